@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from ui.panels import address, data, descent, lessons, model, page, stage, table
-from ui.panels.state import session
-from ui.privacy import forget_departed_visitors, keep_uploads_in_memory
-from ui.sockets import send_without_delay
+from ui.server import address, data, descent, lessons, model, page, stage, table
+from ui.server.privacy import forget_departed_visitors, keep_uploads_in_memory
+from ui.server.sockets import send_without_delay
+from ui.server.state import session
 
 send_without_delay()  # First, since the objects that forget_departed_visitors freezes cannot be listed.
 keep_uploads_in_memory()

@@ -22,7 +22,7 @@ from sklearn.linear_model import LinearRegression
 from statsmodels.regression.linear_model import OLS
 
 import core
-from core.arrays import Array
+from core.numerics.arrays import Array
 
 _ROOT = Path(__file__).resolve().parents[1]
 _PAGE = _ROOT / "docs" / "accuracy.md"

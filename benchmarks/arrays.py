@@ -11,7 +11,7 @@ from sklearn.linear_model import LinearRegression
 
 import core
 from benchmarks.results import Result, faster, within
-from core.arrays import Array
+from core.numerics.arrays import Array
 from ui.tables import read_table
 
 _ROWS, _INPUTS, _STEPS = 1_000_000, 10, 1000

@@ -20,8 +20,8 @@ from benchmarks.results import Result, within
 from core.samples import Sample
 from tests import harness
 from ui import links
-from ui.points import MAX_POINTS, sampled
-from ui.scene import MAX_STEPS, Runner, Scene
+from ui.scene.points import MAX_POINTS, sampled
+from ui.scene.scene import MAX_STEPS, Runner, Scene
 
 _VISITORS, _PAUSE, _SECONDS = 30, 5, 120
 

@@ -15,8 +15,8 @@ from benchmarks.results import Result, faster, within
 from core.samples import Sample
 from tests import harness
 from tests.driver import Visitor
-from ui.points import sampled
-from ui.scene import Runner, Scene
+from ui.scene.points import sampled
+from ui.scene.scene import Runner, Scene
 
 _CHANGES = 11
 _SCENE = Scene(

@@ -5,7 +5,8 @@ from .curvature import Curvature
 from .descent import Run, descend
 from .errors import InputError
 from .fit import Fit
-from .landscapes import LANDSCAPES, Landscape, Model
+from .linear.regression import Regression
+from .nonlinear.landscapes import LANDSCAPES, Landscape, Model
 from .objective import Objective, Outcome
 from .optimizers import (
     BFGS,
@@ -25,7 +26,6 @@ from .optimizers import (
     SteepestDescent,
     StochasticGradientDescent,
 )
-from .regression import Regression
 
 __all__ = [
     "BASES",

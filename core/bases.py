@@ -6,10 +6,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from .arrays import Array
 from .errors import InputError
 from .formula import MAX_LENGTH, Node, parse_list
 from .lazy import lazy
+from .numerics.arrays import Array
 from .settings import Configurable, Setting, declared, setting
 
 MAX_WEIGHTS = 64

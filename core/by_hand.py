@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .arrays import Array, length
-from .landscapes import Model
+from .linear.regression import Regression
+from .nonlinear.landscapes import Model
+from .nonlinear.surveyed import Terrain
+from .numerics.arrays import Array, length
 from .objective import Objective
-from .regression import Regression
-from .terrain import Terrain
 
 
 def trial_ranges(problem: Objective, now: Array) -> Array:

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Flags, Progress, no_progress, numbers
 from .curvature import Curvature
 from .errors import InputError
 from .lazy import lazy
+from .linear.regression import Regression
+from .nonlinear.surveyed import Terrain
+from .numerics.arrays import Array, Flags, Progress, no_progress, numbers
 from .objective import Objective, Outcome
 from .optimizers import GradientDescent, Optimizer, Stepped
-from .oracle import Oracle
-from .regression import Regression
-from .schedules import SCHEDULES, batches
+from .optimizers.oracle import Oracle
+from .optimizers.schedules import SCHEDULES, batches
 from .settings import Setting
-from .terrain import Terrain
 
 STEPS = Setting(
     1000, "Steps", "The most updates that a run may take. It stops early at the minimum.", int, 0, 10_000_000

@@ -4,12 +4,12 @@ from enum import Enum, auto
 
 import numpy as np
 
-from .arrays import length
 from .descent import Run
+from .linear.regression import Regression
+from .nonlinear.surveyed import Terrain
+from .numerics.arrays import length
 from .objective import Outcome
-from .regression import Regression
 from .sweeps import usual_step
-from .terrain import Terrain
 
 _NARROW = 4
 """A valley this many times longer than wide is worth a remark."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array
 from .bases import Terms
-from .features import sample
-from .regression import Regression
+from .linear.features import sample
+from .linear.regression import Regression
+from .numerics.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import EPS, Array, Flags, blocks, length, new_inputs
-from .design import Design
 from .lazy import lazy
-from .student import critical_t
+from .linear.design import Design
+from .numerics.arrays import EPS, Array, Flags, blocks, length, new_inputs
+from .numerics.student_t import critical_t
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,9 @@ from typing import Any, cast
 
 import numpy as np
 
-from .arrays import Array, Indices, Progress, no_progress
 from .descent import Run
 from .errors import InputError
+from .numerics.arrays import Array, Indices, Progress, no_progress
 from .optimizers import Optimizer
 
 _SYMBOLS = {

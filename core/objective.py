@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Flags, Indices
 from .curvature import Curvature
 from .errors import InputError
+from .numerics.arrays import Array, Flags, Indices
 
 TOLERANCE = 1e-6
 """A run has arrived when it is this close to the minimum, relative to the problem's own scale."""

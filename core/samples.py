@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array
 from .descent import SEED
+from .numerics.arrays import Array
 from .settings import Configurable, declared, setting
 
 _SHAPES: dict[str, tuple[str, Callable[[Array], Array]]] = {

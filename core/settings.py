@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import LARGEST
 from .errors import InputError
+from .numerics.arrays import LARGEST
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, length
-from .ground import Ground, grid_of
+from .linear.regression import Regression
+from .nonlinear.survey import Ground, grid_of
+from .numerics.arrays import Array, length
 from .objective import Objective
-from .regression import Regression
 
 
 @dataclass(frozen=True, eq=False)

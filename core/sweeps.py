@@ -7,13 +7,13 @@ from itertools import islice
 
 import numpy as np
 
-from .arrays import Array, Indices, Progress, blocks, length, no_progress
 from .descent import Plan
 from .errors import InputError
-from .ground import grid_of
+from .linear.regression import Regression
+from .nonlinear.survey import grid_of
+from .nonlinear.surveyed import Terrain
+from .numerics.arrays import Array, Indices, Progress, blocks, length, no_progress
 from .optimizers import Stepped
-from .regression import Regression
-from .terrain import Terrain
 
 _BUDGET = 700_000
 """Roughly the microseconds that one sweep may take. It is counted, not timed, so results repeat."""

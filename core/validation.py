@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Indices, Progress, length, new_inputs, no_progress, points
 from .bases import MAX_WEIGHTS
 from .descent import SEED
 from .errors import InputError
-from .reduction import reduce_rows
-from .regression import Regression
+from .linear.reduction import reduce_rows
+from .linear.regression import Regression
+from .numerics.arrays import Array, Indices, Progress, length, new_inputs, no_progress, points
 
 
 def split_rows(rows: int, test_share: float, seed: int) -> tuple[Indices, Indices]:

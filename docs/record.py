@@ -7,7 +7,7 @@ from PIL import Image
 
 from tests import harness
 from tests.driver import Visitor
-from ui.examples import FIRST_VISIT
+from ui.scene.examples import FIRST_VISIT
 
 _SIZE = (1093, 614)
 

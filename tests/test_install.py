@@ -77,7 +77,7 @@ def test_the_command_finds_its_configuration(site, elsewhere):
     program = """
 from streamlit import config
 from streamlit.web import bootstrap
-from fitscape.ui.launch import main
+from fitscape.ui.server.launch import main
 bootstrap.run = lambda *_, **__: print(*map(config.get_option, ["server.maxUploadSize", "server.address"]))
 main()
 """

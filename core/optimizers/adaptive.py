@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..numerics.arrays import Array
 from ..objective import Scales
-from ..oracle import Oracle
 from ..settings import Setting, declared, setting
 from .base import Stepped, Walk
+from .oracle import Oracle
 
 _EPSILON = Setting(None, "Epsilon ε", "Added to the divisor, so that it is never zero.", float, 1e-300, 1e300)
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-from ..arrays import Array
 from ..curvature import Curvature
+from ..numerics.arrays import Array
 from ..objective import Scales
-from ..oracle import Oracle
 from ..settings import Configurable, setting
+from .oracle import Oracle
 
 OPTIMIZERS: dict[str, type["Optimizer"]] = {}
 """Every optimizer by its key."""

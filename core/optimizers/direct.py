@@ -5,11 +5,11 @@ from itertools import cycle
 
 import numpy as np
 
-from ..arrays import Array
+from ..numerics.arrays import Array
 from ..objective import Scales
-from ..oracle import Oracle
 from ..settings import setting
 from .base import Optimizer, Walk
+from .oracle import Oracle
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..arrays import Array
 from ..curvature import Curvature
+from ..numerics.arrays import Array
 from ..objective import Scales
-from ..oracle import Oracle
 from ..settings import setting
 from .base import Optimizer, Stepped, Walk
+from .oracle import Oracle
 
 
 @dataclass(frozen=True)

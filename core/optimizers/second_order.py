@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
-from ..oracle import Oracle
+from ..numerics.arrays import Array
 from .base import Optimizer, Walk
+from .oracle import Oracle
 
 
 def solve_downhill(hessian: Array, g: Array) -> Array:

@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness import DESKTOP, PHONE, ROOT, require
-from ui import edits
-from ui.examples import FIRST_VISIT
+from ui.scene import edits
+from ui.scene.examples import FIRST_VISIT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 RACE = edits.with_step_sizes(FIRST_VISIT, [0.001, 0.03, 0.04]).viewed(pause=9)

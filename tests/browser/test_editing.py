@@ -3,9 +3,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness import PHONE
-from ui.examples import EXAMPLES, FIRST_VISIT
-from ui.points import Points
-from ui.scene import Scene
+from ui.scene.examples import EXAMPLES, FIRST_VISIT
+from ui.scene.points import Points
+from ui.scene.scene import Scene
 
 WITH_TABLE = FIRST_VISIT.viewed(panel="points", pause=0)
 PASTE = """(cell, text) => {
@@ -111,7 +111,7 @@ def test_a_click_on_the_step_size_chart_sets_the_step(visit):
 
 
 def test_quick_edits_in_the_table_both_stay(visit):
-    visitor = visit(Scene(Points(np.array([[1, 2], [2, 4], [3, 6]]))).viewed(panel="points"))
+    visitor = visit(Scene(Points.of(np.array([[1, 2], [2, 4], [3, 6]]))).viewed(panel="points"))
     for label, text in [("y, row 1", "3"), ("y, row 3", "9")]:
         visitor.page.get_by_label(label).fill(text)
         visitor.page.keyboard.press("Enter")

@@ -7,10 +7,10 @@ from playwright.sync_api import expect
 
 import core
 from tests.driver import Visitor
-from ui import edits
-from ui.examples import EXAMPLES, FIRST_VISIT
-from ui.experiment import Experiment
-from ui.scene import Runner
+from ui.experiment.experiment import Experiment
+from ui.scene import edits
+from ui.scene.examples import EXAMPLES, FIRST_VISIT
+from ui.scene.scene import Runner
 
 ORANGE, MAGENTA = (213, 94, 0), (255, 0, 255)
 VIEWS = ["fit-view", "surface-view", "loss-view"]

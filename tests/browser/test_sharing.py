@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from core.samples import Sample
 from tests import harness
 from tests.driver import Visitor
-from ui import edits
-from ui.examples import FIRST_VISIT
 from ui.lessons import LESSONS
+from ui.scene import edits
+from ui.scene.examples import FIRST_VISIT
 
 RACE = edits.with_another_runner(FIRST_VISIT).viewed(pause=7)
 SECRET = "wage,spend\n1731,25\n2042,45\n3097,65\n"

@@ -6,7 +6,7 @@ from pytest import approx
 
 from benchmarks.accuracy import digits, nist_sets
 from core import Linear, Polynomial, Regression
-from core.arrays import BLOCK_ROWS
+from core.numerics.arrays import BLOCK_ROWS
 
 NIST = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley", *(f"Wampler{k}" for k in range(1, 6))]
 STEPS = np.arange(30.0)

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from core import Adam, GradientDescent, InputError, Terms
-from ui.built_in import built_in
-from ui.examples import EXAMPLES, FIRST_VISIT
-from ui.experiment import Experiment
+from ui.experiment.experiment import Experiment
 from ui.exports.tables import path_csv, points_csv, predictions_csv
-from ui.points import Points, awaiting
-from ui.scene import Runner, Scene
+from ui.scene.data_sets import built_in
+from ui.scene.examples import EXAMPLES, FIRST_VISIT
+from ui.scene.points import Points, awaiting
+from ui.scene.scene import Runner, Scene
 from ui.tables import read_table
 
 PRICES = built_in("prices").table
@@ -36,7 +36,7 @@ def test_every_row_keeps_every_digit():
     rng = np.random.default_rng(0)
     table = rng.normal(size=(5000, 2)) * 10.0 ** rng.integers(-90, 90, (5000, 2))
     table[4, 1] = np.nan
-    found = columns(points_csv, Scene(Points(table)))
+    found = columns(points_csv, Scene(Points.of(table)))
     np.testing.assert_array_equal(np.array([numbers(found["x"]), numbers(found["y"])]).T, table)
 
 
@@ -50,7 +50,7 @@ def test_every_row_keeps_every_digit():
     ],
 )
 def test_dates_are_written_as_dates_while_they_can_be(day, written):
-    points = Points([[day, 1], [np.nan, 2]], dates=(True,))
+    points = Points.of([[day, 1], [np.nan, 2]], dates=(True,))
     assert columns(points_csv, Scene(points))["x"] == (written, "")
 
 
@@ -63,14 +63,14 @@ def test_exported_points_can_be_uploaded_again():
 
 
 def test_a_split_is_marked():
-    scene = Scene(Points([*PRICES, [np.nan, 1]]), test=0.34)
+    scene = Scene(Points.of([*PRICES, [np.nan, 1]]), test=0.34)
     sets = np.array(columns(predictions_csv, scene)["set"])
     assert np.flatnonzero(sets == "test").tolist() == Experiment(scene).rows.test.tolist()
     assert sorted(sets) == ["", "test", "test", "train", "train", "train", "train"]
 
 
 def test_predictions_cover_rows_without_a_y():
-    found = columns(predictions_csv, Scene(Points([*PRICES, [6, np.nan], [np.nan, 3]])))
+    found = columns(predictions_csv, Scene(Points.of([*PRICES, [6, np.nan], [np.nan, 3]])))
     *_, runner = found
     line = [-10 / 21 + 709 / 35 * x for x in range(7)] + [np.nan]
     assert numbers(found["exact fit"]) == pytest.approx(line, rel=1e-13, nan_ok=True)
@@ -80,12 +80,12 @@ def test_predictions_cover_rows_without_a_y():
 
 
 def test_a_prediction_is_blank_where_the_model_has_no_value():
-    found = columns(predictions_csv, Scene(Points([[1, 0], [2, 1], [-1, np.nan]]), Terms("log2(x)")))
+    found = columns(predictions_csv, Scene(Points.of([[1, 0], [2, 1], [-1, np.nan]]), Terms("log2(x)")))
     assert numbers(found["exact fit"]) == pytest.approx([0, 1, np.nan], abs=1e-12, nan_ok=True)
 
 
 def test_predictions_of_a_nonlinear_model():
-    scene = Scene(Points([[x, 2 * np.sin(x)] for x in range(6)]), kind="model", start=(1, 0.9))
+    scene = Scene(Points.of([[x, 2 * np.sin(x)] for x in range(6)]), kind="model", start=(1, 0.9))
     found = columns(predictions_csv, scene)
     assert numbers(found["best fit found"]) == pytest.approx(numbers(found["y"]), abs=1e-6)
 
@@ -114,7 +114,7 @@ def test_a_climb_is_written_as_its_height():
     ["=1+1", "+1+1", "-1+1", "@SUM(1)", " =1", "\t=1", "\r=1", "a;=1", 'a;"=1', "a,=1", "a\n=1", "＝1"],
 )
 def test_text_cannot_become_a_formula(name, export, delimiter):
-    scene = Scene(Points(PRICES + 10, (name, name)), steps=0)
+    scene = Scene(Points.of(PRICES + 10, (name, name)), steps=0)
     cells = [cell for row in rows(export, scene, delimiter) for cell in row]
     assert cells
     assert not [cell for cell in cells if re.match(r"\s*[=+\-@＝]", cell) and not NUMBER.fullmatch(cell)]

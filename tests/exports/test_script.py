@@ -19,15 +19,15 @@ from core import (
     Terms,
 )
 from core.optimizers import Stepped
+from core.optimizers.schedules import SCHEDULES
 from core.samples import Sample
-from core.schedules import SCHEDULES
-from ui.built_in import built_in
-from ui.examples import EXAMPLES, FIRST_VISIT
-from ui.experiment import Experiment
+from ui.experiment.experiment import Experiment
 from ui.exports.script import numpy_script
 from ui.exports.tables import POINTS_FILE, points_csv
-from ui.points import Points, sampled
-from ui.scene import Runner, Scene, View
+from ui.scene.data_sets import built_in
+from ui.scene.examples import EXAMPLES, FIRST_VISIT
+from ui.scene.points import Points, sampled
+from ui.scene.scene import Runner, Scene, View
 
 WAVE = sampled(Sample(count=14))
 GOODS = built_in("two-goods")
@@ -97,7 +97,7 @@ def test_every_example(repeats, name):
 def test_a_long_table_is_read_from_the_exported_points(repeats):
     table = built_in("co2").table + np.array([1 / 24, 0])
     table[3, 0] = table[7, 1] = np.nan
-    points = Points(table, ('when,\n"é"', "=set"), (True,))
+    points = Points.of(table, ('when,\n"é"', "=set"), (True,))
     for share, rows in (0, len(table) - 2), (0.25, round(0.75 * (len(table) - 2))):
         names = repeats(Scene(points, Polynomial(2), (Runner(Adam(), 50),), test=share, steps=20))
         assert len(names["y"]) == rows
@@ -107,7 +107,7 @@ def test_a_long_table_is_read_from_the_exported_points(repeats):
 def test_an_input_that_does_not_vary(repeats, key):
     table = GOODS.table.copy()
     table[:, 0] = 2
-    repeats(Scene(Points(table, GOODS.names), BASES[key](), steps=10))
+    repeats(Scene(Points.of(table, GOODS.names), BASES[key](), steps=10))
 
 
 def test_a_slope_of_zero_times_infinity(repeats):
@@ -157,7 +157,7 @@ def test_derivatives_too_long_to_write_are_refused(formula):
 
 def test_it_runs_alone_and_names_stay_text(tmp_path):
     names = ('"""\nraise SystemExit(3) #', "\\'₂\r)")
-    source = numpy_script(Experiment(Scene(Points(WAVE.table, names), Polynomial(2), (Runner(BFGS()),))))
+    source = numpy_script(Experiment(Scene(Points.of(WAVE.table, names), Polynomial(2), (Runner(BFGS()),))))
     (tmp_path / "descent.py").write_text(source, "utf-8")
     done = subprocess.run([sys.executable, "-I", "descent.py"], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

@@ -9,7 +9,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 
 from tests.harness import ROOT, server
-from ui.privacy import keep_uploads_in_memory
+from ui.server.privacy import keep_uploads_in_memory
 
 CONTENT = b"1,2\n" * 1_000_000
 
@@ -52,7 +52,7 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from ui.privacy import forget_departed_visitors
+from ui.server.privacy import forget_departed_visitors
 
 if "rows" not in st.session_state:
     # In a cycle, and there before the collector is frozen: the hardest kind to free.

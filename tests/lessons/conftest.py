@@ -3,7 +3,7 @@ from functools import cache
 
 import pytest
 
-from ui.experiment import Experiment
+from ui.experiment.experiment import Experiment
 from ui.lessons import LESSONS
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from core import Outcome
-from ui.experiment import Experiment
+from ui.experiment.experiment import Experiment
 
 
 def with_step(played, size):

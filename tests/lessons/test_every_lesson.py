@@ -10,11 +10,11 @@ from urllib.parse import parse_qsl, urlencode
 import pytest
 
 from ui import links
-from ui.experiment import Experiment
+from ui.experiment.experiment import Experiment
 from ui.lessons import LESSONS
-from ui.session import Session
-from ui.stage.show import whole_show
-from ui.stage.wire import encode
+from ui.session.reply import whole_show
+from ui.session.session import Session
+from ui.show.wire import encode
 
 ROOT = Path(__file__).resolve().parents[2]
 BEATS = [(name, at + 1) for name, lesson in LESSONS.items() for at in range(len(lesson.beats))]

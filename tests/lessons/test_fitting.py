@@ -7,7 +7,7 @@ import pytest
 
 from core import Outcome
 from core.by_hand import squared_error
-from ui.experiment import Experiment
+from ui.experiment.experiment import Experiment
 
 GRID = np.linspace(0.2, 5.9, 58)
 

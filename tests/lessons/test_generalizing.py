@@ -5,7 +5,7 @@ import pytest
 
 from core import Outcome
 from core.validation import errors_by_size, penalty_path
-from ui.figures.validation import size_chart
+from ui.show.figures.validation import size_chart
 
 
 def errors(played):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from core import Outcome
-from core.schedules import SCHEDULES
-from ui.experiment import Experiment
+from core.optimizers.schedules import SCHEDULES
+from ui.experiment.experiment import Experiment
 
 
 def offsets(run):

@@ -9,12 +9,12 @@ import pytest
 
 from core import Adam, InputError
 from ui import links
-from ui.built_in import built_in
 from ui.links import packing, scene_file
-from ui.points import Points
-from ui.scene import Runner, Scene
+from ui.scene.data_sets import built_in
+from ui.scene.points import Points
+from ui.scene.scene import Runner, Scene
 
-TYPED = Scene(Points(built_in("co2").table[:120]), runners=(Runner(Adam(0.125)),), steps=250)
+TYPED = Scene(Points.of(built_in("co2").table[:120]), runners=(Runner(Adam(0.125)),), steps=250)
 HEADER = {"v": "1", "names": ["x", "y"], "dates": [], "uploaded": False, "rows": 1}
 HEADER["columns"] = [[1, 0, 0], [1, 0, 0]]
 
@@ -32,7 +32,9 @@ def test_other_peoples_parameters_are_not_a_link(text):
     assert opened(text) is None
 
 
-@pytest.mark.parametrize("scene", [TYPED, Scene(Points([[1, 2], [3, 4]]), start=(1, 25)), Scene(steps=120)])
+@pytest.mark.parametrize(
+    "scene", [TYPED, Scene(Points.of([[1, 2], [3, 4]]), start=(1, 25)), Scene(steps=120)]
+)
 def test_a_link_that_is_cut_anywhere_says_so(scene):
     text = urlencode(links.to_query(scene))
     for end in range(1, len(text)):
@@ -86,7 +88,7 @@ def test_a_bad_link_names_its_fault(text, cause):
 
 
 def test_the_packed_sample_that_the_next_test_spoils_is_sound():
-    assert links.unpack_points(packed()) == Points([[0, 1]])
+    assert links.unpack_points(packed()) == Points.of([[0, 1]])
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ from core.optimizers import Stepped
 from core.samples import Sample
 from core.settings import setting
 from ui import links
-from ui.built_in import DATA_SETS, built_in
-from ui.examples import EXAMPLES
-from ui.points import Points, awaiting, sampled
-from ui.scene import MAX_RUNNERS, Runner, Scene, View
+from ui.scene.data_sets import DATA_SETS, built_in
+from ui.scene.examples import EXAMPLES
+from ui.scene.points import Points, awaiting, sampled
+from ui.scene.scene import MAX_RUNNERS, Runner, Scene, View
 
 LETTERS = list("ab xy_,.&=+%#?/\\\"'<>\n\t\0é₂中😀")
 ODD_NUMBERS = [np.nan, -0.0, 0.0, 5e-324, 1e100, -1e100, 2.0**52, 0.1 + 0.2]
@@ -57,7 +57,7 @@ def any_points(rng):
     for _ in range(rng.integers(4) * bool(rows)):
         table[rng.integers(rows), rng.integers(inputs + 1)] = pick(rng, ODD_NUMBERS)
     names = tuple(any_text(rng) for _ in range(inputs + 1))
-    return Points(table, names, tuple(rng.random(inputs) < 0.3), uploaded=bool(rng.random() < 0.3))
+    return Points.of(table, names, tuple(rng.random(inputs) < 0.3), uploaded=bool(rng.random() < 0.3))
 
 
 def any_runner(rng):
@@ -101,7 +101,7 @@ def test_examples_have_short_links(name):
 
 
 def test_a_link_can_be_read_and_typed():
-    points = Points([[0, 1.5], [1, np.nan], [2, -3e20]], ("hours", "y"))
+    points = Points.of([[0, 1.5], [1, np.nan], [2, -3e20]], ("hours", "y"))
     scene = Scene(points, Polynomial(2), (Runner(GradientDescent(0.1)), Runner(Adam(), 2)), steps=50)
     assert urlencode(links.to_query(scene)) == (
         "x=0_1_2&x.name=hours&y=1.5_nan_-3e20&basis=polynomial&basis.degree=2&steps=50"
@@ -114,7 +114,7 @@ def test_a_link_can_be_read_and_typed():
 
 
 def test_uploaded_rows_and_names_stay_out_until_asked_for():
-    scene = Scene(Points([[41, 73_000], [35, 51_000]], ("age", "salary"), uploaded=True), steps=7)
+    scene = Scene(Points.of([[41, 73_000], [35, 51_000]], ("age", "salary"), uploaded=True), steps=7)
     query = links.to_query(scene)
     assert query == {"rows": scene.points.digest, "steps": "7", "v": "1"}
     assert not links.holds_points(query)
@@ -126,7 +126,7 @@ def test_uploaded_rows_and_names_stay_out_until_asked_for():
 
 @pytest.mark.parametrize(("rows", "fits"), [(1500, True), (5000, False), (200_000, False)])
 def test_points_are_whole_or_left_out(rows, fits):
-    scene = Scene(Points(np.random.default_rng(0).normal(size=(rows, 2)).round(2)))
+    scene = Scene(Points.of(np.random.default_rng(0).normal(size=(rows, 2)).round(2)))
     query = links.to_query(scene)
     assert links.holds_points(query) == fits
     assert len(urlencode(query)) <= 7500
@@ -137,14 +137,14 @@ def test_a_scene_file_holds_a_million_rows():
     table = np.random.default_rng(0).normal(size=(1_000_000, 2))
     table[:, 0] = table[:, 0].round(3)
     table[-1] = np.nan
-    scene = Scene(Points(table, uploaded=True))
+    scene = Scene(Points.of(table, uploaded=True))
     assert links.scene_from_file(links.scene_to_file(scene)) == scene
 
 
 def test_a_late_long_decimal_or_a_blank_column_is_kept():
     table = np.column_stack([np.arange(500.0), np.full(500, np.nan)])
     table[-1, 0] = 1 / 3
-    assert links.unpack_points(links.pack_points(Points(table))) == Points(table)
+    assert links.unpack_points(links.pack_points(Points.of(table))) == Points.of(table)
 
 
 def test_a_new_optimizer_spells_out_its_settings(monkeypatch):

@@ -12,9 +12,9 @@ import pytest
 from core import BASES, OPTIMIZERS
 from core.samples import Sample
 from ui import links
-from ui.experiment import Experiment
+from ui.experiment.experiment import Experiment
 from ui.links import version
-from ui.scene import Runner, Scene, View
+from ui.scene.scene import Runner, Scene, View
 
 FOLDER = Path(__file__).parent / "version_1"
 SAMPLES = [json.loads(line) for line in (FOLDER / "runs.jsonl").read_text("utf-8").splitlines()]

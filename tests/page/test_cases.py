@@ -9,22 +9,22 @@ import pytest
 from scipy.optimize import least_squares
 
 import core
-from ui import edits
-from ui.advice import advise
-from ui.examples import EXAMPLES, FIRST_VISIT
-from ui.experiment import Experiment
-from ui.gestures import hear
-from ui.points import Points
-from ui.scene import Runner, Scene, View
-from ui.session import Session
-from ui.stage.show import whole_show
+from ui.experiment.experiment import Experiment
+from ui.scene import edits
+from ui.scene.examples import EXAMPLES, FIRST_VISIT
+from ui.scene.points import Points
+from ui.scene.scene import Runner, Scene, View
+from ui.session.gestures import hear
+from ui.session.reply import whole_show
+from ui.session.session import Session
+from ui.show.advice import advise
 
 LARGE_X = [1000, 1500, 2000, 2500]
 
 
 def scene_of(*columns, names=("x", "y"), step=None, **settings):
     runners = settings.pop("runners", (Runner(core.GradientDescent(step)),))
-    return Scene(Points(np.column_stack(columns), names), runners=runners, **settings)
+    return Scene(Points.of(np.column_stack(columns), names), runners=runners, **settings)
 
 
 def shown(scene):

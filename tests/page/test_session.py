@@ -3,13 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ui import edits, sharing
-from ui import session as sessions
-from ui.examples import EXAMPLES, FIRST_VISIT
-from ui.gestures import hear
 from ui.lessons import LESSONS
-from ui.points import Points
-from ui.session import Session
+from ui.scene import edits
+from ui.scene.examples import EXAMPLES, FIRST_VISIT
+from ui.scene.points import Points
+from ui.session import session as sessions
+from ui.session import sharing
+from ui.session.gestures import hear
+from ui.session.session import Session
 
 
 def point(number, row, at, **more):
@@ -52,12 +53,12 @@ def test_history_is_bounded_in_steps_and_in_bytes(monkeypatch):
     assert len(session.past) == 100
     monkeypatch.setattr(sessions, "_MOST_UNDO_BYTES", 50_000)
     for value in range(9):
-        session.use(Points(np.full((1000, 2), value)))
+        session.use(Points.of(np.full((1000, 2), value)))
     assert len(session.past) == 3
 
 
 def test_however_a_lesson_is_left_the_visitors_points_are_not_lost():
-    own, name = replace(FIRST_VISIT, points=Points(np.eye(2))), next(iter(LESSONS))
+    own, name = replace(FIRST_VISIT, points=Points.of(np.eye(2))), next(iter(LESSONS))
     finished, abandoned = Session(own), Session(own)
     for session in (finished, abandoned):
         session.open_beat(name, 0)
@@ -76,7 +77,7 @@ def send(session, *gestures):
 
 
 def uploaded(seed):
-    return Points(np.random.default_rng(seed).random((5, 2)), uploaded=True)
+    return Points.of(np.random.default_rng(seed).random((5, 2)), uploaded=True)
 
 
 @pytest.mark.parametrize(

@@ -12,14 +12,15 @@ import pytest
 
 import core
 from core.samples import Sample
-from ui import edits, links
-from ui.examples import EXAMPLES
-from ui.gestures import hear
-from ui.points import Points, sampled
-from ui.scene import Scene, View
-from ui.session import Session
-from ui.stage.show import whole_show
-from ui.stage.wire import encode
+from ui import links
+from ui.scene import edits
+from ui.scene.examples import EXAMPLES
+from ui.scene.points import Points, sampled
+from ui.scene.scene import Scene, View
+from ui.session.gestures import hear
+from ui.session.reply import whole_show
+from ui.session.session import Session
+from ui.show.wire import encode
 
 FORMULAS = {
     "basis.formulas": ["log(x)", "1/x, sqrt(x)", "x1*x2, x1", "exp(x), x^9", "x, 2x", "0", "sin("],
@@ -61,7 +62,7 @@ def odd_points(rng):
         [0, 0, 2020, 1.7e9], inputs + 1
     )
     table[numbers.random(table.shape) < 0.03] = np.nan
-    return Points(table, (*(f"x{at + 1}" for at in range(inputs)), "y"), (rng.random() < 0.2,) * inputs)
+    return Points.of(table, (*(f"x{at + 1}" for at in range(inputs)), "y"), (rng.random() < 0.2,) * inputs)
 
 
 def change_data(rng, session):

@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 import core
 from tests.harness import ROOT
 from ui import links
-from ui.examples import EXAMPLES, FIRST_VISIT
+from ui.scene.examples import EXAMPLES, FIRST_VISIT
 
 TABLE = b"id,kind,a,b,y\n1,p,1,5,3\n2,p,2,3,5\n3,q,4,8,0\n4,p,3,NA,7\n5,q,6,1,2\n"
 

@@ -2,12 +2,11 @@
 
 import base64
 import json
-import re
 
-from ui.experiment import Experiment
-from ui.stage.files import PLOTLY, WEB
-from ui.stage.show import playable
-from ui.stage.wire import encode
+from ui.experiment.experiment import Experiment
+from ui.show.playable import playable
+from ui.show.web_files import PLOTLY, WEB, style_sheet
+from ui.show.wire import encode
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -21,7 +20,7 @@ _PAGE = """<!doctype html>
 <script src="{plotly}"></script>
 <script type="importmap">{modules}</script>
 <script type="module">
-import {{ Stage }} from "fitscape/stage.js";
+import {{ Stage }} from "fitscape/stage/stage.js";
 const show = Uint8Array.from(atob("{show}"), (letter) => letter.charCodeAt(0));
 new Stage(document.querySelector("main"), window.Plotly, null).receive(show);
 </script>
@@ -38,13 +37,15 @@ def offline_page(experiment: Experiment) -> bytes:
     show = playable(experiment) | {"take": 0, "cue": "play"}
     # A module at a data address has no folder for "./" to mean.
     modules = {
-        f"fitscape/{file.name}": _script_address(
-            re.sub(r'from "\./', 'from "fitscape/', file.read_text("utf-8"))
+        f"fitscape/{file.parent.name}/{file.name}": _script_address(
+            file.read_text("utf-8")
+            .replace('from "./', f'from "fitscape/{file.parent.name}/')
+            .replace('from "../', 'from "fitscape/')
         )
-        for file in sorted(WEB.glob("*.js"))
+        for file in sorted(WEB.glob("*/*.js"))
     }
     return _PAGE.format(
-        style=(WEB / "stage.css").read_text("utf-8"),
+        style=style_sheet(),
         plotly=_script_address(PLOTLY.read_text("utf-8")),
         modules=json.dumps({"imports": modules}),
         show=base64.b64encode(encode(show)).decode(),

@@ -1,8 +1,8 @@
 """A numpy script that repeats the run of the runner in focus."""
 
 from core import Landscape, Run
-from core.schedules import batches
-from ui.experiment import Experiment
+from core.optimizers.schedules import batches
+from ui.experiment.experiment import Experiment
 from ui.exports import script_data
 from ui.exports.script_loss import loss_class
 from ui.exports.source import Copier, attributes_used

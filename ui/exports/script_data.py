@@ -6,7 +6,7 @@ import numpy as np
 
 from core import Linear, Regression, Terms
 from core.formula import Node
-from ui.experiment import Experiment
+from ui.experiment.experiment import Experiment
 from ui.exports.source import Copier
 from ui.exports.tables import POINTS_FILE, as_dates
 

@@ -8,8 +8,8 @@ from typing import Any
 from core import InputError, Landscape, Model, Regression
 from core.descent import Plan
 from core.formula import Node
-from core.line_search import first_minimum, parabola_minimum
-from core.schedules import SCHEDULES
+from core.optimizers.line_search import first_minimum, parabola_minimum
+from core.optimizers.schedules import SCHEDULES
 from ui.exports.script_data import formulas
 from ui.exports.source import Copier, attributes_used, class_source
 

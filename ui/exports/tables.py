@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import InputError, Landscape, Model, Regression, Run
-from core.arrays import Array, blocks
-from ui.experiment import Experiment
+from core.numerics.arrays import Array, blocks
+from ui.experiment.experiment import Experiment
 
 POINTS_FILE = "points.csv"
 """The name under which the exported script looks for the points."""

@@ -4,13 +4,13 @@ import math
 from dataclasses import replace
 
 from core import GradientDescent, SteepestDescent
-from ui.built_in import built_in
-from ui.experiment import Experiment
+from ui.experiment.experiment import Experiment
 from ui.lessons import readings as read
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import BOWL, VALLEY, run_by
-from ui.scene import Scene
-from ui.words import number
+from ui.scene.data_sets import built_in
+from ui.scene.scene import Scene
+from ui.text.numbers import number
 
 STEP_SIZE = Lesson(
     "Step size",

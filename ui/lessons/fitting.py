@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from core import Fourier, Gaussian, GradientDescent, Legendre, Polynomial, Sigmoid
 from core.samples import Sample
-from ui.built_in import built_in
 from ui.lessons import readings as read
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import BOWL, run_by
-from ui.points import sampled
-from ui.scene import Scene
-from ui.words import number
+from ui.scene.data_sets import built_in
+from ui.scene.points import sampled
+from ui.scene.scene import Scene
+from ui.text.numbers import number
 
 _SQUARES = run_by(BOWL, GradientDescent(0.002)).viewed(residuals="squares")
 

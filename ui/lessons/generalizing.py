@@ -6,12 +6,12 @@ import numpy as np
 
 from core import GradientDescent, Legendre, Linear
 from core.samples import Sample
-from ui.experiment import Experiment
+from ui.experiment.experiment import Experiment
 from ui.lessons import readings as read
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import run_by
-from ui.points import sampled
-from ui.scene import Scene
+from ui.scene.points import sampled
+from ui.scene.scene import Scene
 
 # This seed's split trains on both end points, so no test error comes from extrapolation. Legendre
 # polynomials draw the same curves as powers of x, and let plain descent finish at degree 9.

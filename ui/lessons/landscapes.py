@@ -6,9 +6,9 @@ from core import LANDSCAPES, GradientDescent
 from core.samples import Sample
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import run_by
-from ui.points import sampled
-from ui.scene import Scene
-from ui.words import number
+from ui.scene.points import sampled
+from ui.scene.scene import Scene
+from ui.text.numbers import number
 
 _TUNED = run_by(
     Scene(sampled(Sample("fast-wave")), kind="model", box=(-1, 3, 0, 4), start=(0.5, 1.7), steps=1000),

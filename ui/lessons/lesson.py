@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ui.experiment import Experiment
-from ui.scene import Scene
+from ui.experiment.experiment import Experiment
+from ui.scene.scene import Scene
 
 Text = str | Callable[[Experiment], str]
 """Words, or a function that writes them with numbers from the beat's own run."""

@@ -16,13 +16,13 @@ from core import (
     StochasticGradientDescent,
 )
 from core.samples import Sample
-from ui.experiment import Experiment
+from ui.experiment.experiment import Experiment
 from ui.lessons import readings as read
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import VALLEY, run_by
-from ui.points import sampled
-from ui.scene import Runner, Scene
-from ui.words import number
+from ui.scene.points import sampled
+from ui.scene.scene import Runner, Scene
+from ui.text.numbers import number
 
 _ROWS = 20
 _SINGLE = Runner(StochasticGradientDescent(0.1), batch=1)

@@ -2,9 +2,9 @@
 
 from core import Regression
 from core.by_hand import squared_error
-from ui.experiment import Experiment
-from ui.phrases import counted
-from ui.words import listed, number
+from ui.experiment.experiment import Experiment
+from ui.text.counts import counted, listed
+from ui.text.numbers import number
 
 
 def regression(shown: Experiment) -> Regression:

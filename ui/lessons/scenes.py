@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from core import Optimizer
-from ui.scene import Runner, Scene
+from ui.scene.scene import Runner, Scene
 
 VALLEY = Scene(standardize=False, average=False, start=(40, 0))
 """The prices with an intercept and a slope, unscaled."""

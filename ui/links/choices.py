@@ -3,8 +3,8 @@
 from core import BASES, OPTIMIZERS, InputError
 from ui.links import version
 from ui.links.spelling import Query, read_choice, read_settings, spell_settings
-from ui.points import Points
-from ui.scene import MAX_RUNNERS, Runner, Scene, View
+from ui.scene.points import Points
+from ui.scene.scene import MAX_RUNNERS, Runner, Scene, View
 
 _RUNNERS = ("runner", *(f"runner{place}" for place in range(2, MAX_RUNNERS + 1)))
 _ONE_TOO_MANY = f"runner{MAX_RUNNERS + 1}"

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import InputError
-from core.arrays import Array
+from core.numerics.arrays import Array
 from ui.links.recipes import read_recipe, spell_recipe
 from ui.links.version import VERSION, check_version
-from ui.points import MAX_POINTS, Points
+from ui.scene.points import MAX_POINTS, Points
 
 MAX_CELLS = 20_000_000
 _MAX_HEADER = 2**18

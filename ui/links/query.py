@@ -8,8 +8,8 @@ from ui.links.recipes import RECIPE_NAMES, read_recipe, spell_recipe
 from ui.links.rows import COLUMNS, MAX_CELLS, ROW_NAMES, read_columns, read_packed, spell_rows
 from ui.links.spelling import Query
 from ui.links.version import VERSION, check_version
-from ui.points import Points
-from ui.scene import Scene
+from ui.scene.points import Points
+from ui.scene.scene import Scene
 
 MAX_LINK = 8000
 _MAX_QUERY = MAX_LINK - 500

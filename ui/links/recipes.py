@@ -4,10 +4,10 @@ import re
 
 from core import InputError
 from core.samples import Sample
-from ui.built_in import DATA_SETS, built_in
 from ui.links import version
 from ui.links.spelling import Query, read_choice, read_settings, spell_settings
-from ui.points import Points, awaiting, sampled
+from ui.scene.data_sets import DATA_SETS, built_in
+from ui.scene.points import Points, awaiting, sampled
 
 RECIPE_NAMES = {"data", "rows", *(f"sample.{name}" for name in Sample.settings())}
 

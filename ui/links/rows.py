@@ -9,7 +9,7 @@ from core import InputError
 from core.bases import MAX_WEIGHTS
 from ui.links.packing import pack_points, unpack_points
 from ui.links.spelling import Query, read_numbers, read_switch, spell_numbers
-from ui.points import Points
+from ui.scene.points import Points
 
 MAX_CELLS = 20_000
 """Only a table of repeats could pack more into a link, so a larger one is not even tried."""

@@ -6,7 +6,7 @@ from core import InputError
 from ui.links.choices import read_choices, spell_choices
 from ui.links.packing import pack_points, unpack_points
 from ui.links.version import VERSION, check_version
-from ui.scene import Scene
+from ui.scene.scene import Scene
 
 SCENE_SUFFIX = ".fitscape"
 MAX_BYTES = 100_000_000

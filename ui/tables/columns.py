@@ -7,7 +7,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ui.phrases import counted
 from ui.tables.cells import MISSING, SAMPLE, Cells, Floats, Grid, Mask, cast_whole, filled, matching, spread
 from ui.tables.dates import (
     Moments,
@@ -26,6 +25,7 @@ from ui.tables.number_columns import (
 )
 from ui.tables.numerals import take_apart
 from ui.tables.report import Report, excerpt, listed, numbered, quoted
+from ui.text.counts import counted
 
 
 def style_of(grid: Grid) -> Style:

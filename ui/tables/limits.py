@@ -1,7 +1,7 @@
 """How much the reader takes, and its refusals past that."""
 
 from core import InputError
-from ui.points import MAX_POINTS
+from ui.scene.points import MAX_POINTS
 
 MAX_BYTES = 100 * 2**20
 MAX_ROWS = MAX_POINTS

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from ui.phrases import joined
 from ui.tables.table import Question
+from ui.text.counts import joined
 
 EXAMPLES = 5
 LONGEST_QUOTE = 60

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import InputError
-from ui.phrases import counted
 from ui.tables.cells import Floats
 from ui.tables.report import listed, numbered, quoted
 from ui.tables.table import Table
+from ui.text.counts import counted
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,13 +12,13 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from core import InputError
-from ui.phrases import counted
 from ui.tables.cells import Cells, Grid, column_of, matching, trimmed
 from ui.tables.decoding import decode
 from ui.tables.kinds import Kind, kind_of
 from ui.tables.limits import MAX_ROWS, SPARE_ROWS, check_shape
 from ui.tables.report import Report, excerpt, numbered
 from ui.tables.separators import ANY_GAP, DELIMITERS, find_separator, split_lines
+from ui.text.counts import counted
 
 HEAD_LINES = 1_000
 HEAD_CHARACTERS = 2**20

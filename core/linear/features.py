@@ -1,0 +1,165 @@
+"""Working columns: a well-conditioned stand-in for a basis, with the exact way back to the user's units.
+
+Each source column v becomes z = (v − centre) / scale, and a polynomial is expanded in z. Without an
+intercept a shift would change the model, so the columns are v·z⁰, v·z¹, … instead, which span the same
+curves as v, v², ….
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import comb
+
+import numpy as np
+
+from ..bases import MAX_WEIGHTS, Basis, Polynomial, Span
+from ..errors import InputError
+from ..lazy import lazy
+from ..numerics import double_double
+from ..numerics.arrays import BLOCK_ROWS, EPS, LARGEST, Array, finite
+
+ExactMatrix = dict[tuple[int, int], Fraction]
+"""The entries that are not zero, by row and column."""
+
+
+def sample(rows: Array) -> Array:
+    """At most a block of rows, from all over the table."""
+    return rows[:: -(-len(rows) // BLOCK_ROWS)]
+
+
+def middle(values: Array) -> Array:
+    """A central value from each column. It is one of the values, so a constant centres to exactly 0."""
+    return np.asarray(np.partition(values, len(values) // 2, axis=0)[len(values) // 2])
+
+
+def _power_of_two(values: Array) -> Array:
+    """Dividing by one of these rounds nothing."""
+    return np.where(values > 1e-300, np.ldexp(1.0, np.frexp(values)[1]), 1.0)
+
+
+class Features:
+    def __init__(self, basis: Basis, x: Array, intercept: bool, names: Sequence[str]) -> None:
+        self.basis, self.span, self.first = basis, Span(x), int(intercept)
+        self.inputs = x.shape[1]
+        self.labels = ["intercept"] * intercept + basis.all_labels(names)
+        self.size = len(self.labels)
+        if not self.size:
+            raise InputError("This model has no weights. Turn the intercept on, or raise the degree.")
+        if self.size > MAX_WEIGHTS:
+            raise InputError(f"This model has {self.size} weights; the limit is {MAX_WEIGHTS}.")
+        self.degree = max(basis.degree, 1) if isinstance(basis, Polynomial) else 1
+        if self.degree > 1:
+            # Standardized powers are powers of x − mean, so here the centre has to be the mean.
+            low, high = x.min(axis=0), x.max(axis=0)
+            self.centre = np.clip(x.mean(axis=0), low, high)
+            seen = np.array([low, high])
+        else:
+            seen = self._sources(sample(x))
+            self.centre = middle(seen)
+        self.scale = _power_of_two(np.abs(seen - self.centre).max(axis=0))
+        self.magnitude = _power_of_two(np.abs(seen).max(axis=0))
+
+    def _sources(self, x: Array, check: bool = True) -> Array:
+        if self.degree > 1:
+            return x
+        with np.errstate(all="ignore"):
+            columns = self.basis.expand(x, self.span)
+        if check and columns is not x and not np.all(fine := np.abs(columns) <= LARGEST):
+            row, column = np.argwhere(~fine)[0]
+            place = ", ".join(f"{value:.10g}" for value in x[row])
+            fault = "too large" if np.isfinite(columns[row, column]) else "undefined"
+            raise InputError(f"The term {self.labels[self.first + column]} is {fault} at x = {place}.")
+        return columns
+
+    def columns(self, x: Array, check: bool = True) -> Array:
+        """Shape (weights, rows). Unchecked, a term is NaN wherever it is undefined."""
+        out = np.empty((self.size, len(x)))
+        self.fill(out, x, check)
+        return out
+
+    def fill(self, out: Array, x: Array, check: bool = True) -> None:
+        sources, step = self._sources(x, check).T, self.degree
+        out[: self.first] = 1
+        lowest = out[self.first :: step]
+        if self.first:
+            np.subtract(sources, self.centre[:, None], out=lowest)
+            lowest *= 1 / self.scale[:, None]
+        else:
+            np.divide(sources, self.magnitude[:, None], out=lowest)
+        if step > 1:
+            z = (sources - self.centre[:, None]) / self.scale[:, None]
+            for at in range(self.first + 1, self.first + step):
+                np.multiply(out[at - 1 :: step][: len(z)], z, out=out[at::step])
+
+    def precise_columns(self, x: Array) -> double_double.Pair:
+        """`columns`, with what rounding took from each value."""
+        sources = self._sources(x).T
+        high, low = np.ones((self.size, len(x))), np.zeros((self.size, len(x)))
+        shifted = double_double.two_sum(sources, -self.centre[:, None])
+        z = shifted[0] / self.scale[:, None], shifted[1] / self.scale[:, None]
+        power = z if self.first else (sources / self.magnitude[:, None], np.zeros_like(sources))
+        for j in range(self.degree):
+            power = double_double.multiply(power, z) if j else power
+            high[self.first + j :: self.degree], low[self.first + j :: self.degree] = power
+        return high, low
+
+    def blur(self, x: Array) -> Array:
+        """How far each column is uncertain because the inputs and the basis functions are rounded."""
+        if self.inputs == 1 and self.degree > 1:
+            # Powers of distinct numbers are independent, however those were rounded.
+            return np.zeros(self.size)
+        x = sample(x)
+        exact = self.columns(x)
+        with np.errstate(all="ignore"):
+            up, down = (
+                np.abs(self.columns(np.nextafter(x, end), False) - exact) for end in (np.inf, -np.inf)
+            )
+            moved = finite(np.fmin(up, down))  # The smaller side ignores a jump, as in sign(x).
+            blur: Array = 2 * np.sqrt((moved**2).mean(axis=1))
+        if self.first:
+            blur[1:] += EPS * np.repeat(np.abs(self.centre) / self.scale, self.degree) / 2
+        return blur
+
+    @property
+    def drift(self) -> Array:
+        """The share by which rounding the mean moves each power. With two values of x, z² varies no more."""
+        powers = np.arange(1, self.degree + 1) * (self.degree > 1) * self.first
+        return np.minimum(2 * EPS * np.outer(np.abs(self.centre) / self.scale, powers).ravel(), 1e-3)
+
+    @lazy
+    def exact_to_user(self) -> ExactMatrix:
+        """Working weights to coefficients."""
+        return self._change_of_variable(to_user=True)
+
+    @lazy
+    def to_user(self) -> Array:
+        return self._rounded(self.exact_to_user)
+
+    @lazy
+    def from_user(self) -> Array:
+        return self._rounded(self._change_of_variable(to_user=False))
+
+    def _change_of_variable(self, to_user: bool) -> ExactMatrix:
+        """Expand (a·t + b)ᵏ by the binomial theorem, for z in terms of v or for v in terms of z."""
+        matrix = {(0, 0): Fraction(1)} if self.first else {}
+        for source, ends in enumerate(zip(self.centre, self.scale, self.magnitude, strict=True)):
+            centre, scale, magnitude = map(Fraction, ends)
+            a, b = (1 / scale, -centre / scale) if to_user else (scale, centre)
+            factor = 1 if self.first else 1 / magnitude if to_user else magnitude
+            base = source * self.degree
+            for k in range(self.first, self.first + self.degree):
+                for i in range(k + 1):
+                    row = 0 if self.first and i == 0 else base + i
+                    matrix[row, base + k] = factor * comb(k, i) * a**i * b ** (k - i)
+        return matrix
+
+    def _rounded(self, exact: ExactMatrix) -> Array:
+        matrix = np.zeros((self.size, self.size))
+        for (row, column), value in exact.items():
+            # Only the diagonal must not underflow. A centre near 0 makes the rest tiny, and does no harm.
+            if abs(value) > 10**290 or (row == column and abs(value) < Fraction(1, 10**290)):
+                raise InputError(
+                    "In these units the coefficients are too large or small for a computer's numbers. "
+                    "Rescale x, lower the degree, or use the Legendre basis."
+                )
+            matrix[row, column] = value
+        return matrix

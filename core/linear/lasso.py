@@ -1,0 +1,48 @@
+"""The exact lasso minimum, by an active-set search over the signs of the weights."""
+
+import numpy as np
+
+from ..numerics.arrays import EPS, Array, length
+
+
+def solve_lasso(a: Array, b: Array, strength: Array) -> Array:
+    """The w that minimises ½|a w − b|² + Σ strength·|w|, with exact zeros.
+
+    With the signs fixed the loss is a bowl. Head for its bottom, and drop a weight that reaches zero on the
+    way. At the bottom, wake the weight that is pulled hardest (Lee, Battle, Raina and Ng, 2007).
+    """
+    scale = length(a, axis=0)
+    scale[scale == 0] = 1
+    a, strength = a / scale, strength / scale
+    w, signs = np.zeros(len(scale)), np.zeros(len(scale))
+    active = strength == 0
+    for _ in range(50 * len(w)):
+        if active.any():
+            move, bounded = _toward_bottom(a[:, active], a @ w - b, (strength * signs)[active])
+            shrinking = move * signs[active] < 0
+            to_zero = np.where(shrinking, -w[active] / np.where(shrinking, move, 1), np.inf)
+            share = to_zero.min()
+            if share < 1 or (not bounded and np.isfinite(share)):
+                w[active] += share * move
+                dropped = np.flatnonzero(active)[to_zero.argmin()]
+                w[dropped], signs[dropped], active[dropped] = 0, 0, False
+                continue
+            w[active] += move
+        pull = a.T @ (b - a @ w)
+        surplus = np.where(active, 0, np.abs(pull) - strength)
+        woken = surplus.argmax()
+        if surplus[woken] <= 8 * EPS * (length(b) + np.abs(w).sum()):
+            break
+        signs[woken], active[woken] = np.sign(pull[woken]), True
+    return w / scale
+
+
+def _toward_bottom(a: Array, miss: Array, tilt: Array) -> tuple[Array, bool]:
+    """The move to the bottom of a tilted bowl or, if a flat direction leads down for ever, along that."""
+    left, values, right = np.linalg.svd(a, full_matrices=False)
+    curved = values > 64 * EPS * values[0]
+    slide = right[~curved].T @ (right[~curved] @ tilt)
+    if length(slide) > 1e-9 * length(tilt):
+        return -slide, False
+    values, right = values[curved], right[curved]
+    return -right.T @ ((left[:, curved].T @ miss + right @ tilt / values) / values), True

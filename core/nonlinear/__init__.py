@@ -1,0 +1,1 @@
+"""Formula models and landscapes: the search for their minima."""

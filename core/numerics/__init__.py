@@ -1,0 +1,1 @@
+"""Arrays, pairs of doubles and distributions."""

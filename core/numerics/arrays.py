@@ -1,0 +1,97 @@
+"""Array types, and the checks that turn a caller's numbers into them."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..errors import InputError
+
+Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+Progress = Callable[[float], None]
+"""Called now and then with the share of the work that is done. It may raise to stop the work."""
+
+EPS = float(np.finfo(np.float64).eps)
+LARGEST = 1e100
+"""Squares of such numbers, summed over many rows, still fit a double."""
+BLOCK_ROWS = 4096
+"""Rows handled at a time: enough to hide Python's overhead, few enough to stay in the cache."""
+
+
+def no_progress(_: float) -> None:
+    pass
+
+
+def numbers(values: ArrayLike, name: str) -> Array:
+    """`values` as finite floats that the caller can no longer change."""
+    try:
+        given = np.asarray(values)
+        if np.ma.is_masked(values):
+            given = np.where(np.ma.getmask(values), np.nan, given)
+        if given.dtype.kind in "cmM":
+            raise TypeError
+        array = given.astype(np.float64, copy=given.flags.writeable)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{name} must hold only numbers, in rows of equal length.") from None
+    flat = array.ravel(order="K")
+    with np.errstate(all="ignore"):
+        if not flat @ flat <= LARGEST**2:  # One fast pass clears all ordinary data.
+            _name_bad_value(np.atleast_1d(array), name)
+    array.flags.writeable = False
+    return array
+
+
+def _name_bad_value(array: Array, name: str) -> None:
+    bad = np.argwhere(~(np.abs(array) <= LARGEST))
+    if len(bad):
+        value = array[tuple(bad[0])]
+        fault = f"is larger than {LARGEST:g}" if np.isfinite(value) else "is missing or infinite"
+        raise InputError(f"Row {bad[0][0] + 1} of {name} {fault}.")
+
+
+def points(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """Inputs as (rows, inputs) and targets as (rows,)."""
+    inputs, targets = numbers(x, "x"), numbers(y, "y")
+    if inputs.ndim == 1:
+        inputs = inputs[:, None]
+    if targets.ndim == 2 and targets.shape[1] == 1:
+        targets = targets[:, 0]
+    if inputs.ndim != 2 or targets.ndim != 1:
+        raise InputError("x must be a list or a table of numbers, and y a list of numbers.")
+    if len(inputs) != len(targets):
+        raise InputError(f"x has {len(inputs)} rows but y has {len(targets)}.")
+    if not inputs.size:
+        raise InputError("There are no points to fit.")
+    return inputs, targets
+
+
+def new_inputs(x: ArrayLike, inputs: int) -> tuple[Array, tuple[int, ...]]:
+    """Places to predict at as (rows, inputs), and the shape that the predictions should have."""
+    array = numbers(x, "x")
+    if inputs == 1 and array.ndim <= 1:
+        return array.reshape(-1, 1), array.shape
+    if array.ndim not in (1, 2) or array.shape[-1] != inputs:
+        raise InputError(f"Each point needs {inputs} x value{'s' * (inputs > 1)}, as in the fit.")
+    return array.reshape(-1, inputs), array.shape[:-1]
+
+
+def blocks(count: int, size: int = BLOCK_ROWS) -> Iterator[slice]:
+    return (slice(first, min(first + size, count)) for first in range(0, count, size))
+
+
+def finite(values: Array) -> Array:
+    """`values` with 0 in place of whatever is not a finite number."""
+    return np.where(np.isfinite(values), values, 0)
+
+
+def triangle_of(matrix: Array) -> Array:
+    """The R of a QR factorization."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
+def length(vectors: Array, axis: int = -1) -> Array:
+    """Euclidean length that neither overflows nor underflows."""
+    lengths: Array = np.hypot.reduce(vectors, axis=axis, initial=0.0)
+    return lengths

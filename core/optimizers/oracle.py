@@ -1,0 +1,74 @@
+"""What an optimizer may ask about the loss, and what each question costs."""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from ..numerics.arrays import EPS, Array, Indices, finite, length
+from ..objective import Objective, Scales
+from .line_search import first_minimum, parabola_minimum
+from .schedules import SCHEDULES
+
+
+class Oracle:
+    """The `f` that an optimizer's `walk` is given. It counts cost in passes over the data."""
+
+    def __init__(
+        self, problem: Objective, scales: Scales, proximal: bool, schedule: str, steps: int, seed: int
+    ) -> None:
+        self._problem, self._steps, self._schedule = problem, max(steps, 1), SCHEDULES[schedule][1]
+        self._reach = scales.reach
+        self._lasso, self._proximal = bool(problem.l1.any()), proximal
+        self.rng = np.random.default_rng(seed)
+        self.batch: Indices | None = None
+        self.passes = 0.0
+
+    def rates(self, step_size: Any) -> Iterator[Any]:
+        """The step size for each step in turn, as the schedule has it."""
+        return (step_size * self._schedule(t, self._steps) for t in count())
+
+    def loss(self, w: Array) -> float:
+        self.passes += 1
+        loss = float(self._problem.loss(w))
+        return loss if loss == loss else np.inf
+
+    def gradient(self, w: Array) -> Array:
+        """Of this step's batch. It leaves lasso to `shrink` for the optimizers that use that."""
+        problem, batch = self._problem, self.batch
+        self.passes += 1 if batch is None else len(batch) / problem.rows
+        g = problem.gradient(w, batch)
+        if self._lasso and not self._proximal:
+            return g + problem.batch_share(batch) * problem.l1 * np.sign(w)
+        return g
+
+    def hessian(self, w: Array) -> Array:
+        self.passes += len(w)
+        return finite(self._problem.hessian(w))
+
+    def shrink(self, w: Array, step_size: Any) -> Array:
+        """Lasso's share of a step: move each weight toward zero, and stop there."""
+        if not self._lasso:
+            return w
+        pull = step_size * self._problem.batch_share(self.batch) * self._problem.l1
+        return np.asarray(w - np.clip(w, -pull, pull))
+
+    def line_search(self, w: Array, d: Array) -> float:
+        """The t at which the loss along w + t·d is lowest."""
+        problem, size = self._problem, float(length(d))
+        if not 1e-290 < size < np.inf:
+            return 0.0
+        d = d / size
+        loss, slope = problem.loss_and_slope(w, d)
+        bend = float(d @ problem.hessian(w) @ d)
+        if problem.quadratic:
+            self.passes += np.count_nonzero(d) / len(d)  # Only the columns that move are read.
+            return parabola_minimum(slope, bend, w, d, problem.l1) / size
+
+        def along(t: float) -> tuple[float, float]:
+            self.passes += 1  # One pass gives both.
+            return problem.loss_and_slope(w + t * d, d)
+
+        guess = min(abs(slope) / bend if bend > 0 else np.inf, self._reach)
+        return first_minimum(along, loss, slope, guess, grain=16 * EPS * float(np.abs(w) @ np.abs(d))) / size

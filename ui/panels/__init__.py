@@ -1,1 +1,0 @@
-"""The Streamlit side of the page, one panel a file."""

@@ -1,0 +1,1 @@
+"""What a person chose, and the edits to it."""

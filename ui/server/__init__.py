@@ -1,0 +1,1 @@
+"""The Streamlit host. Nothing else imports Streamlit."""

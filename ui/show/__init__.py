@@ -1,0 +1,1 @@
+"""What the stage is sent: figures, words and controls."""

@@ -1,0 +1,124 @@
+"""The pieces that every chart is made of.
+
+Figures are plain dictionaries in plotly's schema, since building plotly's objects would cost more than the
+fit. A colour such as "$ink" names a variable of the stage's style sheet, so it follows light and dark.
+"""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from core.numerics.arrays import Array
+
+Spec = dict[str, Any]
+"""A description for the browser: JSON, in which numpy arrays may stand."""
+
+ANSWER = "answer"
+"""The name of a trace or shape that stays hidden while a lesson's question waits."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    id: str
+    title: str
+    traces: list[Spec]
+    layout: Spec
+    layers: list[Spec] = field(default_factory=list)
+    legend: list[tuple[str, str]] = field(default_factory=list)
+    """A kind of mark, and what it stands for."""
+    caption: str = ""
+    controls: list[Spec] = field(default_factory=list)
+    gesture: Spec | None = None
+    hint: str = ""
+    """How to use the chart. It gives way to a caption, and is not shown to a class."""
+    dates: bool = False
+    """Whether x counts days since 1970-01-01."""
+    type: str = "chart"
+
+
+def plain(text: str) -> str:
+    """Text that plotly shows as typed."""
+    return html.escape(text if len(text) <= 60 else text[:59] + "…", quote=False)
+
+
+def axis(title: str, ends: Sequence[float] | Array, log: bool = False, **more: Any) -> Spec:
+    shown = np.log10(ends) if log else ends
+    return {
+        "title": {"text": plain(title)},
+        "range": [float(end) for end in shown],
+        "type": "log" if log else "linear",
+        **more,
+    }
+
+
+def flat(x: Spec, y: Spec) -> Spec:
+    return {"xaxis": x, "yaxis": y}
+
+
+def solid(x: Spec, y: Spec, z: Spec) -> Spec:
+    return {"scene": {"xaxis": x, "yaxis": y, "zaxis": z}}
+
+
+def padded(values: Array, share: float = 0.08) -> tuple[float, float]:
+    """A range that holds the finite values with room to spare."""
+    finite = values[np.isfinite(values)]
+    if not finite.size:
+        return 0.0, 10.0
+    low, high = float(finite.min()), float(finite.max())
+    room = share * (high - low) if high - low > 1e-13 * abs(high) else abs(high) / 2 or 1.0
+    return low - room, high + room
+
+
+def log_range(values: Array, decades: float = 16) -> tuple[float, float]:
+    """A range for a log axis that holds the positive values, down to so many decades below the highest."""
+    positive = values[np.isfinite(values) & (values > 1e-280)]
+    if not positive.size:
+        return 0.1, 10.0
+    high = float(positive.max())
+    low = max(float(positive.min()), high / 10**decades)
+    room = max((high / low) ** 0.06, 1.1)
+    return low / room, high * room
+
+
+def line(x: Any, y: Any, colour: str, dash: str = "solid", width: float = 2, **more: Any) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": x,
+        "y": y,
+        "line": {"color": colour, "dash": dash, "width": width},
+        **more,
+    }
+
+
+def dots(x: Any, y: Any, colour: str, symbol: str = "circle", size: float = 6) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "marker": {"color": colour, "symbol": symbol, "size": size},
+    }
+
+
+def shape(x: Array, y: Array, **style: Any) -> Spec:
+    """An outline with a "fill" or "stroke" colour. It stands still while a run plays but follows a dragged
+    point, so the stage draws it: plotly would take longer to redraw it than Python takes to refit."""
+    return {"type": "shape", "x": x, "y": y, **style}
+
+
+def mark(kind: str, at: Sequence[float] | Array, label: str = "") -> Spec:
+    return {"type": "mark", "shape": kind, "at": [float(value) for value in at], "label": label}
+
+
+def guide(direction: str, at: float, label: str) -> Spec:
+    """A labelled line right across the chart, at a given "x" or "y"."""
+    return {"type": "guide", "direction": direction, "at": float(at), "label": label}
+
+
+def trail(runner: int, *coordinates: Array | None, **more: Any) -> Spec:
+    """A path that grows with the clock. None stands for the step's number."""
+    return {"type": "trail", "runner": runner, "coordinates": list(coordinates), **more}

@@ -1,0 +1,165 @@
+"""Charts of many runs: steps to converge against the step size, and against momentum as well."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.descent import Plan
+from core.numerics.arrays import Array
+from core.sweeps import affordable_steps, step_range, steps_in_theory, steps_to_converge
+from ui.experiment.experiment import Experiment
+from ui.show.figures.chart import Chart, axis, dots, flat, guide, line, log_range, mark
+from ui.text.numbers import number
+
+_PATIENCE = 3000
+
+
+def _patient_plan(experiment: Experiment) -> Plan:
+    """With more steps, so that slow step sizes get a measure too, unless a schedule is tied to them."""
+    plan = experiment.run.plan
+    return replace(plan, steps=max(plan.steps, _PATIENCE)) if plan.schedule == "constant" else plan
+
+
+def _sweep_key(experiment: Experiment, *varied: str) -> object:
+    plan = experiment.run.plan
+    others = {
+        name: getattr(experiment.scene.runner.optimizer, name)
+        for name in plan.optimizer.settings()
+        if name not in varied
+    }
+    return (
+        plan.problem,
+        plan.optimizer.key,
+        others,
+        experiment.start,
+        plan.steps,
+        plan.batch_size,
+        plan.schedule,
+        plan.seed,
+    )
+
+
+def _sizes_to_try(plan: Plan, count: int) -> Array:
+    # Where theory names a limit, all the action is just below it.
+    near = plan.stable_limit * (1 - np.geomspace(0.004, 0.4, 16)) if plan.stable_limit else np.empty(0)
+    return np.sort(
+        np.concatenate(
+            [np.geomspace(*step_range(plan), count), near, [plan.best_step] if plan.best_step else []]
+        )
+    )
+
+
+def measured_steps(experiment: Experiment) -> tuple[Array, Array]:
+    """Step sizes, and how many steps the runner in focus takes to converge with each."""
+    plan = _patient_plan(experiment)
+    sizes = _sizes_to_try(plan, 48)
+    return sizes, experiment.memo.get(
+        "sweep",
+        _sweep_key(experiment, "step_size"),
+        lambda: steps_to_converge(plan, {"step_size": sizes}, experiment.report("Trying step sizes")),
+    )
+
+
+def step_size_chart(experiment: Experiment) -> Chart:
+    plan, problem = _patient_plan(experiment), experiment.regression
+    sizes, steps = measured_steps(experiment)
+    budget = max(affordable_steps(plan, len(sizes)), 1)
+    done, late, lost = np.isfinite(steps), np.isnan(steps), np.isinf(steps)
+    measured = np.maximum(steps[done], 1)
+    traces = [
+        dots(sizes[done], measured, f"$runner{experiment.scene.view.focus}"),
+        dots(sizes[late], np.full(late.sum(), 1.5 * budget), "$muted", "circle-open"),
+        dots(sizes[lost], np.full(lost.sum(), 1.5 * budget), "$bad", "x-thin-open"),
+    ]
+    legend = [("dot", "measured"), ("hollow", f"not there in {budget:,}"), ("cross", "diverged")]
+    layers = [guide("x", plan.step_size or 1, "now") | {"strong": True}]
+    if plan.best_step and problem:
+        fine = _sizes_to_try(plan, 300)
+        theory = steps_in_theory(problem, plan.start, fine)
+        traces.insert(0, line(fine, np.where(theory < 1e9, theory, np.nan), "$muted", "dash", 1.5))
+        legend.append(("exact", "theory"))
+        layers.append(guide("x", plan.best_step, f"best {number(plan.best_step)}"))
+    elif done.any():
+        fastest = sizes[done][measured.argmin()]
+        layers.append(guide("x", fastest, f"best measured {number(fastest)}"))
+    if plan.stable_limit:
+        layers.append(guide("x", plan.stable_limit, f"limit {number(plan.stable_limit)}"))
+    layout = flat(
+        axis("step size", log_range(sizes), log=True),
+        axis("steps to converge", log_range(np.append(measured / 1.5, [budget / 5, 2 * budget])), log=True),
+    )
+    gesture = {"type": "pick", "x": "runner.step_size"}
+    return Chart(
+        "sweep",
+        "Steps against step size",
+        traces,
+        layout,
+        layers,
+        legend,
+        "Click to set the step size.",
+        gesture=gesture,
+    )
+
+
+def momentum_chart(experiment: Experiment, name: str) -> Chart:
+    """A map over the step size and the setting `name`."""
+    plan, spec = _patient_plan(experiment), experiment.run.plan.optimizer.settings()[name]
+
+    def measure() -> tuple[Array, Array, Array]:
+        sizes, shares = np.geomspace(*step_range(plan), 26), np.linspace(0, 0.95, 20)
+        across, up = np.meshgrid(sizes, shares)
+        steps = steps_to_converge(
+            plan, {"step_size": across.ravel(), name: up.ravel()}, experiment.report("Mapping momentum")
+        )
+        return sizes, shares, steps.reshape(across.shape)
+
+    sizes, shares, steps = experiment.memo.get(
+        "momentum map", _sweep_key(experiment, "step_size", name), measure
+    )
+    done = np.isfinite(steps)
+    up, across = np.nonzero(np.isinf(steps))
+    traces = [dots(sizes[across], shares[up], "$bad", "x-thin-open", 4)]
+    layers = [mark("start", [plan.step_size or 1, getattr(plan.optimizer, name)], "now")]
+    if done.any():
+        counts = np.where(done, np.maximum(steps, 1), np.nan)
+        ticks = np.unique(np.geomspace(np.nanmin(counts), np.nanmax(counts), 4).round())
+        bar = {
+            "title": {"text": "steps"},
+            "tickvals": np.log10(ticks).tolist(),
+            "ticktext": [f"{tick:,.0f}" for tick in ticks],
+            "thickness": 10,
+            "outlinewidth": 0,
+        }
+        half = (sizes[1] / sizes[0]) ** 0.5
+        edges = np.append(sizes / half, sizes[-1] * half)
+        traces.insert(
+            0,
+            {
+                "type": "heatmap",
+                "x": edges,
+                "y": shares,
+                "z": np.log10(counts),
+                "colorscale": "Cividis",
+                "reversescale": True,
+                "colorbar": bar,
+            },
+        )
+        row, column = np.unravel_index(np.nanargmin(counts), counts.shape)
+        layers.append(mark("minimum", [sizes[column], shares[row]]))
+    layout = flat(
+        axis("step size", (sizes[0] / 1.2, sizes[-1] * 1.2), log=True), axis(spec.label, (-0.03, 1))
+    )
+    gesture = {"type": "pick", "x": "runner.step_size", "y": f"runner.{name}", "yWithin": [0, 0.99]}
+    caption = (
+        f"Blank cells had not converged in {affordable_steps(plan, steps.size):,} steps. Click to set both."
+    )
+    return Chart(
+        "momentum",
+        "Step size and momentum",
+        traces,
+        layout,
+        layers,
+        [("minimum", "fastest"), ("cross", "diverged")],
+        caption,
+        gesture=gesture,
+    )

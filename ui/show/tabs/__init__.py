@@ -1,0 +1,43 @@
+"""The tabs under the charts. Only the open one is worked out."""
+
+from collections.abc import Callable
+
+from core import InputError
+from ui.experiment.experiment import Experiment
+from ui.scene.scene import View
+from ui.show.controls import text
+from ui.show.figures.chart import Chart, Spec
+from ui.show.tabs.descent import by_hand, step_sizes, this_step, weights
+from ui.show.tabs.points import points_table
+from ui.show.tabs.result import exact_fit, overfitting
+
+_PANELS: dict[str, Callable[[Experiment], list[Spec | Chart]]] = {
+    "result": exact_fit,
+    "hand": by_hand,
+    "rule": this_step,
+    "sweep": step_sizes,
+    "weights": weights,
+    "overfitting": overfitting,
+}
+
+
+def details(experiment: Experiment, solved: bool, table_page: int) -> Spec:
+    scene = experiment.scene
+    applies = dict.fromkeys(["points", *_PANELS], solved)
+    applies["points"] = scene.kind != "landscape"
+    applies["result"] &= scene.kind == "basis"
+    applies["overfitting"] &= scene.kind == "basis"
+    applies["sweep"] &= "step_size" in scene.runner.optimizer.settings()
+    names = View.settings()["panel"].choices or {}
+    chosen = scene.view.panel if applies.get(scene.view.panel) else "none"
+    blocks: list[Spec | Chart] = []
+    try:
+        if chosen != "none":
+            blocks = (
+                [points_table(scene.points, table_page)]
+                if chosen == "points"
+                else _PANELS[chosen](experiment)
+            )
+    except InputError as error:
+        blocks = [text(str(error))]
+    return {"tabs": [[key, names[key]] for key in applies if applies[key]], "open": chosen, "blocks": blocks}

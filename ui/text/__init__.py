@@ -1,0 +1,1 @@
+"""Numbers, counts and typed cells, to text and back."""

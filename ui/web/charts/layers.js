@@ -1,0 +1,211 @@
+// What is drawn over a chart in every frame, by the type of layer that ui/show/figures describes.
+
+import { edgeMark, isInside, label, namedMark, polyline, segment, useLine, useRunnerLine } from "./marks.js";
+import { coefficientsOf, predict, weightsAt } from "./predict.js";
+
+/** @param {Canvas} canvas @param {Spec} layer */
+function predicted({ show, time }, layer) {
+  return predict(layer.predictor, weightsAt(show.runners[layer.runner], time));
+}
+
+/** @param {Canvas} canvas @param {ArrayLike<number>} x @param {ArrayLike<number>} y @param {ArrayLike<number>} [z] */
+function placesOf({ projection }, x, y, z) {
+  return Array.from(x, (across, at) => projection.project(across, y[at], z?.[at]));
+}
+
+/** @param {Canvas} canvas @param {Spec} layer */
+function curve(canvas, layer) {
+  const { pen, projection, theme, show } = canvas;
+  const places = placesOf(canvas, layer.x, predicted(canvas, layer));
+  useRunnerLine(canvas, layer.runner, layer.runner === show.focus ? 2.8 : 2);
+  polyline(canvas, places);
+  pen.stroke();
+  const { frame } = projection;
+  const across = places.filter(({ x }) => x > frame.left && x < frame.right);
+  const middle = across[(across.length >> 1) + 6 * layer.runner] ?? across[0];
+  if (middle && !across.some((place) => isInside(frame, place)))
+    edgeMark(canvas, middle, theme.runner(layer.runner));
+}
+
+/** @param {Canvas} canvas @param {Spec} layer */
+function parts(canvas, layer) {
+  const { equation, runners } = canvas.show;
+  if (!equation) return;
+  coefficientsOf(equation, weightsAt(runners[layer.runner], canvas.time)).forEach((weight, at) => {
+    useLine(canvas, canvas.theme.colour("part"), 1.2);
+    polyline(canvas, placesOf(canvas, layer.x, predict({ columns: [layer.terms[at]] }, [weight])));
+    canvas.pen.stroke();
+  });
+}
+
+/** @param {Canvas} canvas @param {Spec} layer */
+function residuals(canvas, layer) {
+  const { pen, projection, theme } = canvas;
+  const fitted = predicted(canvas, layer);
+  const onCurve = layer.z ? placesOf(canvas, layer.x, layer.y, fitted) : placesOf(canvas, layer.x, fitted);
+  const middle = (projection.frame.left + projection.frame.right) / 2;
+  useLine(canvas, theme.runner(layer.runner), 1.2);
+  pen.fillStyle = theme.runner(layer.runner);
+  pen.globalAlpha = Math.min(0.2, 2 / onCurve.length + 0.004);
+  placesOf(canvas, layer.x, layer.y, layer.z).forEach((point, at) => {
+    segment(pen, projection.frame, point, onCurve[at], false);
+    const side = Math.min(Math.max(onCurve[at].y - point.y, -4000), 4000);
+    if (layer.squares) pen.fillRect(point.x, point.y, Math.abs(side) * (point.x < middle ? 1 : -1), side);
+  });
+  pen.globalAlpha = 0.8;
+  pen.stroke();
+}
+
+/** @param {Canvas} canvas @param {Spec} layer */
+function mesh(canvas, layer) {
+  const places = placesOf(canvas, layer.x, layer.y, predicted(canvas, layer));
+  const { side } = layer;
+  const focused = layer.runner === canvas.show.focus;
+  for (let line = 0; line < side; line += focused ? 1 : side - 1) {
+    useLine(canvas, canvas.theme.runner(layer.runner), line % (side - 1) ? 0.8 : 1.8);
+    polyline(canvas, places.slice(line * side, (line + 1) * side));
+    polyline(
+      canvas,
+      places.filter((_, at) => at % side === line),
+    );
+    canvas.pen.stroke();
+  }
+}
+
+/** @param {Canvas} canvas @param {Place[]} places @param {string} colour @param {Uint8Array | null} [hollow] */
+function dots(canvas, places, colour, hollow) {
+  const { pen, theme } = canvas;
+  const radius = theme.scale * (places.length > 500 ? 1.8 : places.length > 60 ? 3 : 5);
+  pen.globalAlpha = places.length > 60 ? 0.7 : 1;
+  places.forEach((place, at) => {
+    const open = Boolean(hollow?.[at]);
+    useLine(canvas, open ? colour : theme.colour("paper"), open ? 1.5 : 1);
+    pen.arc(place.x, place.y, radius, 0, 7);
+    pen.fillStyle = open ? theme.colour("paper") : colour;
+    pen.fill();
+    if (open || places.length <= 60) pen.stroke();
+  });
+  pen.globalAlpha = 1;
+}
+
+/** Rings around the rows that this step's batch used. @param {Canvas} canvas @param {Spec} layer @param {() => Place[]} places */
+function lightBatch(canvas, layer, places) {
+  const { show, time, pen, theme } = canvas;
+  if (show.batch?.step !== time) return;
+  const lit = new Set(show.batch.rows);
+  places().forEach((place, at) => {
+    if (!lit.has(layer.rows[at])) return;
+    useLine(canvas, theme.runner(show.focus), 2.5);
+    pen.arc(place.x, place.y, 9 * theme.scale, 0, 7);
+    pen.stroke();
+  });
+}
+
+/** @param {Canvas} canvas @param {Spec} layer */
+function shape(canvas, { x, y, fill, stroke, dashed }) {
+  const { pen, theme } = canvas;
+  const places = placesOf(canvas, x, y);
+  if (fill) {
+    pen.beginPath();
+    for (const place of places) pen.lineTo(place.x, place.y);
+    pen.fillStyle = theme.colour(fill);
+    pen.fill();
+  }
+  if (!stroke) return;
+  useLine(canvas, theme.colour(stroke), dashed ? 1.8 : 0.8, dashed ? [8, 7] : []);
+  polyline(canvas, places);
+  pen.stroke();
+}
+
+/** @param {Canvas} canvas @param {Spec} layer */
+function drawPoints(canvas, layer) {
+  dots(canvas, placesOf(canvas, layer.x, layer.y, layer.z), canvas.theme.colour("ink"), layer.test);
+}
+
+/** @param {Canvas} canvas @param {Spec} layer */
+function points(canvas, layer) {
+  lightBatch(canvas, layer, () => placesOf(canvas, layer.x, layer.y, layer.z));
+}
+
+/** @param {Canvas} canvas @param {Spec} layer */
+function versus(canvas, layer) {
+  const places = placesOf(canvas, layer.x, predicted(canvas, layer));
+  const [colour, { frame }] = [canvas.theme.runner(layer.runner), canvas.projection];
+  dots(canvas, places, colour);
+  for (const place of places.filter((each) => !isInside(frame, each)).slice(0, 20))
+    edgeMark(canvas, place, colour);
+  lightBatch(canvas, layer, () => places);
+}
+
+/** @param {Canvas} canvas @param {Spec} layer */
+function mark(canvas, { at: [x, y, z], shape: kind, label: text }) {
+  const at = canvas.projection.project(x, y, z);
+  const ink = canvas.theme.colour("ink");
+  if (isInside(canvas.projection.frame, at)) namedMark(canvas, at, kind);
+  else if (kind !== "local") edgeMark(canvas, at, ink);
+  if (text) label(canvas, at, text, ink, -13);
+}
+
+/** @param {Canvas} canvas @param {Spec} layer @param {number} place Among the chart's layers, which staggers the labels. */
+function guide(canvas, { direction, at, label: text, strong }, place) {
+  const { pen, projection, theme, show } = canvas;
+  const { left, top, right, bottom } = projection.frame;
+  const { x, y } = projection.project(at, at);
+  const [from, to] =
+    direction === "x"
+      ? [
+          { x, y: bottom },
+          { x, y: top },
+        ]
+      : [
+          { x: left, y },
+          { x: right, y },
+        ];
+  useLine(
+    canvas,
+    strong ? theme.runner(show.focus) : theme.colour("muted"),
+    strong ? 2 : 1.4,
+    strong ? [] : [2, 3],
+  );
+  segment(pen, projection.frame, from, to, false);
+  pen.stroke();
+  if (text) label(canvas, from, text, theme.colour("ink"), -10 - 15 * place);
+}
+
+/** @param {Canvas} canvas @param {Spec} layer */
+function arrow(canvas, { step, from, to, toward, label: text }) {
+  const { pen, projection, theme, time } = canvas;
+  if (time !== step) return;
+  const { frame } = projection;
+  const tail = projection.project(from[0], from[1], from[2]);
+  /** @param {number} far */
+  const along = (far) =>
+    projection.project(from[0] + far * toward[0], from[1] + far * (toward[1] ?? 0), from[2]);
+  let tip = to && projection.project(to[0], to[1], to[2]);
+  if (toward) {
+    // A gradient is not a distance, so its arrow gets a fixed length and shows only the direction.
+    const far = (1e-4 * (Math.hypot(from[0], from[1]) || 1)) / Math.hypot(...toward);
+    const [dx, dy] = [along(far).x - tail.x, along(far).y - tail.y];
+    const stretch = (0.2 * (frame.bottom - frame.top)) / Math.hypot(dx, dy);
+    tip = { x: tail.x + stretch * dx, y: tail.y + stretch * dy };
+  }
+  if (!Number.isFinite(tip.x + tip.y)) return;
+  const angle = Math.atan2(tip.y - tail.y, tip.x - tail.x);
+  useLine(canvas, toward ? theme.colour("ink") : theme.runner(canvas.show.focus), toward ? 2 : 3.5);
+  segment(pen, frame, tail, tip, false);
+  for (const turn of [-0.45, 0.45]) {
+    const barb = {
+      x: tip.x - 10 * theme.scale * Math.cos(angle + turn),
+      y: tip.y - 10 * theme.scale * Math.sin(angle + turn),
+    };
+    segment(pen, frame, tip, barb, false);
+  }
+  pen.stroke();
+  label(canvas, tip, text, theme.colour("ink"), toward ? -9 : 9);
+}
+
+/** @type {Record<string, (canvas: Canvas, layer: Spec, place: number) => void>} */
+export const LAYERS = { curve, parts, residuals, mesh, points, versus, mark, guide, arrow };
+
+/** Layers that the clock does not move, whose picture is kept between frames. @type {Record<string, (canvas: Canvas, layer: Spec) => void>} */
+export const STILL_LAYERS = { shape, points: drawPoints };

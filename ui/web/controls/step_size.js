@@ -1,0 +1,54 @@
+// The step-size control, with this data's best step and stability limit marked on it.
+
+import { swatch } from "../charts/marks.js";
+import { button, h, rebuild } from "../common/dom.js";
+import { Slider } from "./slider.js";
+
+const FIELD = "runner.step_size";
+
+export class StepSizeControl {
+  #marks = h("div", { class: "fs-marks" });
+  #buttons = h("div", { class: "fs-row" });
+  #regime = h("span", { class: "fs-muted fs-regime" });
+
+  /** @param {import("../stage/stage.js").Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    this.slider = new Slider(stage, "Step size", true, (text) => ({ type: "typed", field: FIELD, text }));
+    this.title = h("h2", {}, "Step size");
+    const header = h("div", { class: "fs-row" }, this.title, this.slider.box, this.#regime, this.#buttons);
+    this.element = h("section", { class: "fs-card fs-step-size" }, header, this.slider.range, this.#marks);
+  }
+
+  /** @param {Show} show */
+  update({ stepSize, runners, focus }) {
+    this.element.hidden = !stepSize;
+    if (!stepSize) return;
+    const { send, theme } = this.stage;
+    this.title.title = stepSize.help;
+    this.slider.update(stepSize, stepSize.automatic ? 3 : 12);
+    rebuild(this.#regime, [stepSize.regime, focus, runners.length, theme.key], () => [
+      runners.length > 1 && swatch(theme, "runner+", focus),
+      stepSize.regime,
+    ]);
+    rebuild(this.#buttons, [stepSize.automatic, runners.length], () => [
+      !stepSize.automatic &&
+        button("Auto", () => send({ type: "set", values: { [FIELD]: null } }), {
+          title: "Let the optimizer choose a step that suits the data",
+        }),
+      button("Race 5 sizes", () => send({ type: "ladder" }), {
+        title: "From a crawl to divergence, side by side",
+      }),
+    ]);
+    const shares = stepSize.marks.map(({ at }) => Math.min(Math.max(this.slider.shareOf(at), 0), 1));
+    rebuild(this.#marks, [stepSize.marks, shares], () =>
+      stepSize.marks.map(({ name, at, text }, place) =>
+        button(`${name} ${text}`, () => send({ type: "set", values: { [FIELD]: at } }), {
+          class: `fs-mark fs-mark-${name}`,
+          style: `--share: ${shares[place]}`,
+          title: name === "best" ? "The step that converges fastest" : "Any larger step diverges",
+        }),
+      ),
+    );
+  }
+}

@@ -1,0 +1,219 @@
+// The stage: puts a show on the page, keeps every view on one clock, and passes gestures on.
+
+import { Chart } from "../charts/chart.js";
+import { arrange, h, write } from "../common/dom.js";
+import { decode } from "../common/wire.js";
+import { StepSizeControl } from "../controls/step_size.js";
+import { Sharing } from "../sharing/sharing.js";
+import { Banner } from "./banner.js";
+import { Clock } from "./clock.js";
+import { helpDialog } from "./help.js";
+import { onKey } from "./keys.js";
+import { Status } from "./status.js";
+import { Details } from "./tabs.js";
+import { Theme } from "./theme.js";
+import { Transport } from "./transport.js";
+
+const TEXT_MS = 70; // Numbers that change faster than this cannot be read, and each change costs a layout.
+
+export class Stage {
+  root = h("div", { class: "fs-stage", "data-testid": "stage" });
+  theme = new Theme(this.root);
+  clock = new Clock(() => this.#onClock());
+  help = helpDialog();
+  /** @type {Show} */
+  show = { take: -1, cue: 0, points: 0, charts: [], runners: [], focus: 0, remarks: [] };
+  /** The fit, the surface and the loss. @type {Chart[]} */
+  views = [];
+  /** While a point or a slider is held, the axes hold still. */
+  dragging = false;
+  /** Every chart on show, by its id. @type {Map<string, Chart>} */
+  #charts = new Map();
+  #viewRow = h("div", { class: "fs-views" });
+  #announcer = h("p", { class: "fs-unseen", role: "status" });
+  #frame = 0;
+  #lastTick = 0;
+  #lastText = 0;
+  #stale = false;
+
+  /** @param {HTMLElement} parent @param {Plotter} plotly @param {import("../hosts/courier.js").Courier | null} courier None in an exported page. */
+  constructor(parent, plotly, courier) {
+    this.plotly = plotly;
+    this.courier = courier;
+    this.live = courier !== null;
+    this.sharing = this.live ? new Sharing(this) : null;
+    this.transport = new Transport(this);
+    this.banner = new Banner(this);
+    this.status = new Status(this);
+    this.stepSize = new StepSizeControl(this);
+    this.details = new Details(this);
+    const cards = h("div", { class: "fs-cards" }, this.status.element, this.stepSize.element);
+    this.root.append(
+      this.transport.element,
+      this.banner.element,
+      this.#viewRow,
+      cards,
+      this.status.scoreboard,
+      this.details.element,
+      this.banner.notice,
+      this.#announcer,
+      this.help,
+      this.sharing?.element ?? "",
+    );
+    parent.append(this.root);
+    this.theme.refresh();
+    document.addEventListener("keydown", (event) => onKey(this, event));
+    document.addEventListener(
+      "fullscreenchange",
+      () => !document.fullscreenElement && this.presenting && this.togglePresenting(),
+    );
+    document.addEventListener("pointerdown", ({ target }) => {
+      for (const menu of this.root.querySelectorAll("details"))
+        if (!menu.contains(/** @type {Node} */ (target))) menu.open = false;
+    });
+    // Streamlit tells a component nothing when its theme changes.
+    setInterval(() => this.root.isConnected && this.theme.refresh() && this.layOut(), 400);
+  }
+
+  get idle() {
+    return this.courier?.idle ?? true;
+  }
+
+  get presenting() {
+    return this.root.classList.contains("fs-presenting");
+  }
+
+  /** @type {Send} */
+  send = (gesture) => {
+    this.banner.listen();
+    this.courier?.send(gesture);
+    this.root.toggleAttribute("data-waiting", !this.idle);
+  };
+
+  release() {
+    this.dragging = false;
+    this.send({ type: "release" });
+  }
+
+  /** @param {string} words For screen readers. */
+  announce(words) {
+    write(this.#announcer, words);
+  }
+
+  togglePresenting() {
+    if (this.root.classList.toggle("fs-presenting")) this.root.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+    if (this.theme.refresh()) this.layOut();
+  }
+
+  /** In an exported page, where no Python follows the choice. @param {number} focus */
+  refocus(focus) {
+    this.show.focus = focus;
+    this.layOut();
+  }
+
+  /** @param {Uint8Array} bytes */
+  receive(bytes) {
+    const [before, show] = [this.show, /** @type {Show} */ (decode(bytes))];
+    this.show = show;
+    if (show.heard) this.courier?.acknowledge(show.heard);
+    this.clock.last = Math.max(0, ...show.runners.map(({ steps }) => steps));
+    this.layOut();
+    const [was, open] = [before.details?.open, show.details?.open];
+    if (show.take !== before.take || (open === "hand") !== (was === "hand")) this.#followCue(show.cue);
+    if (open === "rule" && was !== "rule" && typeof show.cue !== "number")
+      this.clock.seek(this.clock.step < this.clock.last ? this.clock.step : 0);
+    this.#onClock();
+    this.root.toggleAttribute("data-waiting", !this.idle);
+  }
+
+  /** @param {Show["cue"]} cue */
+  #followCue(cue) {
+    if (this.banner.asking) this.clock.seek(0);
+    else if (cue === "play") this.replay();
+    else this.clock.seek(cue === "end" ? this.clock.last : cue);
+  }
+
+  /** Plays from the start or, for someone who asked for less motion, shows the whole run. */
+  replay() {
+    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.clock.seek(still ? this.clock.last : 0);
+    if (!still) this.clock.play();
+  }
+
+  layOut() {
+    const { show } = this;
+    this.banner.update(show);
+    this.root.dataset.runners = String(show.runners.length);
+    this.root.style.setProperty("--fs-runners", this.root.dataset.runners);
+    arrange(
+      this.#viewRow,
+      show.charts.map((spec) => this.chartFor(spec)),
+    );
+    this.views = show.charts.map(({ id }) => /** @type {Chart} */ (this.#charts.get(id)));
+    for (const part of [this.transport, this.status, this.stepSize, this.details, this.sharing])
+      part?.update(show);
+    for (const [id, chart] of this.#charts) {
+      if (this.root.contains(chart.element)) continue;
+      chart.dispose();
+      this.#charts.delete(id);
+    }
+    this.wake();
+  }
+
+  /** The element of the chart with this id, made if it is new. @param {ChartSpec} spec */
+  chartFor(spec) {
+    const chart = this.#charts.get(spec.id) ?? new Chart(this, spec);
+    this.#charts.set(spec.id, chart);
+    chart.update(spec);
+    return chart.element;
+  }
+
+  #onClock() {
+    const { clock, show } = this;
+    if (this.banner.asking && (clock.playing || clock.time > 0)) this.banner.answer(-1);
+    // The step that is written out comes from Python, which has to know where the clock has stopped.
+    const [stopped, known] = [
+      clock.playing ? null : clock.step,
+      typeof show.cue === "number" ? show.cue : null,
+    ];
+    if (show.details?.open === "rule" && this.idle && !this.dragging && stopped !== known)
+      this.send({ type: "set", values: { "view.pause": stopped } });
+    this.wake();
+  }
+
+  /** Asks for a frame. None is drawn while nothing changes. */
+  wake() {
+    this.#stale = true;
+    this.#frame ||= requestAnimationFrame((now) => this.#tick(now));
+  }
+
+  /** @param {number} now */
+  #tick(now) {
+    const { clock } = this;
+    const charts = [...this.#charts.values()];
+    this.#frame = 0;
+    if (clock.playing) clock.advance(this.#lastTick ? Math.min(now - this.#lastTick, 250) / 1000 : 0);
+    this.#lastTick = clock.playing ? now : 0;
+    if (this.#stale) this.drawFrame();
+    else for (const chart of charts) if (chart.moved) chart.draw();
+    this.#stale = clock.playing;
+    // plotly turns a 3D chart without saying so.
+    if (clock.playing || charts.some(({ solid }) => solid))
+      this.#frame ||= requestAnimationFrame((next) => this.#tick(next));
+  }
+
+  drawFrame() {
+    const { clock, show, root } = this;
+    for (const chart of this.#charts.values()) chart.draw();
+    const now = performance.now();
+    if (!clock.playing || now - this.#lastText > TEXT_MS) {
+      this.#lastText = now;
+      this.transport.draw();
+      this.status.draw(show, clock.step);
+    }
+    if (root.dataset.step !== String(clock.step)) root.dataset.step = String(clock.step);
+    if (root.dataset.take !== String(show.take)) root.dataset.take = String(show.take);
+    if (root.dataset.points !== String(show.points)) root.dataset.points = String(show.points);
+  }
+}

@@ -1,0 +1,70 @@
+// Play, step, scrub and speed, and the buttons that act on the whole stage.
+
+import { button, h, icon, iconButton, rebuild, write } from "../common/dom.js";
+
+const SPEEDS = [0.25, 0.5, 1, 2, 4];
+
+export class Transport {
+  #count = h("span", { class: "fs-count" });
+
+  /** @param {import("./stage.js").Stage} stage */
+  constructor(stage) {
+    const { clock, send } = stage;
+    this.clock = clock;
+    this.play = h("button", { type: "button", class: "fs-play", onclick: () => clock.toggle() });
+    this.scrub = h("input", { type: "range", min: 0, "aria-label": "Step on show" });
+    this.scrub.oninput = () => clock.seek(this.scrub.valueAsNumber);
+    const speed = h(
+      "select",
+      { "aria-label": "Speed", title: "Speed" },
+      ...SPEEDS.map((times) => h("option", { selected: times === 1 }, `${times}×`)),
+    );
+    speed.onchange = () => {
+      clock.speed = SPEEDS[speed.selectedIndex];
+    };
+    this.undo = iconButton("undo", "Undo", () => send({ type: "undo" }));
+    this.redo = iconButton("redo", "Redo", () => send({ type: "redo" }));
+    this.share = button("Share", () => stage.sharing?.open(), { class: "fs-primary" });
+    const player = h(
+      "div",
+      { class: "fs-player" },
+      this.play,
+      iconButton("restart", "Go to the start", () => clock.seek(0)),
+      iconButton("back", "One step back", () => clock.seek(Math.ceil(clock.time) - 1)),
+      iconButton("forward", "One step forward", () => clock.seek(clock.step + 1)),
+      this.scrub,
+      this.#count,
+      speed,
+    );
+    const actions = h(
+      "div",
+      { class: "fs-actions" },
+      stage.live && this.undo,
+      stage.live && this.redo,
+      iconButton("help", "Help and terms", () => stage.help.showModal()),
+      iconButton("present", "Presenter mode", () => stage.togglePresenting()),
+      stage.live && this.share,
+    );
+    this.element = h("div", { class: "fs-transport" }, player, actions);
+  }
+
+  /** @param {Show} show */
+  update(show) {
+    this.undo.disabled = !show.canUndo;
+    this.redo.disabled = !show.canRedo;
+    this.share.hidden = Boolean(show.embedded);
+    this.scrub.max = String(this.clock.last);
+    this.play.disabled = this.scrub.disabled = this.clock.last === 0;
+    this.#count.style.width = `${8 + 2.1 * this.clock.last.toLocaleString("en").length}ch`;
+  }
+
+  draw() {
+    const { playing, step, last } = this.clock;
+    rebuild(this.play, playing, () => {
+      this.play.title = this.play.ariaLabel = playing ? "Pause" : "Play";
+      return [icon(playing ? "pause" : "play")];
+    });
+    if (this.scrub.valueAsNumber !== step) this.scrub.value = String(step);
+    write(this.#count, `Step ${step.toLocaleString("en")} of ${last.toLocaleString("en")}`);
+  }
+}

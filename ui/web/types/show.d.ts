@@ -1,0 +1,148 @@
+// What Python sends: see ui/show/.
+
+type Numbers = Float64Array | Float32Array;
+/** A description whose fields depend on its `type`, such as a layer, a block or part of a plotly figure. */
+// biome-ignore lint/suspicious/noExplicitAny: the fields are fixed in Python, by type
+type Spec = Record<string, any>;
+type Send = (gesture: Spec) => void;
+
+interface Place {
+  x: number;
+  y: number;
+}
+
+interface Frame {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** Data to pixels within a chart and, in 2D, back. */
+interface Projection {
+  frame: Frame;
+  /** Changes whenever the mapping does. */
+  key: string;
+  project(x: number, y: number, z?: number): Place;
+  invert?(place: Place): Place;
+}
+
+interface Control {
+  field: string;
+  kind: "toggle" | "choice" | "number";
+  label: string;
+  help: string;
+  value: string | number | boolean | null;
+  choices: [string | number, string][];
+}
+
+interface ChartSpec {
+  id: string;
+  title: string;
+  traces: Spec[];
+  layout: Spec;
+  layers: Spec[];
+  legend: [string, string][];
+  caption: string;
+  hint: string;
+  controls: Control[];
+  gesture: Spec | null;
+  dates: boolean;
+}
+
+interface Runner {
+  name: string;
+  steps: number;
+  outcome: string;
+  verdict: string;
+  cost: string;
+  distance: string;
+  /** Whether it ends at the exact fit, to within the tolerance. */
+  exact: boolean;
+  /** One array by step for each weight. */
+  weights: Float64Array[];
+  losses: Float64Array;
+}
+
+interface Equation {
+  left: string;
+  /** The numbers are named parameters, not a sum. */
+  named?: boolean;
+  terms: string[];
+  matrix: Float64Array[];
+  exact: Float64Array | null;
+  digits: number;
+  negligible: Float64Array;
+  legend: string;
+}
+
+interface StepSize {
+  value: number;
+  low: number;
+  high: number;
+  regime: string;
+  automatic: boolean;
+  marks: { name: string; at: number; text: string }[];
+  help: string;
+}
+
+interface LessonBeat {
+  name: string;
+  title: string;
+  beat: number;
+  beats: number;
+  text: string;
+  edited: boolean;
+  question: { prompt: string; choices: string[]; answer: number } | null;
+}
+
+interface Show {
+  take: number;
+  cue: "play" | "end" | number;
+  points: number;
+  charts: ChartSpec[];
+  runners: Runner[];
+  focus: number;
+  remarks: string[];
+  equation?: Equation;
+  loss?: { name: string; goal: string; best: number | null };
+  fault?: string;
+  notice?: string;
+  advice?: { sentence: string; button: string } | null;
+  stepSize?: StepSize | null;
+  batch?: { step: number; rows: Int32Array } | null;
+  challenge?: { task: string; solved: boolean; status: string } | null;
+  lesson?: LessonBeat | null;
+  details?: { tabs: [string, string][]; open: string; blocks: Spec[] };
+  share?: Spec;
+  downloads?: { number: number; name: string; data: Uint8Array<ArrayBuffer> }[];
+  heard?: [string, number];
+  embedded?: boolean;
+  canUndo?: boolean;
+  canRedo?: boolean;
+}
+
+/** What a layer is drawn with. */
+interface Canvas {
+  pen: CanvasRenderingContext2D;
+  projection: Projection;
+  theme: import("../stage/theme.js").Theme;
+  show: Show;
+  time: number;
+  /** Those drawn so far in this frame, which later ones keep clear of. */
+  labels: { left: number; right: number; y: number }[];
+}
+
+interface Plotter {
+  react(plot: HTMLElement, traces: Spec[], layout: Spec, config: Spec): Promise<unknown>;
+  purge(plot: HTMLElement): void;
+  toImage(plot: HTMLElement, options: Spec): Promise<string>;
+}
+
+/** What Streamlit hands to a component. */
+interface Component<Data> {
+  data: Data;
+  parentElement: HTMLElement;
+  setStateValue(name: string, value: unknown): void;
+  setTriggerValue(name: string, value: unknown): void;
+}
