@@ -5,10 +5,16 @@ import { number } from "../common/format.js";
 import { newDrag } from "../hosts/courier.js";
 
 const NOTCHES = 400;
+/** The share of the track that stands for zero, on a log scale that has one. */
+const ZERO = 0.04;
+/** @type {Record<string, number>} */
+const NUDGES = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
 export class Slider {
   #drag = "";
-  #ends = [0, 1];
+  /** @type {Track} */
+  #track = { value: 0, low: 0, high: 1 };
+  #value = 0;
 
   /**
    * @param {import("../stage/stage.js").Stage} stage @param {string} label @param {boolean} log
@@ -17,21 +23,14 @@ export class Slider {
   constructor(stage, label, log, gesture) {
     this.stage = stage;
     this.log = log;
+    this.gesture = gesture;
     this.range = h("input", { type: "range", min: 0, max: NOTCHES, "aria-label": label });
-    this.box = h("input", { type: "text", inputmode: "decimal", size: 8, "aria-label": `${label}, typed` });
-    this.range.oninput = () => {
-      this.#drag ||= newDrag();
-      stage.dragging = true;
-      const value = this.#valueAt(this.range.valueAsNumber / NOTCHES);
-      this.box.value = number(value, 12);
-      stage.send({ ...gesture(String(value)), drag: this.#drag, dragging: true, whole: true });
-    };
-    const release = () => {
-      if (this.#drag) stage.release();
-      this.#drag = "";
-    };
+    this.box = h("input", { type: "text", size: 8, autocomplete: "off", "aria-label": `${label}, typed` });
+    this.range.oninput = () => this.#slide(this.#valueAt(this.range.valueAsNumber / NOTCHES));
+    this.range.onkeydown = (event) => this.#nudge(event);
     // No change event comes if the thumb is let go where it started.
-    for (const event of ["change", "pointerup", "pointercancel"]) this.range.addEventListener(event, release);
+    for (const event of ["change", "pointerup", "pointercancel"])
+      this.range.addEventListener(event, () => this.#release());
     this.box.oninput = () => this.box.toggleAttribute("data-typing", true);
     this.box.onblur = () => this.box.removeAttribute("data-typing");
     this.box.onchange = () => {
@@ -40,26 +39,68 @@ export class Slider {
     };
   }
 
+  /** @param {number} value */
+  #slide(value) {
+    if (value === this.#value) return;
+    this.#value = value;
+    this.#drag ||= newDrag();
+    this.stage.dragging = true;
+    this.box.value = number(value, 12);
+    this.stage.send({ ...this.gesture(String(value)), drag: this.#drag, dragging: true, whole: true });
+  }
+
+  #release() {
+    if (this.#drag) this.stage.release();
+    this.#drag = "";
+  }
+
+  /** An arrow key goes on to the next value, which may be many notches away. @param {KeyboardEvent} event */
+  #nudge(event) {
+    const way = NUDGES[event.key];
+    if (!way || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    for (let notch = this.range.valueAsNumber + way; notch >= 0 && notch <= NOTCHES; notch += way) {
+      const value = this.#valueAt(notch / NOTCHES);
+      if (way * (value - this.#value) <= 0) continue;
+      this.range.value = String(notch);
+      this.#slide(value);
+      this.#release();
+      return;
+    }
+  }
+
   /** @param {number} share */
   #valueAt(share) {
-    const [low, high] = this.#ends;
-    if (this.log) return Number((low * (high / low) ** share).toPrecision(3));
-    const unit = 10 ** Math.floor(Math.log10((high - low) / 100));
-    return Number((Math.round((low + share * (high - low)) / unit) * unit).toPrecision(12));
+    const { low, high, whole, zero, nearOne } = this.#track;
+    if (zero && share < ZERO) return 0;
+    const along = zero ? (share - ZERO) / (1 - ZERO) : share;
+    if (nearOne) {
+      const rest = (1 - low) * ((1 - high) / (1 - low)) ** along;
+      return Math.min(Math.max(Number((1 - Number(rest.toPrecision(2))).toPrecision(12)), low), high);
+    }
+    const value = this.log ? low * (high / low) ** along : low + along * (high - low);
+    if (whole) return Math.round(value);
+    if (this.log) return Number(value.toPrecision(3));
+    const unit = 10 ** Math.floor(Math.log10((high - low) / 99));
+    return Math.min(Math.max(Number((Math.round(value / unit) * unit).toPrecision(12)), low), high);
   }
 
   /** How far along the track a value lies. @param {number} value */
   shareOf(value) {
-    const [low, high] = this.#ends;
-    return this.log ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low);
+    const { low, high, zero, nearOne } = this.#track;
+    if (nearOne) return Math.log((1 - value) / (1 - low)) / Math.log((1 - high) / (1 - low));
+    if (!this.log) return (value - low) / (high - low);
+    const along = Math.max(Math.log(value / low) / Math.log(high / low), 0);
+    return zero && value ? ZERO + (1 - ZERO) * along : along;
   }
 
-  /** @param {{value: number, low: number, high: number}} spec @param {number} digits */
-  update({ value, low, high }, digits) {
+  /** @param {Track} track @param {number} digits */
+  update(track, digits) {
     if (this.#drag || !this.stage.idle) return;
-    this.#ends = [low, high];
-    this.range.value = String(NOTCHES * this.shareOf(value));
-    this.range.setAttribute("aria-valuetext", number(value, digits));
-    if (!this.box.hasAttribute("data-typing")) this.box.value = number(value, digits);
+    this.#track = track;
+    this.#value = track.value;
+    this.range.value = String(NOTCHES * this.shareOf(track.value));
+    this.range.setAttribute("aria-valuetext", number(track.value, digits));
+    if (!this.box.hasAttribute("data-typing")) this.box.value = number(track.value, digits);
   }
 }

@@ -1,7 +1,8 @@
-// The step-size control, with this data's best step and stability limit marked on it.
+// The run's sliders: the step size, with this data's best step and stability limit marked on it, and the rest.
 
 import { swatch } from "../charts/marks.js";
 import { button, h, rebuild } from "../common/dom.js";
+import { LiveSliders } from "./live_sliders.js";
 import { Slider } from "./slider.js";
 
 const FIELD = "runner.step_size";
@@ -17,12 +18,19 @@ export class StepSizeControl {
     this.slider = new Slider(stage, "Step size", true, (text) => ({ type: "typed", field: FIELD, text }));
     this.title = h("h2", {}, "Step size");
     const header = h("div", { class: "fs-row" }, this.title, this.slider.box, this.#regime, this.#buttons);
-    this.element = h("section", { class: "fs-card fs-step-size" }, header, this.slider.range, this.#marks);
+    this.step = h("div", { class: "fs-step", "data-field": FIELD }, header, this.slider.range, this.#marks);
+    this.others = new LiveSliders(stage);
+    this.element = h("section", { class: "fs-card fs-step-size" }, this.step, this.others.element);
   }
 
   /** @param {Show} show */
-  update({ stepSize, runners, focus }) {
-    this.element.hidden = !stepSize;
+  update({ stepSize, sliders = [], runners, focus }) {
+    this.others.update(sliders);
+    if (!this.stage.dragging) {
+      this.element.hidden = !stepSize && !sliders.length;
+      this.element.dataset.sliders = String(sliders.length);
+      this.step.hidden = !stepSize;
+    }
     if (!stepSize) return;
     const { send, theme } = this.stage;
     this.title.title = stepSize.help;
@@ -31,14 +39,16 @@ export class StepSizeControl {
       runners.length > 1 && swatch(theme, "runner+", focus),
       stepSize.regime,
     ]);
-    rebuild(this.#buttons, [stepSize.automatic, runners.length], () => [
+    rebuild(this.#buttons, [stepSize.automatic, stepSize.unaided], () => [
       !stepSize.automatic &&
+        !stepSize.unaided &&
         button("Auto", () => send({ type: "set", values: { [FIELD]: null } }), {
           title: "Let the optimizer choose a step that suits the data",
         }),
-      button("Race 5 sizes", () => send({ type: "ladder" }), {
-        title: "From a crawl to divergence, side by side",
-      }),
+      !stepSize.unaided &&
+        button("Race 5 sizes", () => send({ type: "ladder" }), {
+          title: "From a crawl to divergence, side by side",
+        }),
     ]);
     const shares = stepSize.marks.map(({ at }) => Math.min(Math.max(this.slider.shareOf(at), 0), 1));
     rebuild(this.#marks, [stepSize.marks, shares], () =>

@@ -6,11 +6,15 @@ const SPEEDS = [0.25, 0.5, 1, 2, 4];
 
 export class Transport {
   #count = h("span", { class: "fs-count" });
+  /** Room for the switch between the views, and for other parts' buttons before Share. */
+  switchSlot = h("div", { class: "fs-slot" });
+  actionSlot = h("div", { class: "fs-slot" });
 
   /** @param {import("./stage.js").Stage} stage */
   constructor(stage) {
     const { clock, send } = stage;
     this.clock = clock;
+    this.root = stage.root;
     this.play = h("button", { type: "button", class: "fs-play", onclick: () => clock.toggle() });
     this.scrub = h("input", { type: "range", min: 0, "aria-label": "Step on show" });
     this.scrub.oninput = () => clock.seek(this.scrub.valueAsNumber);
@@ -25,7 +29,7 @@ export class Transport {
     this.undo = iconButton("undo", "Undo", () => send({ type: "undo" }));
     this.redo = iconButton("redo", "Redo", () => send({ type: "redo" }));
     this.share = button("Share", () => stage.sharing?.open(), { class: "fs-primary" });
-    const player = h(
+    this.player = h(
       "div",
       { class: "fs-player" },
       this.play,
@@ -43,15 +47,18 @@ export class Transport {
       stage.live && this.redo,
       iconButton("help", "Help and terms", () => stage.help.showModal()),
       iconButton("present", "Presenter mode", () => stage.togglePresenting()),
+      this.actionSlot,
       stage.live && this.share,
     );
-    this.element = h("div", { class: "fs-transport" }, player, actions);
+    this.element = h("div", { class: "fs-transport" }, this.switchSlot, this.player, actions);
   }
 
   /** @param {Show} show */
   update(show) {
     this.undo.disabled = !show.canUndo;
     this.redo.disabled = !show.canRedo;
+    this.root.classList.toggle("fs-embedded", Boolean(show.embedded));
+    this.player.classList.toggle("fs-still", !show.runners.length);
     this.share.hidden = Boolean(show.embedded);
     this.scrub.max = String(this.clock.last);
     this.play.disabled = this.scrub.disabled = this.clock.last === 0;

@@ -1,0 +1,81 @@
+"""Live sliders, made from the declarations of the numbers that they set."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from core.penalty_range import penalty_range
+from core.settings import Configurable, Setting
+from ui.experiment.experiment import Experiment
+from ui.scene.scene import Runner, Scene
+from ui.show.figures.chart import Spec
+
+_MOST_NOTCHED = 20
+"""A count's slider ends here, so that each value is easy to hit. More can be typed."""
+_AROUND = 100
+"""An open-ended number slides this many times below and above its usual value."""
+
+
+def slider(field: str, spec: Setting, value: float, ends: tuple[float, float], **scale: bool) -> Spec:
+    """`scale` may hold log, zero, nearOne and automatic: see web/types/descent.d.ts."""
+    return {
+        "field": field,
+        "label": spec.label,
+        "help": spec.help,
+        "value": float(value),
+        "low": float(ends[0]),
+        "high": float(ends[1]),
+        "whole": spec.kind is int,
+        "log": False,
+        "automatic": False,
+    } | scale
+
+
+def declared_sliders(prefix: str, chosen: Configurable, usual: dict[str, Any]) -> list[Spec]:
+    """One for each number of `chosen`. Of those that may be left blank, only the ones in `usual`."""
+    found = []
+    for name, spec in chosen.settings().items():
+        field, value, middle = prefix + name, getattr(chosen, name), usual.get(name, spec.default)
+        if spec.kind not in (int, float) or middle is None:
+            continue
+        if spec.kind is int:
+            high = spec.high if value > _MOST_NOTCHED else min(spec.high, _MOST_NOTCHED)
+            found.append(slider(field, spec, value, (spec.low, high)))
+        elif spec.high <= 1:
+            found.append(slider(field, spec, value, (spec.low, spec.high), nearOne=spec.high > 0.999))
+        else:
+            ends = max(middle / _AROUND, spec.low), min(middle * _AROUND, spec.high)
+            shown = middle if value is None else value
+            found.append(slider(field, spec, shown, ends, log=True, automatic=value is None))
+    return [each for each in found if 0 <= each["low"] < each["high"]]
+
+
+def model_sliders(experiment: Experiment, penalties: bool = False) -> list[Spec]:
+    """For the basis and the loss. A penalty that is off has one only with `penalties`."""
+    scene, problem = experiment.scene, experiment.regression
+    if problem is None:
+        return []
+    found = declared_sliders("basis.", scene.basis, {})
+    for kind in ("ridge", "lasso"):
+        if getattr(scene, kind) or penalties:
+            spec, ends = Scene.settings()[kind], penalty_range(problem, kind)
+            found.append(slider(kind, spec, getattr(scene, kind), ends, log=True, zero=penalties))
+    return found
+
+
+def runner_sliders(experiment: Experiment) -> list[Spec]:
+    """For the runner in focus, apart from its step size, which has a control of its own."""
+    runner, plan = experiment.scene.runner, experiment.run.plan
+    with np.errstate(all="ignore"):
+        scales = plan.problem.scales(plan.start, plan.batch_size)
+        usual = replace(runner.optimizer, **dict.fromkeys(runner.optimizer.suggest(scales))).suited(scales)
+    middles = {name: getattr(usual, name) for name, spec in usual.settings().items() if spec.default is None}
+    found = declared_sliders("runner.", runner.optimizer, middles | {"step_size": None})
+    for each in found:
+        each["value"] = float(getattr(plan.optimizer, each["field"].removeprefix("runner.")))
+    rows = plan.problem.rows
+    if (runner.batch or plan.batch_size) and rows > 1:
+        batch = slider("runner.batch", Runner.settings()["batch"], plan.batch_size or rows, (1, rows))
+        found.append(batch | {"log": rows > _MOST_NOTCHED})
+    return sorted(found, key=lambda each: each["automatic"])

@@ -1,0 +1,30 @@
+// What Python sends for the Descent view and for live sliders: see ui/show/descent.py and ui/show/sliders.py.
+
+/** A slider's value and ends. */
+interface Track {
+  value: number;
+  low: number;
+  high: number;
+  whole?: boolean;
+  /** On a log scale, whether the far left stands for zero. */
+  zero?: boolean;
+  /** Whether the scale is the logarithm of what is left to one, as suits 0.9, 0.99 and 0.999. */
+  nearOne?: boolean;
+}
+
+interface LiveSlider extends Track {
+  field: string;
+  label: string;
+  help: string;
+  log: boolean;
+  automatic: boolean;
+}
+
+interface Show {
+  sliders?: LiveSlider[];
+}
+
+interface StepSize {
+  /** In a challenge, where nothing may choose the step for the student. */
+  unaided: boolean;
+}
