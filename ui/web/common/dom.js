@@ -107,7 +107,11 @@ export function iconButton(name, label, onclick) {
 export function dialog(title, body) {
   const close = iconButton("close", "Close", () => element.close());
   const element = h("dialog", { "aria-label": title }, h("header", {}, h("h2", {}, title), close), body);
-  element.addEventListener("mousedown", (event) => event.target === element && element.close());
+  // A press on the backdrop closes it. One on its scrollbar has the same target, but is inside its box.
+  element.addEventListener("mousedown", ({ target, clientX: x, clientY: y }) => {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    if (target === element && (x < left || x > right || y < top || y > bottom)) element.close();
+  });
   return element;
 }
 
