@@ -5,6 +5,7 @@ import pytest
 
 from ui.experiment.experiment import Experiment
 from ui.lessons import LESSONS
+from ui.lessons.placeholders import filled
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,8 @@ def beat():
     def play(name, number):
         written = LESSONS[name].beats[number - 1]
         shown, question = Experiment(written.scene), written.question
-        text = written.text if isinstance(written.text, str) else written.text(shown)
+        text, faults = filled(written.text, shown)
+        assert not faults
         return Played(shown, text, question and question.choices[question.answer])
 
     return play

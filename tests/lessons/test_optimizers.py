@@ -37,7 +37,7 @@ def test_cheap_steps_win_the_first_pass(beat):
     assert steps == [1, 4, 20]
     full, some, one = (run.losses[step] for run, step in zip(played.runs, steps, strict=True))
     assert one < some < full
-    assert f"{full:.2g}, {some:.2g} and {one:.2g}." in played.text
+    assert f"{full:.3g}, {some:.3g} and {one:.3g}." in played.text
     assert played.answer == "1 point"
     assert played.scene.view.count == "cost"
 

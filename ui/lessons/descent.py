@@ -1,16 +1,12 @@
 """Lessons on plain gradient descent: its step size, its zigzag, and the cure for that."""
 
-import math
 from dataclasses import replace
 
 from core import GradientDescent, SteepestDescent
-from ui.experiment.experiment import Experiment
-from ui.lessons import readings as read
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import BOWL, VALLEY, run_by
 from ui.scene.data_sets import built_in
 from ui.scene.scene import Scene
-from ui.text.numbers import number
 
 STEP_SIZE = Lesson(
     "Step size",
@@ -18,19 +14,15 @@ STEP_SIZE = Lesson(
     (
         Beat(
             run_by(BOWL, GradientDescent(0.005)),
-            lambda e: (
-                "The loss measures how badly the line fits, and the bowl shows it for every slope. "
-                "Gradient descent moves downhill by the steepness (the gradient) times a step size. With a "
-                f"step size of 0.005 it reaches the bottom in {read.steps(e)}."
-            ),
+            "The loss measures how badly the line fits, and the bowl shows it for every slope. Gradient "
+            "descent moves downhill by the steepness (the gradient) times a step size. With a step size of "
+            "0.005 it reaches the bottom in {steps}.",
         ),
         Beat(
             run_by(replace(BOWL, start=(16,), steps=16), GradientDescent(0.0368)),
-            lambda e: (
-                "Each step jumps the bottom and lands higher up: descent diverges. The bowl's curvature, "
-                f"how fast its steepness changes, is {number(read.regression(e).curvature.steepest)}. Any "
-                f"step size above 2 divided by that, {read.limit(e)}, overshoots like this."
-            ),
+            "Each step jumps the bottom and lands higher up: descent diverges. The bowl's curvature, how "
+            "fast its steepness changes, is {curvature}. Any step size above 2 divided by that, {limit}, "
+            "overshoots like this.",
             Question(
                 "The step size is now 0.0368, over seven times as large. What will descent do?",
                 ("Arrive sooner", "Climb out of the bowl", "Stop halfway"),
@@ -41,19 +33,14 @@ STEP_SIZE = Lesson(
             run_by(replace(VALLEY, steps=60), *map(GradientDescent, (0.0005, 0.008, 0.031, 0.037))).viewed(
                 focus=2
             ),
-            lambda e: (
-                "With an intercept too, the bowl is a valley, seen here from above. Of four step sizes, "
-                "one crawls, one glides, one zigzags but gets closest to the star, and one diverges. The "
-                f"valley's steepest direction sets the limit, {read.limit(e)}."
-            ),
+            "With an intercept too, the bowl is a valley, seen here from above. Of four step sizes, one "
+            "crawls, one glides, one zigzags but gets closest to the star, and one diverges. The valley's "
+            "steepest direction sets the limit, {limit}.",
         ),
         Beat(
             run_by(replace(VALLEY, steps=3000), GradientDescent(0.031)).viewed(panel="sweep"),
-            lambda e: (
-                "The chart below counts the steps needed at every step size. Larger is faster up to about "
-                f"{number(read.regression(e).curvature.best_step)}, just short of the limit of "
-                f"{read.limit(e)}. Click the chart to try another."
-            ),
+            "The chart below counts the steps needed at every step size. Larger is faster up to about "
+            "{best_step}, just short of the limit of {limit}. Click the chart to try another.",
         ),
         Beat(
             run_by(replace(BOWL, steps=200, goal=10), GradientDescent(0.002)),
@@ -65,30 +52,21 @@ STEP_SIZE = Lesson(
 
 _SEARCHED = run_by(replace(VALLEY, start=(40, 6)), SteepestDescent()).viewed(equal=True)
 
-
-def _stride(shown: Experiment, step: int) -> str:
-    return number(math.dist(*shown.run.path[step - 1 : step + 1]), 2)
-
-
 ZIGZAG = Lesson(
     "The zigzag",
     "Why downhill is not toward the bottom.",
     (
         Beat(
             run_by(VALLEY, GradientDescent(0.032)),
-            lambda e: (
-                "On the middle chart each spot is a line, each ring joins equally bad lines, and the star "
-                f"is the best. This valley is {read.elongation(e)} times longer than it is wide. Straight "
-                "downhill points mostly across it, so gradient descent bounces from wall to wall."
-            ),
+            "On the middle chart each spot is a line, each ring joins equally bad lines, and the star is "
+            "the best. This valley is {elongation} times longer than it is wide. Straight downhill points "
+            "mostly across it, so gradient descent bounces from wall to wall.",
         ),
         Beat(
             _SEARCHED,
-            lambda e: (
-                "A perfect step stops where the ground is level along its direction, so the next way down "
-                f"is at a right angle to it. The path is a staircase, and it takes {read.steps(e)}. The "
-                "trouble is the direction, not the step size."
-            ),
+            "A perfect step stops where the ground is level along its direction, so the next way down is at "
+            "a right angle to it. The path is a staircase, and it takes {steps}. The trouble is the "
+            "direction, not the step size.",
             Question(
                 "A line search makes each step perfect: it goes downhill just as far as the ground keeps "
                 "falling. Does the zigzag go away?",
@@ -98,11 +76,9 @@ ZIGZAG = Lesson(
         ),
         Beat(
             _SEARCHED.viewed(above=True),
-            lambda e: (
-                f"The stairs shrink near the minimum: step 2 is {_stride(e, 2)} long, step 20 is "
-                f"{_stride(e, 20)} and step 60 is {_stride(e, 60)}. Each step removes the same share of the "
-                "loss that is left to remove, which makes a straight line on the loss chart."
-            ),
+            "The stairs shrink near the minimum: step 2 is {stride 2} long, step 20 is {stride 20} and step "
+            "60 is {stride 60}. Each step removes the same share of the loss that is left to remove, which "
+            "makes a straight line on the loss chart.",
         ),
         Beat(
             replace(_SEARCHED, goal=5, may_change="start"),
@@ -120,18 +96,14 @@ SCALING = Lesson(
     (
         Beat(
             run_by(VALLEY, GradientDescent(0.032)).viewed(equal=True),
-            lambda e: (
-                "No x here is negative, so a higher intercept can make up for a lower slope. That "
-                f"stretches the rings of equal loss into a valley {read.elongation(e)} times longer than it "
-                f"is wide. Descent needs {read.steps(e)}."
-            ),
+            "No x here is negative, so a higher intercept can make up for a lower slope. That stretches the "
+            "rings of equal loss into a valley {elongation} times longer than it is wide. Descent needs "
+            "{steps}.",
         ),
         Beat(
             run_by(replace(VALLEY, standardize=True), GradientDescent(0.08)).viewed(equal=True),
-            lambda e: (
-                "The best line is the same, and only the way to it has changed. The rings are now circles, "
-                f"so downhill points straight at the star. Descent arrives in {read.steps(e)}."
-            ),
+            "The best line is the same, and only the way to it has changed. The rings are now circles, so "
+            "downhill points straight at the star. Descent arrives in {steps}.",
             Question(
                 "Standardizing shifts and scales x to a mean of 0 and a spread of 1. Will descent end at a "
                 "different line?",
@@ -141,11 +113,9 @@ SCALING = Lesson(
         ),
         Beat(
             run_by(_PENGUINS, GradientDescent(2e-5)),
-            lambda e: (
-                f"So far from x = 0, the valley is {read.elongation(e)} times longer than it is wide. "
-                f"Descent drops to its floor and all but stops, and any step size above {read.limit(e)} "
-                "would blow up. A flat loss curve does not prove that you have arrived."
-            ),
+            "So far from x = 0, the valley is {elongation} times longer than it is wide. Descent drops to "
+            "its floor and all but stops, and any step size above {limit} would blow up. A flat loss curve "
+            "does not prove that you have arrived.",
             Question(
                 "These penguins' flippers are all about 200 mm long, and x is not standardized. Will 1,000 "
                 "steps reach the dashed best line?",
@@ -155,10 +125,8 @@ SCALING = Lesson(
         ),
         Beat(
             run_by(replace(_PENGUINS, standardize=True), GradientDescent(0.4)).viewed(equal=True),
-            lambda e: (
-                f"Standardized, the same penguins take {read.steps(e)}. That is why your own data starts "
-                "standardized. Switch Standardize off and on in the sidebar, and watch the rings."
-            ),
+            "Standardized, the same penguins take {steps}. That is why your own data starts standardized. "
+            "Switch Standardize off and on in the sidebar, and watch the rings.",
         ),
     ),
 )

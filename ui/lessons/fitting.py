@@ -4,13 +4,11 @@ from dataclasses import replace
 
 from core import Fourier, Gaussian, GradientDescent, Legendre, Polynomial, Sigmoid
 from core.samples import Sample
-from ui.lessons import readings as read
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import BOWL, run_by
 from ui.scene.data_sets import built_in
 from ui.scene.points import sampled
 from ui.scene.scene import Scene
-from ui.text.numbers import number
 
 _SQUARES = run_by(BOWL, GradientDescent(0.002)).viewed(residuals="squares")
 
@@ -31,18 +29,13 @@ LEAST_SQUARES = Lesson(
         ),
         Beat(
             _by_hand(19),
-            lambda e: (
-                "Now find the best slope by hand. A line through the origin with slope 19 is a little too "
-                f"flat for these prices. Its squared error is {read.error_of_slope(e, 19)}."
-            ),
+            "Now find the best slope by hand. A line through the origin with slope 19 is a little too flat "
+            "for these prices. Its squared error is {slope_error 19}.",
         ),
         Beat(
             _by_hand(20),
-            lambda e: (
-                f"From slope 19 to 20 the squared error fell from {read.error_of_slope(e, 19)} to "
-                f"{read.error_of_slope(e, 20)}. At 21 it is back up to {read.error_of_slope(e, 21)}, so the "
-                "best slope is near 20."
-            ),
+            "From slope 19 to 20 the squared error fell from {slope_error 19} to {slope_error 20}. At 21 it "
+            "is back up to {slope_error 21}, so the best slope is near 20.",
             Question(
                 "Slope 20 has a smaller squared error than 19. What will slope 21 do to it?",
                 ("Shrink it again", "Make it grow"),
@@ -51,19 +44,13 @@ LEAST_SQUARES = Lesson(
         ),
         Beat(
             _by_hand(21),
-            lambda e: (
-                "Slope 21 is too steep. The middle chart shows the loss, half the squared error, for every "
-                f"slope: a bowl with its bottom at {read.best_weights(e)}. Drag the slope below to get "
-                "there."
-            ),
+            "Slope 21 is too steep. The middle chart shows the loss, half the squared error, for every "
+            "slope: a bowl with its bottom at {best_weights}. Drag the slope below to get there.",
         ),
         Beat(
             run_by(Scene(), GradientDescent(0.3)).viewed(residuals="squares", predict=(6,)),
-            lambda e: (
-                "A second number, the intercept, lets the line leave the origin. The best line predicts y "
-                f"= {number(float(read.regression(e).solve().predict(6)), 5)} at x = 6. Drag one point far "
-                "away, and see how hard its square pulls."
-            ),
+            "A second number, the intercept, lets the line leave the origin. The best line predicts y = "
+            "{prediction 6} at x = 6. Drag one point far away, and see how hard its square pulls.",
         ),
     ),
 )
@@ -79,20 +66,14 @@ TWO_INPUTS = Lesson(
     (
         Beat(
             _GOODS,
-            lambda e: (
-                "Each point is a bill y for x1 of one good and x2 of another. The model is a plane with "
-                f"three weights: a fixed charge (the intercept) and two prices. In {read.steps(e)} the "
-                f"loss, a measure of the misses, falls from {number(e.run.losses[0])} to "
-                f"{number(e.run.losses[-1], 2)}."
-            ),
+            "Each point is a bill y for x1 of one good and x2 of another. The model is a plane with three "
+            "weights: a fixed charge (the intercept) and two prices. In {steps} the loss, a measure of the "
+            "misses, falls from {start_loss} to {loss}.",
         ),
         Beat(
             _GOODS.viewed(panel="weights"),
-            lambda e: (
-                f"The weights are {read.reached_weights(e)}, but the best are {read.best_weights(e)} "
-                "(dotted below). The intercept even has the wrong sign. A higher fixed charge with lower "
-                "prices gives almost the same bills."
-            ),
+            "The weights are {weights}, but the best are {best_weights} (dotted below). The intercept even "
+            "has the wrong sign. A higher fixed charge with lower prices gives almost the same bills.",
             Question(
                 "After 100 steps the plane seems to touch every point. How many of its three weights are "
                 "right to within 1%?",
@@ -102,19 +83,13 @@ TWO_INPUTS = Lesson(
         ),
         Beat(
             replace(_GOODS, steps=20_000).viewed(panel="weights"),
-            lambda e: (
-                "Trading the fixed charge against the prices hardly changes the loss, so descent creeps "
-                f"that way. After {read.steps(e)} the weights have reached {read.reached_weights(e)}. The "
-                "plane barely moves meanwhile."
-            ),
+            "Trading the fixed charge against the prices hardly changes the loss, so descent creeps that "
+            "way. After {steps} the weights have reached {weights}. The plane barely moves meanwhile.",
         ),
         Beat(
             run_by(replace(_GOODS, standardize=True), GradientDescent(0.1)),
-            lambda e: (
-                "Standardizing shifts and scales each input to a mean of 0 and a spread of 1. Now descent "
-                f"finds all three weights in {read.steps(e)}. Open Points, change one bill, and see which "
-                "weight moves most."
-            ),
+            "Standardizing shifts and scales each input to a mean of 0 and a spread of 1. Now descent finds "
+            "all three weights in {steps}. Open Points, change one bill, and see which weight moves most.",
         ),
     ),
 )
@@ -128,19 +103,15 @@ BASES = Lesson(
     (
         Beat(
             run_by(replace(_WAVE, basis=Polynomial(5)), GradientDescent(0.68)),
-            lambda e: (
-                "A basis is a set of simple curves. Each is multiplied by a weight (the thin lines), and "
-                "their sum is the fit. These are the powers of x up to 5, which look so alike that descent "
-                f"needs {read.steps(e)} to share the work among them."
-            ),
+            "A basis is a set of simple curves. Each is multiplied by a weight (the thin lines), and their "
+            "sum is the fit. These are the powers of x up to 5, which look so alike that descent needs "
+            "{steps} to share the work among them.",
         ),
         Beat(
             run_by(replace(_WAVE, basis=Legendre(5)), GradientDescent(0.68)),
-            lambda e: (
-                f"Descent reaches the very same curve in {read.steps(e)}, with the same step size. Each "
-                "part has a shape of its own, so no weight can stand in for another, and the loss is a "
-                "nearly round bowl, not a narrow valley."
-            ),
+            "Descent reaches the very same curve in {steps}, with the same step size. Each part has a shape "
+            "of its own, so no weight can stand in for another, and the loss is a nearly round bowl, not a "
+            "narrow valley.",
             Question(
                 "Legendre polynomials build the same curves as the powers, from parts that look nothing "
                 "alike. How many steps will descent need?",

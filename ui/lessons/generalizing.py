@@ -2,12 +2,8 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from core import GradientDescent, Legendre, Linear
 from core.samples import Sample
-from ui.experiment.experiment import Experiment
-from ui.lessons import readings as read
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import run_by
 from ui.scene.points import sampled
@@ -27,28 +23,21 @@ OVERFITTING = Lesson(
     (
         Beat(
             replace(_WILD, basis=Linear()),
-            lambda e: (
-                "The fit sees only the filled training points, and the hollow ones are kept back to test "
-                "it. A straight line is too stiff for this wave. Its error, the typical miss, is "
-                f"{read.training_rmse(e)} on the training points and {read.held_out_rmse(e)} on the test "
-                "points."
-            ),
+            "The fit sees only the filled training points, and the hollow ones are kept back to test it. A "
+            "straight line is too stiff for this wave. Its error, the typical miss, is {training_error} on "
+            "the training points and {test_error} on the test points.",
         ),
         Beat(
             _CUBIC,
-            lambda e: (
-                "A polynomial's degree is its highest power of x, and a higher one can bend more. Degree 3 "
-                f"follows the wave. Both errors fall: to {read.training_rmse(e)} in training and "
-                f"{read.held_out_rmse(e)} in the test."
-            ),
+            "A polynomial's degree is its highest power of x, and a higher one can bend more. Degree 3 "
+            "follows the wave. Both errors fall: to {training_error} in training and {test_error} in the "
+            "test.",
         ),
         Beat(
             _WILD,
-            lambda e: (
-                f"The training error falls to {read.training_rmse(e)}, but the test error jumps to "
-                f"{read.held_out_rmse(e)}. The curve chases the noise in the training points and swings "
-                "wildly between them. That is overfitting."
-            ),
+            "The training error falls to {training_error}, but the test error jumps to {test_error}. The "
+            "curve chases the noise in the training points and swings wildly between them. That is "
+            "overfitting.",
             Question(
                 "Degree 9 can bend much more than degree 3. What happens to the two errors?",
                 ("Both fall", "Both rise", "Training falls, test rises"),
@@ -64,11 +53,6 @@ OVERFITTING = Lesson(
     ),
 )
 
-
-def _dropped(shown: Experiment) -> int:
-    return int(np.sum(read.regression(shown).minimum == 0))
-
-
 _LASSO = replace(_WILD, lasso=0.1)
 
 REGULARIZATION = Lesson(
@@ -77,19 +61,15 @@ REGULARIZATION = Lesson(
     (
         Beat(
             _WILD,
-            lambda e: (
-                "This curve of degree 9 overfits: it uses large weights to chase the filled training "
-                f"points. Its error, the typical miss, is {read.training_rmse(e)} on those, but "
-                f"{read.held_out_rmse(e)} on the hollow test points, which it never saw."
-            ),
+            "This curve of degree 9 overfits: it uses large weights to chase the filled training points. "
+            "Its error, the typical miss, is {training_error} on those, but {test_error} on the hollow test "
+            "points, which it never saw.",
         ),
         Beat(
             replace(_WILD, ridge=0.1),
-            lambda e: (
-                "Large weights now cost more than they gain, so the wild swings go. The training error "
-                f"rises to {read.training_rmse(e)}, and the test error falls to {read.held_out_rmse(e)}. "
-                "Holding a model back like this is called regularization."
-            ),
+            "Large weights now cost more than they gain, so the wild swings go. The training error rises to "
+            "{training_error}, and the test error falls to {test_error}. Holding a model back like this is "
+            "called regularization.",
             Question(
                 "Ridge adds a penalty to the loss: a small multiple of the squared weights. What happens "
                 "to the test error?",
@@ -99,18 +79,13 @@ REGULARIZATION = Lesson(
         ),
         Beat(
             run_by(replace(_WILD, ridge=10), GradientDescent()).viewed(panel="overfitting"),
-            lambda e: (
-                "Too strong a penalty squeezes every weight toward zero and flattens the curve. The test "
-                f"error is back up to {read.held_out_rmse(e)}. Click “Error against ridge” below to find a "
-                "better strength."
-            ),
+            "Too strong a penalty squeezes every weight toward zero and flattens the curve. The test error "
+            "is back up to {test_error}. Click “Error against ridge” below to find a better strength.",
         ),
         Beat(
             _LASSO,
-            lambda e: (
-                f"Lasso sets {_dropped(e)} of the 9 terms to exactly zero, so they drop out of the "
-                f"equation. Ridge only ever shrinks them. The test error is {read.held_out_rmse(e)}."
-            ),
+            "Lasso sets {zeros} of the 9 terms to exactly zero, so they drop out of the equation. Ridge "
+            "only ever shrinks them. The test error is {test_error}.",
             Question(
                 "Lasso penalizes the sizes of the weights instead of their squares. What happens to the "
                 "least useful weights?",

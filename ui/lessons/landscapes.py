@@ -8,7 +8,6 @@ from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import run_by
 from ui.scene.points import sampled
 from ui.scene.scene import Scene
-from ui.text.numbers import number
 
 _TUNED = run_by(
     Scene(sampled(Sample("fast-wave")), kind="model", box=(-1, 3, 0, 4), start=(0.5, 1.7), steps=1000),
@@ -27,19 +26,15 @@ LOCAL_MINIMA = Lesson(
     (
         Beat(
             _TUNED,
-            lambda e: (
-                "This model is a wave with height a and frequency b. Its loss is no longer one bowl, but a "
-                "landscape with several dips. From this start, descent finds the deepest, with a loss of "
-                f"{number(e.run.losses[-1])}."
-            ),
+            "This model is a wave with height a and frequency b. Its loss is no longer one bowl, but a "
+            "landscape with several dips. From this start, descent finds the deepest, with a loss of "
+            "{loss}.",
         ),
         Beat(
             _STUCK,
-            lambda e: (
-                "Descent feels only the slope under its feet. It stops in a local minimum: a dip that is "
-                "lower than its surroundings, but not the lowest. The loss there is "
-                f"{number(e.run.losses[-1])}, and the wave misses most of the points."
-            ),
+            "Descent feels only the slope under its feet. It stops in a local minimum: a dip that is lower "
+            "than its surroundings, but not the lowest. The loss there is {loss}, and the wave misses most "
+            "of the points.",
             Question(
                 "The same points and the same step size, from another start. Where will descent end?",
                 ("At the same best fit", "At a worse fit"),
@@ -54,11 +49,8 @@ LOCAL_MINIMA = Lesson(
         ),
         Beat(
             _HILLS.viewed(relief=True),
-            lambda e: (
-                "Ascent has the same blind spot as descent. It climbs the slope it starts on and stops at "
-                f"a height of {number(-e.run.losses[-1], 2)}, though the other peak reaches "
-                f"{number(-e.problem.floor, 2)}."
-            ),
+            "Ascent has the same blind spot as descent. It climbs the slope it starts on and stops at a "
+            "height of {loss}, though the other peak reaches {best_loss}.",
             Question(
                 "Gradient ascent follows the slope up instead of down. Which hill will it climb from here?",
                 ("The lower one", "The higher one"),

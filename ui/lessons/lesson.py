@@ -1,13 +1,32 @@
-"""What a lesson is made of."""
+"""What a lesson is made of: checked, frozen data, whether it is built in or was made in the page."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from ui.experiment.experiment import Experiment
+from core import InputError
 from ui.scene.scene import Scene
 
-Text = str | Callable[[Experiment], str]
-"""Words, or a function that writes them with numbers from the beat's own run."""
+MAX_BEATS = 30
+MAX_CHOICES = 5
+LONGEST = {"title": 80, "summary": 160, "text": 800, "prompt": 300, "choice": 80}
+"""The most characters in each kind of text."""
+
+PARTS = {
+    "fit": "The fit",
+    "surface": "The surface",
+    "loss": "The loss chart",
+    "sliders": "The sliders",
+    "tab": "The open tab",
+}
+"""What a beat may speak of. A narrow screen puts those parts right under its text."""
+MOST_PARTS = 2
+
+
+def _check_text(kind: str, text: object) -> None:
+    if not isinstance(text, str) or len(text) > LONGEST[kind]:
+        raise InputError(f"A lesson's {kind} must be text of at most {LONGEST[kind]} characters.")
+    if any("\ud800" <= letter <= "\udfff" for letter in text):
+        raise InputError(f"A lesson's {kind} holds half of a character. Type its last symbol again.")
 
 
 @dataclass(frozen=True)
@@ -18,17 +37,101 @@ class Question:
     choices: tuple[str, ...]
     answer: int
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "choices", tuple(self.choices))
+        _check_text("prompt", self.prompt)
+        if not 2 <= len(self.choices) <= MAX_CHOICES:
+            raise InputError(f"A prediction has 2 to {MAX_CHOICES} choices.")
+        for choice in self.choices:
+            _check_text("choice", choice)
+        if type(self.answer) is not int or not 0 <= self.answer < len(self.choices):
+            raise InputError("A prediction's answer must be one of its choices.")
+
 
 @dataclass(frozen=True)
 class Beat:
     scene: Scene
-    text: Text
-    """Two or three sentences. After a question, they are the explanation."""
+    text: str = ""
+    """Plain text with placeholders such as {steps}. After a question, it is the explanation."""
     question: Question | None = None
+    about: tuple[str, ...] = ()
+    """Keys of PARTS."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "about", tuple(self.about))
+        _check_text("text", self.text)
+        if not self.scene.uses_points:  # Rows that are not on show must not travel with it.
+            object.__setattr__(self, "scene", replace(self.scene, points=Scene().points))
+        if self.scene.points.awaited:
+            raise InputError("This scene cannot be a beat until its points are here.")
+        if len(self.about) > MOST_PARTS or not all(part in PARTS for part in self.about):
+            raise InputError(f"A beat is about at most {MOST_PARTS} of these: {', '.join(PARTS)}.")
+
+    @property
+    def unfinished(self) -> str:
+        """What its author has yet to write, if anything."""
+        if self.question is None:
+            return ""
+        choices = [choice.strip() for choice in self.question.choices]
+        if not self.question.prompt.strip():
+            return "The prediction needs a question."
+        if not all(choices):
+            return "A choice is blank. Fill it in or remove it."
+        return "Two choices are the same." if len(set(choices)) < len(choices) else ""
 
 
 @dataclass(frozen=True)
 class Lesson:
-    title: str
-    summary: str
-    beats: tuple[Beat, ...]
+    """A draft is a Lesson too, so it may have no beats yet."""
+
+    title: str = ""
+    summary: str = ""
+    beats: tuple[Beat, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "beats", tuple(self.beats))
+        _check_text("title", self.title)
+        _check_text("summary", self.summary)
+        if len(self.beats) > MAX_BEATS:
+            raise InputError(f"A lesson has at most {MAX_BEATS} beats.")
+
+    @property
+    def uploaded(self) -> bool:
+        """Whether it holds rows that are private."""
+        return any(beat.scene.points.uploaded for beat in self.beats)
+
+    @property
+    def unfinished(self) -> str:
+        """Why it is not ready for students, if it is not."""
+        for number, beat in enumerate(self.beats, 1):
+            if beat.unfinished:
+                return f"Beat {number} is unfinished. {beat.unfinished}"
+        return "" if self.beats else "It has no beats yet."
+
+    def beat(self, at: int) -> Beat:
+        if not 0 <= at < len(self.beats):
+            raise InputError(f"There is no beat {at + 1}: this lesson has {len(self.beats)}.")
+        return self.beats[at]
+
+    def with_beat(self, at: int, beat: Beat) -> "Lesson":
+        return self.without(at).inserted(at, beat)
+
+    def inserted(self, at: int, beat: Beat) -> "Lesson":
+        return replace(self, beats=(*self.beats[:at], beat, *self.beats[at:]))
+
+    def without(self, at: int) -> "Lesson":
+        self.beat(at)
+        return replace(self, beats=(*self.beats[:at], *self.beats[at + 1 :]))
+
+
+class Place(NamedTuple):
+    """Where a visitor is in a lesson."""
+
+    lesson: Lesson
+    beat: int = 0
+    name: str = ""
+    """Its key in LESSONS. Empty for a lesson that somebody sent."""
+
+    @property
+    def written(self) -> Beat:
+        return self.lesson.beat(self.beat)

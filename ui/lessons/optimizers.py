@@ -16,23 +16,13 @@ from core import (
     StochasticGradientDescent,
 )
 from core.samples import Sample
-from ui.experiment.experiment import Experiment
-from ui.lessons import readings as read
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import VALLEY, run_by
 from ui.scene.points import sampled
 from ui.scene.scene import Runner, Scene
-from ui.text.numbers import number
 
-_ROWS = 20
 _SINGLE = Runner(StochasticGradientDescent(0.1), batch=1)
-_NOISY = Scene(sampled(Sample("line", _ROWS, 0.6)), runners=(_SINGLE,), start=(0.5, -0.8), steps=40)
-
-
-def _loss_after_one_pass(shown: Experiment, runner: int) -> str:
-    run = shown.runs[runner]
-    return number(run.losses[_ROWS // (run.plan.batch_size or _ROWS)], 2)
-
+_NOISY = Scene(sampled(Sample("line", 20, 0.6)), runners=(_SINGLE,), start=(0.5, -0.8), steps=40)
 
 STOCHASTIC = Lesson(
     "Stochastic descent",
@@ -40,19 +30,17 @@ STOCHASTIC = Lesson(
     (
         Beat(
             _NOISY,
-            f"Plain descent looks at all {_ROWS} points before each step. Stochastic descent looks at just "
-            "one, picked at random, and nudges the line toward it. Each step is a rough guess, so the path "
+            "Plain descent looks at all 20 points before each step. Stochastic descent looks at just one, "
+            "picked at random, and nudges the line toward it. Each step is a rough guess, so the path "
             "staggers, but it still heads downhill.",
         ),
         Beat(
             replace(
                 _NOISY, runners=(Runner(GradientDescent(0.1)), replace(_SINGLE, batch=5), _SINGLE)
             ).viewed(count="cost"),
-            lambda e: (
-                f"One pass pays for 1 full step, {_ROWS // 5} steps on batches of 5, or {_ROWS} on single "
-                f"points. The loss is then {_loss_after_one_pass(e, 0)}, {_loss_after_one_pass(e, 1)} and "
-                f"{_loss_after_one_pass(e, 2)}. The loss chart now counts passes, and cheap steps win early."
-            ),
+            "One pass pays for 1 full step, 4 steps on batches of 5, or 20 on single points. The loss is "
+            "then {pass_loss 1}, {pass_loss 2} and {pass_loss 3}. The loss chart now counts passes, and "
+            "cheap steps win early.",
             Question(
                 "A batch is the points that one step looks at. Which batch gives the lowest loss after one "
                 "pass over the data?",
@@ -89,19 +77,14 @@ MOMENTUM = Lesson(
     (
         Beat(
             run_by(_LONG, GradientDescent(0.01), Momentum(0.01, 0.8)).viewed(focus=1, above=True),
-            lambda e: (
-                "Momentum keeps a share of its last move, here 80%, like a rolling ball. It sways across "
-                "the valley, and builds up speed along it. With the same step size, plain descent needs "
-                f"{read.steps(e, 0)} and momentum {read.steps(e, 1)}."
-            ),
+            "Momentum keeps a share of its last move, here 80%, like a rolling ball. It sways across the "
+            "valley, and builds up speed along it. With the same step size, plain descent needs {steps 1} "
+            "and momentum {steps 2}.",
         ),
         Beat(
             run_by(_LONG, Momentum(0.01, 0.8), Momentum(0.01, 0.95)).viewed(focus=1, above=True),
-            lambda e: (
-                "With so little friction the ball overshoots: it rolls past the star and swings back, "
-                f"again and again. It settles after {read.steps(e, 1)}, against {read.steps(e, 0)} for the "
-                "ball that keeps 80%."
-            ),
+            "With so little friction the ball overshoots: it rolls past the star and swings back, again and "
+            "again. It settles after {steps 2}, against {steps 1} for the ball that keeps 80%.",
             Question(
                 "A second ball keeps 95% of its speed instead of 80%. When will it settle at the star?",
                 ("Sooner", "Later", "Never"),
@@ -110,26 +93,20 @@ MOMENTUM = Lesson(
         ),
         Beat(
             run_by(_LONG, Momentum(0.01, 0.9), Nesterov(0.01, 0.9)).viewed(focus=1, above=True),
-            lambda e: (
-                "Nesterov's method feels the ground where it is about to be, so it brakes before the far "
-                "wall. Both runners keep 90% of their speed, but its swings across the valley die out far "
-                f"sooner. It takes {read.steps(e, 1)} instead of {e.runs[0].steps}."
-            ),
+            "Nesterov's method feels the ground where it is about to be, so it brakes before the far wall. "
+            "Both runners keep 90% of their speed, but its swings across the valley die out far sooner. It "
+            "takes {steps 2} instead of {steps 1}.",
         ),
         Beat(
             run_by(_LONG, Adam(2)).viewed(above=True),
-            lambda e: (
-                "Adam adds to momentum a separate step size for each weight, scaled by the gradients that "
-                "weight has met. So both weights set off at the same pace, however steep the ground. It "
-                f"overshoots too, and settles after {read.steps(e)}."
-            ),
+            "Adam adds to momentum a separate step size for each weight, scaled by the gradients that "
+            "weight has met. So both weights set off at the same pace, however steep the ground. It "
+            "overshoots too, and settles after {steps}.",
         ),
         Beat(
             run_by(replace(_LONG, goal=70), Momentum(0.005, 0.6)).viewed(above=True),
-            lambda e: (
-                "This ball keeps 60% of its speed. Drag the step size until it arrives in time. Plain "
-                f"descent blows up above {read.limit(e)}: can momentum go higher?"
-            ),
+            "This ball keeps 60% of its speed. Drag the step size until it arrives in time. Plain descent "
+            "blows up above {limit}: can momentum go higher?",
         ),
     ),
 )
@@ -144,11 +121,9 @@ SECOND_ORDER = Lesson(
     (
         Beat(
             run_by(VALLEY, GradientDescent(0.032), Newton()).viewed(focus=1),
-            lambda e: (
-                "Newton's method works out the bowl that has this steepness and curvature, and jumps to "
-                "its bottom. A least-squares loss is exactly such a bowl, so it lands in "
-                f"{read.steps(e, 1)}. Gradient descent takes {read.steps(e, 0)}."
-            ),
+            "Newton's method works out the bowl that has this steepness and curvature, and jumps to its "
+            "bottom. A least-squares loss is exactly such a bowl, so it lands in {steps 2}. Gradient "
+            "descent takes {steps 1}.",
             Question(
                 "Newton's method measures the curvature too: how fast the steepness changes. How many "
                 "steps will it need?",
@@ -158,20 +133,15 @@ SECOND_ORDER = Lesson(
         ),
         Beat(
             run_by(VALLEY, SteepestDescent(), ConjugateGradient()).viewed(focus=1),
-            lambda e: (
-                "Both runners follow each direction to its lowest point. Conjugate gradient picks new "
-                "directions that do not undo the earlier ones, so a bowl takes one step per weight: "
-                f"{read.steps(e, 1)} here. Always going straight downhill takes {read.steps(e, 0)}."
-            ),
+            "Both runners follow each direction to its lowest point. Conjugate gradient picks new "
+            "directions that do not undo the earlier ones, so a bowl takes one step per weight: {steps 2} "
+            "here. Always going straight downhill takes {steps 1}.",
         ),
         Beat(
             run_by(_CUBIC, Newton(), BFGS(), ConjugateGradient()).viewed(count="cost"),
-            lambda e: (
-                "Curvature takes an extra pass over the data for each weight, so Newton's one step costs "
-                f"{read.cost(e, 0)} passes. BFGS learns the curvature as it goes, and pays "
-                f"{read.cost(e, 1)} passes for {read.steps(e, 1)}. Conjugate gradient pays "
-                f"{read.cost(e, 2)}."
-            ),
+            "Curvature takes an extra pass over the data for each weight, so Newton's one step costs "
+            "{cost 1} passes. BFGS learns the curvature as it goes, and pays {cost 2} passes for {steps 2}. "
+            "Conjugate gradient pays {cost 3}.",
             Question(
                 "This curve has four weights. Newton needs a quarter of the steps of the other two. How "
                 "much of their work does it do?",
@@ -186,11 +156,9 @@ SECOND_ORDER = Lesson(
                 BFGS(),
                 GradientDescent(0.001),
             ),
-            lambda e: (
-                f"A bent valley is no bowl, so even Newton needs {read.steps(e, 0)}. BFGS gets round the "
-                f"bend too, while gradient descent is still far away after {read.steps(e, 2)}. Drag the "
-                "start, and see who wins from there."
-            ),
+            "A bent valley is no bowl, so even Newton needs {steps 1}. BFGS gets round the bend too, while "
+            "gradient descent is still far away after {steps 3}. Drag the start, and see who wins from "
+            "there.",
         ),
     ),
 )

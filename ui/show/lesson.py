@@ -4,6 +4,7 @@ from functools import cache
 
 from ui.experiment.experiment import Experiment
 from ui.lessons import LESSONS
+from ui.lessons.placeholders import filled
 from ui.scene.scene import Scene
 from ui.show.figures.chart import Spec
 
@@ -11,7 +12,7 @@ from ui.show.figures.chart import Spec
 @cache  # There are few beats, and their texts hold nothing of a visitor's.
 def _beat_text(lesson: str, at: int) -> str:
     beat = LESSONS[lesson].beats[at]
-    return beat.text if isinstance(beat.text, str) else beat.text(Experiment(beat.scene))
+    return filled(beat.text, Experiment(beat.scene)).text
 
 
 def lesson_show(place: tuple[str, int] | None, scene: Scene) -> Spec | None:

@@ -1,0 +1,92 @@
+"""A place in a lesson as the query parameters of a link."""
+
+import base64
+import zlib
+from urllib.parse import urlencode
+
+from core import InputError
+from ui.lessons import LESSONS
+from ui.lessons.lesson import Lesson, Place
+from ui.lessons.packing import DAMAGED, LONGEST_HEADER, pack_lesson, unpack_lesson
+from ui.links import MAX_LINK
+from ui.links.query import MAX_QUERY
+from ui.links.rows import MAX_CELLS
+from ui.links.spelling import Query
+
+WHOLE = "lesson_data"
+"""The parameter that holds a whole lesson, as `lesson` holds the name of one in the gallery."""
+_MOST_CELLS = 4_000_000
+"""Only generated samples and repeats could come near this in a link."""
+
+
+def lesson_to_query(lesson: Lesson, with_rows: bool = False) -> dict[str, str] | None:
+    """None if it holds private rows that were not asked for, or is too long for a link."""
+    written = (beat.scene.points for beat in lesson.beats if beat.scene.points.recipe is None)
+    if (lesson.uploaded and not with_rows) or sum(each.table.size for each in set(written)) > MAX_CELLS:
+        return None
+    try:
+        packed = zlib.compress(pack_lesson(lesson, _MOST_CELLS), 9)
+    except InputError:
+        return None
+    query = {WHOLE: base64.urlsafe_b64encode(packed).decode().rstrip("=")}
+    return query if len(urlencode(query)) <= MAX_QUERY else None
+
+
+def lesson_from_query(query: Query) -> Lesson:
+    text = query[WHOLE]
+    try:
+        if len(text) > MAX_LINK:
+            raise InputError(f"It is longer than {MAX_LINK:,} characters. Ask for a lesson file instead.")
+        lesson = unpack_lesson(_inflated(text), _MOST_CELLS)
+        if lesson.unfinished:
+            raise InputError(lesson.unfinished)
+    except InputError as error:
+        raise InputError(f"This lesson cannot be opened. {error}") from None
+    return lesson
+
+
+def _inflated(text: str) -> bytes:
+    inflater = zlib.decompressobj()
+    try:
+        packed = base64.b64decode(text + "=" * (-len(text) % 4), altchars="-_", validate=True)
+        data = inflater.decompress(packed, LONGEST_HEADER)
+    except (ValueError, zlib.error):
+        raise InputError(DAMAGED) from None
+    if not inflater.eof or inflater.unused_data:
+        raise InputError(DAMAGED)
+    return data
+
+
+def gallery_lesson(name: str) -> Lesson:
+    if name not in LESSONS:
+        raise InputError(f"There is no lesson with that name. The lessons are {', '.join(LESSONS)}.")
+    return LESSONS[name]
+
+
+def place_to_query(place: Place, with_rows: bool = False) -> dict[str, str] | None:
+    """None if no link can hold its lesson."""
+    lesson = {"lesson": place.name} if place.name else lesson_to_query(place.lesson, with_rows)
+    return lesson and lesson | spell_beat(place.beat)
+
+
+def place_from_query(query: Query) -> Place | None:
+    """At the lesson's first beat: see `read_beat`. None if the link has no lesson."""
+    if WHOLE in query:
+        return Place(lesson_from_query(query))
+    return Place(gallery_lesson(query["lesson"]), 0, query["lesson"]) if "lesson" in query else None
+
+
+def spell_beat(beat: int) -> dict[str, str]:
+    return {"beat": str(beat + 1)} if beat else {}
+
+
+def read_beat(query: Query, lesson: Lesson) -> int:
+    """Apart from the lesson, so that a wrong beat can still open that."""
+    beats = [str(at + 1) for at in range(len(lesson.beats))]
+    beat = query.get("beat", "1").lstrip("0")
+    if beat not in beats:
+        raise InputError(
+            f"The link asks for a beat that this lesson lacks: beat must be from 1 to {len(beats)}. "
+            "This is the first."
+        )
+    return beats.index(beat)

@@ -1,0 +1,179 @@
+"""The fixed list of placeholders by which a beat's text quotes its run, as in {steps} or {steps 2}."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core import Curvature, Fit, InputError, Regression, Run
+from core.by_hand import squared_error
+from ui.experiment.experiment import Experiment
+from ui.text.counts import counted, listed
+from ui.text.numbers import number
+
+# Doubled braces stand for themselves. So do braces round anything that is no name, such as {1, 2, 3}.
+_PATTERN = re.compile(r"\{\{([^{}]*)\}\}|\{ *([A-Za-z][A-Za-z_ -]*?) ?(-?\d[\d.]*)? *\}")
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    meaning: str
+    read: Callable[[Experiment, float | None], str]
+    """From the experiment and the number after the name. Raises InputError with the reason if it cannot."""
+    example: str = ""
+    """The number to offer, where one is needed."""
+
+
+def _of_run(meaning: str, read: Callable[[Experiment, Run], str]) -> Placeholder:
+    """About the runner in focus, or the one whose number follows."""
+
+    def of_runner(shown: Experiment, runner: float | None) -> str:
+        if runner is None:
+            return read(shown, shown.run)
+        if runner not in range(1, len(shown.runs) + 1):
+            raise InputError(f"This scene has {counted(len(shown.runs), 'runner')}.")
+        return read(shown, shown.runs[int(runner) - 1])
+
+    return Placeholder(meaning, of_runner)
+
+
+def _of_scene(meaning: str, read: Callable[[Experiment], str]) -> Placeholder:
+    def without_number(shown: Experiment, given: float | None) -> str:
+        if given is not None:
+            raise InputError("It takes no number.")
+        return read(shown)
+
+    return Placeholder(meaning, without_number)
+
+
+def _figure(value: float | None, digits: int = 3) -> str:
+    if value is None or not math.isfinite(value):
+        raise InputError("This scene has no such number.")
+    return number(float(value), digits)
+
+
+def _regression(shown: Experiment) -> Regression:
+    if shown.regression is None:
+        raise InputError("It needs a basis.")
+    return shown.regression
+
+
+def _fit(shown: Experiment) -> Fit:
+    return _regression(shown).solve()
+
+
+def _bowl(shown: Experiment) -> Curvature:
+    return _regression(shown).curvature
+
+
+def _loss(shown: Experiment, loss: float) -> str:
+    return _figure(getattr(shown.problem, "sign", 1) * loss)
+
+
+def _loss_after_one_pass(shown: Experiment, run: Run) -> str:
+    paid = np.flatnonzero(run.costs > 1 - 1e-9)
+    if not len(paid):
+        raise InputError("This run ends before one pass.")
+    return _loss(shown, run.losses[paid[0]])
+
+
+def _weights(shown: Experiment, run: Run) -> str:
+    return listed([_figure(value) for value in _regression(shown).coefficients(run.path[-1])])
+
+
+def _stride(shown: Experiment, step: float | None) -> str:
+    if step is None or step not in range(1, shown.run.steps + 1):
+        raise InputError(f"It needs the number of a step, and this run has {shown.run.steps:,}.")
+    return _figure(math.dist(*shown.run.path[int(step) - 1 : int(step) + 1]), 2)
+
+
+def _slope_error(shown: Experiment, slope: float | None) -> str:
+    problem = _regression(shown)
+    if slope is None or problem.size != 1:
+        raise InputError("It needs a slope, as in {slope_error 19}, and a model with that one weight.")
+    return _figure(squared_error(problem, problem.weights([slope])))
+
+
+def _prediction(shown: Experiment, x: float | None) -> str:
+    if x is None or shown.scene.points.inputs != 1:
+        raise InputError("It needs an x, as in {prediction 6}, and points with one input.")
+    return _figure(float(_fit(shown).predict(x)), 5)
+
+
+def _test_error(shown: Experiment) -> str:
+    if shown.holdout is None:
+        raise InputError("It needs a test share.")
+    problem = _regression(shown)
+    return _figure(float(shown.holdout.rmse(problem, problem.minimum)))
+
+
+PLACEHOLDERS: dict[str, Placeholder] = {
+    "steps": _of_run("The steps taken, with the word", lambda _, run: counted(run.steps, "step")),
+    "step_size": _of_run("The step size", lambda _, run: _figure(run.plan.step_size)),
+    "cost": _of_run("The passes over the data", lambda _, run: _figure(run.costs[-1])),
+    "loss": _of_run("The loss or height at the end", lambda shown, run: _loss(shown, run.losses[-1])),
+    "start_loss": _of_run("The same at the start", lambda shown, run: _loss(shown, run.losses[0])),
+    "pass_loss": _of_run("The same after one pass", _loss_after_one_pass),
+    "weights": _of_run("The coefficients at the end", _weights),
+    "stride": Placeholder("The length of a step", _stride, "1"),
+    "best_loss": _of_scene("The best loss or height", lambda shown: _loss(shown, shown.problem.floor)),
+    "best_weights": _of_scene(
+        "The best fit's coefficients", lambda shown: listed([*map(_figure, _fit(shown).coefficients)])
+    ),
+    "zeros": _of_scene(
+        "How many of those are exactly zero", lambda shown: str(np.sum(_regression(shown).minimum == 0))
+    ),
+    "prediction": Placeholder("The best fit's y at an x", _prediction, "1"),
+    "r_squared": _of_scene("The best fit's R²", lambda shown: _figure(_fit(shown).r_squared)),
+    "training_error": _of_scene("Its RMSE on the fitted points", lambda shown: _figure(_fit(shown).rmse)),
+    "test_error": _of_scene("Its RMSE on the test points", _test_error),
+    "slope_error": Placeholder("The squared error at a slope", _slope_error, "1"),
+    "curvature": _of_scene("The bowl's steepest curvature", lambda shown: _figure(_bowl(shown).steepest)),
+    "elongation": _of_scene(
+        "How many times longer than wide it is", lambda shown: _figure(_bowl(shown).elongation, 2)
+    ),
+    "limit": _of_scene(
+        "The step size above which plain descent diverges",
+        lambda shown: _figure(_bowl(shown).max_stable_step),
+    ),
+    "best_step": _of_scene("Plain descent's best step size", lambda shown: _figure(_bowl(shown).best_step)),
+}
+
+
+class Filled(NamedTuple):
+    text: str
+    faults: tuple[str, ...]
+    """A message for each placeholder that was left as it was typed."""
+
+
+def filled(text: str, shown: Experiment) -> Filled:
+    """What goes in is never read again, so a column named {steps} stays a name."""
+    values: dict[str, str] = {}
+    faults = []
+
+    def fill(match: re.Match[str]) -> str:
+        typed, literal, name, given = match[0], *match.groups()
+        if literal is not None:
+            return f"{{{literal}}}"
+        if typed not in values:
+            try:
+                values[typed] = _read(name, given, shown)
+            except InputError as error:
+                values[typed] = typed
+                faults.append(f"{typed} cannot be filled in. {error}")
+        return values[typed]
+
+    return Filled(_PATTERN.sub(fill, text), tuple(faults))
+
+
+def _read(name: str, given: str | None, shown: Experiment) -> str:
+    if name not in PLACEHOLDERS:
+        raise InputError("There is no such placeholder. Choose one from the list, or double the braces.")
+    try:
+        value = None if given is None else float(given)
+    except ValueError:
+        raise InputError(f"{given} is not a number.") from None
+    return PLACEHOLDERS[name].read(shown, value)
