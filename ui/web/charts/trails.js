@@ -3,7 +3,16 @@
 
 import { number } from "../common/format.js";
 import { valueAt } from "../stage/clock.js";
-import { edgeMark, isInside, label, runnerMark, segment, useLine, useRunnerLine } from "./marks.js";
+import {
+  edgeMark,
+  isInside,
+  label,
+  namedMark,
+  runnerMark,
+  segment,
+  useLine,
+  useRunnerLine,
+} from "./marks.js";
 
 const MOST_AT_ONCE = 48;
 /** After this many heights of its chart a path starts to fade, so that a wild run does not bury the others. */
@@ -14,10 +23,16 @@ function placeAt({ projection }, { coordinates: [x, y, z] }, time) {
   return projection.project(x ? valueAt(x, time) : time, valueAt(y, time), z && valueAt(z, time));
 }
 
+/** Its runner's, whatever its dashes, unless it is drawn in ink. @param {Canvas} canvas @param {Spec} layer */
+function colourOf({ theme }, layer) {
+  return layer.thin || layer.ink ? theme.colour("ink") : theme.runner(layer.runner);
+}
+
 /** @param {Canvas} canvas @param {Spec} layer */
 function useStyle(canvas, layer) {
   if (layer.thin) useLine(canvas, canvas.theme.colour("ink"), 1.5, [4, 3]);
   else useRunnerLine(canvas, layer.style ?? layer.runner, layer.runner === canvas.show.focus ? 2.3 : 1.9);
+  canvas.pen.strokeStyle = colourOf(canvas, layer);
 }
 
 export class Trail {
@@ -72,7 +87,7 @@ export class Trail {
     if (places.length) pen.stroke();
     pen.globalAlpha = 1;
     pen.globalCompositeOperation = "source-over";
-    pen.fillStyle = theme.runner(layer.runner);
+    pen.fillStyle = colourOf(canvas, layer);
     pen.fill(dots);
     [this.drawn, this.#end] = [until, from];
   }
@@ -117,13 +132,13 @@ export class Trail {
   drawHead(canvas) {
     const [{ pen, projection, theme }, { layer }] = [canvas, this];
     const time = Math.min(canvas.time, this.last);
-    const [at, style] = [placeAt(canvas, layer, time), layer.style ?? layer.runner];
+    const at = placeAt(canvas, layer, time);
     useStyle(canvas, layer);
     segment(pen, projection.frame, this.#end ?? placeAt(canvas, layer, 0), at, false);
     pen.stroke();
-    if (!isInside(projection.frame, at))
-      return edgeMark(canvas, at, layer.thin ? theme.colour("ink") : theme.runner(style));
-    if (!layer.thin) runnerMark(canvas, at, style);
+    if (!isInside(projection.frame, at)) return edgeMark(canvas, at, colourOf(canvas, layer));
+    if (layer.ink) namedMark(canvas, at, "hollow");
+    else if (!layer.thin) runnerMark(canvas, at, layer.runner);
     if (layer.label) label(canvas, at, layer.label, theme.colour("ink"));
     if (layer.gap && !(layer.arrived && time === this.last))
       this.#drawGap(canvas, at, valueAt(layer.gap, time));

@@ -5,13 +5,24 @@ const SECONDS = 8;
 
 export class Clock {
   time = 0;
-  last = 0;
+  #last = 0;
   speed = 1;
   playing = false;
 
   /** @param {() => void} onChange */
   constructor(onChange) {
     this.onChange = onChange;
+  }
+
+  get last() {
+    return this.#last;
+  }
+
+  /** A run that was shown whole stays so when the rest of it comes, as after a drag. */
+  set last(step) {
+    const atEnd = !this.playing && this.#last > 0 && this.time === this.#last;
+    this.time = atEnd ? step : Math.min(this.time, step);
+    this.#last = step;
   }
 
   get step() {

@@ -28,3 +28,10 @@ interface StepSize {
   /** In a challenge, where nothing may choose the step for the student. */
   unaided: boolean;
 }
+
+/** A MathML tag, then its children or its text. */
+type MathTree = [string, ...(MathTree | string)[]];
+
+interface Show {
+  formulas?: { title: string; lines: MathTree[] }[] | null;
+}

@@ -1,0 +1,114 @@
+"""A line of plain mathematics, such as an update rule, as a tree that web/common/mathml.js draws.
+
+A tree is a MathML tag followed by its children, or by its text. Only the layout is worked out here: what
+stands over a bar, under a root or in a power. Words stay words, so any text can be set.
+"""
+
+import re
+from typing import Any
+
+Tree = list[Any]
+
+_LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij")
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ", "0123456789−T")
+_LETTER = r"(?:(?![₀-₉ᵢⱼ⁰¹²³⁴-⁹ᵀΣ])[^\W\d_]|\u0302)"
+_TOKEN = re.compile(
+    rf"(?P<lowered>[₀-₉ᵢⱼ]+)|(?P<raised>[⁰¹²³⁴-⁹⁻ᵀ]+)|(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
+    rf"|(?P<name>{_LETTER}(?:{_LETTER}|[0-9_'])*)|(?P<space>\s+)|(?P<sign>\*\*|.)"
+)
+_SIGNS = {"-": "−", "*": "·", "**": "^", "[": "(", "]": ")"}
+_CLOSERS = {"(": ")", "|": "|"}
+_GAP = ["mtext", "\u00a0"]
+
+
+def typeset(line: str) -> Tree:
+    tokens = [(found.lastgroup or "", _SIGNS.get(found[0], found[0])) for found in _TOKEN.finditer(line)]
+    return _row(tokens[::-1], "")
+
+
+def _row(tokens: list[tuple[str, str]], closer: str) -> Tree:
+    """Up to `closer`, which is left to the caller. The next token is the last of the list."""
+    done: list[Tree] = []
+    product: list[Tree] = []
+    while tokens and tokens[-1][1] != closer:
+        kind, text = tokens[-1]
+        if kind == "space":
+            tokens.pop()
+            if tokens and product and (tokens[-1][0] == "name" or _is_word(product[-1])):
+                product.append(_GAP)
+        elif text == "/" and product:
+            tokens.pop()
+            above = [part for part in product if part is not _GAP or product[-1] is not _GAP]
+            top = _bare(above[0]) if len(above) == 1 else ["mrow", *above]
+            product = [["mfrac", top, _bare(_factor(tokens))]]
+        elif text == "·":
+            product.append(["mo", tokens.pop()[1]])
+        elif text == "Σ":
+            done += [*product, _sum(tokens)]
+            product = []
+        elif kind == "sign" and text not in "(|√∇∂":
+            done += [*product, ["mo", tokens.pop()[1]]]
+            product = []
+        else:
+            product.append(_factor(tokens))
+    return ["mrow", *done, *product]
+
+
+def _sum(tokens: list[tuple[str, str]]) -> Tree:
+    tokens.pop()
+    if tokens and tokens[-1][0] == "lowered":
+        return ["munder", ["mo", "∑"], _script(tokens.pop()[1].translate(_LOWERED))]
+    return ["mo", "∑"]
+
+
+def _factor(tokens: list[tuple[str, str]]) -> Tree:
+    """One thing with its indices and powers."""
+    while tokens and tokens[-1][0] == "space":
+        tokens.pop()
+    if not tokens:
+        return ["mrow"]
+    base = _atom(tokens)
+    while tokens:
+        kind, text = tokens[-1]
+        if kind == "lowered":
+            base = ["msub", base, _script(tokens.pop()[1].translate(_LOWERED))]
+        elif kind == "raised":
+            base = ["msup", base, _script(tokens.pop()[1].translate(_RAISED))]
+        elif [each[1] for each in tokens[-2:] if each[0] != "space"][-1:] == ["^"]:
+            while tokens.pop()[1] != "^":
+                pass
+            base = ["msup", base, _bare(_factor(tokens))]
+        else:
+            break
+    return base
+
+
+def _atom(tokens: list[tuple[str, str]]) -> Tree:
+    kind, text = tokens.pop()
+    if text in _CLOSERS:
+        inside = _row(tokens, _CLOSERS[text])
+        del tokens[-1:]
+        return ["mrow", ["mo", text], inside, ["mo", _CLOSERS[text]]]
+    if text == "√":
+        return ["msqrt", _bare(_factor(tokens))]
+    if text in "−+∇∂":
+        return ["mrow", ["mo", text], _factor(tokens)]
+    if kind == "name" and tokens and tokens[-1][1] == "(":
+        argument = _atom(tokens)
+        return ["msqrt", _bare(argument)] if text == "sqrt" else ["mrow", ["mi", text], argument]
+    if text.endswith("\u0302") and len(text) == 2:
+        return ["mover", ["mi", text[0]], ["mo", "ˆ"]]
+    return [{"name": "mi", "number": "mn"}.get(kind, "mo"), text]
+
+
+def _script(text: str) -> Tree:
+    return ["mi" if text.isalpha() else "mn", text]
+
+
+def _is_word(tree: Tree) -> bool:
+    return tree[0] == "mi" and len(tree[1]) > 1
+
+
+def _bare(tree: Tree) -> Tree:
+    """Without the brackets that a bar, a root or a power makes needless."""
+    return tree[2] if tree[:2] == ["mrow", ["mo", "("]] and len(tree) == 4 else tree
