@@ -1,0 +1,1 @@
+"""What a fit allows one to conclude: errors, tests, influence and cross-validation."""
