@@ -24,8 +24,11 @@ class Loss(Configurable):
     key: ClassVar[str]
     name: ClassVar[str]
     idea: ClassVar[str]
-    latex: ClassVar[str] = ""
-    """The cost of one row, in terms of the residual r, or of the probability p."""
+    written: ClassVar[str] = "ℓ(ŷ, y)"
+    """`value` as a textbook has it, with ŷ for the output."""
+    written_slope: ClassVar[str] = "ℓ′(ŷ, y)"
+    written_where: ClassVar[str] = ""
+    """What any other letter in those two stands for."""
     quadratic: ClassVar[bool] = False
     """It is r²/2, so on a basis it makes a bowl."""
     cornered: ClassVar[bool] = False
@@ -69,7 +72,7 @@ class Squared(Loss):
 
     key, name, quadratic = "squared", "Squared error", True
     idea = "A miss twice as large costs four times as much, so one far point can pull the whole fit."
-    latex = r"\tfrac{1}{2} r^2"
+    written, written_slope = "(ŷ − y)² / 2", "(ŷ − y)"
 
     def value(self, output: Array, y: Array) -> Array:
         return (output - y) ** 2 / 2
@@ -87,7 +90,7 @@ class Absolute(Loss):
 
     key, name, cornered = "absolute", "Absolute error", True
     idea = "Every point pulls equally hard, however far away it is, so outliers count for little."
-    latex = r"|r|"
+    written, written_slope = "|ŷ − y|", "sign(ŷ − y)"
 
     def value(self, output: Array, y: Array) -> Array:
         return np.abs(output - y)
@@ -105,10 +108,7 @@ class Huber(Loss):
 
     key, name = "huber", "Huber"
     idea = "Squared error for small misses and absolute error for large ones: smooth, and hard to pull."
-    latex = (
-        r"\begin{cases} \tfrac{1}{2} r^2 & |r| \le \delta \\ "
-        r"\delta (|r| - \tfrac{1}{2} \delta) & |r| > \delta \end{cases}"
-    )
+    written, written_slope, written_where = "c·(ŷ − y − c / 2)", "c", "c = clip(ŷ − y, −δ, δ)"
     delta: float = setting(
         None, "Threshold", "A miss larger than this, in the units of y, pulls no harder.", float, low=1e-150
     )
@@ -134,7 +134,8 @@ class Logistic(Loss):
 
     key, name, of_residual, classifies = "logistic", "Logistic (log loss)", False, True
     idea = "For two classes. The model gives a probability, and being sure and wrong costs most."
-    latex = r"-y \ln p - (1 - y) \ln(1 - p)"
+    written, written_slope = "(−y·ln(p) − (1 − y)·ln(1 − p))", "(p − y)"
+    written_where = "p = 1 / (1 + exp(−ŷ))"
 
     def value(self, output: Array, y: Array) -> Array:
         wrong = (1 - 2 * y) * output  # How far the output leans toward the other class.
@@ -146,10 +147,10 @@ class Logistic(Loss):
 
     def curvature(self, output: Array, y: Array) -> Array:
         odds = np.exp(-np.abs(output))
-        return odds / (1 + odds) ** 2  # p (1 − p)
+        return np.asarray(odds / (1 + odds) ** 2)  # p (1 − p)
 
     def predict(self, output: Array) -> Array:
-        return 1 / (1 + np.exp(np.minimum(-output, 700)))
+        return np.asarray(1 / (1 + np.exp(np.minimum(-output, 700))))
 
     def targets(self, y: Array) -> Array:
         """Of any two values, the larger is class 1."""
