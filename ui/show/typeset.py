@@ -69,7 +69,7 @@ def _factor(tokens: list[tuple[str, str]]) -> Tree:
         return ["mrow"]
     base = _atom(tokens)
     while tokens:
-        kind, text = tokens[-1]
+        kind = tokens[-1][0]
         if kind == "lowered":
             base = ["msub", base, _script(tokens.pop()[1].translate(_LOWERED))]
         elif kind == "raised":
