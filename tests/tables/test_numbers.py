@@ -6,7 +6,8 @@ from numpy import nan
 from numpy.testing import assert_array_equal
 
 from core import InputError
-from ui.tables import parse_number, read_table
+from ui.tables import read_table
+from ui.text.cells import read_cell
 
 
 def read(cells, separator="\t", **answers):
@@ -43,7 +44,7 @@ SPELLINGS = {
 
 @pytest.mark.parametrize(("text", "value"), SPELLINGS.items())
 def test_spellings_in_a_cell_and_in_a_file(text, value):
-    assert parse_number(text) == value
+    assert read_cell(text) == value
     assert read([text, text]).frame["y"].tolist() == [value, value]
 
 
@@ -51,7 +52,7 @@ def test_spellings_in_a_cell_and_in_a_file(text, value):
     "mark", ["", " ", "NA", "n/a", "NaN", "null", "?", "***", "—", "#DIV/0!", "-inf", "."]
 )
 def test_marks_for_a_missing_value(mark):
-    assert parse_number(mark) is None
+    assert np.isnan(read_cell(mark))
     assert_array_equal(read(["1.5", mark, mark, mark, "2"]).frame["y"], [1.5, nan, nan, nan, 2])
 
 
@@ -60,16 +61,16 @@ def test_marks_for_a_missing_value(mark):
 )
 def test_what_is_no_number_is_refused_in_a_cell_and_noted_in_a_file(text):
     with pytest.raises(InputError, match="number"):
-        parse_number(text)
+        read_cell(text)
     table = read(["1.5", text, "2", "3"])
     assert_array_equal(table.frame["y"], [1.5, nan, 2, 3])
     assert any(text in note and "row 2" in note for note in table.notes)
 
 
 def test_a_typed_comma_before_three_digits_is_ambiguous():
-    assert parse_number("1.234") == 1.234
+    assert read_cell("1.234") == 1.234
     with pytest.raises(InputError, match=r"1234 or 1\.234"):
-        parse_number("1,234")
+        read_cell("1,234")
 
 
 @pytest.mark.parametrize(

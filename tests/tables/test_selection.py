@@ -99,5 +99,5 @@ def test_one_column_is_too_few():
     [("penguins.csv", 342, ("flipper_length_mm", "body_mass_g")), ("co2.csv", 521, ("date", "co2_ppm"))],
 )
 def test_built_in_data(name, rows, choice):
-    table = read_table((Path(ui.__file__).parent / "datasets" / name).read_bytes(), name)
+    table = read_table((Path(ui.__file__).parent / "scene" / "datasets" / name).read_bytes(), name)
     assert (len(table.frame.dropna()), table.notes, suggest_columns(table)) == (rows, (), choice)

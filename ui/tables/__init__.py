@@ -1,7 +1,6 @@
 """Turn a file or pasted text into a table, and a table into the arrays that a fit needs."""
 
 from ui.tables.limits import MAX_BYTES, MAX_ROWS
-from ui.tables.numerals import parse_number
 from ui.tables.reader import read_table
 from ui.tables.selection import Selection, as_floats, select_rows
 from ui.tables.suggestion import suggest_columns
@@ -14,7 +13,6 @@ __all__ = [
     "Selection",
     "Table",
     "as_floats",
-    "parse_number",
     "read_table",
     "select_rows",
     "suggest_columns",

@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ui.tables.cells import (
-    MISSING,
     SAMPLE,
     Floats,
     Grid,
@@ -22,6 +21,7 @@ from ui.tables.header import Header
 from ui.tables.kinds import Kind, kind_of
 from ui.tables.numerals import take_apart
 from ui.tables.report import Report, excerpt, numbered
+from ui.text.numerals import MISSING
 
 TAIL_ROWS = 50
 TOTAL = r"(?:(?:grand |sub-? ?)?total[se]?|totaal|sum(?:me|a)?|somme|gesamt|итого|Итого|合計|合计|总计)"

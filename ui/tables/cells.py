@@ -16,11 +16,6 @@ Mask: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
 Positions: TypeAlias = NDArray[np.int64]
 
-# Patterns in this package keep to the syntax that Python's re and Arrow's RE2 share.
-MISSING = (
-    r"(?i)^(?:[-–—−.…*?_/:]*|n[./]? ?[ad]\.?|[-+]?nan|nat|<na>|null|\(null\)|\\n|nil|none|missing|unknown"
-    r"|undefined|not available|no data|k\.? ?a\.?|[-+−]?(?:inf|infinity|∞)|#+|#n/?[avd]|#[a-z/0]+[!?])$"
-)
 COMMON_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "?", "-"]
 SAMPLE = 200
 CELLS_PER_TASK = 125_000

@@ -7,11 +7,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ui.tables.cells import MISSING, SAMPLE, Cells, Floats, Grid, Mask, cast_whole, filled, matching, spread
+from ui.tables.cells import SAMPLE, Cells, Floats, Grid, Mask, cast_whole, filled, matching, spread
 from ui.tables.dates import (
     Moments,
     clock_readings,
-    looks_like_date,
     numbers_as_dates,
     written_dates,
 )
@@ -26,6 +25,8 @@ from ui.tables.number_columns import (
 from ui.tables.numerals import take_apart
 from ui.tables.report import Report, excerpt, listed, numbered, quoted
 from ui.text.counts import counted
+from ui.text.dates import looks_like_date
+from ui.text.numerals import MISSING
 
 
 def style_of(grid: Grid) -> Style:

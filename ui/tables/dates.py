@@ -1,7 +1,6 @@
 """Read a column as dates, in one order of day, month and year for all its cells."""
 
 import re
-from datetime import date
 from typing import TypeAlias
 
 import numpy as np
@@ -10,108 +9,35 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ui.tables.cells import Cells, Floats, Mask, distinct, matching
-from ui.tables.numerals import plain_cells, plain_text
+from ui.tables.numerals import plain_cells
 from ui.tables.report import Report, excerpt, quoted
+from ui.text.dates import (
+    CLOCK,
+    CLOCK_NUMBERS,
+    DAY_FIRST,
+    LAST_YEAR_OF_TWO_DIGITS,
+    MONTH_FIRST,
+    ORDERS,
+    TIME_OF_DAY,
+    YEAR_FIRST,
+    calendar_day,
+    readings,
+    spelling,
+)
 
 Moments: TypeAlias = NDArray[np.datetime64]
-
-DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "Day first", "Month first", "Year first"
-ORDERS = (MONTH_FIRST, DAY_FIRST, YEAR_FIRST)
-LAST_YEAR_OF_TWO_DIGITS = 2068
-MONTH_NAMES = (
-    "january januar janvier enero janeiro gennaio januari",
-    "february februar février febrero fevereiro febbraio februari",
-    "march märz mrz mars marzo março maart",
-    "april avril abril aprile",
-    "may mai mayo maio maggio mei",
-    "june juni juin junio junho giugno",
-    "july juli juillet julio julho luglio",
-    "august août agosto augustus",
-    "september septembre septiembre setembro settembre",
-    "october oktober octobre octubre outubro ottobre",
-    "november novembre noviembre novembro",
-    "december dezember décembre diciembre dezembro dicembre",
-)
-MONTHS = {
-    name[:length]: number
-    for number, names in enumerate(MONTH_NAMES, 1)
-    for name in names.split()
-    for length in (3, 4, None)
-    if name[:length] != "jui"
-}
-CLOCK = (
-    r"(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9](?:[.,][0-9]+)?))?"
-    r" ?(?P<half>[AaPp]\.?[Mm]\.?)?"
-    r" ?(?:Z|UTC|GMT)?(?:(?P<east>[-+])(?P<zone_hour>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?$"
-)
-_TIME_OF_DAY = r"(?:T|,? +(?:at )?)" + CLOCK
-_FILLER = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |(?<=\d)(?:st|nd|rd|th)\b| (?:de|of)(?= )")
-_WORD = r"(?P<name>[^\W\d_]{3,10})\.?"
-_YEAR, _ANY_YEAR = r"(?P<year>[12]\d{3})", r"(?P<year>\d{4}|\d\d)"
-_SPELLINGS = (
-    r"(?P<year>\d{4})(?P<mark>[-/. ])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
-    rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
-    rf"(?P<one>\d\d?)(?P<mark>[-/.]) ?(?P<two>\d\d?)(?P=mark) ?{_ANY_YEAR}",
-    rf"{_YEAR}(?:[-/]|m)(?P<month>\d\d?)",
-    rf"(?P<month>\d\d?)[-/]{_YEAR}",
-    rf"(?P<day>\d\d?)\.?[-/ ]?{_WORD},?[-/ ]?{_ANY_YEAR}",
-    rf"{_WORD}[-/ ](?P<day>\d\d?)(?:, ?|[-/ ]){_ANY_YEAR}",
-    rf"{_WORD},?[-/ ]?{_YEAR}",
-    rf"{_WORD}[-/](?P<year>\d\d)",
-    rf"{_YEAR}[-/ ]{_WORD}(?:[-/ ](?P<day>\d\d?))?",
-    rf"{_YEAR}[- ]?q(?P<quarter>[1-4])",
-    rf"q(?P<quarter>[1-4])[-/ ]{_YEAR}",
-    rf"{_YEAR}[年년] ?(?P<month>\d\d?)[月월](?: ?(?P<day>\d\d?)[日일])?",
-)
-_PATTERNS = tuple(re.compile(spelling, re.ASCII if "name" not in spelling else 0) for spelling in _SPELLINGS)
-
-
-def looks_like_date(text: str) -> bool:
-    text = plain_text(text)
-    return bool(re.match(CLOCK, text) or _readings(re.sub(_TIME_OF_DAY, "", text)))
-
-
-def _spelling(text: str) -> dict[str, str]:
-    text = _FILLER.sub("", text.lower())
-    return next((found.groupdict("") for pattern in _PATTERNS if (found := pattern.fullmatch(text))), {})
-
-
-def _readings(text: str) -> dict[str, date]:
-    """The day that `text` names under each order in which it names one."""
-    part = _spelling(text)
-    if not part:
-        return {}
-    if "one" in part:
-        one, two, year = part["one"], part["two"], part["year"]
-        tries = {DAY_FIRST: (year, two, one), MONTH_FIRST: (year, one, two)}
-        if part["mark"] == "-" and len(one) == len(year):
-            tries[YEAR_FIRST] = (one, two, year)
-    else:
-        month = part.get("month") or MONTHS.get(part.get("name", "")) or 3 * int(part.get("quarter", 0)) - 2
-        tries = dict.fromkeys(ORDERS, (part["year"], str(month), part.get("day") or "1"))
-    return {order: day for order, numbers in tries.items() if (day := _calendar_day(*numbers))}
-
-
-def _calendar_day(year: str, month: str, day: str) -> date | None:
-    number = int(year)
-    if len(year) == 2:
-        number = LAST_YEAR_OF_TWO_DIGITS - (LAST_YEAR_OF_TWO_DIGITS - number) % 100
-    try:
-        return date(number, int(month), int(day))
-    except ValueError:
-        return None
 
 
 def written_dates(name: str, cells: Cells, present: Mask, day_first: bool, report: Report) -> Moments | None:
     """The column's dates, with NaT for other cells, or None if most of what is `present` is no date."""
     cells = plain_cells(cells)
-    timed = matching(cells, _TIME_OF_DAY)
-    texts, which = distinct(pc.replace_substring_regex(cells, _TIME_OF_DAY, "") if timed.any() else cells)
+    timed = matching(cells, TIME_OF_DAY)
+    texts, which = distinct(pc.replace_substring_regex(cells, TIME_OF_DAY, "") if timed.any() else cells)
     if _are_seasons(texts):
         return None
-    readings = [_readings(text) for text in texts]
+    read = [readings(text) for text in texts]
     days = {
-        order: np.array([reading.get(order) for reading in readings], dtype="datetime64[D]")[which]
+        order: np.array([reading.get(order) for reading in read], dtype="datetime64[D]")[which]
         for order in ORDERS
     }
     understood = {order: int((~np.isnat(days[order])).sum()) for order in ORDERS}
@@ -120,7 +46,7 @@ def written_dates(name: str, cells: Cells, present: Mask, day_first: bool, repor
         return None
     possible = {order: days[order] for order in ORDERS if understood[order] == most}
     order = _choose_order(name, cells, possible, day_first, report)
-    example = _spelling(texts[which[np.isnat(days[order]).argmin()]])
+    example = spelling(texts[which[np.isnat(days[order]).argmin()]])
     if len(possible) == 1 and "one" in example:
         report.remark(name, f"dates were read {order.lower()}")
     if len(example["year"]) == 2:
@@ -170,7 +96,7 @@ def _choose_order(name: str, cells: Cells, days: dict[str, Moments], day_first: 
 def _clock_parts(cells: Cells) -> tuple[dict[str, Floats], Cells]:
     found = pc.extract_regex(cells, r"(?:^|[T ])" + CLOCK)
     numbers = {}
-    for part in ("hour", "minute", "second", "zone_hour", "zone_minute"):
+    for part in CLOCK_NUMBERS:
         text = pc.replace_substring(pc.struct_field(found, part), ",", ".")
         numbers[part] = np.array(pc.cast(pc.if_else(pc.equal(text, ""), "0", text), pa.float64()))
     half = pc.struct_field(found, "half")
@@ -222,7 +148,7 @@ def numbers_as_dates(name: str, values: Floats, report: Report) -> Moments | Non
         numbers, which = np.unique(values[~np.isnan(values)], return_inverse=True)
         days = []
         for text in map("{:.15g}".format, numbers):
-            if len(text) != 8 or not (day := _calendar_day(text[:4], text[4:6], text[6:])):
+            if len(text) != 8 or not (day := calendar_day(text[:4], text[4:6], text[6:])):
                 return None
             days.append(day)
         moments = np.full(len(values), "NaT", dtype="datetime64[us]")

@@ -3,11 +3,10 @@
 import re
 from enum import IntEnum, auto
 
-from ui.tables.cells import MISSING
-from ui.tables.dates import looks_like_date
-from ui.tables.numerals import PLAIN_NUMBER, looks_like_number
+from ui.text.cells import LONGEST_VALUE
+from ui.text.dates import looks_like_date
+from ui.text.numerals import MISSING, PLAIN_NUMBER, numeral
 
-LONGEST_VALUE = 400
 _PLAIN_NUMBER = re.compile(PLAIN_NUMBER)
 
 
@@ -23,7 +22,7 @@ def kind_of(cell: str) -> Kind:
         return Kind.BLANK
     if len(cell) > LONGEST_VALUE:
         return Kind.WORD
-    if _PLAIN_NUMBER.fullmatch(cell) or looks_like_number(cell):
+    if _PLAIN_NUMBER.fullmatch(cell) or numeral(cell):
         return Kind.VALUE
     if re.match(MISSING, cell):
         return Kind.MISSING

@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ui.tables.cells import Cells, Floats, Mask, cast_whole, distinct, matching
-from ui.tables.numerals import CURRENCY, EITHER_MARK, PLAIN_NUMBER, POWERS, Numerals, take_apart
+from ui.tables.numerals import Numerals, take_apart
 from ui.tables.report import Report, excerpt, quoted
 from ui.text.counts import counted
+from ui.text.numerals import CURRENCY, EITHER_MARK, PLAIN_NUMBER, POWERS
 
 MARK_NAMES = {".": "point", ",": "comma"}
 OTHER_MARK = {".": ",", ",": "."}

@@ -1,6 +1,5 @@
-"""The grammar of a number as people write it: (1,234.50), −1 234,5 €, 8,73%, 29.86K, 12 kg."""
+"""A whole column of numbers as people write them, taken apart at once."""
 
-import math
 import re
 from dataclasses import dataclass
 
@@ -8,66 +7,31 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core import InputError
-from ui.tables.cells import MISSING, Cells, Floats, Mask, as_mask, column_of, filled, matching
-from ui.tables.report import excerpt
+from ui.tables.cells import Cells, Floats, Mask, as_mask, column_of, filled, matching
+from ui.text.numerals import (
+    DECIMAL_COMMA,
+    DECIMAL_POINT,
+    EITHER_MARK,
+    NEGATIVE,
+    NUMBER,
+    PLAIN_CHARACTERS,
+    POSITIVE,
+)
 
-POWERS = {"k": 3, "K": 3, "M": 6, "mn": 6, "B": 9, "bn": 9, "T": 12}
-CURRENCY = (
-    r"(?:[A-Z]{0,3}[$€£¥₹₩₽₺₪฿₫₱₦¢]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|Rs\.?|kr\.?|zł)"
-)
-_LETTERS = "A-Za-zµμΩ°º℃℉А-я一-龥"
-# Only digits and the marks between them are kept in `digits`; which mark is the decimal one is settled later.
-NUMBER = (
-    rf"^(?P<bracket>\()?(?P<sign>[-+])? ?(?P<currency>{CURRENCY})? ?(?P<inner_sign>[-+(])?"
-    r"(?P<digits>[.,]?[0-9](?:[0-9.,]|[ '_][0-9]{3})*)"
-    r"(?:(?:[eEdD]| ?[x×*] ?10\^)(?P<exponent>[-+]?[0-9]{1,4}))?"
-    rf"(?P<suffix> ?(?:{CURRENCY}|[%‰]|[{_LETTERS}][{_LETTERS}/·²³€$]{{0,11}}(?:\^?[23])?))?"
-    r"(?P<end>[-)])?$"
-)
 # The commonest shapes of NUMBER. Arrow takes these apart twenty times faster, as it need never step back.
 _SIMPLE_NUMBER = (
     r"^(?P<sign>[-+]?)(?P<currency>[$€£]?)(?P<digits>[0-9][0-9., ]*)(?P<suffix>[%€]|[a-z]{2,5}|)$"
 )
-# Thousands come in threes, or in India in twos before the last three.
-_WITH_MARKS = (
-    r"^(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{0} '_][0-9]{{3}})+|[1-9][0-9]?(?:[{0}][0-9]{{2}})+[{0}][0-9]{{3}})"
-    r"(?:[{1}][0-9]*)?$"
-)
-DECIMAL_POINT = _WITH_MARKS.format(",", ".")
-DECIMAL_COMMA = _WITH_MARKS.format(".", ",")
-PLAIN_NUMBER = r"^-?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?$"
-EITHER_MARK = r"^[1-9][0-9]{0,2}[.,][0-9]{3}$"
-
-# Unicode's own compatibility mapping will not do: it turns 10² into 102.
-_PLAIN_CHARACTERS = {
-    **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
-    **dict.fromkeys(map(ord, "−–‒‑"), "-"),
-    **dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " "),
-    **dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"), ""),
-    ord("’"): "'",
-    ord("￥"): "¥",
-}
-
-
-def plain_text(text: str) -> str:
-    """Typographic signs, spaces and full-width digits as their keyboard equivalents."""
-    return text if text.isascii() else text.translate(_PLAIN_CHARACTERS)
 
 
 def plain_cells(cells: Cells) -> Cells:
     if pc.all(pc.string_is_ascii(cells)).as_py():
         return cells
-    unusual = f"[{''.join(map(chr, _PLAIN_CHARACTERS))}]"
+    unusual = f"[{''.join(map(chr, PLAIN_CHARACTERS))}]"
     for character in set("".join(cells.filter(matching(cells, unusual)).to_pylist())):
-        if ord(character) in _PLAIN_CHARACTERS:
-            cells = pc.replace_substring(cells, character, _PLAIN_CHARACTERS[ord(character)])
+        if ord(character) in PLAIN_CHARACTERS:
+            cells = pc.replace_substring(cells, character, PLAIN_CHARACTERS[ord(character)])
     return cells
-
-
-def looks_like_number(text: str) -> bool:
-    parts = re.match(NUMBER, plain_text(text))
-    return bool(parts and any(re.match(marks, parts["digits"]) for marks in (DECIMAL_POINT, DECIMAL_COMMA)))
 
 
 @dataclass(frozen=True)
@@ -113,19 +77,13 @@ class Numerals:
 def take_apart(cells: Cells) -> Numerals:
     part = _parts(plain_cells(cells))
 
-    def has(name: str, *texts: str) -> Mask:
-        return as_mask(pc.is_in(part[name], column_of(list(texts))))
-
-    # Accountants write a negative amount as (5) or 5-.
-    brackets = has("bracket", "(").astype(int) + has("inner_sign", "(")
-    minuses = brackets + has("sign", "-") + has("inner_sign", "-") + has("end", "-")
-    pluses = has("sign", "+").astype(int) + has("inner_sign", "+")
-    sound = ~has("digits", "") & (brackets == has("end", ")")) & (minuses + pluses <= 1)
+    signs = pc.binary_join_element_wise(part["bracket"], part["sign"], part["inner_sign"], part["end"], "")
+    sound = filled(part["digits"]) & as_mask(pc.is_in(signs, column_of([*POSITIVE, *NEGATIVE])))
     with_point = sound & matching(part["digits"], DECIMAL_POINT)
     with_comma = sound & matching(part["digits"], DECIMAL_COMMA)
     either = sound & matching(part["digits"], EITHER_MARK)
     # Nobody marks thousands in front of an exponent.
-    scientific = either & ~has("exponent", "")
+    scientific = either & filled(part["exponent"])
     if scientific.any():
         has_comma = matching(part["digits"], ",")
         with_point &= ~(scientific & has_comma)
@@ -135,7 +93,7 @@ def take_apart(cells: Cells) -> Numerals:
         part["exponent"],
         part["currency"],
         part["suffix"],
-        negative=minuses > 0,
+        negative=as_mask(pc.is_in(signs, column_of([*NEGATIVE]))),
         with_point=with_point,
         with_comma=with_comma,
         ambiguous=either & ~scientific,
@@ -155,22 +113,3 @@ def _parts(cells: Cells) -> dict[str, Cells]:
         parts[name] = part
     parts["digits"] = pc.ascii_rtrim(parts["digits"], " ")
     return parts
-
-
-def parse_number(text: str) -> float | None:
-    """One typed cell as a number, or None if it is blank or a mark for a missing value."""
-    text = text.strip()
-    if re.match(MISSING, text):
-        return None
-    numerals = take_apart(column_of([text.encode(errors="replace").decode()]))
-    suffix = numerals.suffix[0].as_py()
-    if not numerals.valid[0] or not (suffix in POWERS or re.fullmatch(rf" ?(?:{CURRENCY}|%)?", suffix)):
-        raise InputError(f"{excerpt(text)} is not a number.")
-    powers = np.array([POWERS.get(suffix, 0)], dtype=float)
-    # The page itself writes numbers with a decimal point, so only 1,234 is in doubt here.
-    value, other = (float(numerals.values(decimal, powers)[0]) for decimal in ".,")
-    if numerals.ambiguous[0] and "," in numerals.digits[0].as_py():
-        raise InputError(f"{excerpt(text)} could be {value:.15g} or {other:.15g}. Type one of those.")
-    if not math.isfinite(value):
-        raise InputError(f"{excerpt(text)} is too large a number.")
-    return value
