@@ -1,6 +1,19 @@
 """Typed formulas: a small parser over a whitelist, and exact derivatives. Nothing is ever `eval`ed."""
 
+from .names import MAX_PARAMETERS, Formula, input_spellings, read_formula
 from .parser import MAX_LENGTH, FormulaError, parse, parse_list
 from .tree import FUNCTIONS, Node, Program
 
-__all__ = ["FUNCTIONS", "MAX_LENGTH", "FormulaError", "Node", "Program", "parse", "parse_list"]
+__all__ = [
+    "FUNCTIONS",
+    "MAX_LENGTH",
+    "MAX_PARAMETERS",
+    "Formula",
+    "FormulaError",
+    "Node",
+    "Program",
+    "input_spellings",
+    "parse",
+    "parse_list",
+    "read_formula",
+]

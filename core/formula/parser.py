@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple, NoReturn
 
 from ..errors import InputError
@@ -11,13 +11,16 @@ from .tree import FUNCTIONS, Node, call, combine
 MAX_LENGTH = 300
 MAX_DEPTH = 16
 
-_CONSTANTS = {"pi": math.pi, "π": math.pi, "e": math.e}
-_TYPED_FUNCTIONS = [name for name in FUNCTIONS if name != "log0"]
+CONSTANTS = {"pi": math.pi, "π": math.pi, "e": math.e}
+TYPED_FUNCTIONS = {name: name for name in FUNCTIONS if name != "log0"}
+TYPED_FUNCTIONS |= {"arcsin": "asin", "arccos": "acos", "arctan": "atan"}
 _SPELLINGS = {"**": "^", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", ";": ","}
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_POWERS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_RAISED = str.maketrans(_POWERS, "0123456789")
+NAME = rf"[^\W\d_π{_POWERS}][^\Wπ{_POWERS}]*"
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    r"|(?P<name>[A-Za-z][A-Za-z0-9]*|π)|(?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹]+)|(?P<mark>\*\*|\S)"
+    rf"|(?P<name>{NAME}|π)|(?P<raised>[{_POWERS}]+)|(?P<mark>\*\*|\S)"
 )
 
 
@@ -29,22 +32,38 @@ class FormulaError(InputError):
         self.position = position
 
 
-class _Token(NamedTuple):
+class Token(NamedTuple):
     kind: str
     text: str
     position: int
 
 
-def parse(text: str, variables: Collection[str]) -> Node:
-    parser = _Parser(text, variables)
+Meaning = Callable[[Token], Node]
+"""What a name that is not a function stands for. It raises FormulaError if it stands for nothing."""
+Variables = Collection[str] | Mapping[str, str]
+"""The names that may be used or, as a mapping, the variable that each of them stands for."""
+
+
+def tokens(text: str) -> list[Token]:
+    if not isinstance(text, str):
+        raise InputError("A formula must be text.")
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"A formula can have at most {MAX_LENGTH} characters; this has {len(text):,}.")
+    if not text.strip():
+        raise InputError("The formula is empty.")
+    return [Token(m.lastgroup or "", _SPELLINGS.get(m[0], m[0]), m.start()) for m in _TOKEN.finditer(text)]
+
+
+def parse(text: str, variables: Variables | Meaning) -> Node:
+    parser = _Parser(text, variables if callable(variables) else _among(text, variables))
     node = parser.sum()
     parser.finish()
     return node
 
 
-def parse_list(text: str, variables: Collection[str]) -> list[tuple[str, Node]]:
+def parse_list(text: str, variables: Variables | Meaning) -> list[tuple[str, Node]]:
     """Formulas with commas between them, each with the text that it was typed as."""
-    parser = _Parser(text, variables)
+    parser = _Parser(text, variables if callable(variables) else _among(text, variables))
     formulas = []
     while True:
         start = parser.next.position
@@ -55,29 +74,43 @@ def parse_list(text: str, variables: Collection[str]) -> list[tuple[str, Node]]:
             return formulas
 
 
+def _among(text: str, variables: Variables) -> Meaning:
+    """Where all names are known beforehand, letter case matters only if it tells two of them apart."""
+    known = dict(variables) if isinstance(variables, Mapping) else {name: name for name in variables}
+    folded = {name.lower(): variable for name, variable in reversed(known.items())}
+
+    def meaning(token: Token) -> Node:
+        name = token.text.lower()
+        if token.text in known:
+            return Node(known[token.text])
+        if name in CONSTANTS:
+            return Node(CONSTANTS[name])
+        if name in folded:
+            return Node(folded[name])
+        if len(name) == 2 and all(letter in folded for letter in name):
+            hint = f"for a product write {'*'.join(token.text)}"
+        else:
+            listed = [*known][:3] + (["…"] if len(known) > 3 else [])
+            hint = f"use {', '.join([*listed, 'pi', 'e', *dict.fromkeys(TYPED_FUNCTIONS.values())])}"
+        raise FormulaError(f"Unknown name “{token.text}” ({hint})", text, token.position)
+
+    return meaning
+
+
 class _Parser:
-    def __init__(self, text: str, variables: Collection[str]) -> None:
-        if not isinstance(text, str):
-            raise InputError("A formula must be text.")
-        if len(text) > MAX_LENGTH:
-            raise InputError(f"A formula can have at most {MAX_LENGTH} characters; this has {len(text):,}.")
-        if not text.strip():
-            raise InputError("The formula is empty.")
-        self.text, self.variables, self.depth = text, list(variables), 0
-        found = [
-            _Token(m.lastgroup or "", _SPELLINGS.get(m[0], m[0].lower()), m.start())
-            for m in _TOKEN.finditer(text)
-        ]
-        self.tokens = [_Token("end", "", len(text)), *reversed(found)]
+    def __init__(self, text: str, meaning: Meaning) -> None:
+        self.tokens = [*reversed(tokens(text))]
+        self.tokens.insert(0, Token("end", "", len(text)))
+        self.text, self.meaning, self.depth = text, meaning, 0
 
     @property
-    def next(self) -> _Token:
+    def next(self) -> Token:
         return self.tokens[-1]
 
     def take(self, *marks: str) -> str:
         return self.tokens.pop().text if self.next.kind == "mark" and self.next.text in marks else ""
 
-    def fail(self, fault: str, token: _Token | None = None) -> NoReturn:
+    def fail(self, fault: str, token: Token | None = None) -> NoReturn:
         raise FormulaError(fault, self.text, (token or self.next).position)
 
     def finish(self) -> None:
@@ -133,27 +166,17 @@ class _Parser:
             if math.isinf(float(token.text)):
                 self.fail("This number is too large", token)
             return Node(float(token.text))
-        if token.text in _TYPED_FUNCTIONS:
+        if function := TYPED_FUNCTIONS.get(token.text.lower()):
             opening = self.next
             if not self.take("("):
                 self.fail(f"Write {token.text}(…) with brackets")
-            return call(token.text, self.bracketed(opening))
-        if token.text in _CONSTANTS:
-            return Node(_CONSTANTS[token.text])
-        if token.text not in self.variables:
-            self.fail(f"Unknown name “{token.text}” ({self.hint(token.text)})", token)
-        return Node(token.text)
+            return call(function, self.bracketed(opening))
+        return self.meaning(token)
 
-    def bracketed(self, opening: _Token) -> Node:
+    def bracketed(self, opening: Token) -> Node:
         node = self.sum()
         if self.next.kind == "end":
             self.fail("This bracket is never closed", opening)
         if not self.take(")"):
             self.fail(f"Unexpected “{self.next.text}”")
         return node
-
-    def hint(self, name: str) -> str:
-        if len(name) <= 2 and all(letter in self.variables for letter in name):
-            return f"for a product write {'*'.join(name)}"
-        variables = ", ".join(self.variables[:3]) + ", …" * (len(self.variables) > 3)
-        return f"use {variables}, pi, e, {', '.join(_TYPED_FUNCTIONS)}"

@@ -36,12 +36,12 @@ class Node:
 
     def derivative(self, name: str) -> "Node":
         slopes: dict[Node, Node] = {}
-        for node in _parts_first([self]):
+        for node in self.nodes:
             inner = [slopes[part] for part in node.parts]
             if any(slope.symbol != 0 for slope in inner):
                 slopes[node] = node._chain_rule(*inner)
             else:
-                slopes[node] = ONE if node.symbol == name else ZERO
+                slopes[node] = ONE if node.symbol == name and not node.parts else ZERO
         return slopes[self]
 
     def _chain_rule(self, du: "Node", dv: "Node | None" = None) -> "Node":
@@ -60,25 +60,65 @@ class Node:
         # Without an exponent that varies there is no logarithm, so negative bases stay defined.
         return v * u ** (v - ONE) * du + self * call("log0", u) * dv
 
-    def as_numpy(self) -> str:
-        """Python source for the formula. It holds only whitelisted names and numbers."""
+    def replaced(self, swaps: Mapping["str | Node", "Node"]) -> "Node":
+        """This formula with other formulas in place of some variables (by name) or some of its nodes."""
+        new: dict[Node, Node] = {}
+        for node in self.nodes:
+            parts = tuple(new[part] for part in node.parts)
+            if node in swaps:
+                new[node] = swaps[node]
+            elif not parts:
+                new[node] = swaps.get(node.symbol, node) if isinstance(node.symbol, str) else node
+            elif parts == node.parts:
+                new[node] = node
+            else:
+                new[node] = _OPERATORS[str(node.symbol)](*parts) if parts[1:] else Node(node.symbol, parts)
+        return new[self]
+
+    @lazy
+    def nodes(self) -> list["Node"]:
+        """Every node of this formula once, each after its parts."""
+        return _parts_first([self])
+
+    def as_numpy(self, spellings: Mapping[str, str] | None = None) -> str:
+        """Python source for the formula. Give `spellings` for variables that a user has named."""
         texts: dict[Node, str] = {}
-        for node in _parts_first([self]):
-            texts[node] = node._spelled([texts[part] for part in node.parts])
+        for node in self.nodes:
+            parts = [texts[part] for part in node.parts]
+            if not parts:
+                texts[node] = (spellings or {}).get(str(node.symbol), str(node.symbol))
+            elif node.symbol == "log0":
+                texts[node] = f"np.log(np.where({parts[0]} == 0, 1, {parts[0]}))"
+            elif len(parts) == 1:
+                texts[node] = f"np.{FUNCTIONS[str(node.symbol)][0].__name__}({parts[0]})"
+            else:
+                texts[node] = f" {'**' if node.symbol == '^' else node.symbol} ".join(node._bracketed(*parts))
         return texts[self]
 
-    def _spelled(self, parts: list[str]) -> str:
-        if not parts:
-            return str(self.symbol)
-        if self.symbol == "log0":
-            return f"np.log(np.where({parts[0]} == 0, 1, {parts[0]}))"
-        if len(parts) == 1:
-            return f"np.{FUNCTIONS[str(self.symbol)][0].__name__}({parts[0]})"
+    def as_text(self, spellings: Mapping[str, str] | None = None) -> str:
+        """The formula as a person would type it."""
+        texts: dict[Node, str] = {}
+        for node in self.nodes:
+            symbol, parts = node.symbol, [texts[part] for part in node.parts]
+            if not isinstance(symbol, str):
+                texts[node] = {np.pi: "pi", np.e: "e"}.get(symbol, repr(symbol).removesuffix(".0"))
+            elif not parts:
+                texts[node] = (spellings or {}).get(symbol, symbol)
+            elif len(parts) == 1:
+                texts[node] = f"{symbol}({parts[0]})"
+            elif symbol == "*" and node.parts[0].symbol == -1:
+                texts[node] = f"-{node._bracketed(*parts)[1]}"
+            else:
+                texts[node] = (f" {symbol} " if symbol in "+-" else symbol).join(node._bracketed(*parts))
+        return texts[self]
+
+    def _bracketed(self, first: str, second: str) -> tuple[str, str]:
         # Python refuses brackets that nest 200 deep, so only those that matter are written.
         own, (left, right) = self._binding, (part._binding for part in self.parts)
-        first = f"({parts[0]})" if left < own + (self.symbol == "^") else parts[0]
-        second = f"({parts[1]})" if right <= own else parts[1]
-        return f"{first} {'**' if self.symbol == '^' else self.symbol} {second}"
+        return (
+            f"({first})" if left < own + (self.symbol == "^") else first,
+            f"({second})" if right <= own else second,
+        )
 
     @property
     def _binding(self) -> int:
@@ -156,6 +196,15 @@ class Program:
             else:
                 self.operations.append((slot, _OPERATORS[symbol], parts[0], parts[1]))
         self.results = [slot_of[formula] for formula in formulas]
+
+    def work(self, values: float) -> float:
+        """Roughly the microseconds that a call takes, where the variables hold so many values."""
+        return len(self.operations) + values * self._work_per_value
+
+    @lazy
+    def _work_per_value(self) -> float:
+        quick = (operator.add, operator.sub, operator.mul, operator.truediv)
+        return sum(0.001 if function in quick else 0.01 for _, function, _, _ in self.operations)
 
     def __call__(self, values: Values) -> list[Any]:
         slots = self._slots.copy()
