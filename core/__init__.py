@@ -6,7 +6,9 @@ from .descent import Run, descend
 from .errors import InputError
 from .fit import Fit
 from .linear.regression import Regression
-from .nonlinear.landscapes import LANDSCAPES, Landscape, Model
+from .losses import LOSSES, Absolute, Huber, Logistic, Loss, Squared
+from .nonlinear.formula_problem import Model
+from .nonlinear.landscapes import LANDSCAPES, Landscape
 from .objective import Objective, Outcome
 from .optimizers import (
     BFGS,
@@ -26,12 +28,15 @@ from .optimizers import (
     SteepestDescent,
     StochasticGradientDescent,
 )
+from .problem import Problem
 
 __all__ = [
     "BASES",
     "BFGS",
     "LANDSCAPES",
+    "LOSSES",
     "OPTIMIZERS",
+    "Absolute",
     "AdaGrad",
     "Adam",
     "Annealing",
@@ -43,10 +48,13 @@ __all__ = [
     "Fourier",
     "Gaussian",
     "GradientDescent",
+    "Huber",
     "InputError",
     "Landscape",
     "Legendre",
     "Linear",
+    "Logistic",
+    "Loss",
     "Model",
     "Momentum",
     "NelderMead",
@@ -56,10 +64,12 @@ __all__ = [
     "Optimizer",
     "Outcome",
     "Polynomial",
+    "Problem",
     "RMSProp",
     "Regression",
     "Run",
     "Sigmoid",
+    "Squared",
     "SteepestDescent",
     "StochasticGradientDescent",
     "Terms",

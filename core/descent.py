@@ -9,13 +9,12 @@ from numpy.typing import ArrayLike
 from .curvature import Curvature
 from .errors import InputError
 from .lazy import lazy
-from .linear.regression import Regression
-from .nonlinear.surveyed import Terrain
 from .numerics.arrays import Array, Flags, Progress, no_progress, numbers
-from .objective import Objective, Outcome
+from .objective import Outcome
 from .optimizers import GradientDescent, Optimizer, Stepped
 from .optimizers.oracle import Oracle
 from .optimizers.schedules import SCHEDULES, batches
+from .problem import Problem
 from .settings import Setting
 
 STEPS = Setting(
@@ -42,7 +41,7 @@ _STRETCH_WORK = 100_000
 class Plan:
     """Everything that decides a run, checked and with no setting left open."""
 
-    problem: Objective
+    problem: Problem
     optimizer: Optimizer
     start: Array
     steps: int
@@ -52,9 +51,9 @@ class Plan:
     seed: int
 
     def oracle(self) -> Oracle:
-        scales = self.problem.scales(self.start, None)
+        scales = self.problem.geometry.scales(self.start, None)
         proximal = self.optimizer.handles_lasso
-        return Oracle(self.problem, scales, proximal, self.schedule, self.steps, self.seed)
+        return Oracle(self.problem.objective, scales, proximal, self.schedule, self.steps, self.seed)
 
     def drive(self, oracle: Oracle, walk: Iterator[Array]) -> Iterator[Array]:
         """`walk`, with the next batch put before it at each step."""
@@ -65,10 +64,10 @@ class Plan:
     @property
     def effort(self) -> float:
         """Roughly the microseconds that `follow` takes for each step, judging it included."""
-        problem, optimizer = self.problem, self.optimizer
-        own = optimizer.overhead * (1 + problem.size**2 / 2000)
-        judging = 2 * problem.work(_STRETCH) / _STRETCH
-        return own + optimizer.evaluations * problem.work(1, self.batch_size) + judging
+        objective, optimizer = self.problem.objective, self.optimizer
+        own = optimizer.overhead * (1 + objective.size**2 / 2000)
+        judging = 2 * objective.work(_STRETCH) / _STRETCH
+        return own + optimizer.evaluations * objective.work(1, self.batch_size) + judging
 
     @property
     def stable_limit(self) -> float | None:
@@ -83,10 +82,10 @@ class Plan:
     @property
     def _plain_bowl(self) -> Curvature | None:
         """The curvature, if the run is one that theory covers: constant, full steps on a smooth bowl."""
-        problem = self.problem
-        if not isinstance(problem, Regression) or problem.l1.any() or not problem.curvature.steepest:
+        curvature = self.problem.geometry.curvature
+        if curvature is None or self.problem.l1.any() or not curvature.steepest:
             return None
-        return problem.curvature if self.batch_size is None and self.schedule == "constant" else None
+        return curvature if self.batch_size is None and self.schedule == "constant" else None
 
     @property
     def step_size(self) -> float | None:
@@ -100,12 +99,13 @@ class Plan:
     @property
     def can_blow_up(self) -> bool:
         """False for the optimizers that no step size can throw out of a bowl for good."""
-        return not self.problem.quadratic or self.optimizer.stable_limit(Curvature(1, 1)) is not None
+        in_a_bowl = self.problem.geometry.curvature is not None
+        return not in_a_bowl or self.optimizer.stable_limit(Curvature(1, 1)) is not None
 
     def escaped(self, w: Array, losses: Array) -> Flags:
         """Whether each of a stack of points is so far out that the run should stop."""
         if self.can_blow_up:
-            return self.problem.escaped(w, losses, self.start)
+            return self.problem.geometry.escaped(w, losses, self.start)
         return np.asarray(~(losses < 1e290))
 
 
@@ -127,12 +127,11 @@ class Run:
     @lazy
     def excess(self) -> Array:
         """The losses above the lowest known. On a bowl, worked out afresh to keep their digits."""
-        problem = self.plan.problem
-        return np.asarray(problem.excess(self.path)) if problem.quadratic else self.losses - problem.floor
+        return self.plan.problem.geometry.excess_along(self.path, self.losses)
 
 
 def plan(
-    problem: Objective,
+    problem: Problem,
     optimizer: Optimizer,
     start: ArrayLike | None = None,
     steps: int = STEPS.default,
@@ -141,7 +140,7 @@ def plan(
     schedule: str = "constant",
 ) -> Plan:
     """Check the arguments of `descend` and fill in what they leave open, without taking a step."""
-    if not isinstance(problem, Objective):
+    if not isinstance(problem, Problem):
         raise InputError("The problem must be a Regression, a Model or a Landscape.")
     if not isinstance(optimizer, Optimizer):
         raise InputError("The optimizer must be a value such as GradientDescent() or Adam(step_size=0.1).")
@@ -158,13 +157,13 @@ def plan(
     with np.errstate(all="ignore"):
         if not abs(problem.loss(first)) < 1e290:
             _ = problem.floor  # Raises a better message if no other start would do either.
-            raise InputError(f"{problem.undefined_at(first)} Choose another start.")
-        suited = optimizer.suited(problem.scales(first, batch_size))
+            raise InputError(f"{problem.objective.undefined_at(first)} Choose another start.")
+        suited = optimizer.suited(problem.geometry.scales(first, batch_size))
     return Plan(problem, suited, first, STEPS.check(steps), batch_size, schedule, SEED.check(seed))
 
 
 def descend(
-    problem: Objective,
+    problem: Problem,
     optimizer: Optimizer = GradientDescent(),  # noqa: B008 (frozen)
     start: ArrayLike | None = None,
     steps: int = STEPS.default,
@@ -183,7 +182,7 @@ def follow(plan: Plan, progress: Progress = no_progress) -> Run:
     walk = plan.drive(oracle, plan.optimizer.walk(oracle, plan.start))
     longest = int(min(_STRETCH, _STRETCH_WORK / plan.effort))
     paths, costs = [plan.start[None]], [0.0]
-    losses, arrivals, stay = [problem.loss(paths[0])], problem.arrived(paths[0]), plan.stay
+    losses, arrivals, stay = [problem.loss(paths[0])], problem.geometry.arrived(paths[0]), plan.stay
     taken, end, outcome = 0, plan.steps, None
     while taken < plan.steps and outcome is None:
         stretch = np.empty((min(plan.steps - taken, max(4, min(taken // 2, longest))), problem.size))
@@ -192,11 +191,11 @@ def follow(plan: Plan, progress: Progress = no_progress) -> Run:
             costs.append(oracle.passes)
         paths.append(stretch)
         losses.append(problem.loss(stretch))
-        arrivals = np.concatenate([arrivals[-stay:], problem.arrived(stretch)])
+        arrivals = np.concatenate([arrivals[-stay:], problem.geometry.arrived(stretch)])
         lost = np.flatnonzero(plan.escaped(stretch, losses[-1]))
         if (settled := _first_stay(arrivals, stay)) is not None:
             end = taken + len(stretch) + 1 - len(arrivals) + settled
-            outcome = problem.verdict(np.concatenate(paths)[end], arrived=True)
+            outcome = problem.geometry.verdict(np.concatenate(paths)[end], arrived=True)
         elif len(lost):
             loss, w = losses[-1][lost[0]], stretch[lost[0]]
             outcome = _lost(problem, np.concatenate(paths)[taken + lost[0]], w, loss)
@@ -205,15 +204,15 @@ def follow(plan: Plan, progress: Progress = no_progress) -> Run:
         progress(taken / plan.steps)
     path, loss_path = np.concatenate(paths)[: end + 1], np.concatenate(losses)[: end + 1]
     outcome = outcome or _out_of_steps(plan, path[-1], loss_path, bool(arrivals[-1]))
-    if outcome == Outcome.SADDLE and isinstance(problem, Terrain):
+    if outcome == Outcome.SADDLE:
         # Only now is it known that the run did not slip off. The steps spent sitting there show nothing.
-        end = problem.rests_from(path)
+        end = problem.geometry.rests_from(path)
     return Run(plan, path[: end + 1], loss_path[: end + 1], np.array(costs[: end + 1]), outcome)
 
 
-def _lost(problem: Objective, before: Array, after: Array, loss: float) -> Outcome:
+def _lost(problem: Problem, before: Array, after: Array, loss: float) -> Outcome:
     """Tells a step off the edge of a formula's domain from one that left the range of numbers."""
-    if problem.quadratic:
+    if problem.geometry.convex:
         return Outcome.DIVERGED
     no_value = np.isnan(loss) and np.abs(after).max() < 1e100
     return (
@@ -231,23 +230,24 @@ def _first_stay(arrivals: Flags, stay: int) -> int | None:
 
 def _out_of_steps(plan: Plan, w: Array, losses: Array, arrived: bool) -> Outcome:
     problem = plan.problem
-    if arrived or not isinstance(problem, Regression) or len(losses) == 1:
-        return problem.verdict(w, arrived and (plan.batch_size is None or len(losses) > 1))
+    if arrived or not problem.geometry.convex or len(losses) == 1:
+        return problem.geometry.verdict(w, arrived and (plan.batch_size is None or len(losses) > 1))
     if plan.stable_limit and plan.step_size:
         # Just above the limit the growth is too slow to see in a short run, but it never stops.
         return Outcome.DIVERGED if plan.step_size > plan.stable_limit * (1 + 1e-12) else Outcome.UNFINISHED
     if plan.can_blow_up and plan.schedule == "constant":
         early, late = np.array_split(losses, 2)
-        if losses[-1] > 10 * problem.ceiling(plan.start) and late.max() > 3 * early.max():
+        if losses[-1] > 10 * problem.geometry.ceiling(plan.start) and late.max() > 3 * early.max():
             return Outcome.DIVERGED
-    return Outcome.CORNERED if _cornered(plan, problem, w, losses) else Outcome.UNFINISHED
+    return Outcome.CORNERED if _cornered(plan, w, losses) else Outcome.UNFINISHED
 
 
-def _cornered(plan: Plan, problem: Regression, w: Array, losses: Array) -> bool:
+def _cornered(plan: Plan, w: Array, losses: Array) -> bool:
     """Whether the minimum is on a corner of lasso, or a search has jammed on one on its way there."""
-    if plan.optimizer.handles_lasso:
+    problem = plan.problem
+    if plan.optimizer.handles_lasso or not problem.l1.any():
         return False
     jammed = plan.step_size is None and len(losses) > 50 and losses[-25] - losses[-1] < 1e-12 * losses[-1]
-    corners = (problem.minimum == 0) | (jammed & (np.abs(w) <= problem.tolerances[1]))
+    corners = (problem.minimum == 0) | (jammed & (np.abs(w) <= problem.geometry.tolerances[1]))
     # A weight that nothing pulls on rests at zero under any optimizer.
     return bool(np.any(corners & (problem.l1 > 0) & ((w != 0) | (problem.gradient(w) != 0))))

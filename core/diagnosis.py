@@ -5,10 +5,9 @@ from enum import Enum, auto
 import numpy as np
 
 from .descent import Run
-from .linear.regression import Regression
-from .nonlinear.surveyed import Terrain
 from .numerics.arrays import length
 from .objective import Outcome
+from .problem import Problem
 from .sweeps import usual_step
 
 _NARROW = 4
@@ -42,30 +41,28 @@ def diagnose(run: Run) -> Fault | None:
         return None
     if step and unfinished and (fault := _overshooting(run, step)):
         return fault
-    elongation = problem.curvature.elongation if isinstance(problem, Regression) else 1
+    elongation, in_a_bowl = problem.geometry.elongation, problem.geometry.curvature is not None
     # In a valley that no step size could cross in time, a larger step is no cure.
-    hopeless = unfinished and elongation > _NARROW and elongation**2 > plan.steps
+    hopeless = in_a_bowl and unfinished and elongation > _NARROW and elongation**2 > plan.steps
     if step and step < usual_step(plan) / 4 and not hopeless:
         return Fault.STEP_TOO_SMALL
-    if isinstance(problem, Regression) and elongation > _NARROW:
-        if (
-            not problem.standardize
-            and problem.with_loss(standardize=True).curvature.elongation < elongation / 2
-        ):
+    if elongation > _NARROW:
+        if _standardizing_helps(problem):
             return Fault.UNSCALED
-        if unfinished and elongation**2 > run.steps / 20:
+        # Beyond a bowl the valley is known only at the minimum, so it takes more to blame it.
+        too_long = elongation**2 > run.steps / 20 if in_a_bowl else step and elongation**2 > run.steps / 5
+        if unfinished and too_long:
             return Fault.NARROW
-    if (
-        unfinished
-        and step
-        and isinstance(problem, Terrain)
-        and problem.elongation**2 > max(run.steps / 5, _NARROW**2)
-    ):
-        return Fault.NARROW
     # Batches with a shrinking step come near the minimum, and nearer is not to be had.
     first, last = run.excess[[0, -1]]
     near_enough = plan.batch_size and plan.schedule != "constant" and last < first / 100
     return Fault.TOO_FEW_STEPS if unfinished and not near_enough else None
+
+
+def _standardizing_helps(problem: Problem) -> bool:
+    if problem.loss_settings.get("standardize", True):
+        return False
+    return problem.with_loss(standardize=True).geometry.elongation < problem.geometry.elongation / 2
 
 
 def _overshooting(run: Run, step: float) -> Fault | None:
@@ -90,7 +87,7 @@ def _going_nowhere(run: Run) -> bool:
     late = run.path[run.steps // 2 :]
     problem = run.plan.problem
     third, fourth = np.array_split(run.excess[run.steps // 2 :], 2)
-    if problem.quadratic and problem.excess(late.mean(axis=0)) > np.mean(fourth) / 2:
+    if problem.geometry.convex and problem.excess(late.mean(axis=0)) > np.mean(fourth) / 2:
         return False  # It hops about a place that is not the minimum, so the hopping is not what holds it up.
     wandering = length(late[-1] - late[0]) < 0.25 * length(np.diff(late, axis=0)).sum()
     return bool(wandering and np.median(fourth) > 0.3 * np.median(third))

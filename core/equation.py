@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from .bases import Terms
+from .linear.basis_model import BasisModel
 from .linear.features import sample
-from .linear.regression import Regression
 from .numerics.arrays import Array
+from .problem import Problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,20 +18,31 @@ class Equation:
     """What each number multiplies; empty for the intercept."""
     matrix: Array
     """Weights to the numbers that are shown."""
-    exact: Array
-    """The numbers of the exact fit."""
+    exact: Array | None
+    """The numbers of the best fit, if there is one."""
     digits: int
     negligible: Array
     """Below this, a number is only what rounding the data left, and is shown as 0."""
     legend: str
     to_working: Array
     """The numbers that are shown to working weights."""
+    named: bool = False
+    """Whether the numbers are the named parameters of a formula, and not the weights of a sum."""
+
+
+def equation(problem: Problem) -> Equation:
+    if isinstance(problem.model, BasisModel):
+        return _sum_of_terms(problem, problem.model)
+    each = np.eye(problem.size)
+    exact = None if problem.minimum is None else problem.coefficients(problem.minimum)
+    negligible = np.abs(problem.coefficients(problem.geometry.tolerances[1]))
+    return Equation(list(problem.labels), problem.coefficients(each).T, exact, 5, negligible, "", each, True)
 
 
 @np.errstate(all="ignore")
-def equation(problem: Regression) -> Equation:
+def _sum_of_terms(problem: Problem, model: BasisModel) -> Equation:
     """In the user's units, unless even 15 digits would not do there, as for high powers of years."""
-    design, features, fit = problem.design, problem.design.features, problem.solve()
+    design, features, fit = model.design, model.features, problem.solve()
     basis, names, first = features.basis, design.names, design.first
     columns = features.columns(sample(design.x)[:: design.rows // 1024 + 1 if design.rows <= 4096 else 4]).T
     spread = (design.total / design.rows**0.5) or float(np.abs(design.y[0])) or 1.0
@@ -53,7 +65,7 @@ def equation(problem: Regression) -> Equation:
     else:
         legends = [basis.legend(name, *ends) for name, ends in zip(names, features.span.ranges, strict=True)]
     legend = "; ".join(filter(None, legends))
-    plain = written(features.labels[first:], problem.to_user, fit.coefficients, features.from_user, legend)
+    plain = written(features.labels[first:], model.to_user, fit.coefficients, features.from_user, legend)
     if plain.digits <= 15 or features.degree == 1 or not first:
         return plain
     letters = ["z"] if len(names) == 1 else [f"z{j + 1}" for j in range(len(names))]
@@ -61,10 +73,11 @@ def equation(problem: Regression) -> Equation:
     legend = "; ".join(
         f"{z} = ({name} − {float(centre)!r}) / {float(scale)!r}" for z, name, centre, scale in shifts
     )
-    return written(basis.all_labels(letters), problem.to_working, fit.working, np.eye(problem.size), legend)
+    return written(basis.all_labels(letters), model.to_working, fit.working, np.eye(problem.size), legend)
 
 
 @np.errstate(all="ignore")
-def term_values(problem: Regression, written: Equation, x: Array) -> Array:
-    """A column for each term of the equation, at each x. Times its numbers, they add up to the curve."""
-    return problem.design.features.columns(x[:, None], check=False).T @ written.to_working
+def term_values(problem: Problem, written: Equation, x: Array) -> Array:
+    """A column for each term of a sum, at each x. Times its numbers, they add up to the curve."""
+    fit = problem.solve()
+    return fit.model.jacobian(fit.working, x) @ written.to_working

@@ -6,11 +6,9 @@ from enum import StrEnum
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .curvature import Curvature
-from .errors import InputError
-from .numerics.arrays import Array, Flags, Indices
+from .numerics.arrays import Array, Indices
 
 TOLERANCE = 1e-6
 """A run has arrived when it is this close to the minimum, relative to the problem's own scale."""
@@ -58,7 +56,10 @@ class Objective(ABC):
     rows: int
     l1: Array
     """The lasso strength on each weight. `loss` includes that penalty; `gradient` and `hessian` do not."""
-    quadratic: bool
+    quadratic = False
+    """Whether the loss, lasso aside, is a parabola along every line."""
+    bounded = True
+    """Whether the loss has a floor, so that going far downhill is not divergence."""
 
     @abstractmethod
     def work(self, points: int = 1, batch_size: int | None = None) -> float:
@@ -82,49 +83,6 @@ class Objective(ABC):
     @abstractmethod
     def hessian(self, w: Array) -> Array: ...
 
-    @property
-    @abstractmethod
-    def minimum(self) -> Array | None:
-        """The lowest point known, if there is one."""
-
-    @property
-    @abstractmethod
-    def floor(self) -> float:
-        """The lowest loss known."""
-
-    @abstractmethod
-    def excess(self, w: Array) -> Any:
-        """The loss above the lowest known."""
-
-    @abstractmethod
-    def distance(self, w: Array) -> Any:
-        """To the nearest of the best minima."""
-
-    @abstractmethod
-    def arrived(self, w: Array) -> Flags:
-        """Whether each of a stack of points is at a minimum."""
-
-    @abstractmethod
-    def escaped(self, w: Array, losses: Array, start: Array) -> Flags:
-        """Whether each of a stack of points is so far out that a run should stop."""
-
-    @abstractmethod
-    def verdict(self, w: Array, arrived: bool) -> Outcome:
-        """The outcome of a run that ends at `w` and did not diverge."""
-
-    @abstractmethod
-    def scales(self, start: Array, batch_size: int | None) -> Scales: ...
-
-    def checked(self, w: ArrayLike) -> Array:
-        """A caller's point, or stack of points, as an array."""
-        try:
-            weights = np.asarray(w, dtype=np.float64)
-        except (TypeError, ValueError):
-            raise InputError("Weights must be numbers.") from None
-        if weights.shape[-1:] != (self.size,):
-            raise InputError(f"This model has {self.size} weight{'s' * (self.size > 1)}.")
-        return weights
-
     def loss_and_slope(self, w: Array, d: Array) -> tuple[float, float]:
         """At one point, with the slope taken along `d`."""
         return float(self.loss(w)), float(self.gradient(w) @ d)
@@ -132,6 +90,13 @@ class Objective(ABC):
     def batch_share(self, rows: Indices | None) -> float:
         """The share of any penalty that a batch carries."""
         return 1.0
+
+    def steepest_batch(self, w: Array, steepest: float, batch_size: int) -> float:
+        """The greatest curvature of a batch at the points `w`, where that of all rows is `steepest`."""
+        return steepest
+
+    def written(self, w: Array) -> str:
+        return ", ".join(f"{label} = {value:.4g}" for label, value in zip(self.labels, w, strict=True))
 
     def undefined_at(self, w: Array) -> str:
         """A sentence that says why the loss has no value at `w`."""

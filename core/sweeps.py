@@ -9,11 +9,10 @@ import numpy as np
 
 from .descent import Plan
 from .errors import InputError
-from .linear.regression import Regression
-from .nonlinear.survey import grid_of
-from .nonlinear.surveyed import Terrain
 from .numerics.arrays import Array, Indices, Progress, blocks, length, no_progress
+from .numerics.grids import grid_of
 from .optimizers import Stepped
+from .problem import Problem
 
 _BUDGET = 700_000
 """Roughly the microseconds that one sweep may take. It is counted, not timed, so results repeat."""
@@ -48,7 +47,7 @@ def usual_step(plan: Plan) -> float:
     """The step size that the optimizer would choose for itself."""
     if not isinstance(plan.optimizer, Stepped):
         raise InputError(f"{plan.optimizer.name} has no step size.")
-    scales = plan.problem.scales(plan.start, plan.batch_size)
+    scales = plan.problem.geometry.scales(plan.start, plan.batch_size)
     return min(max(plan.optimizer.suggest(scales)["step_size"], 1e-290), 1e290)
 
 
@@ -79,14 +78,14 @@ def _stretches(plan: Plan, starts: Array, steps: int, progress: Progress) -> Ite
 
 def _step_work(plan: Plan, runs: int) -> float:
     own = 2 * plan.optimizer.overhead + runs * (0.02 + plan.problem.size / 100)
-    return own + plan.problem.work(runs, plan.batch_size)
+    return own + plan.problem.objective.work(runs, plan.batch_size)
 
 
 def affordable_steps(plan: Plan, runs: int) -> int:
     """How many of the plan's steps `steps_to_converge` takes with this many runs."""
     problem = plan.problem
-    each = 0.05 + problem.size / 200 if problem.quadratic else 1.3
-    judging = problem.work(runs * _CHECK_EVERY) / _CHECK_EVERY + runs * each
+    each = problem.geometry.judging_work
+    judging = problem.objective.work(runs * _CHECK_EVERY) / _CHECK_EVERY + runs * each
     return min(plan.steps, max(int(_BUDGET / (_step_work(plan, runs) + judging)), 1))
 
 
@@ -96,11 +95,13 @@ def steps_to_converge(plan: Plan, settings: dict[str, Array], progress: Progress
     problem, runs = plan.problem, len(next(iter(settings.values())))
     stack, starts = _with_columns(plan, settings), np.tile(plan.start, (runs, 1))
     steps, running = np.full(runs, np.nan), np.arange(runs)
-    since = np.where(problem.arrived(starts), 0, np.nan)  # The step from which each run has been there.
+    since = np.where(
+        problem.geometry.arrived(starts), 0, np.nan
+    )  # The step from which each run has been there.
     taken = 0
     for stretch in _stretches(stack, starts, affordable_steps(plan, runs), progress):
         w = stretch[:, running]
-        for there in problem.arrived(w.reshape(-1, problem.size)).reshape(len(w), -1):
+        for there in problem.geometry.arrived(w.reshape(-1, problem.size)).reshape(len(w), -1):
             taken += 1
             stayed = taken - since[running] > plan.stay
             since[running] = np.where(there | stayed, np.fmin(since[running], taken), np.nan)
@@ -118,11 +119,13 @@ def steps_to_converge(plan: Plan, settings: dict[str, Array], progress: Progress
 
 
 @np.errstate(all="ignore")
-def steps_in_theory(problem: Regression, start: Array, step_sizes: Array) -> Array:
+def steps_in_theory(problem: Problem, start: Array, step_sizes: Array) -> Array:
     """For plain descent. Along an axis of curvature λ, each step multiplies the error by 1 − step·λ."""
-    curvatures, axes = problem.axes
+    if problem.geometry.curvature is None or problem.minimum is None:
+        raise InputError("Theory counts the steps only in a bowl.")
+    curvatures, axes = problem.geometry.axes
     axes = axes[: len(curvatures)]
-    fitted, each = problem.tolerances
+    fitted, each = problem.geometry.tolerances
     allowed = np.minimum(fitted / np.sqrt(curvatures), (each / np.abs(axes)).min(axis=1))
     to_lose = np.log(np.maximum(np.abs(axes @ (start - problem.minimum)) / allowed, 1))
     shrinks = np.outer(step_sizes, curvatures)
@@ -132,28 +135,31 @@ def steps_in_theory(problem: Regression, start: Array, step_sizes: Array) -> Arr
 
 
 @np.errstate(all="ignore")
-def basins(plan: Plan, problem: Terrain, progress: Progress = no_progress) -> tuple[Array, Indices]:
-    """A grid of starts, and for each the row of `problem.minima` that its run is bound for, or −1.
+def basins(plan: Plan, problem: Problem, progress: Progress = no_progress) -> tuple[Array, Indices]:
+    """A grid of starts, and for each the row of `geometry.minima` that its run is bound for, or −1.
 
     A run is followed for as long as the work allows. If it is then still on its way down, it counts for the
     minimum downhill from it.
     """
+    box = problem.geometry.box
+    if box is None:
+        raise InputError("Only a loss that was surveyed on a grid has a map of basins.")
     if plan.batch_size is None:
         plan = replace(plan, problem=problem.sketch)
     explore = _ends_together if isinstance(plan.optimizer, Stepped) else _ends_in_turn
-    starts, ends = explore(plan, problem, progress)
-    return starts, problem.hollow(ends).reshape(starts.shape[:-1])
+    starts, ends = explore(plan, problem, box, progress)
+    return starts, problem.geometry.hollow(ends).reshape(starts.shape[:-1])
 
 
-def _starts(problem: Terrain, count: float) -> Array:
+def _starts(box: Array, count: float) -> Array:
     """About `count` starts. An even side keeps them off the ridges that run through the box's middle."""
-    side = min(count ** (1 / problem.size), 64 if problem.size == 2 else 256)
-    return grid_of(problem.box, max(2 * int(side / 2), 4))
+    side = min(count ** (1 / len(box)), 64 if len(box) == 2 else 256)
+    return grid_of(box, max(2 * int(side / 2), 4))
 
 
-def _ends_together(plan: Plan, problem: Terrain, progress: Progress) -> tuple[Array, Array]:
+def _ends_together(plan: Plan, problem: Problem, box: Array, progress: Progress) -> tuple[Array, Array]:
     work_per_run = (_step_work(plan, 1001) - _step_work(plan, 1)) / 1000
-    starts = _starts(problem, _BUDGET / work_per_run / np.clip(plan.steps, 1, _SORTING_STEPS))
+    starts = _starts(box, _BUDGET / work_per_run / np.clip(plan.steps, 1, _SORTING_STEPS))
     flat = starts.reshape(-1, problem.size)
     steps = min(plan.steps, max(int(_BUDGET / _step_work(plan, len(flat))), _SORTING_STEPS))
     last = flat[None]
@@ -162,15 +168,15 @@ def _ends_together(plan: Plan, problem: Terrain, progress: Progress) -> tuple[Ar
     ends, losses = last[-1], problem.sketch.loss(last[-3:])
     # A run that bounces from wall to wall is bound for nowhere. Small hops, or those of batches, are noise.
     falling = (np.diff(losses, axis=0) <= 0).all(axis=0)
-    calm = length(np.ptp(last[-3:], axis=0) / problem.widths) < (0.05 if plan.batch_size else 0.01)
+    calm = length(np.ptp(last[-3:], axis=0) / np.ptp(box, axis=1)) < (0.05 if plan.batch_size else 0.01)
     bound = (falling | calm) & np.isfinite(losses[-1] + problem.sketch.loss(flat))
     return starts, np.where(bound[:, None], ends, np.nan)
 
 
-def _ends_in_turn(plan: Plan, problem: Terrain, progress: Progress) -> tuple[Array, Array]:
+def _ends_in_turn(plan: Plan, problem: Problem, box: Array, progress: Progress) -> tuple[Array, Array]:
     optimizer, oracle = plan.optimizer, plan.oracle()
     # Methods that ask little in a step often stand still for a while before they move on.
-    patience, nearby = max(int(18 / optimizer.evaluations), 2), 0.005 * problem.widths
+    patience, nearby = max(int(18 / optimizer.evaluations), 2), 0.005 * np.ptp(box, axis=1)
     taken = 0
 
     def end_from(start: Array) -> Array:
@@ -186,11 +192,11 @@ def _ends_in_turn(plan: Plan, problem: Terrain, progress: Progress) -> tuple[Arr
                 break
         return w
 
-    trials = problem.box[:, 0] + problem.widths * np.random.default_rng(0).random((16, problem.size))
+    trials = box[:, 0] + np.ptp(box, axis=1) * np.random.default_rng(0).random((16, problem.size))
     for start in trials:
         end_from(start)
-    work = (1.4 * oracle.passes + taken) * plan.problem.effort + taken * (optimizer.overhead + 10)
-    starts = _starts(problem, 1.3 * _BUDGET / (work / len(trials) + 60))
+    work = (1.4 * oracle.passes + taken) * plan.problem.objective.effort + taken * (optimizer.overhead + 10)
+    starts = _starts(box, 1.3 * _BUDGET / (work / len(trials) + 60))
     ends = starts.reshape(-1, problem.size).copy()
     for at, start in enumerate(ends):
         ends[at] = end_from(start.copy())

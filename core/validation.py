@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike
 from .bases import MAX_WEIGHTS
 from .descent import SEED
 from .errors import InputError
-from .linear.reduction import reduce_rows
-from .linear.regression import Regression
-from .numerics.arrays import Array, Indices, Progress, length, new_inputs, no_progress, points
+from .numerics.arrays import Array, Indices, Progress, blocks, new_inputs, no_progress, points
+from .problem import Problem
 
 
 def split_rows(rows: int, test_share: float, seed: int) -> tuple[Indices, Indices]:
@@ -24,52 +23,58 @@ def split_rows(rows: int, test_share: float, seed: int) -> tuple[Indices, Indice
 
 
 class Holdout:
-    """Test rows, reduced with the scaling and the basis placement that the training rows gave."""
+    """Test rows, for any problem whose model has the `identity` of this one's."""
 
     @np.errstate(all="ignore")
-    def __init__(self, problem: Regression, x: ArrayLike, y: ArrayLike) -> None:
+    def __init__(self, problem: Problem, x: ArrayLike, y: ArrayLike) -> None:
         inputs, self.y = points(x, y)
-        self.x, _ = new_inputs(inputs, problem.design.features.inputs)
-        self._triangle = reduce_rows(problem.design.features, self.x, self.y)
+        model = problem.require_model()
+        self.x, _ = new_inputs(inputs, len(model.names))
+        self._error = model.error_on(self.x, self.y)
 
     @np.errstate(all="ignore")
-    def rmse(self, problem: Regression, w: Array) -> Array:
-        triangle = self._triangle
-        miss = (w @ problem.to_working.T - triangle.origin) @ triangle.r.T - triangle.z
-        return np.asarray(np.hypot(length(miss), triangle.rest) / len(self.y) ** 0.5)
+    def rmse(self, problem: Problem, w: Array) -> Array:
+        return np.asarray(self._error(problem.require_model().working(w)) / len(self.y) ** 0.5)
 
     @np.errstate(all="ignore")
-    def loss(self, problem: Regression, w: Array) -> Array:
+    def loss(self, problem: Problem, w: Array) -> Array:
         """Without the penalty, and scaled to as many rows as trained, so that the two losses compare."""
-        return self.rmse(problem, w) ** 2 / 2 * problem.rows * problem.row_weight
+        if problem.row_loss.quadratic:  # A basis has this without reading the rows.
+            mean = self.rmse(problem, w) ** 2 / 2
+        else:
+            parts = blocks(len(self.y), 256)
+            each = (problem.row_loss.value(problem.predict(w, self.x[at]), self.y[at]) for at in parts)
+            mean = np.asarray(sum(losses.sum(axis=-1) for losses in each)) / len(self.y)
+        return mean * problem.rows * problem.row_weight
 
 
-def _errors(problem: Regression, holdout: Holdout | None) -> tuple[float, float]:
+def errors_of_fit(problem: Problem, holdout: Holdout | None) -> tuple[float, float]:
+    """The training and test RMSE at the minimum. NaN for what there is not."""
     w = problem.minimum
-    train = (problem.design.squared_error(problem.to_working @ w) / problem.rows) ** 0.5
+    if w is None:
+        return np.nan, np.nan
+    train = (problem.squared_error(w) / problem.rows) ** 0.5
     return train, float(holdout.rmse(problem, w)) if holdout else np.nan
 
 
 def errors_by_size(
-    problem: Regression, holdout: Holdout | None, progress: Progress = no_progress
+    problem: Problem, holdout: Holdout | None, progress: Progress = no_progress
 ) -> tuple[Array, Array]:
     """Sizes of the basis, and the training and test RMSE of the exact fit at each."""
-    design, basis = problem.design, problem.design.features.basis
-    name = basis.size_setting
-    if name is None:
+    model = problem.require_model()
+    basis, first = model.basis, int(model.intercept)
+    if basis is None or (name := basis.size_setting) is None:
         raise InputError("This basis has no size to vary. Choose one such as Polynomial.")
     spec, now = basis.settings()[name], getattr(basis, name)
-    sizes = np.unique(
-        np.linspace(max(spec.low, 1 - design.first), min(max(now + 2, 12), spec.high), 16).round()
-    )
+    sizes = np.unique(np.linspace(max(spec.low, 1 - first), min(max(now + 2, 12), spec.high), 16).round())
     found = []
     for size in np.union1d(sizes, [now]):
         sized = replace(basis, **{name: int(size)})
-        if len(sized.all_labels(design.names)) + design.first > MAX_WEIGHTS:
+        if len(sized.all_labels(model.names)) + first > MAX_WEIGHTS:
             break
         try:
-            other = Regression(design.x, design.y, sized, bool(design.first), **problem.loss_settings)
-            found.append((size, *_errors(other, holdout and Holdout(other, holdout.x, holdout.y))))
+            other = problem.with_basis(sized)
+            found.append((size, *errors_of_fit(other, holdout and Holdout(other, holdout.x, holdout.y))))
         except InputError:  # Larger sizes overflow in these units.
             break
         progress(len(found) / (len(sizes) + 1))
@@ -78,22 +83,23 @@ def errors_by_size(
 
 
 def penalty_path(
-    problem: Regression, kind: str, holdout: Holdout | None, progress: Progress = no_progress
+    problem: Problem, kind: str, holdout: Holdout | None, progress: Progress = no_progress
 ) -> tuple[Array, Array, Array]:
     """Strengths of "ridge" or "lasso" from slight to crushing, with the weights and both RMSEs at each."""
     if kind not in ("ridge", "lasso"):
         raise InputError("The penalty must be ridge or lasso.")
     bare = problem.with_loss(ridge=0.0, lasso=0.0)
     if kind == "ridge":
-        top = 100 * bare.curvature.steepest or 1.0
+        top = 100 * float(bare.geometry.axes[0].max(initial=0)) or 1.0
     else:  # Above the strongest pull on a weight at zero, lasso keeps them all there.
         crushed = problem.with_loss(ridge=0.0, lasso=1e100).minimum
+        assert crushed is not None  # So strong a penalty always leaves a minimum.
         top = 1.5 * float(np.abs(bare.gradient(crushed) * bare.penalised).max()) or 1.0
     strengths = np.geomspace(top * (1e-9 if kind == "ridge" else 1e-5), top, 37).clip(max=1e100)
     weights, errors = [], []
     for strength in strengths:
         other = problem.with_loss(**{kind: strength})
         weights.append(other.minimum)
-        errors.append(_errors(other, holdout))
+        errors.append(errors_of_fit(other, holdout))
         progress(len(errors) / len(strengths))
     return strengths, np.array(weights), np.array(errors)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..numerics.arrays import Array
-from .landscapes import Model
+from .formula_problem import Model
 
 
 @np.errstate(all="ignore")
@@ -18,7 +18,7 @@ def frame(model: Model) -> tuple[Array, Array] | None:
     # A parameter is commonly of the size of y, of x, or of a rate per unit of x.
     for scales in product(dict.fromkeys([15 / x, 2 * y, 2 * x]), repeat=model.size):
         try:
-            tried = Model(rows.x[some], rows.y[some], model.formula, np.outer(scales, [-1, 1]))
+            tried = Model(rows.x[some], rows.y[some], model.formula, np.outer(scales, [-1, 1])).geometry
             if tried.minimum is not None:
                 tries.append((tried, tried.minima[tried.is_best(tried.minima)], np.array(scales)))
         except InputError:
@@ -27,7 +27,9 @@ def frame(model: Model) -> tuple[Array, Array] | None:
     if not tries:
         return None
     lowest = min(tried.floor for tried, _, _ in tries)
-    _, minima, reaches = next(found for found in tries if found[0].floor <= 1.001 * lowest + found[0].slack)
+    _, minima, reaches = next(
+        found for found in tries if found[0].floor <= 1.001 * lowest + found[0].survey.slack
+    )
     best = minima[np.sign(minima).sum(axis=1).argmax()]  # Of mirror images, the positive one.
     room = np.where(np.abs(best) > 1e-6 * reaches, np.abs(best), reaches / 10)
     unit = 10 ** np.floor(np.log10(room) - 1)

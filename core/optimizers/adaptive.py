@@ -78,6 +78,7 @@ class Adam(Stepped):
     )
     source = "Kingma and Ba (2015), Adam: a method for stochastic optimization"
     overhead = 14
+    momentum_setting = "beta1"
     beta1: float = setting(
         0.9, "Momentum β₁", "The share of the mean slope that is kept at each step.", high=0.999
     )

@@ -69,6 +69,7 @@ class Momentum(Stepped):
     idea = "A heavy ball: speed builds along the valley and cancels across it."
     rule: ClassVar[tuple[str, ...]] = ("v ← beta·v − eta·g", "w ← w + v")
     source = "Polyak (1964), Some methods of speeding up the convergence of iteration methods"
+    momentum_setting = "momentum"
     momentum: float = setting(
         0.9, "Momentum β", "The share of its speed that is kept at each step.", high=0.999
     )

@@ -14,7 +14,7 @@ from core.optimizers.schedules import batches
 
 def test_a_run_stops_at_the_first_step_that_stays_at_the_minimum(valley):
     run = descend(valley)
-    assert list(valley.arrived(run.path[-2:])) == [False, True]
+    assert list(valley.geometry.arrived(run.path[-2:])) == [False, True]
     assert descend(valley, steps=run.steps).outcome == "converged"
     assert descend(valley, steps=run.steps - 1).outcome == "unfinished"
 

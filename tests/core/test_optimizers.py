@@ -71,7 +71,9 @@ def test_it_keeps_finite_numbers_on_a_slope_with_no_bottom(optimizer):
 
 def test_it_stays_finite_from_the_minimum(optimizer):
     start = plan(Regression([1, 2, 3], [0, 0, 0]), optimizer)
-    walk = optimizer.suited(start.problem.scales(start.start, None)).walk(start.oracle(), start.start)
+    walk = optimizer.suited(start.problem.geometry.scales(start.start, None)).walk(
+        start.oracle(), start.start
+    )
     assert np.isfinite([next(walk) for _ in range(20)]).all()
 
 

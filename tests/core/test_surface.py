@@ -81,7 +81,7 @@ def test_degenerate_bowls_can_be_drawn(x, y, standardize):
 
 def test_heights_are_blank_where_a_formula_is_undefined():
     problem = core.Landscape("log(x) + y")
-    places, losses = surface.heights(problem, surface.weight_plane(problem), problem.box, 11)
+    places, losses = surface.heights(problem, surface.weight_plane(problem), problem.geometry.box, 11)
     assert np.array_equal(np.isnan(losses), places[..., 0] <= 0)
     assert losses[0, -1] == approx(np.log(5) - 5)
 

@@ -75,7 +75,7 @@ def agreement(base, starts, found):
     """The share of some of the map's starts from which a whole run ends where the map says."""
     problem, chosen = base.problem, np.random.default_rng(0).choice(found.size, 16, replace=False)
     ends = np.array([descend(problem, base.optimizer, starts.reshape(-1, 2)[at]).path[-1] for at in chosen])
-    gaps = np.linalg.norm(ends[:, None] - problem.minima, axis=2)
+    gaps = np.linalg.norm(ends[:, None] - problem.geometry.minima, axis=2)
     return np.mean(np.where(gaps.min(axis=1) < 0.3, gaps.argmin(axis=1), -1) == found.ravel()[chosen])
 
 
@@ -108,4 +108,4 @@ def test_basins_with_one_weight(kind):
     problem = core.Model([1], [4], "a^2 x")
     starts, found = sweeps.basins(plan(problem, kind(), 1, steps=100), problem)
     near = np.abs(starts[:, 0]) < 3
-    assert problem.minima[found[near], 0] == approx(2 * np.sign(starts[near, 0]))
+    assert problem.geometry.minima[found[near], 0] == approx(2 * np.sign(starts[near, 0]))

@@ -18,7 +18,7 @@ HIMMELBLAU = [(-3.779310, -3.283186), (-2.805118, 3.131313), (3, 2), (3.584428, 
 )
 def test_the_known_minima_are_found(sight, name, minima):
     problem, _ = sight(name)
-    assert np.array(sorted(problem.minima.round(9).tolist())) == approx(np.array(minima), abs=1e-6)
+    assert np.array(sorted(problem.geometry.minima.round(9).tolist())) == approx(np.array(minima), abs=1e-6)
     assert problem.distance(np.array(minima, dtype=float)) == approx(0, abs=1e-5)
 
 
@@ -36,7 +36,7 @@ def test_the_known_minima_are_found(sight, name, minima):
     ],
 )
 def test_awkward_minima_are_found(formula, minimum):
-    assert Landscape(formula).minima == approx(np.array([minimum]), abs=1e-5)
+    assert Landscape(formula).geometry.minima == approx(np.array([minimum]), abs=1e-5)
 
 
 @pytest.mark.parametrize("formula", ["x", "x^3 + y^2", "exp(x) + y^2", "log((x - 0.01)^2 + y^2)", "sign(x)"])
@@ -145,7 +145,7 @@ def test_default_settings_never_diverge_on_a_model(seed):
     [
         (lambda: Landscape("3"), "needs x or y"),
         (lambda: Landscape("x", box=(1, 0, 0, 1)), "a low and a higher value"),
-        (lambda: Landscape("sqrt(-1 - x^2)").minima, "no value anywhere"),
+        (lambda: Landscape("sqrt(-1 - x^2)").geometry.minima, "no value anywhere"),
         (lambda: descend(Landscape("log(x) + y"), start=[-1, 2]), "undefined .* at x = -1, y = 2"),
         (lambda: Model([1], [1], "x^2"), "this has 0"),
         (lambda: Model([1], [1], "a + b*x + c"), "this has 3"),

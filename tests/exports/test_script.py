@@ -57,9 +57,9 @@ def repeats(tmp_path, monkeypatch):
         assert run.steps > 0
         assert names["path"] == pytest.approx(run.path, abs=1e-7 * np.abs(run.path).max())
         assert names["f"].loss(run.path[1]) == pytest.approx(run.losses[1], rel=1e-8)
-        if experiment.regression and scene.standardize:
+        if experiment.problem.model and experiment.problem.model.standardized:
             assert names["coefficients"] == pytest.approx(
-                experiment.regression.coefficients(run.path[-1]), rel=1e-6, abs=1e-9
+                experiment.problem.coefficients(run.path[-1]), rel=1e-6, abs=1e-9
             )
         return names
 

@@ -126,7 +126,7 @@ def test_awkward_points_get_a_picture_and_a_remark(columns, basis, words):
 def test_a_formula_that_is_undefined_says_where_and_the_points_stay_editable():
     show = shown(replace(FIRST_VISIT, basis=core.Terms("log(x)"), start=None))
     assert "log(x) is undefined at x = 0" in show["fault"]
-    assert show["charts"][0].gesture == {"type": "points"} and len(show["charts"][0].layers[0]["x"]) == 6
+    assert show["charts"][0].gesture == {"type": "points"} and len(show["charts"][0].layers[0].x) == 6
 
 
 @pytest.mark.parametrize("formula", ["y = a*x + b", "a*e^(b*x)", "a*x^b", "a*x"])
@@ -134,7 +134,7 @@ def test_a_typed_model_opens_on_its_best_fit_and_its_cure_gets_there(formula):
     scene = edits.changed(FIRST_VISIT, kind="model", model=formula)
     model = Experiment(scene).problem
     best = least_squares(lambda w: model.predict(w, model.x) - model.y, [10, 0.5][: model.size]).x
-    assert model.inside(best) and model.minimum == pytest.approx(best, rel=1e-3)
+    assert model.geometry.survey.inside(best) and model.minimum == pytest.approx(best, rel=1e-3)
     for _ in range(2):
         scene = advice.cured if (advice := advise(Experiment(scene))) else scene
     assert verdict(scene).startswith("Converged")
@@ -176,8 +176,8 @@ def test_the_built_in_examples_give_their_known_answers():
 def test_a_run_on_a_cut_is_never_drawn_as_if_it_had_arrived():
     scene = EXAMPLES["Two goods"].viewed(plane="pair", across=1, up=2)
     chart = shown(scene)["charts"][1]
-    path = next(layer for layer in chart.layers if layer["type"] == "trail")
-    assert not path["arrived"] and path["gap"][-1] == pytest.approx(1.7218815 + 0.310713)
+    path = next(layer for layer in chart.layers if layer.type == "trail")
+    assert not path.arrived and path.gap[-1] == pytest.approx(1.7218815 + 0.310713)
     assert "projection" in chart.caption and "held at the minimum" in chart.caption
 
 

@@ -19,5 +19,8 @@ class Memo:
         value: T = self._slots[slot][1]
         return value
 
+    def forget(self, slot: Hashable) -> None:
+        self._slots.pop(slot, None)
+
     def clear(self) -> None:
         self._slots.clear()

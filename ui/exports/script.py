@@ -1,6 +1,6 @@
 """A numpy script that repeats the run of the runner in focus."""
 
-from core import Landscape, Run
+from core import Problem, Regression, Run
 from core.optimizers.schedules import batches
 from ui.experiment.experiment import Experiment
 from ui.exports import script_data
@@ -10,9 +10,10 @@ from ui.exports.source import Copier, attributes_used
 
 def numpy_script(experiment: Experiment) -> str:
     """It leaves the weights at every step in `path`."""
-    run, regression, copier = experiment.run, experiment.regression, Copier()
+    run, problem, copier = experiment.run, experiment.problem, Copier()
+    regression = problem if isinstance(problem, Regression) else None
     optimizer = run.plan.optimizer
-    data = [] if isinstance(run.plan.problem, Landscape) else [script_data.read_points(experiment, copier)]
+    data = [script_data.read_points(experiment, copier)] if problem.model else []
     if regression:
         data += script_data.basis_matrix(regression, copier)
     walker = copier.as_class(optimizer, "walk", optimizer.idea)
@@ -21,7 +22,14 @@ def numpy_script(experiment: Experiment) -> str:
     imports = "\n".join(sorted(copier.imports, key=lambda line: (line.startswith("from"), line)))
     title = f'"""{optimizer.name}: a run from Fitscape, in plain numpy."""'
     head = "\n\n".join(filter(None, [title, imports, "import numpy as np"]))
-    parts = [head, *copier.helpers.values(), *data, loss, walker, f"{driver}\n\n{_report(experiment)}"]
+    parts = [
+        head,
+        *copier.helpers.values(),
+        *data,
+        loss,
+        walker,
+        f"{driver}\n\n{_report(problem, regression)}",
+    ]
     return "\n\n\n".join(parts) + "\n"
 
 
@@ -40,10 +48,9 @@ def _drive(run: Run, copier: Copier) -> str:
     return "\n".join([*lines, *loop, "    path.append(next(walk))", "path = np.array(path)"])
 
 
-def _report(experiment: Experiment) -> str:
-    regression = experiment.regression
+def _report(problem: Problem, regression: Regression | None) -> str:
     lines = [
-        f"labels = {list(experiment.problem.labels)!r}",
+        f"labels = {list(problem.labels)!r}",
         'print("loss:", f.loss(path[-1]))',
         'print("weights:", ascii(dict(zip(labels, path[-1].tolist()))))',
     ]

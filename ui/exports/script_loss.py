@@ -24,12 +24,13 @@ _LONGEST_METHOD = 10_000
 def loss_class(plan: Plan, wanted: list[str], copier: Copier) -> str:
     """`wanted` names the members that are used from outside."""
     problem = plan.problem
-    assert isinstance(problem, Regression | Model | Landscape)
     if isinstance(problem, Regression):
         values, methods = _regression(plan, problem)
+    elif isinstance(problem, Model):
+        values, methods = {}, _model(plan, problem) | _without_a_bowl(plan)
     else:
-        values, methods = {}, _model(plan, problem) if isinstance(problem, Model) else _landscape(problem)
-        methods |= _on_terrain(plan)
+        assert isinstance(problem, Landscape)
+        values, methods = {}, _landscape(problem) | _without_a_bowl(plan)
     values["rng"] = f"np.random.default_rng({plan.seed})"
     sources = {name: f"{name} = {value}" for name, value in values.items()} | {
         signature.partition("(")[0]: f"def {signature}:\n" + textwrap.indent("\n".join(lines), "    ")
@@ -90,7 +91,7 @@ def _derivatives(nodes: list[Node], problem: Model | Landscape) -> list[Node]:
 
 
 def _model(plan: Plan, problem: Model) -> _Methods:
-    curve, slopes = problem.derivatives.node, problem.derivatives.slopes
+    curve, slopes = problem.model.derivatives.node, problem.model.derivatives.slopes
     arguments, rows = f"(self, x, {', '.join(problem.labels)})", "[self.batch]" * bool(plan.batch_size)
     mean = " / len(r)" * problem.average
 
@@ -120,7 +121,7 @@ def _model(plan: Plan, problem: Model) -> _Methods:
 
 
 def _landscape(problem: Landscape) -> _Methods:
-    height, slopes = problem.derivatives.node, problem.derivatives.slopes
+    height, slopes = problem.objective.derivatives.node, problem.objective.derivatives.slopes
     bends = _derivatives(slopes, problem)
     note = "  # Upside down, so that descent climbs." * (problem.sign < 0)
     return {
@@ -138,7 +139,7 @@ def _landscape(problem: Landscape) -> _Methods:
     }
 
 
-def _on_terrain(plan: Plan) -> _Methods:
+def _without_a_bowl(plan: Plan) -> _Methods:
     return {
         "shrink(self, w, step_size)": ["return w"],
         "line_search(self, w, d)": [
@@ -152,7 +153,7 @@ def _on_terrain(plan: Plan) -> _Methods:
             "",
             "loss, slope = along(0)",
             "bend = d @ self.hessian(w) @ d",
-            f"reach = {plan.problem.scales(plan.start, None).reach!r}  # The longest first try.",
+            f"reach = {plan.problem.geometry.scales(plan.start, None).reach!r}  # The longest first try.",
             "guess = min(abs(slope) / bend if bend > 0 else np.inf, reach)",
             "grain = 16 * np.finfo(float).eps * np.abs(w) @ np.abs(d)",
             "return first_minimum(along, loss, slope, guess, grain) / size",

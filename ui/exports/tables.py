@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core import InputError, Landscape, Model, Regression, Run
+from core import InputError, Problem, Run
 from core.numerics.arrays import Array, blocks
 from ui.experiment.experiment import Experiment
+from ui.show.sentences import fit_name
 
 POINTS_FILE = "points.csv"
 """The name under which the exported script looks for the points."""
@@ -30,15 +31,13 @@ def predictions_csv(experiment: Experiment) -> bytes:
     """The best fit and where each runner ended, also for rows whose y is blank."""
     columns = _point_columns(experiment)
     problem, table = experiment.problem, experiment.scene.points.table
-    assert isinstance(problem, Regression | Model)
     ends = np.array([run.path[-1] for run in experiment.runs])
     predicted = np.full((1 + len(ends), len(table)), np.nan)
     known = np.flatnonzero(~np.isnan(table[:, :-1]).any(axis=1))
     with np.errstate(all="ignore"):
         for some in blocks(len(known)):
             predicted[:, known[some]] = _predict(problem, ends, table[known[some], :-1])
-        best = "exact fit" if isinstance(problem, Regression) else "best fit found"
-        columns += [(best, predicted[0]), ("residual", table[:, -1] - predicted[0])]
+        columns += [(fit_name(problem), predicted[0]), ("residual", table[:, -1] - predicted[0])]
     for place, run in enumerate(experiment.runs, 1):
         columns.append((f"runner {place}: {run.plan.optimizer.name} at step {run.steps}", predicted[place]))
     return _csv(columns)
@@ -69,7 +68,7 @@ def as_dates(days: Array) -> NDArray[np.datetime64] | None:
 
 def _point_columns(experiment: Experiment) -> list[_Column]:
     points = experiment.scene.points
-    if experiment.scene.kind == "landscape":
+    if not experiment.scene.uses_points:
         raise InputError("A landscape has no points or predictions. Its path can be exported.")
     if not len(points):
         raise InputError("There are no points to export.")
@@ -84,20 +83,10 @@ def _point_columns(experiment: Experiment) -> list[_Column]:
     return columns
 
 
-def _predict(problem: Regression | Model, ends: Array, x: Array) -> Array:
+def _predict(problem: Problem, ends: Array, x: Array) -> Array:
     """A row for the best fit, then one for each of `ends`. NaN where the model has no value."""
-    best = np.full(len(x), np.nan)
-    if isinstance(problem, Model):
-        return np.vstack(
-            [
-                best if problem.minimum is None else problem.predict(problem.minimum, x),
-                problem.predict(ends, x),
-            ]
-        )
-    phi = problem.basis_matrix(x)
-    defined = np.isfinite(phi).all(axis=1)
-    best[defined] = problem.solve().predict(x[defined])
-    return np.vstack([best, ends @ phi.T])
+    best = np.full(len(x), np.nan) if problem.minimum is None else problem.solve().predict(x, check=False)
+    return np.vstack([best, problem.predict(ends, x)])
 
 
 def _path_columns(experiment: Experiment, place: int, run: Run) -> list[_Column]:
@@ -108,16 +97,14 @@ def _path_columns(experiment: Experiment, place: int, run: Run) -> list[_Column]
         ("step", np.arange(count)),
         ("cost", run.costs),
     ]
-    if isinstance(problem, Landscape):
+    if problem.model is None:
         return [*columns, ("f", problem.sign * run.losses), *zip(problem.labels, run.path.T, strict=True)]
     columns.append(("loss", run.losses))
     named = {"weight": run.path}
-    if isinstance(problem, Regression):
-        if experiment.holdout:
-            columns.append(("test loss", experiment.holdout.loss(problem, run.path)))
-        if problem.standardize:
-            with np.errstate(all="ignore"):
-                named["coefficient"] = problem.coefficients(run.path)
+    if experiment.holdout:
+        columns.append(("test loss", experiment.holdout.loss(problem, run.path)))
+    if problem.model.standardized:
+        named["coefficient"] = problem.coefficients(run.path)
     for kind, values in named.items():
         columns += [
             (f"{kind}: {label}", column) for label, column in zip(problem.labels, values.T, strict=True)

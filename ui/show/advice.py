@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from core import ConjugateGradient, CoordinateDescent, Legendre, Outcome, Polynomial, Regression, Run
+from core import ConjugateGradient, CoordinateDescent, Legendre, Outcome, Polynomial, Run
 from core.diagnosis import Fault, diagnose
-from core.nonlinear.surveyed import Terrain
 from core.sweeps import usual_step
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
@@ -51,7 +50,8 @@ def advise(experiment: Experiment) -> Advice | None:
         case Fault.TOO_FEW_STEPS if scene.steps == run.steps < MAX_STEPS:
             more = min(5 * scene.steps, MAX_STEPS)
             return Advice("It is still on its way.", f"Take {more:,} steps", replace(scene, steps=more))
-    if run.outcome in (Outcome.LOCAL_MINIMUM, Outcome.SADDLE) and not scene.view.basins:
+    stuck = run.outcome in (Outcome.LOCAL_MINIMUM, Outcome.SADDLE)
+    if stuck and experiment.problem.geometry.box is not None and not scene.view.basins:
         sentence = f"The start decides which {goal_word(experiment.problem)} a run reaches."
         return Advice(sentence, "Map the basins", scene.viewed(basins=True, relief=False))
     return None
@@ -64,19 +64,13 @@ def _another_step(sentence: str, scene: Scene, run: Run) -> Advice:
 
 def _wider_valley(experiment: Experiment, fault: Fault) -> Advice | None:
     scene, problem = experiment.scene, experiment.problem
-    assert isinstance(problem, Regression | Terrain)
-    elongation = (problem if isinstance(problem, Terrain) else problem.curvature).elongation
+    model, elongation = problem.model, problem.geometry.elongation
     sentence = (
         f"The valley is {number(elongation, 2 if elongation < 100 else 3)} times longer than it is wide."
     )
     if fault == Fault.UNSCALED:
         return Advice(sentence, "Standardize x", edits.changed(scene, standardize=True))
-    if (
-        problem.quadratic
-        and isinstance(scene.basis, Polynomial)
-        and scene.intercept
-        and not (scene.ridge or scene.lasso)
-    ):
+    if model and isinstance(model.basis, Polynomial) and model.intercept and not (scene.ridge or scene.lasso):
         return Advice(sentence, "Use the Legendre basis", edits.with_model(scene, Legendre.key))
     key = (CoordinateDescent if problem.l1.any() else ConjugateGradient).key
     cured = edits.with_optimizer(scene, key)

@@ -2,7 +2,7 @@
 
 import math
 
-from core import Landscape, Objective, Outcome, Regression, Run
+from core import Fit, Outcome, Problem, Run
 from core.optimizers.schedules import SCHEDULES
 from core.sweeps import regime
 from ui.experiment.experiment import Experiment
@@ -10,19 +10,16 @@ from ui.text.counts import counted, listed, row_numbers
 from ui.text.numbers import number
 
 
-def weight_name(problem: Objective, at: int) -> str:
-    label = problem.labels[at]
-    if not isinstance(problem, Regression) or at < problem.design.first:
-        return label
-    return (
-        "slope"
-        if problem.labels[problem.design.first :] == problem.design.names[:1]
-        else f"weight of {label}"
-    )
+def weight_name(problem: Problem, at: int) -> str:
+    return (problem.model.weight_names if problem.model else problem.labels)[at]
 
 
-def goal_word(problem: Objective) -> str:
-    return "peak" if isinstance(problem, Landscape) and problem.sign < 0 else "minimum"
+def goal_word(problem: Problem) -> str:
+    return "peak" if problem.sign < 0 else "minimum"
+
+
+def fit_name(problem: Problem) -> str:
+    return "exact fit" if problem.geometry.convex else "best fit found"
 
 
 def runner_names(runs: list[Run]) -> list[str]:
@@ -60,7 +57,7 @@ def verdict(run: Run, steps_asked: int) -> str:
     steps, goal = counted(run.steps, "step"), goal_word(problem)
     match run.outcome:
         case Outcome.CONVERGED:
-            where = "the minimum" if problem.quadratic else f"a {goal} as good as any found"
+            where = "the minimum" if problem.geometry.convex else f"a {goal} as good as any found"
             return (
                 f"Converged: reached {where} in {steps}."
                 if run.steps
@@ -92,42 +89,34 @@ def verdict(run: Run, steps_asked: int) -> str:
 
 def remarks(experiment: Experiment) -> list[str]:
     """What the user should know about how the points were used."""
-    scene, problem, found = experiment.scene, experiment.regression, []
-    if scene.kind != "landscape" and len(blank := scene.points.blank_rows):
+    scene, problem, found = experiment.scene, experiment.problem, []
+    if problem.model is None:
+        return []
+    if len(blank := scene.points.blank_rows):
         found.append(f"Left out for a blank cell: {row_numbers(blank)}.")
-    if problem is None:
-        return found
-    design = problem.design
-    if penalties := [
-        f"{name} {number(getattr(scene, name))}" for name in ("ridge", "lasso") if getattr(scene, name)
-    ]:
+    settings = problem.loss_settings
+    if penalties := [f"{name} {number(settings[name])}" for name in ("ridge", "lasso") if settings.get(name)]:
         found.append(f"The loss and the exact fit include a penalty: {listed(penalties)}.")
     if held := len(experiment.rows.test):
         found.append(f"Fitted to {counted(problem.rows, 'point')}, with {held:,} kept back for testing.")
     if any(scene.points.dates):
         found.append("Dates count as days since 1970-01-01.")
-    if design.rank == design.size:
-        return found
-    rank = f"rank {design.rank} of {design.size}"
-    if design.first and design.rank == 1:
-        cause = (
-            "There is only one point"
-            if design.rows == 1
-            else f"{listed(list(design.redundant))} never varies"
-        )
-        return [
-            *found,
-            f"{cause}, so no slope can be told ({rank}). The fit is the mean of {scene.points.names[-1]}.",
-        ]
-    if design.rows < design.size:
-        cause = f"There are more weights ({design.size}) than points ({design.rows})"
-    elif len(design.redundant) == 1:
-        cause = f"{design.redundant[0]} never varies"
+    if problem.minimum is not None and (fit := problem.solve()).redundant:
+        found.append(_redundancy(fit, scene.points.names[-1], bool(settings.get("ridge"))))
+    return found
+
+
+def _redundancy(fit: Fit, y_name: str, ridge: bool) -> str:
+    rank, terms = f"rank {fit.rank} of {fit.size}", listed(list(fit.redundant))
+    if fit.model.intercept and fit.rank == 1:
+        cause = "There is only one point" if fit.rows == 1 else f"{terms} never varies"
+        return f"{cause}, so no slope can be told ({rank}). The fit is the mean of {y_name}."
+    if fit.rows < fit.size:
+        cause = f"There are more weights ({fit.size}) than points ({fit.rows})"
+    elif len(fit.redundant) == 1:
+        cause = f"{terms} never varies"
     else:
-        cause = f"{listed(list(design.redundant))} repeat one another on these points"
-    if problem.ridge:
-        return [*found, f"{cause} ({rank}); the ridge penalty picks one fit."]
-    return [
-        *found,
-        f"{cause}, so the coefficients are not unique ({rank}). One of the best fits is shown.",
-    ]
+        cause = f"{terms} repeat one another on these points"
+    if ridge:
+        return f"{cause} ({rank}); the ridge penalty picks one fit."
+    return f"{cause}, so the coefficients are not unique ({rank}). One of the best fits is shown."

@@ -16,11 +16,11 @@ from ui.text.counts import counted
 from ui.text.numbers import number
 
 
-def stage_show(experiment: Experiment, dragging: bool = False, advised: bool = True) -> Spec:
+def stage_show(experiment: Experiment, *_: bool, advised: bool = True) -> Spec:
     """It has a "fault" if the scene cannot be run."""
     scene = experiment.scene
     try:
-        show = playable(experiment, hold=dragging)
+        show = playable(experiment)
         advice = advise(experiment) if advised else None
         show |= {
             "advice": advice and {"sentence": advice.sentence, "button": advice.button},
@@ -29,7 +29,7 @@ def stage_show(experiment: Experiment, dragging: bool = False, advised: bool = T
             "challenge": _challenge(experiment),
         }
     except InputError as error:
-        charts = [] if scene.kind == "landscape" else [fit_chart(experiment, solved=False)]
+        charts = [fit_chart(experiment, solved=False)] if scene.uses_points else []
         show = {"points": 0, "charts": charts, "runners": [], "focus": 0, "remarks": [], "fault": str(error)}
     return show
 
@@ -66,7 +66,8 @@ def _challenge(experiment: Experiment) -> Spec | None:
     allowed = (Scene.settings()["may_change"].choices or {})[scene.may_change]
     # A start that is put on the minimum has not got anywhere.
     arrivals = [run.steps for run in experiment.runs if run.outcome == Outcome.CONVERGED and run.steps]
-    goal = "the minimum" if experiment.regression else f"the best {sentences.goal_word(experiment.problem)}"
+    problem = experiment.problem
+    goal = "the minimum" if problem.geometry.convex else f"the best {sentences.goal_word(problem)}"
     solved = bool(arrivals) and min(arrivals) <= scene.goal
     status = "Not yet: it does not get there."
     if arrivals:

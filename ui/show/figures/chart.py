@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from core.numerics.arrays import Array
+from ui.show.figures.layers import Layer
 
 Spec = dict[str, Any]
 """A description for the browser: JSON, in which numpy arrays may stand."""
@@ -26,7 +27,7 @@ class Chart:
     title: str
     traces: list[Spec]
     layout: Spec
-    layers: list[Spec] = field(default_factory=list)
+    layers: list[Layer] = field(default_factory=list)
     legend: list[tuple[str, str]] = field(default_factory=list)
     """A kind of mark, and what it stands for."""
     caption: str = ""
@@ -102,23 +103,3 @@ def dots(x: Any, y: Any, colour: str, symbol: str = "circle", size: float = 6) -
         "y": y,
         "marker": {"color": colour, "symbol": symbol, "size": size},
     }
-
-
-def shape(x: Array, y: Array, **style: Any) -> Spec:
-    """An outline with a "fill" or "stroke" colour. It stands still while a run plays but follows a dragged
-    point, so the stage draws it: plotly would take longer to redraw it than Python takes to refit."""
-    return {"type": "shape", "x": x, "y": y, **style}
-
-
-def mark(kind: str, at: Sequence[float] | Array, label: str = "") -> Spec:
-    return {"type": "mark", "shape": kind, "at": [float(value) for value in at], "label": label}
-
-
-def guide(direction: str, at: float, label: str) -> Spec:
-    """A labelled line right across the chart, at a given "x" or "y"."""
-    return {"type": "guide", "direction": direction, "at": float(at), "label": label}
-
-
-def trail(runner: int, *coordinates: Array | None, **more: Any) -> Spec:
-    """A path that grows with the clock. None stands for the step's number."""
-    return {"type": "trail", "runner": runner, "coordinates": list(coordinates), **more}

@@ -1,18 +1,21 @@
 """The fit view: a curve for one input, a plane for two, predicted against actual for more."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from core import Model, Regression
+from core import Problem
 from core.equation import equation, term_values
-from core.formula import Node
-from core.nonlinear.survey import grid_of
 from core.numerics.arrays import Array
-from ui.experiment.experiment import Experiment, Rows
+from core.numerics.grids import grid_of
+from ui.experiment.experiment import Experiment
+from ui.experiment.rows import Rows
 from ui.scene.points import MOST_DRAWN
 from ui.show.controls import control
-from ui.show.figures.chart import ANSWER, Chart, Spec, axis, flat, line, mark, padded, shape, solid
+from ui.show.figures.chart import ANSWER, Chart, Spec, axis, flat, line, padded, solid
+from ui.show.figures.layers import Curve, Layer, Mark, Mesh, Parts, PointsLayer, Residuals, Shape, Versus
+from ui.show.sentences import fit_name
 
 _CURVE_POINTS = 201
 _MESH_SIDE = 9
@@ -21,11 +24,10 @@ _MESH_SIDE = 9
 def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
     """Unsolved, it shows the points alone, so that they can still be mended."""
     scene, rows = experiment.scene, experiment.rows
-    problem = experiment.problem if solved else None
-    if not isinstance(problem, Regression | Model):
+    if not solved:
         ranges = _ranges(rows, 0)
         return _flat_chart(experiment, ranges, [_points_layer(rows)], [], [])
-    view, inputs = scene.view, scene.points.inputs
+    problem, view, inputs = experiment.problem, scene.view, scene.points.inputs
     draw = _curve if inputs == 1 else _plane if inputs == 2 and not view.versus else _versus
     key = (
         problem,
@@ -37,7 +39,7 @@ def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
         view.versus,
         view.predict,
     )
-    return experiment.memo.get("fit chart", key, lambda: draw(experiment, problem))  # type: ignore[arg-type]
+    return experiment.memo.get("fit chart", key, lambda: draw(experiment, problem))
 
 
 def _ranges(rows: Rows, column: int) -> tuple[tuple[float, float], tuple[float, float]]:
@@ -45,16 +47,10 @@ def _ranges(rows: Rows, column: int) -> tuple[tuple[float, float], tuple[float, 
     return padded(drawn[:, column], 0.1), padded(drawn[:, -1], 0.15)
 
 
-def _points_layer(rows: Rows) -> Spec:
+def _points_layer(rows: Rows) -> PointsLayer:
     drawn = rows.points.table[rows.drawn]
-    return {
-        "type": "points",
-        "x": drawn[:, 0],
-        "y": drawn[:, -1],
-        "rows": rows.drawn.astype(np.int32),
-        "test": np.isin(rows.drawn, rows.test).astype(np.uint8) if len(rows.test) else None,
-        "total": len(rows.points),
-    }
+    test = np.isin(rows.drawn, rows.test).astype(np.uint8) if len(rows.test) else None
+    return PointsLayer(drawn[:, 0], drawn[:, -1], rows.drawn.astype(np.int32), len(rows.points), test)
 
 
 def _sample_caption(rows: Rows, drawn: int) -> str:
@@ -65,27 +61,10 @@ def _sample_caption(rows: Rows, drawn: int) -> str:
     return f"A random sample of {drawn:,} of the {used:,} points is drawn; the fit uses {fitted}."
 
 
-def _predictor(problem: Regression | Model, x: Array) -> Spec:
-    """What the browser needs to draw the model's values at `x` for any weights."""
-    if isinstance(problem, Regression):
-        return {"columns": list(problem.basis_matrix(x).T)}
-    return {"formula": _tree(problem.derivatives.node), "names": problem.labels, "x": x.ravel()}
-
-
-def _tree(node: Node) -> Any:
-    return [node.symbol, *map(_tree, node.parts)] if node.parts else node.symbol
-
-
-def _exact(problem: Regression | Model, x: Array) -> Array | None:
-    if isinstance(problem, Regression):
-        return problem.solve().predict(x, check=False)
-    return None if problem.minimum is None else problem.predict(problem.minimum, x)
-
-
 def _flat_chart(
     experiment: Experiment,
     ranges: tuple[Any, Any],
-    layers: list[Spec],
+    layers: list[Layer],
     legend: list[tuple[str, str]],
     options: list[Spec],
 ) -> Chart:
@@ -98,7 +77,7 @@ def _flat_chart(
         [],
         flat(axis(points.names[0], ranges[0]), axis(points.names[-1], ranges[1])),
         layers,
-        legend + [("hollow", "test point")] * bool(len(rows.test)),
+        [*legend, ("hollow", "test point")] if len(rows.test) else legend,
         _sample_caption(rows, len(rows.drawn)),
         options,
         hint=hint,
@@ -107,66 +86,46 @@ def _flat_chart(
     )
 
 
-def _curve(experiment: Experiment, problem: Regression | Model) -> Chart:
+def _curve(experiment: Experiment, problem: Problem) -> Chart:
     scene, rows, view = experiment.scene, experiment.rows, experiment.scene.view
+    model, fit = problem.require_model(), None if problem.minimum is None else problem.solve()
     drawn = scene.points.table[rows.drawn]
     across, up = _ranges(rows, 0)
-    layers, legend = [], [("runner", "this step")]
-    if (
-        view.predict
-        and len(view.predict) == 1
-        and (value := _exact(problem, np.array(view.predict))) is not None
-        and abs(value[0]) < 1e100
-    ):
-        seen = drawn[:, 0].min(), drawn[:, 0].max()
-        across, up = padded(np.append(seen, view.predict), 0.1), padded(np.append(drawn[:, -1], value), 0.15)
-        outside = (
-            problem.solve().extrapolates(view.predict[0])
-            if isinstance(problem, Regression)
-            else not seen[0] <= view.predict[0] <= seen[1]
-        )
-        layers.append(
-            mark("prediction", [view.predict[0], value[0]], "extrapolated" if outside else "prediction")
-        )
+    layers: list[Layer] = []
+    legend, fields = [("runner", "this step")], ["residuals", "parts"] if model.basis else ["residuals"]
+    if fit and view.predict and len(view.predict) == 1:
+        at = view.predict[0]
+        if abs(value := float(fit.predict(at, check=False))) < 1e100:
+            across, up = padded(np.append(drawn[:, 0], at), 0.1), padded(np.append(drawn[:, -1], value), 0.15)
+            layers.append(
+                Mark("prediction", [at, value], "extrapolated" if fit.extrapolates(at) else "prediction")
+            )
     # The curve runs on past the axes, which hold still while points are dragged outward.
     x = np.linspace(*padded(np.array(across), 0.25), _CURVE_POINTS + 8 * problem.size)
-    exact = _exact(problem, x)
-    has_bands = isinstance(problem, Regression) and not problem.solve().no_errors_because
-    if exact is not None:
-        exact = _within_reach(exact, up)
-        if view.bands and has_bands and isinstance(problem, Regression):
+    if fit:
+        exact = _within_reach(fit.predict(x, check=False), up)
+        if not fit.no_errors_because:
+            fields.append("bands")
+        if view.bands and "bands" in fields:
             defined = np.isfinite(exact)
             inside, centre = x[defined], exact[defined]
-            for margin in problem.solve().margins(inside):
+            for margin in fit.margins(inside):
                 edges = _within_reach(np.concatenate([centre + margin, (centre - margin)[::-1]]), up)
-                layers.append(shape(np.concatenate([inside, inside[::-1]]), edges, fill="band"))
+                layers.append(Shape(np.concatenate([inside, inside[::-1]]), edges, fill="band"))
             legend.append(("band", "95% bands"))
-        layers.append(shape(x, exact, stroke="muted", dashed=True, name=ANSWER))
-        legend.append(("exact", "exact fit" if problem.quadratic else "best fit found"))
-    curve = {"x": x, "predictor": _predictor(problem, x)}
-    if view.parts and isinstance(problem, Regression):
-        written = equation(problem)
-        layers.append(
-            {"type": "parts", "runner": view.focus, "x": x, "terms": list(term_values(problem, written, x).T)}
-        )
+        layers.append(Shape(x, exact, stroke="muted", dashed=True, name=ANSWER))
+        legend.append(("exact", fit_name(problem)))
+    if view.parts and model.basis and (written := equation(problem)).exact is not None:
+        layers.append(Parts(view.focus, x, list(term_values(problem, written, x).T)))
         legend.append(("part", "terms"))
         terms = term_values(problem, written, drawn[:, 0]) * written.exact
         span = up[1] - up[0]
         up = padded(np.clip(np.append(terms, up), min(up[0], 0) - span, max(up[1], 0) + span), 0.02)
     if view.residuals != "none":
-        predictor = _predictor(problem, drawn[:, 0])
-        layers.append(
-            {
-                "type": "residuals",
-                "runner": view.focus,
-                "squares": view.residuals == "squares",
-                "x": drawn[:, 0],
-                "y": drawn[:, -1],
-                "predictor": predictor,
-            }
-        )
-    layers += [{"type": "curve", "runner": at, **curve} for at in range(len(scene.runners))]
-    fields = ["residuals", *["parts"] * problem.quadratic, *["bands"] * has_bands]
+        squares = view.residuals == "squares"
+        layers.append(Residuals(view.focus, drawn[:, 0], drawn[:, -1], model.drawing(drawn[:, 0]), squares))
+    curve = model.drawing(x)
+    layers += [Curve(at, x, curve) for at in range(len(scene.runners))]
     options = [control(scene, f"view.{name}") for name in fields]
     return _flat_chart(experiment, (across, up), [*layers, _points_layer(rows)], legend, options)
 
@@ -177,40 +136,32 @@ def _within_reach(values: Array, ends: tuple[float, float]) -> Array:
     return np.clip(values, ends[0] - room, ends[1] + room)
 
 
-def _plane(experiment: Experiment, problem: Regression) -> Chart:
+def _plane(experiment: Experiment, problem: Problem) -> Chart:
     scene, rows, names = experiment.scene, experiment.rows, experiment.scene.points.names
     drawn = scene.points.table[rows.drawn]
     box = np.array([padded(drawn[:, at], 0.05) for at in (0, 1)])
     side = _MESH_SIDE if problem.size <= 3 else 2 * _MESH_SIDE
     grid = grid_of(box, side).reshape(-1, 2)
-    up = padded(drawn[:, -1], 0.3)
+    up, model = padded(drawn[:, -1], 0.3), problem.require_model()
+    best = (
+        np.full(len(grid), np.nan) if problem.minimum is None else problem.solve().predict(grid, check=False)
+    )
     exact = {
         "type": "surface",
         "x": grid[:side, 0],
         "y": grid[::side, 1],
-        "z": problem.solve().predict(grid, check=False).reshape(side, side),
+        "z": best.reshape(side, side),
         "colorscale": [[0, "$muted"], [1, "$muted"]],
         "opacity": 0.25,
         "name": ANSWER,
         "showscale": False,
     }
-    mesh = {
-        "type": "mesh",
-        "x": grid[:, 0],
-        "y": grid[:, 1],
-        "side": side,
-        "predictor": _predictor(problem, grid),
-    }
-    layers = [mesh | {"runner": at} for at in range(len(scene.runners))]
+    mesh = model.drawing(grid)
+    layers: list[Layer] = [Mesh(at, grid[:, 0], grid[:, 1], side, mesh) for at in range(len(scene.runners))]
     if scene.view.residuals != "none":
-        places = {
-            "x": drawn[:, 0],
-            "y": drawn[:, 1],
-            "z": drawn[:, 2],
-            "predictor": _predictor(problem, drawn[:, :2]),
-        }
-        layers.append({"type": "residuals", "runner": scene.view.focus, "squares": False, **places})
-    layers.append(_points_layer(rows) | {"y": drawn[:, 1], "z": drawn[:, 2]})
+        below = model.drawing(drawn[:, :2])
+        layers.append(Residuals(scene.view.focus, drawn[:, 0], drawn[:, 1], below, z=drawn[:, 2]))
+    layers.append(replace(_points_layer(rows), y=drawn[:, 1], z=drawn[:, 2]))
     titles = [
         f"{name} (days since 1970)" if is_date else name
         for name, is_date in zip(names, scene.points.dates, strict=False)
@@ -221,7 +172,7 @@ def _plane(experiment: Experiment, problem: Regression) -> Chart:
         [exact],
         solid(axis(titles[0], box[0]), axis(titles[1], box[1]), axis(names[2], up)),
         layers,
-        [("runner", "this step"), ("band", "exact fit")],
+        [("runner", "this step"), ("band", fit_name(problem))],
         _sample_caption(rows, len(drawn)),
         [
             control(scene, "view.residuals", {"none": "Hidden", "lines": "Lines"}),
@@ -231,24 +182,19 @@ def _plane(experiment: Experiment, problem: Regression) -> Chart:
     )
 
 
-def _versus(experiment: Experiment, problem: Regression) -> Chart:
+def _versus(experiment: Experiment, problem: Problem) -> Chart:
     scene, rows, name = experiment.scene, experiment.rows, experiment.scene.points.names[-1]
     shown = rows.drawn[:: -(-len(rows.drawn) // 400)]  # Every one of these moves in every frame.
     drawn = scene.points.table[shown]
     ends = padded(drawn[:, -1], 0.12)
-    layer = {
-        "type": "versus",
-        "x": drawn[:, -1],
-        "rows": shown.astype(np.int32),
-        "predictor": _predictor(problem, drawn[:, :-1]),
-    }
+    predictor = problem.require_model().drawing(drawn[:, :-1])
     return Chart(
         "fit",
         "Fit",
         [line(ends, ends, "$muted", "dash", 1.8)],
         flat(axis(f"actual {name}", ends), axis(f"predicted {name}", ends)),
-        [layer | {"runner": scene.view.focus}],
+        [Versus(scene.view.focus, drawn[:, -1], shown.astype(np.int32), predictor)],
         [("dot", "this step"), ("exact", "perfect")],
         _sample_caption(rows, len(shown)) or "A point on the dashed line is predicted exactly.",
-        [control(scene, "view.versus")] * (scene.points.inputs == 2),
+        [control(scene, "view.versus")] if scene.points.inputs == 2 else [],
     )

@@ -8,7 +8,8 @@ from core.descent import Plan
 from core.numerics.arrays import Array
 from core.sweeps import affordable_steps, step_range, steps_in_theory, steps_to_converge
 from ui.experiment.experiment import Experiment
-from ui.show.figures.chart import Chart, axis, dots, flat, guide, line, log_range, mark
+from ui.show.figures.chart import Chart, axis, dots, flat, line, log_range
+from ui.show.figures.layers import Guide, Layer, Mark
 from ui.text.numbers import number
 
 _PATIENCE = 3000
@@ -61,7 +62,7 @@ def measured_steps(experiment: Experiment) -> tuple[Array, Array]:
 
 
 def step_size_chart(experiment: Experiment) -> Chart:
-    plan, problem = _patient_plan(experiment), experiment.regression
+    plan, problem = _patient_plan(experiment), experiment.problem
     sizes, steps = measured_steps(experiment)
     budget = max(affordable_steps(plan, len(sizes)), 1)
     done, late, lost = np.isfinite(steps), np.isnan(steps), np.isinf(steps)
@@ -72,18 +73,18 @@ def step_size_chart(experiment: Experiment) -> Chart:
         dots(sizes[lost], np.full(lost.sum(), 1.5 * budget), "$bad", "x-thin-open"),
     ]
     legend = [("dot", "measured"), ("hollow", f"not there in {budget:,}"), ("cross", "diverged")]
-    layers = [guide("x", plan.step_size or 1, "now") | {"strong": True}]
-    if plan.best_step and problem:
+    layers: list[Layer] = [Guide("x", plan.step_size or 1, "now", strong=True)]
+    if plan.best_step:
         fine = _sizes_to_try(plan, 300)
         theory = steps_in_theory(problem, plan.start, fine)
         traces.insert(0, line(fine, np.where(theory < 1e9, theory, np.nan), "$muted", "dash", 1.5))
         legend.append(("exact", "theory"))
-        layers.append(guide("x", plan.best_step, f"best {number(plan.best_step)}"))
+        layers.append(Guide("x", plan.best_step, f"best {number(plan.best_step)}"))
     elif done.any():
         fastest = sizes[done][measured.argmin()]
-        layers.append(guide("x", fastest, f"best measured {number(fastest)}"))
+        layers.append(Guide("x", fastest, f"best measured {number(fastest)}"))
     if plan.stable_limit:
-        layers.append(guide("x", plan.stable_limit, f"limit {number(plan.stable_limit)}"))
+        layers.append(Guide("x", plan.stable_limit, f"limit {number(plan.stable_limit)}"))
     layout = flat(
         axis("step size", log_range(sizes), log=True),
         axis("steps to converge", log_range(np.append(measured / 1.5, [budget / 5, 2 * budget])), log=True),
@@ -119,7 +120,7 @@ def momentum_chart(experiment: Experiment, name: str) -> Chart:
     done = np.isfinite(steps)
     up, across = np.nonzero(np.isinf(steps))
     traces = [dots(sizes[across], shares[up], "$bad", "x-thin-open", 4)]
-    layers = [mark("start", [plan.step_size or 1, getattr(plan.optimizer, name)], "now")]
+    layers: list[Layer] = [Mark("start", [plan.step_size or 1, getattr(plan.optimizer, name)], "now")]
     if done.any():
         counts = np.where(done, np.maximum(steps, 1), np.nan)
         ticks = np.unique(np.geomspace(np.nanmin(counts), np.nanmax(counts), 4).round())
@@ -145,7 +146,7 @@ def momentum_chart(experiment: Experiment, name: str) -> Chart:
             },
         )
         row, column = np.unravel_index(np.nanargmin(counts), counts.shape)
-        layers.append(mark("minimum", [sizes[column], shares[row]]))
+        layers.append(Mark("minimum", [sizes[column], shares[row]]))
     layout = flat(
         axis("step size", (sizes[0] / 1.2, sizes[-1] * 1.2), log=True), axis(spec.label, (-0.03, 1))
     )

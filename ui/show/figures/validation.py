@@ -2,27 +2,18 @@
 
 import numpy as np
 
-from core import Regression
+from core import Problem
 from core.numerics.arrays import Array
 from core.validation import errors_by_size, penalty_path
 from ui.experiment.experiment import Experiment
-from ui.show.figures.chart import (
-    Chart,
-    Spec,
-    axis,
-    dots,
-    flat,
-    guide,
-    line,
-    log_range,
-    mark,
-    padded,
-)
+from ui.show.figures.chart import Chart, Spec, axis, dots, flat, line, log_range, padded
+from ui.show.figures.layers import Guide, Layer, Mark
+from ui.show.sentences import fit_name
 
 _TERM_DASHES = ("solid", "dash", "dot", "dashdot")
 
 
-def residual_chart(experiment: Experiment, problem: Regression) -> Chart:
+def residual_chart(experiment: Experiment, problem: Problem) -> Chart:
     rows = experiment.rows
     x, y = rows.table(rows.drawn)
     fitted, tested = problem.solve().predict(x), np.isin(rows.drawn, rows.test)
@@ -38,7 +29,7 @@ def residual_chart(experiment: Experiment, problem: Regression) -> Chart:
     if len(rows.drawn) < len(rows.train):
         caption += f" A sample of {len(rows.drawn):,} points is drawn."
     return Chart(
-        "residuals", "Residuals of the exact fit", traces, layout, [guide("y", 0, "")], caption=caption
+        "residuals", f"Residuals of the {fit_name(problem)}", traces, layout, [Guide("y", 0)], caption=caption
     )
 
 
@@ -49,11 +40,11 @@ def _error_chart(
         line(x, errors[:, 0], "$runner0", mode="lines+markers"),
         line(x, errors[:, 1], "$runner1", "dash", mode="lines+markers"),
     ]
-    layers = [] if now is None else [guide("x", now, "now") | {"strong": True}]
+    layers: list[Layer] = [] if now is None else [Guide("x", now, "now", strong=True)]
     legend = [("style0", "train")]
     if np.isfinite(errors[:, 1]).any():
         best = np.nanargmin(errors[:, 1])
-        layers.append(mark("minimum", [x[best], errors[best, 1]]))
+        layers.append(Mark("minimum", [x[best], errors[best, 1]]))
         legend += [("style1", "test"), ("minimum", "best")]
     framed = np.minimum(errors, 30 * np.nanmax(errors[:, 0]))
     # A curve through every training point leaves only rounding, which would flatten all the rest.
@@ -62,7 +53,7 @@ def _error_chart(
     return Chart(name, title, traces, layout, layers, legend, "Click to choose.", gesture=gesture)
 
 
-def size_chart(experiment: Experiment, problem: Regression, name: str) -> Chart:
+def size_chart(experiment: Experiment, problem: Problem, name: str) -> Chart:
     basis = experiment.scene.basis
     sizes, errors = experiment.memo.get(
         "sizes",
@@ -82,10 +73,10 @@ def size_chart(experiment: Experiment, problem: Regression, name: str) -> Chart:
     )
 
 
-def penalty_charts(experiment: Experiment, problem: Regression) -> list[Chart]:
+def penalty_charts(experiment: Experiment, problem: Problem) -> list[Chart]:
     scene, kind = experiment.scene, experiment.scene.view.penalty
     other = scene.lasso if kind == "ridge" else scene.ridge
-    key = problem.design, kind, other, scene.standardize, scene.average
+    key = problem.require_model().identity, kind, other, scene.standardize, scene.average
     strengths, weights, errors = experiment.memo.get(
         "penalties",
         key,
@@ -94,7 +85,8 @@ def penalty_charts(experiment: Experiment, problem: Regression) -> list[Chart]:
     across, now = axis(f"{kind} strength", log_range(strengths), log=True), getattr(scene, kind) or None
     gesture = {"type": "pick", "x": kind}
     error = _error_chart("penalty", f"Error against {kind}", strengths, errors, across, now, gesture)
-    weights, labels = weights[:, problem.design.first :], problem.labels[problem.design.first :]
+    shrunk = np.flatnonzero(problem.penalised)
+    weights, labels = weights[:, shrunk], [problem.labels[at] for at in shrunk]
     # The terms that hold out longest get the colours and the legend.
     lasting = np.argsort(-np.abs(weights[len(weights) * 2 // 3 :]).sum(axis=0), kind="stable")
     named = list(enumerate(lasting[: len(_TERM_DASHES)]))

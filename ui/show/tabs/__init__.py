@@ -24,9 +24,10 @@ _PANELS: dict[str, Callable[[Experiment], list[Spec | Chart]]] = {
 def details(experiment: Experiment, solved: bool, table_page: int) -> Spec:
     scene = experiment.scene
     applies = dict.fromkeys(["points", *_PANELS], solved)
-    applies["points"] = scene.kind != "landscape"
-    applies["result"] &= scene.kind == "basis"
-    applies["overfitting"] &= scene.kind == "basis"
+    applies["points"] = scene.uses_points
+    model = experiment.problem.model if solved else None
+    applies["result"] = model is not None
+    applies["overfitting"] = model is not None and model.basis is not None
     applies["sweep"] &= "step_size" in scene.runner.optimizer.settings()
     names = View.settings()["panel"].choices or {}
     chosen = scene.view.panel if applies.get(scene.view.panel) else "none"

@@ -5,8 +5,7 @@ import textwrap
 
 import numpy as np
 
-from core import Landscape, Model, Regression
-from core.by_hand import misses, squared_error, trial_ranges
+from core.by_hand import misses, trial_ranges
 from core.inspection import written_rule
 from core.numerics.arrays import Array
 from ui.experiment.experiment import Experiment
@@ -24,18 +23,16 @@ _MOST_SQUARES = 30
 
 def by_hand(experiment: Experiment) -> list[Spec | Chart]:
     problem, start = experiment.problem, np.array(experiment.start)
-    values = experiment.regression.coefficients(start) if experiment.regression else start
+    values = problem.coefficients(start)
     sliders = [
         {"label": weight_name(problem, at), "value": float(value), "low": float(low), "high": float(high)}
         for at, (value, (low, high)) in enumerate(zip(values, trial_ranges(problem, values), strict=True))
     ]
 
     def score(w: Array) -> str:
-        return number(
-            problem.sign * problem.loss(w) if isinstance(problem, Landscape) else squared_error(problem, w), 6
-        )
+        return number(problem.squared_error(w) if problem.model else problem.sign * problem.loss(w), 6)
 
-    words = f"{'Height' if isinstance(problem, Landscape) else 'Squared error'}: {score(start)}."
+    words = f"{'Squared error' if problem.model else 'Height'}: {score(start)}."
     if problem.minimum is not None:
         words += f" At the {goal_word(problem)}: {score(problem.minimum)}."
     block = {"type": "hand", "sliders": sliders, "text": words, "best": problem.minimum is not None}
@@ -44,10 +41,10 @@ def by_hand(experiment: Experiment) -> list[Spec | Chart]:
 
 def _squares(experiment: Experiment, w: Array) -> list[Spec]:
     """The residuals' squares side by side and enlarged, since near the best fit they are too small to see."""
-    problem, rows = experiment.problem, experiment.rows
-    if not isinstance(problem, Regression | Model) or problem.minimum is None or problem.rows > _MOST_SQUARES:
+    problem = experiment.problem
+    if problem.model is None or problem.minimum is None or problem.rows > _MOST_SQUARES:
         return []
-    sides = [misses(problem, at, *rows.table(rows.train)) for at in (w, problem.minimum)]
+    sides = [misses(problem, at) for at in (w, problem.minimum)]
     return [{"type": "squares", "rows": list(zip(("Your squares", "The best squares"), sides, strict=True))}]
 
 
@@ -81,8 +78,8 @@ def this_step(experiment: Experiment) -> list[Spec | Chart]:
 
 
 def step_sizes(experiment: Experiment) -> list[Spec | Chart]:
-    specs = experiment.run.plan.optimizer.settings()
-    maps = [momentum_chart(experiment, name) for name in specs if specs[name].label.startswith("Momentum")]
+    momentum = experiment.run.plan.optimizer.momentum_setting
+    maps = [momentum_chart(experiment, momentum)] if momentum else []
     return [step_size_chart(experiment), *maps]
 
 

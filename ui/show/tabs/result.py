@@ -3,6 +3,7 @@
 import numpy as np
 
 from core import Fit, InputError
+from core.validation import errors_of_fit
 from ui.experiment.experiment import Experiment
 from ui.show.controls import control, controls, table, text
 from ui.show.figures.chart import Chart, Spec
@@ -13,8 +14,7 @@ _MOST_SWEPT_CELLS = 1_000_000
 
 
 def exact_fit(experiment: Experiment) -> list[Spec | Chart]:
-    problem = experiment.regression
-    assert problem is not None
+    problem = experiment.problem
     fit = problem.solve()
     head, rows = (
         ["Term", "Coefficient"],
@@ -28,10 +28,10 @@ def exact_fit(experiment: Experiment) -> list[Spec | Chart]:
             row += [number(error, 5), f"{number(low, 6)} to {number(high, 6)}"]
         note = "Errors and intervals assume independent noise of even spread."
     figures = {
-        "R²" if problem.design.first else "R² (uncentred)": number(fit.r_squared, 6),
+        "R²" if fit.centred else "R² (uncentred)": number(fit.r_squared, 6),
         "RMSE": number(fit.rmse, 6),
         **(
-            {"Test RMSE": number(float(experiment.holdout.rmse(problem, problem.minimum)), 6)}
+            {"Test RMSE": number(errors_of_fit(problem, experiment.holdout)[1], 6)}
             if experiment.holdout
             else {}
         ),
@@ -67,16 +67,12 @@ def _prediction(experiment: Experiment, fit: Fit) -> list[Spec]:
     words = f"{points.names[-1]} = {number(value, 7)}"
     if np.isfinite(margin):
         words += f", and a new point would lie within ±{number(margin)} of that 95% of the time"
-    outside = fit.extrapolates([at])[0]
-    return [
-        ask,
-        text(words + "." + " This is extrapolation: it lies outside the data." * bool(outside), "strong"),
-    ]
+    outside = " This is extrapolation: it lies outside the data." if fit.extrapolates([at])[0] else ""
+    return [ask, text(f"{words}.{outside}", "strong")]
 
 
 def overfitting(experiment: Experiment) -> list[Spec | Chart]:
-    scene, problem = experiment.scene, experiment.regression
-    assert problem is not None
+    scene, problem = experiment.scene, experiment.problem
     shares = {share: f"{share:.0%}" if share else "None" for share in sorted({0, 0.2, 0.3, 0.5, scene.test})}
     blocks: list[Spec | Chart] = [controls(control(scene, "test", shares), control(scene, "view.penalty"))]
     if not experiment.holdout:

@@ -1,6 +1,4 @@
-"""The lie of a loss that is not a bowl: a survey of a box, and a close look at single points."""
-
-from typing import Self
+"""A survey of a loss that is not a bowl: its heights on a grid, and a close look at single points."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,76 +6,75 @@ from numpy.typing import ArrayLike
 from ..errors import InputError
 from ..lazy import lazy
 from ..numerics.arrays import Array, Flags, Indices, finite, length, numbers
+from ..numerics.grids import grid_of
 from ..objective import TOLERANCE, Objective
 from ..optimizers.second_order import solve_downhill
 from . import grid_descent
 
+USUAL_BOX = (-5.0, 5.0, -5.0, 5.0)
 OUTSKIRTS = 1.5
 """More widths than this from the box, level ground is likely the tail of an endless slope, as in exp(x)."""
 _COMPASS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(16) * np.pi / 8])
 
 
-def grid_of(box: Array, side: int) -> Array:
-    """Points over a box of (low, high) rows. With two weights, rows of the grid follow the second."""
-    return np.stack(np.meshgrid(*(np.linspace(low, high, side) for low, high in box)), axis=-1)
+def checked_box(box: ArrayLike, labels: tuple[str, ...]) -> Array:
+    """A (low, high) row for each of one or two weights."""
+    ends = numbers(box, "the range").ravel()
+    if len(ends) not in (2 * len(labels), 4) or np.any(
+        ends[1::2] - ends[::2] <= 1e-9 * np.abs(ends[::2]) + 1e-100
+    ):
+        raise InputError(f"The range needs a low and a higher value for {' and '.join(labels)}.")
+    return ends.reshape(-1, 2)[: len(labels)]
 
 
-class Ground(Objective):
+class GridSurvey:
     """A loss over one or two weights, explored inside `box`. Runs may leave the box."""
 
-    quadratic = False
-
-    def __init__(self, labels: tuple[str, ...], box: ArrayLike) -> None:
-        self.labels, self.size, self.l1 = labels, len(labels), np.zeros(len(labels))
-        ends = numbers(box, "the range").ravel()
-        if len(ends) not in (2 * self.size, 4) or np.any(
-            ends[1::2] - ends[::2] <= 1e-9 * np.abs(ends[::2]) + 1e-100
-        ):
-            raise InputError(f"The range needs a low and a higher value for {' and '.join(labels)}.")
-        self.box = ends.reshape(-1, 2)[: self.size]
+    def __init__(
+        self,
+        objective: Objective,
+        box: ArrayLike,
+        slack: float = np.inf,
+        likeness: "GridSurvey | None" = None,
+    ) -> None:
+        self.objective, self.size, self.box = objective, objective.size, checked_box(box, objective.labels)
         self.widths, self._centre = self.box[:, 1] - self.box[:, 0], self.box.mean(axis=1)
-
-    def _place(self, w: Array) -> str:
-        return ", ".join(f"{label} = {value:.4g}" for label, value in zip(self.labels, w, strict=True))
+        self.slack = slack
+        """How far above a minimum the loss may be on arrival, where the problem has a scale for that."""
+        self.likeness = likeness
+        """For a loss with many rows, the survey of one that is close to it and quick to work out."""
+        self.sketch: Objective = likeness.objective if likeness else objective
 
     def sizes(self, w: Array) -> Array:
         """What "near" is measured against, for each weight: the box, or the way back to it."""
         return np.asarray(np.maximum(self.widths, np.abs(w - self._centre)))
 
     @lazy
-    def slack(self) -> float:
-        """How far above a minimum the loss may be on arrival, where the problem has a scale for that."""
-        return np.inf
-
-    @lazy
-    def sketch(self) -> Self:
-        """This loss or, where it has many rows, a close likeness that is quick to work out."""
-        return self
-
-    @lazy
-    def survey(self) -> tuple[Array, Array]:
+    def grid(self) -> tuple[Array, Array]:
         """A grid over the box, and the sketch's loss at each point of it (NaN where there is none)."""
         grid = grid_of(self.box, 81 if self.size == 2 else 801)
         losses = self.sketch.loss(grid)
         losses = np.where(np.abs(losses) < 1e290, losses, np.nan)
         if np.isnan(losses).all():
-            raise InputError(self.undefined_at(self._centre) + " It has no value anywhere in the range.")
+            raise InputError(
+                self.objective.undefined_at(self._centre) + " It has no value anywhere in the range."
+            )
         return grid, losses
 
     @lazy
     def relief(self) -> float:
         """A typical height of the ground above its lowest point."""
-        heights = self.survey[1] - np.nanmin(self.survey[1])
+        heights = self.grid[1] - np.nanmin(self.grid[1])
         return float(np.nanmedian(heights) or np.nanmax(heights) or 1)
 
     @lazy
     @np.errstate(all="ignore")
     def downhill(self) -> Indices:
-        return grid_descent.downhill(self.survey[1], self.widths[::-1] / self.widths.max())
+        return grid_descent.downhill(self.grid[1], self.widths[::-1] / self.widths.max())
 
     def cells(self, w: Array) -> Indices:
         """The nearest point of the survey."""
-        side = len(self.survey[1])
+        side = len(self.grid[1])
         places = np.clip(finite((w - self.box[:, 0]) / self.widths), 0, 1) * (side - 1)
         return np.asarray(np.rint(places).astype(np.intp) @ side ** np.arange(self.size))
 
@@ -87,10 +84,10 @@ class Ground(Objective):
 
     def is_level(self, w: Array) -> Flags:
         """Whether Newton's step, the best estimate of the way still to go, is within the tolerance."""
-        slopes = self.gradient(w)
+        slopes = self.objective.gradient(w)
         level = length(slopes * self.widths) < 1e-2 * self.relief
         if level.any():
-            step = solve_downhill(finite(self.hessian(w[level])), slopes[level])
+            step = solve_downhill(finite(self.objective.hessian(w[level])), slopes[level])
             near = length(step / self.sizes(w[level])) <= TOLERANCE / 10
             level[level] = near & ((step * slopes[level]).sum(axis=1) <= self.slack)
         return level
@@ -99,13 +96,17 @@ class Ground(Objective):
         """How much higher the ground is all around each point, and along its own axes of curvature."""
         compass = _COMPASS if self.size == 2 else _COMPASS[::8, :1]
         sizes = self.sizes(w)[:, None]
-        axes = np.linalg.eigh(finite(self.hessian(w) * sizes * sizes.swapaxes(1, 2)))[1].swapaxes(1, 2)
+        axes = np.linalg.eigh(finite(self.objective.hessian(w) * sizes * sizes.swapaxes(1, 2)))[1].swapaxes(
+            1, 2
+        )
         ways = np.concatenate([np.broadcast_to(compass, (len(w), *compass.shape)), axes, -axes], axis=1)
-        return np.asarray(self.loss(w[:, None] + radius * sizes * ways) - self.loss(w)[:, None])
+        return np.asarray(
+            self.objective.loss(w[:, None] + radius * sizes * ways) - self.objective.loss(w)[:, None]
+        )
 
     def is_lowest_around(self, w: Array) -> Flags:
         """Looks around each point, since curvature alone cannot tell x³ from x⁴ or a plateau from a floor."""
-        rises, grain = self.rises(w, 1e-4), 1e-14 * np.abs(self.loss(w))[:, None]
+        rises, grain = self.rises(w, 1e-4), 1e-14 * np.abs(self.objective.loss(w))[:, None]
         if (unclear := (np.abs(rises) <= 100 * grain).all(axis=1)).any():
             rises[unclear] = self.rises(w[unclear], 1e-2)
         rounding = grain + 1e-9 * finite(rises).max(axis=1, keepdims=True)

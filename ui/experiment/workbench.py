@@ -1,0 +1,21 @@
+"""What a kind of problem is built from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from core.numerics.arrays import Progress
+from ui.experiment.memo import Memo
+from ui.experiment.rows import Rows
+from ui.scene.scene import Scene
+
+Reporter = Callable[[str], Progress]
+"""Given what is being worked on, returns the function to tell how far that has got."""
+
+
+@dataclass(frozen=True, eq=False)
+class Workbench:
+    scene: Scene
+    rows: Rows
+    memo: Memo
+    report: Reporter
+    dragging: bool
