@@ -53,8 +53,8 @@ def declared_sliders(prefix: str, chosen: Configurable, usual: dict[str, Any]) -
 
 def model_sliders(experiment: Experiment, penalties: bool = False) -> list[Spec]:
     """For the basis and the loss. A penalty that is off has one only with `penalties`."""
-    scene, problem = experiment.scene, experiment.regression
-    if problem is None:
+    scene, problem = experiment.scene, experiment.problem
+    if problem.model is None or problem.model.basis is None:
         return []
     found = declared_sliders("basis.", scene.basis, {})
     for kind in ("ridge", "lasso"):
@@ -68,7 +68,7 @@ def runner_sliders(experiment: Experiment) -> list[Spec]:
     """For the runner in focus, apart from its step size, which has a control of its own."""
     runner, plan = experiment.scene.runner, experiment.run.plan
     with np.errstate(all="ignore"):
-        scales = plan.problem.scales(plan.start, plan.batch_size)
+        scales = plan.problem.geometry.scales(plan.start, plan.batch_size)
         usual = replace(runner.optimizer, **dict.fromkeys(runner.optimizer.suggest(scales))).suited(scales)
     middles = {name: getattr(usual, name) for name, spec in usual.settings().items() if spec.default is None}
     found = declared_sliders("runner.", runner.optimizer, middles | {"step_size": None})
