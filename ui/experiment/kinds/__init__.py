@@ -11,7 +11,7 @@ from ui.experiment.workbench import Workbench
 @dataclass(frozen=True)
 class Kind:
     problem: Callable[[Workbench], Problem]
-    """It gives the same object while nothing that it depends on changes, since later work is keyed by that."""
+    """It gives the same object until something that it depends on changes: later work is keyed by it."""
     splits: bool
     """Whether the scene's test share is kept out of the fit."""
 

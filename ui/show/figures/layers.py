@@ -17,8 +17,8 @@ Drawing = dict[str, Any]
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """An outline. It stands still while a run plays but follows a dragged point, so the stage draws it: plotly
-    would take longer to redraw it than Python takes to refit."""
+    """An outline. It stands still while a run plays but follows a dragged point, so the stage draws it:
+    plotly would take longer to redraw it than Python takes to refit."""
 
     x: Array
     y: Array
