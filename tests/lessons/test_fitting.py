@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from core import Outcome
-from core.by_hand import squared_error
 from ui.experiment.experiment import Experiment
 
 GRID = np.linspace(0.2, 5.9, 58)
@@ -34,7 +33,7 @@ def test_the_squares_shrink_to_the_least(beat):
 def test_slopes_19_20_and_21(beat):
     tried = [beat("least-squares", number) for number in (2, 3, 4)]
     assert [played.start for played in tried] == [(19,), (20,), (21,)]
-    errors = [squared_error(played.problem, played.run.path[-1]) for played in tried]
+    errors = [played.problem.squared_error(played.run.path[-1]) for played in tried]
     assert errors == pytest.approx([154, 85, 126])
     assert [2 * played.run.losses[-1] for played in tried] == pytest.approx(errors)
     assert "is 154." in tried[0].text

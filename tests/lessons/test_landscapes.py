@@ -11,7 +11,7 @@ from core.sweeps import basins
 def test_the_start_decides_the_end(beat):
     lucky, stuck = beat("local-minima", 1), beat("local-minima", 2)
     assert replace(stuck.scene, start=lucky.start) == lucky.scene
-    assert len(lucky.problem.minima) >= 3
+    assert len(lucky.problem.geometry.minima) >= 3
     assert (lucky.run.outcome, stuck.run.outcome) == (Outcome.CONVERGED, Outcome.LOCAL_MINIMUM)
     assert stuck.run.losses[-1] > 10 * lucky.run.losses[-1]
     assert stuck.answer == "At a worse fit"
@@ -24,7 +24,7 @@ def test_only_a_band_of_starts_leads_to_the_best_fit(beat):
     assert played.scene.view.basins
     starts, reached = basins(played.run.plan, played.problem)
     assert len(np.unique(reached[reached >= 0])) >= 3
-    best = [at for at, w in enumerate(played.problem.minima) if played.problem.is_best(w)]
+    best = [at for at, w in enumerate(played.problem.geometry.minima) if played.problem.geometry.is_best(w)]
     frequencies = starts[np.isin(reached, best)][:, 1]
     assert np.abs(frequencies - played.problem.minimum[1]).max() < 1
 

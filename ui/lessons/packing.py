@@ -1,4 +1,4 @@
-"""A lesson as bytes: a line of JSON with its words and each beat's settings, then each table of points once."""
+"""A lesson as bytes: a line of JSON with its words and settings, then each table of points once."""
 
 import json
 from dataclasses import asdict

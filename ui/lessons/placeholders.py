@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core import Curvature, Fit, InputError, Regression, Run
-from core.by_hand import squared_error
+from core import Curvature, Fit, InputError, Run
 from ui.experiment.experiment import Experiment
 from ui.text.counts import counted, listed
 from ui.text.numbers import number
@@ -25,6 +24,7 @@ class Placeholder:
     """From the experiment and the number after the name. Raises InputError with the reason if it cannot."""
     example: str = ""
     """The number to offer, where one is needed."""
+    of_runner: bool = False
 
 
 def _of_run(meaning: str, read: Callable[[Experiment, Run], str]) -> Placeholder:
@@ -37,7 +37,7 @@ def _of_run(meaning: str, read: Callable[[Experiment, Run], str]) -> Placeholder
             raise InputError(f"This scene has {counted(len(shown.runs), 'runner')}.")
         return read(shown, shown.runs[int(runner) - 1])
 
-    return Placeholder(meaning, of_runner)
+    return Placeholder(meaning, of_runner, of_runner=True)
 
 
 def _of_scene(meaning: str, read: Callable[[Experiment], str]) -> Placeholder:
@@ -55,22 +55,19 @@ def _figure(value: float | None, digits: int = 3) -> str:
     return number(float(value), digits)
 
 
-def _regression(shown: Experiment) -> Regression:
-    if shown.regression is None:
-        raise InputError("It needs a basis.")
-    return shown.regression
-
-
 def _fit(shown: Experiment) -> Fit:
-    return _regression(shown).solve()
+    return shown.problem.solve()
 
 
 def _bowl(shown: Experiment) -> Curvature:
-    return _regression(shown).curvature
+    bowl = shown.problem.geometry.curvature
+    if bowl is None:
+        raise InputError("It needs a loss that is a bowl, such as squared error on a basis.")
+    return bowl
 
 
 def _loss(shown: Experiment, loss: float) -> str:
-    return _figure(getattr(shown.problem, "sign", 1) * loss)
+    return _figure(shown.problem.sign * loss)
 
 
 def _loss_after_one_pass(shown: Experiment, run: Run) -> str:
@@ -81,7 +78,7 @@ def _loss_after_one_pass(shown: Experiment, run: Run) -> str:
 
 
 def _weights(shown: Experiment, run: Run) -> str:
-    return listed([_figure(value) for value in _regression(shown).coefficients(run.path[-1])])
+    return listed([_figure(value) for value in shown.problem.coefficients(run.path[-1])])
 
 
 def _stride(shown: Experiment, step: float | None) -> str:
@@ -91,10 +88,10 @@ def _stride(shown: Experiment, step: float | None) -> str:
 
 
 def _slope_error(shown: Experiment, slope: float | None) -> str:
-    problem = _regression(shown)
-    if slope is None or problem.size != 1:
+    problem = shown.problem
+    if slope is None or problem.model is None or problem.size != 1:
         raise InputError("It needs a slope, as in {slope_error 19}, and a model with that one weight.")
-    return _figure(squared_error(problem, problem.weights([slope])))
+    return _figure(problem.squared_error(problem.weights([slope])))
 
 
 def _prediction(shown: Experiment, x: float | None) -> str:
@@ -106,17 +103,17 @@ def _prediction(shown: Experiment, x: float | None) -> str:
 def _test_error(shown: Experiment) -> str:
     if shown.holdout is None:
         raise InputError("It needs a test share.")
-    problem = _regression(shown)
-    return _figure(float(shown.holdout.rmse(problem, problem.minimum)))
+    best = shown.problem.minimum
+    return _figure(None if best is None else float(shown.holdout.rmse(shown.problem, best)))
 
 
 PLACEHOLDERS: dict[str, Placeholder] = {
-    "steps": _of_run("The steps taken, with the word", lambda _, run: counted(run.steps, "step")),
+    "steps": _of_run("The steps taken", lambda _, run: counted(run.steps, "step")),
     "step_size": _of_run("The step size", lambda _, run: _figure(run.plan.step_size)),
     "cost": _of_run("The passes over the data", lambda _, run: _figure(run.costs[-1])),
     "loss": _of_run("The loss or height at the end", lambda shown, run: _loss(shown, run.losses[-1])),
-    "start_loss": _of_run("The same at the start", lambda shown, run: _loss(shown, run.losses[0])),
-    "pass_loss": _of_run("The same after one pass", _loss_after_one_pass),
+    "start_loss": _of_run("The loss or height at the start", lambda shown, run: _loss(shown, run.losses[0])),
+    "pass_loss": _of_run("The loss after one pass", _loss_after_one_pass),
     "weights": _of_run("The coefficients at the end", _weights),
     "stride": Placeholder("The length of a step", _stride, "1"),
     "best_loss": _of_scene("The best loss or height", lambda shown: _loss(shown, shown.problem.floor)),
@@ -124,16 +121,18 @@ PLACEHOLDERS: dict[str, Placeholder] = {
         "The best fit's coefficients", lambda shown: listed([*map(_figure, _fit(shown).coefficients)])
     ),
     "zeros": _of_scene(
-        "How many of those are exactly zero", lambda shown: str(np.sum(_regression(shown).minimum == 0))
+        "How many of the best coefficients are 0", lambda shown: str(np.sum(_fit(shown).coefficients == 0))
     ),
     "prediction": Placeholder("The best fit's y at an x", _prediction, "1"),
     "r_squared": _of_scene("The best fit's R²", lambda shown: _figure(_fit(shown).r_squared)),
-    "training_error": _of_scene("Its RMSE on the fitted points", lambda shown: _figure(_fit(shown).rmse)),
-    "test_error": _of_scene("Its RMSE on the test points", _test_error),
+    "training_error": _of_scene(
+        "The best fit's RMSE on the fitted points", lambda shown: _figure(_fit(shown).rmse)
+    ),
+    "test_error": _of_scene("The best fit's RMSE on the test points", _test_error),
     "slope_error": Placeholder("The squared error at a slope", _slope_error, "1"),
     "curvature": _of_scene("The bowl's steepest curvature", lambda shown: _figure(_bowl(shown).steepest)),
     "elongation": _of_scene(
-        "How many times longer than wide it is", lambda shown: _figure(_bowl(shown).elongation, 2)
+        "How many times longer than wide the valley is", lambda shown: _figure(_bowl(shown).elongation, 2)
     ),
     "limit": _of_scene(
         "The step size above which plain descent diverges",

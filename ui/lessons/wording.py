@@ -1,0 +1,44 @@
+"""Beats' texts with their placeholders filled in, cached for one visitor alone."""
+
+from dataclasses import dataclass
+
+from ui.experiment.experiment import Experiment
+from ui.experiment.memo import Memo
+from ui.lessons.lesson import Beat
+from ui.lessons.placeholders import PLACEHOLDERS, Filled, filled
+
+
+@dataclass(frozen=True)
+class Wording:
+    on_show: Experiment
+    memo: Memo
+    """Not the experiment's own, which a change of points clears: a text is about its beat as written."""
+
+    def experiment(self, beat: Beat) -> Experiment:
+        """It shares the work of the scene on show, where that is the beat's."""
+        if self.on_show.scene.same_experiment(beat.scene):
+            return Experiment(beat.scene, self.on_show.memo, self.on_show.report)
+        return self.memo.get("experiment", beat.scene, lambda: Experiment(beat.scene))
+
+    def text(self, at: int, beat: Beat) -> Filled:
+        key = beat.scene, beat.text
+        return self.memo.get(("text", at), key, lambda: filled(beat.text, self.experiment(beat)))
+
+    def offers(self, beat: Beat) -> list[tuple[str, str]]:
+        """The placeholders that apply to a beat, each as it is typed and with what it says."""
+        return self.memo.get("offers", beat.scene, lambda: _offers(self.experiment(beat)))
+
+
+def _offers(shown: Experiment) -> list[tuple[str, str]]:
+    runners = len(shown.scene.runners)
+    offers = []
+    for name, placeholder in PLACEHOLDERS.items():
+        numbers = {placeholder.example: ""}
+        if placeholder.of_runner and runners > 1:
+            numbers = {str(runner): f", runner {runner}" for runner in range(1, runners + 1)}
+        for number, whose in numbers.items():
+            typed = f"{{{name} {number}}}" if number else f"{{{name}}}"
+            value, faults = filled(typed, shown)
+            if not faults:
+                offers.append((typed, f"{typed} {placeholder.meaning}{whose}: {value}"))
+    return offers
