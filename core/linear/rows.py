@@ -1,0 +1,98 @@
+"""The rows of a problem whose loss cannot be reduced to a triangle, and has to read them each time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..lazy import lazy
+from ..numerics.arrays import Array, Flags, Indices, blocks, length, triangle_of
+
+_KEPT_CELLS = 4_200_000
+"""A larger matrix is made afresh for each pass, a block at a time."""
+_BLOCK_CELLS = 65_536
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """For weights v, row i costs weight[i] · value(v · columns[:, i], y[i])."""
+
+    make: Callable[[slice | Indices], Array]
+    """The columns at some rows, with shape (size, rows). The solvers want them roughly orthonormal."""
+    size: int
+    y: Array
+    weight: Array | None = None
+
+    @classmethod
+    def of(cls, columns: Array, y: Array, weight: Array | None = None) -> "Rows":
+        return cls(lambda rows: columns[:, rows], len(columns), y, weight)
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def kept(self) -> bool:
+        return len(self) * self.size <= _KEPT_CELLS
+
+    @lazy
+    def _kept_blocks(self) -> list[tuple[slice, Array]]:
+        return list(self._fresh_blocks())
+
+    def _fresh_blocks(self) -> Iterator[tuple[slice, Array]]:
+        step = min(max(_BLOCK_CELLS // max(self.size, 1), 2048), 8192)
+        return ((rows, self.make(rows)) for rows in blocks(len(self), step))
+
+    def blocks(self) -> Iterator[tuple[slice, Array]]:
+        return iter(self._kept_blocks) if self.kept else self._fresh_blocks()
+
+    def weighted(self, values: Array, rows: slice | Indices = slice(None)) -> Array:
+        """`values`, whose last axis is `rows`, each times its row's weight."""
+        return values if self.weight is None else values * self.weight[rows]
+
+    def outputs(self, v: Array) -> Array:
+        return np.concatenate([v @ columns for _, columns in self.blocks()])
+
+    def sample(self, count: int) -> "Rows":
+        """About `count` rows, one from each stretch of the table, weighted to stand for all of them."""
+        stride = len(self) // count
+        firsts = np.arange(0, len(self) - stride + 1, stride)
+        chosen = firsts + np.random.default_rng(0).integers(stride, size=len(firsts))
+        weight = self.weighted(np.full(len(chosen), len(self) / len(chosen)), chosen)
+        return Rows(lambda rows: self.make(chosen[rows]), self.size, self.y[chosen], weight)
+
+
+@dataclass(frozen=True, eq=False)
+class Unknowns:
+    """What a solver looks for: the z that minimises the rows' cost at v = to_rows z, plus the penalties."""
+
+    to_rows: Array
+    ridge: Array
+    """The penalty is ½|ridge z|². It may have no rows."""
+    lasso: Array
+    """The penalty is lasso · |z|."""
+
+    @classmethod
+    def plain(cls, size: int) -> "Unknowns":
+        return cls(np.eye(size), np.zeros((0, size)), np.zeros(size))
+
+    @property
+    def size(self) -> int:
+        return len(self.lasso)
+
+    @property
+    def unpenalised(self) -> Flags:
+        return np.asarray(~self.ridge.any(axis=0) & (self.lasso == 0))
+
+    def penalty(self, z: Array) -> float:
+        return float(np.sum((self.ridge @ z) ** 2) / 2 + self.lasso @ np.abs(z))
+
+
+def typical_size(values: Array) -> float:
+    """The median size of the values that are not 0, which no outlier can move far. 1 if there are none."""
+    sizes = np.abs(values[values != 0])
+    return float(np.median(sizes[:: len(sizes) // 4096 + 1])) if len(sizes) else 1.0
+
+
+def sorted_triangle(stacked: Array) -> Array:
+    """The heaviest rows go first, which keeps QR accurate when a penalty dwarfs the data, or the reverse."""
+    return triangle_of(stacked[np.argsort(-length(stacked[:, :-1]), kind="stable")])
