@@ -1,121 +1,292 @@
 """A best fit, with its predictions and statistics."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .errors import InputError
+from .inference import influence, noise
+from .inference.estimate import Estimate
+from .inference.inverse import Crossing, crossings
+from .inference.scores import LOG_LOSS, MEAN_ABSOLUTE
+from .inference.validity import NEED_COVARIANCE, first_objection
 from .lazy import lazy
-from .numerics.arrays import EPS, Array, Flags, finite, length, new_inputs, triangle_of
-from .numerics.student_t import critical_t
+from .losses import Squared, trust_of
+from .numerics.arrays import EPS, Array, length, numbers
+from .numerics.distributions import chi_squared_tail, critical_t, f_tail, t_tails
 from .predictor import Predictor
 
 
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """A statistic that does not apply to this fit is NaN."""
+def _where_valid(work: Callable[["Fit"], float]) -> Callable[["Fit"], float]:
+    @wraps(work)
+    def statistic(fit: "Fit") -> float:
+        return math.nan if fit.why_not(work.__name__) else work(fit)
 
-    model: Predictor = field(repr=False)
-    """In whatever weights keep the most digits, which need not be those of descent."""
-    x: Array = field(repr=False)
-    y: Array = field(repr=False)
-    coefficients: Array
-    """In the user's units, in the order of the model's labels."""
-    working: Array = field(repr=False)
-    """The weights of `model` at this fit."""
-    sse: float
-    triangle: Array = field(repr=False)
-    """A square r such that rᵀr is JᵀJ, for the Jacobian J of `model` at `working`."""
-    rank: int
-    total: float = field(repr=False)
-    """The root of the squared error of the mean of y or, if not `centred`, of 0."""
-    centred: bool = field(default=True, repr=False)
-    penalised: bool = False
-    redundant: tuple[str, ...] = field(default=(), repr=False)
-    """The terms of a basis whose weights can be traded for one another."""
+    return statistic
 
-    @property
-    def rows(self) -> int:
-        return len(self.y)
 
-    @property
-    def size(self) -> int:
-        return len(self.working)
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Estimate):
+    """A statistic that does not apply to this fit is NaN, and `why_not` gives the reason."""
 
-    @property
-    def r_squared(self) -> float:
-        """Measured from the mean of y or, without an intercept, from 0. NaN if y never departs from it."""
-        if not self.total:
-            return math.nan
-        explained = 1 - (self.sse**0.5 / self.total) ** 2
-        return explained if abs(explained) > 8 * EPS else 0.0
-
-    @property
-    def rmse(self) -> float:
-        return math.sqrt(self.sse / self.rows)
+    def why_not(self, statistic: str) -> str:
+        """Why the statistic of this name, such as "aic", does not hold here. Empty if it does."""
+        reason = first_objection(self, statistic)
+        if not reason and statistic in NEED_COVARIANCE and not np.isfinite(self._uncertainty).all():
+            return "the residuals are too few, or too much alike, to measure the noise"
+        return reason
 
     @property
     def no_errors_because(self) -> str:
         """Why standard errors, intervals and bands do not hold for this fit. Empty if they do."""
-        if self.penalised:
-            return "a penalty pulls the weights toward zero on purpose"
-        if self.rank < self.size:
-            return "the coefficients are not unique"
-        return "there are no more points than weights" if self.rows <= self.rank else ""
+        return self.why_not("standard_errors")
+
+    # How well it fits
 
     @property
+    @_where_valid
+    def rmse(self) -> float:
+        """In the units of y. With error bars, the mean is weighted by them."""
+        return math.sqrt(self.sse / self.rows) * self.unit
+
+    @property
+    @_where_valid
+    def mean_absolute_error(self) -> float:
+        return MEAN_ABSOLUTE.of(self)
+
+    @property
+    @_where_valid
     def residual_sd(self) -> float:
-        freedom = self.rows - self.rank
-        return math.sqrt(self.sse / freedom) if freedom > 0 and not self.penalised else math.nan
+        return math.sqrt(self.sse / self.freedom)
+
+    @property
+    @_where_valid
+    def r_squared(self) -> float:
+        """Measured from the mean of y or, without an intercept, from 0."""
+        explained = 1 - (math.sqrt(self.sse) / self.total) ** 2
+        return explained if abs(explained) > 8 * EPS else 0.0
+
+    @property
+    @_where_valid
+    def adjusted_r_squared(self) -> float:
+        return 1 - (1 - self.r_squared) * (self.rows - self.centred) / self.freedom
+
+    @property
+    @_where_valid
+    def f_value(self) -> float:
+        """Against the mean of y or, without an intercept, against 0."""
+        gain = (self.total / math.sqrt(self.sse)) ** 2 - 1 if self.sse else math.inf
+        return max(gain, 0) * self.freedom / (self.rank - self.centred)
+
+    @property
+    @_where_valid
+    def f_p_value(self) -> float:
+        return f_tail(self.f_value, self.rank - self.centred, self.freedom)
+
+    @property
+    @_where_valid
+    def log_likelihood(self) -> float:
+        return noise.log_likelihood(self)
+
+    @property
+    def aic(self) -> float:
+        """As in statsmodels, the size of the noise does not count as a parameter."""
+        return 2 * self.rank - 2 * self.log_likelihood
+
+    @property
+    @_where_valid
+    def aicc(self) -> float:
+        return self.aic + 2 * self.rank * (self.rank + 1) / (self.freedom - 1)
+
+    @property
+    @_where_valid
+    def chi_squared(self) -> float:
+        return self.sse
+
+    @property
+    @_where_valid
+    def reduced_chi_squared(self) -> float:
+        return self.sse / self.freedom
+
+    @property
+    @_where_valid
+    def chi_squared_p_value(self) -> float:
+        return chi_squared_tail(self.sse, self.freedom)
+
+    @property
+    @_where_valid
+    def accuracy(self) -> float:
+        return float(np.mean((self.outputs > 0) == self.y))
+
+    @property
+    @_where_valid
+    def log_loss(self) -> float:
+        return LOG_LOSS.of(self)
+
+    # How sure the coefficients are
+
+    @lazy
+    def _information(self) -> Array:
+        return noise.information(self)
+
+    @lazy
+    def _scatter(self) -> float:
+        return noise.scatter(self)
 
     @lazy
     def _uncertainty(self) -> Array:
         """Times its own transpose, the covariance of the working weights."""
-        if self.no_errors_because:
+        if first_objection(self, "covariance") or not np.diag(self._information).all():
             return np.full((self.size, 1), np.nan)
-        return np.asarray(np.linalg.inv(self.triangle) * self.residual_sd)
+        return np.asarray(np.linalg.inv(self._information) * noise.error_scale(self))
+
+    @lazy
+    def _user_uncertainty(self) -> Array:
+        return (self.model.to_user if self.to_user is None else self.to_user) @ self._uncertainty
 
     @lazy
     def standard_errors(self) -> Array:
-        return length(self.model.to_user @ self._uncertainty)
+        return length(self._user_uncertainty)
+
+    @property
+    @np.errstate(over="ignore")
+    def covariance(self) -> Array:
+        return self._user_uncertainty @ self._user_uncertainty.T
+
+    def error_of(self, gradient: ArrayLike) -> float:
+        """The standard error of a function of the coefficients that has this gradient in them."""
+        return float(length(np.asarray(gradient, dtype=np.float64) @ self._user_uncertainty))
+
+    @property
+    def _t_freedom(self) -> float:
+        measured = self.loss.of_residual and not self.noise_is_known
+        return max(self.freedom, 1) if measured else math.inf
+
+    @property
+    def statistic_name(self) -> str:
+        """What `t_values` are called: "z" where the size of the noise need not be measured."""
+        return "z" if math.isinf(self._t_freedom) else "t"
+
+    def critical_value(self, level: float = 0.95) -> float:
+        """How many standard errors an interval reaches to each side."""
+        return critical_t(level, self._t_freedom)
+
+    @lazy
+    def t_values(self) -> Array:
+        """Each coefficient over its standard error. NaN for a fixed one."""
+        usable = (self.standard_errors > 0) & (not self.why_not("t_values"))
+        return self.coefficients / np.where(usable, self.standard_errors, np.nan)
+
+    @lazy
+    def p_values(self) -> Array:
+        return np.array([t_tails(t, self._t_freedom) for t in self.t_values.tolist()])
 
     def intervals(self, level: float = 0.95) -> Array:
         """A confidence interval (low, high) for each coefficient."""
-        margin = self._t(level) * self.standard_errors
+        margin = self.critical_value(level) * self.standard_errors
         return np.column_stack([self.coefficients - margin, self.coefficients + margin])
 
-    def predict(self, x: ArrayLike, check: bool = True) -> Array:
-        """Unchecked, it gives NaN where a term is undefined instead of raising InputError."""
-        return self.model.predict(self.working, x, check)
+    @property
+    @np.errstate(over="ignore")
+    def odds_ratios(self) -> Array:
+        if self.why_not("odds_ratios"):
+            return np.full(len(self.coefficients), np.nan)
+        return np.exp(self.coefficients)
 
-    def margins(self, x: ArrayLike, level: float = 0.95) -> tuple[Array, Array]:
-        """Half the width of the confidence band (for the curve) and the prediction band (for a point)."""
-        inputs, shape = new_inputs(x, len(self.model.names))
-        with np.errstate(all="ignore"):
-            slopes = self.model.slopes(self.working, inputs, check=True)
-            curve = length(slopes @ self._uncertainty).reshape(shape)
-        return self._t(level) * curve, self._t(level) * np.hypot(curve, self.residual_sd)
-
-    def extrapolates(self, x: ArrayLike) -> Flags:
-        """Whether any input lies outside the range of the training rows."""
-        inputs, shape = new_inputs(x, len(self.model.names))
-        low, high = self._extremes
-        return np.asarray(((inputs < low) | (inputs > high)).any(axis=1)).reshape(shape)[()]
+    # How sure the curve is
 
     @lazy
-    def _extremes(self) -> tuple[Array, Array]:
-        return self.x.min(axis=0), self.x.max(axis=0)
+    def _typical_sigma(self) -> float:
+        return 1.0 if self.sigma is None else float(np.median(self.sigma))
 
-    def _t(self, level: float) -> float:
-        return critical_t(level, max(self.rows - self.rank, 1))
+    @np.errstate(all="ignore")
+    def _output_margins(self, inputs: Array, level: float, check: bool) -> Array:
+        """Shape (2, rows): for the curve, and for a new point with the median error bar."""
+        curve = length(self.model.slopes(self.working, inputs, check) @ self._uncertainty)
+        point = self._scatter * self._typical_sigma if self.loss.of_residual else math.nan
+        return self.critical_value(level) * np.array([curve, np.hypot(curve, point)])
+
+    def margins(
+        self, x: ArrayLike, level: float = 0.95, groups: ArrayLike | None = None, check: bool = True
+    ) -> tuple[Array, Array]:
+        """Half the width of the confidence band (for the curve) and the prediction band (for a point)."""
+        inputs, shape = self.places(x, groups)
+        both = self._output_margins(inputs, level, check) * (math.nan if self.why_not("margins") else 1)
+        curve, point = both.reshape((2, *shape))
+        return curve, point
+
+    @np.errstate(all="ignore")
+    def bands(
+        self, x: ArrayLike, level: float = 0.95, groups: ArrayLike | None = None
+    ) -> tuple[Array, Array]:
+        """The (low, high) edges of those two bands. A probability has only the first."""
+        inputs, shape = self.places(x, groups)
+        middle, margins = self.model.predict(self.working, inputs), self._output_margins(inputs, level, False)
+        edges = self.loss.predict(np.stack([middle - margins, middle + margins], axis=1))
+        curve, point = edges.reshape((2, 2, *shape))
+        return curve, point
+
+    def inverse(
+        self, y: float, level: float = 0.95, group: ArrayLike | None = None, measured: bool = True
+    ) -> list[Crossing]:
+        """Each x at which the curve is y. A `measured` y has a point's noise, which widens the interval."""
+        if reason := self.why_not("inverse"):
+            raise InputError(f"x cannot be read from y: {reason}.")
+        if (given := numbers(y, "y")).size != 1:
+            raise InputError("x is read from one y at a time.")
+        target, band = float(given.item()), int(measured and self.loss.of_residual)
+        if self.loss.classifies:
+            if not 0 < target < 1:
+                raise InputError("A probability must lie between 0 and 1.")
+            target = math.log(target / (1 - target))
+        return crossings(
+            lambda x: self.model.predict(self.working, self.places(x, group)[0]),
+            lambda x: self._output_margins(self.places(x, group)[0], level, False)[band],
+            target,
+            *self.extremes[:, 0].tolist(),
+        )
+
+    # How much each row matters
+
+    @lazy
+    def leverage(self) -> Array:
+        if self.why_not("leverage"):
+            return np.full(self.rows, np.nan)
+        return influence.leverages(self, self._information, noise.row_factors(self))
+
+    @lazy
+    def standardized_residuals(self) -> Array:
+        """Each over its own standard deviation. NaN for a row that alone sets its fitted value."""
+        if self.why_not("standardized_residuals") or not self._scatter:
+            return np.full(self.rows, np.nan)
+        return influence.standardized(noise.scaled_residuals(self) / self._scatter, self.leverage)
+
+    @lazy
+    def cooks_distance(self) -> Array:
+        if self.why_not("cooks_distance"):
+            return np.full(self.rows, np.nan)
+        return influence.cooks_distances(self.standardized_residuals, self.leverage, self.rank)
 
 
 @np.errstate(all="ignore")
-def fit_at(model: Predictor, w: Array, x: Array, y: Array) -> Fit:
-    """The fit of any model whose least-squares weights `w` are known, from its Jacobian there."""
-    r = triangle_of(np.vstack([finite(model.jacobian(w, x)), np.zeros((len(w), len(w)))]))
+def fit_at(model: Predictor, w: Array, x: Array, y: Array, sigma: Array | None = None, **more: Any) -> Fit:
+    """The fit of any model whose best weights `w` are known. `more` are further fields of the fit."""
+    factors = np.ones(1) if sigma is None else 1 / sigma
+    r = noise.jacobian_triangle(model, w, x, None if sigma is None else factors)
     sizes = length(r, axis=0)
-    rank = int(np.linalg.matrix_rank(r / np.where(sizes > 0, sizes, 1), tol=1e-12))
-    sse = float(length(model.predict(w, x) - y) ** 2)
-    return Fit(model, x, y, model.coefficients(w), w, sse, r, rank, float(length(y - y.mean())))
+    fitted = more.get("loss", Squared()).predict(model.predict(w, x))
+    mean = np.average(y, weights=None if sigma is None else trust_of(sigma) ** 2)
+    found: dict[str, Any] = {
+        "coefficients": model.coefficients(w),
+        "sse": float(np.linalg.norm((fitted - y) * factors) ** 2),
+        "rank": int(np.linalg.matrix_rank(r / np.where(sizes > 0, sizes, 1), tol=1e-12)),
+        "total": float(np.linalg.norm((y - mean if more.get("centred", True) else y) * factors)),
+    }
+    if more.get("centred", True) and y.min() == y.max():
+        found["total"] = 0.0  # The mean of equal numbers can be rounded.
+    return Fit(model, x, y, working=w, triangle=r, sigma=sigma, **(found | more))

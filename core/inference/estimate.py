@@ -1,0 +1,145 @@
+"""A model at its minimum, as a solver leaves it: what it predicts, and what it leaves unexplained."""
+
+from dataclasses import KW_ONLY, dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..errors import InputError
+from ..lazy import lazy
+from ..losses import Loss, Squared, trust_of
+from ..numerics.arrays import EPS, Array, Flags, new_inputs
+from ..predictor import Predictor
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """With error bars, every sum over the rows is one of residuals, or slopes, divided by `sigma`."""
+
+    model: Predictor = field(repr=False)
+    """In whatever weights keep the most digits, which need not be those of descent."""
+    x: Array = field(repr=False)
+    y: Array = field(repr=False)
+    coefficients: Array
+    """In the user's units, in the order of the labels."""
+    working: Array = field(repr=False)
+    """The weights of `model` at this fit."""
+    sse: float
+    triangle: Array = field(repr=False)
+    """A square r such that rᵀr is JᵀJ, for the Jacobian J of `model` at `working`."""
+    rank: int
+    total: float = field(repr=False)
+    """The root of the squared error of the mean of y or, if not `centred`, of 0."""
+    centred: bool = field(default=True, repr=False)
+    penalised: bool = False
+    redundant: tuple[str, ...] = field(default=(), repr=False)
+    """The terms of a basis whose weights can be traded for one another."""
+    _: KW_ONLY
+    sigma: Array | None = field(default=None, repr=False)
+    absolute: bool = field(default=False, repr=False)
+    """Whether `sigma` is the noise's true size, and not only in proportion to it."""
+    loss: Loss = field(default=Squared(), repr=False)
+    fault: str = field(default="", repr=False)
+    """The solver's own reason why standard errors do not hold, such as "tau lies on its bound"."""
+    to_user: Array | None = field(default=None, repr=False)
+    """Working weights to coefficients, if not as in `model`. A fixed coefficient has a row of zeros."""
+    labels: tuple[str, ...] = field(default=(), repr=False)
+    """One for each coefficient. By default, those of `model`."""
+    group_labels: tuple[object, ...] = field(default=(), repr=False)
+    """If there are any, the last column of `x` is each row's place among them."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "labels", self.labels or self.model.labels)
+
+    @property
+    def rows(self) -> int:
+        return len(self.y)
+
+    @property
+    def size(self) -> int:
+        return len(self.working)
+
+    @property
+    def inputs(self) -> int:
+        """Not counting the groups."""
+        return self.x.shape[1] - bool(self.group_labels)
+
+    @property
+    def freedom(self) -> int:
+        """The rows that are left to measure the noise with."""
+        return self.rows - self.rank
+
+    @property
+    def linear(self) -> bool:
+        """Whether the model is a sum of fixed terms, each times a weight."""
+        return self.model.basis is not None
+
+    @property
+    def noise_is_known(self) -> bool:
+        return self.absolute and self.sigma is not None and self.loss.quadratic
+
+    @lazy
+    def trust(self) -> Array | None:
+        """1/σ, scaled so that its squares average 1."""
+        return None if self.sigma is None else trust_of(self.sigma)
+
+    @lazy
+    def unit(self) -> float:
+        """The error bar of a row whose trust is 1."""
+        return 1.0 if self.sigma is None or self.trust is None else float(self.sigma[0] * self.trust[0])
+
+    @lazy
+    def outputs(self) -> Array:
+        """The model's value at each row. For classes, the log-odds."""
+        return self.model.predict(self.working, self.x)
+
+    @lazy
+    def fitted(self) -> Array:
+        return self.loss.predict(self.outputs)
+
+    @lazy
+    def residuals(self) -> Array:
+        return self.y - self.fitted
+
+    def in_sigmas(self, values: Array) -> Array:
+        return values if self.sigma is None else values / self.sigma
+
+    @lazy
+    def passes_through_all(self) -> bool:
+        """Whether the residuals are no more than the rounding of y."""
+        scaled = self.in_sigmas(self.y)
+        return self.loss.of_residual and self.sse**0.5 <= 4 * EPS * float(np.linalg.norm(scaled))
+
+    def predict(self, x: ArrayLike, check: bool = True, groups: ArrayLike | None = None) -> Array:
+        """For classes, the probability of the second. Unchecked, it is NaN where the model is undefined."""
+        inputs, shape = self.places(x, groups)
+        return self.loss.predict(self.model.predict(self.working, inputs, check)).reshape(shape)[()]
+
+    def extrapolates(self, x: ArrayLike) -> Flags:
+        """Whether any input lies outside the range of the training rows."""
+        inputs, shape = new_inputs(x, self.inputs)
+        low, high = self.extremes
+        return np.asarray(((inputs < low) | (inputs > high)).any(axis=1)).reshape(shape)[()]
+
+    @lazy
+    def extremes(self) -> Array:
+        """Shape (2, inputs): the lowest and the highest of each."""
+        return np.array([(column.min(), column.max()) for column in self.x.T[: self.inputs]]).T
+
+    def places(self, x: ArrayLike, groups: ArrayLike | None) -> tuple[Array, tuple[int, ...]]:
+        """A caller's x and groups as the model's inputs, and the shape that an answer should have."""
+        inputs, shape = new_inputs(x, self.inputs)
+        if not self.group_labels:
+            return inputs, shape
+        known = ", ".join(map(str, self.group_labels))
+        if groups is None:
+            raise InputError(f"This fit has groups. Say which one is meant: {known}.")
+        given = np.ravel(groups)
+        if len(given) not in (1, len(inputs)):
+            raise InputError(f"x has {len(inputs)} rows but groups has {len(given)}.")
+        numbers = np.full(len(given), np.nan)
+        for at, label in enumerate(self.group_labels):
+            numbers[given == label] = at
+        if np.isnan(numbers).any():
+            raise InputError(f"The fit has no group {given[np.isnan(numbers)][0]}. It has {known}.")
+        return np.column_stack([inputs, np.broadcast_to(numbers, len(inputs))]), shape
