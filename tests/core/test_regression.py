@@ -9,7 +9,7 @@ from sklearn.linear_model import ElasticNet, Lasso, Ridge
 from statsmodels.regression.linear_model import OLS
 
 from core import InputError, Linear, Polynomial, Regression, descend
-from core.numerics.student_t import critical_t
+from core.numerics.distributions import critical_t
 
 both = [True, False]
 
