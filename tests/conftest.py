@@ -5,6 +5,15 @@ import pytest
 from tests import harness
 
 
+@pytest.fixture(autouse=True)
+def no_fault_of_ours(caplog):
+    """`reply` logs an unexpected error and carries on, which would hide it from a test."""
+    yield
+    faults = [record for record in caplog.get_records("call") if record.name == "fitscape"]
+    if faults:
+        raise faults[0].exc_info[1]
+
+
 @pytest.fixture(scope="session")
 def reference():
     """The folder of other people's data with known answers, which is not part of the project."""

@@ -3,6 +3,7 @@
 Add to the files in version_1/, but never change what is there.
 """
 
+import hashlib
 import json
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -49,7 +50,12 @@ def test_it_gives_the_run_that_it_always_gave(sample):
         scene = links.scene_from_file((FOLDER / sample["opens"]).read_bytes())
     else:
         scene = links.from_query(dict(parse_qsl(sample["opens"])))
-    assert scene.points.digest == sample["points"]
+    points = scene.points
+    digest = hashlib.sha256(
+        repr((points.names, points.dates)).encode() + points.table.T.astype("<f8").tobytes()
+    )
+    assert digest.hexdigest()[:16] == sample["points"]
+    assert len(points.blank_rows) or points.fingerprint == sample["points"]
     for run, expected in zip(Experiment(scene).runs, sample["runs"], strict=True):
         assert run.outcome == expected["outcome"]
         # Rounding differs between machines, which can move the step at which a run is judged to arrive.

@@ -1,53 +1,89 @@
 """All of a Scene but its points, as query parameters."""
 
 from core import BASES, OPTIMIZERS, InputError
+from core.losses import LOSSES
 from ui.links import version
-from ui.links.spelling import Query, read_choice, read_settings, spell_settings
+from ui.links.picks import read_places
+from ui.links.spelling import Query, read_choice, read_settings, spell_numbers, spell_settings
 from ui.scene.points import Points
-from ui.scene.scene import MAX_RUNNERS, Runner, Scene, View
+from ui.scene.scene import MAX_PINS, MAX_RUNNERS, Parameter, Pin, Runner, Scene, View
 
 _RUNNERS = ("runner", *(f"runner{place}" for place in range(2, MAX_RUNNERS + 1)))
+_PINS = tuple(f"pin{place}" for place in range(1, MAX_PINS + 1))
 _ONE_TOO_MANY = f"runner{MAX_RUNNERS + 1}"
+OPEN_GROUPS = ("parameter.", *(f"{pin}." for pin in _PINS))
+"""Any parameter that starts with one of these belongs here."""
 
 
 def choice_names() -> set[str]:
-    """Every parameter that can appear here."""
-    basis = {name for kind in BASES.values() for name in kind.settings()}
-    runner = {name for kind in OPTIMIZERS.values() for name in kind.settings()} | set(Runner.settings())
-    groups = {"basis": basis, "view": set(View.settings())} | dict.fromkeys(_RUNNERS, runner)
+    """Every other parameter that can appear here."""
+    basis, loss, runner = (
+        {name for kind in kinds.values() for name in kind.settings()} for kinds in (BASES, LOSSES, OPTIMIZERS)
+    )
+    groups = {"basis": basis, "loss": loss, "view": set(View.settings())}
+    groups |= dict.fromkeys(_RUNNERS, runner | set(Runner.settings()))
     dotted = {f"{group}.{name}" for group, names in groups.items() for name in names}
-    return {*Scene.settings(), "basis", *_RUNNERS, _ONE_TOO_MANY, *dotted}
+    return {*Scene.settings(), "basis", "loss", *_RUNNERS, _ONE_TOO_MANY, *dotted}
 
 
 def spell_choices(scene: Scene) -> dict[str, str]:
-    basis = scene.basis
+    basis, loss = scene.basis, scene.loss
     query = {} if basis.key == version.BASIS else {"basis": basis.key}
     query |= spell_settings(basis, "basis.", version.BASES.get(basis.key, {}))
+    query |= {} if loss.key == version.LOSS else {"loss": loss.key}
+    query |= spell_settings(loss, "loss.", version.LOSSES.get(loss.key, {}))
     query |= spell_settings(scene, "", version.SCENE)
+    for parameter in scene.parameters:
+        query |= spell_settings(parameter, f"parameter.{parameter.name}.", version.PARAMETER)
     for name, runner in zip(_RUNNERS, scene.runners, strict=False):
         optimizer = runner.optimizer
         if len(scene.runners) > 1 or optimizer.key != version.OPTIMIZER:
             query[name] = optimizer.key
         query |= spell_settings(optimizer, f"{name}.", version.OPTIMIZERS.get(optimizer.key, {}))
         query |= spell_settings(runner, f"{name}.", version.RUNNER)
-    return query | spell_settings(scene.view, "view.", version.VIEW)
+    for name, pin in zip(_PINS, scene.pins, strict=False):
+        spelled = {"x": spell_numbers(pin.x)} | spell_choices(pin.choices)
+        spelled |= {"left_out": spell_numbers(pin.left_out)} if pin.left_out else {}
+        query |= {f"{name}.{key}": text for key, text in spelled.items()}
+    return query | spell_settings(scene.view, "view.", vars(View()) | dict(version.VIEW))
 
 
 def read_choices(query: Query, points: Points) -> Scene:
     if _ONE_TOO_MANY in query:
         raise InputError(f"A race has at most {MAX_RUNNERS} runners.")
     basis = read_choice("basis", query.get("basis", version.BASIS), BASES)
+    loss = read_choice("loss", query.get("loss", version.LOSS), LOSSES)
     groups = {name.partition(".")[0] for name in query}
+    parameters = sorted({name.rpartition(".")[0] for name in _under(query, "parameter.")})
     return Scene(
         points,
         basis(**read_settings(basis, query, "basis.", version.BASES.get(basis.key, {}))),
         tuple(_read_runner(query, name) for name in _RUNNERS if name == _RUNNERS[0] or name in groups),
         View(**read_settings(View, query, "view.", version.VIEW)),
+        loss(**read_settings(loss, query, "loss.", version.LOSSES.get(loss.key, {}))),
+        tuple(
+            Parameter(name, **read_settings(Parameter, query, f"parameter.{name}.", version.PARAMETER))
+            for name in parameters
+        ),
+        tuple(_read_pin(_under(query, f"{name}."), points) for name in _PINS if name in groups),
         **read_settings(Scene, query, "", version.SCENE),
     )
+
+
+def _under(query: Query, prefix: str) -> dict[str, str]:
+    return {name.removeprefix(prefix): text for name, text in query.items() if name.startswith(prefix)}
 
 
 def _read_runner(query: Query, name: str) -> Runner:
     kind = read_choice(name, query.get(name, version.OPTIMIZER), OPTIMIZERS)
     optimizer = kind(**read_settings(kind, query, f"{name}.", version.OPTIMIZERS.get(kind.key, {})))
     return Runner(optimizer, **read_settings(Runner, query, f"{name}.", version.RUNNER))
+
+
+def _read_pin(query: Query, points: Points) -> Pin:
+    own = {name: text for name, text in query.items() if not name.startswith("pin")}
+    x = read_places("x", query["x"]) if "x" in query else points.pick.x
+    left_out = read_places("left_out", query.get("left_out", ""))
+    if not points.awaited:
+        points.picked(x=x, left_out=left_out)  # Refuses columns that the table lacks.
+    return Pin(read_choices(own, points).as_pin().choices, x, left_out)

@@ -1,4 +1,4 @@
-"""Points as compact bytes, without loss.
+"""A sheet as compact bytes, without loss.
 
 One zlib stream holds a line of JSON and then each column. A column of short decimals is stored as small whole
 numbers, any other as doubles. Either way its first bytes come first, then its second bytes, and so on,
@@ -16,10 +16,12 @@ from core import InputError
 from core.numerics.arrays import Array
 from ui.links.recipes import read_recipe, spell_recipe
 from ui.links.version import VERSION, check_version
-from ui.scene.points import MAX_POINTS, Points
+from ui.scene.points import Pick, Points
+from ui.scene.sheet import MAX_POINTS, Column, Sheet
 
 MAX_CELLS = 20_000_000
 _MAX_HEADER = 2**18
+_MAX_COLUMNS = 1000
 _MAX_DECIMALS = 15
 _EXACT = 2**52
 """Whole numbers up to this size, and their differences, fit a double."""
@@ -30,27 +32,29 @@ _DAMAGED = "The points are damaged or cut off."
 _Codes = NDArray[np.uint64]
 
 
-def pack_points(points: Points) -> bytes:
+def pack_sheet(sheet: Sheet) -> bytes:
     header: dict[str, Any] = {"v": VERSION}
     planes: list[bytes] = []
-    if (recipe := spell_recipe(points)) is not None:
+    if (recipe := spell_recipe(sheet)) is not None:
         header["recipe"] = recipe
     else:
-        _check_cells(points.table.size, MAX_CELLS)
-        header |= {"names": points.names, "dates": points.dates, "uploaded": points.uploaded}
-        header |= {"rows": len(points), "columns": []}
-        for column in points.table.T:
-            codes, decimals, lowest = _encode(column)
+        _check_cells(len(sheet) * len(sheet.columns), MAX_CELLS)
+        header |= {"names": sheet.names, "dates": [column.date for column in sheet.columns]}
+        if any(column.labels for column in sheet.columns):
+            header["labels"] = [column.labels for column in sheet.columns]
+        header |= {"uploaded": sheet.uploaded, "rows": len(sheet), "columns": []}
+        for column in sheet.columns:
+            codes, decimals, lowest = _encode(column.values)
             width = max((int(codes.max(initial=0)).bit_length() + 7) // 8, 1)
             header["columns"].append([width, decimals, lowest])
             planes.append(codes.astype("<u8").view(np.uint8).reshape(-1, 8)[:, :width].T.tobytes())
     # Looking for repeats pays in a link; on a big table it would take seconds.
-    packer = zlib.compressobj(9, strategy=zlib.Z_RLE if len(points) > 5000 else zlib.Z_DEFAULT_STRATEGY)
+    packer = zlib.compressobj(9, strategy=zlib.Z_RLE if len(sheet) > 5000 else zlib.Z_DEFAULT_STRATEGY)
     parts = [json.dumps(header, separators=(",", ":")).encode() + b"\n", *planes]
     return b"".join(map(packer.compress, parts)) + packer.flush()
 
 
-def unpack_points(data: bytes, max_cells: int = MAX_CELLS) -> Points:
+def unpack_sheet(data: bytes, max_cells: int = MAX_CELLS) -> Sheet:
     """Never inflates more than the header has declared, and checks that first."""
     try:
         stream = _Stream(data)
@@ -58,7 +62,7 @@ def unpack_points(data: bytes, max_cells: int = MAX_CELLS) -> Points:
         check_version(str(header["v"]))
         if "recipe" in header:
             stream.finish()
-            return read_recipe({name: str(text) for name, text in header["recipe"].items()})
+            return read_recipe({name: str(text) for name, text in header["recipe"].items()}).sheet
         return _unpack_table(header, stream, max_cells)
     except InputError:
         raise
@@ -89,21 +93,29 @@ class _Stream:
             raise InputError(_DAMAGED)
 
 
-def _unpack_table(header: Any, stream: _Stream, max_cells: int) -> Points:
-    rows, names, columns = header["rows"], tuple(header["names"]), header["columns"]
-    if not (0 <= rows <= MAX_POINTS and len(columns) == len(names) and all(type(n) is str for n in names)):
+def _unpack_table(header: Any, stream: _Stream, max_cells: int) -> Sheet:
+    rows, names, codings = header["rows"], header["names"], header["columns"]
+    dates = (
+        [*header["dates"], False] if str(header["v"]) == "1" else header["dates"]
+    )  # That marked only inputs.
+    labels = header.get("labels", [[]] * len(names))
+    texts = [*names, *(label for some in labels for label in some)]
+    if not (
+        0 <= rows <= MAX_POINTS and 0 < len(names) <= _MAX_COLUMNS and all(type(t) is str for t in texts)
+    ):
         raise InputError(_DAMAGED)
     _check_cells(rows * len(names), max_cells)
-    described = Points(np.empty((0, len(names))), names, tuple(header["dates"]))
-    table = np.empty((rows, len(names)), order="F")
-    for column, (width, decimals, lowest) in zip(table.T, columns, strict=True):
+    columns = []
+    for name, date, some, (width, decimals, lowest) in zip(names, dates, labels, codings, strict=True):
         if not (1 <= width <= 8 and (decimals is None or 0 <= decimals <= _MAX_DECIMALS)):
             raise InputError(_DAMAGED)
         codes = np.zeros((rows, 8), np.uint8)
         codes[:, :width] = np.frombuffer(stream.read(width * rows), np.uint8).reshape(width, rows).T
-        column[:] = _decode(codes.view("<u8")[:, 0], decimals, lowest)
+        columns.append(
+            Column(name, _decode(codes.view("<u8")[:, 0], decimals, lowest), bool(date), tuple(some))
+        )
     stream.finish()
-    return Points(table, names, described.dates, uploaded=bool(header["uploaded"]))
+    return Sheet(tuple(columns), uploaded=bool(header["uploaded"]))
 
 
 def _check_cells(cells: int, most: int) -> None:
@@ -139,3 +151,12 @@ def _decode(codes: _Codes, decimals: int | None, lowest: int) -> Array:
     values[codes == _MINUS_ZERO] = -0.0
     values[codes == _BLANK] = np.nan
     return values
+
+
+def pack_points(points: Points) -> bytes:
+    return pack_sheet(points.sheet)
+
+
+def unpack_points(data: bytes, max_cells: int = MAX_CELLS) -> Points:
+    sheet = unpack_sheet(data, max_cells)
+    return Points(sheet, Pick() if sheet.recipe == "penguins" else Pick.plain(len(sheet.columns)))

@@ -1,32 +1,41 @@
 """A Scene as the query parameters of a link."""
 
+import re
 from urllib.parse import urlencode
 
 from core import InputError
-from ui.links.choices import choice_names, read_choices, spell_choices
+from ui.links.choices import OPEN_GROUPS, choice_names, read_choices, spell_choices
+from ui.links.migrations import migrated
+from ui.links.picks import PICK_NAMES, only_what_is_used, read_pick, read_points, spell_pick
 from ui.links.recipes import RECIPE_NAMES, read_recipe, spell_recipe
 from ui.links.rows import COLUMNS, MAX_CELLS, ROW_NAMES, read_columns, read_packed, spell_rows
 from ui.links.spelling import Query
-from ui.links.version import VERSION, check_version
-from ui.scene.points import Points
+from ui.links.version import VERSION
+from ui.scene.points import Awaited, Pick, Points, awaiting
 from ui.scene.scene import Scene
 
 MAX_LINK = 8000
-_MAX_QUERY = MAX_LINK - 500
+MAX_QUERY = MAX_LINK - 500
 """Leaves room for the host, a base path and the parameters of an embed."""
 
 
 def to_query(scene: Scene, with_rows: bool = False) -> dict[str, str]:
-    """Points that are private or too many are left out, and named by their digest."""
+    """Points that are private or too many are left out, and named by their fingerprint."""
     points = scene.points
-    rest = spell_choices(scene) | {"v": VERSION}  # Last, so that a link that is cut off loses it.
-    if (recipe := spell_recipe(points)) is not None:
-        return recipe | rest
-    if (with_rows or not points.uploaded) and points.table.size <= MAX_CELLS:
-        query = spell_rows(points) | rest
-        if len(urlencode(query)) <= _MAX_QUERY:
+    if (recipe := spell_recipe(points.sheet)) is not None:
+        return recipe | _settings(scene)
+    wanted = (with_rows or not points.uploaded) and not points.awaited
+    if wanted and len(points) * len(points.pick.columns) <= MAX_CELLS:
+        used = only_what_is_used(scene)
+        query = spell_rows(used.points) | _settings(used)
+        if len(urlencode(query)) <= MAX_QUERY:
             return query
-    return {"rows": points.digest} | rest
+    return {"rows": points.fingerprint} | _settings(scene, Pick())
+
+
+def _settings(scene: Scene, usual: Pick | None = None) -> dict[str, str]:
+    # The version comes last, so that a link that is cut off loses it.
+    return spell_pick(scene.points, usual) | spell_choices(scene) | {"v": VERSION}
 
 
 def holds_points(query: Query) -> bool:
@@ -36,8 +45,8 @@ def holds_points(query: Query) -> bool:
 
 def from_query(params: Query) -> Scene | None:
     """None if no parameter is ours."""
-    names = choice_names() | RECIPE_NAMES | ROW_NAMES | {"v"}
-    query = {name: params[name] for name in params if name in names}
+    names = choice_names() | RECIPE_NAMES | ROW_NAMES | PICK_NAMES | {"rows", "v"}
+    query = {name: params[name] for name in params if name in names or name.startswith(OPEN_GROUPS)}
     if not query and not _is_stump(params, names):
         return None
     try:
@@ -45,7 +54,7 @@ def from_query(params: Query) -> Scene | None:
             raise InputError(f"It is longer than {MAX_LINK:,} characters. Ask for a scene file instead.")
         if not query.get("v"):
             raise InputError(f"It is cut off: a whole link ends in v={VERSION}. Ask for it again.")
-        check_version(query["v"])
+        query = migrated(query)
         return read_choices(query, _read_points(query))
     except InputError as error:
         raise InputError(f"This link cannot be opened. {error}") from None
@@ -61,6 +70,10 @@ def _read_points(query: Query) -> Points:
     has_columns = any(column in query for column in COLUMNS)
     if has_columns + sum(name in query for name in ("points", "data", "rows")) > 1:
         raise InputError("It gives its points twice. Keep one of data, x and y, points, and rows.")
+    if "rows" in query:
+        if not re.fullmatch("[0-9a-f]{16}", query["rows"]):
+            raise InputError("rows must be 16 hexadecimal digits.")
+        return awaiting(Awaited(query["rows"], read_pick(query, Pick())))
     if "points" in query:
-        return read_packed(query["points"])
-    return read_columns(query) if has_columns else read_recipe(query)
+        return read_points(query, read_packed(query["points"]))
+    return read_points(query, read_columns(query) if has_columns else read_recipe(query).sheet)

@@ -7,9 +7,10 @@ import numpy as np
 
 from core import InputError
 from core.bases import MAX_WEIGHTS
-from ui.links.packing import pack_points, unpack_points
+from ui.links.packing import pack_sheet, unpack_sheet
 from ui.links.spelling import Query, read_numbers, read_switch, spell_numbers
 from ui.scene.points import Points
+from ui.scene.sheet import Sheet
 
 MAX_CELLS = 20_000
 """Only a table of repeats could pack more into a link, so a larger one is not even tried."""
@@ -30,11 +31,15 @@ def _columns(inputs: int) -> tuple[str, ...]:
 
 
 def spell_rows(points: Points) -> dict[str, str]:
-    if 0 < points.table.size <= _READABLE_CELLS and all(map(str.isprintable, points.names)):
+    """The whole sheet. Only one that is plainly numbers for x and y can be spelled column by column."""
+    sheet = points.sheet
+    plain = points.pick.columns == tuple(range(points.inputs + 1)) == tuple(range(len(sheet.columns)))
+    plain = plain and not (sheet.columns[-1].date or sheet.columns[-1].labels)
+    if plain and 0 < points.table.size <= _READABLE_CELLS and all(map(str.isprintable, points.names)):
         readable = _spell_columns(points)
         if len(urlencode(readable)) <= _READABLE_LENGTH:
             return readable
-    return {"points": base64.urlsafe_b64encode(pack_points(points)).decode().rstrip("=")}
+    return {"points": base64.urlsafe_b64encode(pack_sheet(sheet)).decode().rstrip("=")}
 
 
 def _spell_columns(points: Points) -> dict[str, str]:
@@ -48,15 +53,15 @@ def _spell_columns(points: Points) -> dict[str, str]:
     return query | ({"uploaded": "1"} if points.uploaded else {})
 
 
-def read_packed(text: str) -> Points:
+def read_packed(text: str) -> Sheet:
     try:
         data = base64.b64decode(text + "=" * (-len(text) % 4), altchars="-_", validate=True)
     except ValueError:
         raise InputError("The points are damaged or cut off.") from None
-    return unpack_points(data, MAX_CELLS)
+    return unpack_sheet(data, MAX_CELLS)
 
 
-def read_columns(query: Query) -> Points:
+def read_columns(query: Query) -> Sheet:
     given = tuple(column for column in COLUMNS if column in query)
     if given != _columns(max(len(given) - 1, 1)):
         raise InputError("Points need x and y, or x1, x2, … and y.")
@@ -64,9 +69,9 @@ def read_columns(query: Query) -> Points:
     for column, values in zip(given, columns, strict=True):
         if len(values) != len(columns[-1]):
             raise InputError(f"{column} has {len(values)} numbers but y has {len(columns[-1])}.")
-    return Points(
+    return Points.of(
         np.array(columns).T,
         tuple(query.get(f"{column}.name", column) for column in given),
         tuple(read_switch(f"{column}.date", query.get(f"{column}.date", "0")) for column in given[:-1]),
         uploaded=read_switch("uploaded", query.get("uploaded", "0")),
-    )
+    ).sheet

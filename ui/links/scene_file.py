@@ -4,8 +4,10 @@ import json
 
 from core import InputError
 from ui.links.choices import read_choices, spell_choices
-from ui.links.packing import pack_points, unpack_points
-from ui.links.version import VERSION, check_version
+from ui.links.migrations import migrated
+from ui.links.packing import pack_sheet, unpack_sheet
+from ui.links.picks import only_what_is_used, read_points, spell_pick
+from ui.links.version import VERSION
 from ui.scene.scene import Scene
 
 SCENE_SUFFIX = ".fitscape"
@@ -16,10 +18,13 @@ _MAX_CHOICES = 2**16
 
 
 def scene_to_file(scene: Scene) -> bytes:
+    if scene.points.awaited:
+        raise InputError("There is nothing to save until the points are here.")
     try:
-        choices = json.dumps(spell_choices(scene) | {"v": VERSION}).encode()
-        data = b"".join([_TITLE, choices, b"\n", pack_points(scene.points)])
-        _check_size(data)
+        scene = only_what_is_used(scene)
+        choices = json.dumps(spell_pick(scene.points) | spell_choices(scene) | {"v": VERSION}).encode()
+        data = b"".join([_TITLE, choices, b"\n", pack_sheet(scene.points.sheet)])
+        check_size(data)
     except InputError as error:
         raise InputError(f"This scene is too large to save. {error} Use fewer rows or inputs.") from None
     return data
@@ -27,18 +32,17 @@ def scene_to_file(scene: Scene) -> bytes:
 
 def scene_from_file(data: bytes) -> Scene:
     try:
-        _check_size(data)
+        check_size(data)
         if not data.startswith(_TITLE):
             raise InputError("It is not a Fitscape scene.")
         end = data.find(b"\n", len(_TITLE), _MAX_CHOICES)
-        choices = _read_json(data[len(_TITLE) : max(end, 0)])
-        check_version(choices.get("v", ""))
-        return read_choices(choices, unpack_points(data[end + 1 :]))
+        choices = migrated(_read_json(data[len(_TITLE) : max(end, 0)]))
+        return read_choices(choices, read_points(choices, unpack_sheet(data[end + 1 :])))
     except InputError as error:
         raise InputError(f"This scene file cannot be opened. {error}") from None
 
 
-def _check_size(data: bytes) -> None:
+def check_size(data: bytes) -> None:
     if len(data) > MAX_BYTES:
         raise InputError(f"It takes {len(data) / 1e6:,.1f} MB, and the limit is {MAX_BYTES / 1e6:g} MB.")
 

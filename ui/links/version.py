@@ -1,7 +1,8 @@
-"""Version 1 of the format: what a link means by leaving a setting out.
+"""The format's version, and what a link means by leaving a setting out.
 
-These values never change, so the page's own defaults are free to. A setting that is not listed, such as one
-of a new optimizer, is written into every link that uses it.
+Within a version these values never change, so the page's own defaults are free to. A setting that is not listed,
+such as one of a new optimizer, is written into every link that uses it. Links of an earlier version are first
+rewritten by `migrations`.
 """
 
 from collections.abc import Mapping
@@ -9,8 +10,9 @@ from typing import Any
 
 from core import InputError
 
-VERSION = "1"
-DATA, BASIS, OPTIMIZER = "prices", "linear", "gd"
+VERSION = "2"
+READABLE = ("1", VERSION)
+DATA, BASIS, LOSS, OPTIMIZER = "prices", "linear", "squared", "gd"
 
 Defaults = Mapping[str, Any]
 
@@ -25,12 +27,17 @@ SCENE: Defaults = {
     "model": "a*sin(b*x)",
     "landscape": "(x^2 + y - 11)^2 + (x + y^2 - 7)^2",
     "ascend": False,
-    "box": (-5.0, 5.0, -5.0, 5.0),
+    "box": None,
     "start": None,
     "steps": 300,
     "seed": 0,
     "goal": None,
     "may_change": "step",
+    "log_y": False,
+    "absolute": False,
+    "grouping": "pooled",
+    "title": "",
+    "note": "",
 }
 VIEW: Defaults = {
     "focus": 0,
@@ -51,7 +58,12 @@ VIEW: Defaults = {
     "code": False,
     "penalty": "ridge",
     "predict": None,
+    "mode": "descent",
+    "editing": False,
+    "zoom": None,
 }
+PARAMETER: Defaults = {"fixed": None, "low": None, "high": None, "start": None}
+LOSSES: Mapping[str, Defaults] = {"huber": {"delta": None}}
 RUNNER: Defaults = {"batch": None, "schedule": "constant"}
 SAMPLE: Defaults = {"shape": "wave", "count": 30, "noise": 0.3, "seed": 0}
 BASES: Mapping[str, Defaults] = {
@@ -76,10 +88,10 @@ OPTIMIZERS: Mapping[str, Defaults] = {
 
 
 def check_version(text: str) -> None:
-    if text == VERSION:
+    if text in READABLE:
         return
     if text.isascii() and text.isdigit() and len(text) < 6 and int(text) > int(VERSION):
         raise InputError(
-            f"It was made by a newer Fitscape, in format {int(text)}; this one reads format {VERSION}."
+            f"It was made by a newer Fitscape, in format {int(text)}; this one reads up to format {VERSION}."
         )
     raise InputError(f"Its format version should be v={VERSION}.")

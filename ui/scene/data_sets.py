@@ -1,28 +1,28 @@
-"""The built-in data sets. Links name them, so their numbers must never change."""
+"""The built-in data sets. Links name them and count their columns, so a new column goes last and none changes."""
 
 import csv
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from ui.scene.points import Points
-
-_Table = tuple[list[list[float]], tuple[str, ...]]
-
-
-def _prices() -> _Table:
-    return [[x, y] for x, y in enumerate([0, 17, 45, 55, 85, 99])], ("x", "y")
+from ui.scene.points import Pick, Points
+from ui.scene.sheet import Column, Sheet
 
 
-def _two_goods() -> _Table:
+def _prices() -> Points:
+    return Points.of(list(enumerate([0, 17, 45, 55, 85, 99])))
+
+
+def _two_goods() -> Points:
     rows = [(2, 3, 25), (8, 1, 41), (7, 4, 53), (5, 6, 55), (4, 3, 34), (2, 9, 58), (1, 7, 43)]
-    return [list(row) for row in rows], ("x1", "x2", "y")
+    return Points.of(rows, ("x1", "x2", "y"))
 
 
-def _sine() -> _Table:
+def _sine() -> Points:
     # The cubic of table 1.1 in Bishop's Pattern Recognition and Machine Learning, plus noise of our own
     # that no cubic can fit, so the weights come out as in the book.
     y = [
@@ -37,24 +37,35 @@ def _sine() -> _Table:
         -0.38459,
         0.282751,
     ]
-    return [[at / 9, value] for at, value in enumerate(y)], ("x", "y")
+    return Points.of([[at / 9, value] for at, value in enumerate(y)])
 
 
 def _rows(file: str) -> list[dict[str, str]]:
     return list(csv.DictReader((Path(__file__).parent / "datasets" / file).read_text("utf-8").splitlines()))
 
 
-def _penguins() -> _Table:
-    rows = [[float(row["flipper_length_mm"]), float(row["body_mass_g"])] for row in _rows("penguins.csv")]
-    return rows, ("flipper length (mm)", "body mass (g)")
+def _numbers(name: str, rows: list[dict[str, str]], key: str) -> Column:
+    return Column(name, np.array([float(row[key]) for row in rows]))
 
 
-def _co2() -> _Table:
+def _penguins() -> Points:
+    rows = _rows("penguins.csv")
+    species, codes = np.unique([row["species"] for row in rows], return_inverse=True)
+    columns = (
+        _numbers("flipper length (mm)", rows, "flipper_length_mm"),
+        _numbers("body mass (g)", rows, "body_mass_g"),
+        Column("species", codes.astype(np.float64), labels=tuple(species.tolist())),
+        _numbers("bill length (mm)", rows, "bill_length_mm"),
+    )
+    return Points(Sheet(columns), Pick())
+
+
+def _co2() -> Points:
     days = [(date.fromisoformat(row["date"]) - date(1970, 1, 1), row["co2_ppm"]) for row in _rows("co2.csv")]
-    return [[day.days, float(level)] for day, level in days], ("date", "CO₂ (ppm)")
+    return Points.of([[day.days, float(level)] for day, level in days], ("date", "CO₂ (ppm)"), (True,))
 
 
-DATA_SETS: dict[str, Callable[[], _Table]] = {
+DATA_SETS: dict[str, Callable[[], Points]] = {
     "prices": _prices,
     "two-goods": _two_goods,
     "sine": _sine,
@@ -71,5 +82,5 @@ CREDITS: dict[object, str] = {
 
 @cache
 def built_in(name: str) -> Points:
-    rows, names = DATA_SETS[name]()
-    return Points(np.array(rows), names, tuple(column == "date" for column in names[:-1]), recipe=name)
+    points = DATA_SETS[name]()
+    return replace(points, sheet=replace(points.sheet, recipe=name))

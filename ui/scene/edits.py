@@ -1,19 +1,27 @@
-"""The changes that a person can make to a Scene. Widgets and gestures both come through here."""
+"""The changes that a person can make to a Scene."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from core import BASES, OPTIMIZERS, GradientDescent, InputError, Model
-from core.nonlinear.parameter_ranges import frame
-from core.optimizers import Stepped
-from core.samples import Sample
-from core.sweeps import step_ladder
-from ui.experiment.experiment import Experiment
-from ui.scene.points import Points, sampled
-from ui.scene.scene import MAX_RUNNERS, Runner, Scene, View
+import numpy as np
 
-_NEW_WEIGHTS = {"basis", "kind", "intercept", "standardize", "model"}
+from core import BASES, OPTIMIZERS, GradientDescent, InputError
+from core.losses import LOSSES, Logistic, Squared
+from core.optimizers import Stepped
+from ui.scene.points import Points, after_removing
+from ui.scene.scene import MAX_RUNNERS, Parameter, Runner, Scene, View
+
+_NEW_WEIGHTS = {
+    "basis",
+    "kind",
+    "intercept",
+    "standardize",
+    "model",
+    "parameters",
+    "log_y",
+    "grouping",
+    "loss",
+}
 """After a change to one of these the weights mean something else, so the old start is no use."""
 _NEW_SCALE = _NEW_WEIGHTS | {"average", "landscape"}
 """And after one of these, a step size that suited the old loss could crawl or diverge."""
@@ -22,101 +30,132 @@ _NEW_SCALE = _NEW_WEIGHTS | {"average", "landscape"}
 def changed(scene: Scene, **changes: Any) -> Scene:
     differing = {name for name, value in changes.items() if getattr(scene, name) != value}
     if differing & _NEW_WEIGHTS:
-        changes = {"start": None} | changes
+        changes = {"start": None, "box": None} | changes
     if differing & _NEW_SCALE:
-        changes = {"runners": tuple(runner.automatic() for runner in scene.runners)} | changes
-    new = replace(scene, **changes)
-    if differing & {"kind", "model"}:
-        new = _framed(new)
-    return _racing_as(scene, new) if differing & _NEW_SCALE else new
+        changes = {"runners": _automatic(scene)} | changes
+    return replace(scene, **changes)
 
 
-def _framed(scene: Scene) -> Scene:
-    """With a range and a start that suit a typed model on these points."""
-    with suppress(InputError):  # The stage says what is wrong with the formula.
-        if (
-            scene.kind == "model"
-            and isinstance(model := Experiment(scene).problem, Model)
-            and (found := frame(model))
-        ):
-            box, start = ([float(f"{value:.12g}") for value in part.ravel()] for part in found)
-            return replace(scene, box=tuple(box + box)[:4], start=tuple(start))
-    return scene
+def _automatic(scene: Scene) -> tuple[Runner, ...]:
+    return tuple(runner.automatic() for runner in scene.runners)
 
 
-def _racing_as(old: Scene, new: Scene) -> Scene:
-    """Automatic step sizes make twins of runners that differed only in those. Such a race gets new ones."""
-    runners = tuple(dict.fromkeys(new.runners))
-    new = replace(new, runners=runners).viewed(focus=runners.index(new.runner))
-    if len(runners) == 1 < len(old.runners) and isinstance(new.runner.optimizer, Stepped):
-        with suppress(InputError):
-            return with_step_sizes(new, step_ladder(Experiment(replace(new, steps=0)).run.plan))
-    return new
+def chosen(choices: dict[str, Any], key: object, what: str) -> Any:
+    if not isinstance(key, str) or key not in choices:
+        raise InputError(f"There is no such {what}.")
+    return choices[key]
 
 
-def with_field(scene: Scene, field: str, value: Any) -> Scene:
-    """Set a field by its path, such as "steps", "view.relief", "basis.degree" or "runner.step_size"."""
-    owner, _, name = field.rpartition(".")
-    if owner == "" and name in Scene.settings():
-        return changed(scene, **{name: value})
-    if owner == "view" and name in View.settings():
-        return scene.viewed(**{name: value})
-    if owner == "basis" and name in scene.basis.settings():
-        return changed(scene, basis=replace(scene.basis, **{name: value}))
-    if owner == "runner":
-        return scene.with_runner(scene.runner.tuned(**{name: value}))
-    if owner == "sample" and name in Sample.settings() and isinstance(scene.points.recipe, Sample):
-        return replace(scene, points=sampled(replace(scene.points.recipe, **{name: value})))
-    raise InputError("That setting does not apply here.")
+def with_kind(scene: Scene, kind: str) -> Scene:
+    """A formula starts standardized, since its parameters may be of any sizes."""
+    new = changed(scene, kind=kind, standardize=scene.standardize or (kind == "model" != scene.kind))
+    return new if new.uses_points else new.viewed(mode="descent")
 
 
-def with_model(scene: Scene, key: str) -> Scene:
-    """Choose a basis, or another kind of problem, by its key. Polynomial and Legendre keep their degree."""
-    if key not in BASES:
-        return changed(scene, kind=key)
-    kept = {
-        name: getattr(scene.basis, name) for name in scene.basis.settings() if name == BASES[key].size_setting
-    }
-    return changed(scene, kind="basis", basis=scene.basis if key == scene.basis.key else BASES[key](**kept))
+def with_basis(scene: Scene, key: str) -> Scene:
+    """Polynomial and Legendre keep their degree."""
+    kind, old = chosen(BASES, key, "basis"), scene.basis
+    kept = {name: getattr(old, name) for name in old.settings() if name == kind.size_setting}
+    return changed(scene, kind="basis", basis=old if key == old.key else kind(**kept))
+
+
+def with_formula(scene: Scene, formula: str) -> Scene:
+    """What was known about a parameter goes when its name does."""
+    formula = Scene.settings()["model"].check(formula)
+    known = tuple(parameter for parameter in scene.parameters if parameter.name in formula)
+    return changed(with_kind(scene, "model"), model=formula, parameters=known)
+
+
+def with_parameter(scene: Scene, name: str, **changes: float | None) -> Scene:
+    known = {parameter.name: parameter for parameter in scene.parameters}
+    known[name] = replace(known.get(name, Parameter(name)), **changes)  # type: ignore[arg-type]
+    return changed(scene, parameters=tuple(known[n] for n in sorted(known) if known[n] != Parameter(n)))
+
+
+def with_loss(scene: Scene, key: str) -> Scene:
+    return changed(scene, loss=scene.loss if key == scene.loss.key else chosen(LOSSES, key, "loss")())
 
 
 def with_optimizer(scene: Scene, key: str) -> Scene:
-    optimizer, old = OPTIMIZERS[key](), scene.runner
+    optimizer, old = chosen(OPTIMIZERS, key, "optimizer")(), scene.runner
     if not isinstance(optimizer, Stepped):
         return scene.with_runner(Runner(optimizer))
-    chosen = old.batch if old.batch != old.optimizer.usual_batch else None
-    return scene.with_runner(Runner(optimizer, chosen or optimizer.usual_batch, old.schedule))
+    batch = old.batch if old.batch != old.optimizer.usual_batch else None
+    return scene.with_runner(Runner(optimizer, batch or optimizer.usual_batch, old.schedule))
 
 
-def with_points(scene: Scene, points: Points, same_source: bool = False) -> Scene:
-    """Other data. It starts standardized, with step sizes that suit it.
+def with_points(scene: Scene, points: Points) -> Scene:
+    """Other data. The model stays, and the settings that are out of sight start afresh: a penalty or a
+    missing intercept left over from an example would spoil the fit unnoticed."""
+    fresh = Scene(
+        basis=scene.basis,
+        runners=scene.runners,
+        view=replace(scene.view, editing=False),
+        kind=scene.kind if scene.uses_points else "basis",
+        model=scene.model,
+        steps=max(scene.steps, Scene().steps),
+    )
+    return with_columns(fresh, points)
 
-    Unless it is other columns of the same table, the settings that are out of sight start afresh too: a
-    penalty or a missing intercept left over from an example would spoil the fit unnoticed.
-    """
-    if not same_source:
-        steps = max(scene.steps, Scene().steps)
-        scene = Scene(
-            points,
-            scene.basis,
-            scene.runners,
-            scene.view,
-            scene.kind,
-            model=scene.model,
-            box=scene.box,
-            steps=steps,
-        )
-    fresh = replace(
+
+def with_columns(scene: Scene, points: Points) -> Scene:
+    """Other columns of the same table. They start standardized, with step sizes that suit them."""
+    loss = scene.loss
+    if points.classes:
+        loss = Logistic()
+    elif loss == Logistic() and len(np.unique(points.table[points.usable, -1])) > 2:
+        loss = Squared()
+    same_y = points.sheet == scene.points.sheet and points.pick.y == scene.points.pick.y
+    return replace(
         scene,
         points=points,
-        kind="basis" if scene.kind == "landscape" else scene.kind,
+        loss=loss,
+        pins=scene.pins if same_y else (),
         standardize=True,
         average=True,
         start=None,
+        box=None,
         goal=None,
-        runners=tuple(runner.automatic() for runner in scene.runners),
+        runners=_automatic(scene),
+        view=_unzoomed(scene.view),
     )
-    return _racing_as(scene, _framed(fresh.viewed(predict=None)))
+
+
+def _unzoomed(view: View) -> View:
+    """Without what was chosen in the units of the old data."""
+    specs = view.settings()
+    return replace(view, **dict.fromkeys(name for name in specs if specs[name].default is None))  # type: ignore[arg-type]
+
+
+def with_pick(scene: Scene, **changes: Any) -> Scene:
+    """Choosing an input as y, or y as the only input, swaps the two."""
+    old = scene.points.pick
+    if changes.get("y") in old.x:
+        others = tuple(at for at in old.x if at != changes["y"])
+        changes = {"x": others or (old.y,)} | changes
+    elif changes.get("x") == (old.y,) and old.x[0] >= 0:
+        changes = {"y": old.x[0]} | changes
+    if "filter" in changes:
+        changes = {"kept": ()} | changes
+    points = scene.points.picked(**changes)
+    if (points.pick.x, points.pick.y, points.pick.sigma) != (old.x, old.y, old.sigma):
+        return with_columns(scene, points)
+    if points.group_names != scene.points.group_names and scene.grouping != "pooled":
+        return replace(scene, points=points, start=None, runners=_automatic(scene))
+    return replace(scene, points=points)
+
+
+def swapped(scene: Scene) -> Scene:
+    """Error bars belong to the old y, so they go."""
+    return with_pick(scene, y=scene.points.pick.x[0], sigma=None)
+
+
+def without_point(scene: Scene, row: int) -> Scene:
+    if not 0 <= row < len(scene.points):
+        return scene
+    gone = int(scene.points.rows[row])
+    pins = tuple(replace(pin, left_out=after_removing(pin.left_out, gone)) for pin in scene.pins)
+    return replace(scene, points=scene.points.without(row), pins=pins)
 
 
 def with_another_runner(scene: Scene) -> Scene:
@@ -124,19 +163,15 @@ def with_another_runner(scene: Scene) -> Scene:
     if len(scene.runners) == MAX_RUNNERS:
         raise InputError(f"A race has at most {MAX_RUNNERS} runners.")
     racing = {runner.optimizer.key for runner in scene.runners}
-    key = next(
-        key
-        for key in ("momentum", "adam", "cg", "newton", "nelder-mead", GradientDescent.key)
-        if key not in racing
-    )
-    return replace(scene, runners=(*scene.runners, Runner(OPTIMIZERS[key]()))).viewed(
-        focus=len(scene.runners)
-    )
+    rivals = ("momentum", "adam", "cg", "newton", "nelder-mead", GradientDescent.key)
+    runner = Runner(OPTIMIZERS[next(key for key in rivals if key not in racing)]())
+    return replace(scene, runners=(*scene.runners, runner)).viewed(focus=len(scene.runners))
 
 
 def without_runner(scene: Scene, at: int) -> Scene:
     runners = tuple(runner for place, runner in enumerate(scene.runners) if place != at)
-    return replace(scene, runners=runners).viewed(focus=scene.view.focus - (0 <= at < scene.view.focus))
+    focus = scene.view.focus
+    return replace(scene, runners=runners).viewed(focus=focus - 1 if 0 <= at < focus else focus)
 
 
 def with_step_sizes(scene: Scene, sizes: list[float]) -> Scene:

@@ -24,7 +24,12 @@ EXAMPLES = {
     "Palmer penguins": Scene(built_in("penguins")),
     "Mauna Loa CO₂": Scene(built_in("co2"), Polynomial(2)),
     "A wave to tune": Scene(
-        sampled(Sample("fast-wave")), kind="model", box=(-1, 3, 0, 4), start=(0.3, 1.6), steps=2000
+        sampled(Sample("fast-wave")),
+        kind="model",
+        box=(-1, 3, 0, 4),
+        start=(0.3, 1.6),
+        steps=2000,
+        standardize=False,
     ),
     **{
         f"Landscape: {name}": Scene(
@@ -41,7 +46,7 @@ EXAMPLES["Landscape: Rosenbrock"] = replace(
 
 def example_shown(scene: Scene) -> str | None:
     """The example that `scene` is, if it has not been changed."""
-    bare = replace(scene, points=FIRST_VISIT.points) if scene.kind == "landscape" else scene
+    bare = replace(scene, points=FIRST_VISIT.points) if not scene.uses_points else scene
     return next(
         (
             name

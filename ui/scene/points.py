@@ -1,123 +1,334 @@
-"""The points of a scene: a frozen table of numbers, with its column names and where it came from."""
+"""The points of a scene: a sheet, and the pick of its columns and rows. Edits are written to the sheet."""
 
-import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core import InputError
 from core.bases import MAX_WEIGHTS
 from core.lazy import lazy
-from core.numerics.arrays import LARGEST, Array, Indices
+from core.numerics.arrays import Array, Flags, Indices
 from core.samples import Sample
+from ui.scene.sheet import MAX_GROUPS, MAX_NAME, Column, Sheet, digest_of
+from ui.scene.sheet import MAX_POINTS as MAX_POINTS
+from ui.text.numbers import cell_text
 
-MAX_POINTS = 1_000_000
-MAX_NAME = 200
 MOST_DRAWN = 2000
 """With more points than this, charts draw a sample and points cannot be dragged."""
+MOST_LEFT_OUT = 200
+ROW_NUMBER = -1
+"""Stands for a column that counts the sheet's rows from 1."""
+MEASURED = frozenset({"penguins", "co2"})
+"""The built-in data sets that somebody measured."""
 
 
-@dataclass(frozen=True, eq=False)
-class Points:
-    table: Array
-    """A row for each point: its inputs, then y. A blank cell is NaN, and its row stays out of the fit."""
-    names: tuple[str, ...] = ("x", "y")
-    dates: tuple[bool, ...] = ()
-    """For each input, whether it counts days since 1970-01-01."""
-    recipe: str | Sample | None = None
-    """The built-in data set or the sample that these are, until they are edited."""
-    uploaded: bool = False
-    """Rows from a user's file are private: they enter a link only on request."""
-    awaited: str = ""
-    """The digest of rows that an address refers to but does not hold. The table is empty meanwhile."""
+@dataclass(frozen=True)
+class Pick:
+    """Columns and rows, by their places in the sheet."""
 
-    def __post_init__(self) -> None:
-        table = np.array(self.table, dtype=np.float64, order="F")
-        if (
-            table.ndim != 2
-            or table.shape[1] != len(self.names)
-            or not 2 <= len(self.names) <= MAX_WEIGHTS + 1
-        ):
-            raise InputError(f"Points need a y and 1 to {MAX_WEIGHTS} inputs, each with a name.")
-        if len(table) > MAX_POINTS:
-            raise InputError(f"There are {len(table):,} points; the limit is {MAX_POINTS:,}.")
-        for name, column in zip(self.names, table.T, strict=True):
-            if len(name) > MAX_NAME:
-                raise InputError(f"A column's name can have at most {MAX_NAME} characters.")
-            if np.any(np.abs(column) > LARGEST):
-                raise InputError(f"{name} holds a number larger than {LARGEST:g}.")
-            column[np.isnan(column)] = np.nan  # One spelling of NaN, so that equal points have one digest.
-        table.flags.writeable = False
-        object.__setattr__(self, "table", table)
-        object.__setattr__(self, "dates", tuple(map(bool, self.dates)) or (False,) * self.inputs)
-        if len(self.dates) != self.inputs:
-            raise InputError("Each input must be marked as a date or not.")
+    x: tuple[int, ...] = (0,)
+    y: int = 1
+    sigma: int | None = None
+    group: int | None = None
+    filter: int | None = None
+    kept: tuple[int, ...] = ()
+    """The labels of the text column `filter` whose rows are used. None of them means all."""
+    left_out: tuple[int, ...] = ()
+    """Rows that are drawn but not fitted."""
 
     @classmethod
-    def of(cls, *arguments: Any, **more: Any) -> "Points":
-        return cls(*arguments, **more)
+    def plain(cls, columns: int) -> "Pick":
+        """The last column against all the others."""
+        return cls(tuple(range(columns - 1)), columns - 1)
+
+    @property
+    def columns(self) -> tuple[int, ...]:
+        """Those that a point is made of: its inputs, y, and then its uncertainty and group if it has them."""
+        return (*self.x, self.y, *(at for at in (self.sigma, self.group) if at is not None))
+
+
+class Awaited(NamedTuple):
+    """Points that an address refers to but does not hold."""
+
+    fingerprint: str
+    pick: Pick
+
+
+@dataclass(frozen=True)
+class Points:
+    sheet: Sheet
+    pick: Pick
+    awaited: Awaited | None = None
+    """The sheet is empty meanwhile."""
+
+    def __post_init__(self) -> None:
+        pick, count = self.pick, len(self.sheet.columns)
+        if not 1 <= len(pick.x) <= MAX_WEIGHTS:
+            raise InputError(f"Choose at least one column as x, and at most {MAX_WEIGHTS}.")
+        others = [at for at in (pick.y, pick.sigma, pick.group, pick.filter) if at is not None]
+        if not (all(0 <= at < count for at in others) and all(ROW_NUMBER <= at < count for at in pick.x)):
+            raise InputError("The table has no such column.")
+        if len({*pick.x, pick.y}) <= len(pick.x):
+            raise InputError("No column can be an input twice, or both an input and y.")
+        if len(pick.left_out) > MOST_LEFT_OUT:
+            raise InputError(f"At most {MOST_LEFT_OUT} points can be left out. Remove or filter the others.")
+        self._check_columns()
+
+    def _check_columns(self) -> None:
+        pick = self.pick
+        for at in (*pick.x, pick.sigma):
+            if at is not None and self.column(at).labels:
+                raise InputError(f"{self.column(at).name} holds text, and numbers or dates are needed.")
+        for at in pick.columns:
+            self.column(at).check_size()
+        if pick.kept and not len(self.rows) and len(self.sheet):
+            raise InputError("The filter leaves no rows. Keep at least one of its values.")
+        if len(self._class_codes) > 2:
+            raise InputError(
+                f"{self.names[-1]} has {len(self._class_codes)} values, and a y of text needs two. "
+                "Filter the rows by it first, and keep two."
+            )
+        if len(self.group_names) > MAX_GROUPS:
+            raise InputError(f"That makes {len(self.group_names)} groups; the limit is {MAX_GROUPS}.")
+
+    @classmethod
+    def of(
+        cls, table: ArrayLike, names: Sequence[str] = ("x", "y"), dates: Sequence[bool] = (), **source: Any
+    ) -> "Points":
+        """From rows of inputs and then y. `dates` marks the inputs, and `source` goes to the Sheet."""
+        values = np.array(table, dtype=np.float64)
+        if values.ndim != 2 or values.shape[1] != len(names) or not 2 <= len(names) <= MAX_WEIGHTS + 1:
+            raise InputError(f"Points need a y and 1 to {MAX_WEIGHTS} inputs, each with a name.")
+        if len(dates) not in (0, len(names) - 1):
+            raise InputError("Each input must be marked as a date or not.")
+        columns = (Column(name, values[:, at], any(dates[at : at + 1])) for at, name in enumerate(names))
+        return cls(Sheet(tuple(columns), **source), Pick.plain(len(names)))
+
+    def column(self, at: int) -> Column:
+        return self._row_numbers if at == ROW_NUMBER else self.sheet.columns[at]
+
+    @lazy
+    def _row_numbers(self) -> Column:
+        return Column("row", np.arange(1.0, len(self.sheet) + 1))
+
+    @lazy
+    def rows(self) -> Indices:
+        """Each point's row in the sheet."""
+        if self.pick.filter is None or not self.pick.kept:
+            return np.arange(len(self.sheet))
+        return np.flatnonzero(np.isin(self.column(self.pick.filter).values, self.pick.kept))
+
+    def values(self, at: int) -> Array:
+        """A column's value at each point."""
+        values = self.column(at).values
+        return values if len(self.rows) == len(values) else values[self.rows]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @lazy
+    def table(self) -> Array:
+        """A row for each point: its inputs, then y. A blank cell is NaN, and a y of text is 0 or 1."""
+        table = np.array([self.values(at) for at in (*self.pick.x, self.pick.y)]).T
+        if self.classes:
+            known = ~np.isnan(table[:, -1])
+            table[known, -1] = np.searchsorted(self._class_codes, table[known, -1])
+        table.flags.writeable = False
+        return table
+
+    @lazy
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.column(at).name for at in (*self.pick.x, self.pick.y))
+
+    @lazy
+    def dates(self) -> tuple[bool, ...]:
+        """For each input, whether it counts days since 1970-01-01."""
+        return tuple(self.column(at).date for at in self.pick.x)
 
     @property
     def inputs(self) -> int:
-        return len(self.names) - 1
+        return len(self.pick.x)
 
-    def __len__(self) -> int:
-        return len(self.table)
+    @property
+    def recipe(self) -> str | Sample | None:
+        return self.sheet.recipe
+
+    @property
+    def uploaded(self) -> bool:
+        return self.sheet.uploaded
+
+    @property
+    def real(self) -> bool:
+        """Whether these are measurements, which a stray click must not change."""
+        return self.uploaded or self.recipe in MEASURED
+
+    @property
+    def sigma(self) -> Array | None:
+        return None if self.pick.sigma is None else self.values(self.pick.sigma)
+
+    def _distinct(self, at: int) -> Array:
+        values = self.values(at)
+        return np.unique(values[~np.isnan(values)])
 
     @lazy
-    def digest(self) -> str:
-        """Tells these numbers and names from any others, and gives nothing away about them."""
-        digest = hashlib.sha256(repr((self.names, self.dates)).encode())
-        digest.update(self.table.T.astype("<f8", copy=False).data if len(self) else b"")
-        return digest.hexdigest()[:16]
+    def _class_codes(self) -> Array:
+        labels = self.column(self.pick.y).labels
+        if len(labels) <= 2:
+            return np.arange(float(len(labels)))
+        if self.pick.filter == self.pick.y and self.pick.kept:
+            return np.unique(np.clip(np.array(self.pick.kept, dtype=np.float64), 0, len(labels) - 1))
+        return self._distinct(self.pick.y)
 
-    def _identity(self) -> tuple[object, ...]:
-        return self.digest, self.recipe, self.uploaded, self.awaited
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The labels that 0 and 1 stand for, if y is text."""
+        return tuple(self.column(self.pick.y).labels[int(code)] for code in self._class_codes)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Points) and self._identity() == other._identity()
+    @lazy
+    def _group_values(self) -> Array:
+        return np.empty(0) if self.pick.group is None else self._distinct(self.pick.group)
 
-    def __hash__(self) -> int:
-        return hash(self._identity())
+    @lazy
+    def group_names(self) -> tuple[str, ...]:
+        if self.pick.group is None:
+            return ()
+        column = self.column(self.pick.group)
+        if column.labels:
+            return tuple(column.labels[int(code)] for code in self._group_values)
+        return tuple(cell_text(value, column.date) for value in self._group_values[: 10 * MAX_GROUPS])
+
+    @lazy
+    def groups(self) -> Indices | None:
+        """Each point's place in `group_names`, or −1 for a blank."""
+        if self.pick.group is None:
+            return None
+        values = self.values(self.pick.group)
+        return np.where(np.isnan(values), -1, np.searchsorted(self._group_values, values))
+
+    @lazy
+    def blank(self) -> Flags:
+        """Whether each point lacks a cell that the fit needs."""
+        return np.asarray(np.any([np.isnan(self.values(at)) for at in self.pick.columns], axis=0))
 
     @lazy
     def blank_rows(self) -> Indices:
-        return np.flatnonzero(np.isnan(self.table).any(axis=1))
+        return np.flatnonzero(self.blank)
 
-    def with_cells(self, row: int, column: int, cells: Sequence[Sequence[float]]) -> "Points":
-        """A block of cells written from (row, column) on. The table grows to take it."""
-        width = max(map(len, cells), default=0)
+    @lazy
+    def left_out(self) -> Flags:
+        return np.isin(self.rows, self.pick.left_out)
+
+    @lazy
+    def usable(self) -> Indices:
+        """The points that a fit may use."""
+        return np.flatnonzero(~(self.blank | self.left_out))
+
+    @lazy
+    def fingerprint(self) -> str:
+        """Names the complete points in an address that may not hold them."""
+        if self.awaited:
+            return self.awaited.fingerprint
+        complete = self.table[~self.blank] if len(self.blank_rows) else self.table
+        return digest_of((self.names, self.dates), np.ascontiguousarray(complete.T, dtype="<f8").tobytes())
+
+    def picked(self, **changes: Any) -> "Points":
+        return Points(self.sheet, replace(self.pick, **changes))
+
+    def with_cells(
+        self,
+        row: int,
+        column: int,
+        cells: Sequence[Sequence[float]],
+        new_rows: Mapping[int, float] | None = None,
+    ) -> "Points":
+        """A block written from (row, column) on, across `pick.columns`. The sheet grows to take it.
+
+        `new_rows` has the values that added rows get in the sheet's other columns.
+        """
+        pick, width = self.pick, max(map(len, cells), default=0)
         if not (0 <= row <= len(self) and column >= 0):
             raise InputError("That cell is no longer in the table.")
-        if column + width > len(self.names):
-            raise InputError(f"That is {width} columns, and there is room for {len(self.names) - column}.")
-        added = np.full((max(row + len(cells) - len(self), 0), len(self.names)), np.nan)
-        table = np.vstack([self.table, added])
-        for at, values in enumerate(cells, row):
-            table[at, column : column + len(values)] = values
-        return self._edited(table)
+        if column + width > len(pick.columns):
+            raise InputError(f"That is {width} columns, and there is room for {len(pick.columns) - column}.")
+        added, filler = max(row + len(cells) - len(self), 0), dict(new_rows or {})
+        if pick.filter is not None and pick.kept:
+            filler[pick.filter] = pick.kept[0]
+        rows = np.append(self.rows[row : row + len(cells)], len(self.sheet) + np.arange(added))
+        changed = {
+            at: np.append(old.values, np.full(added, filler.get(at, np.nan)))
+            for at, old in enumerate(self.sheet.columns)
+            if added or at in pick.columns[column : column + width]
+        }
+        for sheet_row, values in zip(rows, cells, strict=True):
+            for at, value in zip(pick.columns[column:], values, strict=False):
+                if at != ROW_NUMBER:
+                    changed[at][sheet_row] = self._class_code(value) if at == pick.y else value
+        return self._with_values(changed)
+
+    def _class_code(self, y: float) -> float:
+        if not self.classes or np.isnan(y):
+            return y
+        return float(self._class_codes[-1 if y >= 0.5 else 0])
+
+    def with_point(self, row: int, at: Sequence[float]) -> "Points":
+        """A point moved or, one past the last, added. That takes its nearest neighbour's uncertainty and group."""
+        inherited = {}
+        if row == len(self) and len(self.usable) and at:
+            nearest = self.usable[np.abs(self.table[self.usable, 0] - at[0]).argmin()]
+            inherited = {c: float(self.values(c)[nearest]) for c in self.pick.columns[self.inputs + 1 :]}
+        return self.with_cells(row, 0, [at], inherited)
 
     def with_names(self, column: int, names: Sequence[str]) -> "Points":
         """The columns from `column` on, renamed."""
-        renamed = list(self.names)
-        renamed[column : column + len(names)] = (name[:MAX_NAME] for name in names)
-        return replace(self, names=tuple(renamed), recipe=None)
+        renamed = dict(zip(self.pick.columns[column:], names, strict=False))
+        columns = [
+            replace(old, name=renamed[at][:MAX_NAME]) if at in renamed else old
+            for at, old in enumerate(self.sheet.columns)
+        ]
+        return Points(self.sheet.edited(columns), self.pick)
 
     def without(self, row: int) -> "Points":
-        return self._edited(np.delete(self.table, row, axis=0)) if 0 <= row < len(self) else self
+        if not 0 <= row < len(self):
+            return self
+        gone = int(self.rows[row])
+        columns = [replace(old, values=np.delete(old.values, gone)) for old in self.sheet.columns]
+        pick = replace(self.pick, left_out=after_removing(self.pick.left_out, gone))
+        return Points(self.sheet.edited(columns), pick if len(self) > 1 else replace(pick, kept=()))
 
     def cleared(self) -> "Points":
-        return self._edited(self.table[:0])
+        columns = [replace(old, values=np.empty(0)) for old in self.sheet.columns]
+        return Points(self.sheet.edited(columns), replace(self.pick, kept=(), left_out=()))
 
-    def _edited(self, table: Array) -> "Points":
-        return replace(self, table=table, recipe=None, awaited="")
+    def _with_values(self, changed: Mapping[int, Array]) -> "Points":
+        columns = [
+            replace(old, values=changed[at]) if at in changed else old
+            for at, old in enumerate(self.sheet.columns)
+        ]
+        return Points(self.sheet.edited(columns), self.pick)
+
+
+def after_removing(rows: tuple[int, ...], gone: int) -> tuple[int, ...]:
+    """The same rows of a sheet, once the row `gone` is no longer in it."""
+    return tuple(row - 1 if row > gone else row for row in rows if row != gone)
 
 
 def sampled(sample: Sample) -> Points:
-    return Points(np.column_stack(sample.points()), recipe=sample)
+    return Points.of(np.column_stack(sample.points()), recipe=sample)
 
 
-def awaiting(digest: str) -> Points:
-    return Points(np.empty((0, 2)), awaited=digest)
+NO_POINTS = Points.of(np.empty((0, 2)))
+
+
+def awaiting(awaited: Awaited) -> Points:
+    return replace(NO_POINTS, awaited=awaited)
+
+
+def found_in(sheet: Sheet, awaited: Awaited) -> Points | None:
+    try:
+        points = Points(sheet, awaited.pick)
+    except InputError:
+        return None
+    return points if points.fingerprint == awaited.fingerprint else None

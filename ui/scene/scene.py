@@ -1,6 +1,6 @@
 """The Scene: one frozen, checked value that holds everything a person chose."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from core import LANDSCAPES, Basis, GradientDescent, InputError, Linear, Optimizer
@@ -8,13 +8,24 @@ from core.bases import MAX_WEIGHTS
 from core.descent import BATCH_SIZE, SCHEDULE, SEED, STEPS
 from core.formula import MAX_LENGTH
 from core.linear.regression import LASSO, RIDGE
+from core.losses import Loss, Squared
+from core.numerics.arrays import LARGEST
 from core.optimizers import Stepped
 from core.settings import Configurable, declared, setting
 from ui.scene.data_sets import built_in
+from ui.scene.descent_view import DESCENT_TABS, DescentView
+from ui.scene.descent_view import MAX_RUNNERS as MAX_RUNNERS
+from ui.scene.descent_view import MAX_STEPS as MAX_STEPS
+from ui.scene.fit_view import FIT_TABS, FitView
 from ui.scene.points import Points
 
-MAX_RUNNERS = 6
-MAX_STEPS = 20_000
+MAX_PINS = 4
+MAX_PARAMETERS = 24
+MODEL_FIELDS = (
+    *("kind", "basis", "model", "parameters", "loss", "intercept", "standardize", "average"),
+    *("ridge", "lasso", "log_y", "grouping"),
+)
+"""What tells one fit from another on the same points."""
 
 
 @dataclass(frozen=True)
@@ -43,74 +54,39 @@ class Runner(Configurable):
 
 
 @dataclass(frozen=True)
-class View(Configurable):
+class View(FitView, DescentView):
     """How a scene is shown. None of it changes a run."""
 
-    focus: int = setting(
-        0, "Runner", "The runner that the controls and the equation are for.", high=MAX_RUNNERS - 1
-    )
-    pause: int | None = setting(
-        None, "Paused at", "The step at which the scene opens, paused.", int, high=MAX_STEPS
-    )
-    residuals: str = setting(
-        "none",
-        "Residuals",
-        "How far each point is from the curve. The fit makes the squares' total area least.",
-        choices={"none": "Hidden", "lines": "Lines", "squares": "Squares"},
-    )
-    parts: bool = setting(False, "Basis functions", "Each term times its weight. They add up to the curve.")
-    bands: bool = setting(
-        False, "95% bands", "Where the true curve (inner band) and a new point (outer) should lie."
-    )
-    versus: bool = setting(False, "Predicted against actual", "A flat view in place of the 3D plane.")
-    relief: bool = setting(False, "3D", "The loss as a surface that you can turn.")
-    equal: bool = setting(
-        False, "Equal scale", "One unit is as long across as up, so right angles look right."
-    )
-    plane: str = setting(
-        "path",
-        "Cut",
-        "With more than two weights, the surface is a flat cut through the minimum.",
-        choices={
-            "path": "Plane that holds most of the path",
-            "curvature": "Flattest and steepest directions",
-            "pair": "A pair of weights",
-        },
-    )
-    across: int = setting(0, "Across", "The weight on the horizontal axis.", high=MAX_WEIGHTS - 1)
-    up: int = setting(1, "Up", "The weight on the vertical axis.", high=MAX_WEIGHTS - 1)
-    basins: bool = setting(False, "Basin map", "Colours each start by where this runner ends up from it.")
-    count: str = setting(
-        "steps",
-        "Count",
-        "Cost is in passes over the data, which is fair to methods with cheap steps.",
-        choices={"steps": "Steps", "cost": "Cost"},
-    )
-    above: bool = setting(
-        False, "Above the minimum", "Subtracts the lowest loss, which shows the last digits arriving."
+    mode: str = setting(
+        "descent",
+        "View",
+        "Fit shows the answer. Descent shows the way to it.",
+        choices={"fit": "Fit", "descent": "Descent"},
     )
     panel: str = setting(
-        "none",
-        "Details",
-        "What is open under the charts.",
-        choices={
-            "none": "Nothing",
-            "points": "Points",
-            "result": "Exact fit",
-            "hand": "By hand",
-            "rule": "This step",
-            "sweep": "Step size",
-            "weights": "Weights",
-            "overfitting": "Overfitting",
-        },
+        "none", "Details", "The tab that is open.", choices={"none": "Nothing"} | FIT_TABS | DESCENT_TABS
     )
-    code: bool = setting(False, "Show the code", "The optimizer's own source.")
-    penalty: str = setting(
-        "ridge", "Penalty", "The penalty that the charts vary.", choices={"ridge": "Ridge", "lasso": "Lasso"}
-    )
-    predict: tuple[float, ...] | None = setting(
-        None, "Predict at", "An x at which to read the exact fit.", tuple, low=1, high=MAX_WEIGHTS
-    )
+
+
+@dataclass(frozen=True)
+class Parameter(Configurable):
+    """What is known beforehand about one parameter of a formula."""
+
+    name: str
+    fixed: float | None = setting(None, "Fixed at", "Holds it at this value.", float, low=-LARGEST)
+    low: float | None = setting(None, "At least", "The fit keeps it above this.", float, low=-LARGEST)
+    high: float | None = setting(None, "At most", "The fit keeps it below this.", float, low=-LARGEST)
+    start: float | None = setting(None, "Start", "Where the fit begins to look.", float, low=-LARGEST)
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A fit that is kept for comparison. It is fitted to the scene's points as they are now."""
+
+    choices: "Scene"
+    """Holds the fields in MODEL_FIELDS, and defaults for the rest."""
+    x: tuple[int, ...]
+    left_out: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -119,36 +95,59 @@ class Scene(Configurable):
     basis: Basis = field(default_factory=Linear)
     runners: tuple[Runner, ...] = (Runner(),)
     view: View = field(default_factory=View)
+    loss: Loss = field(default_factory=Squared)
+    parameters: tuple[Parameter, ...] = ()
+    pins: tuple[Pin, ...] = ()
 
     kind: str = setting(
         "basis",
         "Kind",
-        "What descent works on.",
-        choices={"basis": "Basis", "model": "Nonlinear formula", "landscape": "Landscape f(x, y)"},
+        "A basis adds up fixed terms. A formula is any curve. A landscape is a bare height, with no points.",
+        choices={"basis": "Basis", "model": "Formula", "landscape": "Landscape"},
     )
     intercept: bool = setting(
         True, "Intercept", "A constant term. Without it a line goes through the origin."
     )
     standardize: bool = setting(
-        True, "Standardize", "Centre and scale x first. The fit is the same; the valley is rounder."
+        True,
+        "Standardize",
+        "Descend in scaled units, where the valley is rounder. The fit is the same, unless there is a penalty: that then acts on the scaled weights.",
     )
-    average: bool = setting(True, "Average the loss", "Divide the squared error by the number of points.")
+    average: bool = setting(True, "Average the loss", "Divide the loss by the number of points.")
     ridge: float = declared(RIDGE)
     lasso: float = declared(LASSO)
     test: float = setting(
         0.0, "Test share", "The share of points kept out of the fit, to test it on.", high=0.9
     )
     model: str = setting(
-        "a*sin(b*x)", "y =", "A formula in x with one or two letters to fit.", high=MAX_LENGTH
+        "a*sin(b*x)",
+        "y =",
+        "A formula in x, or in your columns' names. Every other name is fitted.",
+        high=MAX_LENGTH,
+    )
+    log_y: bool = setting(
+        False,
+        "Fit to ln y",
+        "Fits the logarithm of y, as a spreadsheet's trendline does: errors count as shares.",
+    )
+    absolute: bool = setting(
+        False, "Error bars are absolute", "They are true standard deviations, and not only relative weights."
+    )
+    grouping: str = setting(
+        "pooled",
+        "Fit the groups",
+        "One curve for all, one curve shifted for each group, or a curve of its own for each.",
+        choices={"pooled": "Pooled", "offset": "Offsets", "separate": "Separate"},
     )
     landscape: str = setting(
         LANDSCAPES["Himmelblau"].formula, "f(x, y) =", "The height at each x and y.", high=MAX_LENGTH
     )
     ascend: bool = setting(False, "Climb to a peak", "Gradient ascent: follow the slope up instead of down.")
-    box: tuple[float, ...] = setting(
-        (-5.0, 5.0, -5.0, 5.0),
+    box: tuple[float, ...] | None = setting(
+        None,
         "Range",
-        "What is drawn and searched: low and high across, then low and high up.",
+        "What the surface shows: low and high across, then low and high up.",
+        tuple,
         low=4,
         high=4,
     )
@@ -172,8 +171,15 @@ class Scene(Configurable):
         choices={"step": "the step size", "start": "the start", "runner": "the optimizer and its settings"},
     )
 
+    title: str = setting("", "Title", "A heading for whoever opens this scene.", high=80)
+    note: str = setting("", "Note", "A few sentences for whoever opens this scene.", high=600)
+
     def __post_init__(self) -> None:
         super().__post_init__()
+        if len(self.pins) > MAX_PINS:
+            raise InputError(f"At most {MAX_PINS} fits can be pinned. Remove one first.")
+        if len(self.parameters) > MAX_PARAMETERS:
+            raise InputError(f"At most {MAX_PARAMETERS} parameters can be fixed, bounded or given a start.")
         if not 1 <= len(self.runners) <= MAX_RUNNERS:
             raise InputError(f"A race has 1 to {MAX_RUNNERS} runners.")
         if self.view.focus >= len(self.runners):
@@ -195,5 +201,20 @@ class Scene(Configurable):
     def viewed(self, **changes: Any) -> "Scene":
         return replace(self, view=replace(self.view, **changes))
 
+    def as_pin(self) -> Pin:
+        choices = Scene(**{name: getattr(self, name) for name in MODEL_FIELDS})
+        return Pin(choices, self.points.pick.x, self.points.pick.left_out)
+
+    def pinned(self, at: int) -> "Scene":
+        """This scene with the model, inputs and left-out rows of a pin."""
+        pin, points = self.pins[at], self.points
+        if (pin.x, pin.left_out) != (points.pick.x, points.pick.left_out):
+            points = points.picked(x=pin.x, left_out=pin.left_out)
+        model = {name: getattr(pin.choices, name) for name in MODEL_FIELDS}
+        return replace(self, points=points, pins=(), start=None, box=None, **model)
+
+    def differs_in(self, other: "Scene") -> set[str]:
+        return {each.name for each in fields(self) if getattr(self, each.name) != getattr(other, each.name)}
+
     def same_experiment(self, other: "Scene") -> bool:
-        return replace(self, view=View()) == replace(other, view=View())
+        return self.differs_in(other) <= {"view", "pins", "title", "note"}

@@ -7,15 +7,15 @@ from contextlib import contextmanager
 import streamlit as st
 
 from core.numerics.arrays import Progress
-from ui.experiment.experiment import Reporter
+from ui.experiment.workbench import Reporter
 
 _QUIET_SECONDS = 0.25
 
 
 @contextmanager
-def reporter(name: str) -> Iterator[Reporter]:
+def reporter() -> Iterator[Reporter]:
     """Each update is also the moment at which Streamlit drops the work for a newer edit."""
-    bar, due = st.container(key=f"progress-{name}").empty(), time.monotonic() + _QUIET_SECONDS
+    bar, due = st.container(key="progress").empty(), time.monotonic() + _QUIET_SECONDS
 
     def report(work: str) -> Progress:
         def progress(share: float) -> None:

@@ -1,73 +1,124 @@
-"""One visitor's state: the Scene, the Scenes before it, and what is open around it."""
+"""One visitor's state: what is on show, what Undo brings back, and what is on its way to the browser."""
 
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from core import InputError
+from core.numerics.arrays import Progress, no_progress
 from ui.experiment.experiment import Experiment
 from ui.experiment.memo import Memo
-from ui.lessons import LESSONS
+from ui.experiment.races import still_racing
+from ui.experiment.workbench import Reporter
+from ui.lessons.lesson import Lesson, Place
 from ui.scene import edits
 from ui.scene.examples import FIRST_VISIT
-from ui.scene.points import Points
+from ui.scene.points import Points, found_in
 from ui.scene.scene import Scene
+from ui.scene.sheet import Sheet, bytes_held
+from ui.session.parcels import Outbox
+from ui.show.controls import Refusal
 
-if TYPE_CHECKING:
-    from ui.session.sharing import Download, ShareRequest
-    from ui.session.uploads import Upload
-
-MOST_KEPT_BYTES = 48_000_000
-"""Larger tables are not sent to the browser to keep against a reload."""
 _MOST_UNDOS = 100
-_MOST_UNDO_BYTES = 200_000_000
 
 Cue = Literal["play", "end"]
 """How the stage shows a new run: played from the start, or whole at once, as during a drag."""
 
 
-class Moment(NamedTuple):
+class Setup(NamedTuple):
+    """What the host knows."""
+
+    most_file_bytes: int = 100_000_000
+    """The largest upload. The memory for Undo and the reader's limits scale with it."""
+    embedded: bool = False
+    site: str = ""
+    """The address of a published static site, to which shared links should lead."""
+
+
+@dataclass(frozen=True)
+class Moment:
     """What Undo brings back."""
 
     scene: Scene
-    lesson: tuple[str, int] | None = None
-    own_scene: Scene | None = None
-
-
-@dataclass
-class Session:
-    scene: Scene = FIRST_VISIT
-    lesson: tuple[str, int] | None = None
+    place: Place | None = None
     own_scene: Scene | None = None
     """What the visitor had before the lesson."""
-    past: list[Moment] = field(default_factory=list)
-    future: list[Moment] = field(default_factory=list)
-    memo: Memo = field(default_factory=Memo)
-    notice: str = ""
-    """Why the last thing asked for was not done."""
-    take: int = 0
-    """Counts the runs shown, so that the stage can tell a new run from a new view of the old one."""
-    cue: Cue = "play"
-    gesture: str = ""
-    """The drag under way or just ended. All its edits make one step to undo."""
-    dragging: bool = False
-    heard: tuple[str, int] = ("", 0)
-    """The page that last sent gestures, and the number of its last one."""
-    addressed: tuple[Scene, tuple[str, int] | None] | None = None
-    """The scene and the lesson that the address bar stands for."""
-    awaiting: Scene | None = None
-    """The scene of an address that did not hold its rows. It comes back if they do."""
-    wanted: str = ""
-    """A new value asks the browser for the points that it kept."""
-    kept: str = ""
-    """The digest of the points that the browser holds against a reload."""
-    upload: "Upload | None" = None
-    table_page: int = 0
-    share: "ShareRequest | None" = None
-    downloads: "dict[str, Download]" = field(default_factory=dict)
-    """The files that the browser has yet to save, by kind."""
+    my_table: Scene | None = None
+    """The last scene with the visitor's own points, to go back to from an example."""
+    draft: Lesson | None = None
+    """The lesson that the visitor is making."""
+    drafting: int | None = None
+    """The beat of the draft that is being edited: −1 for none yet, and None while the editor is closed."""
+    edited: bool = field(default=False, compare=False)
+    """Whether it was left by an edit. Undoing that stays in the view and the tab that are open."""
+    cache: dict[str, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        lessons = [lesson for lesson in (self.place and self.place.lesson, self.draft) if lesson]
+        beats = [beat.scene for lesson in lessons for beat in lesson.beats]
+        return [scene.points.sheet for scene in (self.scene, self.my_table, self.own_scene, *beats) if scene]
+
+
+def _silent(_: str) -> Progress:
+    return no_progress
+
+
+class Session:
+    def __init__(self, scene: Scene = FIRST_VISIT, setup: Setup = Setup()) -> None:  # noqa: B008 (frozen)
+        self.token = secrets.token_hex(6)
+        """A page that knew another token has lost its session, and hands back what it kept."""
+        self.setup = setup
+        self.now = Moment(scene)
+        self.past: list[Moment] = []
+        self.future: list[Moment] = []
+        self.memo = Memo()
+        self.words = Memo()
+        """For a beat's text, which other points do not outdate."""
+        self.report: Reporter = _silent
+        self.notice = ""
+        """Why the last thing asked for was not done, or what was assumed."""
+        self.refusal: Refusal | None = None
+        self.take = 0
+        """Counts the runs shown, so that the stage can tell a new run from a new view of the old one."""
+        self.visits = 0
+        """Counts the scenes opened, each of which gets an entry in the browser's history."""
+        self.cue: Cue = "play"
+        self.drag = ""
+        """The drag under way or just ended. All its edits make one step to undo."""
+        self.dragging = False
+        self.heard: dict[str, int] = {}
+        """For each sender, the number of the last gesture that was applied."""
+        self.addressed: tuple[Scene, Place | None] | None = None
+        self.address: dict[str, str] = {}
+        """The query that the address bar should hold, for as long as `addressed` is on show."""
+        self.awaiting: Scene | None = None
+        """The scene of an address that did not hold its rows. It comes back if they do."""
+        self.outbox = Outbox()
+        self.opened: dict[str, Any] = {}
+        """What is open around the scene and needs Python to fill it, such as a dialog or a page of a table."""
+
+    @property
+    def scene(self) -> Scene:
+        return self.now.scene
+
+    @property
+    def place(self) -> Place | None:
+        return self.now.place
+
+    @property
+    def draft(self) -> Lesson | None:
+        return self.now.draft
+
+    @property
+    def own_scene(self) -> Scene:
+        """The scene on show or, in a lesson, the one before it."""
+        return self.now.own_scene or self.scene
+
+    def experiment(self) -> Experiment:
+        return Experiment(self.scene, self.memo, self.report, dragging=self.dragging)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -77,76 +128,70 @@ class Session:
         except InputError as error:
             self.notice = str(error)
 
-    def experiment(self) -> Experiment:
-        return Experiment(self.scene, self.memo)
-
-    @property
-    def own_points(self) -> Points:
-        return (self.own_scene or self.scene).points
-
-    def edit(self, scene: Scene, gesture: str = "", cue: Cue = "play") -> None:
-        """A change to the scene on show. One that breaks a challenge's rule ends the challenge."""
+    def edit(self, scene: Scene, drag: str = "", cue: Cue = "play", undoable: bool = False) -> None:
+        """A change to the scene on show. One of the view alone is no step to undo, unless it is `undoable`."""
         old = self.scene
         if old.goal and scene.goal and not edits.keeps_to_challenge(old, scene):
             scene = replace(scene, goal=None)
             self.notice = (
                 "That change is outside the challenge, so the challenge is over. Undo brings it back."
             )
+        scene = still_racing(old, scene)
+        if scene.differs_in(old) - (set() if undoable else {"view"}):
+            if not drag or drag != self.drag:
+                self._remember(replace(self.now, edited=True))
+            self.drag = drag
         if scene.same_experiment(old):
-            self.scene = scene
-            return
-        if not gesture or gesture != self.gesture:
-            self._remember(self._now)
-        self._show(self._now._replace(scene=scene.viewed(pause=None)), cue, gesture)
-
-    def open(self, scene: Scene) -> None:
-        """Another scene altogether. The visitor's own scene is then one undo away."""
-        self._remember(Moment(self.own_scene or self.scene))
-        self._show(Moment(scene))
-
-    def open_beat(self, name: str, beat: int) -> None:
-        if name not in LESSONS:
-            raise InputError(f"There is no lesson with that name. The lessons are {', '.join(LESSONS)}.")
-        beats = LESSONS[name].beats
-        beat = min(max(beat, 0), len(beats) - 1)
-        self._remember(self._now)
-        self._show(Moment(beats[beat].scene, (name, beat), self.own_scene or self.scene))
-
-    def leave_lesson(self) -> None:
-        self._remember(self._now)
-        self._show(Moment(self.own_scene or self.scene))
-
-    def arrive(self, scene: Scene | None, lesson: tuple[str, int] | None) -> None:
-        """Follow an address. Rows that it leaves out are looked for here, and then in the browser."""
-        if scene and scene.points.awaited:
-            moments = [self._now, *self.past, *self.future]
-            held = {s.points.digest: s.points for m in moments for s in (m.scene, m.own_scene) if s}
-            scene = replace(scene, points=held.get(scene.points.awaited, scene.points))
-        if lesson:
-            self.open_beat(*lesson)
-            self.scene = scene or self.scene
+            self._hold(replace(self.now, scene=scene))
         else:
-            self.open(scene or FIRST_VISIT)
-        self.awaiting = self.scene if self.scene.points.awaited else None
-        if self.awaiting or (lesson and not self.kept):
-            self.wanted = secrets.token_hex(4)
+            self._show(replace(self.now, scene=scene.viewed(pause=None)), cue, drag)
 
-    def receive(self, points: Points) -> None:
-        """The points that this browser tab kept."""
-        self.kept = points.digest
-        if self.scene.points.awaited == points.digest:
-            self.awaiting = None
-            self._show(self._now._replace(scene=replace(self.scene, points=points)))
-        elif self.own_scene == FIRST_VISIT:
-            self.own_scene = edits.with_points(Scene(), points)
+    def edit_draft(self, draft: Lesson | None, drafting: int | None) -> None:
+        if draft != self.draft:
+            self._remember(replace(self.now, edited=True))
+        self.now = replace(self.now, draft=draft, drafting=drafting)
 
-    def use(self, points: Points, same_source: bool = False) -> None:
+    def open(self, scene: Scene, place: Place | None = None) -> None:
+        """Another scene altogether, or a beat of a lesson. What was on show is then one undo away."""
+        if not (place and self.place and place.lesson == self.place.lesson):
+            self.visits += 1
+        self._remember(self.now)
+        self._show(replace(self.now, scene=scene, place=place, own_scene=self.own_scene if place else None))
+
+    def arrive(self, scene: Scene, place: Place | None = None) -> None:
+        """Follow an address. Rows that it leaves out are looked for in all that Undo and Redo can reach."""
+        if awaited := scene.points.awaited:
+            moments = [self.now, *reversed(self.past), *reversed(self.future)]
+            sheets = {id(sheet): sheet for moment in moments for sheet in moment.sheets if not sheet.recipe}
+            found = (found_in(sheet, awaited) for sheet in sheets.values())
+            scene = replace(scene, points=next((p for p in found if p is not None), scene.points))
+        first, visits = self.take == 0, self.visits
+        self.open(scene, place)
+        self.visits = visits  # The browser has this entry already.
+        self.awaiting = scene if scene.points.awaited else None
+        if first:
+            self.past.clear()
+
+    def use(self, points: Points) -> None:
         """Other data, in the visitor's own scene: a lesson that is open gives way."""
-        if self.awaiting and self.awaiting.points.awaited == points.digest:
-            self.open(replace(self.awaiting, points=points))
+        if not self.claim(points):
+            old = self.own_scene
+            self.open(still_racing(old, edits.with_points(old, points)))
+
+    def claim(self, points: Points) -> bool:
+        """Opens the scene that is waiting for these points, or for others on their sheet, if there is one."""
+        if not (self.awaiting and (awaited := self.awaiting.points.awaited)):
+            return False
+        found = points if points.fingerprint == awaited.fingerprint else found_in(points.sheet, awaited)
+        if found is not None:
+            self.open(replace(self.awaiting, points=found))
             self.awaiting = None
-        elif self.lesson or points != self.scene.points:
-            self.open(edits.with_points(self.own_scene or self.scene, points, same_source).viewed(pause=None))
+        return found is not None
+
+    def resume(self, past: list[Moment], now: Moment, take: int) -> None:
+        """Carry on from what a page kept of an earlier session."""
+        self.past, self.future, self.now, self.take = past, [], now, take
+        self.awaiting = self.scene if self.scene.points.awaited else None
 
     def undo(self) -> None:
         self._travel(self.past, self.future)
@@ -154,36 +199,39 @@ class Session:
     def redo(self) -> None:
         self._travel(self.future, self.past)
 
-    @property
-    def points_to_keep(self) -> Points | None:
-        """The visitor's own points, if the browser does not hold them yet."""
-        points = self.own_points
-        own = points.recipe is None and not points.awaited and points.digest != self.kept
-        return points if own and points.table.nbytes <= MOST_KEPT_BYTES and not self.dragging else None
-
-    @property
-    def _now(self) -> Moment:
-        return Moment(self.scene, self.lesson, self.own_scene)
-
     def _travel(self, source: list[Moment], behind: list[Moment]) -> None:
-        if source:
-            behind.append(self._now)
-            then = source.pop()
-            panel = (self if then.lesson == self.lesson else then).scene.view.panel
-            self._show(then._replace(scene=then.scene.viewed(panel=panel, pause=None)), "end")
+        if not source:
+            return
+        then = source.pop()
+        behind.append(replace(self.now, edited=then.edited))
+        scene, view = then.scene.viewed(pause=None), self.scene.view
+        if then.edited and scene.uses_points and self.scene.uses_points:
+            scene = scene.viewed(mode=view.mode, panel=view.panel)
+        self._show(replace(then, scene=scene, edited=False), "end")
 
     def _remember(self, moment: Moment) -> None:
         self.future.clear()
         self.past = [*self.past[1 - _MOST_UNDOS :], moment]
-        while len(self.past) > 1 and _bytes_held(self.past) > _MOST_UNDO_BYTES:
+        while len(self.past) > 1 and _bytes_held(self.past) > 2 * self.setup.most_file_bytes:
             del self.past[0]
 
-    def _show(self, moment: Moment, cue: Cue = "play", gesture: str = "") -> None:
+    def _hold(self, moment: Moment) -> None:
+        points, before = moment.scene.points, moment.my_table
+        own = points.recipe is None and len(points.sheet) > 0 and moment.place is None
+        # A point dragged in an example makes that the visitor's own, but is not worth a whole file.
+        if own and (points.uploaded or not (before and before.points.uploaded)):
+            moment = replace(moment, my_table=moment.scene)
+        self.now = moment
+
+    def _show(self, moment: Moment, cue: Cue = "play", drag: str = "") -> None:
         if moment.scene.points.names != self.scene.points.names:
-            self.table_page = 0
-        self.scene, self.lesson, self.own_scene = moment
-        self.cue, self.gesture, self.take = cue, gesture, self.take + 1
+            self.opened.pop("table page", None)
+        self._hold(moment)
+        self.cue, self.drag, self.take = cue, drag, self.take + 1
 
 
 def _bytes_held(moments: list[Moment]) -> int:
-    return sum({id(m.scene.points): m.scene.points.table.nbytes for m in moments}.values())
+    """Each moment's own table of the picked columns counts as well as the sheet that it may share."""
+    points = {id(moment.scene.points): moment.scene.points for moment in moments}.values()
+    picked = sum(8 * len(each) * (len(each.pick.columns) + 2) for each in points)
+    return picked + bytes_held(each.sheet for each in points)

@@ -1,7 +1,7 @@
-"""Addresses, and what the Share dialog offers: a link, its QR code, an embed snippet, and files."""
+"""What the Share dialog offers: a link, its QR code, an embed snippet, and files."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
@@ -12,9 +12,8 @@ from core import InputError
 from ui import links
 from ui.experiment.experiment import Experiment
 from ui.exports import page, script, tables
-from ui.lessons import LESSONS
-from ui.scene.scene import Scene
-from ui.session.session import Session
+from ui.lessons.lesson import Place
+from ui.session.address import query_of
 from ui.show.controls import control
 from ui.show.figures.chart import Spec
 from ui.show.figures.sweeps import measured_steps
@@ -34,13 +33,6 @@ class ShareRequest:
     with_rows: bool
 
 
-@dataclass(frozen=True)
-class Download:
-    number: int
-    name: str
-    data: bytes
-
-
 _FILES: dict[str, tuple[str, str, Callable[[Experiment], bytes]]] = {
     "scene": (
         "Scene file",
@@ -55,29 +47,12 @@ _FILES: dict[str, tuple[str, str, Callable[[Experiment], bytes]]] = {
 }
 
 
-def download(experiment: Experiment, kind: str, number: int) -> Download:
+def export(experiment: Experiment, kind: str) -> tuple[str, Iterable[bytes]]:
+    """A file's name and its parts."""
     if kind not in _FILES:
         raise InputError("There is no such export.")
     _, name, make = _FILES[kind]
-    return Download(number, name, make(experiment))
-
-
-def address(scene: Scene, lesson: tuple[str, int] | None, with_rows: bool = False) -> dict[str, str]:
-    """The query that opens `scene`. A lesson's beat that is as written needs only its name."""
-    if lesson is None:
-        return links.to_query(scene, with_rows)
-    name, beat = lesson
-    place = {"lesson": name} | ({"beat": str(beat + 1)} if beat else {})
-    return place if scene == LESSONS[name].beats[beat].scene else place | links.to_query(scene, with_rows)
-
-
-def open_address(session: Session, query: Mapping[str, str]) -> None:
-    with session.attempt():
-        beat = query.get("beat", "1")
-        at = int(beat) - 1 if beat.isdecimal() and len(beat) < 4 else 0
-        session.arrive(links.from_query(query), (query["lesson"], at) if "lesson" in query else None)
-    # An address that could not be opened stays in the bar until the next edit, so that it can be mended.
-    session.addressed = session.scene, session.lesson
+    return name, [make(experiment)]
 
 
 def _challenge_note(experiment: Experiment) -> str:
@@ -95,19 +70,17 @@ def _challenge_note(experiment: Experiment) -> str:
     return f"The best step size that was tried takes {counted(fewest, 'step')}{hopeless}."
 
 
-def share_dialog(
-    experiment: Experiment, lesson: tuple[str, int] | None, request: ShareRequest, solved: bool
-) -> Spec:
+def share_dialog(experiment: Experiment, place: Place | None, request: ShareRequest, solved: bool) -> Spec:
     scene, points = experiment.scene, experiment.scene.points
     shared = scene.viewed(pause=request.step) if request.paused else scene.viewed(pause=None)
 
     def link(with_rows: bool) -> str:
-        query = address(shared, lesson, with_rows)
+        query = query_of(shared, place, with_rows)
         whole = f"{request.base}?{urlencode(query, safe=',:/')}"
-        complete = links.holds_points(query) or scene.kind == "landscape"
+        complete = links.holds_points(query) or not scene.uses_points
         return whole if complete and len(whole) < links.MAX_LINK else ""
 
-    url, private = link(request.with_rows), points.uploaded and scene.kind != "landscape"
+    url, private = link(request.with_rows), points.uploaded and scene.uses_points
     offer = private and not request.with_rows and bool(link(True))
     if url:
         note = (
@@ -127,7 +100,7 @@ def share_dialog(
         kind
         for kind in _FILES
         if (solved or kind in ("scene", "points"))
-        and not (scene.kind == "landscape" and kind in ("points", "predictions"))
+        and (scene.uses_points or kind not in ("points", "predictions"))
     ]
     return {
         "link": url,

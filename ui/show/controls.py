@@ -1,26 +1,53 @@
-"""The stage's own controls, described from the settings that they edit."""
+"""Controls, described once as data. The stage draws them with web/controls/controls.js, and Streamlit's sidebar
+with its own widgets. Either way a change comes back as a "set" or a "typed" gesture on the control's field."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
+from ui.scene.fields import declaration, value_of
 from ui.scene.scene import Scene
 from ui.show.figures.chart import Spec
+from ui.text.numbers import cell_text
 
 
-def control(scene: Scene, field: str, choices: dict[Any, str] | None = None) -> Spec:
-    """For a field of the scene, or of its view as in "view.relief"."""
-    name = field.removeprefix("view.")
-    owner = scene if name == field else scene.view
-    spec = owner.settings()[name]
-    options: dict[Any, str] = choices or dict(spec.choices or {})
-    kind = "choice" if options else "toggle" if spec.kind is bool else "number"
-    return {
-        "field": field,
-        "kind": kind,
-        "label": spec.label,
-        "help": spec.help,
-        "value": getattr(owner, name),
-        "choices": list(options.items()),
-    }
+class Refusal(NamedTuple):
+    """Why the last change to a control was not made. What was typed stays in its box, to be mended."""
+
+    field: str
+    typed: str | None
+    reason: str
+
+
+def control(scene: Scene, field: str, choices: Mapping[Any, str] | None = None, **more: Any) -> Spec:
+    """From the declaration of a field of the scene, such as "steps" or "view.relief"."""
+    spec, value = declaration(scene, field), value_of(scene, field)
+    if choices := choices or spec.choices:
+        return choice(field, spec.label, value, choices, spec.help) | more
+    described = {"type": "control", "field": field, "label": spec.label, "help": spec.help, "choices": []}
+    if spec.kind is bool:
+        return described | {"kind": "toggle", "value": value} | more
+    if spec.kind is int and spec.default is not None:
+        return (
+            described | {"kind": "whole", "value": value, "low": int(spec.low), "high": int(spec.high)} | more
+        )
+    if spec.kind is str:
+        return described | {"kind": "text", "value": value, "blank": ""} | more
+    numbers = value if isinstance(value, tuple) else () if value is None else (value,)
+    # As text, since a box for numbers can show neither 1e-12 nor a blank well.
+    typed = ", ".join(cell_text(number, False) for number in numbers)
+    return described | {"kind": "number", "value": typed, "blank": "automatic"} | more
+
+
+def choice(
+    field: str, label: str, value: Any, choices: Mapping[Any, str], help: str = "", **more: Any
+) -> Spec:
+    """Its `kind` may also be "segments", which shows every choice, or "several", whose value is a list."""
+    described = {"type": "control", "kind": "choice", "field": field, "label": label, "help": help}
+    return described | {"value": value, "choices": list(choices.items())} | more
+
+
+def button(label: str, gesture: Spec, help: str = "", primary: bool = False) -> Spec:
+    return {"type": "button", "label": label, "gesture": gesture, "help": help, "primary": primary}
 
 
 def text(words: str, tone: str = "plain") -> Spec:
@@ -33,3 +60,23 @@ def table(title: str, head: list[str], rows: list[list[str]]) -> Spec:
 
 def controls(*each: Spec) -> Spec:
     return {"type": "controls", "controls": list(each)}
+
+
+def holder(kind: str, label: str, items: list[Spec]) -> Spec:
+    """A "section" under a heading, a "row", a "fold" that opens in place, or a "menu" that opens over the page."""
+    return {"type": kind, "label": label, "items": items}
+
+
+def with_refusal(items: list[Spec], refusal: Refusal) -> list[Spec]:
+    marked = []
+    for item in items:
+        if "items" in item:
+            item = item | {"items": with_refusal(item["items"], refusal)}
+        elif item.get("field") == refusal.field:
+            item = (
+                item
+                | {"refusal": refusal.reason}
+                | ({} if refusal.typed is None else {"value": refusal.typed})
+            )
+        marked.append(item)
+    return marked

@@ -1,59 +1,95 @@
-// Carries gestures to Python. One message is in flight at a time, since a queue of pointer moves would lag
-// by seconds. Each message repeats whatever has not been heard yet, so no edit is ever lost.
+// Carries gestures to Python. Each message repeats whatever has not been heard yet, so no edit is ever lost,
+// and a host may pass over all but the latest. A few are in flight at once, which hides a long round trip.
 
+const SPACING_MS = 28;
+const MOST_IN_FLIGHT = 6;
 const PATIENCE_MS = 400;
 const RETRY_MS = 4000;
 
 export class Courier {
-  #page = Math.random().toString(36).slice(2);
-  /** @type {Spec[]} */
+  #sender = Math.random().toString(36).slice(2);
+  /** @type {(Gesture & {number: number})[]} */
   #unheard = [];
+  /** The last gesture of each message that has not been answered. @type {number[]} */
+  #inFlight = [];
   #last = 0;
-  #sent = 0;
   #posts = 0;
-  #timer = 0;
+  #postedAt = 0;
+  #next = 0;
+  #retry = 0;
+  #patience = 0;
+  /** What goes with every message: see Message in ui/session/reply.py. @type {Spec} */
+  envelope = {};
   /** @type {(message: Spec) => void} */
   post = () => {};
-  /** Asks the server to drop long work for the newer edit. */
+  /** Asks the host to drop long work for the newer edit. */
   interrupt = () => {};
+  /** A file's bytes in the form that this host's messages take. @type {(blob: Blob) => Promise<Bytes>} */
+  carry = async (blob) => new Uint8Array(await blob.arrayBuffer());
+  /** Told whether an answer is overdue. @type {(overdue: boolean) => void} */
+  onOverdue = () => {};
 
   get idle() {
     return this.#unheard.length === 0;
   }
 
-  /** @param {Spec} gesture */
+  /** @param {Gesture} gesture */
   send(gesture) {
-    const waiting = this.#sent >= (this.#unheard[0]?.number ?? Infinity);
-    const before = this.#unheard.at(-1);
-    const unsent = before !== undefined && before.number > this.#sent;
-    if (unsent && gesture.drag && before.drag === gesture.drag && before.type === gesture.type)
-      this.#unheard.pop();
+    const [before, waiting] = [this.#unheard.at(-1), !this.idle];
+    if (gesture.drag && before?.drag === gesture.drag && before.type === gesture.type) this.#unheard.pop();
     this.#unheard.push({ ...gesture, number: ++this.#last });
-    if (!waiting) this.#flush();
-    else if (!unsent) this.#flushIn(PATIENCE_MS, this.interrupt);
+    if (waiting) this.#patience ||= setTimeout(() => this.interrupt(), PATIENCE_MS);
+    this.#postWhenDue();
   }
 
-  /** @param {[string, number]} heard The page and the number of the last gesture that Python has applied. */
-  acknowledge([page, number]) {
-    if (page !== this.#page) return;
+  /** @param {Record<string, number>} heard @returns {boolean} Whether this page has been heard from. */
+  acknowledge(heard) {
+    const number = heard[this.#sender];
+    if (number === undefined) return false;
     this.#unheard = this.#unheard.filter((gesture) => gesture.number > number);
-    if (this.idle) clearTimeout(this.#timer);
-    else if (number >= this.#sent) this.#flush();
+    if (this.idle || this.#inFlight[0] <= number) {
+      this.#inFlight = this.#inFlight.filter((last) => last > number);
+      for (const timer of [this.#patience, this.#retry]) clearTimeout(timer);
+      this.#patience = 0;
+      this.onOverdue(false);
+      if (!this.idle) this.#retryLater(0);
+    }
+    this.#postWhenDue();
+    return true;
   }
 
-  #flush() {
-    this.#sent = this.#last;
-    this.post({ page: this.#page, post: ++this.#posts, gestures: [...this.#unheard] });
-    this.#flushIn(RETRY_MS, () => {});
+  /** After a lost connection, when nothing that was posted may have arrived. */
+  retry() {
+    this.#inFlight = [];
+    this.flush();
+    this.interrupt();
   }
 
-  /** @param {number} delay @param {() => void} then */
-  #flushIn(delay, then) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      this.#flush();
-      then();
-    }, delay);
+  #postWhenDue() {
+    clearTimeout(this.#next);
+    if (this.idle || this.#inFlight.at(-1) === this.#last || this.#inFlight.length >= MOST_IN_FLIGHT) return;
+    const wait = this.#inFlight.length ? this.#postedAt + SPACING_MS - performance.now() : 0;
+    if (wait > 0) this.#next = setTimeout(() => this.flush(), wait);
+    else this.flush();
+  }
+
+  /** Posts now, even if there is only the envelope to send. */
+  flush() {
+    this.#postedAt = performance.now();
+    if (!this.idle && !this.#inFlight.length) this.#retryLater(0);
+    if (!this.idle && this.#inFlight.at(-1) !== this.#last) this.#inFlight.push(this.#last);
+    // Streamlit passes on only a message that differs from the one before.
+    this.post({ ...this.envelope, sender: this.#sender, post: ++this.#posts, gestures: [...this.#unheard] });
+  }
+
+  /** @param {number} tries */
+  #retryLater(tries) {
+    clearTimeout(this.#retry);
+    this.#retry = setTimeout(() => {
+      this.onOverdue(tries > 0);
+      this.flush();
+      this.#retryLater(tries + 1);
+    }, RETRY_MS);
   }
 }
 

@@ -1,80 +1,73 @@
 // The entry points that Streamlit calls, again on each change of their data.
 
-import { h } from "../common/dom.js";
-import { decode } from "../common/wire.js";
 import { Stage } from "../stage/stage.js";
+import { Connection } from "./connection.js";
 import { Courier } from "./courier.js";
-import { fetchKept, forgetOld, keep } from "./vault.js";
+import { plotlyFrom } from "./plotly.js";
 
 const courier = new Courier();
-/** @type {Promise<Stage> | undefined} */
-let started;
-let lastWanted = "";
-let beingKept = "";
+/** @type {Connection | undefined} */
+let connection;
 
-/** @param {HTMLElement} element */
-function load(element) {
-  document.head.append(element);
-  return new Promise((resolve, reject) => {
-    element.onload = resolve;
-    element.onerror = () => reject(new Error("Fitscape's files did not load. Reload the page."));
+/** @param {Blob} blob @returns {Promise<string>} */
+function base64(blob) {
+  const reader = new FileReader();
+  reader.readAsDataURL(blob);
+  return new Promise((resolve) => {
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
   });
 }
 
-/** @param {HTMLElement} parent @param {Promise<Blob>} plotlyScript */
-async function start(parent, plotlyScript) {
-  await load(h("script", { src: URL.createObjectURL(await plotlyScript) }));
-  const plotly = /** @type {Spec} */ (window).Plotly; // Taken at once: Streamlit's own plotly has the same name.
-  forgetOld().catch(console.warn);
-  const playing = new Stage(parent, plotly, courier);
-  addEventListener("popstate", () =>
-    playing.send({ type: "address", query: Object.fromEntries(new URLSearchParams(location.search)) }),
-  );
-  return playing;
+/** @param {HTMLElement} parent @param {string} plotlyAddress */
+function connect(parent, plotlyAddress) {
+  courier.carry = base64;
+  const load = plotlyFrom(plotlyAddress);
+  const later =
+    (/** @type {keyof Plotter} */ name) =>
+    async (/** @type {any[]} */ ...all) =>
+      /** @type {any} */ (await load())[name](...all);
+  const plotly = Object.assign(load, {
+    react: later("react"),
+    purge: later("purge"),
+    toImage: later("toImage"),
+  });
+  const made = new Connection(new Stage(parent, plotly, courier), courier);
+  // Community Cloud shows the app in a frame, and copies to its own address what Streamlit tells it this way.
+  made.onAddress = (queryParams) =>
+    window !== window.parent &&
+    location.pathname.includes("/~/+/") &&
+    window.parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams }, location.origin);
+  const app = /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
+  const watch = new MutationObserver(() => {
+    const online = app.dataset.testConnectionState === "CONNECTED";
+    made.stage.offline.connected = online;
+    // The server may have forgotten the page, and only a run of the whole script makes it known again.
+    if (online) courier.retry();
+  });
+  watch.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  return made;
 }
 
-/** @param {Component<Uint8Array>} component @param {Promise<Blob>} plotlyScript */
-export function stage({ data, parentElement, setStateValue }, plotlyScript) {
-  courier.post = (message) => setStateValue("gestures", message);
-  started ??= start(parentElement, plotlyScript);
-  started.then(
-    (playing) => {
-      if (playing.root.parentElement !== parentElement) parentElement.append(playing.root);
-      const lesson = playing.show.lesson?.name;
-      playing.receive(data);
-      // On a phone the sidebar, where a lesson is picked, would go on covering it.
-      if (playing.show.lesson && playing.show.lesson.name !== lesson && innerWidth < 768) {
-        const open = "[data-testid=stSidebarCollapseButton] button[aria-expanded=true]";
-        /** @type {HTMLElement | null} */ (document.querySelector(open))?.click();
-      }
-    },
-    (error) => parentElement.replaceChildren(error.message),
-  );
+/** @param {Component<Uint8Array>} component @param {string} plotlyAddress */
+export function stage({ data, parentElement, setStateValue }, plotlyAddress) {
+  courier.post = (message) => setStateValue("message", message);
+  connection ??= connect(parentElement, plotlyAddress);
+  const { root, show } = connection.stage;
+  if (root.parentElement !== parentElement) parentElement.append(root);
+  connection.receive(data);
+  // On a phone the sidebar, where a lesson is picked, would go on covering it.
+  const { lesson } = connection.stage.show;
+  if (lesson && lesson.title !== show.lesson?.title && innerWidth < 768) {
+    const open = "[data-testid=stSidebarCollapseButton] button[aria-expanded=true]";
+    /** @type {HTMLElement | null} */ (document.querySelector(open))?.click();
+  }
 }
 
 /**
- * Hands back the points kept from before a reload. It sits outside the stage's fragment, so its triggers
- * rerun the whole page, which is also the one way to interrupt long work.
- * @param {Component<{wanted: string}>} component
+ * It sits outside the stage's fragment, so its trigger reruns the whole page. That is the one way to
+ * interrupt long work, and to reach a new session.
+ * @param {Component<null>} component
  */
-export function vault({ data, setTriggerValue }) {
+export function waker({ setTriggerValue }) {
   courier.interrupt = () => setTriggerValue("nudge", true);
-  if (data.wanted && data.wanted !== lastWanted) {
-    fetchKept().then((points) => points && setTriggerValue("found", points), console.warn);
-  }
-  lastWanted = data.wanted;
-}
-
-/** @param {Component<Uint8Array>} component */
-export function keeper({ data, setTriggerValue }) {
-  const { digest, points } = decode(data);
-  if (digest === beingKept) return;
-  beingKept = digest;
-  // A browser that refuses storage should not be sent the same rows again and again.
-  keep(points)
-    .catch(console.warn)
-    .then(() => {
-      beingKept = "";
-      setTriggerValue("kept", digest);
-    });
 }

@@ -1,6 +1,8 @@
-// Keeps this tab's own points in the browser, so that a reload loses nothing though the server stores nothing.
+// Keeps this tab's desk and sheets (see ui/session/keeping.py): in memory for a lost connection, and in the
+// browser's storage for a reload.
 
 const DAY_MS = 86_400_000;
+const RECORD = "fitscape desk";
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 function result(request) {
@@ -10,39 +12,88 @@ function result(request) {
   });
 }
 
+/** @type {Promise<IDBDatabase> | undefined} */
+let database;
+
 /** The store, less whatever was put there more than a day ago. Keys are the times of saving. */
 async function openStore() {
-  const opening = indexedDB.open("fitscape");
-  opening.onupgradeneeded = () => opening.result.createObjectStore("points");
-  const store = (await result(opening)).transaction("points", "readwrite").objectStore("points");
+  if (!database) {
+    const opening = indexedDB.open("fitscape");
+    opening.onupgradeneeded = () => opening.result.createObjectStore("points");
+    database = result(opening);
+  }
+  const store = (await database).transaction("points", "readwrite").objectStore("points");
   store.delete(IDBKeyRange.upperBound(Date.now() - DAY_MS));
   return store;
 }
 
-export const forgetOld = openStore;
+export class Vault {
+  /** @type {Desk | null} */
+  desk = null;
+  /** @type {Map<string, Blob>} */
+  #sheets = new Map();
+  /** Where each sheet is stored. Only this tab knows its keys. @type {Record<string, number>} */
+  #keys = {};
+  /** A duplicated tab starts with its original's keys, so a page deletes only what it wrote itself. */
+  #written = new Set();
 
-/** A duplicated tab starts with its original's key, so a page deletes only what it wrote itself. */
-let written = 0;
+  /** @param {boolean} lasting Whether it outlives the page. */
+  constructor(lasting) {
+    this.lasting = lasting;
+    this.#stored(async () => {
+      const kept = JSON.parse(sessionStorage.getItem(RECORD) ?? "null");
+      if (kept) [this.desk, this.#keys] = kept;
+      await openStore();
+    });
+  }
 
-/** Only this tab knows its key. */
-const ownKey = () => Number(sessionStorage.getItem("fitscape points"));
+  /** A browser may refuse storage, and then only a reload loses anything. @param {() => Promise<unknown>} work */
+  async #stored(work) {
+    if (this.lasting) await work().catch(console.warn);
+  }
 
-/** @param {Uint8Array} points */
-export async function keep(points) {
-  const store = await openStore();
-  const key = Date.now() + Math.random();
-  store.delete(written);
-  written = key;
-  await result(store.put(points, key));
-  sessionStorage.setItem("fitscape points", String(key));
-}
+  /** @param {Desk} desk */
+  keepDesk(desk) {
+    if (desk.text === this.desk?.text) return;
+    this.desk = desk;
+    for (const name of [...this.#sheets.keys(), ...Object.keys(this.#keys)]) {
+      if (desk.sheets.includes(name)) continue;
+      const key = this.#keys[name];
+      if (this.#written.delete(key)) this.#stored(async () => (await openStore()).delete(key));
+      this.#sheets.delete(name);
+      delete this.#keys[name];
+    }
+    this.#record();
+  }
 
-/** @returns {Promise<string | null>} The kept bytes as base64. */
-export async function fetchKept() {
-  const points = await result((await openStore()).get(ownKey()));
-  if (!points) return null;
-  const reader = new FileReader();
-  reader.readAsDataURL(new Blob([points]));
-  await new Promise((resolve) => reader.addEventListener("load", resolve));
-  return String(reader.result).split(",")[1];
+  /** @param {string} name @param {Blob} file */
+  keepSheet(name, file) {
+    const key = Date.now() + Math.random();
+    this.#sheets.set(name, file);
+    this.#keys[name] = key;
+    this.#written.add(key);
+    // A private window of Safari stores bytes, but no Blob.
+    this.#stored(() => file.arrayBuffer().then(async (bytes) => result((await openStore()).put(bytes, key))));
+    this.#record();
+  }
+
+  #record() {
+    this.#stored(async () => sessionStorage.setItem(RECORD, JSON.stringify([this.desk, this.#keys])));
+  }
+
+  /** Those of the desk's sheets that are still here. @param {(file: Blob) => Promise<Bytes>} carry */
+  async sheets(carry) {
+    /** @type {Record<string, Bytes>} */
+    const found = {};
+    for (const name of this.desk?.sheets ?? []) {
+      if (!this.#sheets.has(name) && name in this.#keys)
+        await this.#stored(async () => {
+          const bytes = await result((await openStore()).get(this.#keys[name]));
+          if (bytes) this.#sheets.set(name, new Blob([bytes]));
+        });
+      const file = this.#sheets.get(name);
+      if (file) found[name] = await carry(file);
+    }
+    return found;
+  }
 }

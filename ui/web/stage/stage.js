@@ -3,12 +3,14 @@
 import { Chart } from "../charts/chart.js";
 import { arrange, h, write } from "../common/dom.js";
 import { decode } from "../common/wire.js";
+import { Drawer } from "../controls/drawer.js";
 import { StepSizeControl } from "../controls/step_size.js";
 import { Sharing } from "../sharing/sharing.js";
 import { Banner } from "./banner.js";
 import { Clock } from "./clock.js";
 import { helpDialog } from "./help.js";
 import { onKey } from "./keys.js";
+import { Offline } from "./offline.js";
 import { Status } from "./status.js";
 import { Details } from "./tabs.js";
 import { Theme } from "./theme.js";
@@ -21,6 +23,7 @@ export class Stage {
   theme = new Theme(this.root);
   clock = new Clock(() => this.#onClock());
   help = helpDialog();
+  offline = new Offline();
   /** @type {Show} */
   show = { take: -1, cue: 0, points: 0, charts: [], runners: [], focus: 0, remarks: [] };
   /** The fit, the surface and the loss. @type {Chart[]} */
@@ -43,6 +46,8 @@ export class Stage {
     this.live = courier !== null;
     this.sharing = this.live ? new Sharing(this) : null;
     this.transport = new Transport(this);
+    this.drawer = this.live ? new Drawer(this) : null;
+    this.transport.actionSlot.append(this.drawer?.button ?? "");
     this.banner = new Banner(this);
     this.status = new Status(this);
     this.stepSize = new StepSizeControl(this);
@@ -57,6 +62,8 @@ export class Stage {
       this.details.element,
       this.banner.notice,
       this.#announcer,
+      this.offline.element,
+      this.drawer?.element ?? "",
       this.help,
       this.sharing?.element ?? "",
     );
@@ -68,7 +75,7 @@ export class Stage {
       () => !document.fullscreenElement && this.presenting && this.togglePresenting(),
     );
     document.addEventListener("pointerdown", ({ target }) => {
-      for (const menu of this.root.querySelectorAll("details"))
+      for (const menu of this.root.querySelectorAll(/** @type {"details"} */ ("details:not(.fs-drawer *)")))
         if (!menu.contains(/** @type {Node} */ (target))) menu.open = false;
     });
     // Streamlit tells a component nothing when its theme changes.
@@ -114,9 +121,13 @@ export class Stage {
 
   /** @param {Uint8Array} bytes */
   receive(bytes) {
-    const [before, show] = [this.show, /** @type {Show} */ (decode(bytes))];
+    this.present(/** @type {Show} */ (decode(bytes)));
+  }
+
+  /** @param {Show} show */
+  present(show) {
+    const before = this.show;
     this.show = show;
-    if (show.heard) this.courier?.acknowledge(show.heard);
     this.clock.last = Math.max(0, ...show.runners.map(({ steps }) => steps));
     this.layOut();
     const [was, open] = [before.details?.open, show.details?.open];
@@ -151,7 +162,7 @@ export class Stage {
       show.charts.map((spec) => this.chartFor(spec)),
     );
     this.views = show.charts.map(({ id }) => /** @type {Chart} */ (this.#charts.get(id)));
-    for (const part of [this.transport, this.status, this.stepSize, this.details, this.sharing])
+    for (const part of [this.transport, this.status, this.stepSize, this.details, this.sharing, this.drawer])
       part?.update(show);
     for (const [id, chart] of this.#charts) {
       if (this.root.contains(chart.element)) continue;

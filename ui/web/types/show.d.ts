@@ -4,7 +4,8 @@ type Numbers = Float64Array | Float32Array;
 /** A description whose fields depend on its `type`, such as a layer, a block or part of a plotly figure. */
 // biome-ignore lint/suspicious/noExplicitAny: the fields are fixed in Python, by type
 type Spec = Record<string, any>;
-type Send = (gesture: Spec) => void;
+/** tools/web_types.py writes Gesture. */
+type Send = (gesture: Gesture) => void;
 
 interface Place {
   x: number;
@@ -29,11 +30,18 @@ interface Projection {
 
 interface Control {
   field: string;
-  kind: "toggle" | "choice" | "number";
+  kind: "toggle" | "choice" | "segments" | "several" | "number" | "whole" | "text";
   label: string;
   help: string;
-  value: string | number | boolean | null;
-  choices: [string | number, string][];
+  value: string | number | boolean | null | (string | number | null)[];
+  choices: [string | number | null, string][];
+  /** What an empty box stands for. */
+  blank?: string;
+  /** Whether its label is only for screen readers. */
+  bare?: boolean;
+  low?: number;
+  high?: number;
+  refusal?: string;
 }
 
 interface ChartSpec {
@@ -115,8 +123,6 @@ interface Show {
   lesson?: LessonBeat | null;
   details?: { tabs: [string, string][]; open: string; blocks: Spec[] };
   share?: Spec;
-  downloads?: { number: number; name: string; data: Uint8Array<ArrayBuffer> }[];
-  heard?: [string, number];
   embedded?: boolean;
   canUndo?: boolean;
   canRedo?: boolean;

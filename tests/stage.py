@@ -1,0 +1,97 @@
+"""Stands in for the page's end of `reply`, with no browser: web/hosts/connection.js in a few lines."""
+
+import json
+import struct
+from urllib.parse import parse_qsl
+
+import numpy as np
+
+from ui.session.reply import reply
+from ui.session.session import Session
+
+
+def decode(data):
+    """Reads the wire format without the code that wrote it."""
+    end = 4 + struct.unpack_from("<I", data)[0]
+    sizes, body = json.loads(data[4:end])
+    blobs = {}
+    for name, size in sizes:
+        blobs[name], end = data[end : end + size], end + size
+
+    def revive(value):
+        if isinstance(value, list):
+            return list(map(revive, value))
+        if not isinstance(value, dict):
+            return value
+        if "$" not in value:
+            return {key: revive(part) for key, part in value.items()}
+        array = np.frombuffer(blobs[value["$"]], value["dtype"])
+        return array.reshape(-1, value["width"]) if value.get("width") else array
+
+    return revive(body)
+
+
+def send(session, *gestures):
+    """Gestures for a session, as from its host. Gives the show that answers them."""
+    last = session.heard.get("test", 0)
+    numbered = [gesture | {"number": last + at} for at, gesture in enumerate(gestures, 1)]
+    return decode(reply(session, {"sender": "test", "gestures": numbered}))
+
+
+class Page:
+    """A browser tab, which outlives sessions."""
+
+    def __init__(self, query=""):
+        self.address, self.desk, self.sheets, self.saved, self.loads = query, None, {}, {}, 0
+        self.reload()
+
+    def reload(self):
+        self.loads += 1
+        self.number = 0
+        self._meet(address=dict(parse_qsl(self.address, keep_blank_values=True)))
+
+    def reconnect(self, *meanwhile):
+        """To a server that has forgotten the page, with the gestures that were made while it was away."""
+        self._meet(*meanwhile)
+
+    def go(self, query):
+        self.address = query
+        self.reload()
+
+    def _meet(self, *gestures, **more):
+        self.session, self.received = Session(), 0
+        send(
+            self.session, {"type": "address", "query": dict(parse_qsl(self.address, keep_blank_values=True))}
+        )
+        kept = {"desk": self.desk["text"], "sheets": self.sheets, **more} if self.desk else {}
+        self.send(*gestures, **kept)
+
+    def send(self, *gestures, **envelope):
+        numbered = [gesture | {"number": self.number + at} for at, gesture in enumerate(gestures, 1)]
+        self.number += len(numbered)
+        parts = []
+        while True:
+            message = {
+                "sender": f"page {self.loads}",
+                "session": self.session.token,
+                "received": self.received,
+            }
+            self.show = decode(reply(self.session, message | {"gestures": numbered} | envelope))
+            for piece in self.show["pieces"]:
+                if piece["serial"] > self.received:
+                    self.received = piece["serial"]
+                    parts = [*([] if piece["first"] else parts), piece["data"].tobytes()]
+                    if piece["last"]:
+                        (self.sheets if piece["keep"] else self.saved)[piece["name"]] = b"".join(parts)
+            if not self.show["morePieces"] or "desk" not in self.show:
+                break
+        if "desk" in self.show:
+            self.address, self.desk = self.show["address"], self.show["desk"]
+            self.sheets = {name: file for name, file in self.sheets.items() if name in self.desk["sheets"]}
+        return self.show
+
+    def set(self, field, value):
+        return self.send({"type": "set", "values": {field: value}})
+
+    def upload(self, name, data):
+        return self.send({"type": "file", "name": name, "data": data})

@@ -1,0 +1,53 @@
+"""How the Descent view is shown."""
+
+from dataclasses import dataclass
+
+from core.bases import MAX_WEIGHTS
+from core.settings import Configurable, setting
+
+MAX_RUNNERS = 6
+MAX_STEPS = 20_000
+DESCENT_TABS = {
+    "points": "Points",
+    "hand": "By hand",
+    "rule": "This step",
+    "sweep": "Step size",
+    "weights": "Weights",
+}
+
+
+@dataclass(frozen=True)
+class DescentView(Configurable):
+    focus: int = setting(
+        0, "Runner", "The runner that the controls and the equation are for.", high=MAX_RUNNERS - 1
+    )
+    pause: int | None = setting(
+        None, "Paused at", "The step at which the scene opens, paused.", int, high=MAX_STEPS
+    )
+    relief: bool = setting(False, "3D", "The loss as a surface that you can turn.")
+    equal: bool = setting(
+        False, "Equal scale", "One unit is as long across as up, so right angles look right."
+    )
+    plane: str = setting(
+        "path",
+        "Cut",
+        "With more than two weights, the surface is a flat cut through the minimum.",
+        choices={
+            "path": "Plane that holds most of the path",
+            "curvature": "Flattest and steepest directions",
+            "pair": "A pair of weights",
+        },
+    )
+    across: int = setting(0, "Across", "The weight on the horizontal axis.", high=MAX_WEIGHTS - 1)
+    up: int = setting(1, "Up", "The weight on the vertical axis.", high=MAX_WEIGHTS - 1)
+    basins: bool = setting(False, "Basin map", "Colours each start by where this runner ends up from it.")
+    count: str = setting(
+        "steps",
+        "Count",
+        "Cost is in passes over the data, which is fair to methods with cheap steps.",
+        choices={"steps": "Steps", "cost": "Cost"},
+    )
+    above: bool = setting(
+        False, "Above the minimum", "Subtracts the lowest loss, which shows the last digits arriving."
+    )
+    code: bool = setting(False, "Show the code", "The optimizer's own source.")

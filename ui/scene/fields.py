@@ -1,0 +1,79 @@
+"""A Scene's settings by their paths, such as "steps", "view.relief", "basis.degree" or "runner.step_size"."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from core import InputError
+from core.samples import Sample
+from core.settings import Configurable, Setting
+from ui.scene import edits
+from ui.scene.points import sampled
+from ui.scene.scene import Parameter, Scene
+
+_CHOOSERS: dict[str, Callable[[Scene, Any], Scene]] = {
+    "kind": edits.with_kind,
+    "basis": edits.with_basis,
+    "model": edits.with_formula,
+    "loss": edits.with_loss,
+    "runner": edits.with_optimizer,
+}
+_NOT_HERE = "That setting does not apply here."
+
+
+def _owner(scene: Scene, field: str) -> tuple[Configurable, str]:
+    group, _, name = field.rpartition(".")
+    found: list[object] = []
+    if group.startswith("parameter."):
+        wanted = group.removeprefix("parameter.")
+        found = [*(known for known in scene.parameters if known.name == wanted), Parameter(wanted)]
+    elif group == "runner":
+        found = [scene.runner, scene.runner.optimizer]
+    elif group == "sample":
+        found = [scene.points.recipe]
+    elif group in ("view", "basis", "loss"):
+        found = [getattr(scene, group)]
+    elif not group:
+        found = [scene]
+    for owner in found:
+        if isinstance(owner, Configurable) and name in owner.settings():
+            return owner, name
+    raise InputError(_NOT_HERE)
+
+
+def declaration(scene: Scene, field: str) -> Setting:
+    owner, name = _owner(scene, field)
+    return owner.settings()[name]
+
+
+def value_of(scene: Scene, field: str) -> Any:
+    return getattr(*_owner(scene, field))
+
+
+def with_field(scene: Scene, field: str, value: Any) -> Scene:
+    if field in _CHOOSERS:
+        return _CHOOSERS[field](scene, value)
+    if field.startswith("pick."):
+        return _with_pick(scene, field.removeprefix("pick."), value)
+    owner, name = _owner(scene, field)
+    change, group = {name: owner.settings()[name].check(value)}, field.partition(".")[0]
+    if isinstance(owner, Parameter):
+        return edits.with_parameter(scene, owner.name, **change)
+    if isinstance(owner, Sample):
+        return replace(scene, points=sampled(replace(owner, **change)))
+    if group == "view":
+        return scene.viewed(**change)
+    if group == "runner":
+        return scene.with_runner(scene.runner.tuned(**change))
+    return edits.changed(scene, **(change if owner is scene else {group: replace(owner, **change)}))
+
+
+def _with_pick(scene: Scene, name: str, value: Any) -> Scene:
+    places = value if isinstance(value, list | tuple) else [] if value is None else [value]
+    if not all(type(place) is int for place in places):
+        raise InputError(_NOT_HERE)
+    if name in ("x", "kept", "left_out"):
+        return edits.with_pick(scene, **{name: tuple(places)})
+    if name in ("sigma", "group", "filter") or (name == "y" and places):
+        return edits.with_pick(scene, **{name: places[0] if places else None})
+    raise InputError(_NOT_HERE)

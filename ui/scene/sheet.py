@@ -1,0 +1,137 @@
+"""A whole table of data, whichever of its columns are fitted: typed, built in, generated or read from a file."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from core import InputError
+from core.lazy import lazy
+from core.numerics.arrays import LARGEST, Array
+from core.samples import Sample
+
+MAX_POINTS = 1_000_000
+MAX_NAME = 200
+MAX_GROUPS = 12
+MOST_KEPT_BYTES = 48_000_000
+"""What a browser tab is given to keep against a reload."""
+
+
+def digest_of(description: object, *parts: memoryview | bytes) -> str:
+    """Tells these values from any others, and gives nothing away about them."""
+    digest = hashlib.sha256(repr(description).encode())
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()[:16]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: Array
+    """NaN for a blank. A date counts days since 1970-01-01, and a text is its place in `labels`."""
+    date: bool = False
+    labels: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        values = np.asarray(self.values, dtype=np.float64)
+        if values.flags.writeable or not values.flags.c_contiguous:
+            values = values.copy()
+            values[np.isnan(values)] = np.nan  # One spelling of NaN, so that equal columns have one digest.
+            values.flags.writeable = False
+        object.__setattr__(self, "values", values)
+        if any(len(text) > MAX_NAME for text in (self.name, *self.labels)):
+            raise InputError(f"A column's name or label can have at most {MAX_NAME} characters.")
+        if self.labels and not np.isin(values[~np.isnan(values)], range(len(self.labels))).all():
+            raise InputError(f"{self.name} takes only {', '.join(self.labels[:MAX_GROUPS])}.")
+
+    @lazy
+    def digest(self) -> str:
+        return digest_of((self.name, self.date, self.labels), self.values.data)
+
+    @lazy
+    def can_group(self) -> bool:
+        """Whether it has few enough values to colour points by, and repeats some."""
+        for some in (self.values[:500], self.values):  # The first rows rule out most columns at no cost.
+            known = some[~np.isnan(some)]
+            if (count := len(np.unique(known))) > MAX_GROUPS:
+                return False
+        return count > 1 and (bool(self.labels) or 2 * count <= len(known))
+
+    def check_size(self) -> None:
+        if np.any(np.abs(self.values) > LARGEST):
+            raise InputError(f"{self.name} holds a number larger than {LARGEST:g}.")
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that a file leaves open. Reading it again with `answers={key: option}` settles it."""
+
+    key: str
+    prompt: str
+    options: tuple[str, ...]
+    chosen: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The file or pasted text that a sheet came from, and how it was read."""
+
+    name: str
+    data: bytes = field(repr=False)
+    """Empty if it was too large to keep through a reload."""
+    answers: tuple[tuple[str, str], ...] = ()
+    notes: tuple[str, ...] = ()
+    questions: tuple[Question, ...] = ()
+    edited: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    columns: tuple[Column, ...]
+    recipe: str | Sample | None = None
+    """The built-in data set or the sample that this is, until it is edited."""
+    uploaded: bool = False
+    """Rows from a user's file or clipboard are private: they enter a link only on request."""
+    reading: Reading | None = None
+
+    def __post_init__(self) -> None:
+        if len({len(column.values) for column in self.columns}) != 1:
+            raise InputError("A table needs columns of equal length.")
+        if len(self) > MAX_POINTS:
+            raise InputError(f"There are {len(self):,} points; the limit is {MAX_POINTS:,}.")
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    @lazy
+    def digest(self) -> str:
+        reading = self.reading and (self.reading.name, self.reading.answers, self.reading.edited)
+        return digest_of(([column.digest for column in self.columns], self.recipe, self.uploaded, reading))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sheet) or (len(self), self.recipe) != (len(other), other.recipe):
+            return False
+        return self is other or self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash((len(self), self.recipe))
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def edited(self, columns: Sequence[Column]) -> "Sheet":
+        reading = self.reading and replace(self.reading, edited=True)
+        return replace(self, columns=tuple(columns), recipe=None, reading=reading)
+
+
+def bytes_held(sheets: Iterable[Sheet]) -> int:
+    """Edits share the columns that they leave alone, so each counts once."""
+    sizes: dict[int, int] = {}
+    for sheet in sheets:
+        sizes |= {id(column.values): column.values.nbytes for column in sheet.columns}
+        if sheet.reading:
+            sizes[id(sheet.reading.data)] = len(sheet.reading.data)
+    return sum(sizes.values())

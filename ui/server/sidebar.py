@@ -1,0 +1,172 @@
+"""Draws a description of controls (ui/show/controls.py) with Streamlit's widgets, which send gestures."""
+
+import html
+import re
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from ui.server.host import visitor
+from ui.server.streamlit_internals import forget_upload
+from ui.show.figures.chart import Spec
+
+
+def as_typed(text: str) -> str:
+    """Text that Streamlit's Markdown leaves alone."""
+    # Links, emoji codes and arrows are found after escapes are undone; an invisible joiner breaks them up.
+    joined = re.sub(r"(?i)(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=])", "\u2060", text)
+    return re.sub(r"([!#$&*+<>\[\\\]_`|~]|^-|(?<=\d)[.)](?= ))", r"\\\1", joined)
+
+
+def draw(items: list[Spec], menu: str = "") -> None:
+    """`menu` is the key of the popover that they are in, which closes once it has been used."""
+    for item in items:
+        _DRAW[item["type"]](item, menu)
+        if "refusal" in item:
+            st.error(as_typed(item["refusal"]))
+
+
+def _send(gesture: Spec, menu: str = "") -> None:
+    visitor().send(gesture)
+    if menu:
+        st.session_state[menu] = False
+
+
+def _key(name: str, holds: Callable[[Any], bool]) -> str:
+    """The key of a widget, which is a new one unless the old one `holds` what is to be shown.
+
+    The browser sends every widget's value with every message. If the value were changed in place, one that was
+    already on its way would be taken for a change back.
+    """
+    keys: dict[str, str] = st.session_state.setdefault("widget keys", {})
+    if name not in keys or keys[name] not in st.session_state or not holds(st.session_state[keys[name]]):
+        st.session_state["widgets made"] = made = st.session_state.get("widgets made", 0) + 1
+        keys[name] = f"{name} {visitor().session.token}-{made}"
+    return keys[name]
+
+
+def _control(item: Spec, _: str) -> None:
+    kind, field, names = item["kind"], item["field"], dict(item["choices"])
+    # To Streamlit, None is no choice at all.
+    names = {"" if key is None else key: name for key, name in names.items()}
+    value: Any = "" if item["value"] is None and "" in names else item["value"]
+    key = _key(
+        f"{field} {item['label']} {kind} {hash((*names.items(), item.get('high')))}",
+        lambda held: held == value,
+    )
+
+    def on_change() -> None:
+        new = st.session_state[key]
+        if kind in ("text", "number"):
+            _send({"type": "typed", "field": field, "text": new, "boxed": True})
+        elif new is not None:
+            _send({"type": "set", "values": {field: None if new == "" else new}, "boxed": True})
+
+    label, blank = as_typed(item["label"]), item.get("blank")
+    shared: dict[str, Any] = {"key": key, "on_change": on_change, "help": as_typed(item["help"]) or None}
+    shared["label_visibility"] = "collapsed" if item.get("bare") else "visible"
+    listed: dict[str, Any] = {"options": list(names), "format_func": lambda chosen: names.get(chosen, "")}
+    if kind == "toggle":
+        st.toggle(label, value, **shared)
+    elif kind == "choice":
+        index = list(names).index(value) if value in names else None
+        st.selectbox(label, index=index, placeholder=blank, **listed, **shared)
+    elif kind == "several":
+        st.multiselect(
+            label, default=[each for each in value if each in names], placeholder=blank, **listed, **shared
+        )
+    elif kind == "segments":
+        st.segmented_control(
+            label, default=value, required=True, wrap=False, width="stretch", **listed, **shared
+        )
+    elif kind == "whole":
+        st.number_input(label, item["low"], item["high"], value, **shared)
+    else:
+        st.text_input(label, value, placeholder=blank, **shared)
+
+
+def _button(item: Spec, menu: str) -> None:
+    st.button(
+        as_typed(item["label"]),
+        key=f"button {item['gesture']}",
+        help=None if menu else item["help"] or None,
+        type="primary" if item["primary"] else "secondary",
+        width="stretch",
+        on_click=_send,
+        args=(item["gesture"], menu),
+    )
+    if menu and item["help"]:
+        st.caption(as_typed(item["help"]))
+
+
+def _upload(item: Spec, _: str) -> None:
+    """It is empty again at once: the scene says which file is in use."""
+    key = _key("file", lambda held: held is None)
+
+    def on_change() -> None:
+        if file := st.session_state[key]:
+            _send({"type": "file", "name": file.name, "data": file.getvalue(), "boxed": True})
+            forget_upload(file.file_id)
+
+    st.file_uploader(item["label"], key=key, on_change=on_change, label_visibility="collapsed")
+
+
+def _paste(item: Spec, menu: str) -> None:
+    def use() -> None:
+        _send({"type": "paste", "text": st.session_state.pasted, "boxed": True}, menu)
+
+    with st.form("paste form", border=False, width=340):
+        st.text_area(item["label"], key="pasted", height=180)
+        st.form_submit_button("Use this table", type="primary", on_click=use)
+
+
+def _section(item: Spec, _: str) -> None:
+    st.html(f'<h2 class="fs-section">{html.escape(item["label"])}</h2>')
+    draw(item["items"])
+
+
+def _row(item: Spec, _: str) -> None:
+    with st.container(horizontal=True, wrap=False):
+        draw(item["items"])
+
+
+def _fold(item: Spec, _: str) -> None:
+    with st.expander(as_typed(item["label"]), item.get("open", False), key=f"fold {item['label']}"):
+        draw(item["items"])
+
+
+def _menu(item: Spec, _: str) -> None:
+    key = f"menu {item['label']}"
+    box = st.popover(item["label"], width="stretch", key=key, on_change="rerun")
+    if box.open:
+        with box:
+            draw(item["items"], key)
+
+
+def _gallery(item: Spec, _: str) -> None:
+    key = f"menu {item['label']}"
+    box = st.popover(item["label"], icon=":material/school:", width="stretch", key=key, on_change="rerun")
+    if box.open:
+        with box, st.container(horizontal=True, width=880):
+            for each in item["items"]:
+                with st.container(width=200, gap=None):
+                    draw([each], key)
+
+
+def _text(item: Spec, _: str) -> None:
+    st.text(item["text"])
+
+
+_DRAW: dict[str, Callable[[Spec, str], None]] = {
+    "control": _control,
+    "button": _button,
+    "upload": _upload,
+    "paste": _paste,
+    "section": _section,
+    "row": _row,
+    "fold": _fold,
+    "menu": _menu,
+    "gallery": _gallery,
+    "text": _text,
+}

@@ -1,0 +1,40 @@
+"""The address bar and scene files, to and from a session."""
+
+from collections.abc import Mapping
+
+from ui import links
+from ui.lessons.lesson import Place
+from ui.lessons.lesson_link import place_from_query, place_to_query, read_beat
+from ui.scene.examples import FIRST_VISIT
+from ui.scene.scene import Scene
+from ui.session.session import Session
+
+
+def query_of(scene: Scene, place: Place | None, with_rows: bool = False) -> dict[str, str]:
+    """The query that opens `scene`. A lesson's beat that is as written needs only its name."""
+    query = place and place_to_query(place, with_rows)
+    if not (place and query):
+        return links.to_query(scene, with_rows)
+    return query if scene == place.written.scene else query | links.to_query(scene, with_rows)
+
+
+def current_address(session: Session) -> dict[str, str]:
+    state = session.scene, session.place
+    if state != session.addressed:
+        session.addressed, session.address = state, query_of(*state)
+    return session.address
+
+
+def open_address(session: Session, query: Mapping[str, str]) -> None:
+    with session.attempt():
+        scene, place = links.from_query(query), place_from_query(query)
+        if place:
+            with session.attempt():
+                place = place._replace(beat=read_beat(query, place.lesson))
+        session.arrive(scene or (place.written.scene if place else FIRST_VISIT), place)
+    # An address that could not be opened stays in the bar until the next edit, so that it can be mended.
+    session.addressed, session.address = (session.scene, session.place), dict(query)
+
+
+def open_scene_file(session: Session, data: bytes) -> None:
+    session.open(links.scene_from_file(data))

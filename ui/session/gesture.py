@@ -1,0 +1,101 @@
+"""What a gesture is, and how one is read from a message. Its fields' types are all that the checks need."""
+
+import base64
+import math
+from collections.abc import Mapping
+from dataclasses import MISSING, dataclass, fields
+from functools import cache
+from types import UnionType
+from typing import Any, ClassVar, TypeVar, get_args, get_origin, get_type_hints
+
+from core import InputError
+from ui.scene.scene import Scene
+from ui.session.session import Session
+
+GESTURES: dict[str, type["Gesture"]] = {}
+"""Every gesture by its key, which is its `type` in a message."""
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gesture:
+    """One that changes the scene defines `edited`. Any other defines `apply`."""
+
+    key: ClassVar[str]
+    quiet: ClassVar[bool] = False
+    """Whether it leaves a notice standing, since the person did not ask for anything new."""
+    undoable: ClassVar[bool] = False
+    """Whether it is a step to undo even if it changes only the view."""
+
+    number: int = 0
+    drag: str = ""
+    """The name of the drag that it is part of."""
+    dragging: bool = False
+    whole: bool = False
+    """Whether the new run is shown whole, instead of being played."""
+    take: int | None = None
+    """The run that it is about. It is dropped if that has been replaced, as with a double click."""
+    boxed: bool = False
+    """Whether it comes from a control that shows a refusal beside itself."""
+
+    def __init_subclass__(cls) -> None:
+        GESTURES[cls.key] = cls
+
+    def edited(self, session: Session) -> Scene:
+        raise NotImplementedError
+
+    def apply(self, session: Session) -> None:
+        session.edit(self.edited(session), self.drag, "end" if self.whole else "play", self.undoable)
+
+    def attempted(self) -> tuple[str, str | None]:
+        """The field of the control that it came from, and the text that was typed there."""
+        return self.key, None
+
+
+def read_gesture(sent: Mapping[str, Any]) -> Gesture:
+    key = sent.get("type")
+    if not isinstance(key, str) or key not in GESTURES:
+        raise InputError(f"The page sent an unknown gesture, “{str(key)[:40]}”. Reload it.")
+    return read_as(GESTURES[key], {name: value for name, value in sent.items() if name != "type"})
+
+
+@cache
+def field_types(kind: type) -> dict[str, tuple[Any, bool]]:
+    """Each field's type, and whether it must be given."""
+    hints = get_type_hints(kind)
+    return {
+        each.name: (hints[each.name], each.default is MISSING and each.default_factory is MISSING)
+        for each in fields(kind)
+    }
+
+
+def read_as(kind: type[T], sent: Mapping[str, Any]) -> T:
+    types, found = field_types(kind), {}  # type: ignore[arg-type]
+    for name in sent.keys() | {name for name, (_, needed) in types.items() if needed}:
+        try:
+            found[name] = _as(types[name][0], sent[name])
+        except (KeyError, TypeError, ValueError, OverflowError):
+            raise InputError(
+                f"The page sent a {kind.__name__} whose “{name[:40]}” is unknown, missing or of the wrong type."
+            ) from None
+    return kind(**found)
+
+
+def _as(hint: Any, value: Any) -> Any:
+    origin, inner = get_origin(hint), get_args(hint)
+    if hint is Any:
+        return value
+    if origin is UnionType:
+        return None if value is None else _as(inner[0], value)
+    if origin is list and isinstance(value, list | tuple):
+        return [_as(inner[0], item) for item in value]
+    if origin is dict and isinstance(value, dict):
+        return {_as(str, name): _as(inner[1], item) for name, item in value.items()}
+    if hint is bytes and isinstance(value, str):  # A host that carries only JSON sends base64.
+        return base64.b64decode(value)
+    if hint is float and type(value) in (int, float) and math.isfinite(value):
+        return float(value)
+    if hint is not float and type(value) is hint:
+        return value
+    raise TypeError

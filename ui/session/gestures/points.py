@@ -1,0 +1,37 @@
+"""Edits to single points, from the chart or the table."""
+
+from dataclasses import dataclass, replace
+
+from ui.scene import edits
+from ui.scene.scene import Scene
+from ui.session.gesture import Gesture
+from ui.session.session import Session
+
+
+@dataclass(frozen=True)
+class Point(Gesture):
+    key = "point"
+    row: int
+    at: list[float]
+
+    def edited(self, session: Session) -> Scene:
+        return replace(session.scene, points=session.scene.points.with_point(self.row, self.at))
+
+
+@dataclass(frozen=True)
+class Remove(Gesture):
+    key = "remove"
+    row: int
+
+    def edited(self, session: Session) -> Scene:
+        return edits.without_point(session.scene, self.row)
+
+
+@dataclass(frozen=True)
+class Clear(Gesture):
+    key = "clear"
+
+    def edited(self, session: Session) -> Scene:
+        """The points that come next get fresh settings, as any new data does."""
+        scene = edits.with_points(session.scene, session.scene.points.cleared())
+        return scene.viewed(editing=session.scene.view.editing)

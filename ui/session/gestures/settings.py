@@ -1,0 +1,94 @@
+"""What controls send: a new value for a field, as it was chosen or as it was typed."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+from core import InputError
+from core.settings import Setting
+from ui.scene import edits
+from ui.scene.examples import EXAMPLES
+from ui.scene.fields import declaration, with_field
+from ui.scene.scene import Scene
+from ui.session.gesture import Gesture
+from ui.session.gestures.data import Answer
+from ui.session.session import Session
+from ui.text.cells import read_cell
+
+
+@dataclass(frozen=True)
+class Set(Gesture):
+    """Besides the scene's fields, "example" opens one, and "answer.KEY" settles a question about the file."""
+
+    key = "set"
+    values: dict[str, Any]
+
+    def apply(self, session: Session) -> None:
+        field, _ = self.attempted()
+        if field == "example":
+            _open_example(session, self.values[field])
+        elif field.startswith("answer."):
+            Answer({field.removeprefix("answer."): str(self.values[field])}).apply(session)
+        else:
+            scene = self.edited(session)
+            if not (field.startswith("pick.") and session.claim(scene.points)):
+                session.edit(scene, self.drag, "end" if self.whole else "play")
+
+    def edited(self, session: Session) -> Scene:
+        scene = session.scene
+        for field, value in self.values.items():
+            scene = with_field(scene, field, value)
+        return scene
+
+    def attempted(self) -> tuple[str, None]:
+        return next(iter(self.values), ""), None
+
+
+def _open_example(session: Session, name: object) -> None:
+    scene = edits.chosen(EXAMPLES, name, "example")
+    if not scene.uses_points:  # Then the visitor's stay.
+        scene = replace(scene, points=session.own_scene.points)
+    elif session.scene.view.mode == "fit":
+        scene = scene.viewed(mode="fit")
+    session.open(scene)
+
+
+@dataclass(frozen=True)
+class Typed(Gesture):
+    key = "typed"
+    field: str
+    text: str
+
+    def edited(self, session: Session) -> Scene:
+        return with_field(session.scene, self.field, _read(self.text, declaration(session.scene, self.field)))
+
+    def attempted(self) -> tuple[str, str]:
+        return self.field, self.text
+
+
+def _read(text: str, spec: Setting) -> Any:
+    """A blank stands for the default."""
+    if spec.kind is str:
+        return text
+    if spec.kind is tuple:
+        parts = re.split(r"[\s,;]+", text.strip(" []()"))
+        return tuple(read_cell(part) for part in parts if part) or spec.default
+    value = read_cell(text)
+    return spec.default if math.isnan(value) else value
+
+
+@dataclass(frozen=True)
+class Predict(Gesture):
+    key = "predict"
+    texts: list[str]
+
+    def apply(self, session: Session) -> None:
+        """Until every input is there and can be read, the old answer goes and no new one comes."""
+        scene = session.scene
+        session.edit(scene.viewed(predict=None))
+        if len(self.texts) != scene.points.inputs:
+            raise InputError(f"A prediction needs {scene.points.inputs} values.")
+        at = [read_cell(text, is_date) for text, is_date in zip(self.texts, scene.points.dates, strict=True)]
+        if not any(map(math.isnan, at)):
+            session.edit(scene.viewed(predict=at))

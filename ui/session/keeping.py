@@ -1,0 +1,170 @@
+"""What a browser tab keeps, so that a reload or a restart loses nothing though the server stores nothing.
+
+The desk is the moment on show and the last few before it, as JSON. It names the visitor's own sheets by their
+digests, and each of those is sent once, as a file to keep.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from core import InputError
+from ui.lessons import LESSONS
+from ui.lessons.lesson import Place
+from ui.links.choices import read_choices, spell_choices
+from ui.links.migrations import migrated
+from ui.links.packing import pack_sheet, unpack_sheet
+from ui.links.picks import only_what_is_used, read_pick, spell_pick
+from ui.links.recipes import read_recipe, spell_recipe
+from ui.links.version import VERSION
+from ui.scene.points import Awaited, Pick, Points, awaiting
+from ui.scene.scene import Scene
+from ui.scene.sheet import MOST_KEPT_BYTES, Question, Reading, Sheet, bytes_held
+from ui.session.session import Moment, Session
+
+_KEPT_UNDOS = 10
+_QUICK_BYTES = 200_000
+"""A larger sheet is packed after the picture has gone out."""
+
+
+def desk(session: Session) -> dict[str, Any]:
+    """Puts the sheets that the browser lacks in the outbox."""
+    moments: list[Any] = []
+    sheets: dict[str, Sheet] = {}
+    for moment in [session.now, *session.past[: -_KEPT_UNDOS - 1 : -1]]:
+        if "kept" not in moment.cache:
+            writer = _Writer()
+            moment.cache["kept"] = writer.moment(moment), writer.sheets
+        spelled, needed = moment.cache["kept"]
+        if moments and _size(*(sheets | needed).values()) > MOST_KEPT_BYTES:
+            break
+        moments.append(spelled)
+        for name, sheet in needed.items():
+            if _size(*(sheets | {name: sheet}).values()) <= MOST_KEPT_BYTES:
+                sheets[name] = sheet
+    session.outbox.keep_only(sheets)
+    for name in sheets.keys() - session.outbox.kept:
+        session.outbox.kept.add(name)
+        session.outbox.add(name, _packed(sheets[name]), keep=True)
+    kept = {"moments": moments, "address": session.address, "take": session.take}
+    return {"text": json.dumps(kept, separators=(",", ":")), "sheets": sorted(sheets)}
+
+
+def restore(session: Session, text: str, files: Mapping[str, bytes]) -> None:
+    """Whatever cannot be read is passed over, and the session then stays with its address."""
+    reader = _Reader(files)
+    try:
+        kept = json.loads(text)
+        now, *past = (reader.moment(spelled) for spelled in kept["moments"][: _KEPT_UNDOS + 1])
+        address, take = {str(name): str(value) for name, value in kept["address"].items()}, int(kept["take"])
+    except (ValueError, TypeError, KeyError, AttributeError, IndexError, RecursionError):
+        return
+    session.resume([moment for moment in reversed(past) if not moment.scene.points.awaited], now, take)
+    session.address, session.addressed = address, (session.scene, session.place)
+    session.outbox.kept |= {name for name, sheet in reader.sheets.items() if name == sheet.digest}
+
+
+def _size(*sheets: Sheet) -> int:
+    """Each is stored whole, whatever it shares with the others."""
+    return sum(bytes_held([sheet]) for sheet in sheets)
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.sheets: dict[str, Sheet] = {}
+
+    def moment(self, moment: Moment) -> dict[str, Any]:
+        place, mine = moment.place, moment.my_table
+        return {
+            "scene": self.scene(moment.scene),
+            "place": [place.name, place.beat] if place and place.name else None,
+            "own": moment.own_scene and self.scene(moment.own_scene),
+            "mine": mine and (mine is moment.scene or self.scene(mine)),
+            "edited": moment.edited,
+        }
+
+    def scene(self, scene: Scene) -> dict[str, str]:
+        source = spell_recipe(scene.points.sheet)
+        if source is None:
+            scene = _small_enough(scene)
+            sheet, source = scene.points.sheet, {"rows": scene.points.fingerprint}
+            if not scene.points.awaited:
+                source["sheet"] = sheet.digest
+                self.sheets[sheet.digest] = sheet
+        return source | spell_pick(scene.points, Pick()) | spell_choices(scene) | {"v": VERSION}
+
+
+def _small_enough(scene: Scene) -> Scene:
+    """Without the file's own bytes and then, if need be, without the columns and rows that are not in use."""
+    sheet = scene.points.sheet
+    if sheet.reading and _size(sheet) > MOST_KEPT_BYTES:
+        sheet = replace(sheet, reading=replace(sheet.reading, data=b""))
+        scene = replace(scene, points=replace(scene.points, sheet=sheet))
+    return only_what_is_used(scene) if _size(sheet) > MOST_KEPT_BYTES else scene
+
+
+class _Reader:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.files = files
+        self.sheets: dict[str, Sheet] = {}
+        self.recipes: dict[str, Sheet] = {}
+
+    def moment(self, spelled: Any) -> Moment:
+        scene, place, own, mine = self.scene(spelled["scene"]), None, spelled["own"], spelled["mine"]
+        if spelled["place"]:
+            name, beat = spelled["place"]
+            place = Place(LESSONS[name], range(len(LESSONS[name].beats))[beat], name)
+        my_table = scene if mine is True else mine and self.scene(mine)
+        return Moment(
+            scene,
+            place,
+            own and self.scene(own),
+            None if my_table and my_table.points.awaited else my_table,
+            edited=bool(spelled["edited"]),
+        )
+
+    def scene(self, spelled: Mapping[str, str]) -> Scene:
+        query = migrated(spelled)
+        pick, sheet = read_pick(query, Pick()), self._sheet(query)
+        return read_choices(
+            query, awaiting(Awaited(query["rows"], pick)) if sheet is None else Points(sheet, pick)
+        )
+
+    def _sheet(self, query: Mapping[str, str]) -> Sheet | None:
+        if "rows" not in query:
+            recipe = str([item for item in query.items() if item[0].startswith(("data", "sample."))])
+            if recipe not in self.recipes:
+                self.recipes[recipe] = read_recipe(query).sheet
+            return self.recipes[recipe]
+        name = query.get("sheet", "")
+        if name in self.files and name not in self.sheets:
+            self.sheets[name] = _unpacked(self.files[name])
+            if _size(*self.sheets.values()) > MOST_KEPT_BYTES:
+                raise InputError("That is more than a browser is given to keep.")
+        return self.sheets.get(name)
+
+
+def _packed(sheet: Sheet) -> Iterator[bytes]:
+    """A line of JSON on how the sheet was read, the file that it was read from, and then the sheet."""
+    if _size(sheet) > _QUICK_BYTES:
+        yield b""
+    data = sheet.reading.data if sheet.reading else b""
+    reading = sheet.reading and asdict(replace(sheet.reading, data=b"")) | {"data": len(data)}
+    yield from filter(None, (json.dumps(reading).encode() + b"\n", data))
+    yield pack_sheet(sheet)
+
+
+def _unpacked(file: bytes) -> Sheet:
+    line, _, rest = file.partition(b"\n")
+    if (read := json.loads(line)) is None:
+        return unpack_sheet(rest, MOST_KEPT_BYTES // 8)
+    reading = Reading(
+        str(read["name"]),
+        rest[: read["data"]],
+        tuple((str(key), str(answer)) for key, answer in read["answers"]),
+        tuple(map(str, read["notes"])),
+        tuple(Question(**asked | {"options": tuple(asked["options"])}) for asked in read["questions"]),
+        bool(read["edited"]),
+    )
+    return replace(unpack_sheet(rest[read["data"] :], MOST_KEPT_BYTES // 8), reading=reading)

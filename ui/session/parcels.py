@@ -1,0 +1,72 @@
+"""Files on their way to the browser, in pieces, so that no reply is large and none of them is held whole."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+_PIECE_BYTES = 2_000_000
+
+
+@dataclass(frozen=True)
+class Piece:
+    serial: int
+    name: str
+    keep: bool
+    """Whether the browser keeps the file against a reload, or else saves it for the visitor."""
+    data: bytes
+    first: bool
+    last: bool
+
+
+@dataclass
+class _Parcel:
+    name: str
+    keep: bool
+    parts: Iterator[bytes]
+    rest: memoryview = memoryview(b"")  # noqa: RUF009 (immutable)
+    first: bool = True
+
+
+class Outbox:
+    """A piece goes with every reply until the browser has said that it has it."""
+
+    def __init__(self) -> None:
+        self._parcels: list[_Parcel] = []
+        self._unconfirmed: list[Piece] = []
+        self._serial = 0
+        self.kept: set[str] = set()
+        """The names of the files that the browser keeps, or is being sent to keep."""
+
+    def add(self, name: str, parts: Iterable[bytes], keep: bool = False) -> None:
+        """`parts` is drawn on as the browser takes them. An empty part waits for the next reply."""
+        self._parcels.append(_Parcel(name, keep, iter(parts)))
+
+    def keep_only(self, names: Iterable[str]) -> None:
+        self.kept &= set(names)
+        self._parcels = [parcel for parcel in self._parcels if not parcel.keep or parcel.name in self.kept]
+
+    def confirm(self, serial: int) -> None:
+        self._unconfirmed = [piece for piece in self._unconfirmed if piece.serial > serial]
+
+    @property
+    def waiting(self) -> bool:
+        return bool(self._parcels)
+
+    @property
+    def unconfirmed(self) -> list[Piece]:
+        return list(self._unconfirmed)
+
+    def top_up(self) -> None:
+        while self._parcels and (room := _PIECE_BYTES - sum(len(p.data) for p in self._unconfirmed)) > 0:
+            parcel = self._parcels.pop(0)  # One that fails is gone.
+            part: bytes | memoryview | None = parcel.rest or next(parcel.parts, None)
+            if part is not None:
+                self._parcels.insert(0, parcel)
+                if not part:
+                    return
+            view = memoryview(part or b"")
+            self._serial += 1
+            data, parcel.rest = bytes(view[:room]), view[room:]
+            self._unconfirmed.append(
+                Piece(self._serial, parcel.name, parcel.keep, data, parcel.first, part is None)
+            )
+            parcel.first = False

@@ -1,0 +1,32 @@
+"""How the minimum is sought: the runners and their settings. The step size is on the stage, to be dragged."""
+
+from core import OPTIMIZERS
+from core.optimizers import Stepped
+from ui.scene.scene import MAX_RUNNERS, Scene
+from ui.show.controls import button, choice, control, holder
+from ui.show.figures.chart import Spec
+
+
+def descent_controls(scene: Scene) -> list[Spec]:
+    optimizer, racing = scene.runner.optimizer, len(scene.runners)
+    items = []
+    if racing > 1:
+        runners = {at: str(at + 1) for at in range(racing)}
+        items.append(control(scene, "view.focus", runners, kind="segments", label="Runner to edit"))
+    names = {key: kind.name for key, kind in OPTIMIZERS.items()}
+    items.append(choice("runner", "Optimizer", optimizer.key, names, optimizer.idea))
+    folded: list[Spec] = []
+    if isinstance(optimizer, Stepped):
+        stochastic = optimizer.usual_batch is not None
+        batch = control(scene, "runner.batch", blank="one row" if stochastic else "all rows")
+        stepping = [*([batch] if scene.uses_points else []), control(scene, "runner.schedule")]
+        (items if stochastic else folded).extend(stepping)
+    title = "Batches, start and seed" if folded and scene.uses_points else "Start and seed"
+    for name, spec in optimizer.settings().items():
+        if name != "step_size":
+            (folded if spec.default is None else items).append(control(scene, f"runner.{name}"))
+    folded += [control(scene, "start"), control(scene, "seed")]
+    items += [control(scene, "steps"), holder("fold", title, folded)]
+    if racing < MAX_RUNNERS:
+        items.append(button("Race another optimizer", {"type": "race"}))
+    return items
