@@ -47,7 +47,7 @@ class Rows:
 
 
 def split(points: Points, test_share: float, seed: int) -> Rows:
-    complete = np.delete(np.arange(len(points)), points.blank_rows)
+    complete = points.usable
     if not (test_share and len(complete)):
         return Rows(points, complete, complete[:0])
     train, test = split_rows(len(complete), test_share, seed)
