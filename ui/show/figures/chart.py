@@ -1,10 +1,10 @@
 """The pieces that every chart is made of.
 
-Figures are plain dictionaries in plotly's schema, since building plotly's objects would cost more than the
-fit. A colour such as "$ink" names a variable of the stage's style sheet, so it follows light and dark.
+Traces and axes are plain dictionaries in plotly's schema, since building plotly's objects would cost more
+than the fit. The stage draws flat axes, `line` and `dots` itself, and fetches plotly for all other traces.
+A colour such as "$ink" names a variable of the stage's style sheet, so it follows light and dark.
 """
 
-import html
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -37,19 +37,26 @@ class Chart:
     """How to use the chart. It gives way to a caption, and is not shown to a class."""
     dates: bool = False
     """Whether x counts days since 1970-01-01."""
+    switches: list[Spec] = field(default_factory=list)
+    """Controls that stand in its header."""
+    open: bool = False
+    """Whether its controls are always on show."""
+    zoom: Spec | None = None
+    """The "field" that keeps its zoom, and the zoomed "ranges". Without one, the browser keeps it."""
+    reach: list[list[float]] | None = None
+    """The ranges within which its curves have been worked out."""
     type: str = "chart"
 
 
-def plain(text: str) -> str:
-    """Text that plotly shows as typed."""
-    return html.escape(text if len(text) <= 60 else text[:59] + "…", quote=False)
+def axis_range(ends: Sequence[float] | Array, log: bool) -> list[float]:
+    """As plotly has it: in powers of ten on a log axis."""
+    return [float(end) for end in (np.log10(ends) if log else ends)]
 
 
 def axis(title: str, ends: Sequence[float] | Array, log: bool = False, **more: Any) -> Spec:
-    shown = np.log10(ends) if log else ends
     return {
-        "title": {"text": plain(title)},
-        "range": [float(end) for end in shown],
+        "title": {"text": title},
+        "range": axis_range(ends, log),
         "type": "log" if log else "linear",
         **more,
     }

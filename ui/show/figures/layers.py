@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +17,7 @@ Drawing = dict[str, Any]
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """An outline. It stands still while a run plays but follows a dragged point, so the stage draws it:
-    plotly would take longer to redraw it than Python takes to refit."""
+    """An outline, filled or not."""
 
     x: Array
     y: Array
@@ -27,6 +26,33 @@ class Shape:
     dashed: bool = False
     name: str = ""
     type: Literal["shape"] = "shape"
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A curve that stands still. NaN breaks it."""
+
+    x: Array
+    y: Array
+    colour: str = "accent"
+    dash: Literal["solid", "dash", "dot", "dashdot", "longdash"] = "solid"
+    width: float = 2
+    alpha: float = 1
+    name: str = ""
+    type: Literal["line"] = "line"
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """The area between two curves."""
+
+    x: Array
+    low: Array
+    high: Array
+    colour: str = "band"
+    alpha: float = 1
+    name: str = ""
+    type: Literal["band"] = "band"
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +112,7 @@ class Arrow:
 
 @dataclass(frozen=True, eq=False)
 class PointsLayer:
-    """The drawn rows, out of `total`."""
+    """The drawn rows, out of `total`. Pointing at one lights it in every layer and trace that has `rows`."""
 
     x: Array
     y: Array
@@ -94,6 +120,11 @@ class PointsLayer:
     total: int
     test: NDArray[np.uint8] | None = None
     z: Array | None = None
+    group: NDArray[np.uint8] | None = None
+    out: NDArray[np.uint8] | None = None
+    """Whether each is left out of the fit."""
+    sigma: Array | None = None
+    colour: str = "ink"
     type: Literal["points"] = "points"
 
 
@@ -131,14 +162,16 @@ class Parts:
 
 @dataclass(frozen=True, eq=False)
 class Residuals:
-    """From each point to a runner's curve or surface."""
+    """From each point to a runner's curve or surface, or to `fitted` values that stand still."""
 
     runner: int
     x: Array
     y: Array
-    predictor: Drawing
+    predictor: Drawing | None
     squares: bool = False
     z: Array | None = None
+    fitted: Array | None = None
+    colour: str = ""
     type: Literal["residuals"] = "residuals"
 
 
@@ -153,4 +186,8 @@ class Versus:
     type: Literal["versus"] = "versus"
 
 
-Layer = Shape | Mark | Guide | Trail | Arrow | PointsLayer | Curve | Mesh | Parts | Residuals | Versus
+class Layer(Protocol):
+    """Any module may declare more, with the browser's side listed in web/stage/registry.js."""
+
+    @property
+    def type(self) -> str: ...

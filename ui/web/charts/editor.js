@@ -1,19 +1,32 @@
 // Pointer, touch and keyboard on a chart. What a gesture means is up to the chart's tool.
 
 import { newDrag } from "../hosts/courier.js";
+import { TOOLS } from "../stage/registry.js";
 import { isInside } from "./marks.js";
-import { TOOLS } from "./tools.js";
 
 const DRAG_PIXELS = 4;
 const DOUBLE_MS = 400;
+/** How long a finger must rest on one of a crowd of points to pick it up. */
+const REST_MS = 300;
+/** A touch this soon after the page has scrolled is there to stop it. */
+const COASTING_MS = 120;
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+let lastScroll = -Infinity;
+addEventListener(
+  "scroll",
+  (event) => {
+    lastScroll = event.timeStamp;
+  },
+  { capture: true, passive: true },
+);
 
 export class Editor {
   /** @type {import("./tools.js").Tool | null} */
   #tool = null;
   #toolName = "";
-  /** @type {{from: Place, held: number, drag: string, pan: boolean} | null} */
+  /** @type {{from: Place, held: number, drag: string, pan: boolean, since: number} | null} */
   #press = null;
   #lastTap = { held: -1, at: 0 };
   #nudge = { held: -1, at: 0, drag: "" };
@@ -28,21 +41,27 @@ export class Editor {
     area.addEventListener("pointermove", (event) => this.#move(event));
     area.addEventListener("pointerup", (event) => this.#up(event));
     area.addEventListener("pointercancel", (event) => this.#up(event));
+    area.addEventListener(
+      "pointerleave",
+      (event) => event.pointerType !== "touch" && chart.pointing.point(-1),
+    );
     area.addEventListener("keydown", (event) => this.#key(event));
     area.addEventListener("focus", () => chart.stage.wake());
     area.addEventListener("blur", () => chart.stage.wake());
     area.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     // A finger on empty space scrolls the page; one on a point or the start drags it, and two zoom.
-    area.addEventListener(
-      "touchstart",
-      (event) => (event.touches.length > 1 || (this.#press?.held ?? -1) >= 0) && event.preventDefault(),
-      { passive: false },
-    );
+    for (const type of /** @type {const} */ (["touchstart", "touchmove"]))
+      area.addEventListener(
+        type,
+        (event) =>
+          (event.touches.length > 1 || this.#grips(event)) && event.cancelable && event.preventDefault(),
+        { passive: false },
+      );
     area.addEventListener("contextmenu", (event) => {
       const held = this.#tool?.find(this.#place(event), 12) ?? -1;
       if (held < 0 || !this.#tool?.remove) return;
       event.preventDefault();
-      this.#press = null;
+      if (this.#press) return; // A finger that rests on a point is picking it up.
       this.#tool.remove(held);
     });
   }
@@ -53,9 +72,7 @@ export class Editor {
     if (name !== this.#toolName) this.#tool = name ? new TOOLS[name](this.chart) : null;
     this.#toolName = name;
     this.#tool?.update?.();
-    const axes = Object.values(spec.layout.scene ?? spec.layout).map((axis) =>
-      axis.title.text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&"),
-    );
+    const axes = Object.values(spec.layout.scene ?? spec.layout).flatMap((axis) => axis.title?.text ?? []);
     area.setAttribute("role", this.#tool?.keys ? "application" : "img");
     area.setAttribute(
       "aria-label",
@@ -82,16 +99,37 @@ export class Editor {
     return { x: event.clientX - box.left, y: event.clientY - box.top };
   }
 
+  /** Whether the finger that is down has hold of something, and is not scrolling the page. @param {Event} event */
+  #grips({ timeStamp }) {
+    const [press, tool] = [this.#press, this.#tool];
+    if (!press || press.held < 0 || tool?.tapsOnly) return false;
+    return Boolean(press.drag) || !tool?.crowded || timeStamp - press.since > REST_MS;
+  }
+
+  /** Whether something lies over the chart, as a phone's sidebar does. A press beside it is meant to close it.
+   * @param {PointerEvent} event */
+  #covered({ clientY }) {
+    const { area, stage } = this.chart;
+    const { left, right } = area.getBoundingClientRect();
+    return [left + 20, right - 20].some((x) => {
+      const top = document.elementFromPoint(x, clientY);
+      return top && !stage.root.contains(top);
+    });
+  }
+
   /** @param {PointerEvent} event */
   #down(event) {
     const [at, frame] = [this.#place(event), this.chart.projection?.frame];
-    if (event.button !== 0 || this.chart.solid || !frame) return;
-    const held = this.#tool?.find(at, event.pointerType === "touch" ? 24 : 11) ?? -1;
+    if (event.button !== 0 || this.chart.solid || !frame || this.#covered(event)) return;
+    const finger = event.pointerType === "touch";
+    if (finger && event.timeStamp - lastScroll < COASTING_MS) return;
+    const held = this.#tool?.find(at, finger ? 22 : 11) ?? -1;
+    this.chart.pointing.point(this.#tool && !this.#tool.tapsOnly ? -1 : this.chart.pointing.rowAt(at, 22));
     if (held < 0 && !isInside(frame, at)) return;
     this.chart.area.setPointerCapture(event.pointerId);
     this.#fingers.set(event.pointerId, at);
     if (this.#fingers.size === 1)
-      this.#press = { from: at, held, drag: "", pan: event.shiftKey || !this.#tool };
+      this.#press = { from: at, held, drag: "", pan: event.shiftKey || !this.#tool, since: event.timeStamp };
     else this.#release();
   }
 
@@ -101,6 +139,7 @@ export class Editor {
     const before = this.#fingers.get(event.pointerId);
     if (!before) {
       this.chart.area.classList.toggle("fs-over", (tool?.find(at, 11) ?? -1) >= 0);
+      if (!event.buttons) this.chart.pointing.point(this.chart.pointing.rowAt(at, 11));
       return;
     }
     this.#fingers.set(event.pointerId, at);
@@ -111,13 +150,17 @@ export class Editor {
         other,
       );
     } else if (press?.pan) {
-      if (event.shiftKey) this.chart.pan(at.x - before.x, at.y - before.y);
+      if (event.shiftKey || (this.chart.zoomed && event.pointerType === "mouse"))
+        this.chart.pan(at.x - before.x, at.y - before.y);
     } else if (
       press &&
       tool &&
       (press.drag || Math.hypot(at.x - press.from.x, at.y - press.from.y) > DRAG_PIXELS)
     ) {
-      if (event.pointerType === "touch" && press.held < 0) return; // This is the page being scrolled.
+      if (tool.tapsOnly || (event.pointerType === "touch" && !this.#grips(event))) {
+        this.#press = null; // This is the page being scrolled, and must not end as a tap.
+        return;
+      }
       press.drag ||= newDrag();
       this.chart.stage.dragging = true;
       press.held = tool.put(press.held, this.#within(at), { drag: press.drag, dragging: true, whole: true });
@@ -133,7 +176,8 @@ export class Editor {
     if (!still || !tool || press.drag || press.pan || event.type !== "pointerup") return;
     const twice = press.held === this.#lastTap.held && event.timeStamp - this.#lastTap.at < DOUBLE_MS;
     this.#lastTap = { held: press.held, at: event.timeStamp };
-    if (press.held < 0 || !tool.remove) tool.put(-1, press.from, {});
+    if (tool.tapsOnly) tool.put(press.held, press.from, {});
+    else if (press.held < 0 || !tool.remove) tool.put(-1, press.from, {});
     else if (twice) {
       this.#lastTap.held = -1;
       tool.remove(press.held);

@@ -1,22 +1,24 @@
 // What is drawn over a chart in every frame, by the type of layer that ui/show/figures describes.
 
-import { edgeMark, isInside, label, namedMark, polyline, segment, useLine, useRunnerLine } from "./marks.js";
-import { coefficientsOf, predict, weightsAt } from "./predict.js";
-
-/** @param {Canvas} canvas @param {Spec} layer */
-function predicted({ show, time }, layer) {
-  return predict(layer.predictor, weightsAt(show.runners[layer.runner], time));
-}
-
-/** @param {Canvas} canvas @param {ArrayLike<number>} x @param {ArrayLike<number>} y @param {ArrayLike<number>} [z] */
-function placesOf({ projection }, x, y, z) {
-  return Array.from(x, (across, at) => projection.project(across, y[at], z?.[at]));
-}
+import {
+  colourOf,
+  edgeMark,
+  isInside,
+  label,
+  NAMED_DASHES,
+  namedMark,
+  placesOf,
+  polyline,
+  segment,
+  useLine,
+  useRunnerLine,
+} from "./marks.js";
+import { coefficientsOf, curveOf, predict, predicted, weightsAt } from "./predict.js";
 
 /** @param {Canvas} canvas @param {Spec} layer */
 function curve(canvas, layer) {
   const { pen, projection, theme, show } = canvas;
-  const places = placesOf(canvas, layer.x, predicted(canvas, layer));
+  const places = curveOf(canvas, layer);
   useRunnerLine(canvas, layer.runner, layer.runner === show.focus ? 2.8 : 2);
   polyline(canvas, places);
   pen.stroke();
@@ -40,12 +42,12 @@ function parts(canvas, layer) {
 
 /** @param {Canvas} canvas @param {Spec} layer */
 function residuals(canvas, layer) {
-  const { pen, projection, theme } = canvas;
+  const { pen, projection } = canvas;
   const fitted = predicted(canvas, layer);
   const onCurve = layer.z ? placesOf(canvas, layer.x, layer.y, fitted) : placesOf(canvas, layer.x, fitted);
   const middle = (projection.frame.left + projection.frame.right) / 2;
-  useLine(canvas, theme.runner(layer.runner), 1.2);
-  pen.fillStyle = theme.runner(layer.runner);
+  useLine(canvas, colourOf(canvas, layer), 1.2);
+  pen.fillStyle = colourOf(canvas, layer);
   pen.globalAlpha = Math.min(0.2, 2 / onCurve.length + 0.004);
   placesOf(canvas, layer.x, layer.y, layer.z).forEach((point, at) => {
     segment(pen, projection.frame, point, onCurve[at], false);
@@ -60,9 +62,9 @@ function residuals(canvas, layer) {
 function mesh(canvas, layer) {
   const places = placesOf(canvas, layer.x, layer.y, predicted(canvas, layer));
   const { side } = layer;
-  const focused = layer.runner === canvas.show.focus;
+  const focused = (layer.runner ?? canvas.show.focus) === canvas.show.focus;
   for (let line = 0; line < side; line += focused ? 1 : side - 1) {
-    useLine(canvas, canvas.theme.runner(layer.runner), line % (side - 1) ? 0.8 : 1.8);
+    useLine(canvas, colourOf(canvas, layer), line % (side - 1) ? 0.8 : 1.8);
     polyline(canvas, places.slice(line * side, (line + 1) * side));
     polyline(
       canvas,
@@ -72,39 +74,11 @@ function mesh(canvas, layer) {
   }
 }
 
-/** @param {Canvas} canvas @param {Place[]} places @param {string} colour @param {Uint8Array | null} [hollow] */
-function dots(canvas, places, colour, hollow) {
-  const { pen, theme } = canvas;
-  const radius = theme.scale * (places.length > 500 ? 1.8 : places.length > 60 ? 3 : 5);
-  pen.globalAlpha = places.length > 60 ? 0.7 : 1;
-  places.forEach((place, at) => {
-    const open = Boolean(hollow?.[at]);
-    useLine(canvas, open ? colour : theme.colour("paper"), open ? 1.5 : 1);
-    pen.arc(place.x, place.y, radius, 0, 7);
-    pen.fillStyle = open ? theme.colour("paper") : colour;
-    pen.fill();
-    if (open || places.length <= 60) pen.stroke();
-  });
-  pen.globalAlpha = 1;
-}
-
-/** Rings around the rows that this step's batch used. @param {Canvas} canvas @param {Spec} layer @param {() => Place[]} places */
-function lightBatch(canvas, layer, places) {
-  const { show, time, pen, theme } = canvas;
-  if (show.batch?.step !== time) return;
-  const lit = new Set(show.batch.rows);
-  places().forEach((place, at) => {
-    if (!lit.has(layer.rows[at])) return;
-    useLine(canvas, theme.runner(show.focus), 2.5);
-    pen.arc(place.x, place.y, 9 * theme.scale, 0, 7);
-    pen.stroke();
-  });
-}
-
 /** @param {Canvas} canvas @param {Spec} layer */
-function shape(canvas, { x, y, fill, stroke, dashed }) {
+function shape(canvas, { x, y, fill, stroke, dashed, alpha = 1 }) {
   const { pen, theme } = canvas;
   const places = placesOf(canvas, x, y);
+  pen.globalAlpha = alpha;
   if (fill) {
     pen.beginPath();
     for (const place of places) pen.lineTo(place.x, place.y);
@@ -117,24 +91,29 @@ function shape(canvas, { x, y, fill, stroke, dashed }) {
   pen.stroke();
 }
 
-/** @param {Canvas} canvas @param {Spec} layer */
-function drawPoints(canvas, layer) {
-  dots(canvas, placesOf(canvas, layer.x, layer.y, layer.z), canvas.theme.colour("ink"), layer.test);
+/** A curve that stands still. NaN breaks it. @param {Canvas} canvas @param {Spec} layer */
+function line(canvas, { x, y, colour, dash = "solid", width = 2, alpha = 1 }) {
+  useLine(canvas, canvas.theme.colour(colour), width, NAMED_DASHES[dash]);
+  canvas.pen.globalAlpha = alpha;
+  polyline(canvas, placesOf(canvas, x, y));
+  canvas.pen.stroke();
 }
 
-/** @param {Canvas} canvas @param {Spec} layer */
-function points(canvas, layer) {
-  lightBatch(canvas, layer, () => placesOf(canvas, layer.x, layer.y, layer.z));
-}
-
-/** @param {Canvas} canvas @param {Spec} layer */
-function versus(canvas, layer) {
-  const places = placesOf(canvas, layer.x, predicted(canvas, layer));
-  const [colour, { frame }] = [canvas.theme.runner(layer.runner), canvas.projection];
-  dots(canvas, places, colour);
-  for (const place of places.filter((each) => !isInside(frame, each)).slice(0, 20))
-    edgeMark(canvas, place, colour);
-  lightBatch(canvas, layer, () => places);
+/** The area between two curves. NaN breaks it. @param {Canvas} canvas @param {Spec} layer */
+function band(canvas, { x, low, high, colour, alpha = 1 }) {
+  const { pen, theme } = canvas;
+  const [under, over] = [placesOf(canvas, x, low), placesOf(canvas, x, high)];
+  pen.beginPath();
+  for (let from = 0, to = 0; to <= x.length; to++) {
+    if (to < x.length && !Number.isNaN(under[to].y + over[to].y)) continue;
+    const outline = [...over.slice(from, to), ...under.slice(from, to).reverse()];
+    for (const [at, place] of outline.entries())
+      pen[at ? "lineTo" : "moveTo"](place.x, Math.min(Math.max(place.y, -1e5), 1e5));
+    from = to + 1;
+  }
+  pen.globalAlpha = alpha;
+  pen.fillStyle = theme.colour(colour);
+  pen.fill();
 }
 
 /** @param {Canvas} canvas @param {Spec} layer */
@@ -173,7 +152,7 @@ function guide(canvas, { direction, at, label: text, strong }, place) {
 }
 
 /** @param {Canvas} canvas @param {Spec} layer */
-function arrow(canvas, { step, from, to, toward, label: text }) {
+function arrow(canvas, { step, at: from, to, toward, label: text }) {
   const { pen, projection, theme, time } = canvas;
   if (time !== step) return;
   const { frame } = projection;
@@ -205,7 +184,7 @@ function arrow(canvas, { step, from, to, toward, label: text }) {
 }
 
 /** @type {Record<string, (canvas: Canvas, layer: Spec, place: number) => void>} */
-export const LAYERS = { curve, parts, residuals, mesh, points, versus, mark, guide, arrow };
+export const LAYERS = { curve, parts, residuals, mesh, mark, guide, arrow };
 
 /** Layers that the clock does not move, whose picture is kept between frames. @type {Record<string, (canvas: Canvas, layer: Spec) => void>} */
-export const STILL_LAYERS = { shape, points: drawPoints };
+export const STILL_LAYERS = { shape, line, band };

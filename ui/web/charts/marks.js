@@ -1,5 +1,13 @@
 // The pen strokes that layers and legends share. Runners differ in shape and dash as well as colour.
 
+/** @type {Record<string, number[]>} */
+export const NAMED_DASHES = {
+  solid: [],
+  dash: [8, 6],
+  dot: [2, 3],
+  dashdot: [9, 3.5, 2, 3.5],
+  longdash: [13, 4],
+};
 const DASHES = [[], [10, 3], [3, 3], [9, 3.5, 2, 3.5], [13, 4], [13, 3.5, 2, 3.5, 2, 3.5]];
 /** Corners, and the turn of the first, for each runner's shape. */
 const SHAPES = [
@@ -16,6 +24,11 @@ const SHAPES = [
 /** @param {Brush} brush @param {number} style @param {number} width */
 export function useRunnerLine({ pen, theme }, style, width) {
   useLine({ pen, theme }, theme.runner(style), width, DASHES[style % 6]);
+}
+
+/** A layer's own colour, or its runner's. @param {Brush} brush @param {Spec} layer */
+export function colourOf({ theme }, { colour, runner }) {
+  return colour ? theme.colour(colour) : theme.runner(runner);
 }
 
 /** @param {Brush} brush @param {string} colour @param {number} width @param {number[]} dash */
@@ -58,12 +71,47 @@ export function runnerMark(brush, at, style) {
   badge(brush, at, [shape[0] > 5 ? 5.5 : 7], shape, brush.theme.runner(style), brush.theme.colour("paper"));
 }
 
+/** Outlines a data point. Groups differ in shape as well as colour.
+ * @param {CanvasRenderingContext2D} pen @param {Place} at @param {number} radius */
+export function pointOutline(pen, at, radius, group = 0) {
+  const [corners, turn] = SHAPES[group % 6];
+  if (corners > 5) pen.arc(at.x, at.y, radius, 0, 7);
+  else polygon(pen, at, [radius * (corners === 3 ? 1.4 : 1.25)], corners, turn);
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Place} at @param {number} reach */
+export function crossOutline(pen, { x, y }, reach) {
+  for (const side of [-reach, reach]) {
+    pen.moveTo(x - reach, y - side);
+    pen.lineTo(x + reach, y + side);
+  }
+}
+
+/** @param {Brush} brush @param {Place} at @param {string} colour */
+export function ring(brush, at, colour, radius = 9) {
+  useLine(brush, colour, 2.5);
+  brush.pen.arc(at.x, at.y, radius * brush.theme.scale, 0, 7);
+  brush.pen.stroke();
+}
+
+/** @param {Canvas} canvas @param {ArrayLike<number>} x @param {ArrayLike<number>} y @param {ArrayLike<number>} [z] @returns {Place[]} */
+export function placesOf({ projection }, x, y, z) {
+  return Array.from(x, (across, at) => {
+    const place = projection.project(across, y[at], z?.[at]);
+    // From much further off, as beside a pole, rounding would swamp where a line enters the frame.
+    return { x: place.x, y: Math.min(Math.max(place.y, -1e9), 1e9) };
+  });
+}
+
 /** @param {Brush} brush @param {Place} at @param {string} shape */
 export function namedMark(brush, at, shape) {
   const [ink, paper] = [brush.theme.colour("ink"), brush.theme.colour("paper")];
   if (shape === "minimum") badge(brush, at, [9, 3.8], [10, -0.25], ink, paper, 1);
   else if (shape === "local") badge(brush, at, [7, 3], [10, -0.25], paper, ink, 1);
   else if (shape === "start") badge(brush, at, [7.5], SHAPES[0], "transparent", ink, 2);
+  else if (shape === "point") badge(brush, at, [4], SHAPES[0], ink, paper, 1);
+  else if (shape === "out")
+    badge(brush, at, [5.5, 0], [8, 0.125], "transparent", brush.theme.colour("muted"), 1.8);
   else if (shape === "hollow") badge(brush, at, [3.5], SHAPES[0], paper, ink);
   else badge(brush, at, [7], SHAPES[3], paper, ink, 2);
 }
@@ -142,20 +190,35 @@ export function label({ pen, theme, projection: { frame }, labels }, at, text, c
   pen.fillText(text, x, y);
 }
 
-/** A legend's sample of a mark. @param {Canvas["theme"]} theme @param {string} kind @param {number} runner */
-export function swatch(theme, kind, runner) {
-  const element = document.createElement("canvas");
-  const wide = /^(runner|style|exact|guide|band|part)/.test(kind);
-  const [width, height] = [(kind === "runner+" ? 38 : wide ? 20 : 18) * theme.scale, 18 * theme.scale];
-  [element.width, element.height] = [2 * width, 2 * height];
-  element.style.cssText = `width: ${width}px; height: ${height}px`;
-  const pen = /** @type {CanvasRenderingContext2D} */ (element.getContext("2d"));
-  pen.scale(2, 2);
-  const [brush, middle] = [
-    { pen, theme },
-    { x: width / 2, y: height / 2 },
-  ];
-  if (kind === "band") useLine(brush, theme.colour("line"), 9);
+/** @param {string} kind */
+const isWide = (kind) => /^(runner|style|exact|guide|band|part|line)/.test(kind);
+
+/** @param {Canvas["theme"]} theme @param {string} kind @returns {Size} */
+export function swatchSize({ scale }, kind) {
+  return { width: (kind === "runner+" ? 38 : isWide(kind) ? 20 : 18) * scale, height: 18 * scale };
+}
+
+/** A legend's sample of a mark. "line accent dash" is a line in any colour and dash, and "group2" a group's point.
+ * @param {Brush} brush @param {string} kind @param {number} runner */
+export function drawSwatch(brush, kind, runner) {
+  const { pen, theme } = brush;
+  const { width, height } = swatchSize(theme, kind);
+  const [wide, middle] = [isWide(kind), { x: width / 2, y: height / 2 }];
+  const [word, colour, dash] = kind.split(" ");
+  if (word === "line")
+    useLine(
+      brush,
+      theme.colour(colour),
+      2.5,
+      NAMED_DASHES[dash]?.map((length) => length * 0.7),
+    );
+  else if (kind.startsWith("group")) {
+    const group = Number(kind.slice(5));
+    pen.beginPath();
+    pointOutline(pen, middle, 4 * theme.scale, group);
+    pen.fillStyle = theme.group(group);
+    pen.fill();
+  } else if (kind === "band") useLine(brush, theme.colour("band-edge"), 9);
   else if (kind === "part") useLine(brush, theme.colour("part"), 1.2);
   else if (kind === "exact" || kind === "guide")
     useLine(brush, theme.colour("muted"), 1.8, kind === "exact" ? [5, 3] : [2, 3]);
@@ -169,5 +232,16 @@ export function swatch(theme, kind, runner) {
     pen.stroke();
   }
   if (kind === "runner+") runnerMark(brush, middle, runner);
+}
+
+/** @param {Canvas["theme"]} theme @param {string} kind @param {number} runner */
+export function swatch(theme, kind, runner) {
+  const element = document.createElement("canvas");
+  const { width, height } = swatchSize(theme, kind);
+  [element.width, element.height] = [2 * width, 2 * height];
+  element.style.cssText = `width: ${width}px; height: ${height}px`;
+  const pen = /** @type {CanvasRenderingContext2D} */ (element.getContext("2d"));
+  pen.scale(2, 2);
+  drawSwatch({ pen, theme }, kind, runner);
   return element;
 }

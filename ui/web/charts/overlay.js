@@ -1,6 +1,6 @@
 // The canvas over a chart, on which everything that moves is drawn.
 
-import { LAYERS, STILL_LAYERS } from "./layers.js";
+import { LAYERS, STILL_LAYERS } from "../stage/registry.js";
 import { Trail } from "./trails.js";
 
 /** @param {HTMLCanvasElement} element @param {number} width @param {number} height @param {Frame} frame */
@@ -30,7 +30,7 @@ export class Overlay {
     this.#keptFor = "";
   }
 
-  /** @param {Spec[]} layers @param {Omit<Canvas, "pen">} scene @param {{width: number, height: number}} size */
+  /** @param {Spec[]} layers @param {Omit<Canvas, "pen">} scene @param {Size} size */
   draw(layers, scene, { width, height }) {
     const { projection, theme, time } = scene;
     const key = `${projection.key} ${theme.key} ${devicePixelRatio}`;
@@ -39,7 +39,10 @@ export class Overlay {
       this.#keptFor = key;
       this.#trails = layers.filter(({ type }) => type === "trail").map((layer) => new Trail(layer));
       clearedPen(this.#kept, width, height, projection.frame);
-      for (const layer of layers) STILL_LAYERS[layer.type]?.(kept, layer);
+      for (const layer of layers) {
+        STILL_LAYERS[layer.type]?.(kept, layer);
+        kept.pen.globalAlpha = 1;
+      }
     }
     for (const trail of this.#trails) trail.extend(kept);
 

@@ -1,7 +1,9 @@
 // A model's values for given weights, to draw its curve. Every weight comes from Python.
 
 import { valueAt } from "../stage/clock.js";
+import { placesOf } from "./marks.js";
 
+const MOST_JUMPS = 100;
 /** @type {Record<string, (a: number, b: number) => number>} */
 const OPERATIONS = {
   "+": (a, b) => a + b,
@@ -45,4 +47,44 @@ export function predict({ columns, formula, names, x }, weights) {
     for (let row = 0; row < sum.length; row++) sum[row] += weight * column[row];
   });
   return sum;
+}
+
+/** A layer's fitted values: its own if they stand still, or its runner's at this moment. @param {Canvas} canvas @param {Spec} layer @returns {Float64Array} */
+export function predicted({ show, time }, layer) {
+  return layer.fitted ?? predict(layer.predictor, weightsAt(show.runners[layer.runner], time));
+}
+
+/**
+ * A runner's curve in pixels. A basis comes sampled finely enough for any weights. A formula's peaks and poles
+ * move with its weights, so it is read at every pixel as well, and broken wherever it jumps.
+ * @param {Canvas} canvas @param {Spec} layer
+ */
+export function curveOf(canvas, layer) {
+  const { projection, show, time } = canvas;
+  const { frame, invert } = projection;
+  if (!layer.predictor.formula || !invert) return placesOf(canvas, layer.x, predicted(canvas, layer));
+  const weights = weightsAt(show.runners[layer.runner], time);
+  /** @param {ArrayLike<number>} x */
+  const read = (x) => placesOf(canvas, x, predict({ ...layer.predictor, x: Float64Array.from(x) }, weights));
+  const pixels = Array.from(
+    { length: frame.right - frame.left + 1 },
+    (_, at) => invert({ x: frame.left + at, y: 0 }).x,
+  );
+  const x = Float64Array.from([...pixels, ...layer.x]).sort();
+  const tall = frame.bottom - frame.top;
+  let tries = MOST_JUMPS;
+  return read(x).flatMap((place, at, places) => {
+    const before = places[at - 1] ?? place;
+    const crosses = Math.max(before.y, place.y) > frame.top && Math.min(before.y, place.y) < frame.bottom;
+    if (!crosses || !(Math.abs(place.y - before.y) > tall / 20) || tries-- <= 0) return place;
+    let [low, high, from, to] = [x[at - 1], x[at], before, place];
+    for (let halving = 0; halving < 30; halving++) {
+      const middle = (low + high) / 2;
+      const [there] = read([middle]);
+      if (Math.abs(there.y - from.y) > Math.abs(there.y - to.y)) [high, to] = [middle, there];
+      else [low, from] = [middle, there];
+      if (Math.abs(to.y - from.y) < 1) return place;
+    }
+    return [from, { x: from.x, y: Number.NaN }, to, place];
+  });
 }

@@ -1,24 +1,9 @@
-// Where plotly has put its axes. This is the one place that reads plotly's private objects; the browser
-// tests check that what is drawn with it lines up.
+// From data to pixels. For 3D this reads plotly's private objects, as nothing else does; the browser tests
+// check that what is drawn with it lines up.
 
-/** @param {HTMLElement} plot @returns {Projection | null} */
-export function projectionOf(plot) {
-  const layout = /** @type {Spec} */ (plot)._fullLayout;
-  if (layout?.scene) return layout.scene._scene?.glplot?.cameraParams ? solid(layout) : null;
-  return layout?.xaxis?._length ? flat(layout.xaxis, layout.yaxis) : null;
-}
-
-/** The camera as the user has left it. @param {HTMLElement} plot @returns {Spec | undefined} */
-export function cameraOf(plot) {
-  return /** @type {Spec} */ (plot)._fullLayout?.scene?._scene?.getCamera();
-}
-
-/** @param {Spec} axis @param {boolean} upward */
-function scale(axis, upward) {
-  const [low, high] = axis.range;
-  const log = axis.type === "log";
-  const origin = axis._offset + (upward ? axis._length : 0);
-  const slope = (upward ? -axis._length : axis._length) / (high - low);
+/** @param {number[]} range @param {boolean} log @param {number} origin @param {number} end */
+function scale([low, high], log, origin, end) {
+  const slope = (end - origin) / (high - low);
   return {
     to: (/** @type {number} */ value) =>
       origin + slope * ((log ? Math.log10(Math.max(value, 1e-320)) : value) - low),
@@ -29,21 +14,28 @@ function scale(axis, upward) {
   };
 }
 
-/** @param {Spec} across @param {Spec} up @returns {Projection} */
-function flat(across, up) {
-  const [x, y] = [scale(across, false), scale(up, true)];
-  const frame = {
-    left: across._offset,
-    top: up._offset,
-    right: across._offset + across._length,
-    bottom: up._offset + up._length,
-  };
+/** @param {Frame} frame @param {number[][]} ranges As powers of ten on a log axis. @param {boolean[]} logs @returns {Projection} */
+export function flatProjection(frame, ranges, logs) {
+  const x = scale(ranges[0], logs[0], frame.left, frame.right);
+  const y = scale(ranges[1], logs[1], frame.bottom, frame.top);
   return {
     frame,
-    key: JSON.stringify([frame, across.range, up.range]),
+    ranges,
+    key: JSON.stringify([frame, ranges, logs]),
     project: (u, v) => ({ x: x.to(u), y: y.to(v) }),
     invert: (place) => ({ x: x.from(place.x), y: y.from(place.y) }),
   };
+}
+
+/** @param {HTMLElement} plot @returns {Projection | null} */
+export function solidProjection(plot) {
+  const layout = /** @type {Spec} */ (plot)._fullLayout;
+  return layout?.scene?._scene?.glplot?.cameraParams ? solid(layout) : null;
+}
+
+/** The camera as the user has left it. @param {HTMLElement} plot @returns {Spec | undefined} */
+export function cameraOf(plot) {
+  return /** @type {Spec} */ (plot)._fullLayout?.scene?._scene?.getCamera();
 }
 
 /** @param {ArrayLike<number>} matrix Column by column. @param {number[]} vector */

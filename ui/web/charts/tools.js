@@ -1,7 +1,8 @@
 // What a press on a chart does: edit the points, set the start, or pick a value.
 
 import { number } from "../common/format.js";
-import { useLine } from "./marks.js";
+import { ring } from "./marks.js";
+import { FEW_POINTS } from "./points.js";
 
 /**
  * @typedef {import("./chart.js").Chart} Chart
@@ -9,6 +10,8 @@ import { useLine } from "./marks.js";
  * @property {(at: Place, reach: number) => number} find What is under the pointer, or -1.
  * @property {(held: number, at: Place, how: Spec, axes?: number[]) => number} put Moves that, or a new one, to `at`.
  * @property {(held: number) => void} [remove]
+ * @property {boolean} [crowded] Whether a finger that only means to scroll is likely to land on something.
+ * @property {boolean} [tapsOnly]
  * @property {() => void} [update]
  * @property {(layers: Spec[]) => Spec[]} [shown]
  * @property {string} [keys] How to use it from the keyboard.
@@ -18,7 +21,7 @@ import { useLine } from "./marks.js";
  */
 
 /** The values under a pixel, with no more digits than a pixel can tell. @param {Chart} chart @param {Place} at */
-function valuesAt({ projection }, at) {
+export function valuesAt({ projection }, at) {
   const invert = /** @type {(place: Place) => Place} */ (projection?.invert);
   const [here, next] = [invert(at), invert({ x: at.x + 1, y: at.y + 1 })];
   return [
@@ -32,7 +35,7 @@ function valuesAt({ projection }, at) {
 }
 
 /** @implements {Tool} */
-class PointTool {
+export class PointTool {
   keys = "N and P choose a point, the arrow keys move it, A adds one and Delete removes it.";
   /** The points as the user has left them, which is ahead of Python while edits are on their way. @type {Spec} */
   #points = {};
@@ -46,7 +49,15 @@ class PointTool {
   update() {
     if (this.#points.x && (!this.chart.stage.idle || this.chart.stage.dragging)) return;
     const layer = /** @type {Spec} */ (this.chart.spec.layers.find(({ type }) => type === "points"));
-    this.#points = { ...layer, x: [...layer.x], y: [...layer.y], rows: [...layer.rows] };
+    const copies = Object.entries(layer).map(([name, value]) => [
+      name,
+      ArrayBuffer.isView(value) ? Array.from(/** @type {Numbers} */ (value)) : value,
+    ]);
+    this.#points = Object.fromEntries(copies);
+  }
+
+  get crowded() {
+    return this.#points.x.length > FEW_POINTS;
   }
 
   /** @param {Spec[]} layers */
@@ -95,7 +106,7 @@ class PointTool {
   remove(held) {
     const points = this.#points;
     const row = points.rows[held];
-    for (const column of [points.x, points.y, points.rows]) column.splice(held, 1);
+    for (const column of Object.values(points).filter(Array.isArray)) column.splice(held, 1);
     points.rows = points.rows.map((/** @type {number} */ other) => other - Number(other > row));
     points.total--;
     this.chart.stage.send({ type: "remove", row, whole: true });
@@ -133,10 +144,7 @@ class PointTool {
   /** @param {Canvas} canvas */
   drawSelection(canvas) {
     const at = this.chosen()?.at;
-    if (!at) return;
-    useLine(canvas, canvas.theme.colour("accent"), 2.5);
-    canvas.pen.arc(at.x, at.y, 10 * canvas.theme.scale, 0, 7);
-    canvas.pen.stroke();
+    if (at) ring(canvas, at, canvas.theme.colour("accent"), 10);
   }
 }
 
@@ -153,7 +161,16 @@ class StartTool {
 
   update() {
     if (this.#start.length && !this.chart.stage.idle) return;
-    this.#start = this.chart.spec.layers.find(({ shape }) => shape === "start")?.at;
+    this.#start = this.chart.spec.layers.find(({ shape }) => shape === "start")?.at ?? [];
+  }
+
+  /** @param {Spec[]} layers */
+  shown(layers) {
+    // Over a single weight, the start's height is the loss there, which only Python knows.
+    const free = this.chart.stage.show.runners[0]?.weights.length === 1 ? 1 : 2;
+    /** @param {number[]} at */
+    const moved = (at) => at.map((value, axis) => (axis < free ? this.#start[axis] : value));
+    return layers.map((layer) => (layer.shape === "start" ? { ...layer, at: moved(layer.at) } : layer));
   }
 
   chosen() {
@@ -171,6 +188,7 @@ class StartTool {
   put(_, at, how, axes = [1, 1]) {
     this.#start = valuesAt(this.chart, at).map((value, axis) => (axes[axis] ? value : this.#start[axis]));
     this.chart.stage.send({ type: "start", at: this.#start, ...how });
+    this.chart.stage.wake();
     if (!how.dragging)
       this.chart.stage.announce(`Start at ${this.#start.map((value) => number(value, 4)).join(", ")}`);
     return 0;
@@ -202,5 +220,36 @@ class PickTool {
   }
 }
 
+/** A press on a point sends its row, in the gesture that the chart names. @implements {Tool} */
+class RowTool {
+  keys = "N and P go from point to point, and Enter chooses one.";
+  tapsOnly = true;
+
+  /** @param {Chart} chart */
+  constructor(chart) {
+    this.chart = chart;
+  }
+
+  /** @param {Place} at @param {number} reach */
+  find(at, reach) {
+    return this.chart.pointing.rowAt(at, reach);
+  }
+
+  /** @param {number} row */
+  put(row) {
+    if (row >= 0) this.chart.stage.send({ type: this.chart.spec.gesture?.send, row });
+    return row;
+  }
+
+  /** @param {string} key */
+  press(key) {
+    const { pointing } = this.chart;
+    if (key === "n" || key === "p") pointing.advance(key === "n" ? 1 : -1);
+    else if (key === "enter") this.put(pointing.row);
+    else return false;
+    return true;
+  }
+}
+
 /** @type {Record<string, new (chart: Chart) => Tool>} */
-export const TOOLS = { points: PointTool, start: StartTool, pick: PickTool };
+export const TOOLS = { points: PointTool, start: StartTool, pick: PickTool, row: RowTool };

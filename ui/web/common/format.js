@@ -1,14 +1,39 @@
 // Numbers, equations and dates as text.
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
-/** @param {number} value @param {number} digits */
+/** A size rounded to so many digits, with a tie going to the even one, and its power of ten.
+ * @param {number} size @param {number} digits @returns {[string, number]} */
+function significant(size, digits) {
+  const [exact, power] = size
+    .toExponential(digits + 30)
+    .replace(".", "")
+    .split("e");
+  if (/^[02468]50*$/.test(exact.slice(digits - 1))) return [exact.slice(0, digits), Number(power)];
+  const [rounded, raised] = size
+    .toExponential(digits - 1)
+    .replace(".", "")
+    .split("e");
+  return [rounded, Number(raised)];
+}
+
+/** The same text as `number` in ui/text/numbers.py gives. @param {number} value @param {number} digits */
 export function number(value, digits = 3) {
-  if (!Number.isFinite(value)) return "too large";
-  const rounded = Number(value.toPrecision(Math.min(digits, 17)));
-  const size = Math.abs(rounded);
-  const plain = size === 0 || (size >= 1e-4 && size < Math.max(1e7, 10 ** digits));
-  return (plain ? String(rounded) : rounded.toExponential().replace("e+", "e")).replace(/^-/, "−");
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? "undefined" : "∞";
+  if (value === 0) return "0";
+  const [figures, power] = significant(Math.abs(value), digits);
+  const sign = value < 0 ? "−" : "";
+  /** @param {string} text @param {number} whole How many of its digits come before the point. */
+  const pointed = (text, whole) => `${text.slice(0, whole)}.${text.slice(whole)}`.replace(/\.?0*$/, "");
+  if (power >= digits && power < 7) return sign + Number(figures.padEnd(power + 1, "0")).toLocaleString("en");
+  if (power >= digits || power < -4) return `${sign}${pointed(figures, 1)}e${power}`;
+  return sign + (power < 0 ? pointed("0".repeat(-power) + figures, 1) : pointed(figures, power + 1));
+}
+
+/** Days since 1970 as "2001-02-03 04:05:06", or a part of that. @param {number} day */
+export function dateText(day, from = 0, to = Number.isInteger(day) ? 10 : 19) {
+  if (!(Math.abs(day) < 700_000)) return number(day, 7);
+  return new Date(Math.round(day * DAY_MS)).toISOString().slice(from, to).replace("T", " ");
 }
 
 /** The right-hand side of a model's equation. @param {Equation} equation @param {ArrayLike<number>} values */
@@ -22,66 +47,4 @@ export function equationText({ left, named, terms, digits, negligible }, values)
       : [`${shown[at] < 0 ? "−" : "+"} ${number(Math.abs(shown[at]), digits)} ${term}`.trimEnd()],
   );
   return `${left} = ${parts.join(" ").replace(/^\+ /, "").replace(/^− /, "−") || "0"}`;
-}
-
-/**
- * Ticks at round dates for an axis that counts days since 1970. plotly's own date axis would read numbers
- * in the viewer's time zone.
- * @param {number[]} range @param {number} most
- */
-export function dateTicks([low, high], most) {
-  if (Math.max(-low, high) > 700_000) return {};
-  const gap = (high - low) / most;
-  const first = new Date(low * DAY_MS);
-  const months =
-    [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000].find((count) => count * 30.4 >= gap) ?? 12_000;
-  const days = [
-    1 / 86_400,
-    1 / 8640,
-    1 / 1440,
-    1 / 288,
-    1 / 96,
-    1 / 24,
-    1 / 8,
-    1 / 4,
-    1 / 2,
-    1,
-    2,
-    7,
-    14,
-  ].find((count) => count >= gap);
-  const month = Math.floor((first.getUTCFullYear() * 12 + first.getUTCMonth()) / months) * months;
-  const tickvals = Array.from({ length: most + 2 }, (_, at) =>
-    days ? (Math.ceil(low / days) + at) * days : Date.UTC(2000, month + at * months - 24_000) / DAY_MS,
-  );
-  const [from, to] = !days
-    ? [0, months < 12 ? 7 : 4]
-    : days >= 1
-      ? [0, 10]
-      : days >= 1 / 1440
-        ? [5, 16]
-        : [11, 19];
-  const text = (/** @type {number} */ day) =>
-    new Date(Math.round(day * DAY_MS)).toISOString().slice(from, to);
-  return { tickvals, ticktext: tickvals.map((day) => text(day).replace("T", " ")) };
-}
-
-/** Ticks for a log axis: powers of ten, with round numbers between where there are few of those.
- * @param {number[]} range As powers of ten. @param {number} most */
-export function logTicks([low, high], most) {
-  const decades = high - low;
-  if (decades < 0.9) {
-    const gap = (10 ** high - 10 ** low) / Math.min(most, 6);
-    const unit = 10 ** Math.floor(Math.log10(gap));
-    return { dtick: `L${unit * ([1, 2, 5].find((times) => times * unit >= gap) ?? 10)}` };
-  }
-  const between = 3 * decades <= most ? [1, 2, 5] : 2 * decades <= most ? [1, 3] : [1];
-  const stride = Math.ceil(decades / most);
-  const tickvals = [];
-  for (let power = Math.floor(low / stride) * stride; power <= high; power += stride) {
-    tickvals.push(...between.map((digit) => Number(`${digit}e${power}`)));
-  }
-  const text = (/** @type {number} */ value) =>
-    value >= 1e-3 && value < 1e5 ? number(value) : value.toExponential(0).replace("e+", "e");
-  return { tickvals, ticktext: tickvals.map(text) };
 }

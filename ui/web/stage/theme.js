@@ -42,6 +42,11 @@ export class Theme {
     return this.colour(`runner${index % 6}`);
   }
 
+  /** @param {number} index */
+  group(index) {
+    return this.colour(`group${index % 7}`);
+  }
+
   /** @param {number} size */
   font(size = 12.5, weight = 400) {
     return `${weight} ${size * this.scale}px ${this.family}`;
@@ -60,24 +65,14 @@ export class Theme {
     return painted;
   }
 
-  /** The look that every chart shares, as a plotly template. */
+  /** The same look, as a plotly template. */
   get template() {
     const { scale } = this;
-    const axis = {
-      gridcolor: this.colour("grid"),
+    const solid = {
       zeroline: false,
       exponentformat: "e",
       minexponent: 6,
       title: { standoff: 6 * scale, font: { size: 13 * scale, color: this.colour("ink") } },
-    };
-    const flat = {
-      ...axis,
-      automargin: true,
-      showline: true,
-      linecolor: this.colour("line"),
-    };
-    const solid = {
-      ...axis,
       gridcolor: this.colour("line"),
       showspikes: false,
       nticks: 5,
@@ -90,8 +85,6 @@ export class Theme {
         plot_bgcolor: "rgba(0,0,0,0)",
         showlegend: false,
         hovermode: false,
-        xaxis: flat,
-        yaxis: flat,
         scene: { xaxis: solid, yaxis: solid, zaxis: solid, hovermode: false },
       },
     };

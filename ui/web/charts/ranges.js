@@ -1,0 +1,89 @@
+// The ranges that a flat chart shows: steady while it is edited, and zoomed when the user asks.
+
+import { newDrag } from "../hosts/courier.js";
+
+const BURST_MS = 1000;
+const LARGEST = 1e90;
+
+/** Whether old axes still suit new data, so that they need not jump. @param {number[]} old @param {number[]} wanted */
+function stillSuits([low, high], [from, to]) {
+  const slack = 0.06 * (to - from);
+  return from + slack >= low && to - slack <= high && to - from > 0.5 * (high - low);
+}
+
+/** Ranges are as plotly has them: powers of ten on a log axis. */
+export class Ranges {
+  /** @type {number[][]} */
+  #whole = [];
+  /** @type {number[][] | null} */
+  zoomed = null;
+  #axesKey = "";
+  #subject = "";
+  #edited = false;
+  /** @type {number[][]} */
+  #declined = [];
+  /** A run of turns of the wheel is one change. */
+  #burst = { drag: "", at: -Infinity };
+
+  /** @param {import("./chart.js").Chart} chart */
+  constructor(chart) {
+    this.chart = chart;
+  }
+
+  get shown() {
+    return this.zoomed ?? this.#whole;
+  }
+
+  get #axes() {
+    return [this.chart.spec.layout.xaxis, this.chart.spec.layout.yaxis];
+  }
+
+  noteEdit() {
+    this.#edited ||= !this.chart.stage.idle;
+  }
+
+  update() {
+    const { stage, spec } = this.chart;
+    const axes = this.#axes;
+    const key = JSON.stringify(axes.map((axis) => [axis.title, axis.type, axis.scaleanchor]));
+    const fresh = key !== this.#axesKey;
+    if (fresh) this.#whole = [];
+    if (spec.zoom && (fresh || (stage.live && stage.idle))) this.zoomed = spec.zoom.ranges;
+    else if (!spec.zoom && (fresh || stage.show.subject !== this.#subject)) this.zoomed = null;
+    [this.#axesKey, this.#subject] = [key, stage.show.subject ?? ""];
+
+    const steady = spec.gesture?.type === "points" || spec.gesture?.type === "start";
+    // A point put down here is in view already, and axes that closed in on it would move it from under the pointer.
+    if (this.#edited) this.#declined = axes.map(({ range }) => range);
+    this.#edited &&= !stage.idle || stage.dragging;
+    this.#whole = axes.map(({ range }, at) => {
+      const old = this.#whole[at];
+      if (!old || stage.dragging) return old ?? range;
+      const [low, high] = spec.reach?.[at] ?? old;
+      const suits = String(range) === String(this.#declined[at]) || (steady && stillSuits(old, range));
+      return suits && low <= old[0] && old[1] <= high ? old : range;
+    });
+  }
+
+  /** Python draws a chart that has a `zoom` anew for what is in view. @param {number[][] | null} ranges */
+  zoomTo(ranges) {
+    const { stage, spec } = this.chart;
+    const values = ranges?.map((range, at) =>
+      range.map((end) => (this.#axes[at].type === "log" ? 10 ** end : end)),
+    );
+    /** @param {number[]} range */
+    const drawable = ([low, high]) => high - low > 1e-12 * Math.abs(high) && Math.max(-low, high) < LARGEST;
+    if (ranges && !(values?.every(drawable) && ranges.every(([low, high]) => high - low > 1 / LARGEST)))
+      return;
+    if (values?.some(([low], at) => this.#axes[at].type === "log" && low < 1 / LARGEST)) return;
+    this.zoomed = ranges;
+    if (!spec.zoom) return;
+    const now = performance.now();
+    this.#burst = { drag: now - this.#burst.at < BURST_MS ? this.#burst.drag : newDrag(), at: now };
+    stage.send({
+      type: "set",
+      values: { [spec.zoom.field]: values?.flat() ?? null },
+      drag: this.#burst.drag,
+    });
+  }
+}
