@@ -71,7 +71,7 @@ def _wider_valley(experiment: Experiment, fault: Fault) -> Advice | None:
     if fault == Fault.UNSCALED:
         return Advice(sentence, "Standardize x", edits.changed(scene, standardize=True))
     if model and isinstance(model.basis, Polynomial) and model.intercept and not (scene.ridge or scene.lasso):
-        return Advice(sentence, "Use the Legendre basis", edits.with_model(scene, Legendre.key))
+        return Advice(sentence, "Use the Legendre basis", edits.with_basis(scene, Legendre.key))
     key = (CoordinateDescent if problem.l1.any() else ConjugateGradient).key
     cured = edits.with_optimizer(scene, key)
     if scene.runner.optimizer.key == key:
