@@ -25,7 +25,6 @@ export class Sharing {
   #body = h("div", { class: "fs-share" });
   #status = h("p", { class: "fs-strong-text", role: "status" });
   #link = "";
-  #downloaded = 0;
   #request = { step: 0, paused: false, rows: false };
 
   /** @param {import("../stage/stage.js").Stage} stage */
@@ -64,11 +63,7 @@ export class Sharing {
   }
 
   /** @param {Show} show */
-  update({ share, downloads = [], runners }) {
-    const fresh = downloads.filter(({ number }) => number > this.#downloaded);
-    for (const { name, data } of fresh) save(name, new Blob([data]));
-    this.#downloaded = Math.max(this.#downloaded, ...fresh.map(({ number }) => number));
-    if (fresh.length) this.stage.send({ type: "saved", until: this.#downloaded });
+  update({ share, runners }) {
     if (!share || !this.element.open) return;
     rebuild(this.#body, share, () => [
       this.#linkPart(share),
