@@ -98,9 +98,8 @@ class Plan:
 
     @property
     def can_blow_up(self) -> bool:
-        """False for the optimizers that no step size can throw out of a bowl for good."""
-        in_a_bowl = self.problem.geometry.curvature is not None
-        return not in_a_bowl or self.optimizer.stable_limit(Curvature(1, 1)) is not None
+        """False for the optimizers that no step size can throw out of a convex loss for good."""
+        return not self.problem.geometry.convex or self.optimizer.stable_limit(Curvature(1, 1)) is not None
 
     def escaped(self, w: Array, losses: Array) -> Flags:
         """Whether each of a stack of points is so far out that the run should stop."""
@@ -119,6 +118,8 @@ class Run:
     costs: Array
     """Passes over the data spent to reach each row of the path."""
     outcome: Outcome
+    cut_short: bool = False
+    """Whether only the first of the plan's steps were taken, so that its end is not known."""
 
     @property
     def steps(self) -> int:
@@ -176,16 +177,20 @@ def descend(
 
 
 @np.errstate(all="ignore")
-def follow(plan: Plan, progress: Progress = no_progress) -> Run:
-    """Steps are taken in growing stretches and judged together, which is far quicker than one by one."""
+def follow(plan: Plan, progress: Progress = no_progress, most: int | None = None) -> Run:
+    """Steps are taken in growing stretches and judged together, which is far quicker than one by one.
+
+    With `most`, it gives only the beginning of the same run.
+    """
+    steps = plan.steps if most is None else min(plan.steps, most)
     problem, oracle = plan.problem, plan.oracle()
     walk = plan.drive(oracle, plan.optimizer.walk(oracle, plan.start))
     longest = int(min(_STRETCH, _STRETCH_WORK / plan.effort))
     paths, costs = [plan.start[None]], [0.0]
     losses, arrivals, stay = [problem.loss(paths[0])], problem.geometry.arrived(paths[0]), plan.stay
-    taken, end, outcome = 0, plan.steps, None
-    while taken < plan.steps and outcome is None:
-        stretch = np.empty((min(plan.steps - taken, max(4, min(taken // 2, longest))), problem.size))
+    taken, end, outcome = 0, steps, None
+    while taken < steps and outcome is None:
+        stretch = np.empty((min(steps - taken, max(4, min(taken // 2, longest))), problem.size))
         for row in range(len(stretch)):
             stretch[row] = next(walk)
             costs.append(oracle.passes)
@@ -201,13 +206,14 @@ def follow(plan: Plan, progress: Progress = no_progress) -> Run:
             outcome = _lost(problem, np.concatenate(paths)[taken + lost[0]], w, loss)
             end = taken + int(lost[0]) + int(abs(loss) < 1e300 and np.abs(w).max() < 1e150)
         taken += len(stretch)
-        progress(taken / plan.steps)
+        progress(taken / steps)
     path, loss_path = np.concatenate(paths)[: end + 1], np.concatenate(losses)[: end + 1]
+    cut_short = outcome is None and steps < plan.steps
     outcome = outcome or _out_of_steps(plan, path[-1], loss_path, bool(arrivals[-1]))
     if outcome == Outcome.SADDLE:
         # Only now is it known that the run did not slip off. The steps spent sitting there show nothing.
         end = problem.geometry.rests_from(path)
-    return Run(plan, path[: end + 1], loss_path[: end + 1], np.array(costs[: end + 1]), outcome)
+    return Run(plan, path[: end + 1], loss_path[: end + 1], np.array(costs[: end + 1]), outcome, cut_short)
 
 
 def _lost(problem: Problem, before: Array, after: Array, loss: float) -> Outcome:

@@ -8,7 +8,7 @@ from .descent import Run
 from .numerics.arrays import length
 from .objective import Outcome
 from .problem import Problem
-from .sweeps import usual_step
+from .sweeps import at_the_edge, crawls, usual_step
 
 _NARROW = 4
 """A valley this many times longer than wide is worth a remark."""
@@ -26,6 +26,11 @@ class Fault(Enum):
     JITTER = auto()
     """A step that does not shrink with the slope keeps the run hopping about the minimum."""
     CORNER = auto()
+    """The minimum is on a corner of lasso, which the optimizer cannot stop at."""
+    CREASE = auto()
+    """A search has jammed on a crease of the loss, short of the minimum."""
+    NO_MINIMUM = auto()
+    """The loss falls for ever, as it does for classes that a boundary parts exactly."""
     TOO_FEW_STEPS = auto()
 
 
@@ -39,12 +44,18 @@ def diagnose(run: Run) -> Fault | None:
     unfinished = run.outcome == Outcome.UNFINISHED
     if not (unfinished or (run.outcome == Outcome.CONVERGED and run.steps > _SLOW)) or not run.steps:
         return None
+    if problem.geometry.convex and problem.minimum is None:
+        return Fault.NO_MINIMUM
+    if has_settled(run):
+        return None
+    if is_jammed(run):
+        return Fault.CREASE
     if step and unfinished and (fault := _overshooting(run, step)):
         return fault
     elongation, in_a_bowl = problem.geometry.elongation, problem.geometry.curvature is not None
     # In a valley that no step size could cross in time, a larger step is no cure.
     hopeless = in_a_bowl and unfinished and elongation > _NARROW and elongation**2 > plan.steps
-    if step and step < usual_step(plan) / 4 and not hopeless:
+    if crawls(plan) and not hopeless:
         return Fault.STEP_TOO_SMALL
     if elongation > _NARROW:
         if _standardizing_helps(problem):
@@ -53,14 +64,39 @@ def diagnose(run: Run) -> Fault | None:
         too_long = elongation**2 > run.steps / 20 if in_a_bowl else step and elongation**2 > run.steps / 5
         if unfinished and too_long:
             return Fault.NARROW
-    # Batches with a shrinking step come near the minimum, and nearer is not to be had.
+    return Fault.TOO_FEW_STEPS if unfinished else None
+
+
+@np.errstate(all="ignore")
+def has_settled(run: Run) -> bool:
+    """Whether a run that would hop about for ever has been brought near the minimum by a shrinking step."""
+    plan, problem = run.plan, run.plan.problem
+    if run.outcome != Outcome.UNFINISHED or plan.schedule == "constant" or run.steps < 16:
+        return False
+    if not (plan.batch_size or problem.geometry.curvature is None):
+        return False
     first, last = run.excess[[0, -1]]
-    near_enough = plan.batch_size and plan.schedule != "constant" and last < first / 100
-    return Fault.TOO_FEW_STEPS if unfinished and not near_enough else None
+    # A low loss is not enough: along a flat valley it looks right while the weights are far off.
+    far, near = problem.distance(run.path[[0, -1]])
+    return bool(last < max(0.05 * abs(problem.floor), 1e-4 * first) and last < first and near < 0.1 * far)
+
+
+def is_jammed(run: Run) -> bool:
+    """Whether a method with no step size has stopped going down, where the loss has creases."""
+    problem, losses = run.plan.problem, run.losses
+    if (
+        run.outcome != Outcome.UNFINISHED
+        or run.plan.step_size
+        or not (problem.model and problem.row_loss.cornered)
+    ):
+        return False
+    return bool(run.steps > 50 and np.ptp(losses[-25:]) < 1e-9 * losses[-1])
 
 
 def _standardizing_helps(problem: Problem) -> bool:
-    if problem.loss_settings.get("standardize", True):
+    """With a penalty it would also change the fit, which acts on the weights as they are scaled."""
+    settings = problem.loss_settings
+    if settings.get("standardize", True) or settings.get("ridge") or settings.get("lasso"):
         return False
     return problem.with_loss(standardize=True).geometry.elongation < problem.geometry.elongation / 2
 
@@ -68,8 +104,7 @@ def _standardizing_helps(problem: Problem) -> bool:
 def _overshooting(run: Run, step: float) -> Fault | None:
     plan = run.plan
     if plan.stable_limit:
-        at_edge = step > max(0.97 * plan.stable_limit, 1.001 * (plan.best_step or 0))
-        return Fault.STEP_TOO_LARGE if at_edge else None
+        return Fault.STEP_TOO_LARGE if at_the_edge(plan) else None
     large = step > 2 * usual_step(plan)
     if large and run.losses[run.steps // 2 + 1 :].min() > run.losses[0]:
         return Fault.STEP_TOO_LARGE

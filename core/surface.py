@@ -1,13 +1,16 @@
 """Cuts through the loss that can be drawn: a plane, a window onto it, its heights and its contours."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from .numerics.arrays import Array, length
+from .numerics.arrays import Array, finite, length
 from .numerics.grids import grid_of
 from .problem import Problem
+
+_RUNGS = 12
+"""How many places along each ray are looked at first."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,41 +39,73 @@ class Plane:
         return w + (place - self.project(w)) @ self.axes
 
 
-def _centre(problem: Problem) -> Array:
-    """What a picture is built around: the minimum, if there is one."""
-    return problem.geometry.usual_start if problem.minimum is None else problem.minimum
+@np.errstate(all="ignore")
+def live_weights(problem: Problem) -> list[int]:
+    """The weights that the loss depends on: all of them, except in a landscape such as x²."""
+    box = problem.geometry.box
+    if problem.model is None and box is not None:
+        places = box[:, 0] + np.ptp(box, axis=1) * np.random.default_rng(0).random((64, problem.size))
+        # Moving one weight to where another place has it.
+        moved = np.where(np.eye(problem.size, dtype=bool)[:, None], np.roll(places, 1, axis=0), places)
+        same = np.isclose(problem.loss(moved), problem.loss(places), rtol=0, atol=0, equal_nan=True).all(
+            axis=1
+        )
+        if not same.all():
+            return [int(at) for at in np.flatnonzero(~same)]
+    return list(range(problem.size))
 
 
-def weight_plane(problem: Problem, pair: Sequence[int] = (0, 1)) -> Plane:
-    """Two weights vary; the others are held at the minimum."""
+def distance_to_go(problem: Problem, w: Array) -> float:
+    """To the nearest of the best minima, in the weights that matter. NaN if there is none."""
+    if problem.minimum is not None:
+        w = np.where(np.isin(np.arange(problem.size), live_weights(problem)), w, problem.minimum)
+    return float(problem.distance(w))
+
+
+def centre_of(problem: Problem, paths: Sequence[Array] = ()) -> Array:
+    """What a picture is built around: the minimum or, without one, where the first path ends."""
+    if problem.minimum is not None:
+        return problem.minimum
+    return paths[0][-1] if paths else problem.geometry.usual_start
+
+
+def weight_plane(problem: Problem, pair: Sequence[int] = (0, 1), paths: Sequence[Array] = ()) -> Plane:
+    """Two weights vary, or one; the others are held at the centre."""
     chosen = list(pair)[: problem.size]
-    origin = np.zeros(problem.size) if problem.size <= 2 else _centre(problem)
+    origin = np.zeros(problem.size) if problem.size == len(chosen) else centre_of(problem, paths)
     return Plane(origin, np.eye(problem.size)[chosen], origin[chosen])
 
 
-def curvature_plane(problem: Problem) -> Plane:
+def curvature_plane(problem: Problem, paths: Sequence[Array] = ()) -> Plane:
     """The flattest direction across, the steepest up."""
     curvatures, directions = problem.geometry.axes
-    return _through_minimum(problem, directions[[max(len(curvatures) - 1, 1), 0]])
+    return _through(centre_of(problem, paths), directions[[max(len(curvatures) - 1, 1), 0]])
 
 
 def path_plane(problem: Problem, paths: Sequence[Array]) -> Plane:
-    """The plane through the minimum that holds most of the paths: their first two principal directions."""
-    away = np.concatenate([path[:: len(path) // 500 + 1] for path in paths]) - _centre(problem)
+    """The plane through the centre that holds most of the paths: their first two principal directions."""
+    centre = centre_of(problem, paths)
+    away = np.concatenate([path[:: len(path) // 500 + 1] for path in paths]) - centre
     away = away / (np.abs(away).max() or 1)
-    return _through_minimum(problem, np.linalg.eigh(away.T @ away)[1].T[[-1, -2]])
+    return _through(centre, np.linalg.eigh(away.T @ away)[1].T[[-1, -2]])
 
 
-def _through_minimum(problem: Problem, axes: Array) -> Plane:
+def _through(origin: Array, axes: Array) -> Plane:
     # An eigenvector's sign is arbitrary; fixing it keeps the picture from flipping between edits.
     signs = np.sign(axes[np.arange(2), np.abs(axes).argmax(axis=1)])
-    return Plane(_centre(problem), axes * signs[:, None], np.zeros(2))
+    return Plane(origin, axes * signs[:, None], np.zeros(2))
 
 
 def window_onto(problem: Problem, plane: Plane, start: Array, paths: Sequence[Array]) -> Array:
     """The box that was surveyed or, without one, a window that suits the valley at the minimum."""
-    box = problem.geometry.box
-    return bowl_window(problem, plane, start, paths) if box is None else box
+    if (box := problem.geometry.box) is not None:
+        return plane.project(box.T).T
+    if problem.minimum is not None and np.isfinite(problem.loss(start)):
+        return bowl_window(problem, plane, start, paths)
+    places = plane.project(np.vstack([start, centre_of(problem, paths), *paths]))
+    low, high = places.min(axis=0), places.max(axis=0)
+    half = 0.7 * np.maximum(high - low, 0.5 * (high - low).max() or np.abs(high).max() or 1)
+    return np.column_stack([(low + high) / 2 - half, (low + high) / 2 + half])
 
 
 def bowl_window(problem: Problem, plane: Plane, start: Array, paths: Sequence[Array]) -> Array:
@@ -80,7 +115,7 @@ def bowl_window(problem: Problem, plane: Plane, start: Array, paths: Sequence[Ar
     """
     curvatures, directions = problem.geometry.axes
     tolerance = problem.geometry.tolerances[0]
-    away = start - _centre(problem)
+    away = start - centre_of(problem)
     steep = (directions[0] @ away) * directions[0]
     zigzags = len(curvatures) > 0 and (problem.geometry.elongation > 1.5 or problem.size == 1)
     corners = [
@@ -90,7 +125,7 @@ def bowl_window(problem: Problem, plane: Plane, start: Array, paths: Sequence[Ar
         steep,
         *([away - 2 * steep, -steep] if zigzags else [-0.35 * away]),
     ]
-    places = plane.project(_centre(problem) + np.array(corners))
+    places = plane.project(centre_of(problem) + np.array(corners))
     low, high = places.min(axis=0), places.max(axis=0)
     if paths:
         visited, room = plane.project(np.concatenate(paths)), 1.5 * (high - low).max()
@@ -119,31 +154,92 @@ def heights(problem: Problem, plane: Plane, window: Array, side: int) -> tuple[A
 
 
 @np.errstate(all="ignore")
-def contour_rings(problem: Problem, plane: Plane, window: Array, count: int = 13) -> tuple[Array, Array]:
-    """For a bowl: losses, highest first, and a closed ring for each. Rays from the minimum find them
-    exactly, so a valley stays smooth however narrow it is, which no grid could manage."""
-    widths = window[:, 1] - window[:, 0]
-    centre = plane.project(_centre(problem))
-    top = float(problem.excess(plane.lift(grid_of(window, 2))).max()) or 1.0
-    # Powers of two, so that the rings stay where they are when the window shifts a little.
-    levels = 2 ** (np.ceil(np.log2(top)) - np.arange(count))
+def contour_rings(
+    problem: Problem, plane: Plane, window: Array, count: int = 13, work: float = 100_000
+) -> tuple[Array, Array]:
+    """For a convex loss with a minimum: losses, highest first, and a closed ring for each. Rays from the
+    minimum find them, so a valley stays smooth however narrow it is, which no grid could manage.
+
+    `work` is roughly the microseconds that it may take. A bowl's rings are exact, and take none.
+    """
+    widths, centre = window[:, 1] - window[:, 0], centre_of(problem)
+    exact, likeness = problem.geometry.curvature is not None and not problem.l1.any(), problem.sketch
+    lowest = problem.floor if likeness is problem else float(likeness.loss(centre))
+
+    def excess(w: Array) -> Array:
+        return np.asarray(problem.excess(w) if likeness is problem else likeness.loss(w) - lowest)
+
+    corners = plane.lift(grid_of(window, 2))
+    top = float(excess(corners).max()) or 1.0
+    # Powers of two, so that the rings stay where they are when the window shifts a little. Walls that are
+    # straight rise half as fast as a bowl's, and get twice as many.
+    stride = 1.0 if exact or top > 3 * excess((corners + centre) / 2).max() else 0.5
+    levels = 2 ** (stride * (np.ceil(np.log2(top) / stride) - np.arange(count)))
+    affordable = work / point_work(likeness)
+    rays = _rays(problem, plane, widths, 73 if exact else int(np.clip(affordable / 60, 37, 241)))
+    moves, furthest = (rays * widths) @ plane.axes, 40 / length(rays)  # A ring that never closes is cut off.
+    if exact:
+        reach = np.sqrt(2 * levels[:, None]) / length(moves @ problem.geometry.root.T)
+    else:
+        rounds = int(np.clip((affordable / len(rays) - _RUNGS) / count, 0, 6))
+        reach = _reach(lambda far: excess(centre + far[..., None] * moves), levels, furthest, rounds)
+    return levels + lowest, plane.project(centre) + np.minimum(reach, furthest)[..., None] * rays * widths
+
+
+def point_work(problem: Problem) -> float:
+    """Roughly the microseconds for the loss at one point among many: half of those for its gradient."""
+    return problem.objective.work(1000) / 2000
+
+
+def _rays(problem: Problem, plane: Plane, widths: Array, count: int) -> Array:
+    """Directions as shares of the window, spaced evenly around the valley and not around a circle."""
     _, values, axes = np.linalg.svd(problem.geometry.root @ (plane.axes.T * widths), full_matrices=False)
-    angles = np.linspace(0, 2 * np.pi, 73)
-    rays = (
-        np.column_stack([np.cos(angles), np.sin(angles)]) / np.maximum(values, 1e-7 * values[0] or 1) @ axes
-    )
-    moves = (rays * widths) @ plane.axes
-    # A ring that never closes is cut off far outside the window.
-    reach = np.minimum(
-        np.sqrt(2 * levels[:, None]) / length(moves @ problem.geometry.root.T), 40 / length(rays)
-    )
-    if problem.l1.any():
-        low = np.zeros_like(reach)
-        for _ in range(18):
-            middle = (low + reach) / 2
-            inside = problem.excess(_centre(problem) + middle[..., None] * moves) < levels[:, None]
-            low, reach = np.where(inside, middle, low), np.where(inside, reach, middle)
-    return levels + problem.floor, centre + reach[..., None] * rays * widths
+    angles = np.linspace(0, 2 * np.pi, count)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.asarray(circle / np.maximum(values, 1e-7 * values[0] or 1) @ axes)
+
+
+def _reach(excess: Callable[[Array], Array], levels: Array, furthest: Array, rounds: int) -> Array:
+    """How far along each ray the excess comes to each level. Between two places that bracket a level it is
+    taken to follow a power law, which a cone and a bowl both do."""
+
+    def heights_at(far: Array) -> Array:
+        return np.log(np.maximum(excess(np.exp(far)), 1e-3 * levels[-1]))
+
+    rungs = np.log(furthest) - np.log(3) * np.arange(_RUNGS)[::-1, None]
+    table, wanted = heights_at(rungs), np.log(levels)[:, None]
+    below = np.clip((table[:, None] < wanted).sum(axis=0) - 1, 0, _RUNGS - 2)
+    near, far, low, high = (np.take_along_axis(of, below + up, 0) for of in (rungs, table) for up in (0, 1))
+    for left in range(rounds, -1, -1):
+        guess = near + (far - near) * np.clip(finite((wanted - low) / (high - low)), 0, 1)
+        if left:
+            inside = (there := heights_at(guess)) < wanted
+            near, low = np.where(inside, guess, near), np.where(inside, there, low)
+            far, high = np.where(inside, far, guess), np.where(inside, high, there)
+    return np.asarray(np.exp(guess))
+
+
+@np.errstate(all="ignore")
+def creases(problem: Problem, plane: Plane, window: Array) -> list[Array]:
+    """For a sum of terms: the line of the plane on which each point's residual is zero, as its two ends."""
+    middle, half = window.mean(axis=1), np.ptp(window, axis=1) / 2
+    fitted = problem.predict(plane.lift(middle + np.vstack([[0, 0], np.diag(half)])), problem.x)
+    misses, slopes = fitted[0] - problem.y, (fitted[1:] - fitted[0]).T
+    nearest = -slopes * (misses / length(slopes) ** 2)[:, None]
+    along = 4 * slopes[:, ::-1] * [1, -1] / length(slopes)[:, None]
+    lines = middle + half * np.stack([nearest - along, nearest + along], axis=1)
+    return list(lines[length(nearest) < 4])
+
+
+@np.errstate(all="ignore")
+def downhill_field(problem: Problem, plane: Plane, window: Array, side: int = 11) -> tuple[Array, Array]:
+    """Places spread over the window, and minus the gradient at each, as it shows on the plane."""
+    margin = np.ptp(window, axis=1, keepdims=True) / side * [0.5, -0.5]
+    places = grid_of(window + margin, side).reshape(-1, len(window))
+    w = plane.lift(places)
+    downhill = -(problem.sketch.gradient(w) + problem.l1 * np.sign(w)) @ plane.axes.T
+    defined = np.isfinite(problem.sketch.loss(w) + downhill.sum(axis=1)) & downhill.any(axis=1)
+    return places[defined], downhill[defined]
 
 
 def even_levels(losses: Array) -> Array:

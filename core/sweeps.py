@@ -7,40 +7,60 @@ from itertools import islice
 
 import numpy as np
 
+from .axis_errors import axis_errors, step_factors
+from .basin_names import basin_rows
 from .descent import Plan
 from .errors import InputError
 from .numerics.arrays import Array, Indices, Progress, blocks, length, no_progress
 from .numerics.grids import grid_of
 from .optimizers import Stepped
 from .problem import Problem
+from .surface import live_weights
 
 _BUDGET = 700_000
 """Roughly the microseconds that one sweep may take. It is counted, not timed, so results repeat."""
 _CHECK_EVERY = 16
 _SORTING_STEPS = 100
 """Enough steps for most runs to have chosen their basin."""
-_REGIMES = {
-    "crawl": (0.02, 0.1),
-    "smooth": (0.35, 0.5),
-    "zigzag": (0.9, 0.98),
-    "edge": (0.995, 1.0),
-    "diverge": (1.04, np.inf),
-}
-"""For plain descent, as shares of the stability limit: a typical step, and the largest of that name."""
+_MOST_CELLS = 4_000_000
+"""The runs of a stack times the rows of their batch, which all stand in memory together."""
+_FEWEST_STEPS = 10
+_LADDER = (0.02, 0.35, 0.9, 0.995, 1.04)
+"""As shares of the stability limit: a crawl, a glide, a zigzag, the edge, and divergence."""
 
 
 def step_ladder(plan: Plan) -> list[float]:
     """Five step sizes from too small to too large."""
     if plan.stable_limit:
-        return [share * plan.stable_limit for share, _ in _REGIMES.values()]
+        return [share * plan.stable_limit for share in _LADDER]
     return [factor * usual_step(plan) for factor in (0.03, 0.3, 1, 4, 20)]
 
 
 def regime(plan: Plan) -> str:
-    """What a step of this size does to plain descent, in a word. Empty for other runs."""
+    """What a step of this size does to plain descent from its start, in a word. Empty for other runs."""
     if not (plan.best_step and plan.stable_limit and plan.step_size):
         return ""
-    return next(name for name, (_, top) in _REGIMES.items() if plan.step_size / plan.stable_limit <= top)
+    if plan.step_size > plan.stable_limit:
+        return "diverge"
+    if at_the_edge(plan):
+        return "edge"
+    if crawls(plan):
+        return "crawl"
+    # Each axis's share of the miss in the fitted values. It zigzags if the fourth step still swings it.
+    misses = np.abs(axis_errors(plan.problem, plan.start)) * np.sqrt(plan.problem.geometry.axes[0])
+    swings = misses * np.maximum(-step_factors(plan.problem, plan.step_size), 0) ** 3
+    return "zigzag" if swings.max() > 0.03 * length(misses) else "smooth"
+
+
+def crawls(plan: Plan) -> bool:
+    return plan.step_size is not None and plan.step_size < usual_step(plan) / 4
+
+
+def at_the_edge(plan: Plan) -> bool:
+    """Whether the step is so near its limit that the overshoots hardly shrink."""
+    if not (plan.stable_limit and plan.step_size):
+        return False
+    return plan.step_size > max(0.98 * plan.stable_limit, 1.001 * (plan.best_step or 0))
 
 
 def usual_step(plan: Plan) -> float:
@@ -78,7 +98,20 @@ def _stretches(plan: Plan, starts: Array, steps: int, progress: Progress) -> Ite
 
 def _step_work(plan: Plan, runs: int) -> float:
     own = 2 * plan.optimizer.overhead + runs * (0.02 + plan.problem.size / 100)
-    return own + plan.problem.objective.work(runs, plan.batch_size)
+    shuffling = (plan.batch_size or 0) / 50
+    return own + shuffling + plan.problem.objective.work(runs, plan.batch_size)
+
+
+def _check_room(plan: Plan, runs: int, steps: int) -> None:
+    """Refuses a stack of runs that would take too much memory, or too long for even so many steps."""
+    if runs * (plan.batch_size or 0) > _MOST_CELLS:
+        raise InputError(
+            f"Trying {runs:,} runs at once takes batches of at most {_MOST_CELLS // runs:,} rows."
+        )
+    if _step_work(plan, runs) * min(steps, plan.steps) > 2 * _BUDGET:
+        raise InputError(
+            f"Trying {runs:,} runs on {plan.batch_size or plan.problem.rows:,} rows a step is too much work."
+        )
 
 
 def affordable_steps(plan: Plan, runs: int) -> int:
@@ -93,11 +126,11 @@ def affordable_steps(plan: Plan, runs: int) -> int:
 def steps_to_converge(plan: Plan, settings: dict[str, Array], progress: Progress = no_progress) -> Array:
     """Steps to a minimum, measured for each of the settings' values: inf if diverged, NaN if unfinished."""
     problem, runs = plan.problem, len(next(iter(settings.values())))
+    _check_room(plan, runs, _FEWEST_STEPS)
     stack, starts = _with_columns(plan, settings), np.tile(plan.start, (runs, 1))
     steps, running = np.full(runs, np.nan), np.arange(runs)
-    since = np.where(
-        problem.geometry.arrived(starts), 0, np.nan
-    )  # The step from which each run has been there.
+    # The step from which each run has been at a minimum.
+    since = np.where(problem.geometry.arrived(starts), 0, np.nan)
     taken = 0
     for stretch in _stretches(stack, starts, affordable_steps(plan, runs), progress):
         w = stretch[:, running]
@@ -127,7 +160,7 @@ def steps_in_theory(problem: Problem, start: Array, step_sizes: Array) -> Array:
     axes = axes[: len(curvatures)]
     fitted, each = problem.geometry.tolerances
     allowed = np.minimum(fitted / np.sqrt(curvatures), (each / np.abs(axes)).min(axis=1))
-    to_lose = np.log(np.maximum(np.abs(axes @ (start - problem.minimum)) / allowed, 1))
+    to_lose = np.log(np.maximum(np.abs(axis_errors(problem, start)) / allowed, 1))
     shrinks = np.outer(step_sizes, curvatures)
     rates = -np.where(shrinks < 1, np.log1p(-shrinks), np.log(shrinks - 1))
     steps = np.where(rates > 0, to_lose / rates, np.inf).max(axis=1, initial=1)
@@ -139,7 +172,7 @@ def basins(plan: Plan, problem: Problem, progress: Progress = no_progress) -> tu
     """A grid of starts, and for each the row of `geometry.minima` that its run is bound for, or −1.
 
     A run is followed for as long as the work allows. If it is then still on its way down, it counts for the
-    minimum downhill from it.
+    minimum downhill from it. Minima that the survey missed are numbered on from those that it found.
     """
     box = problem.geometry.box
     if box is None:
@@ -148,19 +181,25 @@ def basins(plan: Plan, problem: Problem, progress: Progress = no_progress) -> tu
         plan = replace(plan, problem=problem.sketch)
     explore = _ends_together if isinstance(plan.optimizer, Stepped) else _ends_in_turn
     starts, ends = explore(plan, problem, box, progress)
-    return starts, problem.geometry.hollow(ends).reshape(starts.shape[:-1])
+    return starts, basin_rows(problem, box, ends).reshape(starts.shape[:-1])
 
 
-def _starts(box: Array, count: float) -> Array:
+def _starts(plan: Plan, box: Array, count: float) -> Array:
     """About `count` starts. An even side keeps them off the ridges that run through the box's middle."""
-    side = min(count ** (1 / len(box)), 64 if len(box) == 2 else 256)
-    return grid_of(box, max(2 * int(side / 2), 4))
+    live = live_weights(plan.problem)
+    side = min(count ** (1 / len(live)), 64 if len(live) == 2 else 256)
+    grid = grid_of(box[live], max(2 * int(side / 2), 4))
+    starts = np.tile(plan.start, (*grid.shape[:-1], 1))
+    starts[..., live] = grid
+    return starts
 
 
 def _ends_together(plan: Plan, problem: Problem, box: Array, progress: Progress) -> tuple[Array, Array]:
     work_per_run = (_step_work(plan, 1001) - _step_work(plan, 1)) / 1000
-    starts = _starts(box, _BUDGET / work_per_run / np.clip(plan.steps, 1, _SORTING_STEPS))
+    count = _BUDGET / work_per_run / np.clip(plan.steps, 1, _SORTING_STEPS)
+    starts = _starts(plan, box, min(count, _MOST_CELLS / (plan.batch_size or 1)))
     flat = starts.reshape(-1, problem.size)
+    _check_room(plan, len(flat), _SORTING_STEPS)
     steps = min(plan.steps, max(int(_BUDGET / _step_work(plan, len(flat))), _SORTING_STEPS))
     last = flat[None]
     for stretch in _stretches(plan, flat, steps, progress):
@@ -196,7 +235,7 @@ def _ends_in_turn(plan: Plan, problem: Problem, box: Array, progress: Progress) 
     for start in trials:
         end_from(start)
     work = (1.4 * oracle.passes + taken) * plan.problem.objective.effort + taken * (optimizer.overhead + 10)
-    starts = _starts(box, 1.3 * _BUDGET / (work / len(trials) + 60))
+    starts = _starts(plan, box, 1.3 * _BUDGET / (work / len(trials) + 60))
     ends = starts.reshape(-1, problem.size).copy()
     for at, start in enumerate(ends):
         ends[at] = end_from(start.copy())

@@ -1,6 +1,6 @@
 """The step that is being looked into, shared by the panel that writes it out and the charts that draw it."""
 
-from core.inspection import Step, inspect_step
+from core.inspection import Replay, Step
 from ui.experiment.experiment import Experiment
 
 
@@ -9,6 +9,7 @@ def inspected(experiment: Experiment) -> tuple[int, Step] | None:
     step = view.pause
     if view.panel != "rule" or step is None or step >= run.steps:
         return None
+    replay = experiment.memo.get("replay", run, lambda: Replay(run))
     return step, experiment.memo.get(
-        "step", (run, step), lambda: inspect_step(run, step, experiment.report("Replaying"))
+        "step", (run, step), lambda: replay.step(step, experiment.report("Replaying"))
     )

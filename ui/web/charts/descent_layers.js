@@ -4,7 +4,7 @@ import { segment, useLine } from "./marks.js";
 
 /** A short arrow at each place of a grid, the way that plain descent would step from there.
  * @param {Canvas} canvas @param {Spec} layer */
-export function field(canvas, { x, y, toX, toY, strength }) {
+export function field(canvas, { places: [x, y], toward: [toX, toY], strength }) {
   const { pen, projection, theme } = canvas;
   const { left, top, right, bottom } = projection.frame;
   const longest = (0.75 * Math.min(right - left, bottom - top)) / Math.sqrt(x.length);

@@ -1,0 +1,28 @@
+"""How much work the runs of a scene may take."""
+
+from dataclasses import replace
+
+from core import Problem, Run
+from core.descent import Plan, follow, plan
+from core.numerics.arrays import Progress
+from ui.scene.scene import Runner, Scene
+
+_RUN_EFFORT = 3e6
+"""Roughly the microseconds that the runs of one scene may take together."""
+_DRAG_EFFORT = 15_000
+"""And at each move of a drag."""
+_RUN_NUMBERS = 1_000_000
+"""The weights that the paths of one scene may hold together."""
+
+
+def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], runner: Runner) -> Plan:
+    """A run that would take more than its share of the work gets fewer steps than the scene asks for."""
+    asked = plan(problem, runner.optimizer, start, scene.steps, runner.batch, scene.seed, runner.schedule)
+    affordable = min(_RUN_EFFORT / asked.effort, _RUN_NUMBERS / problem.size) / len(scene.runners)
+    return replace(asked, steps=min(scene.steps, max(int(affordable), 1)))
+
+
+def run_of(planned: Plan, scene: Scene, dragging: bool, progress: Progress) -> Run:
+    """During a drag, only as much of its beginning as keeps up with the pointer."""
+    most = max(int(_DRAG_EFFORT / len(scene.runners) / planned.effort), 2) if dragging else None
+    return follow(planned, progress, most)
