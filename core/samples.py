@@ -31,9 +31,13 @@ class Sample(Configurable):
     noise: float = setting(0.3, "Noise", "The standard deviation of the scatter.", high=10)
     seed: int = declared(SEED)
 
+    def truth(self, x: Array) -> Array:
+        """The curve that the points scatter around."""
+        return _SHAPES[self.shape][1](x)
+
     def points(self) -> tuple[Array, Array]:
         """One x from each equal slice of 0 to 6. Rounding makes the values the same on every machine."""
         rng = np.random.default_rng(self.seed)
         decimals = max(2, len(str(self.count)))
         x = np.round((np.arange(self.count) + rng.random(self.count)) * 6 / self.count, decimals)
-        return x, np.round(_SHAPES[self.shape][1](x) + self.noise * rng.standard_normal(self.count), 3) + 0.0
+        return x, np.round(self.truth(x) + self.noise * rng.standard_normal(self.count), 3) + 0.0

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .bases import MAX_WEIGHTS
+from .bases import MAX_WEIGHTS, Basis
 from .descent import SEED
 from .errors import InputError
 from .numerics.arrays import Array, Indices, Progress, blocks, new_inputs, no_progress, points
@@ -57,35 +57,43 @@ def errors_of_fit(problem: Problem, holdout: Holdout | None) -> tuple[float, flo
     return train, float(holdout.rmse(problem, w)) if holdout else np.nan
 
 
-def errors_by_size(
-    problem: Problem, holdout: Holdout | None, progress: Progress = no_progress
-) -> tuple[Array, Array]:
-    """Sizes of the basis, and the training and test RMSE of the exact fit at each."""
+def bases_by_size(problem: Problem) -> dict[int, Basis]:
+    """Its basis at every size from the least to a little past its own, within the limit on weights."""
     model = problem.require_model()
     basis, first = model.basis, int(model.intercept)
     if basis is None or (name := basis.size_setting) is None:
         raise InputError("This basis has no size to vary. Choose one such as Polynomial.")
     spec, now = basis.settings()[name], getattr(basis, name)
-    sizes = np.unique(np.linspace(max(spec.low, 1 - first), min(max(now + 2, 12), spec.high), 16).round())
-    found = []
-    for size in np.union1d(sizes, [now]):
-        sized = replace(basis, **{name: int(size)})
-        if len(sized.all_labels(model.names)) + first > MAX_WEIGHTS:
-            break
+    sizes = range(int(max(spec.low, 1 - first)), int(min(max(now + 2, 12), spec.high)) + 1)
+    bases = {size: replace(basis, **{name: size}) for size in sizes}
+    return {size: each for size, each in bases.items() if weights_with(problem, each) <= MAX_WEIGHTS}
+
+
+def weights_with(problem: Problem, basis: Basis) -> int:
+    """How many weights it would have on another basis."""
+    model, names = problem.require_model(), ["x"] * problem.solve().inputs
+    assert model.basis is not None
+    return problem.size + len(basis.all_labels(names)) - len(model.basis.all_labels(names))
+
+
+def errors_by_size(
+    problem: Problem, holdout: Holdout | None, progress: Progress = no_progress
+) -> tuple[Array, Array]:
+    """Sizes of the basis, and the training and test error of the exact fit at each."""
+    found, bases = [], bases_by_size(problem)
+    for size, basis in bases.items():
         try:
-            other = problem.with_basis(sized)
+            other = problem.with_basis(basis)
             found.append((size, *errors_of_fit(other, holdout and Holdout(other, holdout.x, holdout.y))))
         except InputError:  # Larger sizes overflow in these units.
             break
-        progress(len(found) / (len(sizes) + 1))
+        progress(len(found) / len(bases))
     table = np.array(found).reshape(-1, 3)
     return table[:, 0], table[:, 1:]
 
 
-def penalty_path(
-    problem: Problem, kind: str, holdout: Holdout | None, progress: Progress = no_progress
-) -> tuple[Array, Array, Array]:
-    """Strengths of "ridge" or "lasso" from slight to crushing, with the weights and both RMSEs at each."""
+def penalty_strengths(problem: Problem, kind: str, count: int = 37) -> Array:
+    """Strengths of "ridge" or "lasso", from slight to crushing."""
     if kind not in ("ridge", "lasso"):
         raise InputError("The penalty must be ridge or lasso.")
     bare = problem.with_loss(ridge=0.0, lasso=0.0)
@@ -95,7 +103,14 @@ def penalty_path(
         crushed = problem.with_loss(ridge=0.0, lasso=1e100).minimum
         assert crushed is not None  # So strong a penalty always leaves a minimum.
         top = 1.5 * float(np.abs(bare.gradient(crushed) * bare.penalised).max()) or 1.0
-    strengths = np.geomspace(top * (1e-9 if kind == "ridge" else 1e-5), top, 37).clip(max=1e100)
+    return np.geomspace(top * (1e-9 if kind == "ridge" else 1e-5), top, count).clip(max=1e100)
+
+
+def penalty_path(
+    problem: Problem, kind: str, holdout: Holdout | None, progress: Progress = no_progress
+) -> tuple[Array, Array, Array]:
+    """Those strengths, with the weights and both errors at each."""
+    strengths = penalty_strengths(problem, kind)
     weights, errors = [], []
     for strength in strengths:
         other = problem.with_loss(**{kind: strength})

@@ -96,7 +96,7 @@ def _sandwich_scale(misses: Array, fit: Estimate) -> float:
 
 
 def _median_scale(misses: Array, fit: Estimate) -> float:
-    """Half of one over the residuals' density at 0, by Epanechnikov's kernel and Hall and Sheather's width."""
+    """1 / (2 · the residuals' density at 0), by Epanechnikov's kernel and Hall and Sheather's width."""
     share = (1.5 / (2 * math.pi) * critical_t(0.95, math.inf) ** 2 / fit.rows) ** (1 / 3)
     low, high = np.percentile(misses, [25, 75])
     spread = min(float(_trusted(fit, fit.y).std()), float(high - low) / 1.34)

@@ -48,14 +48,19 @@ def _numbers(name: str, rows: list[dict[str, str]], key: str) -> Column:
     return Column(name, np.array([float(row[key]) for row in rows]))
 
 
+def _labels(name: str, rows: list[dict[str, str]]) -> Column:
+    labels, codes = np.unique([row[name] for row in rows], return_inverse=True)
+    return Column(name, codes.astype(np.float64), labels=tuple(labels.tolist()))
+
+
 def _penguins() -> Points:
     rows = _rows("penguins.csv")
-    species, codes = np.unique([row["species"] for row in rows], return_inverse=True)
     columns = (
         _numbers("flipper length (mm)", rows, "flipper_length_mm"),
         _numbers("body mass (g)", rows, "body_mass_g"),
-        Column("species", codes.astype(np.float64), labels=tuple(species.tolist())),
+        _labels("species", rows),
         _numbers("bill length (mm)", rows, "bill_length_mm"),
+        _numbers("bill depth (mm)", rows, "bill_depth_mm"),
     )
     return Points(Sheet(columns), Pick())
 
@@ -65,18 +70,26 @@ def _co2() -> Points:
     return Points.of([[day.days, float(level)] for day, level in days], ("date", "CO₂ (ppm)"), (True,))
 
 
+def _anscombe() -> Points:
+    rows = _rows("anscombe.csv")
+    columns = _numbers("x", rows, "x"), _numbers("y", rows, "y"), _labels("set", rows)
+    return Points(Sheet(columns), Pick())
+
+
 DATA_SETS: dict[str, Callable[[], Points]] = {
     "prices": _prices,
     "two-goods": _two_goods,
     "sine": _sine,
     "penguins": _penguins,
     "co2": _co2,
+    "anscombe": _anscombe,
 }
 
 CREDITS: dict[object, str] = {
     "sine": "Points made to give the weights in Bishop (2006), table 1.1.",
     "penguins": "Data: Gorman and Palmer Station LTER (CC0).",
     "co2": "Data: Keeling and Whorf, Scripps (public domain).",
+    "anscombe": "Data: Anscombe (1973). All four sets have the same line and the same R².",
 }
 
 

@@ -1,0 +1,96 @@
+"""Whether one model is a special case of another, and whether the larger one earns its extra weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import InputError
+from ..fit import Fit
+from ..numerics.arrays import Array, length
+from ..numerics.distributions import chi_squared_tail, f_tail
+from .candidate import Candidate
+
+_ROWS = 2000
+"""Enough to tell two families of curves apart."""
+_SAME = 1e-7
+
+
+@dataclass(frozen=True)
+class NestedTest:
+    name: str
+    """The statistic: F for squared error, and for classes χ², of the likelihood ratio."""
+    value: float
+    freedom: tuple[int, ...]
+    p_value: float
+    exact: bool
+
+
+def same_points(one: Fit, other: Fit) -> bool:
+    """Whether they were fitted to the same y with the same error bars. Their inputs may differ."""
+    bars = [np.ones(0) if fit.sigma is None else fit.sigma for fit in (one, other)]
+    return np.array_equal(one.y, other.y) and np.array_equal(*bars)
+
+
+def nested_test(small: Candidate, large: Candidate) -> NestedTest:
+    """Raises InputError, with the reason, where the test does not hold."""
+    few, many = small.fit, large.fit
+    if reason := _objection(few, many):
+        raise InputError(reason)
+    if not is_nested(small, large):
+        raise InputError("neither model is a special case of the other")
+    extra = many.rank - few.rank
+    if many.loss.classifies:
+        ratio = max(2 * (many.log_likelihood - few.log_likelihood), 0)
+        return NestedTest("χ²", ratio, (extra,), chi_squared_tail(ratio, extra), exact=False)
+    f = max(few.sse / many.sse - 1, 0) * many.freedom / extra
+    return NestedTest(
+        "F", f, (extra, many.freedom), f_tail(f, extra, many.freedom), few.linear and many.linear
+    )
+
+
+def _objection(few: Fit, many: Fit) -> str:
+    if not same_points(few, many):
+        return "they were fitted to different points"
+    if not all(fit.loss.quadratic for fit in (few, many)) and not all(
+        fit.loss.classifies for fit in (few, many)
+    ):
+        return "it rests on squared error"
+    if few.rank >= many.rank:
+        return "they have equally many weights" if few.rank == many.rank else "the first model is the larger"
+    if many.freedom <= 0 or many.passes_through_all:
+        return "the larger model passes through every point"
+    if many.loss.quadratic and many.sse > few.sse * (1 + _SAME) and not (few.penalised or many.penalised):
+        return "neither model is a special case of the other"
+    return few.why_not("aic") or many.why_not("aic") or many.fault
+
+
+@np.errstate(all="ignore")
+def is_nested(small: Candidate, large: Candidate) -> bool:
+    """Whether `large` can draw whatever `small` can. It is tried on curves, so names do not matter."""
+    few, many = small.fit, large.fit
+    if many.linear:
+        rows = np.random.default_rng(0).choice(few.rows, min(few.rows, _ROWS), replace=False)
+        slopes = few.model.slopes(few.working, few.x[rows])
+        curves = np.column_stack([slopes, few.model.predict(few.working, few.x[rows])])
+        return _spans(many.model.slopes(many.working, many.x[rows]), curves)
+    small, large = small.thinned(_ROWS), large.thinned(_ROWS)
+    try:
+        # The best curve alone could lie in the larger family by chance, so a second is tried.
+        y = small.fit.y
+        jolt = 0.1 * y.std() * np.random.default_rng(0).standard_normal(len(y))
+        for curve in (small.fit.fitted, small.with_y(y + jolt).fit.fitted):
+            if not length(large.with_y(curve).fit.fitted - curve) <= _SAME * length(y - y.mean()):
+                return False
+    except InputError:
+        return False
+    return True
+
+
+def _spans(columns: Array, curves: Array) -> bool:
+    if not np.isfinite(curves).all():
+        return False
+    left, values, _ = np.linalg.svd(
+        columns / np.maximum(length(columns, axis=0), 1e-300), full_matrices=False
+    )
+    span = left[:, values > 1e-13]
+    return bool(np.all(length(curves - span @ (span.T @ curves), axis=0) <= _SAME * length(curves, axis=0)))
