@@ -1,23 +1,19 @@
 """A Scene, worked out: its problem and its runs. This is where the page calls the core."""
 
-from dataclasses import replace
+from functools import partial
 
 from core import InputError, Problem, Run
-from core.descent import follow, plan
+from core.descent import Plan
 from core.lazy import lazy
 from core.numerics.arrays import no_progress
 from core.validation import Holdout
 from ui.experiment.kinds import KINDS
 from ui.experiment.memo import Memo
 from ui.experiment.rows import Rows, split
+from ui.experiment.runs import affordable_plan, run_of
 from ui.experiment.workbench import Reporter as Reporter
 from ui.experiment.workbench import Workbench
 from ui.scene.scene import Runner, Scene
-
-_RUN_EFFORT = 3e6
-"""Roughly the microseconds that the runs of one scene may take together."""
-_RUN_NUMBERS = 1_000_000
-"""The weights that the paths of one scene may hold together."""
 
 
 class Experiment:
@@ -73,7 +69,7 @@ class Experiment:
         scene = self.scene
         shared = self.problem, self.start, scene.steps, scene.seed, len(scene.runners)
         return [
-            self.memo.get(("run", at), (shared, runner), lambda runner=runner: self._run(runner))  # type: ignore[misc]
+            self.memo.drafted(("run", at), (shared, runner), partial(self._run, runner), self.dragging)
             for at, runner in enumerate(scene.runners)
         ]
 
@@ -82,13 +78,8 @@ class Experiment:
         """The run of the runner in focus."""
         return self.runs[self.scene.view.focus]
 
+    def plan_for(self, runner: Runner) -> Plan:
+        return affordable_plan(self.scene, self.problem, self.start, runner)
+
     def _run(self, runner: Runner) -> Run:
-        """A run that would take more than its share of the work is cut short; its plan shows by how much."""
-        scene, problem = self.scene, self.problem
-        asked = plan(
-            problem, runner.optimizer, self.start, scene.steps, runner.batch, scene.seed, runner.schedule
-        )
-        affordable = min(_RUN_EFFORT / asked.effort, _RUN_NUMBERS / problem.size) / len(scene.runners)
-        return follow(
-            replace(asked, steps=min(scene.steps, max(int(affordable), 1))), self.report("Descending")
-        )
+        return run_of(self.plan_for(runner), self.scene, self.dragging, self.report("Descending"))

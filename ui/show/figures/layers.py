@@ -85,7 +85,9 @@ class Trail:
     """None stands for the step's number."""
     label: str = ""
     style: int | None = None
-    """Whose colour and dashes to use, if not the runner's."""
+    """Whose dashes to use, if not the runner's."""
+    ink: bool = False
+    """Whether it is drawn in the text's colour instead of the runner's."""
     thin: bool = False
     dots: bool = False
     wild: bool = False
