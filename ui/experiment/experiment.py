@@ -1,8 +1,10 @@
 """A Scene, worked out: its problem and its runs. This is where the page calls the core."""
 
+from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 
-from core import InputError, Problem, Run
+from core import Fit, InputError, Problem, Run
 from core.descent import Plan
 from core.lazy import lazy
 from core.numerics.arrays import no_progress
@@ -11,8 +13,8 @@ from ui.experiment.kinds import KINDS
 from ui.experiment.memo import Memo
 from ui.experiment.rows import Rows, split
 from ui.experiment.runs import affordable_plan, run_of
-from ui.experiment.workbench import Reporter as Reporter
-from ui.experiment.workbench import Workbench
+from ui.experiment.workbench import Reporter, Workbench
+from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Runner, Scene
 
 
@@ -25,21 +27,57 @@ class Experiment:
         memo: Memo | None = None,
         report: Reporter = lambda _: no_progress,
         dragging: bool = False,
+        only: Rows | None = None,
     ) -> None:
         self.scene, self.memo, self.report = scene, memo or Memo(), report
         self.dragging = dragging
         """Whether a drag is under way. Slow work may then be skipped, or left as it was."""
+        self._only = only
 
     @lazy
     def rows(self) -> Rows:
         scene = self.scene
         share = scene.test if KINDS[scene.kind].splits else 0
+        log_y = scene.log_y and not scene.loss.classifies
+        offsets = self.grouping == "offset"
 
         def fresh() -> Rows:
             self.memo.clear()  # All else came from the rows before, and would keep them in memory.
-            return split(scene.points, share, scene.seed)
+            return self._only or split(scene.points, share, scene.seed, log_y, offsets)
 
-        return self.memo.get("rows", (scene.points, share, share and scene.seed), fresh)
+        key = scene.points, share, share and scene.seed, log_y, offsets
+        return self.memo.get("rows", self._only or key, fresh)
+
+    @property
+    def grouping(self) -> str:
+        """The scene's, where there are groups to tell apart."""
+        return self.scene.grouping if len(self.scene.points.group_names) > 1 else "pooled"
+
+    def beside(self, slot: Hashable, scene: Scene, only: Rows | None = None) -> "Experiment":
+        """Another scene on these points, or on `only` some rows, whose results are kept along with these."""
+        _ = self.rows  # New rows clear the memo.
+        if len(scene.points) <= MOST_DRAWN:  # Then they can be dragged, and each fit builds on the last.
+            memo = self.memo.latest(("beside", slot), None, Memo, stale=self.dragging)
+        else:
+            memo = self.memo.get(("beside", slot), None, Memo)
+        return Experiment(scene, memo, self.report, self.dragging, only)
+
+    @lazy
+    def by_group(self) -> list[tuple[str, "Experiment"]]:
+        """Each group that has points to fit, by itself."""
+        rows, names = self.rows, self.scene.points.group_names
+        each = self.memo.get("group rows", rows, lambda: [rows.of_group(at) for at in range(len(names))])
+        alone = replace(self.scene, grouping="pooled")
+        return [
+            (name, self.beside(("group", at), alone, only))
+            for at, (name, only) in enumerate(zip(names, each, strict=True))
+            if len(only.train)
+        ]
+
+    @property
+    def fit(self) -> Fit:
+        """The best fit of `problem`. That pools groups that are fitted separately, and may be a fit to ln y."""
+        return self.problem.solve()
 
     @lazy
     def problem(self) -> Problem:

@@ -1,6 +1,6 @@
 """Which rows of a scene's points are fitted, tested and drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,11 +18,36 @@ class Rows:
     points: Points
     train: Indices
     test: Indices
+    log_y: bool = False
+    """Whether what is fitted is ln y."""
+    offsets: bool = False
+    """Whether each group gets an offset of its own."""
 
     def table(self, rows: Indices) -> tuple[Array, Array]:
+        """The x and y of these rows, as they are fitted."""
         chosen = self.points.table if len(rows) == len(self.points) else self.points.table[rows]
         chosen.flags.writeable = False  # Which spares the core a copy.
-        return chosen[:, :-1], chosen[:, -1]
+        return chosen[:, :-1], np.log(chosen[:, -1]) if self.log_y else chosen[:, -1]
+
+    def sigma(self, rows: Indices) -> Array | None:
+        """The error bars of that y. Those of ln y are the shares that they are of y."""
+        if (sigma := self.points.sigma) is None:
+            return None
+        return sigma[rows] / self.points.table[rows, -1] if self.log_y else sigma[rows]
+
+    def groups(self, rows: Indices) -> Indices | None:
+        """Each row's group, if the fit is to tell them apart."""
+        return self.points.groups[rows] if self.offsets and self.points.groups is not None else None
+
+    def of_group(self, group: int) -> "Rows":
+        member = np.asarray(self.points.groups) == group
+        return replace(self, train=self.train[member[self.train]], test=self.test[member[self.test]])
+
+    @lazy
+    def without_logarithm(self) -> Indices:
+        """The rows that a fit to ln y cannot use."""
+        usable = self.points.usable
+        return usable[self.points.table[usable, -1] <= 0] if self.log_y else usable[:0]
 
     def training(self) -> tuple[Array, Array]:
         """The x and y to fit. Raises InputError if there are none."""
@@ -31,6 +56,10 @@ class Rows:
                 "This address does not hold its points: they were kept out of it for privacy or length. "
                 "Upload the same file, or ask for a link with the data or a scene file."
             )
+        if not len(self.train) and len(self.without_logarithm):
+            raise InputError("A fit to ln y needs a y above zero, and there is none. Turn off “Fit to ln y”.")
+        if not len(self.train) and self.points.left_out.any():
+            raise InputError("Every point is left out. Put some back.")
         if not len(self.train):
             raise InputError(
                 "There are no points yet. Click the chart to add some, type them in, or upload a file."
@@ -38,17 +67,27 @@ class Rows:
         return self.table(self.train)
 
     @lazy
-    def drawn(self) -> Indices:
-        """The rows that charts draw: all of them, or a fixed random sample."""
-        every = np.union1d(self.train, self.test) if len(self.test) else self.train
+    def shown(self) -> Indices:
+        """The rows that charts draw: all of them, or a fixed random sample with any that were left out."""
+        every = np.flatnonzero(~self.points.blank)
         if len(every) <= MOST_DRAWN:
             return every
-        return np.sort(np.random.default_rng(0).choice(every, MOST_DRAWN, replace=False))
+        sample = np.random.default_rng(0).choice(every, MOST_DRAWN, replace=False)
+        return np.union1d(sample, every[self.points.left_out[every]])
+
+    @lazy
+    def drawn(self) -> Indices:
+        """Those of them that are fitted or tested."""
+        rows = self.shown
+        used = ~self.points.left_out[rows]
+        return rows[used & (self.points.table[rows, -1] > 0)] if self.log_y else rows[used]
 
 
-def split(points: Points, test_share: float, seed: int) -> Rows:
-    complete = points.usable
-    if not (test_share and len(complete)):
-        return Rows(points, complete, complete[:0])
-    train, test = split_rows(len(complete), test_share, seed)
-    return Rows(points, complete[train], complete[test])
+def split(points: Points, test_share: float, seed: int, log_y: bool = False, offsets: bool = False) -> Rows:
+    usable = points.usable
+    if log_y:
+        usable = usable[points.table[usable, -1] > 0]
+    if not (test_share and len(usable)):
+        return Rows(points, usable, usable[:0], log_y, offsets)
+    train, test = split_rows(len(usable), test_share, seed)
+    return Rows(points, usable[train], usable[test], log_y, offsets)

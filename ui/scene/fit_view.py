@@ -3,13 +3,23 @@
 from dataclasses import dataclass
 
 from core.bases import MAX_WEIGHTS
+from core.numerics.arrays import LARGEST
 from core.settings import Configurable, setting
 
-FIT_TABS = {"points": "Points", "result": "Exact fit", "overfitting": "Overfitting"}
+FIT_TABS = {
+    "result": "Results",
+    "points": "Points",
+    "check": "Check",
+    "compare": "Compare",
+    "overfitting": "Overfitting",
+    "variance": "Variance",
+}
 
 
 @dataclass(frozen=True)
 class FitView(Configurable):
+    """A setting whose default is None is in the units of the data, or suits only them, and goes when they do."""
+
     residuals: str = setting(
         "none",
         "Residuals",
@@ -25,7 +35,17 @@ class FitView(Configurable):
         "ridge", "Penalty", "The penalty that the charts vary.", choices={"ridge": "Ridge", "lasso": "Lasso"}
     )
     predict: tuple[float, ...] | None = setting(
-        None, "Predict at", "An x at which to read the exact fit.", tuple, low=1, high=MAX_WEIGHTS
+        None, "Predict at", "An x at which to read the best fit.", tuple, low=1, high=MAX_WEIGHTS
+    )
+    inverse: float | None = setting(
+        None, "Find x at", "A y for which to read x off the best fit.", float, low=-LARGEST
+    )
+    all_digits: bool = setting(False, "All digits", "Without this, each number is rounded to suit its error.")
+    log_across: bool | None = setting(
+        None, "Log x", "Each decade of x gets the same room. The fit is the same.", bool
+    )
+    log_up: bool | None = setting(
+        None, "Log y", "Each decade of y gets the same room. The fit is the same.", bool
     )
     editing: bool = setting(False, "Edit points", "Lets clicks, drags and typing change measured data.")
     zoom: tuple[float, ...] | None = setting(

@@ -47,7 +47,8 @@ function dots(canvas, { test, group, out, size, hollow }, places, plain) {
     if (out?.[at]) {
       useLine(canvas, theme.colour("muted"), 1.8);
       crossOutline(pen, place, Math.max(0.9 * radius, 4));
-      return pen.stroke();
+      pen.stroke();
+      return;
     }
     const colour = group?.[at] === undefined ? plain : theme.group(group[at]);
     const open = Boolean(hollow || test?.[at]);

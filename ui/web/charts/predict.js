@@ -14,6 +14,9 @@ const OPERATIONS = {
   ln: Math.log,
 };
 
+/** From what a model gives to what the chart shows. @type {Record<string, (output: number) => number>} */
+const LINKS = { exp: Math.exp, logistic: (output) => 1 / (1 + Math.exp(-output)) };
+
 /** @typedef {number | string | [string, ...unknown[]]} Tree */
 
 /** @param {Tree} tree Parsed in Python, whose functions are named as in Math. @param {Record<string, number>} values @returns {number} */
@@ -36,7 +39,13 @@ export function coefficientsOf({ matrix }, weights) {
 }
 
 /** @param {Spec} predictor Basis columns, or a formula. @param {number[]} weights @returns {Float64Array} */
-export function predict({ columns, formula, names, x }, weights) {
+export function predict(predictor, weights) {
+  const outputs = outputsOf(predictor, weights);
+  return predictor.link ? outputs.map(LINKS[predictor.link]) : outputs;
+}
+
+/** @param {Spec} predictor @param {number[]} weights @returns {Float64Array} */
+function outputsOf({ columns, formula, names, x }, weights) {
   if (formula) {
     const values = Object.fromEntries(weights.map((weight, at) => [names[at], weight]));
     return x.map((/** @type {number} */ place) => evaluate(formula, Object.assign(values, { x: place })));

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.numerics.sampling import PIXELS, Scale, sample
+from core.tracing import PIXELS, Scale, trace
 
 CASES = {
     "line": (lambda x: 3 * x - 1, Scale(0, 5), Scale(-2, 15)),
@@ -16,7 +16,7 @@ CASES = {
 
 @pytest.mark.parametrize(("curve", "across", "up"), CASES.values(), ids=CASES)
 def test_the_lines_are_the_function_to_a_pixel(curve, across, up):
-    x, (y,) = sample(curve, across, up)
+    x, (y,) = trace(curve, across, up)
     fine = np.linspace(0, 1, 200_001)
     drawn = np.interp(fine, across.share(x), up.share(y))
     slope = np.gradient(drawn, fine)
@@ -25,8 +25,8 @@ def test_the_lines_are_the_function_to_a_pixel(curve, across, up):
 
 
 def test_plain_curves_take_few_places():
-    assert len(sample(*CASES["line"])[0]) == 2
-    assert len(sample(np.square, Scale(-1, 1), Scale(0, 1))[0]) < 120
+    assert len(trace(*CASES["line"])[0]) == 2
+    assert len(trace(np.square, Scale(-1, 1), Scale(0, 1))[0]) < 120
 
 
 @pytest.mark.parametrize(
@@ -42,18 +42,18 @@ def test_plain_curves_take_few_places():
     ],
 )
 def test_the_line_breaks_at_poles_and_jumps_and_nowhere_else(curve, breaks):
-    x, (y, smooth) = sample(lambda x: np.array([curve(x), x]), Scale(-5, 5), Scale(-8, 8))
+    x, (y, smooth) = trace(lambda x: np.array([curve(x), x]), Scale(-5, 5), Scale(-8, 8))
     assert np.unique(x[np.isnan(y)].round(6)) == pytest.approx(breaks, abs=1e-6)
     assert np.isfinite(smooth).all()
 
 
 def test_a_curve_runs_to_the_edge_of_where_it_is_defined():
-    x, (y,) = sample(lambda x: np.sqrt(x - 0.3), Scale(0, 1), Scale(0, 1))
+    x, (y,) = trace(lambda x: np.sqrt(x - 0.3), Scale(0, 1), Scale(0, 1))
     assert y[np.isfinite(y)][0] < 0.1 / PIXELS and x[np.isfinite(y)][0] == pytest.approx(0.3)
 
 
 def test_a_wave_finer_than_the_pixels_fills_them_within_the_limit():
-    x, (y,) = sample(lambda x: np.sin(1e5 * x), Scale(0, 1), Scale(-1.2, 1.2), most=4000)
+    x, (y,) = trace(lambda x: np.sin(1e5 * x), Scale(0, 1), Scale(-1.2, 1.2), most=4000)
     assert len(x) <= 4000 and np.isfinite(y).all()
     columns = np.minimum((x * 500).astype(int), 499)
     assert min(np.ptp(y[columns == at]) for at in range(500)) > 1.6
