@@ -11,7 +11,7 @@ def problem(bench: Workbench) -> Model:
     scene, rows = bench.scene, bench.rows
     if len(rows.train) > MAX_MODEL_ROWS:
         raise InputError(f"A nonlinear formula can be fitted to at most {MAX_MODEL_ROWS:,} points.")
-    recipe = scene.model, scene.box, scene.average
+    recipe = scene.model, scene.box or (-5, 5, -5, 5), scene.average
 
     def fresh() -> Model:
         x, y = rows.training()

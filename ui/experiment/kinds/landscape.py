@@ -5,5 +5,5 @@ from ui.experiment.workbench import Workbench
 
 
 def problem(bench: Workbench) -> Landscape:
-    recipe = bench.scene.landscape, bench.scene.box, bench.scene.ascend
+    recipe = bench.scene.landscape, bench.scene.box or (-5, 5, -5, 5), bench.scene.ascend
     return bench.memo.get("problem", recipe, lambda: Landscape(*recipe))
