@@ -11,6 +11,8 @@ class Memo:
 
     def __init__(self) -> None:
         self._slots: dict[Hashable, tuple[object, Any]] = {}
+        self._drafts: set[Hashable] = set()
+        self._latest: dict[Hashable, Any] = {}
 
     def get(self, slot: Hashable, key: object, make: Callable[[], T]) -> T:
         if slot not in self._slots or self._slots[slot][0] != key:
@@ -18,6 +20,31 @@ class Memo:
             self._slots[slot] = key, make()
         value: T = self._slots[slot][1]
         return value
+
+    def drafted(self, slot: Hashable, key: object, make: Callable[[], T], rough: bool) -> T:
+        """For work that `make` does only roughly while `rough`, as during a drag. It is redone afterwards."""
+        if not rough and slot in self._drafts:
+            self.forget(slot)
+
+        def noted() -> T:
+            self._drafts = self._drafts | {slot} if rough else self._drafts - {slot}
+            return make()
+
+        return self.get(slot, key, noted)
+
+    def latest(self, slot: Hashable, key: object, make: Callable[[], T], stale: bool) -> T:
+        """While `stale`, the last value will do, whatever it was made from. It outlives `clear`, so it must
+        not hold a problem or its rows."""
+        if not (stale and slot in self._latest):
+            self._latest[slot] = self.get(slot, key, make)
+        value: T = self._latest[slot]
+        return value
+
+    def branch(self) -> "Memo":
+        """For trying something out: it starts with these results, and leaves them as they are."""
+        other = Memo()
+        other._slots, other._drafts = dict(self._slots), self._drafts
+        return other
 
     def forget(self, slot: Hashable) -> None:
         self._slots.pop(slot, None)
