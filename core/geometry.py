@@ -54,6 +54,16 @@ class Geometry(ABC):
         return None
 
     @property
+    def no_minimum_because(self) -> str:
+        """A clause that says why `minimum` is None, where that is known."""
+        return ""
+
+    @property
+    def centre(self) -> Array:
+        """What a picture is built around: the minimum, if there is one."""
+        return self.usual_start if self.minimum is None else self.minimum
+
+    @property
     def minima(self) -> Array:
         """Every minimum known, lowest first."""
         return np.empty((0, self.objective.size)) if self.minimum is None else self.minimum[None]
@@ -70,8 +80,7 @@ class Geometry(ABC):
     @lazy
     def axes(self) -> tuple[Array, Array]:
         """At the minimum: the Hessian's eigenvalues, largest first, and its eigenvectors as rows."""
-        there = self.usual_start if self.minimum is None else self.minimum
-        values, directions = np.linalg.eigh(finite(self.objective.hessian(there)))
+        values, directions = np.linalg.eigh(finite(self.objective.hessian(self.centre)))
         return np.maximum(values[::-1], 1e-300), directions.T[::-1]
 
     @property

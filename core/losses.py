@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .errors import InputError
-from .numerics.arrays import Array
+from .numerics.arrays import LARGEST, Array, numbers
 from .settings import Configurable, setting
 
 LOSSES: dict[str, type["Loss"]] = {}
@@ -164,6 +165,15 @@ class Logistic(Loss):
         return np.where(y == high, 1.0, 0.0)
 
 
+def numbered_classes(y: ArrayLike) -> tuple[ArrayLike, tuple[object, ...]]:
+    """A y of text as each row's place among its sorted values, and those values. Numbers stay as they are."""
+    given = np.asarray(y, dtype=object) if isinstance(y, list | tuple) else np.asarray(y)
+    if given.dtype.kind not in "OU" or not all(isinstance(value, str) for value in given.flat):
+        return y, ()
+    texts, places = np.unique(given.astype(str), return_inverse=True)
+    return places.reshape(given.shape), tuple(texts.tolist())
+
+
 def robust_spread(residuals: Array) -> float:
     """The median size of the residuals, scaled so that on normal noise it is their standard deviation."""
     return float(np.median(np.abs(residuals))) / 0.6744897501960817
@@ -176,6 +186,21 @@ def error_bar_factors(loss: Loss, trust: Array) -> tuple[Array | None, Array | N
     keeps the units of y. A loss with no residual weights each row by 1/σ² instead.
     """
     return (trust, None) if loss.of_residual else (None, trust**2)
+
+
+def error_bars(sigma: ArrayLike, rows: int) -> Array:
+    """A caller's uncertainties, checked: one for each row, or one for all."""
+    bars = numbers(sigma, "sigma")
+    bars = np.full(rows, bars) if bars.ndim == 0 else bars
+    if bars.shape not in ((rows,), (rows, 1)):
+        raise InputError(f"y has {rows} rows, so sigma needs {rows} numbers, or just one.")
+    bars = bars.reshape(rows)
+    if bars.min() < 1 / LARGEST:
+        row = int(np.argmax(bars < 1 / LARGEST))
+        raise InputError(
+            f"Row {row + 1} of sigma is {bars[row]:g}. An error bar must be above 0, and at least 1e-100."
+        )
+    return bars
 
 
 def trust_of(sigma: Array) -> Array:

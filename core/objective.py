@@ -73,6 +73,15 @@ class Objective(ABC):
         """Roughly the microseconds that one gradient takes."""
         return self.work()
 
+    @property
+    def search_work(self) -> float:
+        """What a step with a line search or a Hessian takes here, beyond what its optimizer expects."""
+        return 0.0
+
+    def creases(self) -> tuple[Array, Array]:
+        """Normals (creases, weights) and offsets: a row's cost has its corner where normal · w = offset."""
+        return np.zeros((0, self.size)), np.zeros(0)
+
     @abstractmethod
     def loss(self, w: Array) -> Any: ...
 

@@ -10,7 +10,7 @@ from .errors import InputError
 from .fit import Fit
 from .geometry import Geometry
 from .losses import Loss
-from .numerics.arrays import Array, Indices, length
+from .numerics.arrays import Array, Indices, length, numbers
 from .objective import Objective
 from .predictor import Predictor, checked_weights
 
@@ -23,6 +23,12 @@ class Problem:
     x: Array
     """Shape (rows, inputs). A landscape has neither x nor y."""
     y: Array
+    sigma: Array | None = None
+    """Each row's error bar."""
+    group_labels: tuple[object, ...] = ()
+    """If there are any, the last column of `x`, and the model's last input, is a row's place among them."""
+    classes: tuple[object, ...] = ()
+    """If the loss classifies, the two values that were given for y. In `y` they are 0 and 1."""
     row_loss: Loss
     """What each row adds to the loss. A landscape has none."""
     formula = ""
@@ -75,12 +81,24 @@ class Problem:
         return self.model
 
     def predict(self, w: ArrayLike, x: ArrayLike) -> Array:
-        """The model at `x`, for one point of weights or a stack of them. NaN where it is undefined."""
+        """The model's output at `x` (for classes, the log-odds), for one point of weights or a stack of them.
+
+        It is NaN where the model is undefined.
+        """
         return self.require_model().predict(w, x)
+
+    def targets(self, y: ArrayLike) -> Array:
+        """Other values of y, such as those of test rows, as `self.y` holds them."""
+        if not self.classes:
+            return numbers(y, "y")
+        first, second = (np.asarray(y) == label for label in self.classes)
+        if not np.all(first | second):
+            raise InputError("y must be one of the two classes, {} and {}.".format(*self.classes))
+        return np.where(second, 1.0, 0.0)
 
     def squared_error(self, w: Array) -> float:
         """The plain sum of squared residuals, whatever the loss, its scaling and its penalty."""
-        return float(length(self.predict(w, self.x) - self.y) ** 2)
+        return float(length(self.row_loss.predict(self.predict(w, self.x)) - self.y) ** 2)
 
     def solve(self) -> Fit:
         """The best fit. It raises InputError where `minimum` is None."""
@@ -102,6 +120,10 @@ class Problem:
 
     def with_loss(self, **changes: Any) -> "Problem":
         raise InputError("This problem has no penalty or scaling to change.")
+
+    def with_points(self, x: Array, y: Array, sigma: Array | None = None) -> "Problem":
+        """The same model, loss and penalty on other points, whose `x` has the columns of this one's."""
+        raise InputError(_NO_POINTS)
 
     def with_basis(self, basis: Basis) -> "Problem":
         """The same points and loss on another basis."""

@@ -1,1 +1,1 @@
-"""Models that are linear in their weights: rows to a triangle, the exact fit, lasso."""
+"""Models that are linear in their weights: their losses, exact minima and geometries."""

@@ -28,9 +28,9 @@ class WorkingModel(Predictor):
     @property
     def weight_names(self) -> tuple[str, ...]:
         first = self.features.first
-        terms = self.labels[first:]
+        terms, offsets = self.labels[first : self.features.terms], self.labels[self.features.terms :]
         named = ["slope"] if terms == self.names[:1] else [f"weight of {term}" for term in terms]
-        return (*self.labels[:first], *named)
+        return (*self.labels[:first], *named, *(f"offset of {label[1:-1]}" for label in offsets))
 
     @lazy
     def to_user(self) -> Array:

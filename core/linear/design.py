@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike
 
 from ..bases import Basis
 from ..errors import InputError
+from ..groups import Groups
 from ..lazy import lazy
+from ..losses import error_bars, trust_of
 from ..numerics.arrays import EPS, Array, Progress, length, points
 from .features import Features
 from .reduction import reduce_rows
@@ -24,6 +26,8 @@ class Design:
         intercept: bool,
         names: Sequence[str] | None,
         progress: Progress,
+        sigma: ArrayLike | None = None,
+        groups: Groups | ArrayLike | None = None,
     ) -> None:
         if not isinstance(basis, Basis):
             raise InputError("The basis must be a value such as Linear() or Polynomial(3).")
@@ -34,8 +38,17 @@ class Design:
         self.names = (names,) if isinstance(names, str) else tuple(map(str, names))
         if len(self.names) != inputs:
             raise InputError(f"There are {inputs} inputs but {len(self.names)} names.")
-        self.features = Features(basis, self.x, intercept, self.names)
-        self.triangle = reduce_rows(self.features, self.x, self.y, progress)
+        self.sigma = None if sigma is None else error_bars(sigma, self.rows)
+        self.trust = None if self.sigma is None else trust_of(self.sigma)
+        """Each row of the triangle's sums is multiplied by this."""
+        self.groups = None if groups is None else Groups.of(groups)
+        if self.groups:
+            self.x, self.names = self.groups.appended_to(self.x), (*self.names, self.groups.name)
+            self.x.flags.writeable = False
+        self.features = Features(
+            basis, self.x, intercept, self.names, self.groups.labels if self.groups else ()
+        )
+        self.triangle = reduce_rows(self.features, self.x, self.y, progress, self.trust)
         self.size, self.first = self.features.size, self.features.first
 
         r, first, root = self.triangle.r, self.first, self.rows**0.5
@@ -49,6 +62,19 @@ class Design:
         """The squared error is |r u − target|² + rest²."""
 
     @lazy
+    def penalised(self) -> Array:
+        """1 for each weight that a penalty acts on: not the intercept, nor the offset of a group."""
+        penalised = np.zeros(self.size)
+        penalised[self.first : self.features.terms] = 1
+        if self.groups:
+            # An offset that no row determines is left to the penalty, which makes it 0.
+            idle = np.bincount(self.groups.codes, minlength=len(self.groups.labels)) == 0
+            if self.first:
+                idle[idle.argmin()] = True
+            penalised[self.features.terms :] = idle[self.first :]
+        return penalised
+
+    @lazy
     def standardizer(self) -> Array:
         """Standardized weights to working weights."""
         r, features = self.triangle.r, self.features
@@ -58,7 +84,7 @@ class Design:
         # A constant column is left at its own scale: blowing its rounding up would make it look like data.
         spread = np.where(
             self.constant,
-            1 / np.repeat(features.scale, features.degree),
+            1 / features.for_each_column(features.scale, 1),
             length(r[1:, 1:], axis=0) / self.rows**0.5,
         )
         matrix = np.diag(np.concatenate([[1.0], 1 / spread]))
@@ -102,18 +128,35 @@ class Design:
         """Where many weights fit equally well, the ones that are smallest when standardized."""
         if self.rank == self.size:
             return self.triangle.origin + self.correction
+        return self.smallest_for(self.target)
+
+    def smallest_for(self, target: Array) -> Array:
+        """Of the weights u that bring r u nearest to `target`, the smallest when standardized."""
         left, values, right, kept = self._directions
         first = self.first
-        slopes = right[:kept].T @ (left[:, :kept].T @ self.target[first:] / values[:kept]) / self._noise
+        slopes = right[:kept].T @ (left[:, :kept].T @ target[first:] / values[:kept]) / self._noise
         spread = np.where(self.constant, 1, length(self.triangle.r[first:, first:], axis=0))
         free = np.linalg.qr(self.free[first:] * spread[:, None])[0]
         found, smallest = (
-            self._with_intercept(np.where(self.constant, 0, choice), self.target[0])
+            self._with_intercept(np.where(self.constant, 0, choice), target[0])
             for choice in (slopes, slopes - free @ (free.T @ (slopes * spread)) / spread)
         )
         # Directions that are only nearly free can cost a little of the fit, and the fit comes first.
-        cost = self.squared_error(smallest) ** 0.5 - self.squared_error(found) ** 0.5
-        return smallest if cost <= 1e-7 * length(self.target) else found
+        misses = np.hypot(
+            length(np.array([smallest, found]) @ self.triangle.r.T - target), self.triangle.rest
+        )
+        return smallest if misses[0] - misses[1] <= 1e-7 * length(target) else found
+
+    @lazy
+    def whitening(self) -> tuple[Array, Array]:
+        """Orthonormal axes q and combinations t of the columns, one for each of the rank, with r t = q √n."""
+        combinations = np.eye(self.size)
+        if self.rank < self.size:
+            _, _, right, kept = self._directions
+            combinations = combinations[:, : self.rank]
+            combinations[self.first :, self.first :] = (right[:kept] * ~self.constant / self._noise).T
+        axes, r = np.linalg.qr(self.triangle.r @ combinations)
+        return axes, combinations @ np.linalg.inv(r) * self.rows**0.5
 
     def _with_intercept(self, slopes: Array, target: float) -> Array:
         r = self.triangle.r

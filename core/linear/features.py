@@ -37,10 +37,22 @@ def _power_of_two(values: Array) -> Array:
 
 
 class Features:
-    def __init__(self, basis: Basis, x: Array, intercept: bool, names: Sequence[str]) -> None:
-        self.basis, self.span, self.first = basis, Span(x), int(intercept)
-        self.inputs = x.shape[1]
-        self.labels = ["intercept"] * intercept + basis.all_labels(names)
+    """With `groups`, the last input is each row's place among them, and the last columns are their offsets.
+
+    The intercept, if there is one, is the level of the first group.
+    """
+
+    def __init__(
+        self, basis: Basis, x: Array, intercept: bool, names: Sequence[str], groups: Sequence[object] = ()
+    ) -> None:
+        self.basis, self.first, self.inputs = basis, int(intercept), x.shape[1]
+        self._plain = slice(-1 if groups else None)
+        x = x[:, self._plain]
+        self.span = Span(x)
+        self.labels = (["intercept"] if intercept else []) + basis.all_labels(names[self._plain])
+        self.terms = len(self.labels)
+        """How many columns come before the offsets."""
+        self.labels += [f"[{names[-1]} = {label}]" for label in groups[self.first :]]
         self.size = len(self.labels)
         if not self.size:
             raise InputError("This model has no weights. Turn the intercept on, or raise the degree.")
@@ -77,7 +89,10 @@ class Features:
         return out
 
     def fill(self, out: Array, x: Array, check: bool = True) -> None:
-        sources, step = self._sources(x, check).T, self.degree
+        if self.terms < self.size:
+            out[self.terms :] = self._offsets(x)
+        out = out[: self.terms]
+        sources, step = self._sources(x[:, self._plain], check).T, self.degree
         out[: self.first] = 1
         lowest = out[self.first :: step]
         if self.first:
@@ -90,21 +105,30 @@ class Features:
             for at in range(self.first + 1, self.first + step):
                 np.multiply(out[at - 1 :: step][: len(z)], z, out=out[at::step])
 
+    def _offsets(self, x: Array) -> Array:
+        return np.asarray(x[:, -1] == np.arange(self.first, self.first + self.size - self.terms)[:, None])
+
+    def for_each_column(self, values: Array, rest: float) -> Array:
+        """A value for each column after the intercept: its source's, or `rest` for an offset."""
+        return np.append(np.repeat(values, self.degree), np.full(self.size - self.terms, rest))
+
     def precise_columns(self, x: Array) -> double_double.Pair:
         """`columns`, with what rounding took from each value."""
-        sources = self._sources(x).T
+        sources = self._sources(x[:, self._plain]).T
         high, low = np.ones((self.size, len(x))), np.zeros((self.size, len(x)))
+        high[self.terms :] = self._offsets(x)
         shifted = double_double.two_sum(sources, -self.centre[:, None])
         z = shifted[0] / self.scale[:, None], shifted[1] / self.scale[:, None]
         power = z if self.first else (sources / self.magnitude[:, None], np.zeros_like(sources))
         for j in range(self.degree):
             power = double_double.multiply(power, z) if j else power
-            high[self.first + j :: self.degree], low[self.first + j :: self.degree] = power
+            columns = slice(self.first + j, self.terms, self.degree)
+            high[columns], low[columns] = power
         return high, low
 
     def blur(self, x: Array) -> Array:
         """How far each column is uncertain because the inputs and the basis functions are rounded."""
-        if self.inputs == 1 and self.degree > 1:
+        if len(self.centre) == 1 and self.degree > 1:
             # Powers of distinct numbers are independent, however those were rounded.
             return np.zeros(self.size)
         x = sample(x)
@@ -115,15 +139,17 @@ class Features:
             )
             moved = finite(np.fmin(up, down))  # The smaller side ignores a jump, as in sign(x).
             blur: Array = 2 * np.sqrt((moved**2).mean(axis=1))
+        blur[self.terms :] = 0
         if self.first:
-            blur[1:] += EPS * np.repeat(np.abs(self.centre) / self.scale, self.degree) / 2
+            blur[1:] += EPS * self.for_each_column(np.abs(self.centre) / self.scale, 0) / 2
         return blur
 
     @property
     def drift(self) -> Array:
         """The share by which rounding the mean moves each power. With two values of x, z² varies no more."""
         powers = np.arange(1, self.degree + 1) * (self.degree > 1) * self.first
-        return np.minimum(2 * EPS * np.outer(np.abs(self.centre) / self.scale, powers).ravel(), 1e-3)
+        drift = np.minimum(2 * EPS * np.outer(np.abs(self.centre) / self.scale, powers).ravel(), 1e-3)
+        return np.pad(drift, (0, self.size - self.terms))
 
     @lazy
     def exact_to_user(self) -> ExactMatrix:
@@ -141,6 +167,7 @@ class Features:
     def _change_of_variable(self, to_user: bool) -> ExactMatrix:
         """Expand (a·t + b)ᵏ by the binomial theorem, for z in terms of v or for v in terms of z."""
         matrix = {(0, 0): Fraction(1)} if self.first else {}
+        matrix |= {(at, at): Fraction(1) for at in range(self.terms, self.size)}
         for source, ends in enumerate(zip(self.centre, self.scale, self.magnitude, strict=True)):
             centre, scale, magnitude = map(Fraction, ends)
             a, b = (1 / scale, -centre / scale) if to_user else (scale, centre)

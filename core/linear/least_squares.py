@@ -110,7 +110,12 @@ def _pull_of_residuals(design: Design, weights: double_double.Pair) -> tuple[Arr
         )
         high, low = double_double.two_sum(design.y[rows], -fitted[0])
         residuals = double_double.two_sum(high, low - fitted[1])
-        part = double_double.total(double_double.multiply(columns, residuals), axis=1)
+        pulls = residuals
+        if design.trust is not None:
+            trust = design.trust[rows], np.zeros(1)
+            residuals = double_double.multiply(residuals, trust)
+            pulls = double_double.multiply(residuals, trust)
+        part = double_double.total(double_double.multiply(columns, pulls), axis=1)
         pull = _add((pull[0], pull[1] + part[1]), part[0])
         squares += float(residuals[0] @ residuals[0])
     return pull[0], squares

@@ -31,14 +31,18 @@ class Triangle:
         return origin
 
 
-def reduce_rows(features: Features, x: Array, y: Array, progress: Progress = no_progress) -> Triangle:
+def reduce_rows(
+    features: Features, x: Array, y: Array, progress: Progress = no_progress, trust: Array | None = None
+) -> Triangle:
+    """Each row is multiplied by its `trust`."""
     size, many = features.size, len(y) > BLOCK_ROWS
     level = float(middle(sample(y))) if features.first else 0.0
     guess: Array = np.zeros(size)
     if many:
         # The normal equations are good enough for a guess, and much quicker than QR on a busy machine.
         columns = features.columns(sample(x))
-        gram, pull = finite(columns @ columns.T), finite(columns @ (sample(y) - level))
+        weighted = columns if trust is None else columns * sample(trust) ** 2
+        gram, pull = finite(weighted @ columns.T), finite(weighted @ (sample(y) - level))
         guess = np.linalg.lstsq(gram, pull, rcond=1e-12)[0].astype(np.float64)
 
     def pieces() -> Iterator[Array]:
@@ -47,6 +51,8 @@ def reduce_rows(features: Features, x: Array, y: Array, progress: Progress = no_
             piece = buffer[:, : rows.stop - rows.start]
             features.fill(piece[:-1], x[rows])
             np.subtract(y[rows] - level, guess @ piece[:-1], out=piece[-1])
+            if trust is not None:
+                piece *= trust[rows]
             yield piece
             progress(rows.stop / len(y))
 

@@ -8,17 +8,15 @@ from .newton_solver import smooth_minimum
 from .rows import Rows, Unknowns, typical_size
 
 
-def suited_loss(rows: Rows, loss: Loss, least_squares: Array) -> tuple[Loss, Array | None]:
+def suited_loss(rows: Rows, loss: Loss, least_squares: Array) -> tuple[Loss, Array]:
     """The loss that suits the residuals of its own unpenalised fit, and weights near that fit.
 
     The spread of the residuals sets the loss, which moves the fit, which changes the spread. The secant
     method finds where that comes to rest.
     """
-    if loss.suited(1) == loss.suited(2):
-        return loss.suited(1), None
     unknowns, unit, v = Unknowns.plain(rows.size), typical_size(rows.y), least_squares
     if len(rows) > 40_000:
-        v = suited_loss(rows.sample(len(rows) // 16), loss, v)[1]  # type: ignore[assignment]
+        v = suited_loss(rows.sample(len(rows) // 16), loss, v)[1]
     residuals = rows.outputs(v) - rows.y
     if np.abs(residuals).max() <= 1e-10 * unit:
         return loss.suited(unit), v  # Every point is on the curve, so none is an outlier.

@@ -1,21 +1,42 @@
 """A scene as a regression on a basis."""
 
-from core import Regression
+from core import InputError, Regression
+from core.groups import Groups
 from ui.experiment.workbench import Workbench
 
 SPLITS = True
+_MOST_CELLS = 16_000_000
+"""Rows times weights, for a loss that has to read them all at each step."""
 
 
 def problem(bench: Workbench) -> Regression:
-    scene, rows = bench.scene, bench.rows
+    scene, rows, points = bench.scene, bench.rows, bench.scene.points
 
     def reduce() -> Regression:
         x, y = rows.training()
-        progress = bench.report(f"Fitting {len(y):,} rows")
+        codes, groups = rows.groups(rows.train), None
+        if codes is not None and points.pick.group is not None:
+            groups = Groups(codes, points.group_names, points.column(points.pick.group).name)
         return Regression(
-            x, y, scene.basis, scene.intercept, names=scene.points.names[:-1], progress=progress
+            x,
+            y,
+            scene.basis,
+            scene.intercept,
+            names=points.names[:-1],
+            progress=bench.report(f"Fitting {len(y):,} rows"),
+            sigma=rows.sigma(rows.train),
+            groups=groups,
         )
 
     reduced = bench.memo.get("reduced", (rows, scene.basis, scene.intercept), reduce)
-    loss = {name: getattr(scene, name) for name in ("standardize", "average", "ridge", "lasso")}
-    return bench.memo.get("problem", (reduced, loss), lambda: reduced.with_loss(**loss))
+    if not scene.loss.quadratic and reduced.rows * reduced.size > _MOST_CELLS:
+        raise InputError(
+            f"On {reduced.rows:,} rows, this loss is limited to {_MOST_CELLS // reduced.rows} weights. "
+            "Use fewer terms, or squared error."
+        )
+    # An automatic threshold and the unpenalised fit outlast a change of penalty.
+    suited = bench.memo.get("suited", (reduced, scene.loss), lambda: reduced.with_loss(loss=scene.loss))
+    settings = {
+        name: getattr(scene, name) for name in ("standardize", "average", "ridge", "lasso", "absolute")
+    }
+    return bench.memo.get("problem", (suited, settings), lambda: suited.with_loss(**settings))
