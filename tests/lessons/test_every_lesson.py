@@ -3,26 +3,22 @@
 import re
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
+from tests.stage import Page
 from ui import links
-from ui.experiment.experiment import Experiment
 from ui.lessons import LESSONS
-from ui.session.reply import whole_show
-from ui.session.session import Session
-from ui.show.wire import encode
 
 ROOT = Path(__file__).resolve().parents[2]
 BEATS = [(name, at + 1) for name, lesson in LESSONS.items() for at in range(len(lesson.beats))]
 SOLUTIONS = {
-    ("step-size", 5): {"step_size": 0.018},
-    ("zigzag", 4): {"start": (-4, 8)},
-    ("momentum", 5): {"step_size": 0.04},
-    ("local-minima", 5): {"start": (0.5, 0)},
+    ("step-size", 5): ("runner.step_size", 0.018),
+    ("zigzag", 4): ("start", [-4, 8]),
+    ("momentum", 5): ("runner.step_size", 0.04),
+    ("local-minima", 5): ("start", [0.5, 0]),
 }
 
 
@@ -64,9 +60,7 @@ def test_the_right_answer_moves_about():
 
 @pytest.mark.parametrize(("name", "number"), BEATS)
 def test_a_beat_is_shown_whole(name, number, beat):
-    played, session = beat(name, number), Session()
-    session.open_beat(name, number - 1)
-    show = whole_show(session, played.shown)
+    played, show = beat(name, number), Page(f"lesson={name}&beat={number}").show
     assert "fault" not in show
     assert show["details"]["open"] == played.scene.view.panel
     assert all(run.plan.steps == played.scene.steps for run in played.runs), "A run was cut short."
@@ -74,7 +68,6 @@ def test_a_beat_is_shown_whole(name, number, beat):
     assert len(played.text) <= 260
     assert 2 <= len(re.findall(r"[.?](?: |$)", played.text)) <= 3
     assert not re.search(r"\bnan\b|undefined|∞|[{}*_`]|  ", played.text)
-    assert b'"lesson":{"name":"%s"' % name.encode() in encode(show)
 
 
 @pytest.mark.parametrize(("name", "number"), BEATS)
@@ -87,14 +80,9 @@ def test_a_beat_survives_a_link(name, number):
     "place", [place for place in BEATS if LESSONS[place[0]].beats[place[1] - 1].scene.goal]
 )
 def test_a_challenge_starts_unsolved_and_can_be_solved_within_its_rule(place):
-    session, change = Session(), SOLUTIONS[place]
-    session.open_beat(place[0], place[1] - 1)
-    scene = session.scene
-    assert not whole_show(session, Experiment(scene))["challenge"]["solved"]
-    session.edit(
-        replace(scene, **change) if "start" in change else scene.with_runner(scene.runner.tuned(**change))
-    )
-    assert whole_show(session, session.experiment())["challenge"]["solved"]
+    page = Page("lesson={}&beat={}".format(*place))
+    assert not page.show["challenge"]["solved"]
+    assert page.set(*SOLUTIONS[place])["challenge"]["solved"]
 
 
 def test_importing_the_lessons_fits_nothing():

@@ -12,11 +12,11 @@ LONGEST = {"title": 80, "summary": 160, "text": 800, "prompt": 300, "choice": 80
 """The most characters in each kind of text."""
 
 PARTS = {
-    "fit": "The fit",
-    "surface": "The surface",
-    "loss": "The loss chart",
-    "sliders": "The sliders",
-    "tab": "The open tab",
+    "fit": "the fit",
+    "surface": "the surface",
+    "loss": "the loss chart",
+    "sliders": "the sliders",
+    "tab": "the open tab",
 }
 """What a beat may speak of. A narrow screen puts those parts right under its text."""
 MOST_PARTS = 2
@@ -27,6 +27,13 @@ def _check_text(kind: str, text: object) -> None:
         raise InputError(f"A lesson's {kind} must be text of at most {LONGEST[kind]} characters.")
     if any("\ud800" <= letter <= "\udfff" for letter in text):
         raise InputError(f"A lesson's {kind} holds half of a character. Type its last symbol again.")
+
+
+def beat_scene(scene: Scene) -> Scene:
+    """Without a caption, for a beat has its own words, and without rows that are not on show."""
+    if not scene.uses_points:
+        scene = replace(scene, points=Scene().points, pins=())
+    return replace(scene, title="", note="")
 
 
 @dataclass(frozen=True)
@@ -60,16 +67,15 @@ class Beat:
     def __post_init__(self) -> None:
         object.__setattr__(self, "about", tuple(self.about))
         _check_text("text", self.text)
-        if not self.scene.uses_points:  # Rows that are not on show must not travel with it.
-            object.__setattr__(self, "scene", replace(self.scene, points=Scene().points))
-        if self.scene.points.awaited:
-            raise InputError("This scene cannot be a beat until its points are here.")
+        object.__setattr__(self, "scene", beat_scene(self.scene))
         if len(self.about) > MOST_PARTS or not all(part in PARTS for part in self.about):
             raise InputError(f"A beat is about at most {MOST_PARTS} of these: {', '.join(PARTS)}.")
 
     @property
     def unfinished(self) -> str:
         """What its author has yet to write, if anything."""
+        if self.scene.points.awaited:
+            return "Its points are missing. Upload them, and use that scene."
         if self.question is None:
             return ""
         choices = [choice.strip() for choice in self.question.choices]

@@ -19,7 +19,7 @@ def lesson_to_file(lesson: Lesson) -> bytes:
         data = _TITLE + pack_lesson(lesson, MAX_CELLS)
         check_size(data)
     except InputError as error:
-        raise InputError(f"This lesson is too large to save. {error} Use fewer rows or inputs.") from None
+        raise InputError(f"This lesson cannot be saved. {error}") from None
     return data
 
 

@@ -1,41 +1,40 @@
-"""A lesson as bytes: a line of JSON with its words and settings, then each table of points once."""
+"""A lesson as bytes: a line of JSON with its words and settings, then each sheet of points once."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 from core import InputError
 from ui.lessons.lesson import MAX_BEATS, Beat, Lesson, Question
-from ui.links import pack_points, unpack_points
 from ui.links.choices import read_choices, spell_choices
+from ui.links.migrations import migrated
+from ui.links.packing import pack_sheet, unpack_sheet
+from ui.links.picks import only_what_is_used, read_points, spell_pick
 from ui.links.version import VERSION, check_version
-from ui.scene.points import Points
+from ui.scene.scene import Scene
+from ui.scene.sheet import Sheet
 
 LONGEST_HEADER = 2**20
 DAMAGED = "It is damaged or cut off."
 
 
 def pack_lesson(lesson: Lesson, most_cells: int) -> bytes:
-    tables = list(dict.fromkeys(beat.scene.points for beat in lesson.beats))
-    _check_cells(tables, most_cells)
-    packed = [pack_points(points) for points in tables]
-    header = {
-        "v": VERSION,
-        "title": lesson.title,
-        "summary": lesson.summary,
-        "beats": [_spell_beat(beat, tables.index(beat.scene.points)) for beat in lesson.beats],
-        "sizes": [len(each) for each in packed],
-    }
-    return b"".join([json.dumps(header, ensure_ascii=False, separators=(",", ":")).encode(), b"\n", *packed])
-
-
-def _spell_beat(beat: Beat, table: int) -> dict[str, Any]:
-    spelled: dict[str, Any] = {"text": beat.text, "scene": spell_choices(beat.scene), "points": table}
-    if beat.question:
-        spelled["question"] = asdict(beat.question)
-    if beat.about:
-        spelled["about"] = beat.about
-    return spelled
+    """Only the columns and rows that its beats use go in."""
+    sheets: dict[Sheet, int] = {}
+    beats = []
+    for number, beat in enumerate(lesson.beats, 1):
+        if beat.scene.points.awaited:
+            raise InputError(f"Beat {number} has lost its points.")
+        scene = only_what_is_used(beat.scene)
+        sheet = sheets.setdefault(scene.points.sheet, len(sheets))
+        _check_cells(sheets, most_cells)
+        settings = spell_pick(scene.points) | spell_choices(scene)
+        beats.append(spell_beat_words(beat) | {"scene": settings, "sheet": sheet})
+    packed = [pack_sheet(sheet) for sheet in sheets]
+    header = {"v": VERSION, "title": lesson.title, "summary": lesson.summary, "beats": beats}
+    line = json.dumps(header | {"sizes": [*map(len, packed)]}, ensure_ascii=False, separators=(",", ":"))
+    return b"".join([line.encode(), b"\n", *packed])
 
 
 def unpack_lesson(data: bytes, most_cells: int) -> Lesson:
@@ -43,41 +42,55 @@ def unpack_lesson(data: bytes, most_cells: int) -> Lesson:
     try:
         end = data.index(b"\n", 0, LONGEST_HEADER)
         header = json.loads(data[:end])
-        check_version(str(header["v"]))
+        check_version(header["v"])
         if max(len(header["beats"]), len(header["sizes"])) > MAX_BEATS:
             raise InputError(f"A lesson has at most {MAX_BEATS} beats.")
-        tables = _unpack_tables(data, end + 1, header["sizes"], most_cells)
-        beats = tuple(_read_beat(beat, tables) for beat in header["beats"])
-        return Lesson(header["title"], header["summary"], beats)
+        sheets = _unpack_sheets(data, end + 1, header["sizes"], most_cells)
+        beats = [read_beat_words(beat, _read_scene(beat, sheets, header["v"])) for beat in header["beats"]]
+        return Lesson(header["title"], header["summary"], tuple(beats))
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise InputError(DAMAGED) from None
 
 
-def _unpack_tables(data: bytes, at: int, sizes: list[int], most_cells: int) -> list[Points]:
+def spell_beat_words(beat: Beat) -> dict[str, Any]:
+    """All of a beat but its scene."""
+    spelled: dict[str, Any] = {"text": beat.text}
+    if beat.question:
+        spelled["question"] = asdict(beat.question)
+    if beat.about:
+        spelled["about"] = beat.about
+    return spelled
+
+
+def read_beat_words(spelled: Any, scene: Scene) -> Beat:
+    question = Question(**spelled["question"]) if "question" in spelled else None
+    return Beat(scene, spelled["text"], question, spelled.get("about", ()))
+
+
+def _unpack_sheets(data: bytes, at: int, sizes: list[int], most_cells: int) -> list[Sheet]:
     if at + sum(sizes) != len(data):
         raise InputError(DAMAGED)
-    tables: list[Points] = []
+    sheets: list[Sheet] = []
     for size in sizes:
-        tables.append(unpack_points(data[at : at + size], most_cells - _cells(tables)))
-        _check_cells(tables, most_cells)  # A generated sample takes no room until it is made.
+        sheets.append(unpack_sheet(data[at : at + size], most_cells - _cells(sheets)))
+        _check_cells(sheets, most_cells)  # A generated sample takes no room until it is made.
         at += size
-    return tables
+    return sheets
 
 
-def _read_beat(beat: Any, tables: list[Points]) -> Beat:
+def _read_scene(beat: Any, sheets: list[Sheet], version: str) -> Scene:
     if not all(isinstance(text, str) for text in beat["scene"].values()):
         raise InputError(DAMAGED)
-    question = Question(**beat["question"]) if "question" in beat else None
-    scene = read_choices(beat["scene"], tables[beat["points"]])
-    return Beat(scene, beat["text"], question, beat.get("about", ()))
+    settings = migrated(beat["scene"] | {"v": version})
+    return read_choices(settings, read_points(settings, sheets[beat["sheet"]]))
 
 
-def _cells(tables: list[Points]) -> int:
-    return sum(points.table.size for points in tables)
+def _cells(sheets: Iterable[Sheet]) -> int:
+    return sum(len(sheet) * len(sheet.columns) for sheet in sheets)
 
 
-def _check_cells(tables: list[Points], most: int) -> None:
-    if _cells(tables) > most:
-        raise InputError(f"Its points have more than {most:,} cells in all.")
+def _check_cells(sheets: Iterable[Sheet], most: int) -> None:
+    if _cells(sheets) > most:
+        raise InputError(f"Its points have more than {most:,} cells in all. Use fewer rows or inputs.")

@@ -1,21 +1,26 @@
 """The address bar and scene files, to and from a session."""
 
 from collections.abc import Mapping
+from urllib.parse import urlencode
 
 from ui import links
 from ui.lessons.lesson import Place
+from ui.lessons.lesson_file import draft_from_file, is_lesson_file
 from ui.lessons.lesson_link import place_from_query, place_to_query, read_beat
+from ui.links.query import MAX_QUERY
 from ui.scene.examples import FIRST_VISIT
 from ui.scene.scene import Scene
+from ui.session.lessons import adopt_draft, open_lesson
 from ui.session.session import Session
 
 
 def query_of(scene: Scene, place: Place | None, with_rows: bool = False) -> dict[str, str]:
-    """The query that opens `scene`. A lesson's beat that is as written needs only its name."""
-    query = place and place_to_query(place, with_rows)
-    if not (place and query):
-        return links.to_query(scene, with_rows)
-    return query if scene == place.written.scene else query | links.to_query(scene, with_rows)
+    """The query that opens `scene`: in its lesson, if a link can hold that too."""
+    lesson = place and place_to_query(place, with_rows)
+    if place and lesson and scene == place.written.scene:
+        return lesson
+    query = links.to_query(scene, with_rows)
+    return lesson | query if lesson and len(urlencode(lesson | query)) <= MAX_QUERY else query
 
 
 def current_address(session: Session) -> dict[str, str]:
@@ -31,10 +36,18 @@ def open_address(session: Session, query: Mapping[str, str]) -> None:
         if place:
             with session.attempt():
                 place = place._replace(beat=read_beat(query, place.lesson))
+        elif "beat" in query:
+            session.notice = "The link asks for a beat, but names no lesson."
         session.arrive(scene or (place.written.scene if place else FIRST_VISIT), place)
     # An address that could not be opened stays in the bar until the next edit, so that it can be mended.
     session.addressed, session.address = (session.scene, session.place), dict(query)
 
 
 def open_scene_file(session: Session, data: bytes) -> None:
-    session.open(links.scene_from_file(data))
+    """A `.fitscape` file holds a scene or a lesson. A lesson that is unfinished opens in the editor."""
+    if not is_lesson_file(data):
+        session.open(links.scene_from_file(data))
+    elif (lesson := draft_from_file(data)).unfinished:
+        adopt_draft(session, lesson)
+    else:
+        open_lesson(session, Place(lesson))

@@ -1,7 +1,8 @@
 """What a browser tab keeps, so that a reload or a restart loses nothing though the server stores nothing.
 
 The desk is the moment on show and the last few before it, as JSON. It names the visitor's own sheets by their
-digests, and each of those is sent once, as a file to keep.
+digests, and each of those is sent once, as a file to keep. The beats of a draft or a sent lesson are named
+likewise, since most moments share them.
 """
 
 import json
@@ -11,7 +12,8 @@ from typing import Any
 
 from core import InputError
 from ui.lessons import LESSONS
-from ui.lessons.lesson import Place
+from ui.lessons.lesson import MAX_BEATS, Beat, Lesson, Place
+from ui.lessons.packing import read_beat_words, spell_beat_words
 from ui.links.choices import read_choices, spell_choices
 from ui.links.migrations import migrated
 from ui.links.packing import pack_sheet, unpack_sheet
@@ -20,10 +22,11 @@ from ui.links.recipes import read_recipe, spell_recipe
 from ui.links.version import VERSION
 from ui.scene.points import Awaited, Pick, Points, awaiting
 from ui.scene.scene import Scene
-from ui.scene.sheet import MOST_KEPT_BYTES, Question, Reading, Sheet, bytes_held
+from ui.scene.sheet import MOST_KEPT_BYTES, Question, Reading, Sheet, bytes_held, digest_of
 from ui.session.session import Moment, Session
 
 _KEPT_UNDOS = 10
+_MOST_GENERATED_BYTES = 250_000_000
 _QUICK_BYTES = 200_000
 """A larger sheet is packed after the picture has gone out."""
 
@@ -32,14 +35,16 @@ def desk(session: Session) -> dict[str, Any]:
     """Puts the sheets that the browser lacks in the outbox."""
     moments: list[Any] = []
     sheets: dict[str, Sheet] = {}
+    beats: dict[str, Any] = {}
     for moment in [session.now, *session.past[: -_KEPT_UNDOS - 1 : -1]]:
         if "kept" not in moment.cache:
             writer = _Writer()
-            moment.cache["kept"] = writer.moment(moment), writer.sheets
-        spelled, needed = moment.cache["kept"]
+            moment.cache["kept"] = writer.moment(moment), writer.sheets, writer.beats
+        spelled, needed, written = moment.cache["kept"]
         if moments and _size(*(sheets | needed).values()) > MOST_KEPT_BYTES:
             break
         moments.append(spelled)
+        beats |= written
         for name, sheet in needed.items():
             if _size(*(sheets | {name: sheet}).values()) <= MOST_KEPT_BYTES:
                 sheets[name] = sheet
@@ -47,15 +52,15 @@ def desk(session: Session) -> dict[str, Any]:
     for name in sheets.keys() - session.outbox.kept:
         session.outbox.kept.add(name)
         session.outbox.add(name, _packed(sheets[name]), keep=True)
-    kept = {"moments": moments, "address": session.address, "take": session.take}
+    kept = {"moments": moments, "beats": beats, "address": session.address, "take": session.take}
     return {"text": json.dumps(kept, separators=(",", ":")), "sheets": sorted(sheets)}
 
 
 def restore(session: Session, text: str, files: Mapping[str, bytes]) -> None:
     """Whatever cannot be read is passed over, and the session then stays with its address."""
-    reader = _Reader(files)
     try:
         kept = json.loads(text)
+        reader = _Reader(files, kept["beats"])
         now, *past = (reader.moment(spelled) for spelled in kept["moments"][: _KEPT_UNDOS + 1])
         address, take = {str(name): str(value) for name, value in kept["address"].items()}, int(kept["take"])
     except (ValueError, TypeError, KeyError, AttributeError, IndexError, RecursionError):
@@ -73,16 +78,25 @@ def _size(*sheets: Sheet) -> int:
 class _Writer:
     def __init__(self) -> None:
         self.sheets: dict[str, Sheet] = {}
+        self.beats: dict[str, Any] = {}
 
     def moment(self, moment: Moment) -> dict[str, Any]:
         place, mine = moment.place, moment.my_table
         return {
             "scene": self.scene(moment.scene),
-            "place": [place.name, place.beat] if place and place.name else None,
+            "place": place and [place.name or self.lesson(place.lesson), place.beat],
             "own": moment.own_scene and self.scene(moment.own_scene),
             "mine": mine and (mine is moment.scene or self.scene(mine)),
+            "draft": moment.draft and self.lesson(moment.draft),
+            "drafting": moment.drafting,
             "edited": moment.edited,
         }
+
+    def lesson(self, lesson: Lesson) -> dict[str, Any]:
+        spelled = [spell_beat_words(beat) | {"scene": self.scene(beat.scene)} for beat in lesson.beats]
+        names = [digest_of(beat) for beat in spelled]
+        self.beats |= zip(names, spelled, strict=True)
+        return {"title": lesson.title, "summary": lesson.summary, "beats": names}
 
     def scene(self, scene: Scene) -> dict[str, str]:
         source = spell_recipe(scene.points.sheet)
@@ -105,24 +119,41 @@ def _small_enough(scene: Scene) -> Scene:
 
 
 class _Reader:
-    def __init__(self, files: Mapping[str, bytes]) -> None:
-        self.files = files
+    def __init__(self, files: Mapping[str, bytes], spelled_beats: Mapping[str, Any]) -> None:
+        self.files, self.spelled_beats = files, spelled_beats
+        self.beats: dict[str, Beat] = {}
         self.sheets: dict[str, Sheet] = {}
         self.recipes: dict[str, Sheet] = {}
 
     def moment(self, spelled: Any) -> Moment:
         scene, place, own, mine = self.scene(spelled["scene"]), None, spelled["own"], spelled["mine"]
         if spelled["place"]:
-            name, beat = spelled["place"]
-            place = Place(LESSONS[name], range(len(LESSONS[name].beats))[beat], name)
+            place = self.place(*spelled["place"])
+        draft, drafting = spelled["draft"] and self.lesson(spelled["draft"]), spelled["drafting"]
+        if drafting is not None:
+            drafting = range(-1, len(draft.beats) if draft else 0)[drafting + 1]
         my_table = scene if mine is True else mine and self.scene(mine)
         return Moment(
             scene,
             place,
             own and self.scene(own),
             None if my_table and my_table.points.awaited else my_table,
+            draft,
+            drafting,
             edited=bool(spelled["edited"]),
         )
+
+    def place(self, spelled: Any, beat: int) -> Place:
+        name = spelled if isinstance(spelled, str) else ""
+        lesson = LESSONS[name] if name else self.lesson(spelled)
+        return Place(lesson, range(len(lesson.beats))[beat], name)
+
+    def lesson(self, spelled: Any) -> Lesson:
+        names = spelled["beats"][:MAX_BEATS]
+        for name in set(names) - self.beats.keys():
+            beat = self.spelled_beats[name]
+            self.beats[name] = read_beat_words(beat, self.scene(beat["scene"]))
+        return Lesson(spelled["title"], spelled["summary"], tuple(self.beats[name] for name in names))
 
     def scene(self, spelled: Mapping[str, str]) -> Scene:
         query = migrated(spelled)
@@ -136,6 +167,8 @@ class _Reader:
             recipe = str([item for item in query.items() if item[0].startswith(("data", "sample."))])
             if recipe not in self.recipes:
                 self.recipes[recipe] = read_recipe(query).sheet
+                if _size(*self.recipes.values()) > _MOST_GENERATED_BYTES:
+                    raise InputError("That is more than one page can have generated.")
             return self.recipes[recipe]
         name = query.get("sheet", "")
         if name in self.files and name not in self.sheets:

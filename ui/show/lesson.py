@@ -1,32 +1,40 @@
-"""A lesson's beat, as the banner shows it."""
-
-from functools import cache
+"""A lesson's beat, and a single scene's caption, as the banner shows them."""
 
 from ui.experiment.experiment import Experiment
+from ui.experiment.memo import Memo
 from ui.lessons import LESSONS
-from ui.lessons.placeholders import filled
+from ui.lessons.lesson import Lesson, Place
+from ui.lessons.wording import Wording
 from ui.scene.scene import Scene
 from ui.show.figures.chart import Spec
 
 
-@cache  # There are few beats, and their texts hold nothing of a visitor's.
-def _beat_text(lesson: str, at: int) -> str:
-    beat = LESSONS[lesson].beats[at]
-    return filled(beat.text, Experiment(beat.scene)).text
+def beat_show(place: Place, wording: Wording, draft: Lesson | None, openings: int) -> Spec:
+    lesson, beat = place.lesson, place.written
+    author = "gallery"
+    if not place.name:
+        author = "you" if lesson == draft else "sender"
+    return {
+        "name": place.name,
+        "opening": f"{openings} {lesson.title}",
+        "author": author,
+        "title": lesson.title or "Lesson",
+        "beat": place.beat,
+        "beats": len(lesson.beats),
+        "text": wording.text(place.beat, beat).text,
+        "question": beat.question,
+        "about": beat.about,
+        "edited": not wording.on_show.scene.same_experiment(beat.scene),
+    }
 
 
 def lesson_show(place: tuple[str, int] | None, scene: Scene) -> Spec | None:
     if place is None:
         return None
-    name, at = place
-    lesson = LESSONS[name]
-    beat = lesson.beats[at]
-    return {
-        "name": name,
-        "title": lesson.title,
-        "beat": at,
-        "beats": len(lesson.beats),
-        "text": _beat_text(name, at),
-        "question": beat.question,
-        "edited": not scene.same_experiment(beat.scene),
-    }
+    return beat_show(
+        Place(LESSONS[place[0]], place[1], place[0]), Wording(Experiment(scene), Memo()), None, 0
+    )
+
+
+def caption_show(scene: Scene) -> Spec | None:
+    return {"title": scene.title, "note": scene.note} if scene.title or scene.note else None

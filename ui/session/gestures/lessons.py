@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ui.lessons.lesson import Place
 from ui.lessons.lesson_link import gallery_lesson
 from ui.session.gesture import Gesture
+from ui.session.lessons import open_lesson
 from ui.session.session import Session
 
 
@@ -14,8 +15,7 @@ class OpenLesson(Gesture):
     name: str
 
     def apply(self, session: Session) -> None:
-        place = Place(gallery_lesson(self.name), 0, self.name)
-        session.open(place.written.scene, place)
+        open_lesson(session, Place(gallery_lesson(self.name), 0, self.name))
 
 
 @dataclass(frozen=True)

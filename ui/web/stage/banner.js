@@ -1,38 +1,33 @@
-// What stands above the charts: a lesson's beat, a challenge, and anything that went wrong.
+// What stands above the charts: a lesson or its editor, a caption, a challenge, and anything that went wrong.
 
-import { button, h, iconButton, rebuild } from "../common/dom.js";
+import { h, iconButton, rebuild } from "../common/dom.js";
+import { BeatCard, sendersMark } from "../lessons/beat.js";
+import { LessonEditor } from "../lessons/editor.js";
 
 export class Banner {
-  #lesson = h("section", {
-    class: "fs-card fs-lesson",
-    "data-testid": "lesson",
-    "aria-label": "Lesson",
-    "aria-live": "polite",
-  });
+  #caption = h("section", { class: "fs-card fs-lesson", "data-testid": "caption", "aria-label": "Note" });
   #challenge = h("p", { class: "fs-card fs-challenge", "data-testid": "challenge", role: "status" });
   #fault = h("p", { class: "fs-card fs-fault", "data-testid": "fault", role: "alert" });
-  /** The choice made at each question so far; -1 where the student just pressed play. @type {Map<string, number>} */
-  #answers = new Map();
-  #beat = "";
   #dismissed = false;
-  element = h("div", { class: "fs-banner" }, this.#lesson, this.#challenge, this.#fault);
   /** It floats, so that the charts do not shift under the pointer. */
   notice = h("div", { class: "fs-notice", role: "alert", "data-testid": "notice" });
 
   /** @param {import("./stage.js").Stage} stage */
   constructor(stage) {
     this.stage = stage;
+    this.beat = new BeatCard(stage);
+    this.editor = new LessonEditor(stage);
+    const cards = [this.editor.element, this.beat.element, this.#caption, this.#challenge, this.#fault];
+    this.element = h("div", { class: "fs-banner" }, ...cards);
   }
 
-  /** Whether a question is waiting for its prediction, so that the outcome must not show yet. */
   get asking() {
-    return Boolean(this.stage.show.lesson?.question) && !this.#answers.has(this.#beat);
+    return this.beat.asking;
   }
 
   /** @param {number} choice */
   answer(choice) {
-    this.#answers.set(this.#beat, choice);
-    this.stage.layOut();
+    this.beat.answer(choice);
   }
 
   /** A notice that was closed may show again after the next gesture. */
@@ -41,12 +36,15 @@ export class Banner {
   }
 
   /** @param {Show} show */
-  update({ lesson, challenge, fault, notice }) {
-    this.#beat = `${lesson?.name} ${lesson?.beat}`;
-    this.stage.root.classList.toggle("fs-asking", this.asking);
-    rebuild(this.#lesson, [lesson, this.#answers.get(this.#beat)], () =>
-      lesson ? this.#beatOf(lesson) : [],
-    );
+  update(show) {
+    const { lesson, draft, challenge, fault, notice } = show;
+    const { root } = this.stage;
+    this.beat.update(lesson ?? null);
+    this.editor.update(show);
+    root.classList.toggle("fs-asking", this.asking);
+    root.dataset.about = lesson?.about.join(" ") ?? "";
+    const caption = !lesson && !draft && show.caption;
+    rebuild(this.#caption, caption, () => (caption ? captionOf(caption) : []));
     this.#challenge.dataset.solved = String(Boolean(challenge?.solved));
     rebuild(this.#challenge, challenge, () =>
       challenge ? [h("strong", {}, "Challenge"), challenge.task, h("strong", {}, challenge.status)] : [],
@@ -62,53 +60,12 @@ export class Banner {
       shown ? [h("span", {}, shown), iconButton("close", "Dismiss", close)] : [],
     );
   }
+}
 
-  /** @param {LessonBeat} lesson */
-  #beatOf({ title, beat, beats, text, edited, question }) {
-    const { send } = this.stage;
-    /** @param {number} to */
-    const go = (to) => () => send({ type: "beat", beat: to });
-    const leave = () => send({ type: "leave" });
-    const last = beat === beats - 1;
-    const header = h(
-      "div",
-      { class: "fs-row" },
-      h("h2", {}, title),
-      h("span", { class: "fs-muted fs-grow" }, `${beat + 1} of ${beats}`),
-      edited &&
-        button("Restore", go(beat), { title: "The text is about the scene as it was before your changes" }),
-      beat > 0 && button("Back", go(beat - 1)),
-      button(last ? "Finish" : "Next", last ? leave : go(beat + 1), {
-        name: "next",
-        class: !this.asking && "fs-primary",
-      }),
-      iconButton("close", "Leave the lesson", leave),
-    );
-    if (question && this.asking) {
-      const choices = question.choices.map((choice, at) =>
-        button(choice, () => {
-          this.answer(at);
-          this.stage.replay();
-          /** @type {HTMLElement} */ (this.#lesson.querySelector("[name=next]")).focus();
-        }),
-      );
-      return [
-        header,
-        h(
-          "div",
-          { class: "fs-row" },
-          h("p", {}, h("strong", {}, "Predict: "), question.prompt),
-          h("div", { class: "fs-row" }, ...choices),
-        ),
-      ];
-    }
-    const chosen = this.#answers.get(this.#beat) ?? -1;
-    const mark =
-      question &&
-      chosen >= 0 &&
-      (chosen === question.answer
-        ? "Right. "
-        : `Not quite. The answer is “${question.choices[question.answer]}”. `);
-    return [header, h("p", {}, mark && h("strong", {}, mark), text)];
-  }
+/** @param {{title: string, note: string}} caption */
+function captionOf({ title, note }) {
+  return [
+    h("div", { class: "fs-row" }, title && h("h2", {}, title), sendersMark()),
+    h("div", { class: "fs-words" }, h("p", {}, note)),
+  ];
 }

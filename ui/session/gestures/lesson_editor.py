@@ -1,0 +1,253 @@
+"""Making a lesson in the page."""
+
+import math
+from dataclasses import dataclass, replace
+
+from core import InputError
+from ui.lessons.lesson import Beat, Lesson, Place, Question, beat_scene
+from ui.lessons.lesson_file import lesson_to_file
+from ui.lessons.lesson_link import gallery_lesson
+from ui.links import SCENE_SUFFIX
+from ui.scene.scene import Scene
+from ui.session.gesture import Gesture
+from ui.session.lessons import (
+    COVER,
+    SENDING,
+    SendRequest,
+    adopt_draft,
+    check_draft,
+    draft_of,
+    open_lesson,
+    show_draft,
+)
+from ui.session.session import Session
+from ui.text.cells import read_cell
+
+
+def _revise(session: Session, draft: Lesson, drag: str) -> None:
+    """All that is typed in one visit to a field is one step to undo."""
+    if drag and drag == session.drag:
+        session.now = replace(session.now, draft=draft)
+    elif draft != session.draft:
+        session.edit_draft(draft, session.now.drafting)
+        session.drag = drag
+
+
+def _revise_beat(session: Session, at: int, drag: str = "", **changes: object) -> None:
+    draft = draft_of(session)
+    _revise(session, draft.with_beat(at, replace(draft.beat(at), **changes)), drag)  # type: ignore[arg-type]
+
+
+def _scene_on_show(session: Session, pause: int | None) -> Scene:
+    scene = session.scene.viewed(pause=pause)
+    if scene.uses_points and scene.points.awaited:
+        raise InputError("This scene cannot be a beat until its points are here.")
+    return scene
+
+
+@dataclass(frozen=True)
+class EditLesson(Gesture):
+    key = "edit_lesson"
+
+    def apply(self, session: Session) -> None:
+        draft, place = draft_of(session), session.place
+        show_draft(session, draft, place.beat if place and place.lesson == draft else COVER)
+
+
+@dataclass(frozen=True)
+class CopyLesson(Gesture):
+    key = "copy_lesson"
+    name: str
+    """Empty for the lesson that is open."""
+
+    def apply(self, session: Session) -> None:
+        if self.name:
+            adopt_draft(session, gallery_lesson(self.name))
+        elif session.place:
+            adopt_draft(session, session.place.lesson, session.place.beat)
+
+
+@dataclass(frozen=True)
+class CloseEditor(Gesture):
+    key = "close_editor"
+
+    def apply(self, session: Session) -> None:
+        session.edit_draft(session.draft, None)
+        if draft_of(session).beats:
+            session.notice = "Your lesson is kept in this tab. Make a lesson, under Lessons, opens it again."
+
+
+@dataclass(frozen=True)
+class DiscardLesson(Gesture):
+    key = "discard_lesson"
+
+    def apply(self, session: Session) -> None:
+        session.edit_draft(Lesson(), COVER)
+
+
+@dataclass(frozen=True)
+class LessonWords(Gesture):
+    key = "lesson_words"
+    field: str
+    text: str
+
+    def apply(self, session: Session) -> None:
+        draft = draft_of(session)
+        revised = (
+            replace(draft, title=self.text) if self.field == "title" else replace(draft, summary=self.text)
+        )
+        _revise(session, revised, self.drag)
+
+
+@dataclass(frozen=True)
+class AddBeat(Gesture):
+    """After the beat that is chosen, or else at the end."""
+
+    key = "add_beat"
+    pause: int | None = None
+
+    def apply(self, session: Session) -> None:
+        draft, chosen = draft_of(session), session.now.drafting
+        at = len(draft.beats) if chosen is None or chosen == COVER else chosen + 1
+        session.edit_draft(
+            draft.inserted(at, Beat(_scene_on_show(session, self.pause), session.scene.note)), at
+        )
+
+
+@dataclass(frozen=True)
+class ChooseBeat(Gesture):
+    key = "choose_beat"
+    beat: int
+
+    def apply(self, session: Session) -> None:
+        show_draft(session, draft_of(session), self.beat)
+
+
+@dataclass(frozen=True)
+class MoveBeat(Gesture):
+    key = "move_beat"
+    beat: int
+    to: int
+
+    def apply(self, session: Session) -> None:
+        draft = draft_of(session)
+        # The second press of a double click finds another beat chosen, and must not move that back.
+        if self.beat == session.now.drafting and 0 <= self.to < len(draft.beats):
+            session.edit_draft(draft.without(self.beat).inserted(self.to, draft.beat(self.beat)), self.to)
+
+
+@dataclass(frozen=True)
+class RemoveBeat(Gesture):
+    key = "remove_beat"
+    beat: int
+
+    def apply(self, session: Session) -> None:
+        draft = draft_of(session).without(self.beat)
+        show_draft(session, draft, min(self.beat, len(draft.beats) - 1))
+
+
+@dataclass(frozen=True)
+class RetakeBeat(Gesture):
+    key = "retake_beat"
+    beat: int
+    pause: int | None = None
+
+    def apply(self, session: Session) -> None:
+        _revise_beat(session, self.beat, scene=_scene_on_show(session, self.pause))
+
+
+@dataclass(frozen=True)
+class BeatText(Gesture):
+    key = "beat_text"
+    beat: int
+    text: str
+
+    def apply(self, session: Session) -> None:
+        _revise_beat(session, self.beat, self.drag, text=self.text)
+
+
+@dataclass(frozen=True)
+class BeatAbout(Gesture):
+    key = "beat_about"
+    beat: int
+    parts: list[str]
+
+    def apply(self, session: Session) -> None:
+        _revise_beat(session, self.beat, about=tuple(self.parts))
+
+
+@dataclass(frozen=True)
+class BeatQuestion(Gesture):
+    key = "beat_question"
+    beat: int
+    prompt: str
+    choices: list[str]
+    answer: int
+
+    def apply(self, session: Session) -> None:
+        question = Question(self.prompt, tuple(self.choices), self.answer)
+        _revise_beat(session, self.beat, self.drag, question=question)
+
+
+@dataclass(frozen=True)
+class DropQuestion(Gesture):
+    key = "drop_question"
+    beat: int
+
+    def apply(self, session: Session) -> None:
+        _revise_beat(session, self.beat, question=None)
+
+
+@dataclass(frozen=True)
+class BeatChallenge(Gesture):
+    key = "beat_challenge"
+    beat: int
+    goal: str
+    """As typed. Blank for no challenge."""
+    change: str
+
+    def apply(self, session: Session) -> None:
+        old, typed = draft_of(session).beat(self.beat).scene, read_cell(self.goal)
+        goal = Scene.settings()["goal"].check(None if math.isnan(typed) else typed)
+        _revise_beat(session, self.beat, scene=replace(old, goal=goal, may_change=self.change))
+        if beat_scene(session.scene).same_experiment(old):
+            session.now = replace(
+                session.now, scene=replace(session.scene, goal=goal, may_change=self.change)
+            )
+
+
+@dataclass(frozen=True)
+class PreviewLesson(Gesture):
+    key = "preview_lesson"
+
+    def apply(self, session: Session) -> None:
+        open_lesson(session, Place(check_draft(session), max(session.now.drafting or 0, 0)))
+
+
+@dataclass(frozen=True)
+class SendLesson(Gesture):
+    key = "send_lesson"
+    base: str
+    rows: bool = False
+
+    def apply(self, session: Session) -> None:
+        check_draft(session)
+        session.opened[SENDING] = SendRequest(session.setup.site or self.base, self.rows)
+
+
+@dataclass(frozen=True)
+class StopSending(Gesture):
+    key = "stop_sending"
+    quiet = True
+
+    def apply(self, session: Session) -> None:
+        session.opened.pop(SENDING, None)
+
+
+@dataclass(frozen=True)
+class SaveLesson(Gesture):
+    key = "save_lesson"
+
+    def apply(self, session: Session) -> None:
+        draft = draft_of(session)
+        session.outbox.add(f"lesson{SCENE_SUFFIX}", [lesson_to_file(draft)])
