@@ -67,7 +67,8 @@ class Plan:
         objective, optimizer = self.problem.objective, self.optimizer
         own = optimizer.overhead * (1 + objective.size**2 / 2000)
         judging = 2 * objective.work(_STRETCH) / _STRETCH
-        return own + optimizer.evaluations * objective.work(1, self.batch_size) + judging
+        searching = objective.search_work if optimizer.evaluations >= 4 else 0
+        return own + optimizer.evaluations * objective.work(1, self.batch_size) + searching + judging
 
     @property
     def stable_limit(self) -> float | None:
