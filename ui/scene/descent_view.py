@@ -12,6 +12,7 @@ DESCENT_TABS = {
     "hand": "By hand",
     "rule": "This step",
     "sweep": "Step size",
+    "axes": "Curvature",
     "weights": "Weights",
 }
 
@@ -41,6 +42,8 @@ class DescentView(Configurable):
     across: int = setting(0, "Across", "The weight on the horizontal axis.", high=MAX_WEIGHTS - 1)
     up: int = setting(1, "Up", "The weight on the vertical axis.", high=MAX_WEIGHTS - 1)
     basins: bool = setting(False, "Basin map", "Colours each start by where this runner ends up from it.")
+    arrows: bool = setting(False, "Downhill arrows", "The way that plain descent would step from each place.")
+    formulas: bool = setting(False, "Formulas", "The loss, its gradient and the update rule, written out.")
     count: str = setting(
         "steps",
         "Count",

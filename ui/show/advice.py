@@ -1,79 +1,161 @@
-"""A diagnosis in one sentence, and the scene that cures it."""
+"""A diagnosis in one sentence, and a cure that has been tried and found to help."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from core import ConjugateGradient, CoordinateDescent, Legendre, Outcome, Polynomial, Run
+from core import OPTIMIZERS, InputError, Legendre, Outcome, Polynomial
 from core.diagnosis import Fault, diagnose
+from core.penalty_range import penalty_range
 from core.sweeps import usual_step
 from ui.experiment.experiment import Experiment
+from ui.experiment.trials import Trials
 from ui.scene import edits
-from ui.scene.scene import MAX_STEPS, Scene
+from ui.scene.scene import MAX_RUNNERS, MAX_STEPS, Runner, Scene
 from ui.show.sentences import goal_word
 from ui.text.numbers import number
+
+_COMMON_NOUNS = ("gd", "cg", "coordinate")
+
+Cures = Iterator[tuple[str, Scene]]
+"""The words on a button and the scene that it leads to, the likeliest first."""
 
 
 @dataclass(frozen=True)
 class Advice:
     sentence: str
-    button: str
-    cured: Scene
+    button: str = ""
+    cured: Scene | None = None
+    """None where nothing that was tried helps."""
 
 
 def advise(experiment: Experiment) -> Advice | None:
-    """For the runner in focus. A challenge gets none: that would give the answer away."""
+    """For the runner in focus. A challenge gets none, which would give its answer away, and nor does a drag."""
     scene, run = experiment.scene, experiment.run
-    if scene.goal:
+    if scene.goal or experiment.dragging:
         return None
-    fault = experiment.memo.get("fault", run, lambda: diagnose(run))
-    decayed = scene.with_runner(replace(scene.runner, schedule="cosine")) if run.plan.step_size else scene
-    match fault:
-        case Fault.STEP_TOO_LARGE:
-            return _another_step("The step is too large: each one overshoots the bottom.", scene, run)
-        case Fault.STEP_TOO_SMALL:
-            return _another_step("The step is too small: the run only crawls.", scene, run)
-        case Fault.UNSCALED | Fault.NARROW:
-            return _wider_valley(experiment, fault)
-        case Fault.NOISE_FLOOR:
-            sentence = (
-                "This is the noise floor: each batch pulls its own way, so a constant step never settles."
-            )
-            return Advice(sentence, "Decay the step", decayed)
-        case Fault.JITTER:
-            return Advice(
-                "The steps do not shrink, so the run hops about and never lands.", "Decay the step", decayed
-            )
-        case Fault.CORNER:
-            cured = edits.with_optimizer(scene, CoordinateDescent.key)
-            return Advice(
-                "Lasso needs a method that can stop at exactly zero.", "Use coordinate descent", cured
-            )
-        case Fault.TOO_FEW_STEPS if scene.steps == run.steps < MAX_STEPS:
-            more = min(5 * scene.steps, MAX_STEPS)
-            return Advice("It is still on its way.", f"Take {more:,} steps", replace(scene, steps=more))
     stuck = run.outcome in (Outcome.LOCAL_MINIMUM, Outcome.SADDLE)
     if stuck and experiment.problem.geometry.box is not None and not scene.view.basins:
         sentence = f"The start decides which {goal_word(experiment.problem)} a run reaches."
         return Advice(sentence, "Map the basins", scene.viewed(basins=True, relief=False))
-    return None
-
-
-def _another_step(sentence: str, scene: Scene, run: Run) -> Advice:
-    cured = scene.with_runner(scene.runner.tuned(step_size=None))
-    return Advice(sentence, f"Use step {number(usual_step(run.plan))}", cured)
-
-
-def _wider_valley(experiment: Experiment, fault: Fault) -> Advice | None:
-    scene, problem = experiment.scene, experiment.problem
-    model, elongation = problem.model, problem.geometry.elongation
-    sentence = (
-        f"The valley is {number(elongation, 2 if elongation < 100 else 3)} times longer than it is wide."
+    found = experiment.memo.get("advice", (run, scene.runners), lambda: _tried_advice(experiment))
+    if found is None or found.cured is None:
+        return found
+    # What was tried may date from before a change to how the scene is shown.
+    shown = {name: getattr(scene, name) for name in ("pins", "title", "note")}
+    return replace(
+        found, cured=replace(found.cured, **shown, view=replace(scene.view, focus=found.cured.view.focus))
     )
-    if fault == Fault.UNSCALED:
-        return Advice(sentence, "Standardize x", edits.changed(scene, standardize=True))
-    if model and isinstance(model.basis, Polynomial) and model.intercept and not (scene.ridge or scene.lasso):
-        return Advice(sentence, "Use the Legendre basis", edits.with_basis(scene, Legendre.key))
-    key = (CoordinateDescent if problem.l1.any() else ConjugateGradient).key
-    cured = edits.with_optimizer(scene, key)
-    if scene.runner.optimizer.key == key:
+
+
+def _tried_advice(experiment: Experiment) -> Advice | None:
+    if (fault := diagnose(experiment.run)) is None:
         return None
-    return Advice(sentence, f"Use {cured.runner.optimizer.name.lower()}", cured)
+    trials = Trials(experiment)
+    # These two are guesses, which only a cure that works bears out.
+    guesses = (Fault.STEP_TOO_SMALL, Fault.TOO_FEW_STEPS)
+    for blamed in dict.fromkeys([fault, *guesses[1:]] if fault in guesses else [fault]):
+        with suppress(InputError):
+            for button, cured in _cures(blamed, trials):
+                if cured != experiment.scene and trials.helps(cured):
+                    return Advice(_sentence(blamed, experiment), button, cured)
+    slow = experiment.run.outcome == Outcome.CONVERGED
+    return None if fault in guesses or slow else Advice(_sentence(fault, experiment))
+
+
+def _sentence(fault: Fault, experiment: Experiment) -> str:
+    problem = experiment.problem
+    match fault:
+        case Fault.STEP_TOO_LARGE:
+            return "The step is too large: each one overshoots the bottom."
+        case Fault.STEP_TOO_SMALL:
+            return "The step is too small: the run only crawls."
+        case Fault.UNSCALED | Fault.NARROW:
+            elongation = problem.geometry.elongation
+            times = number(elongation, 2 if elongation < 100 else 3)
+            if problem.geometry.curvature:
+                return f"The valley is {times} times longer than it is wide."
+            if problem.model and problem.row_loss.cornered:
+                return "The valley is long and narrow."
+            return f"At the {goal_word(problem)}, the valley is {times} times longer than it is wide."
+        case Fault.NOISE_FLOOR:
+            return "This is the noise floor: each batch pulls its own way, so a constant step never settles."
+        case Fault.JITTER if problem.model and problem.row_loss.cornered:
+            return "The slope does not ease near a corner, so a fixed step hops about it for ever."
+        case Fault.JITTER:
+            return "The steps do not shrink, so the run hops about and never lands."
+        case Fault.CORNER:
+            return "Lasso needs a method that can stop at exactly zero."
+        case Fault.CREASE:
+            return "The way down lies along the crease, and this method does not look there."
+        case Fault.NO_MINIMUM:
+            return "Larger weights always fit better. A penalty changes the loss into one with a minimum."
+    return "It is still on its way."
+
+
+def _cures(fault: Fault, trials: Trials) -> Cures:
+    experiment = trials.experiment
+    scene, problem = experiment.scene, experiment.problem
+    match fault:
+        case Fault.STEP_TOO_LARGE | Fault.STEP_TOO_SMALL:
+            usual = usual_step(experiment.run.plan)
+            yield f"Use step {number(usual)}", scene.with_runner(scene.runner.tuned(step_size=None))
+            if fault == Fault.STEP_TOO_LARGE:
+                smaller = float(f"{usual / 10:.2g}")
+                yield f"Use step {number(smaller)}", scene.with_runner(scene.runner.tuned(step_size=smaller))
+        case Fault.UNSCALED | Fault.NARROW:
+            if fault == Fault.UNSCALED:
+                what = "x" if problem.model and problem.model.basis else "the parameters"
+                yield from _reshaped(f"Standardize {what}", edits.changed(scene, standardize=True), trials)
+            model, unpenalised = problem.model, not (scene.ridge or scene.lasso)
+            if model and isinstance(model.basis, Polynomial) and model.intercept and unpenalised:
+                yield from _reshaped("Use the Legendre basis", edits.with_basis(scene, Legendre.key), trials)
+            if problem.l1.any():
+                yield from _other_optimizers(scene, "coordinate", "nesterov")
+            elif model and not model.basis:
+                yield from _other_optimizers(scene, "levenberg-marquardt", "bfgs")
+            else:
+                yield from _other_optimizers(scene, "cg", "newton")
+        case Fault.NOISE_FLOOR | Fault.JITTER:
+            for schedule in ("cosine", "step", "1/t"):
+                yield "Decay the step", scene.with_runner(replace(scene.runner, schedule=schedule))
+        case Fault.CORNER:
+            yield from _other_optimizers(scene, "coordinate", "nesterov", "gd")
+        case Fault.CREASE:
+            yield from _other_optimizers(scene, "bfgs", "nelder-mead")
+        case Fault.NO_MINIMUM if "ridge" in problem.loss_settings:
+            for share in (1e-4, 1e-3):
+                ridge = float(f"{share * penalty_range(problem, 'ridge')[1]:.1g}")
+                yield f"Add ridge {number(ridge)}", edits.changed(scene, ridge=ridge)
+        case Fault.TOO_FEW_STEPS if scene.steps == experiment.run.steps:
+            for more in sorted({min(times * scene.steps, MAX_STEPS) for times in (5, 25)}):
+                yield f"Take {more:,} steps", replace(scene, steps=more)
+
+
+def _other_optimizers(scene: Scene, *keys: str) -> Cures:
+    """In a race, the new one joins the others."""
+    racing = {runner.optimizer.key for runner in scene.runners}
+    for kind in (OPTIMIZERS[key] for key in keys if key in OPTIMIZERS.keys() - racing):
+        name = kind.name.lower() if kind.key in _COMMON_NOUNS else kind.name
+        if len(scene.runners) == 1:
+            yield f"Use {name}", scene.with_runner(Runner(kind()))
+        elif len(scene.runners) < MAX_RUNNERS:
+            joined = replace(scene, runners=(*scene.runners, Runner(kind())))
+            yield f"Race {name}", joined.viewed(focus=len(scene.runners))
+
+
+def _reshaped(button: str, new: Scene, trials: Trials) -> Cures:
+    """The same fit in another valley. In a race, each step that was chosen keeps its place in the new one."""
+    old = trials.experiment
+    if len(new.runners) == 1:
+        yield button, new
+    elif trial := trials.prepared(new):
+        runners = []
+        for was, run, runner in zip(old.scene.runners, old.runs, new.runners, strict=True):
+            if run.plan.step_size and was.tuned(step_size=None) != was:
+                before, after = (
+                    each.stable_limit or usual_step(each) for each in (run.plan, trial.plan_for(runner))
+                )
+                runner = runner.tuned(step_size=float(f"{run.plan.step_size * after / before:.3g}"))
+            runners.append(runner)
+        yield button, replace(new, runners=tuple(runners))

@@ -5,13 +5,16 @@ import math
 import numpy as np
 
 from core import Outcome
-from core.equation import equation
+from core.equation import Equation, equation
+from core.surface import distance_to_go, live_weights
 from ui.experiment.experiment import Experiment
 from ui.show import sentences
 from ui.show.figures.chart import Spec
 from ui.show.figures.fit import fit_chart
 from ui.show.figures.progress import loss_chart
 from ui.show.figures.surface import surface_chart
+from ui.show.formulas import formulas
+from ui.show.verdicts import prizes, verdict_on
 from ui.text.numbers import number
 
 
@@ -19,20 +22,23 @@ def playable(experiment: Experiment) -> Spec:
     """What it takes to play the run, here or in an exported page. Raises InputError if there is no run."""
     scene, problem, runs = experiment.scene, experiment.problem, experiment.runs
     geometry, landscape, sign = problem.geometry, problem.model is None, problem.sign
+    written = experiment.memo.get("equation", problem, lambda: equation(problem))
     runners = [
         {
             "name": name,
             "steps": run.steps,
             "outcome": run.outcome.value,
-            "verdict": sentences.verdict(run, scene.steps),
+            **verdict_on(run, written, scene.steps, tell_limit=not scene.goal)._asdict(),
+            "wins": wins,
             "cost": number(run.costs[-1]),
-            "distance": _distance(float(problem.distance(run.path[-1]))),
+            "distance": _distance(distance_to_go(problem, run.path[-1])),
             "exact": run.outcome == Outcome.CONVERGED and geometry.is_the_minimum(run.path[-1]),
             "weights": list(run.path.T),
             "losses": sign * run.losses,
         }
-        for run, name in zip(runs, sentences.runner_names(runs), strict=True)
+        for run, name, wins in zip(runs, sentences.runner_names(runs), prizes(runs), strict=True)
     ]
+    goal = sentences.goal_word(problem)
     best = None if problem.minimum is None else sign * problem.floor
     if geometry.convex and best is not None and best < 1e-26 * problem.loss(np.zeros(problem.size)):
         best = 0.0  # All rounding.
@@ -45,23 +51,32 @@ def playable(experiment: Experiment) -> Spec:
         ],
         "runners": runners,
         "focus": scene.view.focus,
-        "equation": experiment.memo.get("equation", problem, lambda: _equation(experiment)),
+        "equation": _equation(experiment, written),
         "loss": {
-            "name": "Height" if landscape else "Loss",
-            "goal": sentences.goal_word(problem),
+            "name": "height" if landscape else "loss",
+            "goal": goal,
+            "bestName": f"Best {goal}" if landscape else "Best fit",
+            "noBest": "There is none." if geometry.convex else "None was found.",
+            "cost": "evaluations" if landscape else "passes over the data",
             "best": best,
         },
+        "formulas": formulas(experiment) if scene.view.formulas else None,
         "remarks": sentences.remarks(experiment),
     }
 
 
 def _distance(distance: float) -> str:
-    return "no minimum found" if math.isnan(distance) else number(distance, 2)
+    return "no minimum" if math.isnan(distance) else number(distance, 2)
 
 
-def _equation(experiment: Experiment) -> Spec:
+def _equation(experiment: Experiment, written: Equation) -> Spec:
     problem, name = experiment.problem, experiment.scene.points.names[-1]
-    written = equation(problem)
     left = name if problem.model else "f(x, y)"
     shown = {key: value for key, value in vars(written).items() if key != "to_working"}
+    if len(live := live_weights(problem)) < problem.size:
+        left = f"f({problem.labels[live[0]]})"
+        shown |= {
+            key: shown[key][live] for key in ("matrix", "exact", "negligible") if shown[key] is not None
+        }
+        shown["terms"] = [problem.labels[at] for at in live]
     return shown | {"left": f"{left} = {problem.formula}" if written.named else left}

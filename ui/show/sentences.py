@@ -1,8 +1,7 @@
-"""Runners and outcomes in plain words."""
+"""Weights, runners and remarks in plain words."""
 
-import math
-
-from core import Fit, Outcome, Problem, Run
+from core import Fit, Problem, Run
+from core.descent import Plan
 from core.optimizers.schedules import SCHEDULES
 from core.sweeps import regime
 from ui.experiment.experiment import Experiment
@@ -23,68 +22,40 @@ def fit_name(problem: Problem) -> str:
 
 
 def runner_names(runs: list[Run]) -> list[str]:
-    """Each runner's name, with whatever tells it from others of its kind."""
-    kinds = [run.plan.optimizer.key for run in runs]
+    """Each runner is named by what tells it from the others."""
+    plans = [run.plan for run in runs]
     names = []
-    for run in runs:
-        plan = run.plan
-        twins = [other.plan for other in runs if other.plan.optimizer.key == plan.optimizer.key]
-        own_name = f"{plan.optimizer.name.lower()} "
+    for plan in plans:
+        twins = [_traits(other) for other in plans if other.optimizer.key == plan.optimizer.key]
         parts = [
-            f"{spec.label.lower()} {number(getattr(plan.optimizer, name))}".removeprefix(own_name)
-            for name, spec in plan.optimizer.settings().items()
-            if name != "epsilon" and len({getattr(twin.optimizer, name) for twin in twins}) > 1
+            words
+            for trait, words in _traits(plan).items()
+            if len({twin[trait] for twin in twins}) > 1 or (len(twins) == 1 and trait in _unusual(plan))
         ]
-        if plan.batch_size:
-            parts.append(f"batch {plan.batch_size:,}")
-        if plan.schedule != "constant":
-            parts.append(SCHEDULES[plan.schedule][0].lower())
-        alone = kinds.count(plan.optimizer.key) == 1
-        names.append(", ".join([(not alone and regime(plan).capitalize()) or plan.optimizer.name, *parts]))
+        if len(twins) < len(plans) or not parts:
+            parts.insert(0, plan.optimizer.name)
+        elif len({other.step_size for other in plans}) > 1 and all(map(regime, plans)):
+            parts.insert(0, regime(plan))
+        name = ", ".join(parts)
+        names.append(name[0].upper() + name[1:])
     return names
 
 
-def above_limit(step: float, limit: float) -> str:
-    digits = next(
-        (d for d in range(3 if 1e-4 <= limit < 1e3 else 4, 17) if number(step, d) != number(limit, d)), 17
-    )
-    return f"step {number(step, max(digits, 6))} is above this data's limit of {number(limit, digits)}"
+def _traits(plan: Plan) -> dict[str, str]:
+    optimizer, schedule = plan.optimizer, SCHEDULES[plan.schedule][0].lower()
+    traits = {
+        "batch": f"batch {plan.batch_size:,}" if plan.batch_size else "full batch",
+        "schedule": "constant step" if plan.schedule == "constant" else schedule,
+    }
+    for name, spec in optimizer.settings().items():
+        traits[name] = f"{spec.label.lower()} {number(getattr(optimizer, name), 5 if spec.high <= 1 else 3)}"
+    return traits
 
 
-def verdict(run: Run, steps_asked: int) -> str:
-    """One sentence on what happened."""
-    plan, problem = run.plan, run.plan.problem
-    steps, goal = counted(run.steps, "step"), goal_word(problem)
-    match run.outcome:
-        case Outcome.CONVERGED:
-            where = "the minimum" if problem.geometry.convex else f"a {goal} as good as any found"
-            return (
-                f"Converged: reached {where} in {steps}."
-                if run.steps
-                else f"Converged: the start is already at {where}."
-            )
-        case Outcome.DIVERGED if plan.step_size and plan.stable_limit and plan.step_size > plan.stable_limit:
-            return f"Diverged: {above_limit(plan.step_size, plan.stable_limit)}."
-        case Outcome.DIVERGED:
-            return f"Diverged: the weights ran away within {counted(max(run.steps, 1), 'step')}."
-        case Outcome.LOCAL_MINIMUM:
-            return f"Stuck at a local {goal} after {steps}: a better one lies elsewhere."
-        case Outcome.SADDLE:
-            return f"Stuck on a saddle: the ground is level here, but it is no {goal}."
-        case Outcome.UNDEFINED:
-            return f"Stopped after {steps}: the next one lands where the formula is undefined."
-        case Outcome.CORNERED:
-            return f"Cannot settle: {plan.optimizer.name} does not handle lasso's corner at zero."
-    if not run.steps:
-        return "No steps taken: this is the start."
-    distance = float(problem.distance(run.path[-1]))
-    way = (
-        f"the weights are still {number(distance, 2)} from the {goal}"
-        if math.isfinite(distance)
-        else f"no {goal} is in sight"
-    )
-    cut = ", the most that one scene may work" if plan.steps < steps_asked else ""
-    return f"Unfinished after {steps}{cut}: {way}."
+def _unusual(plan: Plan) -> set[str]:
+    """What is worth saying of a runner that is the only one of its kind."""
+    unusual = {"batch": plan.batch_size is not None, "schedule": plan.schedule != "constant"}
+    return {trait for trait, holds in unusual.items() if holds}
 
 
 def remarks(experiment: Experiment) -> list[str]:

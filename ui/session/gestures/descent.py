@@ -1,5 +1,6 @@
 """Gestures about the run: its start, its runners and its cure."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -24,7 +25,10 @@ class Start(Gesture):
         scene, experiment = session.scene, session.experiment()
         if scene.view.basins and experiment.problem.geometry.box is not None and not scene.goal:
             # The map was made with these settings; automatic ones would change with the start.
-            scene = scene.with_runner(replace(scene.runner, optimizer=experiment.run.plan.optimizer))
+            with suppress(InputError):  # From an undefined start there is neither a run nor a map.
+                scene = scene.with_runner(
+                    replace(scene.runner, optimizer=experiment.plan_for(scene.runner).optimizer)
+                )
         plane = shown_plane(experiment)
         if len(self.at) < len(plane.axes):
             raise InputError("A start on the surface needs a place on each of its axes.")
@@ -62,7 +66,7 @@ class Cure(Gesture):
 
     def edited(self, session: Session) -> Scene:
         advice = advise(session.experiment())
-        return advice.cured if advice else session.scene
+        return (advice and advice.cured) or session.scene
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,8 @@ class RaceStepSizes(Gesture):
     key = "ladder"
 
     def edited(self, session: Session) -> Scene:
+        if session.scene.goal:
+            raise InputError("In a challenge, the step sizes are yours to find.")
         plan = session.experiment().run.plan
         return edits.with_step_sizes(session.scene, step_ladder(plan)) if plan.step_size else session.scene
 

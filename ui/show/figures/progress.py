@@ -1,20 +1,29 @@
-"""Charts by step: the loss, and every weight."""
+"""Charts by step: the loss, every weight, and the error along each axis of a bowl."""
+
+from functools import partial
 
 import numpy as np
 
 from core import Outcome
+from core.axis_errors import axis_errors
 from core.numerics.arrays import Array
+from core.surface import live_weights
 from ui.experiment.experiment import Experiment
 from ui.show.controls import control
 from ui.show.figures.chart import Chart, axis, flat, line, log_range, padded
 from ui.show.figures.layers import Guide, Layer, Trail
-from ui.show.sentences import goal_word, weight_name
+from ui.show.sentences import goal_word, runner_names, weight_name
+
+_MOST_LABELS = 12
+_FIRST_STEPS = 60
+"""Over more steps than this, a chart would be too crowded to show single flips."""
 
 
 def loss_chart(experiment: Experiment) -> Chart:
     scene, problem, runs, view = experiment.scene, experiment.problem, experiment.runs, experiment.scene.view
     landscape = problem.model is None
-    above = view.above or landscape  # A landscape's heights may be negative, which a log scale cannot show.
+    # A landscape's heights may be negative, which a log scale cannot show.
+    above = landscape or (view.above and problem.minimum is not None)
     by_cost = view.count == "cost"
     layers: list[Layer] = []
     shown = []
@@ -25,7 +34,10 @@ def loss_chart(experiment: Experiment) -> Chart:
         # A diverging loss climbs off the top, rather than squashing the others into a corner.
         shown.append(np.minimum(losses, 30 * losses[0]) if run.outcome == Outcome.DIVERGED else losses)
         if experiment.holdout and not above and at == view.focus:
-            tested = experiment.holdout.loss(problem, run.path)
+            holdout = experiment.holdout
+            tested = experiment.memo.get(
+                "test loss", (run, holdout), partial(holdout.loss, problem, run.path)
+            )
             layers.append(Trail(at, [x, tested], thin=True, label="test"))
             shown.append(np.minimum(tested, 30 * max(tested[0], losses[0])))
     legend = []
@@ -48,7 +60,7 @@ def loss_chart(experiment: Experiment) -> Chart:
         (-0.03 * last, 1.06 * last),
     )
     options = [control(scene, "view.count")]
-    if not landscape:
+    if not landscape and problem.minimum is not None:
         options.append(control(scene, "view.above"))
     layout = flat(
         across | ({"dtick": 1} if last < 6 and not by_cost else {}),
@@ -67,17 +79,49 @@ def loss_chart(experiment: Experiment) -> Chart:
 
 
 def weights_chart(experiment: Experiment) -> Chart:
+    """In the runner's own colour throughout, since the other colours stand for the other runners."""
     problem, run, focus = experiment.problem, experiment.run, experiment.scene.view.focus
-    last, best = max(run.steps, 1), problem.minimum
-    targets: Array = np.empty(0) if best is None else best
+    last, best, live = max(run.steps, 1), problem.minimum, live_weights(problem)
+    targets: Array = np.empty(0) if best is None else best[live]
     seen = run.path[:1] if run.outcome == Outcome.DIVERGED else run.path
     layers: list[Layer] = [
-        Trail(focus, [None, run.path[:, at]], style=at, label=weight_name(problem, at))
-        for at in range(problem.size)
+        Trail(
+            focus,
+            [None, run.path[:, at]],
+            style=at,
+            label=weight_name(problem, at) if at < _MOST_LABELS else "",
+        )
+        for at in live
     ]
-    traces = [
-        line([0, last], [value, value], f"$runner{at % 6}", "dot", 1) for at, value in enumerate(targets)
-    ]
-    layout = flat(axis("step", (-0.02 * last, 1.2 * last)), axis("weight", padded(np.append(seen, targets))))
-    caption = "In the coordinates that descent works in. Dotted lines are the weights at the minimum."
-    return Chart("weights", "Every weight by step", traces, layout, layers, caption=caption)
+    traces = [line([0, last], [value, value], "$muted", "dot", 1) for value in targets]
+    ends = padded(np.append(seen[:, live], targets))
+    standardized = problem.model is not None and problem.model.standardized
+    layout = flat(
+        axis("step", (-0.02 * last, 1.2 * last)),
+        axis("standardized weight" if standardized else "weight", ends),
+    )
+    legend = [] if best is None else [("guide", f"at the {goal_word(problem)}")]
+    title = f"Weights of {_runner_in_focus(experiment)}"
+    return Chart("weights", title, traces, layout, layers, legend)
+
+
+def _runner_in_focus(experiment: Experiment) -> str:
+    focus = experiment.scene.view.focus
+    name = runner_names(experiment.runs)[focus]
+    return f"runner {focus + 1}: {name}" if len(experiment.runs) > 1 else f"the run: {name}"
+
+
+def axes_chart(experiment: Experiment, names: dict[int, str]) -> Chart:
+    """The error along the axes in `names`: the steepest in the runner's colour, and the others in ink."""
+    run, focus = experiment.run, experiment.scene.view.focus
+    errors = axis_errors(experiment.problem, run.path[: _FIRST_STEPS + 1])
+    layers: list[Layer] = [Guide("y", 0)]
+    for place, (at, name) in enumerate(names.items()):
+        style = 0 if place in (0, len(names) - 1) else 2
+        layers.append(Trail(focus, [None, errors[:, at]], label=name, style=style, ink=place > 0, dots=True))
+    first = np.abs(errors[0, list(names)]).max()
+    seen = np.clip(errors[:, list(names)], -4 * first, 4 * first)
+    last = max(len(errors) - 1, 1)
+    across = axis("step" if run.steps == last else f"step (the first {last})", (-0.02 * last, 1.12 * last))
+    layout = flat(across | ({"dtick": 1} if last < 6 else {}), axis("error", padded(np.append(seen, 0))))
+    return Chart("axes", "Error along each axis", [], layout, layers)

@@ -62,6 +62,14 @@ def measured_steps(experiment: Experiment) -> tuple[Array, Array]:
 
 
 def step_size_chart(experiment: Experiment) -> Chart:
+    """During a drag it stays as it was, apart from the mark at the step size."""
+    key = _sweep_key(experiment, "step_size"), experiment.scene.view.focus
+    chart = experiment.memo.latest("sweep chart", key, lambda: _swept(experiment), experiment.dragging)
+    now = Guide("x", experiment.run.plan.step_size or 1, "now", strong=True)
+    return replace(chart, layers=[now, *chart.layers])
+
+
+def _swept(experiment: Experiment) -> Chart:
     plan, problem = _patient_plan(experiment), experiment.problem
     sizes, steps = measured_steps(experiment)
     budget = max(affordable_steps(plan, len(sizes)), 1)
@@ -73,7 +81,7 @@ def step_size_chart(experiment: Experiment) -> Chart:
         dots(sizes[lost], np.full(lost.sum(), 1.5 * budget), "$bad", "x-thin-open"),
     ]
     legend = [("dot", "measured"), ("hollow", f"not there in {budget:,}"), ("cross", "diverged")]
-    layers: list[Layer] = [Guide("x", plan.step_size or 1, "now", strong=True)]
+    layers: list[Layer] = []
     if plan.best_step:
         fine = _sizes_to_try(plan, 300)
         theory = steps_in_theory(problem, plan.start, fine)
@@ -104,23 +112,23 @@ def step_size_chart(experiment: Experiment) -> Chart:
 
 def momentum_chart(experiment: Experiment, name: str) -> Chart:
     """A map over the step size and the setting `name`."""
-    plan, spec = _patient_plan(experiment), experiment.run.plan.optimizer.settings()[name]
-
-    def measure() -> tuple[Array, Array, Array]:
-        sizes, shares = np.geomspace(*step_range(plan), 26), np.linspace(0, 0.95, 20)
-        across, up = np.meshgrid(sizes, shares)
-        steps = steps_to_converge(
-            plan, {"step_size": across.ravel(), name: up.ravel()}, experiment.report("Mapping momentum")
-        )
-        return sizes, shares, steps.reshape(across.shape)
-
-    sizes, shares, steps = experiment.memo.get(
-        "momentum map", _sweep_key(experiment, "step_size", name), measure
+    plan, key = experiment.run.plan, _sweep_key(experiment, "step_size", name)
+    chart = experiment.memo.latest(
+        "momentum map", key, lambda: _mapped(experiment, name), experiment.dragging
     )
+    now = Mark("start", [plan.step_size or 1, getattr(plan.optimizer, name)], "now")
+    return replace(chart, layers=[now, *chart.layers])
+
+
+def _mapped(experiment: Experiment, name: str) -> Chart:
+    plan, spec = _patient_plan(experiment), experiment.run.plan.optimizer.settings()[name]
+    sizes, shares = np.geomspace(*step_range(plan), 26), np.linspace(0, 0.95, 20)
+    tried = dict(zip(("step_size", name), map(np.ravel, np.meshgrid(sizes, shares)), strict=True))
+    steps = steps_to_converge(plan, tried, experiment.report("Mapping momentum")).reshape(len(shares), -1)
     done = np.isfinite(steps)
     up, across = np.nonzero(np.isinf(steps))
     traces = [dots(sizes[across], shares[up], "$bad", "x-thin-open", 4)]
-    layers: list[Layer] = [Mark("start", [plan.step_size or 1, getattr(plan.optimizer, name)], "now")]
+    layers: list[Layer] = []
     if done.any():
         counts = np.where(done, np.maximum(steps, 1), np.nan)
         ticks = np.unique(np.geomspace(np.nanmin(counts), np.nanmax(counts), 4).round())

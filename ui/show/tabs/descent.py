@@ -1,10 +1,13 @@
-"""The tabs about the descent: weights by hand, one step in numbers, step sizes, and every weight."""
+"""The tabs about the descent: weights by hand, one step in numbers, step sizes, axes, and every weight."""
 
 import inspect
 import textwrap
+from collections.abc import Callable
 
 import numpy as np
 
+from core import InputError
+from core.axis_errors import step_factors
 from core.by_hand import misses, trial_ranges
 from core.inspection import written_rule
 from core.numerics.arrays import Array
@@ -12,13 +15,26 @@ from ui.experiment.experiment import Experiment
 from ui.experiment.inspection import inspected
 from ui.show.controls import control, controls, table, text
 from ui.show.figures.chart import Chart, Spec
-from ui.show.figures.progress import weights_chart
+from ui.show.figures.progress import axes_chart, weights_chart
 from ui.show.figures.sweeps import momentum_chart, step_size_chart
 from ui.show.sentences import goal_word, weight_name
-from ui.text.counts import row_numbers
+from ui.text.counts import joined, row_numbers
 from ui.text.numbers import number
 
 _MOST_SQUARES = 30
+_MOST_AXES = 4
+
+
+def descent_tabs(experiment: Experiment) -> dict[str, Callable[[Experiment], list[Spec | Chart]]]:
+    """Those that apply to a scene that runs. In a challenge, none that would give the step size away."""
+    scene, geometry = experiment.scene, experiment.problem.geometry
+    unaided = scene.goal is not None and scene.may_change != "start"
+    tabs = {"hand": by_hand, "rule": this_step, "sweep": step_sizes, "axes": curvature, "weights": weights}
+    if unaided or experiment.run.plan.step_size is None or (geometry.convex and geometry.minimum is None):
+        del tabs["sweep"]
+    if unaided or not (geometry.curvature and geometry.curvature.steepest):
+        del tabs["axes"]
+    return tabs
 
 
 def by_hand(experiment: Experiment) -> list[Spec | Chart]:
@@ -29,20 +45,29 @@ def by_hand(experiment: Experiment) -> list[Spec | Chart]:
         for at, (value, (low, high)) in enumerate(zip(values, trial_ranges(problem, values), strict=True))
     ]
 
-    def score(w: Array) -> str:
-        return number(problem.squared_error(w) if problem.model else problem.sign * problem.loss(w), 6)
+    # The plain sum is what a student can check against the squares. With a penalty it is not what is least.
+    settings = problem.loss_settings
+    plain = _is_squared(experiment) and not (settings.get("ridge") or settings.get("lasso"))
 
-    words = f"{'Squared error' if problem.model else 'Height'}: {score(start)}."
+    def score(w: Array) -> str:
+        return number(problem.squared_error(w) if plain else problem.sign * problem.loss(w), 6)
+
+    words = f"{'Squared error' if plain else 'Loss' if problem.model else 'Height'}: {score(start)}."
     if problem.minimum is not None:
         words += f" At the {goal_word(problem)}: {score(problem.minimum)}."
     block = {"type": "hand", "sliders": sliders, "text": words, "best": problem.minimum is not None}
     return [block, *_squares(experiment, start)]
 
 
+def _is_squared(experiment: Experiment) -> bool:
+    problem = experiment.problem
+    return problem.model is not None and problem.row_loss.quadratic and experiment.scene.points.sigma is None
+
+
 def _squares(experiment: Experiment, w: Array) -> list[Spec]:
     """The residuals' squares side by side and enlarged, since near the best fit they are too small to see."""
     problem = experiment.problem
-    if problem.model is None or problem.minimum is None or problem.rows > _MOST_SQUARES:
+    if not _is_squared(experiment) or problem.minimum is None or problem.rows > _MOST_SQUARES:
         return []
     sides = [misses(problem, at) for at in (w, problem.minimum)]
     return [{"type": "squares", "rows": list(zip(("Your squares", "The best squares"), sides, strict=True))}]
@@ -68,6 +93,7 @@ def this_step(experiment: Experiment) -> list[Spec | Chart]:
             text("Pause before the last step to see its numbers.", "muted"),
         ]
     about = [
+        text(_weights_named(experiment)),
         text(f"{optimizer.name}. {optimizer.idea}", "strong"),
         text(f"Source: {optimizer.source}.", "muted"),
         controls(control(scene, "view.code")),
@@ -77,10 +103,61 @@ def this_step(experiment: Experiment) -> list[Spec | Chart]:
     return [{"type": "group", "blocks": blocks}, {"type": "group", "blocks": about}]
 
 
+def _weights_named(experiment: Experiment) -> str:
+    problem = experiment.problem
+    names = [weight_name(problem, at) for at in range(min(problem.size, 4))]
+    words = f"w holds {joined(names, problem.size)}"
+    if problem.model and problem.model.standardized:
+        return f"{words}, standardized: these are not the numbers of the equation above."
+    return f"{words}."
+
+
 def step_sizes(experiment: Experiment) -> list[Spec | Chart]:
-    momentum = experiment.run.plan.optimizer.momentum_setting
-    maps = [momentum_chart(experiment, momentum)] if momentum else []
-    return [step_size_chart(experiment), *maps]
+    blocks: list[Spec | Chart] = [step_size_chart(experiment)]
+    if momentum := experiment.run.plan.optimizer.momentum_setting:
+        try:
+            blocks.append(momentum_chart(experiment, momentum))
+        except InputError as error:
+            blocks.append(text(f"There is no map of momentum. {error}", "muted"))
+    return blocks
+
+
+def curvature(experiment: Experiment) -> list[Spec | Chart]:
+    """The zigzag explained: along each axis of a bowl, plain descent multiplies the error by one number."""
+    plan, curvatures = experiment.run.plan, experiment.problem.geometry.axes[0]
+    count = len(curvatures)
+    chosen = np.unique(np.linspace(0, count - 1, _MOST_AXES).round().astype(int)).tolist()
+    names = {at: f"axis {at + 1}" for at in chosen}
+    if experiment.problem.geometry.elongation > 1.05:
+        names |= {0: "steepest", count - 1: "flattest"}
+    head = ["Axis", "Curvature λ"]
+    rows = [[name, number(curvatures[at])] for at, name in names.items()]
+    words = "With plain descent at a constant step and no lasso, each error shrinks by a factor of its own."
+    if plan.best_step and plan.step_size:
+        head += ["Factor 1 − ηλ", "So the error"]
+        for row, factor in zip(rows, step_factors(plan.problem, plan.step_size)[chosen], strict=True):
+            row += [_factor_text(factor), _what_a_factor_does(factor)]
+        words = (
+            f"Each step, with η = {number(plan.step_size)}, multiplies the error along an axis by its factor."
+        )
+    if count > len(names):
+        words += f" These are {len(names)} of the {count} axes."
+    notes = [table("Axes of curvature", head, rows), text(words, "muted")]
+    return [axes_chart(experiment, names), {"type": "group", "blocks": notes}]
+
+
+def _factor_text(factor: float) -> str:
+    """With the digits that tell it from ±1."""
+    gap = abs(1 - abs(factor))
+    return number(round(factor, 12), int(np.clip(2 - np.floor(np.log10(gap)), 3, 12)) if gap else 3)
+
+
+def _what_a_factor_does(factor: float) -> str:
+    if abs(factor) < 0.05:
+        return "all but vanishes in a step"
+    if factor < 0:
+        return f"flips sign and {'grows' if factor < -1 else 'shrinks' if factor > -1 else 'stays as large'}"
+    return "creeps toward zero" if factor > 0.9 else "shrinks"
 
 
 def weights(experiment: Experiment) -> list[Spec | Chart]:

@@ -4,7 +4,7 @@ import { segment, useLine } from "./marks.js";
 
 /** A short arrow at each place of a grid, the way that plain descent would step from there.
  * @param {Canvas} canvas @param {Spec} layer */
-export function field(canvas, { places: [x, y], toward: [toX, toY], strength }) {
+function field(canvas, { places: [x, y], toward: [toX, toY], strength }) {
   const { pen, projection, theme } = canvas;
   const { left, top, right, bottom } = projection.frame;
   const longest = (0.75 * Math.min(right - left, bottom - top)) / Math.sqrt(x.length);
@@ -28,7 +28,7 @@ export function field(canvas, { places: [x, y], toward: [toX, toY], strength }) 
 
 /** The line that touches a curve where the runner last landed. Its slope decides the next step.
  * @param {Canvas} canvas @param {Spec} layer */
-export function tangent(canvas, { x, y, slopes, reach }) {
+function tangent(canvas, { x, y, slopes, reach }) {
   const { pen, projection, theme, time } = canvas;
   const step = Math.min(Math.floor(time), x.length - 1);
   const at = projection.project(x[step], y[step]);
@@ -39,3 +39,6 @@ export function tangent(canvas, { x, y, slopes, reach }) {
   segment(pen, projection.frame, { x: at.x - dx, y: at.y - dy }, { x: at.x + dx, y: at.y + dy }, false);
   pen.stroke();
 }
+
+export const LAYERS = { tangent };
+export const STILL_LAYERS = { field };

@@ -10,6 +10,11 @@ const ZERO = 0.04;
 /** @type {Record<string, number>} */
 const NUDGES = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
+/** Rounded, but with no commas, which could be read back as decimal marks. @param {number} value @param {number} digits */
+function typeable(value, digits) {
+  return number(value, digits).replaceAll(",", "");
+}
+
 export class Slider {
   #drag = "";
   /** @type {Track} */
@@ -35,7 +40,8 @@ export class Slider {
     this.box.onblur = () => this.box.removeAttribute("data-typing");
     this.box.onchange = () => {
       this.box.removeAttribute("data-typing");
-      stage.send(gesture(this.box.value));
+      if (this.box.required && !this.box.value.trim()) this.box.value = number(this.#value, 12);
+      else stage.send(gesture(this.box.value));
     };
   }
 
@@ -101,6 +107,6 @@ export class Slider {
     this.#value = track.value;
     this.range.value = String(NOTCHES * this.shareOf(track.value));
     this.range.setAttribute("aria-valuetext", number(track.value, digits));
-    if (!this.box.hasAttribute("data-typing")) this.box.value = number(track.value, digits);
+    if (!this.box.hasAttribute("data-typing")) this.box.value = typeable(track.value, digits);
   }
 }

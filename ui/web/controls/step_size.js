@@ -33,6 +33,7 @@ export class StepSizeControl {
     }
     if (!stepSize) return;
     const { send, theme } = this.stage;
+    this.slider.box.required = stepSize.unaided; // A blank would ask for the automatic step.
     this.title.title = stepSize.help;
     this.slider.update(stepSize, stepSize.automatic ? 3 : 12);
     rebuild(this.#regime, [stepSize.regime, focus, runners.length, theme.key], () => [

@@ -1,159 +1,137 @@
-// The run in words and numbers: the equation, the loss, the verdict and its cure, and the scoreboard.
+// The run in words and numbers: its equation beside the best fit's, its outcome, and any cure.
 
-import { swatch } from "../charts/marks.js";
 import { coefficientsOf, weightsAt } from "../charts/predict.js";
-import { button, h, iconButton, rebuild, write } from "../common/dom.js";
+import { button, h, rebuild, write } from "../common/dom.js";
 import { equationText, number } from "../common/format.js";
+import { Outcome } from "./outcome.js";
+import { Scoreboard } from "./scoreboard.js";
+
+/** An equation with more terms than this is shortened to them, until the reader asks for all. */
+const MOST_TERMS = 4;
+
+/** @param {Show} show @param {Equation} equation @param {number} step */
+function numbersAt({ runners, focus }, equation, step) {
+  const runner = runners[focus];
+  // A run that has arrived differs from the best fit only by the tolerance, which would show as noise.
+  const arrived = runner.exact && step >= runner.steps && equation.exact;
+  return arrived || coefficientsOf(equation, weightsAt(runner, step));
+}
 
 /** @param {Show} show @param {number} step */
-export function equationAt({ equation, runners, focus }, step) {
-  if (!equation) return "";
-  const runner = runners[focus];
-  // A run that has arrived differs from the exact fit only by the tolerance, which would show as noise.
-  const arrived = runner.exact && step >= runner.steps && equation.exact;
-  return equationText(equation, arrived || coefficientsOf(equation, weightsAt(runner, step)));
+export function equationAt(show, step) {
+  return show.equation ? equationText(show.equation, numbersAt(show, show.equation, step)) : "";
+}
+
+/** A formula's own text stands above, so only its parameters are named here.
+ * @param {Equation} equation @param {ArrayLike<number>} values @param {number} count How many terms to write. */
+function shortened(equation, values, count) {
+  const { terms, named, negligible, digits } = equation;
+  const cut = terms.length > count;
+  if (!named)
+    return equationText({ ...equation, terms: terms.slice(0, count) }, values) + (cut ? " + …" : "");
+  const pairs = terms.slice(0, count).map((name, at) => {
+    const value = Math.abs(values[at]) < negligible[at] ? 0 : values[at];
+    return `${name}\u00a0=\u00a0${number(value, digits)}`;
+  });
+  return pairs.join(", ") + (cut ? ", …" : "");
 }
 
 export class Status {
-  #equation = h("p", { class: "fs-equation", "data-testid": "equation", tabindex: 0 });
-  #loss = h("span", { "data-testid": "loss" });
-  #exact = h("span", { "data-testid": "exact" });
-  #verdict = h("p", { class: "fs-verdict", role: "status", "data-testid": "verdict" });
+  #formula = h("p", { class: "fs-formula" });
+  #when = h("span", { class: "fs-label fs-now" });
+  #equation = h("span", { class: "fs-equation", "data-testid": "equation" });
+  #loss = h("span", { class: "fs-loss", "data-testid": "loss" });
+  #bestName = h("span", { class: "fs-label" });
+  #best = h("span", { "data-testid": "exact" });
+  #lowest = h("span", { class: "fs-loss", "data-testid": "lowest" });
+  #more = button("", () => this.#toggleTerms(), { class: "fs-more", name: "terms" });
+  #outcome = new Outcome();
   #advice = h("div", { class: "fs-advice" });
   #remarks = h("div", { class: "fs-remarks" });
   #account = h("p", { class: "fs-unseen" });
+  #board;
   #shownStep = -1;
-  scoreboard = h("div", { class: "fs-scoreboard" });
+  #allTerms = false;
+  #terms = MOST_TERMS;
 
   /** @param {import("./stage.js").Stage} stage */
   constructor(stage) {
     this.stage = stage;
-    const figures = h("p", { class: "fs-figures", tabindex: 0 }, this.#loss, this.#exact);
+    this.#board = new Scoreboard(stage);
+    this.scoreboard = this.#board.element;
+    this.#outcome.text.role = "status";
+    this.#outcome.text.dataset.testid = "verdict";
     this.element = h(
       "section",
       { class: "fs-card fs-status" },
-      this.#equation,
-      figures,
-      this.#verdict,
-      this.#advice,
+      this.#formula,
+      h("div", { class: "fs-line" }, this.#when, h("p", {}, this.#equation, this.#loss)),
+      h(
+        "div",
+        { class: "fs-line fs-best" },
+        this.#bestName,
+        h("p", {}, this.#best, this.#more, this.#lowest),
+      ),
+      h(
+        "div",
+        { class: "fs-line fs-outcome" },
+        h("span", { class: "fs-label" }, "Outcome"),
+        h("div", {}, this.#outcome.element, this.#advice),
+      ),
       this.#remarks,
       this.#account,
     );
   }
 
-  /** @param {Show} show */
-  update(show) {
-    const { equation, advice, runners, focus } = show;
-    const runner = runners[focus];
-    this.#shownStep = -1;
-    this.element.hidden = !runner;
-    this.scoreboard.hidden = runners.length < 2;
-    if (!runner || !equation) return;
-    const best = equation.exact && equationText(equation, equation.exact);
-    const exact =
-      best && (equation.named ? `Best found: ${best.slice(equation.left.length + 6)}` : `Exact fit: ${best}`);
-    this.#equation.classList.toggle("fs-long", equation.terms.length > 4 || Boolean(equation.named));
-    write(this.#exact, exact ?? "");
-    this.#verdict.dataset.outcome = runner.outcome;
-    write(this.#verdict, runners.length > 1 ? `${runner.name}. ${runner.verdict}` : runner.verdict);
-    rebuild(this.#advice, advice, () =>
-      advice
-        ? [
-            advice.sentence,
-            button(advice.button, () => this.stage.send({ type: "cure", take: this.stage.show.take })),
-          ]
-        : [],
-    );
-    const remarks = [equation.legend, ...show.remarks].filter(Boolean);
-    rebuild(this.#remarks, remarks, () => remarks.map((remark) => h("p", {}, remark)));
-    const ends = [0, runner.steps].map(
-      (step) =>
-        `${equationAt(show, step)}, with ${show.loss?.name.toLowerCase()} ${number(runner.losses[step], 4)}`,
-    );
-    write(
-      this.#account,
-      `${runner.name} starts from ${ends[0]}. After ${runner.steps} steps it is at ${ends[1]}.`,
-    );
-    if (runners.length > 1) this.#updateScoreboard(show);
+  #toggleTerms() {
+    this.#allTerms = !this.#allTerms;
+    this.stage.layOut();
   }
 
   /** @param {Show} show */
-  #updateScoreboard({ runners, focus, loss }) {
-    const { send, theme, live } = this.stage;
-    const rows = runners.map(({ name, outcome, steps, cost, distance }) => [
-      name,
-      outcome,
-      steps.toLocaleString("en"),
-      cost,
-      distance,
-    ]);
-    const heads = [
-      "Runner",
-      "Verdict",
-      "Steps",
-      loss?.name === "Loss" ? "Cost (passes over the data)" : "Cost (evaluations)",
-      `Distance from the ${loss?.goal}`,
-    ];
-    /** @param {string[]} cells @param {number} at */
-    const row = ([name, outcome, ...figures], at) => {
-      const choose = () =>
-        live ? send({ type: "set", values: { "view.focus": at } }) : this.stage.refocus(at);
-      const named = h(
-        "button",
-        {
-          type: "button",
-          class: "fs-plain",
-          name: `runner ${at}`,
-          "aria-pressed": String(at === focus),
-          onclick: choose,
-        },
-        swatch(theme, "runner+", at),
-        `${at + 1}. ${name}`,
-      );
-      const remove =
-        live &&
-        h(
-          "td",
-          {},
-          iconButton("close", `Remove runner ${at + 1}`, () =>
-            send({ type: "drop", runner: at, take: this.stage.show.take }),
-          ),
-        );
-      const verdict = h("td", { class: "fs-verdict", "data-outcome": outcome }, outcome);
-      return h(
-        "tr",
-        { class: at === focus && "fs-focus" },
-        h("th", { scope: "row" }, named),
-        verdict,
-        ...figures.map((text) => h("td", {}, text)),
-        remove,
-      );
-    };
-    rebuild(this.scoreboard, [rows, heads, focus, theme.key], () => {
-      const end =
-        live &&
-        h(
-          "th",
-          { scope: "col" },
-          button("End race", () => send({ type: "alone" }), { title: "Keep only the chosen runner" }),
-        );
-      const head = h("tr", {}, ...heads.map((text) => h("th", { scope: "col" }, text)), end);
-      return [
-        h("table", { "aria-label": "Scoreboard" }, h("thead", {}, head), h("tbody", {}, ...rows.map(row))),
-      ];
-    });
+  update(show) {
+    const { equation, advice, runners, focus, loss } = show;
+    const { element, stage } = this;
+    const runner = runners[focus];
+    this.#shownStep = -1;
+    // Its words come and go during a drag, which must not move what is being dragged.
+    element.style.height = stage.dragging ? element.style.height || `${element.offsetHeight}px` : "";
+    element.hidden = !runner;
+    this.#board.update(show);
+    if (!runner || !equation || !loss) return;
+    const { terms, exact, named, digits } = equation;
+    const fewest = digits > 8 ? MOST_TERMS - 1 : MOST_TERMS;
+    this.#terms = this.#allTerms ? terms.length : fewest;
+    this.#more.hidden = terms.length <= fewest;
+    write(this.#more, this.#allTerms ? "fewer" : `all ${terms.length}`);
+    element.classList.toggle("fs-long", terms.length > 2);
+    this.#formula.hidden = !named;
+    write(this.#formula, equation.left);
+    write(this.#bestName, loss.bestName);
+    write(this.#best, exact ? shortened(equation, exact, this.#terms) : loss.noBest);
+    write(this.#lowest, loss.best === null ? "" : `${loss.name} ${number(loss.best, 6)}`);
+    const cure = () => stage.send({ type: "cure", take: stage.show.take });
+    rebuild(this.#advice, advice, () => [advice?.sentence, advice?.button && button(advice.button, cure)]);
+    const remarks = [equation.legend, ...show.remarks].filter(Boolean);
+    rebuild(this.#remarks, remarks, () => remarks.map((remark) => h("p", {}, remark)));
+    const [from, to] = [0, runner.steps].map(
+      (step) => `${equationAt(show, step)}, with ${loss.name} ${number(runner.losses[step], 4)}`,
+    );
+    write(this.#account, `${runner.name} starts from ${from}. After ${runner.steps} steps it is at ${to}.`);
   }
 
   /** @param {Show} show @param {number} step */
   draw(show, step) {
-    const [runner, loss] = [show.runners[show.focus], show.loss];
-    if (step === this.#shownStep || !runner || !loss) return;
+    const { equation, loss, runners, focus } = show;
+    const runner = runners[focus];
+    if (step === this.#shownStep || !runner || !equation || !loss) return;
     this.#shownStep = step;
-    write(this.#equation, equationAt(show, step));
-    const now = runner.losses[Math.min(step, runner.steps)];
-    write(
-      this.#loss,
-      `${loss.name} ${number(now, 6)}${loss.best === null ? "" : ` · ${loss.goal} ${number(loss.best, 6)}`}`,
-    );
+    const reached = Math.min(step, runner.steps);
+    write(this.#when, `At step ${reached.toLocaleString("en")}`);
+    write(this.#equation, shortened(equation, numbersAt(show, equation, step), this.#terms));
+    write(this.#loss, `${loss.name} ${number(runner.losses[reached], 6)}`);
+    const name = runners.length > 1 ? `${runner.name}. ` : "";
+    this.#outcome.draw(runner, step, name + runner.forecast, name + runner.verdict);
+    this.#board.draw(show, step);
   }
 }

@@ -35,3 +35,22 @@ type MathTree = [string, ...(MathTree | string)[]];
 interface Show {
   formulas?: { title: string; lines: MathTree[] }[] | null;
 }
+
+interface Runner {
+  tone: "good" | "bad" | "plain";
+  /** The outcome in a word or two: at the last step, and before it. */
+  ending: string;
+  prospect: string;
+  /** The verdict as it lies ahead. */
+  forecast: string;
+  wins: string[];
+}
+
+interface LossWords {
+  name: string;
+  goal: string;
+  best: number | null;
+  bestName: string;
+  noBest: string;
+  cost: string;
+}

@@ -1,0 +1,67 @@
+"""Tries out a change to a scene, to learn whether it helps the runner in focus."""
+
+from core import InputError, Outcome, Run
+from core.descent import follow
+from core.surface import distance_to_go
+from ui.experiment.experiment import Experiment
+from ui.scene.scene import Scene
+
+_BUDGET = 900_000
+"""Roughly the microseconds that the trials for one scene may take together."""
+_SOLVING = 100
+"""Roughly how many gradients it takes to find the minimum of a changed problem."""
+_AT_REST = (Outcome.CONVERGED, Outcome.LOCAL_MINIMUM)
+_LOST = (Outcome.DIVERGED, Outcome.UNDEFINED)
+
+
+class Trials:
+    """A change that there is no work left to try counts as no help."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment, self._left = experiment, float(_BUDGET)
+        self._memo = experiment.memo.branch()
+
+    def prepared(self, scene: Scene) -> Experiment | None:
+        """The experiment of a changed scene, if its problem can be afforded."""
+        old, problem = self.experiment.scene, self.experiment.problem
+        work = 0.0
+        if scene.differs_in(old) - {"runners", "steps", "view"}:
+            work += _SOLVING * problem.objective.effort
+        if scene.basis != old.basis:
+            work += problem.rows * (0.1 + problem.size**2 / 400)
+        if work > self._left:
+            return None
+        self._left -= work
+        return Experiment(scene, self._memo)
+
+    def helps(self, scene: Scene) -> bool:
+        try:
+            if (trial := self.prepared(scene)) is None:
+                return False
+            plan = trial.plan_for(scene.runner)
+            run = follow(plan, most=max(int(self._left / plan.effort), 0))
+        except InputError:
+            return False
+        self._left -= run.steps * plan.effort
+        return not run.cut_short and is_better(run, self.experiment.run)
+
+
+def is_better(new: Run, old: Run) -> bool:
+    """Whether it gets there, or gets there much sooner, or at least ends much nearer."""
+    if old.outcome == Outcome.CONVERGED:
+        return new.outcome == Outcome.CONVERGED and new.steps < 0.7 * old.steps
+    if new.outcome == Outcome.CONVERGED or new.outcome in _LOST:
+        return new.outcome == Outcome.CONVERGED
+    if old.outcome in _LOST:
+        return bool(new.losses[-1] < new.losses[0])
+    if new.outcome in _AT_REST and new.excess[-1] <= old.excess[-1]:
+        return True
+    now, before = (_share_left(run) for run in (new, old))
+    lower, nearer = new.excess[-1] < old.excess[-1] / 2, now < before / 2
+    return bool((lower and not now > 1.2 * before) or (nearer and new.excess[-1] <= old.excess[-1]))
+
+
+def _share_left(run: Run) -> float:
+    """Of the way from the start to the minimum. Unlike a distance, it can be compared between scalings."""
+    first, last = (distance_to_go(run.plan.problem, run.path[at]) for at in (0, -1))
+    return last / first if first else last

@@ -1,0 +1,105 @@
+"""The model, the loss, its gradient and the update rule of the run on show, as lines of mathematics."""
+
+import re
+
+from core.inspection import written_rule
+from core.predictor import Predictor
+from ui.experiment.experiment import Experiment
+from ui.show.figures.chart import Spec
+from ui.show.typeset import typeset
+from ui.text.numbers import number
+
+Lines = tuple[str, list[str]]
+"""A title, and the lines under it."""
+
+
+def formulas(experiment: Experiment) -> list[Spec]:
+    return [
+        {"title": title, "lines": list(map(typeset, lines))} for title, lines in formula_lines(experiment)
+    ]
+
+
+def formula_lines(experiment: Experiment) -> list[Lines]:
+    problem, plan = experiment.problem, experiment.run.plan
+    rule = written_rule(plan.optimizer)
+    if plan.step_size and plan.optimizer.handles_lasso and problem.l1.any():
+        rule.append("then pull w toward 0")
+    update = ("Update rule", rule)
+    if problem.model is None:
+        minus = "−" if problem.sign < 0 else ""
+        return [
+            ("Height", [f"f = {problem.formula}"]),
+            ("Gradient", [f"g = {minus}(∂f / ∂x, ∂f / ∂y)"]),
+            update,
+        ]
+    return [
+        _model(experiment, problem.model),
+        _loss(experiment),
+        _gradient(experiment, problem.model),
+        update,
+    ]
+
+
+def _input(model: Predictor) -> str:
+    """The one thing that a weight multiplies, if the model is a straight line."""
+    if model.basis and model.labels[int(model.intercept) :] == model.names[:1]:
+        return "z" if model.standardized else "x"
+    return ""
+
+
+def _model(experiment: Experiment, model: Predictor) -> Lines:
+    title = "Model of ln y" if experiment.scene.log_y else "Model"
+    if model.basis is None:
+        return title, [f"ŷ = {experiment.problem.formula}"]
+    constant = "w₀ + " if model.intercept else ""
+    if x := _input(model):
+        return f"{title}; z is x standardized" if model.standardized else title, [f"ŷ = {constant}w₁·{x}"]
+    terms = "standardized terms" if model.standardized else "terms"
+    return f"{title}; φ are the {terms}", [f"ŷ = {constant}Σⱼ wⱼ·φⱼ(x)"]
+
+
+def _for_each_row(experiment: Experiment, written: str, is_slope: bool = False) -> str:
+    """A loss's own formula, for row i. Error bars enter as in `core.losses.error_bar_factors`."""
+    text = re.sub(r"(?<!\w)([ŷypc])(?!\w)", r"\1ᵢ", written)
+    if experiment.scene.points.sigma is None:
+        return text
+    if not experiment.problem.row_loss.of_residual:
+        return text if "=" in text else f"tᵢ²·{text}"
+    text = text.replace("ŷᵢ − yᵢ", "tᵢ·ŷᵢ − tᵢ·yᵢ")
+    return f"tᵢ·{text}" if is_slope else text
+
+
+def _penalties(experiment: Experiment) -> tuple[str, str]:
+    settings = experiment.problem.loss_settings
+    ridge, lasso = (number(settings[name]) if settings.get(name) else "" for name in ("ridge", "lasso"))
+    return ridge, lasso
+
+
+def _loss(experiment: Experiment) -> Lines:
+    problem, (ridge, lasso) = experiment.problem, _penalties(experiment)
+    parts = [f"{'1 / n ' if problem.average else ''}Σᵢ {_for_each_row(experiment, problem.row_loss.written)}"]
+    if ridge:
+        parts.append(f"{ridge} / 2 Σⱼ wⱼ²")
+    if lasso:
+        parts.append(f"{lasso} Σⱼ |wⱼ|")
+    lines = [f"L = {' + '.join(parts)}"]
+    if where := problem.row_loss.written_where:
+        lines.append(_for_each_row(experiment, where))
+    return "Loss" if experiment.scene.points.sigma is None else "Loss; t is 1/σ, scaled", lines
+
+
+def _gradient(experiment: Experiment, model: Predictor) -> Lines:
+    problem, plan, (ridge, lasso) = experiment.problem, experiment.run.plan, _penalties(experiment)
+    slopes = "∇ŷᵢ"
+    if x := _input(model):
+        slopes = f"(1, {x}ᵢ)" if model.intercept else f"{x}ᵢ"
+    slope = _for_each_row(experiment, problem.row_loss.written_slope, is_slope=True)
+    count = str(plan.batch_size) if plan.batch_size else "n"
+    parts = [f"{f'1 / {count} ' if problem.average else ''}Σᵢ {slope}·{slopes}"]
+    share = f"{count} / n·" if plan.batch_size and not problem.average else ""
+    penalised = "(0, w₁, …)" if model.intercept else "w"
+    if ridge:
+        parts.append(f"{share}{ridge}·{penalised}")
+    if lasso and not plan.optimizer.handles_lasso:
+        parts.append(f"{share}{lasso}·sign{penalised if model.intercept else '(w)'}")
+    return "Gradient, over a batch" if plan.batch_size else "Gradient", [f"g = {' + '.join(parts)}"]

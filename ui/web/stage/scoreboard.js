@@ -1,0 +1,80 @@
+// A race's runners, how each ends, and who wins.
+
+import { swatch } from "../charts/marks.js";
+import { button, h, iconButton, rebuild } from "../common/dom.js";
+import { Outcome } from "./outcome.js";
+
+export class Scoreboard {
+  /** @type {Outcome[]} */
+  #outcomes = [];
+  element = h("div", { class: "fs-scoreboard" });
+
+  /** @param {import("./stage.js").Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+  }
+
+  /** @param {Runner} runner @param {number} at */
+  #row({ name, steps, cost, distance, wins }, at) {
+    const { send, theme, live, show } = this.stage;
+    const choose = () =>
+      live ? send({ type: "set", values: { "view.focus": at } }) : this.stage.refocus(at);
+    const chosen = at === show.focus;
+    const named = h(
+      "button",
+      {
+        type: "button",
+        class: "fs-plain",
+        name: `runner ${at}`,
+        "aria-pressed": String(chosen),
+        onclick: choose,
+      },
+      swatch(theme, "runner+", at),
+      `${at + 1}. ${name}`,
+    );
+    const drop = () => send({ type: "drop", runner: at, take: this.stage.show.take });
+    return h(
+      "tr",
+      { class: chosen && "fs-focus" },
+      h("th", { scope: "row" }, named),
+      h(
+        "td",
+        { class: "fs-ending" },
+        this.#outcomes[at].element,
+        ...wins.map((prize) => h("strong", { class: "fs-winner" }, prize)),
+      ),
+      ...[steps.toLocaleString("en"), cost].map((text) => h("td", { class: "fs-tally" }, text)),
+      h("td", { class: "fs-distance" }, distance),
+      live && h("td", {}, iconButton("close", `Remove runner ${at + 1}`, drop)),
+    );
+  }
+
+  /** @param {Show} show */
+  update({ runners, focus, loss }) {
+    const { send, theme, live } = this.stage;
+    this.element.hidden = runners.length < 2;
+    if (this.element.hidden || !loss) return;
+    this.#outcomes = runners.map((_, at) => this.#outcomes[at] ?? new Outcome());
+    const rows = runners.map(({ name, steps, cost, distance, wins }) => [name, steps, cost, distance, wins]);
+    rebuild(this.element, [rows, loss.cost, loss.goal, focus, theme.key], () => {
+      const end = button("End race", () => send({ type: "alone" }), { title: "Keep only the chosen runner" });
+      const head = h(
+        "tr",
+        {},
+        ...["Runner", "Outcome", "Steps"].map((text) => h("th", { scope: "col" }, text)),
+        h("th", { scope: "col" }, "Cost", h("span", { class: "fs-unit" }, ` (${loss.cost})`)),
+        h("th", { scope: "col", class: "fs-distance" }, `Distance from the ${loss.goal}`),
+        live && h("th", { scope: "col" }, end),
+      );
+      const body = h("tbody", {}, ...runners.map((runner, at) => this.#row(runner, at)));
+      return [h("table", { "aria-label": "Scoreboard" }, h("thead", {}, head), body)];
+    });
+  }
+
+  /** @param {Show} show @param {number} step */
+  draw({ runners }, step) {
+    if (this.element.hidden) return;
+    for (const [at, runner] of runners.entries())
+      this.#outcomes[at].draw(runner, step, runner.prospect, runner.ending);
+  }
+}
