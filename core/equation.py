@@ -42,10 +42,15 @@ def equation(problem: Problem) -> Equation:
 @np.errstate(all="ignore")
 def _sum_of_terms(problem: Problem, model: BasisModel) -> Equation:
     """In the user's units, unless even 15 digits would not do there, as for high powers of years."""
-    design, features, fit = model.design, model.features, problem.solve()
-    basis, names, first = features.basis, design.names, design.first
+    design, features = model.design, model.features
+    fit = None if problem.minimum is None else problem.solve()
+    working = fit.working if fit else model.working(problem.geometry.centre)
+    coefficients = fit.coefficients if fit else features.to_user @ working
+    basis, first = features.basis, design.first
+    names = design.names[:-1] if design.groups else design.names
     columns = features.columns(sample(design.x)[:: design.rows // 1024 + 1 if design.rows <= 4096 else 4]).T
     spread = (design.total / design.rows**0.5) or float(np.abs(design.y[0])) or 1.0
+    spread = spread if problem.row_loss.of_residual else 1.0
 
     def written(terms: list[str], matrix: Array, exact: Array, to_working: Array, legend: str) -> Equation:
         sizes = np.abs(columns @ to_working).max(axis=0)
@@ -53,7 +58,9 @@ def _sum_of_terms(problem: Problem, model: BasisModel) -> Equation:
         lost = math.log10(min(max(float(sizes @ np.abs(exact)) / spread, 1), 1e30))
         negligible = 2e-15 * max(float(sizes @ np.abs(exact)), spread) / np.maximum(sizes, 1e-300)
         digits = max(5, math.ceil(lost + 4))
-        return Equation([""] * first + terms, matrix, exact, digits, negligible, legend, to_working)
+        return Equation(
+            [""] * first + terms, matrix, exact if fit else None, digits, negligible, legend, to_working
+        )
 
     if isinstance(basis, Terms):
         variables = ["x"] if len(names) == 1 else [f"x{j + 1}" for j in range(len(names))]
@@ -65,7 +72,7 @@ def _sum_of_terms(problem: Problem, model: BasisModel) -> Equation:
     else:
         legends = [basis.legend(name, *ends) for name, ends in zip(names, features.span.ranges, strict=True)]
     legend = "; ".join(filter(None, legends))
-    plain = written(features.labels[first:], model.to_user, fit.coefficients, features.from_user, legend)
+    plain = written(features.labels[first:], model.to_user, coefficients, features.from_user, legend)
     if plain.digits <= 15 or features.degree == 1 or not first:
         return plain
     letters = ["z"] if len(names) == 1 else [f"z{j + 1}" for j in range(len(names))]
@@ -73,7 +80,13 @@ def _sum_of_terms(problem: Problem, model: BasisModel) -> Equation:
     legend = "; ".join(
         f"{z} = ({name} − {float(centre)!r}) / {float(scale)!r}" for z, name, centre, scale in shifts
     )
-    return written(basis.all_labels(letters), model.to_working, fit.working, np.eye(problem.size), legend)
+    return written(
+        basis.all_labels(letters) + features.labels[features.terms :],
+        model.to_working,
+        working,
+        np.eye(problem.size),
+        legend,
+    )
 
 
 @np.errstate(all="ignore")

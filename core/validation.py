@@ -27,7 +27,7 @@ class Holdout:
 
     @np.errstate(all="ignore")
     def __init__(self, problem: Problem, x: ArrayLike, y: ArrayLike) -> None:
-        inputs, self.y = points(x, y)
+        inputs, self.y = points(x, problem.targets(y))
         model = problem.require_model()
         self.x, _ = new_inputs(inputs, len(model.names))
         self._error = model.error_on(self.x, self.y)
