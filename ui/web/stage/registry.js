@@ -1,13 +1,14 @@
 // Everything that Python can ask for by name. A module adds to it by exporting any of the tables below, and by
 // being listed here.
 
+import * as descent from "../charts/descent_layers.js";
 import * as layers from "../charts/layers.js";
 import * as points from "../charts/points.js";
 import * as tools from "../charts/tools.js";
 import * as blocks from "./blocks.js";
 
 /** @type {Spec[]} */
-const MODULES = [layers, points, tools, blocks];
+const MODULES = [layers, descent, points, tools, blocks];
 
 /** @param {string} table */
 const gathered = (table) => Object.assign({}, ...MODULES.map((module) => module[table]));
