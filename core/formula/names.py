@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..errors import InputError
 from .parser import CONSTANTS, NAME, TYPED_FUNCTIONS, FormulaError, Token, parse, tokens
@@ -26,6 +27,8 @@ class Formula:
     """The column of x that each input stands for."""
     parameters: tuple[str, ...]
     """In alphabetical order."""
+    typed: Node
+    """The same as `node`, unless the formula has been rewritten."""
 
 
 def without_left_side(text: str) -> str:
@@ -67,7 +70,7 @@ def read_formula(text: str, names: Sequence[str] = ("x",)) -> Formula:
         )
     if not inputs and len(parameters) > 1:
         raise InputError(f"None of {', '.join(parameters)} is an input. {_how_to_call(names)}.")
-    return Formula(text, node, inputs, parameters)
+    return Formula(text, node, inputs, parameters, node)
 
 
 def _alphabetical(name: str) -> tuple[list[str], str]:
@@ -98,7 +101,7 @@ def _is_constant(name: str, found: list[Token]) -> bool:
         return name.lower() in ("pi", "π")
     # In a + b*x + c*x^2 + d*x^3 + e*x^4 it is the next letter.
     texts = [token.text for token in found]
-    return "d" not in texts or ("e", "^") in zip(texts, texts[1:], strict=False)
+    return "d" not in texts or ("e", "^") in pairwise(texts)
 
 
 def _how_to_call(names: Sequence[str]) -> str:

@@ -1,7 +1,8 @@
 """A formula as a curve with free parameters: its values and slopes, and the waves in it."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from ..formula import Node, Program
 from ..formula.structure import is_linear
 from ..lazy import lazy
-from ..numerics.arrays import Array
+from ..numerics.arrays import Array, blocks
+from .rows import Rows
 
 WAVES = ("sin", "cos", "tan")
 
@@ -47,6 +49,8 @@ class Curve:
     names: tuple[str, ...]
     low: Array
     high: Array
+    origins: Mapping[str, float] = field(default_factory=dict)
+    """If the formula has been anchored, where each input is measured from."""
 
     @lazy
     def inputs(self) -> frozenset[str]:
@@ -59,6 +63,14 @@ class Curve:
     @lazy
     def program(self) -> Program:
         return Program([self.node, *self.slopes])
+
+    @lazy
+    def bends(self) -> tuple[list[tuple[int, int]], Program]:
+        """The second derivatives that are not 0, on or below the diagonal, and a program for them."""
+        pairs = [(j, k) for j in range(len(self.names)) for k in range(j + 1)]
+        found = {(j, k): self.slopes[j].derivative(self.names[k]) for j, k in pairs}
+        found = {pair: node for pair, node in found.items() if node.symbol != 0}
+        return list(found), Program(list(found.values()))
 
     @lazy
     def block(self) -> int:
@@ -74,13 +86,28 @@ class Curve:
         fitted = self.node.evaluate({**inputs, **named(self.names, values)})
         return np.broadcast_to(fitted, (*values.shape[:-1], count))
 
+    def over(self, values: Array, rows: Rows, slopes: bool = False) -> Array:
+        """The curve, or its slopes, at any number of rows."""
+        parts = (rows[at] for at in blocks(len(rows), self.block))
+        if slopes:
+            return np.hstack([self.with_slopes(values, part.inputs, len(part))[1:] for part in parts])
+        return np.hstack([self.at(values, part.inputs, len(part)) for part in parts])
+
+    def hinted(self, hints: Mapping[str, float]) -> Array:
+        """Values by name as an array, with NaN for those that are not given."""
+        return np.array([hints.get(name, np.nan) for name in self.names])
+
     def with_slopes(self, values: Array, inputs: Mapping[str, Array], count: int) -> Array:
         """The curve, then its slope in each parameter. Shape ([points], 1 + parameters, rows)."""
         out = stacked(self.program({**inputs, **named(self.names, values)}), (*values.shape[:-1], count))
-        if np.isnan(out.sum()):
+        if math.isnan(out.sum()):
             # Where the formula has a value, 0·∞ in a derivative stands for 0, as in sqrt(a*x) at x = 0.
             out[np.isnan(out) & ~np.isnan(out[..., :1, :])] = 0
         return out
+
+    @lazy
+    def is_bounded(self) -> bool:
+        return bool(np.isfinite([self.low, self.high]).any())
 
     def holds(self, values: Array) -> Any:
         """Whether the values are within their bounds."""

@@ -1,15 +1,18 @@
 """A bare landscape: a typed height over x and y, with no points behind it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
 from ..formula import Node, parse
+from ..formula.names import without_left_side
 from ..numerics.arrays import Array, Indices
+from ..objective import Objective
 from ..problem import Problem
-from .derivatives import Derivatives, TypedLoss, right_side
+from .derivatives import Derivatives
 from .grid_survey import USUAL_BOX, GridSurvey
 from .surveyed_geometry import SurveyedGeometry
 
@@ -36,11 +39,11 @@ LANDSCAPES = {
 }
 
 
-class Height(TypedLoss):
+class Height(Objective):
     bounded = False
 
     def __init__(self, formula: str, node: Node) -> None:
-        super().__init__(formula, _AXES, rows=1)
+        self.formula, self.labels, self.rows, self.size, self.l1 = formula, _AXES, 1, 2, np.zeros(2)
         self.derivatives = Derivatives(node, _AXES)
 
     def work(self, points: int = 1, batch_size: int | None = None) -> float:
@@ -48,8 +51,23 @@ class Height(TypedLoss):
         return 8 + operations * (0.15 if points == 1 else 0.8 + points / 700)
 
     @np.errstate(all="ignore")
-    def _evaluate(self, order: int, w: Array, rows: Indices | None = None) -> Array:
+    def _evaluate(self, order: int, w: Array) -> Array:
         return self.derivatives.evaluate(order, w)
+
+    def loss(self, w: Array) -> Any:
+        return self._evaluate(0, w)[0]
+
+    def gradient(self, w: Array, rows: Indices | None = None) -> Array:
+        slopes = self._evaluate(1, w)[1:]
+        return slopes if w.ndim == 1 else np.moveaxis(slopes, 0, -1)
+
+    def hessian(self, w: Array) -> Array:
+        bends = self._evaluate(2, w)[1:]
+        return (bends if w.ndim == 1 else np.moveaxis(bends, 0, -1)).reshape(*w.shape, self.size)
+
+    def loss_and_slope(self, w: Array, d: Array) -> tuple[float, float]:
+        results = self._evaluate(1, w)
+        return float(results[0]), float(results[1:] @ d)
 
     def undefined_at(self, w: Array) -> str:
         return f"{self.formula} is undefined or too large at {self.written(w)}."
@@ -62,7 +80,7 @@ class Landscape(Problem):
     geometry: SurveyedGeometry
 
     def __init__(self, formula: str, box: ArrayLike = USUAL_BOX, ascend: bool = False) -> None:
-        self.formula, self.sign = right_side(formula), -1.0 if ascend else 1.0
+        self.formula, self.sign = without_left_side(formula), -1.0 if ascend else 1.0
         node = parse(self.formula, _AXES)
         if not node.variables:
             raise InputError("A landscape needs x or y in its formula.")

@@ -14,8 +14,8 @@ from .rows import Rows
 def natural(curve: Curve, rows: Rows, values: Array, start: Array | None = None) -> Array:
     """Within bounds, with positive widths and amplitudes, phases within one turn, and like parts in order.
 
-    Given a `start`, the parameters nearest to it. No symmetry is known beforehand: signs are flipped, parts
-    swapped and phases turned, and whatever leaves the curve as it was is a way of writing it.
+    Given a `start` (NaN where it is open), the parameters nearest to it. No symmetry is known beforehand:
+    signs are flipped, parts swapped and phases turned, and whatever leaves the curve as it was will do.
     """
     forms = _Forms(curve, rows, values, start)
     values = forms.wrapped(values[None])[0]
@@ -51,7 +51,7 @@ class _Forms:
 
     def wrapped(self, values: Array) -> Array:
         turns, (low, high) = self.turns(values), (self.curve.low, self.curve.high)
-        middle = np.zeros(values.shape[1]) if self.start is None else self.start
+        middle = np.zeros(values.shape[1]) if self.start is None else finite(self.start)
         room = np.minimum(turns, high - low) / 2
         middle = np.clip(middle, low + room, high - room)
         return np.asarray(values - finite(np.rint((values - middle) / turns)) * turns)
@@ -81,9 +81,9 @@ class _Forms:
     def faults(self, values: Array) -> list[Array]:
         """What is unnatural about each way of writing the curve, the gravest first."""
         outside = ~self.curve.holds(values)
-        if self.start is not None:
-            gaps = finite(np.abs(values - self.start) / (np.abs(values) + np.abs(self.start)))
-            return [outside, np.round(gaps[:, self.projection.places].sum(axis=1), 6)]
+        start = np.full(values.shape[1], np.nan) if self.start is None else self.start
+        gaps = finite(np.abs(values - start) / (np.abs(values) + np.abs(start)))
+        away = np.round(gaps[:, self.projection.places].sum(axis=1), 6)
         bent = [at for at in self.projection.places if at not in self.phases]
         signed = [at for at in range(values.shape[1]) if at not in self.phases]
         ranks = [self._rank(values, part) for part in self.parts]

@@ -26,6 +26,15 @@ class Linearised(NamedTuple):
     def lengths(self) -> Array:
         return length(self.triangle, axis=0)
 
+    @property
+    def unit_triangle(self) -> Array:
+        """With every column of length 1, or 0."""
+        return finite(self.triangle / self.lengths)
+
+    @property
+    def singular_values(self) -> Array:
+        return np.linalg.svd(self.unit_triangle, compute_uv=False)
+
 
 class Polished(NamedTuple):
     at: Linearised
@@ -68,7 +77,7 @@ def held_by_bounds(curve: Curve, at: Linearised) -> Flags:
 
 
 def step_from(curve: Curve, at: Linearised, damping: float = 0.0) -> tuple[Array, float]:
-    """Levenberg and Marquardt's step, or undamped Gauss and Newton's, and how far it should move the curve."""
+    """Levenberg-Marquardt's step, which undamped is Gauss-Newton's, and how far it should move the curve."""
     unit = np.where(held_by_bounds(curve, at), 0, finite(1 / at.lengths))
     left, sizes, right = np.linalg.svd(finite(at.triangle * unit))
     shares = np.where(sizes > SINGULAR * sizes[0], finite(sizes / (sizes**2 + damping)), 0) * (
@@ -104,7 +113,8 @@ def polish(curve: Curve, rows: Rows, values: Array, steps: int = 200) -> Polishe
         elif there.sse < at.sse:
             at, whole, way, damping = there, next_whole, next_way, damping / 5 if damping > 1e-20 else 0.0
         elif damping > 1e8:
-            break
+            # No step leads down, however short. Unless the valley is too flat to tell, this is a corner.
+            return Polished(at, at.singular_values[-1] > 1e-5)
         else:
             damping = 8 * damping or max(1e-20, 0.1 * way**2 / float(np.sum((whole * at.lengths) ** 2)))
     return Polished(at, way**2 <= 1e-9 * at.sse + 100 * _blur(at, rows))

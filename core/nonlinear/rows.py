@@ -34,6 +34,12 @@ class Rows:
         y = self.weighted(self.y)
         return float(y @ y)
 
+    @lazy
+    def spread(self) -> float:
+        """The weighted length of y about its mean. For a constant y, a small share of y itself."""
+        about = self.weighted(self.y - self.y.mean())
+        return float(np.sqrt(about @ about + 1e-10 * self.total)) or 1.0
+
     @property
     def rounding(self) -> float:
         """Squared errors below this are the rounding of y."""

@@ -51,6 +51,11 @@ class Search:
                 pass
         return self.projection.completed(self.best, self.rows)
 
+    def contenders(self) -> int:
+        """How many of the best fits might be the very best on more rows, or with more steps."""
+        margin = 1.001 if len(self.rows) == len(self.all_rows) else 1.15
+        return int(np.clip(np.sum(self.errors <= margin * self.errors[:1]), 1, 4))
+
     def _rounds(self) -> None:
         size, idle = len(self.projection.bent), 0
         while self.work < self.budget:

@@ -1,5 +1,6 @@
 """The geometry of a surveyed loss: which minimum a run reached, and what step suits a start."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -24,9 +25,10 @@ class SurveyedGeometry(Geometry):
     box: Array
     _last_scales: tuple[tuple[bytes, int | None], Scales] | None = None
 
-    def __init__(self, survey: GridSurvey) -> None:
+    def __init__(self, survey: GridSurvey, searched: Callable[[], Array | None] = lambda: None) -> None:
+        """`searched` gives the best minimum that a wider search has found, which the survey may miss."""
         super().__init__(survey.objective)
-        self.survey, self.box = survey, survey.box
+        self.survey, self.box, self._searched = survey, survey.box, searched
 
     @property
     def usual_start(self) -> Array:
@@ -42,8 +44,18 @@ class SurveyedGeometry(Geometry):
         return self.minima[self.survey.inside(self.minima)]
 
     @lazy
-    def _found(self) -> Places:
+    def _surveyed(self) -> Places:
         return find_minima(self.survey)
+
+    @lazy
+    def _found(self) -> Places:
+        (minima, drains), best = self._surveyed, self._searched()
+        if best is None:
+            return minima, drains
+        loss = self.objective.loss(best)
+        if len(minima) and self.objective.loss(minima[0]) <= loss * (1 + 1e-9) + self.survey.slack:
+            return minima, drains
+        return np.vstack([best, minima]), np.where(drains < 0, -1, drains + 1)
 
     @property
     def minima(self) -> Array:
@@ -58,9 +70,12 @@ class SurveyedGeometry(Geometry):
 
     @lazy
     def floor(self) -> float:
+        return self._lowest_with(self.minima)
+
+    def _lowest_with(self, minima: Array) -> float:
         grid, heights = self.survey.grid
         lowest = grid.reshape(-1, self.survey.size)[np.nanargmin(heights)]
-        return float(np.fmin.reduce(self.objective.loss(np.vstack([lowest, self.minima[:1]]))))
+        return float(np.fmin.reduce(self.objective.loss(np.vstack([lowest, minima[:1]]))))
 
     @property
     def minimum(self) -> Array | None:
@@ -129,11 +144,11 @@ class SurveyedGeometry(Geometry):
     @np.errstate(all="ignore")
     def _scales(self, start: Array, batch_size: int | None) -> Scales:
         """The safe step is set by the ground on the way down from the start, and at the best minimum."""
-        drop = max(
-            float(self.excess(start)), 0.0 if np.isfinite(self.survey.slack) else 1e-3 * self.survey.relief
-        )
+        minima, drains = self._surveyed
+        least_drop = 0.0 if np.isfinite(self.survey.slack) else 1e-3 * self.survey.relief
+        drop = max(float(self.objective.loss(start)) - self._lowest_with(minima), least_drop)
         grid, cell = self.survey.grid[0].reshape(-1, self.survey.size), int(self.survey.cells(start))
-        ends = self.minima[np.isin(np.arange(len(self.minima)), [0, self._found[1][cell]])]
+        ends = minima[np.isin(np.arange(len(minima)), [0, drains[cell]])]
         course = grid[grid_descent.course(self.survey.downhill, cell)]
         way = np.concatenate([np.linspace(start, course[0], 8), course, ends])
         way = np.vstack([start, way[self.survey.sketch.loss(way) <= self.survey.sketch.loss(start)]])

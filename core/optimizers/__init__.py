@@ -6,6 +6,7 @@ from .base import OPTIMIZERS, Optimizer, Stepped
 from .gradient import GradientDescent, Momentum, Nesterov, SteepestDescent, StochasticGradientDescent
 from .adaptive import AdaGrad, Adam, RMSProp
 from .second_order import BFGS, ConjugateGradient, Newton
+from .least_squares import GaussNewton, LevenbergMarquardt
 from .direct import Annealing, CoordinateDescent, NelderMead
 
 __all__ = [
@@ -16,7 +17,9 @@ __all__ = [
     "Annealing",
     "ConjugateGradient",
     "CoordinateDescent",
+    "GaussNewton",
     "GradientDescent",
+    "LevenbergMarquardt",
     "Momentum",
     "NelderMead",
     "Nesterov",

@@ -47,6 +47,11 @@ class Oracle:
         self.passes += len(w)
         return finite(self._problem.hessian(w))
 
+    def gauss_newton(self, w: Array) -> Array:
+        """JᵀJ, from the slopes J of the fitted values: the Hessian without the model's own bending."""
+        self.passes += 1
+        return finite(self._problem.gauss_newton(w))
+
     def shrink(self, w: Array, step_size: Any) -> Array:
         """Lasso's share of a step: move each weight toward zero, and stop there."""
         if not self._lasso:

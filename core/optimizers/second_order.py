@@ -21,6 +21,16 @@ def solve_downhill(hessian: Array, g: Array) -> Array:
     return np.asarray(np.einsum("...ij,...j->...i", axes, along_axes) / scale)
 
 
+def backtrack(f: Oracle, w: Array, d: Array, loss: float) -> tuple[float, float]:
+    """The first t of 1, ½, ¼, … at which w + t·d is no higher than `loss`, and the loss there. Else 0."""
+    t = 1.0
+    while (there := f.loss(w + t * d)) > loss + 1e-13 * abs(loss):
+        if t <= 1e-9:
+            return 0.0, loss
+        t = t / 2
+    return t, there
+
+
 @dataclass(frozen=True)
 class Newton(Optimizer):
     key, name = "newton", "Newton's method"
@@ -34,11 +44,8 @@ class Newton(Optimizer):
         while True:
             g = f.gradient(w)
             d = -solve_downhill(f.hessian(w), g)
-            t = 1.0
-            while t > 0 and (there := f.loss(w + t * d)) > loss + 1e-13 * abs(loss):
-                t = t / 2 if t > 1e-9 else 0.0
-            if t:
-                w, loss = w + t * d, there
+            t, loss = backtrack(f, w, d, loss)
+            w = w + t * d if t else w
             yield w
 
 

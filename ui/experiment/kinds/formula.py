@@ -1,20 +1,85 @@
 """A scene as a typed formula, fitted to its points."""
 
-from core import InputError, Model
-from ui.experiment.workbench import Workbench
+from typing import Any
 
-SPLITS = False
-MAX_MODEL_ROWS = 20_000
+from core import InputError, Model
+from core.formula import read_formula
+from core.groups import Groups
+from ui.experiment.workbench import Workbench
+from ui.scene.points import MOST_DRAWN
+from ui.scene.scene import Scene
+
+SPLITS = True
+_MOST_WORK = 300_000
+"""Roughly the microseconds that one pass over the rows may take."""
 
 
 def problem(bench: Workbench) -> Model:
-    scene, rows = bench.scene, bench.rows
-    if len(rows.train) > MAX_MODEL_ROWS:
-        raise InputError(f"A nonlinear formula can be fitted to at most {MAX_MODEL_ROWS:,} points.")
-    recipe = scene.model, scene.box or (-5, 5, -5, 5), scene.average
+    scene, rows, memo = bench.scene, bench.rows, bench.memo
+    recipe = (
+        scene.model,
+        scene.parameters,
+        scene.loss,
+        scene.absolute,
+        scene.points.names,
+        rows.log_y,
+        rows.offsets,
+    )
+    # The last problem outlives its rows only where they are few enough to be dragged.
+    last: dict[object, Model] = (
+        memo.latest("last formula", None, dict, stale=bench.dragging)
+        if len(scene.points) <= MOST_DRAWN
+        else {}
+    )
 
-    def fresh() -> Model:
-        x, y = rows.training()
-        return Model(x, y, *recipe)
+    def fitted() -> Model:
+        model = _unsolved(bench)
+        if bench.dragging and recipe in last:
+            model = model.following(last[recipe].precedent)
+        bench.report(f"Fitting {model.rows:,} rows")(0.0)
+        model.solve()
+        return model
 
-    return bench.memo.get("problem", (rows, recipe), fresh)
+    solved = memo.drafted("solved", (rows, recipe), fitted, bench.dragging)
+    settings = {"standardize": scene.standardize, "average": scene.average}
+    model = memo.get(
+        "problem", (solved, settings, scene.box), lambda: solved.with_loss(**settings).within(scene.box)
+    )
+    last.clear()
+    last[recipe] = model
+    return model
+
+
+def _unsolved(bench: Workbench) -> Model:
+    scene, rows, points = bench.scene, bench.rows, bench.scene.points
+    codes, groups = rows.groups(rows.train), None
+    if codes is not None and points.pick.group is not None:
+        groups = Groups(codes, points.group_names, points.column(points.pick.group).name)
+    model = Model(
+        *rows.training(),
+        scene.model,
+        sigma=rows.sigma(rows.train),
+        absolute=scene.absolute,
+        loss=scene.loss,
+        names=scene.points.names[:-1],
+        groups=groups,
+        logged=rows.log_y,
+        **_known(scene),
+    )
+    most = int(_MOST_WORK / model.recipe.curve.work(1e6) * (1e6 if scene.loss.quadratic else 4e5))
+    if model.rows > most:
+        raise InputError(
+            f"A formula this long can be fitted to at most {round(most, -3):,} points with this loss. Shorten it, or filter the rows."
+        )
+    return model
+
+
+def _known(scene: Scene) -> dict[str, Any]:
+    """What is set for a name that the formula no longer has is passed over."""
+    names = read_formula(scene.model, scene.points.names[:-1]).parameters
+    known = [parameter for parameter in scene.parameters if parameter.name in names]
+    return {
+        "fixed": {each.name: each.fixed for each in known if each.fixed is not None},
+        "bounds": {each.name: (each.low, each.high) for each in known if each.fixed is None},
+        "start": {each.name: each.start for each in known},
+    }

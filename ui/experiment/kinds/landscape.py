@@ -1,9 +1,10 @@
 """A scene as a bare landscape."""
 
 from core import Landscape
+from core.nonlinear.grid_survey import USUAL_BOX
 from ui.experiment.workbench import Workbench
 
 
 def problem(bench: Workbench) -> Landscape:
-    recipe = bench.scene.landscape, bench.scene.box or (-5, 5, -5, 5), bench.scene.ascend
+    recipe = bench.scene.landscape, bench.scene.box or USUAL_BOX, bench.scene.ascend
     return bench.memo.get("problem", recipe, lambda: Landscape(*recipe))

@@ -1,0 +1,172 @@
+"""Seeded curves of the kinds that laboratories measure, in all sorts of units, with their true parameters."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from core.formula import read_formula
+from core.numerics.arrays import Array
+
+
+class Case(NamedTuple):
+    formula: str
+    x: Array
+    y: Array
+    truth: dict[str, float]
+
+
+class Bench:
+    """One experiment's places, units and chances."""
+
+    def __init__(self, rng: np.random.Generator, far: bool, decades: bool) -> None:
+        self.rng = rng
+        self.count = int(self.size(25, 400) if rng.random() < 0.9 else self.size(400, 5000))
+        self.span, self.height = self.size(1e-6, 1e6), self.size(1e-6, 1e6)
+        self.first = float(rng.choice([0, 0.05 * self.span]))
+        if far and rng.random() < 0.5:
+            years, days, seconds = (1950, self.size(30, 70)), (19_800, self.size(60, 2000)), (1.7e9, 86_400)
+            self.first, self.span = [years, days, seconds, (-self.span / 2, self.span)][rng.integers(4)]
+        shares = np.linspace(0, 1, self.count) if rng.random() < 0.6 else np.sort(rng.random(self.count))
+        self.x = self.span * 1e-4 ** (1 - shares) if decades else self.first + self.span * shares
+
+    def size(self, low: float, high: float) -> float:
+        return float(np.exp(self.rng.uniform(np.log(low), np.log(high))))
+
+    def sign(self) -> float:
+        return float(self.rng.choice([-1, 1]))
+
+    def tall(self) -> float:
+        return self.height * self.size(0.4, 2.5)
+
+    def base(self) -> float:
+        return self.height * self.sign() * self.size(0.05, 20)
+
+    def place(self, low: float = 0.15, high: float = 0.85) -> float:
+        return self.first + self.span * self.rng.uniform(low, high)
+
+    def long(self, low: float, high: float) -> float:
+        return self.span * self.size(low, high)
+
+    def narrow(self, high: float = 0.2) -> float:
+        return self.long(min(1.2 / self.count, high), high)
+
+    def rate(self, low: float, high: float) -> float:
+        return self.size(low, high) / self.span
+
+    def wave(self, most: float = 50) -> float:
+        """An angular frequency."""
+        return 2 * np.pi * self.rng.uniform(0.7, min(most, 0.45 * self.count)) / self.span
+
+    def phase(self) -> float:
+        return self.rng.uniform(-np.pi, np.pi)
+
+
+Truth = Callable[[Bench], tuple[float, ...]]
+# Each formula's parameters are in alphabetical order.
+FROM_ZERO: dict[str, Truth] = {
+    "A*exp(-x/tau) + C": lambda b: (b.tall() * b.sign(), b.base(), b.long(0.05, 1)),
+    "a*exp(-k1*x) + b*exp(-k2*x) + c": lambda b: (b.tall(), b.tall(), b.base(), b.rate(1, 4), b.rate(10, 30)),
+    "a*(exp(-k1*x) - exp(-k2*x))": lambda b: (b.tall(), b.rate(1, 4), b.rate(8, 30)),
+    "a*exp(-(x/tau)^beta)": lambda b: (b.tall(), b.size(0.4, 3), b.long(0.1, 0.6)),
+    "a*(1 - exp(-k*x))^n": lambda b: (b.tall(), b.rate(2, 10), b.size(0.7, 5)),
+    "a*x^b + c": lambda b: (b.tall() / b.span ** (power := b.size(0.3, 4)), power, b.base()),
+    "a*log(x + b) + c": lambda b: (b.tall(), b.long(0.01, 0.5), b.base()),
+    "Vmax*x/(Km + x)": lambda b: (b.long(0.02, 1), b.tall()),
+    "V*x/(K + x + x^2/Ki)": lambda b: (b.long(0.03, 0.2), b.long(0.2, 1), b.tall()),
+    "x/(a + b*x)": lambda b: (b.long(0.05, 1) / b.height, 1 / b.tall()),
+    "K/(1 + b*exp(-r*x))": lambda b: (b.size(5, 500), b.tall(), b.rate(7, 20)),
+    "a*exp(-b*exp(-c*x))": lambda b: (b.tall(), b.size(2, 30), b.rate(4, 15)),
+    "a*exp(-b/(x + c))": lambda b: (b.tall(), b.long(1, 6), b.long(0.3, 1)),
+    "a*sin(b*x)": lambda b: (b.tall(), b.wave()),
+    "A*exp(-g*x)*cos(w*x + p) + c": lambda b: (b.tall(), b.base(), b.rate(0.5, 6), b.phase(), b.wave()),
+    "a*sin(k*x + p)^2 + c": lambda b: (b.tall(), b.base(), b.wave() / 2, b.phase()),
+    "a/sqrt((w^2 - x^2)^2 + (g*x)^2)": lambda b: (b.tall() * b.span**2, b.narrow(), b.place(0.3)),
+    "a*exp(-(x - m)^2/s^2) + b*exp(-k*x)": lambda b: (
+        b.tall(),
+        b.tall(),
+        b.rate(1, 5),
+        b.place(),
+        b.narrow(),
+    ),
+}
+ANYWHERE: dict[str, Truth] = {
+    "a*exp(b*x)": lambda b: (
+        b.tall() * np.exp(-(k := b.sign() * min(b.rate(0.5, 6), 400 / (abs(b.first) + b.span))) * b.first),
+        k,
+    ),
+    "L/(1 + exp(-k*(x - x0))) + c": lambda b: (b.base(), b.sign() / b.narrow(0.15), b.tall(), b.place()),
+    "a*exp(-exp(-k*(x - m)))": lambda b: (b.tall(), b.rate(5, 30), b.place(0.2, 0.6)),
+    "a*tanh((x - m)/w) + c": lambda b: (b.tall(), b.base(), b.place(), b.narrow()),
+    "a*abs(x - m) + c": lambda b: (b.tall() / b.span, b.base(), b.place()),
+    "A*exp(-(x - mu)^2/(2*s^2)) + c": lambda b: (b.tall() * b.sign(), b.base(), b.place(), b.narrow()),
+    "A/(1 + ((x - m)/g)^2) + c": lambda b: (b.tall(), b.base(), b.narrow(), b.place()),
+    "a*exp(-((x - m1)/s1)^2) + b*exp(-((x - m2)/s2)^2) + c": lambda b: (
+        *(b.tall(), b.tall(), b.base(), b.place(0.2, 0.5), b.place(0.5, 0.8)),
+        *(b.narrow(0.15), b.narrow(0.15)),
+    ),
+    "a/(1 + ((x - m1)/w)^2) + b/(1 + ((x - m2)/w)^2) + c/(1 + ((x - m3)/w)^2)": lambda b: (
+        *(b.tall(), b.tall(), b.tall(), b.place(0.1, 0.3), b.place(0.4, 0.6), b.place(0.7, 0.9)),
+        b.narrow(0.06),
+    ),
+    "A*sin(w*x + phi) + c": lambda b: (b.tall(), b.base(), b.phase(), b.wave()),
+    "A*cos(2*pi*(x - x0)/T) + b*x + c": lambda b: (
+        b.tall(),
+        b.tall() / b.span,
+        b.base(),
+        2 * np.pi / b.wave(),
+        b.place(),
+    ),
+    "a*sin(u*x + p) + b*sin(v*x + q)": lambda b: (
+        b.tall(),
+        b.tall(),
+        b.phase(),
+        b.phase(),
+        b.wave(),
+        b.wave(),
+    ),
+    "A*exp(-((x - m)/s)^2)*cos(w*x + p)": lambda b: (
+        b.tall(),
+        b.place(0.3, 0.7),
+        b.phase(),
+        b.long(0.15, 0.3),
+        b.wave(25),
+    ),
+}
+OVER_DECADES: dict[str, Truth] = {
+    "lo + (hi - lo)/(1 + (EC50/x)^n)": lambda b: (
+        b.long(2e-3, 0.1),
+        b.tall(),
+        0.1 * b.tall(),
+        b.sign() * b.size(0.6, 4),
+    ),
+    "a*x^n/(K^n + x^n)": lambda b: (b.tall(), b.long(2e-3, 0.1), b.size(0.6, 4)),
+    "a*x/(K1 + x) + b*x/(K2 + x)": lambda b: (b.tall(), b.tall(), b.long(5e-4, 3e-3), b.long(0.05, 0.3)),
+    "a*exp(-(log(x) - mu)^2/(2*s^2))": lambda b: (b.tall(), np.log(b.long(2e-3, 0.1)), b.size(0.4, 1.5)),
+    "G/sqrt(1 + (x/f)^2)": lambda b: (b.long(1e-3, 0.2), b.tall()),
+}
+KINDS = FROM_ZERO | ANYWHERE | OVER_DECADES
+
+
+def case(seed: int) -> Case:
+    formula = [*KINDS][seed % len(KINDS)]
+    bench = Bench(np.random.default_rng(seed), formula in ANYWHERE, formula in OVER_DECADES)
+    read = read_formula(formula)
+    truth = dict(zip(read.parameters, map(np.float64, KINDS[formula](bench)), strict=True))
+    with np.errstate(all="ignore"):
+        clean = read.node.evaluate(truth | {"x": bench.x})
+    noise = bench.size(0.002, 0.08) * np.ptp(clean) * bench.rng.normal(size=bench.count)
+    return Case(formula, bench.x, clean + noise, truth)
+
+
+@np.errstate(all="ignore")
+def error_from_truth(case: Case) -> float:
+    """The squared error that SciPy reaches when it is given the true parameters to start from."""
+    node, truth = read_formula(case.formula).node, np.array([*case.truth.values()])
+
+    def misses(shares: Array) -> Array:
+        fitted = node.evaluate(dict(zip(case.truth, shares * truth, strict=True)) | {"x": case.x})
+        return np.nan_to_num((fitted - case.y) / np.ptp(case.y), nan=1e10, posinf=1e10, neginf=-1e10)
+
+    return float(2 * least_squares(misses, np.ones(len(truth)), method="lm").cost * np.ptp(case.y) ** 2)
