@@ -45,10 +45,13 @@ export function predict(predictor, weights) {
 }
 
 /** @param {Spec} predictor @param {number[]} weights @returns {Float64Array} */
-function outputsOf({ columns, formula, names, x }, weights) {
+function outputsOf({ columns, formula, names, x, others }, weights) {
   if (formula) {
     const values = Object.fromEntries(weights.map((weight, at) => [names[at], weight]));
-    return x.map((/** @type {number} */ place) => evaluate(formula, Object.assign(values, { x: place })));
+    return x.map((/** @type {number} */ place, /** @type {number} */ row) => {
+      for (let at = 0; at < others.length; at++) values[`x${at + 1}`] = others[at][row];
+      return evaluate(formula, Object.assign(values, { x: place }));
+    });
   }
   const sum = new Float64Array(columns[0].length);
   weights.forEach((weight, at) => {
