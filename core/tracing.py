@@ -55,8 +55,8 @@ def trace(
     """Places, and each curve's heights there. Between the two sides of a pole or a jump, the heights are NaN.
 
     About `most` places at most. A wave too fine for that keeps its highest and lowest in each narrow column.
-    The ends of `even` equal stretches, a power of two, are always among the places. What a curve does more than
-    `beyond` heights of the picture above or below it is of no account.
+    The ends of `even` equal stretches, a power of two, are always among the places. What a curve does more
+    than `beyond` heights of the picture above or below it is of no account.
     """
 
     def seen(shares: Array) -> Array:

@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import Array
 
 from core import Fit, InputError
 from core.inference.inverse import Crossing
-from core.numerics.arrays import Array
+from core.numerics.arrays import Array, Indices
 from ui.experiment.experiment import Experiment
 
 
@@ -19,39 +20,43 @@ class BestCurve:
     group: int | None = None
     name: str = ""
     """Its group's."""
+    label: Any = None
+    """What `fit` calls its group, if it has several."""
 
     def _undone(self, fitted: Array) -> Array:
         with np.errstate(over="ignore"):
             return np.exp(fitted) if self.log_y else fitted
 
     def values(self, x: ArrayLike, check: bool = False) -> Array:
-        return self._undone(self.fit.predict(x, check, self._label))
+        return self._undone(self.fit.predict(x, check, self.label))
 
     def bands(self, x: ArrayLike) -> Array:
         """Shape (2, 2, places): the low and high edge for the curve, and then for a new point."""
-        return self._undone(np.array(self.fit.bands(x, groups=self._label)))
+        return self._undone(np.array(self.fit.bands(x, groups=self.label)))
 
     def inverse(self, y: float) -> list[Crossing]:
         if self.log_y and y <= 0:
             raise InputError("A fit to ln y is above zero everywhere.")
-        return self.fit.inverse(math.log(y) if self.log_y else y, group=self._label)
+        return self.fit.inverse(math.log(y) if self.log_y else y, group=self.label)
 
     def inputs(self, x: Array) -> Array:
         """`x` as the model takes it, which may be with this curve's group."""
-        return self.fit.places(x, self._label)[0]
-
-    @property
-    def _label(self) -> int | None:
-        return self.group if self.fit.group_labels else None
+        return self.fit.places(x, self.label)[0]
 
 
 def problem_curves(experiment: Experiment) -> list[BestCurve]:
-    """Those of the problem that descent works on. None if it has no minimum."""
+    """Those of the problem that descent works on. There are none if it has no minimum."""
     if experiment.problem.minimum is None:
         return []
     fit, log_y, names = experiment.fit, experiment.rows.log_y, experiment.scene.points.group_names
-    groups = [int(str(label)) for label in fit.group_labels]
-    return [BestCurve(fit, log_y, at, names[at]) for at in groups] or [BestCurve(fit, log_y)]
+    rows = experiment.rows
+    if not fit.group_labels:
+        return [BestCurve(fit, log_y)]
+    fitted = np.flatnonzero(np.bincount(np.asarray(rows.groups(rows.train)))).tolist()
+    return [
+        BestCurve(fit, log_y, at, names[at], label)
+        for at, label in zip(fitted, fit.group_labels, strict=True)
+    ]
 
 
 def solved_groups(experiment: Experiment) -> tuple[list[tuple[str, Experiment]], list[str]]:
@@ -78,3 +83,19 @@ def best_curves(experiment: Experiment) -> list[BestCurve]:
     return [
         BestCurve(alone.fit, log_y, names.index(name), name) for name, alone in solved_groups(experiment)[0]
     ]
+
+
+def curve_values(curves: list[BestCurve], experiment: Experiment, rows: Indices) -> Array:
+    """At each row, the value of its group's curve. NaN for a group that has none."""
+    points, fitted = experiment.scene.points, np.full(len(rows), np.nan)
+    for curve in curves:
+        own = np.ones(len(rows), np.bool_)
+        if curve.group is not None and points.groups is not None:
+            own = points.groups[rows] == curve.group
+        if own.any():
+            fitted[own] = curve.values(points.table[rows[own], :-1]).ravel()
+    return fitted
+
+
+def crossings_of(experiment: Experiment, curve: BestCurve, y: float) -> list[Crossing]:
+    return experiment.memo.get(("crossings", curve.group), (curve, y), lambda: curve.inverse(y))

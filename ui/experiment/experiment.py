@@ -6,6 +6,7 @@ from functools import partial
 
 from core import Fit, InputError, Problem, Run
 from core.descent import Plan
+from core.groups import Groups
 from core.lazy import lazy
 from core.numerics.arrays import no_progress
 from core.validation import Holdout
@@ -76,7 +77,7 @@ class Experiment:
 
     @property
     def fit(self) -> Fit:
-        """The best fit of `problem`. That pools groups that are fitted separately, and may be a fit to ln y."""
+        """The best fit of `problem`, which may be to ln y. Groups that are fitted separately are pooled."""
         return self.problem.solve()
 
     @lazy
@@ -89,9 +90,13 @@ class Experiment:
         problem, rows = self.problem, self.rows
         if problem.model is None or not len(rows.test):
             return None
-        return self.memo.get(
-            "holdout", problem.model.identity, lambda: Holdout(problem, *rows.table(rows.test))
-        )
+
+        def held_out() -> Holdout:
+            x, y = rows.table(rows.test)
+            groups = rows.groups(rows.test) if problem.group_labels else None
+            return Holdout(problem, x if groups is None else Groups(groups, ()).appended_to(x), y)
+
+        return self.memo.get("holdout", (problem.model.identity, problem.classes), held_out)
 
     @lazy
     def start(self) -> tuple[float, ...]:

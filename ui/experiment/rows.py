@@ -29,6 +29,11 @@ class Rows:
         chosen.flags.writeable = False  # Which spares the core a copy.
         return chosen[:, :-1], np.log(chosen[:, -1]) if self.log_y else chosen[:, -1]
 
+    @property
+    def y_name(self) -> str:
+        """Of what is fitted."""
+        return f"ln({self.points.names[-1]})" if self.log_y else self.points.names[-1]
+
     def sigma(self, rows: Indices) -> Array | None:
         """The error bars of that y. Those of ln y are the shares that they are of y."""
         if (sigma := self.points.sigma) is None:

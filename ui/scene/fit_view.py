@@ -18,7 +18,7 @@ FIT_TABS = {
 
 @dataclass(frozen=True)
 class FitView(Configurable):
-    """A setting whose default is None is in the units of the data, or suits only them, and goes when they do."""
+    """A setting whose default is None suits only the data on show, and goes when they do."""
 
     residuals: str = setting(
         "none",

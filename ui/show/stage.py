@@ -1,10 +1,51 @@
-"""All that the stage shows of an experiment."""
+"""All that the stage shows of an experiment, apart from its tabs."""
+
+import zlib
 
 from ui.experiment.experiment import Experiment
+from ui.scene.scene import Scene
 from ui.show.descent import descent_show
 from ui.show.figures.chart import Spec
+from ui.show.figures.fit_parts import points_layer
+from ui.show.fit import fit_show
+from ui.show.results import row_notes
+
+
+def mode_of(scene: Scene) -> str:
+    """A landscape has no fit to show."""
+    return scene.view.mode if scene.uses_points else "descent"
 
 
 def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
     """It has a "fault" if the scene cannot be run."""
-    return descent_show(experiment, advised)
+    scene, mode = experiment.scene, mode_of(experiment.scene)
+    show = fit_show(experiment) if mode == "fit" else descent_show(experiment, advised)
+    show |= {"mode": mode, "modes": scene.uses_points, "subject": _subject(experiment)}
+    if not scene.uses_points:
+        return show
+    if mode == "descent":
+        show["remarks"] = [*show["remarks"], *row_notes(experiment)]
+    if mode == "descent" and experiment.grouping == "separate":
+        show["remarks"].append("Descent pools the groups. The Fit view fits each by itself.")
+    dots = points_layer(experiment.rows)
+    drawn = {"rows": dots.rows, "group": dots.group, "out": dots.out, "groupNames": scene.points.group_names}
+    return show | {"drawn": drawn}
+
+
+def _subject(experiment: Experiment) -> str:
+    """Differs for other points or another model."""
+    scene = experiment.scene
+    if not scene.uses_points:
+        return f"{scene.landscape} {scene.box}"
+    model = (
+        scene.kind,
+        scene.basis,
+        scene.model,
+        scene.loss,
+        scene.standardize,
+        scene.ridge,
+        scene.lasso,
+        scene.box,
+    )
+    drawn = scene.points.table[experiment.rows.drawn]
+    return f"{zlib.crc32(drawn.tobytes(), zlib.crc32(repr(model).encode())):x}"

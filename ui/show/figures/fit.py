@@ -1,200 +1,163 @@
-"""The fit view: a curve for one input, a plane for two, predicted against actual for more."""
+"""The fit chart of both views: a curve for one input, a surface for two, predicted against actual for more."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from core import Problem
-from core.equation import equation, term_values
 from core.numerics.arrays import Array
-from core.numerics.grids import grid_of
+from core.tracing import Curves
+from ui.experiment.curves import BestCurve, best_curves, curve_values, problem_curves
 from ui.experiment.experiment import Experiment
-from ui.experiment.rows import Rows
 from ui.scene.points import MOST_DRAWN
 from ui.show.controls import control
-from ui.show.figures.chart import ANSWER, Chart, Spec, axis, flat, line, padded, solid
-from ui.show.figures.layers import Curve, Layer, Mark, Mesh, Parts, PointsLayer, Residuals, Shape, Versus
+from ui.show.figures import fit_curves
+from ui.show.figures.chart import Chart, Spec
+from ui.show.figures.fit_parts import Legend, points_layer, points_legend, rows_drawing, sample_caption
+from ui.show.figures.fit_planes import plane_chart, versus_chart
+from ui.show.figures.layers import Layer, Line, Residuals
+from ui.show.figures.window import Window, log_axes, unplaced, window_for
 from ui.show.sentences import fit_name
 
-_CURVE_POINTS = 201
-_MESH_SIDE = 9
+Addition = Callable[[Experiment, Callable[..., Line]], tuple[list[Layer], Legend]]
+"""More curves for the Fit view. It is given a function that makes a Line of any f(x), in any style."""
+
+_MOST_POOLED_AGAIN = 20_000
+_NOWHERE = np.empty((2, 0))
+
+
+def _pooled_curve(experiment: Experiment, traced: Callable[..., Line]) -> tuple[list[Layer], Legend]:
+    """Beside the groups' own curves, the one that ignores them. It may even slope the other way."""
+    scene = experiment.scene
+    if experiment.grouping == "pooled" or len(scene.points) > _MOST_POOLED_AGAIN:
+        return [], []
+    if not best_curves(experiment)[0].fit.linear:  # A formula would need another search.
+        return [], []
+    pooled = problem_curves(experiment.beside("pooled", replace(scene, grouping="pooled")))
+    lines: list[Layer] = [traced(curve.values, colour="muted", dash="dash", width=1.6) for curve in pooled]
+    return lines, [("exact", "pooled")] if lines else []
+
+
+ADDITIONS: list[Addition] = [_pooled_curve]
 
 
 def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
-    """Unsolved, it shows the points alone, so that they can still be mended."""
-    scene, rows = experiment.scene, experiment.rows
+    """With the runners in the Descent view. Unsolved, it shows the points alone, so that they can be mended."""
+    scene, view = experiment.scene, experiment.scene.view
+    running = view.mode == "descent"
     if not solved:
-        ranges = _ranges(rows, 0)
-        return _flat_chart(experiment, ranges, [_points_layer(rows)], [], [])
-    problem, view, inputs = experiment.problem, scene.view, scene.points.inputs
-    draw = _curve if inputs == 1 else _plane if inputs == 2 and not view.versus else _versus
-    key = (
-        problem,
-        len(scene.runners),
-        view.focus,
-        view.residuals,
-        view.parts,
-        view.bands,
-        view.versus,
-        view.predict,
-    )
-    return experiment.memo.get("fit chart", key, lambda: draw(experiment, problem))
+        return _flat_chart(experiment, window_for(experiment, _NOWHERE, _editable(experiment)), [], [], [])
+    curves = problem_curves(experiment) if running else best_curves(experiment)
+    if scene.points.inputs == 1:
+        return _curve_chart(experiment, curves, running)
+    draw = plane_chart if scene.points.inputs == 2 and not view.versus else versus_chart
+    runs = running and (experiment.problem, len(scene.runners), view.focus)
+    key = curves, runs, view.residuals, view.versus
+    return experiment.memo.get("fit chart", key, lambda: draw(experiment, curves, running))
 
 
-def _ranges(rows: Rows, column: int) -> tuple[tuple[float, float], tuple[float, float]]:
-    drawn = rows.points.table[rows.drawn]
-    return padded(drawn[:, column], 0.1), padded(drawn[:, -1], 0.15)
+def _can_be_edited(experiment: Experiment) -> bool:
+    points = experiment.scene.points
+    return points.inputs == 1 and len(points) <= MOST_DRAWN and points.pick.x[0] >= 0
 
 
-def _points_layer(rows: Rows) -> PointsLayer:
-    drawn = rows.points.table[rows.drawn]
-    test = np.isin(rows.drawn, rows.test).astype(np.uint8) if len(rows.test) else None
-    return PointsLayer(drawn[:, 0], drawn[:, -1], rows.drawn.astype(np.int32), len(rows.points), test)
-
-
-def _sample_caption(rows: Rows, drawn: int) -> str:
-    used = len(rows.train) + len(rows.test)
-    if drawn == used:
-        return ""
-    fitted = "every training row" if len(rows.test) else "them all"
-    return f"A random sample of {drawn:,} of the {used:,} points is drawn; the fit uses {fitted}."
+def _editable(experiment: Experiment) -> bool:
+    return _can_be_edited(experiment) and (experiment.scene.view.editing or not experiment.scene.points.real)
 
 
 def _flat_chart(
-    experiment: Experiment,
-    ranges: tuple[Any, Any],
-    layers: list[Layer],
-    legend: list[tuple[str, str]],
-    options: list[Spec],
+    experiment: Experiment, window: Window, layers: list[Layer], legend: Legend, options: list[Spec]
 ) -> Chart:
-    points, rows = experiment.scene.points, experiment.rows
-    editable = points.inputs == 1 and len(points) <= MOST_DRAWN
+    scene, points, rows = experiment.scene, experiment.scene.points, experiment.rows
+    editable, dots = _editable(experiment), points_layer(rows)
+    offered = zip(("view.log_across", "view.log_up"), log_axes(experiment)[1], strict=True)
+    logs = [control(scene, field) for field, offer in offered if offer]
+    layout = window.layout(points.names[0], points.names[-1])
+    if points.classes:
+        layout["yaxis"] |= {
+            "tickvals": [0, 0.5, 1],
+            "ticktext": [points.classes[0], "0.5", points.classes[-1]],
+        }
     hint = "Click to add a point, drag to move it, double-click to remove it." if editable else ""
+    # A cloud of points would hide the curves, and a few must lie on top to be picked up.
+    beneath = [layer for layer in layers if layer.type == "band"]
+    above = [layer for layer in layers if layer.type != "band"]
     return Chart(
         "fit",
         "Fit",
         [],
-        flat(axis(points.names[0], ranges[0]), axis(points.names[-1], ranges[1])),
-        layers,
-        [*legend, ("hollow", "test point")] if len(rows.test) else legend,
-        _sample_caption(rows, len(rows.drawn)),
-        options,
+        layout,
+        [*beneath, dots, *above] if len(dots.x) > 60 else [*beneath, *above, dots],
+        legend + points_legend(rows),
+        f"{sample_caption(rows, len(rows.drawn))} {unplaced(experiment, window)}".strip(),
+        logs + options,
         hint=hint,
         gesture={"type": "points"} if editable else None,
         dates=points.dates[0],
+        switches=[control(scene, "view.editing")] if points.real and _can_be_edited(experiment) else [],
+        zoom={"field": "view.zoom", "ranges": window.zoom and window.ranges(window.zoom)},
+        reach=window.ranges(window.reach) if layers and not window.zoom else None,
     )
 
 
-def _curve(experiment: Experiment, problem: Problem) -> Chart:
-    scene, rows, view = experiment.scene, experiment.rows, experiment.scene.view
-    model, fit = problem.require_model(), None if problem.minimum is None else problem.solve()
-    drawn = scene.points.table[rows.drawn]
-    across, up = _ranges(rows, 0)
+def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool) -> Chart:
+    scene, view, memo = experiment.scene, experiment.scene.view, experiment.memo
+    marks, has_terms = fit_curves.readings(experiment, curves), fit_curves.has_terms(experiment, curves)
+    has_bands = any(not curve.fit.no_errors_because for curve in curves)
+    terms = view.parts and has_terms
+    also = np.array([mark.at for mark in marks]).reshape(-1, 2).T
+    if terms:
+        also = np.hstack([also, _terms_reach(experiment)])
+    window = window_for(experiment, also, _editable(experiment))
     layers: list[Layer] = []
-    legend, fields = [("runner", "this step")], ["residuals", "parts"] if model.basis else ["residuals"]
-    if fit and view.predict and len(view.predict) == 1:
-        at = view.predict[0]
-        if abs(value := float(fit.predict(at, check=False))) < 1e100:
-            across, up = padded(np.append(drawn[:, 0], at), 0.1), padded(np.append(drawn[:, -1], value), 0.15)
-            layers.append(
-                Mark("prediction", [at, value], "extrapolated" if fit.extrapolates(at) else "prediction")
-            )
-    # The curve runs on past the axes, which hold still while points are dragged outward.
-    x = np.linspace(*padded(np.array(across), 0.25), _CURVE_POINTS + 8 * problem.size)
-    if fit:
-        exact = _within_reach(fit.predict(x, check=False), up)
-        if not fit.no_errors_because:
-            fields.append("bands")
-        if view.bands and "bands" in fields:
-            defined = np.isfinite(exact)
-            inside, centre = x[defined], exact[defined]
-            for margin in fit.margins(inside):
-                edges = _within_reach(np.concatenate([centre + margin, (centre - margin)[::-1]]), up)
-                layers.append(Shape(np.concatenate([inside, inside[::-1]]), edges, fill="band"))
-            legend.append(("band", "95% bands"))
-        layers.append(Shape(x, exact, stroke="muted", dashed=True, name=ANSWER))
-        legend.append(("exact", fit_name(problem)))
-    if view.parts and model.basis and (written := equation(problem)).exact is not None:
-        layers.append(Parts(view.focus, x, list(term_values(problem, written, x).T)))
+    legend: Legend = [("runner", "this step")] if running else []
+    key = curves, window, running
+
+    if curves and running:
+        legend.append(("exact", fit_name(experiment.problem)))
+    elif curves and curves[0].group is None:
+        legend.append(("line accent solid", "best fit"))
+    if view.bands and has_bands:
+        layers += memo.get("bands", key, lambda: fit_curves.bands(curves, window))
+        legend.append(("band", "95% bands"))
+    if terms:
         legend.append(("part", "terms"))
-        terms = term_values(problem, written, drawn[:, 0]) * written.exact
-        span = up[1] - up[0]
-        up = padded(np.clip(np.append(terms, up), min(up[0], 0) - span, max(up[1], 0) + span), 0.02)
+    if terms and not running:
+        layers += memo.get("term lines", key, lambda: fit_curves.term_lines(experiment, window))
     if view.residuals != "none":
-        squares = view.residuals == "squares"
-        layers.append(Residuals(view.focus, drawn[:, 0], drawn[:, -1], model.drawing(drawn[:, 0]), squares))
-    curve = model.drawing(x)
-    layers += [Curve(at, x, curve) for at in range(len(scene.runners))]
-    options = [control(scene, f"view.{name}") for name in fields]
-    return _flat_chart(experiment, (across, up), [*layers, _points_layer(rows)], legend, options)
+        layers.append(_residuals(experiment, curves, running))
+
+    def traced(function: Curves, **style: Any) -> Line:
+        x, (y,) = window.trace(function)
+        return Line(x, y, **style)
+
+    for addition in () if running else ADDITIONS:
+        more, named = addition(experiment, traced)
+        layers, legend = layers + more, legend + named
+    layers += memo.get("best lines", key, lambda: fit_curves.best_lines(curves, window, bold=not running))
+    if running:
+        runners = key, experiment.problem, len(scene.runners), terms and view.focus + 1
+        layers += memo.get(
+            "curves", runners, lambda: fit_curves.runner_curves(experiment, curves, window, terms)
+        )
+    applies = {"bands": has_bands, "parts": has_terms, "residuals": True}
+    options = [control(scene, f"view.{name}") for name in applies if applies[name]]
+    return _flat_chart(experiment, window, [*layers, *marks], legend, options)
 
 
-def _within_reach(values: Array, ends: tuple[float, float]) -> Array:
-    """Far outside the view, a curve's values only trouble the renderer."""
-    room = 50 * (ends[1] - ends[0])
-    return np.clip(values, ends[0] - room, ends[1] + room)
+def _terms_reach(experiment: Experiment) -> Array:
+    """Two places that bring the terms into view, unless that would flatten the points."""
+    drawn = experiment.scene.points.table[experiment.rows.drawn]
+    terms, span = fit_curves.term_heights(experiment, drawn[:, 0]), np.ptp(drawn[:, -1])
+    low, high = min(drawn[:, -1].min(), 0) - span, max(drawn[:, -1].max(), 0) + span
+    return np.array([drawn[[0, 0], 0], np.clip([terms.min(), terms.max()], low, high)])
 
 
-def _plane(experiment: Experiment, problem: Problem) -> Chart:
-    scene, rows, names = experiment.scene, experiment.rows, experiment.scene.points.names
-    drawn = scene.points.table[rows.drawn]
-    box = np.array([padded(drawn[:, at], 0.05) for at in (0, 1)])
-    side = _MESH_SIDE if problem.size <= 3 else 2 * _MESH_SIDE
-    grid = grid_of(box, side).reshape(-1, 2)
-    up, model = padded(drawn[:, -1], 0.3), problem.require_model()
-    best = (
-        np.full(len(grid), np.nan) if problem.minimum is None else problem.solve().predict(grid, check=False)
-    )
-    exact = {
-        "type": "surface",
-        "x": grid[:side, 0],
-        "y": grid[::side, 1],
-        "z": best.reshape(side, side),
-        "colorscale": [[0, "$muted"], [1, "$muted"]],
-        "opacity": 0.25,
-        "name": ANSWER,
-        "showscale": False,
-    }
-    mesh = model.drawing(grid)
-    layers: list[Layer] = [Mesh(at, grid[:, 0], grid[:, 1], side, mesh) for at in range(len(scene.runners))]
-    if scene.view.residuals != "none":
-        below = model.drawing(drawn[:, :2])
-        layers.append(Residuals(scene.view.focus, drawn[:, 0], drawn[:, 1], below, z=drawn[:, 2]))
-    layers.append(replace(_points_layer(rows), y=drawn[:, 1], z=drawn[:, 2]))
-    titles = [
-        f"{name} (days since 1970)" if is_date else name
-        for name, is_date in zip(names, scene.points.dates, strict=False)
-    ]
-    return Chart(
-        "fit",
-        "Fit",
-        [exact],
-        solid(axis(titles[0], box[0]), axis(titles[1], box[1]), axis(names[2], up)),
-        layers,
-        [("runner", "this step"), ("band", fit_name(problem))],
-        _sample_caption(rows, len(drawn)),
-        [
-            control(scene, "view.residuals", {"none": "Hidden", "lines": "Lines"}),
-            control(scene, "view.versus"),
-        ],
-        hint="Drag to turn it.",
-    )
-
-
-def _versus(experiment: Experiment, problem: Problem) -> Chart:
-    scene, rows, name = experiment.scene, experiment.rows, experiment.scene.points.names[-1]
-    shown = rows.drawn[:: -(-len(rows.drawn) // 400)]  # Every one of these moves in every frame.
-    drawn = scene.points.table[shown]
-    ends = padded(drawn[:, -1], 0.12)
-    predictor = problem.require_model().drawing(drawn[:, :-1])
-    return Chart(
-        "fit",
-        "Fit",
-        [line(ends, ends, "$muted", "dash", 1.8)],
-        flat(axis(f"actual {name}", ends), axis(f"predicted {name}", ends)),
-        [Versus(scene.view.focus, drawn[:, -1], shown.astype(np.int32), predictor)],
-        [("dot", "this step"), ("exact", "perfect")],
-        _sample_caption(rows, len(shown)) or "A point on the dashed line is predicted exactly.",
-        [control(scene, "view.versus")] if scene.points.inputs == 2 else [],
-    )
+def _residuals(experiment: Experiment, curves: list[BestCurve], running: bool) -> Residuals:
+    view, rows = experiment.scene.view, experiment.rows.drawn
+    x, y = experiment.scene.points.table[rows].T
+    lines = Residuals(view.focus, x, y, None, view.residuals == "squares")
+    if running:
+        return replace(lines, predictor=rows_drawing(experiment, rows))
+    return replace(lines, fitted=curve_values(curves, experiment, rows), colour="accent")

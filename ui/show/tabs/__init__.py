@@ -1,4 +1,4 @@
-"""The tabs under the charts. Only the open one is worked out."""
+"""The tabs beside the charts. Only the open one is worked out."""
 
 from collections.abc import Callable
 
@@ -7,32 +7,36 @@ from ui.experiment.experiment import Experiment
 from ui.scene.scene import View
 from ui.show.controls import text
 from ui.show.figures.chart import Chart, Spec
+from ui.show.stage import mode_of
 from ui.show.tabs.descent import descent_tabs
 from ui.show.tabs.points import points_table
-from ui.show.tabs.result import exact_fit, overfitting
+from ui.show.tabs.result import results_tab
 
-_PANELS: dict[str, Callable[[Experiment], list[Spec | Chart]]] = {
-    "result": exact_fit,
-    "overfitting": overfitting,
-}
+Tab = Callable[[Experiment], list[Spec | Chart]]
+
+
+def _fit_tabs(experiment: Experiment, solved: bool) -> dict[str, Tab]:
+    """Those that apply."""
+    if not solved:
+        return {}
+    return {"result": results_tab}
 
 
 def details(experiment: Experiment, solved: bool, table_page: int) -> Spec:
-    scene = experiment.scene
-    panels = _PANELS | (descent_tabs(experiment) if solved else {})
-    applies = dict.fromkeys(["points", *panels], solved)
-    applies["points"] = scene.uses_points
-    model = experiment.problem.model if solved else None
-    applies["result"] = model is not None
-    applies["overfitting"] = model is not None and model.basis is not None
+    """In the Fit view one tab is always open."""
+    scene, fitting = experiment.scene, mode_of(experiment.scene) == "fit"
+    tabs: dict[str, Tab] = {}
+    if fitting:
+        tabs |= _fit_tabs(experiment, solved)
+    elif solved:
+        tabs |= descent_tabs(experiment)
+    if scene.uses_points:
+        tabs["points"] = lambda _: [points_table(scene.points, table_page)]
     names = View.settings()["panel"].choices or {}
-    chosen = scene.view.panel if applies.get(scene.view.panel) else "none"
-    blocks: list[Spec | Chart] = []
+    keys = [key for key in names if key in tabs]
+    chosen = scene.view.panel if scene.view.panel in tabs else keys[0] if fitting else "none"
     try:
-        if chosen != "none":
-            blocks = (
-                [points_table(scene.points, table_page)] if chosen == "points" else panels[chosen](experiment)
-            )
+        blocks = tabs[chosen](experiment) if chosen in tabs else []
     except InputError as error:
         blocks = [text(str(error))]
-    return {"tabs": [[key, names[key]] for key in applies if applies[key]], "open": chosen, "blocks": blocks}
+    return {"tabs": [[key, names[key]] for key in keys], "open": chosen, "blocks": blocks}

@@ -1,87 +1,112 @@
-"""The tabs about the exact fit: its statistics and predictions, and overfitting."""
+"""The Results tab: coefficients, figures, and the fit read at an x or at a y."""
 
-import numpy as np
+import math
 
-from core import Fit, InputError
-from core.validation import errors_of_fit
 from ui.experiment.experiment import Experiment
-from ui.show.controls import control, controls, table, text
+from ui.show.controls import control, text
 from ui.show.figures.chart import Chart, Spec
-from ui.show.figures.validation import penalty_charts, residual_chart, size_chart
-from ui.text.numbers import cell_text, number
+from ui.show.results import Figure, Quantity, Result, results
+from ui.show.tabs.reading import questions
+from ui.text.counts import counted, listed
+from ui.text.numbers import number
+from ui.text.rounded import p_value, to_error
 
-_MOST_SWEPT_CELLS = 1_000_000
+_ALL_DIGITS = 15
 
 
-def exact_fit(experiment: Experiment) -> list[Spec | Chart]:
-    problem = experiment.problem
-    fit = problem.solve()
-    head, rows = (
-        ["Term", "Coefficient"],
-        [[label, number(value, 10)] for label, value in zip(problem.labels, fit.coefficients, strict=True)],
-    )
-    if fit.no_errors_because:
-        note = f"Standard errors, intervals and bands do not apply: {fit.no_errors_because}."
-    else:
-        head += ["Standard error", "95% interval"]
-        for row, error, (low, high) in zip(rows, fit.standard_errors, fit.intervals(), strict=True):
-            row += [number(error, 5), f"{number(low, 6)} to {number(high, 6)}"]
-        note = "Errors and intervals assume independent noise of even spread."
-    figures = {
-        "R²" if fit.centred else "R² (uncentred)": number(fit.r_squared, 6),
-        "RMSE": number(fit.rmse, 6),
-        **(
-            {"Test RMSE": number(errors_of_fit(problem, experiment.holdout)[1], 6)}
-            if experiment.holdout
-            else {}
-        ),
-        "Squared error": number(fit.sse, 6),
-        "Rows": f"{problem.rows:,}",
-    }
-    column = [
-        table("Coefficients", head, rows),
-        text(note, "muted"),
-        table("Quality of the fit", list(figures), [list(figures.values())]),
-        *_prediction(experiment, fit),
-    ]
+def results_tab(experiment: Experiment) -> list[Spec | Chart]:
+    found, scene = results(experiment), experiment.scene
+    fits, notes = found.fits, list(found.notes)
+    if experiment.rows.log_y:
+        notes.append(f"The coefficients and figures are those of {experiment.rows.y_name}.")
+    warnings = [f"{fit.group}: {words}" if fit.group else words for fit in fits for words in fit.warnings]
     return [
-        {"type": "group", "blocks": column},
-        experiment.memo.get("residual chart", problem, lambda: residual_chart(experiment, problem)),
+        *(text(words, "warning") for words in warnings),
+        _coefficients(fits, scene.view.all_digits) | {"switch": control(scene, "view.all_digits")},
+        text(_about_coefficients(experiment, fits), "muted"),
+        _figures(fits, scene.view.all_digits),
+        text(" ".join([*_reasons(fits), *notes]), "muted"),
+        *questions(experiment),
     ]
 
 
-def _prediction(experiment: Experiment, fit: Fit) -> list[Spec]:
-    points, at = experiment.scene.points, experiment.scene.view.predict
-    at = at if at and len(at) == points.inputs else None
-    ask = {
-        "type": "predict",
-        "names": points.names[:-1],
-        "texts": list(map(cell_text, at or [np.nan] * points.inputs, points.dates)),
-    }
-    if at is None:
-        return [ask]
-    try:
-        value, margin = float(fit.predict([at])[0]), float(fit.margins([at])[1][0])
-    except InputError as error:
-        return [ask, text(str(error))]
-    words = f"{points.names[-1]} = {number(value, 7)}"
-    if np.isfinite(margin):
-        words += f", and a new point would lie within ±{number(margin)} of that 95% of the time"
-    outside = " This is extrapolation: it lies outside the data." if fit.extrapolates([at])[0] else ""
-    return [ask, text(f"{words}.{outside}", "strong")]
+def _coefficients(fits: list[Result], all_digits: bool) -> Spec:
+    """A column that is valid for none of them is left out."""
+    every = [each for fit in fits for each in fit.coefficients]
+    head = ["", "Value"]
+    if any(not math.isnan(each.error) for each in every):
+        head += ["Std. error", "95% interval"]
+    if any(not math.isnan(each.t) for each in every):
+        head += [fits[0].statistic, "p"]
+    sections = []
+    for fit in fits:
+        for title, quantities in ((fit.group, fit.coefficients), ("", fit.derived)):
+            rows = [_cells(each, all_digits)[: len(head)] for each in quantities]
+            sections += [{"title": title, "rows": rows}] if rows else []
+    return {"type": "coefficients", "title": "Coefficients", "head": head, "sections": sections}
 
 
-def overfitting(experiment: Experiment) -> list[Spec | Chart]:
-    scene, problem = experiment.scene, experiment.problem
-    shares = {share: f"{share:.0%}" if share else "None" for share in sorted({0, 0.2, 0.3, 0.5, scene.test})}
-    blocks: list[Spec | Chart] = [controls(control(scene, "test", shares), control(scene, "view.penalty"))]
-    if not experiment.holdout:
-        blocks.append(
-            text("Training error always favours the larger model. Choose a test share to see overfitting.")
-        )
-    name = scene.basis.size_setting
-    if name and problem.rows * max(problem.size, 12 * scene.points.inputs) > _MOST_SWEPT_CELLS:
-        blocks.append(text("There are too many rows to refit the model at every size."))
-    elif name:
-        blocks.append(size_chart(experiment, problem, name))
-    return blocks + (list(penalty_charts(experiment, problem)) if problem.penalised.any() else [])
+def _cells(each: Quantity, all_digits: bool) -> list[str]:
+    def shown(value: float) -> str:
+        return number(value, _ALL_DIGITS) if all_digits else to_error(value, each.error)
+
+    cells = [each.name, shown(each.value), "", "", "", ""]
+    if not math.isnan(each.error):
+        cells[2:4] = shown(each.error), f"{shown(each.low)} to {shown(each.high)}"
+    if not math.isnan(each.t):
+        cells[4:] = (shown(each.t), shown(each.p)) if all_digits else (number(each.t), p_value(each.p))
+    return cells
+
+
+def _about_coefficients(experiment: Experiment, fits: list[Result]) -> str:
+    lacking = [
+        f"Standard errors, intervals and bands do not apply{f' to {fit.group}' if fit.group else ''}: "
+        f"{fit.no_errors_because}."
+        for fit in fits
+        if fit.no_errors_because
+    ]
+    if len(lacking) == len(fits):
+        return lacking[0]
+    noise = "of even spread" if experiment.scene.points.sigma is None else "that follows the error bars"
+    assumed = "independent rows" if experiment.scene.loss.classifies else f"independent noise {noise}"
+    explained = (
+        f"The error is how much a value would vary in a repeat, given {assumed}. "
+        f"{fits[0].statistic} is value ÷ error, and p is how often a true 0 would give one as large."
+    )
+    return " ".join([explained, *lacking[:3]])
+
+
+def figure_text(figure: Figure, all_digits: bool = False) -> str:
+    value = figure.value
+    if figure.why_not:
+        return "–"
+    if all_digits:
+        return number(value, _ALL_DIGITS)
+    if figure.key.endswith("p_value"):
+        return p_value(value)
+    if figure.key.endswith("r_squared") and 0.999 < value < 1:  # Only a perfect fit should read as 1.
+        return number(value, min(2 - math.floor(math.log10(1 - value)) - 1, 10))
+    return to_error(value, 1) if figure.key == "aic" else number(value, 4)
+
+
+def _figures(fits: list[Result], all_digits: bool) -> Spec:
+    by_key = [{figure.key: figure for figure in fit.figures} for fit in fits]
+    valid = {key: figure for each in by_key for key, figure in each.items() if not figure.why_not}
+    rows = [
+        [
+            figure.name,
+            *(figure_text(each[key], all_digits) if key in each else "–" for each in by_key),
+            figure.meaning,
+        ]
+        for key, figure in valid.items()
+    ]
+    groups = [f"{fit.group} ({counted(fit.rows, 'point')})" for fit in fits if fit.group]
+    return {"type": "figures", "title": "Quality of the fit", "groups": groups, "rows": rows}
+
+
+def _reasons(fits: list[Result]) -> list[str]:
+    names: dict[str, dict[str, None]] = {}
+    for figure in (figure for fit in fits for figure in fit.figures):
+        if figure.why_not and not figure.key.endswith("p_value"):
+            names.setdefault(figure.why_not, {})[figure.name] = None
+    return [f"No {listed(list(each)).replace(' and ', ' or ')}: {reason}." for reason, each in names.items()]

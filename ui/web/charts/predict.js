@@ -77,7 +77,13 @@ export function curveOf(canvas, layer) {
   if (!layer.predictor.formula || !invert) return placesOf(canvas, layer.x, predicted(canvas, layer));
   const weights = weightsAt(show.runners[layer.runner], time);
   /** @param {ArrayLike<number>} x */
-  const read = (x) => placesOf(canvas, x, predict({ ...layer.predictor, x: Float64Array.from(x) }, weights));
+  const read = (x) => {
+    // Any other input is the curve's group, which is the same all along it.
+    const others = layer.predictor.others.map((/** @type {Numbers} */ [group]) =>
+      Array(x.length).fill(group),
+    );
+    return placesOf(canvas, x, predict({ ...layer.predictor, x: Float64Array.from(x), others }, weights));
+  };
   const pixels = Array.from(
     { length: frame.right - frame.left + 1 },
     (_, at) => invert({ x: frame.left + at, y: 0 }).x,

@@ -25,7 +25,7 @@ class Question {
   }
 
   /** @param {Spec} block */
-  update({ title = "Predict at", gesture = "predict", names, texts, answer = [] }) {
+  update({ title, gesture, names, texts, answer }) {
     const ask = () => {
       this.#sent = this.#inputs.map(({ value }) => value);
       this.stage.send({ type: gesture, texts: this.#sent });
@@ -129,4 +129,4 @@ export const SIMPLE_BLOCKS = {
 };
 
 /** Blocks that keep their elements between updates. @type {Record<string, new (stage: Stage) => Block>} */
-export const BLOCKS = { hand: ByHand, points: PointsTable, predict: Question };
+export const BLOCKS = { hand: ByHand, points: PointsTable, question: Question };

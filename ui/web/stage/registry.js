@@ -6,9 +6,10 @@ import * as layers from "../charts/layers.js";
 import * as points from "../charts/points.js";
 import * as tools from "../charts/tools.js";
 import * as blocks from "./blocks.js";
+import * as resultBlocks from "./result_blocks.js";
 
 /** @type {Spec[]} */
-const MODULES = [layers, descent, points, tools, blocks];
+const MODULES = [layers, descent, points, tools, blocks, resultBlocks];
 
 /** @param {string} table */
 const gathered = (table) => Object.assign({}, ...MODULES.map((module) => module[table]));

@@ -56,7 +56,7 @@ export class Details {
   }
 
   /** @param {Show} show */
-  update({ details }) {
+  update({ details, mode }) {
     const { tabs, open, blocks } = details ?? { tabs: [], open: "none", blocks: [] };
     const { dataset } = this.stage.root;
     const opened =
@@ -66,9 +66,9 @@ export class Details {
     const toggle = (key) => () =>
       this.stage.send({
         type: "set",
-        values: { "view.panel": key === open ? "none" : key, "view.pause": null },
+        values: { "view.panel": key === open && mode !== "fit" ? "none" : key, "view.pause": null },
       });
-    rebuild(this.#tabs, [tabs, open], () =>
+    rebuild(this.#tabs, [tabs, open, mode], () =>
       tabs.map(([key, name]) => button(name, toggle(key), { "aria-expanded": String(key === open) })),
     );
     this.panel.update({ blocks });

@@ -22,6 +22,12 @@ interface ChartSpec {
 }
 
 interface Show {
+  mode?: "fit" | "descent";
+  /** Whether the scene has both views. A landscape has no fit. */
+  modes?: boolean;
+  /** The equation of each fit, in the Fit view. */
+  answer?: { group: string; mark: string; equation: string; legend: string; figure: string }[];
+  fitSliders?: LiveSlider[];
   /** Changes with the data or the model, which a chart's zoom does not outlive. */
   subject?: string;
   /** What is known of the rows that charts draw. */

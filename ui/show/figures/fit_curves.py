@@ -1,0 +1,138 @@
+"""The curves over one input: the best fit with its bands and terms, and each runner's."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core import InputError
+from core.equation import Equation, equation, term_values
+from core.numerics.arrays import Array, Flags
+from core.tracing import PIXELS, Scale
+from ui.experiment.curves import BestCurve, crossings_of
+from ui.experiment.experiment import Experiment
+from ui.show.figures.chart import ANSWER
+from ui.show.figures.fit_parts import colour_of, linked
+from ui.show.figures.layers import Band, Curve, Layer, Line, Mark, Parts
+from ui.show.figures.window import Window
+
+_MOST_CELLS = 50_000
+"""Of the numbers that are sent for one kind of curve."""
+_MOST_MARKS = 8
+
+
+def readings(experiment: Experiment, curves: list[BestCurve]) -> list[Mark]:
+    """Where the fit has been read: at a given x, and at a given y."""
+    view, marks = experiment.scene.view, []
+    for curve in curves:
+        if view.predict and len(view.predict) == 1:
+            at = view.predict[0]
+            label = "extrapolated" if curve.fit.extrapolates(at) else "prediction"
+            marks.append(Mark("prediction", [at, float(curve.values(at))], label))
+        if view.inverse is not None and view.mode == "fit":
+            try:
+                found = crossings_of(experiment, curve, view.inverse)
+            except InputError:
+                continue  # The results say why.
+            marks += [Mark("prediction", [each.x, view.inverse]) for each in found[:_MOST_MARKS]]
+    drawable = [mark for mark in marks if (np.abs(mark.at) < 1e100).all()]
+    return drawable[:1] + [replace(mark, label="") for mark in drawable[1:]]
+
+
+def best_lines(curves: list[BestCurve], window: Window, bold: bool) -> list[Line]:
+    """Where they are not `bold`, they stand back for the runners."""
+    lines = []
+    for curve in curves:
+        x, (y,) = window.trace(curve.values, most=min(8 * PIXELS, _MOST_CELLS // len(curves)))
+        if bold:
+            lines.append(Line(x, y, colour_of(curve), width=2.6, name=ANSWER))
+        else:
+            lines.append(Line(x, y, "muted", "dash", 1.8, name=ANSWER))
+    return lines
+
+
+def bands(curves: list[BestCurve], window: Window) -> list[Band]:
+    """With several groups, the bands for a new point would bury one another, so only the curves' are drawn."""
+    found = []
+    for curve in curves:
+        if curve.fit.no_errors_because:
+            continue
+        kinds = 2 if len(curves) == 1 and curve.fit.loss.of_residual else 1
+
+        def edges(x: Array, curve: BestCurve = curve, kinds: int = kinds) -> Array:
+            return curve.bands(x)[:kinds].reshape(2 * kinds, -1)
+
+        x, y = window.trace(edges, most=min(8 * PIXELS, _MOST_CELLS // (3 * kinds * len(curves))))
+        colour, alpha = ("band", 1.0) if curve.group is None else (colour_of(curve), 0.16)
+        found += [Band(x, low, high, colour, alpha, ANSWER) for low, high in y.reshape(kinds, 2, -1)]
+    return found
+
+
+def has_terms(experiment: Experiment, curves: list[BestCurve]) -> bool:
+    """Whether there are terms that add up to the one curve on show."""
+    if len(curves) != 1 or curves[0].group is not None:
+        return False
+    return curves[0].fit.linear and not (curves[0].log_y or experiment.scene.loss.classifies)
+
+
+def _written(experiment: Experiment) -> Equation:
+    return experiment.memo.get("terms", experiment.problem, lambda: equation(experiment.problem))
+
+
+def term_heights(experiment: Experiment, x: Array) -> Array:
+    """Shape (terms, places): each term of the equation, times its number in the best fit."""
+    written = _written(experiment)
+    return (term_values(experiment.problem, written, x) * np.asarray(written.exact)).T
+
+
+def term_lines(experiment: Experiment, window: Window) -> list[Line]:
+    most = min(8 * PIXELS, max(_MOST_CELLS // experiment.problem.size, PIXELS))
+    x, terms = window.trace(lambda x: term_heights(experiment, x), most=most)
+    return [Line(x, term, "part", width=1.2, name=ANSWER) for term in terms]
+
+
+def runner_curves(
+    experiment: Experiment, curves: list[BestCurve], window: Window, terms: bool
+) -> list[Layer]:
+    """Read at places that suit any weights, so that they need not be sent again for another run."""
+    model, scene = experiment.problem.require_model(), experiment.scene
+    x, broken = _places_for_runners(experiment, curves, window)
+    shown = np.where(broken, np.nan, x)
+    layers: list[Layer] = []
+    if terms:
+        layers.append(
+            Parts(scene.view.focus, shown, list(term_values(experiment.problem, _written(experiment), x).T))
+        )
+    for inputs in [curve.inputs(x) for curve in curves] or [x]:
+        drawing = linked(experiment, model.drawing(inputs))
+        layers += [Curve(at, shown, drawing) for at in range(len(scene.runners))]
+    return layers
+
+
+def _places_for_runners(
+    experiment: Experiment, curves: list[BestCurve], window: Window
+) -> tuple[Array, Flags]:
+    """Where the best fit and every term of a basis are traced, and which of those places are poles."""
+    if not curves:
+        return window.trace(np.zeros_like, even=256)[0], np.zeros(257, np.bool_)
+    curve, height = curves[0], window.height
+
+    def terms(x: Array) -> Array:
+        if not curve.fit.linear:
+            return np.empty((0, len(x)))
+        return curve.fit.model.jacobian(curve.fit.working, curve.inputs(x)).T
+
+    seen = terms(
+        experiment.scene.points.table[experiment.rows.drawn[:: len(experiment.rows.drawn) // 200 + 1], 0]
+    )
+    # A term is taken to span a third of the picture, over the data.
+    low, span = seen.min(axis=1, keepdims=True), np.ptp(seen, axis=1, keepdims=True)
+    span = np.where(span > 0, span, 1)
+
+    def heights(x: Array) -> Array:
+        return np.vstack([height.share(curve.values(x)), ((terms(x) - low) / span + 1) / 3])
+
+    straight = len(seen) <= 2 and curve.fit.linear and not (any(window.logs) or curve.log_y)
+    most = max(_MOST_CELLS // (len(curves) * max(len(seen), 6)), PIXELS // 2)
+    even = 16 if straight and not experiment.scene.loss.classifies else 256
+    x, y = window.trace(heights, Scale(0, 1), most=most, even=even)
+    return x, np.isnan(y).any(axis=0) & curve.fit.linear

@@ -1,0 +1,64 @@
+"""What every form of the fit chart has: its points, their legend, and a word on which are drawn."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.numerics.arrays import Indices
+from ui.experiment.curves import BestCurve
+from ui.experiment.experiment import Experiment
+from ui.experiment.rows import Rows
+from ui.show.figures.layers import Drawing, PointsLayer
+
+Legend = list[tuple[str, str]]
+
+
+def points_layer(rows: Rows, shown: Indices | None = None) -> PointsLayer:
+    """The first input against y."""
+    points, shown = rows.points, rows.shown if shown is None else shown
+    table, out = points.table[shown], ~np.isin(shown, rows.drawn)
+    layer = PointsLayer(table[:, 0], table[:, -1], shown.astype(np.int32), len(points))
+    return replace(
+        layer,
+        test=np.isin(shown, rows.test).astype(np.uint8) if len(rows.test) else None,
+        group=None if points.groups is None else points.groups[shown].astype(np.uint8),
+        out=out.astype(np.uint8) if out.any() else None,
+        sigma=None if points.sigma is None else points.sigma[shown],
+    )
+
+
+def points_legend(rows: Rows) -> Legend:
+    legend = [(f"group{at}", name) for at, name in enumerate(rows.points.group_names)]
+    if len(rows.test):
+        legend.append(("hollow", "test point"))
+    if len(rows.drawn) < len(rows.shown):
+        legend.append(("out", "left out"))
+    return legend
+
+
+def sample_caption(rows: Rows, drawn: int) -> str:
+    used = len(rows.train) + len(rows.test)
+    if drawn >= used:
+        return ""
+    fitted = "every training row" if len(rows.test) else "them all"
+    return f"A random sample of {drawn:,} of the {used:,} points is drawn; the fit uses {fitted}."
+
+
+def colour_of(curve: BestCurve) -> str:
+    return "accent" if curve.group is None else f"group{curve.group % 7}"
+
+
+def linked(experiment: Experiment, drawing: Drawing) -> Drawing:
+    """With the step from what the model gives to what the chart shows."""
+    if experiment.scene.loss.classifies:
+        return drawing | {"link": "logistic"}
+    return drawing | {"link": "exp"} if experiment.rows.log_y else drawing
+
+
+def rows_drawing(experiment: Experiment, rows: Indices) -> Drawing:
+    """How the browser works out a runner's prediction for each of these rows."""
+    x, groups = experiment.scene.points.table[rows, :-1], experiment.rows.groups(rows)
+    if groups is not None:
+        fitted = np.unique(np.asarray(experiment.rows.groups(experiment.rows.train)))
+        x = np.column_stack([x, np.minimum(np.searchsorted(fitted, groups), len(fitted) - 1)])
+    return linked(experiment, experiment.problem.require_model().drawing(x))

@@ -1,0 +1,109 @@
+"""The fit chart for several inputs: a surface over two of them, and predicted against actual for any number."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.numerics.grids import grid_of
+from ui.experiment.curves import BestCurve, curve_values
+from ui.experiment.experiment import Experiment
+from ui.show.controls import control
+from ui.show.figures.chart import ANSWER, Chart, Spec, axis, flat, line, padded, solid
+from ui.show.figures.fit_parts import (
+    colour_of,
+    linked,
+    points_layer,
+    points_legend,
+    rows_drawing,
+    sample_caption,
+)
+from ui.show.figures.layers import Layer, Mesh, Residuals, Versus
+from ui.show.sentences import fit_name
+
+_MESH_SIDE = 9
+_MOST_MOVING = 400
+"""Of points that move in every frame."""
+
+
+def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) -> Chart:
+    scene, rows, points = experiment.scene, experiment.rows, experiment.scene.points
+    shown, used = points.table[rows.shown], points.table[rows.drawn]
+    box = np.array([padded(shown[:, at], 0.05) for at in (0, 1)])
+    is_flat = bool(curves) and curves[0].fit.linear and curves[0].fit.size <= 3 and not rows.log_y
+    side = _MESH_SIDE if is_flat else 2 * _MESH_SIDE
+    fine = side if is_flat else 60
+    grid, smooth = grid_of(box, side).reshape(-1, 2), grid_of(box, fine).reshape(-1, 2)
+
+    def surface(curve: BestCurve) -> Spec:
+        colour = "$muted" if running else f"${colour_of(curve)}"
+        return {
+            "type": "surface",
+            "x": smooth[:fine, 0],
+            "y": smooth[::fine, 1],
+            "z": curve.values(smooth).reshape(fine, fine),
+            "colorscale": [[0, colour], [1, colour]],
+            "opacity": 0.25 if running else 0.4,
+            "name": ANSWER,
+            "showscale": False,
+        }
+
+    layers: list[Layer] = []
+    legend = [("band", "best fit")]
+    if running:
+        legend = [("runner", "this step"), ("band", fit_name(experiment.problem))]
+        for inputs in [curve.inputs(grid) for curve in curves] or [grid]:
+            mesh = linked(experiment, experiment.problem.require_model().drawing(inputs))
+            layers += [Mesh(at, grid[:, 0], grid[:, 1], side, mesh) for at in range(len(scene.runners))]
+    if scene.view.residuals != "none":
+        lines = Residuals(scene.view.focus, used[:, 0], used[:, 1], None, z=used[:, 2])
+        if running:
+            layers.append(replace(lines, predictor=rows_drawing(experiment, rows.drawn)))
+        else:
+            layers.append(
+                replace(lines, fitted=curve_values(curves, experiment, rows.drawn), colour="accent")
+            )
+    layers.append(replace(points_layer(rows), y=shown[:, 1], z=shown[:, 2]))
+    titles = [
+        f"{name} (days since 1970)" if is_date else name
+        for name, is_date in zip(points.names, points.dates, strict=False)
+    ]
+    return Chart(
+        "fit",
+        "Fit",
+        [surface(curve) for curve in curves] or [{"type": "surface", "z": [], "showscale": False}],
+        solid(
+            axis(titles[0], box[0]), axis(titles[1], box[1]), axis(points.names[2], padded(shown[:, -1], 0.3))
+        ),
+        layers,
+        legend + points_legend(rows),
+        sample_caption(rows, len(used)),
+        [
+            control(scene, "view.residuals", {"none": "Hidden", "lines": "Lines"}),
+            control(scene, "view.versus"),
+        ],
+        hint="Drag to turn it.",
+    )
+
+
+def versus_chart(experiment: Experiment, curves: list[BestCurve], running: bool) -> Chart:
+    scene, rows, name = experiment.scene, experiment.rows, experiment.scene.points.names[-1]
+    shown = rows.drawn[:: -(-len(rows.drawn) // _MOST_MOVING)] if running else rows.shown
+    actual = scene.points.table[shown, -1]
+    layer: Layer
+    if running:
+        layer = Versus(scene.view.focus, actual, shown.astype(np.int32), rows_drawing(experiment, shown))
+        ends, legend = padded(actual, 0.12), [("dot", "this step")]
+    else:
+        fitted = curve_values(curves, experiment, shown)
+        layer = replace(points_layer(rows, shown), x=actual, y=fitted, sigma=None)
+        ends, legend = padded(np.append(actual, fitted[np.abs(fitted) < 1e100])), points_legend(rows)
+    return Chart(
+        "fit",
+        "Fit",
+        [line(ends, ends, "$muted", "dash", 1.8)],
+        flat(axis(f"actual {name}", ends), axis(f"predicted {name}", ends)),
+        [layer],
+        [*legend, ("exact", "perfect")],
+        sample_caption(rows, len(shown)) or "A point on the dashed line is predicted exactly.",
+        [control(scene, "view.versus")] if scene.points.inputs == 2 else [],
+    )

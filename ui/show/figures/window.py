@@ -1,0 +1,118 @@
+"""What the fit chart shows of one input and y, and the curves that are traced for that."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.numerics.arrays import Array
+from core.tracing import Curves, Scale, trace
+from ui.experiment.experiment import Experiment
+from ui.show.figures.chart import Spec, axis, axis_range, flat, log_range, padded
+from ui.text.counts import counted
+
+Ends = tuple[float, float]
+
+_DECADES = 1.5
+"""A log axis is offered for data that span this many."""
+_EMPTY = padded(np.empty(0))
+_SKETCH_POINTS = 12
+
+
+@dataclass(frozen=True)
+class Window:
+    across: Ends
+    up: Ends
+    logs: tuple[bool, bool]
+    zoom: tuple[Ends, Ends] | None
+    reach: tuple[Ends, Ends]
+    """How far curves are traced. It is more than is shown, since the axes hold still while points are edited."""
+
+    @property
+    def height(self) -> Scale:
+        return Scale(*(self.zoom[1] if self.zoom else self.up), self.logs[1])
+
+    def trace(self, curves: Curves, up: Scale | None = None, **more: int) -> tuple[Array, Array]:
+        low, high = self.height.share(np.array(self.reach[1]))
+        across = Scale(*self.reach[0], self.logs[0])
+        return trace(curves, across, up or self.height, beyond=max(-low, high - 1, 0.5), **more)
+
+    def layout(self, x_title: str, y_title: str) -> Spec:
+        return flat(axis(x_title, self.across, self.logs[0]), axis(y_title, self.up, self.logs[1]))
+
+    def ranges(self, ends: tuple[Ends, Ends]) -> list[list[float]]:
+        return [axis_range(each, log) for each, log in zip(ends, self.logs, strict=True)]
+
+
+def _columns(experiment: Experiment) -> Array:
+    return experiment.scene.points.table[experiment.rows.shown][:, [0, -1]].T
+
+
+def log_axes(experiment: Experiment) -> tuple[list[bool], list[bool]]:
+    """Across and up: whether a log axis is on, and whether it is offered."""
+    scene, on, offered = experiment.scene, [], []
+    allowed = not scene.points.dates[0], not scene.loss.classifies
+    chosen = scene.view.log_across, scene.view.log_up
+    for values, can, wanted in zip(_columns(experiment), allowed, chosen, strict=True):
+        positive = values[values > 0]
+        spans = 2 * len(positive) > len(values) and positive.max() / 10**_DECADES >= positive.min()
+        on.append(bool(can and wanted and len(positive)))
+        offered.append(bool(on[-1] or (can and spans)))
+    offered[1] |= experiment.rows.log_y
+    return on, offered
+
+
+def unplaced(experiment: Experiment, window: Window) -> str:
+    """A sentence on the points that a log axis has no place for, if there are any."""
+    points, found = experiment.scene.points, []
+    for column, log in zip((0, -1), window.logs, strict=True):
+        if log and (count := int((points.table[~points.blank, column] <= 0).sum())):
+            fitted = "" if column and experiment.rows.log_y else ", though still fitted"
+            found.append(
+                f"Not drawn on the log axis{fitted}: {counted(count, 'point')} with {points.names[column]} ≤ 0."
+            )
+    return " ".join(found)
+
+
+def window_for(experiment: Experiment, also: Array, editable: bool) -> Window:
+    """It holds the points with their error bars, and the places `also`, of shape (2, places)."""
+
+    def framed() -> Window:
+        points, (x, y) = experiment.scene.points, _columns(experiment)
+        on = log_axes(experiment)[0]
+        if points.sigma is not None:
+            sigma = points.sigma[experiment.rows.shown]
+            y = np.concatenate([y, y + sigma, np.maximum(y - sigma, y / 3) if on[1] else y - sigma])
+        across = _ends(np.append(x, also[0]), on[0], 0.1 if editable else 0.05)
+        up = _ends(np.append(y, also[1]), on[1], 0.15 if editable else 0.08)
+        zoom = _zoom(experiment.scene.view.zoom, on)
+        room = 0.5 if editable else 0.15
+        wide = [Scale(*ends, log).widened(room) for ends, log in zip(zoom or (across, up), on, strict=True)]
+        reach = [(float(scale.low), float(scale.high)) for scale in wide]
+        if editable and not (zoom or any(on)) and _sketched(_columns(experiment)):
+            reach = [(min(low, _EMPTY[0]), max(high, _EMPTY[1])) for low, high in reach]
+        return Window(across, up, (on[0], on[1]), zoom, (reach[0], reach[1]))
+
+    return experiment.memo.latest("window", object(), framed, stale=experiment.dragging)
+
+
+def _sketched(columns: Array) -> bool:
+    """Whether these could be the first clicks on an empty chart, whose axes the browser then keeps."""
+    if not 0 < columns.shape[1] <= _SKETCH_POINTS:
+        return False
+    inside = _EMPTY[0] <= columns.min() and columns.max() <= _EMPTY[1]
+    return bool(inside and (columns.shape[1] == 1 or np.ptp(columns[0]) > 0.2))
+
+
+def _ends(values: Array, log: bool, share: float) -> Ends:
+    return log_range(values[values < 1e100], 200) if log else padded(values, share)
+
+
+def _zoom(ends: tuple[float, ...] | None, logs: list[bool]) -> tuple[Ends, Ends] | None:
+    """None also for ranges that cannot be drawn, as a link may hold."""
+    if ends is None:
+        return None
+    pairs = (ends[0], ends[1]), (ends[2], ends[3])
+    for (low, high), log in zip(pairs, logs, strict=True):
+        if high - low <= max(1e-13 * abs(high), 1e-200) or (log and low < 1e-200):
+            return None
+    return pairs

@@ -1,0 +1,62 @@
+"""The Fit view: the answer, and one large chart. It runs no descent."""
+
+from dataclasses import replace
+
+from core import InputError
+from ui.experiment.curves import best_curves
+from ui.experiment.experiment import Experiment
+from ui.show.controls import control
+from ui.show.figures.chart import Chart, Spec
+from ui.show.figures.fit import fit_chart
+from ui.show.results import Result, results
+from ui.show.sliders import model_sliders
+from ui.show.tabs.result import figure_text
+
+_HEADLINE_FIGURES = ("r_squared", "accuracy")
+
+
+def fit_show(experiment: Experiment) -> Spec:
+    """It has a "fault" if there is no fit."""
+    nothing_runs = {"runners": [], "focus": 0, "remarks": []}
+    try:
+        fits = results(experiment).fits
+        return nothing_runs | {
+            "points": sum(fit.rows for fit in fits),
+            "charts": [_large(experiment, fit_chart(experiment))],
+            "answer": [_headline(experiment, fit) for fit in fits],
+            "fitSliders": _sliders(experiment),
+        }
+    except InputError as error:
+        charts = [_large(experiment, fit_chart(experiment, solved=False))]
+        return nothing_runs | {"points": 0, "charts": charts, "fault": str(error)}
+
+
+def _large(experiment: Experiment, chart: Chart) -> Chart:
+    return replace(chart, open=True, switches=[*_group_controls(experiment), *chart.switches])
+
+
+def _group_controls(experiment: Experiment) -> list[Spec]:
+    scene, pick = experiment.scene, experiment.scene.points.pick
+    if pick.group is not None:
+        return [control(scene, "grouping", kind="segments", bare=True)]
+    return []
+
+
+def _headline(experiment: Experiment, fit: Result) -> Spec:
+    figures = [each for each in fit.figures if each.key in _HEADLINE_FIGURES and not each.why_not]
+    return {
+        "group": fit.group,
+        "mark": f"group{experiment.scene.points.group_names.index(fit.group)}" if fit.group else "",
+        "equation": fit.equation,
+        "legend": fit.legend,
+        "figure": "".join(f"{each.name} = {figure_text(each)}" for each in figures),
+    }
+
+
+def _sliders(experiment: Experiment) -> list[Spec]:
+    """Penalties are offered once there are several terms for them to trade."""
+    fit = best_curves(experiment)[0].fit
+    if not fit.linear:
+        return []
+    sized = experiment.scene.basis.size_setting is not None
+    return model_sliders(experiment, penalties=sized or fit.size - len(fit.group_labels[1:]) > 2)

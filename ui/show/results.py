@@ -1,0 +1,198 @@
+"""The results of the best fit as plain data with every digit, for the page and for exports."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from core import Fit
+from core.equation import equation
+from core.validation import errors_of_fit
+from ui.experiment.curves import solved_groups
+from ui.experiment.experiment import Experiment
+from ui.show import sentences
+from ui.text.counts import row_numbers
+from ui.text.numbers import number
+from ui.text.rounded import to_error
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A coefficient, or a value that follows from them. What is not valid for it is NaN."""
+
+    name: str
+    value: float
+    error: float
+    low: float
+    high: float
+    """The ends of its 95% interval."""
+    t: float = math.nan
+    p: float = math.nan
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One number about the whole fit. It is NaN where there is a reason `why_not`."""
+
+    key: str
+    name: str
+    value: float
+    meaning: str
+    why_not: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    group: str
+    """Empty unless each group is fitted by itself."""
+    equation: str
+    legend: str
+    """What any other letters in the equation stand for."""
+    coefficients: list[Quantity]
+    derived: list[Quantity]
+    statistic: str
+    """What each coefficient's `t` is called."""
+    no_errors_because: str
+    figures: list[Figure]
+    rows: int
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Results:
+    fits: list[Result]
+    notes: list[str]
+    """How the points were used."""
+
+
+_OF_AMOUNTS = {
+    "r_squared": ("R²", "The share of y’s variation that is explained."),
+    "adjusted_r_squared": ("Adjusted R²", "The same, less a charge for each term."),
+    "rmse": ("RMSE", "A typical miss, in the units of y."),
+    "f_value": ("F", "How far the fit beats a flat line."),
+    "f_p_value": ("p of F", "How often noise alone would do as well."),
+}
+_OF_ROBUST_LOSSES = {"mean_absolute_error": ("Mean miss", "The mean size of a miss, in the units of y.")}
+_OF_ERROR_BARS = {
+    "chi_squared": ("χ²", "The squared misses, counted in error bars."),
+    "reduced_chi_squared": ("Reduced χ²", "Near 1 if the model and the bars are right."),
+}
+_OF_KNOWN_NOISE = {"chi_squared_p_value": ("p of χ²", "How often such bars give a χ² as large.")}
+_OF_CLASSES = {
+    "accuracy": ("Accuracy", "The share of points put in the right class."),
+    "log_loss": ("Log loss", "Lower is better. A coin scores 0.693."),
+}
+_OF_ALL = {"aic": ("AIC", "Of two fits to these points, lower is better.")}
+
+
+def results(experiment: Experiment) -> Results:
+    """Raises InputError if there is no fit."""
+    solved, faults = (
+        solved_groups(experiment) if experiment.grouping == "separate" else ([("", experiment)], [])
+    )
+    fits = [
+        alone.memo.get("result", (alone.problem, name), partial(_result, name, alone))
+        for name, alone in solved
+    ]
+    remarks = {name: sentences.remarks(alone) for name, alone in solved}
+    shared = [note for note in remarks[solved[0][0]] if all(note in each for each in remarks.values())]
+    own = [f"{name}: {note}" for name, each in remarks.items() for note in each if note not in shared]
+    return Results(fits, [*row_notes(experiment), *shared, *own, *faults])
+
+
+def row_notes(experiment: Experiment) -> list[str]:
+    """On the complete rows that the fit does not use."""
+    points, found = experiment.scene.points, []
+    if points.pick.left_out and len(out := np.flatnonzero(points.left_out & ~points.blank)):
+        found.append(f"Left out of the fit: {row_numbers(out)}.")
+    if len(lost := experiment.rows.without_logarithm):
+        found.append(f"Left out, since {points.names[-1]} ≤ 0 has no logarithm: {row_numbers(lost)}.")
+    return found
+
+
+def _result(group: str, experiment: Experiment) -> Result:
+    fit = experiment.fit
+    columns = fit.coefficients, fit.standard_errors, *fit.intervals().T, fit.t_values, fit.p_values
+    coefficients = [Quantity(name, *map(float, row)) for name, *row in zip(fit.labels, *columns, strict=True)]
+    text, legend = _equation(experiment, coefficients)
+    return Result(
+        group,
+        text,
+        legend,
+        coefficients,
+        _derived(experiment, coefficients),
+        fit.statistic_name,
+        fit.no_errors_because,
+        _figures(experiment, fit),
+        fit.rows,
+        [],
+    )
+
+
+def _figures(experiment: Experiment, fit: Fit) -> list[Figure]:
+    wanted = dict(_OF_CLASSES if fit.loss.classifies else _OF_AMOUNTS)
+    if fit.loss.of_residual and not fit.loss.quadratic:
+        wanted |= _OF_ROBUST_LOSSES
+    if fit.sigma is not None and fit.loss.of_residual:
+        wanted |= _OF_ERROR_BARS | (_OF_KNOWN_NOISE if fit.absolute else {})
+    if not fit.centred and "r_squared" in wanted:
+        wanted["r_squared"] = "R² (uncentred)", "The share of y’s size, from 0, that is explained."
+    figures = [
+        Figure(key, name, float(getattr(fit, key)), meaning, fit.why_not(key))
+        for key, (name, meaning) in (wanted | _OF_ALL).items()
+    ]
+    if experiment.holdout:
+        name = "Test log loss" if fit.loss.classifies else "Test RMSE"
+        error = errors_of_fit(experiment.problem, experiment.holdout)[1]
+        figures.append(Figure("test_error", name, float(error), "On the points that were kept back."))
+    return figures
+
+
+@np.errstate(over="ignore")
+def _exponential(name: str, of: Quantity) -> Quantity:
+    value, low, high = np.exp([of.value, of.low, of.high]).tolist()
+    return Quantity(name, value, value * of.error, low, high)
+
+
+def _derived(experiment: Experiment, coefficients: list[Quantity]) -> list[Quantity]:
+    fit = experiment.fit
+    first = int(fit.model.intercept)
+    if not fit.why_not("odds_ratios"):
+        return [_exponential(f"odds ratio, {each.name}", each) for each in coefficients[first:]]
+    if experiment.rows.log_y and first:
+        return [_exponential(f"exp({coefficients[0].name})", coefficients[0])]
+    return []
+
+
+def _equation(experiment: Experiment, coefficients: list[Quantity]) -> tuple[str, str]:
+    """In the user's units, and with enough digits to redraw the curve."""
+    problem, points, log_y = experiment.problem, experiment.scene.points, experiment.rows.log_y
+    written, left = equation(problem), points.names[-1]
+    if experiment.scene.loss.classifies:
+        left = f"log-odds of {points.classes[-1] if points.classes else left}"
+    if written.named:
+        values = ", ".join(
+            f"{each.name}\u00a0=\u00a0{to_error(each.value, each.error)}" for each in coefficients
+        )
+        return f"{left} = {f'exp({problem.formula})' if log_y else problem.formula}", values
+    exact = np.asarray(written.exact)
+    terms = list(
+        zip(np.where(np.abs(exact) < written.negligible, 0, exact).tolist(), written.terms, strict=True)
+    )
+    if not log_y:
+        return f"{left} = {_sum(terms, written.digits)}", written.legend
+    if written.terms[0] or len(terms) == 1 or abs(terms[0][0]) > 600:
+        return f"{left} = exp({_sum(terms, written.digits)})", written.legend
+    factor = number(math.exp(terms[0][0]), written.digits)
+    return f"{left} = {factor} exp({_sum(terms[1:], written.digits)})", written.legend
+
+
+def _sum(terms: list[tuple[float, str]], digits: int) -> str:
+    parts = [
+        f"{'−' if value < 0 else '+'} {number(abs(value), digits)} {term}".rstrip()
+        for value, term in terms
+        if value
+    ]
+    text = " ".join(parts) or "0"
+    return f"−{text[2:]}" if text.startswith("− ") else text.removeprefix("+ ")

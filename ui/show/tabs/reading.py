@@ -1,0 +1,114 @@
+"""Reading the best fit: y at a given x, with both intervals, and x at a given y."""
+
+import math
+
+import numpy as np
+
+from core import InputError
+from core.inference.inverse import Crossing
+from ui.experiment.curves import BestCurve, best_curves, crossings_of
+from ui.experiment.experiment import Experiment
+from ui.show.controls import text
+from ui.show.figures.chart import Spec
+from ui.text.numbers import cell_text, number
+from ui.text.rounded import to_error
+
+_MOST_CROSSINGS = 4
+_OUTSIDE = " This is extrapolation: it lies outside the data."
+
+
+def questions(experiment: Experiment) -> list[Spec]:
+    points, view, curves = experiment.scene.points, experiment.scene.view, best_curves(experiment)
+    at = view.predict if view.predict and len(view.predict) == points.inputs else None
+    texts = list(map(cell_text, at or [math.nan] * points.inputs, points.dates))
+    answer = [line for curve in curves for line in _prediction(experiment, curve, at)] if at else []
+    asked = [_question("Predict at", "predict", list(points.names[:-1]), texts, answer)]
+    if points.inputs == 1:
+        y = view.inverse
+        answer = [] if y is None else [line for curve in curves for line in _inverse(experiment, curve, y)]
+        typed = cell_text(math.nan if y is None else y, False)
+        asked.append(_question("Find x at", "inverse", [_outcome(experiment)], [typed], answer))
+    return asked
+
+
+def _question(title: str, gesture: str, names: list[str], texts: list[str], answer: list[Spec]) -> Spec:
+    return {
+        "type": "question",
+        "title": title,
+        "gesture": gesture,
+        "names": names,
+        "texts": texts,
+        "answer": answer,
+    }
+
+
+def _outcome(experiment: Experiment) -> str:
+    points = experiment.scene.points
+    if not experiment.scene.loss.classifies:
+        return points.names[-1]
+    return f"probability of {points.classes[-1] if points.classes else points.names[-1]}"
+
+
+def _written(experiment: Experiment, value: float, ends: tuple[float, float]) -> str:
+    """Rounded to suit an interval."""
+    if experiment.scene.view.all_digits:
+        return number(value, 15)
+    return to_error(value, (ends[1] - ends[0]) / 4)
+
+
+def _prediction(experiment: Experiment, curve: BestCurve, at: tuple[float, ...]) -> list[Spec]:
+    whose = f"{curve.name}: " if curve.name else ""
+    try:
+        value = curve.values([at], check=True).item()
+    except InputError as error:
+        return [text(f"{whose}{error}")]
+    outside = _OUTSIDE if curve.fit.extrapolates([at]).item() else ""
+    shown = number(value, 15 if experiment.scene.view.all_digits else 7)
+    lines = [text(f"{whose}{_outcome(experiment)} = {shown}.{outside}", "strong")]
+    intervals = [
+        f"{_written(experiment, low, (low, high))} to {_written(experiment, high, (low, high))} for {what}"
+        for what, (low, high) in zip(
+            ("the curve", "a new point"), curve.bands([at]).reshape(2, 2).tolist(), strict=True
+        )
+        if np.isfinite([low, high]).all()
+    ]
+    return [*lines, text(f"95% intervals: {', and '.join(intervals)}.", "muted")] if intervals else lines
+
+
+def _inverse(experiment: Experiment, curve: BestCurve, y: float) -> list[Spec]:
+    whose = f"{curve.name}: " if curve.name else ""
+    try:
+        found = crossings_of(experiment, curve, y)
+    except InputError as error:
+        return [text(f"{whose}{error}")]
+    if not found:
+        return [text(f"{whose}The curve never reaches {number(y, 7)}.")]
+    lines = [line for each in found[:_MOST_CROSSINGS] for line in _crossing(experiment, each, whose)]
+    if len(found) > _MOST_CROSSINGS:
+        lines.append(text("The curve has this y at other places too.", "muted"))
+    return lines
+
+
+def _crossing(experiment: Experiment, found: Crossing, whose: str) -> list[Spec]:
+    points, ends = experiment.scene.points, (found.low, found.high)
+
+    def place(x: float) -> str:
+        if not points.dates[0]:
+            return _written(experiment, x, ends)
+        return cell_text(round(x) if found.high - found.low > 2 else round(x * 86_400) / 86_400, True)
+
+    lines = [
+        text(
+            f"{whose}{points.names[0]} = {place(found.x)}.{_OUTSIDE if found.extrapolated else ''}", "strong"
+        )
+    ]
+    if math.isnan(found.low):
+        return lines
+    if math.isinf(found.low) and math.isinf(found.high):
+        stretch = "any x"
+    elif math.isinf(found.low) or math.isinf(found.high):
+        stretch = f"up to {place(found.high)}" if math.isinf(found.low) else f"{place(found.low)} or more"
+    else:
+        stretch = f"{place(found.low)} to {place(found.high)}"
+    basis = "" if experiment.scene.loss.classifies else ", if that y is one new measurement"
+    return [*lines, text(f"95% interval{basis}: {stretch}.", "muted")]

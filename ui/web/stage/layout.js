@@ -1,0 +1,63 @@
+// Where the stage's parts stand in each of its two views, and the switch between those.
+
+import { swatch } from "../charts/marks.js";
+import { h, rebuild } from "../common/dom.js";
+import { LiveSliders } from "../controls/live_sliders.js";
+import { Steady } from "./steady.js";
+
+const VIEWS = [
+  ["fit", "Fit", "The best fit and its results"],
+  ["descent", "Descent", "The way to it, step by step"],
+];
+
+export class Layout {
+  /** The row of main charts. */
+  views = h("div", { class: "fs-views" });
+  #answer = h("section", {
+    class: "fs-answer",
+    "aria-label": "Best fit",
+    "data-testid": "answer",
+    tabindex: 0,
+  });
+
+  /** @param {import("./stage.js").Stage} stage @param {HTMLElement[]} beneath What follows the charts in the Descent view. */
+  constructor(stage, beneath) {
+    this.stage = stage;
+    this.steady = new Steady(stage.root);
+    this.sliders = new LiveSliders(stage);
+    this.sliders.element.classList.add("fs-fit-sliders");
+    this.buttons = VIEWS.map(([value, name, title]) => {
+      const onclick = () => stage.send({ type: "set", values: { "view.mode": value } });
+      return h("button", { type: "button", value, title, onclick }, name);
+    });
+    this.switch = h("div", { class: "fs-switch", role: "group", "aria-label": "View" }, ...this.buttons);
+    stage.transport.switchSlot.append(this.switch);
+    const main = h("div", { class: "fs-main" }, this.#answer, this.views, this.sliders.element, ...beneath);
+    this.element = h("div", { class: "fs-body" }, main, stage.details.element);
+  }
+
+  /** @param {Show} show */
+  update({ mode = "descent", modes, answer = [], fitSliders = [], fault }) {
+    const { root, live, theme } = this.stage;
+    root.dataset.mode = mode;
+    this.switch.hidden = !(live && modes);
+    for (const button of this.buttons) button.ariaPressed = String(button.value === mode);
+    this.sliders.update(live ? fitSliders : []);
+    this.#answer.hidden = mode !== "fit";
+    const longest = Math.max(0, ...answer.map(({ equation }) => equation.length));
+    this.#answer.classList.toggle("fs-long", answer.length > 1 || longest > 48);
+    rebuild(this.#answer, [answer, fault, theme.key], () => [
+      mode === "fit" && fault && h("p", { class: "fs-no-answer", role: "alert" }, fault),
+      ...answer.map(({ group, mark, equation, legend, figure }) =>
+        h(
+          "p",
+          {},
+          mark && h("span", { class: "fs-whose" }, swatch(theme, mark, 0), group),
+          h("strong", { "data-testid": "best-fit" }, equation),
+          legend && h("span", {}, legend),
+          figure && h("span", { class: "fs-score" }, figure),
+        ),
+      ),
+    ]);
+  }
+}
