@@ -99,8 +99,13 @@ class Plan:
 
     @property
     def can_blow_up(self) -> bool:
-        """False for the optimizers that no step size can throw out of a convex loss for good."""
-        return not self.problem.geometry.convex or self.optimizer.stable_limit(Curvature(1, 1)) is not None
+        """False on a convex loss where the moves are bounded, so that no step size throws a run out."""
+        problem = self.problem
+        if not problem.geometry.convex:
+            return True
+        far, further = problem.row_loss.slope(np.array([1e150, 2e150]), np.zeros(2))
+        steepens = bool(further > far or problem.loss_settings.get("ridge"))
+        return steepens and self.optimizer.stable_limit(Curvature(1, 1)) is not None
 
     def escaped(self, w: Array, losses: Array) -> Flags:
         """Whether each of a stack of points is so far out that the run should stop."""
@@ -220,7 +225,9 @@ def follow(plan: Plan, progress: Progress = no_progress, most: int | None = None
 def _lost(problem: Problem, before: Array, after: Array, loss: float) -> Outcome:
     """Tells a step off the edge of a formula's domain from one that left the range of numbers."""
     if problem.geometry.convex:
-        return Outcome.DIVERGED
+        # With no minimum, a search can follow the loss down until the numbers give out.
+        ran_out = problem.minimum is None and not np.isfinite(loss)
+        return Outcome.UNFINISHED if ran_out else Outcome.DIVERGED
     no_value = np.isnan(loss) and np.abs(after).max() < 1e100
     return (
         Outcome.UNDEFINED if no_value or not np.isfinite(problem.gradient(before)).all() else Outcome.DIVERGED

@@ -62,29 +62,22 @@ def distance_to_go(problem: Problem, w: Array) -> float:
     return float(problem.distance(w))
 
 
-def centre_of(problem: Problem, paths: Sequence[Array] = ()) -> Array:
-    """What a picture is built around: the minimum or, without one, where the first path ends."""
-    if problem.minimum is not None:
-        return problem.minimum
-    return paths[0][-1] if paths else problem.geometry.usual_start
-
-
-def weight_plane(problem: Problem, pair: Sequence[int] = (0, 1), paths: Sequence[Array] = ()) -> Plane:
+def weight_plane(problem: Problem, pair: Sequence[int] = (0, 1)) -> Plane:
     """Two weights vary, or one; the others are held at the centre."""
     chosen = list(pair)[: problem.size]
-    origin = np.zeros(problem.size) if problem.size == len(chosen) else centre_of(problem, paths)
+    origin = np.zeros(problem.size) if problem.size == len(chosen) else problem.geometry.centre
     return Plane(origin, np.eye(problem.size)[chosen], origin[chosen])
 
 
-def curvature_plane(problem: Problem, paths: Sequence[Array] = ()) -> Plane:
+def curvature_plane(problem: Problem) -> Plane:
     """The flattest direction across, the steepest up."""
     curvatures, directions = problem.geometry.axes
-    return _through(centre_of(problem, paths), directions[[max(len(curvatures) - 1, 1), 0]])
+    return _through(problem.geometry.centre, directions[[max(len(curvatures) - 1, 1), 0]])
 
 
 def path_plane(problem: Problem, paths: Sequence[Array]) -> Plane:
     """The plane through the centre that holds most of the paths: their first two principal directions."""
-    centre = centre_of(problem, paths)
+    centre = problem.geometry.centre
     away = np.concatenate([path[:: len(path) // 500 + 1] for path in paths]) - centre
     away = away / (np.abs(away).max() or 1)
     return _through(centre, np.linalg.eigh(away.T @ away)[1].T[[-1, -2]])
@@ -100,12 +93,10 @@ def window_onto(problem: Problem, plane: Plane, start: Array, paths: Sequence[Ar
     """The box that was surveyed or, without one, a window that suits the valley at the minimum."""
     if (box := problem.geometry.box) is not None:
         return plane.project(box.T).T
-    if problem.minimum is not None and np.isfinite(problem.loss(start)):
-        return bowl_window(problem, plane, start, paths)
-    places = plane.project(np.vstack([start, centre_of(problem, paths), *paths]))
-    low, high = places.min(axis=0), places.max(axis=0)
-    half = 0.7 * np.maximum(high - low, 0.5 * (high - low).max() or np.abs(high).max() or 1)
-    return np.column_stack([(low + high) / 2 - half, (low + high) / 2 + half])
+    with np.errstate(all="ignore"):
+        if not abs(problem.loss(start)) < 1e290:  # Then it gives no sense of scale.
+            start = problem.geometry.usual_start
+    return bowl_window(problem, plane, start, paths)
 
 
 def bowl_window(problem: Problem, plane: Plane, start: Array, paths: Sequence[Array]) -> Array:
@@ -115,7 +106,7 @@ def bowl_window(problem: Problem, plane: Plane, start: Array, paths: Sequence[Ar
     """
     curvatures, directions = problem.geometry.axes
     tolerance = problem.geometry.tolerances[0]
-    away = start - centre_of(problem)
+    away = start - problem.geometry.centre
     steep = (directions[0] @ away) * directions[0]
     zigzags = len(curvatures) > 0 and (problem.geometry.elongation > 1.5 or problem.size == 1)
     corners = [
@@ -125,7 +116,7 @@ def bowl_window(problem: Problem, plane: Plane, start: Array, paths: Sequence[Ar
         steep,
         *([away - 2 * steep, -steep] if zigzags else [-0.35 * away]),
     ]
-    places = plane.project(centre_of(problem) + np.array(corners))
+    places = plane.project(problem.geometry.centre + np.array(corners))
     low, high = places.min(axis=0), places.max(axis=0)
     if paths:
         visited, room = plane.project(np.concatenate(paths)), 1.5 * (high - low).max()
@@ -162,7 +153,7 @@ def contour_rings(
 
     `work` is roughly the microseconds that it may take. A bowl's rings are exact, and take none.
     """
-    widths, centre = window[:, 1] - window[:, 0], centre_of(problem)
+    widths, centre = window[:, 1] - window[:, 0], problem.geometry.centre
     exact, likeness = problem.geometry.curvature is not None and not problem.l1.any(), problem.sketch
     lowest = problem.floor if likeness is problem else float(likeness.loss(centre))
 
@@ -221,10 +212,10 @@ def _reach(excess: Callable[[Array], Array], levels: Array, furthest: Array, rou
 
 @np.errstate(all="ignore")
 def creases(problem: Problem, plane: Plane, window: Array) -> list[Array]:
-    """For a sum of terms: the line of the plane on which each point's residual is zero, as its two ends."""
+    """Each line of the plane along which the loss has a crease, as its two ends."""
     middle, half = window.mean(axis=1), np.ptp(window, axis=1) / 2
-    fitted = problem.predict(plane.lift(middle + np.vstack([[0, 0], np.diag(half)])), problem.x)
-    misses, slopes = fitted[0] - problem.y, (fitted[1:] - fitted[0]).T
+    normals, offsets = problem.objective.creases()
+    misses, slopes = normals @ plane.lift(middle) - offsets, normals @ plane.axes.T * half
     nearest = -slopes * (misses / length(slopes) ** 2)[:, None]
     along = 4 * slopes[:, ::-1] * [1, -1] / length(slopes)[:, None]
     lines = middle + half * np.stack([nearest - along, nearest + along], axis=1)

@@ -30,7 +30,7 @@ class Advice:
 
 
 def advise(experiment: Experiment) -> Advice | None:
-    """For the runner in focus. A challenge gets none, which would give its answer away, and nor does a drag."""
+    """For the runner in focus. There is none in a challenge, whose answer it would give, or during a drag."""
     scene, run = experiment.scene, experiment.run
     if scene.goal or experiment.dragging:
         return None
@@ -54,13 +54,13 @@ def _tried_advice(experiment: Experiment) -> Advice | None:
     trials = Trials(experiment)
     # These two are guesses, which only a cure that works bears out.
     guesses = (Fault.STEP_TOO_SMALL, Fault.TOO_FEW_STEPS)
-    for blamed in dict.fromkeys([fault, *guesses[1:]] if fault in guesses else [fault]):
+    for blamed in guesses if fault == Fault.STEP_TOO_SMALL else (fault,):
         with suppress(InputError):
             for button, cured in _cures(blamed, trials):
                 if cured != experiment.scene and trials.helps(cured):
                     return Advice(_sentence(blamed, experiment), button, cured)
     slow = experiment.run.outcome == Outcome.CONVERGED
-    return None if fault in guesses or slow else Advice(_sentence(fault, experiment))
+    return None if slow or fault in (*guesses, Fault.NO_MINIMUM) else Advice(_sentence(fault, experiment))
 
 
 def _sentence(fault: Fault, experiment: Experiment) -> str:
@@ -89,7 +89,7 @@ def _sentence(fault: Fault, experiment: Experiment) -> str:
         case Fault.CREASE:
             return "The way down lies along the crease, and this method does not look there."
         case Fault.NO_MINIMUM:
-            return "Larger weights always fit better. A penalty changes the loss into one with a minimum."
+            return "A penalty on large weights would give the loss a minimum."
     return "It is still on its way."
 
 
@@ -123,7 +123,7 @@ def _cures(fault: Fault, trials: Trials) -> Cures:
             yield from _other_optimizers(scene, "coordinate", "nesterov", "gd")
         case Fault.CREASE:
             yield from _other_optimizers(scene, "bfgs", "nelder-mead")
-        case Fault.NO_MINIMUM if "ridge" in problem.loss_settings:
+        case Fault.NO_MINIMUM if problem.loss_settings.get("ridge") == 0:
             for share in (1e-4, 1e-3):
                 ridge = float(f"{share * penalty_range(problem, 'ridge')[1]:.1g}")
                 yield f"Add ridge {number(ridge)}", edits.changed(scene, ridge=ridge)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from core import Problem
 from core.penalty_range import penalty_range
 from core.settings import Configurable, Setting
 from ui.experiment.experiment import Experiment
@@ -54,14 +55,34 @@ def declared_sliders(prefix: str, chosen: Configurable, usual: dict[str, Any]) -
 def model_sliders(experiment: Experiment, penalties: bool = False) -> list[Spec]:
     """For the basis and the loss. A penalty that is off has one only with `penalties`."""
     scene, problem = experiment.scene, experiment.problem
-    if problem.model is None or problem.model.basis is None:
+    if problem.model is None:
         return []
-    found = declared_sliders("basis.", scene.basis, {})
+    found = declared_sliders("basis.", scene.basis, {}) if problem.model.basis else []
+    for each in declared_sliders(
+        "loss.", scene.loss, dict.fromkeys(scene.loss.settings(), _usual_miss(problem))
+    ):
+        found.append(each | {"value": float(getattr(problem.row_loss, each["field"].removeprefix("loss.")))})
     for kind in ("ridge", "lasso"):
-        if getattr(scene, kind) or penalties:
-            spec, ends = Scene.settings()[kind], penalty_range(problem, kind)
+        if kind in problem.loss_settings and (getattr(scene, kind) or penalties):
+            spec, ends = Scene.settings()[kind], _penalty_ends(experiment, kind)
             found.append(slider(kind, spec, getattr(scene, kind), ends, log=True, zero=penalties))
     return found
+
+
+def _usual_miss(problem: Problem) -> float:
+    return float(np.std(problem.y[:: problem.rows // 1000 + 1])) / 10 or 1.0
+
+
+def _penalty_ends(experiment: Experiment, kind: str) -> tuple[float, float]:
+    """They take a fit to find, and do not depend on the penalty that is set."""
+    problem = experiment.problem
+    unpenalised = {
+        name: value for name, value in problem.loss_settings.items() if name not in ("ridge", "lasso")
+    }
+    key = problem.require_model().identity, unpenalised
+    return experiment.memo.latest(
+        ("penalty range", kind), key, lambda: penalty_range(problem, kind), experiment.dragging
+    )
 
 
 def runner_sliders(experiment: Experiment) -> list[Spec]:

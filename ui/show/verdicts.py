@@ -31,10 +31,10 @@ def _said(tone: str, ending: str, prospect: str, rest: str) -> Verdict:
 def verdict_on(run: Run, written: Equation, steps_asked: int, tell_limit: bool = True) -> Verdict:
     plan, problem = run.plan, run.plan.problem
     steps, goal = counted(run.steps, "step"), goal_word(problem)
-    if plan.step_size and plan.stable_limit and run.outcome == Outcome.DIVERGED:
-        if plan.step_size > plan.stable_limit:
-            why = above_limit(plan.step_size, plan.stable_limit) if tell_limit else "the step is too large"
-            return _said("bad", "diverged", "will diverge", f": {why}.")
+    step, limit = plan.step_size, plan.stable_limit
+    if run.outcome == Outcome.DIVERGED and step and limit and step > limit:
+        why = above_limit(step, limit) if tell_limit else "the step is too large"
+        return _said("bad", "diverged", "will diverge", f": {why}.")
     if run.cut_short:
         return _said("plain", "under way", "under way", f" after {steps}: the rest follows when you let go.")
     match run.outcome:
@@ -66,6 +66,8 @@ def _unfinished(run: Run, written: Equation, steps_asked: int) -> Verdict:
     problem, steps = run.plan.problem, counted(run.steps, "step")
     if not run.steps:
         return _said("plain", "no steps taken", "no steps taken", ": this is the start.")
+    if problem.geometry.convex and problem.minimum is None:
+        return _said("plain", "no minimum", "no minimum", f": {problem.geometry.no_minimum_because}.")
     if _every_digit_is_right(run, written):
         return _said(
             "good", "all but converged", "will all but converge", f" in {steps}: every digit shown is right."
@@ -76,7 +78,7 @@ def _unfinished(run: Run, written: Equation, steps_asked: int) -> Verdict:
         return _said("good", "settled", "will settle", rest)
     way = f"the weights are still {number(distance, 2)} from the {goal}"
     if not math.isfinite(distance):
-        way = f"there is no {goal} to reach" if problem.geometry.convex else f"no {goal} is in sight"
+        way = f"no {goal} is in sight"
     if is_jammed(run):
         return _said("plain", "stuck", "will stick", f" on a crease of the loss: {way}.")
     cut = ", the most that one scene may work" if run.plan.steps < steps_asked else ""

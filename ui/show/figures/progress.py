@@ -118,10 +118,22 @@ def axes_chart(experiment: Experiment, names: dict[int, str]) -> Chart:
     layers: list[Layer] = [Guide("y", 0)]
     for place, (at, name) in enumerate(names.items()):
         style = 0 if place in (0, len(names) - 1) else 2
-        layers.append(Trail(focus, [None, errors[:, at]], label=name, style=style, ink=place > 0, dots=True))
+        layers.append(
+            Trail(
+                focus,
+                [None, errors[:, at]],
+                label=name if style else "",
+                style=style,
+                ink=place > 0,
+                dots=True,
+            )
+        )
     first = np.abs(errors[0, list(names)]).max()
     seen = np.clip(errors[:, list(names)], -4 * first, 4 * first)
     last = max(len(errors) - 1, 1)
     across = axis("step" if run.steps == last else f"step (the first {last})", (-0.02 * last, 1.12 * last))
     layout = flat(across | ({"dtick": 1} if last < 6 else {}), axis("error", padded(np.append(seen, 0))))
-    return Chart("axes", "Error along each axis", [], layout, layers)
+    legend = list(
+        zip(("runner", "hollow"), dict.fromkeys([names[min(names)], names[max(names)]]), strict=False)
+    )
+    return Chart("axes", "Error along each axis", [], layout, layers, legend)

@@ -35,12 +35,11 @@ def shown_plane(experiment: Experiment) -> Plane:
     def cut() -> Plane:
         if problem.size <= 2:
             return surface.weight_plane(problem, live_weights(problem))
-        paths = _staying(experiment) or [np.array([experiment.start])]
         if view.plane == "pair":
-            return surface.weight_plane(problem, _pair(experiment), paths)
+            return surface.weight_plane(problem, _pair(experiment))
         if view.plane == "curvature":
-            return surface.curvature_plane(problem, paths)
-        return surface.path_plane(problem, paths)
+            return surface.curvature_plane(problem)
+        return surface.path_plane(problem, _staying(experiment) or [np.array([experiment.start])])
 
     return experiment.memo.get("shown plane", (problem, view.plane, view.across, view.up), cut)
 
@@ -144,8 +143,8 @@ def _caption(experiment: Experiment, is_solid: bool) -> str:
     problem, notes = experiment.problem, []
     if problem.size > 2:
         weights = "weights" if problem.model and problem.model.basis else "parameters"
-        through = "the run's end" if problem.minimum is None else "the best fit"
-        notes.append(f"A flat cut through {through} in {problem.size} {weights}.")
+        through = "" if problem.minimum is None else " and the best fit"
+        notes.append(f"A flat cut through {problem.size} {weights}{through}.")
         if is_solid:
             notes.append("The path is a projection, at its true loss.")
         else:

@@ -23,7 +23,7 @@ export class Slider {
 
   /**
    * @param {import("../stage/stage.js").Stage} stage @param {string} label @param {boolean} log
-   * @param {(text: string) => Spec} gesture The gesture that sets a value.
+   * @param {(text: string) => Gesture} gesture The gesture that sets a value.
    */
   constructor(stage, label, log, gesture) {
     this.stage = stage;
