@@ -18,6 +18,7 @@ lint: $(READY) node_modules/.ready
 	$(VENV) -m ruff check
 	$(VENV) -m ruff format --check
 	$(VENV) -m mypy
+	.venv/bin/lint-imports
 	npm run lint
 	npm run types
 

@@ -1,4 +1,4 @@
-"""Writes the TypeScript types of gestures and chart layers from their dataclasses, so both are declared once."""
+"""Writes the TypeScript types of gestures and chart layers from their dataclasses in Python."""
 
 import json
 from dataclasses import is_dataclass

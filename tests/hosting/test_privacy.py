@@ -9,7 +9,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 
 from tests.harness import ROOT, server
-from ui.server.privacy import keep_uploads_in_memory
+from ui.server.streamlit_internals import keep_uploads_in_memory
 
 CONTENT = b"1,2\n" * 1_000_000
 
@@ -52,14 +52,14 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from ui.server.privacy import forget_departed_visitors
+from ui.server.streamlit_internals import adjust_server
 
 if "rows" not in st.session_state:
     # In a cycle, and there before the collector is frozen: the hardest kind to free.
     st.session_state.rows = [np.zeros(10)]
     st.session_state.rows.append(st.session_state.rows)
     weakref.finalize(st.session_state.rows[0], Path("freed").touch)
-forget_departed_visitors()
+adjust_server()
 st.button("Ready", on_click=len, args=[st.session_state.rows])
 """
 

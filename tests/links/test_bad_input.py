@@ -15,7 +15,7 @@ from ui.scene.points import Points
 from ui.scene.scene import Runner, Scene
 
 TYPED = Scene(Points.of(built_in("co2").table[:120]), runners=(Runner(Adam(0.125)),), steps=250)
-HEADER = {"v": "1", "names": ["x", "y"], "dates": [], "uploaded": False, "rows": 1}
+HEADER = {"v": "1", "names": ["x", "y"], "dates": [False], "uploaded": False, "rows": 1}
 HEADER["columns"] = [[1, 0, 0], [1, 0, 0]]
 
 
@@ -45,9 +45,9 @@ def test_a_link_that_is_cut_anywhere_says_so(scene):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("v=2", "newer Fitscape"),
-        ("v=one", "should be v=1"),
-        ("v=" + "9" * 5000, "should be v=1"),
+        ("v=3", "newer Fitscape"),
+        ("v=one", "should be v=2"),
+        ("v=" + "9" * 5000, "should be v=2"),
         ("steps=20001", "Steps must be a whole number from 0 to 20,000"),
         ("steps=1.5", "whole number"),
         ("steps=1_000", "whole number"),
@@ -69,6 +69,21 @@ def test_a_link_that_is_cut_anywhere_says_so(scene):
         ("data=iris", "data must be one of prices"),
         ("data=sample&sample.count=1e9", "Count must be"),
         ("data=co2&x=1&y=1", "points twice"),
+        ("loss=hinge", "loss must be one of squared"),
+        ("pick.x=7", "no such column"),
+        ("pick.x=1", "both an input and y"),
+        ("pick.x=0.5", "whole numbers"),
+        ("pick.y=", "one column"),
+        ("data=penguins&pick.x=2", "holds text"),
+        ("data=penguins&pick.y=2", "needs two"),
+        ("data=penguins&pick.group=0", "groups; the limit"),
+        ("data=penguins&pick.filter=2&pick.kept=9", "leaves no rows"),
+        ("pin1.x=5", "no such column"),
+        ("parameter.a.low=high", "must hold only numbers"),
+        (
+            "points=" + base64.urlsafe_b64encode(packed(columns=[[1, 0, 1e300], [1, 0, 0]])).decode(),
+            "larger than",
+        ),
         ("rows=abc", "16 hexadecimal"),
         ("x=1_2", "need x and y"),
         ("x1=1&x3=1&y=1", "need x and y"),
@@ -88,7 +103,7 @@ def test_a_bad_link_names_its_fault(text, cause):
 
 
 def test_the_packed_sample_that_the_next_test_spoils_is_sound():
-    assert links.unpack_points(packed()) == Points.of([[0, 1]])
+    assert packing.unpack_sheet(packed()) == Points.of([[0, 1]]).sheet
 
 
 @pytest.mark.parametrize(
@@ -98,7 +113,7 @@ def test_the_packed_sample_that_the_next_test_spoils_is_sound():
         packed() + b"more",
         packed(b"\2"),
         packed(b"\2\3\4"),
-        packed(v="2"),
+        packed(v="3"),
         packed(rows=-1),
         packed(rows=1.0),
         packed(rows="1"),
@@ -108,7 +123,8 @@ def test_the_packed_sample_that_the_next_test_spoils_is_sound():
         packed(columns=[[0, 0, 0], [2, 0, 0]]),
         packed(columns=[[1, 10**9, 0], [1, 0, 0]]),
         packed(columns=[[1, 0, 10**400], [1, 0, 0]]),
-        packed(columns=[[1, 0, 1e300], [1, 0, 0]]),
+        packed(labels=[["a"], ["b"]]),
+        packed(labels=[[], [1, 2]]),
         packed(columns=[None, None]),
         packed(b"", recipe={"data": "iris"}),
         packed(b"", recipe=[]),
@@ -119,7 +135,7 @@ def test_the_packed_sample_that_the_next_test_spoils_is_sound():
 )
 def test_bad_packed_points_are_refused(data):
     with pytest.raises(InputError):
-        links.unpack_points(data)
+        packing.unpack_sheet(data)
 
 
 def test_a_damaged_scene_file_never_opens_with_other_points():
@@ -139,7 +155,7 @@ def test_other_files_and_newer_ones_say_what_they_are():
     with pytest.raises(InputError, match="not a Fitscape scene"):
         links.scene_from_file(b"x,y\n1,2\n")
     with pytest.raises(InputError, match="newer Fitscape"):
-        links.scene_from_file(links.scene_to_file(TYPED).replace(b'"v": "1"', b'"v": "2"'))
+        links.scene_from_file(links.scene_to_file(TYPED).replace(b'"v": "2"', b'"v": "3"'))
 
 
 def test_what_inflates_hugely_is_refused_before_it_is_inflated():
@@ -151,7 +167,7 @@ def test_what_inflates_hugely_is_refused_before_it_is_inflated():
     try:
         for data in files:
             with pytest.raises(InputError):
-                links.unpack_points(data)
+                packing.unpack_sheet(data)
         with pytest.raises(InputError, match="limit is 20,000"):
             links.from_query({"points": link, "v": "1"})
         assert tracemalloc.get_traced_memory()[1] < 2_000_000

@@ -11,11 +11,12 @@ from urllib.parse import parse_qsl
 import pytest
 
 from core import BASES, OPTIMIZERS
+from core.losses import LOSSES
 from core.samples import Sample
 from ui import links
 from ui.experiment.experiment import Experiment
 from ui.links import version
-from ui.scene.scene import Runner, Scene, View
+from ui.scene.scene import Parameter, Runner, Scene, View
 
 FOLDER = Path(__file__).parent / "version_1"
 SAMPLES = [json.loads(line) for line in (FOLDER / "runs.jsonl").read_text("utf-8").splitlines()]
@@ -23,6 +24,8 @@ FROZEN = [
     (Scene, version.SCENE),
     (View, version.VIEW),
     (Runner, version.RUNNER),
+    (Parameter, version.PARAMETER),
+    *((LOSSES[key], defaults) for key, defaults in version.LOSSES.items()),
     (Sample, version.SAMPLE),
     *((BASES[key], defaults) for key, defaults in version.BASES.items()),
     *((OPTIMIZERS[key], defaults) for key, defaults in version.OPTIMIZERS.items()),

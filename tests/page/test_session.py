@@ -3,34 +3,79 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ui.lessons import LESSONS
+from tests.stage import Page, decode, send
 from ui.scene import edits
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.points import Points
-from ui.session import session as sessions
-from ui.session import sharing
-from ui.session.gestures import hear
-from ui.session.session import Session
+from ui.session import parcels
+from ui.session.address import query_of
+from ui.session.reply import reply
+from ui.session.session import Session, Setup
+
+TABLE = b"kind,a,b,y\np,1,5,3\np,2,3,5\nq,4,8,0\np,3,NA,7\nq,6,1,2\n"
 
 
-def point(number, row, at, **more):
-    return {"number": number, "type": "point", "row": row, "at": at, **more}
+def point(row, at, **more):
+    return {"type": "point", "row": row, "at": at, **more}
+
+
+def uploaded(seed):
+    return Points.of(np.random.default_rng(seed).random((5, 2)), uploaded=True)
 
 
 def test_a_gesture_that_is_sent_twice_counts_once():
     session, remove = Session(), {"number": 1, "type": "remove", "row": 0}
-    hear(session, {"page": "a", "gestures": [remove]})
-    hear(session, {"page": "a", "gestures": [remove, point(2, 5, [9, 9])]})
-    assert session.scene.points.table[:, 0].tolist() == [1, 2, 3, 4, 5, 9] and session.heard == ("a", 2)
+    reply(session, {"sender": "a", "gestures": [remove]})
+    show = decode(reply(session, {"sender": "a", "gestures": [remove, point(5, [9, 9], number=2)]}))
+    assert session.scene.points.table[:, 0].tolist() == [1, 2, 3, 4, 5, 9] and show["heard"] == {"a": 2}
+
+
+def test_a_message_for_another_session_changes_nothing():
+    session = Session()
+    show = decode(reply(session, {"sender": "a", "session": "old", "gestures": [point(0, [9, 9], number=1)]}))
+    assert session.scene == FIRST_VISIT and show["heard"] == {} and show["session"] == session.token
+
+
+@pytest.mark.parametrize(
+    ("gesture", "cause"),
+    [
+        ({"type": "pint", "row": 0}, "unknown gesture, “pint”"),
+        ({"type": "remove", "rwo": 0, "row": 0}, "“rwo”"),
+        ({"type": "remove"}, "“row”"),
+        ({"type": "remove", "row": "0"}, "“row”"),
+        ({"type": "remove", "row": True}, "“row”"),
+        (point(0, [1, None]), "“at”"),
+        ({"type": "set", "values": {"stpes": 3}}, "does not apply"),
+        ({"type": "set", "values": {"runner.momentum": 0.5}}, "does not apply"),
+        ({"type": "set", "values": {"basis": ["linear"]}}, "no such basis"),
+        ({"type": "set", "values": {"pick.y": "a"}}, "does not apply"),
+    ],
+)
+def test_a_gesture_that_is_not_understood_is_refused_aloud(gesture, cause):
+    session = Session()
+    assert cause in send(session, gesture)["notice"] and session.scene == FIRST_VISIT
+
+
+def test_work_that_is_interrupted_is_not_lost():
+    class Interrupted(BaseException):
+        pass
+
+    def interrupt(_):
+        raise Interrupted
+
+    session = Session()
+    message = {"sender": "a", "gestures": [{"number": 1, "type": "file", "name": "t.csv", "data": TABLE}]}
+    quiet, session.report = session.report, interrupt
+    with pytest.raises(Interrupted):
+        reply(session, message)
+    session.report = quiet
+    assert decode(reply(session, message))["points"] == 5
 
 
 def test_a_drag_is_one_undo_and_a_change_of_view_is_none():
     session = Session()
-    moves = [point(at, 0, [0, at], drag="d") for at in (1, 2, 3)]
-    hear(
-        session,
-        {"page": "a", "gestures": [*moves, {"number": 4, "type": "set", "values": {"view.relief": True}}]},
-    )
+    send(session, *(point(0, [0, at], drag="d") for at in (1, 2, 3)))
+    send(session, {"type": "set", "values": {"view.relief": True}})
     assert [moment.scene for moment in session.past] == [FIRST_VISIT]
     session.undo()
     assert session.scene.points == FIRST_VISIT.points
@@ -40,44 +85,32 @@ def test_a_drag_is_one_undo_and_a_change_of_view_is_none():
 
 def test_a_refused_gesture_leaves_the_scene_and_the_next_one_still_counts():
     session = Session()
-    hear(session, {"page": "a", "gestures": [point(1, 0, [0, 1e200])]})
-    assert "larger than" in session.notice and session.scene == FIRST_VISIT
-    hear(session, {"page": "a", "gestures": [point(2, 0, [0, 1])]})
-    assert not session.notice and session.scene != FIRST_VISIT
+    assert "larger than" in send(session, point(0, [0, 1e200]))["notice"] and session.scene == FIRST_VISIT
+    assert not send(session, point(0, [0, 1]))["notice"] and session.scene != FIRST_VISIT
 
 
-def test_history_is_bounded_in_steps_and_in_bytes(monkeypatch):
-    session = Session()
+def test_history_is_bounded_in_steps_and_in_bytes():
+    session = Session(setup=Setup(most_file_bytes=75_000))
     for steps in range(1, 300):
         session.edit(replace(session.scene, steps=steps))
     assert len(session.past) == 100
-    monkeypatch.setattr(sessions, "_MOST_UNDO_BYTES", 50_000)
     for value in range(9):
         session.use(Points.of(np.full((1000, 2), value)))
     assert len(session.past) == 3
 
 
 def test_however_a_lesson_is_left_the_visitors_points_are_not_lost():
-    own, name = replace(FIRST_VISIT, points=Points.of(np.eye(2))), next(iter(LESSONS))
+    own = replace(FIRST_VISIT, points=Points.of(np.eye(2)))
     finished, abandoned = Session(own), Session(own)
     for session in (finished, abandoned):
-        session.open_beat(name, 0)
+        send(session, {"type": "lesson", "name": "zigzag"})
         for steps in range(1, 150):
             session.edit(replace(session.scene, steps=steps))
-        session.open_beat(name, 1)
-    finished.leave_lesson()
+        send(session, {"type": "beat", "beat": 1})
+    send(finished, {"type": "leave"})
     abandoned.open(EXAMPLES["Two goods"])
-    abandoned.undo()
+    send(abandoned, {"type": "undo"}, {"type": "leave"})
     assert finished.scene.points == abandoned.scene.points == own.points
-
-
-def send(session, *gestures):
-    numbered = [gesture | {"number": session.heard[1] + at} for at, gesture in enumerate(gestures, 1)]
-    hear(session, {"page": "a", "gestures": numbered})
-
-
-def uploaded(seed):
-    return Points.of(np.random.default_rng(seed).random((5, 2)), uploaded=True)
 
 
 @pytest.mark.parametrize(
@@ -125,31 +158,83 @@ def test_cells_that_cannot_be_used_are_refused_whole(text):
     assert session.notice and session.scene == FIRST_VISIT
 
 
-def test_an_address_gets_its_settings_back_when_its_rows_come_even_at_the_second_try():
-    sent, session = replace(FIRST_VISIT, points=uploaded(0), ridge=0.5), Session()
-    sharing.open_address(session, sharing.address(sent, None))
-    assert session.wanted and not len(session.scene.points)
-    session.use(uploaded(1))
-    session.use(uploaded(0), same_source=True)
-    assert session.scene == sent
+def test_an_edit_outlasts_other_columns_and_undo_brings_back_the_columns_with_the_fit():
+    page = Page()
+    page.upload("t.csv", TABLE)
+    page.send({"type": "remove", "row": 0})
+    page.set("pick.x", 2)
+    assert page.session.scene.points.table[page.session.scene.points.usable].tolist() == [
+        [3, 5],
+        [8, 0],
+        [1, 2],
+    ]
+    page.send({"type": "undo"})
+    assert page.session.scene.points.names == ("a", "y") and page.show["points"] == 4
+
+
+def test_going_back_to_my_table_keeps_its_corrections_even_after_a_reload():
+    page = Page()
+    page.send({"type": "paste", "text": TABLE.decode()}, point(1, [2, 50]))
+    mine = page.session.scene
+    for name in [*list(EXAMPLES)[:4]] * 4:
+        page.set("example", name)
+    page.reload()
+    page.send({"type": "my table"})
+    assert page.session.scene == mine and mine.points.table[1].tolist() == [2, 50]
+
+
+def test_a_reload_in_a_lesson_keeps_the_students_own_scene():
+    page = Page()
+    page.upload("t.csv", TABLE)
+    page.send({"type": "set", "values": {"ridge": 0.5, "pick.filter": 0, "pick.kept": [0]}})
+    own = page.session.scene
+    page.send({"type": "lesson", "name": "zigzag"}, {"type": "beat", "beat": 2})
+    page.reload()
+    assert page.show["lesson"]["beat"] == 2
+    page.send({"type": "leave"})
+    assert page.session.scene == own
+
+
+def test_a_desk_that_cannot_be_read_leaves_the_address_in_charge():
+    page = Page("steps=7&v=1")
+    for text in ("", "[]", '{"moments":[{"scene":{"v":"9"}}]}', page.desk["text"][:-9]):
+        page.desk = {"text": text, "sheets": []}
+        page.reload()
+        assert page.session.scene.steps == 7
+
+
+def test_clearing_the_points_forgets_an_examples_hidden_settings():
+    for emptying in ("clear", "empty"):
+        session = Session(EXAMPLES["Prices through the origin"])
+        send(session, {"type": emptying}, point(0, [1, 9]), point(1, [2, 7]))
+        assert session.experiment().problem.solve().coefficients == pytest.approx([11, -2])
+
+
+def test_an_address_gets_its_settings_and_columns_back_when_its_file_comes():
+    sender = Page()
+    sender.upload("t.csv", TABLE)
+    sender.send({"type": "set", "values": {"pick.x": 2, "pick.filter": 0, "pick.kept": [0], "ridge": 0.5}})
+    assert "kind" not in sender.address
+    page = Page(sender.address)
+    assert "does not hold its points" in page.show["fault"]
+    page.upload("other.csv", b"a,b\n1,2\n3,5\n")
+    page.upload("t.csv", TABLE)
+    assert page.session.scene == sender.session.scene
 
 
 def test_back_finds_rows_that_were_undone():
     session = Session()
     session.use(uploaded(0))
-    address = sharing.address(session.scene, None)
-    send(session, {"type": "undo"}, {"type": "address", "query": address})
+    send(session, {"type": "undo"}, {"type": "address", "query": query_of(session.scene, None)})
     assert session.scene.points == uploaded(0)
 
 
 def test_undo_steps_out_of_a_lesson_with_its_text():
     session = Session()
     session.use(uploaded(0))
-    session.open_beat("zigzag", 0)
-    send(session, {"type": "beat", "beat": 1}, {"type": "undo"})
-    assert session.lesson == ("zigzag", 0)
-    send(session, {"type": "undo"}, {"type": "remove", "row": 0})
-    assert session.lesson is None and len(session.points_to_keep) == 4
+    send(session, {"type": "lesson", "name": "zigzag"}, {"type": "beat", "beat": 1})
+    assert send(session, {"type": "undo"})["lesson"]["beat"] == 0
+    assert not send(session, {"type": "undo"})["lesson"] and session.scene.points == uploaded(0)
 
 
 def test_a_double_click_removes_one_runner_and_the_focus_stays():
@@ -159,14 +244,12 @@ def test_a_double_click_removes_one_runner_and_the_focus_stays():
     assert len(session.scene.runners) == 3 and session.scene.runner == focused
 
 
-def test_downloads_wait_until_the_browser_has_saved_them():
-    session = Session()
-    send(
-        session,
-        {"type": "download", "kind": "path"},
-        {"type": "download", "kind": "points"},
-        {"type": "unshare"},
-    )
-    assert list(session.downloads) == ["path", "points"]
-    send(session, {"type": "saved", "until": 1})
-    assert list(session.downloads) == ["points"]
+def test_a_file_comes_in_pieces_and_each_is_repeated_until_it_has_arrived(monkeypatch):
+    monkeypatch.setattr(parcels, "_PIECE_BYTES", 100)
+    page, data = Page(), np.random.default_rng(0).bytes(1000)
+    page.session.outbox.add("a", [data[:330], b"", data[330:]])
+    page.session.outbox.add("b", [b"second"])
+    unanswered = [send(page.session)["pieces"] for _ in range(2)]
+    assert [[piece["data"].tobytes() for piece in pieces] for pieces in unanswered] == [[data[:100]]] * 2
+    page.send()
+    assert page.saved == {"a": data, "b": b"second"}

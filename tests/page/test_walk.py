@@ -4,23 +4,20 @@ import json
 import os
 import random
 import re
-import struct
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import core
+from core.losses import LOSSES
 from core.samples import Sample
+from tests.stage import send
 from ui import links
-from ui.scene import edits
 from ui.scene.examples import EXAMPLES
 from ui.scene.points import Points, sampled
 from ui.scene.scene import Scene, View
-from ui.session.gestures import hear
-from ui.session.reply import whole_show
 from ui.session.session import Session
-from ui.show.wire import encode
 
 FORMULAS = {
     "basis.formulas": ["log(x)", "1/x, sqrt(x)", "x1*x2, x1", "exp(x), x^9", "x, 2x", "0", "sin("],
@@ -82,25 +79,27 @@ def change_data(rng, session):
 
 
 def change_something_else(rng, session):
-    match rng.randrange(8):
+    match rng.randrange(9):
         case 0:
-            session.edit(edits.with_model(session.scene, rng.choice(list(core.BASES))))
+            gesture(session, {"type": "set", "values": {"basis": rng.choice(list(core.BASES))}})
         case 1:
-            session.edit(edits.with_optimizer(session.scene, rng.choice(list(core.OPTIMIZERS))))
+            gesture(session, {"type": "set", "values": {"runner": rng.choice(list(core.OPTIMIZERS))}})
         case 2:
-            kind = rng.choice(["cure", "ladder", "alone", "alone", "best", "start", "hand"])
-            gesture(
-                session, {"type": kind, "at": [rng.gauss(0, 3), rng.gauss(0, 3)], "weight": 0, "text": "2"}
-            )
+            made = [{"type": kind} for kind in ("cure", "ladder", "alone", "alone", "best")]
+            made.append({"type": "start", "at": [rng.gauss(0, 3), rng.gauss(0, 3)]})
+            gesture(session, rng.choice([*made, {"type": "hand", "weight": 0, "text": "2"}]))
         case 3:
             gesture(session, {"type": "set", "values": {"view.panel": rng.choice(VALUES["view.panel"])}})
+        case 4:
+            gesture(session, {"type": "set", "values": {"loss": rng.choice([*LOSSES, *["squared"] * 3])}})
         case _:
             field = rng.choice(list(VALUES))
             gesture(session, {"type": "set", "values": {field: rng.choice(VALUES[field])}})
 
 
 def gesture(session, made):
-    hear(session, {"page": "walk", "gestures": [made | {"number": session.heard[1] + 1}]})
+    print(links.to_query(session.scene), made)  # Shown on a failure, to open the scene that caused it.
+    send(session, made)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FITSCAPE_WALKS", 4))))
@@ -114,17 +113,15 @@ def test_a_random_walk(seed):
         else:
             change_something_else(rng, session)
             assert session.scene.points is points
-        print(links.to_query(session.scene))  # Shown on a failure, to open the scene that caused it.
-        show = whole_show(session, session.experiment())
-        wire = encode(show)  # Refuses NaN and infinity outside arrays.
-        text = json.dumps(json.loads(wire[4 : 4 + struct.unpack_from("<I", wire)[0]])[1], ensure_ascii=False)
+        show = send(session, {"type": "drawer", "open": True})
+        text = json.dumps(show | {"desk": None, "address": None}, default=lambda _: "", ensure_ascii=False)
         assert not re.search(r"\b(nan|NaN|inf)\b", text)
         for runner in show["runners"]:
             assert np.isfinite(runner["weights"]).all() and np.isfinite(runner["losses"]).all()
         for chart in show["charts"]:
             assert all(
                 axis["range"][0] < axis["range"][1]
-                for axis in chart.layout.get("scene", chart.layout).values()
+                for axis in chart["layout"].get("scene", chart["layout"]).values()
             )
         drawn += "fault" not in show
     assert drawn > 15

@@ -25,7 +25,11 @@ def run(app_or_widget):
 
 
 def scene(app):
-    return app.session_state.session.scene
+    return app.session_state.visitor.session.scene
+
+
+def address(app):
+    return app.session_state.visitor.session.address
 
 
 def widget(app, label):
@@ -51,7 +55,7 @@ def upload(app, name, data):
 
 def test_a_first_visit_shows_the_prices_and_leaves_the_address_bare():
     app = opened()
-    assert scene(app) == FIRST_VISIT and not app.query_params
+    assert scene(app) == FIRST_VISIT and not address(app)
     assert widget(app, "Example").value == "Prices"
 
 
@@ -73,7 +77,7 @@ def test_every_example_basis_and_optimizer_can_be_picked():
 def test_the_address_follows_the_widgets_and_opens_the_same_scene():
     app = change(change(change(opened(), "Basis", "fourier"), "Period", "7,5"), "Ridge", "1e-3")
     assert (scene(app).basis.period, scene(app).ridge) == (7.5, 0.001)
-    again = opened(**app.query_params)
+    again = opened(**address(app))
     assert scene(again) == scene(app) and widget(again, "Period").value == "7.5"
 
 
@@ -96,12 +100,12 @@ def test_runners_are_added_up_to_six_and_edited_one_at_a_time():
 def test_an_upload_starts_standardized_and_its_columns_and_rows_can_be_chosen():
     app = upload(opened(), "t.csv", TABLE)
     assert scene(app).standardize and scene(app).points.names == ("a", "y") and len(scene(app).points) == 5
-    assert len(scene(change(app, "x column", "b")).points) == 4
+    assert len(scene(change(app, "x column", 3)).points.usable) == 4
     assert "Left out row 4" in app.sidebar.text[0].value
-    change(change(app, "Use several x columns", True), "x columns", ["a", "b"])
-    change(change(app, "Filter rows by", "kind"), "Keep", ["q"])
+    change(app, "x columns", [2, 3])
+    change(change(app, "Filter rows by", 1), "Keep", [1])
     assert np.array_equal(scene(app).points.table, [[4, 8, 0], [6, 1, 2]])
-    assert not links.holds_points(dict(app.query_params))
+    assert not links.holds_points(address(app))
     assert "at least one column" in change(app, "x columns", []).error[0].value
 
 
@@ -116,16 +120,15 @@ def test_a_file_that_cannot_be_used_is_refused_and_the_scene_stays(name, data):
 
 def test_the_generator_is_seeded():
     app = opened()
-    tables = []
-    for label, value in [("Generate points", True), ("Count", 12), ("Seed", 5), ("Seed", 0)]:
-        app.session_state.generator = True
-        run(app)
-        app.session_state.generator = True
-        tables.append(scene(change(app, label, value)).points.table)
+    app.session_state["menu New"] = True
+    run(app)
+    app.session_state["menu New"] = True
+    changes = [("Generate points", True), ("Count", 12), ("Seed", 5), ("Seed", 0)]
+    tables = [scene(change(app, label, value)).points.table for label, value in changes]
     assert [len(table) for table in tables] == [30, 12, 12, 12]
     assert np.array_equal(tables[1], tables[3]) and not np.array_equal(tables[1], tables[2])
 
 
 def test_an_unknown_lesson_is_named_as_such():
     app = opened(lesson="nothing")
-    assert "no lesson" in app.session_state.session.notice and scene(app) == FIRST_VISIT
+    assert "no lesson" in app.session_state.visitor.session.notice and scene(app) == FIRST_VISIT

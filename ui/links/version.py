@@ -1,8 +1,8 @@
 """The format's version, and what a link means by leaving a setting out.
 
-Within a version these values never change, so the page's own defaults are free to. A setting that is not listed,
-such as one of a new optimizer, is written into every link that uses it. Links of an earlier version are first
-rewritten by `migrations`.
+Within a version these values never change, so the page's own defaults are free to. A setting that is not
+listed, such as one of a new optimizer, is written into every link that uses it. Links of an earlier version
+are first rewritten by `migrations`.
 """
 
 from collections.abc import Mapping

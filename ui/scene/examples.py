@@ -22,7 +22,16 @@ EXAMPLES = {
     ),
     "Bishop's noisy sine": Scene(built_in("sine"), Polynomial(3), steps=1000),
     "Palmer penguins": Scene(built_in("penguins")),
+    "Penguins' bills (Simpson's paradox)": Scene(
+        built_in("penguins").picked(x=(3,), y=4), view=View(mode="fit")
+    ),
     "Mauna Loa CO₂": Scene(built_in("co2"), Polynomial(2)),
+    **{
+        f"Anscombe's quartet: {name}": Scene(
+            built_in("anscombe").picked(filter=2, kept=(at,)), view=View(mode="fit")
+        )
+        for at, name in enumerate(["I", "II", "III", "IV"])
+    },
     "A wave to tune": Scene(
         sampled(Sample("fast-wave")),
         kind="model",

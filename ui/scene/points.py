@@ -21,8 +21,8 @@ MOST_DRAWN = 2000
 MOST_LEFT_OUT = 200
 ROW_NUMBER = -1
 """Stands for a column that counts the sheet's rows from 1."""
-MEASURED = frozenset({"penguins", "co2"})
-"""The built-in data sets that somebody measured."""
+MEASURED = frozenset({"penguins", "co2", "anscombe"})
+"""The built-in data sets that somebody measured or published."""
 
 
 @dataclass(frozen=True)
@@ -274,7 +274,7 @@ class Points:
         return float(self._class_codes[-1 if y >= 0.5 else 0])
 
     def with_point(self, row: int, at: Sequence[float]) -> "Points":
-        """A point moved or, one past the last, added. That takes its nearest neighbour's uncertainty and group."""
+        """A point moved or, one past the last, added with its nearest neighbour's uncertainty and group."""
         inherited = {}
         if row == len(self) and len(self.usable) and at:
             nearest = self.usable[np.abs(self.table[self.usable, 0] - at[0]).argmin()]

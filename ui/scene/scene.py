@@ -111,7 +111,8 @@ class Scene(Configurable):
     standardize: bool = setting(
         True,
         "Standardize",
-        "Descend in scaled units, where the valley is rounder. The fit is the same, unless there is a penalty: that then acts on the scaled weights.",
+        "Descend in scaled units, where the valley is rounder. The fit is the same, unless there is a "
+        "penalty: that then acts on the scaled weights.",
     )
     average: bool = setting(True, "Average the loss", "Divide the loss by the number of points.")
     ridge: float = declared(RIDGE)

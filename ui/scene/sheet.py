@@ -1,4 +1,4 @@
-"""A whole table of data, whichever of its columns are fitted: typed, built in, generated or read from a file."""
+"""A whole table, whichever of its columns are fitted: typed, built in, generated or read from a file."""
 
 import hashlib
 from collections.abc import Iterable, Sequence

@@ -12,7 +12,8 @@ _LOADER = """
 // Streamlit's own script tells where the app is, under a base path or inside a host's frame.
 const root = document.querySelector('script[src*="static/js/"]').src.split("static/js/")[0];
 const host = await import(`${{root}}component/{module}.web/hosts/streamlit.js`);
-export default (component) => host.{entry}(component, `${{root}}component/{module}.plotly/{file}?v={version}`);
+const plotly = `${{root}}component/{module}.plotly/{file}?v={version}`;
+export default (component) => host.{entry}(component, plotly);
 """
 
 

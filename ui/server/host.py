@@ -1,4 +1,4 @@
-"""Carries messages between Streamlit and `reply`. A message from the stage reruns only the stage's fragment."""
+"""Carries messages between Streamlit and `reply`. One from the stage reruns only the stage's fragment."""
 
 import os
 import threading
@@ -18,7 +18,7 @@ from ui.show.figures.chart import Spec
 class Visitor:
     session: Session
     lock: threading.Lock = field(default_factory=threading.Lock)
-    """With `runner.fastReruns`, which some hosts force on, a new run starts before the old one has stopped."""
+    """With `runner.fastReruns`, which some hosts force on, a new run starts before the old one stops."""
     from_stage: Any = None
     from_sidebar: list[Spec] = field(default_factory=list)
     sent: int = 0

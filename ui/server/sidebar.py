@@ -36,8 +36,8 @@ def _send(gesture: Spec, menu: str = "") -> None:
 def _key(name: str, holds: Callable[[Any], bool]) -> str:
     """The key of a widget, which is a new one unless the old one `holds` what is to be shown.
 
-    The browser sends every widget's value with every message. If the value were changed in place, one that was
-    already on its way would be taken for a change back.
+    The browser sends every widget's value with every message. If the value were changed in place, one that
+    was already on its way would be taken for a change back.
     """
     keys: dict[str, str] = st.session_state.setdefault("widget keys", {})
     if name not in keys or keys[name] not in st.session_state or not holds(st.session_state[keys[name]]):

@@ -1,4 +1,4 @@
-"""All that reaches into Streamlit, for want of a setting or a hook. Its version is pinned, and tests cover this."""
+"""All that reaches into Streamlit, for want of a setting or a hook. Its version is pinned."""
 
 import asyncio
 import ctypes
@@ -48,7 +48,7 @@ def forget_upload(file_id: str) -> None:
 def _send_without_delay(loop: asyncio.AbstractEventLoop) -> None:
     """Streamlit's socket has Nagle's algorithm on, so a picture can wait 40 ms for an earlier one's receipt.
 
-    Later connections inherit the option from the socket that listens. Loops with no selector set it themselves.
+    Later connections inherit the option from the listening socket. A loop with no selector sets it itself.
     """
     selector = getattr(loop, "_selector", None)
     for descriptor in list(selector.get_map()) if selector else ():
@@ -61,8 +61,8 @@ def _forget_departed_visitors(
 ) -> None:
     """Frees a session soon after its time to reconnect is up.
 
-    Left alone, Streamlit drops it only when someone else leaves, and keeps the last one for good. Its hook for a
-    session's end fires at every lost connection, which would cost a visitor their Undo.
+    Left alone, Streamlit drops it only when someone else leaves, and keeps the last one for good. Its hook
+    for a session's end fires at every lost connection, which would cost a visitor their Undo.
     """
     pause = max(config.get_option("server.disconnectedSessionTTL") / 4, 0.25)
     loop.call_later(pause, _forget_departed_visitors, loop, server, known)

@@ -77,7 +77,7 @@ def read_as(kind: type[T], sent: Mapping[str, Any]) -> T:
             found[name] = _as(types[name][0], sent[name])
         except (KeyError, TypeError, ValueError, OverflowError):
             raise InputError(
-                f"The page sent a {kind.__name__} whose “{name[:40]}” is unknown, missing or of the wrong type."
+                f"The page sent a {kind.__name__} whose “{name[:40]}” is unknown, missing or wrong."
             ) from None
     return kind(**found)
 

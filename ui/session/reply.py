@@ -30,7 +30,7 @@ _log = logging.getLogger("fitscape")
 @dataclass(frozen=True)
 class Message:
     sender: str
-    """A page, or a host that speaks for its sidebar. Each numbers its gestures, and repeats them until heard."""
+    """A page, or a host for its sidebar. Each numbers its gestures, and repeats them until heard."""
     gestures: list[dict[str, Any]] = field(default_factory=list)
     session: str | None = None
     """The token of the session that the page last heard from. A message meant for another is passed over."""

@@ -98,7 +98,7 @@ class Session:
         """The scene of an address that did not hold its rows. It comes back if they do."""
         self.outbox = Outbox()
         self.opened: dict[str, Any] = {}
-        """What is open around the scene and needs Python to fill it, such as a dialog or a page of a table."""
+        """What is open around the scene and needs Python to fill it, such as a dialog."""
 
     @property
     def scene(self) -> Scene:
@@ -129,7 +129,7 @@ class Session:
             self.notice = str(error)
 
     def edit(self, scene: Scene, drag: str = "", cue: Cue = "play", undoable: bool = False) -> None:
-        """A change to the scene on show. One of the view alone is no step to undo, unless it is `undoable`."""
+        """A change to the scene on show. One of the view alone is no step to undo, unless `undoable`."""
         old = self.scene
         if old.goal and scene.goal and not edits.keeps_to_challenge(old, scene):
             scene = replace(scene, goal=None)

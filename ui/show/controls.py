@@ -1,5 +1,8 @@
-"""Controls, described once as data. The stage draws them with web/controls/controls.js, and Streamlit's sidebar
-with its own widgets. Either way a change comes back as a "set" or a "typed" gesture on the control's field."""
+"""Controls, described once as data.
+
+The stage draws them with web/controls/, and Streamlit's sidebar with its own widgets. Either way a change
+comes back as a "set" or a "typed" gesture on the control's field.
+"""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -63,7 +66,7 @@ def controls(*each: Spec) -> Spec:
 
 
 def holder(kind: str, label: str, items: list[Spec]) -> Spec:
-    """A "section" under a heading, a "row", a "fold" that opens in place, or a "menu" that opens over the page."""
+    """A "section" under a heading, a "row", a "fold" that opens in place, or a "menu" or "gallery"."""
     return {"type": kind, "label": label, "items": items}
 
 

@@ -1,0 +1,105 @@
+"""The page carries on by itself after a cut, a forgotten session and a restart, and keeps the history tidy."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.driver import Visitor
+from tests.harness import server
+from tests.relay import relay
+
+TABLE = "hours,mark\n1,3\n2,5\n3,8\n4,8\n"
+expect.set_options(timeout=45_000)
+
+
+@pytest.fixture
+def visitor(browser):
+    made = Visitor(browser, "", reduced_motion="reduce")
+    with made.context:
+        yield made
+    assert not made.errors
+
+
+def step_size(visitor):
+    return visitor.page.get_by_role("textbox", name="Step size, typed")
+
+
+def type_step(visitor, text):
+    step_size(visitor).fill(text)
+    step_size(visitor).press("Enter")
+
+
+@pytest.mark.parametrize("fast_reruns", ["false", "true"])
+def test_a_lesson_goes_on_after_a_cut_that_outlasts_its_session(visitor, fast_reruns):
+    flags = "--server.disconnectedSessionTTL=1", f"--runner.fastReruns={fast_reruns}"
+    with server(*flags) as (url, _), relay(url) as line:
+        page = visitor.go(line.url).upload("marks.csv", TABLE).page
+        page.get_by_role("button", name="Lessons").click()
+        page.get_by_role("button", name="The zigzag").click()
+        expect(page.get_by_test_id("lesson")).to_contain_text("1 of")
+        visitor.rest()
+        line.cut()
+        expect(page.get_by_test_id("offline")).to_contain_text("Offline")
+        page.wait_for_timeout(
+            4000
+        )  # The session's time runs out, and Streamlit has given up waiting quietly.
+        type_step(visitor, "0.01")
+        line.mend()
+        expect(page.get_by_test_id("offline")).to_be_hidden()
+        page.wait_for_url("**/?lesson=zigzag*step_size=0.01*")
+        visitor.rest().press("Next")
+        expect(page.get_by_test_id("lesson")).to_contain_text("2 of")
+        visitor.press("Leave the lesson")
+        expect(visitor.stage).to_have_attribute("data-points", "4")
+        expect(page.get_by_test_id("stSidebar")).to_contain_text("marks.csv")
+
+
+def test_an_upload_and_its_undo_outlive_a_restart(visitor):
+    with server() as (url, _):
+        page = visitor.go(url).upload("marks.csv", TABLE).type("Step size, typed", "0.2").page
+    expect(page.get_by_test_id("offline")).to_contain_text("Offline")
+    type_step(visitor, "0.3")
+    with server(port=urlsplit(url).port):
+        page.wait_for_url("**/?rows=*step_size=0.3*")
+        expect(visitor.rest().stage).to_have_attribute("data-points", "4")
+        expect(step_size(visitor.press("Undo"))).to_have_value("0.2")
+        assert "polynomial" in visitor.choose("Basis", "Polynomial").page.url
+        assert visitor.stage.get_attribute("data-points") == "4"
+
+
+def test_only_another_scene_adds_to_the_history_and_quick_backs_end_at_the_right_address(visitor):
+    with server() as (url, _), relay(url, round_trip=0.3) as line:
+        page = visitor.go(line.url).page
+        entries = page.evaluate("history.length")
+        for step in ("0.01", "0.02", "0.03"):
+            visitor.type("Step size, typed", step)
+        first = page.url
+        assert "step_size=0.03" in first and page.evaluate("history.length") == entries
+        for example, query in (("Two goods", "two-goods"), ("Palmer penguins", "penguins")):
+            visitor.choose("Example", example).page.wait_for_url(f"**/?data={query}*")
+        assert page.evaluate("history.length") == entries + 2
+        page.evaluate("history.back(), setTimeout(() => history.back(), 100)")
+        expect(visitor.stage).to_have_attribute("data-points", "6")
+        assert visitor.rest().page.url == first
+
+        visitor.go(f"{line.url}?embed=true&data=sine&v=1")
+        entries = page.evaluate("history.length")
+        visitor.type("Step size, typed", "0.01").page.wait_for_url("**/?embed=true&data=sine*step_size=0.01*")
+        assert page.evaluate("history.length") == entries
+
+
+def test_one_failed_fetch_of_plotly_is_not_kept(visitor):
+    failures = iter([{"status": 502}, {"status": 200, "body": "<p>Sign in to this network</p>"}])
+
+    def fail_twice(route):
+        failure = next(failures, None)
+        route.fulfill(**failure) if failure else route.continue_()
+
+    with server() as (url, _):
+        visitor.page.route("**/plotly.min.js*", fail_twice)
+        surface = visitor.go(f"{url}?view.relief=1&v=1").page.get_by_test_id("surface-view")
+        expect(surface).to_contain_text("did not load")
+        visitor.type("Step size, typed", "0.01")
+        expect(surface.locator(".gl-container canvas").first).to_be_attached()
+    visitor.errors = [error for error in visitor.errors if "Unexpected token" not in error]

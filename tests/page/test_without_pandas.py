@@ -1,0 +1,30 @@
+"""`reply` runs where only numpy is installed, as in a browser."""
+
+import subprocess
+import sys
+
+from tests.harness import ROOT
+
+PROGRAM = """
+import sys
+
+sys.modules.update(dict.fromkeys(["streamlit", "pandas", "pyarrow", "scipy"]))
+from tests.stage import Page
+
+page = Page("lesson=zigzag")
+assert page.send({"type": "paste", "text": "hours\\\\tmark\\\\n1\\\\t3\\\\n2\\\\t5\\\\n3\\\\t8"})["points"] == 3
+page.set("view.editing", True)
+page.send({"type": "cells", "row": 2, "column": 1, "text": "7,0"}, {"type": "drawer", "open": True})
+page.reload()
+print(page.session.experiment().problem.solve().coefficients.round(9))
+print(page.upload("t.csv", b"x,y\\\\n1,2\\\\n")["notice"])
+page.send({"type": "download", "kind": "predictions"})
+print(len(*page.saved.values()) > 50)
+"""
+
+
+def test_only_reading_a_file_needs_more():
+    done = subprocess.run([sys.executable, "-c", PROGRAM], cwd=ROOT, capture_output=True, text=True)
+    assert not done.stderr
+    fit, refusal, exported = done.stdout.splitlines()
+    assert fit == "[1. 2.]" and "full app" in refusal and exported == "True"
