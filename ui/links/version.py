@@ -52,6 +52,8 @@ VIEW: Defaults = {
     "across": 0,
     "up": 1,
     "basins": False,
+    "arrows": False,
+    "formulas": False,
     "count": "steps",
     "above": False,
     "panel": "none",

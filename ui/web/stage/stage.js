@@ -8,6 +8,7 @@ import { StepSizeControl } from "../controls/step_size.js";
 import { Sharing } from "../sharing/sharing.js";
 import { Banner } from "./banner.js";
 import { Clock } from "./clock.js";
+import { Formulas } from "./formulas.js";
 import { helpDialog } from "./help.js";
 import { onKey } from "./keys.js";
 import { Offline } from "./offline.js";
@@ -23,6 +24,7 @@ export class Stage {
   theme = new Theme(this.root);
   clock = new Clock(() => this.#onClock());
   help = helpDialog();
+  formulas = new Formulas();
   offline = new Offline();
   /** @type {Show} */
   show = { take: -1, cue: 0, points: 0, charts: [], runners: [], focus: 0, remarks: [] };
@@ -57,6 +59,7 @@ export class Stage {
       this.transport.element,
       this.banner.element,
       this.#viewRow,
+      this.formulas.element,
       cards,
       this.status.scoreboard,
       this.details.element,
@@ -162,7 +165,15 @@ export class Stage {
       show.charts.map((spec) => this.chartFor(spec)),
     );
     this.views = show.charts.map(({ id }) => /** @type {Chart} */ (this.#charts.get(id)));
-    for (const part of [this.transport, this.status, this.stepSize, this.details, this.sharing, this.drawer])
+    for (const part of [
+      this.transport,
+      this.formulas,
+      this.status,
+      this.stepSize,
+      this.details,
+      this.sharing,
+      this.drawer,
+    ])
       part?.update(show);
     for (const [id, chart] of this.#charts) {
       if (this.root.contains(chart.element)) continue;

@@ -113,7 +113,7 @@ interface Show {
   focus: number;
   remarks: string[];
   equation?: Equation;
-  loss?: { name: string; goal: string; best: number | null };
+  loss?: LossWords;
   fault?: string;
   notice?: string;
   advice?: { sentence: string; button: string } | null;
