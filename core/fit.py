@@ -13,7 +13,7 @@ from .errors import InputError
 from .inference import influence, noise
 from .inference.estimate import Estimate
 from .inference.inverse import Crossing, crossings
-from .inference.scores import LOG_LOSS, MEAN_ABSOLUTE
+from .inference.scores import LOG_LOSS, MEAN_ABSOLUTE, ROOT_MEAN_SQUARE
 from .inference.validity import NEED_COVARIANCE, first_objection
 from .lazy import lazy
 from .losses import Squared, trust_of
@@ -42,6 +42,11 @@ class Fit(Estimate):
         return reason
 
     @property
+    def warnings(self) -> tuple[str, ...]:
+        """What a reader of the coefficients must know, in whole sentences."""
+        return ()
+
+    @property
     def no_errors_because(self) -> str:
         """Why standard errors, intervals and bands do not hold for this fit. Empty if they do."""
         return self.why_not("standard_errors")
@@ -52,7 +57,7 @@ class Fit(Estimate):
     @_where_valid
     def rmse(self) -> float:
         """In the units of y. With error bars, the mean is weighted by them."""
-        return math.sqrt(self.sse / self.rows) * self.unit
+        return ROOT_MEAN_SQUARE.of(self)
 
     @property
     @_where_valid
@@ -196,7 +201,7 @@ class Fit(Estimate):
     def odds_ratios(self) -> Array:
         if self.why_not("odds_ratios"):
             return np.full(len(self.coefficients), np.nan)
-        return np.exp(self.coefficients)
+        return np.asarray(np.exp(self.coefficients))
 
     # How sure the curve is
 

@@ -8,8 +8,16 @@ from numpy.typing import ArrayLike
 from .bases import MAX_WEIGHTS, Basis
 from .descent import SEED
 from .errors import InputError
+from .fit import Fit
+from .inference.refits import reducible
+from .inference.scores import score_for
+from .losses import Loss, Squared, error_bar_factors, error_bars, trust_of
 from .numerics.arrays import Array, Indices, Progress, blocks, new_inputs, no_progress, points
+from .penalty_range import penalty_range
 from .problem import Problem
+
+_MOST_CELLS = 60_000_000
+_BLOCK_CELLS = 250_000
 
 
 def split_rows(rows: int, test_share: float, seed: int) -> tuple[Indices, Indices]:
@@ -23,38 +31,54 @@ def split_rows(rows: int, test_share: float, seed: int) -> tuple[Indices, Indice
 
 
 class Holdout:
-    """Test rows, for any problem whose model has the `identity` of this one's."""
+    """Test rows, for any problem whose model has the `identity` of this one's. x is shaped as the problem's."""
 
     @np.errstate(all="ignore")
-    def __init__(self, problem: Problem, x: ArrayLike, y: ArrayLike) -> None:
+    def __init__(self, problem: Problem, x: ArrayLike, y: ArrayLike, sigma: ArrayLike | None = None) -> None:
         inputs, self.y = points(x, problem.targets(y))
         model = problem.require_model()
         self.x, _ = new_inputs(inputs, len(model.names))
-        self._error = model.error_on(self.x, self.y)
+        self.trust = None if sigma is None else trust_of(error_bars(sigma, len(self.y)))
+        self._root = model.error_on(self.x, self.y)
 
     @np.errstate(all="ignore")
     def rmse(self, problem: Problem, w: Array) -> Array:
-        return np.asarray(self._error(problem.require_model().working(w)) / len(self.y) ** 0.5)
+        if self.trust is None:
+            return np.asarray(self._root(problem.require_model().working(w)) / len(self.y) ** 0.5)
+        return np.sqrt(2 * self._mean(Squared(), problem, w))
 
     @np.errstate(all="ignore")
     def loss(self, problem: Problem, w: Array) -> Array:
         """Without the penalty, and scaled to as many rows as trained, so that the two losses compare."""
-        if problem.row_loss.quadratic:  # A basis has this without reading the rows.
+        if reducible(problem):  # Which need not read the rows.
             mean = self.rmse(problem, w) ** 2 / 2
         else:
-            parts = blocks(len(self.y), 256)
-            each = (problem.row_loss.value(problem.predict(w, self.x[at]), self.y[at]) for at in parts)
-            mean = np.asarray(sum(losses.sum(axis=-1) for losses in each)) / len(self.y)
+            mean = self._mean(problem.row_loss, problem, w)
         return mean * problem.rows * problem.row_weight
+
+    def error_of(self, fit: Fit) -> float:
+        """By the score that suits its loss."""
+        outputs = fit.model.predict(fit.working, self.x)
+        return score_for([fit.loss]).of_outputs(outputs, self.y, self.trust)
+
+    def _mean(self, loss: Loss, problem: Problem, w: Array) -> Array:
+        """A long path on many rows is scored on an even sample of them."""
+        rows = np.arange(0, len(self.y), w.size * len(self.y) // _MOST_CELLS + 1)
+        trust = np.ones(len(rows)) if self.trust is None else trust_of(1 / self.trust[rows])
+        stretch, weight = (np.ones(len(rows)) if f is None else f for f in error_bar_factors(loss, trust))
+        total: Array = np.zeros(w.shape[:-1])
+        for at in blocks(len(rows), max(_BLOCK_CELLS * problem.size // w.size, 1)):
+            outputs = problem.predict(w, self.x[rows[at]])
+            total += loss.value(outputs * stretch[at], self.y[rows[at]] * stretch[at]) @ weight[at]
+        return total / len(rows)
 
 
 def errors_of_fit(problem: Problem, holdout: Holdout | None) -> tuple[float, float]:
-    """The training and test RMSE at the minimum. NaN for what there is not."""
-    w = problem.minimum
-    if w is None:
+    """The training and test error at the minimum, by the score that suits the loss. NaN where there is none."""
+    if problem.minimum is None:
         return np.nan, np.nan
-    train = (problem.squared_error(w) / problem.rows) ** 0.5
-    return train, float(holdout.rmse(problem, w)) if holdout else np.nan
+    fit = problem.solve()
+    return score_for([fit.loss]).of(fit), holdout.error_of(fit) if holdout else np.nan
 
 
 def bases_by_size(problem: Problem) -> dict[int, Basis]:
@@ -83,8 +107,7 @@ def errors_by_size(
     found, bases = [], bases_by_size(problem)
     for size, basis in bases.items():
         try:
-            other = problem.with_basis(basis)
-            found.append((size, *errors_of_fit(other, holdout and Holdout(other, holdout.x, holdout.y))))
+            found.append((size, *errors_of_fit(problem.with_basis(basis), holdout)))
         except InputError:  # Larger sizes overflow in these units.
             break
         progress(len(found) / len(bases))
@@ -96,14 +119,7 @@ def penalty_strengths(problem: Problem, kind: str, count: int = 37) -> Array:
     """Strengths of "ridge" or "lasso", from slight to crushing."""
     if kind not in ("ridge", "lasso"):
         raise InputError("The penalty must be ridge or lasso.")
-    bare = problem.with_loss(ridge=0.0, lasso=0.0)
-    if kind == "ridge":
-        top = 100 * float(bare.geometry.axes[0].max(initial=0)) or 1.0
-    else:  # Above the strongest pull on a weight at zero, lasso keeps them all there.
-        crushed = problem.with_loss(ridge=0.0, lasso=1e100).minimum
-        assert crushed is not None  # So strong a penalty always leaves a minimum.
-        top = 1.5 * float(np.abs(bare.gradient(crushed) * bare.penalised).max()) or 1.0
-    return np.geomspace(top * (1e-9 if kind == "ridge" else 1e-5), top, count).clip(max=1e100)
+    return np.geomspace(*penalty_range(problem, kind), count)
 
 
 def penalty_path(

@@ -114,13 +114,13 @@ class _Part:
         own = [reducer.triangle(held, self.problem.y[:, None]) for held in self.held]
         others = [triangle_of(np.vstack(own[:at] + own[at + 1 :])) for at in range(len(own))]
         trust = reducer.fit.trust
-        counts = [len(held) if trust is None else trust[held] @ trust[held] for held in self.held]
+        counts = [len(held) if trust is None else float(trust[held] @ trust[held]) for held in self.held]
         return reducer, own, others, [float(np.delete(counts, at).sum()) for at in range(len(own))]
 
     def _from_triangles(self, penalties: dict[str, float]) -> list[float]:
-        reducer, *folds = self._reduced
+        reducer, owns, rests, counts = self._reduced
         totals, mean_weight = [], float(self.weights.mean())
-        for held, own, others, count in zip(self.held, *folds, strict=True):
+        for held, own, others, count in zip(self.held, owns, rests, counts, strict=True):
             w = reducer.solve(others, count, **penalties)[0]
             if self.score.loss.quadratic:
                 totals.append(float(length(own[:, :-1] @ w - own[:, -1]) ** 2) / 2 * mean_weight)

@@ -62,7 +62,7 @@ class Estimate:
     @property
     def inputs(self) -> int:
         """Not counting the groups."""
-        return self.x.shape[1] - bool(self.group_labels)
+        return len(self.x.T) - bool(self.group_labels)
 
     @property
     def freedom(self) -> int:

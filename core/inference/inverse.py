@@ -72,7 +72,7 @@ def _roots(miss: Curve, grid: Array, centre: float) -> Array:
     )
     # The sign also changes at a pole or a jump, where the miss does not shrink.
     real = np.abs(miss(crossed)) <= 1e-3 * np.abs(misses[at] - misses[at + 1])
-    return np.union1d(touched, crossed[real])
+    return np.asarray(np.union1d(touched, crossed[real]))
 
 
 def _band_ends(outside_band: Curve, grid: Array, roots: Array) -> Array:

@@ -27,8 +27,8 @@ class NestedTest:
 
 def same_points(one: Fit, other: Fit) -> bool:
     """Whether they were fitted to the same y with the same error bars. Their inputs may differ."""
-    bars = [np.ones(0) if fit.sigma is None else fit.sigma for fit in (one, other)]
-    return np.array_equal(one.y, other.y) and np.array_equal(*bars)
+    bars, others = [np.ones(0) if fit.sigma is None else fit.sigma for fit in (one, other)]
+    return np.array_equal(one.y, other.y) and np.array_equal(bars, others)
 
 
 def nested_test(small: Candidate, large: Candidate) -> NestedTest:

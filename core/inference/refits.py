@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..linear.lasso import solve_lasso
-from ..linear.triangle_loss import sorted_triangle
+from ..linear.rows import sorted_triangle
 from ..numerics.arrays import Array, Indices, blocks, length, triangle_of
 from ..problem import Problem
 from .candidate import Candidate
@@ -18,9 +18,9 @@ def reducible(problem: Problem) -> bool:
     return problem.row_loss.quadratic and problem.require_model().basis is not None
 
 
-def refit_effort(problem: Problem, size: int) -> tuple[float, float]:
+def refit_effort(problem: Problem, size: int, trying_lasso: bool = False) -> tuple[float, float]:
     """Roughly the microseconds of one refit with `size` weights: a fixed part, and a part for each row."""
-    lasso = 150 * size + size**3 / 2 if problem.loss_settings.get("lasso") else 0
+    lasso = 150 * size + size**3 / 2 if trying_lasso or problem.loss_settings.get("lasso") else 0
     if reducible(problem):
         return 200 + size**3 / 100 + lasso, 0.004 * size
     return 2500 + size**3 / 4 + 5 * lasso, 0.3 + 0.15 * size

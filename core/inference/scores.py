@@ -1,5 +1,6 @@
 """One number for how far predictions miss, in units that a person can read."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -32,6 +33,8 @@ class Score:
         return float(self.shown(np.average(self.loss.value(outputs, y), weights=self.weights(trust, len(y)))))
 
     def of(self, fit: Estimate) -> float:
+        if self.loss.quadratic:  # Known without reading the rows.
+            return math.sqrt(fit.sse / fit.rows) * fit.unit
         return self.of_outputs(fit.outputs, fit.y, fit.trust)
 
 

@@ -1,4 +1,4 @@
-"""The built-in data sets. Links name them and count their columns, so a new column goes last and none changes."""
+"""The built-in data sets. Links count their columns, so a new column goes last and none changes."""
 
 import csv
 from collections.abc import Callable

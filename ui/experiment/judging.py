@@ -1,0 +1,110 @@
+"""A scene's fit and its pinned fits, in the form in which they are checked and compared."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core import Fit
+from core.inference.candidate import Candidate
+from core.inference.cross_validation import FOLDS, Folds, Validation
+from core.inference.refits import affordable_rows, reducible
+from core.inference.scores import Score
+from core.numerics.arrays import Array, Indices
+from ui.experiment.experiment import Experiment
+from ui.scene.scene import MAX_PINS
+
+_MOST_LIVE_CELLS = 40_000
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    candidate: Candidate
+    points: Indices
+    """Each of its rows' place among the scene's points."""
+
+
+def judged(experiment: Experiment) -> Judged:
+    """The same object until the fit changes."""
+    parts = [part for _, part in experiment.by_group] if experiment.grouping == "separate" else []
+    parts = parts or [experiment]
+    problems = tuple(part.problem for part in parts)
+
+    def join() -> Judged:
+        if len(parts) == 1:
+            return Judged(Candidate.of(problems[0]), parts[0].rows.train)
+        points = np.sort(np.concatenate([part.rows.train for part in parts]))
+        places = tuple(np.searchsorted(points, part.rows.train) for part in parts)
+        return Judged(Candidate(problems, places), points)
+
+    return experiment.memo.get("judged", problems, join)
+
+
+def pinned(experiment: Experiment) -> list[Experiment]:
+    """One for each pin. A pin of the fit on show is that experiment itself."""
+    scene, now = experiment.scene, experiment.scene.as_pin()
+    return [
+        experiment if pin == now else experiment.beside(("pin", at), scene.pinned(at))
+        for at, pin in enumerate(scene.pins)
+    ]
+
+
+def varied_penalty(experiment: Experiment) -> str:
+    """The penalty that the charts vary, or "" for the size of the basis."""
+    chosen, sized = experiment.scene.view.penalty, experiment.scene.basis.size_setting
+    return chosen if chosen != "none" else "" if sized else "ridge"
+
+
+def all_but_the_varied(experiment: Experiment) -> object:
+    """Changes with whatever a sweep depends on, and so not with what it varies."""
+    scene, penalty = experiment.scene, varied_penalty(experiment)
+    model = scene.as_pin().choices
+    if penalty:
+        model = replace(model, **{penalty: 0.0})  # type: ignore[arg-type]
+    elif name := scene.basis.size_setting:
+        model = replace(model, basis=replace(scene.basis, **{name: max(getattr(scene.basis, name), 10)}))
+    return experiment.rows, penalty, model, scene.seed
+
+
+def refits_quickly(experiment: Experiment) -> bool:
+    """Whether it can be fitted several more times at every step of a drag."""
+    problem = experiment.problem
+    plain = reducible(problem) and not experiment.scene.lasso and experiment.grouping != "separate"
+    return plain and problem.rows * problem.size <= _MOST_LIVE_CELLS
+
+
+def can_vary(experiment: Experiment) -> bool:
+    """Whether the model has a size or a penalty."""
+    return "ridge" in experiment.problem.loss_settings
+
+
+def validation_rows(experiment: Experiment) -> int:
+    """How many rows one cross-validation of it can afford, leaving as much for each pin."""
+    return affordable_rows(judged(experiment).candidate, FOLDS * MAX_PINS, experiment.problem.size)
+
+
+def cross_validated(experiment: Experiment, score: Score, rows: int | None = None) -> tuple[Validation, int]:
+    """With the number of rows that were used. Equal rows are dealt into equal folds."""
+    candidate, seed = judged(experiment).candidate, experiment.scene.seed
+    used = min(rows or validation_rows(experiment), candidate.rows)
+    found = experiment.memo.get(
+        "cross-validated",
+        (candidate, score, used, seed),
+        lambda: Folds(candidate.thinned(used), seed=seed, score=score).validate(),
+    )
+    return found, used
+
+
+def curves_of(experiment: Experiment) -> list[Callable[[Array], Array]]:
+    """The fit of one input in the units of y: one curve, or one for each group."""
+
+    def curve(fit: Fit, group: int | None) -> Callable[[Array], Array]:
+        def heights(x: Array) -> Array:
+            inputs = x[:, None] if group is None else np.column_stack([x, np.full(len(x), group)])
+            values = fit.loss.predict(fit.model.predict(fit.working, inputs))
+            return np.exp(np.minimum(values, 700)) if experiment.rows.log_y else values
+
+        return heights
+
+    fits = [part.solve() for part in judged(experiment).candidate.parts]
+    return [curve(fit, group) for fit in fits for group in range(len(fit.group_labels)) or [None]]

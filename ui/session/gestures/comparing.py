@@ -1,0 +1,83 @@
+"""Pinning fits to compare them, and leaving points out of a fit."""
+
+from dataclasses import dataclass, replace
+
+from core import InputError
+from ui.scene import edits
+from ui.scene.scene import Scene
+from ui.session.gesture import Gesture
+from ui.session.session import Session
+
+
+def _with_pin(scene: Scene, source: Scene) -> Scene:
+    pin = source.as_pin()
+    return scene if pin in scene.pins else replace(scene, pins=(*scene.pins, pin))
+
+
+@dataclass(frozen=True)
+class PinFit(Gesture):
+    key = "pin"
+    all_rows: bool = False
+    """Pins the fit as it would be with no point left out, and opens the comparison."""
+
+    def edited(self, session: Session) -> Scene:
+        scene = session.scene
+        if not scene.uses_points:
+            raise InputError("A landscape has no fit to pin.")
+        if self.all_rows:
+            return _with_pin(scene, edits.with_pick(scene, left_out=())).viewed(panel="compare")
+        return _with_pin(scene, scene)
+
+
+@dataclass(frozen=True)
+class Unpin(Gesture):
+    key = "unpin"
+    at: int
+
+    def edited(self, session: Session) -> Scene:
+        return replace(
+            session.scene, pins=tuple(pin for at, pin in enumerate(session.scene.pins) if at != self.at)
+        )
+
+
+@dataclass(frozen=True)
+class UsePin(Gesture):
+    key = "use-pin"
+    at: int
+
+    def edited(self, session: Session) -> Scene:
+        scene = session.scene
+        if not 0 <= self.at < len(scene.pins):
+            return scene
+        chosen = scene.pinned(self.at)
+        view = (
+            scene.view
+            if chosen.points.pick.x == scene.points.pick.x
+            else edits.with_columns(scene, chosen.points).view
+        )
+        return replace(
+            chosen, pins=scene.pins, view=view, runners=tuple(each.automatic() for each in scene.runners)
+        )
+
+
+@dataclass(frozen=True)
+class LeaveOut(Gesture):
+    """Leaves a point out of the fit, or puts it back."""
+
+    key = "leave-out"
+    row: int
+
+    def edited(self, session: Session) -> Scene:
+        points = session.scene.points
+        if not 0 <= self.row < len(points):
+            return session.scene
+        left_out = set(points.pick.left_out) ^ {int(points.rows[self.row])}
+        return edits.with_pick(session.scene, left_out=tuple(sorted(left_out)))
+
+
+@dataclass(frozen=True)
+class PutAllBack(Gesture):
+    key = "put-back"
+
+    def edited(self, session: Session) -> Scene:
+        return edits.with_pick(session.scene, left_out=())

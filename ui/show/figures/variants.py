@@ -1,0 +1,118 @@
+"""Charts of a model's errors and weights as it grows, or is penalised."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.inference.variants import ErrorSweep
+from core.numerics.arrays import Array
+from ui.experiment.experiment import Experiment
+from ui.experiment.judging import varied_penalty
+from ui.show.figures.chart import Chart, Spec, axis, flat, line, log_range, padded
+from ui.show.figures.layers import Guide, Layer, Mark, Shape
+from ui.text.numbers import number
+
+_TERM_DASHES = ("solid", "dash", "dot", "dashdot")
+
+
+@dataclass(frozen=True)
+class Varied:
+    """The setting along a chart's horizontal axis: the size of the basis, or a penalty."""
+
+    field: str
+    label: str
+    now: float
+    penalty: str
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> "Varied":
+        scene = experiment.scene
+        if penalty := varied_penalty(experiment):
+            return cls(penalty, penalty, getattr(scene, penalty), penalty)
+        name = str(scene.basis.size_setting)
+        return cls(
+            f"basis.{name}", scene.basis.settings()[name].label.lower(), getattr(scene.basis, name), ""
+        )
+
+    def value(self, setting: float) -> float:
+        """As it is shown and set."""
+        return float(f"{setting:.2g}") if self.penalty else int(setting)
+
+    def named(self, setting: float) -> str:
+        return f"{self.label} {number(self.value(setting))}"
+
+    def chart(
+        self,
+        name: str,
+        what: str,
+        settings: Array,
+        up: Spec,
+        traces: list[Spec],
+        layers: list[Layer],
+        legend: list[tuple[str, str]],
+    ) -> Chart:
+        """A click or a drag on it sets the setting."""
+        gesture: Spec = {"type": "pick", "x": self.field}
+        if self.penalty:
+            across = axis(f"{self.label} strength", log_range(settings), log=True)
+        else:
+            across = axis(self.label, padded(settings))
+            gesture |= {"xWithin": [settings[0], settings[-1]], "whole": True}
+        if self.now or not self.penalty:
+            layers = [*layers, Guide("x", self.now, "now", strong=True)]
+        title = f"{what} against {self.label}"
+        return Chart(
+            name,
+            title,
+            traces,
+            flat(across, up),
+            layers,
+            legend,
+            gesture=gesture,
+            hint="Click or drag to choose.",
+        )
+
+
+def error_chart(varied: Varied, sweep: ErrorSweep, score: str) -> Chart:
+    x, mode = sweep.settings, "lines" if varied.penalty else "lines+markers"
+    held = np.array([(each.error, *each.limits) if each else (np.nan,) * 3 for each in sweep.validations]).T
+    framed = np.minimum([sweep.train, sweep.test, held[0]], 10 * sweep.train.max())
+    # A curve through every training point leaves only rounding, which would flatten all the rest.
+    framed[0, sweep.train < 1e-9 * sweep.train.max()] = np.nan
+    ends = log_range(framed, 4)
+    traces, legend = [line(x, sweep.train, "$runner0", mode=mode)], [("line runner0 solid", "train")]
+    layers: list[Layer] = []
+    if np.isfinite(sweep.test).any():
+        traces.append(line(x, sweep.test, "$runner2", "dash", mode=mode))
+        legend.append(("line runner2 dash", "test"))
+    if sweep.chosen is not None:
+        known = np.isfinite(held[0])
+        low, high = np.clip(held[1:, known], ends[0] / 10, ends[1] * 1e6)
+        layers.append(Shape(np.append(x[known], x[known][::-1]), np.append(high, low[::-1]), fill="band"))
+        layers.append(Mark("minimum", [x[sweep.chosen], max(held[0, sweep.chosen], ends[0])]))
+        traces.append(line(x, held[0], "$runner1", mode=mode))
+        legend += [
+            ("line runner1 solid", "cross-validated"),
+            ("band", "± 1 standard error"),
+            ("minimum", "choice"),
+        ]
+    name = "penalty" if varied.penalty else "sizes"
+    return varied.chart(name, "Error", x, axis(score, ends, log=True), traces, layers, legend)
+
+
+def weights_chart(experiment: Experiment, varied: Varied, sweep: ErrorSweep) -> Chart:
+    problem, strengths = experiment.problem, sweep.settings
+    shrunk = np.flatnonzero(problem.penalised)
+    weights = np.array(sweep.weights)[:, shrunk]
+    # The terms that hold out longest get the colours and the legend.
+    lasting = np.argsort(-np.abs(weights[len(weights) * 2 // 3 :]).sum(axis=0), kind="stable")
+    named = list(enumerate(lasting[: len(_TERM_DASHES)]))
+    traces = [line(strengths, weights[:, at], "$line", width=1) for at in lasting[len(named) :]]
+    traces += [line(strengths, weights[:, at], f"$runner{style}", _TERM_DASHES[style]) for style, at in named]
+    # The wild weights at the weakest penalties would flatten all the rest.
+    ends = padded(np.append(weights[len(weights) // 4 :], 0), 0.15)
+    legend = [
+        (f"line runner{style} {_TERM_DASHES[style]}", problem.labels[shrunk[at]]) for style, at in named
+    ]
+    up = axis("scaled weight" if experiment.scene.standardize else "coefficient", ends)
+    return varied.chart("shrinkage", "Weights", strengths, up, traces, [], legend)

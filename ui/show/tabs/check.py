@@ -1,0 +1,83 @@
+"""The Check tab: whether the residuals look like noise, and which rows the fit hangs on."""
+
+import numpy as np
+
+from core import Fit
+from ui.experiment.experiment import Experiment
+from ui.experiment.judging import judged
+from ui.show.controls import button, text
+from ui.show.figures.chart import Chart, Spec
+from ui.show.figures.diagnostics import INFLUENTIAL, Diagnostics, diagnostic_charts, diagnostics
+from ui.show.tabs.actions import actions
+from ui.text.counts import row_numbers
+from ui.text.numbers import number
+
+_MOST_LIVE_CELLS = 100_000
+_MOST_PUT_BACK_BUTTONS = 2
+
+
+def check(experiment: Experiment) -> list[Spec | Chart]:
+    slow = len(experiment.rows.train) * experiment.problem.size > _MOST_LIVE_CELLS
+    key = judged(experiment), experiment.scene.points.pick.group
+    return experiment.memo.latest("check", key, lambda: _blocks(experiment), experiment.dragging and slow)
+
+
+def _blocks(experiment: Experiment) -> list[Spec | Chart]:
+    fits = judged(experiment)
+    found, fit = diagnostics(experiment, fits), fits.candidate.fit
+    words, suspect = _finding(found, fit)
+    left_out = np.flatnonzero(experiment.scene.points.left_out)
+    buttons = []
+    if len(left_out):
+        words = f"Without {row_numbers(left_out)}. {words}"
+        buttons.append(button("Compare with all rows", {"type": "pin", "all_rows": True}, primary=True))
+        if len(left_out) <= _MOST_PUT_BACK_BUTTONS:
+            buttons += [
+                button(f"Put back row {row + 1:,}", {"type": "leave-out", "row": int(row)})
+                for row in left_out
+            ]
+        else:
+            buttons.append(button("Put all back", {"type": "put-back"}))
+    elif suspect is not None:
+        buttons.append(button(f"Leave out row {suspect + 1:,}", {"type": "leave-out", "row": suspect}))
+    return [
+        actions(words, buttons),
+        {"type": "group", "blocks": diagnostic_charts(experiment, fits, found)},
+        text(" ".join(_reading(found, fit)), "muted"),
+    ]
+
+
+def _finding(found: Diagnostics, fit: Fit) -> tuple[str, int | None]:
+    """A sentence on the row that matters most, and that row."""
+    if fit.passes_through_all:
+        return "The curve passes through every point, so there is no noise to check.", None
+    alone = found.points[np.isnan(found.standardized) & (found.leverage > 0.99)]
+    if len(alone) and fit.freedom > 0:
+        return f"Part of the fit rests on {row_numbers(alone)} alone (leverage 1).", int(alone[0])
+    if np.isfinite(found.cooks).any():
+        at = int(np.nanargmax(found.cooks))
+        row, distance = int(found.points[at]), f"Cook's distance {number(found.cooks[at])}"
+        if found.cooks[at] > INFLUENTIAL:
+            return f"Row {row + 1:,} is influential: {distance}.", row
+        return f"No row is influential. Row {row + 1:,} pulls hardest: {distance}.", row
+    row = int(found.points[np.abs(found.residuals).argmax()])
+    return f"Row {row + 1:,} is furthest from the fit.", row
+
+
+def _reading(found: Diagnostics, fit: Fit) -> list[str]:
+    lines = []
+    if fit.loss.of_residual:
+        lines.append("A pattern in the residuals means that the model misses something.")
+        if np.isfinite(found.standardized).any():
+            lines.append("Normal noise follows the Q-Q line.")
+    if reason := fit.why_not("leverage"):
+        lines.append(f"Leverage and Cook's distance do not apply: {reason}.")
+    elif reason := fit.why_not("cooks_distance"):
+        lines.append(f"Leverage is how unusual a row's x is. Cook's distance does not apply: {reason}.")
+    else:
+        lines.append(
+            "Leverage is how unusual a row's x is, and Cook's distance how far the fit moves without it."
+        )
+    if len(found.drawn) < fit.rows:
+        lines.append(f"All {fit.rows:,} rows are checked; a sample and the most extreme are drawn.")
+    return [*lines, "Choose a point to leave it out."]
