@@ -81,14 +81,14 @@ def has_settled(run: Run) -> bool:
     return bool(last < max(0.05 * abs(problem.floor), 1e-4 * first) and last < first and near < 0.1 * far)
 
 
+def has_corners(problem: Problem) -> bool:
+    return problem.model is not None and problem.row_loss.cornered
+
+
 def is_jammed(run: Run) -> bool:
     """Whether a method with no step size has stopped going down, where the loss has creases."""
     problem, losses = run.plan.problem, run.losses
-    if (
-        run.outcome != Outcome.UNFINISHED
-        or run.plan.step_size
-        or not (problem.model and problem.row_loss.cornered)
-    ):
+    if run.outcome != Outcome.UNFINISHED or run.plan.step_size or not has_corners(problem):
         return False
     return bool(run.steps > 50 and np.ptp(losses[-25:]) < 1e-9 * losses[-1])
 
@@ -122,7 +122,12 @@ def _going_nowhere(run: Run) -> bool:
     late = run.path[run.steps // 2 :]
     problem = run.plan.problem
     third, fourth = np.array_split(run.excess[run.steps // 2 :], 2)
-    if problem.geometry.convex and problem.excess(late.mean(axis=0)) > np.mean(fourth) / 2:
-        return False  # It hops about a place that is not the minimum, so the hopping is not what holds it up.
-    wandering = length(late[-1] - late[0]) < 0.25 * length(np.diff(late, axis=0)).sum()
+    hops, middle = length(np.diff(late, axis=0)), late.mean(axis=0)
+    # If it hops about a place that is not the minimum, the hopping is not what holds it up.
+    if has_corners(problem):
+        if problem.distance(middle) > 10 * hops.mean():
+            return False
+    elif problem.geometry.convex and problem.excess(middle) > np.mean(fourth) / 2:
+        return False
+    wandering = length(late[-1] - late[0]) < 0.25 * hops.sum()
     return bool(wandering and np.median(fourth) > 0.3 * np.median(third))

@@ -172,7 +172,7 @@ def contour_rings(
     if exact:
         reach = np.sqrt(2 * levels[:, None]) / length(moves @ problem.geometry.root.T)
     else:
-        rounds = int(np.clip((affordable / len(rays) - _RUNGS) / count, 0, 6))
+        rounds = int(np.clip((affordable / len(rays) - _RUNGS) / count, 0, 12))
         reach = _reach(lambda far: excess(centre + far[..., None] * moves), levels, furthest, rounds)
     return levels + lowest, plane.project(centre) + np.minimum(reach, furthest)[..., None] * rays * widths
 

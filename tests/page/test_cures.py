@@ -95,7 +95,9 @@ def test_a_cure_keeps_the_race():
     assert [runner.optimizer.key for runner in session.scene.runners] == ["gd", "gd", "gd", "adam"]
     assert [runner["outcome"] for runner in show["runners"][1:3]] == ["converged", "diverged"]
 
-    valley = replace(EXAMPLES["Bishop's noisy sine"], ridge=1e-6, runners=(Runner(), Runner(core.Adam())))
+    valley = replace(
+        EXAMPLES["Bishop's noisy sine"], ridge=1e-6, steps=100, runners=(Runner(), Runner(core.Adam()))
+    )
     assert advise(Experiment(valley)).cured.runners[:2] == valley.runners
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from core import OPTIMIZERS, InputError, Legendre, Outcome, Polynomial
-from core.diagnosis import Fault, diagnose
+from core.diagnosis import Fault, diagnose, has_corners
 from core.penalty_range import penalty_range
 from core.sweeps import usual_step
 from ui.experiment.experiment import Experiment
@@ -75,12 +75,12 @@ def _sentence(fault: Fault, experiment: Experiment) -> str:
             times = number(elongation, 2 if elongation < 100 else 3)
             if problem.geometry.curvature:
                 return f"The valley is {times} times longer than it is wide."
-            if problem.model and problem.row_loss.cornered:
+            if has_corners(problem):
                 return "The valley is long and narrow."
             return f"At the {goal_word(problem)}, the valley is {times} times longer than it is wide."
         case Fault.NOISE_FLOOR:
             return "This is the noise floor: each batch pulls its own way, so a constant step never settles."
-        case Fault.JITTER if problem.model and problem.row_loss.cornered:
+        case Fault.JITTER if has_corners(problem):
             return "The slope does not ease near a corner, so a fixed step hops about it for ever."
         case Fault.JITTER:
             return "The steps do not shrink, so the run hops about and never lands."
@@ -113,7 +113,7 @@ def _cures(fault: Fault, trials: Trials) -> Cures:
             if problem.l1.any():
                 yield from _other_optimizers(scene, "coordinate", "nesterov")
             elif model and not model.basis:
-                yield from _other_optimizers(scene, "levenberg-marquardt", "bfgs")
+                yield from _other_optimizers(scene, "lm", "bfgs")
             else:
                 yield from _other_optimizers(scene, "cg", "newton")
         case Fault.NOISE_FLOOR | Fault.JITTER:
@@ -135,7 +135,7 @@ def _cures(fault: Fault, trials: Trials) -> Cures:
 def _other_optimizers(scene: Scene, *keys: str) -> Cures:
     """In a race, the new one joins the others."""
     racing = {runner.optimizer.key for runner in scene.runners}
-    for kind in (OPTIMIZERS[key] for key in keys if key in OPTIMIZERS.keys() - racing):
+    for kind in (OPTIMIZERS[key] for key in keys if key not in racing):
         name = kind.name.lower() if kind.key in _COMMON_NOUNS else kind.name
         if len(scene.runners) == 1:
             yield f"Use {name}", scene.with_runner(Runner(kind()))

@@ -169,6 +169,5 @@ class Ground:
 
 
 def shows_creases(problem: Problem) -> bool:
-    """Each row of a loss with a corner makes a crease, which is straight if the model is a sum of terms."""
-    has_basis = problem.model is not None and problem.model.basis is not None
-    return has_basis and problem.row_loss.cornered and problem.rows <= _MOST_CREASES
+    """Where there are few enough to tell apart."""
+    return problem.rows <= _MOST_CREASES and len(problem.objective.creases()[1]) > 0
