@@ -1,4 +1,4 @@
-"""The page carries on by itself after a cut, a forgotten session and a restart, and keeps the history tidy."""
+"""The page carries on by itself after a cut, a forgotten session and a restart."""
 
 from urllib.parse import urlsplit
 

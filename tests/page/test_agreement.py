@@ -1,11 +1,11 @@
-"""Gestures in any order, with reloads and lost sessions between them. All that is on show must keep agreeing."""
+"""Gestures in any order, with reloads and lost sessions between them. All on show must keep agreeing."""
 
 import os
 from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
@@ -197,5 +197,6 @@ TestVisit.settings = settings(
     derandomize=True,
     deadline=None,
     database=None,
+    phases=[Phase.generate],  # Shrinking a failure takes minutes.
     suppress_health_check=list(HealthCheck),
 )

@@ -12,11 +12,11 @@ from ui.experiment.experiment import Experiment
 from ui.session import keeping
 from ui.session.address import current_address, open_address
 from ui.session.gesture import read_as, read_gesture
+from ui.session.lessons import lessons_show
 from ui.session.session import Cue, Session
 from ui.session.sharing import share_dialog
 from ui.show.controls import Refusal
 from ui.show.figures.chart import Spec
-from ui.show.lesson import lesson_show
 from ui.show.sidebar import sidebar
 from ui.show.stage import stage_show
 from ui.show.tabs import details
@@ -122,12 +122,12 @@ def whole_show(session: Session) -> Spec:
 
 
 def _scene_show(session: Session, experiment: Experiment) -> Spec:
-    place = session.place
-    lesson = lesson_show((place.name, place.beat) if place and place.name else None, session.scene)
+    place, lessons = session.place, lessons_show(session, experiment)
+    lesson = lessons["lesson"]
     # A lesson has its own point to make, until the student changes something.
     show = stage_show(experiment, advised=not lesson or lesson["edited"])
     solved = "fault" not in show
-    show |= {"details": details(experiment, solved, session.opened.get("table page", 0)), "lesson": lesson}
+    show |= {"details": details(experiment, solved, session.opened.get("table page", 0))} | lessons
     if request := session.opened.get("share"):
         show["share"] = share_dialog(experiment, place, request, solved)
     if session.opened.get("drawer") and not session.dragging:

@@ -17,6 +17,9 @@ def sidebar(
     lessons = [
         button(each.title, {"type": "lesson", "name": name}, each.summary) for name, each in LESSONS.items()
     ]
+    lessons.append(
+        button("Make a lesson", {"type": "edit_lesson"}, "Your own scenes and words, sent as a link.")
+    )
     items = [
         holder("gallery", "Lessons", lessons),
         holder("section", "Data", data_controls(scene, table_elsewhere)),

@@ -21,17 +21,7 @@ function base64(blob) {
 /** @param {HTMLElement} parent @param {string} plotlyAddress */
 function connect(parent, plotlyAddress) {
   courier.carry = base64;
-  const load = plotlyFrom(plotlyAddress);
-  const later =
-    (/** @type {keyof Plotter} */ name) =>
-    async (/** @type {any[]} */ ...all) =>
-      /** @type {any} */ (await load())[name](...all);
-  const plotly = Object.assign(load, {
-    react: later("react"),
-    purge: later("purge"),
-    toImage: later("toImage"),
-  });
-  const made = new Connection(new Stage(parent, plotly, courier), courier);
+  const made = new Connection(new Stage(parent, plotlyFrom(plotlyAddress), courier), courier);
   // Community Cloud shows the app in a frame, and copies to its own address what Streamlit tells it this way.
   made.onAddress = (queryParams) =>
     window !== window.parent &&
@@ -56,8 +46,8 @@ export function stage({ data, parentElement, setStateValue }, plotlyAddress) {
   if (root.parentElement !== parentElement) parentElement.append(root);
   connection.receive(data);
   // On a phone the sidebar, where a lesson is picked, would go on covering it.
-  const { lesson } = connection.stage.show;
-  if (lesson && lesson.title !== show.lesson?.title && innerWidth < 768) {
+  const { lesson, draft } = connection.stage.show;
+  if (((lesson && lesson.opening !== show.lesson?.opening) || (draft && !show.draft)) && innerWidth < 768) {
     const open = "[data-testid=stSidebarCollapseButton] button[aria-expanded=true]";
     /** @type {HTMLElement | null} */ (document.querySelector(open))?.click();
   }

@@ -11,6 +11,7 @@ import { Clock } from "./clock.js";
 import { Formulas } from "./formulas.js";
 import { helpDialog } from "./help.js";
 import { onKey } from "./keys.js";
+import { Layout } from "./layout.js";
 import { Offline } from "./offline.js";
 import { Status } from "./status.js";
 import { Details } from "./tabs.js";
@@ -34,14 +35,13 @@ export class Stage {
   dragging = false;
   /** Every chart on show, by its id. @type {Map<string, Chart>} */
   #charts = new Map();
-  #viewRow = h("div", { class: "fs-views" });
   #announcer = h("p", { class: "fs-unseen", role: "status" });
   #frame = 0;
   #lastTick = 0;
   #lastText = 0;
   #stale = false;
 
-  /** @param {HTMLElement} parent @param {Plotter} plotly @param {import("../hosts/courier.js").Courier | null} courier None in an exported page. */
+  /** @param {HTMLElement} parent @param {() => Promise<Plotter>} plotly Loads it. @param {import("../hosts/courier.js").Courier | null} courier None in an exported page. */
   constructor(parent, plotly, courier) {
     this.plotly = plotly;
     this.courier = courier;
@@ -55,14 +55,11 @@ export class Stage {
     this.stepSize = new StepSizeControl(this);
     this.details = new Details(this);
     const cards = h("div", { class: "fs-cards" }, this.status.element, this.stepSize.element);
+    this.layout = new Layout(this, [this.formulas.element, cards, this.status.scoreboard]);
     this.root.append(
       this.transport.element,
       this.banner.element,
-      this.#viewRow,
-      this.formulas.element,
-      cards,
-      this.status.scoreboard,
-      this.details.element,
+      this.layout.element,
       this.banner.notice,
       this.#announcer,
       this.offline.element,
@@ -134,7 +131,8 @@ export class Stage {
     this.clock.last = Math.max(0, ...show.runners.map(({ steps }) => steps));
     this.layOut();
     const [was, open] = [before.details?.open, show.details?.open];
-    if (show.take !== before.take || (open === "hand") !== (was === "hand")) this.#followCue(show.cue);
+    if (show.take !== before.take || show.mode !== before.mode || (open === "hand") !== (was === "hand"))
+      this.#followCue(show.cue);
     if (open === "rule" && was !== "rule" && typeof show.cue !== "number")
       this.clock.seek(this.clock.step < this.clock.last ? this.clock.step : 0);
     this.#onClock();
@@ -158,10 +156,11 @@ export class Stage {
   layOut() {
     const { show } = this;
     this.banner.update(show);
+    this.layout.update(show);
     this.root.dataset.runners = String(show.runners.length);
     this.root.style.setProperty("--fs-runners", this.root.dataset.runners);
     arrange(
-      this.#viewRow,
+      this.layout.views,
       show.charts.map((spec) => this.chartFor(spec)),
     );
     this.views = show.charts.map(({ id }) => /** @type {Chart} */ (this.#charts.get(id)));

@@ -94,16 +94,6 @@ interface StepSize {
   help: string;
 }
 
-interface LessonBeat {
-  name: string;
-  title: string;
-  beat: number;
-  beats: number;
-  text: string;
-  edited: boolean;
-  question: { prompt: string; choices: string[]; answer: number } | null;
-}
-
 interface Show {
   take: number;
   cue: "play" | "end" | number;
@@ -120,7 +110,6 @@ interface Show {
   stepSize?: StepSize | null;
   batch?: { step: number; rows: Int32Array } | null;
   challenge?: { task: string; solved: boolean; status: string } | null;
-  lesson?: LessonBeat | null;
   details?: { tabs: [string, string][]; open: string; blocks: Spec[] };
   share?: Spec;
   embedded?: boolean;
