@@ -16,6 +16,7 @@ from .grid_survey import OUTSKIRTS, GridSurvey
 from .minima import Places, find_minima
 
 _TRIAL_STEPS = 16
+_STEPS_TO_CORNER = 30
 
 
 class SurveyedGeometry(Geometry):
@@ -155,7 +156,7 @@ class SurveyedGeometry(Geometry):
         bends = self.survey.bends(way)
         # Where nothing curves, the second keeps a step from going further than there is to go.
         room = max(float(length(ends - start).max(initial=0)), float(self.survey.widths.min()) / 4)
-        steepest = self._tried(start, max(float(bends.max()), 2 * drop / room**2))
+        steepest = self._tried(start, max(float(bends.max()), 2 * drop / room**2), room)
         if self._steepest_anywhere < 6 * steepest:
             # It costs little to choose a step that is stable from every start in the box.
             steepest = max(steepest, self._steepest_anywhere / 1.6)
@@ -163,14 +164,16 @@ class SurveyedGeometry(Geometry):
             steepest = self.objective.steepest_batch(way[[0, int(bends.argmax())]], steepest, batch_size)
         return Scales(Curvature(steepest, steepest / 4), drop or self.survey.relief, batched=bool(batch_size))
 
-    def _tried(self, w: Array, steepest: float) -> float:
+    def _tried(self, w: Array, steepest: float, room: float) -> float:
         """`steepest`, raised until a few plain steps all go down. It finds walls that the survey missed."""
         sketch, halvings = self.survey.sketch, 0.5 ** np.arange(60)
-        loss = sketch.loss(w)
+        loss, first_slope = sketch.loss(w), float(length(sketch.gradient(w)))
         for _ in range(_TRIAL_STEPS):
             move = sketch.gradient(w) / (steepest or 1)
             there = sketch.loss(w - move)
             if there > loss + 1e-9 * abs(loss):
+                if self._has_corner(w, move):  # Any step hops about a corner, so halving would never end.
+                    return max(steepest, _STEPS_TO_CORNER * first_slope / room)
                 share = float(halvings[np.argmax(sketch.loss(w - np.outer(halvings, move)) <= loss)])
                 move, steepest = (
                     share * move,
@@ -179,6 +182,13 @@ class SurveyedGeometry(Geometry):
                 there = sketch.loss(w - move)
             w, loss = w - move, there
         return steepest
+
+    def _has_corner(self, w: Array, move: Array) -> bool:
+        """Whether the slope jumps along a move by far more than the curvature on either side explains."""
+        way = w - np.linspace(0, 1, 65)[:, None] * move
+        jumps, bends = length(np.diff(self.survey.sketch.gradient(way), axis=0)), self.survey.bends(way)
+        explained = np.maximum(bends[1:], bends[:-1]) * length(move) / 64
+        return bool(np.any((jumps > 100 * explained) & (jumps > jumps.sum() / 4)))
 
     @lazy
     def _steepest_anywhere(self) -> float:
