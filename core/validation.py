@@ -31,7 +31,7 @@ def split_rows(rows: int, test_share: float, seed: int) -> tuple[Indices, Indice
 
 
 class Holdout:
-    """Test rows, for any problem whose model has the `identity` of this one's. x is shaped as the problem's."""
+    """Test rows, for any problem whose model has the `identity` of this one's. x is shaped as its x."""
 
     @np.errstate(all="ignore")
     def __init__(self, problem: Problem, x: ArrayLike, y: ArrayLike, sigma: ArrayLike | None = None) -> None:
@@ -74,7 +74,7 @@ class Holdout:
 
 
 def errors_of_fit(problem: Problem, holdout: Holdout | None) -> tuple[float, float]:
-    """The training and test error at the minimum, by the score that suits the loss. NaN where there is none."""
+    """The training and test error at the minimum, in the loss's own score. NaN where there is none."""
     if problem.minimum is None:
         return np.nan, np.nan
     fit = problem.solve()

@@ -8,7 +8,7 @@ from ..numerics.arrays import Array, Indices, blocks, length, triangle_of
 from ..problem import Problem
 from .candidate import Candidate
 
-EFFORT = 1.2e6
+EFFORT = 8e5
 """Roughly the microseconds that the refits behind one chart may take."""
 _FEWEST_ROWS = 500
 
@@ -20,10 +20,11 @@ def reducible(problem: Problem) -> bool:
 
 def refit_effort(problem: Problem, size: int, trying_lasso: bool = False) -> tuple[float, float]:
     """Roughly the microseconds of one refit with `size` weights: a fixed part, and a part for each row."""
-    lasso = 150 * size + size**3 / 2 if trying_lasso or problem.loss_settings.get("lasso") else 0
+    lasso = 50 * size + size**3 / 10 if trying_lasso or problem.loss_settings.get("lasso") else 0
     if reducible(problem):
         return 200 + size**3 / 100 + lasso, 0.004 * size
-    return 2500 + size**3 / 4 + 5 * lasso, 0.3 + 0.15 * size
+    steps = 1500 * size if problem.formula else 1200 + 100 * size
+    return steps + size**3 / 10 + 6 * lasso, 0.15 + 0.07 * size
 
 
 def affordable_rows(candidate: Candidate, refits: int, size: int) -> int:

@@ -36,8 +36,8 @@ def bias_and_variance(experiment: Experiment) -> list[Spec | Chart]:
             chart = text(str(error))
         blocks = [controls(vary_control(experiment, varied)), *blocks, chart]
     note = (
-        f"The thin curves are this model fitted to {SAMPLES} fresh samples: the same x, with new noise. Bias is "
-        "how far their mean is from the true curve, and variance how much they differ from one another."
+        f"The thin curves are this model fitted to {SAMPLES} fresh samples: the same x, with new noise. "
+        "Bias is how far their mean is from the true curve, and variance how much they differ."
     )
     return [*blocks, text(note, "muted")]
 

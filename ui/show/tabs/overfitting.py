@@ -72,7 +72,7 @@ def _choice(varied: Varied, sweep: ErrorSweep) -> Spec:
     else:
         simplest = "strongest" if varied.penalty else "simplest"
         detail = (
-            f"Its error is {number(chosen.error)}. That makes it the {simplest} within one standard error of the "
+            f"It is the {simplest} whose error, {number(chosen.error)}, is within the spread of the "
             f"lowest, {with_spread(lowest)} at {varied.named(sweep.settings[sweep.lowest])}."
         )
     value = varied.value(sweep.settings[sweep.chosen])
@@ -88,7 +88,7 @@ def _notes(experiment: Experiment, varied: Varied, sweep: ErrorSweep) -> list[st
             lines.append("Where the line stops, the points that are left cannot fix a fit.")
     if sweep.rows < len(experiment.rows.train):
         lines.append(
-            f"This chart is limited to a random {sweep.rows:,} of the rows; all of them may support a larger model."
+            f"This is limited to a random {sweep.rows:,} rows. All of them may support a larger model."
         )
     last = varied.named(sweep.settings[-1])
     if sweep.cut_short:
@@ -100,8 +100,8 @@ def _notes(experiment: Experiment, varied: Varied, sweep: ErrorSweep) -> list[st
 
 def _method(found: Validation) -> str:
     return (
-        f"Training error always favours the freer model. Cross-validation deals the points into {found.folds} "
-        "folds, and predicts each from a fit to the others."
+        "Training error always favours the freer model. Cross-validation deals the points into "
+        f"{found.folds} folds, and predicts each from a fit to the others."
     )
 
 
