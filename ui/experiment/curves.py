@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import Array
+from numpy.typing import ArrayLike
 
 from core import Fit, InputError
 from core.inference.inverse import Crossing
@@ -20,8 +20,11 @@ class BestCurve:
     group: int | None = None
     name: str = ""
     """Its group's."""
-    label: Any = None
-    """What `fit` calls its group, if it has several."""
+
+    @property
+    def label(self) -> Any:
+        """What `fit` calls its group, if it has several."""
+        return self.fit.group_labels[self.group or 0] if self.fit.group_labels else None
 
     def _undone(self, fitted: Array) -> Array:
         with np.errstate(over="ignore"):
@@ -48,15 +51,11 @@ def problem_curves(experiment: Experiment) -> list[BestCurve]:
     """Those of the problem that descent works on. There are none if it has no minimum."""
     if experiment.problem.minimum is None:
         return []
-    fit, log_y, names = experiment.fit, experiment.rows.log_y, experiment.scene.points.group_names
-    rows = experiment.rows
+    fit, rows = experiment.fit, experiment.rows
     if not fit.group_labels:
-        return [BestCurve(fit, log_y)]
+        return [BestCurve(fit, rows.log_y)]
     fitted = np.flatnonzero(np.bincount(np.asarray(rows.groups(rows.train)))).tolist()
-    return [
-        BestCurve(fit, log_y, at, names[at], label)
-        for at, label in zip(fitted, fit.group_labels, strict=True)
-    ]
+    return [BestCurve(fit, rows.log_y, at, rows.points.group_names[at]) for at in fitted]
 
 
 def solved_groups(experiment: Experiment) -> tuple[list[tuple[str, Experiment]], list[str]]:

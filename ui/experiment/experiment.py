@@ -50,6 +50,11 @@ class Experiment:
         return self.memo.get("rows", self._only or key, fresh)
 
     @property
+    def mode(self) -> str:
+        """The view on show. A landscape has no Fit view."""
+        return self.scene.view.mode if self.scene.uses_points else "descent"
+
+    @property
     def grouping(self) -> str:
         """The scene's, where there are groups to tell apart."""
         return self.scene.grouping if len(self.scene.points.group_names) > 1 else "pooled"

@@ -10,7 +10,6 @@ from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.fit import fit_chart
 from ui.show.results import Result, results
 from ui.show.sliders import model_sliders
-from ui.show.tabs.result import figure_text
 
 _HEADLINE_FIGURES = ("r_squared", "accuracy")
 
@@ -49,7 +48,8 @@ def _headline(experiment: Experiment, fit: Result) -> Spec:
         "mark": f"group{experiment.scene.points.group_names.index(fit.group)}" if fit.group else "",
         "equation": fit.equation,
         "legend": fit.legend,
-        "figure": "".join(f"{each.name} = {figure_text(each)}" for each in figures),
+        "doubt": "" if fit.is_best else "The best found, which may not be the best there is.",
+        "figure": "".join(f"{each.name} = {each.text()}" for each in figures),
     }
 
 

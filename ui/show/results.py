@@ -1,20 +1,23 @@
 """The results of the best fit as plain data with every digit, for the page and for exports."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from core import Fit
 from core.equation import equation
+from core.nonlinear.formula_fit import FormulaFit
 from core.validation import errors_of_fit
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.show import sentences
 from ui.text.counts import row_numbers
 from ui.text.numbers import number
-from ui.text.rounded import to_error
+from ui.text.rounded import p_value, to_error
+
+ALL_DIGITS = 15
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Quantity:
     """The ends of its 95% interval."""
     t: float = math.nan
     p: float = math.nan
+    fixed: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,17 @@ class Figure:
     value: float
     meaning: str
     why_not: str = ""
+
+    def text(self, all_digits: bool = False) -> str:
+        if self.why_not:
+            return "–"
+        if all_digits:
+            return number(self.value, ALL_DIGITS)
+        if self.key.endswith("p_value"):
+            return p_value(self.value)
+        if self.key.endswith("r_squared") and 0.999 < self.value < 1:  # Only a perfect fit should read as 1.
+            return number(self.value, min(1 - math.floor(math.log10(1 - self.value)), 10))
+        return to_error(self.value, 1) if self.key == "aic" else number(self.value, 4)
 
 
 @dataclass(frozen=True)
@@ -56,7 +71,9 @@ class Result:
     no_errors_because: str
     figures: list[Figure]
     rows: int
-    warnings: list[str]
+    warnings: tuple[str, ...] = ()
+    is_best: bool = True
+    """False if a search gave up, or the best fit lies at infinity."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +109,7 @@ def results(experiment: Experiment) -> Results:
         solved_groups(experiment) if experiment.grouping == "separate" else ([("", experiment)], [])
     )
     fits = [
-        alone.memo.get("result", (alone.problem, name), partial(_result, name, alone))
+        alone.memo.get("result", (alone.fit, alone.problem, name), partial(_result, name, alone))
         for name, alone in solved
     ]
     remarks = {name: sentences.remarks(alone) for name, alone in solved}
@@ -115,18 +132,42 @@ def _result(group: str, experiment: Experiment) -> Result:
     fit = experiment.fit
     columns = fit.coefficients, fit.standard_errors, *fit.intervals().T, fit.t_values, fit.p_values
     coefficients = [Quantity(name, *map(float, row)) for name, *row in zip(fit.labels, *columns, strict=True)]
-    text, legend = _equation(experiment, coefficients)
-    return Result(
+    result = Result(
         group,
-        text,
-        legend,
+        *_equation(experiment),
         coefficients,
         _derived(experiment, coefficients),
         fit.statistic_name,
         fit.no_errors_because,
         _figures(experiment, fit),
         fit.rows,
-        [],
+    )
+    return _of_formula(experiment, fit, result) if isinstance(fit, FormulaFit) else result
+
+
+def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Result:
+    """With what only a formula's fit has."""
+    reach, nothing = fit.critical_value(), dict.fromkeys(("error", "low", "high"), math.nan)
+    coefficients = [
+        Quantity(each.name, each.value, **nothing, fixed=True) if each.name in fit.fixed else each
+        for each in result.coefficients
+    ]
+    values = (f"{each.name}\u00a0=\u00a0{to_error(each.value, each.error)}" for each in coefficients)
+    offset = " + the group’s offset" if fit.group_labels else ""
+    if offset and experiment.rows.log_y:
+        offset = " × exp(the group’s offset)"
+    formula = f"({fit.formula})" if "×" in offset else fit.formula
+    return replace(
+        result,
+        equation=f"{experiment.scene.points.names[-1]} = {formula}{offset}",
+        legend=", ".join(values),
+        coefficients=coefficients,
+        derived=[
+            Quantity(name, value, error, value - reach * error, value + reach * error)
+            for name, _, value, error in fit.derived
+        ],
+        warnings=fit.warnings,
+        is_best=fit.is_minimum,
     )
 
 
@@ -165,17 +206,14 @@ def _derived(experiment: Experiment, coefficients: list[Quantity]) -> list[Quant
     return []
 
 
-def _equation(experiment: Experiment, coefficients: list[Quantity]) -> tuple[str, str]:
+def _equation(experiment: Experiment) -> tuple[str, str]:
     """In the user's units, and with enough digits to redraw the curve."""
     problem, points, log_y = experiment.problem, experiment.scene.points, experiment.rows.log_y
     written, left = equation(problem), points.names[-1]
     if experiment.scene.loss.classifies:
         left = f"log-odds of {points.classes[-1] if points.classes else left}"
     if written.named:
-        values = ", ".join(
-            f"{each.name}\u00a0=\u00a0{to_error(each.value, each.error)}" for each in coefficients
-        )
-        return f"{left} = {f'exp({problem.formula})' if log_y else problem.formula}", values
+        return f"{left} = {problem.formula}", written.legend
     exact = np.asarray(written.exact)
     terms = list(
         zip(np.where(np.abs(exact) < written.negligible, 0, exact).tolist(), written.terms, strict=True)

@@ -3,7 +3,6 @@
 import zlib
 
 from ui.experiment.experiment import Experiment
-from ui.scene.scene import Scene
 from ui.show.descent import descent_show
 from ui.show.figures.chart import Spec
 from ui.show.figures.fit_parts import points_layer
@@ -11,14 +10,9 @@ from ui.show.fit import fit_show
 from ui.show.results import row_notes
 
 
-def mode_of(scene: Scene) -> str:
-    """A landscape has no fit to show."""
-    return scene.view.mode if scene.uses_points else "descent"
-
-
 def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
     """It has a "fault" if the scene cannot be run."""
-    scene, mode = experiment.scene, mode_of(experiment.scene)
+    scene, mode = experiment.scene, experiment.mode
     show = fit_show(experiment) if mode == "fit" else descent_show(experiment, advised)
     show |= {"mode": mode, "modes": scene.uses_points, "subject": _subject(experiment)}
     if not scene.uses_points:

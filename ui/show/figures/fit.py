@@ -1,4 +1,4 @@
-"""The fit chart of both views: a curve for one input, a surface for two, predicted against actual for more."""
+"""The fit chart: a curve for one input, a surface for two, predicted against actual for more."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -43,7 +43,7 @@ ADDITIONS: list[Addition] = [_pooled_curve]
 
 
 def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
-    """With the runners in the Descent view. Unsolved, it shows the points alone, so that they can be mended."""
+    """With the runners in the Descent view. Unsolved, it has only the points, which can then be mended."""
     scene, view = experiment.scene, experiment.scene.view
     running = view.mode == "descent"
     if not solved:

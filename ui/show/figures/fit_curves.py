@@ -51,7 +51,7 @@ def best_lines(curves: list[BestCurve], window: Window, bold: bool) -> list[Line
 
 
 def bands(curves: list[BestCurve], window: Window) -> list[Band]:
-    """With several groups, the bands for a new point would bury one another, so only the curves' are drawn."""
+    """Several groups' bands for a new point would bury one another, so only their curves' are drawn."""
     found = []
     for curve in curves:
         if curve.fit.no_errors_because:

@@ -59,6 +59,5 @@ def rows_drawing(experiment: Experiment, rows: Indices) -> Drawing:
     """How the browser works out a runner's prediction for each of these rows."""
     x, groups = experiment.scene.points.table[rows, :-1], experiment.rows.groups(rows)
     if groups is not None:
-        fitted = np.unique(np.asarray(experiment.rows.groups(experiment.rows.train)))
-        x = np.column_stack([x, np.minimum(np.searchsorted(fitted, groups), len(fitted) - 1)])
+        x = np.column_stack([x, groups])
     return linked(experiment, experiment.problem.require_model().drawing(x))

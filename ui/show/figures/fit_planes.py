@@ -1,4 +1,4 @@
-"""The fit chart for several inputs: a surface over two of them, and predicted against actual for any number."""
+"""The fit chart for several inputs: a surface over two, and predicted against actual for any number."""
 
 from dataclasses import replace
 

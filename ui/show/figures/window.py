@@ -25,7 +25,7 @@ class Window:
     logs: tuple[bool, bool]
     zoom: tuple[Ends, Ends] | None
     reach: tuple[Ends, Ends]
-    """How far curves are traced. It is more than is shown, since the axes hold still while points are edited."""
+    """How far curves are traced: past what is shown, since the axes hold still while points are edited."""
 
     @property
     def height(self) -> Scale:
@@ -67,9 +67,8 @@ def unplaced(experiment: Experiment, window: Window) -> str:
     for column, log in zip((0, -1), window.logs, strict=True):
         if log and (count := int((points.table[~points.blank, column] <= 0).sum())):
             fitted = "" if column and experiment.rows.log_y else ", though still fitted"
-            found.append(
-                f"Not drawn on the log axis{fitted}: {counted(count, 'point')} with {points.names[column]} ≤ 0."
-            )
+            which = f"{counted(count, 'point')} with {points.names[column]} ≤ 0"
+            found.append(f"Not drawn on the log axis{fitted}: {which}.")
     return " ".join(found)
 
 

@@ -7,7 +7,6 @@ from ui.experiment.experiment import Experiment
 from ui.scene.scene import View
 from ui.show.controls import text
 from ui.show.figures.chart import Chart, Spec
-from ui.show.stage import mode_of
 from ui.show.tabs.descent import descent_tabs
 from ui.show.tabs.points import points_table
 from ui.show.tabs.result import results_tab
@@ -24,7 +23,7 @@ def _fit_tabs(experiment: Experiment, solved: bool) -> dict[str, Tab]:
 
 def details(experiment: Experiment, solved: bool, table_page: int) -> Spec:
     """In the Fit view one tab is always open."""
-    scene, fitting = experiment.scene, mode_of(experiment.scene) == "fit"
+    scene, fitting = experiment.scene, experiment.mode == "fit"
     tabs: dict[str, Tab] = {}
     if fitting:
         tabs |= _fit_tabs(experiment, solved)

@@ -10,6 +10,7 @@ from ui.experiment.curves import BestCurve, best_curves, crossings_of
 from ui.experiment.experiment import Experiment
 from ui.show.controls import text
 from ui.show.figures.chart import Spec
+from ui.show.results import ALL_DIGITS
 from ui.text.numbers import cell_text, number
 from ui.text.rounded import to_error
 
@@ -52,7 +53,7 @@ def _outcome(experiment: Experiment) -> str:
 def _written(experiment: Experiment, value: float, ends: tuple[float, float]) -> str:
     """Rounded to suit an interval."""
     if experiment.scene.view.all_digits:
-        return number(value, 15)
+        return number(value, ALL_DIGITS)
     return to_error(value, (ends[1] - ends[0]) / 4)
 
 
@@ -63,7 +64,7 @@ def _prediction(experiment: Experiment, curve: BestCurve, at: tuple[float, ...])
     except InputError as error:
         return [text(f"{whose}{error}")]
     outside = _OUTSIDE if curve.fit.extrapolates([at]).item() else ""
-    shown = number(value, 15 if experiment.scene.view.all_digits else 7)
+    shown = number(value, ALL_DIGITS if experiment.scene.view.all_digits else 7)
     lines = [text(f"{whose}{_outcome(experiment)} = {shown}.{outside}", "strong")]
     intervals = [
         f"{_written(experiment, low, (low, high))} to {_written(experiment, high, (low, high))} for {what}"

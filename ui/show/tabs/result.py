@@ -5,13 +5,11 @@ import math
 from ui.experiment.experiment import Experiment
 from ui.show.controls import control, text
 from ui.show.figures.chart import Chart, Spec
-from ui.show.results import Figure, Quantity, Result, results
+from ui.show.results import ALL_DIGITS, Quantity, Result, results
 from ui.show.tabs.reading import questions
 from ui.text.counts import counted, listed
 from ui.text.numbers import number
 from ui.text.rounded import p_value, to_error
-
-_ALL_DIGITS = 15
 
 
 def results_tab(experiment: Experiment) -> list[Spec | Chart]:
@@ -48,9 +46,9 @@ def _coefficients(fits: list[Result], all_digits: bool) -> Spec:
 
 def _cells(each: Quantity, all_digits: bool) -> list[str]:
     def shown(value: float) -> str:
-        return number(value, _ALL_DIGITS) if all_digits else to_error(value, each.error)
+        return number(value, ALL_DIGITS) if all_digits else to_error(value, each.error)
 
-    cells = [each.name, shown(each.value), "", "", "", ""]
+    cells = [f"{each.name} (fixed)" if each.fixed else each.name, shown(each.value), "", "", "", ""]
     if not math.isnan(each.error):
         cells[2:4] = shown(each.error), f"{shown(each.low)} to {shown(each.high)}"
     if not math.isnan(each.t):
@@ -76,26 +74,13 @@ def _about_coefficients(experiment: Experiment, fits: list[Result]) -> str:
     return " ".join([explained, *lacking[:3]])
 
 
-def figure_text(figure: Figure, all_digits: bool = False) -> str:
-    value = figure.value
-    if figure.why_not:
-        return "–"
-    if all_digits:
-        return number(value, _ALL_DIGITS)
-    if figure.key.endswith("p_value"):
-        return p_value(value)
-    if figure.key.endswith("r_squared") and 0.999 < value < 1:  # Only a perfect fit should read as 1.
-        return number(value, min(2 - math.floor(math.log10(1 - value)) - 1, 10))
-    return to_error(value, 1) if figure.key == "aic" else number(value, 4)
-
-
 def _figures(fits: list[Result], all_digits: bool) -> Spec:
     by_key = [{figure.key: figure for figure in fit.figures} for fit in fits]
     valid = {key: figure for each in by_key for key, figure in each.items() if not figure.why_not}
     rows = [
         [
             figure.name,
-            *(figure_text(each[key], all_digits) if key in each else "–" for each in by_key),
+            *(each[key].text(all_digits) if key in each else "–" for each in by_key),
             figure.meaning,
         ]
         for key, figure in valid.items()

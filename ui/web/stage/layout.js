@@ -48,13 +48,14 @@ export class Layout {
     this.#answer.classList.toggle("fs-long", answer.length > 1 || longest > 48);
     rebuild(this.#answer, [answer, fault, theme.key], () => [
       mode === "fit" && fault && h("p", { class: "fs-no-answer", role: "alert" }, fault),
-      ...answer.map(({ group, mark, equation, legend, figure }) =>
+      ...answer.map(({ group, mark, equation, legend, doubt, figure }) =>
         h(
           "p",
           {},
           mark && h("span", { class: "fs-whose" }, swatch(theme, mark, 0), group),
           h("strong", { "data-testid": "best-fit" }, equation),
           legend && h("span", {}, legend),
+          doubt && h("span", {}, doubt),
           figure && h("span", { class: "fs-score" }, figure),
         ),
       ),

@@ -26,7 +26,7 @@ interface Show {
   /** Whether the scene has both views. A landscape has no fit. */
   modes?: boolean;
   /** The equation of each fit, in the Fit view. */
-  answer?: { group: string; mark: string; equation: string; legend: string; figure: string }[];
+  answer?: { group: string; mark: string; equation: string; legend: string; doubt: string; figure: string }[];
   fitSliders?: LiveSlider[];
   /** Changes with the data or the model, which a chart's zoom does not outlive. */
   subject?: string;
