@@ -4,9 +4,11 @@ import io
 import time
 import tracemalloc
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression
 
 import core
@@ -38,6 +40,37 @@ def _exact_fit(x: Array, y: Array) -> Result:
 
 def _fitting(x: Array, y: Array) -> Callable[[], core.Fit]:
     return lambda: core.Regression(x, y).solve()
+
+
+def _huber(x: Array, y: Array) -> Result:
+    wild = y + 30 * (np.arange(_ROWS) % 20 == 0)
+    return _beside_statsmodels("Huber", core.Huber(), x, wild, "RLM", lambda m: sm.RLM(wild, m).fit())
+
+
+def _logistic(x: Array, y: Array) -> Result:
+    classes = np.where(y > np.median(y), 1.0, 0.0)
+    return _beside_statsmodels(
+        "logistic", core.Logistic(), x, classes, "Logit", lambda m: sm.Logit(classes, m).fit(disp=False)
+    )
+
+
+def _beside_statsmodels(
+    what: str, loss: core.Loss, x: Array, y: Array, name: str, theirs: Callable[[Array], Any]
+) -> Result:
+    """Both sides work out standard errors too."""
+    matrix, found = sm.add_constant(x), {}
+
+    def fit_ours() -> None:
+        fit = core.Regression(x, y, loss=loss).solve()
+        found["ours"] = fit.coefficients, fit.standard_errors
+
+    def fit_theirs() -> None:
+        fit = theirs(matrix)
+        found["theirs"] = fit.params, fit.bse
+
+    times = _race(fit_ours, fit_theirs, rounds=2)
+    np.testing.assert_allclose(found["ours"], found["theirs"], rtol=1e-5)
+    return faster(f"Exact {what} fit of {_ROWS:,} rows x {_INPUTS} inputs", 2, f"statsmodels' {name}", *times)
 
 
 def _descent(x: Array, y: Array) -> Result:
@@ -84,4 +117,4 @@ def measure() -> list[Result]:
     rng = np.random.default_rng(0)
     x = rng.normal(size=(_ROWS, _INPUTS))
     y = 3 + x @ rng.normal(size=_INPUTS) + rng.normal(size=_ROWS)
-    return [check(x, y) for check in (_exact_fit, _descent, _growth, _memory, _reading)]
+    return [check(x, y) for check in (_exact_fit, _huber, _logistic, _descent, _growth, _memory, _reading)]

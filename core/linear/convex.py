@@ -68,7 +68,7 @@ class Convex(Valley):
         floor = float(costs.sum() * objective.row_weight + penalty + np.abs(w) @ objective.l1)
         return 0.0 if self._found.endless and floor < 1e-15 * objective.rows * objective.row_weight else floor
 
-    @property
+    @lazy
     def _outputs(self) -> tuple[Array, Array]:
         """The outputs at the minimum, and y, with all their digits."""
         rows = self._solver.rows()

@@ -15,6 +15,8 @@ from .newton_solver import smooth_minimum
 from .rows import Rows, Unknowns
 from .threshold import suited_loss
 
+_KEPT_CELLS = 12_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class Minimum:
@@ -35,8 +37,8 @@ class RowSolver:
         self._axes, self._to_working = design.whitening
         self.from_working: Array = self._axes.T @ design.triangle.r / design.rows**0.5
 
-    def rows(self) -> Rows:
-        """Made afresh, so that the columns are not kept after use."""
+    def rows(self, most_kept: int = 0) -> Rows:
+        """Made afresh, so that any columns that it keeps are freed after use."""
         design = self.design
         stretch, weight = (
             (None, None) if design.trust is None else error_bar_factors(self.asked, design.trust)
@@ -47,7 +49,7 @@ class RowSolver:
             return columns if stretch is None else columns * stretch[rows]
 
         y = self.y - self.level
-        return Rows(make, design.rank, y if stretch is None else y * stretch, weight)
+        return Rows(make, design.rank, y if stretch is None else y * stretch, weight, most_kept)
 
     def whitened(self, working: Array) -> Array:
         """The weights of `rows`."""
@@ -57,7 +59,7 @@ class RowSolver:
     def _suited(self) -> tuple[Loss, Array | None]:
         if self.asked.suited(1) == self.asked.suited(2):
             return self.asked.suited(1), None
-        return suited_loss(self.rows(), self.asked, self.whitened(self.design.least_squares))
+        return suited_loss(self.rows(_KEPT_CELLS), self.asked, self.whitened(self.design.least_squares))
 
     @property
     def loss(self) -> Loss:
@@ -68,8 +70,8 @@ class RowSolver:
         if not self.design.rank:
             return np.zeros(unknowns.size), False
         if self.loss.cornered:
-            return corner_minimum(self.rows(), self.loss, unknowns), False
-        bottom = smooth_minimum(self.rows(), self.loss, unknowns, start)
+            return corner_minimum(self.rows(_KEPT_CELLS), self.loss, unknowns), False
+        bottom = smooth_minimum(self.rows(_KEPT_CELLS), self.loss, unknowns, start)
         return bottom.z, bottom.endless
 
     def _working(self, v: Array) -> Array:

@@ -8,8 +8,6 @@ import numpy as np
 from ..lazy import lazy
 from ..numerics.arrays import Array, Flags, Indices, blocks, length, triangle_of
 
-_KEPT_CELLS = 4_200_000
-"""A larger matrix is made afresh for each pass, a block at a time."""
 _BLOCK_CELLS = 65_536
 
 
@@ -22,17 +20,15 @@ class Rows:
     size: int
     y: Array
     weight: Array | None = None
-
-    @classmethod
-    def of(cls, columns: Array, y: Array, weight: Array | None = None) -> "Rows":
-        return cls(lambda rows: columns[:, rows], len(columns), y, weight)
+    most_kept: int = 4_200_000
+    """A matrix with more numbers than this is made afresh for each pass, a block at a time."""
 
     def __len__(self) -> int:
         return len(self.y)
 
     @property
     def kept(self) -> bool:
-        return len(self) * self.size <= _KEPT_CELLS
+        return len(self) * self.size <= self.most_kept
 
     @lazy
     def _kept_blocks(self) -> list[tuple[slice, Array]]:

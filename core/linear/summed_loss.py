@@ -16,6 +16,9 @@ SKETCH_ROWS = 400
 
 
 class SummedLoss(BasisLoss):
+    _latest: tuple[bytes, Any] = b"", None
+    """A run's start, and each stretch of its steps, is asked about several times in a row."""
+
     @lazy
     def table(self) -> Rows:
         return Rows(lambda rows: np.ascontiguousarray(self.matrix(rows).T), self.size, self.y, self.weight)
@@ -29,7 +32,15 @@ class SummedLoss(BasisLoss):
         return total.reshape(w.shape[:-1] + total.shape[1:]) * self.row_weight
 
     def loss(self, w: Array) -> Any:
-        table, w = self.table, np.asarray(w, dtype=np.float64)
+        w = np.asarray(w, dtype=np.float64)
+        asked, losses = self._latest
+        if asked != w.tobytes() or not w.size:
+            losses = self._losses(w)
+            self._latest = w.tobytes(), losses
+        return np.array(losses).reshape(w.shape[:-1])[()]
+
+    def _losses(self, w: Array) -> Any:
+        table = self.table
 
         def costs(outputs: Array, rows: slice, _: Array) -> Array:
             return np.asarray(table.weighted(self.row_loss.value(outputs, table.y[rows]), rows).sum(axis=-1))
@@ -68,16 +79,16 @@ class SummedLoss(BasisLoss):
         return float(self.loss(w)), slope - min(max(slope, -corner), corner)
 
     def work(self, points: int = 1, batch_size: int | None = None) -> float:
-        each = 0.004 if self.row_loss.of_residual else 0.012
+        each = 0.003 if self.row_loss.of_residual else 0.007
         if batch_size is not None:
             return self.batch_work(points, batch_size) + 5 + points * batch_size * each
         making = 0 if self.table.kept else self.rows * self.size * (0.012 + self.size / 8000)
-        return 10 + making + points * self.rows * (each + self.size / 2000)
+        return 12 + making + points * self.rows * (each + self.size / 4000)
 
     @property
     def search_work(self) -> float:
-        # A corner can only be found by halving.
-        passes = 80 if self.row_loss.cornered or self.lasso else 6
+        # A corner can only be found by halving, but very many of them blend into a curve.
+        passes = 80 if self.lasso or (self.row_loss.cornered and self.rows < 50_000) else 8
         return (passes + self.size / 6) * self.effort
 
     def creases(self) -> tuple[Array, Array]:
@@ -89,7 +100,7 @@ class SketchedLoss(SummedLoss):
 
     def __init__(self, whole: SummedLoss, centre: Array) -> None:
         vars(self).update(vars(whole))
-        self.table = whole.table.sample(SKETCH_ROWS)
+        self.table, self._latest = whole.table.sample(SKETCH_ROWS), SummedLoss._latest
         self._centre = centre
         self._tilt = whole.gradient(centre) - super().gradient(centre)
         self._lift = whole.loss(centre) - super().loss(centre)

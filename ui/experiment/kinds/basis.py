@@ -5,7 +5,7 @@ from core.groups import Groups
 from ui.experiment.workbench import Workbench
 
 SPLITS = True
-_MOST_CELLS = 16_000_000
+_MOST_CELLS = 12_000_000
 """Rows times weights, for a loss that has to read them all at each step."""
 
 
