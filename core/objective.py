@@ -92,6 +92,14 @@ class Objective(ABC):
     @abstractmethod
     def hessian(self, w: Array) -> Array: ...
 
+    def gauss_newton(self, w: Array) -> Array:
+        """JᵀJ for the slopes J of the fitted values, each row weighted by the loss's `chord`, with any ridge."""
+        return self.hessian(w)
+
+    def confined(self, w: Array) -> Array:
+        """The nearest weights that are within their bounds. The loss is the same at both."""
+        return w
+
     def loss_and_slope(self, w: Array, d: Array) -> tuple[float, float]:
         """At one point, with the slope taken along `d`."""
         return float(self.loss(w)), float(self.gradient(w) @ d)

@@ -1,12 +1,14 @@
 """Any loss on a basis, summed row by row."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..lazy import lazy
 from ..numerics.arrays import Array, Indices, blocks
+from ..reweighting import chord
 from .basis_loss import BasisLoss
 from .rows import Rows
 
@@ -65,9 +67,15 @@ class SummedLoss(BasisLoss):
         return np.asarray(total + self.ridge * self.penalised * w if self.ridge else total)
 
     def hessian(self, w: Array) -> Array:
+        return self._curved(w, self.row_loss.curvature)
+
+    def gauss_newton(self, w: Array) -> Array:
+        return self._curved(w, partial(chord, self.row_loss))
+
+    def _curved(self, w: Array, curvature: Callable[[Array, Array], Array]) -> Array:
         table, total = self.table, np.zeros((self.size, self.size))
         for rows, columns in table.blocks():
-            bends = table.weighted(self.row_loss.curvature(w @ columns, table.y[rows]), rows)
+            bends = table.weighted(curvature(w @ columns, table.y[rows]), rows)
             if bends.any():
                 total += (columns * bends) @ columns.T
         return total * self.row_weight + np.diag(self.ridge * self.penalised)
