@@ -200,6 +200,7 @@ def follow(plan: Plan, progress: Progress = no_progress, most: int | None = None
         for row in range(len(stretch)):
             stretch[row] = next(walk)
             costs.append(oracle.passes)
+        stretch = problem.objective.confined(stretch)
         paths.append(stretch)
         losses.append(problem.loss(stretch))
         arrivals = np.concatenate([arrivals[-stay:], problem.geometry.arrived(stretch)])

@@ -181,7 +181,7 @@ def basins(plan: Plan, problem: Problem, progress: Progress = no_progress) -> tu
         plan = replace(plan, problem=problem.sketch)
     explore = _ends_together if isinstance(plan.optimizer, Stepped) else _ends_in_turn
     starts, ends = explore(plan, problem, box, progress)
-    return starts, basin_rows(problem, box, ends).reshape(starts.shape[:-1])
+    return starts, basin_rows(problem, box, problem.objective.confined(ends)).reshape(starts.shape[:-1])
 
 
 def _starts(plan: Plan, box: Array, count: float) -> Array:

@@ -90,3 +90,14 @@ def test_even_levels_keep_the_order_and_open_up_the_floor():
     levels = surface.even_levels(np.linspace(0, 1, 101) ** 4)
     assert (levels[0], levels[-1]) == (0, 1) and (np.diff(levels) > 0).all()
     assert levels[50] > 0.5
+
+
+def test_the_rings_of_absolute_error_lie_at_their_levels_and_its_creases_go_through_points(prices):
+    (x, y), problem = prices, core.Regression(*prices, standardize=False, loss=core.Absolute())
+    plane = surface.weight_plane(problem)
+    window = surface.window_onto(problem, plane, np.array([40.0, 0]), [])
+    levels, rings = surface.contour_rings(problem, plane, window)
+    losses = np.abs(rings[..., :1] + rings[..., 1:] * x - y).mean(axis=-1)
+    assert (losses - problem.floor) / (levels - problem.floor)[:, None] == approx(1, rel=0.01)
+    ends = np.array(surface.creases(problem, plane, window))
+    assert ends[..., 0] + ends[..., 1] * x[:, None] == approx(np.column_stack([y, y]))

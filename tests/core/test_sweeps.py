@@ -4,6 +4,7 @@ from pytest import approx
 
 import core
 from core import GradientDescent, InputError, Regression, descend, sweeps
+from core.basin_names import basin_colours
 from core.descent import plan
 
 
@@ -109,3 +110,24 @@ def test_basins_with_one_weight(kind):
     starts, found = sweeps.basins(plan(problem, kind(), 1, steps=100), problem)
     near = np.abs(starts[:, 0]) < 3
     assert problem.geometry.minima[found[near], 0] == approx(2 * np.sign(starts[near, 0]))
+
+
+@pytest.mark.parametrize("kind", [GradientDescent, core.Momentum, core.Newton])
+def test_a_start_that_converges_outside_the_box_has_a_basin(kind):
+    problem = core.Landscape(core.LANDSCAPES["Himmelblau"].formula, core.LANDSCAPES["Rosenbrock"].box)
+    base = plan(problem, kind(), [-1.2, 1], 300)
+    starts, found = sweeps.basins(base, problem)
+    reached = {}
+    for at in np.random.default_rng(0).choice(found.size, 30, replace=False):
+        run = descend(problem, base.optimizer, starts.reshape(-1, 2)[at], 300)
+        if run.outcome == "converged":
+            reached.setdefault(tuple(run.path[-1].round(2)), set()).add(found.ravel()[at])
+    rows = [row for each in reached.values() for row in each]
+    assert len(reached) >= 3 and min(rows) >= 0 and len(set(rows)) == len(rows) == len(reached)
+
+
+def test_no_other_basin_has_the_best_ones_colour_or_its_neighbours():
+    rows = np.random.default_rng(0).permutation(np.arange(-1, 35)).reshape(6, 6)
+    colours = basin_colours(rows, np.arange(35) == 0, 8)
+    assert (colours == colours[rows == 0]).sum() == 1 and np.array_equal(colours < 0, rows < 0)
+    assert np.diff(colours, axis=0).all() and np.diff(colours, axis=1).all()
