@@ -43,7 +43,7 @@ NOTED = {
     "title with commas": ("Springs, ropes, and 3 chains\n\nx,y\n" + ROWS, "Springs"),
     "details": ("Station,12\nDate,2024-01-05\nLat,4.5\nLon,3\nBy,Ann\n\nx,y\n" + ROWS, "Station"),
     "long preamble": ("".join(f"Setting {n}: on\n" for n in range(500)) + "x,y\n" + ROWS, "Setting 0"),
-    "comments": ('# a "quote, left open\n#\nx,y\n' + ROWS, "2 comment lines"),
+    "comments": ('# a "quote, left open\n#\nx,y\n' + ROWS, "lines 1 and 2"),
     "comment among rows": ("x,y\n1.5,10\n# 9,9\n2.5,30\n4,25\n", "line 3"),
     "heading among rows": ("x,y\nMorning\n1.5,10\nEvening\n2.5,30\n4,25\n", "Morning"),
     "blank among rows": ("x,y\n1.5,10\n\n2.5,30\n4,25\n", "line 3"),

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from core import InputError
-from ui.tables import MAX_BYTES, MAX_ROWS, read_table, select_rows, suggest_columns
+from ui.tables import read_table, suggest_columns
+from ui.tables.limits import MAX_BYTES, MAX_ROWS
 
 REFUSED = {
     "empty": (b"", "empty"),
@@ -21,7 +22,7 @@ REFUSED = {
     "open quote": (b'x,y\n1,2\n2,"3\n4,5\n', "line 3 is never closed"),
     "many columns": (b"1," * 5000 + b"1\n", "5,001 columns"),
     "one endless line": (b"1," * 2_000_000, "too many columns"),
-    "one wide row": (b"1,2\n" * 100_000 + b"1," * 900 + b"\n", "cells"),
+    "short rows under wide ones": (b"1," * 900 + b"\n" + b"1," * 900 + b"\n" + b"1\n" * 100_000, "cells"),
 }
 
 
@@ -34,6 +35,11 @@ def test_refusals_name_the_file_and_the_cause(data, cause):
 def test_too_many_bytes():
     with pytest.raises(InputError, match="100 MB"):
         read_table(bytes(MAX_BYTES + 1), "a.csv")
+
+
+def test_a_smaller_upload_limit_scales_the_others():
+    with pytest.raises(InputError, match="100,000 rows"):
+        read_table(b"1,2\n" * 100_001, "a.csv", most_bytes=MAX_BYTES // 10)
 
 
 def test_the_row_limit_is_exact_and_progress_rises_to_one():
@@ -56,10 +62,9 @@ def test_mangled_text_gives_a_table_or_a_message():
         try:
             table = read_table("".join(parts).encode(), "a.csv")
             x, y = suggest_columns(table)
-            selection = select_rows(table, [x], y)
         except InputError:
             continue
         read += 1
         assert table.frame.columns.is_unique and all(table.frame.columns)
-        assert np.isfinite(selection.x).all() and np.isfinite(selection.y).all()
+        assert x != y and np.isfinite(table.column(y).values).any()
     assert read > 20

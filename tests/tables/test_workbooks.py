@@ -74,7 +74,7 @@ def test_a_sheet_as_people_keep_it():
         datetime(2024, 3, 6),
     ]
     assert table.frame["amount"].dropna().tolist() == [1200.5, 7]
-    assert "sheet row 8" in " ".join(table.notes)
+    assert "line 8" in " ".join(table.notes)
 
 
 def test_the_first_sheet_with_data_is_read_and_another_can_be_chosen():
@@ -86,15 +86,54 @@ def test_the_first_sheet_with_data_is_read_and_another_can_be_chosen():
         read_table(data, "a.xlsx", {question.key: "Empty"})
 
 
+def saved(book):
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_a_sheet_reads_as_it_is_shown():
+    book = openpyxl.Workbook()
+    sheet = book.active
+    for row in [["site", "share", "time"], ["A", 0.0873, 25 / 24], [None, 0.07, -1.5 / 24], ["B", 1.5, 0.5]]:
+        sheet.append(row)
+    for _, share, time in sheet.iter_rows(min_row=2):
+        share.number_format, time.number_format = "0.00%", "h:mm"
+    sheet.merge_cells("A2:A3")
+    sheet.row_dimensions[4].hidden = True
+    table = read_table(saved(book), "a.xlsx")
+    assert table.frame.to_numpy().tolist() == [["A", 8.73, 25], ["A", 7, -1.5], ["B", 150, 12]]
+    assert "Hidden rows were read like the others: row 4." in table.notes
+
+
+def test_formulas_without_values_say_how_to_get_them():
+    with pytest.raises(InputError, match=r"B2 .*Open the workbook.*save it"):
+        read_table(workbook(A=[["x", "y"], [1, "=A2*2"], [2, "=A3*2"]]), "a.xlsx")
+    table = read_table(workbook(A=[["x", "y", "z"], [1, 5, "=A2*2"], [2, 6, "=A3*2"]]), "a.xlsx")
+    assert "save it" in " ".join(table.notes)
+
+
+def test_one_long_text_in_many_cells_is_refused():
+    cell = '<table:table-cell office:value-type="string" office:string-value="{}"/>'.format("word " * 6000)
+    data = edited(open_document(50_000), b"</table:table-row>", cell.encode() + b"</table:table-row>")
+    with pytest.raises(InputError, match="text"):
+        read_table(data, "a.ods")
+
+
+def test_percentages_in_an_open_document():
+    data = edited(open_document(2), b'"float" office:value="1.5"', b'"percentage" office:value="0.0873"')
+    data = edited(data, b'"float"', b'"percentage"')
+    assert read_table(data, "a.ods").frame["Column 2"].tolist() == [8.73, 400, 400]
+
+
 def test_open_document():
     assert read_table(open_document(2), "a.ods").frame["Column 2"].tolist() == [1.5, 4, 4]
     with pytest.raises(InputError, match="rows"):
         read_table(open_document(40_000_000), "a.ods")
 
 
-@pytest.mark.parametrize(("corner", "cause"), [(b"XFD1048576", "columns"), (b"CA900000", "cells")])
-def test_a_far_cell_is_refused(corner, cause):
-    with pytest.raises(InputError, match=cause):
+@pytest.mark.parametrize("corner", [b"XFD1048576", b"CA900000"])
+def test_a_far_cell_is_refused(corner):
+    with pytest.raises(InputError, match="expands to more cells"):
         read_table(edited(workbook(A=DATA), b'r="B3"', b'r="%s"' % corner), "a.xlsx")
 
 
@@ -103,7 +142,7 @@ def test_a_false_claim_of_size_does_no_harm():
 
 
 def test_a_workbook_that_unpacks_to_a_huge_size_is_refused(monkeypatch):
-    monkeypatch.setattr("ui.tables.workbooks.MAX_UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr("ui.tables.workbooks.UNPACKED", 2**20)
     with pytest.raises(InputError, match="unpacks to 3 MB"):
         read_table(edited(workbook(A=DATA), b"<sheetData>", b"<sheetData>" + b" " * 3 * 2**20), "a.xlsx")
 

@@ -1,47 +1,65 @@
 """A file or pasted text, read into the points of a scene."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from importlib.util import find_spec
-
-import numpy as np
+from typing import NamedTuple
 
 from core import InputError
 from ui.scene.points import ROW_NUMBER, Pick, Points
-from ui.scene.sheet import MAX_NAME, Column, Question, Reading, Sheet
+from ui.scene.sheet import MAX_NAME, Column, Reading, Sheet
 from ui.session.session import Session
+from ui.show.figures.chart import Spec
+from ui.show.tabs.points import file_lines
 from ui.text.plain_table import read_plain
 
 PASTED = "pasted text"
+FILE_LINES = "file lines"
+"""In `Session.opened`: whether the Points tab shows the file's lines, or the Refused that it shows."""
+
+
+class Refused(NamedTuple):
+    """A file that gave no table. It waits for the user to point one out, until other data is on show."""
+
+    reading: Reading
+    beside: Sheet
+
+
+class RefusedFile(InputError):
+    def __init__(self, message: str, reading: Reading) -> None:
+        super().__init__(message)
+        self.reading = reading
 
 
 def read_points(session: Session, name: str, data: bytes, answers: Mapping[str, str]) -> Points:
     if not find_spec("pandas"):
         return _plain_points(name, data)
     # pandas is slow to load, and a first visit does not need it.
-    from ui.tables import as_floats, read_table, suggest_columns
+    from ui.tables import Unreadable, read_table, suggest_columns
 
-    table = read_table(data, name, answers, session.report("Reading the table"))
-    columns = {}
-    for title in map(str, table.frame):
-        if title in table.numeric:
-            date = table.frame[title].dtype.kind == "M"
-            columns[title] = Column(title[:MAX_NAME], as_floats(table, title), date)
-        elif labels := table.groups.get(title):
-            codes = table.frame[title].map({label: at for at, label in enumerate(labels)})
-            texts = tuple(label[:MAX_NAME] for label in labels)
-            columns[title] = Column(
-                title[:MAX_NAME], codes.to_numpy(np.float64, na_value=np.nan), labels=texts
-            )
-    questions = tuple(Question(**vars(question)) for question in table.questions)
-    reading = Reading(name, data, tuple(answers.items()), table.notes, questions)
-    x, y = map(list(columns).index, suggest_columns(table))
-    return Points(Sheet(tuple(columns.values()), uploaded=True, reading=reading), Pick((x,), y))
+    reading = Reading(name, data, tuple(answers.items()))
+    progress = session.report("Reading the table")
+    try:
+        table = read_table(data, name, answers, progress, session.setup.most_file_bytes)
+    except Unreadable as error:
+        cause = str(error).removeprefix(f"Cannot read “{name}”. ")
+        reading = replace(reading, notes=(cause,), questions=error.questions, source=error.source)
+        raise RefusedFile(cause, reading) from None
+    titles = [title for title in map(str, table.frame) if title in table.numeric or title in table.groups]
+    x, y = suggest_columns(table)
+    reading = replace(reading, notes=table.notes, questions=table.questions, source=table.source)
+    columns = []
+    for title in titles:
+        columns.append(table.column(title))
+        del table.frame[title]  # A wide table is not held twice.
+    pick = Pick((ROW_NUMBER if x is None else titles.index(x),), titles.index(y))
+    return Points(Sheet(tuple(columns), uploaded=True, reading=reading), pick)
 
 
 def _plain_points(name: str, data: bytes) -> Points:
     elsewhere = (
-        "This copy of Fitscape runs in your browser, and reads only a paste of plain numbers, scene files and "
-        "lesson files. Open the table in the full app, and bring it here as a scene file or a link."
+        "This copy of Fitscape runs in your browser, and reads only a paste of plain numbers, scene files "
+        "and lesson files. Open the table in the full app, and bring it here as a scene file or a link."
     )
     if name != PASTED:
         raise InputError(elsewhere)
@@ -49,10 +67,47 @@ def _plain_points(name: str, data: bytes) -> Points:
         names, values, notes = read_plain(data.decode())
     except InputError as error:
         raise InputError(f"{error} {elsewhere}") from None
-    if len(names) < 2:
-        raise InputError("That is one column, and a fit needs an x and a y.")
     columns = tuple(Column(title[:MAX_NAME], column) for title, column in zip(names, values, strict=True))
-    return Points(Sheet(columns, uploaded=True, reading=Reading(name, data, notes=notes)), Pick())
+    sheet = Sheet(columns, uploaded=True, reading=Reading(name, data, notes=notes))
+    return Points(sheet, Pick() if len(names) > 1 else Pick((ROW_NUMBER,), 0))
+
+
+def read_or_show_lines(session: Session, name: str, data: bytes, answers: Mapping[str, str]) -> Points:
+    """A file that gives no table shows its lines in the Points tab, where one can be pointed out."""
+    try:
+        points = read_points(session, name, data, answers)
+    except RefusedFile as error:
+        scene = session.scene
+        if scene.uses_points and (error.reading.source.lines or error.reading.questions):
+            session.opened[FILE_LINES] = Refused(error.reading, scene.points.sheet)
+            session.edit(scene.viewed(panel="points"))
+        raise
+    # New data shows its points, and the same file read another way stays on its lines.
+    session.opened[FILE_LINES] = bool(answers and session.opened.get(FILE_LINES))
+    return points
+
+
+def refused_file(session: Session) -> Reading | None:
+    shown = session.opened.get(FILE_LINES)
+    if isinstance(shown, Refused) and shown.beside is not session.scene.points.sheet:
+        del session.opened[FILE_LINES]
+        return None
+    return shown.reading if isinstance(shown, Refused) else None
+
+
+def table_state(session: Session) -> Spec | None:
+    """What the Points tab needs besides the points."""
+    scene, refused = session.scene, refused_file(session)
+    if scene.view.panel != "points":
+        return None
+    reading = scene.points.sheet.reading
+    has_lines = bool(reading and reading.data and reading.source.lines)
+    shown = refused or (reading if has_lines and session.opened.get(FILE_LINES) else None)
+    return {
+        "editing": scene.view.editing,
+        "hasLines": has_lines,
+        "file": shown and file_lines(shown, refused is not None),
+    }
 
 
 def picked_as_before(new: Points, old: Points) -> Points:

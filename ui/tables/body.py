@@ -1,24 +1,13 @@
-"""Clear the data of rows that are not data: blanks, comments, repeated headers, totals and footers."""
+"""Tell the rows of data from blanks, comments, repeated headers, other tables, totals and footers."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
 
-from ui.tables.cells import (
-    SAMPLE,
-    Floats,
-    Grid,
-    Mask,
-    as_mask,
-    filled,
-    matching,
-    spread,
-    start_like_numbers,
-)
+from ui.tables.cells import Floats, Grid, Mask, Positions, as_mask, filled, matching
 from ui.tables.header import Header
-from ui.tables.kinds import Kind, kind_of
+from ui.tables.kinds import RULE, Kind, kind_of, kinds_in
 from ui.tables.numerals import take_apart
 from ui.tables.report import Report, excerpt, numbered
 from ui.text.numerals import MISSING
@@ -29,177 +18,205 @@ STATISTIC = (
     r"(?:average|avg|mean|median|mittelwert|moyenne|min(?:imum)?|max(?:imum)?|count|std\.? ?(?:dev)?|sd)"
 )
 SUMMARY = rf"(?i)^(?:{TOTAL}(?:[ :(].*)?|.* total|{STATISTIC}\.?:?)$"
-# A rule of dashes, or the fence around a table that was copied from a chat.
-RULE = r"^(?:[-=+:|_ ]*[-=_]{3}[-=+:|_ ]*|:-+:?|-+:|```.*)$"
 
 
-def without_blank_rows(grid: Grid, report: Report) -> Grid:
-    blank = np.ones(len(grid), dtype=bool)
-    for cells in grid.columns:
-        if blank.any():
-            blank &= ~filled(cells)
-    if not blank.any():
-        return grid
-    used = np.flatnonzero(~blank)
-    if len(used) and len(inner := np.flatnonzero(blank[used[0] : used[-1]]) + used[0]):
-        report.note(f"Skipped blank {numbered(grid.row_word, grid.lines[inner], len(inner))}.")
-    return grid.without(blank)
+def data_rows(grid: Grid, header: Header, is_end_chosen: bool, report: Report) -> Mask:
+    body = _Body(grid, header, report)
+    if not is_end_chosen:
+        body.cut_other_tables()
+    body.skip(body.asides, "a comment, heading or repeated header")
+    if not is_end_chosen:
+        body.skip(body.footer(), "a footer")
+        body.skip(body.filler(), "filler")
+    body.skip(body.labelled_totals(), "totals or other summaries")
+    body.skip_misshapen()
+    if not is_end_chosen:
+        body.skip_sums()
+    inner = np.flatnonzero(body.cells[: len(grid) - body.kept[::-1].argmax()] == 0)
+    if len(inner) and body.kept.any():
+        report.note(f"Skipped blank {numbered('line', grid.lines[inner], len(inner))}.")
+    return body.kept
 
 
-def without_rules(grid: Grid, report: Report) -> Grid:
-    """Drop the ruled lines around the header. Lower down, a row of dashes is a row of missing values."""
-    top = grid.between(0, 5)
-    ruled = np.zeros(len(grid), dtype=bool)
-    ruled[: len(top)] = [all(re.match(RULE, cell[:200]) for cell in row if cell) for row in top.rows()]
-    return _skip(grid, ruled, "a ruled line", report)
+class _Body:
+    """For each row: how many cells it fills, and how many values and words it has where values belong."""
 
+    def __init__(self, grid: Grid, header: Header, report: Report) -> None:
+        self.grid, self.header, self.report = grid, header, report
+        self.cells, self.values, self.words, self.labels = np.zeros((4, len(grid)), dtype=np.int16)
+        for position, cells in enumerate(grid.columns):
+            present = filled(cells)
+            self.cells += present
+            if position in header.value_columns:
+                kinds = kinds_in(cells)
+                self.values += kinds == Kind.VALUE
+                self.words += kinds == Kind.WORD
+                if position == header.value_columns[0]:
+                    self.leads_with_value: Mask = kinds == Kind.VALUE
+            elif position < header.value_columns[0]:
+                self.labels += present
+        self.kept: Mask = self.cells > 0
+        self.is_wordy = (self.words > 1) & (self.values == 0)
+        self.is_title = (self.words > 0) & (self.cells == 1)
+        self.is_neutral = self.is_title | self._comments_and_repeats()
+        self.asides = self.is_neutral | (self.is_wordy & (self.labels == 0))
 
-def data_rows(grid: Grid, header: Header, report: Report) -> Grid:
-    body = grid.between(header.start)
-    asides = _asides(body, header)
-    stop = _end_of_first_table(body, asides, header, report)
-    body = _skip(body.between(0, stop), asides[:stop], "a comment, heading or repeated header", report)
-    body = _skip(body, _footer(body, header), "a footer", report)
-    body = _skip(body, _labelled_totals(body, header, report), "totals or other summaries", report)
-    if _ends_in_sums(body, header, report):
-        body = body.between(0, len(body) - 1)
-    return _within_width(body, header, report)
+    def _comments_and_repeats(self) -> Mask:
+        lead, names = self.grid.columns[0], self.header.names
+        found = np.zeros(len(self.grid), dtype=bool)
+        if self.header.value_columns[0] > 0:
+            found |= as_mask(pc.starts_with(lead, "# "))
+        elif len(rows := np.flatnonzero(~self.leads_with_value & self.kept)):
+            marks = lead.take(rows)
+            found[rows] = matching(marks, "^(?:#|//)") & ~matching(marks, MISSING)
+            found[rows] |= matching(marks, "^#+$") & self.header.has_gaps
+        rows = np.flatnonzero((self.words > 0) | (self.labels > 0))
+        if len(rows) and any(names):
+            pairs = [(cells, name) for cells, name in zip(self.grid.columns, names, strict=False) if name]
+            same = (as_mask(pc.equal(cells.take(rows), name)) for cells, name in pairs[:5])
+            found[rows] |= np.all(list(same), axis=0)
+        return found
 
+    def skip(self, rows: Mask, what: str) -> None:
+        if len(found := np.flatnonzero(rows & self.kept)):
+            lines = numbered("line", self.grid.lines[found], len(found))
+            self.report.note(f"Skipped {lines} as {what}: {excerpt(*self.grid.row(found[0]))}.")
+            self.kept[found] = False
 
-def _skip(body: Grid, rows: Mask, what: str, report: Report) -> Grid:
-    if rows.any():
-        lines = numbered(body.row_word, body.lines[rows], int(rows.sum()))
-        report.note(f"Skipped {lines} as {what}: {excerpt(*body.row(int(rows.argmax())))}.")
-    return body.without(rows)
+    def cut_other_tables(self) -> None:
+        """Something else starts where rows that are set apart have other names, or mostly another shape."""
+        rows = np.flatnonzero(self.kept & ~self.is_neutral)
+        steps = np.diff(rows)
+        if not len(steps) or (steps.max() == 1 and not self.is_wordy.any()):
+            return
+        is_apart = np.r_[False, steps > min(steps.min(), 2 if len(steps) > 2 else 1)]
+        least = min(2, len(self.header.value_columns))
+        misfits = (~self.leads_with_value | (self.values < least) | filled(self.grid.columns[-1]))[rows]
+        rest_misfits = 2 * np.cumsum(misfits[::-1])[::-1] > np.arange(len(rows), 0, -1)
+        is_other = is_apart & misfits & rest_misfits
+        has_names = self.is_wordy[rows] & (is_apart | (self.labels[rows] == 0))
+        has_names &= np.r_[self.values[rows[1:]] > 0, False]
+        for at in np.flatnonzero((is_other | has_names)[1:])[:TAIL_ROWS] + 1:
+            cells = [cell for cell in self.grid.row(rows[at]) if cell]
+            if not is_other[at] and len(set(cells)) < len(cells):
+                continue
+            place = f"line {self.grid.lines[rows[at]]} ({excerpt(*cells)})"
+            rest = np.arange(len(self.grid)) > rows[at - 1]
+            if not self.values[rest].any():
+                self.skip(rest, "a footer")
+            elif self.report.confirm(
+                "second", f"A second table may start on {place}.", "Leave it out", "The same table", True
+            ):
+                self.kept &= ~rest
+            return
 
+    def footer(self) -> Mask:
+        """The last rows, as long as they read as prose."""
+        footer = np.zeros(len(self.grid), dtype=bool)
+        for position in np.flatnonzero(self.kept)[:0:-1][:TAIL_ROWS]:
+            row = self.grid.row(position)
+            kinds = [kind_of(row[column]) for column in self.header.value_columns]
+            values, words = kinds.count(Kind.VALUE), kinds.count(Kind.WORD)
+            is_lone = self.cells[position] == 1 and not values and (words or Kind.MISSING not in kinds)
+            is_prose = words >= max(values, 1) and re.match(r"\D*(?::|\w \w)", row[0][:200])
+            is_labelled = self.labels[position] and self.cells[position] >= self.header.width
+            if not (
+                is_lone or (is_prose and not is_labelled) or (re.match(RULE, row[0][:200]) and not values)
+            ):
+                break
+            footer[position] = True
+        return footer
 
-def _asides(body: Grid, header: Header) -> Mask:
-    """Rows that are commented out, or that have words and nothing else where the values belong."""
-    first = header.value_columns[0]
-    asides = ~start_like_numbers(body.columns[first])
-    if first > 0:
-        asides |= as_mask(pc.starts_with(body.columns[0], "# "))
-    suspects = body if asides.all() else body.take(np.flatnonzero(asides))
-    if not len(suspects):
-        return asides
-    has_digits, words, repeats, cell_count = (np.zeros(len(suspects), dtype=int) for _ in range(4))
-    for position, cells in enumerate(suspects.columns):
-        cell_count += filled(cells)
-        if position in header.value_columns:
-            digits = matching(cells, r"[0-9０-９]")
-            has_digits += digits
-            words += ~digits & ~matching(cells, MISSING)
-        repeats += filled(cells) & as_mask(pc.equal(cells, header.names[position]))
-    lead = suspects.columns[0]
-    commented = matching(lead, r"^(?:#|//)" if first == 0 else "^# ") & ~matching(lead, MISSING)
-    is_heading = (words > 0) & (has_digits == 0) & ((cell_count == 1) | (words > 1))
-    asides[asides] = commented | is_heading | (repeats >= max(2, sum(map(bool, header.names))))
-    return asides
+    def filler(self) -> Mask:
+        """An instrument that is stopped early repeats one lone cell for the readings that it never took."""
+        rows = np.arange(len(self.grid)) > np.flatnonzero(self.kept & (self.cells > 1)).max(initial=-1)
+        rows &= self.kept & self.leads_with_value
+        lead = self.grid.columns[self.header.value_columns[0]]
+        is_filler = self.header.width > 1 and rows.sum() > 1 and len(pc.unique(lead.filter(rows))) == 1
+        return rows & is_filler
 
+    def _numbers(self, column: int, rows: Positions) -> Floats:
+        return np.nan_to_num(take_apart(self.grid.columns[column].take(rows)).values("."))
 
-def _end_of_first_table(body: Grid, asides: Mask, header: Header, report: Report) -> int:
-    """Other column names lower down, with values under them, start a table that measures something else."""
-    for position in np.flatnonzero(asides[1:-1] & ~asides[2:])[:TAIL_ROWS] + 1:
-        row, below = body.row(position), body.row(position + 1)
-        named = [
-            i for i, cell in enumerate(row) if kind_of(cell) is Kind.WORD and kind_of(below[i]) is Kind.VALUE
-        ]
-        is_apart = asides[position - 1] or body.lines[position] - body.lines[position - 1] > 1
-        if is_apart and len(named) > 1 and any(row[i] != header.names[i] for i in named):
-            doubt = f"A second table may start on {body.row_word} {body.lines[position]} ({excerpt(*row)})."
-            is_second = report.confirm("second", doubt, "Another table, to leave out", "The same table", True)
-            return int(position) if is_second else len(body)
-    return len(body)
-
-
-def _footer(body: Grid, header: Header) -> Mask:
-    """The last rows, as long as they read as prose or are set apart and do not fit the columns."""
-    footer = np.zeros(len(body), dtype=bool)
-    start = max(1, len(body) - TAIL_ROWS)
-    for position, row in reversed(list(enumerate(body.between(start).rows(), start))):
-        kinds = [kind_of(row[column]) for column in header.value_columns]
-        values, words = kinds.count(Kind.VALUE), kinds.count(Kind.WORD)
-        is_lone = sum(map(bool, row)) == 1 and kinds.count(Kind.BLANK) == len(kinds)
-        is_prose = words > 0 and (values == 0 or re.match(r"\D*(?::|\w \w)", row[0][:200]) is not None)
-        is_apart = body.lines[position] - body.lines[position - 1] > 1 and words >= max(values, 1)
-        if not (
-            is_lone
-            or (is_prose and values <= words)
-            or is_apart
-            or (re.match(RULE, row[0][:200]) and not values)
-        ):
-            break
-        footer[position] = True
-    return footer
-
-
-def _labelled_totals(body: Grid, header: Header, report: Report) -> Mask:
-    totals = np.zeros(len(body), dtype=bool)
-    first = header.value_columns[0]
-    # A label stands in one of the columns before the values, or takes the place of the first value.
-    for position, cells in enumerate(body.columns[: first + 1][:3]):
-        labels = cells.filter(~start_like_numbers(cells)) if position == first else cells
-        if len(pc.unique(spread(cells))) < SAMPLE / 2:
-            labels = pc.unique(labels)
-        if not len(labels := pc.unique(labels.filter(matching(labels, SUMMARY)))):
-            continue
-        labelled = as_mask(pc.is_in(cells, labels))
-        if position == first:
-            totals |= labelled
-        elif not labelled.all():
-            # Among other labels it may be data too: a firm called Total, or a category.
-            last_other = np.flatnonzero(~labelled)[-1]
-            at_end = not labelled[:last_other].any()
-            doubt = f"Rows such as {excerpt(*body.row(int(labelled.argmax())))} may sum up other rows."
-            is_name = matching(labels, "^(?:Max|Min)$").all() and len(labels) == 1
-            likely = bool((at_end and not is_name) or matching(labels, r"(?i)sub-? ?total|. total$").any())
-            if report.confirm(f"totals:{position}", doubt, "Summaries, to leave out", "Data", likely):
+    def labelled_totals(self) -> Mask:
+        totals = np.zeros(len(self.grid), dtype=bool)
+        first = self.header.value_columns[0]
+        # A label stands in one of the columns before the values, or takes the place of the first value.
+        for position, cells in enumerate(self.grid.columns[: first + 1][:3]):
+            labels = pc.unique(cells.filter(~self.leads_with_value) if position == first else cells)
+            if not len(labels := labels.filter(matching(labels, SUMMARY))):
+                continue
+            labelled = as_mask(pc.is_in(cells, labels)) & self.kept
+            others = np.flatnonzero(self.kept & ~labelled)
+            if position == first:
                 totals |= labelled
-    return totals
+            elif labelled.any() and len(others):
+                # Among other labels it may be data too: a firm called Total, a state SD or a team MIN.
+                row = int(labelled.argmax())
+                is_mean = matching(labels, "(?i)^(?:av|mean|median|mittel|moy)").any()
+                is_sum = matching(labels, f"(?i){TOTAL}").any() and any(
+                    0
+                    < 0.98 * abs(self._numbers(column, others).sum())
+                    <= abs(self._numbers(column, np.array([row]))[0])
+                    for column in self.header.value_columns[:5]
+                )
+                likely = (
+                    is_sum
+                    or (row > others[-1] and is_mean)
+                    or matching(labels, r"(?i)sub-? ?total|. total$").any()
+                )
+                doubt = f"Rows such as {excerpt(*self.grid.row(row))} may sum up other rows."
+                if self.report.confirm(
+                    f"totals:{position}", doubt, "Summaries, to leave out", "Data", likely
+                ):
+                    totals |= labelled
+        return totals
+
+    def skip_sums(self) -> None:
+        """A last row that holds the sums of the rows above it, without saying so, may do so by chance."""
+        rows = np.flatnonzero(self.kept)
+        if len(rows) < 4:
+            return
+        last = self.grid.row(rows[-1])
+        summed = [column for column in self.header.value_columns if kind_of(last[column]) is Kind.VALUE]
+        lacks_label = not last[0] and bool(self.grid.row(rows[-2])[0])
+        if len(summed) < (1 if lacks_label else 2):
+            return
+        # A look at the last rows alone rules out nearly every table, and spares a long one the full sum.
+        for column in summed:
+            *above, total = np.abs(self._numbers(column, rows[-TAIL_ROWS:]))
+            if total <= max(above):
+                return
+        for column in summed[:5]:
+            numerals = take_apart(self.grid.columns[column].take(rows))
+            if not any(_ends_in_sum(numerals.values(decimal)) for decimal in ".,"):
+                return
+        doubt = f"The last row ({excerpt(*last)}) equals the sum of the rows above it."
+        self.kept[rows[-1]] = not self.report.confirm(
+            "sums", doubt, "Totals, to leave out", "Data", lacks_label
+        )
+
+    def skip_misshapen(self) -> None:
+        """Lines that have more cells than the table has columns, or too few to tell which is which."""
+        beyond = self.grid.columns[-1]
+        if (extra := filled(beyond) & self.kept).any():
+            # A number past the last column means that a separator too many has pushed the cells along.
+            shifted = extra & matching(beyond, r"(?:^| )[-+]?[.,]?[0-9][-+0-9.,eE]*(?: |$)")
+            if (remarks := extra & ~shifted).any():
+                lines = numbered("line", self.grid.lines[remarks], int(remarks.sum()))
+                self.report.note(f"Text past the last column was ignored on {lines}.")
+            self._ask_about(shifted, "long", "more cells than the table has columns")
+        if self.header.has_gaps:
+            short = ~filled(self.grid.columns[self.header.value_columns[-1]]) & self.kept
+            self._ask_about(short, "short", "too few cells, and only spaces to tell which are missing")
+
+    def _ask_about(self, rows: Mask, key: str, fault: str) -> None:
+        if len(found := np.flatnonzero(rows)):
+            lines = numbered("line", self.grid.lines[found], len(found))
+            doubt = f"There are {fault} on {lines}: {excerpt(*self.grid.row(found[0]))}."
+            self.kept[found] = not self.report.confirm(key, doubt, "Left out", "Read from the left", True)
 
 
-def _ends_in_sums(body: Grid, header: Header, report: Report) -> bool:
-    """Whether the last row, without saying so, holds the sums of the rows above it."""
-    if len(body) < 4:
-        return False
-    last = body.row(len(body) - 1)
-    summed = [column for column in header.value_columns if kind_of(last[column]) is Kind.VALUE]
-    has_blank = any(before and not cell for cell, before in zip(last, body.row(len(body) - 2), strict=True))
-    if not summed or (len(summed) < 2 and not has_blank):
-        return False
-    # A look at the last rows alone rules out nearly every table, and spares a long one the full sum.
-    tail = body.between(max(0, len(body) - TAIL_ROWS))
-    for column in summed:
-        *above, total = np.nan_to_num(take_apart(tail.columns[column]).values("."))
-        if abs(total) <= max(map(abs, above)):
-            return False
-    for column in summed:
-        numerals = take_apart(body.columns[column])
-        if not any(_is_sum(numerals.values(decimal)) for decimal in ".,"):
-            return False
-    doubt = f"The last row ({excerpt(*last)}) equals the sum of the rows above it."
-    return report.confirm("sums", doubt, "Totals, to leave out", "Data", default=has_blank or len(body) > 6)
-
-
-def _is_sum(values: Floats) -> bool:
+def _ends_in_sum(values: Floats) -> bool:
     with np.errstate(all="ignore"):
         return bool(np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-6, atol=0))
-
-
-def _within_width(body: Grid, header: Header, report: Report) -> Grid:
-    """Deal with lines that have more cells than the table has columns, or too few to tell which is which."""
-    width = max(header.width, body.width)
-    extra = body.columns[width:]
-    if any(filled(cells).any() for cells in extra):
-        # A number past the last column means that a separator too many has pushed the cells along.
-        shifted = np.any([matching(cells, r"^[-+]?[.,]?[0-9]") for cells in extra], axis=0)
-        remarks = np.any([filled(cells) for cells in extra], axis=0) & ~shifted
-        if remarks.any():
-            lines = numbered("line", body.lines[remarks], int(remarks.sum()))
-            report.note(f"Text past the last column was ignored on {lines}.")
-        body = _skip(body, shifted, f"having more than the {width} cells of a usual row", report)
-    body = replace(body, columns=body.columns[:width])
-    if body.separator == " ":
-        short = ~filled(body.columns[min(header.value_columns[-1], header.width - 1)])
-        body = _skip(body, short, "lacking a cell, with only spaces to tell which", report)
-    return body

@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -23,38 +23,18 @@ CELLS_PER_TASK = 125_000
 
 @dataclass(frozen=True)
 class Grid:
-    """Every cell of a file or sheet, trimmed, before anything is known of its meaning."""
+    """The cells of a stretch of lines, trimmed, before anything is known of their meaning."""
 
     columns: list[Cells]
-    # Where each row is in the source, counted from 1.
+    # Where each row is in the file, counted from 1.
     lines: Positions
-    # What stood between the cells: a space for any white space, and nothing in a workbook.
     separator: str
-    # How many cells most lines have, empty ones included. Longer lines add columns past that.
-    width: int
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    def take(self, rows: Positions) -> "Grid":
-        return replace(self, columns=[cells.take(rows) for cells in self.columns], lines=self.lines[rows])
-
-    def without(self, rows: Mask) -> "Grid":
-        return self.take(np.flatnonzero(~rows)) if rows.any() else self
-
-    def between(self, start: int, stop: int | None = None) -> "Grid":
-        rows = slice(start, stop)
-        return replace(self, columns=[cells[rows] for cells in self.columns], lines=self.lines[rows])
-
-    def rows(self) -> list[tuple[str, ...]]:
-        return list(zip(*(cells.to_pylist() for cells in self.columns), strict=True))
-
     def row(self, position: int) -> tuple[str, ...]:
         return tuple(cells[position].as_py() for cells in self.columns)
-
-    @property
-    def row_word(self) -> str:
-        return "line" if self.separator else "sheet row"
 
 
 def as_mask(flags: Any) -> Mask:
@@ -83,11 +63,9 @@ def start_like_numbers(cells: Cells) -> Mask:
 
 def trimmed(cells: Cells) -> Cells:
     """Without white space around each cell. It is quick to see that most columns have none."""
-    if len(cells) > 1 and (name := cells[0].as_py()) == name.strip():
-        # As signed bytes, all that is not ASCII is negative.
-        rest = np.frombuffer(cells.buffers()[2] or b"", dtype=np.int8)[len(name.encode()) :]
-        if not cells.offset and rest.min(initial=127) > ord(" "):
-            return cells
+    # As signed bytes, all that is not ASCII is negative.
+    if np.frombuffer(cells.buffers()[2] or b"", dtype=np.int8).min(initial=127) > ord(" "):
+        return cells
     return pc.utf8_trim_whitespace(cells)
 
 

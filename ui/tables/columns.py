@@ -17,6 +17,7 @@ from ui.tables.dates import (
 from ui.tables.kinds import Kind, kind_of
 from ui.tables.number_columns import (
     Style,
+    comma_numbers,
     decimal_marks,
     plain_numbers,
     without_missing_code,
@@ -29,9 +30,10 @@ from ui.text.dates import looks_like_date
 from ui.text.numerals import MISSING
 
 
-def style_of(grid: Grid) -> Style:
-    sample = pa.concat_arrays([spread(cells) for cells in grid.columns])
-    return Style(grid.separator, decimal_marks(take_apart(sample)))
+def style_of(grid: Grid, kept: Mask, separator: str) -> Style:
+    rows = spread(pa.array(np.flatnonzero(kept)))
+    sample = pa.concat_arrays([cells.take(rows) for cells in grid.columns])
+    return Style(separator, decimal_marks(take_apart(sample)))
 
 
 def convert(name: str, cells: Cells, style: Style, report: Report) -> pd.Series:
@@ -51,6 +53,8 @@ def convert(name: str, cells: Cells, style: Style, report: Report) -> pd.Series:
 def _read_values(name: str, cells: Cells, style: Style, report: Report) -> Floats | Moments | None:
     values: Floats | Moments | None
     if (values := plain_numbers(cells, style)) is not None:
+        return values
+    if (values := comma_numbers(name, cells, style, report)) is not None:
         return values
     if (values := cast_whole(cells, pa.timestamp("us"))) is not None:
         return values

@@ -50,8 +50,10 @@ def written_dates(name: str, cells: Cells, present: Mask, day_first: bool, repor
     if len(possible) == 1 and "one" in example:
         report.remark(name, f"dates were read {order.lower()}")
     if len(example["year"]) == 2:
-        first, last = LAST_YEAR_OF_TWO_DIGITS - 99, LAST_YEAR_OF_TWO_DIGITS
-        report.remark(name, f"years of two digits were taken to lie between {first} and {last}")
+        last_year = _century(name, {reading[order].year for reading in read if order in reading}, report)
+        days[order] = np.array([readings(text, last_year).get(order) for text in texts], "datetime64[D]")[
+            which
+        ]
     if not (example.get("day") or example.get("one")):
         report.remark(name, "each month or quarter was dated by its first day")
     moments = days[order].astype("datetime64[us]")
@@ -59,6 +61,21 @@ def written_dates(name: str, cells: Cells, present: Mask, day_first: bool, repor
         seconds = _seconds_of_day(name, cells.filter(timed), report)
         moments[timed] += np.round(seconds * 1e6).astype("timedelta64[us]")
     return moments
+
+
+def _century(name: str, years: set[int], report: Report) -> int:
+    """The last year that two digits can name. A series has no leap of decades in its middle."""
+    digits = np.unique([year % 100 for year in years])
+    end = int(digits[np.diff(digits, append=digits[0] + 100).argmax()])
+    spans = {}
+    for last in (LAST_YEAR_OF_TWO_DIGITS, end + (2000 if end < 50 else 1900)):
+        named = last - (last - digits) % 100
+        spans[likely := f"From {named.min()} to {named.max()}"] = last
+    if len(spans) > 1:
+        doubt = f"The years in {quoted(name)} have only two digits."
+        return spans[report.choose(f"century:{name}", doubt, tuple(spans), likely)]
+    report.remark(name, f"years of two digits were taken to run {likely.lower()}")
+    return LAST_YEAR_OF_TWO_DIGITS
 
 
 def _are_seasons(texts: list[str]) -> bool:
@@ -86,11 +103,7 @@ def _choose_order(name: str, cells: Cells, days: dict[str, Moments], day_first: 
         return unsorted, leaps, order == YEAR_FIRST, order != customary
 
     doubt = f"Dates such as {excerpt(example)} in {quoted(name)} are ambiguous."
-    order = report.ask(
-        f"dates:{name}", f"{doubt} Which is right?", tuple(days), min(days, key=implausibility)
-    )
-    report.note(f"{doubt} Taken as: {order.lower()}.")
-    return order
+    return report.choose(f"dates:{name}", doubt, tuple(days), min(days, key=implausibility))
 
 
 def _clock_parts(cells: Cells) -> tuple[dict[str, Floats], Cells]:
@@ -118,6 +131,7 @@ def _seconds_of_day(name: str, cells: Cells, report: Report) -> Floats:
 def clock_readings(name: str, cells: Cells, present: Mask, report: Report) -> Floats | None:
     """Times without a date as numbers, or None if most of what is `present` is no time."""
     cells = plain_cells(cells)
+    negative, cells = matching(cells, "^-"), pc.ascii_ltrim(cells, "-")
     timed = matching(cells, "^" + CLOCK)
     if 2 * timed.sum() <= present.sum():
         return None
@@ -137,7 +151,14 @@ def clock_readings(name: str, cells: Cells, present: Mask, report: Report) -> Fl
         default=True,
     ):
         values[short] /= 60
-    return values
+    steps = np.diff(values[timed], prepend=values[timed][0])
+    is_midnight = steps < -12
+    passes_midnight = is_midnight.any() and (steps[~is_midnight] >= 0).all() and values[timed].max() <= 24
+    if passes_midnight and not negative.any():
+        doubt = f"The times in {quoted(name)} seem to pass midnight."
+        if report.confirm(f"midnight:{name}", doubt, "Count on past 24", "Times of day", len(steps) > 2):
+            values[timed] += 24 * np.cumsum(is_midnight)
+    return np.where(negative, -values, values)
 
 
 def numbers_as_dates(name: str, values: Floats, report: Report) -> Moments | None:
@@ -151,7 +172,7 @@ def numbers_as_dates(name: str, values: Floats, report: Report) -> Moments | Non
             if len(text) != 8 or not (day := calendar_day(text[:4], text[4:6], text[6:])):
                 return None
             days.append(day)
-        moments = np.full(len(values), "NaT", dtype="datetime64[us]")
+        moments = np.full(len(values), np.datetime64("NaT", "us"))
         moments[~np.isnan(values)] = np.array(days, dtype="datetime64[D]")[which]
         meaning = "Dates, as year, month and day"
     elif named_as_dates and lowest >= 10_000 and highest <= 80_000:

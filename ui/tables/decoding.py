@@ -1,15 +1,12 @@
 """From a file's bytes to its text, or a refusal of what is no table at all."""
 
-import io
-import math
 import re
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from core import InputError
 from ui.tables.report import Report
 
-UNICODE = ["ascii", "utf_8", "utf_16", "utf_32"]
 # A table of numbers has too few letters for a library to tell these apart, so the user is asked.
 CODE_PAGES = {
     "Western European": "cp1252",
@@ -29,31 +26,30 @@ CODE_PAGES = {
     "Chinese, simplified": "gb18030",
     "Chinese, traditional": "cp950",
 }
-CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+CONTROLS = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+MARKUP = re.compile(rb'(?i)\s*(?:<(?:\?xml|!doctype|html|table)|\{\s*"|\[\s*[{\[]|\{\\rtf)')
 
 
-def decode(data: bytes, report: Report) -> str:
-    """The text, with every line ended by a line feed."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=UNICODE, threshold=math.inf).best()
-    text = str(match) if match else data.decode(_ask_code_page(report), "replace")
-    text = text.lstrip("\ufeff").rstrip("\x1a")
+def decode(data: bytes, report: Report) -> bytes:
+    """The text in UTF-8, with every line ended by a line feed."""
+    alphabet = report.answer("alphabet", tuple(CODE_PAGES), "Western European")
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", CODE_PAGES[alphabet], "latin-1"])
+    if not str(decoded.original_encoding).startswith("utf"):
+        prompt = "The file does not say which alphabet it uses. If letters look wrong, choose it."
+        report.ask("alphabet", prompt, tuple(CODE_PAGES), alphabet)
+        report.note(f"The file is not UTF-8. Its letters were read as {alphabet}.")
+    text = (decoded.unicode_markup or "").encode()
+    del decoded
     # Fixed-width exports pad their cells with NULs.
-    text = text.replace("\0", "") if "\0" in text else text
+    text = text.replace(b"\0", b"").removeprefix("\ufeff".encode()).rstrip(b"\x1a")
     start = text[:4096]
     is_binary = 4 * len(text) + 8 < len(data) or len(CONTROLS.findall(start)) > 1 + len(start) / 25
-    if is_binary or start.startswith("%PDF"):
+    if is_binary or start.startswith(b"%PDF"):
         raise InputError("This is a binary file, not a table. Use CSV, TSV, plain text or a workbook.")
-    if re.match(r'(?i)\s*(?:<(?:\?xml|!doctype|html|table)|\{\s*"|\[\s*[{\[]|\{\\rtf)', start):
+    if MARKUP.match(start):
         raise InputError("This is JSON or markup, not a table in rows and columns. Save it as CSV.")
-    if "\r" in text:
-        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
-    if not text or text.isspace():
-        raise InputError("There is only white space, and no table.")
-    return text if text.endswith("\n") else text + "\n"
-
-
-def _ask_code_page(report: Report) -> str:
-    prompt = "The file does not say which alphabet it uses. If letters look wrong, choose it."
-    chosen = report.ask("alphabet", prompt, tuple(CODE_PAGES), "Western European")
-    report.note(f"The file is not UTF-8. Its letters were read as {chosen}.")
-    return CODE_PAGES[chosen]
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if not re.search(rb"[^\s,;|]", text):
+        raise InputError("There is only white space or empty cells, and no table.")
+    return text if text.endswith(b"\n") else text + b"\n"

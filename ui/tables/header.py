@@ -5,241 +5,212 @@ import unicodedata
 from dataclasses import dataclass
 from itertools import chain, count, pairwise
 
-import numpy as np
+from ui.tables.block import Block
+from ui.tables.report import Report, listed, quoted
+from ui.text.plain_table import NO_NAMES, placeholder
 
-from core import InputError
-from ui.tables.cells import Grid, Mask
-from ui.tables.kinds import Kind, kind_of
-from ui.tables.report import Report, excerpt, listed, numbered, quoted
-
-HEAD_ROWS = 1_000
-HEAD_CELLS = 20_000
-ENOUGH_ROWS = 100
+MOST_HEADER_ROWS = 4
 BRACKETED = r"\(.*\)|\[.*\]"
 UNIT = (
     rf"{BRACKETED}|(?:in )?(?:\S*[/%°²³$€£^]\S*|-|[kcmµμnMG]?(?:[mgslLNJWVAKCFTtΩ]|Hz|Pa|Wh|mol|eV|bar)[23]?"
     r"|(?i:h|hrs?|min|sec|d|yrs?|ft|in|mi|lbs?|oz|mph|rpm|pp[mb]|psi|deg ?[cf]?|rad|usd|eur|gbp|pcs|units?"
-    r"|(?:second|minute|hour|day|year|degree|meter|metre|gram|dollar)s|percent|count|y+-m+-d+))"
+    r"|(?:second|minute|hour|day|year|degree|meter|metre|gram|dollar|volt|amp|count)s?|percent|y+-m+-d+))"
 )
 
 
 @dataclass(frozen=True)
 class Header:
-    # One for each column of the grid; empty where the file gives none.
+    # Empty where the file gives none.
     names: tuple[str, ...]
-    # The first row of data.
-    start: int
+    # The line of the names, or 0, and the first line of data.
+    line: int
+    first: int
     # The columns that hold mostly numbers or dates, and how many columns a usual row reaches over.
     value_columns: tuple[int, ...]
     width: int
+    # Whether only white space stands between the cells.
+    has_gaps: bool
 
 
-class _Head:
-    """The first rows of a grid, and what kind of thing each of their cells is."""
-
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        self.rows = grid.between(0, min(HEAD_ROWS, HEAD_CELLS // len(grid.columns))).rows()
-        # A long run of full rows with values is data, and there is no need to look past it.
-        if all(
-            all(row) and Kind.VALUE in map(kind_of, row) for row in self.rows[ENOUGH_ROWS // 2 : ENOUGH_ROWS]
-        ):
-            del self.rows[ENOUGH_ROWS:]
-        kinds = np.array([[kind_of(cell) for cell in row] for row in self.rows], dtype=int)
-        self.values: Mask = kinds == Kind.VALUE
-        self.words: Mask = kinds == Kind.WORD
-        self.filled: Mask = kinds != Kind.BLANK
-        # Export details hold a value here and there, but the rows with the most values are data.
-        counts = self.values.sum(axis=1)
-        if not counts.any():
-            raise InputError(f"No rows of numbers were found. It starts with {excerpt(*self.rows[0])}.")
-        self.usual_values = int(np.sort(counts[counts > 0])[::-1][(np.count_nonzero(counts) - 1) // 3])
-        data = counts >= self.usual_values
-        self.is_value_column: Mask = self.values[data].sum(axis=0) > self.words[data].sum(axis=0)
-        if not self.is_value_column.any():
-            self.is_value_column = np.any(self.values, axis=0)
-        self.value_count = self.values[:, self.is_value_column].sum(axis=1)
-        self.word_count = self.words[:, self.is_value_column].sum(axis=1)
-        self.cell_count = self.filled.sum(axis=1)
-        self.usual_cells = int(np.median(self.cell_count[data]))
-        reach = self.filled.shape[1] - self.filled[:, ::-1].argmax(axis=1)
-        self.width = int(np.median(reach[2 * counts > self.usual_values]))
-
-    def could_name_columns(self, row: int) -> bool:
-        if self.cell_count[row] == 1:
-            # Over two columns the first may go unnamed, as an index does. Other lone cells are titles.
-            first = self.is_value_column.argmax()
-            return bool(
-                self.usual_cells == 1 or (self.usual_cells == 2 and not self.filled[row, : first + 1].any())
-            )
-        return bool(2 * self.cell_count[row] >= self.usual_cells)
-
-    def is_wordy(self, row: int) -> bool:
-        return bool(self.word_count[row] > self.value_count[row])
-
-    def follows_gap(self, row: int) -> bool:
-        return bool(self.grid.lines[row] - self.grid.lines[row - 1] > 1)
-
-    def first_data_row(self) -> int:
-        plain = (self.word_count == 0) & (self.value_count > 0)
-        full = plain & (self.value_count >= min(self.usual_values, self.value_count[plain].max(initial=0)))
-        start = int(full.argmax() if full.any() else self.value_count.argmax())
-        # In a table with one column of values, "Rows, 344" above the header looks just like data.
-        names = [row for row in range(start, min(start + 8, len(self.rows) - 2)) if self._starts_table(row)]
-        if names and not any(self._names_above(row) for row in range(start)):
-            return names[0] + 1
-        while start > 0 and not self.is_wordy(start - 1):
-            is_sparse = not self.value_count[start - 1] and self.cell_count[start - 1] == 1
-            is_apart = self.follows_gap(start) and not plain[start - 1]
-            if (is_sparse or is_apart) and not any(map(self._names_above, range(start - 1))):
-                break
-            if is_apart and self.word_count[start - 1]:
-                break
-            start -= 1
-        return start
-
-    def _names_above(self, row: int) -> bool:
-        return (
-            self.is_wordy(row) and self.cell_count[row] >= self.usual_cells and not self.follows_gap(row + 1)
-        )
-
-    def _starts_table(self, row: int) -> bool:
-        return self.follows_gap(row) and self._names_above(row) and not self.value_count[row]
-
-    def counts_columns(self, row: int) -> bool:
-        """Whether the row runs 2019, 2020, 2021 or 0, 1, 2, and the rows below it do nothing of the kind."""
-
-        def is_run(cells: tuple[str, ...]) -> bool:
-            texts = [cell for cell, keep in zip(cells, self.is_value_column, strict=True) if keep and cell]
-            if len(texts) < 2 or not all(re.fullmatch(r"[0-9]{1,4}", text) for text in texts):
-                return False
-            numbers = list(map(int, texts))
-            if numbers == list(range(len(numbers))):
-                return len(numbers) > 2 or not cells[0]
-            return all(1800 < one < two <= min(one + 10, 2200) for one, two in pairwise(numbers))
-
-        below = self.rows[row + 1 : row + 6]
-        return bool(below) and is_run(self.rows[row]) and not any(map(is_run, below))
-
-    def stands_out(self, row: int) -> bool:
-        """Whether the row has a word, or mostly dates or the like of "3 Mo", over plain numbers."""
-        columns = np.flatnonzero(self.is_value_column)
-        # A word with a decimal number in it, as in "about 6.1", is a spoilt value rather than a name.
-        if any(self.words[row, i] and not re.search(r"\d[.,]\d", self.rows[row][i]) for i in columns):
-            return True
-        dressed = [
-            sum(re.search(r"\d[-/]\d|[^\W\deE]", cells[i]) is not None and values[i] for i in columns)
-            for cells, values in zip(self.rows[row : row + 6], self.values[row : row + 6], strict=True)
-        ]
-        return bool(2 * (dressed[0] - max(dressed[1:], default=0)) > len(columns))
-
-    def place(self, row: int) -> str:
-        return f"{self.grid.row_word} {self.grid.lines[row]} ({excerpt(*self.rows[row])})"
-
-
-def find_header(grid: Grid, report: Report) -> Header:
-    head = _Head(grid)
-    start = head.first_data_row()
-    # A lone word between the names and the data, such as a section's title, is dealt with among the data.
-    if (
-        start > 1
-        and not head.could_name_columns(start - 1)
-        and head.cell_count[start - 2] >= head.usual_cells
-    ):
-        start -= head.is_wordy(start - 2) and not _are_units(head.rows[start - 1], BRACKETED)
-    names_row = _names_row(head, start, report)
-    if names_row is None:
-        names: tuple[str, ...] = ("",) * len(grid.columns)
-        report.note("No row of column names was found, so the columns are numbered.")
+def find_header(block: Block, has_gaps: bool, line: int | None, first: int | None, report: Report) -> Header:
+    """`line` and `first` are the user's choice, if any, of the header's line and the first line of data."""
+    row: int | None
+    if line is None:
+        row, start = _names_and_start(block, first is None, report)
     else:
-        start = max(start, names_row + 1)
-        if start < len(head.rows) - 1 and set(head.rows[start]) <= {"", "-"}:
-            report.note(f"Skipped the units on {head.place(start)}.")
+        row, start = 0 if line else None, block.top
+    if row is not None and first is None:
+        while start < len(block.lines) - 1 and not block.value_count[start] and _are_units(block, start):
             start += 1
-        names = _placed(head, _merged_names(head, names_row), start, report)
-    if above := start if names_row is None else names_row:
-        lines = numbered(grid.row_word, grid.lines[:above], above)
-        report.note(f"Skipped {lines} above the table, starting {excerpt(*head.rows[0])}.")
-    if start >= len(grid):
-        raise InputError("There are column names, but no rows of data below them.")
-    width = max([head.width, *(position + 1 for position, name in enumerate(names) if name)])
-    return Header(names, start, tuple(np.flatnonzero(head.is_value_column).tolist()), width)
-
-
-def _are_units(cells: tuple[str, ...], pattern: str) -> bool:
-    texts = [cell[:100] for cell in cells if cell]
-    return 2 * sum(re.fullmatch(pattern, text) is not None for text in texts) > len(texts)
-
-
-def _names_row(head: _Head, start: int, report: Report) -> int | None:
-    lower, upper = start - 1, start - 2
-    has_lower = lower >= 0 and head.could_name_columns(lower)
-    if has_lower and head.follows_gap(start) and head.value_count[lower] >= head.word_count[lower]:
-        has_lower = False
-    if upper >= 0 and head.could_name_columns(upper) and not head.follows_gap(lower):
-        in_brackets = _are_units(head.rows[lower], BRACKETED) and not _are_units(head.rows[upper], BRACKETED)
-        if in_brackets or (has_lower and not head.value_count[upper] and _upper_names(head, upper, report)):
-            report.note(f"Skipped the units on {head.place(lower)}.")
-            return upper
-    if has_lower and head.cell_count[lower] >= head.usual_cells - 1 and not head.follows_gap(start):
-        return lower
-    blank_corner = not head.filled[start, 0] and bool(head.filled[start + 1 :, 0].all())
-    has_labels = bool(head.words[start].any())
-    likely = head.counts_columns(start) or head.stands_out(start)
-    if (likely or blank_corner or has_labels) and start + 1 < len(head.rows):
-        doubt = f"The cells of {head.place(start)} could be column names or data."
-        if report.confirm("header", doubt, "Column names", "Data", default=likely):
-            return start
-    return lower if has_lower else None
-
-
-def _upper_names(head: _Head, upper: int, report: Report) -> bool:
-    """Whether two rows of words are names over units, rather than headings over names."""
-    lower = upper + 1
-    names = [cell for cell in head.rows[upper] if cell]
-    if head.cell_count[upper] < head.cell_count[lower] or 2 * len(set(names)) <= len(names):
-        return False
-    units = [cell for cell in head.rows[lower] if cell]
-    likely = _are_units(head.rows[lower], UNIT) or len(set(units)) < len(set(names))
-    yes, no = (head.place(row) for row in (upper, lower))
-    doubt = "Two rows could hold the column names."
-    return report.confirm("names", doubt, f"Names on {yes}", f"Names on {no}", default=likely)
-
-
-def _merged_names(head: _Head, row: int) -> tuple[str, ...]:
-    """In a header of two rows, a cell merged over both leaves its name in the upper one."""
-    if row == 0 or head.follows_gap(row) or head.cell_count[row - 1] < 2:
-        return head.rows[row]
-    in_table = np.any(head.filled[row + 1 :], axis=0)
-    return tuple(
-        name or (above if used else "")
-        for name, above, used in zip(head.rows[row], head.rows[row - 1], in_table, strict=True)
+        for units in range(row + 1, start):
+            report.note(f"Skipped the units or remarks on {block.place(units)}.")
+    if row is None:
+        names: tuple[str, ...] = ()
+        report.note(NO_NAMES)
+    else:
+        names = _placed(block, _merged_names(block, row), start, report)
+    return Header(
+        names,
+        0 if row is None else block.lines[row],
+        first or block.lines[start],
+        tuple(block.columns.tolist()),
+        max(block.width, len(names), int(block.columns[0]) + 1),
+        has_gaps,
     )
 
 
-def _placed(head: _Head, names: tuple[str, ...], start: int, report: Report) -> tuple[str, ...]:
-    """The names over their columns, when a text file has more or fewer of them than cells in a row."""
-    named = max(position + 1 for position, name in enumerate(names) if name)
-    if not head.grid.separator or named == head.width:
-        return names
-    mismatch = f"The header has {named} names, but the rows have {head.width} cells."
-    if named == head.width - 1 and names[0]:
+def _names_and_start(block: Block, may_climb: bool, report: Report) -> tuple[int | None, int]:
+    start, lead = block.top, block.columns[0]
+    row = start - 1
+    # Rows with missing cells or words for values are data if the column names stand above them.
+    while (
+        may_climb
+        and row > 0
+        and not (block.is_names[row] or block.follows_gap[row + 1] or block.is_setting(row))
+    ):
+        row -= 1
+    if row >= 0 and block.is_names[row]:
+        worded = [at for at in range(row + 1, start) if block.words[at, lead] or block.is_comment[at]]
+        ends_settings = row > 0 and not block.follows_gap[row] and block.cell_count[row - 1] > 1
+        is_sparse = block.cell_count[row] < block.usual_cells - 1
+        is_sentence = (
+            " ".join(block.cells[row]).count(" ") > len(block.cells[row]) + 2 * block.cell_count[row]
+        )
+        is_title = (is_sparse or is_sentence) if block.follows_gap[row + 1] else is_sparse and row + 1 < start
+        if not (is_title or len(worded) > (0 if ends_settings else 2)):
+            return _among_stacked(block, row, report)
+
+    def joins(row: int) -> bool:
+        return row >= 0 and not (block.follows_gap[row + 1] or block.is_comment[row] or block.is_setting(row))
+
+    while (
+        may_climb and joins(start - 1) and block.value_count[start - 1] and not block.words[start - 1, lead]
+    ):
+        start -= 1
+    # Names such as "dose, 2019, 2020" have values among them.
+    row = start - 1
+    if joins(row) and block.cell_count[row] >= block.usual_cells > 1 and block.value_count[row]:
+        likely = not (joins(row - 1) and block.value_count[row - 1])
+        return row if _is_header(block, row, likely, report) else None, start
+    blank_corner = not block.filled[start, 0] and block.filled[start + 1 :, 0].all()
+    likely = _counts_columns(block, start) or _stands_out(block, start)
+    is_doubtful = likely or blank_corner or block.words[start].any()
+    if (
+        may_climb
+        and is_doubtful
+        and start + 1 < len(block.lines)
+        and _is_header(block, start, likely, report)
+    ):
+        return start, start + 1
+    return None, start
+
+
+def _is_header(block: Block, row: int, likely: bool, report: Report) -> bool:
+    doubt = f"The cells of {block.place(row)} could be column names or data."
+    return report.confirm("named", doubt, "Column names", "Data", default=likely)
+
+
+def _among_stacked(block: Block, lowest: int, report: Report) -> tuple[int, int]:
+    """Several rows of words may be names over units, or headings over names."""
+
+    def variety(row: int) -> int:
+        return len(set(block.cells[row]) - {""})
+
+    rows = [lowest]
+    while (
+        len(rows) < MOST_HEADER_ROWS
+        and (upper := rows[-1] - 1) >= 0
+        and block.is_names[upper]
+        and not (block.follows_gap[upper + 1] or block.is_comment[upper] > block.is_comment[lowest])
+        and (block.cell_count[upper] >= block.cell_count[upper + 1] or _are_units(block, upper + 1))
+        and 2 * variety(upper) > block.cell_count[upper]
+    ):
+        rows.append(upper)
+    if len(rows) == 1:
+        return lowest, lowest + 1
+    below = {cells[at] for cells in block.cells[lowest + 1 :] for at in block.columns} - {""}
+    likely = next(
+        row
+        for row in rows
+        if row == rows[-1]
+        or not (_are_units(block, row) or variety(row) < variety(row - 1) or below & set(block.cells[row]))
+    )
+    options = {f"Names on {block.place(row)}": row for row in reversed(rows)}
+    doubt = "Several rows could hold the column names."
+    row = options[report.choose("names", doubt, tuple(options), f"Names on {block.place(likely)}")]
+    # A labelled row under the names, such as "plate 1, TNTC, TNTC", is data without values.
+    is_labelled = block.words[row + 1, : block.columns[0]].any() and block.word_count[row + 1] > 0
+    is_data = (
+        row < lowest and is_labelled and not any(_are_units(block, at) for at in range(row + 1, lowest + 1))
+    )
+    return row, row + 1 if is_data else lowest + 1
+
+
+def _are_units(block: Block, row: int) -> bool:
+    texts = [cell[:100] for cell in block.cells[row][: block.width] if cell and cell != "NA"]
+    return 2 * sum(re.fullmatch(UNIT, text) is not None and text.upper() != "N/A" for text in texts) > len(
+        texts
+    )
+
+
+def _counts_columns(block: Block, row: int) -> bool:
+    """Whether the row runs 2019, 2020, 2021 or 0, 1, 2, and the rows below it do nothing of the kind."""
+
+    def is_run(cells: list[str]) -> bool:
+        texts = [cells[at] for at in block.columns if cells[at]]
+        if len(texts) < 2 or not all(re.fullmatch(r"[0-9]{1,4}", text) for text in texts):
+            return False
+        numbers = list(map(int, texts))
+        if numbers == list(range(len(numbers))):
+            return len(numbers) > 2 or not cells[0]
+        return all(1800 < one < two <= min(one + 10, 2200) for one, two in pairwise(numbers))
+
+    below = block.cells[row + 1 : row + 6]
+    return bool(below) and is_run(block.cells[row]) and not any(map(is_run, below))
+
+
+def _stands_out(block: Block, row: int) -> bool:
+    """Whether the row has mostly different words, dates or the like of "3 Mo", over plain numbers."""
+    dressed = [
+        len(
+            {
+                cells[at]
+                for at in block.columns
+                if re.search(r"\d[-/]\d|[^\W\deE]", cells[at]) and cells[at] != "NA"
+            }
+        )
+        for cells in block.cells[row : row + 6]
+    ]
+    return 2 * (dressed[0] - max(dressed[1:], default=0)) > len(block.columns)
+
+
+def _merged_names(block: Block, row: int) -> list[str]:
+    """In a header of two rows, a cell merged over both leaves its name in the upper one."""
+    names = block.cells[row]
+    if row > 0 and not block.follows_gap[row] and block.is_names[row - 1] and block.cell_count[row - 1] > 1:
+        in_table = block.filled[row + 1 :].any(axis=0)
+        above = block.cells[row - 1]
+        names = [name or (above[at] if in_table[at] else "") for at, name in enumerate(names)]
+    return names[: max((at + 1 for at, name in enumerate(names) if name), default=0)]
+
+
+def _placed(block: Block, names: list[str], start: int, report: Report) -> tuple[str, ...]:
+    """The names over their columns, when there are fewer of them than cells in a row."""
+    mismatch = f"The header has {len(names)} names, but the rows have {block.width} cells."
+    if names and len(names) == block.width - 1 and names[0]:
         # R writes row names in a first column that has no name.
-        first = [row[0] for row in head.rows[start:]]
+        first = [cells[0] for cells in block.cells[start:]]
         counts_rows = first in ([str(n + offset) for n in range(len(first))] for offset in (0, 1))
-        labels_rows = not head.is_value_column[0] and len(set(first)) == len(first)
-        likely = counts_rows or (labels_rows and bool(head.is_value_column[named]))
-        if report.confirm(
-            "unnamed", mismatch, "The first column has no name", "The last column has no name", likely
-        ):
-            return ("", *names[:-1])
-    elif named < head.width or head.grid.separator == " ":
+        labels_rows = 0 not in block.columns and len(set(first)) == len(first)
+        likely = (counts_rows and not re.fullmatch(r"(?i)[xtn#]|id|no\.?|time|day", names[0])) or (
+            labels_rows and len(names) in block.columns
+        )
+        yes, no = "The first column has no name", "The last column has no name"
+        if report.confirm("unnamed", mismatch, yes, no, likely):
+            return ("", *names)
+    elif len(names) < block.width:
         report.note(f"{mismatch} Names were given from the left.")
-    return names
-
-
-def placeholder(position: int) -> str:
-    return f"Column {position}"
+    return tuple(names)
 
 
 def unique_names(typed: list[str], report: Report) -> list[str]:

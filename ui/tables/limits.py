@@ -1,25 +1,35 @@
 """How much the reader takes, and its refusals past that."""
 
+from dataclasses import dataclass
+
 from core import InputError
-from ui.scene.points import MAX_POINTS
+from ui.scene.sheet import MAX_POINTS
 
 MAX_BYTES = 100 * 2**20
 MAX_ROWS = MAX_POINTS
 MAX_COLUMNS = 1_000
-# Short rows are padded, so a small file can stand for a huge rectangle.
-MAX_CELLS = 50_000_000
-MAX_UNPACKED_BYTES = 400 * 2**20
-MAX_SHEET_CELLS = 12_000_000
-# Room for titles, comments and footers, before it is known which rows are data.
-SPARE_ROWS = 1_000
 
 
-def check_shape(rows: int, columns: int, spare_rows: int = SPARE_ROWS, cells: int = MAX_CELLS) -> None:
-    if columns > MAX_COLUMNS:
-        raise InputError(f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}.")
-    if rows > MAX_ROWS + spare_rows:
-        raise InputError(f"The table has more than {MAX_ROWS:,} rows, which is the limit.")
-    if rows * columns > cells:
-        raise InputError(
-            f"The table spans {rows:,} rows by {columns:,} columns, and the limit is {cells:,} cells."
-        )
+@dataclass(frozen=True)
+class Limits:
+    """For a file of `size` bytes, on a host that takes `most_bytes`."""
+
+    size: int
+    most_bytes: int
+
+    def scaled(self, usual: int) -> int:
+        """A limit of the usual host, on one that takes less."""
+        return max(usual // 100, usual * min(self.most_bytes, MAX_BYTES) // MAX_BYTES)
+
+    def check_rows(self, rows: int, lines_each: int = 1) -> None:
+        if rows > lines_each * self.scaled(MAX_ROWS):
+            raise InputError(f"The table has more than {self.scaled(MAX_ROWS):,} rows, which is the limit.")
+
+    def check_cells(self, rows: int, columns: int) -> None:
+        # Short rows are padded, so a small file can stand for a huge rectangle.
+        cells = self.scaled(10_000_000) + self.size // 4
+        if rows * columns > cells:
+            raise InputError(
+                f"The table spans {rows:,} rows by {columns:,} columns, "
+                f"and the limit for a file of this size is {cells:,} cells."
+            )

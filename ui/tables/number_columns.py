@@ -16,6 +16,8 @@ from ui.text.numerals import CURRENCY, EITHER_MARK, PLAIN_NUMBER, POWERS
 
 MARK_NAMES = {".": "point", ",": "comma"}
 OTHER_MARK = {".": ",", ",": "."}
+BEFORE = ("BC", "BCE")
+SHORT_UNITS = {"second": "s", "sec": "s", "minute": "min", "hour": "h", "hr": "h", "day": "d", "year": "yr"}
 NINES = r"-(?:9{2,}(?:\.9+)?|9\.99+)"
 
 
@@ -43,6 +45,16 @@ def plain_numbers(cells: Cells, style: Style) -> Floats | None:
     return None if matching(pc.utf8_ltrim(cells, "+-"), EITHER_MARK).any() else values
 
 
+def comma_numbers(name: str, cells: Cells, style: Style, report: Report) -> Floats | None:
+    """The same quick way, in a file that has shown its decimal mark to be the comma."""
+    if style.decimals != {","} or pc.any(pc.match_substring(cells, ".")).as_py():
+        return None
+    values = cast_whole(pc.replace_substring(cells, ",", "."), pa.float64())
+    if values is not None:
+        report.remark(name, "the comma was read as the decimal mark")
+    return values
+
+
 def written_numbers(name: str, cells: Cells, present: Mask, style: Style, report: Report) -> Floats | None:
     """The column's numbers, with NaN for other cells, or None if most of what is `present` is no number."""
     plain = matching(cells, PLAIN_NUMBER)
@@ -63,10 +75,17 @@ def written_numbers(name: str, cells: Cells, present: Mask, style: Style, report
     if 2 * agrees.sum() <= present.sum():
         return None
     if unit:
-        report.remark(name, f"the numbers were read as written, without their {quoted(unit)}")
-    scaled = _letters_multiply(name, [affix for affix in used if affix.suits(unit)], report)
-    powers = np.array([POWERS.get(affix.letter, 0) * scaled for affix in affixes], dtype=float)[which]
-    values = numerals.values(_decimal_mark(name, cells, numerals, style, report), powers)
+        written = next(affix.currency or affix.suffix.strip() for affix in used if affix.unit == unit)
+        report.remark(name, f"the numbers were read as written, without their {quoted(written)}")
+    decimal = _decimal_mark(name, cells, numerals, style, report)
+    values = numerals.values(decimal)
+    powers = np.array([POWERS.get(affix.letter, 0) for affix in affixes], dtype=float)[which]
+    suited = [affix for affix in used if affix.suits(unit)]
+    if _letters_multiply(name, suited, values[agrees & (powers > 0)], values[agrees & (powers == 0)], report):
+        values = numerals.values(decimal, powers)
+    if (before := np.array([affix.suffix.strip() in BEFORE for affix in affixes])[which]).any():
+        report.remark(name, "years BC were read as negative")
+        values = np.where(before, -values, values)
     return np.where(agrees, values, np.nan)
 
 
@@ -83,7 +102,11 @@ class _Affix:
 
     @property
     def unit(self) -> str:
-        return self.currency + ("" if self.letter else self.suffix.strip())
+        """One spelling for day and Days, or ml and mL. Case stays where it tells mW from MW."""
+        unit = "" if self.letter or self.suffix.strip() in (*BEFORE, "AD", "CE") else self.suffix.strip()
+        if len(unit) > 1 and not re.fullmatch(rf"{CURRENCY}|.M|M.|M[A-Z].|M.*[^A-Za-z].*", unit):
+            unit = re.sub(r"(?<=...)s$|(?<=[hy]r|lb)s$", "", unit.lower())
+        return self.currency + SHORT_UNITS.get(unit, unit)
 
     def suits(self, unit: str) -> bool:
         # 3M among dollars is three million, but 2B among 1A and 3A is a label.
@@ -105,22 +128,25 @@ def _main_unit(used: Counter[_Affix]) -> str:
     return ""
 
 
-def _letters_multiply(name: str, used: list[_Affix], report: Report) -> bool:
+def _letters_multiply(name: str, used: list[_Affix], lettered: Floats, bare: Floats, report: Report) -> bool:
     """Whether K, M and the like are thousands and millions here, rather than kelvin or molar."""
-    letters = {affix.letter for affix in used}
-    if letters == {""}:
+    letters = {affix.letter for affix in used} - {""}
+    if not letters:
         return False
     if len(letters) > 1 or any(affix.currency for affix in used):
-        for letter in sorted(letters - {""}):
+        for letter in sorted(letters):
             report.remark(name, f"{quoted(letter)} after a number was read as × {10 ** POWERS[letter]:,}")
         return True
     (letter,) = letters
+    # Nobody writes 0.1M for 100K, and a bare 350 among 300K and 400K has only lost its unit.
+    low, high = abs(lettered).min(), abs(lettered).max()
+    is_unit = (low < 1 and letter == "M") or ((bare >= low / 2) & (bare <= 2 * high)).any()
     return report.confirm(
         f"suffix:{name}",
         f"The {quoted(letter)} after the numbers in {quoted(name)} could be a multiplier or a unit.",
         yes=f"Multiply by {10 ** POWERS[letter]:,}",
         no="A unit",
-        default=any(affix.suffix == letter for affix in used),
+        default=any(affix.suffix == letter for affix in used) and not is_unit,
     )
 
 

@@ -4,12 +4,9 @@ import re
 
 import numpy as np
 
-from core import InputError
 from ui.tables.cells import Floats
-from ui.tables.header import placeholder
-from ui.tables.report import quoted
-from ui.tables.selection import as_floats
 from ui.tables.table import Table
+from ui.text.plain_table import placeholder
 
 # These match a name's words, in lower case with single spaces between.
 IDENTIFIER = (
@@ -19,7 +16,8 @@ IDENTIFIER = (
 COUNTER = r"(?:.* )?(?:|no|nr|n|num|number|index|idx|i|row|rows|obs|observation|record|case|subject|sample)"
 TIME = r"(?:.* )?(?:year|yr|date|time|timestamp|month|week|day|hour|jahr|año|ano|année)(?: .*)?|t"
 UNCERTAINTY = r"(?:.* )?(?:unc|uncertainty|err|error|sd|se|std|stdev|sigma)(?: .*)?|d[xy]"
-RESPONSE = r"y(?: .*)?|(?:.* )?(?:target|response|output|outcome|price|sales|salary)"
+INPUT = r"x(?: .*)?|(?:.* )?(?:dose|conc|concentration|dilution|wavelength|distance)(?: .*)?"
+RESPONSE = r"y(?: .*)?|(?:.* )?(?:target|response|rate|output|outcome|price|sales|salary)"
 SAMPLE_ROWS = 5_000
 FEW_VALUES = 10
 
@@ -45,14 +43,17 @@ def _is_identifier(name: str, values: Floats, unnamed: bool) -> bool:
     return _is_named(name, COUNTER) and not _is_named(name, "n") and _counts_rows(values)
 
 
-def suggest_columns(table: Table) -> tuple[str, str]:
-    """Names for x and y: a time and the first measure after it, or else the first and last measures."""
+def suggest_columns(table: Table) -> tuple[str | None, str]:
+    """Names for x and y: a time and the first measure after it, or else the first and last measures.
+
+    A lone column has no x but the row number.
+    """
     stand_ins = {placeholder(position) for position in range(1, table.frame.shape[1] + 1)}
     has_header = not stand_ins.issuperset(table.frame.columns)
     usable: dict[str, Floats] = {}
     constants, identifiers = [], []
     for name in table.numeric:
-        values = as_floats(table, name)
+        values = table.column(name).values
         values = values[np.isfinite(values)]
         if values.min() == values.max():
             constants.append(name)
@@ -63,8 +64,7 @@ def suggest_columns(table: Table) -> tuple[str, str]:
     if len(usable) >= 2:
         return _choose(table, usable)
     if len(table.numeric) < 2:
-        found = f"only {quoted(table.numeric[0])}" if table.numeric else "none"
-        raise InputError(f"A fit needs two columns of numbers or dates, and this table has {found}.")
+        return None, table.numeric[0]
     # With nothing better, a constant or a row number has to serve; the page says what a constant means.
     x, y = sorted([*usable, *constants, *identifiers][:2], key=table.numeric.index)
     return (y, x) if y in identifiers or _is_named(x, "y") else (x, y)
@@ -77,7 +77,7 @@ def _choose(table: Table, usable: dict[str, Floats]) -> tuple[str, str]:
     def weakness(name: str) -> tuple[bool, bool, bool, bool]:
         values = usable[name]
         return (
-            _counts_rows(values) and not is_time(name),
+            _counts_rows(values) and not is_time(name) and not _is_named(name, f"{INPUT}|{RESPONSE}"),
             2 * len(values) < len(table.frame),
             _is_named(name, UNCERTAINTY),
             variety[name] < min(FEW_VALUES, len(values) / 2),
@@ -94,6 +94,7 @@ def _choose(table: Table, usable: dict[str, Floats]) -> tuple[str, str]:
     x = min(
         inputs,
         key=lambda name: (
+            not (name == "t" and name in series and named_y),
             not _is_named(name, "x"),
             weak[name][:2],
             name not in series,

@@ -1,10 +1,11 @@
-"""Split a text file into a grid of cells."""
+"""A file's lines: the first of them as rows to look at, and any stretch of them as a grid of cells."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -12,167 +13,191 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from core import InputError
-from ui.tables.cells import Cells, Grid, column_of, matching, trimmed
-from ui.tables.decoding import decode
-from ui.tables.kinds import Kind, kind_of
-from ui.tables.limits import MAX_ROWS, SPARE_ROWS, check_shape
+from ui.tables.cells import Cells, Grid, matching, trimmed
+from ui.tables.kinds import RULE, Kind, kind_of
+from ui.tables.limits import Limits
 from ui.tables.report import Report, excerpt, numbered
-from ui.tables.separators import ANY_GAP, DELIMITERS, find_separator, split_lines
-from ui.text.counts import counted
+from ui.tables.separators import ANY_GAP, DELIMITERS, split_line, split_names
 
-HEAD_LINES = 1_000
-HEAD_CHARACTERS = 2**20
+HEAD_LINES = 3_000
+HEAD_CHARACTERS = 200_000
+ENOUGH_ROWS = 100
 LONGEST_LINE = 100_000
-COMMENTS = re.compile(r"(?:[ \t]*(?:(?:#(?![A-Z/0]+[!?]|N/A)|%|//|```).*)?\n)*+")
+MOST_CELLS_IN_LINE = 10_000
+LINES_IN_QUOTES = 20
+BYTES_AT_ONCE = 2**22
+COMMENT = re.compile(r"\s*(?:#(?![A-Z/0]+[!?]|N/A)|%|//)")
 # Points as a textbook lists them, one "(x, y)" to a line.
-POINT = re.compile(r"(?m)^ *\(([^()\n,;]*[,;][^()\n]*)\),? *$")
+POINT = re.compile(rb"(?m)^ *\(([^()\n,;]*[,;][^()\n]*)\),? *$")
 
 
-def text_grid(data: bytes, report: Report) -> Grid:
-    text = decode(data, report)
-    # Blank lines and line breaks inside quotes make more lines than rows.
-    lines = text.count("\n")
-    if lines > MAX_ROWS + SPARE_ROWS:
-        check_shape(
-            lines, 1, spare_rows=MAX_ROWS + SPARE_ROWS if "\n\n" in text or '"' in text else SPARE_ROWS
-        )
-    if len(POINT.findall(text, 0, 1_000)) > max(1, text.count("\n", 0, 1_000) / 2):
-        text = POINT.sub(r"\1", text)
-    declared = re.match(r'(?i)"?sep=([\t -!#-~])"?\n', text)
-    start = declared.end() if declared else 0
-    comments = COMMENTS.match(text, start)
-    stop = comments.end() if comments else start
-    head = _head(text, stop) or _head(text, start)
-    separator = declared[1] if declared else find_separator(head)
-
-    remarks = [line for line in text[start:stop].split("\n") if line.strip()]
-    header = _commented_header(remarks[-1], head, separator) if remarks else ""
-    if skipped := len(remarks) - bool(header):
-        report.note(f"Skipped {counted(skipped, 'comment line')} at the top.")
-    first_line = text.count("\n", 0, stop) + 1 - bool(header)
-    text = header + text[stop:]
-    if not text:
-        raise InputError("The text holds only comments, and no table.")
-
-    numbers = range(first_line, lines + 1)
-    if len(separator) == 1:
-        return _split(text, separator, numbers, report)
-    grid = _split(_gaps_to_tabs(text, separator), "\t", numbers, report)
-    return replace(grid, separator=" ")
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    blanks_above: int
+    is_comment: bool
 
 
-def _head(text: str, start: int = 0) -> list[str]:
-    lines = text[start : start + HEAD_CHARACTERS].split("\n", HEAD_LINES)
-    if any(len(line) > LONGEST_LINE for line in lines[:HEAD_LINES]):
-        raise InputError(
-            f"A line is over {LONGEST_LINE:,} characters long: too many columns, or no line ends."
-        )
-    return lines[:-1]
+class Text:
+    """Lines count from 1, and a stretch includes its last line."""
+
+    def __init__(self, data: bytes, limits: Limits, separator: str = "") -> None:
+        self.count = data.count(b"\n")
+        # Blank lines and line breaks inside quotes make more lines than rows.
+        limits.check_rows(self.count - HEAD_LINES, lines_each=2)
+        declared = re.match(rb'(?i)"?sep=([\t -!#-~])"?[,;\t]*(?=\n)', data)
+        self.separator = separator or (declared[1].decode() if declared else "")
+        self.limits, self._data = limits, data
+        self._has_points = len(POINT.findall(data, 0, 1_000)) > max(1, data.count(b"\n", 0, 1_000) / 2)
+        codes = np.frombuffer(data, dtype=np.uint8)
+        starts = range(0, len(codes), BYTES_AT_ONCE)
+        ends = [np.flatnonzero(codes[at : at + BYTES_AT_ONCE] == ord("\n")) + at + 1 for at in starts]
+        self._ends = np.concatenate([[0], *ends])
+
+    def line(self, number: int, most: int = LONGEST_LINE + 1) -> str:
+        start = self._ends[number - 1]
+        return self._data[start : min(self._ends[number] - 1, start + most)].decode(errors="ignore")
+
+    def head(self, first: int, last: int) -> list[str]:
+        """Lines from `first` on, until a long run of numbers shows that the table has begun."""
+        lines: list[str] = []
+        run = size = 0
+        for number in range(first, min(last, first + HEAD_LINES) + 1):
+            line = self.line(number)
+            if len(line) > LONGEST_LINE:
+                raise InputError(f"Line {number} is too long: too many columns, or no line ends.")
+            lines.append(POINT.sub(rb"\1", line.encode()).decode() if self._has_points else line)
+            is_numeric = len(re.findall(r"\d", line[:200])) > len(re.findall(r"[^\W\d]", line[:200]))
+            run, size = run + 1 if is_numeric else 0, size + len(line)
+            if run > ENOUGH_ROWS or (size > HEAD_CHARACTERS and len(lines) > 10):
+                break
+        return lines
+
+    def grid(self, first: int, last: int, separator: str, width: int, report: Report) -> Grid:
+        """At least `width` columns, then one that holds whatever a line has beyond them."""
+        widths = Counter(len(split_line(line, separator)) for line in self.head(first, last)[:200] if line)
+        usual = max(widths, key=lambda cells: widths[cells] * min(cells, 2), default=1) or 1
+        if usual > MOST_CELLS_IN_LINE:
+            raise InputError(f"Line {first} has {usual:,} cells: too many columns, or no line ends.")
+        self.limits.check_cells(last - first + 1, max(usual, width))
+        data: bytes | memoryview = memoryview(self._data)[self._ends[first - 1] : self._ends[last]]
+        quote = self._data.find(b'"', self._ends[first - 1], self._ends[last])
+        delimiter = separator if len(separator) == 1 else "\t"
+        spaced = f'{delimiter} "'.encode()
+        if self._has_points or delimiter != separator or (quote >= 0 and spaced in self._data):
+            data = self._regular(first, last, separator)
+        try:
+            columns = _parse(pa.py_buffer(data), delimiter, usual, max(usual, width), quote >= 0)
+        except (pa.ArrowInvalid, csv.Error) as error:
+            message = "The text cannot be split into cells: a quote is never closed, or a row is huge."
+            raise InputError(message) from error
+        grid = Grid(columns, np.arange(first, first + len(columns[0])), separator)
+        if len(grid) <= last - first or any(cell.endswith("\n") for cell in grid.row(-1)):
+            breaks = sum(np.asarray(pc.count_substring(cells, "\n")) for cells in columns)
+            grid.lines[:] += np.cumsum(breaks) - breaks
+            _check_line_breaks(grid, self._data.count(b'"', quote, self._ends[last]) % 2 == 1, report)
+        for at, cells in enumerate(columns):
+            has_tabs = delimiter == "\t" and quote >= 0
+            columns[at] = trimmed(pc.replace_substring(cells, "\t", " ") if has_tabs else cells)
+        return grid
+
+    def _regular(self, first: int, last: int, separator: str) -> bytes:
+        """The lines as Arrow can split them: tabs for gaps, no brackets, and no space before a quote."""
+        cuts = np.searchsorted(self._ends, np.arange(self._ends[first - 1], self._ends[last], BYTES_AT_ONCE))
+        parts = []
+        for start, stop in zip(cuts, [*cuts[1:], last], strict=True):
+            part = self._data[self._ends[start] : self._ends[stop]]
+            part = POINT.sub(rb"\1", part) if self._has_points else part
+            if len(separator) == 1:
+                part = re.sub(f'(?<={re.escape(separator)}) +"'.encode(), b'"', part)
+            elif separator == ANY_GAP:
+                part = part.replace(b" ", b"\t")
+                while b"\t\t" in part:
+                    part = part.replace(b"\t\t", b"\t")
+            else:
+                part = re.sub(separator.encode(), b"\t", part)
+            if len(separator) > 1:
+                part = part.replace(b"\n\t", b"\n").replace(b"\t\n", b"\n").removeprefix(b"\t")
+            parts.append(part)
+        return b"".join(parts)
 
 
-def _gaps_to_tabs(text: str, gap: str) -> str:
-    lines = pc.utf8_trim_whitespace(pc.split_pattern(column_of([text]), "\n").values)
-    # A unit stays with its name, as in "Time (s)".
-    lines = pc.replace_substring_regex(lines, r"(\pL) ([(\[][^\d(\[])", "\\1\u00a0\\2")
-    if gap != ANY_GAP or pc.any(pc.match_substring_regex(lines, "  |\t")).as_py():
-        lines = pc.replace_substring_regex(lines, gap, "\t")
-    else:
-        lines = pc.replace_substring(lines, " ", "\t")
-    return str(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_py())
+def as_rows(lines: list[str], first: int, separator: str) -> list[Row]:
+    """The lines that say anything, split into cells. The first of `lines` has the number `first`."""
+    widths = Counter(
+        len(split_line(line, separator)) for line in lines[-ENOUGH_ROWS:] if re.search(r"\d", line)
+    )
+    width = max(widths, key=lambda cells: widths[cells] * min(cells, 2), default=1)
+    rows, blanks, resume = [], 0, 0
+    for at, line in enumerate(lines):
+        if at < resume or re.match(r'(?i)"?sep=', line):
+            continue
+        if line.count('"') % 2 and re.search(f'(?:^|[{DELIMITERS}])"[^"]*$', line):
+            below = enumerate(lines[at + 1 : at + LINES_IN_QUOTES], at + 2)
+            resume = next((stop for stop, text in below if text.count('"') % 2), at + 1)
+            line = " ".join(lines[at:resume])[:LONGEST_LINE]
+        cells = split_line(line, separator)
+        has_values = Kind.VALUE in map(kind_of, cells)
+        is_comment = bool(COMMENT.match(line)) and not (has_values and re.match(r"[#%]\S", line))
+        # In "#", "# of cars" and "% done" the mark is part of the first name.
+        if is_comment and not (len(separator) == 1 and re.match(rf"[#%][{DELIMITERS}]|# of |% ", line)):
+            line = line.lstrip("#%/ \t")
+        if is_comment or not has_values:
+            cells = split_names(line, separator, width) or [""]
+        if not any(cells) and not is_comment:
+            blanks += 1
+        elif is_comment or not all(re.match(RULE, cell[:200]) for cell in cells if cell):
+            rows.append(Row(first + at, cells[:MOST_CELLS_IN_LINE], blanks, is_comment))
+            blanks = 0
+    return rows
 
 
-def _commented_header(comment: str, head: list[str], separator: str) -> str:
-    """The last comment as a line of the table, if it names the columns, as in numpy's "# x y"."""
-    uncommented = comment.lstrip("#%/ \t")
-    # In "#", "# of cars" and "% done" the mark is part of the first name.
-    if len(separator) == 1 and re.match(rf"[#%][{DELIMITERS}]|# of |% ", comment):
-        uncommented = comment
-    lines = [line[:LONGEST_LINE] for line in (uncommented, *head[:2]) if line.strip()][:2]
-    if len(separator) > 1:
-        lines, separator = _gaps_to_tabs("\n".join(lines), separator).split("\n"), "\t"
-    rows = split_lines(lines, separator)
-    if not uncommented or comment.startswith("```") or len(rows) < 2 or len(rows[0]) != len(rows[1]):
-        return ""
-    names, below = (Counter(kind_of(cell.strip()) for cell in row) for row in rows)
-    return uncommented + "\n" if below[Kind.VALUE] > names[Kind.VALUE] else ""
-
-
-def _split(text: str, delimiter: str, line_numbers: range, report: Report) -> Grid:
-    head = _head(text)
-    if any(f'{delimiter} "' in line for line in head):
-        text = re.sub(re.escape(delimiter) + ' +"', lambda _: delimiter + '"', text)
-    widths = Counter(len(row) for row in split_lines(head, delimiter) if row)
-    width = max(widths, key=lambda width: widths[width] * min(width, 2), default=1)
-    line_count = len(line_numbers)
-    check_shape(line_count, width, spare_rows=line_count)
-    try:
-        columns = _parse(text, delimiter, width)
-    except (pa.ArrowInvalid, csv.Error) as error:
-        raise InputError(
-            "The text cannot be split into cells: a quote is never closed, or a row is huge."
-        ) from error
-    lines = np.arange(line_numbers.start, line_numbers.start + len(columns[0]), dtype=np.int64)
-    if len(lines) < line_count or any(cells[-1].as_py().endswith("\n") for cells in columns):
-        breaks = np.sum([np.asarray(pc.count_substring(cells, "\n")) for cells in columns], axis=0)
-        lines += np.cumsum(breaks) - breaks
-        _check_line_breaks(Grid(columns, lines, delimiter, width), text.count('"') % 2 == 1, report)
-    if delimiter == "\t" and '"' in text:
-        columns = [pc.replace_substring(cells, "\t", " ") for cells in columns]
-    return Grid([trimmed(cells) for cells in columns], lines, delimiter, width)
-
-
-def _parse(text: str, delimiter: str, width: int) -> list[Cells]:
-    """Arrow reads the rows of the usual width. The others are padded and put back in their places."""
-    odd_rows: dict[int, str] = {}
+def _parse(data: pa.Buffer, delimiter: str, usual: int, width: int, has_quotes: bool) -> list[Cells]:
+    """Arrow reads the rows of the usual width. The others are fitted to `width` and put back in place."""
+    odd_rows: list[int] = []
+    odd_text = io.TextIOWrapper(odd_bytes := io.BytesIO(), "utf-8", newline="", write_through=True)
+    writer = csv.writer(odd_text, delimiter=delimiter, lineterminator="\n")
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
-        odd_rows[row.number - 1] = row.text
+        odd_rows.append(row.number - 1)
+        cells = next(csv.reader([row.text + "\n"], delimiter=delimiter), [])
+        writer.writerow([*cells[:width], *[""] * (width - len(cells)), " ".join(cells[width:])])
         return "skip"
 
-    names = [str(position) for position in range(width)]
-    data = pa.scalar(text).as_buffer()
-    # Quotes around the names alone cannot straddle Arrow's blocks, which it then finds much faster.
-    has_late_quotes = text.find('"', LONGEST_LINE) >= 0 or text.count('"', 0, LONGEST_LINE) % 2 == 1
-
-    def read(on_odd_row: Callable[[arrow_csv.InvalidRow], str] | None) -> pa.Table:
-        return arrow_csv.read_csv(
-            pa.BufferReader(data),
+    def read(text: pa.Buffer, count: int, on_odd_row: Callable[..., str] | None = None) -> list[Cells]:
+        names = [str(position) for position in range(count)]
+        table = arrow_csv.read_csv(
+            pa.BufferReader(text),
             # Rows have numbers only when they are read on one thread.
             arrow_csv.ReadOptions(column_names=names, use_threads=on_odd_row is None),
             arrow_csv.ParseOptions(
                 delimiter=delimiter,
-                newlines_in_values=has_late_quotes,
+                newlines_in_values=has_quotes,
                 ignore_empty_lines=False,
                 invalid_row_handler=on_odd_row,
             ),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
+        return list(table.columns)
 
     try:
-        table = read(None)
+        columns = read(data, usual)
     except pa.ArrowInvalid:
-        table = read(set_aside)
-    columns = [cells.combine_chunks() for cells in table.columns]
-    if not odd_rows:
-        return columns
-
-    total = len(table) + len(odd_rows)
-    rows = pa.array(
-        (next(csv.reader([row + "\n"], delimiter=delimiter), []) for row in odd_rows.values()),
-        pa.list_(pa.string()),
-    )
-    starts, ends = np.asarray(rows.offsets)[:-1], np.asarray(rows.offsets)[1:]
-    widest = max(width, int((ends - starts).max()))
-    check_shape(total, widest, spare_rows=total)
-    is_odd = np.zeros(total, dtype=bool)
-    is_odd[list(odd_rows)] = True
-    order = np.where(is_odd, len(table) + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
-    columns += [pa.repeat("", len(table))] * (widest - width)
-    odd_cells = (rows.values.take(pa.array(starts + i, mask=starts + i >= ends)) for i in range(widest))
-    return [
-        pa.concat_arrays([cells, odd.fill_null("")]).take(order)
-        for cells, odd in zip(columns, odd_cells, strict=True)
-    ]
+        columns = read(data, usual, set_aside)
+    length = len(columns[0])
+    columns += [pa.chunked_array([pa.repeat("", length)])] * (width + 1 - usual)
+    odd_columns = read(pa.py_buffer(odd_bytes.getvalue()), width + 1) if odd_rows else []
+    is_odd = np.zeros(length + len(odd_rows), dtype=bool)
+    is_odd[odd_rows] = True
+    order = np.where(is_odd, length + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1 if odd_rows else None
+    # One column at a time, so that the table is never held twice.
+    for at, cells in enumerate(columns):
+        if odd_rows:
+            columns[at] = pa.concat_arrays([*cells.chunks, *odd_columns[at].chunks]).take(order)
+            odd_columns[at] = None
+        else:
+            columns[at] = cells.combine_chunks()
+    return columns
 
 
 def _check_line_breaks(grid: Grid, odd_quotes: bool, report: Report) -> None:

@@ -59,7 +59,7 @@ _PATTERNS = tuple(re.compile(form, 0 if "name" in form else re.ASCII) for form i
 
 def looks_like_date(text: str) -> bool:
     text = plain_text(text)
-    return bool(re.match(CLOCK, text) or readings(re.sub(TIME_OF_DAY, "", text)))
+    return bool(re.match(f"-?{CLOCK}", text) or readings(re.sub(TIME_OF_DAY, "", text)))
 
 
 def spelling(text: str) -> dict[str, str]:

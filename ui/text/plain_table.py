@@ -13,6 +13,7 @@ from ui.text.dates import looks_like_date
 from ui.text.numerals import MISSING, Numeral, numeral
 
 MOST_CELLS = 60_000
+NO_NAMES = "No row of column names was found, so the columns are numbered."
 # Of two that fit equally well the earlier wins: in 1,5;2,5 the comma is the one with another use.
 _SEPARATORS = ("\t", ";", ",", " ")
 
@@ -67,7 +68,7 @@ def _read(rows: list[tuple[int, list[str]]]) -> PlainTable:
         names, rows = tuple(first), rows[1:]
     else:
         names = tuple(placeholder(at + 1) for at in range(len(first)))
-        notes = ("No row of column names was found, so the columns are numbered.",)
+        notes = (NO_NAMES,)
     if len(set(names)) < len(names):
         raise InputError("Two columns have the same name.")
     numerals = [[_numeral(cell, at) for cell in cells] for at, cells in rows]

@@ -1,4 +1,4 @@
-"""Gestures that bring other data: a file, a paste, the generator, an empty chart, or the visitor's own again."""
+"""Gestures that bring other data: a file, a paste, the generator, an empty chart, or the visitor's own."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,8 @@ from ui.scene.scene import Scene, View
 from ui.session.address import open_scene_file
 from ui.session.gesture import Gesture
 from ui.session.session import Session
-from ui.session.uploads import PASTED, picked_as_before, read_points
+from ui.session.uploads import FILE_LINES, PASTED, picked_as_before, read_or_show_lines, refused_file
+from ui.text.source import FIRST, HEADER, LAST
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,9 @@ class File(Gesture):
             if self.name.lower().endswith(links.SCENE_SUFFIX):
                 open_scene_file(session, self.data)
             else:
-                session.use(read_points(session, self.name, self.data, {}))
+                session.use(read_or_show_lines(session, self.name, self.data, {}))
         except InputError as error:
-            cause = str(error).removeprefix(f"Cannot read “{self.name}”. ")
-            raise InputError(f"{self.name} was not opened. {cause}") from None
+            raise InputError(f"{self.name} was not opened. {error}") from None
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class PasteTable(Gesture):
     text: str
 
     def apply(self, session: Session) -> None:
-        session.use(read_points(session, PASTED, self.text.encode("utf-8", "replace"), {}))
+        session.use(read_or_show_lines(session, PASTED, self.text.encode("utf-8", "replace"), {}))
 
     def attempted(self) -> tuple[str, None]:
         return File.key, None
@@ -49,18 +49,38 @@ class Answer(Gesture):
 
     key = "answer"
     answers: dict[str, str]
+    refused: bool = False
+    """Whether it is about the file that was just refused, and not the one on show."""
 
     def apply(self, session: Session) -> None:
         scene = session.scene
-        reading = scene.points.sheet.reading
+        own = scene.points.sheet.reading
+        reading = refused_file(session) if self.refused else own
         if not (reading and reading.data):
             raise InputError("The file is no longer here. Upload it again.")
-        points = read_points(session, reading.name, reading.data, dict(reading.answers) | self.answers)
+        stale = (HEADER, FIRST, LAST) if "sheet" in self.answers else ()
+        answers = {key: answer for key, answer in reading.answers if key not in stale} | self.answers
+        points = read_or_show_lines(session, reading.name, reading.data, answers)
+        if not (own and own.data == reading.data):
+            session.use(points)
+            return
         points = picked_as_before(points, scene.points)
         if not session.claim(points):
             session.edit(edits.with_columns(scene, points))
-        if reading.edited:
+        if own.edited:
             session.notice = "The file was read again, without your edits to it. Undo brings them back."
+
+
+@dataclass(frozen=True)
+class FileLines(Gesture):
+    """Shows the file's own lines in the Points tab, or the points again."""
+
+    key = "file lines"
+    open: bool
+
+    def edited(self, session: Session) -> Scene:
+        session.opened[FILE_LINES] = self.open
+        return session.scene.viewed(panel="points")
 
 
 @dataclass(frozen=True)

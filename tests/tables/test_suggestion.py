@@ -3,27 +3,11 @@ from pathlib import Path
 import pytest
 
 import ui
-from core import InputError
-from ui.tables import read_table, select_rows, suggest_columns
-
-PETS = "kind,x,y,z\ncat,1,2,\ndog,2,4,1\ncat,NA,5,2\ncat,3,6,inf\n"
+from ui.tables import read_table, suggest_columns
 
 
 def read(text):
     return read_table(text.encode(), "pasted text")
-
-
-def test_a_row_is_left_out_only_for_a_cell_that_the_fit_uses():
-    selection = select_rows(read(PETS), ["x"], "y")
-    assert (selection.x.tolist(), selection.y.tolist()) == ([[1], [2], [3]], [2, 4, 6])
-    assert selection.notes == ("Used 3 of 4 rows.", "Left out row 3, where “x” is missing.")
-    assert select_rows(read(PETS), ["x", "z"], "y").x.tolist() == [[2, 1]]
-
-
-def test_a_text_column_filters_the_rows():
-    selection = select_rows(read(PETS), ["x"], "y", keep=("kind", ["cat"]))
-    assert selection.y.tolist() == [2, 6]
-    assert "left out 1 row" in selection.notes[1]
 
 
 def test_only_text_with_few_values_is_offered_as_a_filter():
@@ -33,25 +17,7 @@ def test_only_text_with_few_values_is_offered_as_a_filter():
 
 def test_dates_count_as_days():
     table = read("when,a,y\n1970-01-02 06:00,1,1\n,1,2\n1969-12-31 00:00,2,3\n")
-    selection = select_rows(table, ["when", "a"], "y")
-    assert selection.x.tolist() == [[1.25, 1], [-1, 2]]
-    assert selection.dates == (True, False)
-
-
-@pytest.mark.parametrize(
-    ("x", "keep", "cause"),
-    [
-        ([], None, "at least one column"),
-        (["w"], None, "not in the table"),
-        (["kind"], None, "no numbers"),
-        (["x"], ("kind", []), "leaves no rows"),
-        (["x"], ("y", ["2"]), "no text column"),
-        (["x", "z"], ("kind", ["cat"]), "No row has a value"),
-    ],
-)
-def test_bad_selections(x, keep, cause):
-    with pytest.raises(InputError, match=cause):
-        select_rows(read(PETS), x, "y", keep)
+    assert table.column("when").date and table.column("when").values[[0, 2]].tolist() == [1.25, -1]
 
 
 @pytest.mark.parametrize(
@@ -66,6 +32,10 @@ def test_bad_selections(x, keep, cause):
         ("y,x\n5,1\n7,2\n6,3", ("x", "y")),
         ("price,area,age\n5,10,3\n7,30,9\n6,20,4", ("area", "price")),
         ("hours,score\n1,5\n2,7\n3,6", ("hours", "score")),
+        ("dose,response,sd\n0,5,1\n1,7,2\n2,6,4\n3,9,3\n4,12,5", ("dose", "response")),
+        ("conc,rate\n1,5\n2,7\n3,8", ("conc", "rate")),
+        ("conc,rate\n0.5,1\n2,2\n8,3", ("conc", "rate")),
+        ("t,x,y\n0,5,1\n1,7,3\n2,6,8", ("t", "y")),
         ("1,3\n2,5\n3,7", ("Column 1", "Column 2")),
         ("1,3,9\n2,5,4\n3,7,6", ("Column 2", "Column 3")),
     ],
@@ -88,15 +58,13 @@ def test_a_constant_or_a_row_number_serves_when_there_is_nothing_else(text, choi
     assert suggest_columns(read_table(text.encode(), "t.csv")) == choice
 
 
-def test_one_column_is_too_few():
-    text = "a\n1\n5"
-    with pytest.raises(InputError, match="only “a”"):
-        suggest_columns(read(text))
+def test_one_column_has_no_x_but_the_row_number():
+    assert suggest_columns(read("a\n1\n5")) == (None, "a")
 
 
 @pytest.mark.parametrize(
     ("name", "rows", "choice"),
-    [("penguins.csv", 342, ("flipper_length_mm", "body_mass_g")), ("co2.csv", 521, ("date", "co2_ppm"))],
+    [("penguins.csv", 342, ("flipper_length_mm", "bill_depth_mm")), ("co2.csv", 521, ("date", "co2_ppm"))],
 )
 def test_built_in_data(name, rows, choice):
     table = read_table((Path(ui.__file__).parent / "scene" / "datasets" / name).read_bytes(), name)

@@ -1,0 +1,108 @@
+"""Text typed or pasted into the table of points, as values for the columns that it lands on."""
+
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from core import InputError
+from ui.scene.points import Points
+from ui.scene.sheet import Sheet
+from ui.session.session import Session
+from ui.session.uploads import PASTED, read_points
+from ui.text.cells import read_cell
+from ui.text.counts import listed
+from ui.text.plain_table import NO_NAMES, placeholder
+
+_MOST_CELLS = 100_000
+
+
+class Block(NamedTuple):
+    rows: list[list[float]]
+    names: Sequence[str] = ()
+    """One for each column, if a line of names came with the cells."""
+    notes: Sequence[str] = ()
+
+
+def typed_value(points: Points, at: int, text: str) -> float:
+    """For the sheet's column `at`. A label is its place among the column's labels, or among the classes."""
+    column = points.column(at)
+    labels = points.classes if at == points.pick.y else column.labels
+    if not labels:
+        return read_cell(text, column.date)
+    for spelled in (str, str.casefold):
+        if spelled(text.strip()) in (known := list(map(spelled, labels))):
+            return known.index(spelled(text.strip()))
+    if text.strip():
+        raise InputError(f"{column.name} takes only {listed(list(labels))}.")
+    return math.nan
+
+
+def read_block(session: Session, text: str, targets: Sequence[int]) -> Block:
+    """Cells go by position, so blank ones keep their places. What has no such shape is read as a file is."""
+    points, grid = session.scene.points, [line.split("\t") for line in text.splitlines()]
+    if sum(map(len, grid)) > _MOST_CELLS:
+        raise InputError(f"That is over {_MOST_CELLS:,} cells. Use Paste in the sidebar for a whole table.")
+    width, sheet = max(map(len, grid)), None
+    with suppress(InputError):
+        sheet = read_points(session, PASTED, text.encode("utf-8", "replace"), {}).sheet
+    try:
+        block = _by_position(points, grid, targets)
+    except InputError:
+        # One column with a bad cell is refused for that cell.
+        if sheet is None or (width == 1 and len(sheet.columns) == 1):
+            raise
+        return _from_sheet(points, sheet, targets)
+    # The reader judges a column as a whole, so it knows whether 1.300 is a thousand and more.
+    if sheet and (len(sheet), len(sheet.columns)) == (len(block.rows), width):
+        with suppress(InputError):
+            return _from_sheet(points, sheet, targets[:width])._replace(names=block.names)
+    if width == 1 and "," in text and len(targets) > 1:
+        note = "This was read as one column. For comma-separated columns, use Paste in the sidebar."
+        return block._replace(notes=(*block.notes, note))
+    return block
+
+
+def _by_position(points: Points, grid: list[list[str]], targets: Sequence[int]) -> Block:
+    if (width := max(map(len, grid))) > len(targets):
+        raise InputError(f"That is {width} columns, and there is room for {len(targets)}.")
+
+    def values(cells: list[str]) -> list[float]:
+        return [typed_value(points, at, cell) for at, cell in zip(targets, cells, strict=False)]
+
+    try:
+        values(grid[0])
+    except InputError:
+        if len(grid) > 1 and not re.search(r"(?<!\w)\d", " ".join(grid[0])):
+            names = [name.strip() for name in grid[0]]
+            note = "The first line was taken for the columns' names."
+            return Block(list(map(values, grid[1:])), names if all(names) else (), (note,))
+    return Block(list(map(values, grid)))
+
+
+def _from_sheet(points: Points, sheet: Sheet, targets: Sequence[int]) -> Block:
+    if len(sheet.columns) > len(targets):
+        raise InputError(
+            f"That is {len(sheet.columns)} columns, and there is room for {len(targets)}. "
+            "Use Paste in the sidebar for a whole table."
+        )
+    columns = []
+    for column, at in zip(sheet.columns, targets, strict=False):
+        target, values = points.column(at), column.values
+        if column.date != target.date or (target.labels and not column.labels):
+            kinds = ["text" if c.labels else "dates" if c.date else "numbers" for c in (column, target)]
+            raise InputError(
+                f"That would put {kinds[0]} into {target.name}, which holds {kinds[1]}. "
+                "Clear the table first, or use Paste in the sidebar."
+            )
+        if column.labels:
+            codes = np.array([*(typed_value(points, at, label) for label in column.labels), np.nan])
+            values = codes[np.nan_to_num(values, nan=-1).astype(int)]
+        columns.append(values)
+    notes = sheet.reading.notes if sheet.reading else ()
+    is_unnamed = sheet.names == [placeholder(at + 1) for at in range(len(columns))]
+    names = () if is_unnamed else sheet.names
+    return Block(np.column_stack(columns).tolist(), names, [note for note in notes if note != NO_NAMES])
