@@ -55,7 +55,9 @@ class FormulaFit(Fit):
     def derived(self) -> tuple[Derived, ...]:
         """The derived values of the named curve that this formula is, if it is one."""
         curve = named_curve(self.parsed)
-        found = [self.derive(formula, name) for name, formula in curve.derived.items()] if curve else []
+        if curve is None or not curve.suits(self.labels, self.coefficients):
+            return ()
+        found = [self.derive(formula, name) for name, formula in curve.derived.items()]
         return tuple(each for each in found if np.isfinite(each.value))
 
 

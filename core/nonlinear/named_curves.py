@@ -3,7 +3,7 @@
 The search knows nothing of them: each is only a formula, with words and derived values.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -29,6 +29,10 @@ class NamedCurve:
     def parsed(self) -> Formula:
         return read_formula(self.formula)
 
+    def suits(self, labels: Sequence[str], values: Array) -> bool:
+        """Whether a fit with these parameters deserves the name."""
+        return all(values[labels.index(name)] > 0 for name in self.positive)
+
     def shape(self, count: int = 81) -> Array:
         """The example's heights at even steps."""
         values = {name: np.float64(value) for name, value in self.example.items()}
@@ -40,8 +44,13 @@ NAMED_CURVES = {
         "Exponential growth", "A*exp(k*x)", "Grows by the same factor in every equal step.",
         {"A": 1, "k": 0.35}, {"Doubling time": "ln(2)/k"}, ("k",),
     ),
+    "fading": NamedCurve(
+        "Decay to zero", "A*exp(-x/tau)", "Loses the same share in every equal step.",
+        {"A": 1, "tau": 2.5}, {"Half-life": "tau*ln(2)", "Rate": "1/tau"}, ("tau",),
+    ),
     "decay": NamedCurve(
-        "Exponential decay", "A*exp(-x/tau) + C", "Closes the same share of its gap to C in every equal step.",
+        "Exponential decay", "A*exp(-x/tau) + C",
+        "Closes the same share of its gap to C in each step.",
         {"A": 1, "tau": 2, "C": 0}, {"Half-life": "tau*ln(2)", "Rate": "1/tau"}, ("tau",),
     ),
     "two-decays": NamedCurve(
@@ -76,23 +85,27 @@ NAMED_CURVES = {
         {"log EC50": "log10(EC50)", "EC90": "EC50*9^(1/hill)", "Span": "Emax - E0"}, ("EC50",),
     ),
     "gaussian": NamedCurve(
-        "Gaussian peak", "A*exp(-(x - mu)^2/(2*sigma^2)) + C", "A bell of height A at mu, on a level background.",
+        "Gaussian peak", "A*exp(-(x - mu)^2/(2*sigma^2)) + C",
+        "A bell of height A at mu, on a level background.",
         {"A": 1, "mu": 5, "sigma": 1.1, "C": 0},
         {"Width at half height": "sqrt(8*ln(2))*abs(sigma)", "Area": "A*abs(sigma)*sqrt(2*pi)"},
     ),
     "lorentzian": NamedCurve(
-        "Lorentzian peak", "A/(1 + ((x - x0)/gamma)^2) + C", "A peak with long tails, as of a resonance, on a level background.",
+        "Lorentzian peak", "A/(1 + ((x - x0)/gamma)^2) + C",
+        "A peak with long tails, as of a resonance, on a level background.",
         {"A": 1, "x0": 5, "gamma": 0.6, "C": 0},
         {"Width at half height": "2*abs(gamma)", "Area": "pi*A*abs(gamma)"},
     ),
     "sine": NamedCurve(
         "Sine", "A*sin(omega*x + phi) + C", "A steady wave about C.",
-        {"A": 1, "omega": 1.6, "phi": 0, "C": 0}, {"Period": "2*pi/abs(omega)", "Frequency": "abs(omega)/(2*pi)"},
+        {"A": 1, "omega": 1.6, "phi": 0, "C": 0},
+        {"Period": "2*pi/abs(omega)", "Frequency": "abs(omega)/(2*pi)"},
     ),
     "damped-sine": NamedCurve(
         "Damped sine", "A*exp(-x/tau)*sin(omega*x + phi) + C", "A wave that dies away, as of a pendulum.",
         {"A": 1, "tau": 4, "omega": 2.6, "phi": 0.5, "C": 0},
-        {"Period": "2*pi/abs(omega)", "Half-life": "tau*ln(2)", "Quality factor": "abs(omega)*tau/2"}, ("tau",),
+        {"Period": "2*pi/abs(omega)", "Half-life": "tau*ln(2)", "Quality factor": "abs(omega)*tau/2"},
+        ("tau",),
     ),
     "rise": NamedCurve(
         "Rise to a limit", "A*(1 - exp(-x/tau))", "From 0 toward A, as a capacitor charges.",

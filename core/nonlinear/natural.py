@@ -91,6 +91,7 @@ class _Forms:
         turned = np.round(finite(np.abs(values) / self.turns(values)).sum(axis=1), 6)
         return [
             outside,
+            away,
             (values[:, bent] < 0).sum(axis=1),
             (values[:, signed] < 0).sum(axis=1),
             disorder,

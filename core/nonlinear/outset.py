@@ -2,15 +2,23 @@
 
 import numpy as np
 
+from ..curvature import Curvature
 from ..numerics.arrays import Array, finite, length
+from ..objective import Scales
+from ..optimizers import GradientDescent
 from .formula_loss import FormulaLoss
 
 _LEAST_SHRINK = 0.05
 """Along a direction that a plain step shrinks by less than this, a few hundred steps would not arrive."""
 _STEPS = 160
 _BUDGET = 500_000
-_REACHES = (0.5, 0.3, 0.15, 0.05)
-"""How far the starting curve lies from the fit, as a share of the spread of y. The first that works is taken."""
+_REACHES = (0.6, 0.4, 0.25, 0.15)
+"""How far the starting curve lies from the fit, over the spread of y. The first that works is taken."""
+
+
+def curvature_for(steepest: float) -> Curvature:
+    """The bowl for which optimizers choose their settings. A curved valley calls for less than its best step."""
+    return Curvature(steepest, steepest / 4)
 
 
 def steepest_from(objective: FormulaLoss, start: Array, at_minimum: float) -> float:
@@ -77,19 +85,22 @@ def _aimed(
 
     The valley is curved, so a run drifts along it on the way down. The drift is taken off the start.
     """
-    shrinks = curvatures / steepest
-    slow, height = (shrinks < _LEAST_SHRINK) & (shrinks > 1e-13), objective.loss(start)
+    step_size = GradientDescent().suggest(Scales(curvature_for(steepest), rise, batched=False))["step_size"]
+    shrinks, floor = curvatures * step_size, objective.loss(best)
+    slow, height = (shrinks < _LEAST_SHRINK) & (shrinks > 1e-13), objective.loss(start) - floor
     shift, answers, last = np.zeros(slow.sum()), np.diag((1 - shrinks[slow]) ** _STEPS), None
     near = 3e-8 * (np.abs(best) + np.sqrt(2 * rise / (curvatures @ axes**2)))
     for _ in range(7):
         first = w = objective.confined(start + shift @ axes[slow])
         for step in range(_STEPS):
-            move = objective.gradient(w) / steepest
+            move = step_size * objective.gradient(w)
             w = w - move
             if step % 8 == 7 and not (np.abs(move) > near * _LEAST_SHRINK / 100).any():
                 break
         left = axes @ (objective.confined(w) - best)
-        if not (curvatures @ left**2 < 1e-2 * rise and objective.loss(first) < 4 * height):
+        if not (
+            curvatures @ left**2 < 1e-2 * rise and height / 3 < objective.loss(first) - floor < 4 * height
+        ):
             return None
         lasting = left * (1 - shrinks) ** (3 * _STEPS) * (shrinks > 1e-13)
         if (np.abs(lasting @ axes) <= 10 * near).all() and curvatures @ lasting**2 < 1e-12 * rise:

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..curvature import Curvature
 from ..geometry import Geometry
 from ..lazy import lazy
 from ..losses import Squared
@@ -14,7 +13,7 @@ from ..optimizers.second_order import solve_downhill
 from ..reweighting import chord
 from .formula_loss import FormulaLoss
 from .grid_survey import GridSurvey
-from .outset import start_for, steepest_from
+from .outset import curvature_for, start_for, steepest_from
 from .surveyed_geometry import SurveyedGeometry
 
 
@@ -158,6 +157,10 @@ class SearchedGeometry(Geometry):
         # A long stay on level ground is judged at its end, where Hessians are dear.
         level[: -max(int(20_000 / (self.objective.effort * self.objective.size)), 2)] = False
         if level.any():
+            # In a curved valley Newton's step is short everywhere, but the model's slopes still lead on.
+            way = solve_downhill(finite(self.objective.gauss_newton(w[level])), slopes[level])
+            level[level] = np.vecdot(way, slopes[level]) <= 1e4 * self._blur
+        if level.any():
             units = self._units
             hessian = finite(self.objective.hessian(w[level]) * units * units[:, None]) / self.rise
             step = solve_downhill(hessian, slopes[level] * units / self.rise) * units
@@ -179,7 +182,8 @@ class SearchedGeometry(Geometry):
         if arrived:
             return Outcome.CONVERGED if self.is_best(w) else Outcome.LOCAL_MINIMUM
         level, least = self._level(w[None])
-        return Outcome.SADDLE if level[0] and least[0] < -1e-5 else Outcome.UNFINISHED
+        is_high = self.excess(w) > 1e-3 * self.rise
+        return Outcome.SADDLE if level[0] and least[0] < -1e-5 and is_high else Outcome.UNFINISHED
 
     def ceiling(self, start: Array) -> float:
         return max(float(self.objective.loss(start)), self.floor + self.rise)
@@ -195,11 +199,11 @@ class SearchedGeometry(Geometry):
         if key not in self._scales:
             known = self._kept or vars(self).get("outset")
             if known and np.array_equal(start, known.start):
-                steepest = max(known.steepest, float(self.axes[0][0]) / 1.5)
+                steepest = max(known.steepest, float(self.axes[0][0]) / 1.2)
             else:
                 steepest = steepest_from(self._smooth, start, float(self.axes[0][0]))
             drop = max(float(self.excess(start)), 0) or self.rise
             if batch_size:
                 steepest = self.objective.steepest_batch(np.array([start, self.best]), steepest, batch_size)
-            self._scales = {key: Scales(Curvature(steepest, steepest / 16), drop, batched=bool(batch_size))}
+            self._scales = {key: Scales(curvature_for(steepest), drop, batched=bool(batch_size))}
         return self._scales[key]

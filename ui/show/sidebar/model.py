@@ -8,6 +8,7 @@ from ui.experiment.experiment import Experiment
 from ui.scene.scene import Scene
 from ui.show.controls import choice, control, holder
 from ui.show.figures.chart import Spec
+from ui.show.sidebar.formula import formula_controls
 
 
 def model_controls(experiment: Experiment) -> list[Spec]:
@@ -59,7 +60,7 @@ def _basis(experiment: Experiment) -> list[Spec]:
 def _formula(experiment: Experiment) -> list[Spec]:
     scene = experiment.scene
     title = "Loss and test share" if scene.view.mode == "descent" else "Test share"
-    return [control(scene, "model"), *_shared(scene, title, [])]
+    return [*formula_controls(scene), *_shared(scene, title, [])]
 
 
 def _landscape(experiment: Experiment) -> list[Spec]:

@@ -1,0 +1,68 @@
+"""A formula's controls: the formula, how it was read, the named curves, and what is known of each parameter."""
+
+from functools import cache
+
+from core import InputError
+from core.formula import Formula, read_formula
+from core.nonlinear.named_curves import NAMED_CURVES, named_curve
+from ui.scene.scene import Scene
+from ui.show import thumbnails
+from ui.show.controls import button, control, holder, text
+from ui.show.figures.chart import Spec
+
+_KNOWN = {"fixed": "{} =", "start": "Start {} at", "low": "{} at least", "high": "{} at most"}
+
+
+def formula_controls(scene: Scene) -> list[Spec]:
+    items, choosing = [control(scene, "model")], [holder("tiles", "Named curves", _tiles())]
+    if scene.points.inputs == 1:
+        values = {"view.mode": "fit", "view.panel": "suggest"}
+        choosing.append(
+            button("Suggest a curve", {"type": "set", "values": values}, "Fits them all, and ranks them.")
+        )
+    try:
+        formula = read_formula(scene.model, scene.points.names[:-1])
+    except InputError:  # The stage says what is wrong with it.
+        return [*items, *choosing]
+    items += [text(_reading(scene, formula)), *choosing, _parameters(scene, formula)]
+    free = len(formula.parameters) - sum(each.fixed is not None for each in scene.parameters)
+    if scene.view.mode == "descent" and scene.box and free <= 2:
+        items.append(control(scene, "box"))
+    return items
+
+
+@cache
+def _tiles() -> list[Spec]:
+    return [
+        button(curve.name, {"type": "curve", "name": key}, curve.idea)
+        | {"path": thumbnails.shape(curve.shape())}
+        for key, curve in NAMED_CURVES.items()
+    ]
+
+
+def _reading(scene: Scene, formula: Formula) -> str:
+    """Which names were taken as inputs, and which as parameters."""
+    columns, curve = scene.points.names, named_curve(formula)
+    inputs = [
+        name if name == columns[at] else f"{name} is {columns[at]}" for name, at in formula.inputs.items()
+    ]
+    lines = [f"{curve.name}. {curve.idea}"] if curve else []
+    lines.append(f"{'Inputs' if len(inputs) > 1 else 'Input'}: {', '.join(inputs) or 'none'}")
+    lines.append(
+        f"{'Parameters' if len(formula.parameters) > 1 else 'Parameter'}: {', '.join(formula.parameters)}"
+    )
+    return "\n".join(lines)
+
+
+def _parameters(scene: Scene, formula: Formula) -> Spec:
+    """It stands open while anything in it is set, so that nothing out of sight shapes the fit."""
+    rows = []
+    for name in formula.parameters:
+        boxes = [
+            control(scene, f"parameter.{name}.{field}", label=label.format(name), help="", blank=blank)
+            for (field, label), blank in zip(_KNOWN.items(), ("free", "anywhere", "−∞", "∞"), strict=True)
+        ]
+        rows += [holder("row", f"{name} value", boxes[:2]), holder("row", f"{name} bounds", boxes[2:])]
+    return holder("fold", "Fix, bound or start a parameter", rows) | {
+        "open": any(each.name in formula.parameters for each in scene.parameters)
+    }

@@ -1,0 +1,89 @@
+"""The Suggest tab: every named curve and low polynomial, fitted to the points and ranked."""
+
+import numpy as np
+
+from core.nonlinear.named_curves import NAMED_CURVES
+from core.suggestion import MOST_ROWS, POLYNOMIALS, Candidate, suggest
+from ui.experiment.experiment import Experiment
+from ui.scene.curves import curve_key
+from ui.show import thumbnails
+from ui.show.controls import text
+from ui.show.figures.chart import Chart, Spec
+from ui.text.numbers import number
+
+_CLOSE = 2
+"""Within this much AICc, the points give no reason to prefer one curve (Burnham and Anderson)."""
+_DOTS = 60
+
+
+def suggest_tab(experiment: Experiment) -> list[Spec | Chart]:
+    """During a drag it keeps its last ranking."""
+    scene, rows = experiment.scene, experiment.rows
+    key = rows, scene.absolute, bool(scene.view.log_across)
+    verdict, cards, dots = experiment.memo.latest(
+        "suggestions", key, lambda: _ranked(experiment), experiment.dragging
+    )
+    notes = [
+        "AICc weighs the misses against the number of parameters; lower is better. Click a curve to take it."
+    ]
+    if len(rows.train) > MOST_ROWS:
+        notes.append(f"They are fitted to {MOST_ROWS:,} of the points.")
+    if not scene.loss.quadratic:
+        notes.append("They are fitted by squared error.")
+    if experiment.grouping != "pooled":
+        notes.append("The groups are pooled.")
+    listed = {"type": "curves", "curves": cards, "dots": dots, "chosen": curve_key(scene)}
+    return [text(verdict), text(" ".join(notes), "muted"), listed]
+
+
+@np.errstate(all="ignore")
+def _ranked(experiment: Experiment) -> tuple[str, list[Spec], str]:
+    scene, rows = experiment.scene, experiment.rows
+    x, y = rows.training()
+    progress = experiment.report("Trying curves")
+    found = suggest(x, y, rows.sigma(rows.train), scene.absolute, rows.log_y, progress)
+    some = np.linspace(0, len(y) - 1, min(len(y), _DOTS)).astype(np.intp)
+    by_decades = scene.view.log_across and x.min() > 0
+    across = np.log(x[:, 0]) if by_decades else x[:, 0]
+    some = np.argsort(across, kind="stable")[some]
+    frame, places = (across[some], y[some]), np.linspace(across.min(), across.max(), 2 * thumbnails.WIDTH)
+
+    def card(each: Candidate) -> Spec:
+        ranked = each.fit is not None and not each.objection
+        if each.fit and ranked:
+            path = thumbnails.line(
+                places, each.fit.predict(np.exp(places) if by_decades else places, False), frame
+            )
+            score = "Lowest AICc" if each is found[0] else f"AICc +{number(round(each.behind, 1), 4)}"
+            detail = f"{score} · R² {each.fit.r_squared:.4f}" if np.isfinite(each.fit.r_squared) else score
+        else:
+            path = thumbnails.shape(NAMED_CURVES[each.key].shape()) if each.key in NAMED_CURVES else ""
+            detail = f"It {each.objection}."
+        return {
+            "key": each.key,
+            "name": each.name,
+            "formula": _formula(each.key),
+            "detail": detail,
+            "path": path,
+            "ranked": ranked,
+        }
+
+    return _verdict(found), [card(each) for each in found], thumbnails.dots(*frame)
+
+
+def _formula(key: str) -> str:
+    if key in NAMED_CURVES:
+        return NAMED_CURVES[key].formula
+    return " + ".join(["a", "b*x", "c*x^2", "d*x^3"][: POLYNOMIALS[key][1] + 1])
+
+
+def _verdict(found: list[Candidate]) -> str:
+    best, close = found[0], [each.name for each in found[1:] if each.behind < _CLOSE]
+    if best.objection or best.fit is None:
+        return "There are too few different points to rank any curve. It takes at least four."
+    said = f"{best.name} suits these points best."
+    if close:
+        said = f"{best.name} ranks first, but these points give no reason to prefer it to {' or '.join(close[:3])}."
+    if best.fit.r_squared < 0.5:
+        said += " Even so, it explains less than half of the variation."
+    return said
