@@ -114,11 +114,12 @@ class Features:
 
     def precise_columns(self, x: Array) -> double_double.Pair:
         """`columns`, with what rounding took from each value."""
-        sources = self._sources(x[:, self._plain]).T
-        high, low = np.ones((self.size, len(x))), np.zeros((self.size, len(x)))
+        sources = np.ascontiguousarray(self._sources(x[:, self._plain]).T)
+        high, low = np.empty((2, self.size, len(x)))
+        high[: self.first], low[: self.first], low[self.terms :] = 1, 0, 0
         high[self.terms :] = self._offsets(x)
         shifted = double_double.two_sum(sources, -self.centre[:, None])
-        z = shifted[0] / self.scale[:, None], shifted[1] / self.scale[:, None]
+        z = shifted[0] * (1 / self.scale[:, None]), shifted[1] * (1 / self.scale[:, None])
         power = z if self.first else (sources / self.magnitude[:, None], np.zeros_like(sources))
         for j in range(self.degree):
             power = double_double.multiply(power, z) if j else power

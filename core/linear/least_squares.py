@@ -7,8 +7,10 @@ import numpy as np
 from ..bases import Linear, Polynomial, Terms
 from ..errors import InputError
 from ..numerics import double_double
-from ..numerics.arrays import BLOCK_ROWS, EPS, Array, blocks, length
+from ..numerics.arrays import BLOCK_ROWS, EPS, Array, Flags, blocks, length
+from ..numerics.double_double import Pair
 from .design import Design
+from .reduction import condition_of
 
 TOO_LARGE = "In these units the coefficients are too large for a computer's numbers."
 _MOST_PASSES = 4
@@ -24,21 +26,23 @@ def exact_fit(design: Design) -> tuple[Array, Array, float]:
     weights = _add(weights, triangle.level * np.eye(design.size)[0])
     coefficients, squared_error = _to_user(design, weights), triangle.rest**2
     if _needs_refining(design, coefficients):
-        weights, squared_error = _refine(design, weights)
+        sliced = _slices_will_do(design, weights[0], coefficients)
+        weights, squared_error = _refine(design, weights, sliced)
         coefficients = _to_user(design, weights)
         # What is left of a true zero lies below even the pairs' precision.
-        coefficients[np.abs(coefficients) < 1e-27 * _spread_to_user(design, weights[0])] = 0
-        if squared_error**0.5 < 1e-24 * design.total:
+        grain = 1e-21 if sliced else 1e-27
+        coefficients[np.abs(coefficients) < grain * _spread_to_user(design, weights[0])] = 0
+        if squared_error**0.5 < 1000 * grain * design.total:
             squared_error = 0.0
     return coefficients, weights[0], squared_error
 
 
-def _add(weights: double_double.Pair, change: Array) -> double_double.Pair:
+def _add(weights: Pair, change: Array) -> Pair:
     high, low = double_double.two_sum(weights[0], change)
     return double_double.two_sum(high, low + weights[1])
 
 
-def _to_user(design: Design, weights: double_double.Pair) -> Array:
+def _to_user(design: Design, weights: Pair) -> Array:
     exact = [Fraction(high) + Fraction(low) for high, low in zip(*weights, strict=True)]
     totals = [Fraction(0)] * design.size
     for (row, column), entry in design.features.exact_to_user.items():
@@ -54,36 +58,39 @@ def _spread_to_user(design: Design, working: Array) -> Array:
     return np.asarray(np.abs(design.features.to_user).sum(axis=1) * np.abs(working).max())
 
 
-def _condition(design: Design) -> float:
-    r = design.triangle.r
-    return float(np.linalg.cond(r / length(r, axis=0)))
+def _reach(design: Design) -> Array:
+    """How far each coefficient can move when y moves by a length of 1."""
+    return length(design.features.to_user @ np.linalg.inv(design.triangle.r))
+
+
+def _above_noise(design: Design, coefficients: Array) -> Flags:
+    """A coefficient lost in the data's own noise, or in the rounding of y, has no thirteen digits to keep."""
+    noise = design.triangle.rest / design.rows**0.5 + EPS * design.total
+    return np.asarray(np.abs(coefficients) > 5 * noise * _reach(design))
 
 
 def _needs_refining(design: Design, coefficients: Array) -> bool:
     """Whether the usual bound on rounding in least squares leaves a coefficient short of its digits."""
-    triangle, condition = design.triangle, _condition(design)
+    triangle, condition = design.triangle, condition_of(design.triangle.r)
     if design.rows <= BLOCK_ROWS:
         return True  # On so few rows, refining costs little more than asking.
     if not isinstance(design.features.basis, Linear | Polynomial | Terms):
         return False  # Their columns are rounded already, by as much as refining would win back.
-    reach = length(design.features.to_user @ np.linalg.inv(triangle.r))
     # What the sample's guess left to be corrected went through sums of products, which square the condition.
     at_stake = triangle.rest + 2 * condition * length(triangle.z) + design.total / 8
-    error = EPS / 2 * condition * at_stake * reach
+    error = EPS / 2 * condition * at_stake * _reach(design)
     short = error > 1e-13 * np.abs(coefficients)
     if condition < (30 if design.features.degree == 1 else 10):
-        # A coefficient lost in the data's own noise, or in the rounding of y, has no thirteen digits to keep.
-        noise = triangle.rest / design.rows**0.5 + EPS * design.total
-        short &= np.abs(coefficients) > 5 * noise * reach
+        short &= _above_noise(design, coefficients)
     return bool(short.any() or 8 * EPS < triangle.rest / (design.total or 1) < 1e-5)
 
 
-def _refine(design: Design, weights: double_double.Pair) -> tuple[double_double.Pair, float]:
+def _refine(design: Design, weights: Pair, sliced: bool) -> tuple[Pair, float]:
     """Iterative refinement with the corrected semi-normal equations (Björck)."""
-    r, gain = design.triangle.r, 16 * EPS * _condition(design) ** 2
+    r, gain = design.triangle.r, 16 * EPS * condition_of(design.triangle.r) ** 2
     squared_error, last = design.triangle.rest**2, np.inf
     for _ in range(_MOST_PASSES):
-        pull, squares = _pull_of_residuals(design, weights)
+        pull, squares = _pull_of_residuals(design, weights, sliced)
         explained = np.linalg.solve(r.T, pull).astype(np.float64)
         if not length(explained) < last:
             break
@@ -99,23 +106,70 @@ def _refine(design: Design, weights: double_double.Pair) -> tuple[double_double.
     return weights, squared_error
 
 
-def _pull_of_residuals(design: Design, weights: double_double.Pair) -> tuple[Array, float]:
+def _slices_will_do(design: Design, working: Array, coefficients: Array) -> bool:
+    """Whether sums with 21 digits will do, which are several times quicker than those with 32."""
+    if design.rows <= 16 * BLOCK_ROWS or condition_of(design.triangle.r) > 1000:
+        return False
+    slight = np.abs(coefficients) < 1e-9 * _spread_to_user(design, working)
+    return not np.any(slight & _above_noise(design, coefficients))
+
+
+def _pull_of_residuals(design: Design, weights: Pair, sliced: bool) -> tuple[Array, float]:
     """Φᵀr and rᵀr for the residuals r, with no rounding worth the name before the last addition."""
-    pull: double_double.Pair = np.zeros(design.size), np.zeros(design.size)
+    pull: Pair = np.zeros(design.size), np.zeros(design.size)
     squares = 0.0
-    for rows in blocks(design.rows, max(16384 // design.size, 256)):
+    for rows in blocks(design.rows, min(max(24576 // design.size, 256), 8192)):
         columns = design.features.precise_columns(design.x[rows])
-        fitted = double_double.total(
-            double_double.multiply(columns, (weights[0][:, None], weights[1][:, None])), axis=0
-        )
+        # A far row would leave the others of its block too few bits in the slice.
+        products = _Sliced(columns) if sliced and np.abs(columns[0]).max() <= 8 else _Paired(columns)
+        fitted = products.fitted(weights)
         high, low = double_double.two_sum(design.y[rows], -fitted[0])
-        residuals = double_double.two_sum(high, low - fitted[1])
-        pulls = residuals
+        pulls = residuals = double_double.two_sum(high, low - fitted[1])
         if design.trust is not None:
             trust = design.trust[rows], np.zeros(1)
             residuals = double_double.multiply(residuals, trust)
             pulls = double_double.multiply(residuals, trust)
-        part = double_double.total(double_double.multiply(columns, pulls), axis=1)
+        part = products.pull(pulls)
         pull = _add((pull[0], pull[1] + part[1]), part[0])
         squares += float(residuals[0] @ residuals[0])
     return pull[0], squares
+
+
+class _Paired:
+    """Products with a block of columns, number by number."""
+
+    def __init__(self, columns: Pair) -> None:
+        self.columns = columns
+
+    def fitted(self, weights: Pair) -> Pair:
+        each = double_double.multiply(self.columns, (weights[0][:, None], weights[1][:, None]))
+        return double_double.total(each, axis=0)
+
+    def pull(self, residuals: Pair) -> Pair:
+        return double_double.total(double_double.multiply(self.columns, residuals), axis=1)
+
+
+class _Sliced:
+    """The same by matrix products. The leading bits of both sides multiply and add up with no rounding
+    (Ozaki, Ogita, Oishi and Rump, 2012), and what rounds in the rest is small."""
+
+    def __init__(self, columns: Pair) -> None:
+        self.coarse, self.fine = _slices(columns, 22, 8)
+
+    def fitted(self, weights: Pair) -> Pair:
+        coarse, fine = _slices(weights, 24, np.abs(weights[0]).max())
+        return coarse @ self.coarse, fine @ self.coarse + weights[0] @ self.fine
+
+    def pull(self, residuals: Pair) -> Pair:
+        coarse, fine = _slices(residuals, 18, np.abs(residuals[0]).max())
+        return self.coarse @ coarse, self.coarse @ fine + self.fine @ residuals[0]
+
+
+def _slices(values: Pair, bits: int, largest: float) -> Pair:
+    """The values rounded to a common grid with so many `bits` up to the `largest`, and what is left."""
+    shift = np.ldexp(1.5, np.frexp(largest)[1] + 52 - bits)
+    coarse = values[0] + shift
+    coarse -= shift
+    fine = values[0] - coarse
+    fine += values[1]
+    return coarse, fine

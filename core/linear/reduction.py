@@ -10,6 +10,8 @@ from .features import Features, middle, sample
 
 _TAME = 300
 """The condition number up to which squaring it, as the quick reduction does, still leaves 11 digits."""
+_TAMEABLE = 1e6
+"""And that up to which a sample's triangle is trusted to make the columns unlike one another first."""
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,14 @@ def reduce_rows(
     size, many = features.size, len(y) > BLOCK_ROWS
     level = float(middle(sample(y))) if features.first else 0.0
     guess: Array = np.zeros(size)
+    likeness = None
     if many:
         # The normal equations are good enough for a guess, and much quicker than QR on a busy machine.
         columns = features.columns(sample(x))
         weighted = columns if trust is None else columns * sample(trust) ** 2
         gram, pull = finite(weighted @ columns.T), finite(weighted @ (sample(y) - level))
         guess = np.linalg.lstsq(gram, pull, rcond=1e-12)[0].astype(np.float64)
+        likeness = _tame_triangle(gram, _TAMEABLE)
 
     def pieces() -> Iterator[Array]:
         buffer = np.empty((size + 1, min(len(y), BLOCK_ROWS)))
@@ -56,7 +60,15 @@ def reduce_rows(
             yield piece
             progress(rows.stop / len(y))
 
-    r = _by_cholesky(pieces()) if many else None
+    r = None
+    if likeness is not None and condition_of(likeness) > _TAME / 2:
+        both = np.eye(size + 1)
+        both[:-1, :-1] = likeness
+        apart = np.linalg.inv(both).T
+        r = _by_cholesky(apart @ piece for piece in pieces())
+        r = None if r is None else r @ both
+    elif many:
+        r = _by_cholesky(pieces())
     if r is None:
         r = _by_householder(pieces(), size)
     return Triangle(r[:-1, :-1], r[:-1, -1], abs(float(r[-1, -1])), level, guess)
@@ -78,10 +90,19 @@ def _by_cholesky(pieces: Iterator[Array]) -> Array | None:
     with np.errstate(all="ignore"):
         products = np.array([piece @ piece.T for piece in pieces])
         gram = np.ascontiguousarray(products.transpose(1, 2, 0)).sum(axis=-1)  # numpy adds these in pairs.
+    return _tame_triangle(gram, _TAME)
+
+
+def _tame_triangle(gram: Array, limit: float) -> Array | None:
     if not (np.isfinite(gram).all() and np.diag(gram).min() > 1e-250):
         return None
     try:
         r: Array = np.linalg.cholesky(gram).T
     except np.linalg.LinAlgError:
         return None
-    return r if np.linalg.cond(r / length(r, axis=0)) <= _TAME else None
+    return r if condition_of(r) <= limit else None
+
+
+def condition_of(r: Array) -> float:
+    """With every column scaled to length 1."""
+    return float(np.linalg.cond(r / length(r, axis=0)))

@@ -163,3 +163,11 @@ def test_pandas_tables_and_their_column_names_are_accepted(cloud):
 def test_bad_input_is_named(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize(("degree", "noise"), [(1, 1e-9), (5, 1.0), (8, 1e-3), (11, 1.0)])
+def test_many_rows_keep_the_digits_of_a_few(rational_fit, degree, noise):
+    x = 1990 + np.linspace(0, 9, 41)
+    y = 3 * x + noise * np.sin(x)
+    found = Regression(np.tile(x, 2000), np.tile(y, 2000), Polynomial(degree)).solve().coefficients
+    assert found == pytest.approx([float(value) for value in rational_fit(x, y, degree)], rel=1e-13, abs=0)
