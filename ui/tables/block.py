@@ -105,10 +105,10 @@ class Block:
                 is_unbroken = len(names) == len(between) and not self.follows_gap[row : top + 1].any()
                 if not ((is_amid_data and is_unbroken) or self.cells[names[0]] in self.cells[:row]):
                     break
-            elif ((between or self.follows_gap[top]) and self.filled[row, self.width :].any()) or sum(
-                not self.value_count[at] and self.word_count[at] > 0 for at in between
-            ) > MOST_HEADINGS:
-                break
+            elif between or self.follows_gap[top]:
+                headings = sum(not self.value_count[at] and self.word_count[at] > 0 for at in between)
+                if headings > MOST_HEADINGS or self.filled[row, self.width :].any():
+                    break
             top = row
         return top
 
