@@ -24,6 +24,7 @@ from ui.scene.points import Awaited, Pick, Points, awaiting
 from ui.scene.scene import Scene
 from ui.scene.sheet import MOST_KEPT_BYTES, Question, Reading, Sheet, bytes_held, digest_of
 from ui.session.session import Moment, Session
+from ui.text.source import Source
 
 _KEPT_UNDOS = 10
 _MOST_GENERATED_BYTES = 250_000_000
@@ -199,5 +200,6 @@ def _unpacked(file: bytes) -> Sheet:
         tuple(map(str, read["notes"])),
         tuple(Question(**asked | {"options": tuple(asked["options"])}) for asked in read["questions"]),
         bool(read["edited"]),
+        Source.from_json(read["source"]),
     )
     return replace(unpack_sheet(rest[read["data"] :], MOST_KEPT_BYTES // 8), reading=reading)
