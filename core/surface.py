@@ -119,7 +119,9 @@ def bowl_window(problem: Problem, plane: Plane, start: Array, paths: Sequence[Ar
     places = plane.project(problem.geometry.centre + np.array(corners))
     low, high = places.min(axis=0), places.max(axis=0)
     if paths:
-        visited, room = plane.project(np.concatenate(paths)), 1.5 * (high - low).max()
+        # The wide swings come early, so a sample of the later steps will do.
+        some = [part for path in paths for part in (path[:500], path[:: len(path) // 500 + 1], path[-1:])]
+        visited, room = plane.project(np.concatenate(some)), 1.5 * (high - low).max()
         low, high = (
             np.clip(visited.min(axis=0), low - room, low),
             np.clip(visited.max(axis=0), high, high + room),

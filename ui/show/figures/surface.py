@@ -1,6 +1,7 @@
 """The surface view: the loss over the weights, with each runner's path on it."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -164,19 +165,11 @@ def _layers(experiment: Experiment, plane: Plane, window: Array, raised: bool) -
         height = np.nan_to_num(problem.sign * problem.loss(w), posinf=0, neginf=0) if raised else []
         return np.append(plane.project(w), height)
 
-    layers: list[Layer] = []
-    for at, run in enumerate(runs):
-        heights = [problem.sign * run.losses] if raised else []
-        trail = Trail(
-            at, [*plane.project(run.path).T, *heights], dots=True, wild=run.outcome == Outcome.DIVERGED
-        )
-        if problem.size > 2:
-            told = at == experiment.scene.view.focus and problem.minimum is not None
-            away = problem.distance(run.path) if told else None
-            trail = replace(
-                trail, gap=plane.gap(run.path), arrived=run.outcome == Outcome.CONVERGED, away=away
-            )
-        layers.append(trail)
+    cut = plane.origin.tobytes(), plane.axes.tobytes(), raised, experiment.scene.view.focus
+    layers: list[Layer] = [
+        experiment.memo.get(("trail", at), (run, cut), partial(_trail, experiment, at, plane, raised))
+        for at, run in enumerate(runs)
+    ]
     if runs and len(plane.axes) == 1:
         layers.append(_tangent(experiment, plane, 0.01 * float(np.ptp(window))))
     # A landscape that leaves a weight out has the same minimum at every value of it.
@@ -193,6 +186,17 @@ def _layers(experiment: Experiment, plane: Plane, window: Array, raised: bool) -
         downhill = np.append(-plane.axes @ detail.gradient, [0.0] if raised else [])
         layers += [Arrow(step, here, "−gradient", toward=downhill), Arrow(step, here, "move", to=there)]
     return [*layers, Mark("start", place(np.array(experiment.start)).tolist())]
+
+
+def _trail(experiment: Experiment, at: int, plane: Plane, raised: bool) -> Trail:
+    problem, run = experiment.problem, experiment.runs[at]
+    heights = [problem.sign * run.losses] if raised else []
+    trail = Trail(at, [*plane.project(run.path).T, *heights], dots=True, wild=run.outcome == Outcome.DIVERGED)
+    if problem.size <= 2:
+        return trail
+    told = at == experiment.scene.view.focus and problem.minimum is not None
+    away = problem.distance(run.path) if told else None
+    return replace(trail, gap=plane.gap(run.path), arrived=run.outcome == Outcome.CONVERGED, away=away)
 
 
 def _tangent(experiment: Experiment, plane: Plane, reach: float) -> Tangent:
