@@ -36,6 +36,9 @@ def test_the_names_that_links_use():
         "overfitting",
         "regularization",
         "local-minima",
+        "formula",
+        "outliers",
+        "classification",
     ]
 
 
@@ -62,7 +65,8 @@ def test_the_right_answer_moves_about():
 def test_a_beat_is_shown_whole(name, number, beat):
     played, show = beat(name, number), Page(f"lesson={name}&beat={number}").show
     assert "fault" not in show
-    assert show["details"]["open"] == played.scene.view.panel
+    assert played.scene.view.panel in ("none", show["details"]["open"])
+    assert show["lesson"]["about"]
     assert all(run.plan.steps == played.scene.steps for run in played.runs), "A run was cut short."
     assert show["lesson"]["text"] == played.text
     assert len(played.text) <= 260

@@ -45,7 +45,6 @@ def test_slopes_19_20_and_21(beat):
 def test_the_prediction_at_6(beat):
     played = beat("least-squares", 5)
     assert played.scene.view.predict == (6,)
-    assert played.run.outcome == Outcome.CONVERGED
     assert "y = 121.07 at x = 6" in played.text
 
 

@@ -1,19 +1,22 @@
 """The claims of overfitting and regularization."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from core import Outcome
+from core import Legendre
 from core.validation import errors_by_size, penalty_path
-from ui.show.figures.validation import size_chart
+from ui.experiment.experiment import Experiment
+from ui.experiment.fresh_samples import fresh_fits
 
 
 def errors(played):
-    """The training and the test error of the curve that the run ends at, from the points themselves."""
-    assert played.run.outcome == Outcome.CONVERGED
+    """The training and the test error of the best fit, from the points themselves."""
     tables = (played.rows.table(rows) for rows in (played.rows.train, played.rows.test))
     found = [
-        np.sqrt(np.mean((played.problem.basis_matrix(x) @ played.run.path[-1] - y) ** 2)) for x, y in tables
+        np.sqrt(np.mean((played.problem.basis_matrix(x) @ played.problem.minimum - y) ** 2))
+        for x, y in tables
     ]
     assert f" {found[1]:.3g}" in played.text
     return found
@@ -47,13 +50,13 @@ def test_the_test_error_is_lowest_at_degree_3(beat):
     assert degrees[np.argmin(found[:, 1])] == 3
 
 
-def test_the_error_chart_spends_no_room_on_rounding(beat):
-    shown = beat("overfitting", 4).shown
-    _, found = errors_by_size(shown.problem, shown.holdout)
-    # Degree 11 passes through all twelve training points.
-    assert found[11, 0] < 1e-10
-    low, _ = size_chart(shown, shown.problem, "degree").layout["yaxis"]["range"]
-    assert found[10, 0] / 2 < 10**low < found[10, 0]
+def test_degree_9_has_variance_and_degree_1_has_bias(beat):
+    played = beat("overfitting", 5)
+    assert played.scene.basis.degree == 9
+    free, stiff = fresh_fits(played.shown), fresh_fits(Experiment(replace(played.scene, basis=Legendre(1))))
+    assert free.variance > 10 * free.bias_squared
+    assert stiff.bias_squared > 10 * stiff.variance
+    assert free.variance > 10 * stiff.variance
 
 
 def test_ridge_tames_the_curve_and_then_flattens_it(beat):
@@ -70,7 +73,7 @@ def test_ridge_tames_the_curve_and_then_flattens_it(beat):
 
 def test_lasso_drops_terms(beat):
     played = beat("regularization", 4)
-    dropped = np.count_nonzero(played.run.path[-1] == 0)
+    dropped = np.count_nonzero(played.problem.minimum == 0)
     assert dropped >= 3
     assert f"sets {dropped} of the {played.problem.size - 1} terms" in played.text
     assert played.answer == "They become exactly zero"

@@ -57,6 +57,12 @@ def test_decay_sinks_through_the_floor(beat):
     assert late_excess(decayed, 300) < late_excess(steady, 300) / 50
 
 
+def test_a_larger_batch_lowers_the_floor(beat):
+    played = beat("stochastic", 4)
+    larger = Experiment(played.scene.with_runner(played.scene.runner.tuned(batch=10))).run
+    assert late_excess(larger, 300) < late_excess(played.run, 300) / 2
+
+
 def test_momentum_sways_but_gathers_speed(beat):
     plain, ball = beat("momentum", 1).runs
     assert plain.plan.step_size == ball.plan.step_size

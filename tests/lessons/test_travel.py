@@ -37,6 +37,7 @@ def as_link(packed):
 def test_a_built_in_lesson_travels_whole(name):
     lesson = LESSONS[name]
     assert lesson_from_query(lesson_to_query(lesson)) == lesson == lesson_from_file(lesson_to_file(lesson))
+    assert len(lesson_to_query(lesson)[WHOLE]) < 1900
     assert hash(lesson_from_file(lesson_to_file(lesson))) == hash(lesson)
 
 

@@ -1,6 +1,6 @@
 """The lessons, by the name that `?lesson=` takes."""
 
-from ui.lessons import descent, fitting, generalizing, landscapes, optimizers
+from ui.lessons import descent, fitting, formulas, generalizing, landscapes, losses, optimizers
 from ui.lessons.lesson import Lesson
 
 LESSONS: dict[str, Lesson] = {
@@ -16,4 +16,7 @@ LESSONS: dict[str, Lesson] = {
     "overfitting": generalizing.OVERFITTING,
     "regularization": generalizing.REGULARIZATION,
     "local-minima": landscapes.LOCAL_MINIMA,
+    "formula": formulas.FORMULA,
+    "outliers": losses.OUTLIERS,
+    "classification": losses.CLASSIFICATION,
 }

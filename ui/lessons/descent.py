@@ -17,6 +17,7 @@ STEP_SIZE = Lesson(
             "The loss measures how badly the line fits, and the bowl shows it for every slope. Gradient "
             "descent moves downhill by the steepness (the gradient) times a step size. With a step size of "
             "0.005 it reaches the bottom in {steps}.",
+            about=("surface", "sliders"),
         ),
         Beat(
             run_by(replace(BOWL, start=(16,), steps=16), GradientDescent(0.0368)),
@@ -28,6 +29,7 @@ STEP_SIZE = Lesson(
                 ("Arrive sooner", "Climb out of the bowl", "Stop halfway"),
                 1,
             ),
+            about=("surface", "loss"),
         ),
         Beat(
             run_by(replace(VALLEY, steps=60), *map(GradientDescent, (0.0005, 0.008, 0.031, 0.037))).viewed(
@@ -36,16 +38,19 @@ STEP_SIZE = Lesson(
             "With an intercept too, the bowl is a valley, seen here from above. Of four step sizes, one "
             "crawls, one glides, one zigzags but gets closest to the star, and one diverges. The valley's "
             "steepest direction sets the limit, {limit}.",
+            about=("surface", "loss"),
         ),
         Beat(
             run_by(replace(VALLEY, steps=3000), GradientDescent(0.031)).viewed(panel="sweep"),
-            "The chart below counts the steps needed at every step size. Larger is faster up to about "
-            "{best_step}, just short of the limit of {limit}. Click the chart to try another.",
+            "The Step size tab counts the steps needed at every step size. Larger is faster up to about "
+            "{best_step}, just short of the limit of {limit}. Click its chart to try another.",
+            about=("surface", "tab"),
         ),
         Beat(
             run_by(replace(BOWL, steps=200, goal=10), GradientDescent(0.002)),
             "Your turn, back in the simple bowl. Drag the step size until descent arrives in time. Can you "
             "find one that lands almost on the bottom with its first step?",
+            about=("surface", "sliders"),
         ),
     ),
 )
@@ -58,9 +63,10 @@ ZIGZAG = Lesson(
     (
         Beat(
             run_by(VALLEY, GradientDescent(0.032)),
-            "On the middle chart each spot is a line, each ring joins equally bad lines, and the star is "
+            "On the loss surface each spot is a line, each ring joins equally bad lines, and the star is "
             "the best. This valley is {elongation} times longer than it is wide. Straight downhill points "
             "mostly across it, so gradient descent bounces from wall to wall.",
+            about=("surface",),
         ),
         Beat(
             _SEARCHED,
@@ -73,17 +79,20 @@ ZIGZAG = Lesson(
                 ("Yes, it goes straight", "No, it still zigzags"),
                 1,
             ),
+            about=("surface",),
         ),
         Beat(
             _SEARCHED.viewed(above=True),
             "The stairs shrink near the minimum: step 2 is {stride 2} long, step 20 is {stride 20} and step "
             "60 is {stride 60}. Each step removes the same share of the loss that is left to remove, which "
             "makes a straight line on the loss chart.",
+            about=("surface", "loss"),
         ),
         Beat(
             replace(_SEARCHED, goal=5, may_change="start"),
             "From a few starts, downhill does point at the star. Drag the start around the valley to find "
             "one. Hint: go straight up the valley's wall from the star.",
+            about=("surface",),
         ),
     ),
 )
@@ -99,6 +108,7 @@ SCALING = Lesson(
             "No x here is negative, so a higher intercept can make up for a lower slope. That stretches the "
             "rings of equal loss into a valley {elongation} times longer than it is wide. Descent needs "
             "{steps}.",
+            about=("surface",),
         ),
         Beat(
             run_by(replace(VALLEY, standardize=True), GradientDescent(0.08)).viewed(equal=True),
@@ -110,6 +120,7 @@ SCALING = Lesson(
                 ("The same line", "A better line", "A worse line"),
                 0,
             ),
+            about=("fit", "surface"),
         ),
         Beat(
             run_by(_PENGUINS, GradientDescent(2e-5)),
@@ -118,15 +129,17 @@ SCALING = Lesson(
             "does not prove that you have arrived.",
             Question(
                 "These penguins' flippers are all about 200 mm long, and x is not standardized. Will 1,000 "
-                "steps reach the dashed best line?",
+                "steps reach the best line?",
                 ("Easily", "Only just", "Nowhere near"),
                 2,
             ),
+            about=("fit", "loss"),
         ),
         Beat(
             run_by(replace(_PENGUINS, standardize=True), GradientDescent(0.4)).viewed(equal=True),
             "Standardized, the same penguins take {steps}. That is why your own data starts standardized. "
-            "Switch Standardize off and on in the sidebar, and watch the rings.",
+            "Switch Standardize off and on, and watch the rings.",
+            about=("surface",),
         ),
     ),
 )

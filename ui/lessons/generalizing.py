@@ -2,19 +2,15 @@
 
 from dataclasses import replace
 
-from core import GradientDescent, Legendre, Linear
+from core import Legendre, Linear
 from core.samples import Sample
 from ui.lessons.lesson import Beat, Lesson, Question
-from ui.lessons.scenes import run_by
 from ui.scene.points import sampled
 from ui.scene.scene import Scene
 
 # This seed's split trains on both end points, so no test error comes from extrapolation. Legendre
-# polynomials draw the same curves as powers of x, and let plain descent finish at degree 9.
-_WILD = run_by(
-    Scene(sampled(Sample("wave", 24, 0.5, seed=3)), Legendre(9), test=0.5, seed=355, steps=12_000),
-    GradientDescent(0.5),
-)
+# polynomials draw the same curves as powers of x, and a penalty treats their terms alike.
+_WILD = Scene(sampled(Sample("wave", 24, 0.5, seed=3)), Legendre(9), test=0.5, seed=355).viewed(mode="fit")
 _CUBIC = replace(_WILD, basis=Legendre(3))
 
 OVERFITTING = Lesson(
@@ -26,12 +22,14 @@ OVERFITTING = Lesson(
             "The fit sees only the filled training points, and the hollow ones are kept back to test it. A "
             "straight line is too stiff for this wave. Its error, the typical miss, is {training_error} on "
             "the training points and {test_error} on the test points.",
+            about=("fit",),
         ),
         Beat(
             _CUBIC,
             "A polynomial's degree is its highest power of x, and a higher one can bend more. Degree 3 "
             "follows the wave. Both errors fall: to {training_error} in training and {test_error} in the "
             "test.",
+            about=("fit",),
         ),
         Beat(
             _WILD,
@@ -43,12 +41,21 @@ OVERFITTING = Lesson(
                 ("Both fall", "Both rise", "Training falls, test rises"),
                 2,
             ),
+            about=("fit",),
         ),
         Beat(
-            run_by(_CUBIC, GradientDescent()).viewed(panel="overfitting"),
-            "The chart “Error against degree” below tries every degree. The training error only ever "
-            "falls, so it cannot choose for you, but the test error is lowest at degree 3. Click that "
-            "chart to try another degree.",
+            _CUBIC.viewed(panel="overfitting"),
+            "The chart “Error against degree” tries every degree. The training error only ever falls, so it "
+            "cannot choose for you, but the test error is lowest at degree 3. Click that chart to try "
+            "another degree.",
+            about=("fit", "tab"),
+        ),
+        Beat(
+            _WILD.viewed(panel="variance"),
+            "Each thin curve is degree 9 fitted to fresh noise. On average they are right (little bias), "
+            "but they differ wildly (much variance). Drag Degree down to 1: now they agree, and all miss "
+            "the true curve.",
+            about=("fit", "sliders"),
         ),
     ),
 )
@@ -64,6 +71,7 @@ REGULARIZATION = Lesson(
             "This curve of degree 9 overfits: it uses large weights to chase the filled training points. "
             "Its error, the typical miss, is {training_error} on those, but {test_error} on the hollow test "
             "points, which it never saw.",
+            about=("fit",),
         ),
         Beat(
             replace(_WILD, ridge=0.1),
@@ -71,16 +79,18 @@ REGULARIZATION = Lesson(
             "{training_error}, and the test error falls to {test_error}. Holding a model back like this is "
             "called regularization.",
             Question(
-                "Ridge adds a penalty to the loss: a small multiple of the squared weights. What happens "
-                "to the test error?",
+                "Ridge adds a penalty to the loss: a small multiple of the squared weights. What happens to "
+                "the test error?",
                 ("It falls", "It stays the same", "It rises"),
                 0,
             ),
+            about=("fit",),
         ),
         Beat(
-            run_by(replace(_WILD, ridge=10), GradientDescent()).viewed(panel="overfitting"),
+            replace(_WILD, ridge=10).viewed(panel="overfitting", penalty="ridge"),
             "Too strong a penalty squeezes every weight toward zero and flattens the curve. The test error "
-            "is back up to {test_error}. Click “Error against ridge” below to find a better strength.",
+            "is back up to {test_error}. Click “Error against ridge” to find a better strength.",
+            about=("fit", "tab"),
         ),
         Beat(
             _LASSO,
@@ -92,11 +102,13 @@ REGULARIZATION = Lesson(
                 ("They get small", "They become exactly zero"),
                 1,
             ),
+            about=("fit", "tab"),
         ),
         Beat(
             _LASSO.viewed(panel="overfitting", penalty="lasso"),
-            "The chart “Weights against lasso” below follows each weight as the lasso grows stronger. One "
-            "after another, they reach zero. Click it to find a strength that keeps just two terms.",
+            "The chart “Weights against lasso” follows each weight as the lasso grows stronger. One after "
+            "another, they reach zero. Click it to find a strength that keeps just two terms.",
+            about=("fit", "tab"),
         ),
     ),
 )

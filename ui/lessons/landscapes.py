@@ -10,7 +10,14 @@ from ui.scene.points import sampled
 from ui.scene.scene import Scene
 
 _TUNED = run_by(
-    Scene(sampled(Sample("fast-wave")), kind="model", box=(-1, 3, 0, 4), start=(0.5, 1.7), steps=1000),
+    Scene(
+        sampled(Sample("fast-wave")),
+        kind="model",
+        standardize=False,
+        box=(-1, 3, 0, 4),
+        start=(0.5, 1.7),
+        steps=1000,
+    ),
     GradientDescent(0.05),
 )
 _STUCK = replace(_TUNED, start=(2.5, 1))
@@ -29,6 +36,7 @@ LOCAL_MINIMA = Lesson(
             "This model is a wave with height a and frequency b. Its loss is no longer one bowl, but a "
             "landscape with several dips. From this start, descent finds the deepest, with a loss of "
             "{loss}.",
+            about=("fit", "surface"),
         ),
         Beat(
             _STUCK,
@@ -40,12 +48,14 @@ LOCAL_MINIMA = Lesson(
                 ("At the same best fit", "At a worse fit"),
                 1,
             ),
+            about=("fit", "surface"),
         ),
         Beat(
             _STUCK.viewed(basins=True),
             "Each colour is a basin: all the starts that lead to one minimum. Only the band around the "
             "filled star leads to the best fit, so in practice people try several starts. Click in another "
             "colour.",
+            about=("fit", "surface"),
         ),
         Beat(
             _HILLS.viewed(relief=True),
@@ -56,11 +66,13 @@ LOCAL_MINIMA = Lesson(
                 ("The lower one", "The higher one"),
                 0,
             ),
+            about=("surface",),
         ),
         Beat(
             replace(_HILLS, goal=50, may_change="start"),
             "Here are the same hills from above. Drag the start until the climb ends on the higher peak, "
             "the filled star. How close to the lower hill can you start and still get there?",
+            about=("surface",),
         ),
     ),
 )

@@ -33,6 +33,7 @@ STOCHASTIC = Lesson(
             "Plain descent looks at all 20 points before each step. Stochastic descent looks at just one, "
             "picked at random, and nudges the line toward it. Each step is a rough guess, so the path "
             "staggers, but it still heads downhill.",
+            about=("fit", "surface"),
         ),
         Beat(
             replace(
@@ -47,24 +48,27 @@ STOCHASTIC = Lesson(
                 ("All 20", "5 points", "1 point"),
                 2,
             ),
+            about=("surface", "loss"),
         ),
         Beat(
             replace(_NOISY, steps=400).viewed(above=True),
-            "Even at the minimum, each point pulls the line its own way. So the path buzzes around the "
-            "star for ever, and the loss stops falling at a level called the noise floor.",
+            "Even at the minimum, each point pulls the line its own way. So the path buzzes around the star "
+            "for ever, and the loss stops falling at a level called the noise floor.",
             Question(
                 "One point at a time again, with ten times as many steps. Will it settle on the star?",
                 ("No, it keeps moving", "Yes, in the end"),
                 0,
             ),
+            about=("surface", "loss"),
         ),
         Beat(
             replace(_NOISY, steps=400, runners=(_SINGLE, replace(_SINGLE, schedule="step"))).viewed(
                 above=True, focus=1
             ),
             "The cure is decay: large steps to get near, then smaller ones to settle. The second runner "
-            "halves its step size every 40 steps, and sinks through the noise floor. Try another Schedule "
-            "or Batch size in the sidebar.",
+            "halves its step size every 40 steps, and sinks through the noise floor. Drag Batch size up, "
+            "and see the floor drop.",
+            about=("loss", "sliders"),
         ),
     ),
 )
@@ -80,6 +84,7 @@ MOMENTUM = Lesson(
             "Momentum keeps a share of its last move, here 80%, like a rolling ball. It sways across the "
             "valley, and builds up speed along it. With the same step size, plain descent needs {steps 1} "
             "and momentum {steps 2}.",
+            about=("surface",),
         ),
         Beat(
             run_by(_LONG, Momentum(0.01, 0.8), Momentum(0.01, 0.95)).viewed(focus=1, above=True),
@@ -90,23 +95,27 @@ MOMENTUM = Lesson(
                 ("Sooner", "Later", "Never"),
                 1,
             ),
+            about=("surface",),
         ),
         Beat(
             run_by(_LONG, Momentum(0.01, 0.9), Nesterov(0.01, 0.9)).viewed(focus=1, above=True),
             "Nesterov's method feels the ground where it is about to be, so it brakes before the far wall. "
             "Both runners keep 90% of their speed, but its swings across the valley die out far sooner. It "
             "takes {steps 2} instead of {steps 1}.",
+            about=("surface",),
         ),
         Beat(
             run_by(_LONG, Adam(2)).viewed(above=True),
             "Adam adds to momentum a separate step size for each weight, scaled by the gradients that "
             "weight has met. So both weights set off at the same pace, however steep the ground. It "
             "overshoots too, and settles after {steps}.",
+            about=("surface",),
         ),
         Beat(
             run_by(replace(_LONG, goal=70), Momentum(0.005, 0.6)).viewed(above=True),
             "This ball keeps 60% of its speed. Drag the step size until it arrives in time. Plain descent "
             "blows up above {limit}: can momentum go higher?",
+            about=("surface", "sliders"),
         ),
     ),
 )
@@ -125,17 +134,19 @@ SECOND_ORDER = Lesson(
             "bottom. A least-squares loss is exactly such a bowl, so it lands in {steps 2}. Gradient "
             "descent takes {steps 1}.",
             Question(
-                "Newton's method measures the curvature too: how fast the steepness changes. How many "
-                "steps will it need?",
+                "Newton's method measures the curvature too: how fast the steepness changes. How many steps "
+                "will it need?",
                 ("One", "About ten", "About a hundred"),
                 0,
             ),
+            about=("surface",),
         ),
         Beat(
             run_by(VALLEY, SteepestDescent(), ConjugateGradient()).viewed(focus=1),
             "Both runners follow each direction to its lowest point. Conjugate gradient picks new "
             "directions that do not undo the earlier ones, so a bowl takes one step per weight: {steps 2} "
             "here. Always going straight downhill takes {steps 1}.",
+            about=("surface",),
         ),
         Beat(
             run_by(_CUBIC, Newton(), BFGS(), ConjugateGradient()).viewed(count="cost"),
@@ -148,6 +159,7 @@ SECOND_ORDER = Lesson(
                 ("A quarter", "Nearly as much", "Ten times as much"),
                 1,
             ),
+            about=("loss",),
         ),
         Beat(
             run_by(
@@ -159,6 +171,7 @@ SECOND_ORDER = Lesson(
             "A bent valley is no bowl, so even Newton needs {steps 1}. BFGS gets round the bend too, while "
             "gradient descent is still far away after {steps 3}. Drag the start, and see who wins from "
             "there.",
+            about=("surface",),
         ),
     ),
 )

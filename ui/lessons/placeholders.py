@@ -56,7 +56,9 @@ def _figure(value: float | None, digits: int = 3) -> str:
 
 
 def _fit(shown: Experiment) -> Fit:
-    return shown.problem.solve()
+    if shown.grouping == "separate":
+        raise InputError("Each group has a best fit of its own here.")
+    return shown.fit
 
 
 def _bowl(shown: Experiment) -> Curvature:
@@ -97,7 +99,18 @@ def _slope_error(shown: Experiment, slope: float | None) -> str:
 def _prediction(shown: Experiment, x: float | None) -> str:
     if x is None or shown.scene.points.inputs != 1:
         raise InputError("It needs an x, as in {prediction 6}, and points with one input.")
-    return _figure(float(_fit(shown).predict(x)), 5)
+    y = _fit(shown).predict(x)
+    if shown.problem.row_loss.classifies:
+        return _figure(float(y), 2)
+    with np.errstate(over="ignore"):
+        return _figure(float(np.exp(y) if shown.rows.log_y else y), 5)
+
+
+def _coefficient(shown: Experiment, place: float | None) -> str:
+    best = _fit(shown).coefficients
+    if place is None or place not in range(1, len(best) + 1):
+        raise InputError(f"It needs the place of a coefficient, from 1 to {len(best)}.")
+    return _figure(best[int(place) - 1])
 
 
 def _test_error(shown: Experiment) -> str:
@@ -120,11 +133,15 @@ PLACEHOLDERS: dict[str, Placeholder] = {
     "best_weights": _of_scene(
         "The best fit's coefficients", lambda shown: listed([*map(_figure, _fit(shown).coefficients)])
     ),
+    "coefficient": Placeholder("One of the best fit's coefficients", _coefficient, "1"),
     "zeros": _of_scene(
         "How many of the best coefficients are 0", lambda shown: str(np.sum(_fit(shown).coefficients == 0))
     ),
     "prediction": Placeholder("The best fit's y at an x", _prediction, "1"),
     "r_squared": _of_scene("The best fit's R²", lambda shown: _figure(_fit(shown).r_squared)),
+    "accuracy": _of_scene(
+        "The share of points in their right class", lambda shown: f"{_figure(100 * _fit(shown).accuracy)}%"
+    ),
     "training_error": _of_scene(
         "The best fit's RMSE on the fitted points", lambda shown: _figure(_fit(shown).rmse)
     ),

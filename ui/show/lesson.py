@@ -1,8 +1,5 @@
 """A lesson's beat, and a single scene's caption, as the banner shows them."""
 
-from ui.experiment.experiment import Experiment
-from ui.experiment.memo import Memo
-from ui.lessons import LESSONS
 from ui.lessons.lesson import Lesson, Place
 from ui.lessons.wording import Wording
 from ui.scene.scene import Scene
@@ -26,14 +23,6 @@ def beat_show(place: Place, wording: Wording, draft: Lesson | None, openings: in
         "about": beat.about,
         "edited": not wording.on_show.scene.same_experiment(beat.scene),
     }
-
-
-def lesson_show(place: tuple[str, int] | None, scene: Scene) -> Spec | None:
-    if place is None:
-        return None
-    return beat_show(
-        Place(LESSONS[place[0]], place[1], place[0]), Wording(Experiment(scene), Memo()), None, 0
-    )
 
 
 def caption_show(scene: Scene) -> Spec | None:
