@@ -20,15 +20,15 @@ def results_tab(experiment: Experiment) -> list[Spec | Chart]:
     warnings = [f"{fit.group}: {words}" if fit.group else words for fit in fits for words in fit.warnings]
     return [
         *(text(words, "warning") for words in warnings),
-        _coefficients(fits, scene.view.all_digits) | {"switch": control(scene, "view.all_digits")},
+        coefficient_table(fits, scene.view.all_digits) | {"switch": control(scene, "view.all_digits")},
         text(_about_coefficients(experiment, fits), "muted"),
-        _figures(fits, scene.view.all_digits),
+        figure_table(fits, scene.view.all_digits),
         text(" ".join([*_reasons(fits), *notes]), "muted"),
         *questions(experiment),
     ]
 
 
-def _coefficients(fits: list[Result], all_digits: bool) -> Spec:
+def coefficient_table(fits: list[Result], all_digits: bool) -> Spec:
     """A column that is valid for none of them is left out."""
     every = [each for fit in fits for each in fit.coefficients]
     head = ["", "Value"]
@@ -74,7 +74,7 @@ def _about_coefficients(experiment: Experiment, fits: list[Result]) -> str:
     return " ".join([explained, *lacking[:3]])
 
 
-def _figures(fits: list[Result], all_digits: bool) -> Spec:
+def figure_table(fits: list[Result], all_digits: bool) -> Spec:
     by_key = [{figure.key: figure for figure in fit.figures} for fit in fits]
     valid = {key: figure for each in by_key for key, figure in each.items() if not figure.why_not}
     rows = [

@@ -9,7 +9,7 @@ const MOST_TITLE_LINES = 3;
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
 /** @param {string} tag @param {Spec} attributes @param {...(Node | string)} children */
-function svg(tag, attributes, ...children) {
+export function svg(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   element.append(...children);
@@ -17,21 +17,23 @@ function svg(tag, attributes, ...children) {
 }
 
 /** @param {string} text @param {string} font */
-function widthOf(text, font) {
+export function widthOf(text, font) {
   ruler.font = font;
   return ruler.measureText(text).width;
 }
 
 /** Lines that fit a width, broken between words where that can be done. @param {string} text @param {string} font @param {number} room */
-export function wrapped(text, font, room) {
-  const words = text.split(/(?<=[\s_/-])/).flatMap((word) => (widthOf(word, font) > room ? [...word] : word));
+export function wrapped(text, font, room, most = MOST_TITLE_LINES) {
+  const words = text
+    .split(/(?<=[ \t\n_/]|\p{L}{2}-)/u)
+    .flatMap((word) => (widthOf(word, font) > room ? [...word] : word));
   const lines = [""];
   for (const word of words) {
     if (lines.at(-1) && widthOf((lines.at(-1) + word).trimEnd(), font) > room) lines.push("");
     lines[lines.length - 1] += word;
   }
-  if (lines.length > MOST_TITLE_LINES) lines[MOST_TITLE_LINES - 1] += "…";
-  return lines.slice(0, MOST_TITLE_LINES);
+  if (lines.length > most) lines[most - 1] += "…";
+  return lines.slice(0, most);
 }
 
 /** Widens one range, so that a unit is as long across as up. @param {number[][]} ranges @param {number[]} pixels */

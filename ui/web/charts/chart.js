@@ -217,12 +217,12 @@ export class Chart {
     this.pointing.draw(canvas, layers);
   }
 
-  /** The chart as pictures to lay over one another. */
-  async pictures() {
+  /** All that lies under its layers, as pictures to lay over one another. */
+  async backdrop() {
     const addresses = [!this.solid && this.#axes.picture, await this.#plot.picture(this.#size)];
     const stills = addresses.flatMap((src) => (src ? h("img", { src }) : []));
     await Promise.all(stills.map((still) => still.decode()));
-    return { ...this.#size, images: [...stills, this.#overlay.element] };
+    return { ...this.#size, images: stills };
   }
 
   dispose() {

@@ -3,10 +3,10 @@
 import { LAYERS, STILL_LAYERS } from "../stage/registry.js";
 import { Trail } from "./trails.js";
 
-/** @param {HTMLCanvasElement} element @param {number} width @param {number} height @param {Frame} frame */
-function clearedPen(element, width, height, frame) {
+/** @param {HTMLCanvasElement} element @param {number} width @param {number} height @param {Frame} frame @param {number} ratio */
+function clearedPen(element, width, height, frame, ratio) {
   const pen = /** @type {CanvasRenderingContext2D} */ (element.getContext("2d"));
-  const [wide, high] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+  const [wide, high] = [Math.round(width * ratio), Math.round(height * ratio)];
   if (element.width !== wide || element.height !== high) [element.width, element.height] = [wide, high];
   pen.restore();
   pen.clearRect(0, 0, wide, high);
@@ -26,6 +26,11 @@ export class Overlay {
   /** @type {Trail[]} */
   #trails = [];
 
+  /** @param {number} [sharpness] Its pixels to one of the page's, if not the screen's. */
+  constructor(sharpness) {
+    this.sharpness = sharpness;
+  }
+
   forget() {
     this.#keptFor = "";
   }
@@ -33,12 +38,13 @@ export class Overlay {
   /** @param {Spec[]} layers @param {Omit<Canvas, "pen">} scene @param {Size} size */
   draw(layers, scene, { width, height }) {
     const { projection, theme, time } = scene;
-    const key = `${projection.key} ${theme.key} ${devicePixelRatio}`;
+    const ratio = this.sharpness ?? devicePixelRatio;
+    const key = `${projection.key} ${theme.key} ${ratio}`;
     const kept = { ...scene, pen: /** @type {CanvasRenderingContext2D} */ (this.#kept.getContext("2d")) };
     if (key !== this.#keptFor || this.#trails.some((trail) => trail.drawn > time)) {
       this.#keptFor = key;
       this.#trails = layers.filter(({ type }) => type === "trail").map((layer) => new Trail(layer));
-      clearedPen(this.#kept, width, height, projection.frame);
+      clearedPen(this.#kept, width, height, projection.frame, ratio);
       for (const layer of layers) {
         STILL_LAYERS[layer.type]?.(kept, layer);
         kept.pen.globalAlpha = 1;
@@ -46,7 +52,7 @@ export class Overlay {
     }
     for (const trail of this.#trails) trail.extend(kept);
 
-    const canvas = { ...scene, pen: clearedPen(this.element, width, height, projection.frame) };
+    const canvas = { ...scene, pen: clearedPen(this.element, width, height, projection.frame, ratio) };
     // A few points sit on top of the curves, to be picked up; a cloud of them would hide the curves.
     const pointsOnTop = layers.some(({ type, x }) => type === "points" && x.length <= 60);
     if (!pointsOnTop) canvas.pen.drawImage(this.#kept, 0, 0, width, height);
