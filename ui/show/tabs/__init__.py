@@ -10,15 +10,23 @@ from ui.show.figures.chart import Chart, Spec
 from ui.show.tabs.descent import descent_tabs
 from ui.show.tabs.points import points_table
 from ui.show.tabs.result import results_tab
+from ui.show.tabs.suggest import suggest_tab
 
 Tab = Callable[[Experiment], list[Spec | Chart]]
 
 
 def _fit_tabs(experiment: Experiment, solved: bool) -> dict[str, Tab]:
     """Those that apply."""
+    # Another curve is most wanted where the one chosen cannot be fitted.
+    suggesting = (
+        experiment.scene.points.inputs == 1
+        and not experiment.scene.loss.classifies
+        and len(experiment.rows.train) > 0
+    )
+    tabs: dict[str, Tab] = {"suggest": suggest_tab} if suggesting else {}
     if not solved:
-        return {}
-    return {"result": results_tab}
+        return tabs
+    return tabs | {"result": results_tab}
 
 
 def details(experiment: Experiment, solved: bool, table_page: int) -> Spec:

@@ -5,11 +5,12 @@ import * as descent from "../charts/descent_layers.js";
 import * as layers from "../charts/layers.js";
 import * as points from "../charts/points.js";
 import * as tools from "../charts/tools.js";
+import * as curves from "../controls/curves.js";
 import * as blocks from "./blocks.js";
 import * as resultBlocks from "./result_blocks.js";
 
 /** @type {Spec[]} */
-const MODULES = [layers, descent, points, tools, blocks, resultBlocks];
+const MODULES = [layers, descent, points, tools, curves, blocks, resultBlocks];
 
 /** @param {string} table */
 const gathered = (table) => Object.assign({}, ...MODULES.map((module) => module[table]));
