@@ -1,6 +1,5 @@
 """A Scene as a link or a file, and back. Whatever comes back is untrusted."""
 
-from ui.links.packing import pack_points, unpack_points
 from ui.links.query import MAX_LINK, from_query, holds_points, to_query
 from ui.links.scene_file import SCENE_SUFFIX, scene_from_file, scene_to_file
 
@@ -9,9 +8,7 @@ __all__ = [
     "SCENE_SUFFIX",
     "from_query",
     "holds_points",
-    "pack_points",
     "scene_from_file",
     "scene_to_file",
     "to_query",
-    "unpack_points",
 ]

@@ -16,7 +16,6 @@ from core import InputError
 from core.numerics.arrays import Array
 from ui.links.recipes import read_recipe, spell_recipe
 from ui.links.version import VERSION, check_version
-from ui.scene.points import Pick, Points
 from ui.scene.sheet import MAX_POINTS, Column, Sheet
 
 MAX_CELLS = 20_000_000
@@ -151,12 +150,3 @@ def _decode(codes: _Codes, decimals: int | None, lowest: int) -> Array:
     values[codes == _MINUS_ZERO] = -0.0
     values[codes == _BLANK] = np.nan
     return values
-
-
-def pack_points(points: Points) -> bytes:
-    return pack_sheet(points.sheet)
-
-
-def unpack_points(data: bytes, max_cells: int = MAX_CELLS) -> Points:
-    sheet = unpack_sheet(data, max_cells)
-    return Points(sheet, Pick() if sheet.recipe == "penguins" else Pick.plain(len(sheet.columns)))
