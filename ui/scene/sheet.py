@@ -10,6 +10,7 @@ from core import InputError
 from core.lazy import lazy
 from core.numerics.arrays import LARGEST, Array
 from core.samples import Sample
+from ui.text.source import Source
 
 MAX_POINTS = 1_000_000
 MAX_NAME = 200
@@ -85,6 +86,7 @@ class Reading:
     notes: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()
     edited: bool = False
+    source: Source = field(default=Source(), repr=False)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,7 @@ from ui.session.gesture import read_as, read_gesture
 from ui.session.lessons import lessons_show
 from ui.session.session import Cue, Session
 from ui.session.sharing import share_dialog
+from ui.session.uploads import table_state
 from ui.show.controls import Refusal
 from ui.show.figures.chart import Spec
 from ui.show.sidebar import sidebar
@@ -128,6 +129,7 @@ def _scene_show(session: Session, experiment: Experiment) -> Spec:
     show = stage_show(experiment, advised=not lesson or lesson["edited"])
     solved = "fault" not in show
     show |= {"details": details(experiment, solved, session.opened.get("table page", 0))} | lessons
+    show["table"] = table_state(session)
     if request := session.opened.get("share"):
         show["share"] = share_dialog(experiment, place, request, solved)
     if session.opened.get("drawer") and not session.dragging:

@@ -109,6 +109,9 @@ def _reading(points: Points) -> list[Spec]:
         return items
     for asked in reading.questions if reading.data else ():
         items.append(choice(f"answer.{asked.key}", asked.prompt, asked.chosen, {o: o for o in asked.options}))
+    if reading.data and reading.source.lines:
+        help = "See the file's own lines, point out the names and the data, or turn the table."
+        items.append(button("Choose the lines", {"type": "file lines", "open": True}, help))
     notes = [text("\n".join(reading.notes), "muted")] if reading.notes else []
     return [*items, *_folded(f"How it was read ({len(reading.notes)})", notes)]
 
