@@ -5,7 +5,7 @@ from dataclasses import replace
 from core import InputError
 from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
-from ui.show.controls import control
+from ui.show.controls import choice, control
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.fit import fit_chart
 from ui.show.results import Result, results
@@ -35,10 +35,18 @@ def _large(experiment: Experiment, chart: Chart) -> Chart:
 
 
 def _group_controls(experiment: Experiment) -> list[Spec]:
-    scene, pick = experiment.scene, experiment.scene.points.pick
-    if pick.group is not None:
-        return [control(scene, "grouping", kind="segments", bare=True)]
-    return []
+    """A click colours the points by a column of text, and another fits the groups apart."""
+    scene, points = experiment.scene, experiment.scene.points
+    if points.pick.group is not None:
+        return [control(scene, "grouping", kind="segments", bare=True)] if len(points.group_names) > 1 else []
+    spare = [
+        (at, column.name)
+        for at, column in enumerate(points.sheet.columns)
+        if column.labels and at not in (*points.pick.columns, points.pick.filter) and column.can_group
+    ]
+    if points.classes or not spare:
+        return []
+    return [choice("pick.group", "Colour by", None, dict(spare[:2]), kind="segments")]
 
 
 def _headline(experiment: Experiment, fit: Result) -> Spec:

@@ -43,11 +43,20 @@ def best_lines(curves: list[BestCurve], window: Window, bold: bool) -> list[Line
     lines = []
     for curve in curves:
         x, (y,) = window.trace(curve.values, most=min(8 * PIXELS, _MOST_CELLS // len(curves)))
-        if bold:
-            lines.append(Line(x, y, colour_of(curve), width=2.6, name=ANSWER))
-        else:
+        if not bold:
             lines.append(Line(x, y, "muted", "dash", 1.8, name=ANSWER))
+        elif curve.group is None:
+            lines.append(Line(x, y, colour_of(curve), width=2.6, name=ANSWER))
+        else:  # A group's curve is faint where it has no points.
+            faint = Line(x, y, colour_of(curve), width=1.4, alpha=0.45, name=ANSWER)
+            lines += [faint, replace(faint, width=2.8, alpha=1, within=_span(curve))]
     return lines
+
+
+def _span(curve: BestCurve) -> tuple[float, float]:
+    """Of the x that it was fitted to."""
+    x = curve.fit.x[curve.fit.x[:, -1] == curve.group, 0] if curve.fit.group_labels else curve.fit.x[:, 0]
+    return float(x.min()), float(x.max())
 
 
 def bands(curves: list[BestCurve], window: Window) -> list[Band]:

@@ -39,6 +39,8 @@ class Line:
     width: float = 2
     alpha: float = 1
     name: str = ""
+    within: tuple[float, float] | None = None
+    """The range of x to draw, if not all."""
     type: Literal["line"] = "line"
 
 

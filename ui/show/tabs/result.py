@@ -7,7 +7,7 @@ from ui.show.controls import control, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.results import ALL_DIGITS, Quantity, Result, results
 from ui.show.tabs.reading import questions
-from ui.text.counts import counted, listed
+from ui.text.counts import listed
 from ui.text.numbers import number
 from ui.text.rounded import p_value, to_error
 
@@ -85,7 +85,8 @@ def figure_table(fits: list[Result], all_digits: bool) -> Spec:
         ]
         for key, figure in valid.items()
     ]
-    groups = [f"{fit.group} ({counted(fit.rows, 'point')})" for fit in fits if fit.group]
+    rows.append(["Points", *(f"{fit.rows:,}" for fit in fits), "Those that were fitted."])
+    groups = [fit.group for fit in fits if fit.group]
     return {"type": "figures", "title": "Quality of the fit", "groups": groups, "rows": rows}
 
 

@@ -92,10 +92,16 @@ function shape(canvas, { x, y, fill, stroke, dashed, alpha = 1 }) {
 }
 
 /** A curve that stands still. NaN breaks it. @param {Canvas} canvas @param {Spec} layer */
-function line(canvas, { x, y, colour, dash = "solid", width = 2, alpha = 1 }) {
+function line(canvas, { x, y, colour, dash = "solid", width = 2, alpha = 1, within }) {
+  const frame = { ...canvas.projection.frame };
+  if (within) {
+    const [from, to] = placesOf(canvas, within, [1, 1]);
+    [frame.left, frame.right] = [Math.max(frame.left, from.x), Math.min(frame.right, to.x)];
+    if (frame.left > frame.right) return;
+  }
   useLine(canvas, canvas.theme.colour(colour), width, NAMED_DASHES[dash]);
   canvas.pen.globalAlpha = alpha;
-  polyline(canvas, placesOf(canvas, x, y));
+  polyline({ ...canvas, projection: { ...canvas.projection, frame } }, placesOf(canvas, x, y));
   canvas.pen.stroke();
 }
 
