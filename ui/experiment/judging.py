@@ -1,16 +1,15 @@
 """A scene's fit and its pinned fits, in the form in which they are checked and compared."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core import Fit
 from core.inference.candidate import Candidate
 from core.inference.cross_validation import FOLDS, Folds, Validation
 from core.inference.refits import affordable_rows, reducible
 from core.inference.scores import Score
-from core.numerics.arrays import Array, Indices
+from core.numerics.arrays import Indices
+from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.scene.scene import MAX_PINS
 
@@ -26,7 +25,7 @@ class Judged:
 
 def judged(experiment: Experiment) -> Judged:
     """The same object until the fit changes."""
-    parts = [part for _, part in experiment.by_group] if experiment.grouping == "separate" else []
+    parts = [part for _, part in solved_groups(experiment)[0]] if experiment.grouping == "separate" else []
     parts = parts or [experiment]
     problems = tuple(part.problem for part in parts)
 
@@ -93,18 +92,3 @@ def cross_validated(experiment: Experiment, score: Score, rows: int | None = Non
         lambda: Folds(candidate.thinned(used), seed=seed, score=score).validate(),
     )
     return found, used
-
-
-def curves_of(experiment: Experiment) -> list[Callable[[Array], Array]]:
-    """The fit of one input in the units of y: one curve, or one for each group."""
-
-    def curve(fit: Fit, group: int | None) -> Callable[[Array], Array]:
-        def heights(x: Array) -> Array:
-            inputs = x[:, None] if group is None else np.column_stack([x, np.full(len(x), group)])
-            values = fit.loss.predict(fit.model.predict(fit.working, inputs))
-            return np.exp(np.minimum(values, 700)) if experiment.rows.log_y else values
-
-        return heights
-
-    fits = [part.solve() for part in judged(experiment).candidate.parts]
-    return [curve(fit, group) for fit in fits for group in range(len(fit.group_labels)) or [None]]

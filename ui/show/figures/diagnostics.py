@@ -14,6 +14,7 @@ from ui.show.figures.layers import Guide, Layer
 
 _MOST_EXTREME = 25
 """Of a table that is drawn as a sample, this many extreme rows are drawn too, for each chart."""
+LEAVE_OUT = {"type": "row", "send": "leave-out"}
 INFLUENTIAL = 1.0
 """The Cook's distance above which a row is commonly taken to be influential."""
 
@@ -59,7 +60,7 @@ def diagnostic_charts(experiment: Experiment, judged: Judged, found: Diagnostics
         marks = dots(x, y, "$ink") | {"rows": rows.astype(np.int32)}
         if groups is not None:
             marks["group"] = groups[rows].astype(np.uint8)
-        return Chart(name, title, [marks], layout, list(guides), gesture={"type": "row", "send": "leave-out"})
+        return Chart(name, title, [marks], layout, list(guides), gesture=LEAVE_OUT)
 
     def by_row(name: str, title: str, values: Array, limit: Guide) -> Chart:
         at = found.drawn[np.isfinite(values[found.drawn])]

@@ -7,9 +7,10 @@ from typing import Any
 from core import InputError
 from core.inference.bias_variance import SAMPLES
 from ui.experiment.comparison import LETTERS
+from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
 from ui.experiment.fresh_samples import fresh_fits, generator_of
-from ui.experiment.judging import curves_of, pinned, refits_quickly
+from ui.experiment.judging import pinned, refits_quickly
 
 Overlay = tuple[list[Any], list[tuple[str, str]]]
 """Layers, and their entries in the legend."""
@@ -31,7 +32,8 @@ def pinned_curves(experiment: Experiment, sampled: Callable[..., Any]) -> Overla
             if pin is not experiment and pin_is_drawn(experiment, pin):
                 with suppress(InputError):  # The tab gives the reason.
                     layers += [
-                        sampled(curve, colour=colour, dash=dash, width=2.2) for curve in curves_of(pin)
+                        sampled(curve.values, colour=colour, dash=dash, width=2.2)
+                        for curve in best_curves(pin)
                     ]
                     legend.append((f"line {colour} {dash}", letter))
                     quick = quick and refits_quickly(pin)
