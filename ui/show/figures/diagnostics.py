@@ -72,7 +72,7 @@ def diagnostic_charts(experiment: Experiment, judged: Judged, found: Diagnostics
             at,
             numbers,
             values[at],
-            flat(axis("row", padded(numbers)), axis(title, heights)),
+            flat(axis("row", padded(numbers)), axis(name, heights)),
             limit,
         )
 
@@ -97,9 +97,7 @@ def diagnostic_charts(experiment: Experiment, judged: Judged, found: Diagnostics
         at = at[known[at]]
         expected, seen = normal_scores(ranks[at], int(known.sum())), found.standardized[at]
         ends = padded(expected)
-        layout = flat(
-            axis("normal noise", ends), axis("standardized residual", padded(np.append(seen, expected)))
-        )
+        layout = flat(axis("normal noise", ends), axis("standardized", padded(np.append(seen, expected))))
         charts.append(chart("quantiles", "Normal Q-Q", at, expected, seen, layout))
         charts[-1].traces.insert(0, line(np.array(ends), np.array(ends), "$muted", "dot", 1.2))
     if np.isfinite(found.leverage[found.drawn]).any():
@@ -109,5 +107,7 @@ def diagnostic_charts(experiment: Experiment, judged: Judged, found: Diagnostics
             )
         )
     if np.isfinite(found.cooks[found.drawn]).any():
-        charts.append(by_row("cooks", "Cook's distance", found.cooks, Guide("y", INFLUENTIAL, "influential")))
+        charts.append(
+            by_row("influence", "Cook's distance", found.cooks, Guide("y", INFLUENTIAL, "influential"))
+        )
     return charts

@@ -9,7 +9,7 @@ from core.numerics.arrays import Array
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import varied_penalty
 from ui.show.figures.chart import Chart, Spec, axis, flat, line, log_range, padded
-from ui.show.figures.layers import Guide, Layer, Mark, Shape
+from ui.show.figures.layers import Band, Guide, Layer, Mark
 from ui.text.numbers import number
 
 _TERM_DASHES = ("solid", "dash", "dot", "dashdot")
@@ -80,15 +80,14 @@ def error_chart(varied: Varied, sweep: ErrorSweep, score: str) -> Chart:
     # A curve through every training point leaves only rounding, which would flatten all the rest.
     framed[0, sweep.train < 1e-9 * sweep.train.max()] = np.nan
     ends = log_range(framed, 4)
-    traces, legend = [line(x, sweep.train, "$runner0", mode=mode)], [("line runner0 solid", "train")]
+    traces, legend = [line(x, sweep.train, "$muted", mode=mode)], [("line muted solid", "train")]
     layers: list[Layer] = []
     if np.isfinite(sweep.test).any():
         traces.append(line(x, sweep.test, "$runner2", "dash", mode=mode))
         legend.append(("line runner2 dash", "test"))
     if sweep.chosen is not None:
-        known = np.isfinite(held[0])
-        low, high = np.clip(held[1:, known], ends[0] / 10, ends[1] * 1e6)
-        layers.append(Shape(np.append(x[known], x[known][::-1]), np.append(high, low[::-1]), fill="band"))
+        low, high = np.clip(held[1:], ends[0] / 10, ends[1] * 1e6)
+        layers.append(Band(x, low, high, "band"))
         layers.append(Mark("minimum", [x[sweep.chosen], max(held[0, sweep.chosen], ends[0])]))
         traces.append(line(x, held[0], "$runner1", mode=mode))
         legend += [

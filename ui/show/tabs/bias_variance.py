@@ -54,7 +54,9 @@ def _finding(experiment: Experiment) -> Spec:
     else:
         reading = "Bias and variance are of a like size."
     return actions(
-        f"Bias² {number(bias)} + variance {number(variance)} = {number(bias + variance)}", [], reading
+        f"Bias² {number(bias) if bias else 'about 0'} + variance {number(variance)} = {number(bias + variance)}.",
+        [],
+        reading,
     )
 
 

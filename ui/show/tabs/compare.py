@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable
 
+from core import BASES
 from core.inference.nesting import NestedTest
 from ui.experiment.comparison import Entry, comparable, entries_of, tests_among
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import refits_quickly
 from ui.scene.scene import MAX_PINS
-from ui.show.controls import button, text
+from ui.show.controls import button, choice, controls, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.overlays import PIN_STYLES, pin_is_drawn
 from ui.show.fit_names import few_coefficients, model_name
@@ -47,11 +48,14 @@ def _blocks(experiment: Experiment) -> list[Spec | Chart]:
         )
     else:
         lead = (
-            _verdict(alike, len(alike) < len(entries)) if alike else "These fits' errors cannot be compared."
+            _verdict(alike, len(alike) < len(entries)) if alike else "Compare their curves, not their errors."
         )
     full = f"At most {MAX_PINS} fits can be pinned." if len(pins) == MAX_PINS and not is_pinned else ""
     tests, no_test = tests_among(alike)
     blocks: list[Spec | Chart] = [actions(lead, [pin], full), _table(experiment, entries, alike)]
+    if pins and not experiment.problem.formula:  # The next step, without a search of the sidebar.
+        names = {key: basis.name for key, basis in BASES.items()}
+        blocks.insert(1, controls(choice("basis", "Try another basis", experiment.scene.basis.key, names)))
     blocks += [text(_test_line(*each)) for each in tests]
     blocks += [text(line) for line in _differences(sets)]
     notes = [f"There is no F test: {no_test}."] if no_test else []
