@@ -20,22 +20,20 @@ export class BeatCard {
   // The buttons are made once. One that was made anew would take the focus, even in the middle of a drag.
   #title = h("h2");
   #count = h("span", { class: "fs-muted fs-lesson-count" });
-  #mark = sendersMark();
   #restore = button("Restore", () => this.#go(0), {
     title: "The text is about the scene as it was before your changes",
   });
   #back = button("Back", () => this.#go(-1));
   #next = button("Next", () => this.#go(1), { name: "next" });
-  #copy = button("Edit a copy", () => this.stage.send({ type: "copy_lesson", name: "" }), {
-    class: "fs-edit-copy",
-  });
+  #copy = button("Edit a copy", () => this.stage.send({ type: "copy_lesson", name: "" }));
   #edit = button("Back to editing", () => this.stage.send({ type: "edit_lesson" }));
+  #byline = h("div", { class: "fs-row fs-byline" }, sendersMark(), this.#copy, this.#edit);
   #leave = iconButton("close", "Leave the lesson", () => this.stage.send({ type: "leave" }));
   #header = h(
     "div",
     { class: "fs-row fs-lesson-header" },
-    h("div", { class: "fs-row fs-grow" }, this.#title, this.#count, this.#mark),
-    ...[this.#copy, this.#edit, this.#restore, this.#back, this.#next, this.#leave],
+    h("div", { class: "fs-row fs-grow" }, this.#title, this.#count),
+    ...[this.#byline, this.#restore, this.#back, this.#next, this.#leave],
   );
   #body = h("div", { class: "fs-row fs-words", "aria-live": "polite" });
   element = h("section", { class: "fs-card fs-lesson", "data-testid": "lesson", "aria-label": "Lesson" });
@@ -50,10 +48,16 @@ export class BeatCard {
     return Boolean(this.#lesson?.question && !this.#answers.has(this.#lesson.beat));
   }
 
-  /** @param {number} choice None where the student just pressed play. */
-  answer(choice = NO_CHOICE) {
+  /** @param {number} choice −1 where the student just pressed play. */
+  answer(choice) {
     if (this.#lesson) this.#answers.set(this.#lesson.beat, choice);
     this.stage.layOut();
+  }
+
+  /** Ends the wait for a prediction, and plays the outcome. @param {number} choice */
+  reveal(choice = NO_CHOICE) {
+    this.answer(choice);
+    this.stage.replay();
   }
 
   /** @param {LessonBeat | null} lesson */
@@ -69,7 +73,7 @@ export class BeatCard {
     write(this.#count, `${beat + 1} of ${beats}`);
     write(this.#next, beat === beats - 1 ? "Finish" : "Next");
     this.#next.classList.toggle("fs-primary", !this.asking);
-    this.#mark.hidden = author === "gallery";
+    this.#byline.hidden = author === "gallery";
     this.#copy.hidden = author !== "sender" || Boolean(this.stage.show.embedded);
     this.#edit.hidden = author !== "you";
     this.#restore.hidden = !edited;
@@ -92,8 +96,7 @@ export class BeatCard {
     if (question && chosen === undefined) {
       const choices = question.choices.map((choice, at) =>
         button(choice, () => {
-          this.answer(at);
-          this.stage.replay();
+          this.reveal(at);
           this.#next.focus({ preventScroll: true });
         }),
       );

@@ -69,11 +69,8 @@ export class BeatForm {
         title: "Remove this beat",
       }),
     );
-    this.element = h(
-      "div",
-      { class: "fs-group" },
-      ...[this.text.element, this.#filled, tools, this.prediction.element, this.challenge, this.#faults],
-    );
+    const words = h("div", { class: "fs-beat-words" }, this.text.element, this.prediction.element);
+    this.element = h("div", { class: "fs-group" }, words, this.#filled, this.#faults, tools, this.challenge);
   }
 
   /** @param {number} by */

@@ -1,6 +1,6 @@
 // The editor's fields for a prediction: its question, its choices, and which of them is right.
 
-import { arrange, button, h, iconButton } from "../common/dom.js";
+import { arrange, h, iconButton } from "../common/dom.js";
 import { TextField } from "./fields.js";
 
 const FEWEST_CHOICES = 2;
@@ -19,9 +19,9 @@ export class PredictionForm {
     this.stage = stage;
     this.prompt = new TextField(stage, "Question", (prompt, drag) => this.#change({ prompt }, drag), {
       class: "fs-grow",
-      placeholder: "What should students predict? They see the text above after they answer.",
+      placeholder: "A question, asked before the text shows",
     });
-    const remove = button("Remove the prediction", () =>
+    const remove = iconButton("close", "Remove the prediction", () =>
       stage.send({ type: "drop_question", beat: this.#beat }),
     );
     const asked = h("div", { class: "fs-row" }, h("strong", {}, "Predict"), this.prompt.element, remove);

@@ -4,6 +4,8 @@ import { h, iconButton, rebuild } from "../common/dom.js";
 import { BeatCard, sendersMark } from "../lessons/beat.js";
 import { LessonEditor } from "../lessons/editor.js";
 
+const GAP_PX = 8;
+
 export class Banner {
   #caption = h("section", { class: "fs-card fs-lesson", "data-testid": "caption", "aria-label": "Note" });
   #challenge = h("p", { class: "fs-card fs-challenge", "data-testid": "challenge", role: "status" });
@@ -19,6 +21,15 @@ export class Banner {
     this.editor = new LessonEditor(stage);
     const cards = [this.editor.element, this.beat.element, this.#caption, this.#challenge, this.#fault];
     this.element = h("div", { class: "fs-banner" }, ...cards);
+    // The charts leave room for whatever stands above them.
+    const sizes = new ResizeObserver(() => {
+      const height = cards.reduce(
+        (sum, { offsetHeight }) => sum + (offsetHeight && offsetHeight + GAP_PX),
+        0,
+      );
+      stage.root.style.setProperty("--fs-lesson", `${height}px`);
+    });
+    for (const card of cards) sizes.observe(card);
   }
 
   get asking() {
@@ -42,7 +53,8 @@ export class Banner {
     this.beat.update(lesson ?? null);
     this.editor.update(show);
     root.classList.toggle("fs-asking", this.asking);
-    root.dataset.about = lesson?.about.join(" ") ?? "";
+    if (lesson?.about.length) root.dataset.about = lesson.about.join(" ");
+    else delete root.dataset.about;
     const caption = !lesson && !draft && show.caption;
     rebuild(this.#caption, caption, () => (caption ? captionOf(caption) : []));
     this.#challenge.dataset.solved = String(Boolean(challenge?.solved));
