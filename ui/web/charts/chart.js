@@ -127,7 +127,10 @@ export class Chart {
 
   /** Without what would answer a lesson's question. @param {Spec[]} parts */
   #unspoilt(parts) {
-    return this.stage.banner.asking ? parts.filter(({ name }) => name !== "answer") : parts;
+    if (!this.stage.banner.asking) return parts;
+    // The Fit view has no run to hold back: all but the points is the answer.
+    if (this.stage.show.mode === "fit") return parts.filter(({ type }) => type === "points");
+    return parts.filter(({ name }) => name !== "answer");
   }
 
   #replot() {
