@@ -99,7 +99,8 @@ class Experiment:
         def held_out() -> Holdout:
             x, y = rows.table(rows.test)
             groups = rows.groups(rows.test) if problem.group_labels else None
-            return Holdout(problem, x if groups is None else Groups(groups, ()).appended_to(x), y)
+            x = x if groups is None else Groups(groups, ()).appended_to(x)
+            return Holdout(problem, x, y, rows.sigma(rows.test))
 
         return self.memo.get("holdout", (problem.model.identity, problem.classes), held_out)
 

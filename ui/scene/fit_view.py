@@ -33,7 +33,10 @@ class FitView(Configurable):
     )
     versus: bool = setting(False, "Predicted against actual", "A flat view in place of the 3D plane.")
     penalty: str = setting(
-        "ridge", "Penalty", "The penalty that the charts vary.", choices={"ridge": "Ridge", "lasso": "Lasso"}
+        "none",
+        "Penalty",
+        "The penalty that the charts vary. With none, they vary the size of the basis.",
+        choices={"none": "None", "ridge": "Ridge", "lasso": "Lasso"},
     )
     predict: tuple[float, ...] | None = setting(
         None, "Predict at", "An x at which to read the best fit.", tuple, low=1, high=MAX_WEIGHTS

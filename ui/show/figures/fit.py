@@ -14,9 +14,11 @@ from ui.scene.points import MOST_DRAWN
 from ui.show.controls import control
 from ui.show.figures import fit_curves
 from ui.show.figures.chart import Chart, Spec
+from ui.show.figures.diagnostics import LEAVE_OUT
 from ui.show.figures.fit_parts import Legend, points_layer, points_legend, rows_drawing, sample_caption
 from ui.show.figures.fit_planes import plane_chart, versus_chart
 from ui.show.figures.layers import Layer, Line, Residuals
+from ui.show.figures.overlays import fresh_curves, pinned_curves
 from ui.show.figures.window import Window, log_axes, unplaced, window_for
 from ui.show.sentences import fit_name
 
@@ -39,7 +41,7 @@ def _pooled_curve(experiment: Experiment, traced: Callable[..., Line]) -> tuple[
     return lines, [("exact", "pooled")] if lines else []
 
 
-ADDITIONS: list[Addition] = [_pooled_curve]
+ADDITIONS: list[Addition] = [_pooled_curve, pinned_curves, fresh_curves]
 
 
 def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
@@ -80,6 +82,9 @@ def _flat_chart(
             "ticktext": [points.classes[0], "0.5", points.classes[-1]],
         }
     hint = "Click to add a point, drag to move it, double-click to remove it." if editable else ""
+    gesture = {"type": "points"} if editable else None
+    if experiment.mode == "fit" and scene.view.panel == "check" and not editable:
+        gesture, hint = LEAVE_OUT, "Click a point to leave it out, or to put it back."
     # A cloud of points would hide the curves, and a few must lie on top to be picked up.
     beneath = [layer for layer in layers if layer.type == "band"]
     above = [layer for layer in layers if layer.type != "band"]
@@ -93,7 +98,7 @@ def _flat_chart(
         f"{sample_caption(rows, len(rows.drawn))} {unplaced(experiment, window)}".strip(),
         logs + options,
         hint=hint,
-        gesture={"type": "points"} if editable else None,
+        gesture=gesture,
         dates=points.dates[0],
         switches=[control(scene, "view.editing")] if points.real and _can_be_edited(experiment) else [],
         zoom={"field": "view.zoom", "ranges": window.zoom and window.ranges(window.zoom)},
@@ -129,8 +134,9 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
         layers.append(_residuals(experiment, curves, running))
 
     def traced(function: Curves, **style: Any) -> Line:
-        x, (y,) = window.trace(function)
-        return Line(x, y, **style)
+        x, each = window.trace(function)  # Several curves make one line, with a break after each.
+        x, each = np.append(x, np.nan), np.pad(each, ((0, 0), (0, 1)), constant_values=np.nan)
+        return Line(np.tile(x, len(each))[:-1], each.ravel()[:-1], **style)
 
     for addition in () if running else ADDITIONS:
         more, named = addition(experiment, traced)

@@ -7,7 +7,11 @@ from ui.experiment.experiment import Experiment
 from ui.scene.scene import View
 from ui.show.controls import text
 from ui.show.figures.chart import Chart, Spec
+from ui.show.tabs.bias_variance import bias_and_variance, has_true_curve
+from ui.show.tabs.check import check
+from ui.show.tabs.compare import compare
 from ui.show.tabs.descent import descent_tabs
+from ui.show.tabs.overfitting import overfitting
 from ui.show.tabs.points import points_table
 from ui.show.tabs.result import results_tab
 from ui.show.tabs.suggest import suggest_tab
@@ -26,7 +30,9 @@ def _fit_tabs(experiment: Experiment, solved: bool) -> dict[str, Tab]:
     tabs: dict[str, Tab] = {"suggest": suggest_tab} if suggesting else {}
     if not solved:
         return tabs
-    return tabs | {"result": results_tab}
+    if has_true_curve(experiment):
+        tabs["variance"] = bias_and_variance
+    return tabs | {"result": results_tab, "check": check, "compare": compare, "overfitting": overfitting}
 
 
 def details(experiment: Experiment, solved: bool, table_page: int) -> Spec:

@@ -7,10 +7,11 @@ import * as points from "../charts/points.js";
 import * as tools from "../charts/tools.js";
 import * as curves from "../controls/curves.js";
 import * as blocks from "./blocks.js";
+import * as findings from "./findings.js";
 import * as resultBlocks from "./result_blocks.js";
 
 /** @type {Spec[]} */
-const MODULES = [layers, descent, points, tools, curves, blocks, resultBlocks];
+const MODULES = [layers, descent, points, tools, curves, blocks, resultBlocks, findings];
 
 /** @param {string} table */
 const gathered = (table) => Object.assign({}, ...MODULES.map((module) => module[table]));
