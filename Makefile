@@ -6,7 +6,7 @@ READY := .venv/.ready
 # The matrices are small, so more threads only get in the way.
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: run test lint bench accuracy animation
+.PHONY: run test lint site bench accuracy animation
 
 run: $(READY)
 	$(VENV) -m streamlit run app.py --server.address=127.0.0.1 $(FLAGS)
@@ -22,7 +22,11 @@ lint: $(READY) node_modules/.ready
 	npm run lint
 	npm run types
 
-bench: $(READY)
+# LESSONS names a folder of lesson files for the gallery.
+site: $(READY) node_modules/.ready
+	$(VENV) -m tools.site $(if $(LESSONS),--lessons "$(LESSONS)") $(FLAGS)
+
+bench: $(READY) node_modules/.ready
 	$(VENV) -m benchmarks $(FLAGS)
 
 accuracy: $(READY)

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests import harness
+from tests.firefox import firefox as start_firefox
 
 
 @pytest.fixture(autouse=True)
@@ -28,4 +29,10 @@ def browser():
     how = "needs Chromium: install it (apt-get install chromium), or set FITSCAPE_CHROMIUM to its path"
     harness.require(harness.find_chromium(), how)
     with harness.chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def firefox(tmp_path_factory):
+    with start_firefox(tmp_path_factory.mktemp("profile")) as started:
         yield started

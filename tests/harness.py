@@ -53,6 +53,25 @@ def server(*flags, script=ROOT / "app.py", log=subprocess.DEVNULL, env=None, por
         process.wait()
 
 
+def build_site(folder, *flags):
+    command = [sys.executable, "-m", "tools.site", "--to", folder, *flags]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+
+
+@contextmanager
+def static_server(folder, port=None):
+    """Yields the address of a plain server for a folder's files."""
+    port = port or free_port()
+    command = [sys.executable, "-m", "http.server", "--bind", "127.0.0.1", "--directory", folder, str(port)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    try:
+        wait_for_port(port, process)
+        yield f"http://127.0.0.1:{port}/"
+    finally:
+        process.kill()
+        process.wait()
+
+
 def find_chromium():
     names = [os.environ.get("FITSCAPE_CHROMIUM"), "chromium", "chromium-browser", "google-chrome", "chrome"]
     return next(filter(None, (shutil.which(name) for name in names if name)), None)

@@ -13,7 +13,7 @@ from ui.session.session import Session
 def decode(data):
     """Reads the wire format without the code that wrote it."""
     end = 4 + struct.unpack_from("<I", data)[0]
-    sizes, body = json.loads(data[4:end])
+    sizes, body, *_ = json.loads(data[4:end])
     blobs = {}
     for name, size in sizes:
         blobs[name], end = data[end : end + size], end + size

@@ -14,7 +14,7 @@ _PLAIN: dict[Any, str] = {
     int: "number",
     float: "number",
     str: "string",
-    bytes: "Bytes",
+    bytes: "string",
     NoneType: "null",
 }
 

@@ -1,91 +1,18 @@
-"""Debian's Firefox, which Playwright cannot drive, through the standard WebDriver BiDi protocol."""
+from functools import partial
 
-import json
-import shutil
-import subprocess
-import time
-from itertools import count
-
-import pytest
-from websockets.sync.client import connect
-
-from tests import harness
-from tests.driver import TICKS, place_on
-
-_STAGE = "document.querySelector('[data-testid=stage]')"
-
-
-class Firefox:
-    def __init__(self, socket):
-        self.socket, self.ids = socket, count(1)
-        self.call("session.new", capabilities={})
-        self.tab = self.call("browsingContext.create", type="tab")["context"]
-        self.call("browsingContext.setViewport", context=self.tab, viewport=harness.DESKTOP)
-
-    def call(self, method, **params):
-        self.socket.send(json.dumps({"id": next(self.ids), "method": method, "params": params}))
-        reply = json.loads(self.socket.recv(120))
-        assert reply["type"] == "success", reply
-        return reply["result"]
-
-    def open(self, url):
-        self.call("browsingContext.navigate", context=self.tab, url=url, wait="complete")
-        self.wait(f"{_STAGE}?.dataset.step")
-
-    def value(self, expression):
-        source = f"JSON.stringify(({expression}) ?? null)"
-        reply = self.call(
-            "script.evaluate", expression=source, target={"context": self.tab}, awaitPromise=False
-        )
-        return json.loads(reply["result"]["value"])
-
-    def wait(self, expression):
-        for _ in range(600):
-            if self.value(expression):
-                return
-            time.sleep(0.1)
-        pytest.fail(f"Never true in Firefox: {expression}")
-
-    def stroke(self, *places):
-        first, *rest = (
-            {"type": "pointerMove", "x": round(x), "y": round(y), "duration": 50} for x, y in places
-        )
-        actions = [first, {"type": "pointerDown", "button": 0}, *rest, {"type": "pointerUp", "button": 0}]
-        self.call(
-            "input.performActions",
-            context=self.tab,
-            actions=[{"type": "pointer", "id": "mouse", "actions": actions}],
-        )
-
-
-@pytest.fixture
-def firefox(tmp_path):
-    program, port = shutil.which("firefox-esr") or shutil.which("firefox"), harness.free_port()
-    harness.require(program, "needs Firefox: apt-get install firefox-esr")
-    command = [program, "--headless", "--no-remote", "--profile", tmp_path, f"--remote-debugging-port={port}"]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    try:
-        harness.wait_for_port(port, process)
-        time.sleep(1)  # The port opens a moment before the protocol is served on it.
-        with connect(f"ws://127.0.0.1:{port}/session", max_size=None, proxy=None, open_timeout=60) as socket:
-            yield Firefox(socket)
-    finally:
-        process.terminate()
-        process.wait()
+from tests.firefox import STAGE
 
 
 def test_it_plays_and_edits_in_firefox(firefox, address):
     firefox.open(address)
-    firefox.wait(f"{_STAGE}.dataset.step >= 3")
-    assert firefox.value(f"{_STAGE}.getBoundingClientRect().bottom") <= 768
+    firefox.wait(f"{STAGE}.dataset.step >= 3")
+    assert firefox.value(f"{STAGE}.getBoundingClientRect().bottom") <= 768
 
-    def pixel(x, y):
-        return place_on(firefox.value(f"({TICKS})(document.querySelector('[data-testid=fit-view]'))"), x, y)
-
+    pixel = partial(firefox.pixel, "fit-view")
     firefox.stroke(pixel(1, 80))
-    firefox.wait(f"{_STAGE}.dataset.points == 7")
+    firefox.wait(f"{STAGE}.dataset.points == 7")
     # Dragging the new point onto the old line brings the old fit back.
     firefox.stroke(pixel(1, 80), pixel(1, 50), pixel(1, 19.8))
     firefox.wait("/ \\+ 20\\.[1-4]\\d* x/.test(document.querySelector('[data-testid=exact]').textContent)")
     firefox.wait("location.search.includes('v=2')")
-    assert firefox.value(f"{_STAGE}.dataset.points") == "7"
+    assert firefox.value(f"{STAGE}.dataset.points") == "7"

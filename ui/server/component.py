@@ -1,33 +1,52 @@
 """The stage's browser modules as Streamlit components."""
 
+from collections.abc import Callable
 from functools import cache
+from importlib.metadata import version
 from typing import Any
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from ui.show.web_files import PLOTLY, PLOTLY_VERSION, WEB, style_sheet
+from ui.show.web_files import PLOTLY, script, style_sheet
 
-_LOADER = """
+# A component's code travels with each change of its data. So the stage has only this, and the modules come
+# with a second component, whose data never changes.
+_MEETING = "(globalThis.fitscape ??= Promise.withResolvers())"
+_STAGE = f"const stage = await {_MEETING}.promise;\nexport default stage;"
+_PAGE = """
+const host = {script};
 // Streamlit's own script tells where the app is, under a base path or inside a host's frame.
 const root = document.querySelector('script[src*="static/js/"]').src.split("static/js/")[0];
-const host = await import(`${{root}}component/{module}.web/hosts/streamlit.js`);
 const plotly = `${{root}}component/{module}.plotly/{file}?v={version}`;
-export default (component) => host.{entry}(component, plotly);
+export default (component) => {{
+  host.page(component);
+  {meeting}.resolve((each) => host.stage(each, plotly));
+}};
 """
 
 
 @cache
-def _component(entry: str) -> Any:
-    # These two are never mounted: declaring a folder as a component is what makes Streamlit serve it.
-    declare_component("web", path=WEB)
+def _components() -> tuple[Any, Any]:
+    # This is never mounted: declaring a folder as a component is what makes Streamlit serve it.
     declare_component("plotly", path=PLOTLY.parent)
-    loader = _LOADER.format(module=__name__, file=PLOTLY.name, version=PLOTLY_VERSION, entry=entry)
-    css = style_sheet() if entry == "stage" else None
+    page = _PAGE.format(
+        script=script("hosts/streamlit.js"),
+        module=__name__,
+        file=PLOTLY.name,
+        version=version("plotly"),
+        meeting=_MEETING,
+    )
     # plotly's layout breaks in a shadow DOM.
-    return st.components.v2.component(f"fitscape_{entry}", js=loader, css=css, isolate_styles=False)
+    return (
+        st.components.v2.component("fitscape_page", js=page, css=style_sheet(), isolate_styles=False),
+        st.components.v2.component("fitscape_stage", js=_STAGE, isolate_styles=False),
+    )
 
 
-def mount(entry: str, data: Any, **callbacks: Any) -> None:
-    """Run the function `entry` of web/hosts/streamlit.js with `data`. Its state is under the same key."""
-    _component(entry)(key=entry, data=data, **callbacks)
+def mount_page() -> None:
+    _components()[0](key="page", on_nudge_change=lambda: None)
+
+
+def mount_stage(show: bytes, on_message: Callable[[], None]) -> None:
+    _components()[1](key="stage", data=show, on_message_change=on_message)

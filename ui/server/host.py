@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from ui.server.component import mount
-from ui.server.progress import reporter
+from ui.server.component import mount_page, mount_stage
+from ui.session.progress import now_and_then
 from ui.session.reply import reply, sidebar_of
 from ui.session.session import Session, Setup
 from ui.show.figures.chart import Spec
@@ -59,8 +59,8 @@ def visitor() -> Visitor:
 
 def stage() -> None:
     visitor().drawing = True
+    mount_page()
     _stage()
-    mount("waker", None, on_nudge_change=lambda: None)
 
 
 def _message_came() -> None:
@@ -72,11 +72,14 @@ def _message_came() -> None:
 def _stage() -> None:
     current = visitor()
     whole_page, current.drawing, session = current.drawing, False, current.session
-    with reporter() as report, current.lock:
-        session.report = report
+    bar = st.container(key="progress").empty()
+    with current.lock:
+        # Each update of the bar is also a moment at which Streamlit can drop the work for a newer edit.
+        session.report = now_and_then(lambda work, share: bar.progress(share, work))
         current.catch_up()
-        mount("stage", current.answer, on_message_change=_message_came)
+        mount_stage(current.answer, _message_came)
         described = current.drawn if session.dragging and not whole_page else sidebar_of(session)
+    bar.empty()
     if whole_page:
         current.drawn = described
     elif described != current.drawn and not session.setup.embedded:

@@ -4,12 +4,18 @@ import html
 import re
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import quote
 
 import streamlit as st
 
 from ui.server.host import visitor
 from ui.server.streamlit_internals import forget_upload
 from ui.show.figures.chart import Spec
+
+_PICTURE = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 96 48">'
+    '<path d="{}" fill="none" stroke="#2f8fcb" stroke-width="2.5" stroke-linejoin="round"/></svg>'
+)
 
 
 def as_typed(text: str) -> str:
@@ -154,6 +160,18 @@ def _gallery(item: Spec, _: str) -> None:
                     draw([each], key)
 
 
+def _tiles(item: Spec, _: str) -> None:
+    """Buttons with pictures, in a fold that closes once one has been used."""
+    key = f"tiles {item['label']}"
+    box = st.expander(item["label"], key=key, on_change="rerun")
+    if box.open:
+        with box, st.container(horizontal=True, gap="xsmall", key="tiles"):
+            for each in item["items"]:
+                picture = quote(_PICTURE.format(each["path"]))
+                label = f"![](data:image/svg+xml,{picture}){as_typed(each['label'])}"
+                st.button(label, key=f"button {each['gesture']}", on_click=_send, args=(each["gesture"], key))
+
+
 def _text(item: Spec, _: str) -> None:
     st.text(item["text"])
 
@@ -168,5 +186,6 @@ _DRAW: dict[str, Callable[[Spec, str], None]] = {
     "fold": _fold,
     "menu": _menu,
     "gallery": _gallery,
+    "tiles": _tiles,
     "text": _text,
 }

@@ -92,7 +92,7 @@ def _as(hint: Any, value: Any) -> Any:
         return [_as(inner[0], item) for item in value]
     if origin is dict and isinstance(value, dict):
         return {_as(str, name): _as(inner[1], item) for name, item in value.items()}
-    if hint is bytes and isinstance(value, str):  # A host that carries only JSON sends base64.
+    if hint is bytes and isinstance(value, str):  # A page sends base64.
         return base64.b64decode(value)
     if hint is float and type(value) in (int, float) and math.isfinite(value):
         return float(value)

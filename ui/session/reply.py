@@ -21,7 +21,6 @@ from ui.show.figures.chart import Spec
 from ui.show.sidebar import sidebar
 from ui.show.stage import stage_show
 from ui.show.tabs import details
-from ui.show.wire import encode
 
 _MOST_AT_ONCE = 200
 _OUR_FAULT = "Something went wrong inside Fitscape. Your work is safe: Undo, or change something else."
@@ -37,6 +36,8 @@ class Message:
     """The token of the session that the page last heard from. A message meant for another is passed over."""
     post: int = 0
     """Makes each message differ from the one before."""
+    seen: int | None = None
+    """The number of the last reply that the page has."""
     received: int = 0
     """The last piece of a file that has arrived."""
     desk: str | None = None
@@ -49,12 +50,14 @@ class Message:
 def reply(session: Session, message: Mapping[str, Any]) -> bytes:
     with session.attempt():
         _hear(session, read_as(Message, message))
-    return encode(whole_show(session))
+    return session.wire.encode(whole_show(session))
 
 
 def _hear(session: Session, message: Message) -> None:
     if message.session not in (None, session.token):
         return
+    if message.seen is not None:
+        session.wire.seen = message.seen
     session.outbox.confirm(message.received)
     if message.desk is not None and message.sender not in session.heard:
         notice, session.notice = session.notice, ""

@@ -20,6 +20,7 @@ from ui.scene.scene import Scene
 from ui.scene.sheet import Sheet, bytes_held
 from ui.session.parcels import Outbox
 from ui.show.controls import Refusal
+from ui.show.wire import Wire
 
 _MOST_UNDOS = 100
 
@@ -97,6 +98,7 @@ class Session:
         self.awaiting: Scene | None = None
         """The scene of an address that did not hold its rows. It comes back if they do."""
         self.outbox = Outbox()
+        self.wire = Wire()
         self.opened: dict[str, Any] = {}
         """What is open around the scene and needs Python to fill it, such as a dialog."""
 

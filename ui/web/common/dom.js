@@ -115,6 +115,15 @@ export function dialog(title, body) {
   return element;
 }
 
+/** A file as a message holds it. @param {Blob} blob @returns {Promise<string>} */
+export function base64(blob) {
+  const reader = new FileReader();
+  reader.readAsDataURL(blob);
+  return new Promise((resolve) => {
+    reader.onload = () => resolve(String(reader.result).split(";base64,")[1] ?? "");
+  });
+}
+
 /** @param {string} name @param {Blob} blob */
 export function save(name, blob) {
   const href = URL.createObjectURL(blob);

@@ -1,8 +1,9 @@
 // The sidebar's controls, drawn by the stage where Streamlit's sidebar is not at hand: on the static site, in
 // presenter mode, in an embed and on a phone.
 
-import { arrange, button, h, iconButton, rebuild } from "../common/dom.js";
+import { arrange, base64, button, h, iconButton, rebuild } from "../common/dom.js";
 import { controlsFor } from "./controls.js";
+import { thumbnail } from "./curves.js";
 
 export class Drawer {
   #body = h("div", { class: "fs-drawer-items" });
@@ -85,14 +86,14 @@ export class Drawer {
         return controlsFor([/** @type {Control} */ (item)], this.#send);
       case "button": {
         const pressed = button(item.label, () => use(item.gesture, stage.send), { title: item.help });
+        if (item.path) pressed.prepend(thumbnail(item.path));
         return [pressed, item.help && h("small", {}, item.help)];
       }
       case "upload": {
         const input = h("input", { type: "file", class: "fs-unseen" });
         input.onchange = async () => {
           const [file] = input.files ?? [];
-          if (file && stage.courier)
-            use({ type: "file", name: file.name, data: await stage.courier.carry(file) });
+          if (file) use({ type: "file", name: file.name, data: await base64(file) });
           input.value = "";
         };
         return [h("label", { class: "fs-upload" }, input, item.label), refusal];
@@ -115,6 +116,8 @@ function holder({ type, label, open }) {
   const items = h("div", { class: "fs-drawer-items" });
   if (type === "row") return h("div", { class: "fs-drawer-row" }, items);
   if (type === "section") return h("section", {}, h("h2", {}, label), items);
-  const kind = type === "fold" ? "fs-drawer-fold" : "fs-drawer-menu";
+  /** @type {Record<string, string>} */
+  const folds = { fold: "fs-drawer-fold", tiles: "fs-drawer-fold fs-drawer-tiles" };
+  const kind = folds[type] ?? "fs-drawer-menu";
   return h("details", { class: kind, open }, h("summary", {}, label), items);
 }

@@ -2,7 +2,7 @@
 // and hands the desk back when it meets a session that does not know the page.
 
 import { save } from "../common/dom.js";
-import { decode } from "../common/wire.js";
+import { Wire } from "../common/wire.js";
 import { Vault } from "./vault.js";
 
 /** Parameters of the address that belong to the host. */
@@ -17,6 +17,7 @@ export function addressNow() {
 export class Connection {
   /** @type {Vault | null} */
   #vault = null;
+  #wire = new Wire();
   #session = "";
   #restoring = false;
   #visits = 0;
@@ -38,13 +39,15 @@ export class Connection {
 
   /** @param {Uint8Array} bytes */
   receive(bytes) {
-    const show = /** @type {Show & Reply} */ (decode(bytes));
+    const show = /** @type {(Show & Reply) | null} */ (this.#wire.decode(bytes));
     const { courier } = this;
+    courier.seen = this.#wire.seen;
+    if (!show) return courier.flush();
     // Embeds on one page would share their storage, and each starts afresh from its snippet anyway.
     this.#vault ??= new Vault(!show.embedded);
     if (show.session !== this.#session) this.#meet(show, this.#vault);
     const known = courier.acknowledge(show.heard);
-    if (this.#restoring && !known) return;
+    if (!known && (this.#restoring || !courier.idle)) return; // It would take back what is on show.
     if (this.#restoring) {
       this.#restoring = false;
       courier.envelope = { session: show.session };
@@ -64,7 +67,7 @@ export class Connection {
     this.#restoring = this.stage.offline.restoring = Boolean(kept && kept.text !== desk?.text);
     if (kept && this.#restoring) {
       courier.envelope = { session: "" }; // Until the desk is ready to go first, no gesture may count.
-      const sheets = await vault.sheets((blob) => courier.carry(blob));
+      const sheets = await vault.sheets();
       if (session !== this.#session) return;
       courier.envelope = { session, desk: kept.text, sheets, address: reloaded ? addressNow() : null };
     } else courier.envelope = { session };

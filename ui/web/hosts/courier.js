@@ -20,12 +20,14 @@ export class Courier {
   #patience = 0;
   /** What goes with every message: see Message in ui/session/reply.py. @type {Spec} */
   envelope = {};
+  /** The number of the last reply. */
+  seen = 0;
   /** @type {(message: Spec) => void} */
   post = () => {};
   /** Asks the host to drop long work for the newer edit. */
   interrupt = () => {};
-  /** A file's bytes in the form that this host's messages take. @type {(blob: Blob) => Promise<Bytes>} */
-  carry = async (blob) => new Uint8Array(await blob.arrayBuffer());
+  /** @type {Send} */
+  onSend = () => {};
   /** Told whether an answer is overdue. @type {(overdue: boolean) => void} */
   onOverdue = () => {};
 
@@ -38,6 +40,7 @@ export class Courier {
     const [before, waiting] = [this.#unheard.at(-1), !this.idle];
     if (gesture.drag && before?.drag === gesture.drag && before.type === gesture.type) this.#unheard.pop();
     this.#unheard.push({ ...gesture, number: ++this.#last });
+    this.onSend(gesture);
     if (waiting) this.#patience ||= setTimeout(() => this.interrupt(), PATIENCE_MS);
     this.#postWhenDue();
   }
@@ -79,7 +82,13 @@ export class Courier {
     if (!this.idle && !this.#inFlight.length) this.#retryLater(0);
     if (!this.idle && this.#inFlight.at(-1) !== this.#last) this.#inFlight.push(this.#last);
     // Streamlit passes on only a message that differs from the one before.
-    this.post({ ...this.envelope, sender: this.#sender, post: ++this.#posts, gestures: [...this.#unheard] });
+    this.post({
+      ...this.envelope,
+      sender: this.#sender,
+      seen: this.seen,
+      post: ++this.#posts,
+      gestures: [...this.#unheard],
+    });
   }
 
   /** @param {number} tries */

@@ -9,18 +9,8 @@ const courier = new Courier();
 /** @type {Connection | undefined} */
 let connection;
 
-/** @param {Blob} blob @returns {Promise<string>} */
-function base64(blob) {
-  const reader = new FileReader();
-  reader.readAsDataURL(blob);
-  return new Promise((resolve) => {
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-  });
-}
-
 /** @param {HTMLElement} parent @param {string} plotlyAddress */
 function connect(parent, plotlyAddress) {
-  courier.carry = base64;
   const made = new Connection(new Stage(parent, plotlyFrom(plotlyAddress), courier), courier);
   // Community Cloud shows the app in a frame, and copies to its own address what Streamlit tells it this way.
   made.onAddress = (queryParams) =>
@@ -58,6 +48,6 @@ export function stage({ data, parentElement, setStateValue }, plotlyAddress) {
  * interrupt long work, and to reach a new session.
  * @param {Component<null>} component
  */
-export function waker({ setTriggerValue }) {
+export function page({ setTriggerValue }) {
   courier.interrupt = () => setTriggerValue("nudge", true);
 }

@@ -1,6 +1,8 @@
 // Keeps this tab's desk and sheets (see ui/session/keeping.py): in memory for a lost connection, and in the
 // browser's storage for a reload.
 
+import { base64 } from "../common/dom.js";
+
 const DAY_MS = 86_400_000;
 const RECORD = "fitscape desk";
 
@@ -81,9 +83,9 @@ export class Vault {
     this.#stored(async () => sessionStorage.setItem(RECORD, JSON.stringify([this.desk, this.#keys])));
   }
 
-  /** Those of the desk's sheets that are still here. @param {(file: Blob) => Promise<Bytes>} carry */
-  async sheets(carry) {
-    /** @type {Record<string, Bytes>} */
+  /** Those of the desk's sheets that are still here. */
+  async sheets() {
+    /** @type {Record<string, string>} */
     const found = {};
     for (const name of this.desk?.sheets ?? []) {
       if (!this.#sheets.has(name) && name in this.#keys)
@@ -92,7 +94,7 @@ export class Vault {
           if (bytes) this.#sheets.set(name, new Blob([bytes]));
         });
       const file = this.#sheets.get(name);
-      if (file) found[name] = await carry(file);
+      if (file) found[name] = await base64(file);
     }
     return found;
   }

@@ -1,8 +1,5 @@
 // What `reply` sends besides the show: see ui/session/reply.py.
 
-/** A file in a message: base64 where the host carries only JSON. */
-type Bytes = Uint8Array | string;
-
 interface Desk {
   text: string;
   sheets: string[];

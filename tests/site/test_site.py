@@ -1,0 +1,183 @@
+"""The static site, built and then served as plain files under a path."""
+
+import io
+import shutil
+from dataclasses import replace
+from urllib.parse import urlencode, urlsplit
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import core
+from tests import harness
+from tests.driver import Visitor
+from tests.firefox import STAGE
+from tests.stage import Page
+from ui import links
+from ui.lessons import LESSONS
+from ui.lessons.lesson import Beat, Lesson
+from ui.lessons.lesson_file import lesson_to_file
+from ui.scene.examples import EXAMPLES, FIRST_VISIT
+from ui.scene.scene import Runner, Scene
+
+PATH = "courses/week 3"
+LINKS = [
+    "data=two-goods&steps=40&runner=sgd&runner2=momentum&runner3=adam&runner4=bfgs&runner5=annealing&v=1",
+    "data=sample&sample.shape=fast-wave&kind=model&box=-1_3_0_4&start=0.3_1.6&v=1",
+    "data=co2&basis=polynomial&basis.degree=3&lasso=0.01&test=0.3&runner=nesterov&v=2",
+    "data=penguins&loss=huber&pick.group=2&grouping=offset&v=2",
+    "data=sample&sample.shape=growth&kind=model&model=A*exp(k*x)%2BC&runner=lm&v=2",
+    "kind=landscape&runner=gd&runner2=newton&v=1",
+    "lesson=momentum&beat=3",
+]
+expect.set_options(timeout=120_000)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    harness.require((harness.ROOT / "node_modules" / "pyodide").is_dir(), "needs Pyodide: npm install")
+    root, lessons = tmp_path_factory.mktemp("host"), tmp_path_factory.mktemp("lessons")
+    ours = Lesson("Our week", "From the teacher.", (Beat(EXAMPLES["Two goods"], "It takes {steps}."),))
+    (lessons / "Week 3.fitscape").write_bytes(lesson_to_file(ours))
+    built = harness.build_site(root / PATH, "--lessons", lessons)
+    assert built.returncode == 0, built.stderr
+    return root
+
+
+@pytest.fixture(scope="module")
+def site(folder):
+    with harness.static_server(folder) as url:
+        yield f"{url}{PATH.replace(' ', '%20')}/"
+
+
+@pytest.fixture
+def visitor(browser, site):
+    made, asked = Visitor(browser, site), []
+    made.page.set_default_timeout(120_000)
+    made.context.on("request", lambda request: asked.append(request.url))
+    with made.context:
+        yield made
+    assert not made.errors
+    assert {urlsplit(url).hostname for url in asked if url.startswith("http")} == {"127.0.0.1"}
+
+
+def path_of(data):
+    return pd.read_csv(io.BytesIO(data))
+
+
+def exported(visitor, name):
+    if not visitor.page.get_by_role("dialog").is_visible():
+        visitor.press("Export")
+    data = visitor.download(name).path().read_bytes()
+    visitor.page.keyboard.press("Escape")
+    return data
+
+
+def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visitor, site):
+    page, held = visitor.page, []
+    visitor.context.route("**/python.zip", lambda route: held.append(route))
+    page.goto(site)
+    page.wait_for_function(f"{STAGE}?.dataset.step >= 2")
+    expect(page.get_by_test_id("progress")).to_contain_text("Loading Python")
+    page.get_by_text("Lessons", exact=True).click()
+    page.get_by_role("button", name="Our week").click()
+    expect(page.get_by_test_id("lesson")).to_contain_text("It takes 100 steps.")
+    page.get_by_role("combobox", name="Optimizer").select_option("BFGS")
+    while not held:
+        page.wait_for_timeout(50)
+    held[0].continue_()
+    page.wait_for_url("**/?lesson=week-3*runner=bfgs*")
+    expect(visitor.settle().page.get_by_test_id("verdict")).to_contain_text("minimum")
+    expect(page.get_by_test_id("progress")).to_be_hidden()
+
+    # One start of Python serves the rest, since each takes seconds.
+    for link in LINKS:
+        page.evaluate(
+            "(query) => (history.pushState(null, '', query), dispatchEvent(new Event('popstate')))",
+            f"?{link}",
+        )
+        served = Page(link)
+        served.send({"type": "download", "kind": "path"})
+        ours, theirs = path_of(exported(visitor.settle(), "Path (CSV)")), path_of(*served.saved.values())
+        # Rounding differs between the two, which can move the step at which a run is judged to arrive.
+        assert len(ours) == pytest.approx(len(theirs), abs=2 * ours["runner"].max()), link
+        both = ours.merge(theirs, on=["runner", "step"])
+        for name in ours.select_dtypes(float).columns.drop("cost", errors="ignore"):
+            scale = np.abs(theirs[name]).max()
+            assert both[f"{name}_x"].to_numpy() == pytest.approx(
+                both[f"{name}_y"].to_numpy(), abs=1e-6 * scale
+            ), link
+
+    page.get_by_text("Paste", exact=True).click()
+    page.get_by_role("textbox", name="Cells copied").fill("hours\tmark\n1\t3\n2\t5\n3\t7\n4\t9")
+    expect(visitor.press("Use this table").stage).to_have_attribute("data-points", "4")
+    assert "hours" not in page.url
+    assert b"hours" in exported(visitor, "numpy script")
+    page.set_input_files(
+        "input[type=file]", {"name": "t.csv", "mimeType": "text/csv", "buffer": b"x,y\n1,2\n"}
+    )
+    expect(page.get_by_role("alert").filter(has_text="full app")).to_be_visible()
+    scene = links.scene_to_file(replace(EXAMPLES["Two goods"], steps=12))
+    page.set_input_files(
+        "input[type=file]", {"name": "s.fitscape", "mimeType": "text/plain", "buffer": scene}
+    )
+    page.wait_for_url("**steps=12*")
+    assert len(exported(visitor, "Offline page (HTML)")) > 4_000_000  # Its 3D chart needs plotly.
+
+
+def test_long_work_gives_way_to_the_next_edit(visitor):
+    slow = Scene(basis=core.Legendre(30), runners=(Runner(core.Adam(1e-9), batch=2),), steps=20_000)
+    page = visitor.open().page
+    page.evaluate(
+        "(query) => (history.pushState(null, '', query), dispatchEvent(new Event('popstate')))",
+        f"?{urlencode(links.to_query(slow.viewed(panel='sweep')))}",
+    )
+    expect(page.get_by_test_id("progress")).to_be_visible()
+    visitor.stage.evaluate(
+        """(stage) => new MutationObserver(() => (window.panels ??= new Set()).add(stage.dataset.panel))
+             .observe(stage, { attributes: true })"""
+    )
+    page.get_by_role("combobox", name="Example").select_option("Palmer penguins")
+    expect(visitor.settle().stage).to_have_attribute("data-points", "342")
+    assert "sweep" not in page.evaluate("[...window.panels]")
+
+
+def test_a_later_visit_works_offline_and_a_new_build_replaces_the_old(browser, folder, tmp_path):
+    shutil.copytree(folder / PATH, tmp_path, dirs_exist_ok=True)
+    caches = "caches.keys()"
+    with harness.static_server(tmp_path) as url:
+        visitor = Visitor(browser, url)
+        visitor.page.set_default_timeout(120_000)
+        page = visitor.open(replace(FIRST_VISIT, steps=11)).page
+        page.wait_for_function("navigator.serviceWorker.controller?.state === 'activated'")
+        (old,) = page.evaluate(caches)
+    with visitor.context:
+        visitor.open(query="data=penguins&view.relief=1&v=2")
+        expect(visitor.stage).to_have_attribute("data-points", "342")
+        expect(page.locator(".gl-container canvas").first).to_be_attached()
+        assert harness.build_site(tmp_path).returncode == 0
+        with harness.static_server(tmp_path, urlsplit(url).port):
+            visitor.open().page.get_by_text("Lessons", exact=True).click()
+            expect(page.get_by_role("button", name=LESSONS["zigzag"].title)).to_be_visible()
+            expect(page.get_by_role("button", name="Our week")).to_have_count(0)
+            while old in (kept := page.evaluate(caches)):
+                page.wait_for_timeout(100)
+            assert len(kept) == 1
+
+
+def test_it_plays_and_refits_in_firefox(firefox, site):
+    firefox.open(site)
+    firefox.wait(f"{STAGE}.dataset.step >= 2")
+    firefox.stroke(firefox.pixel("fit-view", 1, 80))
+    firefox.wait(f"{STAGE}.dataset.points == 7 && location.search.includes('x=0_1_2_3_4_5_')")
+
+
+def test_it_carries_its_licences_and_will_not_overwrite_other_files(folder, tmp_path):
+    (licences,) = (folder / PATH).glob("runtime-*/licences")
+    assert {"NOTICE.txt", "MPL-2.0.txt", "Python-2.0.1.txt", "numpy", "segno", "plotly"} == {
+        path.name for path in licences.iterdir()
+    }
+    (tmp_path / "thesis.txt").write_text("mine")
+    assert "left alone" in harness.build_site(tmp_path).stderr and (tmp_path / "thesis.txt").exists()

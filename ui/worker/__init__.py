@@ -1,0 +1,1 @@
+"""The static site's host: the same `reply`, in a web worker."""
