@@ -59,8 +59,12 @@ def problem_curves(experiment: Experiment) -> list[BestCurve]:
 
 
 def solved_groups(experiment: Experiment) -> tuple[list[tuple[str, Experiment]], list[str]]:
-    """The groups that can be fitted by themselves, and why the others cannot."""
-    experiment.rows.training()
+    """Each fit by its group's name, and why any other group has none. Raises InputError if there is no fit."""
+    if experiment.grouping != "separate":
+        experiment.problem.solve()
+        return [("", experiment)], []
+    if not experiment.by_group:
+        experiment.rows.training()  # It says why there are no points.
     solved, faults = [], []
     for name, alone in experiment.by_group:
         try:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from core import InputError
-from ui.experiment.curves import best_curves
+from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.show.controls import choice, control
 from ui.show.figures.chart import Chart, Spec
@@ -63,8 +63,9 @@ def _headline(experiment: Experiment, fit: Result) -> Spec:
 
 def _sliders(experiment: Experiment) -> list[Spec]:
     """Penalties are offered once there are several terms for them to trade."""
-    fit = best_curves(experiment)[0].fit
+    _, first = solved_groups(experiment)[0][0]
+    fit = first.fit
     if not fit.linear:
         return []
     sized = experiment.scene.basis.size_setting is not None
-    return model_sliders(experiment, penalties=sized or fit.size - len(fit.group_labels[1:]) > 2)
+    return model_sliders(first, penalties=sized or fit.size - len(fit.group_labels[1:]) > 2)

@@ -105,9 +105,7 @@ _OF_ALL = {"aic": ("AIC", "Of two fits to these points, lower is better.")}
 
 def results(experiment: Experiment) -> Results:
     """Raises InputError if there is no fit."""
-    solved, faults = (
-        solved_groups(experiment) if experiment.grouping == "separate" else ([("", experiment)], [])
-    )
+    solved, faults = solved_groups(experiment)
     fits = [
         alone.memo.get("result", (alone.fit, alone.problem, name), partial(_result, name, alone))
         for name, alone in solved
@@ -131,7 +129,8 @@ def row_notes(experiment: Experiment) -> list[str]:
 def _result(group: str, experiment: Experiment) -> Result:
     fit = experiment.fit
     columns = fit.coefficients, fit.standard_errors, *fit.intervals().T, fit.t_values, fit.p_values
-    coefficients = [Quantity(name, *map(float, row)) for name, *row in zip(fit.labels, *columns, strict=True)]
+    rows = np.column_stack(columns).tolist()
+    coefficients = [Quantity(name, *row) for name, row in zip(fit.labels, rows, strict=True)]
     result = Result(
         group,
         *_equation(experiment),

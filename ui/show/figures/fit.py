@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from core import InputError
 from core.numerics.arrays import Array
 from core.tracing import Curves
 from ui.experiment.curves import BestCurve, best_curves, curve_values, problem_curves
@@ -36,7 +37,10 @@ def _pooled_curve(experiment: Experiment, traced: Callable[..., Line]) -> tuple[
         return [], []
     if not best_curves(experiment)[0].fit.linear:  # A formula would need another search.
         return [], []
-    pooled = problem_curves(experiment.beside("pooled", replace(scene, grouping="pooled")))
+    try:
+        pooled = problem_curves(experiment.beside("pooled", replace(scene, grouping="pooled")))
+    except InputError:  # One group is at fault, and the results name it.
+        return [], []
     lines: list[Layer] = [traced(curve.values, colour="muted", dash="dash", width=1.6) for curve in pooled]
     return lines, [("exact", "pooled")] if lines else []
 

@@ -90,7 +90,7 @@ def _written(experiment: Experiment) -> Equation:
 def term_heights(experiment: Experiment, x: Array) -> Array:
     """Shape (terms, places): each term of the equation, times its number in the best fit."""
     written = _written(experiment)
-    return (term_values(experiment.problem, written, x) * np.asarray(written.exact)).T
+    return np.asarray(term_values(experiment.problem, written, x) * np.asarray(written.exact)).T
 
 
 def term_lines(experiment: Experiment, window: Window) -> list[Line]:
@@ -144,4 +144,4 @@ def _places_for_runners(
     most = max(_MOST_CELLS // (len(curves) * max(len(seen), 6)), PIXELS // 2)
     even = 16 if straight and not experiment.scene.loss.classifies else 256
     x, y = window.trace(heights, Scale(0, 1), most=most, even=even)
-    return x, np.isnan(y).any(axis=0) & curve.fit.linear
+    return x, np.asarray(np.isnan(y).any(axis=0) & curve.fit.linear)

@@ -1,0 +1,242 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy.optimize import curve_fit
+
+from core import Gaussian, Polynomial, Terms
+from tests.stage import send
+from ui.experiment.experiment import Experiment
+from ui.scene.data_sets import built_in
+from ui.scene.points import Pick, Points
+from ui.scene.scene import Scene
+from ui.scene.sheet import Column, Sheet
+from ui.session.session import Session
+from ui.show.results import results
+from ui.text.rounded import to_error
+
+BILLS = built_in("penguins").picked(x=(3,), y=4, group=2)
+WAVE = Terms("x, x^2, sin(2*pi*x/365.25), cos(2*pi*x/365.25)")
+
+
+def opened(scene, **view):
+    session = Session()
+    session.open(scene.viewed(**{"mode": "fit"} | view))
+    return session
+
+
+def shown(scene, **view):
+    return send(opened(scene, **view))
+
+
+def layers(show, kind):
+    return [layer for layer in show["charts"][0]["layers"] if layer["type"] == kind]
+
+
+def words(part):
+    if isinstance(part, dict):
+        return part["text"] if part.get("type") == "text" else words(list(part.values()))
+    return " ".join(filter(None, map(words, part))) if isinstance(part, list) else ""
+
+
+def measured(x, y, sigma):
+    columns = Column("x", x), Column("y", y), Column("sd", sigma)
+    return Points(Sheet(columns), Pick((0,), 1, sigma=2))
+
+
+def assert_agrees(result, reference):
+    ours = [[each.value, each.error, each.low, each.high, each.p] for each in result.coefficients]
+    theirs = np.column_stack([reference.params, reference.bse, reference.conf_int(), reference.pvalues])
+    assert np.array(ours) == pytest.approx(theirs, rel=1e-7)
+    figures = {figure.key: figure.value for figure in result.figures}
+    wanted = reference.rsquared, reference.rsquared_adj, reference.fvalue, reference.aic
+    assert [figures[key] for key in ("r_squared", "adjusted_r_squared", "f_value", "aic")] == pytest.approx(
+        wanted
+    )
+
+
+def test_the_fit_view_runs_no_descent_and_has_its_own_tabs(monkeypatch):
+    monkeypatch.setattr(Experiment, "runs", property(lambda _: pytest.fail("A descent was run.")))
+    show = shown(Scene(), panel="sweep")
+    assert [chart["id"] for chart in show["charts"]] == ["fit"] and not show["runners"]
+    assert show["details"]["open"] == "result" and "sweep" not in dict(show["details"]["tabs"])
+    assert show["answer"][0]["equation"] == "y = −0.47619 + 20.257 x"
+
+
+def test_groups_reverse_the_slope_of_the_penguins_bills():
+    (x, y), groups = BILLS.table.T, BILLS.groups
+    (pooled,), (offset,), separate = (
+        results(Experiment(Scene(BILLS, grouping=way))).fits for way in ("pooled", "offset", "separate")
+    )
+    assert_agrees(pooled, sm.OLS(y, sm.add_constant(x)).fit())
+    assert_agrees(offset, sm.OLS(y, np.column_stack([x**0, x, groups == 1, groups == 2])).fit())
+    for at, fit in enumerate(separate):
+        assert_agrees(fit, sm.OLS(y[groups == at], sm.add_constant(x[groups == at])).fit())
+    assert pooled.coefficients[1].high < 0 < min(fit.coefficients[1].low for fit in [offset, *separate])
+
+
+def test_a_group_that_cannot_be_fitted_leaves_the_others():
+    x = np.array([1.0, 2, 3, 4, -1, -2])
+    kinds = Column("kind", np.array([0.0, 0, 0, 0, 1, 1]), labels=("good", "bad"))
+    points = Points(Sheet((Column("x", x), Column("y", x + 5), kinds)), Pick(group=2))
+    show = shown(Scene(points, Terms("ln(x)"), grouping="separate"))
+    assert [fit["group"] for fit in show["answer"]] == ["good"]
+    assert "bad has no fit" in words(show["details"])
+
+
+def test_a_fit_to_ln_y_is_shown_in_the_original_units_and_names_what_it_drops():
+    x = np.arange(8.0)
+    y = 3 * np.exp(0.5 * x + np.random.default_rng(0).normal(0, 0.05, 8))
+    y[2] = 0
+    scene, used = Scene(measured(x, y, 0.1 + y / 20), log_y=True), y > 0
+    reference = sm.WLS(
+        np.log(y[used]), sm.add_constant(x[used]), weights=(y / (0.1 + y / 20))[used] ** 2
+    ).fit()
+    assert_agrees(results(Experiment(scene)).fits[0], reference)
+    show, (a, b) = shown(scene, predict=(4.5,), inverse=30, log_up=True), reference.params
+    assert show["answer"][0]["equation"] == f"y = {np.exp(a):.5g} exp({b:.5g} x)"
+    (line,) = layers(show, "line")
+    assert line["y"] == pytest.approx(np.exp(a + b * line["x"]))
+    marks = [mark["at"] for mark in layers(show, "mark")]
+    assert np.array(marks) == pytest.approx(
+        np.array([[4.5, np.exp(a + 4.5 * b)], [(np.log(30) - a) / b, 30]])
+    )
+    assert "no logarithm: row 3" in words(show["details"])
+    assert "1 point with y ≤ 0" in show["charts"][0]["caption"]
+    assert layers(show, "points")[0]["out"].tolist() == (~used).tolist()
+
+
+def test_a_formula_with_error_bars_agrees_with_scipy():
+    x, sigma = np.linspace(0, 8, 15), np.linspace(0.05, 0.2, 15)
+    y = 5 * np.exp(-x / 2) + np.random.default_rng(1).normal(0, sigma)
+    scene = Scene(measured(x, y, sigma), kind="model", model="A*exp(-x/tau)", absolute=True)
+    (fit,) = results(Experiment(scene)).fits
+    best, covariance = curve_fit(lambda x, a, tau: a * np.exp(-x / tau), x, y, (5, 2), sigma, True)
+    assert [each.value for each in fit.coefficients] == pytest.approx(best, rel=1e-6)
+    assert [each.error for each in fit.coefficients] == pytest.approx(np.diag(covariance) ** 0.5, rel=1e-4)
+    chi_squared = (((best[0] * np.exp(-x / best[1]) - y) / sigma) ** 2).sum()
+    assert {figure.key: figure.value for figure in fit.figures}["chi_squared"] == pytest.approx(chi_squared)
+
+
+def test_figures_that_do_not_hold_are_left_out_with_the_reason():
+    details = shown(Scene(ridge=1))["details"]
+    tables = {block["type"]: block for block in details["blocks"]}
+    assert tables["coefficients"]["head"] == ["", "Value"]
+    assert [row[0] for row in tables["figures"]["rows"]] == ["R²", "RMSE", "Points"]
+    assert "No Adjusted R², F or AIC: a penalty" in words(details)
+
+
+@pytest.mark.parametrize(
+    ("value", "error", "text"),
+    [
+        (20.2571, 1.093, "20.3"),
+        (2.0004, 0.012, "2.000"),
+        (-5780.83, 305.8, "−5780"),
+        (-0.004, 3.3, "0.0"),
+        (3.0012e-7, 1.2e-9, "3.001e−7"),
+        (6.02e23, 4e20, "6.0200e23"),
+        (2.5, 0.0, "2.5"),
+        (2.5, 1e-16, "2.5"),
+    ],
+)
+def test_a_value_is_rounded_to_its_error(value, error, text):
+    assert to_error(value, error) == text.replace("e−", "e-")
+
+
+@pytest.mark.parametrize("mode", ["fit", "descent"])
+@pytest.mark.parametrize("view", [{}, {"predict": (47482.0,)}, {"zoom": (10_000, 10_900, 355, 375)}])
+def test_the_yearly_wave_is_drawn_to_a_pixel(mode, view):
+    points = built_in("co2")
+    show = shown(Scene(points, WAVE), mode=mode, **view)
+    chart = show["charts"][0]
+    across, up = chart["zoom"]["ranges"] or [chart["layout"][axis]["range"] for axis in ("xaxis", "yaxis")]
+
+    def columns(x):
+        turn = 2 * np.pi * x / 365.25
+        return np.column_stack([x**0, x / 1e4, (x / 1e4) ** 2, np.sin(turn), np.cos(turn)])
+
+    x = np.linspace(*across, 50_000)
+    true = columns(x) @ np.linalg.lstsq(columns(points.table[:, 0]), points.table[:, 1])[0]
+    drawn = [(line["x"], line["y"]) for line in layers(show, "line")]
+    best = Experiment(Scene(points, WAVE)).problem.minimum
+    drawn += [(curve["x"], best @ np.array(curve["predictor"]["columns"])) for curve in layers(show, "curve")]
+    assert len(drawn) == (2 if mode == "descent" else 1)
+    for curve in drawn:
+        assert np.abs(np.interp(x, *curve) - true).max() < np.ptp(up) / 600
+
+
+def test_no_line_band_or_term_crosses_a_pole():
+    x = np.array([-3, -2, -1, -0.5, 0.7, 1, 2, 3.5])
+    scene = Scene(Points.of(np.column_stack([x, 2 / x + np.sin(9 * x) / 9])), Terms("1/x"))
+    fit, descent = (shown(scene, mode=mode, bands=True, parts=True) for mode in ("fit", "descent"))
+    drawn = [(line["x"], line["y"]) for line in layers(fit, "line")[1:]]  # The first is the constant term.
+    drawn += [(band["x"], band["high"]) for band in layers(fit, "band")]
+    drawn += [(layer["x"], layer["x"]) for kind in ("curve", "parts") for layer in layers(descent, kind)]
+    assert len(drawn) == 6
+    for x, y in drawn:
+        assert not ((x[:-1] < 0) & (x[1:] > 0) & np.isfinite(y[:-1] + y[1:])).any()
+
+
+def test_measured_data_is_locked_and_a_zoom_goes_with_it():
+    session = opened(Scene(built_in("penguins")))
+    chart = send(session, {"type": "set", "values": {"view.zoom": [180, 200, 3000, 4000]}})["charts"][0]
+    assert chart["gesture"] is None and chart["zoom"]["ranges"] == [[180, 200], [3000, 4000]]
+    chart = send(session, {"type": "set", "values": {"view.editing": True, "pick.y": 4}})["charts"][0]
+    assert chart["gesture"] == {"type": "points"} and chart["zoom"]["ranges"] is None
+
+
+def test_a_refused_y_takes_the_old_answer_with_it():
+    session = opened(Scene())
+    assert "x = 2.49" in words(send(session, {"type": "inverse", "texts": ["50"]})["details"])
+    show = send(session, {"type": "inverse", "texts": ["fifty"]})
+    assert "fifty" in show["notice"] and "x = " not in words(show["details"])
+
+
+def any_points(choose):
+    numbers = np.random.default_rng(choose.randrange(1000))
+    count, scale = choose.choice([1, 2, 3, 12, 90]), choose.choice([1e-9, 1, 1, 1e12])
+    x = choose.choice([numbers.normal(size=count), np.geomspace(1e-3, 1e3, count), np.ones(count)])
+    y = scale * choose.choice([np.abs(x) + numbers.normal(size=count), np.zeros(count), 2 + x * x])
+    groups = Column("<b>kind", numbers.integers(3, size=count).astype(float), labels=("a", "b", "c"))
+    others = Column("sd", scale * numbers.uniform(0.5, 2, count)), Column("z", numbers.normal(size=count))
+    sheet = Sheet((Column("x", x), Column("y", y), groups, *others))
+    inputs, left_out = choose.choice([(0,), (0,), (0,), (0, 4)]), choose.choice([(), (0,)])
+    return Points(
+        sheet, Pick(inputs, 1, choose.choice([None, 3]), choose.choice([None, 2]), left_out=left_out)
+    )
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_mix_of_features_gives_a_fit_or_a_reason(seed):
+    choose = random.Random(seed)
+    points = any_points(choose)
+    scene = Scene(
+        points, log_y=choose.random() < 0.3, grouping=choose.choice(["pooled", "offset", "separate"])
+    )
+    models = [{}, {"basis": Polynomial(3)}, {"basis": Gaussian(5)}, {"basis": Terms("1/x, sqrt(x)")}]
+    scene = replace(
+        scene,
+        steps=20,
+        test=choose.choice([0, 0, 0.3]),
+        **choose.choice([*models, {"kind": "model", "model": "a*exp(b*x)"}]),
+    )
+    view = {
+        name: choose.random() < 0.5
+        for name in ("bands", "parts", "log_across", "log_up", "all_digits", "versus")
+    }
+    view["zoom"] = choose.choice(
+        [None, None, (1, 1 + 1e-9, -1e90, 1e90), (5, 1, 0, 0), (1e-80, 1e80, 1e-5, 1)]
+    )
+    view |= {"predict": choose.choice([None, (0.0,), (1e90,)]), "inverse": choose.choice([None, 0, 2.5])}
+    session = opened(scene, residuals=choose.choice(["none", "squares"]), **view)
+    send(
+        session,
+        {"type": "set", "values": {"loss": choose.choice(["squared", "squared", "huber", "absolute"])}},
+    )
+    for mode in ("fit", "descent"):
+        show = send(session, {"type": "set", "values": {"view.mode": mode}})
+        assert show["charts"] and (show.get("fault") or show.get("answer") or show["runners"])
+        for axis in show["charts"][0]["layout"].get("scene", show["charts"][0]["layout"]).values():
+            assert axis["range"][0] < axis["range"][1]
