@@ -7,6 +7,7 @@ import pytest
 
 from core import Adam, GradientDescent, InputError, Terms
 from ui.experiment.experiment import Experiment
+from ui.exports import catalogue
 from ui.exports.tables import path_csv, points_csv, predictions_csv
 from ui.scene.data_sets import built_in
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
@@ -19,7 +20,7 @@ NUMBER = re.compile(r"-[\d.]+(e[-+]?\d+)?")
 
 
 def rows(export, scene, delimiter=","):
-    text = export(Experiment(scene)).decode("utf-8-sig")
+    text = b"".join(export(Experiment(scene))).decode("utf-8-sig")
     return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
 
 
@@ -56,7 +57,7 @@ def test_dates_are_written_as_dates_while_they_can_be(day, written):
 
 def test_exported_points_can_be_uploaded_again():
     points = built_in("co2")
-    frame = read_table(points_csv(Experiment(Scene(points))), "points.csv").frame
+    frame = read_table(b"".join(points_csv(Experiment(Scene(points)))), "points.csv").frame
     assert tuple(frame.columns) == points.names
     assert frame["date"].dtype.kind == "M"
     assert frame.iloc[:, 1].tolist() == points.table[:, 1].tolist()
@@ -120,7 +121,7 @@ def test_text_cannot_become_a_formula(name, export, delimiter):
     assert not [cell for cell in cells if re.match(r"\s*[=+\-@＝]", cell) and not NUMBER.fullmatch(cell)]
 
 
-@pytest.mark.parametrize("export", [points_csv, predictions_csv])
+@pytest.mark.parametrize("kind", ["points", "predictions"])
 @pytest.mark.parametrize(
     ("scene", "cause"),
     [
@@ -129,6 +130,6 @@ def test_text_cannot_become_a_formula(name, export, delimiter):
         (Scene(awaiting("0" * 16)), "no points"),
     ],
 )
-def test_what_does_not_apply_is_refused(export, scene, cause):
+def test_what_does_not_apply_is_refused(kind, scene, cause):
     with pytest.raises(InputError, match=cause):
-        export(Experiment(scene))
+        catalogue.export(Experiment(scene), kind)

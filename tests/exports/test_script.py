@@ -12,22 +12,23 @@ from core import (
     OPTIMIZERS,
     Adam,
     GradientDescent,
-    InputError,
     Newton,
     Optimizer,
     Polynomial,
     Terms,
 )
+from core.losses import LOSSES, Huber
+from core.nonlinear.named_curves import NAMED_CURVES
 from core.optimizers import Stepped
 from core.optimizers.schedules import SCHEDULES
 from core.samples import Sample
+from tests.exports.scenes import TWO_CLASSES, measured
 from ui.experiment.experiment import Experiment
 from ui.exports.script import numpy_script
-from ui.exports.tables import POINTS_FILE, points_csv
 from ui.scene.data_sets import built_in
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.points import Points, sampled
-from ui.scene.scene import Runner, Scene, View
+from ui.scene.scene import Parameter, Runner, Scene, View
 
 WAVE = sampled(Sample(count=14))
 GOODS = built_in("two-goods")
@@ -37,21 +38,31 @@ PROBLEMS = {
     "penalised": Scene(GOODS, standardize=False, average=False, ridge=0.5, lasso=40, start=(1, 1, 1)),
     "model": Scene(WAVE, kind="model", start=(1, 0.7)),
     "one parameter": Scene(WAVE, kind="model", model="2 sin(f x)", average=False, start=(0.7,)),
+    "bounded": Scene(
+        measured(),
+        kind="model",
+        model="A*exp(-dose/tau) + C",
+        parameters=(Parameter("tau", high=1.5), Parameter("C", fixed=1)),
+    ),
+    "robust formula": Scene(measured(sigma=2), kind="model", model="A*exp(-x/tau) + C", loss=Huber()),
+    "robust with lasso": Scene(measured(sigma=2), Polynomial(2), loss=Huber(), lasso=0.05, ridge=0.01),
+    "classes": Scene(TWO_CLASSES, loss=LOSSES["logistic"]()),
     "landscape": Scene(kind="landscape", start=(-0.5, -0.5)),
     "peak": EXAMPLES["Landscape: Two hills"],
 }
 
 
+def script_of(scene):
+    return b"".join(numpy_script(Experiment(scene))).decode()
+
+
 @pytest.fixture
-def repeats(tmp_path, monkeypatch):
+def repeats():
     """Runs the script of a scene, checks it against the app's run, and returns its variables."""
-    monkeypatch.chdir(tmp_path)
 
     def check(scene):
         experiment, names = Experiment(scene), {}
-        source, run = numpy_script(experiment), experiment.run
-        if POINTS_FILE in source:
-            (tmp_path / POINTS_FILE).write_bytes(points_csv(experiment))
+        source, run = b"".join(numpy_script(experiment)).decode(), experiment.run
         with np.errstate(all="ignore"):
             exec(source, names)
         assert run.steps > 0
@@ -59,7 +70,7 @@ def repeats(tmp_path, monkeypatch):
         assert names["f"].loss(run.path[1]) == pytest.approx(run.losses[1], rel=1e-8)
         if experiment.problem.model and experiment.problem.model.standardized:
             assert names["coefficients"] == pytest.approx(
-                experiment.problem.coefficients(run.path[-1]), rel=1e-6, abs=1e-9
+                experiment.problem.model.coefficients(run.path[-1]), rel=1e-6, abs=1e-9
             )
         return names
 
@@ -89,12 +100,60 @@ def test_batches_schedules_and_penalties(repeats, key, schedule, average):
     repeats(Scene(WAVE, Polynomial(2), (runner,), average=average, ridge=0.2, lasso=0.1, test=0.2, steps=30))
 
 
+@pytest.mark.parametrize(
+    "runner", [Runner(), Runner(Adam(), 7), Runner(OPTIMIZERS["lm"]())], ids=["gd", "batches", "lm"]
+)
+@pytest.mark.parametrize("plain", [True, False])
+@pytest.mark.parametrize("kind", ["basis", "model"])
+@pytest.mark.parametrize("key", LOSSES)
+def test_every_loss_with_error_bars_offsets_and_a_logarithm(repeats, key, kind, plain, runner):
+    loss = LOSSES[key]()
+    points = measured() if plain else measured(sigma=2, group=3, left_out=(4,))
+    if loss.classifies:
+        points, kind = points.picked(y=4), "basis"
+    scene = Scene(points, Polynomial(2), (runner,), loss=loss, kind=kind, model="A*exp(-x/tau) + C", steps=6)
+    scene = replace(scene, grouping="offset", log_y=not plain, average=plain, test=0 if plain else 0.2)
+    repeats(replace(scene, start=tuple(0.8 * Experiment(scene).problem.minimum)))
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("standardize", [True, False])
+def test_offsets_with_error_bars_and_a_penalty(repeats, intercept, standardize):
+    scene = Scene(measured(sigma=2, group=3), Polynomial(2), intercept=intercept, standardize=standardize)
+    repeats(replace(scene, grouping="offset", ridge=0.1, steps=10))
+
+
+@pytest.mark.parametrize("key", NAMED_CURVES)
+def test_every_named_curve(repeats, key):
+    runners = (Runner(OPTIMIZERS["lm"]()),)
+    repeats(Scene(measured(), runners=runners, kind="model", model=NAMED_CURVES[key].formula, steps=3))
+
+
+def test_twelve_parameters_and_two_inputs_whose_names_are_python(repeats):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(1, 3, (60, 2))
+    points = Points.of(
+        np.column_stack([x, x[:, 0] * x[:, 1] + rng.normal(0, 0.1, 60)]), ("np", "import", "y")
+    )
+    terms = "lambda*np + f*import + τ*np*import + w*np^2 + path*import^2 + g/np + h/import + j*np^3"
+    model = f"{terms} + k*import^3 + m*ln(np) + n*exp(-p*import)"
+    scene = Scene(points, kind="model", model=model, standardize=False, start=(0.3,) * 12, steps=5)
+    names = repeats(replace(scene, runners=(Runner(OPTIMIZERS["steepest"]()),)))
+    assert len(names["labels"]) == 12
+    start = names["path"][0]
+    assert names["f"]._problem.hessian(start) == pytest.approx(Experiment(scene).problem.hessian(start))
+
+
+def test_typed_terms_take_the_columns_names(repeats):
+    repeats(Scene(Points.of(GOODS.table, ("np", "columns", "y")), Terms("x1^2, cos(x2), x1"), steps=5))
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_example(repeats, name):
     repeats(EXAMPLES[name])
 
 
-def test_a_long_table_is_read_from_the_exported_points(repeats):
+def test_a_long_table_is_inside_the_script(repeats):
     table = built_in("co2").table + np.array([1 / 24, 0])
     table[3, 0] = table[7, 1] = np.nan
     points = Points.of(table, ('when,\n"é"', "=set"), (True,))
@@ -139,25 +198,25 @@ def test_a_new_optimizer_needs_no_edit(repeats):
 
 
 def test_it_holds_only_what_the_run_needs():
-    source = numpy_script(Experiment(FIRST_VISIT))
-    assert len(source.splitlines()) < 70
+    source = script_of(FIRST_VISIT)
+    assert len(source.splitlines()) < 150
     assert not [
-        word for word in ("hessian", "ridge", "line_search", "rng", "spread", "csv") if word in source
+        word for word in ("hessian", "ridge", "line_search", "rng", "spread", "stretch") if word in source
     ]
 
 
 @pytest.mark.parametrize("formula", ["x*y*" * 74 + "x", "x/y/" * 74 + "x"])
-def test_derivatives_too_long_to_write_are_refused(formula):
+def test_long_derivatives_are_written_in_parts(repeats, formula):
     scene = Scene(
         kind="landscape", landscape=formula, box=(0.9, 1, 0.9, 1), runners=(Runner(Newton()),), steps=1
     )
-    with pytest.raises(InputError, match="too long to write"):
-        numpy_script(Experiment(scene))
+    repeats(scene)
+    assert len(script_of(scene)) < 200_000
 
 
 def test_it_runs_alone_and_names_stay_text(tmp_path):
     names = ('"""\nraise SystemExit(3) #', "\\'₂\r)")
-    source = numpy_script(Experiment(Scene(Points.of(WAVE.table, names), Polynomial(2), (Runner(BFGS()),))))
+    source = script_of(Scene(Points.of(WAVE.table, names), Polynomial(2), (Runner(BFGS()),)))
     (tmp_path / "descent.py").write_text(source, "utf-8")
     done = subprocess.run([sys.executable, "-I", "descent.py"], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

@@ -23,7 +23,7 @@ def text_cell(text: str) -> str:
 
 
 def number_cells(values: Array) -> Cells:
-    """The shortest text that reads back the same. A spreadsheet would take -inf for a formula, so it is blank."""
+    """With every digit. A spreadsheet would take -inf for a formula, so that is blank like NaN."""
     text = "\n".join([*map(repr, np.where(np.isfinite(values), values, np.nan).tolist()), ""])
     return text.replace(".0\n", "\n").replace("nan", "").split("\n")[:-1]
 

@@ -1,42 +1,44 @@
-"""A numpy script that repeats the run of the runner in focus."""
+"""A numpy script that repeats the run of the runner in focus, from the same functions."""
 
-from core import Problem, Regression, Run
+from collections.abc import Iterator
+from itertools import chain
+
+from core import Problem, Run
 from core.optimizers.schedules import batches
 from ui.experiment.experiment import Experiment
-from ui.exports import script_data
-from ui.exports.script_loss import loss_class
-from ui.exports.source import Copier, attributes_used
+from ui.exports.script_data import point_lines
+from ui.exports.script_loss import is_bounded, objective_parts
+from ui.exports.script_model import coefficient_lines
+from ui.exports.source import Code, Copier, attributes_used
+
+_GAP = "\n\n\n"
 
 
-def numpy_script(experiment: Experiment) -> str:
+def numpy_script(experiment: Experiment) -> Iterator[bytes]:
     """It leaves the weights at every step in `path`."""
     run, problem, copier = experiment.run, experiment.problem, Copier()
-    regression = problem if isinstance(problem, Regression) else None
     optimizer = run.plan.optimizer
-    data = [script_data.read_points(experiment, copier)] if problem.model else []
-    if regression:
-        data += script_data.basis_matrix(regression, copier)
-    walker = copier.as_class(optimizer, "walk", optimizer.idea)
-    driver = _drive(run, copier)
-    loss = loss_class(run.plan, attributes_used(f"{walker}\n{driver}\nf.loss", "f"), copier)
+    walker = copier.as_class(optimizer, ["walk"], optimizer.idea)
+    ending = f"{_drive(run, copier)}\n\n{_report(problem)}"
+    asked = attributes_used("\n".join([walker, ending, *copier.helpers.values()]), "f")
+    given = {"_problem": Code("objective"), "rng": Code(f"np.random.default_rng({run.plan.seed})")}
+    oracle = copier.as_class(run.plan.oracle(), asked, "What the optimizer may ask about the loss.", given)
+    objective = objective_parts(
+        problem, attributes_used(f"{oracle}\n{ending}", "(?:problem|objective)"), copier
+    )
     imports = "\n".join(sorted(copier.imports, key=lambda line: (line.startswith("from"), line)))
     title = f'"""{optimizer.name}: a run from Fitscape, in plain numpy."""'
     head = "\n\n".join(filter(None, [title, imports, "import numpy as np"]))
-    parts = [
-        head,
-        *copier.helpers.values(),
-        *data,
-        loss,
-        walker,
-        f"{driver}\n\n{_report(problem, regression)}",
-    ]
-    return "\n\n\n".join(parts) + "\n"
+    before = _GAP.join([head, *copier.helpers.values(), walker]) + _GAP
+    after = _GAP.join([*objective, oracle, ending]) + "\n"
+    points = chain(point_lines(experiment), ["\n\n"]) if problem.model else []
+    return map(str.encode, chain([before], points, [after]))
 
 
 def _drive(run: Run, copier: Copier) -> str:
     plan = run.plan
     lines = [
-        "f = Loss()",
+        "f = Oracle()",
         f"path = [np.array({plan.start.tolist()})]",
         f"walk = {type(plan.optimizer).__name__}().walk(f, path[0])",
     ]
@@ -45,17 +47,18 @@ def _drive(run: Run, copier: Copier) -> str:
         copier.need(batches.__name__, batches)
         lines.append(f"order = batches(len(y), {plan.batch_size}, f.rng)")
         loop.append("    f.batch = next(order)")
-    return "\n".join([*lines, *loop, "    path.append(next(walk))", "path = np.array(path)"])
+    gathered = "objective.confined(np.array(path))" if is_bounded(plan.problem) else "np.array(path)"
+    return "\n".join([*lines, *loop, "    path.append(next(walk))", f"path = {gathered}"])
 
 
-def _report(problem: Problem, regression: Regression | None) -> str:
+def _report(problem: Problem) -> str:
     lines = [
-        f"labels = {list(problem.labels)!r}",
+        f"labels = {list(problem.objective.labels)!r}",
         'print("loss:", f.loss(path[-1]))',
         'print("weights:", ascii(dict(zip(labels, path[-1].tolist()))))',
     ]
-    if regression and regression.standardize:
+    if problem.model and problem.model.standardized:
         lines += ["", "# From standardized weights back to the data's own units."]
-        lines += script_data.coefficients(regression)
+        lines += coefficient_lines(problem.model)
         lines.append('print("coefficients:", ascii(dict(zip(labels, coefficients.tolist()))))')
     return "\n".join(lines)

@@ -1,104 +1,125 @@
-"""The points, the predictions and the path as CSV, with every row and every digit."""
+"""The points, the predictions and the path as CSV, a few rows at a time."""
 
-import csv
-import io
-import re
-from typing import Any
+from collections.abc import Callable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core import InputError, Problem, Run
-from core.numerics.arrays import Array, blocks
+from core import Run
+from core.numerics.arrays import Array, Indices, blocks
+from ui.experiment.curves import best_curves, problem_curves
 from ui.experiment.experiment import Experiment
+from ui.exports.csv_file import (
+    Cells,
+    csv_parts,
+    date_cells,
+    date_unit,
+    label_cells,
+    number_cells,
+    rows_at_once,
+)
+from ui.scene.sheet import Column
 from ui.show.sentences import fit_name
 
-POINTS_FILE = "points.csv"
-"""The name under which the exported script looks for the points."""
+_SETS = ("train", "test", "left out")
 
-_Column = tuple[str, NDArray[Any]]
-
-_FORMULA_START = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@＝＋－＠])')
-"""Where a spreadsheet could start a formula. Some split cells at a semicolon or a tab, even inside quotes."""
-_FIRST_DAY, _LAST_DAY = np.array(["0001-01-01", "9999-12-31"], "datetime64[D]").astype(int)
+_More = Callable[[slice], list[Array]]
+"""Further columns of numbers, for some of the points."""
 
 
-def points_csv(experiment: Experiment) -> bytes:
-    return _csv(_point_columns(experiment))
+def points_csv(experiment: Experiment) -> Iterator[bytes]:
+    return _with_points(experiment, [], lambda _: [])
 
 
-def predictions_csv(experiment: Experiment) -> bytes:
-    """The best fit and where each runner ended, also for rows whose y is blank."""
-    columns = _point_columns(experiment)
-    problem, table = experiment.problem, experiment.scene.points.table
-    ends = np.array([run.path[-1] for run in experiment.runs])
-    predicted = np.full((1 + len(ends), len(table)), np.nan)
-    known = np.flatnonzero(~np.isnan(table[:, :-1]).any(axis=1))
-    with np.errstate(all="ignore"):
-        for some in blocks(len(known)):
-            predicted[:, known[some]] = _predict(problem, ends, table[known[some], :-1])
-        columns += [(fit_name(problem), predicted[0]), ("residual", table[:, -1] - predicted[0])]
-    for place, run in enumerate(experiment.runs, 1):
-        columns.append((f"runner {place}: {run.plan.optimizer.name} at step {run.steps}", predicted[place]))
-    return _csv(columns)
+def predictions_csv(experiment: Experiment) -> Iterator[bytes]:
+    """The best fit and, in the Descent view, where each runner ended. Rows whose y is blank have them too."""
+    points, problem, log_y = experiment.scene.points, experiment.problem, experiment.rows.log_y
+    descending = experiment.mode == "descent"
+    runs = experiment.runs if descending else []
+    curves = problem_curves(experiment) if descending else best_curves(experiment)
+    groups = np.zeros(len(points), dtype=np.intp) if points.groups is None else points.groups
 
+    def best(x: Array, group: Indices) -> Array:
+        values = np.full(len(x), np.nan)
+        for curve in curves:
+            own = np.full(len(x), True) if curve.group is None else group == curve.group
+            if own.any():
+                values[own] = curve.values(x[own])
+        return values
 
-def path_csv(experiment: Experiment) -> bytes:
-    """A row for each step of each runner."""
-    runners = [_path_columns(experiment, place, run) for place, run in enumerate(experiment.runs, 1)]
-    return _csv(
-        [(parts[0][0], np.concatenate([part for _, part in parts])) for parts in zip(*runners, strict=True)]
-    )
+    def ends(x: Array, group: Indices) -> Array:
+        inputs = np.column_stack([x, group]) if problem.group_labels else x
+        outputs = problem.predict([run.path[-1] for run in runs], inputs)
+        if problem.group_labels:
+            outputs[:, group < 0] = np.nan
+        return np.exp(outputs) if log_y else problem.row_loss.predict(outputs)
 
+    @np.errstate(all="ignore")
+    def predicted(some: slice) -> list[Array]:
+        x, y = points.table[some, :-1], points.table[some, -1]
+        known = ~np.isnan(x).any(axis=1)
+        values = np.full((1 + len(runs), len(y)), np.nan)
+        values[0, known] = best(x[known], groups[some][known])
+        if runs and known.any():
+            values[1:, known] = ends(x[known], groups[some][known])
+        if problem.classes:
+            y = np.select([y == label for label in problem.classes], [0.0, 1.0], np.nan)
+        return [values[0], y - values[0], *values[1:]]
 
-def as_dates(days: Array) -> NDArray[np.datetime64] | None:
-    """In the coarsest unit that loses nothing. None if a value is outside the years 1 to 9999."""
-    blank = np.isnan(days)
-    known = np.where(blank, 0, days)
-    if not np.all((known >= _FIRST_DAY) & (known <= _LAST_DAY)):
-        return None
-    for unit, per_day in (("D", 1), ("s", 86_400), ("ms", 86_400e3), ("us", 86_400e6)):
-        ticks = np.rint(known * per_day)
-        dates: NDArray[np.datetime64] = ticks.astype(np.int64).astype(f"datetime64[{unit}]")
-        if np.all(np.abs(ticks / per_day - known) <= np.abs(np.spacing(known))):
-            break
-    dates[blank] = np.datetime64("NaT")
-    return dates
-
-
-def _point_columns(experiment: Experiment) -> list[_Column]:
-    points = experiment.scene.points
-    if not experiment.scene.uses_points:
-        raise InputError("A landscape has no points or predictions. Its path can be exported.")
-    if not len(points):
-        raise InputError("There are no points to export.")
-    columns: list[_Column] = []
-    for name, values, is_date in zip(points.names, points.table.T, (*points.dates, False), strict=True):
-        dates = as_dates(values) if is_date else None
-        columns.append((name, values if dates is None else dates))
-    if len(experiment.rows.test):
-        sets = np.full(len(points), None)
-        sets[experiment.rows.train], sets[experiment.rows.test] = "train", "test"
-        columns.append(("set", sets))
-    return columns
-
-
-def _predict(problem: Problem, ends: Array, x: Array) -> Array:
-    """A row for the best fit, then one for each of `ends`. NaN where the model has no value."""
-    best = np.full(len(x), np.nan) if problem.minimum is None else problem.solve().predict(x, check=False)
-    return np.vstack([best, problem.predict(ends, x)])
-
-
-def _path_columns(experiment: Experiment, place: int, run: Run) -> list[_Column]:
-    problem, count = experiment.problem, len(run.path)
-    columns: list[_Column] = [
-        ("runner", np.full(count, place)),
-        ("optimizer", np.full(count, run.plan.optimizer.name, dtype=object)),
-        ("step", np.arange(count)),
-        ("cost", run.costs),
+    name = fit_name(problem)
+    if problem.classes:
+        name += f": probability of {points.classes[-1] if points.classes else f'{problem.classes[-1]:g}'}"
+    runners = [
+        f"runner {at}: {run.plan.optimizer.name} at step {run.steps}" for at, run in enumerate(runs, 1)
     ]
+    return _with_points(experiment, [name, "residual", *runners], predicted)
+
+
+def _with_points(experiment: Experiment, names: list[str], more: _More) -> Iterator[bytes]:
+    points, rows = experiment.scene.points, experiment.rows
+    writers = [_writer(points.column(at), points.values(at)) for at in points.pick.columns]
+    header = [points.column(at).name for at in points.pick.columns]
+    if len(rows.test) or points.left_out.any():
+        sets = np.full(len(points), np.nan)
+        sets[rows.train], sets[rows.test], sets[points.left_out] = range(len(_SETS))
+        writers.append(lambda some: label_cells(sets[some], _SETS))
+        header.append("set")
+    parts = blocks(len(points), rows_at_once(len(header) + len(names)))
+    cells = ([*(write(some) for write in writers), *map(number_cells, more(some))] for some in parts)
+    return csv_parts([*header, *names], cells, [*points.classes, *points.group_names])
+
+
+def _writer(column: Column, values: Array) -> Callable[[slice], Cells]:
+    if column.labels:
+        return lambda some: label_cells(values[some], column.labels)
+    if column.date and (unit := date_unit(values)):
+        return lambda some: date_cells(values[some], unit)
+    return lambda some: number_cells(values[some])
+
+
+def path_csv(experiment: Experiment) -> Iterator[bytes]:
+    """A row for each step of each runner."""
+    runners = [(run.plan.optimizer.name, _path_columns(experiment, run)) for run in experiment.runs]
+    header = ["runner", "optimizer", *(name for name, _ in runners[0][1])]
+
+    def cells() -> Iterator[list[Cells]]:
+        for place, (optimizer, columns) in enumerate(runners, 1):
+            for some in blocks(len(columns[0][1]), rows_at_once(len(header))):
+                same = np.zeros(some.stop - some.start)
+                numbers = [number_cells(values[some]) for _, values in columns]
+                yield [number_cells(same + place), label_cells(same, [optimizer]), *numbers]
+
+    return csv_parts(header, cells())
+
+
+def _path_columns(experiment: Experiment, run: Run) -> list[tuple[str, Array]]:
+    problem = experiment.problem
+    columns = [("step", np.arange(run.steps + 1.0)), ("cost", run.costs)]
     if problem.model is None:
-        return [*columns, ("f", problem.sign * run.losses), *zip(problem.labels, run.path.T, strict=True)]
+        return [
+            *columns,
+            ("f", problem.sign * run.losses),
+            *zip(problem.objective.labels, run.path.T, strict=True),
+        ]
     columns.append(("loss", run.losses))
     named = {"weight": run.path}
     if experiment.holdout:
@@ -107,24 +128,7 @@ def _path_columns(experiment: Experiment, place: int, run: Run) -> list[_Column]
         named["coefficient"] = problem.coefficients(run.path)
     for kind, values in named.items():
         columns += [
-            (f"{kind}: {label}", column) for label, column in zip(problem.labels, values.T, strict=True)
+            (f"{kind}: {label}", column)
+            for label, column in zip(problem.objective.labels, values.T, strict=True)
         ]
     return columns
-
-
-def _csv(columns: list[_Column]) -> bytes:
-    """Users' text is only ever in the header."""
-    import pyarrow as pa  # Here, because a first visit does not need it.
-    from pyarrow.csv import WriteOptions, write_csv
-
-    header = io.StringIO()
-    csv.writer(header).writerow(_FORMULA_START.sub("'", name) for name, _ in columns)
-    line = header.getvalue().removesuffix("\r\n") + "\n"
-    file = io.BytesIO()
-    # Excel reads UTF-8 only after a byte order mark.
-    file.write(line.encode("ascii" if line.isascii() else "utf-8-sig", errors="replace"))
-    # A spreadsheet would take -inf for a formula, so it is left blank like NaN.
-    arrays = [pa.array(v, mask=~np.isfinite(v) if v.dtype.kind == "f" else None) for _, v in columns]
-    table = pa.table(arrays, names=[str(at) for at in range(len(arrays))])
-    write_csv(table, file, WriteOptions(include_header=False, batch_size=16_384))
-    return file.getvalue()

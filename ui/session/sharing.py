@@ -1,25 +1,28 @@
-"""What the Share dialog offers: a link, its QR code, an embed snippet, and files."""
+"""What the Share and Export dialogs hold."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
-import segno
 
-from core import InputError
 from ui import links
 from ui.experiment.experiment import Experiment
-from ui.exports import page, script, tables
-from ui.lessons.lesson import Place
+from ui.exports.catalogue import EXPORTS
+from ui.exports.names import stem_of
+from ui.exports.report import figure_spec
+from ui.lessons.lesson_link import WHOLE
+from ui.scene.scene import Scene
 from ui.session.address import query_of
-from ui.show.controls import control
+from ui.session.session import Session
+from ui.show.challenge_check import challenge_check
+from ui.show.controls import control, with_refusal
 from ui.show.figures.chart import Spec
-from ui.show.figures.sweeps import measured_steps
 from ui.text.counts import counted
 
-_FRAME = 'title="Fitscape" width="100%" height="680" style="border:0" allow="fullscreen"'
+_FRAME = 'width="100%" height="500" style="border:0" allow="fullscreen"'
 _LONGEST_QR = 850
 """A longer link makes a code too fine to scan across a lecture hall."""
 
@@ -28,89 +31,108 @@ _LONGEST_QR = 850
 class ShareRequest:
     base: str
     """The page's address as the browser sees it, which a server behind a proxy or in a frame cannot know."""
-    step: int
-    paused: bool
+    pause: int | None
     with_rows: bool
 
 
-_FILES: dict[str, tuple[str, str, Callable[[Experiment], bytes]]] = {
-    "scene": (
-        "Scene file",
-        f"scene{links.SCENE_SUFFIX}",
-        lambda experiment: links.scene_to_file(experiment.scene),
-    ),
-    "page": ("Offline page (HTML)", "fitscape.html", page.offline_page),
-    "script": ("numpy script", "descent.py", lambda experiment: script.numpy_script(experiment).encode()),
-    "points": ("Points (CSV)", tables.POINTS_FILE, tables.points_csv),
-    "predictions": ("Predictions (CSV)", "predictions.csv", tables.predictions_csv),
-    "path": ("Path (CSV)", "path.csv", tables.path_csv),
-}
+def open_dialogs(session: Session, experiment: Experiment) -> Spec:
+    dialogs = {}
+    if request := session.opened.get("share"):
+        dialogs["share"] = _share_dialog(session, experiment, request)
+    if session.opened.get("export"):
+        dialogs["exports"] = _export_dialog(session, experiment)
+    return dialogs
 
 
-def export(experiment: Experiment, kind: str) -> tuple[str, Iterable[bytes]]:
-    """A file's name and its parts."""
-    if kind not in _FILES:
-        raise InputError("There is no such export.")
-    _, name, make = _FILES[kind]
-    return name, [make(experiment)]
-
-
-def _challenge_note(experiment: Experiment) -> str:
-    """Whether a challenge on the step size can be met."""
-    scene = experiment.scene
-    if not scene.goal or scene.may_change != "step":
-        return ""
-    if experiment.run.plan.step_size is None:
-        return "This optimizer has no step size to change."
-    steps = measured_steps(experiment)[1]
-    if not np.isfinite(steps).any():
-        return "No step size that was tried reaches the minimum."
-    fewest = int(steps[np.isfinite(steps)].min())
-    hopeless = ", so this may be impossible" * (fewest > min(scene.goal, scene.steps))
-    return f"The best step size that was tried takes {counted(fewest, 'step')}{hopeless}."
-
-
-def share_dialog(experiment: Experiment, place: Place | None, request: ShareRequest, solved: bool) -> Spec:
-    scene, points = experiment.scene, experiment.scene.points
-    shared = scene.viewed(pause=request.step) if request.paused else scene.viewed(pause=None)
-
-    def link(with_rows: bool) -> str:
-        query = query_of(shared, place, with_rows)
-        whole = f"{request.base}?{urlencode(query, safe=',:/')}"
-        complete = links.holds_points(query) or not scene.uses_points
-        return whole if complete and len(whole) < links.MAX_LINK else ""
-
-    url, private = link(request.with_rows), points.uploaded and scene.uses_points
-    offer = private and not request.with_rows and bool(link(True))
-    if url:
-        note = (
-            f"This link holds your data: anyone who has it can read those {counted(len(points), 'row')}."
-            if private
-            else ""
-        )
-    elif points.awaited:
-        note = "There is nothing to share until the points are here."
-    elif offer:
-        note = "Your uploaded rows are private, so they are in no link until you ask."
-    else:
-        note = "These points are too many for a link. Send the scene file instead: it holds everything."
-    code = segno.make(url, error="L", micro=False).matrix if 0 < len(url) <= _LONGEST_QR else None
-    embed = html.escape(url.replace("?", "?embed=true&", 1))
-    kinds = [
-        kind
-        for kind in _FILES
-        if (solved or kind in ("scene", "points"))
-        and (scene.uses_points or kind not in ("points", "predictions"))
+def _export_dialog(session: Session, experiment: Experiment) -> Spec:
+    scene, stem = experiment.scene, stem_of(experiment.scene)
+    offered = [
+        {"key": key, "group": each.group, "label": each.label, "help": each.help, "name": stem + each.ending}
+        for key, each in EXPORTS.items()
+        if each.applies(experiment)
     ]
+    figure = figure_spec(experiment) if EXPORTS["svg"].applies(experiment) else None
+    controls = [control(scene, "title", blank=figure["title"])] if figure and not session.place else []
+    return {"offered": offered, "title": scene.title, "figure": figure, "controls": controls}
+
+
+def link_to(session: Session, base: str, query: Mapping[str, str]) -> str:
+    """It leads to the published site, if there is one, and otherwise to `base`."""
+    return f"{session.setup.site or base}?{urlencode(query, safe=',:/')}"
+
+
+def _link(session: Session, request: ShareRequest) -> tuple[str, str, str]:
+    """The link, if there can be one; a note on it; and a button that would put private rows in it."""
+    scene, place, points = session.scene.viewed(pause=request.pause), session.place, session.scene.points
+
+    def query(with_rows: bool) -> dict[str, str]:
+        found = query_of(scene, place, with_rows)
+        complete = links.holds_points(found) or not scene.uses_points
+        return found if complete and len(link_to(session, request.base, found)) < links.MAX_LINK else {}
+
+    chosen, rows = query(request.with_rows), counted(len(points), "row")
+    private = points.uploaded and scene.uses_points
+    more = not request.with_rows and query(True) not in ({}, chosen)
+    whole_lesson = WHOLE in query(True) and place is not None and place.lesson.uploaded
+    offer = "" if not (more and (private or whole_lesson)) else "Copy a link that holds my data"
+    notes = []
+    if not chosen and points.awaited:
+        notes.append("There is nothing to share until the points are here.")
+    elif not chosen and not offer:
+        notes.append(
+            "These points are too many for a link. Send the scene file instead: it holds everything."
+        )
+    elif offer:
+        notes.append("Your uploaded rows are private, so they are in no link until you ask.")
+    elif whole_lesson:
+        notes.append("This link holds your data: anyone who has it can read the lesson's uploaded rows.")
+    elif private:
+        notes.append(f"This link holds your data: anyone who has it can read those {rows}.")
+    if chosen and place and not chosen.keys() & {"lesson", WHOLE}:
+        notes.append("This link holds the scene, not the lesson.")
+    url = link_to(session, request.base, chosen) if chosen else ""
+    return url, " ".join(notes), f"{offer} ({rows})" if offer and not whole_lesson else offer
+
+
+def _share_dialog(session: Session, experiment: Experiment, request: ShareRequest) -> Spec:
+    scene = experiment.scene
+    url, note, offer = _link(session, request)
+    descending = experiment.mode == "descent"
+    words = [] if session.place else [control(scene, "title"), control(scene, "note")]
     return {
         "link": url,
         "note": note,
-        "step": request.step,
-        "paused": request.paused,
-        "offer": f"Copy a link that holds my data ({counted(len(points), 'row')})" if offer else "",
-        "qr": code and np.array(code, dtype=np.uint8),
-        "embed": url and f'<iframe src="{embed}" {_FRAME}></iframe>',
-        "challenge": [control(scene, "goal"), *[control(scene, "may_change")] * bool(scene.goal)],
-        "challengeNote": _challenge_note(experiment) if solved else "",
-        "files": [[kind, _FILES[kind][0]] for kind in kinds if url or not points.awaited],
+        "offer": offer,
+        "qr": session.memo.get("qr", url, lambda: qr_code(url)),
+        "snippet": url and _snippet(url, scene),
+        "canSave": EXPORTS["scene"].applies(experiment),
+        "words": _with_refusal(session, words),
+        "challenge": _with_refusal(session, _challenge_controls(scene) if descending else []),
+        "check": challenge_check(experiment) if descending else None,
     }
+
+
+def _challenge_controls(scene: Scene) -> list[Spec]:
+    return [control(scene, "goal", blank="no challenge"), control(scene, "may_change")]
+
+
+def _with_refusal(session: Session, controls: list[Spec]) -> list[Spec]:
+    return with_refusal(controls, session.refusal) if session.refusal else controls
+
+
+def _snippet(url: str, scene: Scene) -> str:
+    address = html.escape(url.replace("?", "?embed=true&", 1))
+    return f'<iframe src="{address}" title="{html.escape(scene.title or "Fitscape")}" {_FRAME}></iframe>'
+
+
+def qr_code(url: str) -> Any:
+    """Rows of 1 for dark and 0 for light. None for a link that is empty or too long."""
+    import segno  # Here, because a first visit does not need it.
+
+    if not 0 < len(url) <= _LONGEST_QR:
+        return None
+    return np.array(segno.make(url, error="L", micro=False).matrix, dtype=np.uint8)
+
+
+def share_dialog(*_: object) -> None:
+    """Until `reply` calls `open_dialogs`."""

@@ -1,38 +1,55 @@
-"""The Share dialog, and files to take away."""
+"""The Share and Export dialogs, and files to take away."""
 
 from dataclasses import dataclass
 
 from ui.experiment.experiment import Experiment
+from ui.exports.catalogue import export
+from ui.scene.scene import Scene
 from ui.session.gesture import Gesture
 from ui.session.session import Session
-from ui.session.sharing import ShareRequest, export
+from ui.session.sharing import ShareRequest
+
+
+def _paused(scene: Scene, step: int | None) -> Scene:
+    return scene.viewed(pause=step if Experiment(scene).mode == "descent" else None)
 
 
 @dataclass(frozen=True)
 class Share(Gesture):
     key = "share"
     base: str
-    step: int
-    paused: bool
-    rows: bool
+    pause: int | None = None
+    rows: bool = False
 
     def apply(self, session: Session) -> None:
-        session.opened["share"] = ShareRequest(self.base, self.step, self.paused, self.rows)
+        pause = _paused(session.scene, self.pause).view.pause
+        session.opened["share"] = ShareRequest(self.base, pause, self.rows)
 
 
 @dataclass(frozen=True)
 class Unshare(Gesture):
-    key = "unshare"
+    key, quiet = "unshare", True
 
     def apply(self, session: Session) -> None:
         session.opened.pop("share", None)
 
 
 @dataclass(frozen=True)
+class Exports(Gesture):
+    key = "exports"
+    open: bool
+
+    def apply(self, session: Session) -> None:
+        session.opened["export"] = self.open
+
+
+@dataclass(frozen=True)
 class Download(Gesture):
     key = "download"
     kind: str
+    pause: int | None = None
+    """The step at which a scene file or an offline page opens."""
 
     def apply(self, session: Session) -> None:
         # Later pieces are made during later replies, whose progress is not this one's.
-        session.outbox.add(*export(Experiment(session.scene, session.memo), self.kind))
+        session.outbox.add(*export(Experiment(_paused(session.scene, self.pause), session.memo), self.kind))

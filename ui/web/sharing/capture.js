@@ -1,84 +1,163 @@
-// The stage as a picture or a video clip, for slides.
+// The Descent view as a picture or a video clip, for slides. Both are drawn from a copy of the show, so that an
+// edit during a recording does not enter it.
 
-import { swatch } from "../charts/marks.js";
-import { save } from "../common/dom.js";
+import { Overlay } from "../charts/overlay.js";
+import { h, save } from "../common/dom.js";
+import { equationText } from "../common/format.js";
+import { Clock } from "../stage/clock.js";
 import { equationAt } from "../stage/status.js";
+import { keyed, legend, paragraph, stacked, unbroken } from "./lettering.js";
 
 /** @typedef {import("../stage/stage.js").Stage} Stage */
+/** @typedef {import("./lettering.js").Piece} Piece */
 
-const MARGIN = 16;
+const MARGIN = 18;
+const WIDEST_ROW = 1400;
+const HOLD_MS = 1000; // The last picture stays, so that a looping clip has time to be read.
 
-/** A canvas, and a function that paints the views on it as they are at that moment. @param {Stage} stage @param {number} sharpness */
-async function easel(stage, sharpness) {
+/** @param {import("../charts/chart.js").Chart} chart @param {Clock} clock @param {number} sharpness */
+async function copyOf(chart, clock, sharpness) {
+  const { spec, projection, stage } = chart;
+  const [{ theme, show }, layers] = [stage, structuredClone(chart.layers)];
+  const { width, height, images } = await chart.backdrop();
+  const overlay = new Overlay(sharpness);
+  return {
+    width,
+    height,
+    head: stacked([
+      paragraph(theme, spec.title, width, { size: 15, weight: 700 }),
+      legend(theme, spec.legend, show.focus, width),
+    ]),
+    /** @type {Piece["draw"]} */
+    draw(pen, x, y) {
+      if (projection)
+        overlay.draw(layers, { projection, theme, show, time: clock.time, labels: [] }, { width, height });
+      for (const image of [...images, overlay.element]) pen.drawImage(image, x, y, width, height);
+    },
+  };
+}
+
+/** Side by side, with their tops level. @param {Awaited<ReturnType<typeof copyOf>>[]} charts */
+function row(charts) {
+  const head = Math.max(...charts.map((chart) => chart.head.height));
+  return {
+    width: charts.reduce((sum, { width }) => sum + width + MARGIN, -MARGIN),
+    height: head + Math.max(...charts.map(({ height }) => height)) + MARGIN / 2,
+    /** @type {Piece["draw"]} */
+    draw(pen, x, y) {
+      let left = x;
+      for (const chart of charts) {
+        chart.head.draw(pen, left, y);
+        chart.draw(pen, left, y + head);
+        left += chart.width + MARGIN;
+      }
+    },
+  };
+}
+
+/** The equation of the runner in focus, the best fit's, and how each runner fares.
+ * @param {Stage["theme"]} theme @param {Show} show @param {number} step @param {number} room */
+function account(theme, show, step, room) {
+  const { runners, focus, equation, loss } = show;
+  const when = `${runners[focus].name}, at step ${Math.min(step, runners[focus].steps).toLocaleString("en")}`;
+  const best = equation?.exact && `${loss?.bestName}:  ${unbroken(equationText(equation, equation.exact))}`;
+  const fates = runners.map(({ name, steps, forecast, verdict }, at) => {
+    const words = `${name}. ${step < steps ? forecast : verdict}`;
+    return keyed(theme, "runner+", at, paragraph(theme, words, room - 45 * theme.scale, { size: 13 }));
+  });
+  return stacked([
+    paragraph(theme, `${when}:  ${unbroken(equationAt(show, step))}`, room, { size: 15, weight: 700 }),
+    paragraph(theme, best || "", room),
+    paragraph(theme, equation?.legend ?? "", room, { size: 12.5, colour: "muted" }),
+    5,
+    ...fates,
+  ]);
+}
+
+/** A canvas, and a function that paints on it the moment that `clock` is at.
+ * @param {Stage} stage @param {Clock} clock @param {number} sharpness @param {number[]} steps Those to leave room for. */
+async function easel(stage, clock, sharpness, steps) {
   const { theme, show } = stage;
-  const pictures = await Promise.all(stage.views.map((chart) => chart.pictures()));
-  const line = 24 * theme.scale;
-  const tall = Math.max(...pictures.map(({ height }) => height));
-  const wide = pictures.reduce((sum, { width }) => sum + width + MARGIN, MARGIN);
-  const canvas = document.createElement("canvas");
+  stage.drawFrame();
+  const inSight = [...new Set([...stage.views, ...stage.charts])].filter(({ area }) => area.clientWidth);
+  const charts = await Promise.all(inSight.map((chart) => copyOf(chart, clock, sharpness)));
+  const lines = [charts.slice(0, 1)];
+  for (const chart of charts.slice(1)) {
+    const line = lines[lines.length - 1];
+    if (row([...line, chart]).width > Math.max(WIDEST_ROW, stage.root.clientWidth + 2 * MARGIN))
+      lines.push([chart]);
+    else line.push(chart);
+  }
+  const rows = lines.map(row);
+  const room = Math.max(...rows.map(({ width }) => width));
+  const top = stacked([
+    paragraph(theme, show.exports?.title ?? "", room, { size: 19, weight: 700 }),
+    ...rows,
+  ]);
+  const foot = Math.max(...steps.map((step) => account(theme, show, step, room).height));
   // Video encoders want even sizes.
-  [canvas.width, canvas.height] = [wide, tall + (show.runners.length + 2) * line + 2 * MARGIN].map(
-    (size) => 2 * Math.ceil((size * sharpness) / 2),
+  const [width, height] = [room, top.height + foot].map(
+    (size) => 2 * Math.ceil(((size + 2 * MARGIN) * sharpness) / 2),
   );
+  const canvas = h("canvas", { width, height });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.scale(sharpness, sharpness);
-  pen.textBaseline = "middle";
-  const swatches = show.runners.map((_, at) => swatch(theme, "runner+", at));
 
   function paint() {
     pen.fillStyle = theme.colour("paper");
-    pen.fillRect(0, 0, canvas.width, canvas.height);
-    pen.fillStyle = theme.colour("ink");
-    pen.font = theme.font(15, 700);
-    let left = MARGIN;
-    pictures.forEach(({ width, height, images }, at) => {
-      pen.fillText(stage.views[at].spec.title, left, MARGIN + line / 2);
-      for (const image of images) pen.drawImage(image, left, MARGIN + line, width, height);
-      left += width + MARGIN;
-    });
-    const top = MARGIN + tall + 1.6 * line;
-    pen.fillText(
-      `Step ${stage.clock.step}:  ${equationAt(show, stage.clock.step)}`,
-      MARGIN,
-      top,
-      wide - 2 * MARGIN,
-    );
-    pen.font = theme.font(14);
-    show.runners.forEach(({ name, verdict }, at) => {
-      const [sample, y] = [swatches[at], top + (at + 1) * line];
-      pen.drawImage(sample, MARGIN, y - sample.height / 4, sample.width / 2, sample.height / 2);
-      pen.fillText(`${name}. ${verdict}`, 1.5 * MARGIN + sample.width / 2, y);
-    });
+    pen.fillRect(0, 0, width, height);
+    stacked([top, account(theme, show, clock.step, room)]).draw(pen, MARGIN, MARGIN);
   }
   return { canvas, paint };
 }
 
-/** At the paused step or, if the run is playing, with the whole paths. @param {Stage} stage */
-export async function savePicture(stage) {
-  if (stage.clock.playing) stage.clock.seek(stage.clock.last);
-  const { canvas, paint } = await easel(stage, 2);
-  stage.drawFrame();
-  paint();
-  canvas.toBlob((blob) => blob && save("fitscape.png", blob));
+/** @param {Stage} stage */
+function ownClock({ clock: { last, speed } }) {
+  return Object.assign(new Clock(() => {}), { last, speed });
 }
 
-/** Records the run as it plays from the start. @param {Stage} stage */
-export async function saveClip(stage) {
-  const { canvas, paint } = await easel(stage, 1.5);
+/** @param {HTMLCanvasElement} canvas @param {string} name */
+export async function saveCanvas(canvas, name) {
+  /** @type {Blob | null} */
+  const blob = await new Promise((done) => canvas.toBlob(done));
+  if (!blob) throw new Error("The picture is too large for this browser.");
+  save(name, blob);
+}
+
+/** At the paused step or, if the run is playing, with the whole paths. @param {Stage} stage @param {string} name */
+export async function savePicture(stage, name) {
+  const clock = ownClock(stage);
+  clock.seek(stage.clock.playing ? clock.last : stage.clock.time);
+  const { canvas, paint } = await easel(stage, clock, 2, [clock.step]);
+  paint();
+  await saveCanvas(canvas, name);
+}
+
+/** Records the run as it plays from the start. @param {Stage} stage @param {string} stem */
+export async function saveClip(stage, stem) {
+  const clock = ownClock(stage);
+  const samples = Array.from({ length: 41 }, (_, at) => Math.round(clock.last * (at / 40) ** 2));
+  const { canvas, paint } = await easel(stage, clock, 1.5, samples);
   // Slide programs take H.264 most readily, but not every browser can write it.
   const mimeType = ["video/mp4;codecs=avc1", "video/webm", "video/mp4"].find(MediaRecorder.isTypeSupported);
   const recorder = new MediaRecorder(canvas.captureStream(30), { mimeType, videoBitsPerSecond: 4e6 });
   recorder.ondataavailable = ({ data }) =>
-    save(`fitscape.${mimeType?.includes("mp4") ? "mp4" : "webm"}`, data);
-  stage.clock.seek(0);
-  stage.drawFrame();
+    save(`${stem}.${mimeType?.includes("mp4") ? "mp4" : "webm"}`, data);
   paint();
   recorder.start();
-  stage.clock.play();
-  // The last picture stays for a second, so that a looping clip has time to be read.
-  for (let until = Infinity; performance.now() < until; paint()) {
-    await new Promise(requestAnimationFrame);
-    if (!stage.clock.playing) until = Math.min(until, performance.now() + 1000);
+  stage.root.classList.add("fs-recording");
+  stage.replay();
+  clock.play();
+  try {
+    for (let [before, until] = [performance.now(), Infinity]; before < until; paint()) {
+      await new Promise(requestAnimationFrame);
+      const now = performance.now();
+      if (clock.playing) clock.advance(Math.min(now - before, 250) / 1000);
+      else until = Math.min(until, now + HOLD_MS);
+      before = now;
+    }
+  } finally {
+    recorder.stop();
+    stage.root.classList.remove("fs-recording");
   }
-  recorder.stop();
 }

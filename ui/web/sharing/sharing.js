@@ -1,139 +1,192 @@
-// The Share dialog: see ui/session/sharing.py.
+// The Share dialog: see ui/session/sharing.py. Its parts stay in place while it is open, so that an answer from
+// Python cannot take away a button that is being pressed, or a box that is being typed in.
 
-import { button, dialog, h, rebuild, save, write } from "../common/dom.js";
+import { button, dialog, h, rebuild, write } from "../common/dom.js";
 import { controlsFor } from "../controls/controls.js";
-import { saveClip, savePicture } from "./capture.js";
+import { copy } from "./clipboard.js";
+import { Downloads, pausedStep } from "./downloads.js";
+import { qrCode } from "./qr_code.js";
 
-const QUIET_ZONE = 4;
+/** @typedef {"link" | "snippet"} Copyable */
 
-/** @param {Uint8Array[]} rows */
-function qrCode(rows) {
-  const size = rows.length + 2 * QUIET_ZONE;
-  const canvas = h("canvas", { width: size, height: size, role: "img", "aria-label": "QR code of the link" });
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  pen.fillStyle = "white";
-  pen.fillRect(0, 0, size, size);
-  pen.fillStyle = "black";
-  for (const [y, row] of rows.entries())
-    for (const [x, dark] of row.entries()) if (dark) pen.fillRect(x + QUIET_ZONE, y + QUIET_ZONE, 1, 1);
-  const element = h("button", { type: "button", class: "fs-qr", title: "Enlarge for the room" }, canvas);
-  element.onclick = () => element.classList.toggle("fs-enlarged");
-  return element;
+const NAMES = { link: "Link", snippet: "Snippet" };
+
+/** Community Cloud runs the app in a frame under /~/+/, which is not the address to hand out. */
+export function baseAddress() {
+  return location.origin + location.pathname.replace(/\/~\/\+\/?$/, "/");
 }
 
 export class Sharing {
+  #status = h("p", { class: "fs-strong-text fs-copied", role: "status" });
+  #note = h("p");
+  #offer = button("", () => this.#ask({ rows: true }), { class: "fs-primary", name: "rows" });
+  #boxes = { link: this.#box("link"), snippet: this.#box("snippet") };
+  #pause = h("input", { type: "checkbox", name: "paused", onchange: () => this.#ask({}) });
+  #pauseText = h("span");
+  #pauseLabel = h("label", {}, this.#pause, this.#pauseText);
+  #qr = h("div", { class: "fs-qr-slot" });
+  #save = button("Scene file", () => this.#downloads.ask("scene", this.#pausedAt));
+  #words = h("div", { class: "fs-group fs-share-words" });
+  #challenge = h("div", { class: "fs-row fs-challenge-controls" });
+  #check = h("p", { role: "status", "data-testid": "challenge-check" });
+  #linked = [this.#row("link"), this.#row("snippet")];
   #body = h("div", { class: "fs-share" });
-  #status = h("p", { class: "fs-strong-text", role: "status" });
-  #link = "";
-  #request = { step: 0, paused: false, rows: false };
+  #downloads;
+  #step = 0;
+  #rows = false;
+  /** What the clipboard is to hold. An edit copies it again. @type {Copyable} */
+  #wanted = "link";
+  #copies = 0;
+  /** Gives the text once Python has heard every edit. @type {{text: Promise<string>, give: (text: string) => void} | null} */
+  #awaited = null;
+  /** A box whose text has been changed but not sent. @type {EventTarget | null} */
+  #unsent = null;
+  #subscribed = false;
 
   /** @param {import("../stage/stage.js").Stage} stage */
   constructor(stage) {
     this.stage = stage;
-    this.element = dialog("Share", h("div", {}, this.#status, this.#body));
-    this.element.onclose = () => stage.send({ type: "unshare" });
+    this.#downloads = new Downloads(stage);
+    const file = h(
+      "div",
+      { class: "fs-row" },
+      this.#save,
+      h("small", {}, "Holds all the points and settings."),
+    );
+    const [link, snippet] = this.#linked;
+    this.#body.append(
+      h("div", { class: "fs-group" }, this.#note, this.#offer, link, snippet, file, this.#pauseLabel),
+      this.#qr,
+      h("section", { class: "fs-group" }, h("h3", {}, "Say what it shows"), this.#words),
+      h("section", { class: "fs-group" }, h("h3", {}, "Make it a challenge"), this.#challenge, this.#check),
+    );
+    this.element = dialog("Share", h("div", {}, this.#status, this.#body, this.#downloads.status));
+    this.element.classList.add("fs-anchored");
+    this.#body.oninput = ({ target }) => this.#onTyping(target);
+    // Escape closes the dialog without the box ever reporting its change.
+    this.element.oncancel = () => this.#unsent?.dispatchEvent(new Event("change"));
+    this.element.onclose = () => this.#leaveIfDone();
   }
 
   open() {
-    this.#link = "";
-    write(this.#status, "Making the link…");
-    rebuild(this.#body, null, () => []);
-    this.#ask({ step: this.stage.clock.step, paused: false, rows: false });
+    const { stage } = this;
+    const paused = pausedStep(stage);
+    [this.#step, this.#rows, this.#wanted, this.#unsent] = [stage.clock.step, false, "link", null];
+    this.#pause.checked = paused !== null;
+    this.#pauseLabel.hidden = !stage.show.runners.length;
+    write(this.#pauseText, `Open paused at step ${this.#step.toLocaleString("en")}`);
+    this.#body.hidden = this.#subscribed = true;
+    this.#downloads.say("");
     this.element.showModal();
+    this.#ask({});
   }
 
-  /** @param {Spec} changes */
-  #ask(changes) {
-    // Community Cloud runs the app in a frame under /~/+/, which is not the address to hand out.
-    const base = location.origin + location.pathname.replace(/\/~\/\+\/?$/, "/");
-    this.stage.send({ type: "share", base, ...Object.assign(this.#request, changes) });
+  get #pausedAt() {
+    return this.#pause.checked ? this.#step : null;
   }
 
-  /** @param {string} text @param {string} what */
-  async #copy(text, what) {
-    try {
-      await navigator.clipboard.writeText(text);
-      write(this.#status, `${what} copied.`);
-    } catch {
-      write(
-        this.#status,
-        `This browser did not let the page copy. Select the ${what.toLowerCase()} and copy it.`,
-      );
+  /** @param {{rows?: boolean}} changes */
+  #ask({ rows = this.#rows }) {
+    this.#rows = rows;
+    this.#edit({ type: "share", base: baseAddress(), pause: this.#pausedAt, rows });
+  }
+
+  /** @type {Send} */
+  #edit = (gesture) => {
+    this.#unsent = null;
+    this.stage.send({ ...gesture, boxed: true });
+    this.#copy(this.#wanted);
+  };
+
+  /** @param {EventTarget | null} target */
+  #onTyping(target) {
+    if (!(target instanceof HTMLElement && target.matches("[type=text], textarea"))) return;
+    this.#unsent = target;
+    this.#copies++;
+    write(this.#status, "Changed. It is copied again when you leave the box.");
+  }
+
+  /** @param {Copyable} what */
+  async #copy(what) {
+    const { idle, show } = this.stage;
+    const turn = ++this.#copies;
+    this.#wanted = what;
+    const text = idle && !this.#awaited ? (show.share?.[what] ?? "") : this.#whenAnswered();
+    write(this.#status, `Making the ${what}…`);
+    const copied = await copy(text);
+    const failed = (await text) && `Not copied yet: press Copy ${what}, or select it and copy it.`;
+    if (turn === this.#copies) write(this.#status, copied ? `${NAMES[what]} copied.` : failed);
+  }
+
+  #whenAnswered() {
+    if (!this.#awaited) {
+      let give = (/** @type {string} */ _) => {};
+      /** @type {Promise<string>} */
+      const text = new Promise((resolve) => {
+        give = resolve;
+      });
+      this.#awaited = { text, give };
     }
+    return this.#awaited.text;
+  }
+
+  /** An edit made on the way out still has to reach the clipboard. */
+  #leaveIfDone() {
+    if (this.element.open || this.#awaited || !this.#subscribed) return;
+    this.#subscribed = false;
+    this.stage.send({ type: "unshare" });
   }
 
   /** @param {Show} show */
-  update({ share, runners }) {
-    if (!share || !this.element.open) return;
-    rebuild(this.#body, share, () => [
-      this.#linkPart(share),
-      share.qr && qrCode(share.qr),
-      this.#filesPart(share, runners.length > 0),
-    ]);
-    if (!share.link) write(this.#status, "");
-    else if (share.link !== this.#link) this.#copy(share.link, "Link");
-    this.#link = share.link;
+  update(show) {
+    const { share } = show;
+    this.#downloads.update(show);
+    if (!this.#subscribed || !this.stage.idle) return;
+    if (!share && this.element.open && !show.fault) return this.#ask({}); // The server has restarted.
+    this.#awaited?.give(share?.[this.#wanted] ?? "");
+    this.#awaited = null;
+    if (share) this.#fill(share);
+    this.#leaveIfDone();
   }
 
-  /** @param {string} what @param {string} text */
-  #copyable(what, text) {
-    const box = h("input", {
-      type: "text",
-      readonly: true,
-      value: text,
-      "aria-label": what,
-      class: "fs-grow",
+  /** @param {ShareSpec} share */
+  #fill(share) {
+    const { link, note, offer, qr, check } = share;
+    this.#body.hidden = false;
+    rebuild(this.#note, note, () => [note]);
+    write(this.#offer, offer);
+    this.#offer.hidden = !offer;
+    this.#save.disabled = !share.canSave;
+    for (const row of this.#linked) row.hidden = !link;
+    [this.#boxes.link.value, this.#boxes.snippet.value] = [link, share.snippet];
+    rebuild(this.#qr, link, () => [qr ? qrCode(qr) : link && h("small", {}, "Too long for a QR code.")]);
+    this.#fillControls(this.#words, share.words);
+    this.#fillControls(this.#challenge, share.challenge);
+    rebuild(this.#check, check, () => [check?.text]);
+    this.#check.dataset.tone = check?.tone ?? "";
+  }
+
+  /** @param {HTMLElement} parent @param {Control[]} controls */
+  #fillControls(parent, controls) {
+    /** @type {HTMLElement} */ (parent.parentElement).hidden = !controls.length;
+    controls.forEach((control, at) => {
+      const slot = /** @type {HTMLElement} */ (parent.children[at] ?? parent.appendChild(h("div")));
+      if (this.#unsent instanceof Node && slot.contains(this.#unsent)) return;
+      rebuild(slot, control, () => controlsFor([control], this.#edit));
     });
+  }
+
+  /** @param {Copyable} what */
+  #box(what) {
+    const box = h("input", { type: "text", readonly: true, "aria-label": NAMES[what], class: "fs-grow" });
     box.onfocus = () => box.select();
-    return h(
-      "div",
-      { class: "fs-row" },
-      box,
-      button(`Copy ${what.toLowerCase()}`, () => this.#copy(text, what)),
-    );
+    return box;
   }
 
-  /** @param {Spec} share */
-  #linkPart({ link, note, offer, step, paused, embed, challenge, challengeNote, qr }) {
-    const pause = h("input", {
-      type: "checkbox",
-      name: "paused",
-      checked: paused,
-      onchange: () => this.#ask({ paused: !paused }),
-    });
-    const linked = [
-      this.#copyable("Link", link),
-      h("label", {}, pause, `Open paused at step ${step.toLocaleString("en")}`),
-      !qr && h("small", {}, "This link is too long for a QR code that a room could scan."),
-      h("h3", {}, "Make it a challenge"),
-      h("div", { class: "fs-block-controls" }, ...controlsFor(challenge, this.stage.send)),
-      h("p", { role: "status" }, challengeNote),
-      h("h3", {}, "Embed in a course page"),
-      this.#copyable("Snippet", embed),
-    ];
-    const withRows = offer && button(offer, () => this.#ask({ rows: true }), { class: "fs-primary" });
-    return h("div", { class: "fs-group" }, note && h("p", {}, note), withRows, ...(link ? linked : []));
-  }
-
-  /** @param {Spec} share @param {boolean} playable */
-  #filesPart({ files }, playable) {
-    const { stage } = this;
-    const record = async () => {
-      this.element.close();
-      stage.root.classList.add("fs-recording");
-      await saveClip(stage).finally(() => stage.root.classList.remove("fs-recording"));
-    };
-    const made = files.map((/** @type {string[]} */ [kind, name]) =>
-      button(name, () => stage.send({ type: "download", kind })),
-    );
-    const captured = playable
-      ? [button("Picture (PNG)", () => savePicture(stage)), button("Video clip", record)]
-      : [];
-    return h(
-      "div",
-      { class: "fs-group fs-files" },
-      h("h3", {}, "Download"),
-      h("div", { class: "fs-row" }, ...captured, ...made),
-    );
+  /** @param {Copyable} what */
+  #row(what) {
+    const title = what === "snippet" && "HTML that shows this scene inside a course page";
+    const press = button(`Copy ${what}`, () => this.#copy(what), { class: "fs-copy" });
+    return h("div", { class: "fs-row", title }, this.#boxes[what], press);
   }
 }

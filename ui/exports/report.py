@@ -1,0 +1,173 @@
+"""The results of a fit for a report: as CSV with every digit, as rounded tables, and under a figure."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import astuple
+
+import numpy as np
+
+from ui.experiment.experiment import Experiment
+from ui.exports.csv_file import csv_parts, number_cells, text_cell
+from ui.exports.markup import Document, Table, as_latex, as_markdown, one_line
+from ui.scene.scene import Scene
+from ui.show.figures.chart import Spec
+from ui.show.figures.fit import fit_chart
+from ui.show.results import Quantity, Result, results, row_notes
+from ui.show.tabs.result import coefficient_table, figure_table
+from ui.text.counts import listed
+from ui.text.rounded import to_error
+
+_UNDER_A_FIGURE = ("r_squared", "reduced_chi_squared", "accuracy")
+_MOST_LISTED = 12
+_MOST_NAMED_INPUTS = 3
+
+
+def title_of(scene: Scene) -> str:
+    *inputs, y = scene.points.names
+    x = listed(inputs) if len(inputs) <= _MOST_NAMED_INPUTS else f"{len(inputs)} inputs"
+    return scene.title or f"{y} against {x}"
+
+
+def _method(experiment: Experiment) -> list[str]:
+    """What a reader needs to repeat the fit."""
+    scene, points = experiment.scene, experiment.scene.points
+    said = [] if scene.loss.quadratic else [f"Loss: {scene.loss.name}."]
+    said += [
+        f"{name} penalty {size:g}."
+        for name, size in (("Ridge", scene.ridge), ("Lasso", scene.lasso))
+        if size and experiment.problem.penalised.any()
+    ]
+    if points.pick.sigma is not None:
+        taken = "absolute" if scene.absolute else "relative"
+        said.append(
+            f"Weighted by the error bars in {points.column(points.pick.sigma).name}, taken as {taken}."
+        )
+    if experiment.rows.log_y:
+        said.append(f"Fitted to {experiment.rows.y_name}, which the coefficients and figures describe.")
+    if any(points.dates):
+        said.append("Dates count as days since 1970-01-01.")
+    return said
+
+
+def _labelled(fit: Result, words: str) -> str:
+    return f"{fit.group}: {words}" if fit.group else words
+
+
+def _warnings(fits: list[Result]) -> list[str]:
+    return [_labelled(fit, words) for fit in fits for words in fit.warnings]
+
+
+def results_csv(experiment: Experiment) -> Iterator[bytes]:
+    """A row for each quantity. A number that is not valid is blank, and the last column says why."""
+    found = results(experiment)
+    rows: list[tuple[str, Quantity, str]] = []
+
+    def add(group: str, name: str, value: float = math.nan, note: str = "") -> None:
+        rows.append((group, Quantity(name, value, math.nan, math.nan, math.nan), note))
+
+    for fit in found.fits:
+        rows += [
+            (fit.group, each, "fixed" if each.fixed else fit.no_errors_because)
+            for each in [*fit.coefficients, *fit.derived]
+        ]
+        for figure in fit.figures:
+            add(fit.group, figure.name, figure.value, figure.why_not)
+        add(fit.group, "points", fit.rows)
+        add(fit.group, "equation", note="; ".join(filter(None, [fit.equation, fit.legend])))
+    for note in [*_warnings(found.fits), *_method(experiment), *found.notes]:
+        add("", "note", note=note)
+    groups, names, notes = zip(*((group, each.name, note) for group, each, note in rows), strict=True)
+    numbers = np.array([astuple(each)[1:7] for _, each, _ in rows], dtype=np.float64)
+    header = [
+        "quantity",
+        "value",
+        "standard error",
+        "95% low",
+        "95% high",
+        found.fits[0].statistic,
+        "p",
+        "note",
+    ]
+    columns = [list(map(text_cell, names)), *map(number_cells, numbers.T), list(map(text_cell, notes))]
+    if any(groups):
+        header, columns = ["group", *header], [list(map(text_cell, groups)), *columns]
+    return csv_parts(header, [columns], [*groups, *names, *notes])
+
+
+def _document(experiment: Experiment) -> Document:
+    """Rounded as the Results tab has it."""
+    found, all_digits = results(experiment), experiment.scene.view.all_digits
+    fits = found.fits
+    coefficients, figures = coefficient_table(fits, all_digits), figure_table(fits, all_digits)
+    tables: list[Table] = []
+    for section in coefficients["sections"]:
+        if section["title"] or not tables:
+            tables.append(Table([section["title"] or "Coefficient", *coefficients["head"][1:]], []))
+        tables[-1].rows.extend(section["rows"])
+    counts = ["Points", *(f"{fit.rows:,}" for fit in fits)]
+    head = ["Quality of the fit", *(fit.group or "Value" for fit in fits)]
+    tables.append(Table(head, [counts, *(row[:-1] for row in figures["rows"])]))
+    equations = [_labelled(fit, "; ".join(filter(None, [fit.equation, fit.legend]))) for fit in fits]
+    lacking = [
+        _labelled(fit, f"No standard errors: {fit.no_errors_because}.")
+        for fit in fits
+        if fit.no_errors_because
+    ]
+    notes = " ".join([*lacking, *_method(experiment), *found.notes])
+    return Document(
+        title_of(experiment.scene), [*equations, *_warnings(fits)], tables, [notes] if notes else []
+    )
+
+
+def results_markdown(experiment: Experiment) -> list[bytes]:
+    return [as_markdown(_document(experiment)).encode()]
+
+
+def results_latex(experiment: Experiment) -> list[bytes]:
+    return [as_latex(_document(experiment)).encode()]
+
+
+def figure_spec(experiment: Experiment) -> Spec:
+    """The words around the chart on show: see web/sharing/figure.js. A 3D chart gives way to a flat one."""
+    scene, fits = experiment.scene, results(experiment).fits
+    flat = None
+    if scene.points.inputs == 2 and "scene" in fit_chart(experiment).layout:
+        flat = fit_chart(Experiment(scene.viewed(versus=True), experiment.memo.branch()))
+    with_errors = any(_values(fit) for fit in fits)
+    notes = ["± is one standard error."] if with_errors else []
+    notes += [*_warnings(fits), *_method(experiment), *row_notes(experiment)]
+    return {
+        "title": one_line(title_of(scene)),
+        "chart": flat,
+        "fits": [_caption(experiment, fit) for fit in fits],
+        "notes": " ".join(notes),
+    }
+
+
+def _values(fit: Result) -> list[str]:
+    quantities = [*fit.coefficients, *fit.derived]
+    if len(fit.coefficients) > _MOST_LISTED or all(math.isnan(each.error) for each in quantities):
+        return []
+    return [f"{each.name} = {to_error(each.value, each.error)}{_give_or_take(each)}" for each in quantities]
+
+
+def _give_or_take(each: Quantity) -> str:
+    if each.fixed:
+        return " (fixed)"
+    return "" if math.isnan(each.error) else f" ± {to_error(each.error, each.error)}"
+
+
+def _caption(experiment: Experiment, fit: Result) -> Spec:
+    values = _values(fit)
+    figures = [
+        f"{each.name} = {each.text()}"
+        for each in fit.figures
+        if each.key in _UNDER_A_FIGURE and not each.why_not
+    ]
+    # A formula's legend is its parameters, which the values repeat.
+    legend = [fit.legend] if fit.legend and not (values and experiment.problem.formula) else []
+    return {
+        "mark": f"group{experiment.scene.points.group_names.index(fit.group)}" if fit.group else "",
+        "equation": _labelled(fit, fit.equation),
+        "details": [*legend, *values, *figures, f"n = {fit.rows:,}"],
+    }

@@ -1,0 +1,67 @@
+"""Cuts out of a function's source what a reader of the script has no use for.
+
+It cuts the text, since unparsing the tree would lose the comments.
+"""
+
+import ast
+import re
+from collections.abc import Callable
+from itertools import accumulate
+from typing import Any
+
+
+def without_hints(source: str) -> str:
+    text = source.encode()  # The tree counts columns in bytes.
+    line_starts = [0, *accumulate(map(len, text.splitlines(keepends=True)))]
+    cuts = []
+    for node in ast.walk(ast.parse(source)):
+        hint, mark = (
+            (node.returns, b"->")
+            if isinstance(node, ast.FunctionDef)
+            else (getattr(node, "annotation", None), b":")
+        )
+        if hint is not None:
+            before = text[: text.rindex(mark, 0, line_starts[hint.lineno - 1] + hint.col_offset)].rstrip()
+            cuts.append((len(before), line_starts[(hint.end_lineno or 1) - 1] + (hint.end_col_offset or 0)))
+    for start, end in sorted(cuts, reverse=True):
+        text = text[:start] + text[end:]
+    plain = re.sub(r"^ *def .*", lambda line: line[0].replace(" = ", "="), text.decode(), flags=re.MULTILINE)
+    return re.sub(r"  # (type: ignore|noqa).*", "", plain)
+
+
+def without_dead_branches(source: str, member_of: Callable[[str], Any]) -> str:
+    """Settles each outermost `if` that depends only on switches of `self`, and has no `else`."""
+    (function,) = ast.parse(source).body
+    assert isinstance(function, ast.FunctionDef)
+    lines = dict(enumerate(source.splitlines(), 1))
+    for statement in function.body:
+        if not isinstance(statement, ast.If) or statement.orelse:
+            continue
+        taken = _truth(statement.test, member_of)
+        if taken is None:
+            continue
+        first, last = statement.lineno, statement.end_lineno or statement.lineno
+        _, mark, comment = lines[first].partition("  # ")
+        body = {at: lines.pop(at).removeprefix("    ") for at in range(first, last + 1)}
+        if not taken:
+            continue
+        lines |= {at: line for at, line in body.items() if at > (statement.test.end_lineno or first)}
+        if mark:
+            lines[first] = f"    # {comment}"
+        if isinstance(statement.body[-1], ast.Return):
+            lines = {at: line for at, line in lines.items() if at <= last}
+            break
+    return "\n".join(lines[at] for at in sorted(lines))
+
+
+def _truth(test: ast.expr, member_of: Callable[[str], Any]) -> bool | None:
+    """None if it cannot be known beforehand."""
+    match test:
+        case ast.Attribute(value=ast.Name(id="self"), attr=name):
+            return value if isinstance(value := member_of(name), bool) else None
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            return None if (inner := _truth(operand, member_of)) is None else not inner
+        case ast.BoolOp(op=ast.And(), values=parts):
+            truths = {_truth(part, member_of) for part in parts}
+            return False if False in truths else (True if truths == {True} else None)
+    return None

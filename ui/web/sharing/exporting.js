@@ -1,0 +1,107 @@
+// The Export dialog: see ui/exports/catalogue.py.
+
+import { button, dialog, h, rebuild } from "../common/dom.js";
+import { controlsFor } from "../controls/controls.js";
+import { saveClip, savePicture } from "./capture.js";
+import { Downloads, pausedStep } from "./downloads.js";
+import { drawFigure, savePng, saveSvg } from "./figure.js";
+
+/** @typedef {import("../stage/stage.js").Stage} Stage */
+
+/** @param {Stage} stage */
+const figureOf = (stage) => drawFigure(stage, /** @type {FigureSpec} */ (stage.show.exports?.figure));
+
+/** The exports that the browser draws. @type {Record<string, (stage: Stage, name: string) => Promise<void>>} */
+const DRAWN = {
+  svg: (stage, name) => saveSvg(figureOf(stage), name),
+  png: (stage, name) => savePng(figureOf(stage), name),
+  picture: savePicture,
+  clip: saveClip,
+};
+
+export class Exporting {
+  button = button("Export", () => this.#open());
+  #picture = h("div");
+  #controls = h("div", { class: "fs-share-words" });
+  #preview = h("div", { class: "fs-preview" }, this.#picture, this.#controls);
+  #list = h("div", { class: "fs-group" });
+  #body = h("div", { class: "fs-exports" }, this.#preview, this.#list);
+  /** A picture that was asked for while an edit, such as a new title, was on its way. @type {(() => void) | null} */
+  #postponed = null;
+  #downloads;
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    this.#downloads = new Downloads(stage);
+    this.element = dialog("Export", h("div", {}, this.#body, this.#downloads.status));
+    this.element.classList.add("fs-anchored");
+    this.element.onclose = () => stage.send({ type: "exports", open: false });
+  }
+
+  #open() {
+    this.#body.hidden = true;
+    this.#preview.hidden = this.stage.show.mode !== "fit";
+    this.#downloads.say("");
+    this.stage.send({ type: "exports", open: true });
+    this.element.showModal();
+  }
+
+  /** @param {Show} show */
+  update(show) {
+    const { exports } = show;
+    this.button.hidden = Boolean(show.embedded);
+    this.#downloads.update(show);
+    if (!this.element.open || !this.stage.idle) return;
+    if (!exports) return void (show.fault || this.#open()); // The server has restarted.
+    const { figure, controls } = exports;
+    [this.#body.hidden, this.#preview.hidden] = [false, !figure];
+    rebuild(this.#picture, [figure, show.take, show.charts[0]], () => [
+      figure && h("img", { src: drawFigure(this.stage, figure).address, alt: `The figure: ${figure.title}` }),
+    ]);
+    rebuild(this.#controls, controls, () => controlsFor(controls, this.stage.send));
+    this.#postponed?.();
+    rebuild(
+      this.#list,
+      exports.offered.map(({ key }) => key),
+      () => {
+        const groups = [...new Set(exports.offered.map(({ group }) => group))];
+        const section = (/** @type {string} */ title) => {
+          const items = exports.offered
+            .filter(({ group }) => group === title)
+            .map((each) => this.#item(each));
+          return h("section", {}, h("h3", {}, title), ...items);
+        };
+        return groups.length ? groups.map(section) : [h("p", {}, "There is nothing to export yet.")];
+      },
+    );
+  }
+
+  /** @param {OfferedExport} offered */
+  #item({ key, label, help }) {
+    return h(
+      "div",
+      { class: "fs-export" },
+      button(label, () => this.#make(key)),
+      h("small", {}, help),
+    );
+  }
+
+  /** @param {string} key */
+  async #make(key) {
+    const { stage } = this;
+    if (!DRAWN[key]) return this.#downloads.ask(key, pausedStep(stage));
+    this.#postponed = stage.idle ? null : () => this.#make(key);
+    const name = stage.show.exports?.offered.find((each) => each.key === key)?.name;
+    if (this.#postponed || !name) return;
+    if (key === "clip") this.element.close();
+    try {
+      await DRAWN[key](stage, name);
+      this.#downloads.say(`Saved ${name}.`);
+    } catch (error) {
+      console.warn(error);
+      this.#open();
+      this.#downloads.say("This browser could not make that file.");
+    }
+  }
+}
