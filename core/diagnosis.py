@@ -108,20 +108,23 @@ def _overshooting(run: Run, step: float) -> Fault | None:
     large = step > 2 * usual_step(plan)
     if large and run.losses[run.steps // 2 + 1 :].min() > run.losses[0]:
         return Fault.STEP_TOO_LARGE
-    if plan.schedule != "constant" or not _going_nowhere(run):
+    if plan.schedule != "constant" or not (
+        _going_nowhere(run, 2) or (has_corners(plan.problem) and _going_nowhere(run, 6))
+    ):
         return None
     if plan.batch_size:
         return Fault.NOISE_FLOOR
     return Fault.STEP_TOO_LARGE if large and plan.can_blow_up else Fault.JITTER
 
 
-def _going_nowhere(run: Run) -> bool:
-    """Whether the second half of the run wanders about without getting lower."""
-    if run.steps < 16:
+def _going_nowhere(run: Run, parts: int) -> bool:
+    """Whether the last of so many parts of the run wanders about without getting lower."""
+    if run.steps < 8 * parts:
         return False
-    late = run.path[run.steps // 2 :]
+    first = run.steps * (parts - 1) // parts
+    late = run.path[first:]
     problem = run.plan.problem
-    third, fourth = np.array_split(run.excess[run.steps // 2 :], 2)
+    third, fourth = np.array_split(run.excess[first:], 2)
     hops, middle = length(np.diff(late, axis=0)), late.mean(axis=0)
     # If it hops about a place that is not the minimum, the hopping is not what holds it up.
     if has_corners(problem):

@@ -84,7 +84,8 @@ def _unfinished(run: Run, written: Equation, steps_asked: int) -> Verdict:
     cut = ", the most that one scene may work" if run.plan.steps < steps_asked else ""
     if distance < 1e-3 * distance_to_go(problem, run.path[0]) and run.excess[-1] < 1e-6 * run.excess[0]:
         return _said("plain", "nearly there", "will be nearly there", f" after {steps}{cut}: {way}.")
-    return _said("plain", "unfinished", "will be unfinished", f" after {steps}{cut}: {way}.")
+    said = _said("plain", "unfinished", "will not finish", f" in {steps}{cut}: {way}.")
+    return said._replace(verdict=f"Unfinished after {steps}{cut}: {way}.")
 
 
 def _nearness(run: Run, distance: float) -> str:
