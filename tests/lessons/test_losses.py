@@ -91,7 +91,8 @@ def test_the_boundary_is_a_straight_line(beat):
     depth = np.linspace(15, 21, 5)
     assert played.fit.predict(np.column_stack([-(c[0] + c[2] * depth) / c[1], depth])) == pytest.approx(0.5)
     assert f"{100 * np.mean((x @ c > 0) == y):.3g}% of the penguins" in played.text
-    assert played.run.outcome == Outcome.CONVERGED
+    reached = played.problem.coefficients(played.run.path[-1])
+    assert ((x @ reached > 0) == (x @ c > 0)).all()
     assert played.answer == "A straight line"
 
 

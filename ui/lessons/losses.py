@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from core import Absolute, GradientDescent, Huber, Logistic, Momentum
+from core import Absolute, GradientDescent, Huber, Logistic
 from core.samples import Sample
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import run_by
@@ -50,7 +50,7 @@ OUTLIERS = Lesson(
             run_by(replace(_with_outlier(-3), loss=Absolute(), steps=60), GradientDescent(0.5)).viewed(
                 above=True
             ),
-            "This ground stays steep right down to the corner, so the steps never get shorter. Descent hops "
+            "This ground stays steep right down to the corner, so the steps never die down. Descent hops "
             "about the star for ever. A smaller step size only makes smaller hops.",
             Question(
                 "Absolute error has a sharp corner at its minimum, not a rounded bottom. Will descent with "
@@ -101,8 +101,8 @@ CLASSIFICATION = Lesson(
         ),
         Beat(
             run_by(
-                replace(_BY_LENGTH, points=_penguins((_BILL_LENGTH, _BILL_DEPTH), _CHINSTRAP)),
-                Momentum(4, 0.9),
+                replace(_BY_LENGTH, points=_penguins((_BILL_LENGTH, _BILL_DEPTH), _CHINSTRAP), steps=500),
+                GradientDescent(8),
             ),
             "The probability is one half where the weighted sum of the inputs is zero, and that is a "
             "straight line. Descent turns and shifts it. With both measurements, {accuracy} of the penguins "

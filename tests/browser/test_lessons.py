@@ -1,0 +1,83 @@
+"""A teacher makes a lesson and a student takes it."""
+
+import pytest
+
+from tests.harness import DESKTOP, PHONE
+from ui.lessons import LESSONS
+
+WORDS = "<b>Bold</b> **not**, in "
+
+
+def in_sight(part, viewport):
+    box = part.bounding_box()
+    return box["y"] >= 0 and box["y"] + box["height"] <= viewport["height"]
+
+
+def test_a_teacher_makes_a_lesson_and_a_student_takes_it(visit):
+    teacher = visit(query="steps=7&v=2")
+    page = teacher.page
+    page.get_by_role("button", name="Lessons").click()
+    page.get_by_role("button", name="Make a lesson").click()
+    page.get_by_label("Title of the lesson").fill("Seven steps")
+    teacher.to_end().press("Add this scene")
+    page.keyboard.type(WORDS)
+    page.get_by_label("Quote the run").select_option("{steps}")
+    page.keyboard.type(".")
+    teacher.press("Add a prediction")
+    for label, text in {"Question": "How many?", "Choice 1": "Six", "Choice 2": "Seven"}.items():
+        page.get_by_label(label, exact=True).fill(text)
+    page.get_by_label("Choice 2 is right").check()
+    teacher.press("Add a challenge")
+    assert all(in_sight(page.get_by_test_id(view), DESKTOP) for view in ("fit-view", "surface-view"))
+
+    page.reload()
+    page.get_by_test_id("lesson-editor").wait_for()
+    assert page.get_by_label("Text of the beat").input_value() == WORDS + "{steps}."
+    teacher.press("Send…")
+    page.get_by_text("Link copied.").wait_for()
+    link = page.evaluate("navigator.clipboard.readText()")
+    assert link == page.get_by_label("Link to the lesson").input_value()
+    assert teacher.download("Lesson file").suggested_filename == "seven-steps.fitscape"
+
+    student = visit(query=link.partition("?")[2])
+    assert student.page.get_by_text("From the sender").is_visible()
+    assert student.step == 0
+    assert "Bold" not in student.text("lesson")
+    assert f"Right. {WORDS}7 steps." in student.press("Seven").text("lesson")
+
+
+def test_a_drag_leaves_the_focus_alone_and_reopening_asks_again(visit):
+    student = visit(query="lesson=zigzag&beat=2").press("No, it still zigzags")
+    page = student.page
+    page.evaluate("addEventListener('focusin', ({target}) => window.focusTaken ||= target.name === 'next')")
+    student.drag(student.pixel("surface-view", 30, 10), student.pixel("surface-view", 20, 25))
+    assert page.get_by_role("button", name="Restore").is_visible()
+    assert not page.evaluate("window.focusTaken")
+    assert "Right." in student.press("Back").press("Next").text("lesson")
+    page.get_by_role("button", name="Lessons").click()
+    page.get_by_role("button", name="The zigzag").click()
+    page.get_by_text("1 of 4").wait_for()
+    assert "Predict:" in student.press("Next").text("lesson")
+
+
+def test_the_fit_view_holds_back_its_answer_until_the_prediction(visit):
+    student = visit(query="lesson=overfitting&beat=3")
+    results = student.page.get_by_text("Test RMSE")
+    assert not results.is_visible()
+    student.page.keyboard.press("PageDown")
+    results.wait_for()
+
+
+@pytest.mark.parametrize("name", ["least-squares", "step-size"])
+def test_a_phone_shows_what_a_beat_speaks_of(visit, name):
+    student = visit(query=f"lesson={name}", viewport=PHONE, has_touch=True, is_mobile=True)
+    parts = {"sliders": "input[type=range][aria-label*=Step][aria-label*=size]", "tab": ".fs-tabs"}
+    for beat in LESSONS[name].beats:
+        if beat.question:
+            student.press(beat.question.choices[0])
+        assert "lick" not in student.text("lesson")
+        for part in beat.about:
+            shown = student.page.locator(parts.get(part, f"[data-testid={part}-view]")).first
+            assert in_sight(shown, PHONE), (beat.text, part)
+        student.page.locator("[name=next]").click()
+        student.settle()
