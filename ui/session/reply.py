@@ -14,7 +14,7 @@ from ui.session.address import current_address, open_address
 from ui.session.gesture import read_as, read_gesture
 from ui.session.lessons import lessons_show
 from ui.session.session import Cue, Session
-from ui.session.sharing import share_dialog
+from ui.session.sharing import open_dialogs
 from ui.session.uploads import table_state
 from ui.show.controls import Refusal
 from ui.show.figures.chart import Spec
@@ -126,15 +126,14 @@ def whole_show(session: Session) -> Spec:
 
 
 def _scene_show(session: Session, experiment: Experiment) -> Spec:
-    place, lessons = session.place, lessons_show(session, experiment)
+    lessons = lessons_show(session, experiment)
     lesson = lessons["lesson"]
     # A lesson has its own point to make, until the student changes something.
     show = stage_show(experiment, advised=not lesson or lesson["edited"])
     solved = "fault" not in show
     show |= {"details": details(experiment, solved, session.opened.get("table page", 0))} | lessons
     show["table"] = table_state(session)
-    if request := session.opened.get("share"):
-        show["share"] = share_dialog(experiment, place, request, solved)
+    show |= open_dialogs(session, experiment)
     if session.opened.get("drawer") and not session.dragging:
         show["sidebar"] = sidebar_of(session)
     return show

@@ -5,6 +5,7 @@ import { arrange, h, write } from "../common/dom.js";
 import { decode } from "../common/wire.js";
 import { Drawer } from "../controls/drawer.js";
 import { StepSizeControl } from "../controls/step_size.js";
+import { Exporting } from "../sharing/exporting.js";
 import { Sharing } from "../sharing/sharing.js";
 import { Banner } from "./banner.js";
 import { Clock } from "./clock.js";
@@ -47,9 +48,10 @@ export class Stage {
     this.courier = courier;
     this.live = courier !== null;
     this.sharing = this.live ? new Sharing(this) : null;
+    this.exporting = this.live ? new Exporting(this) : null;
     this.transport = new Transport(this);
     this.drawer = this.live ? new Drawer(this) : null;
-    this.transport.actionSlot.append(this.drawer?.button ?? "");
+    this.transport.actionSlot.append(this.drawer?.button ?? "", this.exporting?.button ?? "");
     this.banner = new Banner(this);
     this.status = new Status(this);
     this.stepSize = new StepSizeControl(this);
@@ -66,6 +68,7 @@ export class Stage {
       this.drawer?.element ?? "",
       this.help,
       this.sharing?.element ?? "",
+      this.exporting?.element ?? "",
     );
     parent.append(this.root);
     this.theme.refresh();
@@ -80,6 +83,11 @@ export class Stage {
     });
     // Streamlit tells a component nothing when its theme changes.
     setInterval(() => this.root.isConnected && this.theme.refresh() && this.layOut(), 400);
+  }
+
+  /** Every chart on show, the open tab's too. */
+  get charts() {
+    return [...this.#charts.values()];
   }
 
   get idle() {
@@ -171,6 +179,7 @@ export class Stage {
       this.stepSize,
       this.details,
       this.sharing,
+      this.exporting,
       this.drawer,
     ])
       part?.update(show);

@@ -111,7 +111,6 @@ interface Show {
   batch?: { step: number; rows: Int32Array } | null;
   challenge?: { task: string; solved: boolean; status: string } | null;
   details?: { tabs: [string, string][]; open: string; blocks: Spec[] };
-  share?: Spec;
   embedded?: boolean;
   canUndo?: boolean;
   canRedo?: boolean;
