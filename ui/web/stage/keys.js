@@ -69,6 +69,6 @@ function lessonKeys(stage) {
   return {
     pageup: () => go(lesson.beat - 1),
     // A question is played out before the lesson moves on.
-    pagedown: () => (stage.banner.asking ? stage.replay() : go(lesson.beat + 1)),
+    pagedown: () => (stage.banner.asking ? stage.banner.beat.reveal() : go(lesson.beat + 1)),
   };
 }
