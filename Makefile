@@ -6,13 +6,18 @@ READY := .venv/.ready
 # The matrices are small, so more threads only get in the way.
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: run test lint site bench accuracy animation
+.PHONY: run test test-lowest lint site bench accuracy animation
 
 run: $(READY)
 	$(VENV) -m streamlit run app.py --server.address=127.0.0.1 $(FLAGS)
 
 test: $(READY)
 	$(VENV) -m pytest $(FLAGS)
+
+# The core and the table reader, on the oldest libraries that requirements.txt allows.
+test-lowest: $(READY)
+	$(VENV) -m pip install --quiet --upgrade --no-deps --target .cache/lowest $$(sed -n 's/>=/==/p' requirements.txt)
+	PYTHONPATH=.cache/lowest $(VENV) -m pytest -n 2 tests/core tests/tables $(FLAGS)
 
 lint: $(READY) node_modules/.ready
 	$(VENV) -m ruff check

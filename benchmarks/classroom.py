@@ -3,6 +3,8 @@
 import asyncio
 import json
 import random
+import re
+import struct
 import time
 from collections.abc import Iterator
 from statistics import median, quantiles
@@ -23,7 +25,7 @@ from ui import links
 from ui.scene.points import MAX_POINTS, sampled
 from ui.scene.scene import MAX_STEPS, Runner, Scene
 
-_VISITORS, _PAUSE, _SECONDS = 30, 5, 120
+_VISITORS, _PAUSE, _SECONDS = 100, 5, 120
 
 
 class _Visitor:
@@ -31,13 +33,15 @@ class _Visitor:
         self.socket, self.query, self.errors = socket, query, 0
         self.ids: dict[str, str] = {}
         self.states: dict[str, WidgetState] = {}
-        self.fragment, self.gestures = "", 0
+        self.fragment, self.gestures, self.seen = "", 0, 0
+        self.cached: set[str] = set()
 
     async def rerun(self, fragment: str = "") -> float:
         """Seconds until the picture has come. It then waits for the rest of the page."""
         message = BackMsg()
         message.rerun_script.query_string, message.rerun_script.fragment_id = self.query, fragment
         message.rerun_script.widget_states.widgets.extend(self.states.values())
+        message.rerun_script.cached_message_hashes.extend(self.cached)
         began, reply = time.perf_counter(), None
         await self.socket.send(message.SerializeToString())
         while True:
@@ -53,22 +57,25 @@ class _Visitor:
 
     def _is_picture(self, answer: ForwardMsg) -> bool:
         element = answer.delta.new_element
-        if answer.HasField("page_info_changed"):
-            self.query = answer.page_info_changed.query_string
+        if answer.metadata.cacheable:  # As a browser does, it tells the server which messages it has.
+            self.cached.add(answer.hash)
         self.errors += element.HasField("exception")
         if element.HasField("number_input"):
             self.ids[element.number_input.label] = element.number_input.id
         if not element.bidi_component.component_name.endswith("stage"):
             return False
         self.ids["stage"], self.fragment = element.bidi_component.id, answer.delta.fragment_id
-        self.errors += (
-            b'"fault":' in element.bidi_component.bytes or b'"notice":""' not in element.bidi_component.bytes
-        )
+        data = element.bidi_component.bytes
+        header = data[4 : 4 + struct.unpack_from("<I", data)[0]]
+        self.seen = json.loads(header)[2]
+        self.errors += bool(re.search(rb'"(fault|notice)":\[?"[^"]', header))
         return True
 
     async def gesture(self, made: dict[str, Any]) -> float:
         self.gestures += 1
-        state = {"gestures": {"page": "load", "gestures": [made | {"number": self.gestures}]}}
+        state = {
+            "message": {"sender": "load", "seen": self.seen, "gestures": [made | {"number": self.gestures}]}
+        }
         self.states["stage"] = WidgetState(id=self.ids["stage"], json_value=json.dumps(state))
         return await self.rerun(self.fragment)
 
@@ -159,9 +166,9 @@ def measure() -> Iterator[Result]:
         measured = f"{max(memory) / 1e6:.0f} MB at most, {growth / 1e6:+.0f} MB in the second minute"
         yield (
             f"{crowd}: memory",
-            "under 1 GB, growing under 5% in the second minute",
+            "under 500 MB, growing under 5% in the second minute",
             measured,
-            max(memory) < 1e9 and growth < 0.05 * memory[-1],
+            max(memory) < 5e8 and growth < 0.05 * memory[-1],
         )
         replies, errors, memory = asyncio.run(_lesson(address, server, _SECONDS // 2, heavy=True))
         usual, slow = 1000 * median(replies), 1000 * quantiles(replies, n=20)[-1]
