@@ -97,7 +97,7 @@ def _tame_triangle(gram: Array, limit: float) -> Array | None:
     if not (np.isfinite(gram).all() and np.diag(gram).min() > 1e-250):
         return None
     try:
-        r: Array = np.linalg.cholesky(gram).T
+        r: Array = np.linalg.cholesky(gram).T.astype(np.float64)
     except np.linalg.LinAlgError:
         return None
     return r if condition_of(r) <= limit else None
