@@ -2,7 +2,16 @@
 
 from dataclasses import replace
 
-from core import BFGS, LANDSCAPES, GradientDescent, Momentum, Polynomial, StochasticGradientDescent
+from core import (
+    BFGS,
+    LANDSCAPES,
+    GradientDescent,
+    Huber,
+    Logistic,
+    Momentum,
+    Polynomial,
+    StochasticGradientDescent,
+)
 from core.samples import Sample
 from ui.scene.data_sets import built_in
 from ui.scene.points import sampled
@@ -32,6 +41,15 @@ EXAMPLES = {
         )
         for at, name in enumerate(["I", "II", "III", "IV"])
     },
+    "Outliers (Huber's loss)": Scene(built_in("outliers"), loss=Huber()),
+    "Two kinds of penguin (classes)": Scene(
+        built_in("penguins").picked(x=(3, 4), y=2, filter=2, kept=(0, 1)),
+        loss=Logistic(),
+        runners=(Runner(Momentum()),),
+    ),
+    "A ring around a centre (classes)": Scene(
+        built_in("ring"), Polynomial(2), loss=Logistic(), runners=(Runner(Momentum()),)
+    ),
     "A wave to tune": Scene(
         sampled(Sample("fast-wave")),
         kind="model",

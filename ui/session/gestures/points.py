@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ui.scene import edits
+from ui.scene.classes import cells_of_click
 from ui.scene.scene import Scene
 from ui.session.gesture import Gesture
 from ui.session.session import Session
@@ -15,7 +16,10 @@ class Point(Gesture):
     at: list[float]
 
     def edited(self, session: Session) -> Scene:
-        return replace(session.scene, points=session.scene.points.with_point(self.row, self.at))
+        scene = session.scene
+        return replace(
+            scene, points=scene.points.with_point(self.row, cells_of_click(scene, self.row, self.at))
+        )
 
 
 @dataclass(frozen=True)
