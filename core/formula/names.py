@@ -114,7 +114,7 @@ def _how_to_call(names: Sequence[str]) -> str:
 def _slip(token: Token, found: list[Token], inputs: list[str], names: Sequence[str]) -> str:
     """What is wrong with taking this name as a parameter, if anything."""
     name, texts = token.text, ["", *(other.text for other in found), "", ""]
-    variable = "|".join(map(re.escape, dict.fromkeys([*inputs, "x", *input_spellings(names)])))
+    variable = "|".join(map(re.escape, ["x", *(inputs or input_spellings(names))]))
     if name == "y":
         return "“y” is what the formula gives, so it cannot be part of it"
     if name == "x":

@@ -60,6 +60,19 @@ class Node:
         # Without an exponent that varies there is no logarithm, so negative bases stay defined.
         return v * u ** (v - ONE) * du + self * call("log0", u) * dv
 
+    def rounding(self) -> "Node":
+        """A formula for how far rounding may have moved this one's value, in units of the last place of 1."""
+        bounds: dict[Node, Node] = {}
+        for node in self.nodes:
+            bounds[node] = call("abs", node) if node.parts else ZERO
+            for at, part in enumerate(node.parts):
+                if part.parts:
+                    slope = node._chain_rule(
+                        *(ONE if other == at else ZERO for other in range(len(node.parts)))
+                    )
+                    bounds[node] += call("abs", slope) * bounds[part]
+        return bounds[self]
+
     def replaced(self, swaps: Mapping["str | Node", "Node"]) -> "Node":
         """This formula with other formulas in place of some variables (by name) or some of its nodes."""
         new: dict[Node, Node] = {}

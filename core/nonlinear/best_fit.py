@@ -55,14 +55,15 @@ def searched(
         search = Search(Projection(near, limited), pool, hints, budget)
         fits = _finite(search.run())
         close += [natural(near, pool, values, start) for values in fits[: search.contenders()]]
+    if not close:
+        raise InputError(_nowhere(near, pool))
+    if hints:  # Of equally good fits, such as a wave and its alias, the one that was hinted at.
+        hinted = refined(near, pool, np.where(np.isnan(start), close[0], start), 30)
+        close.insert(0, hinted.at.values)
     if len(close) > 1:
         ends = [polish(near, pool, values, 12).at for values in close]
         least = min(end.sse for end in ends)
         close = [end.values for end in ends if end.sse <= least * (1 + 1e-9) + pool.rounding]
-    if not close:
-        raise InputError(
-            f"No values of {', '.join(curve.names)} were found that give the formula a value at every point."
-        )
     answer = _finished(curve, near, rows, pool, close[0])
     others = fits[1:] if answer.curve is near else _carried(curve, pool, fits[1:])
     return answer._replace(others=others, exhausted=search.exhausted)
@@ -94,6 +95,18 @@ def followed(curve: Curve, rows: Rows, last: Array) -> Answer:
             key=lambda found: (found.curve is not curve, found.at.sse),
         )
     return Answer(curve, at, settled, last[None][:0])
+
+
+def _nowhere(curve: Curve, rows: Rows) -> str:
+    """Why nothing could be fitted, with a point at which no value of the parameters seems to help."""
+    tries = (
+        np.random.default_rng(0).normal(size=(40, len(curve.names))) * np.geomspace(1e-6, 1e6, 40)[:, None]
+    )
+    some = rows[:: len(rows) // 2000 + 1]
+    hopeless = np.flatnonzero(~np.isfinite(curve.at(tries, some.inputs, len(some))).any(axis=0))
+    if not len(hopeless) or not some.inputs:
+        return "No parameters were found for which the formula has a value at every point."
+    return f"The formula has no value at {some.place(int(hopeless[0]))}. Leave that point out, or change the formula."
 
 
 def _finished(curve: Curve, near: Curve, rows: Rows, pool: Rows, values: Array, steps: int = 200) -> Answer:

@@ -10,7 +10,7 @@ import numpy as np
 from ..formula import Node, Program
 from ..formula.structure import is_linear
 from ..lazy import lazy
-from ..numerics.arrays import Array, blocks
+from ..numerics.arrays import EPS, Array, blocks, finite, length
 from .rows import Rows
 
 WAVES = ("sin", "cos", "tan")
@@ -92,6 +92,20 @@ class Curve:
         if slopes:
             return np.hstack([self.with_slopes(values, part.inputs, len(part))[1:] for part in parts])
         return np.hstack([self.at(values, part.inputs, len(part)) for part in parts])
+
+    @lazy
+    def _rounding(self) -> Node:
+        return self.node.rounding()
+
+    def doubt(self, values: Array, rows: Rows, sse: Any) -> Any:
+        """How much higher than `sse` the squared error may truly be.
+
+        Where huge terms cancel, their rounding is a staircase that a search would gladly fit to the noise.
+        """
+        some = rows[:: len(rows) // 32 + 1]
+        bounds = finite(self._rounding.evaluate(some.inputs | named(self.names, values)) * np.ones(len(some)))
+        noise = EPS * length(some.weighted(bounds)) * np.sqrt(len(rows) / len(some))
+        return noise * (2 * np.sqrt(sse) + noise)
 
     def hinted(self, hints: Mapping[str, float]) -> Array:
         """Values by name as an array, with NaN for those that are not given."""

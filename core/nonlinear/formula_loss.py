@@ -130,8 +130,9 @@ class FormulaLoss(Objective):
     @np.errstate(all="ignore")
     def undefined_at(self, w: Array) -> str:
         row = np.argmin(np.abs(self.curve.over(self.model.parameters(w), self.data)) < 1e140)
-        place = ", ".join(f"{name} = {x[row]:.10g}" for name, x in self.data.inputs.items())
-        return f"{self.formula} is undefined or too large at {place or 'every x'} when {self.written(w)}."
+        return (
+            f"{self.formula} is undefined or too large at {self.data.place(int(row))} when {self.written(w)}."
+        )
 
     @np.errstate(all="ignore")
     def steepest_batch(self, w: Array, steepest: float, batch_size: int) -> float:

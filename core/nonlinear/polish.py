@@ -110,7 +110,7 @@ def polish(curve: Curve, rows: Rows, values: Array, steps: int = 200) -> Polishe
             if not (next_way < way and there.sse <= at.sse + blur):
                 break
             at, whole, way = there, next_whole, next_way
-        elif there.sse < at.sse:
+        elif there.sse < at.sse and not _is_rounding(curve, rows, at, there):
             at, whole, way, damping = there, next_whole, next_way, damping / 5 if damping > 1e-20 else 0.0
         elif damping > 1e8:
             # No step leads down, however short. Unless the valley is too flat to tell, this is a corner.
@@ -118,6 +118,12 @@ def polish(curve: Curve, rows: Rows, values: Array, steps: int = 200) -> Polishe
         else:
             damping = 8 * damping or max(1e-20, 0.1 * way**2 / float(np.sum((whole * at.lengths) ** 2)))
     return Polished(at, way**2 <= 1e-9 * at.sse + 100 * _blur(at, rows))
+
+
+def _is_rounding(curve: Curve, rows: Rows, at: Linearised, there: Linearised) -> bool:
+    """Whether a long step has gained no more than rounding could account for."""
+    is_long = (np.abs(there.values - at.values) > 0.3 * np.abs(at.values)).any()
+    return bool(is_long and curve.doubt(there.values, rows, there.sse) > at.sse - there.sse)
 
 
 def _blur(at: Linearised, rows: Rows) -> float:

@@ -50,6 +50,9 @@ class Rows:
         """The first input."""
         return next(iter(self.inputs.values()), self.y)
 
+    def place(self, row: int) -> str:
+        return ", ".join(f"{name} = {x[row]:.10g}" for name, x in self.inputs.items()) or "every x"
+
     def in_order(self) -> "Rows":
         return self[np.lexsort([self.y, self.along])]
 

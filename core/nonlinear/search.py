@@ -47,7 +47,7 @@ class Search:
             trials, self.best, self.errors = self.best, self.best[:0], self.errors[:0]
             self._admit(trials, steps=12)
             # A faint feature in noise shows only on many rows.
-            while len(self.best) and self.work < self.budget and self._is_faint() and self._round(0.25):
+            while len(self.best) and self.work < self.budget and self._is_faint() and self._round(0.5):
                 pass
         return self.projection.completed(self.best, self.rows)
 
@@ -154,6 +154,8 @@ class Search:
         if not len(trials):
             return
         trials, errors, work = self.projection.settle(trials, self.rows, steps, keep=4)
+        errors += self.projection.curve.doubt(self.projection.completed(trials, self.rows), self.rows, errors)
+        errors[np.isnan(errors)] = np.inf
         trials = np.vstack([self.best, trials])
         errors = np.concatenate([self.errors, self._handicapped(trials[len(self.best) :], errors)])
         kept = distinct(errors, 1e-5)[:_KEPT]
