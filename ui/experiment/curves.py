@@ -59,7 +59,7 @@ def problem_curves(experiment: Experiment) -> list[BestCurve]:
 
 
 def solved_groups(experiment: Experiment) -> tuple[list[tuple[str, Experiment]], list[str]]:
-    """Each fit by its group's name, and why any other group has none. Raises InputError if there is no fit."""
+    """Each fit by its group's name, and why any other group has none. Raises InputError if none has."""
     if experiment.grouping != "separate":
         experiment.problem.solve()
         return [("", experiment)], []

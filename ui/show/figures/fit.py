@@ -1,6 +1,6 @@
 """The fit chart: a curve for one input, a surface for two, predicted against actual for more."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -111,7 +111,7 @@ def _flat_chart(
 
 
 def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool) -> Chart:
-    scene, view, memo = experiment.scene, experiment.scene.view, experiment.memo
+    scene, view = experiment.scene, experiment.scene.view
     marks, has_terms = fit_curves.readings(experiment, curves), fit_curves.has_terms(experiment, curves)
     has_bands = any(not curve.fit.no_errors_because for curve in curves)
     terms = view.parts and has_terms
@@ -121,19 +121,21 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
     window = window_for(experiment, also, _editable(experiment))
     layers: list[Layer] = []
     legend: Legend = [("runner", "this step")] if running else []
-    key = curves, window, running
+
+    def kept(slot: str, make: Callable[[], Sequence[Layer]], *also: object) -> Sequence[Layer]:
+        return experiment.memo.drafted(slot, (curves, window, running, also), make, window.rough)
 
     if curves and running:
         legend.append(("exact", fit_name(experiment.problem)))
     elif curves and curves[0].group is None:
         legend.append(("line accent solid", "best fit"))
     if view.bands and has_bands:
-        layers += memo.get("bands", key, lambda: fit_curves.bands(curves, window))
+        layers += kept("bands", lambda: fit_curves.bands(curves, window))
         legend.append(("band", "95% bands"))
     if terms:
         legend.append(("part", "terms"))
     if terms and not running:
-        layers += memo.get("term lines", key, lambda: fit_curves.term_lines(experiment, window))
+        layers += kept("term lines", lambda: fit_curves.term_lines(experiment, window))
     if view.residuals != "none":
         layers.append(_residuals(experiment, curves, running))
 
@@ -145,12 +147,10 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
     for addition in () if running else ADDITIONS:
         more, named = addition(experiment, traced)
         layers, legend = layers + more, legend + named
-    layers += memo.get("best lines", key, lambda: fit_curves.best_lines(curves, window, bold=not running))
+    layers += kept("best lines", lambda: fit_curves.best_lines(curves, window, bold=not running))
     if running:
-        runners = key, experiment.problem, len(scene.runners), terms and view.focus + 1
-        layers += memo.get(
-            "curves", runners, lambda: fit_curves.runner_curves(experiment, curves, window, terms)
-        )
+        runners = experiment.problem, len(scene.runners), terms and view.focus + 1
+        layers += kept("curves", lambda: fit_curves.runner_curves(experiment, curves, window, terms), runners)
     applies = {"bands": has_bands, "parts": has_terms, "residuals": True}
     options = [control(scene, f"view.{name}") for name in applies if applies[name]]
     return _flat_chart(experiment, window, [*layers, *marks], legend, options)

@@ -1,11 +1,11 @@
 """What the fit chart shows of one input and y, and the curves that are traced for that."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from core.numerics.arrays import Array
-from core.tracing import Curves, Scale, trace
+from core.tracing import PIXELS, Curves, Scale, trace
 from ui.experiment.experiment import Experiment
 from ui.show.figures.chart import Spec, axis, axis_range, flat, log_range, padded
 from ui.text.counts import counted
@@ -26,6 +26,8 @@ class Window:
     zoom: tuple[Ends, Ends] | None
     reach: tuple[Ends, Ends]
     """How far curves are traced: past what is shown, since the axes hold still while points are edited."""
+    rough: bool = field(default=False, compare=False)
+    """During a drag, curves are traced for a smaller picture."""
 
     @property
     def height(self) -> Scale:
@@ -34,7 +36,8 @@ class Window:
     def trace(self, curves: Curves, up: Scale | None = None, **more: int) -> tuple[Array, Array]:
         low, high = self.height.share(np.array(self.reach[1]))
         across = Scale(*self.reach[0], self.logs[0])
-        return trace(curves, across, up or self.height, beyond=max(-low, high - 1, 0.5), **more)
+        beyond, pixels = max(-low, high - 1, 0.5), PIXELS // 4 if self.rough else PIXELS
+        return trace(curves, across, up or self.height, beyond=beyond, pixels=pixels, **more)
 
     def layout(self, x_title: str, y_title: str) -> Spec:
         return flat(axis(x_title, self.across, self.logs[0]), axis(y_title, self.up, self.logs[1]))
@@ -85,13 +88,13 @@ def window_for(experiment: Experiment, also: Array, editable: bool) -> Window:
         up = _ends(np.append(y, also[1]), on[1], 0.15 if editable else 0.08)
         zoom = _zoom(experiment.scene.view.zoom, on)
         room = 0.5 if editable else 0.15
-        wide = [Scale(*ends, log).widened(room) for ends, log in zip(zoom or (across, up), on, strict=True)]
-        reach = [(float(scale.low), float(scale.high)) for scale in wide]
+        reach = [Scale(*ends, log).widened(room) for ends, log in zip(zoom or (across, up), on, strict=True)]
         if editable and not (zoom or any(on)) and _sketched(_columns(experiment)):
             reach = [(min(low, _EMPTY[0]), max(high, _EMPTY[1])) for low, high in reach]
         return Window(across, up, (on[0], on[1]), zoom, (reach[0], reach[1]))
 
-    return experiment.memo.latest("window", object(), framed, stale=experiment.dragging)
+    window = experiment.memo.latest("window", object(), framed, stale=experiment.dragging)
+    return replace(window, rough=experiment.dragging)
 
 
 def _sketched(columns: Array) -> bool:
