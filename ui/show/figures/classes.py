@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.numerics.arrays import Array
 from ui.experiment.curves import BestCurve
@@ -12,7 +13,7 @@ from ui.scene.classes import Classes, in_a_plane
 from ui.show.controls import control
 from ui.show.figures.chart import ANSWER, Chart
 from ui.show.figures.fit_parts import Legend, colour_of
-from ui.show.figures.layers import Drawing, Layer, PointsLayer, Residuals, Versus
+from ui.show.figures.layers import Drawing, Layer, Mark, PointsLayer, Residuals, Versus
 from ui.show.figures.window import Window
 from ui.show.sentences import fit_name
 
@@ -25,7 +26,7 @@ _STILL_SIDE = 97
 
 @dataclass(frozen=True, eq=False)
 class Boundary:
-    """Where the log-odds are 0, over the grid of `x` by `y`: a runner's, or `fitted` ones that stand still."""
+    """Where the log-odds are 0, over the grid of `x` by `y`: a runner's, or those that are `fitted`."""
 
     x: Array
     y: Array
@@ -53,14 +54,14 @@ def with_classes(chart: Chart, experiment: Experiment, classes: Classes) -> Char
         if isinstance(layer, Residuals):
             return replace(layer, y=as_class(layer.y))
         if isinstance(layer, Versus):
-            return replace(layer, x=as_class(layer.x))
+            return replace(layer, x=as_class(layer.x) + _sideways(layer.rows))
         if not isinstance(layer, PointsLayer):
             return layer
         y = as_class(points.table[layer.rows, -1])
         placed = replace(layer, sigma=None, group=y.astype(np.uint8) if coloured else layer.group)
         if in_plane:
             return replace(placed, y=points.table[layer.rows, 1])
-        return replace(placed, y=y) if points.inputs == 1 else replace(placed, x=y)
+        return replace(placed, y=y) if points.inputs == 1 else replace(placed, x=y + _sideways(layer.rows))
 
     layers, legend = [redrawn(layer) for layer in chart.layers], chart.legend
     if coloured and any(isinstance(layer, PointsLayer) for layer in layers):
@@ -78,17 +79,23 @@ def with_classes(chart: Chart, experiment: Experiment, classes: Classes) -> Char
         chart = replace(chart, traces=[], caption="A good fit is low on the left, and high on the right.")
         legend = [entry for entry in legend if entry[0] != "exact"]
     if in_plane and chart.gesture:
-        offer = dict(zip(("first", "second"), classes.names, strict=True))
+        offer = {"first": f"+ {classes.names[0]}", "second": f"+ {classes.names[1]}"}
         chart = replace(
-            chart, switches=[control(scene, "view.adding", offer, kind="segments"), *chart.switches]
+            chart,
+            switches=[control(scene, "view.adding", offer, kind="segments", bare=True), *chart.switches],
         )
     return replace(chart, layers=layers, legend=legend, layout={"xaxis": x_axis, "yaxis": y_axis})
+
+
+def _sideways(rows: NDArray[np.int32]) -> Array:
+    """Spreads the points of a class into a strip, so that they do not hide one another."""
+    return np.asarray((rows * (5**0.5 - 1) / 2 % 1 - 0.5) / 2)
 
 
 def class_name(experiment: Experiment, classes: Classes) -> str:
     """What the model gives the probability of."""
     points = experiment.scene.points
-    return classes.names[1] if points.classes else f"{points.names[-1]} = {classes.names[1]}"
+    return classes.names[1] if points.classes else f"({points.names[-1]} = {classes.names[1]})"
 
 
 def boundaries(
@@ -113,6 +120,10 @@ def boundaries(
         legend.append(("line ink solid", "even odds"))
     elif curves:
         legend += [(f"line {colour_of(curve)} solid", curve.name) for curve in curves]
+    if curves and len(at := experiment.scene.view.predict or ()) == 2:
+        layers.append(
+            Mark("prediction", at, "extrapolated" if curves[0].fit.extrapolates(at) else "prediction")
+        )
     return layers, legend
 
 
