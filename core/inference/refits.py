@@ -10,7 +10,7 @@ from .candidate import Candidate
 
 EFFORT = 8e5
 """Roughly the microseconds that the refits behind one chart may take."""
-_FEWEST_ROWS = 500
+FEWEST_ROWS = 500
 
 
 def reducible(problem: Problem) -> bool:
@@ -31,7 +31,7 @@ def affordable_rows(candidate: Candidate, refits: int, size: int) -> int:
     """How many of its rows so many refits can read."""
     fixed, each = refit_effort(candidate.parts[0], size)
     rows = max(EFFORT / refits - fixed * len(candidate.parts), EFFORT / refits / 4) / each
-    return min(candidate.rows, max(int(float(f"{rows:.1g}")), _FEWEST_ROWS))
+    return min(candidate.rows, max(int(float(f"{rows:.1g}")), FEWEST_ROWS))
 
 
 class Reducer:

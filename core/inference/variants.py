@@ -12,7 +12,7 @@ from ..numerics.arrays import Array, Progress, no_progress
 from ..validation import Holdout, bases_by_size, penalty_strengths, weights_with
 from .candidate import Candidate
 from .cross_validation import FOLDS, Folds, Validation, choose
-from .refits import EFFORT, affordable_rows, refit_effort
+from .refits import EFFORT, FEWEST_ROWS, affordable_rows, refit_effort
 from .scores import score_for
 
 _STRENGTHS = (7, 37)
@@ -36,17 +36,25 @@ def variants_of(candidate: Candidate, penalty: str, refits: int, thin: bool = Tr
     def affordable(count: int, size: int) -> Candidate:
         return candidate.thinned(affordable_rows(candidate, refits * count, size)) if thin else candidate
 
+    def effort_with(size: int) -> float:
+        fixed, each = refit_effort(problem, size, penalty == "lasso")
+        return refits * (
+            parts * fixed + each * (min(candidate.rows, FEWEST_ROWS) if thin else candidate.rows)
+        )
+
     if penalty:
-        effort = refits * parts * refit_effort(problem, problem.size, penalty == "lasso")[0]
+        effort = effort_with(problem.size)
         if effort * _STRENGTHS[0] > 2 * EFFORT:
-            raise InputError(f"With {problem.size} weights, trying every {penalty} would take too long.")
+            raise InputError(
+                f"Trying every strength would take too long with {problem.size} weights. Use fewer."
+            )
         count = int(np.clip(EFFORT / effort, *_STRENGTHS))
         base = affordable(count, problem.size)
         strengths = penalty_strengths(base.parts[0], penalty, count).tolist()
         return Variants(base, penalty, {at: partial(_penalised, base, penalty, at) for at in strengths})
     bases = bases_by_size(problem)
     weights = [weights_with(problem, basis) for basis in bases.values()]
-    efforts = np.cumsum([refits * parts * refit_effort(problem, size)[0] for size in weights])
+    efforts = np.cumsum([effort_with(size) for size in weights])
     count = max(int(np.sum(efforts <= 2 * EFFORT)), 1)
     base = affordable(count, weights[count // 2])
     makers = {float(size): partial(_resized, base, bases[size]) for size in list(bases)[:count]}

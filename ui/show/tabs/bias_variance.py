@@ -45,6 +45,7 @@ def bias_and_variance(experiment: Experiment) -> list[Spec | Chart]:
 def _finding(experiment: Experiment) -> Spec:
     found = fresh_fits(experiment)
     bias, variance = found.bias_squared, found.variance
+    shown = number(bias) if bias else "about 0"
     if bias + variance < 1e-20:
         reading = "Every fit is the true curve."
     elif bias > _MOSTLY * variance:
@@ -54,7 +55,7 @@ def _finding(experiment: Experiment) -> Spec:
     else:
         reading = "Bias and variance are of a like size."
     return actions(
-        f"Bias² {number(bias) if bias else 'about 0'} + variance {number(variance)} = {number(bias + variance)}.",
+        f"Bias² {shown} + variance {number(variance)} = {number(bias + variance)}.",
         [],
         reading,
     )

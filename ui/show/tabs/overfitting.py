@@ -19,7 +19,7 @@ def overfitting(experiment: Experiment) -> list[Spec | Chart]:
     test_share = control(scene, "test", shares, help="")
     if not can_vary(experiment):
         alone = experiment.memo.latest(
-            "validated", judged(experiment), lambda: _one_model(experiment), experiment.dragging
+            "validated", (judged(experiment), scene.seed), lambda: _one_model(experiment), experiment.dragging
         )
         return [controls(test_share), *alone]
     varied = Varied.of(experiment)
