@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ui.scene import made_up
 from ui.scene.points import Pick, Points
 from ui.scene.sheet import Column, Sheet
 
@@ -83,6 +84,8 @@ DATA_SETS: dict[str, Callable[[], Points]] = {
     "penguins": _penguins,
     "co2": _co2,
     "anscombe": _anscombe,
+    "outliers": made_up.line_with_outliers,
+    "ring": made_up.ring,
 }
 
 CREDITS: dict[object, str] = {
