@@ -39,7 +39,7 @@ def test_too_many_bytes():
 
 def test_a_smaller_upload_limit_scales_the_others():
     with pytest.raises(InputError, match="100,000 rows"):
-        read_table(b"1,2\n" * 100_001, "a.csv", most_bytes=MAX_BYTES // 10)
+        read_table(b"1,2\n" * 100_001, "a.csv", most_bytes=10**7)
 
 
 def test_the_row_limit_is_exact_and_progress_rises_to_one():

@@ -14,8 +14,8 @@ from ui.scene.sheet import Sheet
 from ui.session.session import Session
 from ui.session.uploads import PASTED, read_points
 from ui.text.cells import read_cell
+from ui.text.column_names import NO_NAMES
 from ui.text.counts import listed
-from ui.text.plain_table import NO_NAMES, placeholder
 
 _MOST_CELLS = 100_000
 
@@ -103,6 +103,5 @@ def _from_sheet(points: Points, sheet: Sheet, targets: Sequence[int]) -> Block:
             values = codes[np.nan_to_num(values, nan=-1).astype(int)]
         columns.append(values)
     notes = sheet.reading.notes if sheet.reading else ()
-    is_unnamed = sheet.names == [placeholder(at + 1) for at in range(len(columns))]
-    names = () if is_unnamed else sheet.names
+    names = () if NO_NAMES in notes else sheet.names
     return Block(np.column_stack(columns).tolist(), names, [note for note in notes if note != NO_NAMES])

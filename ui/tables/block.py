@@ -7,9 +7,9 @@ import numpy as np
 from core import InputError
 from ui.tables.cells import Mask
 from ui.tables.kinds import Kind, kind_of
-from ui.tables.report import excerpt
 from ui.tables.separators import LONE_VALUE
 from ui.tables.text import Row
+from ui.text.quoting import excerpt
 
 MOST_CELLS = 1_000_000
 MOST_HEADINGS = 3
@@ -40,18 +40,14 @@ class Block:
 
         stretch, core = self._main_rows(start)
         balance = self.values.astype(np.int8) - self.words
-        self.columns = np.flatnonzero(
-            np.where(self.filled[core].any(axis=0), balance[core].sum(axis=0), balance[stretch].sum(axis=0))
-            > 0
-        )
-        if not len(self.columns):
-            self.columns = np.flatnonzero(self.values[core].any(axis=0))
+        lead = np.where(self.filled[core].any(axis=0), balance[core].sum(0), balance[stretch].sum(0))
+        reach = widest - self.filled[stretch, ::-1].argmax(axis=1)
+        self.width = int(np.median(reach[2 * self.values[stretch].sum(axis=1) > self.values[core[0]].sum()]))
+        mostly_values = np.flatnonzero(lead[: self.width] > 0).tolist()
+        self.columns: list[int] = mostly_values or [int(self.values[core[0]].argmax())]
         self.value_count = self.values[:, self.columns].sum(axis=1)
         self.word_count = self.words[:, self.columns].sum(axis=1)
         self.usual_cells = int(np.median(self.cell_count[core]))
-        reach = widest - self.filled[stretch, ::-1].argmax(axis=1)
-        self.width = int(np.median(reach[2 * self.values[stretch].sum(axis=1) > self.values[core[0]].sum()]))
-        self.columns = self.columns[: max(1, np.count_nonzero(self.columns < self.width))]
         self.is_names = [self._could_name(row, has_gaps) for row in range(len(rows))]
         self.is_clean = (self.word_count == 0) & (2 * self.value_count > np.median(self.value_count[core]))
         seed = next((row for row in core if self.is_clean[row]), core[0])

@@ -5,12 +5,13 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from ui.tables.cells import Floats, Grid, Mask, Positions, as_mask, filled, matching
+from ui.tables.cells import Grid, Mask, Positions, as_mask, filled, matching
 from ui.tables.header import Header
 from ui.tables.kinds import RULE, Kind, kind_of, kinds_in
 from ui.tables.numerals import take_apart
-from ui.tables.report import Report, excerpt, numbered
+from ui.tables.report import Report
 from ui.text.numerals import MISSING
+from ui.text.quoting import excerpt, numbered
 
 TAIL_ROWS = 50
 TOTAL = r"(?:(?:grand |sub-? ?)?total[se]?|totaal|sum(?:me|a)?|somme|gesamt|итого|Итого|合計|合计|总计)"
@@ -24,14 +25,11 @@ def data_rows(grid: Grid, header: Header, is_end_chosen: bool, report: Report) -
     body = _Body(grid, header, report)
     if not is_end_chosen:
         body.cut_other_tables()
-    body.skip(body.asides, "a comment, heading or repeated header")
-    if not is_end_chosen:
         body.skip(body.footer(), "a footer")
         body.skip(body.filler(), "filler")
-    body.skip(body.labelled_totals(), "totals or other summaries")
+    body.skip(body.asides, "a comment, heading or repeated header")
+    body.skip_totals()
     body.skip_misshapen()
-    if not is_end_chosen:
-        body.skip_sums()
     inner = np.flatnonzero(body.cells[: len(grid) - body.kept[::-1].argmax()] == 0)
     if len(inner) and body.kept.any():
         report.note(f"Skipped blank {numbered('line', grid.lines[inner], len(inner))}.")
@@ -69,7 +67,7 @@ class _Body:
         elif len(rows := np.flatnonzero(~self.leads_with_value & self.kept)):
             marks = lead.take(rows)
             found[rows] = matching(marks, "^(?:#|//)") & ~matching(marks, MISSING)
-            found[rows] |= matching(marks, "^#+$") & self.header.has_gaps
+            found[rows] |= matching(marks, "^#+$") & (len(self.grid.separator) > 1)
         rows = np.flatnonzero((self.words > 0) | (self.labels > 0))
         if len(rows) and any(names):
             pairs = [(cells, name) for cells, name in zip(self.grid.columns, names, strict=False) if name]
@@ -102,11 +100,10 @@ class _Body:
                 continue
             place = f"line {self.grid.lines[rows[at]]} ({excerpt(*cells)})"
             rest = np.arange(len(self.grid)) > rows[at - 1]
+            doubt = f"A second table may start on {place}."
             if not self.values[rest].any():
                 self.skip(rest, "a footer")
-            elif self.report.confirm(
-                "second", f"A second table may start on {place}.", "Leave it out", "The same table", True
-            ):
+            elif self.report.confirm("second", doubt, "Leave it out", "The same table", True):
                 self.kept &= ~rest
             return
 
@@ -119,10 +116,8 @@ class _Body:
             values, words = kinds.count(Kind.VALUE), kinds.count(Kind.WORD)
             is_lone = self.cells[position] == 1 and not values and (words or Kind.MISSING not in kinds)
             is_prose = words >= max(values, 1) and re.match(r"\D*(?::|\w \w)", row[0][:200])
-            is_labelled = self.labels[position] and self.cells[position] >= self.header.width
-            if not (
-                is_lone or (is_prose and not is_labelled) or (re.match(RULE, row[0][:200]) and not values)
-            ):
+            is_prose = is_prose and not (self.labels[position] and self.cells[position] >= self.header.width)
+            if not (is_lone or is_prose or self.asides[position] or (re.match(RULE, row[0]) and not values)):
                 break
             footer[position] = True
         return footer
@@ -133,68 +128,47 @@ class _Body:
         rows &= self.kept & self.leads_with_value
         lead = self.grid.columns[self.header.value_columns[0]]
         is_filler = self.header.width > 1 and rows.sum() > 1 and len(pc.unique(lead.filter(rows))) == 1
-        return rows & is_filler
+        return np.logical_and(rows, is_filler)
 
-    def _numbers(self, column: int, rows: Positions) -> Floats:
-        return np.nan_to_num(take_apart(self.grid.columns[column].take(rows)).values("."))
-
-    def labelled_totals(self) -> Mask:
-        totals = np.zeros(len(self.grid), dtype=bool)
+    def skip_totals(self) -> None:
+        """A label such as Total or Mean stands in place of the first value, or in a column before it."""
         first = self.header.value_columns[0]
-        # A label stands in one of the columns before the values, or takes the place of the first value.
-        for position, cells in enumerate(self.grid.columns[: first + 1][:3]):
-            labels = pc.unique(cells.filter(~self.leads_with_value) if position == first else cells)
-            if not len(labels := labels.filter(matching(labels, SUMMARY))):
-                continue
-            labelled = as_mask(pc.is_in(cells, labels)) & self.kept
-            others = np.flatnonzero(self.kept & ~labelled)
-            if position == first:
-                totals |= labelled
-            elif labelled.any() and len(others):
-                # Among other labels it may be data too: a firm called Total, a state SD or a team MIN.
-                row = int(labelled.argmax())
-                is_mean = matching(labels, "(?i)^(?:av|mean|median|mittel|moy)").any()
-                is_sum = matching(labels, f"(?i){TOTAL}").any() and any(
-                    0
-                    < 0.98 * abs(self._numbers(column, others).sum())
-                    <= abs(self._numbers(column, np.array([row]))[0])
-                    for column in self.header.value_columns[:5]
-                )
-                likely = (
-                    is_sum
-                    or (row > others[-1] and is_mean)
-                    or matching(labels, r"(?i)sub-? ?total|. total$").any()
-                )
-                doubt = f"Rows such as {excerpt(*self.grid.row(row))} may sum up other rows."
-                if self.report.confirm(
-                    f"totals:{position}", doubt, "Summaries, to leave out", "Data", likely
-                ):
-                    totals |= labelled
-        return totals
+        labelled = np.zeros(len(self.grid), dtype=bool)
+        for cells in self.grid.columns[:first][:3]:
+            labels = pc.unique(cells)
+            labelled |= as_mask(pc.is_in(cells, labels.filter(matching(labels, SUMMARY))))
+        in_place = ~self.leads_with_value & self.kept
+        in_place[in_place] = matching(self.grid.columns[first].filter(in_place), SUMMARY)
+        self.skip(in_place, "totals or other summaries")
+        rows, found = np.flatnonzero(self.kept & ~labelled), np.flatnonzero(self.kept & labelled)
+        if len(found) and len(rows):
+            # Among other labels it may be data too: a firm called Total, a state SD or a team MIN.
+            said = " ".join(cell for row in found[:TAIL_ROWS] for cell in self.grid.row(row)[:first])
+            likely = re.search(r"(?i)sub-? ?total|[a-z] total", self.grid.row(found[0])[0]) is not None
+            likely |= bool(found[0] > rows[-1] and re.search(r"(?i)\b(?:av|mean|median|mittel|moy)", said))
+            likely |= bool(re.search(f"(?i){TOTAL}", said)) and any(self._sums(rows, found[-1], 0.02))
+        elif len(rows) > 3 and len(sums := self._sums(rows[:-1], rows[-1], 1e-6)) and all(sums):
+            # Without a label, a row may be the sum of those above it by chance.
+            found, likely = rows[-1:], not self.grid.row(rows[-1])[0] and bool(self.grid.row(rows[-2])[0])
+        else:
+            return
+        doubt = f"Rows such as {excerpt(*self.grid.row(found[0]))} may sum up other rows."
+        self.kept[found] = not self.report.confirm("totals", doubt, "Summaries, to leave out", "Data", likely)
 
-    def skip_sums(self) -> None:
-        """A last row that holds the sums of the rows above it, without saying so, may do so by chance."""
-        rows = np.flatnonzero(self.kept)
-        if len(rows) < 4:
-            return
-        last = self.grid.row(rows[-1])
-        summed = [column for column in self.header.value_columns if kind_of(last[column]) is Kind.VALUE]
-        lacks_label = not last[0] and bool(self.grid.row(rows[-2])[0])
-        if len(summed) < (1 if lacks_label else 2):
-            return
-        # A look at the last rows alone rules out nearly every table, and spares a long one the full sum.
-        for column in summed:
-            *above, total = np.abs(self._numbers(column, rows[-TAIL_ROWS:]))
-            if total <= max(above):
-                return
-        for column in summed[:5]:
-            numerals = take_apart(self.grid.columns[column].take(rows))
-            if not any(_ends_in_sum(numerals.values(decimal)) for decimal in ".,"):
-                return
-        doubt = f"The last row ({excerpt(*last)}) equals the sum of the rows above it."
-        self.kept[rows[-1]] = not self.report.confirm(
-            "sums", doubt, "Totals, to leave out", "Data", lacks_label
-        )
+    def _sums(self, rows: Positions, total: int, tolerance: float) -> list[bool]:
+        """For the first few values of the row `total`, whether each is the sum of those in `rows`."""
+        sums = []
+        for column in self.header.value_columns[:5]:
+            cells = self.grid.columns[column]
+            if kind_of(cells[total].as_py()) is not Kind.VALUE:
+                continue
+            # A long column is worth summing only if the row stands out from those just above it.
+            near = np.abs(take_apart(cells.take(np.r_[rows[-TAIL_ROWS:], total])).values("."))
+            whole = take_apart(cells.take(np.r_[rows, total])) if near[-1] == np.fmax.reduce(near) else None
+            readings = [whole.values(decimal) for decimal in ".,"] if whole else []
+            with np.errstate(all="ignore"):
+                sums.append(any(abs(np.nansum(each[:-1]) / each[-1] - 1) <= tolerance for each in readings))
+        return sums
 
     def skip_misshapen(self) -> None:
         """Lines that have more cells than the table has columns, or too few to tell which is which."""
@@ -206,7 +180,7 @@ class _Body:
                 lines = numbered("line", self.grid.lines[remarks], int(remarks.sum()))
                 self.report.note(f"Text past the last column was ignored on {lines}.")
             self._ask_about(shifted, "long", "more cells than the table has columns")
-        if self.header.has_gaps:
+        if len(self.grid.separator) > 1:
             short = ~filled(self.grid.columns[self.header.value_columns[-1]]) & self.kept
             self._ask_about(short, "short", "too few cells, and only spaces to tell which are missing")
 
@@ -215,8 +189,3 @@ class _Body:
             lines = numbered("line", self.grid.lines[found], len(found))
             doubt = f"There are {fault} on {lines}: {excerpt(*self.grid.row(found[0]))}."
             self.kept[found] = not self.report.confirm(key, doubt, "Left out", "Read from the left", True)
-
-
-def _ends_in_sum(values: Floats) -> bool:
-    with np.errstate(all="ignore"):
-        return bool(np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-6, atol=0))

@@ -103,5 +103,11 @@ def distinct(cells: Cells) -> tuple[list[str], Positions]:
     return encoded.dictionary.to_pylist(), np.asarray(encoded.indices, dtype=np.int64)
 
 
+def let_go() -> None:
+    """Arrow keeps the memory that it has freed, which beside a large table is much."""
+    if pa.total_allocated_bytes() > 2**26:
+        pa.default_memory_pool().release_unused()
+
+
 def column_of(texts: list[str]) -> Cells:
     return pa.array(texts, pa.string())

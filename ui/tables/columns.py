@@ -8,12 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ui.tables.cells import SAMPLE, Cells, Floats, Grid, Mask, cast_whole, filled, matching, spread
-from ui.tables.dates import (
-    Moments,
-    clock_readings,
-    numbers_as_dates,
-    written_dates,
-)
+from ui.tables.dates import Moments, clock_readings, numbers_as_dates, written_dates
 from ui.tables.kinds import Kind, kind_of
 from ui.tables.number_columns import (
     Style,
@@ -24,16 +19,17 @@ from ui.tables.number_columns import (
     written_numbers,
 )
 from ui.tables.numerals import take_apart
-from ui.tables.report import Report, excerpt, listed, numbered, quoted
+from ui.tables.report import Report
 from ui.text.counts import counted
 from ui.text.dates import looks_like_date
 from ui.text.numerals import MISSING
+from ui.text.quoting import excerpt, listed, numbered, quoted
 
 
-def style_of(grid: Grid, kept: Mask, separator: str) -> Style:
+def style_of(grid: Grid, kept: Mask) -> Style:
     rows = spread(pa.array(np.flatnonzero(kept)))
     sample = pa.concat_arrays([cells.take(rows) for cells in grid.columns])
-    return Style(separator, decimal_marks(take_apart(sample)))
+    return Style(grid.separator, decimal_marks(take_apart(sample)))
 
 
 def convert(name: str, cells: Cells, style: Style, report: Report) -> pd.Series:

@@ -10,20 +10,10 @@ from numpy.typing import NDArray
 
 from ui.tables.cells import Cells, Floats, Mask, distinct, matching
 from ui.tables.numerals import plain_cells
-from ui.tables.report import Report, excerpt, quoted
-from ui.text.dates import (
-    CLOCK,
-    CLOCK_NUMBERS,
-    DAY_FIRST,
-    LAST_YEAR_OF_TWO_DIGITS,
-    MONTH_FIRST,
-    ORDERS,
-    TIME_OF_DAY,
-    YEAR_FIRST,
-    calendar_day,
-    readings,
-    spelling,
-)
+from ui.tables.report import Report
+from ui.text import dates
+from ui.text.dates import CLOCK, LAST_YEAR_OF_TWO_DIGITS, ORDERS, TIME_OF_DAY, readings, spelling
+from ui.text.quoting import excerpt, quoted
 
 Moments: TypeAlias = NDArray[np.datetime64]
 
@@ -92,7 +82,7 @@ def _choose_order(name: str, cells: Cells, days: dict[str, Moments], day_first: 
     if not differ.any():
         return first
     example = cells[int(differ.argmax())].as_py()
-    customary = DAY_FIRST if day_first or re.match(r"\d+[-.]", example) else MONTH_FIRST
+    customary = dates.DAY_FIRST if day_first or re.match(r"\d+[-.]", example) else dates.MONTH_FIRST
 
     def implausibility(order: str) -> tuple[bool, bool, float, bool]:
         # A series is usually sorted and evenly spaced. Twelve days, then a leap to next year, is not.
@@ -100,7 +90,7 @@ def _choose_order(name: str, cells: Cells, days: dict[str, Moments], day_first: 
         steps = steps[steps != 0]
         unsorted = bool((steps > 0).any() and (steps < 0).any())
         leaps = not unsorted and len(steps) > 0 and bool(abs(steps).max() > 100 * abs(steps).min())
-        return unsorted, leaps, order == YEAR_FIRST, order != customary
+        return unsorted, leaps, order == dates.YEAR_FIRST, order != customary
 
     doubt = f"Dates such as {excerpt(example)} in {quoted(name)} are ambiguous."
     return report.choose(f"dates:{name}", doubt, tuple(days), min(days, key=implausibility))
@@ -109,7 +99,7 @@ def _choose_order(name: str, cells: Cells, days: dict[str, Moments], day_first: 
 def _clock_parts(cells: Cells) -> tuple[dict[str, Floats], Cells]:
     found = pc.extract_regex(cells, r"(?:^|[T ])" + CLOCK)
     numbers = {}
-    for part in CLOCK_NUMBERS:
+    for part in dates.CLOCK_NUMBERS:
         text = pc.replace_substring(pc.struct_field(found, part), ",", ".")
         numbers[part] = np.array(pc.cast(pc.if_else(pc.equal(text, ""), "0", text), pa.float64()))
     half = pc.struct_field(found, "half")
@@ -169,7 +159,7 @@ def numbers_as_dates(name: str, values: Floats, report: Report) -> Moments | Non
         numbers, which = np.unique(values[~np.isnan(values)], return_inverse=True)
         days = []
         for text in map("{:.15g}".format, numbers):
-            if len(text) != 8 or not (day := calendar_day(text[:4], text[4:6], text[6:])):
+            if len(text) != 8 or not (day := dates.calendar_day(text[:4], text[4:6], text[6:])):
                 return None
             days.append(day)
         moments = np.full(len(values), np.datetime64("NaT", "us"))

@@ -38,7 +38,7 @@ def decode(data: bytes, report: Report) -> bytes:
         prompt = "The file does not say which alphabet it uses. If letters look wrong, choose it."
         report.ask("alphabet", prompt, tuple(CODE_PAGES), alphabet)
         report.note(f"The file is not UTF-8. Its letters were read as {alphabet}.")
-    text = (decoded.unicode_markup or "").encode()
+    text = decoded.markup if decoded.original_encoding == "utf-8" else str(decoded.unicode_markup).encode()
     del decoded
     # Fixed-width exports pad their cells with NULs.
     text = text.replace(b"\0", b"").removeprefix("\ufeff".encode()).rstrip(b"\x1a")

@@ -19,7 +19,7 @@ class Limits:
 
     def scaled(self, usual: int) -> int:
         """A limit of the usual host, on one that takes less."""
-        return max(usual // 100, usual * min(self.most_bytes, MAX_BYTES) // MAX_BYTES)
+        return max(usual // 100, min(usual, usual * self.most_bytes // 10**8))
 
     def check_rows(self, rows: int, lines_each: int = 1) -> None:
         if rows > lines_each * self.scaled(MAX_ROWS):

@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 
 from ui.tables.cells import Cells, Floats, Mask, cast_whole, distinct, matching
 from ui.tables.numerals import Numerals, take_apart
-from ui.tables.report import Report, excerpt, quoted
+from ui.tables.report import Report
 from ui.text.counts import counted
 from ui.text.numerals import CURRENCY, EITHER_MARK, PLAIN_NUMBER, POWERS
+from ui.text.quoting import excerpt, quoted
 
 MARK_NAMES = {".": "point", ",": "comma"}
 OTHER_MARK = {".": ",", ",": "."}

@@ -102,10 +102,6 @@ def take_apart(cells: Cells) -> Numerals:
 
 def _parts(cells: Cells) -> dict[str, Cells]:
     """What each group of NUMBER captures in each cell."""
-    if matching(cells, r"^(?:-?[0-9][0-9.,]*)?$").all():
-        signs = pc.if_else(pc.starts_with(cells, "-"), "-", "")
-        blank = dict.fromkeys(re.compile(NUMBER).groupindex, pa.repeat("", len(cells)))
-        return blank | {"sign": signs, "digits": pc.ascii_ltrim(cells, "-")}
     simple = pc.extract_regex(cells, _SIMPLE_NUMBER)
     is_other = simple.is_null()
     others = pc.extract_regex(cells.filter(is_other), NUMBER)

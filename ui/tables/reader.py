@@ -3,27 +3,29 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from core import InputError
+from core.numerics.arrays import Progress
 from ui.tables.block import Block
 from ui.tables.body import data_rows
-from ui.tables.cells import Grid, Mask, filled
+from ui.tables.cells import Grid, Mask, filled, let_go
 from ui.tables.columns import convert, style_of
 from ui.tables.decoding import decode
-from ui.tables.header import Header, find_header, unique_names
+from ui.tables.header import Header, find_header
 from ui.tables.kinds import Kind, kind_of
 from ui.tables.limits import MAX_BYTES, MAX_COLUMNS, Limits
-from ui.tables.number_columns import Style
-from ui.tables.report import Report, excerpt, listed, numbered, quoted
+from ui.tables.report import Report
 from ui.tables.separators import find_separator
 from ui.tables.table import Table, Unreadable
 from ui.tables.text import Text, as_rows
 from ui.tables.workbooks import is_workbook, sheet_text
+from ui.text.column_names import unique_names
+from ui.text.quoting import excerpt, listed, numbered, quoted
 from ui.text.source import TURN, TURNED, UPRIGHT, Source, chosen_lines
 
 MAX_GROUPS = 50
@@ -34,7 +36,7 @@ def read_table(
     data: bytes,
     name: str,
     answers: Mapping[str, str] | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
     most_bytes: int = MAX_BYTES,
 ) -> Table:
     """Read a text table or a workbook, which are told apart by content. `name` is only for messages.
@@ -48,7 +50,8 @@ def read_table(
         if not data:
             raise InputError("It is empty.")
         if len(data) > most_bytes:
-            raise InputError(f"It is larger than {most_bytes / 2**20:.4g} MB, which is the limit.")
+            megabytes = most_bytes / (10**6 if most_bytes % 2**20 else 2**20)
+            raise InputError(f"It is larger than {megabytes:g} MB, which is the limit.")
         advance(0.0)
         if is_workbook(data):
             text = Text(sheet_text(data, limits, report), limits, "\t")
@@ -64,17 +67,19 @@ def read_table(
         if report.answers.get(TURN) == TURNED:
             report.note("The table was turned, so that each line of the file is a column.")
             header, grid, kept = _turned(header, grid, kept, limits)
-        style = style_of(grid, kept, "" if is_workbook(data) else grid.separator)
+        grid = replace(grid, separator="") if is_workbook(data) else grid
         del text
         advance(0.5)
-        table = _convert(header, grid, kept, style, source, report, advance)
+        frame = _convert(header, grid, kept, report, advance)
+        numeric = tuple(str(at) for at, cells in frame.items() if cells.dtype.kind in "fM" and cells.count())
+        if not numeric or (report.warning and len(numeric) < 2):
+            raise InputError(f"None of {excerpt(*map(str, frame))} holds numbers or dates.")
     except InputError as error:
         message = f"Cannot read {quoted(name)}. {report.warning or error}"
         raise Unreadable(message, source, tuple(report.questions)) from error
-    finally:
-        pa.default_memory_pool().release_unused()
     advance(1.0)
-    return table
+    groups = {str(at): labels for at, cells in frame.items() if (labels := _few_labels(cells))}
+    return Table(frame, report.sentences(), tuple(report.questions), numeric, groups, source)
 
 
 def _locate(
@@ -93,12 +98,10 @@ def _locate(
     if line and (not rows or rows[0].line != line):
         raise InputError(f"Line {line} holds no column names.")
     if not rows or rows[-1].line < start:
-        raise InputError(
-            "All its cells are empty." if start == 1 else f"Line {start} and those below are empty."
-        )
+        raise InputError(f"Line {start} and those below it are empty.")
     top = next(at for at, row in enumerate(rows) if row.line >= start) if first or line else None
     block = Block(rows, len(separator) > 1, top)
-    header = find_header(block, len(separator) > 1, line, first, report)
+    header = find_header(block, line, first, report)
     if skipped := [row for row in rows if row.line < (header.line or header.first) and top is None]:
         where = numbered("line", [row.line for row in skipped], len(skipped))
         report.note(f"Skipped {where} above the table, starting {excerpt(*skipped[0].cells)}.")
@@ -119,22 +122,13 @@ def _turned(header: Header, grid: Grid, kept: Mask, limits: Limits) -> tuple[Hea
     labels = [at for at in range(header.value_columns[0]) if filled(grid.columns[at]).any()][:1]
     for at in (*labels, *range(header.value_columns[0], len(grid.columns) - 1)):
         name = [header.names[at] if at < len(header.names) else ""] if header.line else []
-        writer.writerow(
-            " ".join(cell.split()) for cell in (*name, *grid.columns[at].filter(kept).to_pylist())
-        )
+        cells = *name, *grid.columns[at].filter(kept).to_pylist()
+        writer.writerow(" ".join(cell.split()) for cell in cells)
     text = Text(turned.getvalue().encode(), limits, "\t")
     return _locate(text, len(labels), len(labels) + 1, text.count, Report({}))
 
 
-def _convert(
-    header: Header,
-    grid: Grid,
-    kept: Mask,
-    style: Style,
-    source: Source,
-    report: Report,
-    advance: Callable[[float], None],
-) -> Table:
+def _convert(header: Header, grid: Grid, kept: Mask, report: Report, advance: Progress) -> pd.DataFrame:
     typed = [*header.names, *[""] * len(grid.columns)]
     used = [at for at, cells in enumerate(grid.columns[:-1]) if (filled(cells) & kept).any()] or [0]
     if unused := [quoted(name) for name in typed[used[-1] + 1 :] if name]:
@@ -142,26 +136,16 @@ def _convert(
     positions = sorted({*used, *(at for at in range(used[-1]) if typed[at])})
     if len(positions) > MAX_COLUMNS:
         raise InputError(f"The table has {len(positions):,} columns, and the limit is {MAX_COLUMNS:,}.")
-    names = unique_names([typed[at] for at in positions], report)
-    columns = {}
+    names, notes = unique_names([typed[at] for at in positions])
+    report.notes += notes
+    style, columns = style_of(grid, kept), {}
     for done, (name, at) in enumerate(zip(names, positions, strict=True)):
         advance(0.5 + 0.5 * done / len(positions))
         # Each column's text is let go as its numbers arrive.
         cells, grid.columns[at] = grid.columns[at], None
         columns[name] = convert(name, cells if kept.all() else cells.filter(kept), style, report)
-        if cells.nbytes > 2**20:
-            pa.default_memory_pool().release_unused()
-
-    numeric = tuple(
-        name for name, cells in columns.items() if cells.dtype.kind in "fM" and cells.notna().any()
-    )
-    if not numeric or (report.warning and len(numeric) < 2):
-        raise InputError(
-            f"No column holds numbers or dates. It has {listed(map(quoted, names), len(names))}."
-        )
-    groups = {name: labels for name, cells in columns.items() if (labels := _few_labels(cells))}
-    frame = pd.DataFrame(columns, copy=False)
-    return Table(frame, report.sentences(), tuple(report.questions), numeric, groups, source)
+        let_go()
+    return pd.DataFrame(columns, copy=False)
 
 
 def _few_labels(cells: pd.Series) -> tuple[str, ...]:

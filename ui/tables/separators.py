@@ -9,7 +9,7 @@ from ui.tables.kinds import Kind, kind_of
 DELIMITERS = "\t;,|"
 ANY_GAP = r"[ \t]+"
 WIDE_GAP = r"[ \t]{2,}|\t"
-SAMPLE_LINES = 300
+SAMPLE_LINES = 200
 SAMPLE_WIDTH = 500
 # A line with one value is more often a setting than a row of the table.
 LONE_VALUE = 0.02
@@ -26,8 +26,11 @@ def split_line(line: str, separator: str) -> list[str]:
 
 def find_separator(lines: list[str]) -> str:
     """The one under which most digits fall into whole values, in lines of one shape."""
-    numbered = [at for at, line in enumerate(lines) if re.search(r"\d", line) and not line.startswith("# ")]
-    sample = numbered[::-1][:: 1 + len(numbered) // SAMPLE_LINES][::-1]
+    numbers = [0 if line.startswith("# ") else len(re.findall(r"\d+", line[:200])) for line in lines]
+    sample = []
+    # Sampled apart, so that a flood of settings with one number each cannot hide a short table.
+    for part in ([at for at, count in enumerate(numbers) if min(count, 2) == kind] for kind in (1, 2)):
+        sample += part[:: 1 + len(part) // SAMPLE_LINES]
     # Of two that fit equally well the earlier wins.
     return max((*DELIMITERS, ANY_GAP, WIDE_GAP), key=lambda separator: _fit(lines, sample, separator))
 

@@ -23,10 +23,9 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 CELLS_TO_SEARCH = 5_000_000
 BUILT_IN_FORMATS = {"9": "0%", "10": "0%", "20": "h:mm", "21": "h:mm:ss", "45": "mm:ss", "46": "h:mm"}
 _CELL = rb'<(?:\w+:)?c (?=[^>]*\br="([A-Z]+)(\d+)")'
-FORMATTED = (
-    _CELL
-    + rb'(?=[^>]*\bs="(%s)")(?![^>]*\bt="[^n])[^>]*(?<!/)>(?:<f[^>]*>(?:[^<]*</f>)?)?<(?:\w+:)?v>([^<]+)'
-)
+_VALUE = rb"(?:<f[^>]*>(?:[^<]*</f>)?)?<(?:\w+:)?v>([^<]+)"
+FORMATTED = _CELL + rb'(?=[^>]*\bs="(%s)")(?![^>]*\bt="[^n])[^>]*(?<!/)>' + _VALUE
+HIDDEN = rb'row (?=[^>]*\bhidden="[1t])[^>]*?\br="(\d+)"'
 UNCOMPUTED = _CELL + rb'(?![^>]*\bt="str")[^>]*><f[^>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>'
 OPEN_PERCENTAGE = rb'office:value-type="percentage"([^>]*?) office:value="([^"]+)"'
 
@@ -37,36 +36,28 @@ class Refusal(Exception):
 
 def export(data: bytes, request: dict[str, Any], found: dict[str, Any]) -> None:
     archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
-    if archive:
-        size = sum(member.file_size for member in archive.infolist())
-        if size > request["unpacked"]:
-            sizes = f"{size / 2**20:,.0f} MB, and the limit is {request['unpacked'] // 2**20} MB"
-            raise Refusal(f"The workbook unpacks to {sizes}. Save the sheet as CSV.")
-        if "content.xml" in archive.namelist():
-            data = _with_open_percentages(archive)
+    parts = {member.filename: member.file_size for member in archive.infolist()} if archive else {}
+    if (size := sum(parts.values())) > request["unpacked"]:
+        sizes = f"{size / 2**20:,.0f} MB, and the limit is {request['unpacked'] // 2**20} MB"
+        raise Refusal(f"The workbook unpacks to {sizes}. Save the sheet as CSV.")
+    is_excel = "content.xml" not in parts
+    data = _with_open_percentages(archive) if archive and not is_excel else data
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    names = [
-        sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-    ]
-    if not names:
+    sheets = sorted(book.sheets_metadata, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+    if not (names := [sheet.name for sheet in sheets if sheet.typ == SheetTypeEnum.WorkSheet]):
         raise Refusal("The workbook has no sheet with cells.")
-    is_excel = not archive or "content.xml" not in archive.namelist()
     sheet = _first_with_numbers(book, [request["sheet"]] if request["sheet"] in names else names, is_excel)
     found.update(sheets=names, sheet=sheet.name)
     book.close()
     if sheet.start is None:
         return
-    has_formats = archive and "xl/workbook.xml" in archive.namelist()
-    shown = _formatted_cells(archive, sheet.name, found) if archive and has_formats else iter(())
+    shown = _formatted(archive, sheet.name, found) if archive and "xl/workbook.xml" in parts else iter(())
     merged = {start: end[0] for start, end in (sheet.merged_cell_ranges if is_excel else ())}
     writer, room = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n"), request["text"]
     left, due, repeated = sheet.start[1], next(shown, None), dict[int, tuple[int, str]]()
-    for row, values in enumerate(sheet.iter_rows(preserve_errors=True)):
-        cells = (
-            ["" if value == "" else _spelled(value) for value in values] if any(values) or 0 in values else []
-        )
-        cells += [""] * (len(values) - len(cells))
+    rows: Iterator[Any] = sheet.iter_rows(preserve_errors=True)
+    for row, values in enumerate(rows):
+        cells = ["" if value == "" else _spelled(value) for value in values]
         while due and due[0] <= row:
             if due[0] == row and 0 <= due[1] - left < len(cells):
                 cells[due[1] - left] = due[2]
@@ -77,8 +68,7 @@ def export(data: bytes, request: dict[str, Any], found: dict[str, Any]) -> None:
                 repeated[column] = merged[row, column + left], cells[column]
             elif row <= repeated.get(column, (-1, ""))[0]:
                 cells[column] = repeated[column][1]
-        room -= writer.writerow(cells if any(cells) else ())
-        if room < 0:
+        if (room := room - writer.writerow(cells if any(cells) else ())) < 0:
             raise Refusal(f"The sheet holds over {request['text'] // 2**20} MB of text. Save it as CSV.")
 
 
@@ -117,10 +107,8 @@ def _percentage(stored: bytes) -> str:
 
 def _with_open_percentages(archive: zipfile.ZipFile) -> bytes:
     def as_text(cell: re.Match[bytes]) -> bytes:
-        return b'office:value-type="string"%s office:string-value="%s"' % (
-            cell[1],
-            _percentage(cell[2]).encode(),
-        )
+        text = _percentage(cell[2]).encode()
+        return b'office:value-type="string"%s office:string-value="%s"' % (cell[1], text)
 
     with zipfile.ZipFile(copy := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
         for name in {"mimetype", "META-INF/manifest.xml", "content.xml"} & set(archive.namelist()):
@@ -128,9 +116,7 @@ def _with_open_percentages(archive: zipfile.ZipFile) -> bytes:
     return copy.getvalue()
 
 
-def _formatted_cells(
-    archive: zipfile.ZipFile, sheet: str, found: dict[str, Any]
-) -> Iterator[tuple[int, int, str]]:
+def _formatted(archive: zipfile.ZipFile, sheet: str, found: dict[str, Any]) -> Iterator[tuple[int, int, str]]:
     """Row, column and text of percentages and times, whose formats calamine does not pass on."""
 
     def elements(part: str, path: str) -> list[dict[str, str]]:
@@ -152,10 +138,7 @@ def _formatted_cells(
     with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as stream:
         while block := stream.read(2**20):
             rows, _, rest = (rest + block).rpartition(b"row>")
-            if b"hidden=" in rows:
-                found["hidden"] += map(
-                    int, re.findall(rb'row (?=[^>]*\bhidden="[1t])[^>]*?\br="(\d+)"', rows)
-                )
+            found["hidden"] += map(int, re.findall(HIDDEN, rows) if b"hidden=" in rows else ())
             if b"<f" in rows and (formula := re.search(UNCOMPUTED, rows)):
                 found.setdefault("formula", (formula[1] + formula[2]).decode())
             cells = re.findall(FORMATTED % b"|".join(is_percentage), rows) if is_percentage else ()

@@ -6,7 +6,7 @@ import numpy as np
 
 from ui.tables.cells import Floats
 from ui.tables.table import Table
-from ui.text.plain_table import placeholder
+from ui.text.column_names import placeholder
 
 # These match a name's words, in lower case with single spaces between.
 IDENTIFIER = (

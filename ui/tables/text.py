@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +12,12 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from core import InputError
-from ui.tables.cells import Cells, Grid, matching, trimmed
+from ui.tables.cells import Cells, Grid, let_go, trimmed
 from ui.tables.kinds import RULE, Kind, kind_of
 from ui.tables.limits import Limits
-from ui.tables.report import Report, excerpt, numbered
+from ui.tables.report import Report
 from ui.tables.separators import ANY_GAP, DELIMITERS, split_line, split_names
+from ui.text.quoting import excerpt, numbered
 
 HEAD_LINES = 3_000
 HEAD_CHARACTERS = 200_000
@@ -42,17 +42,17 @@ class Text:
     """Lines count from 1, and a stretch includes its last line."""
 
     def __init__(self, data: bytes, limits: Limits, separator: str = "") -> None:
-        self.count = data.count(b"\n")
-        # Blank lines and line breaks inside quotes make more lines than rows.
-        limits.check_rows(self.count - HEAD_LINES, lines_each=2)
         declared = re.match(rb'(?i)"?sep=([\t -!#-~])"?[,;\t]*(?=\n)', data)
         self.separator = separator or (declared[1].decode() if declared else "")
-        self.limits, self._data = limits, data
-        self._has_points = len(POINT.findall(data, 0, 1_000)) > max(1, data.count(b"\n", 0, 1_000) / 2)
-        codes = np.frombuffer(data, dtype=np.uint8)
-        starts = range(0, len(codes), BYTES_AT_ONCE)
-        ends = [np.flatnonzero(codes[at : at + BYTES_AT_ONCE] == ord("\n")) + at + 1 for at in starts]
-        self._ends = np.concatenate([[0], *ends])
+        has_points = len(POINT.findall(data, 0, 1_000)) > max(1, data.count(b"\n", 0, 1_000) / 2)
+        self.limits, self._data = limits, POINT.sub(rb"\1", data) if has_points else data
+        codes, ends = np.frombuffer(self._data, dtype=np.uint8), [np.zeros(1, dtype=np.int64)]
+        for at in range(0, len(codes), BYTES_AT_ONCE):
+            ends.append(np.flatnonzero(codes[at : at + BYTES_AT_ONCE] == ord("\n")) + at + 1)
+            # Blank lines and line breaks inside quotes make more lines than rows.
+            limits.check_rows(sum(map(len, ends)) - HEAD_LINES, lines_each=2)
+        self._ends = np.concatenate(ends)
+        self.count = len(self._ends) - 1
 
     def line(self, number: int, most: int = LONGEST_LINE + 1) -> str:
         start = self._ends[number - 1]
@@ -66,7 +66,7 @@ class Text:
             line = self.line(number)
             if len(line) > LONGEST_LINE:
                 raise InputError(f"Line {number} is too long: too many columns, or no line ends.")
-            lines.append(POINT.sub(rb"\1", line.encode()).decode() if self._has_points else line)
+            lines.append(line)
             is_numeric = len(re.findall(r"\d", line[:200])) > len(re.findall(r"[^\W\d]", line[:200]))
             run, size = run + 1 if is_numeric else 0, size + len(line)
             if run > ENOUGH_ROWS or (size > HEAD_CHARACTERS and len(lines) > 10):
@@ -84,7 +84,7 @@ class Text:
         quote = self._data.find(b'"', self._ends[first - 1], self._ends[last])
         delimiter = separator if len(separator) == 1 else "\t"
         spaced = f'{delimiter} "'.encode()
-        if self._has_points or delimiter != separator or (quote >= 0 and spaced in self._data):
+        if delimiter != separator or (quote >= 0 and spaced in self._data):
             data = self._regular(first, last, separator)
         try:
             columns = _parse(pa.py_buffer(data), delimiter, usual, max(usual, width), quote >= 0)
@@ -95,19 +95,27 @@ class Text:
         if len(grid) <= last - first or any(cell.endswith("\n") for cell in grid.row(-1)):
             breaks = sum(np.asarray(pc.count_substring(cells, "\n")) for cells in columns)
             grid.lines[:] += np.cumsum(breaks) - breaks
-            _check_line_breaks(grid, self._data.count(b'"', quote, self._ends[last]) % 2 == 1, report)
+            # A stray quote swallows the rows up to the next one, and that must not pass unseen.
+            starts = grid.lines[np.flatnonzero(breaks)]
+            if len(starts) and self._data.count(b'"', quote, self._ends[last]) % 2:
+                raise InputError(
+                    f"A quote on line {starts[-1]} is never closed: {excerpt(self.line(starts[-1]))}."
+                )
+            if len(starts):
+                report.note(
+                    f"Quoted text runs on over several lines from {numbered('line', starts, len(starts))}."
+                )
         for at, cells in enumerate(columns):
             has_tabs = delimiter == "\t" and quote >= 0
             columns[at] = trimmed(pc.replace_substring(cells, "\t", " ") if has_tabs else cells)
         return grid
 
     def _regular(self, first: int, last: int, separator: str) -> bytes:
-        """The lines as Arrow can split them: tabs for gaps, no brackets, and no space before a quote."""
+        """The lines as Arrow can split them: tabs for gaps, and no space before a quote."""
         cuts = np.searchsorted(self._ends, np.arange(self._ends[first - 1], self._ends[last], BYTES_AT_ONCE))
         parts = []
         for start, stop in zip(cuts, [*cuts[1:], last], strict=True):
             part = self._data[self._ends[start] : self._ends[stop]]
-            part = POINT.sub(rb"\1", part) if self._has_points else part
             if len(separator) == 1:
                 part = re.sub(f'(?<={re.escape(separator)}) +"'.encode(), b'"', part)
             elif separator == ANY_GAP:
@@ -164,26 +172,26 @@ def _parse(data: pa.Buffer, delimiter: str, usual: int, width: int, has_quotes: 
         writer.writerow([*cells[:width], *[""] * (width - len(cells)), " ".join(cells[width:])])
         return "skip"
 
-    def read(text: pa.Buffer, count: int, on_odd_row: Callable[..., str] | None = None) -> list[Cells]:
+    def read(text: pa.Buffer, count: int, threads: bool = False) -> list[Cells]:
         names = [str(position) for position in range(count)]
         table = arrow_csv.read_csv(
             pa.BufferReader(text),
-            # Rows have numbers only when they are read on one thread.
-            arrow_csv.ReadOptions(column_names=names, use_threads=on_odd_row is None),
+            # On one thread, rows have numbers and freed memory can be given back.
+            arrow_csv.ReadOptions(column_names=names, use_threads=threads),
             arrow_csv.ParseOptions(
                 delimiter=delimiter,
                 newlines_in_values=has_quotes,
                 ignore_empty_lines=False,
-                invalid_row_handler=on_odd_row,
+                invalid_row_handler=None if threads else set_aside,
             ),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
         return list(table.columns)
 
     try:
-        columns = read(data, usual)
+        columns = read(data, usual, threads=len(data) < 10 * BYTES_AT_ONCE)
     except pa.ArrowInvalid:
-        columns = read(data, usual, set_aside)
+        columns = read(data, usual)
     length = len(columns[0])
     columns += [pa.chunked_array([pa.repeat("", length)])] * (width + 1 - usual)
     odd_columns = read(pa.py_buffer(odd_bytes.getvalue()), width + 1) if odd_rows else []
@@ -197,17 +205,5 @@ def _parse(data: pa.Buffer, delimiter: str, usual: int, width: int, has_quotes: 
             odd_columns[at] = None
         else:
             columns[at] = cells.combine_chunks()
+        let_go()
     return columns
-
-
-def _check_line_breaks(grid: Grid, odd_quotes: bool, report: Report) -> None:
-    """A stray quote swallows the rows up to the next one, and that must not pass unseen."""
-    rows = np.flatnonzero(np.any([matching(cells, "\n") for cells in grid.columns], axis=0))
-    if not len(rows):
-        return
-    if odd_quotes:
-        start = excerpt(*(cell.split("\n")[0] for cell in grid.row(rows[-1])))
-        raise InputError(f"A quote on line {grid.lines[rows[-1]]} is never closed: {start}.")
-    report.note(
-        f"Quoted text runs on over several lines from {numbered('line', grid.lines[rows], len(rows))}."
-    )

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from core import InputError
 from ui.tables.limits import Limits
-from ui.tables.report import Report, numbered, quoted
+from ui.tables.report import Report
+from ui.text.quoting import numbered, quoted
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MEMORY = 250 * 2**20

@@ -7,6 +7,7 @@ from core import InputError
 from ui.text.dates import CLOCK, TIME_OF_DAY, clock, readings
 from ui.text.numbers import EPOCH
 from ui.text.numerals import CURRENCY, MISSING, POWERS, numeral, plain_text
+from ui.text.quoting import excerpt
 
 LONGEST_VALUE = 400
 _DAY = 86_400
@@ -17,7 +18,7 @@ _SUFFIX = rf"|{'|'.join(POWERS)}|[%‰]|°[CF]?|{CURRENCY}| (?!pi$|π|e$).+"
 def read_cell(text: str, is_date: bool = False) -> float:
     """NaN for a blank or a mark such as NA. A date counts days since 1970-01-01."""
     text = plain_text(text.strip())
-    shown = f"“{text[:40]}”"
+    shown = excerpt(text)
     if len(text) > LONGEST_VALUE:
         raise InputError(f"{shown} is too long for a number or a date.")
     if re.match(MISSING, text):

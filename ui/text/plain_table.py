@@ -9,11 +9,12 @@ import numpy as np
 
 from core import InputError
 from core.numerics.arrays import Array
+from ui.text.column_names import unique_names
 from ui.text.dates import looks_like_date
 from ui.text.numerals import MISSING, Numeral, numeral
+from ui.text.quoting import excerpt
 
 MOST_CELLS = 60_000
-NO_NAMES = "No row of column names was found, so the columns are numbered."
 # Of two that fit equally well the earlier wins: in 1,5;2,5 the comma is the one with another use.
 _SEPARATORS = ("\t", ";", ",", " ")
 
@@ -23,10 +24,6 @@ class PlainTable(NamedTuple):
     columns: tuple[Array, ...]
     """NaN for a missing value."""
     notes: tuple[str, ...]
-
-
-def placeholder(position: int) -> str:
-    return f"Column {position}"
 
 
 def read_plain(text: str) -> PlainTable:
@@ -61,21 +58,16 @@ def _read(rows: list[tuple[int, list[str]]]) -> PlainTable:
     for at, cells in rows:
         if len(cells) != len(first):
             raise InputError(f"Line {at} has {len(cells)} cells, but line {rows[0][0]} has {len(first)}.")
-    notes: tuple[str, ...] = ()
-    if all(cell and not numeral(cell) and not looks_like_date(cell) for cell in first) and not all(
+    is_named = not any(numeral(cell) or looks_like_date(cell) for cell in first) and not all(
         re.match(MISSING, cell) for cell in first
-    ):
-        names, rows = tuple(first), rows[1:]
-    else:
-        names = tuple(placeholder(at + 1) for at in range(len(first)))
-        notes = (NO_NAMES,)
-    if len(set(names)) < len(names):
-        raise InputError("Two columns have the same name.")
+    )
+    names, notes = unique_names(first if is_named else [""] * len(first))
+    rows = rows[1:] if is_named else rows
     numerals = [[_numeral(cell, at) for cell in cells] for at, cells in rows]
     table = np.array(_values(numerals, rows), dtype=np.float64).reshape(len(rows), len(names))
     if np.isnan(table).all():
         raise InputError("No rows of numbers were found.")
-    return PlainTable(names, tuple(table.T.copy()), notes)
+    return PlainTable(tuple(names), tuple(table.T.copy()), tuple(notes))
 
 
 def _numeral(cell: str, line: int) -> Numeral:
@@ -83,7 +75,7 @@ def _numeral(cell: str, line: int) -> Numeral:
         return Numeral(math.nan, math.nan, "")
     found = numeral(cell) if re.fullmatch(r"[-+−0-9.,eE]{1,100}", cell) else None
     if not found or found.suffix or math.inf in (abs(found.with_point or 0), abs(found.with_comma or 0)):
-        raise InputError(f"“{cell[:40]}” on line {line} is not a plain number.")
+        raise InputError(f"{excerpt(cell)} on line {line} is not a plain number.")
     return found
 
 
