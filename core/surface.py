@@ -169,7 +169,8 @@ def contour_rings(
     stride = 1.0 if exact or top > 3 * excess((corners + centre) / 2).max() else 0.5
     levels = 2 ** (stride * (np.ceil(np.log2(top) / stride) - np.arange(count)))
     affordable = work / point_work(likeness)
-    rays = _rays(problem, plane, widths, 73 if exact else int(np.clip(affordable / 60, 37, 241)))
+    corners_of_ring = np.clip(work / 150, 49, 73) if exact else np.clip(affordable / 60, 37, 241)
+    rays = _rays(problem, plane, widths, int(corners_of_ring))
     moves, furthest = (rays * widths) @ plane.axes, 40 / length(rays)  # A ring that never closes is cut off.
     if exact:
         reach = np.sqrt(2 * levels[:, None]) / length(moves @ problem.geometry.root.T)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from core import Outcome
+from core import Outcome, Problem
 from core.equation import Equation, equation
 from core.surface import distance_to_go, live_weights
 from ui.experiment.experiment import Experiment
@@ -33,7 +33,8 @@ def playable(experiment: Experiment) -> Spec:
             "cost": number(run.costs[-1]),
             "distance": _distance(distance_to_go(problem, run.path[-1])),
             "exact": run.outcome == Outcome.CONVERGED and geometry.is_the_minimum(run.path[-1]),
-            "weights": list(run.path.T),
+            # A drag shows one end of the run or the other, and nothing between.
+            "weights": list((run.path[[0, -1]] if experiment.dragging else run.path).T),
             "losses": sign * run.losses,
         }
         for run, name, wins in zip(runs, sentences.runner_names(runs), prizes(runs), strict=True)
@@ -55,7 +56,7 @@ def playable(experiment: Experiment) -> Spec:
         "loss": {
             "name": "height" if landscape else "loss",
             "goal": goal,
-            "bestName": f"Best {goal}" if landscape else "Best fit",
+            "bestName": f"Best {goal}" if landscape else "Best fit" if _is_sure(problem) else "Best found",
             "noBest": "There is none." if geometry.convex else "None was found.",
             "cost": "evaluations" if landscape else "passes over the data",
             "best": best,
@@ -69,9 +70,22 @@ def _distance(distance: float) -> str:
     return "no minimum" if math.isnan(distance) else number(distance, 2)
 
 
+def _is_sure(problem: Problem) -> bool:
+    """False where the search for a formula's fit gave up, or the best fit lies at infinity."""
+    return problem.minimum is None or getattr(problem.solve(), "is_minimum", True)
+
+
+def _left_side(experiment: Experiment, is_formula: bool) -> str:
+    """A formula is written for y itself, even where its logarithm is fitted."""
+    points = experiment.scene.points
+    if experiment.problem.row_loss.classifies:
+        return f"log-odds of {points.classes[-1] if points.classes else points.names[-1]}"
+    return points.names[-1] if is_formula else experiment.rows.y_name
+
+
 def _equation(experiment: Experiment, written: Equation) -> Spec:
-    problem, name = experiment.problem, experiment.scene.points.names[-1]
-    left = name if problem.model else "f(x, y)"
+    problem = experiment.problem
+    left = _left_side(experiment, written.named) if problem.model else "f(x, y)"
     shown = {key: value for key, value in vars(written).items() if key != "to_working"}
     if len(live := live_weights(problem)) < problem.size:
         left = f"f({problem.labels[live[0]]})"

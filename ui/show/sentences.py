@@ -67,14 +67,19 @@ def remarks(experiment: Experiment) -> list[str]:
         found.append(f"Left out for a blank cell: {row_numbers(blank)}.")
     settings = problem.loss_settings
     if penalties := [f"{name} {number(settings[name])}" for name in ("ridge", "lasso") if settings.get(name)]:
-        found.append(f"The loss and the exact fit include a penalty: {listed(penalties)}.")
+        found.append(f"The loss and the best fit include a penalty: {listed(penalties)}.")
     if held := len(experiment.rows.test):
         found.append(f"Fitted to {counted(problem.rows, 'point')}, with {held:,} kept back for testing.")
     if any(scene.points.dates):
         found.append("Dates count as days since 1970-01-01.")
-    if problem.minimum is not None and (fit := problem.solve()).redundant:
+    if problem.minimum is None:
+        return found
+    fit = problem.solve()
+    if fixed := [f"{name} = {number(value, 6)}" for name, value in getattr(fit, "fixed", {}).items()]:
+        found.append(f"Held fixed: {listed(fixed)}.")
+    if fit.redundant and problem.model.basis:
         found.append(_redundancy(fit, scene.points.names[-1], bool(settings.get("ridge"))))
-    return found
+    return [*found, *fit.warnings]
 
 
 def _redundancy(fit: Fit, y_name: str, ridge: bool) -> str:

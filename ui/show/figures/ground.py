@@ -1,6 +1,7 @@
 """What lies under the runners on the surface: contours, relief, downhill arrows and basins."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -59,6 +60,7 @@ class Ground:
 
         def found() -> list[Layer]:
             rings = surface.contour_rings(problem, plane, window, work=self._work)[1]
+            rings = light(rings) if self.experiment.dragging else rings
             layers: list[Layer] = [Shape(*ring.T, fill="ring", stroke="contour") for ring in rings]
             if shows_creases(problem):
                 layers += [Shape(*ends.T, stroke="line") for ends in surface.creases(problem, plane, window)]
@@ -166,6 +168,15 @@ class Ground:
         if (rows < 0).any():
             caption += " From blank starts it is thrown out, or does not settle."
         return self.plane.project(starts), np.where(colours < 0, np.nan, colours).astype(np.float32), caption
+
+
+def light(places: Array) -> Array:
+    """In half the bytes, unless they lie so close together, or so far out, that this would show."""
+    size, spread = (
+        np.abs(places).max(initial=0),
+        np.ptp(places.reshape(-1, *places.shape[1:][-1:]), axis=0).min(),
+    )
+    return cast(Array, places.astype(np.float32)) if 1e-30 < size < min(1e3 * spread, 1e30) else places
 
 
 def shows_creases(problem: Problem) -> bool:

@@ -14,7 +14,7 @@ from ui.experiment.inspection import inspected
 from ui.show.controls import control
 from ui.show.figures.chart import Chart, Spec, axis, flat, solid
 from ui.show.figures.descent_layers import Tangent
-from ui.show.figures.ground import Ground, shows_creases
+from ui.show.figures.ground import Ground, light, shows_creases
 from ui.show.figures.layers import Arrow, Layer, Mark, Trail
 from ui.show.sentences import goal_word, weight_name
 
@@ -52,6 +52,15 @@ def _pair(experiment: Experiment) -> tuple[int, int]:
 
 
 def _window(experiment: Experiment, plane: Plane) -> Array:
+    """During a drag the axes hold still, so the ground under them need not be drawn and sent again."""
+    if not experiment.dragging:
+        experiment.memo.forget("window")
+    return experiment.memo.get(
+        "window", (experiment.problem, plane), lambda: _fitting_window(experiment, plane)
+    )
+
+
+def _fitting_window(experiment: Experiment, plane: Plane) -> Array:
     problem, start = experiment.problem, np.array(experiment.start)
     if experiment.scene.view.panel == "hand" and problem.geometry.box is None and _runs(experiment):
         start = at_least_twice_the_loss(problem, start)
@@ -191,12 +200,13 @@ def _layers(experiment: Experiment, plane: Plane, window: Array, raised: bool) -
 def _trail(experiment: Experiment, at: int, plane: Plane, raised: bool) -> Trail:
     problem, run = experiment.problem, experiment.runs[at]
     heights = [problem.sign * run.losses] if raised else []
-    trail = Trail(at, [*plane.project(run.path).T, *heights], dots=True, wild=run.outcome == Outcome.DIVERGED)
+    places = light(plane.project(run.path)) if experiment.dragging else plane.project(run.path)
+    trail = Trail(at, [*places.T, *heights], dots=True, wild=run.outcome == Outcome.DIVERGED)
     if problem.size <= 2:
         return trail
     told = at == experiment.scene.view.focus and problem.minimum is not None
-    away = problem.distance(run.path) if told else None
-    return replace(trail, gap=plane.gap(run.path), arrived=run.outcome == Outcome.CONVERGED, away=away)
+    away = light(problem.distance(run.path)) if told else None
+    return replace(trail, gap=light(plane.gap(run.path)), arrived=run.outcome == Outcome.CONVERGED, away=away)
 
 
 def _tangent(experiment: Experiment, plane: Plane, reach: float) -> Tangent:

@@ -28,7 +28,7 @@ export class StepSizeControl {
     this.others.update(sliders);
     if (!this.stage.dragging) {
       this.element.hidden = !stepSize && !sliders.length;
-      this.element.dataset.sliders = String(sliders.length);
+      this.element.dataset.sliders = sliders.length > 2 ? "many" : sliders.length ? "few" : "none";
       this.step.hidden = !stepSize;
     }
     if (!stepSize) return;

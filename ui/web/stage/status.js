@@ -41,6 +41,7 @@ export class Status {
   #when = h("span", { class: "fs-label fs-now" });
   #equation = h("span", { class: "fs-equation", "data-testid": "equation" });
   #loss = h("span", { class: "fs-loss", "data-testid": "loss" });
+  #now = h("p", {}, this.#equation, this.#loss);
   #bestName = h("span", { class: "fs-label" });
   #best = h("span", { "data-testid": "exact" });
   #lowest = h("span", { class: "fs-loss", "data-testid": "lowest" });
@@ -61,11 +62,15 @@ export class Status {
     this.scoreboard = this.#board.element;
     this.#outcome.text.role = "status";
     this.#outcome.text.dataset.testid = "verdict";
+    // An equation that wraps at one step keeps its second line, so that the charts do not jump as it plays.
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#now.style.minHeight = `${contentRect.height}px`;
+    }).observe(this.#now);
     this.element = h(
       "section",
       { class: "fs-card fs-status" },
       this.#formula,
-      h("div", { class: "fs-status-row" }, this.#when, h("p", {}, this.#equation, this.#loss)),
+      h("div", { class: "fs-status-row" }, this.#when, this.#now),
       h(
         "div",
         { class: "fs-status-row fs-best" },
@@ -94,6 +99,7 @@ export class Status {
     const { element, stage } = this;
     const runner = runners[focus];
     this.#shownStep = -1;
+    this.#now.style.minHeight = "";
     // Its words come and go during a drag, which must not move what is being dragged.
     element.style.height = stage.dragging ? element.style.height || `${element.offsetHeight}px` : "";
     element.hidden = !runner;
