@@ -34,10 +34,11 @@ def _shared(scene: Scene, title: str, penalties: list[Spec]) -> list[Spec]:
     descending, penalised = scene.view.mode == "descent", bool(penalties and (scene.ridge or scene.lasso))
     front = _fields(scene, "standardize") if descending or penalised else []
     folded = [*penalties, *(_fields(scene, "average") if descending or penalised else [])]
+    logarithm = [] if scene.loss.classifies else _fields(scene, "log_y")
     if descending:
-        folded = [*_loss(scene), *folded, *_fields(scene, "log_y")]
+        folded = [*_loss(scene), *folded, *logarithm]
     else:
-        front = [*_loss(scene), *_fields(scene, "log_y"), *front]
+        front = [*_loss(scene), *logarithm, *front]
     split = [
         control(scene, "test", blank="0"),
         *([control(scene, "seed", label="Seed of the split")] if scene.test else []),
