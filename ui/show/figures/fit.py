@@ -21,7 +21,6 @@ from ui.show.figures.fit_planes import plane_chart, versus_chart
 from ui.show.figures.layers import Layer, Line, Residuals
 from ui.show.figures.overlays import fresh_curves, pinned_curves
 from ui.show.figures.window import Window, log_axes, unplaced, window_for
-from ui.show.sentences import fit_name
 
 Addition = Callable[[Experiment, Callable[..., Line]], tuple[list[Layer], Legend]]
 """More curves for the Fit view. It is given a function that makes a Line of any f(x), in any style."""
@@ -126,7 +125,7 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
         return experiment.memo.drafted(slot, (curves, window, running, also), make, window.rough)
 
     if curves and running:
-        legend.append(("exact", fit_name(experiment.problem)))
+        legend.append(("exact", "best fit"))
     elif curves and curves[0].group is None:
         legend.append(("line accent solid", "best fit"))
     if view.bands and has_bands:

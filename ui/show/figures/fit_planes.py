@@ -18,7 +18,6 @@ from ui.show.figures.fit_parts import (
     sample_caption,
 )
 from ui.show.figures.layers import Layer, Mesh, Residuals, Versus
-from ui.show.sentences import fit_name
 
 _MESH_SIDE = 9
 _MOST_MOVING = 400
@@ -50,7 +49,7 @@ def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) 
     layers: list[Layer] = []
     legend = [("band", "best fit")]
     if running:
-        legend = [("runner", "this step"), ("band", fit_name(experiment.problem))]
+        legend = [("runner", "this step"), ("band", "best fit")]
         for inputs in [curve.inputs(grid) for curve in curves] or [grid]:
             mesh = linked(experiment, experiment.problem.require_model().drawing(inputs))
             layers += [Mesh(at, grid[:, 0], grid[:, 1], side, mesh) for at in range(len(scene.runners))]
