@@ -52,6 +52,12 @@ class FitView(Configurable):
         None, "Log y", "Each decade of y gets the same room. The fit is the same.", bool
     )
     editing: bool = setting(False, "Edit points", "Lets clicks, drags and typing change measured data.")
+    adding: str = setting(
+        "first",
+        "Add",
+        "The class of a point that a click adds.",
+        choices={"first": "First", "second": "Second"},
+    )
     zoom: tuple[float, ...] | None = setting(
         None,
         "Zoom",

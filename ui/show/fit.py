@@ -27,7 +27,20 @@ def fit_show(experiment: Experiment) -> Spec:
         }
     except InputError as error:
         charts = [_large(experiment, fit_chart(experiment, solved=False))]
-        return nothing_runs | {"points": 0, "charts": charts, "fault": str(error)}
+        return nothing_runs | {
+            "points": 0,
+            "charts": charts,
+            "fault": str(error),
+            "fitSliders": _ways_out(experiment),
+        }
+
+
+def _ways_out(experiment: Experiment) -> list[Spec]:
+    """Classes that can be separated have a fit only under a penalty, so its sliders stay."""
+    try:
+        return model_sliders(experiment, penalties=True) if experiment.scene.loss.classifies else []
+    except InputError:
+        return []
 
 
 def _large(experiment: Experiment, chart: Chart) -> Chart:
@@ -67,5 +80,5 @@ def _sliders(experiment: Experiment) -> list[Spec]:
     fit = first.fit
     if not fit.linear:
         return []
-    sized = experiment.scene.basis.size_setting is not None
+    sized = experiment.scene.basis.size_setting is not None or fit.loss.classifies
     return model_sliders(first, penalties=sized or fit.size - len(fit.group_labels[1:]) > 2)

@@ -12,7 +12,9 @@ from core.nonlinear.formula_fit import FormulaFit
 from core.validation import errors_of_fit
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
+from ui.scene.classes import classes_of
 from ui.show import sentences
+from ui.show.figures.classes import class_name
 from ui.text.counts import row_numbers
 from ui.text.numbers import number
 from ui.text.rounded import p_value, to_error
@@ -209,8 +211,8 @@ def _equation(experiment: Experiment) -> tuple[str, str]:
     """In the user's units, and with enough digits to redraw the curve."""
     problem, points, log_y = experiment.problem, experiment.scene.points, experiment.rows.log_y
     written, left = equation(problem), points.names[-1]
-    if experiment.scene.loss.classifies:
-        left = f"log-odds of {points.classes[-1] if points.classes else left}"
+    if classes := classes_of(experiment.scene):
+        left = f"log-odds of {class_name(experiment, classes)}"
     if written.named:
         return f"{left} = {problem.formula}", written.legend
     exact = np.asarray(written.exact)

@@ -11,10 +11,12 @@ from core.numerics.arrays import Array
 from core.tracing import Curves
 from ui.experiment.curves import BestCurve, best_curves, curve_values, problem_curves
 from ui.experiment.experiment import Experiment
+from ui.scene.classes import classes_of, in_a_plane
 from ui.scene.points import MOST_DRAWN
 from ui.show.controls import control
 from ui.show.figures import fit_curves
 from ui.show.figures.chart import Chart, Spec
+from ui.show.figures.classes import boundaries, with_classes
 from ui.show.figures.diagnostics import LEAVE_OUT
 from ui.show.figures.fit_parts import Legend, points_layer, points_legend, rows_drawing, sample_caption
 from ui.show.figures.fit_planes import plane_chart, versus_chart
@@ -49,6 +51,13 @@ ADDITIONS: list[Addition] = [_pooled_curve, pinned_curves, fresh_curves]
 
 def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
     """With the runners in the Descent view. Unsolved, it has only the points, which can then be mended."""
+    chart, classes = _chart(experiment, solved), classes_of(experiment.scene)
+    if classes is None or not (solved or experiment.scene.points.inputs <= 2):
+        return chart
+    return with_classes(chart, experiment, classes)
+
+
+def _chart(experiment: Experiment, solved: bool) -> Chart:
     scene, view = experiment.scene, experiment.scene.view
     running = view.mode == "descent"
     if not solved:
@@ -56,6 +65,9 @@ def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
     curves = problem_curves(experiment) if running else best_curves(experiment)
     if scene.points.inputs == 1:
         return _curve_chart(experiment, curves, running)
+    if in_a_plane(experiment.scene):
+        window = window_for(experiment, _NOWHERE, _editable(experiment))
+        return _flat_chart(experiment, window, *boundaries(experiment, curves, window, running), [])
     draw = plane_chart if scene.points.inputs == 2 and not view.versus else versus_chart
     runs = running and (experiment.problem, len(scene.runners), view.focus)
     key = curves, runs, view.residuals, view.versus
@@ -64,7 +76,8 @@ def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
 
 def _can_be_edited(experiment: Experiment) -> bool:
     points = experiment.scene.points
-    return points.inputs == 1 and len(points) <= MOST_DRAWN and points.pick.x[0] >= 0
+    is_flat = points.inputs == 1 or in_a_plane(experiment.scene)
+    return is_flat and len(points) <= MOST_DRAWN and min(points.pick.x) >= 0
 
 
 def _editable(experiment: Experiment) -> bool:
@@ -79,11 +92,6 @@ def _flat_chart(
     offered = zip(("view.log_across", "view.log_up"), log_axes(experiment)[1], strict=True)
     logs = [control(scene, field) for field, offer in offered if offer]
     layout = window.layout(points.names[0], points.names[-1])
-    if points.classes:
-        layout["yaxis"] |= {
-            "tickvals": [0, 0.5, 1],
-            "ticktext": [points.classes[0], "0.5", points.classes[-1]],
-        }
     hint = "Click to add a point, drag to move it, double-click to remove it." if editable else ""
     gesture = {"type": "points"} if editable else None
     if experiment.mode == "fit" and scene.view.panel == "check" and not editable:

@@ -7,6 +7,7 @@ import numpy as np
 from core.numerics.arrays import Array
 from core.tracing import PIXELS, Curves, Scale, trace
 from ui.experiment.experiment import Experiment
+from ui.scene.classes import classes_of, in_a_plane
 from ui.show.figures.chart import Spec, axis, axis_range, flat, log_range, padded
 from ui.text.counts import counted
 
@@ -47,7 +48,8 @@ class Window:
 
 
 def _columns(experiment: Experiment) -> Array:
-    return experiment.scene.points.table[experiment.rows.shown][:, [0, -1]].T
+    table = experiment.scene.points.table[experiment.rows.shown]
+    return table[:, [0, 1 if in_a_plane(experiment.scene) else -1]].T
 
 
 def log_axes(experiment: Experiment) -> tuple[list[bool], list[bool]]:
@@ -81,7 +83,9 @@ def window_for(experiment: Experiment, also: Array, editable: bool) -> Window:
     def framed() -> Window:
         points, (x, y) = experiment.scene.points, _columns(experiment)
         on = log_axes(experiment)[0]
-        if points.sigma is not None:
+        if classes_of(experiment.scene):
+            y = y if points.inputs == 2 else np.array([0.0, 1.0])
+        elif points.sigma is not None:
             sigma = points.sigma[experiment.rows.shown]
             y = np.concatenate([y, y + sigma, np.maximum(y - sigma, y / 3) if on[1] else y - sigma])
         across = _ends(np.append(x, also[0]), on[0], 0.1 if editable else 0.05)

@@ -1,6 +1,7 @@
 // Everything that Python can ask for by name. A module adds to it by exporting any of the tables below, and by
 // being listed here.
 
+import * as boundary from "../charts/boundary.js";
 import * as descent from "../charts/descent_layers.js";
 import * as layers from "../charts/layers.js";
 import * as points from "../charts/points.js";
@@ -11,7 +12,7 @@ import * as findings from "./findings.js";
 import * as resultBlocks from "./result_blocks.js";
 
 /** @type {Spec[]} */
-const MODULES = [layers, descent, points, tools, curves, blocks, resultBlocks, findings];
+const MODULES = [layers, boundary, descent, points, tools, curves, blocks, resultBlocks, findings];
 
 /** @param {string} table */
 const gathered = (table) => Object.assign({}, ...MODULES.map((module) => module[table]));
