@@ -182,6 +182,8 @@ def test_a_series_across_a_century_or_midnight_asks():
         ("d,a / 1,2 / 2,4 / 3,7 / 4,9 / 10,", 5),
         ("d,a / 1,2 / 2,4 /  / 3,7 / 4,9 / 5,11 /  / 6,13", 6),
         ("d,a / 1,2 / 2,4 / d,a / 3,7 / 4,9 / 5,11", 5),
+        ("d,a / NA,NA /  / 1,2 / 2,3", 3),
+        ("d,a / 1,2 / 2,4 / lost,broken / 3,5 / 4,8", 4),
         ("d,a / Ann,2 / Bo,absent / Cy,7 / Di,9 / Ed,11", 5),
     ],
 )

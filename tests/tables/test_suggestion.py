@@ -36,6 +36,7 @@ def test_dates_count_as_days():
         ("conc,rate\n1,5\n2,7\n3,8", ("conc", "rate")),
         ("conc,rate\n0.5,1\n2,2\n8,3", ("conc", "rate")),
         ("t,x,y\n0,5,1\n1,7,3\n2,6,8", ("t", "y")),
+        ("hours,passed\n1,no\n2,no\n3,yes\n5,yes", ("hours", "passed")),
         ("1,3\n2,5\n3,7", ("Column 1", "Column 2")),
         ("1,3,9\n2,5,4\n3,7,6", ("Column 2", "Column 3")),
     ],

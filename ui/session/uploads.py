@@ -95,18 +95,16 @@ def refused_file(session: Session) -> Reading | None:
     return shown.reading if isinstance(shown, Refused) else None
 
 
-def table_state(session: Session) -> Spec | None:
+def table_state(session: Session) -> Spec:
     """What the Points tab needs besides the points."""
     scene, refused = session.scene, refused_file(session)
-    if scene.view.panel != "points":
-        return None
     reading = scene.points.sheet.reading
     has_lines = bool(reading and reading.data and reading.source.lines)
     shown = refused or (reading if has_lines and session.opened.get(FILE_LINES) else None)
     return {
         "editing": scene.view.editing,
         "hasLines": has_lines,
-        "file": shown and file_lines(shown, refused is not None),
+        "file": file_lines(shown, refused is not None) if shown and scene.view.panel == "points" else None,
     }
 
 

@@ -103,7 +103,7 @@ class _Body:
             doubt = f"A second table may start on {place}."
             if not self.values[rest].any():
                 self.skip(rest, "a footer")
-            elif self.report.confirm("second", doubt, "Leave it out", "The same table", True):
+            elif self.report.confirm("second", doubt, "Leave it out", "The same table", bool(is_apart[at])):
                 self.kept &= ~rest
             return
 

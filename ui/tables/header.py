@@ -47,14 +47,15 @@ def _names_and_start(block: Block, may_climb: bool, report: Report) -> tuple[int
         return row >= 0 and not (block.follows_gap[row + 1] or block.is_setting(row))
 
     start, row, lead = block.top, block.top - 1, block.columns[0]
+    is_full = (block.cell_count == block.usual_cells) & ~block.words[:, lead]
     # Rows with missing cells or words for values are data if the column names stand above them.
-    while may_climb and row > 0 and joins(row) and not block.is_names[row]:
+    while may_climb and row > 0 and not block.is_names[row] and (joins(row) or is_full[row]):
         row -= 1
     if row >= 0 and block.is_names[row]:
         worded = sum(block.words[at, lead] or block.is_comment[at] for at in range(row + 1, start))
         ends_settings = row > 0 and not block.follows_gap[row] and block.cell_count[row - 1] > 1
         is_sparse = block.cell_count[row] < block.usual_cells - 1
-        is_sentence = len(" ".join(block.cells[row]).split()) > 3 * block.cell_count[row] + 1
+        is_sentence = re.search(r"(?:\S+ +){5}\S+\. *$", " ".join(block.cells[row])[-300:]) is not None
         is_title = (is_sparse or is_sentence) if block.follows_gap[row + 1] else is_sparse and row + 1 < start
         if not is_title and worded <= (0 if ends_settings else 2):
             return _among_stacked(block, row, report)
@@ -124,7 +125,8 @@ def _among_stacked(block: Block, lowest: int, report: Report) -> tuple[int, int]
 
 def _are_units(block: Block, row: int) -> bool:
     texts = [cell[:100] for cell in block.cells[row][: block.width] if cell.upper() not in ("", "NA", "N/A")]
-    return 2 * sum(bool(re.fullmatch(UNIT, text)) for text in texts) > len(texts)
+    units = sum(bool(re.fullmatch(UNIT, text)) for text in texts)
+    return 2 * units > len(texts) or 2 * units == len(texts) > 2
 
 
 def _placed(block: Block, names: list[str], start: int, report: Report) -> tuple[str, ...]:

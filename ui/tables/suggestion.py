@@ -46,7 +46,7 @@ def _is_identifier(name: str, values: Floats, unnamed: bool) -> bool:
 def suggest_columns(table: Table) -> tuple[str | None, str]:
     """Names for x and y: a time and the first measure after it, or else the first and last measures.
 
-    A lone column has no x but the row number.
+    A lone column of numbers predicts a text of two values, or else has no x but the row number.
     """
     stand_ins = {placeholder(position) for position in range(1, table.frame.shape[1] + 1)}
     has_header = not stand_ins.issuperset(table.frame.columns)
@@ -64,7 +64,8 @@ def suggest_columns(table: Table) -> tuple[str | None, str]:
     if len(usable) >= 2:
         return _choose(table, usable)
     if len(table.numeric) < 2:
-        return None, table.numeric[0]
+        classes = [name for name, labels in table.groups.items() if len(labels) == 2 < len(table.frame) - 1]
+        return (table.numeric[0], classes[-1]) if classes else (None, table.numeric[0])
     # With nothing better, a constant or a row number has to serve; the page says what a constant means.
     x, y = sorted([*usable, *constants, *identifiers][:2], key=table.numeric.index)
     return (y, x) if y in identifiers or _is_named(x, "y") else (x, y)

@@ -17,5 +17,5 @@ interface FileSpec {
 }
 
 interface Show {
-  table?: { editing: boolean; hasLines: boolean; file: FileSpec | null } | null;
+  table?: { editing: boolean; hasLines: boolean; file: FileSpec | null };
 }
