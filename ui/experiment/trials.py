@@ -1,10 +1,12 @@
 """Tries out a change to a scene, to learn whether it helps the runner in focus."""
 
+from dataclasses import replace
+
 from core import InputError, Outcome, Run
 from core.descent import follow
 from core.surface import distance_to_go
 from ui.experiment.experiment import Experiment
-from ui.scene.scene import Scene
+from ui.scene.scene import Scene, View
 
 _BUDGET = 900_000
 """Roughly the microseconds that the trials for one scene may take together."""
@@ -35,15 +37,22 @@ class Trials:
         return Experiment(scene, self._memo)
 
     def helps(self, scene: Scene) -> bool:
+        # Many edits, as of the step size, leave the first cure what it was.
+        tried = self._memo if self._left < _BUDGET else self.experiment.memo
+        key = self.experiment.problem, replace(scene, view=View(focus=scene.view.focus)), self._left
+        run, self._left = tried.get("trial", key, lambda: (self._run(scene), self._left))
+        return run is not None and not run.cut_short and is_better(run, self.experiment.run)
+
+    def _run(self, scene: Scene) -> Run | None:
         try:
             if (trial := self.prepared(scene)) is None:
-                return False
+                return None
             plan = trial.plan_for(scene.runner)
             run = follow(plan, most=max(int(self._left / plan.effort), 0))
         except InputError:
-            return False
+            return None
         self._left -= run.steps * plan.effort
-        return not run.cut_short and is_better(run, self.experiment.run)
+        return run
 
 
 def is_better(new: Run, old: Run) -> bool:

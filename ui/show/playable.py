@@ -8,8 +8,10 @@ from core import Outcome, Problem
 from core.equation import Equation, equation
 from core.surface import distance_to_go, live_weights
 from ui.experiment.experiment import Experiment
+from ui.scene.classes import classes_of
 from ui.show import sentences
 from ui.show.figures.chart import Spec
+from ui.show.figures.classes import class_name
 from ui.show.figures.fit import fit_chart
 from ui.show.figures.progress import loss_chart
 from ui.show.figures.surface import surface_chart
@@ -78,8 +80,8 @@ def _is_sure(problem: Problem) -> bool:
 def _left_side(experiment: Experiment, is_formula: bool) -> str:
     """A formula is written for y itself, even where its logarithm is fitted."""
     points = experiment.scene.points
-    if experiment.problem.row_loss.classifies:
-        return f"log-odds of {points.classes[-1] if points.classes else points.names[-1]}"
+    if classes := classes_of(experiment.scene):
+        return f"log-odds of {class_name(experiment, classes)}"
     return points.names[-1] if is_formula else experiment.rows.y_name
 
 
