@@ -1,24 +1,25 @@
-import io
+import re
 from dataclasses import replace
 from urllib.parse import urlsplit
 
 import numpy as np
-from PIL import Image
 from playwright.sync_api import expect
 
+from core import GradientDescent
 from core.samples import Sample
 from tests import harness
 from tests.driver import Visitor
 from ui.lessons import LESSONS
 from ui.scene import edits
 from ui.scene.examples import FIRST_VISIT
+from ui.scene.scene import Runner
 
 RACE = edits.with_another_runner(FIRST_VISIT).viewed(pause=7)
 SECRET = "wage,spend\n1731,25\n2042,45\n3097,65\n"
 
 
-def copied(visitor):
-    expect(visitor.page.get_by_text("Link copied.")).to_be_visible()
+def copied(visitor, what="Link"):
+    expect(visitor.page.get_by_text(f"{what} copied.")).to_be_visible()
     return visitor.settle().page.evaluate("navigator.clipboard.readText()")
 
 
@@ -33,13 +34,37 @@ def test_the_address_follows_a_drag_and_back_returns(visit):
     expect(visitor.page.get_by_test_id("exact")).to_have_text(first)
 
 
-def test_share_copies_a_link_that_opens_paused_at_the_same_step(visit):
+def test_the_clipboard_holds_what_the_dialog_says(visit):
     visitor = visit(RACE).press("One step forward").press("Share")
-    expect(visitor.page.get_by_role("img", name="QR code of the link")).to_be_visible()
-    visitor.page.get_by_label("Open paused at step 8").check()
-    student = visit().go(copied(visitor.rest())).rest()
-    assert student.step == 8
-    assert student.text("equation") == visitor.text("equation")
+    page = visitor.page
+    expect(page.get_by_role("img", name="QR code of the link")).to_be_visible()
+    expect(page.get_by_label("Open paused at step 8")).to_be_checked()
+    student = visit().go(copied(visitor))
+    assert (student.step, student.text("equation")) == (8, visitor.text("equation"))
+
+    page.get_by_role("textbox", name="Title").fill("Mine")
+    expect(page.get_by_text("Link copied.")).to_have_count(0)
+    visitor.press("Copy snippet")
+    assert re.match("<iframe.*title=Mine", copied(visitor, "Snippet"))
+
+    for goal, close in (
+        ("41", lambda: visitor.press("Close")),
+        ("42", lambda: page.keyboard.press("Escape")),
+    ):
+        visitor.press("Copy link").page.get_by_role("textbox", name="Steps allowed").fill(goal)
+        close()
+        expect(page.locator(".fs-copied")).to_have_text("Link copied.")
+        assert f"goal={goal}" in page.evaluate("navigator.clipboard.readText()")
+        visitor.settle().press("Share")
+
+
+def test_copying_works_without_the_clipboard_api_as_over_plain_http(visit):
+    visitor = visit()
+    hide = "window.kept = navigator.clipboard; Object.defineProperty(navigator, 'clipboard', {value: undefined}); 0"
+    visitor.page.evaluate(hide)
+    visitor.press("Share").press("Copy snippet")
+    expect(visitor.page.get_by_text("Snippet copied.")).to_be_visible()
+    assert visitor.page.evaluate("kept.readText()") == visitor.page.get_by_label("Snippet").input_value()
 
 
 def test_the_embed_snippet_shows_only_the_stage_and_links_are_right_under_a_base_path(browser):
@@ -85,50 +110,12 @@ def test_a_broken_link_gets_a_message_and_a_working_page(visit):
     assert visitor.press("Race 5 sizes").text("notice") == ""
 
 
-def test_the_exported_page_plays_and_scrubs_offline(visit, tmp_path):
-    visitor = visit(RACE.viewed(relief=True)).press("Share")
-    visitor.download("Offline page (HTML)").save_as(tmp_path / "run.html")
-    final = visitor.press("Close").to_end().text("equation")
-    visitor.context.set_offline(True)
-    visitor.go((tmp_path / "run.html").as_uri())
-    visitor.page.wait_for_function("document.querySelector('[data-testid=stage]').dataset.step >= 2")
-    assert visitor.to_end().text("equation") == final
-    expect(visitor.page.get_by_role("button", name="Share")).to_have_count(0)
-
-
-def test_the_picture_and_the_clip_have_the_paths_in_them(visit):
-    visitor = visit(replace(RACE, steps=6)).press("Share")
-    picture = np.asarray(
-        Image.open(io.BytesIO(visitor.download("Picture (PNG)").path().read_bytes())).convert("RGB"), int
-    )
-    surface = picture[100 : len(picture) * 2 // 3, picture.shape[1] * 2 // 5 : picture.shape[1] * 2 // 3]
-    for colour in [(213, 94, 0), (0, 114, 178)]:
-        assert (np.abs(surface - colour).max(axis=-1) < 30).sum() > 300
-
-    orange_at_each_end = """async (bytes) => {
-      const video = document.createElement("video");
-      video.src = URL.createObjectURL(new Blob([new Uint8Array(bytes)]));
-      video.muted = true;
-      const count = async (event) => {
-        await new Promise((done) => video.addEventListener(event, done));
-        const pen = new OffscreenCanvas(video.videoWidth, video.videoHeight).getContext("2d");
-        pen.drawImage(video, 0, 0);
-        const { width, height } = pen.canvas;
-        const { data } = pen.getImageData(width * 0.4, 0, width * 0.3, height * 0.7);
-        return data.filter((red, at) => at % 4 === 0 && red - data[at + 2] > 60).length;
-      };
-      video.play();
-      return [await count("playing"), await count("ended")];
-    }"""
-    first, last = visitor.page.evaluate(
-        orange_at_each_end, list(visitor.download("Video clip").path().read_bytes())
-    )
-    assert last > first + 300
-
-
 def test_a_challenge_travels_in_a_link_and_is_judged(visit):
-    teacher = visit(replace(FIRST_VISIT, standardize=True)).press("Share").type("Steps allowed", "3")
-    expect(teacher.page.get_by_text("The best step size that was tried takes 1 step.")).to_be_visible()
+    slow = replace(FIRST_VISIT, standardize=True, runners=(Runner(GradientDescent(0.01)),))
+    teacher = visit(slow).press("Share").type("Steps allowed", "3")
+    expect(
+        teacher.page.get_by_text("It can be solved: a step size of 0.166666667 takes 1 step.")
+    ).to_be_visible()
     student = visit().go(copied(teacher))
     assert "in 3 steps by changing only the step size" in student.text("challenge")
     assert "Not yet" in student.text("challenge")

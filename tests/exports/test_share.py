@@ -38,6 +38,17 @@ def test_the_step_the_zoom_and_the_words_travel_in_a_link_and_in_a_file():
     assert page.session.scene.view.pause is None
 
 
+def test_the_surfaces_zoom_travels_and_does_not_outlive_its_loss():
+    def zoom(show):
+        return next(chart for chart in show["charts"] if chart["id"] == "surface")["zoom"]["ranges"]
+
+    page = Page()
+    page.set("view.surface_zoom", [-5, 5, 15, 25])
+    page.set("runner.step_size", 0.01)
+    assert zoom(opened(page.send(SHARE)["share"]["link"]).show) == [[-5, 5], [15, 25]]
+    assert zoom(page.set("standardize", True)) is None
+
+
 def test_a_published_site_gets_the_link_and_the_snippet():
     share = send(Session(setup=Setup(site="https://example.org/fit/")), SHARE)["share"]
     assert share["link"].startswith("https://example.org/fit/?")

@@ -1,11 +1,14 @@
 """The results of a fit for a report: as CSV with every digit, as rounded tables, and under a figure."""
 
 import math
+import re
 from collections.abc import Iterator
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import numpy as np
 
+from core.predictor import Predictor
+from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
 from ui.exports.csv_file import csv_parts, number_cells, text_cell
 from ui.exports.markup import Document, Table, as_latex, as_markdown, one_line
@@ -35,7 +38,7 @@ def _method(experiment: Experiment) -> list[str]:
     said += [
         f"{name} penalty {size:g}."
         for name, size in (("Ridge", scene.ridge), ("Lasso", scene.lasso))
-        if size and experiment.problem.penalised.any()
+        if size and best_curves(experiment)[0].fit.penalised
     ]
     if points.pick.sigma is not None:
         taken = "absolute" if scene.absolute else "relative"
@@ -44,9 +47,18 @@ def _method(experiment: Experiment) -> list[str]:
         )
     if experiment.rows.log_y:
         said.append(f"Fitted to {experiment.rows.y_name}, which the coefficients and figures describe.")
+    said += _inputs_named(experiment)
     if any(points.dates):
         said.append("Dates count as days since 1970-01-01.")
     return said
+
+
+def _inputs_named(experiment: Experiment) -> list[str]:
+    """What x, x1, x2, … stand for, where an equation has them."""
+    names = experiment.scene.points.names[:-1]
+    letters = {f"x{at}": name for at, name in enumerate(names, 1)} | {"x": names[0]}
+    written = set(re.findall(r"(?<![^\W\d])x\d*\b", results(experiment).fits[0].equation.partition(" = ")[2]))
+    return [f"{letter} is {name}." for letter, name in letters.items() if letter in written - set(names)]
 
 
 def _labelled(fit: Result, words: str) -> str:
@@ -104,9 +116,8 @@ def _document(experiment: Experiment) -> Document:
         if section["title"] or not tables:
             tables.append(Table([section["title"] or "Coefficient", *coefficients["head"][1:]], []))
         tables[-1].rows.extend(section["rows"])
-    counts = ["Points", *(f"{fit.rows:,}" for fit in fits)]
     head = ["Quality of the fit", *(fit.group or "Value" for fit in fits)]
-    tables.append(Table(head, [counts, *(row[:-1] for row in figures["rows"])]))
+    tables.append(Table(head, [row[:-1] for row in figures["rows"]]))
     equations = [_labelled(fit, "; ".join(filter(None, [fit.equation, fit.legend]))) for fit in fits]
     lacking = [
         _labelled(fit, f"No standard errors: {fit.no_errors_because}.")
@@ -133,22 +144,34 @@ def figure_spec(experiment: Experiment) -> Spec:
     flat = None
     if scene.points.inputs == 2 and "scene" in fit_chart(experiment).layout:
         flat = fit_chart(Experiment(scene.viewed(versus=True), experiment.memo.branch()))
-    with_errors = any(_values(fit) for fit in fits)
-    notes = ["± is one standard error."] if with_errors else []
+    models = [curve.fit.model for curve in best_curves(experiment)]
+    notes = ["± is one standard error."] if any(map(_has_errors_to_list, fits)) else []
     notes += [*_warnings(fits), *_method(experiment), *row_notes(experiment)]
     return {
         "title": one_line(title_of(scene)),
         "chart": flat,
-        "fits": [_caption(experiment, fit) for fit in fits],
+        "fits": [_caption(experiment, fit, model) for fit, model in zip(fits, models, strict=False)],
         "notes": " ".join(notes),
     }
 
 
-def _values(fit: Result) -> list[str]:
-    quantities = [*fit.coefficients, *fit.derived]
-    if len(fit.coefficients) > _MOST_LISTED or all(math.isnan(each.error) for each in quantities):
-        return []
-    return [f"{each.name} = {to_error(each.value, each.error)}{_give_or_take(each)}" for each in quantities]
+def _has_errors_to_list(fit: Result) -> bool:
+    return len(fit.coefficients) <= _MOST_LISTED and not all(
+        math.isnan(each.error) for each in fit.coefficients
+    )
+
+
+def _values(fit: Result, model: Predictor) -> list[str]:
+    """A term's weight is not called by the term's name, or it would read as a value of x."""
+    quantities = fit.coefficients
+    if model.basis:
+        quantities = [
+            replace(each, name=name) for each, name in zip(quantities, model.weight_names, strict=True)
+        ]
+    return [
+        f"{each.name} = {to_error(each.value, each.error)}{_give_or_take(each)}"
+        for each in [*quantities, *fit.derived]
+    ]
 
 
 def _give_or_take(each: Quantity) -> str:
@@ -157,17 +180,17 @@ def _give_or_take(each: Quantity) -> str:
     return "" if math.isnan(each.error) else f" ± {to_error(each.error, each.error)}"
 
 
-def _caption(experiment: Experiment, fit: Result) -> Spec:
-    values = _values(fit)
+def _caption(experiment: Experiment, fit: Result, model: Predictor) -> Spec:
+    values = _values(fit, model) if _has_errors_to_list(fit) else []
     figures = [
         f"{each.name} = {each.text()}"
         for each in fit.figures
         if each.key in _UNDER_A_FIGURE and not each.why_not
     ]
     # A formula's legend is its parameters, which the values repeat.
-    legend = [fit.legend] if fit.legend and not (values and experiment.problem.formula) else []
+    legend = [fit.legend] if fit.legend and (model.basis or not values) else []
     return {
         "mark": f"group{experiment.scene.points.group_names.index(fit.group)}" if fit.group else "",
         "equation": _labelled(fit, fit.equation),
-        "details": [*legend, *values, *figures, f"n = {fit.rows:,}"],
+        "lines": [[*legend, *values], [*figures, f"n = {fit.rows:,}"]],
     }

@@ -132,7 +132,3 @@ def qr_code(url: str) -> Any:
     if not 0 < len(url) <= _LONGEST_QR:
         return None
     return np.array(segno.make(url, error="L", micro=False).matrix, dtype=np.uint8)
-
-
-def share_dialog(*_: object) -> None:
-    """Until `reply` calls `open_dialogs`."""

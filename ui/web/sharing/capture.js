@@ -1,6 +1,7 @@
 // The Descent view as a picture or a video clip, for slides. Both are drawn from a copy of the show, so that an
 // edit during a recording does not enter it.
 
+import { Axes } from "../charts/axes.js";
 import { Overlay } from "../charts/overlay.js";
 import { h, save } from "../common/dom.js";
 import { equationText } from "../common/format.js";
@@ -9,17 +10,39 @@ import { equationAt } from "../stage/status.js";
 import { keyed, legend, paragraph, stacked, unbroken } from "./lettering.js";
 
 /** @typedef {import("../stage/stage.js").Stage} Stage */
+/** @typedef {import("../charts/chart.js").Chart} Chart */
 /** @typedef {import("./lettering.js").Piece} Piece */
 
 const MARGIN = 18;
+const LEAST_HEIGHT = 270;
 const WIDEST_ROW = 1400;
 const HOLD_MS = 1000; // The last picture stays, so that a looping clip has time to be read.
 
-/** @param {import("../charts/chart.js").Chart} chart @param {Clock} clock @param {number} sharpness */
-async function copyOf(chart, clock, sharpness) {
-  const { spec, projection, stage } = chart;
+/** An open tab leaves the charts squat, and a slide has room for more. @param {Chart} chart */
+async function tallerBackdrop({ area, spec, ranges, stage }) {
+  const [axes, size] = [
+    new Axes(),
+    { width: area.clientWidth, height: Math.max(area.clientHeight, LEAST_HEIGHT) },
+  ];
+  const projection = axes.draw(
+    [{ ...spec.layout.xaxis, dates: spec.dates }, spec.layout.yaxis],
+    ranges,
+    size,
+    stage.theme,
+    0,
+  );
+  const image = h("img", { src: axes.picture });
+  await image.decode();
+  return { ...size, projection, images: [image] };
+}
+
+/** @param {Chart} chart @param {Clock} clock @param {number} sharpness @param {boolean} taller */
+async function copyOf(chart, clock, sharpness, taller) {
+  const { spec, stage } = chart;
   const [{ theme, show }, layers] = [stage, structuredClone(chart.layers)];
-  const { width, height, images } = await chart.backdrop();
+  const { width, height, projection, images } = taller
+    ? await tallerBackdrop(chart)
+    : { projection: chart.projection, ...(await chart.backdrop()) };
   const overlay = new Overlay(sharpness);
   return {
     width,
@@ -80,7 +103,11 @@ async function easel(stage, clock, sharpness, steps) {
   const { theme, show } = stage;
   stage.drawFrame();
   const inSight = [...new Set([...stage.views, ...stage.charts])].filter(({ area }) => area.clientWidth);
-  const charts = await Promise.all(inSight.map((chart) => copyOf(chart, clock, sharpness)));
+  // What plotly draws can be had only at its size on the page.
+  const plain = inSight.every(
+    ({ spec }) => spec.traces.every(({ type }) => type === "scatter") && !spec.layout.scene,
+  );
+  const charts = await Promise.all(inSight.map((chart) => copyOf(chart, clock, sharpness, plain)));
   const lines = [charts.slice(0, 1)];
   for (const chart of charts.slice(1)) {
     const line = lines[lines.length - 1];

@@ -11,7 +11,7 @@ export function pausedStep({ clock, show, banner }) {
 }
 
 export class Downloads {
-  status = h("p", { class: "fs-strong-text", role: "status" });
+  status = h("p", { class: "fs-strong-text fs-progress-line", role: "status" });
   #waiting = false;
   #serial = 0;
   #bytes = 0;

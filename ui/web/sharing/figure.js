@@ -52,16 +52,13 @@ function plot(spec, ranges, theme, show) {
   return [...axes.element.children, svg("clipPath", { id: "frame" }, frame), pen.element];
 }
 
-/** @param {FigureSpec["fits"][0]} fit @param {Theme} theme @param {number} room */
-function caption({ mark, equation, details }, theme, room) {
+/** @param {FigureSpec["fits"][0]} fit @param {Theme} theme @param {number} whole */
+function caption({ mark, equation, lines }, theme, whole) {
+  const room = mark ? whole - 25 : whole;
+  const spaced = (/** @type {string[]} */ line) => line.map((text) => ["", text]);
   const words = stacked([
-    paragraph(theme, unbroken(equation), mark ? room - 25 : room, { size: 13.5, weight: 700 }),
-    legend(
-      theme,
-      details.map((text) => ["", text]),
-      0,
-      mark ? room - 25 : room,
-    ),
+    paragraph(theme, unbroken(equation), room, { size: 13.5, weight: 700 }),
+    ...lines.map((line) => legend(theme, spaced(line), 0, room)),
     5,
   ]);
   return mark ? keyed(theme, mark, 0, words) : words;

@@ -10,7 +10,7 @@ import { drawSwatch, swatchSize } from "../charts/marks.js";
  * Breaks an equation only between its terms, and between one parameter and the next.
  * @param {string} text
  */
-export const unbroken = (text) => text.replace(/([+−=±]) /g, "$1\u00a0").replace(/ ([=±])/g, "\u00a0$1");
+export const unbroken = (text) => text.replace(/(?<=[+−=±]) | (?=[=±])|(?<=\d) (?![+−-])/g, "\u00a0");
 
 /** @param {Theme} theme @param {string} text @param {number} room @returns {Piece} */
 export function paragraph(theme, text, room, { size = 14, weight = 400, colour = "ink" } = {}) {

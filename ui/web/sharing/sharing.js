@@ -55,7 +55,7 @@ export class Sharing {
     );
     const [link, snippet] = this.#linked;
     this.#body.append(
-      h("div", { class: "fs-group" }, this.#note, this.#offer, link, snippet, file, this.#pauseLabel),
+      h("div", { class: "fs-group" }, this.#note, this.#offer, link, this.#pauseLabel, snippet, file),
       this.#qr,
       h("section", { class: "fs-group" }, h("h3", {}, "Say what it shows"), this.#words),
       h("section", { class: "fs-group" }, h("h3", {}, "Make it a challenge"), this.#challenge, this.#check),
@@ -185,8 +185,8 @@ export class Sharing {
 
   /** @param {Copyable} what */
   #row(what) {
-    const title = what === "snippet" && "HTML that shows this scene inside a course page";
     const press = button(`Copy ${what}`, () => this.#copy(what), { class: "fs-copy" });
-    return h("div", { class: "fs-row", title }, this.#boxes[what], press);
+    const hint = what === "snippet" && h("small", {}, "To embed it in a course page:");
+    return h("div", {}, hint, h("div", { class: "fs-row" }, this.#boxes[what], press));
   }
 }

@@ -31,6 +31,6 @@ interface FigureSpec {
   title: string;
   /** A flat chart in place of one in 3D. */
   chart: ChartSpec | null;
-  fits: { mark: string; equation: string; details: string[] }[];
+  fits: { mark: string; equation: string; lines: string[][] }[];
   notes: string;
 }

@@ -1,0 +1,97 @@
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.exports.scenes import measured
+from ui.scene import edits
+from ui.scene.examples import FIRST_VISIT
+from ui.scene.scene import Scene
+
+RACE = edits.with_another_runner(FIRST_VISIT).viewed(pause=7)
+ORANGE, BLUE = (213, 94, 0), (0, 114, 178)
+SVG = "{http://www.w3.org/2000/svg}"
+
+ORANGE_AT_EACH_END = """async (bytes) => {
+  const video = document.createElement("video");
+  video.src = URL.createObjectURL(new Blob([new Uint8Array(bytes)]));
+  video.muted = true;
+  const count = async (event) => {
+    await new Promise((done) => video.addEventListener(event, done));
+    const pen = new OffscreenCanvas(video.videoWidth, video.videoHeight).getContext("2d");
+    pen.drawImage(video, 0, 0);
+    const { width, height } = pen.canvas;
+    const { data } = pen.getImageData(width * 0.4, 0, width * 0.3, height * 0.7);
+    return data.filter((red, at) => at % 4 === 0 && red - data[at + 2] > 60).length;
+  };
+  video.play();
+  return [await count("playing"), await count("ended")];
+}"""
+
+
+def pixels(download):
+    return np.asarray(Image.open(download.path()).convert("RGB"), int)
+
+
+def count(picture, colour):
+    return (np.abs(picture - colour).max(axis=-1) < 30).sum()
+
+
+def test_the_figure_holds_the_fit_and_is_light_on_a_dark_page(visit):
+    points = measured(names=("<dose> & $", "response", "error", "batch", "outcome"), sigma=2, group=3)
+    scene = Scene(points, kind="model", model="A*exp(-x/tau) + C").viewed(mode="fit", log_up=True)
+    visitor = visit(scene, color_scheme="dark").press("Export")
+    visitor.page.get_by_role("textbox", name="Title").fill("Decay")
+    file = visitor.download("Figure (SVG)")
+    assert file.suggested_filename == "decay-fit.svg"
+    figure = ElementTree.parse(file.path()).getroot()
+    words = " ".join(figure.itertext()).replace("\u00a0", " ")
+    assert all(
+        part in words for part in ("Decay", "<dose> & $", "response = A*exp(-x/tau) + C", "tau = ", "±")
+    )
+
+    # Each point of the first group is a circle, at the height that the logarithmic ticks give it.
+    ticks = [group[0] for group in figure.iter(f"{SVG}g") if group.get("class") == "ytick"]
+    heights = [float(tick.get("transform").split(",")[1][:-1]) for tick in ticks]
+    line = np.polyfit(np.log([float(tick.text) for tick in ticks]), heights, 1)
+    layers = next(group for group in figure.iter(f"{SVG}g") if group.get("clip-path"))
+    circles = [path.get("d") for path in layers if "a" in path.get("d", "") and path.get("fill") != "none"]
+    drawn = [float(circle.split("a")[0].split(",")[1]) for circle in circles]
+    np.testing.assert_allclose(drawn, np.polyval(line, np.log(points.table[::3, 1])), atol=0.02)
+
+    picture = pixels(visitor.download("Figure (PNG)"))
+    assert picture.shape[:2] == (4 * int(figure.get("height")), 2560)
+    assert count(picture, (255, 255, 255)) > 0.85 * picture[..., 0].size and count(picture, BLUE) > 3000
+
+
+def test_the_offline_page_opens_at_the_paused_step_and_scrubs(visit, tmp_path):
+    visitor = visit(RACE.viewed(relief=True)).press("One step forward").press("Export")
+    visitor.download("Offline page (HTML)").save_as(tmp_path / "run.html")
+    final = visitor.press("Close").to_end().text("equation")
+    visitor.press("Fit").press("Export").download("Offline page (HTML)").save_as(tmp_path / "fit.html")
+    answer = visitor.text("answer")
+    visitor.context.set_offline(True)
+    assert visitor.go((tmp_path / "run.html").as_uri()).step == 8
+    expect(visitor.page.locator(".fs-plotly canvas").first).to_be_attached()
+    assert visitor.to_end().text("equation") == final
+    expect(visitor.page.get_by_role("button", name="Share")).to_have_count(0)
+    assert visitor.go((tmp_path / "fit.html").as_uri()).text("answer") == answer
+
+
+def test_the_picture_has_the_open_tab_and_the_clip_ignores_an_edit(visit):
+    visitor = visit(replace(RACE, steps=6)).press("Export")
+    picture = pixels(visitor.download("Picture (PNG)"))
+    surface = picture[100 : len(picture) * 2 // 3, picture.shape[1] * 2 // 5 : picture.shape[1] * 2 // 3]
+    assert min(count(surface, ORANGE), count(surface, BLUE)) > 300
+
+    with visitor.page.expect_download() as clip:
+        visitor.press("Video clip")
+        expect(visitor.page.locator(".fs-recording")).to_be_attached()
+        visitor.type("Steps", "0")  # No path is left on the page.
+    first, last = visitor.page.evaluate(ORANGE_AT_EACH_END, list(clip.value.path().read_bytes()))
+    assert last > first + 300
+
+    with_tab = pixels(visit(RACE.viewed(panel="weights")).press("Export").download("Picture (PNG)"))
+    assert len(with_tab) > len(picture) + 300
