@@ -138,7 +138,7 @@ class Session:
             self.notice = (
                 "That change is outside the challenge, so the challenge is over. Undo brings it back."
             )
-        scene = still_racing(old, scene)
+        scene = edits.with_zoom_if_it_holds(old, still_racing(old, scene))
         if scene.differs_in(old) - (set() if undoable else {"view"}):
             if not drag or drag != self.drag:
                 self._remember(replace(self.now, edited=True))
