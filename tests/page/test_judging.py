@@ -197,3 +197,10 @@ def test_every_tab_says_something_sound_about_any_fit(seed):
             assert words(page) and not any(
                 word in shown for word in ("nan", "= undefined", "is undefined.", "∞")
             )
+
+
+def test_a_pin_that_cannot_be_fitted_gives_its_reason_beside_the_others():
+    scene = Scene(basis=core.Terms("ln(x)"))
+    page = page_of(replace(scene, basis=core.Linear(), pins=(scene.as_pin(),)), "compare")
+    assert "A: The term ln(x) is undefined" in words(page)
+    assert [row["cells"][0] for row in blocks(page, "comparison")[0]["rows"]] == ["–", "2"]

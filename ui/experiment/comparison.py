@@ -10,7 +10,7 @@ from core.inference.cross_validation import Validation
 from core.inference.nesting import NestedTest, nested_test, same_points
 from core.inference.scores import Score, score_for
 from ui.experiment.experiment import Experiment
-from ui.experiment.judging import cross_validated, judged, pinned, validation_rows
+from ui.experiment.judging import cross_validated, judged, past_the_limit, pinned, validation_rows
 
 LETTERS = "ABCD"
 
@@ -30,10 +30,17 @@ class Entry:
 
 
 def entries_of(experiment: Experiment) -> list[Entry]:
-    entries = [Entry(LETTERS[at], at, each) for at, each in enumerate(pinned(experiment))]
+    pins = pinned(experiment)
+    entries, skipped = (
+        [Entry(LETTERS[at], at, each) for at, each in enumerate(pins)],
+        past_the_limit(experiment, pins),
+    )
     if all(entry.experiment is not experiment for entry in entries):
         entries.append(Entry("Now", None, experiment))
     for entry in entries:
+        if entry.experiment in skipped:
+            entry.fault = "With so many rows or parameters, no more pins can be fitted. Unpin one before it."
+            continue
         try:
             entry.fit = judged(entry.experiment).candidate.fit
         except InputError as error:

@@ -1,9 +1,11 @@
 """A scene's fit and its pinned fits, in the form in which they are checked and compared."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core import InputError
 from core.inference.candidate import Candidate
 from core.inference.cross_validation import FOLDS, Folds, Validation
 from core.inference.refits import affordable_rows, reducible
@@ -14,6 +16,9 @@ from ui.experiment.experiment import Experiment
 from ui.scene.scene import MAX_PINS
 
 _MOST_LIVE_CELLS = 40_000
+_MOST_PINNED_ROWS = 2_000_000
+_MOST_PINNED_SEARCH = 144
+"""A formula's search grows about as the square of its parameters. This is one of 12, or four of 6."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +51,19 @@ def pinned(experiment: Experiment) -> list[Experiment]:
         experiment if pin == now else experiment.beside(("pin", at), scene.pinned(at))
         for at, pin in enumerate(scene.pins)
     ]
+
+
+def past_the_limit(experiment: Experiment, pins: list[Experiment]) -> list[Experiment]:
+    """The pins that there is no time or memory for, once those before them are fitted."""
+    others, spent = [pin for pin in pins if pin is not experiment], 0.0
+    for at, pin in enumerate(others):
+        if spent >= 1:
+            return others[at:]
+        spent += len(pin.scene.points) / _MOST_PINNED_ROWS
+        with suppress(InputError):
+            searched = [part for part in judged(pin).candidate.parts if part.formula]
+            spent += sum(part.size**2 for part in searched) / _MOST_PINNED_SEARCH
+    return []
 
 
 def varied_penalty(experiment: Experiment) -> str:

@@ -15,21 +15,10 @@ _MOST_COEFFICIENTS = 3
 def model_name(experiment: Experiment, several_inputs: bool) -> str:
     """With its inputs, if `several_inputs` are among the fits that it is compared with."""
     scene, points = experiment.scene, experiment.scene.points
-    if experiment.problem.formula:
-        parts = [
-            scene.model,
-            *(_constraint(each.name, each.fixed, each.low, each.high) for each in scene.parameters),
-        ]
-    else:
-        parts = [scene.basis.name, *_settings(scene.basis), "" if scene.intercept else "no intercept"]
-        parts += [
-            f"{kind} {number(strength)}" for kind in ("ridge", "lasso") if (strength := getattr(scene, kind))
-        ]
-        if (scene.ridge or scene.lasso) and not scene.standardize:
-            parts.append("unscaled")
+    parts = _BY_KIND.get(scene.kind, _formula)(scene)
     if scene.loss != Scene().loss:
         parts += [scene.loss.name, *_settings(scene.loss)]
-    if experiment.rows.log_y:
+    if scene.log_y and not scene.loss.classifies:
         parts.append("of ln y")
     if experiment.grouping != "pooled":
         parts.append(
@@ -40,6 +29,25 @@ def model_name(experiment: Experiment, several_inputs: bool) -> str:
     if len(left_out := np.flatnonzero(points.left_out)):
         parts.append(f"without {row_numbers(left_out)}")
     return ", ".join(filter(None, parts))
+
+
+def _basis(scene: Scene) -> list[str]:
+    penalties = [
+        f"{kind} {number(strength)}" for kind in ("ridge", "lasso") if (strength := getattr(scene, kind))
+    ]
+    if penalties and not scene.standardize:
+        penalties.append("unscaled")
+    return [scene.basis.name, *_settings(scene.basis), "" if scene.intercept else "no intercept", *penalties]
+
+
+def _formula(scene: Scene) -> list[str]:
+    return [
+        scene.model,
+        *(_constraint(each.name, each.fixed, each.low, each.high) for each in scene.parameters),
+    ]
+
+
+_BY_KIND = {"basis": _basis, "model": _formula}
 
 
 def _settings(chosen: Configurable) -> list[str]:

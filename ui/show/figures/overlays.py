@@ -10,7 +10,7 @@ from ui.experiment.comparison import LETTERS
 from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
 from ui.experiment.fresh_samples import fresh_fits, generator_of
-from ui.experiment.judging import pinned, refits_quickly
+from ui.experiment.judging import past_the_limit, pinned, refits_quickly
 
 Overlay = tuple[list[Any], list[tuple[str, str]]]
 """Layers, and their entries in the legend."""
@@ -23,13 +23,15 @@ def pin_is_drawn(experiment: Experiment, pin: Experiment) -> bool:
 
 
 def pinned_curves(experiment: Experiment, sampled: Callable[..., Any]) -> Overlay:
-    if experiment.scene.view.panel != "compare":
+    if experiment.scene.view.panel != "compare" or not experiment.scene.pins:
         return [], []
 
     def draw() -> tuple[Overlay, bool]:
         layers, legend, quick = [], [], True
-        for letter, (colour, dash), pin in zip(LETTERS, PIN_STYLES, pinned(experiment), strict=False):
-            if pin is not experiment and pin_is_drawn(experiment, pin):
+        pins = pinned(experiment)
+        passed_over = [experiment, *past_the_limit(experiment, pins)]
+        for letter, (colour, dash), pin in zip(LETTERS, PIN_STYLES, pins, strict=False):
+            if pin not in passed_over and pin_is_drawn(experiment, pin):
                 with suppress(InputError):  # The tab gives the reason.
                     layers += [
                         sampled(curve.values, colour=colour, dash=dash, width=2.2)
