@@ -38,6 +38,8 @@ class Loss(Configurable):
     """It depends on output − y alone, so the output is in the units of y."""
     classifies: ClassVar[bool] = False
     """y is 0 or 1, and a prediction is the probability of 1."""
+    link: ClassVar[str] = ""
+    """What the browser calls `predict`, if that changes the output: see LINKS in ui/web/charts/predict.js."""
 
     def __init_subclass__(cls) -> None:
         if "key" in vars(cls):
@@ -134,6 +136,7 @@ class Logistic(Loss):
     """−ln p where y is 1 and −ln(1 − p) where y is 0, with p = 1 / (1 + exp(−output))."""
 
     key, name, of_residual, classifies = "logistic", "Logistic (log loss)", False, True
+    link = "logistic"
     idea = "For two classes. The model gives a probability, and being sure and wrong costs most."
     written, written_slope = "(−y·ln(p) − (1 − y)·ln(1 − p))", "(p − y)"
     written_where = "p = 1 / (1 + exp(−ŷ))"

@@ -1,6 +1,6 @@
 """The exact minimum of a smooth convex loss, by Newton's method with a line search."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -53,7 +53,7 @@ def _read(rows: Rows, loss: Loss, v: Array) -> _Reading:
 def smooth_minimum(rows: Rows, loss: Loss, unknowns: Unknowns, start: Array | None = None) -> Bottom:
     z = _first_guess(rows, loss, unknowns) if start is None else start
     here = _read(rows, loss, unknowns.to_rows @ z)
-    least, stalls, endless = np.inf, 0, False
+    least, stalls, endless = np.inf, 0, loss.classifies and _endless_despite_penalty(rows, loss, unknowns)
     for _ in range(300 + 30 * unknowns.size):
         step = _newton_step(here, unknowns, z)
         move = unknowns.to_rows @ step
@@ -63,7 +63,11 @@ def smooth_minimum(rows: Rows, loss: Loss, unknowns: Unknowns, start: Array | No
         # Near the bottom each step should gain far less than the last. If it does not, rounding rules.
         stalls += least <= gain <= 1e-9 * here.pulls
         least = min(least, gain)
-        if gain <= (1e-10 if endless else 1e-15) * here.pulls or length(move) <= rounding or stalls > 4:
+        if (
+            gain <= (1e-12 * len(rows) if endless else 1e-15 * here.pulls)
+            or length(move) <= rounding
+            or stalls > 4
+        ):
             z = z + step
             break
         there = _read(rows, loss, unknowns.to_rows @ (z + step))
@@ -82,7 +86,9 @@ def smooth_minimum(rows: Rows, loss: Loss, unknowns: Unknowns, start: Array | No
         raise InputError(
             "The exact minimum of this loss was not reached. Use fewer terms, or add some ridge."
         )
-    return Bottom(z, endless or (loss.classifies and _runs_off(rows, unknowns, z, here.hessian)))
+    if loss.classifies and unknowns.unpenalised.all():
+        endless = endless or _runs_off(rows, unknowns.to_rows @ z, here.hessian)
+    return Bottom(z, endless)
 
 
 def _first_guess(rows: Rows, loss: Loss, unknowns: Unknowns) -> Array:
@@ -153,11 +159,17 @@ def _harms_none(rows: Rows, change: Array) -> bool:
     return bool(margins.max() > 0.1 and margins.min() >= -1e-9 * margins.max())
 
 
-def _runs_off(rows: Rows, unknowns: Unknowns, z: Array, hessian: Array) -> bool:
-    """Whether the part of `z` along which the loss has gone flat, and no penalty acts, leads down for ever."""
-    to_rows = unknowns.to_rows[:, unknowns.unpenalised]
-    values, axes = np.linalg.eigh(to_rows.T @ hessian @ to_rows)
+def _runs_off(rows: Rows, v: Array, hessian: Array) -> bool:
+    """Whether the part of `v` along which the loss has gone flat leads down for ever."""
+    values, axes = np.linalg.eigh(hessian)
     flat = axes[:, values <= 1e-9 * values.max(initial=0)]
-    return bool(flat.size) and _harms_none(
-        rows, rows.outputs(to_rows @ flat @ (z[unknowns.unpenalised] @ flat))
-    )
+    return bool(flat.size) and _harms_none(rows, rows.outputs(flat @ (v @ flat)))
+
+
+def _endless_despite_penalty(rows: Rows, loss: Loss, unknowns: Unknowns) -> bool:
+    """Whether the unknowns that no penalty acts on can separate some rows. An intercept alone cannot."""
+    if not 1 < unknowns.unpenalised.sum() < unknowns.size:
+        return False
+    axes = np.linalg.qr(unknowns.to_rows[:, unknowns.unpenalised])[0].T
+    theirs = replace(rows, make=lambda at: axes @ rows.make(at), size=len(axes))
+    return smooth_minimum(theirs, loss, Unknowns.plain(len(axes))).endless

@@ -150,3 +150,13 @@ def test_separable_classes_have_no_fit_and_no_run_arrives(x, floor):
 def test_logistic_refuses_anything_but_two_classes(y, message):
     with pytest.raises(InputError, match=message):
         Regression([1, 2, 3], y, loss=Logistic())
+
+
+@pytest.mark.parametrize("penalty", [{"ridge": 0.1}, {"lasso": 1e9}], ids=str)
+def test_no_penalty_holds_the_offset_of_a_group_that_has_one_class(penalty):
+    x, groups = [1, 2, 3, 4, 5], list("aaabb")
+    pure, mixed = (
+        Regression(x, [0, 1, 0, 1, last], groups=groups, loss=Logistic(), **penalty) for last in (1, 0)
+    )
+    assert "only one class" in pure.geometry.no_minimum_because
+    assert mixed.minimum is not None
