@@ -16,8 +16,8 @@ PAGES = {path.name: path.read_text(encoding="utf-8") for path in sorted(DOCS.glo
 
 @pytest.fixture
 def registries_restored():
-    """An example that defines an optimizer or a basis must not leave it in the picker."""
-    saved = [(registry, dict(registry)) for registry in (core.OPTIMIZERS, core.BASES)]
+    """An example that defines an optimizer, basis or loss must not leave it in the picker."""
+    saved = [(registry, dict(registry)) for registry in (core.OPTIMIZERS, core.BASES, core.LOSSES)]
     yield
     for registry, entries in saved:
         registry.clear()
@@ -35,7 +35,7 @@ def test_examples_print_what_they_show(name):
 
 def test_methods_names_everything_that_can_be_chosen():
     quoted = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", PAGES["methods.md"]))))
-    for kind in (*core.OPTIMIZERS.values(), *core.BASES.values()):
+    for kind in (*core.OPTIMIZERS.values(), *core.BASES.values(), *core.LOSSES.values()):
         assert {kind.__name__, *kind.settings()} <= quoted
     assert FUNCTIONS.keys() - {"log0"} <= quoted
     assert all(f"`{outcome}`" in PAGES["methods.md"] for outcome in core.Outcome)

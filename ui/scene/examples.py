@@ -45,8 +45,8 @@ EXAMPLES = {
     "Two kinds of penguin (classes)": Scene(
         built_in("penguins").picked(x=(3, 4), y=2, filter=2, kept=(0, 1)),
         loss=Logistic(),
-        runners=(Runner(Momentum(4)),),
-        steps=500,
+        runners=(Runner(Momentum(8)),),
+        steps=1000,
     ),
     "A ring around a centre (classes)": Scene(
         built_in("ring"), Polynomial(2), loss=Logistic(), runners=(Runner(Momentum()),)
