@@ -36,7 +36,9 @@ def equation(problem: Problem) -> Equation:
     each = np.eye(problem.size)
     exact = None if problem.minimum is None else problem.coefficients(problem.minimum)
     negligible = np.abs(problem.coefficients(problem.geometry.tolerances[1]))
-    return Equation(list(problem.labels), problem.coefficients(each).T, exact, 5, negligible, "", each, True)
+    return Equation(
+        list(problem.objective.labels), problem.coefficients(each).T, exact, 5, negligible, "", each, True
+    )
 
 
 @np.errstate(all="ignore")
