@@ -50,8 +50,8 @@ def colour_of(curve: BestCurve) -> str:
 
 def linked(experiment: Experiment, drawing: Drawing) -> Drawing:
     """With the step from what the model gives to what the chart shows."""
-    if experiment.scene.loss.classifies:
-        return drawing | {"link": "logistic"}
+    if link := experiment.scene.loss.link:
+        return drawing | {"link": link}
     return drawing | {"link": "exp"} if experiment.rows.log_y else drawing
 
 

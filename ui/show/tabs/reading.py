@@ -8,8 +8,10 @@ from core import InputError
 from core.inference.inverse import Crossing
 from ui.experiment.curves import BestCurve, best_curves, crossings_of
 from ui.experiment.experiment import Experiment
+from ui.scene.classes import classes_of
 from ui.show.controls import text
 from ui.show.figures.chart import Spec
+from ui.show.figures.classes import class_name
 from ui.show.results import ALL_DIGITS
 from ui.text.numbers import cell_text, number
 from ui.text.rounded import to_error
@@ -45,9 +47,8 @@ def _question(title: str, gesture: str, names: list[str], texts: list[str], answ
 
 def _outcome(experiment: Experiment) -> str:
     points = experiment.scene.points
-    if not experiment.scene.loss.classifies:
-        return points.names[-1]
-    return f"probability of {points.classes[-1] if points.classes else points.names[-1]}"
+    classes = classes_of(experiment.scene)
+    return f"probability of {class_name(experiment, classes)}" if classes else points.names[-1]
 
 
 def _written(experiment: Experiment, value: float, ends: tuple[float, float]) -> str:
