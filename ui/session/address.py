@@ -10,8 +10,10 @@ from ui.lessons.lesson_link import place_from_query, place_to_query, read_beat
 from ui.links.query import MAX_QUERY
 from ui.scene.examples import FIRST_VISIT
 from ui.scene.scene import Scene
-from ui.session.lessons import adopt_draft, open_lesson
+from ui.session.drafts import adopt_draft
 from ui.session.session import Session
+
+OPENINGS = "lessons opened"
 
 
 def query_of(scene: Scene, place: Place | None, with_rows: bool = False) -> dict[str, str]:
@@ -41,6 +43,12 @@ def open_address(session: Session, query: Mapping[str, str]) -> None:
         session.arrive(scene or (place.written.scene if place else FIRST_VISIT), place)
     # An address that could not be opened stays in the bar until the next edit, so that it can be mended.
     session.addressed, session.address = (session.scene, session.place), dict(query)
+
+
+def open_lesson(session: Session, place: Place) -> None:
+    """Afresh, so that its predictions are asked again."""
+    session.opened[OPENINGS] = session.opened.get(OPENINGS, 0) + 1
+    session.open(place.written.scene, place)
 
 
 def open_scene_file(session: Session, data: bytes) -> None:

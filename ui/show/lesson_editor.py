@@ -6,6 +6,7 @@ from ui.lessons import LESSONS
 from ui.lessons.lesson import LONGEST, MAX_CHOICES, MOST_PARTS, PARTS, Beat, Lesson, beat_scene
 from ui.lessons.wording import Wording
 from ui.scene.scene import Scene
+from ui.show.challenge_check import challenge_check
 from ui.show.figures.chart import Spec
 
 _LABEL_LENGTH = 80
@@ -44,7 +45,7 @@ def _beat_show(at: int, beat: Beat, wording: Wording) -> Spec:
         "goal": scene.goal,
         "mayChange": scene.may_change,
         "changes": list((_SCENE["may_change"].choices or {}).items()) if descends else None,
-        "challengeNote": "",
+        "check": wording.memo.get("check", scene, lambda: challenge_check(wording.experiment(beat))),
         "onShow": beat_scene(wording.on_show.scene.viewed(pause=scene.view.pause)) == scene,
         "placeholders": wording.offers(beat),
     }

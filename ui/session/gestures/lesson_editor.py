@@ -4,22 +4,16 @@ import math
 from dataclasses import dataclass, replace
 
 from core import InputError
+from ui.exports.names import file_stem
 from ui.lessons.lesson import Beat, Lesson, Place, Question, beat_scene
 from ui.lessons.lesson_file import lesson_to_file
 from ui.lessons.lesson_link import gallery_lesson
 from ui.links import SCENE_SUFFIX
 from ui.scene.scene import Scene
+from ui.session.address import open_lesson
+from ui.session.drafts import COVER, adopt_draft, check_draft, draft_of, show_draft
 from ui.session.gesture import Gesture
-from ui.session.lessons import (
-    COVER,
-    SENDING,
-    SendRequest,
-    adopt_draft,
-    check_draft,
-    draft_of,
-    open_lesson,
-    show_draft,
-)
+from ui.session.lessons import SENDING, SendRequest
 from ui.session.session import Session
 from ui.text.cells import read_cell
 
@@ -232,7 +226,7 @@ class SendLesson(Gesture):
 
     def apply(self, session: Session) -> None:
         check_draft(session)
-        session.opened[SENDING] = SendRequest(session.setup.site or self.base, self.rows)
+        session.opened[SENDING] = SendRequest(self.base, self.rows)
 
 
 @dataclass(frozen=True)
@@ -250,4 +244,4 @@ class SaveLesson(Gesture):
 
     def apply(self, session: Session) -> None:
         draft = draft_of(session)
-        session.outbox.add(f"lesson{SCENE_SUFFIX}", [lesson_to_file(draft)])
+        session.outbox.add(f"{file_stem(draft.title) or 'lesson'}{SCENE_SUFFIX}", [lesson_to_file(draft)])

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from ui.lessons.lesson import Place
 from ui.lessons.lesson_link import gallery_lesson
+from ui.session.address import open_lesson
 from ui.session.gesture import Gesture
-from ui.session.lessons import open_lesson
 from ui.session.session import Session
 
 

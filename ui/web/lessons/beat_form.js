@@ -1,22 +1,18 @@
 // The editor's fields for one beat.
 
 import { button, h, iconButton, write } from "../common/dom.js";
+import { pausedStep } from "../sharing/downloads.js";
 import { Picker, TextField } from "./fields.js";
 import { PredictionForm } from "./prediction_form.js";
 
 const FIRST_GOAL = "10";
 const LONGEST_GOAL = 6;
 
-/** A run that is paused on its way opens there for students too. @param {import("../stage/clock.js").Clock} clock */
-export function pausedAt({ playing, step, last }) {
-  return !playing && step < last ? step : null;
-}
-
 export class BeatForm {
   #at = 0;
   #filled = h("p", { class: "fs-muted fs-words", "data-testid": "filled" });
   #faults = h("p", { class: "fs-draft-faults", role: "status", "data-testid": "draft-faults" });
-  #challengeNote = h("span", { class: "fs-muted fs-grow", role: "status" });
+  #check = h("p", { class: "fs-muted fs-grow", role: "status" });
   #ask = button("Add a prediction", () => {
     const blank = { prompt: "", choices: ["", ""], answer: 0 };
     this.stage.send({ type: "beat_question", beat: this.#at, ...blank });
@@ -24,7 +20,7 @@ export class BeatForm {
   #dare = button("Add a challenge", () => this.#setChallenge(FIRST_GOAL));
   #retake = button(
     "Use the scene on show",
-    () => this.stage.send({ type: "retake_beat", beat: this.#at, pause: pausedAt(this.stage.clock) }),
+    () => this.stage.send({ type: "retake_beat", beat: this.#at, pause: pausedStep(this.stage) }),
     {
       title: "The scene on show is no longer this beat's. This puts it in the beat's place",
     },
@@ -56,8 +52,8 @@ export class BeatForm {
       h("strong", {}, "Challenge"),
       h("label", {}, "Steps allowed", this.goal),
       h("label", {}, "May change", this.mayChange.element),
-      this.#challengeNote,
-      button("Remove the challenge", () => this.#setChallenge("")),
+      this.#check,
+      iconButton("close", "Remove the challenge", () => this.#setChallenge("")),
     );
     const tools = h(
       "div",
@@ -101,7 +97,8 @@ export class BeatForm {
     this.challenge.hidden = beat.goal === null;
     if (document.activeElement !== this.goal) this.goal.value = String(beat.goal ?? "");
     this.mayChange.update(beat.changes ?? [[beat.mayChange, ""]], beat.mayChange);
-    write(this.#challengeNote, beat.challengeNote);
+    write(this.#check, beat.check?.text ?? "");
+    this.#check.dataset.tone = beat.check?.tone;
     this.#retake.hidden = beat.onShow;
     this.#earlier.disabled = beat.at === 0;
     this.#later.disabled = beat.at === draft.beats.length - 1;

@@ -1,7 +1,8 @@
 // The lesson editor, above the charts: see ui/show/lesson_editor.py.
 
 import { arrange, button, h, iconButton, rebuild } from "../common/dom.js";
-import { BeatForm, pausedAt } from "./beat_form.js";
+import { pausedStep } from "../sharing/downloads.js";
+import { BeatForm } from "./beat_form.js";
 import { Picker, TextField } from "./fields.js";
 import { SendDialog } from "./send_dialog.js";
 
@@ -81,7 +82,7 @@ export class LessonEditor {
 
   #addBeat() {
     this.#adding = true;
-    this.stage.send({ type: "add_beat", pause: pausedAt(this.stage.clock) });
+    this.stage.send({ type: "add_beat", pause: pausedStep(this.stage) });
   }
 
   /** @param {Show} show */

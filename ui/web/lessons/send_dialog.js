@@ -1,10 +1,13 @@
 // Sends a draft to students, as a link or a file: see ui/session/lessons.py.
 
-import { button, dialog, h, write } from "../common/dom.js";
+import { button, dialog, h, rebuild, write } from "../common/dom.js";
 import { copy } from "../sharing/clipboard.js";
+import { qrCode } from "../sharing/qr_code.js";
+import { baseAddress } from "../sharing/sharing.js";
 
 export class SendDialog {
   #status = h("p", { class: "fs-strong-text", role: "status" });
+  #code = h("div");
   #note = h("p");
   #link = h("input", { type: "text", readonly: true, "aria-label": "Link to the lesson", class: "fs-grow" });
   #linkRow = h(
@@ -28,7 +31,16 @@ export class SendDialog {
       h("small", {}, "It holds the beats' points, uploaded ones too, and opens with the upload button."),
     );
     const offer = h("div", { class: "fs-row" }, this.#offer);
-    const body = h("div", { class: "fs-group" }, this.#status, this.#note, this.#linkRow, offer, file);
+    const body = h(
+      "div",
+      { class: "fs-group" },
+      this.#status,
+      this.#note,
+      this.#linkRow,
+      offer,
+      file,
+      this.#code,
+    );
     this.element = dialog("Send the lesson", body);
     this.element.onclose = () => stage.send({ type: "stop_sending" });
   }
@@ -42,8 +54,7 @@ export class SendDialog {
         this.#deliver = resolve;
       }),
     );
-    const base = location.origin + location.pathname.replace(/\/~\/\+\/?$/, "/");
-    this.stage.send({ type: "send_lesson", base, rows });
+    this.stage.send({ type: "send_lesson", base: baseAddress(), rows });
   }
 
   /** @param {string | Promise<string>} link */
@@ -63,6 +74,7 @@ export class SendDialog {
       write(this.#note, sending.note);
       write(this.#offer, sending.offer);
       this.#link.value = sending.link;
+      rebuild(this.#code, sending.link, () => [sending.qr && qrCode(sending.qr)]);
       this.#linkRow.hidden = !sending.link;
       this.#offer.hidden = !sending.offer;
       if (asked && !this.element.open) this.element.showModal();

@@ -32,13 +32,14 @@ interface DraftBeat {
   mayChange: string;
   /** Null for a scene that cannot be a challenge. */
   changes: [string, string][] | null;
-  challengeNote: string;
+  check: { text: string; tone: string } | null;
   onShow: boolean;
   placeholders: [string, string][];
 }
 
 interface Sending {
   link: string;
+  qr: Uint8Array[] | null;
   note: string;
   offer: string;
 }
