@@ -61,9 +61,10 @@ class Relay:
 @contextmanager
 def relay(url, round_trip=0.0, bits_a_second=1e12):
     made = Relay(urlsplit(url).port, round_trip, bits_a_second)
-    server = made.loop.run_until_complete(asyncio.start_server(made.serve, "127.0.0.1", made.port))
     thread = threading.Thread(target=made.loop.run_forever, daemon=True)
     thread.start()
+    listening = asyncio.start_server(made.serve, "127.0.0.1", made.port)
+    server = asyncio.run_coroutine_threadsafe(listening, made.loop).result()
 
     async def finish():
         server.close()

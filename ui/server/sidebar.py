@@ -63,7 +63,11 @@ def _control(item: Spec, _: str) -> None:
     )
 
     def on_change() -> None:
-        new = st.session_state[key]
+        nonlocal value
+        # After Back or Forward, Streamlit forgets every widget's value, and then reports it as a change.
+        if (new := st.session_state[key]) == value:
+            return
+        value = new
         if kind in ("text", "number"):
             _send({"type": "typed", "field": field, "text": new, "boxed": True})
         elif new is not None:

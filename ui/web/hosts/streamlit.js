@@ -18,9 +18,16 @@ function connect(parent, plotlyAddress) {
     location.pathname.includes("/~/+/") &&
     window.parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams }, location.origin);
   const app = /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
+  // The stage says that it is offline, and goes on taking edits. Streamlit's dialog would block those.
+  const dialogs = new MutationObserver(() => {
+    const close = "[data-testid=stDialog] button[aria-label=Close]";
+    /** @type {HTMLElement | null} */ (document.querySelector(close))?.click();
+  });
   const watch = new MutationObserver(() => {
     const online = app.dataset.testConnectionState === "CONNECTED";
     made.stage.offline.connected = online;
+    if (online) dialogs.disconnect();
+    else dialogs.observe(document.body, { childList: true, subtree: true });
     // The server may have forgotten the page, and only a run of the whole script makes it known again.
     if (online) courier.retry();
   });
