@@ -78,6 +78,16 @@ def test_a_refused_file_shows_its_lines_and_opens_when_turned():
     assert page.session.scene.points.table.tolist() == rows.T.tolist()
 
 
+@pytest.mark.parametrize(
+    ("name", "last", "sigma"), [("SD", 2, 2), ("± (%)", 2, 2), ("SD", 0, None), ("dx", 2, None)]
+)
+def test_a_column_of_uncertainties_becomes_the_error_bars(name, last, sigma):
+    page = Page()
+    page.send({"type": "paste", "text": f"Dose\tResponse\t{name}\n1\t5\t1.5\n10\t40\t3\n100\t90\t{last}"})
+    pick = page.session.scene.points.pick
+    assert (pick.x, pick.y, pick.sigma) == ((0,), 1, sigma)
+
+
 def test_one_column_is_fitted_against_the_row_number():
     page = Page()
     page.upload("one.csv", b"mass\n5\n7\n6\n")

@@ -35,7 +35,7 @@ def read_points(session: Session, name: str, data: bytes, answers: Mapping[str, 
     if not find_spec("pandas"):
         return _plain_points(name, data)
     # pandas is slow to load, and a first visit does not need it.
-    from ui.tables import Unreadable, read_table, suggest_columns
+    from ui.tables import Unreadable, read_table, suggest_columns, suggest_sigma
 
     reading = Reading(name, data, tuple(answers.items()))
     progress = session.report("Reading the table")
@@ -47,13 +47,12 @@ def read_points(session: Session, name: str, data: bytes, answers: Mapping[str, 
         raise RefusedFile(cause, reading) from None
     titles = [title for title in map(str, table.frame) if title in table.numeric or title in table.groups]
     x, y = suggest_columns(table)
+    sigma = suggest_sigma(table, x, y)
     reading = replace(reading, notes=table.notes, questions=table.questions, source=table.source)
-    columns = []
-    for title in titles:
-        columns.append(table.column(title))
-        del table.frame[title]  # A wide table is not held twice.
     pick = Pick((ROW_NUMBER if x is None else titles.index(x),), titles.index(y))
-    return Points(Sheet(tuple(columns), uploaded=True, reading=reading), pick)
+    if sigma:
+        pick = replace(pick, sigma=titles.index(sigma))
+    return Points(Sheet(tuple(map(table.column, titles)), uploaded=True, reading=reading), pick)
 
 
 def _plain_points(name: str, data: bytes) -> Points:

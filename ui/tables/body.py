@@ -115,7 +115,7 @@ class _Body:
             kinds = [kind_of(row[column]) for column in self.header.value_columns]
             values, words = kinds.count(Kind.VALUE), kinds.count(Kind.WORD)
             is_lone = self.cells[position] == 1 and not values and (words or Kind.MISSING not in kinds)
-            is_prose = words >= max(values, 1) and re.match(r"\D*(?::|\w \w)", row[0][:200])
+            is_prose = words >= max(values, 1) and bool(re.match(r"\D*(?::|\w \w)", row[0][:200]))
             is_prose = is_prose and not (self.labels[position] and self.cells[position] >= self.header.width)
             if not (is_lone or is_prose or self.asides[position] or (re.match(RULE, row[0]) and not values)):
                 break
@@ -124,11 +124,11 @@ class _Body:
 
     def filler(self) -> Mask:
         """An instrument that is stopped early repeats one lone cell for the readings that it never took."""
-        rows = np.arange(len(self.grid)) > np.flatnonzero(self.kept & (self.cells > 1)).max(initial=-1)
+        rows: Mask = np.arange(len(self.grid)) > np.flatnonzero(self.kept & (self.cells > 1)).max(initial=-1)
         rows &= self.kept & self.leads_with_value
         lead = self.grid.columns[self.header.value_columns[0]]
         is_filler = self.header.width > 1 and rows.sum() > 1 and len(pc.unique(lead.filter(rows))) == 1
-        return np.logical_and(rows, is_filler)
+        return rows if is_filler else np.zeros_like(rows)
 
     def skip_totals(self) -> None:
         """A label such as Total or Mean stands in place of the first value, or in a column before it."""

@@ -37,7 +37,7 @@ def convert(name: str, cells: Cells, style: Style, report: Report) -> pd.Series:
     if values is None:
         return _as_text(cells)
     if values.dtype == np.float64:
-        values[np.isinf(values)] = np.nan
+        values[~np.isfinite(values)] = np.nan
     _note_gaps(name, cells, np.isnan(values), report)
     if values.dtype == np.float64:
         numbers = without_missing_code(name, np.asarray(values, dtype=np.float64), report)

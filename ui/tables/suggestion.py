@@ -15,7 +15,7 @@ IDENTIFIER = (
 )
 COUNTER = r"(?:.* )?(?:|no|nr|n|num|number|index|idx|i|row|rows|obs|observation|record|case|subject|sample)"
 TIME = r"(?:.* )?(?:year|yr|date|time|timestamp|month|week|day|hour|jahr|año|ano|année)(?: .*)?|t"
-UNCERTAINTY = r"(?:.* )?(?:unc|uncertainty|err|error|sd|se|std|stdev|sigma)(?: .*)?|d[xy]"
+UNCERTAINTY = r"(?:.* )?(?:unc|uncertainty|err|error|sd|se|sem|std|stdev|sigma|σ)(?: .*)?|d[xy]"
 INPUT = r"x(?: .*)?|(?:.* )?(?:dose|conc|concentration|dilution|wavelength|distance)(?: .*)?"
 RESPONSE = r"y(?: .*)?|(?:.* )?(?:target|response|rate|output|outcome|price|sales|salary)"
 SAMPLE_ROWS = 5_000
@@ -71,6 +71,16 @@ def suggest_columns(table: Table) -> tuple[str | None, str]:
     return (y, x) if y in identifiers or _is_named(x, "y") else (x, y)
 
 
+def suggest_sigma(table: Table, x: str | None, y: str) -> str | None:
+    """The only other column of numbers, if its name and values say that it holds the uncertainty of y."""
+    others = [name for name in table.numeric if name not in (x, y)]
+    if len(others) != 1 or table.numeric.index(others[0]) < table.numeric.index(y):
+        return None
+    is_named = others[0].startswith("±") or (_is_named(others[0], UNCERTAINTY) and others[0].lower() != "dx")
+    values = table.column(others[0]).values[table.frame[y].notna()]
+    return others[0] if is_named and (values > 0).all() else None
+
+
 def _choose(table: Table, usable: dict[str, Floats]) -> tuple[str, str]:
     def is_time(name: str) -> bool:
         return table.frame[name].dtype.kind == "M" or _is_named(name, TIME)
@@ -80,7 +90,7 @@ def _choose(table: Table, usable: dict[str, Floats]) -> tuple[str, str]:
         return (
             _counts_rows(values) and not is_time(name) and not _is_named(name, f"{INPUT}|{RESPONSE}"),
             2 * len(values) < len(table.frame),
-            _is_named(name, UNCERTAINTY),
+            _is_named(name, UNCERTAINTY) or name.startswith("±"),
             variety[name] < min(FEW_VALUES, len(values) / 2),
         )
 

@@ -94,8 +94,8 @@ export class FileLines {
     const label = { header: "Line of the names", first: "First line of data", last: "Last line of data" }[
       mark
     ];
-    const size = Math.max(3, String(count).length);
-    const box = h("input", { type: "text", inputmode: "numeric", name: label, "aria-label": label, size });
+    const style = `--fs-digits: ${Math.max(4, String(count).length)}`;
+    const box = h("input", { type: "text", inputmode: "numeric", name: label, "aria-label": label, style });
     box.value = line ? String(line) : "";
     box.placeholder = "none";
     box.onchange = () => {
