@@ -8,12 +8,3 @@ def decimals_for(error: float) -> int | None:
     if not 0 < error < math.inf:
         return None
     return 1 - int(f"{error:.1e}".partition("e")[2])
-
-
-def justified_digits(value: float, error: float, most: int = 10) -> int:
-    """The significant digits of `value` down to that place, and at least one."""
-    decimals = decimals_for(error)
-    if decimals is None or not math.isfinite(value):
-        return most
-    rounded = round(value, decimals)
-    return min(int(f"{rounded:.15e}".partition("e")[2]) + 1 + decimals, 17) if rounded else 1

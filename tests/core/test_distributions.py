@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from core.inference.rounding import decimals_for, justified_digits
+from core.inference.rounding import decimals_for
 from core.numerics.distributions import chi_squared_tail, critical_t, f_tail, normal_quantiles, t_tails
 
 FREEDOMS = [1, 2, 3, 7, 30, 390, 1999, 2001, 10**6]
@@ -42,18 +42,6 @@ def test_the_ends():
     assert normal_quantiles(shares) == approx(stats.norm.ppf(shares), rel=1e-13)
 
 
-@pytest.mark.parametrize(
-    ("value", "error", "decimals", "digits"),
-    [
-        (20.2571, 1.093, 1, 3),
-        (-0.4762, 3.31, 1, 1),
-        (5780.83, 305.8, -1, 3),
-        (3.14159e-7, 9.96e-10, 10, 4),
-        (9.999, 0.5, 2, 4),
-        (0.001, 40, 0, 1),
-        (2, 0, None, 10),
-        (2, math.nan, None, 10),
-    ],
-)
-def test_a_number_is_rounded_at_its_errors_second_digit(value, error, decimals, digits):
-    assert (decimals_for(error), justified_digits(value, error)) == (decimals, digits)
+def test_a_number_is_rounded_at_its_errors_second_digit():
+    errors = [1.093, 305.8, 9.96e-10, 0.5, 40, 0, math.nan]
+    assert list(map(decimals_for, errors)) == [1, -1, 10, 2, 0, None, None]

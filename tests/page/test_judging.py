@@ -30,7 +30,9 @@ def blocks(page, kind):
 
 def words(page):
     texts = [f"{block['text']} {block['detail']}" for block in blocks(page, "actions")]
-    return " ".join(texts + [block["text"] for block in blocks(page, "text")])
+    return " ".join(texts + [block["text"] for block in blocks(page, "text")]).replace(
+        "\N{NO-BREAK SPACE}", " "
+    )
 
 
 def press(page, label):
@@ -84,6 +86,8 @@ def test_a_parabola_beats_a_line_for_fuel_economy(reference):
     assert [row[2] for row in figures(page)] == approx([line.aic, parabola.aic], abs=0.05)
     assert "The fit on show is best" in words(page)
     assert f"F(1, 389) = {parabola.compare_f_test(line)[0]:.0f}" in words(page)
+    page.send({"type": "pin"}, {"type": "set", "values": {"basis.degree": 5}})
+    assert "B is simpler" in words(page)
     page.set("view.panel", "overfitting")
     for seed in range(3):
         page.set("seed", seed)

@@ -68,4 +68,6 @@ def trade_off(experiment: Experiment) -> TradeOff:
             progress(len(table) / len(makers))
         return TradeOff(*np.array(table).T)
 
-    return experiment.memo.latest("trade-off", all_but_the_varied(experiment), work, experiment.dragging)
+    return experiment.memo.latest(
+        ("trade-off", varied_penalty(experiment)), all_but_the_varied(experiment), work, experiment.dragging
+    )

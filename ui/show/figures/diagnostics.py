@@ -57,7 +57,7 @@ def diagnostic_charts(experiment: Experiment, judged: Judged, found: Diagnostics
 
     def chart(name: str, title: str, at: Indices, x: Array, y: Array, layout: Spec, *guides: Layer) -> Chart:
         rows = found.points[at]
-        marks = dots(x, y, "$ink") | {"rows": rows.astype(np.int32)}
+        marks = dots(x, y, "$ink", size=6 if len(at) < 100 else 2.5) | {"rows": rows.astype(np.int32)}
         if groups is not None:
             marks["group"] = groups[rows].astype(np.uint8)
         return Chart(name, title, [marks], layout, list(guides), gesture=LEAVE_OUT)
@@ -65,16 +65,10 @@ def diagnostic_charts(experiment: Experiment, judged: Judged, found: Diagnostics
     def by_row(name: str, title: str, values: Array, limit: Guide) -> Chart:
         at = found.drawn[np.isfinite(values[found.drawn])]
         numbers, top = found.points[at].astype(np.float64) + 1, float(values[at].max())
-        heights = padded(np.array([0, max(top, limit.at) if limit.at < 3 * top else top]))
-        return chart(
-            name,
-            title,
-            at,
-            numbers,
-            values[at],
-            flat(axis("row", padded(numbers)), axis(name, heights)),
-            limit,
-        )
+        guides = [limit] if limit.at < 3 * top else []  # From further off it would flatten the points.
+        heights = padded(np.array([0, max([top, *(guide.at for guide in guides)])]))
+        layout = flat(axis("row", padded(numbers)), axis(name, heights))
+        return chart(name, title, at, numbers, values[at], layout, *guides)
 
     at = found.drawn
     reach = max(float(np.abs(found.residuals[at]).max()), found.rounding)

@@ -8,7 +8,7 @@ from core.inference.variants import ErrorSweep
 from core.numerics.arrays import Array
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import varied_penalty
-from ui.show.figures.chart import Chart, Spec, axis, flat, line, log_range, padded
+from ui.show.figures.chart import Chart, Spec, axis, dots, flat, line, log_range, padded
 from ui.show.figures.layers import Band, Guide, Layer, Mark
 from ui.text.numbers import number
 
@@ -59,7 +59,7 @@ class Varied:
             across = axis(self.label, padded(settings))
             gesture |= {"xWithin": [settings[0], settings[-1]], "whole": True}
         if self.now or not self.penalty:
-            layers = [*layers, Guide("x", self.now, "now", strong=True)]
+            layers = [Guide("x", self.now, "now", strong=True), *layers]
         title = f"{what} against {self.label}"
         return Chart(
             name,
@@ -89,7 +89,9 @@ def error_chart(varied: Varied, sweep: ErrorSweep, score: str) -> Chart:
         low, high = np.clip(held[1:], ends[0] / 10, ends[1] * 1e6)
         layers.append(Band(x, low, high, "band"))
         layers.append(Mark("minimum", [x[sweep.chosen], max(held[0, sweep.chosen], ends[0])]))
-        traces.append(line(x, held[0], "$runner1", mode=mode))
+        traces.append(line(x, held[0], "$runner1"))
+        if not varied.penalty:  # A dot would hide the star.
+            traces.append(dots(np.delete(x, sweep.chosen), np.delete(held[0], sweep.chosen), "$runner1"))
         legend += [
             ("line runner1 solid", "cross-validated"),
             ("band", "± 1 standard error"),

@@ -24,7 +24,7 @@ def has_true_curve(experiment: Experiment) -> bool:
 
 
 def bias_and_variance(experiment: Experiment) -> list[Spec | Chart]:
-    stale = experiment.dragging and not (refits_quickly(experiment) and generator_of(experiment))
+    stale = experiment.dragging and generator_of(experiment) is not None and not refits_quickly(experiment)
     blocks: list[Spec | Chart] = [
         experiment.memo.latest("bias in words", experiment.problem, lambda: _finding(experiment), stale)
     ]

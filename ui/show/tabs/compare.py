@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 from core import BASES
+from core.inference.cross_validation import choose
 from core.inference.nesting import NestedTest
 from ui.experiment.comparison import Entry, comparable, entries_of, tests_among
 from ui.experiment.experiment import Experiment
@@ -52,7 +53,10 @@ def _blocks(experiment: Experiment) -> list[Spec | Chart]:
         )
     full = f"At most {MAX_PINS} fits can be pinned." if len(pins) == MAX_PINS and not is_pinned else ""
     tests, no_test = tests_among(alike)
-    blocks: list[Spec | Chart] = [actions(lead, [pin], full), _table(experiment, entries, alike)]
+    blocks: list[Spec | Chart] = [
+        actions(lead, [pin], f"{_simpler(alike)} {full}".strip()),
+        _table(experiment, entries, alike),
+    ]
     if pins and not experiment.problem.formula:  # The next step, without a search of the sidebar.
         names = {key: basis.name for key, basis in BASES.items()}
         blocks.insert(1, controls(choice("basis", "Try another basis", experiment.scene.basis.key, names)))
@@ -108,6 +112,18 @@ def _verdict(alike: list[Entry], among_others: bool) -> str:
     return f"{words[0].upper()}{words[1:]}."
 
 
+def _simpler(alike: list[Entry]) -> str:
+    """Names a fit with fewer weights that cross-validation cannot tell from the lowest."""
+    validated = [(each.fit.rank, each.validation, each) for each in alike if each.fit and each.validation]
+    if not validated:
+        return ""
+    ranks, validations, entries = zip(*sorted(validated, key=lambda row: row[0]), strict=True)
+    lowest, chosen = choose(validations)
+    if ranks[chosen] == ranks[lowest]:
+        return ""
+    return f"Note that {_called(entries[chosen])} is simpler, and predicts as well within the spread."
+
+
 def _table(experiment: Experiment, entries: list[Entry], alike: list[Entry]) -> Spec:
     several_inputs = len({entry.experiment.scene.points.pick.x for entry in entries}) > 1
     lowest = [_ranked(alike, figure)[:1] for figure in (_aic, _validated)]
@@ -147,6 +163,7 @@ def _table(experiment: Experiment, entries: list[Entry], alike: list[Entry]) -> 
 def _test_line(small: Entry, large: Entry, test: NestedTest) -> str:
     p = "p < 1e-300" if test.p_value < 1e-300 else f"p = {number(test.p_value, 2)}"
     figures = f"{test.name}({', '.join(map(str, test.freedom))}) = {number(test.value)}, {p}"
+    figures = figures.replace(" ", "\N{NO-BREAK SPACE}")
     gain = "more than" if test.p_value < _SIGNIFICANT else "no more than"
     words = f"{_called(large)} improves on {_called(small)} by {gain} chance would explain"
     return f"{words[0].upper()}{words[1:]}: {figures}{'' if test.exact else ' (approximate)'}."
@@ -180,6 +197,8 @@ def _notes(experiment: Experiment, entries: list[Entry]) -> list[str]:
             and experiment.scene.points.inputs == 1
         ):
             lines.append(f"{entry.label} has other inputs, so it is not drawn.")
+    if experiment.scene.pins and experiment.scene.points.inputs > 1:
+        lines.append("Pins are drawn only over one input.")
     sampled = [
         each.validated_rows for each in entries if each.fit and 0 < each.validated_rows < each.fit.rows
     ]

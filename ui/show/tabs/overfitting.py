@@ -52,7 +52,7 @@ def _sweep(experiment: Experiment, varied: Varied) -> ErrorSweep:
         )
 
     return experiment.memo.latest(
-        "sweep of errors", all_but_the_varied(experiment), work, experiment.dragging
+        ("sweep of errors", varied.field), all_but_the_varied(experiment), work, experiment.dragging
     )
 
 
