@@ -21,7 +21,7 @@ def table(visitor):
 
 def exact_line(visitor):
     words = visitor.text("exact").replace("−", "-").split()
-    return float(words[4]), float(words[5] + words[6])
+    return float(words[2]), float(words[3] + words[4])
 
 
 def test_points_are_added_moved_and_removed_and_each_is_one_undo(visit):
@@ -115,7 +115,7 @@ def test_quick_edits_in_the_table_both_stay(visit):
     for label, text in [("y, row 1", "3"), ("y, row 3", "9")]:
         visitor.page.get_by_label(label).fill(text)
         visitor.page.keyboard.press("Enter")
-    assert visitor.settle().text("exact") == "Exact fit: y = −0.66667 + 3 x"
+    assert visitor.settle().text("exact") == "y = −0.66667 + 3 x"
     assert visitor.cells() == [["1", "3"], ["2", "4"], ["3", "9"]]
 
 
@@ -126,13 +126,13 @@ def test_rows_typed_one_after_another_into_an_empty_table(visit):
     for digit in "132537":
         visitor.page.keyboard.press(digit)
         visitor.page.keyboard.press("Tab")
-    assert visitor.settle().text("exact") == "Exact fit: y = 1 + 2 x"
+    assert visitor.settle().text("exact") == "y = 1 + 2 x"
 
 
 def test_a_paste_from_a_spreadsheet_and_bad_cells(visit):
     visitor = visit(WITH_TABLE).press("Clear all")
     visitor.page.get_by_label("x, row 1").evaluate(PASTE, "t\tv\r\n1\t2\r\n2\t4\r\nNA\t5\r\n3\t6\r\n")
-    assert visitor.settle().text("exact") == "Exact fit: v = 2 t"
+    assert visitor.settle().text("exact") == "v = 2 t"
     expect(visitor.page.get_by_text("Left out for a blank cell: row 3.")).to_be_visible()
     visitor.type("v, row 1", "two")
     assert "two" in visitor.text("notice")
@@ -145,11 +145,6 @@ def test_weights_by_hand_give_the_known_errors(visit):
         visitor.type("slope, typed", str(slope))
         expect(visitor.page.get_by_text(f"Squared error: {error}.")).to_be_visible()
         assert visitor.text("equation") == f"y = {slope} x"
-
-
-def test_a_prediction_outside_the_data_is_marked(visit):
-    visitor = visit().press("Exact fit").type("x =", "6")
-    expect(visitor.page.get_by_text("y = 121.0667")).to_contain_text("extrapolation")
 
 
 def test_the_keyboard_plays_steps_and_edits(visit):

@@ -67,7 +67,10 @@ def _headline(experiment: Experiment, fit: Result) -> Spec:
     return {
         "group": fit.group,
         "mark": f"group{experiment.scene.points.group_names.index(fit.group)}" if fit.group else "",
-        "equation": fit.equation,
+        "equation": fit.equation.replace(" - ", " − ")
+        .replace("(-", "(−")
+        .replace("**", "^")
+        .replace("*", "·"),
         "legend": fit.legend,
         "doubt": "" if fit.is_best else "The best found, which may not be the best there is.",
         "figure": "".join(f"{each.name} = {each.text()}" for each in figures),

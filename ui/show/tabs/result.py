@@ -38,9 +38,9 @@ def coefficient_table(fits: list[Result], all_digits: bool) -> Spec:
         head += [fits[0].statistic, "p"]
     sections = []
     for fit in fits:
-        for title, quantities in ((fit.group, fit.coefficients), ("", fit.derived)):
+        for title, quantities in ((fit.group, fit.coefficients), ("Derived", fit.derived)):
             rows = [_cells(each, all_digits)[: len(head)] for each in quantities]
-            sections += [{"title": title, "rows": rows}] if rows else []
+            sections += [{"title": title, "derived": quantities is fit.derived, "rows": rows}] if rows else []
     return {"type": "coefficients", "title": "Coefficients", "head": head, "sections": sections}
 
 

@@ -121,6 +121,7 @@ export class Plot {
     if (!this.#wanted) return;
     this.#camera = cameraOf(this.element) ?? this.#camera;
     this.#wanted = "";
+    this.element.removeAttribute("data-drawing");
     this.#plotly?.purge(this.element);
   }
 }

@@ -26,38 +26,29 @@ class Question {
 
   /** @param {Spec} block */
   update({ title, gesture, names, texts, answer }) {
+    const { idle, send, show } = this.stage;
     const ask = () => {
       this.#sent = this.#inputs.map(({ value }) => value);
-      this.stage.send({ type: gesture, texts: this.#sent });
+      send({ type: gesture, texts: this.#sent });
     };
-    rebuild(this.#boxes, [title, gesture, names, texts], () => {
-      // Boxes that are still being filled in keep their text.
-      const typed = this.#inputs.map(({ value }) => value);
-      const unfinished = typed.length === texts.length && !texts.some(Boolean) && !typed.every(Boolean);
-      this.#inputs = (unfinished ? typed : texts).map(
-        (/** @type {string} */ value, /** @type {number} */ at) =>
-          h("input", {
-            type: "text",
-            size: 9,
-            name: `${gesture} ${at}`,
-            value,
-            onchange: ask,
-            oninput: () => this.#check(),
-          }),
-      );
+    rebuild(this.#boxes, [title, gesture, names], () => {
+      const attributes = { type: "text", size: 9, onchange: ask, oninput: () => this.#check() };
+      this.#inputs = texts.map((/** @type {string} */ value) => h("input", { ...attributes, value }));
       return [
         h("strong", {}, title),
         ...this.#inputs.map((input, at) => h("label", {}, `${names[at]} =`, input)),
       ];
     });
     rebuild(this.#answer, answer, () =>
-      answer.flatMap((/** @type {Spec} */ line) => SIMPLE_BLOCKS.text(line, this.stage.send)),
+      answer.flatMap((/** @type {Spec} */ line) => SIMPLE_BLOCKS.text(line, send)),
     );
-    // Python may have read other text as the same value, as with "6.0" for 6.
-    if (this.stage.idle && this.#sent && !this.stage.show.notice)
-      for (const [at, input] of this.#inputs.entries())
-        if (texts[at] && input.value === this.#sent[at]) input.value = texts[at];
-    if (this.stage.idle) this.#sent = null;
+    // What was accepted is written as Python read it, as "6" for "6.0". What was not stays, to be mended.
+    const accepted = idle && !show.notice && texts.every(Boolean);
+    for (const [at, input] of this.#inputs.entries()) {
+      const untouched = input.value === (this.#sent ?? this.#answered)[at];
+      if (untouched && (accepted || !this.#sent)) input.value = texts[at];
+    }
+    if (idle) this.#sent = null;
     this.#answered = texts;
     this.#check();
   }

@@ -45,7 +45,7 @@ export class Layout {
     this.sliders.update(live ? fitSliders : []);
     this.#answer.hidden = mode !== "fit";
     const longest = Math.max(0, ...answer.map(({ equation }) => equation.length));
-    this.#answer.classList.toggle("fs-long", answer.length > 1 || longest > 48);
+    this.#answer.style.setProperty("--fs-letters", String(answer.length > 1 ? 999 : longest || 1));
     rebuild(this.#answer, [answer, fault, theme.key], () => [
       mode === "fit" && fault && h("p", { class: "fs-no-answer", role: "alert" }, fault),
       ...answer.map(({ group, mark, equation, legend, doubt, figure }) =>

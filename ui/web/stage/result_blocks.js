@@ -29,12 +29,17 @@ function head(names) {
 /** @type {Record<string, (block: Spec, send: Send) => HTMLElement[]>} */
 export const SIMPLE_BLOCKS = {
   coefficients(block, send) {
-    /** @param {{title: string, rows: string[][]}} section */
-    const body = ({ title, rows }) =>
+    /** @param {{title: string, derived: boolean, rows: string[][]}} section */
+    const body = ({ title, derived, rows }) =>
       h(
         "tbody",
         {},
-        title && h("tr", {}, h("th", { scope: "rowgroup", colspan: block.head.length }, title)),
+        title &&
+          h(
+            "tr",
+            {},
+            h("th", { scope: "rowgroup", colspan: block.head.length, class: derived && "fs-muted" }, title),
+          ),
         ...rows.map(row),
       );
     return [

@@ -1,0 +1,114 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.harness import PHONE
+from ui.scene.data_sets import built_in
+from ui.scene.examples import FIRST_VISIT
+from ui.scene.points import Points
+from ui.scene.scene import Scene
+
+PENGUINS = Scene(built_in("penguins")).viewed(mode="fit")
+TOUCH = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
+AREA = "[data-testid=fit-view] .fs-area"
+OVERFLOW = """() => [...document.querySelectorAll(".fs-views, .fs-details, .fs-panel")].map((part) =>
+  Math.max(part.getBoundingClientRect().bottom - innerHeight, part.scrollHeight - part.clientHeight))"""
+
+
+def swipe(visitor, x, y, drops):
+    finger = visitor.context.new_cdp_session(visitor.page)
+    for kind, drop in [("touchStart", 0), *(("touchMove", drop) for drop in drops)]:
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y + drop}]})
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    return visitor.settle()
+
+
+def test_both_views_show_one_scene_and_every_tab_is_in_sight_without_plotly(visit):
+    visitor = visit()
+    for view in ("Fit", "Descent"):
+        tabs = visitor.press(view).page.locator(".fs-tabs button")
+        for at in range(tabs.count()):
+            tabs.nth(at).click()
+            views, details, scrolled = visitor.settle().page.evaluate(OVERFLOW)
+            name = tabs.nth(at).text_content()
+            assert views <= 1, name
+            assert max(details, scrolled) <= 1 or name == "Suggest", name  # That is a long list.
+    assert not visitor.page.evaluate(
+        "performance.getEntries().some(({ name }) => name.includes('plotly.min'))"
+    )
+
+    visitor.press("Fit").drag(
+        visitor.pixel("fit-view", 3, 55), visitor.pixel("fit-view", 3, 90), release=False
+    )
+    moved = visitor.text("best-fit")
+    visitor.page.mouse.up()
+    slope = np.polyfit(range(6), [0, 17, 45, 90, 85, 99], 1)[0]
+    assert float(moved.split()[4]) == pytest.approx(slope, abs=0.05)
+    assert visitor.press("Descent").text("exact") == moved
+
+
+def test_an_answer_never_stands_beside_another_question(visit):
+    visitor = visit(FIRST_VISIT.viewed(mode="fit")).type("x =", "6.0")
+    answer, box = visitor.page.get_by_text("y = 121.0667"), visitor.page.get_by_role("textbox", name="x =")
+    expect(answer).to_be_visible()
+    expect(answer).to_contain_text("extrapolation")
+    visitor.page.keyboard.type("z")
+    expect(answer).to_be_hidden()
+    box.press("Enter")
+    expect(visitor.settle().page.get_by_test_id("notice")).to_contain_text("6z")
+    expect(answer).to_be_hidden()
+    expect(box).to_have_value("6z")
+
+
+def test_measured_points_are_named_but_locked_and_a_zoom_survives_a_reload(visit):
+    visitor = visit(PENGUINS)
+    before, place = visitor.text("best-fit"), visitor.pixel("fit-view", 221, 6300)
+    visitor.page.mouse.move(*place)
+    heaviest = PENGUINS.points.table[:, 1].argmax()
+    expect(visitor.page.get_by_test_id("pointed")).to_contain_text(f"Row {heaviest + 1}")
+    visitor.page.mouse.click(*visitor.pixel("fit-view", 180, 6000))
+    assert visitor.drag(place, visitor.pixel("fit-view", 180, 6000)).text("best-fit") == before
+
+    whole, zoomed = visitor.ticks("fit-view"), visitor.press("Zoom in").rest().ticks("fit-view")
+    visitor.page.reload()
+    assert visitor.settle().ticks("fit-view") == zoomed != whole
+    visitor.press("Reset zoom").page.get_by_test_id("fit-view").get_by_label("Edit points").check()
+    visitor.settle().page.mouse.click(*visitor.pixel("fit-view", 180, 6000))
+    expect(visitor.stage).to_have_attribute("data-points", str(len(PENGUINS.points) + 1))
+
+
+def test_no_swipe_and_no_tap_that_closes_the_sidebar_edits(visit):
+    visitor = visit(PENGUINS.viewed(editing=True), **TOUCH)
+    before, (_, low) = visitor.text("best-fit"), visitor.pixel("fit-view", 230, 3000)
+    visitor.page.get_by_test_id("stExpandSidebarButton").tap()
+    expect(visitor.page.get_by_test_id("stSidebar")).to_be_in_viewport(ratio=0.99)
+    visitor.page.touchscreen.tap(PHONE["width"] - 30, low)
+    assert visitor.rest().text("best-fit") == before
+    assert swipe(visitor, *visitor.pixel("fit-view", 195, 3800), [-20, -60]).text("best-fit") == before
+    assert visitor.stage.evaluate("(stage) => stage.scrollWidth <= stage.clientWidth")
+
+
+def test_a_chart_stays_under_the_pointer_while_a_challenge_ends(visit):
+    visitor = visit(Scene(goal=5).viewed(pause=0))
+    box = visitor.page.locator(AREA).bounding_box()
+    visitor.drag(visitor.pixel("fit-view", 3, 55), visitor.pixel("fit-view", 3, 95), release=False)
+    expect(visitor.page.get_by_test_id("challenge")).to_be_hidden()
+    assert visitor.page.locator(AREA).bounding_box() == pytest.approx(box, abs=0.2)
+    visitor.page.mouse.up()
+    assert float(visitor.settle().press("Points").cells()[3][1]) == pytest.approx(95, abs=1)
+
+
+def test_a_runners_pole_is_not_drawn_as_a_line(visit):
+    x = np.array([0, 1, 2, 4, 5, 6.0])
+    scene = Scene(
+        Points.of(np.column_stack([x, 1 / (x - 3)])), kind="model", model="1/(x-b)", standardize=False
+    )
+    visitor = visit(replace(scene, start=(3.4567,)).viewed(pause=0))
+    (left, top), (right, bottom) = visitor.pixel("fit-view", 3.2, 0.3), visitor.pixel("fit-view", 3.7, -0.3)
+    red, _, blue = visitor.picture()[int(top) : int(bottom), int(left) : int(right)].T
+    assert (red - blue).max() < 40
+    x, y = map(round, visitor.pixel("fit-view", 5.4567, 0.5))
+    red, _, blue = visitor.picture()[y, x]
+    assert red - blue > 100
