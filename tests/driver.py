@@ -47,6 +47,7 @@ class Visitor:
         """Waits until every gesture has been answered and drawn."""
         self.page.wait_for_selector("[data-testid=stage][data-step]:not([data-waiting])")
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        self.page.wait_for_selector(".fs-plotly[data-drawing]", state="detached")
         return self
 
     def rest(self):

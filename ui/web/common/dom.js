@@ -39,7 +39,9 @@ export function rebuild(element, source, build) {
   const focused = element.contains(document.activeElement) && document.activeElement?.getAttribute("name");
   element.replaceChildren(...present(build()));
   if (focused)
-    /** @type {HTMLElement | null} */ (element.querySelector(`[name="${CSS.escape(focused)}"]`))?.focus();
+    /** @type {HTMLElement | null} */ (element.querySelector(`[name="${CSS.escape(focused)}"]`))?.focus({
+      preventScroll: true,
+    });
 }
 
 /** Puts exactly these children in place, without moving (and so unfocusing) those that already are.
