@@ -38,3 +38,8 @@ class Groups:
         if len(self.codes) != len(x):
             raise InputError(f"x has {len(x)} rows but groups has {len(self.codes)}.")
         return np.column_stack([x, self.codes])
+
+
+def in_each_group(x: Array, count: int) -> list[Array]:
+    """The places `x` as a model takes them: once for each of its `count` groups, or as they are for none."""
+    return [np.column_stack([x, np.full(len(x), group)]) for group in range(count)] or [x]

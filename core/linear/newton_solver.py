@@ -40,7 +40,7 @@ def _read(rows: Rows, loss: Loss, v: Array) -> _Reading:
         outputs[at] = output = v @ columns
         slope, bend = loss.slope(output, rows.y[at]), loss.curvature(output, rows.y[at])
         if loss.of_residual:
-            # Where the loss is straight, a trace of the chord's curvature says how near the row is to bending.
+            # Where the loss is straight, a trace of curvature says how near the row is to bending.
             bend = np.fmax(bend, 1e-6 * slope / (output - rows.y[at]))
         pull = rows.weighted(slope, at)
         gradient += columns @ pull
@@ -124,7 +124,7 @@ def _line_search(
     change: Array,
     gain: float,
 ) -> float:
-    """The share of `step` at which the loss is lowest. The whole step is preferred if it is nearly as good."""
+    """The share of `step` at which the loss is lowest. The whole is preferred if it is nearly as good."""
     bent, weighted = unknowns.ridge @ step, rows.weighted(change)
 
     def slope_at(t: float) -> float:

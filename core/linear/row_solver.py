@@ -70,7 +70,7 @@ class RowSolver:
         if not self.design.rank:
             return np.zeros(unknowns.size), False
         if self.loss.cornered:
-            return corner_minimum(self.rows(_KEPT_CELLS), self.loss, unknowns), False
+            return corner_minimum(self.rows(), self.loss, unknowns), False
         bottom = smooth_minimum(self.rows(_KEPT_CELLS), self.loss, unknowns, start)
         return bottom.z, bottom.endless
 

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from core.groups import in_each_group
 from core.numerics.arrays import Array
 from ui.experiment.curves import BestCurve
 from ui.experiment.experiment import Experiment
@@ -151,15 +152,14 @@ def _of_best(curves: list[BestCurve], window: Window, running: bool) -> list[Bou
 
 def _of_runners(experiment: Experiment, window: Window) -> list[Boundary]:
     problem, scene = experiment.problem, experiment.scene
-    groups = range(len(problem.group_labels)) or [None]
-    side = int(np.clip((_MOST_CELLS / problem.size / len(groups)) ** 0.5, *_SIDES))
+    groups = len(problem.group_labels)
+    side = int(np.clip((_MOST_CELLS / problem.size / (groups or 1)) ** 0.5, *_SIDES))
     x, y, places = _grid(window, side)
     found = []
-    for group in groups:
-        inputs = places if group is None else np.column_stack([places, np.full(len(places), group)])
+    for inputs in in_each_group(places, groups):
         drawing = problem.require_model().drawing(inputs)
         found += [
-            Boundary(x, y, at, drawing, shaded=group is None and at == scene.view.focus)
+            Boundary(x, y, at, drawing, shaded=not groups and at == scene.view.focus)
             for at in range(len(scene.runners))
         ]
     return found
