@@ -214,7 +214,7 @@ class Fit(Estimate):
         """Shape (2, rows): for the curve, and for a new point with the median error bar."""
         curve = length(self.model.slopes(self.working, inputs, check) @ self._uncertainty)
         point = self._scatter * self._typical_sigma if self.loss.of_residual else math.nan
-        return self.critical_value(level) * np.array([curve, np.hypot(curve, point)])
+        return np.asarray(self.critical_value(level) * np.array([curve, np.hypot(curve, point)]))
 
     def margins(
         self, x: ArrayLike, level: float = 0.95, groups: ArrayLike | None = None, check: bool = True

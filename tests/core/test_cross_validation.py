@@ -154,3 +154,22 @@ def test_bias_and_variance_are_as_theory_has_them():
         assert found.variance == approx(0.3**2 * (degree + 1) / 200, rel=0.15)
         assert found.bias_squared == approx(np.mean(bias**2), rel=0.08, abs=3e-5)
         assert found.curves(places)[5] == approx(np.polyval(np.polyfit(x, samples[5], degree), places))
+
+
+@pytest.mark.parametrize("penalty", ["ridge", "lasso"])
+def test_triangles_agree_with_refits_under_offsets_error_bars_and_a_penalty(penalty):
+    def refitted(rows):
+        return Regression(
+            X[rows],
+            Y[rows],
+            Polynomial(2),
+            standardize=False,
+            sigma=SIGMA[rows],
+            groups=GROUPS[rows],
+            **{penalty: 0.2},
+        )
+
+    misses, _ = held_out(lambda rows: refitted(rows).solve().predict(X, groups=GROUPS))
+    assert cross_validate(refitted(slice(None))).error == approx(
+        np.average(misses**2, weights=SIGMA**-2) ** 0.5
+    )

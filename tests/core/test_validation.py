@@ -5,7 +5,7 @@ from pytest import approx
 import core
 from core import InputError, Polynomial, Regression
 from core.samples import Sample
-from core.validation import Holdout, errors_by_size, penalty_path, split_rows
+from core.validation import Holdout, errors_by_size, errors_of_fit, penalty_path, split_rows
 
 
 @pytest.fixture
@@ -90,3 +90,14 @@ def test_samples_are_seeded_and_scatter_as_asked():
     fit = Regression(x, y).solve()
     assert (*fit.coefficients, fit.residual_sd) == approx((1, 0.5, 2), abs=0.1)
     assert np.array_equal(y, Sample("line", 5000, noise=2, seed=4).points()[1])
+
+
+@pytest.mark.parametrize("loss", [core.Squared(), core.Absolute(), core.Huber(0.2), core.Logistic()], ids=str)
+def test_the_training_rows_as_a_test_give_the_training_figures(halves, loss):
+    x, y = halves[1]
+    y, sigma = np.where(y > 0, 5, 2) if loss.classifies else y, 1 + x
+    problem = Regression(x, y, sigma=sigma, groups=np.arange(200) % 2, loss=loss)
+    holdout, path = Holdout(problem, problem.x, y, sigma), core.descend(problem, steps=5).path
+    assert holdout.loss(problem, path) == approx(problem.loss(path))
+    train, test = errors_of_fit(problem, holdout)
+    assert train == approx(test)
