@@ -37,7 +37,7 @@ def test_a_first_visit_plays_at_once_fits_the_screen_and_asks_no_other_host(brow
     for view in VIEWS:
         expect(visitor.page.get_by_test_id(view)).to_be_in_viewport(ratio=1)
     assert visitor.stage.get_attribute("data-points") == "6"
-    assert visitor.text("exact") == "Exact fit: y = −0.47619 + 20.257 x"
+    assert visitor.text("exact") == "y = −0.47619 + 20.257 x"
     assert hosts - {""} == {urlsplit(address).netloc}
     visitor.context.close()
 
@@ -48,7 +48,7 @@ def test_the_transport_moves_one_clock_without_the_server(visit):
     visitor.context.set_offline(True)
     assert visitor.step == 5
     assert visitor.press("One step forward").step == 6
-    assert visitor.text("loss").startswith(f"Loss {run.losses[6]:.6g}")
+    assert visitor.text("loss").startswith(f"loss {run.losses[6]:.6g}")
     assert visitor.text("equation") == "y = {:.5g} + {:.5g} x".format(*run.path[6])
     assert visitor.press("One step back").press("One step back").step == 4
     assert visitor.to_end().step == run.steps
@@ -146,7 +146,7 @@ def test_the_paused_step_is_written_out_and_its_batch_is_lit(visit):
     scene = edits.with_optimizer(FIRST_VISIT, "sgd").viewed(pause=2)
     visitor = visit(scene).press("This step").press("One step forward")
     expect(visitor.page.get_by_text("From step 3 to 4")).to_be_visible()
-    expect(visitor.page.get_by_text("This batch, lit in the fit view: row")).to_be_visible()
+    expect(visitor.page.get_by_text("This batch, lit among the points: row")).to_be_visible()
     path = Experiment(scene).run.path
     assert "= [{:.4g}, {:.4g}]".format(*path[4]) in visitor.stage.text_content()
     visitor.page.get_by_label("Show the code").check()

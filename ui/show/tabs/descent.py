@@ -12,7 +12,7 @@ from core.by_hand import misses, trial_ranges
 from core.inspection import written_rule
 from core.numerics.arrays import Array
 from ui.experiment.experiment import Experiment
-from ui.experiment.inspection import inspected
+from ui.experiment.inspection import inspectable_steps, inspected
 from ui.show.controls import control, controls, table, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.progress import axes_chart, weights_chart
@@ -86,11 +86,13 @@ def this_step(experiment: Experiment) -> list[Spec | Chart]:
         ]
         if detail.rows is not None:
             rows = row_numbers(experiment.rows.train[detail.rows])
-            blocks.append(text(f"This batch, lit in the fit view: {rows}."))
+            blocks.append(text(f"This batch, lit among the points: {rows}."))
     else:
+        most = inspectable_steps(experiment.run)
+        last = "the last step" if most >= experiment.run.steps else f"step {most:,}"
         blocks = [
             table("Update rule", ["Rule"], [[line] for line in written_rule(optimizer)]),
-            text("Pause before the last step to see its numbers.", "muted"),
+            text(f"Pause before {last} to see its numbers.", "muted"),
         ]
     about = [
         text(_weights_named(experiment)),
