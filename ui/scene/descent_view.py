@@ -25,6 +25,9 @@ class DescentView(Configurable):
     pause: int | None = setting(
         None, "Paused at", "The step at which the scene opens, paused.", int, high=MAX_STEPS
     )
+    surface_zoom: tuple[float, ...] | None = setting(
+        None, "Zoom", "The surface's ranges: low and high across, then low and high up.", tuple, low=4, high=4
+    )
     relief: bool = setting(False, "3D", "The loss as a surface that you can turn.")
     equal: bool = setting(
         False, "Equal scale", "One unit is as long across as up, so right angles look right."

@@ -122,7 +122,13 @@ def surface_chart(experiment: Experiment) -> Chart:
         [*(control(scene, f"view.{name}") for name in options), *_cut_controls(experiment)],
         hint="Drag to turn it." if is_solid else "Click or drag to set the start.",
         gesture=None if is_solid else {"type": "start"},
+        zoom={"field": "view.surface_zoom", "ranges": _zoomed(view.surface_zoom)},
     )
+
+
+def _zoomed(ends: tuple[float, ...] | None) -> list[list[float]] | None:
+    ranges = [list(ends[:2]), list(ends[2:])] if ends else []
+    return ranges if ranges and all(high - low > 1e-12 * abs(high) for low, high in ranges) else None
 
 
 def _cut_controls(experiment: Experiment) -> list[Spec]:
