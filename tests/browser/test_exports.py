@@ -5,6 +5,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from core.losses import Logistic
 from tests.exports.scenes import measured
 from ui.scene import edits
 from ui.scene.examples import FIRST_VISIT
@@ -66,6 +67,13 @@ def test_the_figure_holds_the_fit_and_is_light_on_a_dark_page(visit):
     assert count(picture, (255, 255, 255)) > 0.85 * picture[..., 0].size and count(picture, BLUE) > 3000
 
 
+def test_the_figure_of_two_classes_has_their_shading_and_one_of_two_inputs_is_flat(visit):
+    classes = Scene(measured(x=(0, 1), y=4), loss=Logistic()).viewed(mode="fit")
+    assert "<image" in visit(classes).press("Export").download("Figure (SVG)").path().read_text()
+    plane = Scene(measured(x=(0, 2))).viewed(mode="fit")
+    assert "predicted response" in visit(plane).press("Export").download("Figure (SVG)").path().read_text()
+
+
 def test_the_offline_page_opens_at_the_paused_step_and_scrubs(visit, tmp_path):
     visitor = visit(RACE.viewed(relief=True)).press("One step forward").press("Export")
     visitor.download("Offline page (HTML)").save_as(tmp_path / "run.html")
@@ -89,7 +97,7 @@ def test_the_picture_has_the_open_tab_and_the_clip_ignores_an_edit(visit):
     with visitor.page.expect_download() as clip:
         visitor.press("Video clip")
         expect(visitor.page.locator(".fs-recording")).to_be_attached()
-        visitor.type("Steps", "0")  # No path is left on the page.
+        visitor.press("Fit")  # No path is left on the page.
     first, last = visitor.page.evaluate(ORANGE_AT_EACH_END, list(clip.value.path().read_bytes()))
     assert last > first + 300
 

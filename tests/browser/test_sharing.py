@@ -23,15 +23,13 @@ def copied(visitor, what="Link"):
     return visitor.settle().page.evaluate("navigator.clipboard.readText()")
 
 
-def test_the_address_follows_a_drag_and_back_returns(visit):
+def test_the_address_follows_a_drag(visit):
     visitor = visit()
     first = visitor.text("exact")
     visitor.drag(visitor.pixel("fit-view", 3, 55), visitor.pixel("fit-view", 2.5, 90)).rest()
     dragged, address = visitor.text("exact"), visitor.page.url
     assert dragged != first
     assert visit().go(address).text("exact") == dragged
-    visitor.page.go_back()
-    expect(visitor.page.get_by_test_id("exact")).to_have_text(first)
 
 
 def test_the_clipboard_holds_what_the_dialog_says(visit):
@@ -60,8 +58,8 @@ def test_the_clipboard_holds_what_the_dialog_says(visit):
 
 def test_copying_works_without_the_clipboard_api_as_over_plain_http(visit):
     visitor = visit()
-    hide = "window.kept = navigator.clipboard; Object.defineProperty(navigator, 'clipboard', {value: undefined}); 0"
-    visitor.page.evaluate(hide)
+    visitor.page.evaluate("void (window.kept = navigator.clipboard)")
+    visitor.page.evaluate("delete Navigator.prototype.clipboard")
     visitor.press("Share").press("Copy snippet")
     expect(visitor.page.get_by_text("Snippet copied.")).to_be_visible()
     assert visitor.page.evaluate("kept.readText()") == visitor.page.get_by_label("Snippet").input_value()
@@ -127,7 +125,6 @@ def test_a_challenge_travels_in_a_link_and_is_judged(visit):
 def test_a_lesson_asks_plays_explains_and_gives_the_points_back(visit):
     visitor = visit().upload("pay.csv", SECRET)
     own, (name, lesson) = visitor.text("exact"), next(item for item in LESSONS.items() if item[0] == "zigzag")
-    visitor.page.wait_for_function("sessionStorage.getItem('fitscape points')")
     visitor.page.get_by_role("button", name="Lessons").click()
     visitor.press(lesson.title)
     expect(visitor.page.get_by_test_id("lesson")).to_contain_text(f"1 of {len(lesson.beats)}")

@@ -145,7 +145,7 @@ def test_twelve_parameters_and_two_inputs_whose_names_are_python(repeats):
 
 
 def test_typed_terms_take_the_columns_names(repeats):
-    repeats(Scene(Points.of(GOODS.table, ("np", "columns", "y")), Terms("x1^2, cos(x2), x1"), steps=5))
+    repeats(Scene(Points.of(GOODS.table, ("np", "columns", "y")), Terms("np^2, cos(columns), x1"), steps=5))
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -100,7 +100,10 @@ def _starts(experiment: Experiment, patience: int) -> Iterator[_Try]:
     if box is None:
         reach = np.abs(np.array(experiment.start) - minimum).max() or np.abs(minimum).max() or 1.0
         box = np.column_stack([minimum - reach, minimum + reach])
-    for start in rng.uniform(box[:, 0], box[:, 1], (_STARTS, problem.size)):
+    starts = rng.uniform(box[:, 0], box[:, 1], (_STARTS, problem.size))
+    # Some are drawn in toward the minimum, as near as a click could come.
+    starts[::6] = minimum + (starts[::6] - minimum) * np.geomspace(0.005, 0.5, len(starts[::6]))[:, None]
+    for start in starts:
         yield from ((runner, start) for runner in experiment.scene.runners)
 
 

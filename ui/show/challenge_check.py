@@ -64,7 +64,7 @@ def _finding(experiment: Experiment, goal: int, found: Search) -> Spec:
     if scene.may_change == "start":
         solving = sum(steps is not None and steps <= goal for steps in found.steps)
         return text(
-            f"It can be solved: {solving} of {len(found.steps)} tries from random starts do it.", "good"
+            f"It can be solved: {solving} of {len(found.steps)} tries from other starts do it.", "good"
         )
     return text(f"It can be solved: {_described(found.best, scene.may_change)} {takes}.", "good")
 

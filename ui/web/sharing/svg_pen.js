@@ -23,6 +23,7 @@ export class SvgPen {
   lineWidth = 1;
   lineJoin = "round";
   globalAlpha = 1;
+  globalCompositeOperation = "source-over";
   font = "";
   textAlign = "left";
   textBaseline = "alphabetic";
@@ -98,6 +99,14 @@ export class SvgPen {
     this.rect(x, y, width, height);
     this.fill();
     this.#path = unfinished;
+  }
+
+  /** @param {HTMLCanvasElement} source @param {number} x @param {number} y @param {number} width @param {number} height */
+  drawImage(source, x, y, width, height) {
+    const image = svg("image", { x, y, width, height, preserveAspectRatio: "none" });
+    image.setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", source.toDataURL());
+    if (this.globalCompositeOperation === "destination-over") this.#group.prepend(image);
+    else this.#group.append(image);
   }
 
   fill() {
