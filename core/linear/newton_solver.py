@@ -54,7 +54,8 @@ def smooth_minimum(rows: Rows, loss: Loss, unknowns: Unknowns, start: Array | No
     z = _first_guess(rows, loss, unknowns) if start is None else start
     here = _read(rows, loss, unknowns.to_rows @ z)
     least, stalls, endless = np.inf, 0, loss.classifies and _endless_despite_penalty(rows, loss, unknowns)
-    for _ in range(300 + 30 * unknowns.size):
+    # A threshold that is tiny makes Newton's method walk from row to row, as along creases.
+    for taken in range(300 + 30 * unknowns.size if loss.of_residual else 300):
         step = _newton_step(here, unknowns, z)
         move = unknowns.to_rows @ step
         gain = unknowns.lasso @ (np.abs(z) - np.abs(z + step))
@@ -77,6 +78,8 @@ def smooth_minimum(rows: Rows, loss: Loss, unknowns: Unknowns, start: Array | No
             if margins.min() > 1e-9 * margins.max():
                 return Bottom((z + step) * 40 / margins.min(), endless=True)
             endless = endless or _harms_none(rows, change)
+            if taken >= 60 and length(unknowns.to_rows @ z) > 1000:
+                return Bottom(z, endless=True)  # They are as good as separate.
         t = _line_search(rows, loss, unknowns, z, step, here.outputs, change, gain)
         if not t:
             break
