@@ -6,6 +6,7 @@ import numpy as np
 
 from core import InputError
 from core.equation import Equation, equation, term_values
+from core.groups import in_each_group
 from core.numerics.arrays import Array, Flags
 from core.tracing import PIXELS, Scale
 from ui.experiment.curves import BestCurve, crossings_of
@@ -111,7 +112,9 @@ def runner_curves(
         layers.append(
             Parts(scene.view.focus, shown, list(term_values(experiment.problem, _written(experiment), x).T))
         )
-    for inputs in [curve.inputs(x) for curve in curves] or [x]:
+    for inputs in [curve.inputs(x) for curve in curves] or in_each_group(
+        x, len(experiment.problem.group_labels)
+    ):
         drawing = linked(experiment, model.drawing(inputs))
         layers += [Curve(at, shown, drawing) for at in range(len(scene.runners))]
     return layers
