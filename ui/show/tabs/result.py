@@ -52,7 +52,11 @@ def _cells(each: Quantity, all_digits: bool) -> list[str]:
     if not math.isnan(each.error):
         cells[2:4] = shown(each.error), f"{shown(each.low)} to {shown(each.high)}"
     if not math.isnan(each.t):
-        cells[4:] = (shown(each.t), shown(each.p)) if all_digits else (number(each.t), p_value(each.p))
+        cells[4:] = (
+            (shown(each.t), shown(each.p))
+            if all_digits
+            else (to_error(each.t, max(abs(each.t) / 100, 0.1)), p_value(each.p))
+        )
     return cells
 
 

@@ -131,8 +131,8 @@ function mark(canvas, { at: [x, y, z], shape: kind, label: text }) {
   if (text) label(canvas, at, text, ink, -13);
 }
 
-/** @param {Canvas} canvas @param {Spec} layer @param {number} place Among the chart's layers, which staggers the labels. */
-function guide(canvas, { direction, at, label: text, strong }, place) {
+/** @param {Canvas} canvas @param {Spec} layer */
+function guide(canvas, { direction, at, label: text, strong }) {
   const { pen, projection, theme, show } = canvas;
   const { left, top, right, bottom } = projection.frame;
   const { x, y } = projection.project(at, at);
@@ -154,7 +154,8 @@ function guide(canvas, { direction, at, label: text, strong }, place) {
   );
   segment(pen, projection.frame, from, to, false);
   pen.stroke();
-  if (text) label(canvas, from, text, theme.colour("ink"), -10 - 15 * place);
+  if (text)
+    label(canvas, from, text, theme.colour("ink"), direction === "x" ? -10 - 15 * canvas.labels.length : -10);
 }
 
 /** @param {Canvas} canvas @param {Spec} layer */
@@ -189,7 +190,7 @@ function arrow(canvas, { step, at: from, to, toward, label: text }) {
   label(canvas, tip, text, theme.colour("ink"), toward ? -9 : 9);
 }
 
-/** @type {Record<string, (canvas: Canvas, layer: Spec, place: number) => void>} */
+/** @type {Record<string, (canvas: Canvas, layer: Spec) => void>} */
 export const LAYERS = { curve, parts, residuals, mesh, mark, guide, arrow };
 
 /** Layers that the clock does not move, whose picture is kept between frames. @type {Record<string, (canvas: Canvas, layer: Spec) => void>} */

@@ -56,10 +56,10 @@ export class Overlay {
     // A few points sit on top of the curves, to be picked up; a cloud of them would hide the curves.
     const pointsOnTop = layers.some(({ type, x }) => type === "points" && x.length <= 60);
     if (!pointsOnTop) canvas.pen.drawImage(this.#kept, 0, 0, width, height);
-    layers.forEach((layer, place) => {
-      LAYERS[layer.type]?.(canvas, layer, place);
+    for (const layer of layers) {
+      LAYERS[layer.type]?.(canvas, layer);
       canvas.pen.globalAlpha = 1;
-    });
+    }
     if (pointsOnTop) canvas.pen.drawImage(this.#kept, 0, 0, width, height);
     for (const trail of this.#trails) trail.drawHead(canvas);
     return canvas;

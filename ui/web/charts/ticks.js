@@ -59,5 +59,6 @@ export function ticksFor({ type, dates, dtick, tickvals, ticktext }, range, most
     return Array.from(tickvals, (value, at) => ({ value, text: ticktext?.[at] ?? number(value, 6) }));
   if (type === "log") return logTicks(range, most);
   if (dates && Math.max(-range[0], range[1]) < 700_000) return dateTicks(range, most);
-  return linearTicks(range, most, dtick);
+  const ticks = linearTicks(range, most, dtick);
+  return ticks.length > 1 ? ticks : linearTicks(range, 5, dtick); // One alone gives no scale.
 }

@@ -10,6 +10,11 @@ const VIEWS = [
   ["descent", "Descent", "The way to it, step by step"],
 ];
 
+/** So that a line breaks between terms, and not within one. @param {string} equation */
+function byTerm(equation) {
+  return equation.split(/ (?=[+−] )/).flatMap((term, at) => [at > 0 && " ", h("span", {}, term)]);
+}
+
 export class Layout {
   /** The row of main charts. */
   views = h("div", { class: "fs-views" });
@@ -53,7 +58,7 @@ export class Layout {
           "p",
           {},
           mark && h("span", { class: "fs-whose" }, swatch(theme, mark, 0), group),
-          h("strong", { "data-testid": "best-fit" }, equation),
+          h("strong", { "data-testid": "best-fit" }, ...byTerm(equation)),
           legend && h("span", {}, legend),
           doubt && h("span", {}, doubt),
           figure && h("span", { class: "fs-score" }, figure),

@@ -17,7 +17,7 @@ const MODULES = [layers, boundary, descent, points, tools, curves, blocks, resul
 /** @param {string} table */
 const gathered = (table) => Object.assign({}, ...MODULES.map((module) => module[table]));
 
-/** Drawn in every frame. @type {Record<string, (canvas: Canvas, layer: Spec, place: number) => void>} */
+/** Drawn in every frame. @type {Record<string, (canvas: Canvas, layer: Spec) => void>} */
 export const LAYERS = gathered("LAYERS");
 /** Drawn once, and kept between frames. @type {Record<string, (canvas: Canvas, layer: Spec) => void>} */
 export const STILL_LAYERS = gathered("STILL_LAYERS");
