@@ -88,6 +88,20 @@ def test_a_column_of_uncertainties_becomes_the_error_bars(name, last, sigma):
     assert (pick.x, pick.y, pick.sigma) == ((0,), 1, sigma)
 
 
+def test_what_is_no_text_leaves_the_scene_and_its_tabs_alone():
+    page = Page()
+    before = page.session.scene
+    assert "binary" in page.upload("photo.png", bytes(range(256)) * 20)["notice"]
+    assert page.session.scene == before
+
+
+def test_a_large_upload_survives_a_reload():
+    page, rows = Page(), np.random.default_rng(0).normal(size=(50_000, 2)).round(4).tolist()
+    page.upload("big.csv", "\n".join(f"{x},{y}" for x, y in rows).encode())
+    page.reload()
+    assert page.session.scene.points.table.tolist() == rows
+
+
 def test_one_column_is_fitted_against_the_row_number():
     page = Page()
     page.upload("one.csv", b"mass\n5\n7\n6\n")

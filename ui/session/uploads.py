@@ -77,7 +77,8 @@ def read_or_show_lines(session: Session, name: str, data: bytes, answers: Mappin
         points = read_points(session, name, data, answers)
     except RefusedFile as error:
         scene = session.scene
-        if scene.uses_points and (error.reading.source.lines or error.reading.questions):
+        has_sheets = any(asked.key == "sheet" for asked in error.reading.questions)
+        if scene.uses_points and (error.reading.source.lines or has_sheets):
             session.opened[FILE_LINES] = Refused(error.reading, scene.points.sheet)
             session.edit(scene.viewed(panel="points"))
         raise
