@@ -1,6 +1,6 @@
-"""Correct digits on NIST's linear least-squares sets, beside other libraries.
+"""Correct digits on NIST's least-squares sets, beside other libraries.
 
-`python -m benchmarks.accuracy [folder]` rewrites the table in docs/accuracy.md.
+`python -m benchmarks.accuracy [folder]` rewrites the tables in docs/accuracy.md.
 """
 
 import argparse
@@ -18,16 +18,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.optimize import curve_fit
 from sklearn.linear_model import LinearRegression
 from statsmodels.regression.linear_model import OLS
 
 import core
+from benchmarks.nonlinear_sets import NonlinearSet, nonlinear_sets
 from core.numerics.arrays import Array
 
 _ROOT = Path(__file__).resolve().parents[1]
 _PAGE = _ROOT / "docs" / "accuracy.md"
-_TABLE = re.compile(r"(?<=<!-- table -->\n).*(?=<!-- end of table -->)", re.DOTALL)
-_CERTIFIED_DIGITS = 15
+_CERTIFIED_DIGITS, _NONLINEAR_DIGITS = 15, 11
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def digits(found: Sequence[float] | Array, right: Sequence[str | Fraction]) -> f
 
 def _scikit_learn(data: NistSet) -> Array:
     model = LinearRegression(fit_intercept=data.certified["intercept"]).fit(data.powers, data.y)
-    return np.concatenate([[model.intercept_] * data.certified["intercept"], model.coef_])
+    return np.append(model.intercept_, model.coef_) if data.certified["intercept"] else np.array(model.coef_)
 
 
 _SOLVERS: dict[str, Callable[[NistSet], Any]] = {
@@ -93,7 +94,40 @@ def table(folder: Path) -> str:
         scores.append(digits(fit.standard_errors, data.certified["standard_errors"]))
         scores.append(digits([fit.r_squared], [data.certified["r_squared"]]))
         rows.append([data.name, *(f"{score:.1f}" for score in scores)])
-    versions = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scikit-learn", "statsmodels"))
+    return _written(rows, "numpy", "scikit-learn", "statsmodels")
+
+
+def _curve_fit_digits(data: NonlinearSet, start: Sequence[float]) -> float:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return digits(curve_fit(data.curve(), data.x, data.y, start)[0], data.certified["coefficients"])
+    except RuntimeError:  # It gave up.
+        return 0.0
+
+
+def nonlinear_table(folder: Path) -> str:
+    whence = ["no start", "far start", "near start"]
+    rows = [
+        [
+            "Set",
+            *(f"Fitscape: {w}" for w in whence),
+            "Fitscape: standard errors",
+            *(f"`curve_fit`: {w}" for w in whence),
+        ]
+    ]
+    rows.append(["---", *["---:"] * (len(rows[0]) - 1)])
+    for data in nonlinear_sets(folder):
+        right, starts = data.certified["coefficients"], data.certified["starts"]
+        fits = [data.model().solve(start) for start in (None, *starts)]
+        scores = [digits(fit.coefficients, right) for fit in fits]
+        scores.append(min(digits(fit.standard_errors, data.certified["standard_errors"]) for fit in fits))
+        scores += [_curve_fit_digits(data, start) for start in ([1.0] * len(right), *starts)]
+        rows.append([data.name, *(f"{min(score, _NONLINEAR_DIGITS):.1f}" for score in scores)])
+    return _written(rows, "numpy", "scipy")
+
+
+def _written(rows: list[list[str]], *packages: str) -> str:
+    versions = ", ".join(f"{name} {version(name)}" for name in packages)
     machine = f"{platform.machine()} {platform.system()}"
     return "".join(f"| {' | '.join(row)} |\n" for row in rows) + f"\nMeasured on {machine} with {versions}.\n"
 
@@ -108,8 +142,14 @@ def main() -> None:
     folder = next((place for place in (given, given / "nist") if (place / "certified.json").is_file()), None)
     if folder is None:
         sys.exit(f"There is no certified.json in {given}. docs/accuracy.md says what the folder must hold.")
-    measured = table(folder)
-    _PAGE.write_text(_TABLE.sub(lambda _: measured, _PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    _put("table", table(folder))
+    if (beside := folder.parent / "nist-nonlinear").is_dir():
+        _put("nonlinear table", nonlinear_table(beside))
+
+
+def _put(name: str, measured: str) -> None:
+    place = re.compile(f"(?<=<!-- {name} -->\n).*(?=<!-- end of {name} -->)", re.DOTALL)
+    _PAGE.write_text(place.sub(lambda _: measured, _PAGE.read_text(encoding="utf-8")), encoding="utf-8")
     print(measured)
 
 

@@ -170,3 +170,7 @@ def error_from_truth(case: Case) -> float:
         return np.nan_to_num((fitted - case.y) / np.ptp(case.y), nan=1e10, posinf=1e10, neginf=-1e10)
 
     return float(2 * least_squares(misses, np.ones(len(truth)), method="lm").cost * np.ptp(case.y) ** 2)
+
+
+def is_reached(case: Case, error: float) -> bool:
+    return error <= error_from_truth(case) * (1 + 1e-6)

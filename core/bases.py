@@ -1,13 +1,12 @@
 """Bases: the functions φ that a model y = w · φ(x) adds up. Defining one here puts it on the page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
 
-from .errors import InputError
-from .formula import MAX_LENGTH, Node, parse_list
+from .formula import MAX_LENGTH, Node, plain_names, read_terms
 from .lazy import lazy
 from .numerics.arrays import Array
 from .settings import Configurable, Setting, declared, setting
@@ -65,6 +64,10 @@ class Basis(Configurable):
     def legend(self, x: str, low: float, high: float) -> str:
         """What the labels stand for, with the numbers needed to draw them."""
         return ""
+
+    def on_inputs(self, names: Sequence[str]) -> "Basis":
+        """This basis, for inputs that have these names."""
+        return self
 
     def expand(self, x: Array, span: Span) -> Array:
         """All the columns for inputs of shape (rows, inputs)."""
@@ -221,28 +224,28 @@ class Terms(Basis):
     formulas: str = setting(
         "x, sin(x)",
         "Terms",
-        "Formulas in x with commas between. Several inputs are x1, x2, …",
+        "Formulas with commas between, in x (or x1, x2, …) or in your columns' names.",
         high=MAX_LENGTH,
     )
+    names: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """Those of the inputs, once they are known."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         _ = self.terms  # A faulty formula is refused at once.
 
+    def on_inputs(self, names: Sequence[str]) -> "Terms":
+        return replace(self, names=tuple(names))
+
     @lazy
     def terms(self) -> list[tuple[str, Node]]:
-        """Each term as typed and as parsed."""
-        return parse_list(self.formulas, ["x", *(f"x{j}" for j in range(1, MAX_WEIGHTS + 1))])
+        """Each term as typed and as parsed, where the inputs are x, or x1, x2, …, whatever was typed."""
+        return read_terms(self.formulas, self.names)
 
     def expand(self, x: Array, span: Span) -> Array:
-        values = {f"x{j}": column for j, column in enumerate(x.T, 1)}
-        if len(values) == 1:
-            values["x"] = x[:, 0]
-        for text, node in self.terms:
-            if unknown := node.variables - values.keys():
-                inputs = "the one input is x" if "x" in values else f"the inputs are x1 to x{len(values)}"
-                raise InputError(f"The term {text} uses {min(unknown)}, but {inputs}.")
-        return np.array([np.broadcast_to(node.evaluate(values), len(x)) for _, node in self.terms]).T
+        values = dict(zip(plain_names(x.shape[1]), x.T, strict=True))
+        terms = self.terms if self.names else self.on_inputs(list(values)).terms
+        return np.array([np.broadcast_to(node.evaluate(values), len(x)) for _, node in terms]).T
 
     def all_labels(self, names: Sequence[str]) -> list[str]:
         return [

@@ -27,7 +27,7 @@ class Candidate(NamedTuple):
     name: str
     fit: Fit | None
     objection: str = ""
-    """Why it is not ranked, as a clause."""
+    """Why it is not ranked, in a few words."""
     behind: float = math.nan
     """How much higher its AICc is than the best one's."""
 
@@ -64,7 +64,7 @@ def _tried(key: str, x: Array, y: Array, sigma: Array | None, absolute: bool, lo
     curve = NAMED_CURVES.get(key)
     name, size = (curve.name, len(curve.example)) if curve else (POLYNOMIALS[key][0], POLYNOMIALS[key][1] + 1)
     if len(y) < size + 2:
-        return Candidate(key, name, None, f"needs at least {size + 2} points")
+        return Candidate(key, name, None, f"needs {size + 2} points")
     try:
         if curve is None:
             line = Regression(x, y, Polynomial(size - 1), sigma=sigma, absolute=absolute).solve()
@@ -72,9 +72,9 @@ def _tried(key: str, x: Array, y: Array, sigma: Array | None, absolute: bool, lo
         model = Model(x, y, curve.formula, sigma=sigma, absolute=absolute, logged=logged, budget=_BUDGET)
         fit = model.solve()
     except InputError:
-        return Candidate(key, name, None, "has no value at some of the points")
+        return Candidate(key, name, None, "no value at some points")
     if not fit.is_minimum or fit.rank < size:
-        return Candidate(key, name, fit, "has no definite best fit here")
+        return Candidate(key, name, fit, "no definite best fit")
     return Candidate(
         key, name, fit, "" if curve.suits(fit.labels, fit.coefficients) else "bends the other way"
     )

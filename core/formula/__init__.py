@@ -1,6 +1,6 @@
 """Typed formulas: a small parser over a whitelist, and exact derivatives. Nothing is ever `eval`ed."""
 
-from .names import MAX_PARAMETERS, Formula, input_spellings, read_formula
+from .names import MAX_PARAMETERS, Formula, input_spellings, plain_names, read_formula, read_terms
 from .parser import MAX_LENGTH, FormulaError, parse, parse_list
 from .tree import FUNCTIONS, Node, Program
 
@@ -15,5 +15,7 @@ __all__ = [
     "input_spellings",
     "parse",
     "parse_list",
+    "plain_names",
     "read_formula",
+    "read_terms",
 ]

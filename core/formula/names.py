@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..errors import InputError
-from .parser import CONSTANTS, NAME, TYPED_FUNCTIONS, FormulaError, Token, parse, tokens
+from .parser import CONSTANTS, NAME, TYPED_FUNCTIONS, FormulaError, Token, parse, parse_list, tokens
 from .tree import Node
 
 MAX_PARAMETERS = 12
@@ -45,6 +45,36 @@ def input_spellings(names: Sequence[str]) -> dict[str, int]:
             if typed.count(name) == 1 and re.fullmatch(NAME, name) and name.lower() not in TYPED_FUNCTIONS:
                 spellings.setdefault(name, column)
     return spellings
+
+
+def plain_names(count: int) -> list[str]:
+    return ["x"] if count == 1 else [f"x{column + 1}" for column in range(count)]
+
+
+def read_terms(text: str, names: Sequence[str]) -> list[tuple[str, Node]]:
+    """Formulas with commas between, in the `plain_names` of the inputs. Without `names`, any name passes."""
+    found = tokens(text)
+    if not names:
+        called = {
+            name.text
+            for name, after in pairwise(found)
+            if after.text == "(" and not re.fullmatch(_LETTER, name.text)
+        }
+        return parse_list(
+            text,
+            dict.fromkeys(["x", *(t.text for t in found if t.kind == "name" and t.text not in called)], "x"),
+        )
+    plain = plain_names(len(names))
+    columns = {name: at for at, name in enumerate(plain)} | input_spellings(names)
+    columns.setdefault("x1", 0)
+    for token in found:
+        if (
+            re.fullmatch(r"x\d*", token.text.lower())
+            and not {token.text, token.text.lower()} & columns.keys()
+        ):
+            inputs = "the one input is x" if len(names) == 1 else f"the inputs are x1 to x{len(names)}"
+            raise InputError(f"The terms use {token.text}, but {inputs}.")
+    return parse_list(text, {name: plain[at] for name, at in columns.items()})
 
 
 def read_formula(text: str, names: Sequence[str] = ("x",)) -> Formula:

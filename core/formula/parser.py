@@ -87,7 +87,9 @@ def _among(text: str, variables: Variables) -> Meaning:
             return Node(CONSTANTS[name])
         if name in folded:
             return Node(folded[name])
-        if len(name) == 2 and all(letter in folded for letter in name):
+        if call := re.fullmatch(f"({'|'.join(TYPED_FUNCTIONS)})({'|'.join(map(re.escape, folded))})", name):
+            hint = f"write {call[1]}({call[2]}) with brackets"
+        elif len(name) == 2 and all(letter in folded for letter in name):
             hint = f"for a product write {'*'.join(token.text)}"
         else:
             listed = [*known][:3] + (["…"] if len(known) > 3 else [])

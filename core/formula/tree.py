@@ -209,6 +209,19 @@ class Program:
             else:
                 self.operations.append((slot, _OPERATORS[symbol], parts[0], parts[1]))
         self.results = [slot_of[formula] for formula in formulas]
+        self._reuse_slots()
+
+    def _reuse_slots(self) -> None:
+        """A result takes the place of one that is no longer needed, so that the arrays stay in the cache."""
+        last_use = {part: at for at, (_, _, *parts) in enumerate(self.operations) for part in parts}
+        moved: dict[int | None, int] = {}
+        spare: list[int] = []
+        for at, (slot, function, first, second) in enumerate(self.operations):
+            done = {part for part in (first, second) if last_use[part] == at and part not in self.results}
+            spare += [moved[part] for part in done if part in moved]
+            moved[slot] = spare.pop() if spare else slot
+            self.operations[at] = moved[slot], function, moved.get(first, first), moved.get(second, second)
+        self.results = [moved.get(slot, slot) for slot in self.results]
 
     def work(self, values: float) -> float:
         """Roughly the microseconds that a call takes, where the variables hold so many values."""
@@ -216,8 +229,11 @@ class Program:
 
     @lazy
     def _work_per_value(self) -> float:
-        quick = (operator.add, operator.sub, operator.mul, operator.truediv)
-        return sum(0.001 if function in quick else 0.01 for _, function, _, _ in self.operations)
+        costs: dict[Any, float] = dict.fromkeys(
+            [operator.add, operator.sub, operator.mul, operator.truediv], 0.0008
+        )
+        costs |= {np.sin: 0.025, np.cos: 0.025}
+        return sum(costs.get(function, 0.006) for _, function, _, _ in self.operations)
 
     def __call__(self, values: Values) -> list[Any]:
         slots = self._slots.copy()

@@ -16,7 +16,8 @@ from .rows import Rows
 from .search import BUDGET, Search
 
 _POOL_ROWS = 20_000
-_POLISH_BUDGET = 600_000
+_POLISH_BUDGET = 400_000
+_DRAG_BUDGET = 6000
 
 
 class Answer(NamedTuple):
@@ -85,16 +86,16 @@ def refined(curve: Curve, rows: Rows, start: Array, steps: int = 200) -> Answer:
 
 
 @np.errstate(all="ignore")
-def followed(curve: Curve, rows: Rows, last: Array) -> Answer:
-    """The minimum that has moved a little from `last`, since the rows have. It is quick enough for a drag."""
-    at, settled = polish(curve, rows, last, 12)
-    if not settled and np.isfinite(at.sse):
-        return min(
-            Answer(curve, at, False, last[None][:0]),
-            refined(curve, rows, at.values, 12),
-            key=lambda found: (found.curve is not curve, found.at.sse),
-        )
-    return Answer(curve, at, settled, last[None][:0])
+def followed(curve: Curve, rows: Rows, last: Array, hurried: bool) -> Answer:
+    """The minimum that has moved a little from `last`, since the rows have.
+
+    A `hurried` answer keeps up with a drag. It counts as settled, since a search follows on release.
+    """
+    steps = int(np.clip(_DRAG_BUDGET / (200 + curve.work(len(rows))), 2, 15)) if hurried else 25
+    at, settled = polish(curve, rows, last, min(steps, _affordable(curve, len(rows))))
+    if settled or hurried or not np.isfinite(at.sse):
+        return Answer(curve, at, True, np.zeros((0, len(last))))
+    return refined(curve, rows, at.values, 40)
 
 
 def _nowhere(curve: Curve, rows: Rows) -> str:

@@ -74,7 +74,7 @@ class Curve:
 
     @lazy
     def block(self) -> int:
-        """How many values to work out at a time. Every operation keeps its result until the last is done."""
+        """How many values to work out at a time. At worst, every operation keeps its result to the end."""
         return min(8192, 2_000_000 // (len(self.program.operations) + 1))
 
     def work(self, values: float) -> float:

@@ -32,8 +32,8 @@ class Findings(NamedTuple):
     """False if the error is still falling where the search stopped."""
 
 
-def listed(names: Sequence[str]) -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+def listed(names: Sequence[str], joined_by: str = "and") -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} {joined_by} {names[-1]}"
 
 
 def written(curve: Curve, values: Array, beside: Array) -> str:
@@ -67,12 +67,14 @@ def examine(answer: Answer, rows: Rows) -> Findings:
         faded = numb & _matter_elsewhere(curve, some, at.values, usual) & (not by_design)
         if huge.any() or (faded.any() and not held.any()):
             off = listed(names(huge if huge.any() else faded))
+            verb = "runs" if (huge if huge.any() else faded).sum() == 1 else "run"
             how = "without limit" if huge.any() else "to where it no longer changes the curve"
             found = Findings(rank, (), "the best fit lies at infinity", is_minimum=False)
             found = found._replace(
                 warnings=(
-                    f"The best fit lies at infinity: the error keeps falling as {off} can run off {how}. "
-                    "These values are only a stop on the way. Fix or bound a parameter, or try a simpler formula.",
+                    f"The best fit lies at infinity: the error keeps falling as {off} {verb} off {how}. "
+                    "These values are only a stop on the way. "
+                    "Fix or bound a parameter, or try a simpler formula.",
                 )
             )
         elif rank < size:
@@ -83,7 +85,10 @@ def examine(answer: Answer, rows: Rows) -> Findings:
             warning = f"The data cannot {what}: other values give the very same fit. {cure}"
             found = Findings(rank, tuple(tangled), f"the data cannot {what}", (warning,))
     if found.is_minimum and (not answer.settled or answer.exhausted):
-        warning = "The search gave up while the error was still falling, so a better fit may exist. Give a start, or fix or bound a parameter."
+        warning = (
+            "The search gave up while the error was still falling, so a better fit may exist. "
+            "Give a start, or fix or bound a parameter."
+        )
         fault = found.fault or ("" if answer.settled else "the search gave up")
         found = found._replace(fault=fault, warnings=(*found.warnings, warning), is_minimum=False)
     if on_bound := names(held):
@@ -138,6 +143,7 @@ def rival(answer: Answer, rows: Rows) -> str:
             values = natural(curve, some, other.values)
             return (
                 f"Another fit is nearly as good: {written(curve, values, best.values)}, with a squared error "
-                f"{100 * max(other.sse / best.sse - 1, 0):.2g}% higher. These points can hardly choose between the two."
+                f"{100 * max(other.sse / best.sse - 1, 0):.2g}% higher. "
+                "These points can hardly choose between the two."
             )
     return ""

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
-from ..formula import read_formula
-from ..geometry import Geometry
+from ..formula import plain_names, read_formula
 from ..groups import Groups
 from ..lazy import lazy
 from ..losses import Loss, Squared, error_bars, trust_of
@@ -35,6 +34,7 @@ class Precedent(NamedTuple):
 
     recipe: Recipe
     values: Array
+    hurried: bool = False
     scales: Array | None = None
     outset: Outset | None = None
 
@@ -69,7 +69,11 @@ class Model(Problem):
     ) -> None:
         x, y = points(x, y)
         count = x.shape[1]
-        self.names = tuple(names or (["x"] if count == 1 else [f"x{j + 1}" for j in range(count)]))
+        self.names = (
+            (names,)
+            if isinstance(names, str)
+            else tuple(map(str, plain_names(count) if names is None else names))
+        )
         if len(self.names) != count:
             raise InputError(f"x has {count} columns but names has {len(self.names)}.")
         parsed, offsets = read_formula(formula, self.names), []
@@ -129,10 +133,17 @@ class Model(Problem):
 
     @property
     def precedent(self) -> Precedent:
+        """For the next move of a drag."""
         parts = vars(self)
         scales = self.model.scales if "model" in parts and self.standardize else None
-        outset = vars(self.geometry).get("outset") if "geometry" in parts else None
-        return Precedent(self.solved.recipe, self.solved.answer.at.values, scales, outset)
+        geometry, outset = parts.get("geometry"), None
+        if isinstance(geometry, SearchedGeometry):
+            outset = geometry.kept()
+        elif geometry and geometry.last_scales:
+            (start, _), found = geometry.last_scales
+            others = geometry.marked[~geometry.is_best(geometry.marked)]
+            outset = Outset(np.frombuffer(start), found.steepest, geometry.box, others)
+        return Precedent(self.solved.recipe, self.solved.answer.at.values, True, scales, outset)
 
     def with_points(self, x: Array, y: Array, sigma: Array | None = None) -> "Model":
         other = self._copy()
@@ -156,7 +167,7 @@ class Model(Problem):
     @lazy
     def solved(self) -> Solved:
         if self._precedent:
-            near = self._precedent.recipe.solve(self.data, self._precedent.values, nearby=True)
+            near = self._precedent.recipe.follow(self.data, self._precedent.values, self._precedent.hurried)
             if np.isfinite(near.answer.at.sse):
                 return near
         return self.recipe.solve(self.data)
@@ -206,6 +217,11 @@ class Model(Problem):
         columns = self.recipe.columns(self.x.shape[1])
         return FormulaModel(answer.curve, columns, self.names, scales if self.standardize else None)
 
+    @property
+    def _is_surveyed(self) -> bool:
+        """A survey is too slow for a drag, which keeps the last one's box and minima."""
+        return self._box is not None and not (self._precedent and self._precedent.outset)
+
     def _loss_on(self, data: Rows) -> FormulaLoss:
         whole = 1 if self.average else self.rows
         return FormulaLoss(self.formula, self.model, data, self.row_loss, self.average, whole)
@@ -222,7 +238,7 @@ class Model(Problem):
         count = int(np.clip(30_000 / curve.work(10_000) * 10, 40, _SURVEY_ROWS))
         if self.rows <= count:
             return self.objective
-        if self._box is not None:
+        if self._is_surveyed:
             order = np.argsort(self.data.along, kind="stable")
             return self._loss_on(self.data[order[np.linspace(0, self.rows - 1, count).astype(np.intp)]])
         some = pool_of(curve, self.data).sketched(count // 2)
@@ -234,9 +250,9 @@ class Model(Problem):
         return self._loss_on(some if self.row_loss.cornered else replace(some, y=some.y - nudge))
 
     @lazy
-    def geometry(self) -> Geometry:  # type: ignore[override]
+    def geometry(self) -> SearchedGeometry | SurveyedGeometry:  # type: ignore[override]
         best = self.solved.answer.at.values / self.model.scales
-        if self._box is None:
+        if self._box is None or not self._is_surveyed:
             kept = self._precedent.outset if self._precedent else None
             return SearchedGeometry(self.objective, self._likeness, best, kept)
         box = self._box / self.model.scales[:, None]
@@ -249,4 +265,7 @@ class Model(Problem):
     def sketch(self) -> Problem:
         if self._likeness is self.objective:
             return self
-        return Problem(self.model, self._likeness, self.geometry)
+        like, whole = self._likeness, self.geometry
+        if isinstance(whole, SearchedGeometry):
+            return Problem(self.model, like, SearchedGeometry(like, like, whole.best, whole.outset))
+        return Problem(self.model, like, SurveyedGeometry(whole.survey.likeness or whole.survey))

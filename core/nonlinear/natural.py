@@ -82,7 +82,9 @@ class _Forms:
         """What is unnatural about each way of writing the curve, the gravest first."""
         outside = ~self.curve.holds(values)
         start = np.full(values.shape[1], np.nan) if self.start is None else self.start
-        gaps = finite(np.abs(values - start) / (np.abs(values) + np.abs(start)))
+        # Squares keep like parts in the order of their starts, however far off those are.
+        gaps = finite(np.log(np.abs(values / start))) ** 2 + 100 * (values * start < 0)
+        gaps[:, self.phases] = finite((values - start) / self.turns(values))[:, self.phases] ** 2
         away = np.round(gaps[:, self.projection.places].sum(axis=1), 6)
         bent = [at for at in self.projection.places if at not in self.phases]
         signed = [at for at in range(values.shape[1]) if at not in self.phases]

@@ -1,5 +1,9 @@
 """Where a formula's descent begins if nobody says, and what step suits a start."""
 
+from collections.abc import Iterator
+from itertools import islice
+from operator import length_hint
+
 import numpy as np
 
 from ..curvature import Curvature
@@ -11,7 +15,7 @@ from .formula_loss import FormulaLoss
 _LEAST_SHRINK = 0.05
 """Along a direction that a plain step shrinks by less than this, a few hundred steps would not arrive."""
 _STEPS = 160
-_BUDGET = 500_000
+_BUDGET = 400_000
 _REACHES = (0.6, 0.4, 0.25, 0.15)
 """How far the starting curve lies from the fit, over the spread of y. The first that works is taken."""
 
@@ -50,25 +54,29 @@ def start_for(objective: FormulaLoss, sketch: FormulaLoss, best: Array, rise: fl
     axes = axes.T * np.where(axes.T @ best < 0, -1, 1)[:, None]
     steep = curvatures > 2 * _LEAST_SHRINK * top
     way = -(1 / np.sqrt(curvatures[steep] * steep.sum())) @ axes[steep]
-    rows = objective if objective.effort * _STEPS * 8 < _BUDGET else sketch
-    tries = [side * reach for reach in _REACHES for side in (1, -1)]
+    rows = objective if objective.effort * _STEPS * 3 < _BUDGET else sketch
+    runs = iter(range(int(_BUDGET / (rows.effort * _STEPS))))
     fallback = None
-    for reach in tries[: max(int(2 * _BUDGET / (rows.effort * _STEPS * 4)), 1)]:
+    for reach in [side * reach for reach in _REACHES for side in (1, -1)]:
         start = _at_height(sketch, best, np.sign(reach) * way * np.sqrt(2 * rise), floor + reach**2 * rise)
         steepest = steepest_from(sketch, start, top)
         if objective.row_loss.cornered:  # No fixed step comes to rest on a corner.
             return start, steepest
         fallback = fallback or (start, steepest)
-        if (aimed := _aimed(rows, start, best, steepest, curvatures, axes, rise)) is not None:
+        if (aimed := _aimed(rows, start, best, steepest, curvatures, axes, rise, runs)) is not None:
             return aimed, steepest
+        if not length_hint(runs):
+            break
     return fallback or (best, top)
 
 
 def _at_height(objective: FormulaLoss, best: Array, way: Array, height: float) -> Array:
     """Along `way`, the last point before the loss passes this height or stops rising."""
-    points = objective.confined(best + np.geomspace(1e-3, 2, 40)[:, None] * way)
+    points = objective.confined(best + np.append([0, 1e-9, 1e-6], np.geomspace(1e-3, 2, 40))[:, None] * way)
     losses = objective.loss(points)
-    stops = ~(losses[1:] <= height) | (losses[1:] < losses[:-1])
+    stops = ~(losses[1:] <= height) | (
+        (losses[1:] < losses[:-1]) & (losses[:-1] > 0.9 * losses[0] + 0.1 * height)
+    )
     return np.asarray(points[stops.argmax() if stops.any() else -1])
 
 
@@ -80,17 +88,19 @@ def _aimed(
     curvatures: Array,
     axes: Array,
     rise: float,
+    runs: Iterator[int],
 ) -> Array | None:
     """`start`, shifted so that the run ends at the fit and not some way along a flat valley from it.
 
     The valley is curved, so a run drifts along it on the way down. The drift is taken off the start.
+    Each trial uses up one of the `runs`.
     """
     step_size = GradientDescent().suggest(Scales(curvature_for(steepest), rise, batched=False))["step_size"]
     shrinks, floor = curvatures * step_size, objective.loss(best)
     slow, height = (shrinks < _LEAST_SHRINK) & (shrinks > 1e-13), objective.loss(start) - floor
     shift, answers, last = np.zeros(slow.sum()), np.diag((1 - shrinks[slow]) ** _STEPS), None
     near = 3e-8 * (np.abs(best) + np.sqrt(2 * rise / (curvatures @ axes**2)))
-    for _ in range(7):
+    for _ in islice(runs, 7):
         first = w = objective.confined(start + shift @ axes[slow])
         for step in range(_STEPS):
             move = step_size * objective.gradient(w)

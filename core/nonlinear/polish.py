@@ -10,7 +10,7 @@ from .rows import Rows
 
 SINGULAR = 1e-12
 """Singular values below this share of the largest are rounding, once the columns have length 1."""
-_QUICK_ROWS = 20_000
+QUICK_ROWS = 20_000
 
 
 class Linearised(NamedTuple):
@@ -91,7 +91,7 @@ def polish(curve: Curve, rows: Rows, values: Array, steps: int = 200) -> Polishe
 
     The error stalls when half the digits are right. The step goes on shrinking until all of them are.
     """
-    quick = len(rows) > _QUICK_ROWS
+    quick = len(rows) > QUICK_ROWS
     at, damping = linearise(curve, rows, np.clip(values, curve.low, curve.high), quick), 0.0
     if not np.isfinite(at.sse):
         return Polished(at, False)

@@ -17,7 +17,7 @@ from .anchoring import anchored_at
 from .best_fit import Answer, followed, refined, searched
 from .curve import Curve
 from .findings import listed
-from .robust import robust
+from .robust import robust, robust_from
 from .rows import Rows
 from .search import BUDGET
 
@@ -76,11 +76,11 @@ class Recipe:
             node = node + Node(name) * (ONE - call("abs", call("sign", Node(_GROUP) - Node(float(group)))))
         return self._bare if node is self._bare.node else self._curve(node, self.free)
 
-    def solve(self, rows: Rows, start: Array | None = None, nearby: bool = False) -> Solved:
+    def solve(self, rows: Rows, start: Array | None = None) -> Solved:
         """The minimum downhill from `start` or, without one, the best that the search finds."""
         recipe = self
         if start is not None:
-            answer = (followed if nearby else refined)(self.curve, rows, start)
+            answer = refined(self.curve, rows, start)
         elif self.logged:
             recipe, answer = self._through_logarithms(rows)
         else:
@@ -89,6 +89,14 @@ class Recipe:
         if not loss.quadratic and np.isfinite(answer.at.sse):
             answer, loss = robust(answer, rows, loss, self.hints if start is None else None, self.budget)
         return Solved(answer, loss, recipe._written(answer.curve))
+
+    @np.errstate(all="ignore")
+    def follow(self, rows: Rows, last: Array, hurried: bool) -> Solved:
+        """The minimum near `last`, which was the fit to rows much like these."""
+        if not self.loss.quadratic:
+            return Solved(*robust_from(self.curve, rows, last, self.loss, hurried), self)
+        answer = followed(self.curve, rows, last, hurried)
+        return Solved(answer, self.loss, self._written(answer.curve))
 
     def _through_logarithms(self, rows: Rows) -> tuple["Recipe", Answer]:
         """A logarithm hides which parameters are mere multiples, so a fit of relative misses goes first."""

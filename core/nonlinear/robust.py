@@ -7,11 +7,11 @@ import numpy as np
 from ..errors import InputError
 from ..linear.regression import Regression
 from ..losses import Loss, robust_spread
-from ..numerics.arrays import Array, finite
+from ..numerics.arrays import Array, blocks, finite
 from .best_fit import Answer, pool_of, searched
 from .curve import Curve
 from .natural import natural
-from .polish import held_by_bounds, linearise, polish
+from .polish import QUICK_ROWS, held_by_bounds, linearise, polish
 from .rows import Rows
 
 _BUDGET = 500_000
@@ -49,7 +49,7 @@ def robust(
     pool = pool_of(curve, rows).thinned(5000)
     starts = [squared.at.values]
     if hints is not None and len(pool) >= 10:
-        # An outlier may have drawn a whole peak to itself. So search again, doubting rows unlike their neighbours.
+        # An outlier may have drawn a whole peak to itself, so search again, doubting rows that jump.
         around = np.lib.stride_tricks.sliding_window_view(np.pad(pool.y, 2, "reflect"), 5)
         jumps = np.abs(pool.weighted(pool.y - np.median(around, axis=1)))
         doubted = pool.reweighted(1 / (1 + (jumps / (4 * np.quantile(jumps, 0.7) + _grain(pool))) ** 2))
@@ -61,15 +61,28 @@ def robust(
     values = fits[int(np.argmin([_cost(judge, residuals) for residuals in misses]))]
     if hints is not None:
         values = natural(curve, pool, values, curve.hinted(hints))
-    values, suited, settled = _finished(curve, rows, values, loss)
-    at = linearise(curve, rows, values, quick=len(rows) > len(pool))
+    answer, suited = robust_from(curve, rows, values, loss)
+    return answer._replace(exhausted=squared.exhausted), suited
+
+
+def robust_from(
+    curve: Curve, rows: Rows, near: Array, loss: Loss, hurried: bool = False
+) -> tuple[Answer, Loss]:
+    """The same from parameters that are `near` the fit already. A `hurried` one takes a single step."""
+    steps = (
+        1
+        if hurried
+        else int(np.clip(2 * _BUDGET / (2000 + 2 * curve.work(len(rows)) + len(rows) / 4), 3, 40))
+    )
+    values, suited, settled = _finished(curve, rows, near, loss, steps)
+    at = linearise(curve, rows, values, quick=len(rows) > QUICK_ROWS)
     # What the bounds hold back is the pull of this loss, not of squared error.
     if curve.is_bounded:
         pulled = linearise(
             curve, rows.reweighted(_trust(suited, _residuals(curve, rows, values), rows)), values
         )
         at = at._replace(target=np.linalg.lstsq(at.unit_triangle.T, pulled.target @ pulled.unit_triangle)[0])
-    return Answer(curve, at, settled, squared.others[:0], squared.exhausted), suited
+    return Answer(curve, at, settled or hurried, np.zeros((0, len(values)))), suited
 
 
 def _reweighted(curve: Curve, rows: Rows, values: Array, loss: Loss) -> Array:
@@ -82,29 +95,29 @@ def _reweighted(curve: Curve, rows: Rows, values: Array, loss: Loss) -> Array:
     return values
 
 
-def _finished(curve: Curve, rows: Rows, values: Array, loss: Loss) -> tuple[Array, Loss, bool]:
+def _finished(curve: Curve, rows: Rows, values: Array, loss: Loss, steps: int) -> tuple[Array, Loss, bool]:
     """Gauss-Newton's steps, with each straight-line problem solved exactly under the loss."""
     residuals = _residuals(curve, rows, values)
-    suited = _suited(loss, residuals, rows)
-    for _ in range(int(np.clip(4 * _BUDGET / (2000 + curve.work(len(rows)) + len(rows)), 3, 40))):
-        free = np.ones(len(values), dtype=bool)
-        if curve.is_bounded:
-            trusted = rows.reweighted(_trust(suited, residuals, rows))
-            free = ~held_by_bounds(curve, linearise(curve, trusted, values))
-        slopes = rows.weighted(finite(curve.over(values, rows, slopes=True)))
-        sizes = np.abs(slopes).max(axis=1)
-        free &= sizes > 0
+    suited, hoped, cost = _suited(loss, residuals, rows), np.inf, 0.0
+    for _ in range(steps):
+        trusted = (
+            rows.reweighted(_trust(suited, residuals, rows))
+            if curve.is_bounded
+            else rows[:: len(rows) // QUICK_ROWS + 1]
+        )
+        at = linearise(curve, trusted, values)
+        free = (at.lengths > 0) & ~held_by_bounds(curve, at)
         if not free.any():
             return values, suited, True
+        step = np.zeros(len(values))
         try:
-            line = Regression(
-                (slopes[free] / sizes[free, None]).T, residuals, intercept=False, loss=loss
-            ).solve()
+            step[free], suited, left = _straight_fit(
+                curve, rows, values, residuals, loss, free / np.maximum(at.lengths, 1e-300)
+            )
         except InputError:
             break
-        step, suited = np.zeros(len(values)), line.loss
-        step[free], cost = line.coefficients / sizes[free], _cost(suited, residuals)
-        hoped = cost - _cost(suited, line.residuals)
+        cost = _cost(suited, residuals)
+        hoped = cost - _cost(suited, left)
         for share in 0.5 ** np.arange(12):
             there = np.clip(values + share * step, curve.low, curve.high)
             if _cost(suited, left := _residuals(curve, rows, there)) <= cost * (1 + 1e-14):
@@ -116,4 +129,19 @@ def _finished(curve: Curve, rows: Rows, values: Array, loss: Loss) -> tuple[Arra
                 suited,
                 hoped <= 1e-3 * cost + _cost(suited, np.full(len(rows), 1e3 * _grain(rows))),
             )
-    return values, suited, False
+    return values, suited, hoped <= 1e-8 * cost
+
+
+def _straight_fit(
+    curve: Curve, rows: Rows, values: Array, residuals: Array, loss: Loss, units: Array
+) -> tuple[Array, Loss, Array]:
+    """The step in the parameters that have `units`, the suited loss, and the residuals that should be left."""
+    free = units > 0
+    slopes = np.empty((len(rows), free.sum()))
+    for at in blocks(len(rows), curve.block):
+        slopes[at] = (
+            rows[at].weighted(finite(curve.over(values, rows[at], slopes=True)[free] * units[free, None])).T
+        )
+    slopes.flags.writeable = False  # Which spares a copy.
+    line = Regression(slopes, residuals, intercept=False, loss=loss).solve()
+    return line.coefficients * units[free], line.loss, residuals - slopes @ line.coefficients

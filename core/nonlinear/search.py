@@ -105,7 +105,12 @@ class Search:
 
         if not len(self.best):
             hinted = {name: np.full(count // 4, value) for name, value in self.hints.items()}
-            return [drawn(count, {}), *([drawn(count // 4, hinted)] if hinted else [])]
+            # Where one parameter plays several parts, no size may suit them all. Plain numbers often do.
+            plain = self.rng.lognormal(-0.5, 1, (count // 16, len(bent))) * self.rng.choice(
+                [1, 1, -1], (count // 16, len(bent))
+            )
+            first = np.vstack([drawn(count, {}), np.clip(plain, self.projection.low, self.projection.high)])
+            return [first, *([drawn(count // 4, hinted)] if hinted else [])]
         redrawn = [self._parts[at] for at in self.rng.permutation(len(self._parts))[:3]]
         redrawn.append({name for name in bent if self.rng.random() < 0.5} or set(bent))
         each = count // 2 if self.limits else count // (len(redrawn) + 1)

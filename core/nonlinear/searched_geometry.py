@@ -23,6 +23,8 @@ class Outset(NamedTuple):
     start: Array
     steepest: float
     box: Array | None
+    others: Array | None = None
+    """The other minima in the box, if they are known already."""
 
 
 class SearchedGeometry(Geometry):
@@ -37,13 +39,15 @@ class SearchedGeometry(Geometry):
         super().__init__(objective)
         self.sketch, self.best, self._kept = sketch, best, kept
         self._scales: dict[tuple[bytes, int | None], Scales] = {}
+        self._heights: dict[bytes, float] = {}
         spread = objective.data.spread / np.sqrt(objective.rows)
         whole = objective.whole * float(chord(objective.row_loss, np.array([spread / 4]), np.zeros(1))[0])
         self.rise = spread**2 / 2 * whole
         """About what the loss gains when the curve is off by the whole spread of y."""
-        self._smooth = sketch
+        self._smooth, self._smooth_rise = sketch, self.rise
         if objective.row_loss.cornered:  # It has no curvature, so a bowl of about its steepness stands in.
             self._smooth = FormulaLoss(sketch.formula, sketch.model, sketch.data, Squared(), True, 4 * whole)
+            self._smooth_rise *= 4
         self._blur = self.rise * (10 * TOLERANCE if objective.row_loss.cornered else (10 * TOLERANCE) ** 2)
 
     @property
@@ -79,7 +83,7 @@ class SearchedGeometry(Geometry):
     def outset(self) -> Outset:
         if self._kept:
             return self._kept
-        start, steepest = start_for(self.objective, self._smooth, self.best, self.rise)
+        start, steepest = start_for(self.objective, self._smooth, self.best, self._smooth_rise)
         if self.objective.size > 2:
             return Outset(start, steepest, None)
         half = np.maximum(
@@ -121,7 +125,15 @@ class SearchedGeometry(Geometry):
 
     @property
     def marked(self) -> Array:
+        if self._kept and self._kept.others is not None:
+            return np.vstack([self.best, self._kept.others])
         return self.minima[self._surveyed.survey.inside(self.minima)] if self._surveyed else self.minima
+
+    def kept(self) -> Outset | None:
+        """What has been chosen and surveyed so far."""
+        if self._kept or "outset" not in vars(self):
+            return self._kept
+        return self.outset._replace(others=self.marked[1:] if "_basins" in vars(self) else None)
 
     def hollow(self, w: Array) -> Indices:
         if self._surveyed:
@@ -154,15 +166,17 @@ class SearchedGeometry(Geometry):
         """Whether Newton's step is within the tolerance, and there the least curvature over the greatest."""
         slopes, least = self.objective.gradient(w), np.zeros(len(w))
         level = length(slopes * self._units) < 20 * TOLERANCE * self.rise
-        # A long stay on level ground is judged at its end, where Hessians are dear.
-        level[: -max(int(20_000 / (self.objective.effort * self.objective.size)), 2)] = False
+        # Where Hessians are dear, a long stay on level ground is judged only at its end.
+        level[np.flatnonzero(level)[: -max(int(1e6 / (self.sketch.work(100) * self.objective.size)), 2)]] = (
+            False
+        )
         if level.any():
             # In a curved valley Newton's step is short everywhere, but the model's slopes still lead on.
-            way = solve_downhill(finite(self.objective.gauss_newton(w[level])), slopes[level])
+            way = solve_downhill(finite(self.sketch.gauss_newton(w[level])), slopes[level])
             level[level] = np.vecdot(way, slopes[level]) <= 1e4 * self._blur
         if level.any():
             units = self._units
-            hessian = finite(self.objective.hessian(w[level]) * units * units[:, None]) / self.rise
+            hessian = finite(self.sketch.hessian(w[level]) * units * units[:, None]) / self.rise
             step = solve_downhill(hessian, slopes[level] * units / self.rise) * units
             curvatures = np.linalg.eigvalsh(hessian)
             least[level] = curvatures[:, 0] / np.maximum(np.abs(curvatures).max(axis=1), 1e-3)
@@ -185,13 +199,19 @@ class SearchedGeometry(Geometry):
         is_high = self.excess(w) > 1e-3 * self.rise
         return Outcome.SADDLE if level[0] and least[0] < -1e-5 and is_high else Outcome.UNFINISHED
 
+    def _height(self, start: Array) -> float:
+        """Every stretch of a run asks for it."""
+        if start.tobytes() not in self._heights:
+            self._heights = {start.tobytes(): float(self.objective.loss(start))}
+        return self._heights[start.tobytes()]
+
     def ceiling(self, start: Array) -> float:
-        return max(float(self.objective.loss(start)), self.floor + self.rise)
+        return max(self._height(start), self.floor + self.rise)
 
     def escaped(self, w: Array, losses: Array, start: Array) -> Flags:
         far = 1e6 * (np.abs(self.best) + np.abs(start) + self._units)
         within = (np.abs(w - start) < far).all(axis=-1) & (losses < min(1e12 * self.ceiling(start), 1e290))
-        return np.asarray(~(within | ((losses <= self.objective.loss(start)) & np.isfinite(w).all(axis=-1))))
+        return np.asarray(~(within | ((losses <= self._height(start)) & np.isfinite(w).all(axis=-1))))
 
     @np.errstate(all="ignore")
     def scales(self, start: Array, batch_size: int | None) -> Scales:
@@ -202,7 +222,7 @@ class SearchedGeometry(Geometry):
                 steepest = max(known.steepest, float(self.axes[0][0]) / 1.2)
             else:
                 steepest = steepest_from(self._smooth, start, float(self.axes[0][0]))
-            drop = max(float(self.excess(start)), 0) or self.rise
+            drop = max(self._height(start) - self.floor, 0) or self.rise
             if batch_size:
                 steepest = self.objective.steepest_batch(np.array([start, self.best]), steepest, batch_size)
             self._scales = {key: Scales(curvature_for(steepest), drop, batched=bool(batch_size))}

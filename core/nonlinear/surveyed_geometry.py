@@ -24,7 +24,7 @@ class SurveyedGeometry(Geometry):
 
     convex = False
     box: Array
-    _last_scales: tuple[tuple[bytes, int | None], Scales] | None = None
+    last_scales: tuple[tuple[bytes, int | None], Scales] | None = None
 
     def __init__(self, survey: GridSurvey, searched: Callable[[], Array | None] = lambda: None) -> None:
         """`searched` gives the best minimum that a wider search has found, which the survey may miss."""
@@ -137,9 +137,9 @@ class SurveyedGeometry(Geometry):
 
     def scales(self, start: Array, batch_size: int | None) -> Scales:
         # One plan asks several times, so the last answer is kept.
-        key, last = (start.tobytes(), batch_size), self._last_scales
+        key, last = (start.tobytes(), batch_size), self.last_scales
         if last is None or last[0] != key:
-            last = self._last_scales = key, self._scales(start, batch_size)
+            last = self.last_scales = key, self._scales(start, batch_size)
         return last[1]
 
     @np.errstate(all="ignore")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from core.nonlinear.findings import listed
 from core.nonlinear.named_curves import NAMED_CURVES
 from core.suggestion import MOST_ROWS, POLYNOMIALS, Candidate, suggest
 from ui.experiment.experiment import Experiment
@@ -24,7 +25,8 @@ def suggest_tab(experiment: Experiment) -> list[Spec | Chart]:
         "suggestions", key, lambda: _ranked(experiment), experiment.dragging
     )
     notes = [
-        "AICc weighs the misses against the number of parameters; lower is better. Click a curve to take it."
+        "Ranked by AICc, which weighs the misses against the number of parameters.",
+        "Each says how far it is behind. Click one to take it.",
     ]
     if len(rows.train) > MOST_ROWS:
         notes.append(f"They are fitted to {MOST_ROWS:,} of the points.")
@@ -32,8 +34,8 @@ def suggest_tab(experiment: Experiment) -> list[Spec | Chart]:
         notes.append("They are fitted by squared error.")
     if experiment.grouping != "pooled":
         notes.append("The groups are pooled.")
-    listed = {"type": "curves", "curves": cards, "dots": dots, "chosen": curve_key(scene)}
-    return [text(verdict), text(" ".join(notes), "muted"), listed]
+    gallery = {"type": "curves", "curves": cards, "dots": dots, "chosen": curve_key(scene)}
+    return [text(verdict), text(" ".join(notes), "muted"), gallery]
 
 
 @np.errstate(all="ignore")
@@ -54,11 +56,11 @@ def _ranked(experiment: Experiment) -> tuple[str, list[Spec], str]:
             path = thumbnails.line(
                 places, each.fit.predict(np.exp(places) if by_decades else places, False), frame
             )
-            score = "Lowest AICc" if each is found[0] else f"AICc +{number(round(each.behind, 1), 4)}"
+            score = "Best" if each is found[0] else f"+{number(round(each.behind, 1), 4)}"
             detail = f"{score} · R² {each.fit.r_squared:.4f}" if np.isfinite(each.fit.r_squared) else score
         else:
             path = thumbnails.shape(NAMED_CURVES[each.key].shape()) if each.key in NAMED_CURVES else ""
-            detail = f"It {each.objection}."
+            detail = each.objection[:1].upper() + each.objection[1:]
         return {
             "key": each.key,
             "name": each.name,
@@ -83,7 +85,8 @@ def _verdict(found: list[Candidate]) -> str:
         return "There are too few different points to rank any curve. It takes at least four."
     said = f"{best.name} suits these points best."
     if close:
-        said = f"{best.name} ranks first, but these points give no reason to prefer it to {' or '.join(close[:3])}."
+        rivals = listed(close[:3], "or")
+        said = f"{best.name} ranks first, but these points give no reason to prefer it to {rivals}."
     if best.fit.r_squared < 0.5:
         said += " Even so, it explains less than half of the variation."
     return said

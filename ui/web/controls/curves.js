@@ -24,11 +24,12 @@ export const SIMPLE_BLOCKS = {
           type: "button",
           name: `curve ${key}`,
           class: ranked ? "fs-curve" : "fs-curve fs-curve-unranked",
+          title: formula,
           "aria-pressed": String(key === chosen),
           onclick: () => send({ type: "curve", name: key }),
         },
         thumbnail(path, ranked ? dots : ""),
-        h("span", {}, h("strong", {}, name), h("span", {}, detail), h("small", {}, formula)),
+        h("span", {}, h("strong", {}, name), h("span", {}, detail)),
       ),
     ),
 };

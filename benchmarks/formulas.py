@@ -1,0 +1,97 @@
+"""Fits of formulas with no start, beside SciPy."""
+
+import time
+import warnings
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from scipy.optimize import curve_fit, differential_evolution
+
+import core
+from benchmarks import laboratory
+from benchmarks.nonlinear_sets import USUAL_FOLDER, NonlinearSet, nonlinear_sets
+from benchmarks.results import Result, faster
+from benchmarks.timing import race
+from core.numerics.arrays import Array
+
+_ROWS, _CURVES = 1_000_000, 720
+
+
+def _timed(job: Callable[[], float]) -> tuple[float, float]:
+    began = time.perf_counter()
+    return job(), time.perf_counter() - began
+
+
+def _searched(data: NonlinearSet) -> float:
+    return data.model().solve().sse
+
+
+def _evolved(data: NonlinearSet) -> float:
+    """It is told far more than we are: each parameter's sign, and its size to within a factor of ten."""
+    curve = data.curve()
+
+    def error(values: Array) -> float:
+        misses = curve(data.x, *values) - data.y
+        return float(np.nan_to_num(misses @ misses, nan=1e300, posinf=1e300))
+
+    bounds = [sorted((0, 10 * float(answer))) for answer in data.certified["coefficients"]]
+    with warnings.catch_warnings(action="ignore"):
+        return float(differential_evolution(error, bounds, maxiter=300, seed=0).fun)
+
+
+def _nist() -> Result:
+    what = "NIST's 27 nonlinear sets with no start"
+    if not USUAL_FOLDER.is_dir():
+        return what, "none", "not measured: the sets are not here (see accuracy.md)", False
+    found, seconds = np.zeros(2, dtype=int), np.zeros(2)
+    for data in nonlinear_sets(USUAL_FOLDER):
+        for at, solve in enumerate((_searched, _evolved)):
+            error, took = _timed(partial(solve, data))
+            found[at] += data.is_reached(error)
+            seconds[at] += took
+    _, target, measured, met = faster(what, 3, "`differential_evolution`", *seconds)
+    return (
+        what,
+        f"all found, {target}",
+        f"{found[0]} found against {found[1]}, {measured}",
+        met and found[0] == 27,
+    )
+
+
+def _many_rows() -> list[Result]:
+    """Both sides work out standard errors too."""
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 10, _ROWS)
+    y, start = 3 * np.exp(-x / 2) + 1 + rng.normal(0, 0.1, _ROWS), [2.7, 1.1, 2.2]
+
+    def ours(start: list[float] | None) -> tuple[Array, Array]:
+        fit = core.Model(x, y, "A*exp(-x/tau) + C").solve(start)
+        return fit.coefficients, fit.standard_errors
+
+    def theirs() -> Array:
+        return np.asarray(curve_fit(lambda x, A, C, tau: A * np.exp(-x / tau) + C, x, y, start)[0])
+
+    np.testing.assert_allclose([ours(None)[0], ours(start)[0]], [theirs()] * 2, rtol=1e-6)
+    searching, started, baseline = race(partial(ours, None), partial(ours, start), theirs, rounds=5)
+    what, theirs_is = f"A formula of 3 parameters on {_ROWS:,} rows", "`curve_fit` from a good start"
+    return [
+        faster(f"{what}, with no start", 1, theirs_is, searching, baseline),
+        faster(f"{what}, from that start", 2, theirs_is, started, baseline),
+    ]
+
+
+def _laboratory() -> Result:
+    cases = map(laboratory.case, range(_CURVES))
+    found = sum(laboratory.is_reached(c, core.Model(c.x, c.y, c.formula).solve().sse) for c in cases)
+    what = f"{_CURVES} laboratory curves of {len(laboratory.KINDS)} kinds, with no start"
+    return (
+        what,
+        "99% as good as SciPy from the true values",
+        f"{found / _CURVES:.1%}",
+        found >= 0.99 * _CURVES,
+    )
+
+
+def measure() -> list[Result]:
+    return [_nist(), *_many_rows(), _laboratory()]

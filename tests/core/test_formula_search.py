@@ -1,0 +1,130 @@
+"""A formula's best fit is found with no start, and written as a person would write it."""
+
+import json
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from benchmarks import laboratory
+from benchmarks.nonlinear_sets import nonlinear_sets
+from core import Model
+from core.nonlinear.named_curves import NAMED_CURVES
+from core.suggestion import suggest
+
+X = np.linspace(0, 10, 41)
+NOISE = np.random.default_rng(0).normal(size=41)
+
+
+def fitted(formula, y, x=X, **more):
+    fit = Model(x, y, formula, **more).solve()
+    return dict(zip(fit.labels, fit.coefficients, strict=True))
+
+
+def test_every_nist_set_to_its_certified_digits(reference):
+    for data in nonlinear_sets(reference / "nist-nonlinear"):
+        right, errors = (np.array(data.certified[key], float) for key in ("coefficients", "standard_errors"))
+        for start in (None, *data.certified["starts"]):
+            fit = data.model().solve(start)
+            assert data.is_reached(fit.sse) and fit.is_minimum, data.name
+            assert fit.coefficients == approx(right, rel=1e-10, abs=0), data.name
+            assert data.name == "Lanczos1" or fit.standard_errors == approx(errors, rel=1e-9, abs=0), (
+                data.name
+            )
+
+
+def test_the_cases_that_trouble_other_tools(reference):
+    for case in json.loads((reference / "formula-cases.json").read_text(encoding="utf-8")):
+        fit = Model(case["x"], case["y"], case["formula"], sigma=case.get("sigma")).solve()
+        found = dict(zip(fit.labels, fit.coefficients, strict=True))
+        found |= {"sse": fit.sse, "standard_errors": fit.standard_errors}
+        found["value_at_first_date"] = fit.predict(case["x"][0])
+        for name in found.keys() & case["right"].keys():
+            assert found[name] == approx(case["right"][name], rel=1e-6, abs=0), case["name"]
+
+
+@pytest.mark.parametrize("kind", range(len(laboratory.KINDS)), ids=list(laboratory.KINDS))
+def test_laboratory_curves_are_fitted_as_well_as_from_their_true_values(kind):
+    for repeat in range(2):
+        case = laboratory.case(kind + repeat * len(laboratory.KINDS))
+        assert laboratory.is_reached(case, Model(case.x, case.y, case.formula).solve().sse)
+
+
+@pytest.mark.parametrize(("across", "up"), [(1, 1), (1e-9, 1e12), (3e7, 1e-15)])
+def test_the_fit_does_not_depend_on_units(across, up):
+    formula, y = "A*exp(-x/tau)*sin(w*x + phi) + C", 2 * np.exp(-X / 4) * np.sin(3 * X + 1) + 0.05 * NOISE
+    plain, scaled = Model(X, y, formula).solve(), Model(X * across, y * up, formula).solve()
+    units = np.array([up, up, 1, across, 1 / across])
+    assert scaled.coefficients / units == approx(plain.coefficients, rel=1e-9)
+    assert scaled.standard_errors / units == approx(plain.standard_errors, rel=1e-8)
+    assert np.array_equal(plain.coefficients, Model(X, y, formula).solve().coefficients)
+
+
+@pytest.mark.parametrize("frequency", range(1, 21))
+def test_a_wave_gets_its_lowest_frequency(frequency):
+    x = np.linspace(0, 6, 50)
+    assert fitted("a*sin(b*x)", 2 * np.sin(frequency * x), x) == approx({"a": 2, "b": frequency})
+
+
+@pytest.mark.parametrize(
+    ("formula", "y", "natural"),
+    [
+        ("A*sin(w*x + p)", -2 * np.sin(3 * X + 1), {"A": 2, "w": 3, "p": 1 - np.pi}),
+        ("A*cos(w*(x - x0))", np.cos(-2 * (X - 7)), {"A": 1, "w": 2, "x0": 7 - 2 * np.pi}),
+        ("A/s*exp(-((x - m)/s)^2)", np.exp(-((X - 4) ** 2) / 4), {"A": 2, "m": 4, "s": 2}),
+        ("A*(exp(-a*x) - exp(-b*x))", np.exp(-X / 2) - np.exp(-2 * X), {"A": 1, "a": 0.5, "b": 2}),
+        ("A*exp(-x/s) + B*exp(-x/u)", np.exp(-X / 5) + 3 * np.exp(-X), {"A": 3, "B": 1, "s": 1, "u": 5}),
+    ],
+)
+def test_of_equal_fits_the_natural_one_is_given(formula, y, natural):
+    assert fitted(formula, y) == approx(natural)
+
+
+def test_bounds_and_starts_choose_among_equal_fits():
+    formula, y, alias = "A*sin(w*x + p)", -2 * np.sin(3 * X + 1), 3 + 8 * np.pi
+    assert fitted(formula, y, bounds={"A": (None, 0)}) == approx({"A": -2, "p": 1, "w": 3})
+    assert fitted(formula, y, bounds={"p": (0, 7)})["p"] == approx(1 + np.pi)
+    assert fitted(formula, y, bounds={"w": (26, 30)})["w"] == approx(alias)
+    assert fitted(formula, y, start={"w": 28.1})["w"] == approx(alias)
+
+
+@pytest.mark.parametrize(
+    ("formula", "written"), [("a*exp(b*x)", "a*exp(b*(x - 19800))"), ("a*b^x", "a*b^(x - 19800)")]
+)
+def test_growth_on_dates_is_measured_from_a_nearby_date(formula, written):
+    fit = Model(19_800 + X, 20 * np.exp(0.2 * X), formula).solve()
+    assert fit.formula == written and written in fit.warnings[0]
+    assert [fit.coefficients[0], fit.predict(19_815)] == approx([20, 20 * np.exp(3)])
+
+
+def test_a_narrow_peak_and_a_fast_wave_are_found_among_many_rows():
+    rng, x = np.random.default_rng(0), np.linspace(0, 10, 100_000)
+    noise = rng.normal(0, 0.1, len(x))
+    peak = fitted("A*exp(-((x - m)/s)^2) + c", np.exp(-(((x - 3.3) / 0.005) ** 2)) + noise, x)
+    assert peak == approx({"A": 1, "c": 0, "m": 3.3, "s": 0.005}, abs=0.001, rel=0.03)
+    assert fitted("A*sin(w*x + p)", np.sin(700 * x + 1) + noise, x) == approx(
+        {"A": 1, "p": 1, "w": 700}, abs=0.01
+    )
+
+
+def test_several_inputs_go_by_their_names():
+    x = np.random.default_rng(0).uniform(1, 10, (60, 2))
+    y = 9 * x[:, 0] / (2 * (1 + x[:, 1] / 3) + x[:, 0])
+    assert fitted("V*S/(K*(1 + I/Ki) + S)", y, x, names=["S", "I"]) == approx({"K": 2, "Ki": 3, "V": 9})
+
+
+@pytest.mark.parametrize("key", NAMED_CURVES)
+def test_a_named_curve_is_recovered_and_suggested_for_its_own_shape(key):
+    curve, x = NAMED_CURVES[key], np.linspace(0.1, 10, 41)
+    assert fitted(curve.formula, curve.shape(41), x) == approx(dict(curve.example), abs=1e-7)
+    ranked = suggest(x, curve.shape(41) + 1e-4 * NOISE)
+    assert next(each.behind for each in ranked if each.key == key) < 4
+
+
+def test_suggestions_are_ranked_by_aicc():
+    ranked = suggest(X, 3 * X / (2 + X) + 0.02 * NOISE)
+    fair = [each for each in ranked if not each.objection]
+    assert ranked[: len(fair)] == fair and fair[0].key == "michaelis-menten"
+    assert [each.behind for each in fair] == approx([each.fit.aicc - fair[0].fit.aicc for each in fair])
+    assert "no value" in next(each.objection for each in ranked if each.key == "logarithm")
+    assert suggest(X, 1 + 2 * X)[0].key == "line"

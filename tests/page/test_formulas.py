@@ -1,0 +1,66 @@
+"""Formulas on the page: choosing one, what is known of its parameters, and dragging its points."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import core
+from core.nonlinear import recipe
+from tests.stage import Page
+from ui.scene.descent_view import DESCENT_TABS
+from ui.scene.fit_view import FIT_TABS
+from ui.show.sidebar.model import model_controls
+
+
+@pytest.fixture
+def page():
+    page, time = Page(), np.linspace(0, 10, 25)
+    counts = 90 * np.exp(-time / 3) + 10 + np.random.default_rng(0).normal(0, 1, 25)
+    rows = "".join(f"{t},{n}\n" for t, n in zip(time, counts, strict=True))
+    page.upload("decay.csv", f"time (s),counts\n{rows}".encode())
+    return page
+
+
+def test_a_suggested_curve_is_taken_with_one_click_and_undone(page):
+    page.send({"type": "set", "values": {"view.mode": "fit", "view.panel": "suggest"}})
+    before, first = page.session.scene, page.show["details"]["blocks"][-1]["curves"][0]
+    assert first["name"] == "Exponential decay"
+    page.send({"type": "curve", "name": first["key"]})
+    assert page.show["details"]["blocks"][-1]["chosen"] == first["key"]
+    assert "Half-life" in str(page.set("view.panel", "result")["details"])
+    page.send({"type": "undo"})
+    assert page.session.scene.same_experiment(before)
+
+
+def test_the_sidebar_says_how_the_names_were_read(page):
+    page.set("model", "N0*exp(-k*time)")
+    assert "Input: time is time (s)\\nParameters: k, N0" in str(model_controls(page.session.experiment()))
+
+
+def test_every_tab_works_with_a_fixed_and_a_bounded_parameter_and_a_reload_keeps_them(page):
+    page.set("model", "A*exp(-x/tau) + C + b*x")
+    page.send({"type": "typed", "field": "parameter.b.fixed", "text": "0"})
+    page.send({"type": "typed", "field": "parameter.C.low", "text": "12"})
+    page.reload()
+    experiment = page.session.experiment()
+    assert experiment.fit.coefficients[1:3] == approx([0, 12]) and experiment.run.outcome == "converged"
+    for mode, tabs in (("descent", DESCENT_TABS), ("fit", FIT_TABS)):
+        for tab in tabs:
+            assert not page.send({"type": "set", "values": {"view.mode": mode, "view.panel": tab}})["notice"]
+    assert "C lies on its bound" in str(page.set("view.panel", "result")["details"])
+
+
+def test_a_drag_refines_the_last_fit_and_the_release_searches(page, monkeypatch):
+    page.set("model", "A*exp(-x/tau)")
+    page.set("view.editing", True)
+    held, searches, search = page.session.experiment(), [], recipe.searched
+    start, box = held.start, held.problem.geometry.box
+    monkeypatch.setattr(recipe, "searched", lambda *given: searches.append(given) or search(*given))
+    for height in (70, 90, 110):
+        page.send({"type": "point", "row": 3, "at": [1.25, height], "drag": "one", "dragging": True})
+    moved = page.session.experiment()
+    assert not searches and moved.start == start and np.array_equal(moved.problem.geometry.box, box)
+    fresh = core.Model(moved.problem.x, moved.problem.y, "A*exp(-x/tau)").solve()
+    assert moved.fit.coefficients == approx(fresh.coefficients, rel=1e-6)
+    page.send({"type": "point", "row": 3, "at": [1.25, 110], "drag": "one"})
+    assert len(searches) == 2 and page.session.experiment().start != start
