@@ -1,10 +1,10 @@
-"""`python -m benchmarks [arrays] [page] [classroom]` prints the table in docs/performance.md."""
+"""`python -m benchmarks [PART ...]` prints the table in docs/performance.md, or some parts of it."""
 
 import os
 import sys
 from importlib import import_module
 
-_PARTS = ["arrays", "page", "classroom"]
+_PARTS = ["arrays", "formulas", "losses", "features", "traffic", "page", "classroom"]
 
 if unknown := set(sys.argv[1:]) - set(_PARTS):
     sys.exit(f"There is no benchmark called {min(unknown)}. Choose from {', '.join(_PARTS)}.")

@@ -102,7 +102,7 @@ def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visi
         served.send({"type": "download", "kind": "path"})
         ours, theirs = path_of(exported(visitor.settle(), "Path (CSV)")), path_of(*served.saved.values())
         # Rounding differs between the two, which can move the step at which a run is judged to arrive.
-        assert len(ours) == pytest.approx(len(theirs), abs=2 * ours["runner"].max()), link
+        assert len(ours) == pytest.approx(len(theirs), abs=2 * int(ours["runner"].max())), link
         both = ours.merge(theirs, on=["runner", "step"])
         for name in ours.select_dtypes(float).columns.drop("cost", errors="ignore"):
             scale = np.abs(theirs[name]).max()
