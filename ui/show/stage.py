@@ -1,7 +1,5 @@
 """All that the stage shows of an experiment, apart from its tabs."""
 
-import zlib
-
 from ui.experiment.experiment import Experiment
 from ui.show.descent import descent_show
 from ui.show.figures.chart import Spec
@@ -14,7 +12,7 @@ def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
     """It has a "fault" if the scene cannot be run."""
     scene, mode = experiment.scene, experiment.mode
     show = fit_show(experiment) if mode == "fit" else descent_show(experiment, advised)
-    show |= {"mode": mode, "modes": scene.uses_points, "subject": _subject(experiment)}
+    show |= {"mode": mode, "modes": scene.uses_points}
     if not scene.uses_points:
         return show
     if mode == "descent":
@@ -24,22 +22,3 @@ def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
     dots = points_layer(experiment.rows)
     drawn = {"rows": dots.rows, "group": dots.group, "out": dots.out, "groupNames": scene.points.group_names}
     return show | {"drawn": drawn}
-
-
-def _subject(experiment: Experiment) -> str:
-    """Differs for other points or another model."""
-    scene = experiment.scene
-    if not scene.uses_points:
-        return f"{scene.landscape} {scene.box}"
-    model = (
-        scene.kind,
-        scene.basis,
-        scene.model,
-        scene.loss,
-        scene.standardize,
-        scene.ridge,
-        scene.lasso,
-        scene.box,
-    )
-    drawn = scene.points.table[experiment.rows.drawn]
-    return f"{zlib.crc32(drawn.tobytes(), zlib.crc32(repr(model).encode())):x}"

@@ -18,7 +18,7 @@ export class Ranges {
   /** @type {number[][] | null} */
   zoomed = null;
   #axesKey = "";
-  #subject = "";
+  #wanted = "";
   #edited = false;
   /** @type {number[][]} */
   #declined = [];
@@ -46,11 +46,12 @@ export class Ranges {
     const { stage, spec } = this.chart;
     const axes = this.#axes;
     const key = JSON.stringify(axes.map((axis) => [axis.title, axis.type, axis.scaleanchor]));
+    const wanted = String(axes.map(({ range }) => range));
     const fresh = key !== this.#axesKey;
     if (fresh) this.#whole = [];
     if (spec.zoom && (fresh || (stage.live && stage.idle))) this.zoomed = spec.zoom.ranges;
-    else if (!spec.zoom && (fresh || stage.show.subject !== this.#subject)) this.zoomed = null;
-    [this.#axesKey, this.#subject] = [key, stage.show.subject ?? ""];
+    else if (!spec.zoom && (fresh || wanted !== this.#wanted)) this.zoomed = null; // It was a zoom of other data.
+    [this.#axesKey, this.#wanted] = [key, wanted];
 
     const steady = spec.gesture?.type === "points" || spec.gesture?.type === "start";
     // A point put down here is in view already, and axes that closed in on it would move it from under the pointer.

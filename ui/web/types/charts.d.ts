@@ -28,8 +28,6 @@ interface Show {
   /** The equation of each fit, in the Fit view. */
   answer?: { group: string; mark: string; equation: string; legend: string; doubt: string; figure: string }[];
   fitSliders?: LiveSlider[];
-  /** Changes with the data or the model, which a chart's zoom does not outlive. */
-  subject?: string;
   /** What is known of the rows that charts draw. */
   drawn?: { rows: Int32Array; group: Uint8Array | null; groupNames: string[]; out: Uint8Array | null } | null;
 }
