@@ -1,7 +1,6 @@
 """Speed and memory on large arrays, each beside its baseline."""
 
 import io
-import time
 import tracemalloc
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +12,7 @@ from sklearn.linear_model import LinearRegression
 
 import core
 from benchmarks.results import Result, faster, within
+from benchmarks.timing import race
 from core.numerics.arrays import Array
 from ui.tables import read_table
 
@@ -21,20 +21,10 @@ _STEP_SIZE = 0.003
 """Too small to arrive within the steps, so that every one of them is taken."""
 
 
-def _race(*jobs: Callable[[], object], rounds: int) -> list[float]:
-    """Each job's best time in seconds. They take turns, so that a busy spell slows them alike."""
-    times = np.empty((rounds, len(jobs)))
-    for round_, at in np.ndindex(times.shape):
-        began = time.perf_counter()
-        jobs[at]()
-        times[round_, at] = time.perf_counter() - began
-    return [float(best) for best in times.min(axis=0)]
-
-
 def _exact_fit(x: Array, y: Array) -> Result:
     ours, theirs = core.Regression(x, y).solve(), LinearRegression().fit(x, y)
     np.testing.assert_allclose(ours.coefficients, [theirs.intercept_, *theirs.coef_], rtol=1e-9)
-    times = _race(_fitting(x, y), lambda: LinearRegression().fit(x, y), rounds=5)
+    times = race(_fitting(x, y), lambda: LinearRegression().fit(x, y), rounds=5)
     return faster(f"Exact fit of {_ROWS:,} rows x {_INPUTS} inputs", 2, "scikit-learn", *times)
 
 
@@ -68,7 +58,7 @@ def _beside_statsmodels(
         fit = theirs(matrix)
         found["theirs"] = fit.params, fit.bse
 
-    times = _race(fit_ours, fit_theirs, rounds=2)
+    times = race(fit_ours, fit_theirs, rounds=2)
     np.testing.assert_allclose(found["ours"], found["theirs"], rtol=1e-5)
     return faster(f"Exact {what} fit of {_ROWS:,} rows x {_INPUTS} inputs", 2, f"statsmodels' {name}", *times)
 
@@ -84,7 +74,7 @@ def _descent(x: Array, y: Array) -> Result:
         for _ in range(_STEPS):
             w[:] -= _STEP_SIZE * (matrix.T @ (matrix @ w - y)) / len(y)
 
-    times = _race(ours, rounds=5) + _race(textbook, rounds=1)
+    times = race(ours, rounds=5) + race(textbook, rounds=1)
     np.testing.assert_allclose(ours().path[_STEPS], w, rtol=1e-9)
     return faster(f"{_STEPS:,} full-batch steps, set-up included", 100, "the textbook loop", *times)
 
@@ -93,7 +83,7 @@ def _growth(x: Array, y: Array) -> Result:
     tenth = _ROWS // 10
     small = _fitting(x[:tenth], y[:tenth])
     # Ten in a row last about as long as one large fit, so a busy machine interrupts both alike.
-    large, ten_small = _race(_fitting(x, y), lambda: [small() for _ in range(10)], rounds=7)
+    large, ten_small = race(_fitting(x, y), lambda: [small() for _ in range(10)], rounds=7)
     return within(f"Exact fit, from {tenth:,} to {_ROWS:,} rows", 12, "the time", large, ten_small / 10)
 
 
@@ -109,7 +99,7 @@ def _memory(x: Array, y: Array) -> Result:
 def _reading(x: Array, y: Array) -> Result:
     text = pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": y}).round(6).to_csv(index=False).encode()
     np.testing.assert_allclose(read_table(text, "clean.csv").frame, pd.read_csv(io.BytesIO(text)))
-    times = _race(lambda: read_table(text, "clean.csv"), lambda: pd.read_csv(io.BytesIO(text)), rounds=3)
+    times = race(lambda: read_table(text, "clean.csv"), lambda: pd.read_csv(io.BytesIO(text)), rounds=3)
     return within(f"Reading a clean CSV of {_ROWS:,} rows", 3, "`pandas.read_csv`", *times)
 
 

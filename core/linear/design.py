@@ -38,6 +38,7 @@ class Design:
         self.names = (names,) if isinstance(names, str) else tuple(map(str, names))
         if len(self.names) != inputs:
             raise InputError(f"There are {inputs} inputs but {len(self.names)} names.")
+        basis = basis.on_inputs(self.names)
         self.sigma = None if sigma is None else error_bars(sigma, self.rows)
         self.trust = None if self.sigma is None else trust_of(self.sigma)
         """Each row of the triangle's sums is multiplied by this."""
