@@ -26,7 +26,7 @@ class NonlinearSet:
         return core.Model(self.x, self.y, self.certified["formula"])
 
     def curve(self) -> Callable[..., Array]:
-        """The formula as a plain numpy function of x and the parameters, as a user of SciPy would write it."""
+        """The formula as a plain numpy function of x and the parameters, as SciPy takes it."""
         formula = read_formula(self.certified["formula"], plain_names(self.x.shape[1]))
         source = formula.node.as_numpy({name: f"x[:, {at}]" for name, at in formula.inputs.items()})
         curve: Callable[..., Array] = eval(f"lambda x, {', '.join(formula.parameters)}: {source}", {"np": np})

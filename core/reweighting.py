@@ -12,4 +12,4 @@ def chord(loss: Loss, output: Array, y: Array) -> Array:
         return loss.curvature(output, y)
     miss = np.abs(output - y)
     miss = np.maximum(miss, 1e-9 * miss.mean(axis=-1, keepdims=True) + 1e-150)
-    return loss.slope(miss, np.zeros(1)) / miss
+    return np.asarray(loss.slope(miss, np.zeros(1)) / miss)

@@ -75,9 +75,10 @@ def _tried(key: str, x: Array, y: Array, sigma: Array | None, absolute: bool, lo
         return Candidate(key, name, None, "no value at some points")
     if not fit.is_minimum or fit.rank < size:
         return Candidate(key, name, fit, "no definite best fit")
-    return Candidate(
-        key, name, fit, "" if curve.suits(fit.labels, fit.coefficients) else "bends the other way"
-    )
+    if curve.peak and not x.min() <= fit.coefficients[fit.labels.index(curve.peak)] <= x.max():
+        return Candidate(key, name, fit, "no peak among the points")
+    suits = curve.suits(fit.labels, fit.coefficients)
+    return Candidate(key, name, fit, "" if suits else "bends the other way")
 
 
 def _score(fit: Fit) -> float:

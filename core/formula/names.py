@@ -39,8 +39,9 @@ def without_left_side(text: str) -> str:
 def input_spellings(names: Sequence[str]) -> dict[str, int]:
     """The ways to type each column's name: "bill length (mm)" is bill_length_mm or bill_length."""
     spellings: dict[str, int] = {}
-    for shorten in (lambda name: name, lambda name: re.split(r"[(\[,/]", name)[0]):
-        typed = ["_".join(re.findall(r"\w+", shorten(name))) for name in names]
+    without_units = [re.split(r"[(\[,/]", name)[0] for name in names]
+    for forms in (names, without_units):
+        typed = ["_".join(re.findall(r"\w+", name)) for name in forms]
         for column, name in enumerate(typed):
             if typed.count(name) == 1 and re.fullmatch(NAME, name) and name.lower() not in TYPED_FUNCTIONS:
                 spellings.setdefault(name, column)

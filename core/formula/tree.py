@@ -73,7 +73,7 @@ class Node:
                     bounds[node] += call("abs", slope) * bounds[part]
         return bounds[self]
 
-    def replaced(self, swaps: Mapping["str | Node", "Node"]) -> "Node":
+    def replaced(self, swaps: Mapping[Any, "Node"]) -> "Node":
         """This formula with other formulas in place of some variables (by name) or some of its nodes."""
         new: dict[Node, Node] = {}
         for node in self.nodes:

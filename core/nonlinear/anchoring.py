@@ -18,7 +18,7 @@ def anchored(curve: Curve, rows: Rows) -> Curve:
     """
     origins = {name: origin for name, x in rows.inputs.items() if (origin := _origin(x.min(), x.max()))}
     # A bound other than 0 would mean something else afterwards.
-    plain = np.isin([curve.low, curve.high], [-np.inf, 0, np.inf]).all(axis=0)
+    plain = np.isin(curve.low, [-np.inf, 0]) & np.isin(curve.high, [0, np.inf])
     if not origins or not all(
         plain[curve.names.index(name)] for name in linear_parameters(curve.node, curve.names)
     ):

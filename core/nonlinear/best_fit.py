@@ -107,7 +107,8 @@ def _nowhere(curve: Curve, rows: Rows) -> str:
     hopeless = np.flatnonzero(~np.isfinite(curve.at(tries, some.inputs, len(some))).any(axis=0))
     if not len(hopeless) or not some.inputs:
         return "No parameters were found for which the formula has a value at every point."
-    return f"The formula has no value at {some.place(int(hopeless[0]))}. Leave that point out, or change the formula."
+    place = some.place(int(hopeless[0]))
+    return f"The formula has no value at {place}. Leave that point out, or change the formula."
 
 
 def _finished(curve: Curve, near: Curve, rows: Rows, pool: Rows, values: Array, steps: int = 200) -> Answer:

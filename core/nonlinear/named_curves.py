@@ -24,6 +24,8 @@ class NamedCurve:
     """Formulas in the parameters, by name."""
     positive: tuple[str, ...] = ()
     """The parameters that are above 0 in any fit that deserves the name."""
+    peak: str = ""
+    """The parameter that places its peak. A curve whose peak is not among the points is not suggested."""
 
     @lazy
     def parsed(self) -> Formula:
@@ -88,13 +90,13 @@ NAMED_CURVES = {
         "Gaussian peak", "A*exp(-(x - mu)^2/(2*sigma^2)) + C",
         "A bell of height A at mu, on a level background.",
         {"A": 1, "mu": 5, "sigma": 1.1, "C": 0},
-        {"Width at half height": "sqrt(8*ln(2))*abs(sigma)", "Area": "A*abs(sigma)*sqrt(2*pi)"},
+        {"Width at half height": "sqrt(8*ln(2))*abs(sigma)", "Area": "A*abs(sigma)*sqrt(2*pi)"}, peak="mu",
     ),
     "lorentzian": NamedCurve(
         "Lorentzian peak", "A/(1 + ((x - x0)/gamma)^2) + C",
         "A peak with long tails, as of a resonance, on a level background.",
         {"A": 1, "x0": 5, "gamma": 0.6, "C": 0},
-        {"Width at half height": "2*abs(gamma)", "Area": "pi*A*abs(gamma)"},
+        {"Width at half height": "2*abs(gamma)", "Area": "pi*A*abs(gamma)"}, peak="x0",
     ),
     "sine": NamedCurve(
         "Sine", "A*sin(omega*x + phi) + C", "A steady wave about C.",

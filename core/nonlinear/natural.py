@@ -1,6 +1,7 @@
 """Of all the parameters that give one and the same curve, those that a person would write."""
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +26,7 @@ def natural(curve: Curve, rows: Rows, values: Array, start: Array | None = None)
         if best == 0:
             break
         values = others[best]
-    return values
+    return np.asarray(values)
 
 
 class _Forms:
@@ -78,7 +79,7 @@ class _Forms:
         same = self.projection.errors(trials, self.shape) <= 1e-14 * spread + 1e3 * self.shape.rounding
         return self.projection.completed(trials[same], self.shape)
 
-    def faults(self, values: Array) -> list[Array]:
+    def faults(self, values: Array) -> list[Any]:
         """What is unnatural about each way of writing the curve, the gravest first."""
         outside = ~self.curve.holds(values)
         start = np.full(values.shape[1], np.nan) if self.start is None else self.start

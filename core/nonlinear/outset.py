@@ -21,7 +21,7 @@ _REACHES = (0.6, 0.4, 0.25, 0.15)
 
 
 def curvature_for(steepest: float) -> Curvature:
-    """The bowl for which optimizers choose their settings. A curved valley calls for less than its best step."""
+    """The bowl for which optimizers choose their settings: a round one, whose short steps suit a bend."""
     return Curvature(steepest, steepest / 4)
 
 

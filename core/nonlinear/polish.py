@@ -33,7 +33,7 @@ class Linearised(NamedTuple):
 
     @property
     def singular_values(self) -> Array:
-        return np.linalg.svd(self.unit_triangle, compute_uv=False)
+        return np.asarray(np.linalg.svd(self.unit_triangle, compute_uv=False))
 
 
 class Polished(NamedTuple):

@@ -81,7 +81,13 @@ def robust_from(
         pulled = linearise(
             curve, rows.reweighted(_trust(suited, _residuals(curve, rows, values), rows)), values
         )
-        at = at._replace(target=np.linalg.lstsq(at.unit_triangle.T, pulled.target @ pulled.unit_triangle)[0])
+        at = at._replace(
+            target=finite(
+                np.linalg.lstsq(at.unit_triangle.T, pulled.target @ pulled.unit_triangle)[0].astype(
+                    np.float64
+                )
+            )
+        )
     return Answer(curve, at, settled or hurried, np.zeros((0, len(values)))), suited
 
 
@@ -135,7 +141,7 @@ def _finished(curve: Curve, rows: Rows, values: Array, loss: Loss, steps: int) -
 def _straight_fit(
     curve: Curve, rows: Rows, values: Array, residuals: Array, loss: Loss, units: Array
 ) -> tuple[Array, Loss, Array]:
-    """The step in the parameters that have `units`, the suited loss, and the residuals that should be left."""
+    """The step in the parameters that have `units`, the suited loss, and the residuals to be expected."""
     free = units > 0
     slopes = np.empty((len(rows), free.sum()))
     for at in blocks(len(rows), curve.block):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..lazy import lazy
-from ..numerics.arrays import Array, Indices
+from ..numerics.arrays import Array, Indices, finite
 from . import frequencies
 from .projection import Projection, distinct
 from .rows import Rows
@@ -93,7 +93,7 @@ class Search:
         order = distinct(errors, 1e-9)
         spread = np.geomspace(count // 2 + 1, max(len(order) / 3, count), count - count // 2)
         places = np.unique(np.concatenate([np.arange(count // 2), spread.astype(np.intp)]))
-        return order[places[places < len(order)]]
+        return np.asarray(order[places[places < len(order)]])
 
     def _draw(self, count: int) -> list[Array]:
         bent, rows = self.projection.bent, self.rows
@@ -143,7 +143,7 @@ class Search:
     def _misses(self, rows: Rows) -> Array:
         if not len(self.best):
             return rows.y - np.median(rows.y)
-        return np.nan_to_num(self.projection.project(self.best[:1], rows).residuals[0])
+        return finite(self.projection.project(self.best[:1], rows).residuals[0])
 
     def _is_noise(self) -> bool:
         """Whether neighbouring residuals are as unlike as chance would have them (Durbin and Watson)."""
