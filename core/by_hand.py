@@ -13,7 +13,8 @@ def trial_ranges(problem: Problem, now: Array) -> Array:
     if problem.minimum is None:
         return np.asarray(now[:, None] + np.outer(np.where(now, np.abs(now), 1), [-2, 2]))
     fit = problem.solve()
-    best, sizes = fit.coefficients, length(fit.triangle @ fit.model.from_user, axis=0)
+    best = problem.coefficients(problem.minimum)  # Without any fixed parameter.
+    sizes = length(fit.triangle @ fit.model.from_user, axis=0)
     room = np.clip((fit.total or fit.rows**0.5) / np.where(sizes > 0, sizes, 1), 1e-100, 1e100)
     room = np.maximum(room, 1e-6 * np.abs(best))
     unit = 10 ** np.floor(np.log10(room))
