@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from core import Problem, Run
+from core import InputError, Problem, Run
 from core.descent import Plan, follow, plan
 from core.numerics.arrays import Progress
 from ui.scene.scene import Runner, Scene
@@ -19,6 +19,11 @@ def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], ru
     """A run that would take more than its share of the work gets fewer steps than the scene asks for."""
     asked = plan(problem, runner.optimizer, start, scene.steps, runner.batch, scene.seed, runner.schedule)
     affordable = min(_RUN_EFFORT / asked.effort, _RUN_NUMBERS / problem.size) / len(scene.runners)
+    if affordable < 0.5 and problem.objective.search_work:
+        raise InputError(
+            f"With this loss on so many rows, one step of {asked.optimizer.name} takes too long. "
+            "Use fewer terms or runners, or gradient descent."
+        )
     return replace(asked, steps=min(scene.steps, max(int(affordable), 1)))
 
 
