@@ -182,7 +182,7 @@ def contour_rings(
 
 def point_work(problem: Problem) -> float:
     """Roughly the microseconds for the loss at one point among many: half of those for its gradient."""
-    return problem.objective.work(1000) / 2000
+    return problem.objective.work(1000) / 2000 + 1
 
 
 def _rays(problem: Problem, plane: Plane, widths: Array, count: int) -> Array:

@@ -132,7 +132,7 @@ def test_a_diverging_run_keeps_its_axes_and_layers_and_is_marked_at_the_edge(vis
 
 
 def test_one_click_races_five_step_sizes_and_the_cure_can_be_undone(visit):
-    visitor = visit().press("Race 5 sizes")
+    visitor = visit().press("Race 5 sizes").to_end()
     rows = visitor.page.get_by_role("table", name="Scoreboard").locator("tbody tr").all_text_contents()
     assert [row.split()[1].rstrip(",") for row in rows] == ["Crawl", "Smooth", "Zigzag", "Edge", "Diverge"]
     assert "diverged" in rows[4] and "converged" in rows[2]
