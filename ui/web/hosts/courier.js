@@ -18,6 +18,7 @@ export class Courier {
   #next = 0;
   #retry = 0;
   #patience = 0;
+  #unknown = false;
   /** What goes with every message: see Message in ui/session/reply.py. @type {Spec} */
   envelope = {};
   /** The number of the last reply. */
@@ -47,6 +48,7 @@ export class Courier {
 
   /** @param {Record<string, number>} heard @returns {boolean} Whether this page has been heard from. */
   acknowledge(heard) {
+    this.#unknown = false;
     const number = heard[this.#sender];
     if (number === undefined) return false;
     this.#unheard = this.#unheard.filter((gesture) => gesture.number > number);
@@ -61,10 +63,10 @@ export class Courier {
     return true;
   }
 
-  /** After a lost connection, when nothing that was posted may have arrived. */
-  retry() {
+  /** After a lost connection, when nothing that was posted may have arrived, and the host may not know the page. */
+  callAgain() {
     this.#inFlight = [];
-    this.flush();
+    this.#unknown = true;
     this.interrupt();
   }
 
@@ -96,7 +98,9 @@ export class Courier {
     clearTimeout(this.#retry);
     this.#retry = setTimeout(() => {
       this.onOverdue(tries > 0);
-      this.flush();
+      // Streamlit would join the two into one request, for a part of the page that it may have forgotten.
+      if (this.#unknown) this.interrupt();
+      else this.flush();
       this.#retryLater(tries + 1);
     }, RETRY_MS);
   }

@@ -29,7 +29,7 @@ function connect(parent, plotlyAddress) {
     if (online) dialogs.disconnect();
     else dialogs.observe(document.body, { childList: true, subtree: true });
     // The server may have forgotten the page, and only a run of the whole script makes it known again.
-    if (online) courier.retry();
+    if (online) courier.callAgain();
   });
   watch.observe(app, { attributeFilter: ["data-test-connection-state"] });
   return made;
