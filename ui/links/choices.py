@@ -45,7 +45,7 @@ def spell_choices(scene: Scene) -> dict[str, str]:
         spelled = {"x": spell_numbers(pin.x)} | spell_choices(pin.choices)
         spelled |= {"left_out": spell_numbers(pin.left_out)} if pin.left_out else {}
         query |= {f"{name}.{key}": text for key, text in spelled.items()}
-    return query | spell_settings(scene.view, "view.", vars(View()) | dict(version.VIEW))
+    return query | spell_settings(scene.view, "view.", version.VIEW)
 
 
 def read_choices(query: Query, points: Points) -> Scene:

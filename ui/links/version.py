@@ -58,11 +58,17 @@ VIEW: Defaults = {
     "above": False,
     "panel": "none",
     "code": False,
-    "penalty": "ridge",
+    "penalty": "none",
     "predict": None,
     "mode": "descent",
     "editing": False,
     "zoom": None,
+    "surface_zoom": None,
+    "inverse": None,
+    "all_digits": False,
+    "log_across": None,
+    "log_up": None,
+    "adding": "first",
 }
 PARAMETER: Defaults = {"fixed": None, "low": None, "high": None, "start": None}
 LOSSES: Mapping[str, Defaults] = {"huber": {"delta": None}}
@@ -84,6 +90,7 @@ OPTIMIZERS: Mapping[str, Defaults] = {
     "adagrad": {"step_size": None, "epsilon": None},
     "rmsprop": {"step_size": None, "decay": 0.9, "epsilon": None},
     "adam": {"step_size": None, "beta1": 0.9, "beta2": 0.999, "epsilon": None},
+    "lm": {"damping": 1.0},
     "nelder-mead": {"size": None},
     "annealing": {"temperature": None, "cooling": 0.9, "jump": None},
 }

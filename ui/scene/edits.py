@@ -184,9 +184,7 @@ def with_zoom_if_it_holds(old: Scene, new: Scene) -> Scene:
     """The surface's zoom does not outlive the loss, or the cut through it, that it was a zoom of."""
     of_runs = {"view", "runners", "start", "steps", "goal", "may_change", "title", "note", "pins"}
     cuts = {(each.view.plane, each.view.across, each.view.up) for each in (old, new)}
-    holds = getattr(new.view, "surface_zoom", None) is None or (
-        new.differs_in(old) <= of_runs and len(cuts) == 1
-    )
+    holds = new.view.surface_zoom is None or (new.differs_in(old) <= of_runs and len(cuts) == 1)
     return new if holds else new.viewed(surface_zoom=None)
 
 
