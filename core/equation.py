@@ -8,7 +8,7 @@ import numpy as np
 from .bases import Terms
 from .linear.basis_model import BasisModel
 from .linear.features import sample
-from .numerics.arrays import Array
+from .numerics.arrays import Array, finite
 from .problem import Problem
 
 
@@ -30,14 +30,30 @@ class Equation:
     """Whether the numbers are the named parameters of a formula, and not the weights of a sum."""
 
 
+@np.errstate(all="ignore")
 def equation(problem: Problem) -> Equation:
     if isinstance(problem.model, BasisModel):
         return _sum_of_terms(problem, problem.model)
     each = np.eye(problem.size)
     exact = None if problem.minimum is None else problem.coefficients(problem.minimum)
     negligible = np.abs(problem.coefficients(problem.geometry.tolerances[1]))
+    digits = 5
+    if problem.model and problem.minimum is not None:
+        # A parameter may be of any size. It is 0 only if its part in the curve is lost in the rounding of y.
+        slopes = np.abs(finite(problem.model.jacobian(problem.minimum, sample(problem.x)))).max(axis=0)
+        negligible = problem.coefficients(finite(1e-13 * np.abs(problem.y).max() / slopes))
+        # And a place among dates needs more digits than a height does.
+        lost = float(finite((slopes * np.abs(problem.minimum)).max() / np.ptp(problem.y)))
+        digits = min(max(math.ceil(math.log10(max(lost, 1)) + 3), digits), 15)
     return Equation(
-        list(problem.objective.labels), problem.coefficients(each).T, exact, 5, negligible, "", each, True
+        list(problem.objective.labels),
+        problem.coefficients(each).T,
+        exact,
+        digits,
+        negligible,
+        "",
+        each,
+        True,
     )
 
 
