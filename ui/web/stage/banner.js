@@ -19,9 +19,9 @@ export class Banner {
     this.stage = stage;
     this.beat = new BeatCard(stage);
     this.editor = new LessonEditor(stage);
-    const cards = [this.editor.element, this.beat.element, this.#caption, this.#challenge, this.#fault];
-    this.element = h("div", { class: "fs-banner" }, ...cards);
-    // The charts leave room for whatever stands above them.
+    const cards = [this.editor.element, this.beat.element, this.#caption, this.#challenge];
+    this.element = h("div", { class: "fs-banner" }, ...cards, this.#fault);
+    // The charts leave room for whatever stands above them. A fault stands below.
     const sizes = new ResizeObserver(() => {
       const height = cards.reduce(
         (sum, { offsetHeight }) => sum + (offsetHeight && offsetHeight + GAP_PX),
