@@ -134,3 +134,4 @@ def test_unscaled_penguins_stall_on_a_flat_loss_curve(beat):
     assert scaled.scene.points == raw.scene.points
     assert scaled.run.outcome == Outcome.CONVERGED
     assert scaled.run.steps < 50
+    assert with_step(scaled, 1).steps == 1

@@ -113,6 +113,18 @@ def test_a_beat_that_is_not_ready_is_shown_to_its_teacher(teacher, gesture, flaw
     assert (show["draft"]["beat"]["at"], show["draft"]["sending"]) == (0, None)
 
 
+def test_a_challenge_is_checked_for_its_teacher_and_does_not_hold_them_back(teacher):
+    challenge = {"type": "beat_challenge", "beat": 1, "goal": "300", "change": "step"}
+    beat = teacher.send(challenge, {"type": "choose_beat", "beat": 1})["draft"]["beat"]
+    assert beat["onShow"]
+    assert "cannot be solved" in beat["check"]["text"]
+    assert not teacher.set("steps", 400)["notice"]
+    beat = teacher.send({"type": "retake_beat", "beat": 1})["draft"]["beat"]
+    assert "already solved" in beat["check"]["text"]
+    assert "whole number" in teacher.send(challenge | {"goal": "2.5"})["notice"]
+    assert teacher.send({"type": "add_beat"})["draft"]["beat"]["goal"] is None
+
+
 def test_a_preview_returns_to_the_beat_that_it_reached(teacher):
     show = teacher.send({"type": "preview_lesson"}, {"type": "beat", "beat": 0})
     assert (show["lesson"]["author"], show["draft"]) == ("you", None)

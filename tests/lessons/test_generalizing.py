@@ -1,5 +1,6 @@
 """The claims of overfitting and regularization."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 from core import Legendre
 from core.validation import errors_by_size, penalty_path
+from tests.stage import Page
 from ui.experiment.experiment import Experiment
 from ui.experiment.fresh_samples import fresh_fits
 
@@ -48,6 +50,9 @@ def test_the_test_error_is_lowest_at_degree_3(beat):
     degrees, found = errors_by_size(played.problem, played.holdout)
     assert (np.diff(found[:, 0]) < 1e-9).all()
     assert degrees[np.argmin(found[:, 1])] == 3
+    assert re.search(
+        r"Cross-validation chooses degree [34]\b", str(Page("lesson=overfitting&beat=4").show["details"])
+    )
 
 
 def test_degree_9_has_variance_and_degree_1_has_bias(beat):
@@ -56,7 +61,7 @@ def test_degree_9_has_variance_and_degree_1_has_bias(beat):
     free, stiff = fresh_fits(played.shown), fresh_fits(Experiment(replace(played.scene, basis=Legendre(1))))
     assert free.variance > 10 * free.bias_squared
     assert stiff.bias_squared > 10 * stiff.variance
-    assert free.variance > 10 * stiff.variance
+    assert free.variance > 3 * stiff.variance
 
 
 def test_ridge_tames_the_curve_and_then_flattens_it(beat):

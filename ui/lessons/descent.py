@@ -138,8 +138,8 @@ SCALING = Lesson(
         Beat(
             run_by(replace(_PENGUINS, standardize=True), GradientDescent(0.4)).viewed(equal=True),
             "Standardized, the same penguins take {steps}. That is why your own data starts standardized. "
-            "Switch Standardize off and on, and watch the rings.",
-            about=("surface",),
+            "Drag the step size to 1: in so round a bowl, one step is enough.",
+            about=("surface", "sliders"),
         ),
     ),
 )

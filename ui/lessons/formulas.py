@@ -10,12 +10,12 @@ from ui.scene.points import sampled
 from ui.scene.scene import Scene
 
 _GROWTH = Scene(sampled(Sample("growth", 20, 0.15)), kind="model", model="A*exp(k*x)")
-_FLAT = replace(_GROWTH, standardize=False, box=(-0.5, 3, -0.7, 0.9), start=(2, 0))
+_FLAT = replace(_GROWTH, standardize=False, box=(-0.5, 3, -0.6, 0.7), start=(2, 0))
 _WORSE = replace(_FLAT, start=(2.5, 0.1))
 
 FORMULA = Lesson(
     "Fitting a formula",
-    "From a poor start to Levenberg-Marquardt.",
+    "From a poor start to the best fit.",
     (
         Beat(
             run_by(_FLAT, GradientDescent(0.01)),

@@ -45,16 +45,16 @@ OVERFITTING = Lesson(
         ),
         Beat(
             _CUBIC.viewed(panel="overfitting"),
-            "The chart “Error against degree” tries every degree. The training error only ever falls, so it "
-            "cannot choose for you, but the test error is lowest at degree 3. Click that chart to try "
-            "another degree.",
+            "The chart “Error against degree” tries every degree. The training error only ever falls, but "
+            "the test error is lowest at degree 3, and cross-validation chooses about the same. Click that "
+            "chart to try another degree.",
             about=("fit", "tab"),
         ),
         Beat(
-            _WILD.viewed(panel="variance"),
-            "Each thin curve is degree 9 fitted to fresh noise. On average they are right (little bias), "
-            "but they differ wildly (much variance). Drag Degree down to 1: now they agree, and all miss "
-            "the true curve.",
+            replace(_WILD, test=0).viewed(panel="variance"),
+            "Each thin curve is degree 9, fitted to all the points with fresh noise. On average they are "
+            "right (little bias), but each bends its own way (much variance). Drag Degree down to 1: now "
+            "they agree, and all miss the true curve.",
             about=("fit", "sliders"),
         ),
     ),
@@ -89,8 +89,8 @@ REGULARIZATION = Lesson(
         Beat(
             replace(_WILD, ridge=10).viewed(panel="overfitting", penalty="ridge"),
             "Too strong a penalty squeezes every weight toward zero and flattens the curve. The test error "
-            "is back up to {test_error}. Click “Error against ridge” to find a better strength.",
-            about=("fit", "tab"),
+            "is back up to {test_error}. Drag Ridge down to find a better strength.",
+            about=("fit", "sliders"),
         ),
         Beat(
             _LASSO,

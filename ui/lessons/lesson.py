@@ -29,7 +29,7 @@ def _check_text(kind: str, text: object) -> None:
         raise InputError(f"A lesson's {kind} holds half of a character. Type its last symbol again.")
 
 
-def beat_scene(scene: Scene) -> Scene:
+def _bare(scene: Scene) -> Scene:
     """Without a caption, for a beat has its own words, and without rows that are not on show."""
     if not scene.uses_points:
         scene = replace(scene, points=Scene().points, pins=())
@@ -67,9 +67,20 @@ class Beat:
     def __post_init__(self) -> None:
         object.__setattr__(self, "about", tuple(self.about))
         _check_text("text", self.text)
-        object.__setattr__(self, "scene", beat_scene(self.scene))
+        object.__setattr__(self, "scene", _bare(self.scene))
         if len(self.about) > MOST_PARTS or not all(part in PARTS for part in self.about):
             raise InputError(f"A beat is about at most {MOST_PARTS} of these: {', '.join(PARTS)}.")
+
+    @property
+    def open_scene(self) -> Scene:
+        """Its scene without a challenge's rule, which must not hold back its author."""
+        return replace(self.scene, goal=None)
+
+    def retaken(self, scene: Scene) -> "Beat":
+        """With another scene. Its challenge stays, unless that scene brings its own."""
+        if scene.goal is None:
+            scene = replace(scene, goal=self.scene.goal, may_change=self.scene.may_change)
+        return replace(self, scene=scene)
 
     @property
     def unfinished(self) -> str:

@@ -7,6 +7,8 @@ from ui.experiment.memo import Memo
 from ui.lessons.lesson import Beat
 from ui.lessons.placeholders import PLACEHOLDERS, Filled, filled
 
+_NOT_OF_THE_RUN = {"view", "pins", "title", "note", "goal", "may_change"}
+
 
 @dataclass(frozen=True)
 class Wording:
@@ -16,7 +18,7 @@ class Wording:
 
     def experiment(self, beat: Beat) -> Experiment:
         """It shares the work of the scene on show, where that is the beat's."""
-        if self.on_show.scene.same_experiment(beat.scene):
+        if self.on_show.scene.differs_in(beat.scene) <= _NOT_OF_THE_RUN:
             return Experiment(beat.scene, self.on_show.memo, self.on_show.report)
         return self.memo.get("experiment", beat.scene, lambda: Experiment(beat.scene))
 

@@ -17,7 +17,7 @@ def draft_of(session: Session) -> Lesson:
 
 def show_draft(session: Session, draft: Lesson, beat: int) -> None:
     """Opens the editor at a beat, with that beat's scene on show. It is at most one step to undo."""
-    scene = session.own_scene if beat == COVER else draft.beat(beat).scene
+    scene = session.own_scene if beat == COVER else draft.beat(beat).open_scene
     if session.place or scene != session.scene:
         session.open(scene)
         session.now = replace(session.now, draft=draft, drafting=beat)

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from ui.lessons import LESSONS
-from ui.lessons.lesson import LONGEST, MAX_CHOICES, MOST_PARTS, PARTS, Beat, Lesson, beat_scene
+from ui.lessons.lesson import LONGEST, MAX_CHOICES, MOST_PARTS, PARTS, Beat, Lesson
 from ui.lessons.wording import Wording
 from ui.scene.scene import Scene
 from ui.show.challenge_check import challenge_check
@@ -46,6 +46,6 @@ def _beat_show(at: int, beat: Beat, wording: Wording) -> Spec:
         "mayChange": scene.may_change,
         "changes": list((_SCENE["may_change"].choices or {}).items()) if descends else None,
         "check": wording.memo.get("check", scene, lambda: challenge_check(wording.experiment(beat))),
-        "onShow": beat_scene(wording.on_show.scene.viewed(pause=scene.view.pause)) == scene,
+        "onShow": beat.retaken(wording.on_show.scene.viewed(pause=scene.view.pause)) == beat,
         "placeholders": wording.offers(beat),
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from core import InputError
 from ui.exports.names import file_stem
-from ui.lessons.lesson import Beat, Lesson, Place, Question, beat_scene
+from ui.lessons.lesson import Beat, Lesson, Place, Question
 from ui.lessons.lesson_file import lesson_to_file
 from ui.lessons.lesson_link import gallery_lesson
 from ui.links import SCENE_SUFFIX
@@ -147,7 +147,8 @@ class RetakeBeat(Gesture):
     pause: int | None = None
 
     def apply(self, session: Session) -> None:
-        _revise_beat(session, self.beat, scene=_scene_on_show(session, self.pause))
+        beat = draft_of(session).beat(self.beat).retaken(_scene_on_show(session, self.pause))
+        _revise_beat(session, self.beat, scene=beat.scene)
 
 
 @dataclass(frozen=True)
@@ -204,10 +205,6 @@ class BeatChallenge(Gesture):
         old, typed = draft_of(session).beat(self.beat).scene, read_cell(self.goal)
         goal = Scene.settings()["goal"].check(None if math.isnan(typed) else typed)
         _revise_beat(session, self.beat, scene=replace(old, goal=goal, may_change=self.change))
-        if beat_scene(session.scene).same_experiment(old):
-            session.now = replace(
-                session.now, scene=replace(session.scene, goal=goal, may_change=self.change)
-            )
 
 
 @dataclass(frozen=True)
