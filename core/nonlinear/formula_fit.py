@@ -79,7 +79,7 @@ def fit_of(points: Points, solved: Solved, searched: Callable[[], Solved] | None
     if not np.isfinite(at.sse):
         raise InputError(f"No values were found at which {recipe.formula.text} has a value at every point.")
     # Powers of two bring every column of the Jacobian near length 1, and lose no digit.
-    scales: Array = 2.0 ** -np.round(np.log2(np.where(at.lengths > 1e-290, at.lengths, 1)))
+    scales = np.ldexp(1.0, -np.frexp(np.where(at.lengths > 1e-290, at.lengths, 1))[1])
     values = {**recipe.fixed, **dict(zip(recipe.free, at.values, strict=True))}
     factor = 1.0 if sigma is None or data.root is None else float(1 / sigma[0] / data.root[0])
     mean = np.average(data.y, weights=None if data.root is None else data.root**2)

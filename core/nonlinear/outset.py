@@ -12,10 +12,11 @@ from ..objective import Scales
 from ..optimizers import GradientDescent
 from .formula_loss import FormulaLoss
 
-_LEAST_SHRINK = 0.05
+_LEAST_SHRINK = 0.06
 """Along a direction that a plain step shrinks by less than this, a few hundred steps would not arrive."""
-_STEPS = 160
-_BUDGET = 400_000
+_STEPS, _FURTHER_STEPS = 160, 110
+"""A trial run, and the steps after it within which the rest of the way must be gone."""
+_BUDGET = 700_000
 _REACHES = (0.6, 0.4, 0.25, 0.15)
 """How far the starting curve lies from the fit, over the spread of y. The first that works is taken."""
 
@@ -112,7 +113,7 @@ def _aimed(
             curvatures @ left**2 < 1e-2 * rise and height / 3 < objective.loss(first) - floor < 4 * height
         ):
             return None
-        lasting = left * (1 - shrinks) ** (3 * _STEPS) * (shrinks > 1e-13)
+        lasting = left * (1 - shrinks) ** _FURTHER_STEPS * (shrinks > 1e-13)
         if (np.abs(lasting @ axes) <= 10 * near).all() and curvatures @ lasting**2 < 1e-12 * rise:
             return first
         if not slow.any():

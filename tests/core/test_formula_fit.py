@@ -157,7 +157,7 @@ def test_the_default_run_starts_visibly_away_and_arrives(key):
     start, fit = model.geometry.usual_start, model.solve()
     assert np.linalg.norm(model.predict(start, model.x) - fit.fitted) > 0.1 * np.linalg.norm(y - y.mean())
     for optimizer in (core.GradientDescent(), core.GaussNewton(), core.LevenbergMarquardt()):
-        run = descend(model, optimizer, start)
+        run = descend(model, optimizer, start, steps=300)
         assert run.outcome == "converged"
         assert model.coefficients(run.path[-1]) == approx(
             fit.coefficients, abs=1e-2 * fit.standard_errors.max()

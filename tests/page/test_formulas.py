@@ -15,7 +15,7 @@ from ui.show.sidebar.model import model_controls
 @pytest.fixture
 def page():
     page, time = Page(), np.linspace(0, 10, 25)
-    counts = 90 * np.exp(-time / 3) + 10 + np.random.default_rng(0).normal(0, 1, 25)
+    counts = 90 * np.exp(-time / 1.5) + 10 + np.random.default_rng(0).normal(0, 1, 25)
     rows = "".join(f"{t},{n}\n" for t, n in zip(time, counts, strict=True))
     page.upload("decay.csv", f"time (s),counts\n{rows}".encode())
     return page
