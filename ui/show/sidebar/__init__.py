@@ -17,9 +17,7 @@ def sidebar(
     lessons = [
         button(each.title, {"type": "lesson", "name": name}, each.summary) for name, each in LESSONS.items()
     ]
-    lessons.append(
-        button("Make a lesson", {"type": "edit_lesson"}, "Your own scenes and words, sent as a link.")
-    )
+    lessons.append(button("Make a lesson", {"type": "edit_lesson"}, "Your own scenes and words."))
     items = [
         holder("gallery", "Lessons", lessons),
         holder("section", "Data", data_controls(scene, table_elsewhere)),
