@@ -112,3 +112,21 @@ def test_a_runners_pole_is_not_drawn_as_a_line(visit):
     x, y = map(round, visitor.pixel("fit-view", 5.4567, 0.5))
     red, _, blue = visitor.picture()[y, x]
     assert red - blue > 100
+
+
+def test_a_dragged_point_or_start_follows_the_pointer_before_python_answers(visit):
+    visitor = visit(FIRST_VISIT.viewed(pause=0))
+    page = visitor.page
+    page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
+    # The start is a ring, so its ink lies a little to the side.
+    for view, start, end, aside in [
+        ("fit-view", (3, 55), (1, 90), 0),
+        ("surface-view", (40, 0), (20, 25), 7),
+    ]:
+        x, y = map(round, visitor.pixel(view, *end))
+        page.mouse.move(*visitor.pixel(view, *start))
+        page.mouse.down()
+        page.mouse.move(x, y, steps=3)
+        page.evaluate("new Promise(requestAnimationFrame)")
+        assert visitor.picture()[y, x + aside].max() < 110
+        page.mouse.up()

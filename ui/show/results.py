@@ -86,13 +86,13 @@ class Results:
 
 
 _OF_AMOUNTS = {
-    "r_squared": ("R²", "The share of y’s variation that is explained."),
+    "r_squared": ("R²", "The share of {y}’s variation that is explained."),
     "adjusted_r_squared": ("Adjusted R²", "The same, less a charge for each term."),
-    "rmse": ("RMSE", "A typical miss, in the units of y."),
+    "rmse": ("RMSE", "A typical miss, in the units of {y}."),
     "f_value": ("F", "How far the fit beats a flat line."),
     "f_p_value": ("p of F", "How often noise alone would do as well."),
 }
-_OF_ROBUST_LOSSES = {"mean_absolute_error": ("Mean miss", "The mean size of a miss, in the units of y.")}
+_OF_ROBUST_LOSSES = {"mean_absolute_error": ("Mean miss", "The mean size of a miss, in the units of {y}.")}
 _OF_ERROR_BARS = {
     "chi_squared": ("χ²", "The squared misses, counted in error bars."),
     "reduced_chi_squared": ("Reduced χ²", "Near 1 if the model and the bars are right."),
@@ -153,7 +153,11 @@ def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Resu
         Quantity(each.name, each.value, **nothing, fixed=True) if each.name in fit.fixed else each
         for each in result.coefficients
     ]
-    values = (f"{each.name}\u00a0=\u00a0{to_error(each.value, each.error)}" for each in coefficients)
+    names = [each.name if each.name.isidentifier() else f"[{each.name}]" for each in coefficients]
+    values = [
+        f"{name}\u00a0=\u00a0{to_error(each.value, each.error)}"
+        for name, each in zip(names, coefficients, strict=True)
+    ]
     offset = " + the group’s offset" if fit.group_labels else ""
     if offset and experiment.rows.log_y:
         offset = " × exp(the group’s offset)"
@@ -179,9 +183,10 @@ def _figures(experiment: Experiment, fit: Fit) -> list[Figure]:
     if fit.sigma is not None and fit.loss.of_residual:
         wanted |= _OF_ERROR_BARS | (_OF_KNOWN_NOISE if fit.absolute else {})
     if not fit.centred and "r_squared" in wanted:
-        wanted["r_squared"] = "R² (uncentred)", "The share of y’s size, from 0, that is explained."
+        wanted["r_squared"] = "R² (uncentred)", "The share of {y}’s size, from 0, that is explained."
+    fitted = "ln y" if experiment.rows.log_y else "y"
     figures = [
-        Figure(key, name, float(getattr(fit, key)), meaning, fit.why_not(key))
+        Figure(key, name, float(getattr(fit, key)), meaning.format(y=fitted), fit.why_not(key))
         for key, (name, meaning) in (wanted | _OF_ALL).items()
     ]
     if experiment.holdout:

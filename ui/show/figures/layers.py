@@ -23,8 +23,6 @@ class Shape:
     y: Array
     fill: str = ""
     stroke: str = ""
-    dashed: bool = False
-    name: str = ""
     type: Literal["shape"] = "shape"
 
 

@@ -17,7 +17,7 @@ def results_tab(experiment: Experiment) -> list[Spec | Chart]:
     fits, unused = found.fits, row_notes(experiment)
     notes = [note for note in found.notes if note not in unused]
     if experiment.rows.log_y:
-        notes.append(f"The coefficients and figures are those of {experiment.rows.y_name}.")
+        notes.append(f"The fit is to {experiment.rows.y_name}, and is drawn in the original units.")
     warnings = [f"{fit.group}: {words}" if fit.group else words for fit in fits for words in fit.warnings]
     return [
         *(text(words, "warning") for words in warnings),

@@ -75,10 +75,9 @@ function mesh(canvas, layer) {
 }
 
 /** @param {Canvas} canvas @param {Spec} layer */
-function shape(canvas, { x, y, fill, stroke, dashed, alpha = 1 }) {
+function shape(canvas, { x, y, fill, stroke }) {
   const { pen, theme } = canvas;
   const places = placesOf(canvas, x, y);
-  pen.globalAlpha = alpha;
   if (fill) {
     pen.beginPath();
     for (const place of places) pen.lineTo(place.x, place.y);
@@ -86,7 +85,7 @@ function shape(canvas, { x, y, fill, stroke, dashed, alpha = 1 }) {
     pen.fill();
   }
   if (!stroke) return;
-  useLine(canvas, theme.colour(stroke), dashed ? 1.8 : 0.8, dashed ? [8, 7] : []);
+  useLine(canvas, theme.colour(stroke), 0.8);
   polyline(canvas, places);
   pen.stroke();
 }

@@ -1,6 +1,7 @@
 // The canvas over a chart, on which everything that moves is drawn.
 
 import { LAYERS, STILL_LAYERS } from "../stage/registry.js";
+import { FEW_POINTS } from "./points.js";
 import { Trail } from "./trails.js";
 
 /** @param {HTMLCanvasElement} element @param {number} width @param {number} height @param {Frame} frame @param {number} ratio */
@@ -54,7 +55,7 @@ export class Overlay {
 
     const canvas = { ...scene, pen: clearedPen(this.element, width, height, projection.frame, ratio) };
     // A few points sit on top of the curves, to be picked up; a cloud of them would hide the curves.
-    const pointsOnTop = layers.some(({ type, x }) => type === "points" && x.length <= 60);
+    const pointsOnTop = layers.some(({ total, x }) => total && x.length <= FEW_POINTS);
     if (!pointsOnTop) canvas.pen.drawImage(this.#kept, 0, 0, width, height);
     for (const layer of layers) {
       LAYERS[layer.type]?.(canvas, layer);

@@ -40,8 +40,9 @@ function errorBars(canvas, { x, y, sigma, group, out }, plain) {
 /** @param {Canvas} canvas @param {Spec} layer @param {Place[]} places @param {string} plain */
 function dots(canvas, { test, group, out, size, hollow }, places, plain) {
   const { pen, theme } = canvas;
-  const few = places.length <= FEW_POINTS;
-  const radius = theme.scale * Math.min(size / 2 || 5, places.length > 500 ? 2 : few ? 9 : 3);
+  const seen = places.filter((place) => isInside(canvas.projection.frame, place)).length;
+  const few = seen <= FEW_POINTS;
+  const radius = theme.scale * Math.min(size / 2 || 5, seen > 500 ? 2 : few ? 9 : 3);
   places.forEach((place, at) => {
     pen.globalAlpha = few || out?.[at] ? 1 : 0.7;
     if (out?.[at]) {
