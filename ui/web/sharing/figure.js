@@ -40,9 +40,9 @@ function plot(spec, ranges, theme, show) {
     ...spec.traces.filter(({ type }) => type === "scatter").flatMap(scatterLayers),
     ...spec.layers,
   ];
-  layers.forEach((layer, place) => {
+  layers.forEach((layer) => {
     for (const draw of [STILL_LAYERS[layer.type], LAYERS[layer.type]]) {
-      draw?.(canvas, layer, place);
+      draw?.(canvas, layer);
       pen.globalAlpha = 1;
     }
   });
