@@ -23,10 +23,6 @@ def trial_ranges(problem: Problem, now: Array) -> Array:
     return np.asarray(ends * unit[:, None])
 
 
-def squared_error(problem: Problem, w: Array) -> float:
-    return problem.squared_error(w)
-
-
 def misses(problem: Problem, w: Array) -> Array:
     """How far each point is from the curve."""
     return np.abs(problem.y - problem.predict(w, problem.x))

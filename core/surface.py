@@ -198,7 +198,7 @@ def _reach(excess: Callable[[Array], Array], levels: Array, furthest: Array, rou
     taken to follow a power law, which a cone and a bowl both do."""
 
     def heights_at(far: Array) -> Array:
-        return np.log(np.maximum(excess(np.exp(far)), 1e-3 * levels[-1]))
+        return np.asarray(np.log(np.maximum(excess(np.exp(far)), 1e-3 * levels[-1])))
 
     rungs = np.log(furthest) - np.log(3) * np.arange(_RUNGS)[::-1, None]
     table, wanted = heights_at(rungs), np.log(levels)[:, None]

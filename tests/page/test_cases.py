@@ -9,12 +9,12 @@ import pytest
 from scipy.optimize import least_squares
 
 import core
+from tests.stage import send
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.points import Points
 from ui.scene.scene import Runner, Scene, View
-from ui.session.gestures import hear
 from ui.session.reply import whole_show
 from ui.session.session import Session
 from ui.show.advice import advise
@@ -28,12 +28,20 @@ def scene_of(*columns, names=("x", "y"), step=None, **settings):
 
 
 def shown(scene):
-    session = Session(scene)
-    return whole_show(session, session.experiment())
+    session = Session()
+    session.open(scene)
+    return whole_show(session)
 
 
 def tab_text(scene, panel="result"):
-    return json.dumps(shown(scene.viewed(panel=panel))["details"], default=lambda _: "", ensure_ascii=False)
+    return json.dumps(
+        shown(scene.viewed(mode="fit", panel=panel))["details"], default=lambda _: "", ensure_ascii=False
+    )
+
+
+def figures(scene):
+    blocks = shown(scene.viewed(mode="fit", panel="result", all_digits=True))["details"]["blocks"]
+    return {row[0]: row[1] for block in blocks if block["type"] == "figures" for row in block["rows"]}
 
 
 def verdict(scene):
@@ -52,7 +60,7 @@ def test_a_tiny_step_is_not_finished_and_the_cure_works():
     scene = scene_of(LARGE_X, [500, 410, 290, 200], step=1e-7, standardize=False, steps=10_000)
     assert verdict(scene).startswith("Unfinished after 10,000 steps: the weights are still 710")
     for _ in range(2):
-        scene = advice.cured if (advice := advise(Experiment(scene))) else scene
+        scene = getattr(advise(Experiment(scene)), "cured", None) or scene
     assert verdict(scene).startswith("Converged")
 
 
@@ -71,10 +79,10 @@ def test_years_as_x():
     assert "y = 3125" in tab_text(scene)
 
 
-def test_r_squared_is_named_as_uncentred_or_undefined():
-    assert '"R² (uncentred)"' in (text := tab_text(scene_of([1, 2, 3], [11, 10, 12], intercept=False)))
-    assert "0.878474" in text and "4.785714286" in text
-    assert '[["undefined"' in tab_text(scene_of([1, 2, 3], [0.1] * 3))
+def test_r_squared_is_named_as_uncentred_or_left_out():
+    through_zero = figures(scene_of([1, 2, 3], [11, 10, 12], intercept=False))
+    assert float(through_zero["R² (uncentred)"]) == pytest.approx(67**2 / 14 / 365)
+    assert figures(scene_of([1, 2, 3], [0.1] * 3)).keys() == {"RMSE", "Points"}
 
 
 def test_a_repeated_column_is_named():
@@ -134,21 +142,25 @@ def test_a_typed_model_opens_on_its_best_fit_and_its_cure_gets_there(formula):
     scene = edits.changed(FIRST_VISIT, kind="model", model=formula)
     model = Experiment(scene).problem
     best = least_squares(lambda w: model.predict(w, model.x) - model.y, [10, 0.5][: model.size]).x
-    assert model.geometry.survey.inside(best) and model.minimum == pytest.approx(best, rel=1e-3)
+    low, high = model.geometry.box.T
+    assert np.all((low < best) & (best < high)) and model.minimum == pytest.approx(best, rel=1e-3)
     for _ in range(2):
-        scene = advice.cured if (advice := advise(Experiment(scene))) else scene
+        scene = getattr(advise(Experiment(scene)), "cured", None) or scene
     assert verdict(scene).startswith("Converged")
 
 
 def test_a_race_of_step_sizes_goes_on_after_standardizing():
-    race = edits.changed(edits.with_step_sizes(FIRST_VISIT, [0.001, 0.03]), standardize=True)
-    assert [run.outcome for run in Experiment(race).runs][2::2] == ["converged", "diverged"]
+    session = Session()
+    session.open(edits.with_step_sizes(FIRST_VISIT, [0.001, 0.03]))
+    runners = send(session, {"type": "set", "values": {"standardize": True}})["runners"]
+    assert [runner["outcome"] for runner in runners][2::2] == ["converged", "diverged"]
 
 
 def test_rounding_is_not_shown_as_a_result():
-    assert '[["0", ' in tab_text(scene_of([0, 0, 0], [1, 2, 3]))
+    assert figures(scene_of([0, 0, 0], [1, 2, 3]))["R²"] == "0"
     years = np.arange(2015, 2025)
-    assert '[["1", "0", "0"' in tab_text(scene_of(years, (years - 2020.0) ** 5, basis=core.Polynomial(5)))
+    exact = figures(scene_of(years, (years - 2020.0) ** 5, basis=core.Polynomial(5)))
+    assert (exact["R²"], exact["RMSE"]) == ("1", "0")
 
 
 def test_the_first_scene_zigzags_and_arrives():
@@ -178,7 +190,7 @@ def test_a_run_on_a_cut_is_never_drawn_as_if_it_had_arrived():
     chart = shown(scene)["charts"][1]
     path = next(layer for layer in chart.layers if layer.type == "trail")
     assert not path.arrived and path.gap[-1] == pytest.approx(1.7218815 + 0.310713)
-    assert "projection" in chart.caption and "held at the minimum" in chart.caption
+    assert "projection" in chart.caption and "held at the best fit" in chart.caption
 
 
 def test_a_scene_that_asks_for_too_much_is_cut_short_and_says_so():
@@ -190,18 +202,13 @@ def test_a_scene_that_asks_for_too_much_is_cut_short_and_says_so():
 
 
 def test_a_new_step_size_reads_no_row_and_redraws_only_what_it_affects():
-    session = Session(replace(FIRST_VISIT, runners=(Runner(), Runner(core.Adam()))))
+    session = Session()
+    session.open(replace(FIRST_VISIT, runners=(Runner(), Runner(core.Adam()))))
     before = session.experiment()
-    runs, chart = before.runs, whole_show(session, before)["charts"][0]
-    hear(
-        session,
-        {
-            "page": "a",
-            "gestures": [{"number": 1, "type": "typed", "field": "runner.step_size", "text": "0.01"}],
-        },
-    )
+    runs, chart = before.runs, whole_show(session)["charts"][0]
+    send(session, {"type": "typed", "field": "runner.step_size", "text": "0.01"})
     after = session.experiment()
-    assert after.problem is before.problem and whole_show(session, after)["charts"][0] is chart
+    assert after.problem is before.problem and whole_show(session)["charts"][0].layers is chart.layers
     assert after.runs[1] is runs[1] and after.runs[0].plan.step_size == 0.01
 
 

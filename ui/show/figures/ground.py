@@ -61,9 +61,14 @@ class Ground:
         def found() -> list[Layer]:
             rings = surface.contour_rings(problem, plane, window, work=self._work)[1]
             rings = light(rings) if self.experiment.dragging else rings
-            layers: list[Layer] = [Shape(*ring.T, fill="ring", stroke="contour") for ring in rings]
+            layers: list[Layer] = [
+                Shape(ring[:, 0], ring[:, 1], fill="ring", stroke="contour") for ring in rings
+            ]
             if shows_creases(problem):
-                layers += [Shape(*ends.T, stroke="line") for ends in surface.creases(problem, plane, window)]
+                layers += [
+                    Shape(ends[:, 0], ends[:, 1], stroke="line")
+                    for ends in surface.creases(problem, plane, window)
+                ]
             return layers
 
         return self.experiment.memo.drafted("rings", self._key, found, self.experiment.dragging)

@@ -160,7 +160,12 @@ def _caption(experiment: Experiment, is_solid: bool) -> str:
     if problem.size > 2:
         weights = "weights" if problem.model and problem.model.basis else "parameters"
         through = "" if problem.minimum is None else " and the best fit"
-        notes.append(f"A flat cut through {problem.size} {weights}{through}.")
+        if experiment.scene.view.plane == "pair":
+            notes.append(
+                f"The other {weights} are held {'still' if problem.minimum is None else 'at the best fit'}."
+            )
+        else:
+            notes.append(f"A flat cut through {problem.size} {weights}{through}.")
         if is_solid:
             notes.append("The path is a projection, at its true loss.")
         else:

@@ -24,12 +24,20 @@ from ui.text.numbers import number
 _MOST_SQUARES = 30
 _MOST_AXES = 4
 
+Tabs = dict[str, Callable[[Experiment], list[Spec | Chart]]]
 
-def descent_tabs(experiment: Experiment) -> dict[str, Callable[[Experiment], list[Spec | Chart]]]:
+
+def descent_tabs(experiment: Experiment) -> Tabs:
     """Those that apply to a scene that runs. In a challenge, none that would give the step size away."""
     scene, geometry = experiment.scene, experiment.problem.geometry
     unaided = scene.goal is not None and scene.may_change != "start"
-    tabs = {"hand": by_hand, "rule": this_step, "sweep": step_sizes, "axes": curvature, "weights": weights}
+    tabs: Tabs = {
+        "hand": by_hand,
+        "rule": this_step,
+        "sweep": step_sizes,
+        "axes": curvature,
+        "weights": weights,
+    }
     if unaided or experiment.run.plan.step_size is None or (geometry.convex and geometry.minimum is None):
         del tabs["sweep"]
     if unaided or not (geometry.curvature and geometry.curvature.steepest):

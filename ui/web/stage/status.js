@@ -6,8 +6,10 @@ import { equationText, number } from "../common/format.js";
 import { Outcome } from "./outcome.js";
 import { Scoreboard } from "./scoreboard.js";
 
-/** An equation with more terms than this is shortened to them, until the reader asks for all. */
+/** An equation with more terms than this is shortened, until the reader asks for all. */
 const MOST_TERMS = 4;
+/** Only a whole equation needs the digits to redraw its curve. */
+const SHORT_DIGITS = 5;
 
 /** @param {Show} show @param {Equation} equation @param {number} step */
 function numbersAt({ runners, focus }, equation, step) {
@@ -25,10 +27,11 @@ export function equationAt(show, step) {
 /** A formula's own text stands above, so only its parameters are named here.
  * @param {Equation} equation @param {ArrayLike<number>} values @param {number} count How many terms to write. */
 function shortened(equation, values, count) {
-  const { terms, named, negligible, digits } = equation;
+  const { terms, named, negligible } = equation;
   const cut = terms.length > count;
+  const digits = cut ? SHORT_DIGITS : equation.digits;
   if (!named)
-    return equationText({ ...equation, terms: terms.slice(0, count) }, values) + (cut ? " + …" : "");
+    return equationText({ ...equation, digits, terms: terms.slice(0, count) }, values) + (cut ? " + …" : "");
   const pairs = terms.slice(0, count).map((name, at) => {
     const value = Math.abs(values[at]) < negligible[at] ? 0 : values[at];
     return `${name}\u00a0=\u00a0${number(value, digits)}`;
@@ -106,7 +109,7 @@ export class Status {
     this.#board.update(show);
     if (!runner || !equation || !loss) return;
     const { terms, exact, named, digits } = equation;
-    const fewest = digits > 8 ? MOST_TERMS - 1 : MOST_TERMS;
+    const fewest = terms.length > MOST_TERMS || digits > 8 ? MOST_TERMS - 1 : MOST_TERMS;
     this.#terms = this.#allTerms ? terms.length : fewest;
     this.#more.hidden = terms.length <= fewest;
     write(this.#more, this.#allTerms ? "fewer" : `all ${terms.length}`);
