@@ -66,8 +66,10 @@ def read_terms(text: str, names: Sequence[str]) -> list[tuple[str, Node]]:
             dict.fromkeys(["x", *(t.text for t in found if t.kind == "name" and t.text not in called)], "x"),
         )
     plain = plain_names(len(names))
-    columns = {name: at for at, name in enumerate(plain)} | input_spellings(names)
-    columns.setdefault("x1", 0)
+    columns = {name: at for at, name in enumerate(plain)} | {"x1": 0}
+    # Terms that make sense without the columns' names mean the same whatever those are.
+    if not {t.text.lower() for t in found if t.kind == "name"} <= {*columns, *CONSTANTS, *TYPED_FUNCTIONS}:
+        columns |= input_spellings(names)
     for token in found:
         if (
             re.fullmatch(r"x\d*", token.text.lower())

@@ -72,3 +72,10 @@ def test_typed_terms_take_the_columns_names():
     for terms, message in (("height", "Unknown name"), ("sinage", r"sin\(age\)")):
         with pytest.raises(InputError, match=message):
             Regression(x, y, Terms(terms), names=names)
+
+
+def test_terms_in_x1_x2_and_e_mean_the_same_whatever_the_columns_are_called():
+    x = np.random.default_rng(0).uniform(1, 2, (20, 2))
+    for names in (["x2", "x1"], ["e", "pi"]):
+        fit = Regression(x, 1 + 2 * np.exp(x[:, 0]), Terms("e^x1"), names=names).solve()
+        assert fit.coefficients == approx([1, 2])

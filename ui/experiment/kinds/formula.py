@@ -69,7 +69,8 @@ def _unsolved(bench: Workbench) -> Model:
     most = int(_MOST_WORK / model.recipe.curve.work(1e6) * (1e6 if scene.loss.quadratic else 4e5))
     if model.rows > most:
         raise InputError(
-            f"A formula this long can be fitted to at most {round(most, -3):,} points with this loss. Shorten it, or filter the rows."
+            f"A formula this long can be fitted to at most {round(most, -3):,} points. "
+            "Shorten it, use squared error, or filter the rows."
         )
     return model
 

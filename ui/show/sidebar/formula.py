@@ -1,4 +1,4 @@
-"""A formula's controls: the formula, how it was read, the named curves, and what is known of each parameter."""
+"""A formula's controls: the formula, how it was read, the named curves, and each parameter's limits."""
 
 from functools import cache
 
