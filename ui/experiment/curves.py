@@ -12,6 +12,8 @@ from core.inference.inverse import Crossing
 from core.numerics.arrays import Array, Indices
 from ui.experiment.experiment import Experiment
 
+_MOST_DRAGGED_WEIGHTS = 48
+
 
 @dataclass(frozen=True)
 class BestCurve:
@@ -102,3 +104,8 @@ def curve_values(curves: list[BestCurve], experiment: Experiment, rows: Indices)
 
 def crossings_of(experiment: Experiment, curve: BestCurve, y: float) -> list[Crossing]:
     return experiment.memo.get(("crossings", curve.group), (curve, y), lambda: curve.inverse(y))
+
+
+def too_large_to_drag(experiment: Experiment, curves: list[BestCurve]) -> bool:
+    """Whether bands and readings at a y would hold up a drag. They then follow on release."""
+    return experiment.dragging and sum(curve.fit.size + 4 for curve in curves) > _MOST_DRAGGED_WEIGHTS

@@ -22,6 +22,8 @@ class Rows:
     """Whether what is fitted is ln y."""
     offsets: bool = False
     """Whether each group gets an offset of its own."""
+    effort: float = 1.0
+    """The share of the usual work that a search on these rows may take."""
 
     def table(self, rows: Indices) -> tuple[Array, Array]:
         """The x and y of these rows, as they are fitted."""
@@ -46,7 +48,8 @@ class Rows:
 
     def of_group(self, group: int) -> "Rows":
         member = np.asarray(self.points.groups) == group
-        return replace(self, train=self.train[member[self.train]], test=self.test[member[self.test]])
+        train, test = self.train[member[self.train]], self.test[member[self.test]]
+        return replace(self, train=train, test=test, effort=min(3 / len(self.points.group_names), 1))
 
     @lazy
     def without_logarithm(self) -> Indices:

@@ -9,7 +9,7 @@ import numpy as np
 from core import InputError
 from core.numerics.arrays import Array
 from core.tracing import Curves
-from ui.experiment.curves import BestCurve, best_curves, curve_values, problem_curves
+from ui.experiment.curves import BestCurve, best_curves, curve_values, problem_curves, too_large_to_drag
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of, in_a_plane
 from ui.scene.points import MOST_DRAWN
@@ -137,7 +137,8 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
     elif curves and curves[0].group is None:
         legend.append(("line accent solid", "best fit"))
     if view.bands and has_bands:
-        layers += kept("bands", lambda: fit_curves.bands(curves, window))
+        if not too_large_to_drag(experiment, curves):
+            layers += kept("bands", lambda: fit_curves.bands(curves, window))
         legend.append(("band", "95% bands"))
     if terms:
         legend.append(("part", "terms"))

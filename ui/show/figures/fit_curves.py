@@ -9,7 +9,7 @@ from core.equation import Equation, equation, term_values
 from core.groups import in_each_group
 from core.numerics.arrays import Array, Flags
 from core.tracing import PIXELS, Scale
-from ui.experiment.curves import BestCurve, crossings_of
+from ui.experiment.curves import BestCurve, crossings_of, too_large_to_drag
 from ui.experiment.experiment import Experiment
 from ui.show.figures.chart import ANSWER
 from ui.show.figures.fit_parts import colour_of, linked
@@ -29,7 +29,7 @@ def readings(experiment: Experiment, curves: list[BestCurve]) -> list[Mark]:
             at = view.predict[0]
             label = "extrapolated" if curve.fit.extrapolates(at) else "prediction"
             marks.append(Mark("prediction", [at, float(curve.values(at))], label))
-        if view.inverse is not None and view.mode == "fit":
+        if view.inverse is not None and view.mode == "fit" and not too_large_to_drag(experiment, curves):
             try:
                 found = crossings_of(experiment, curve, view.inverse)
             except InputError:

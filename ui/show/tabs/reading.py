@@ -6,7 +6,7 @@ import numpy as np
 
 from core import InputError
 from core.inference.inverse import Crossing
-from ui.experiment.curves import BestCurve, best_curves, crossings_of
+from ui.experiment.curves import BestCurve, best_curves, crossings_of, too_large_to_drag
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of
 from ui.show.controls import text
@@ -28,7 +28,9 @@ def questions(experiment: Experiment) -> list[Spec]:
     asked = [_question("Predict at", "predict", list(points.names[:-1]), texts, answer)]
     if points.inputs == 1:
         y = view.inverse
-        answer = [] if y is None else [line for curve in curves for line in _inverse(experiment, curve, y)]
+        answer = []
+        if y is not None and not too_large_to_drag(experiment, curves):
+            answer = [line for curve in curves for line in _inverse(experiment, curve, y)]
         typed = cell_text(math.nan if y is None else y, False)
         asked.append(_question("Find x at", "inverse", [_outcome(experiment)], [typed], answer))
     return asked
