@@ -112,7 +112,8 @@ def results(experiment: Experiment) -> Results:
         alone.memo.get("result", (alone.fit, alone.problem, name), partial(_result, name, alone))
         for name, alone in solved
     ]
-    remarks = {name: sentences.remarks(alone) for name, alone in solved}
+    warned = {warning for fit in fits for warning in fit.warnings}
+    remarks = {name: [r for r in sentences.remarks(alone) if r not in warned] for name, alone in solved}
     shared = [note for note in remarks[solved[0][0]] if all(note in each for each in remarks.values())]
     own = [f"{name}: {note}" for name, each in remarks.items() for note in each if note not in shared]
     return Results(fits, [*row_notes(experiment), *shared, *own, *faults])
