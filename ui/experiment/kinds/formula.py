@@ -5,6 +5,7 @@ from typing import Any
 from core import InputError, Model
 from core.formula import read_formula
 from core.groups import Groups
+from core.nonlinear.search import BUDGET
 from ui.experiment.workbench import Workbench
 from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Scene
@@ -64,6 +65,7 @@ def _unsolved(bench: Workbench) -> Model:
         names=scene.points.names[:-1],
         groups=groups,
         logged=rows.log_y,
+        budget=BUDGET * rows.effort,
         **_known(scene),
     )
     most = int(_MOST_WORK / model.recipe.curve.work(1e6) * (1e6 if scene.loss.quadratic else 4e5))
