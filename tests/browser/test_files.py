@@ -62,7 +62,10 @@ def test_a_refused_file_opens_by_pointing_and_a_table_can_be_turned(visit):
     shows(point_at(point_at(visitor, 9, "Names"), 12, "Last row"), "v = 1 + 2 u")
     assert visitor.press("Done").cells() == [["1", "3"], ["2", "5"], ["3", "7"]]
 
-    visitor.upload("across.csv", "t,2001,2002,2003\nsize,2002,2004,2006\n").press("Choose the lines")
+    visitor.upload("across.csv", "t,2001,2002,2003\nsize,2002,2004,2006\n").page.get_by_text(
+        "How it was read"
+    ).click()
+    visitor.press("Choose the lines")
     shows(visitor.press("Turn"), "size = −2000 + 2 t")
 
 

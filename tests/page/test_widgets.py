@@ -103,7 +103,7 @@ def test_an_upload_starts_standardized_and_its_columns_and_rows_can_be_chosen():
     assert len(scene(change(app, "x column", 3)).points.usable) == 4
     assert "Left out row 4" in app.sidebar.text[0].value
     change(app, "x columns", [2, 3])
-    change(change(app, "Filter rows by", 1), "Keep", [1])
+    change(change(app, "Filter by", 1), "Keep", [1])
     assert np.array_equal(scene(app).points.table, [[4, 8, 0], [6, 1, 2]])
     assert not links.holds_points(address(app))
     assert "at least one column" in change(app, "x columns", []).error[0].value

@@ -54,6 +54,7 @@ EXAMPLES = {
     "A wave to tune": Scene(
         sampled(Sample("fast-wave")),
         kind="model",
+        model="a*sin(b*x)",
         box=(-1, 3, 0, 4),
         start=(0.3, 1.6),
         steps=2000,

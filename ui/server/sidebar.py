@@ -58,7 +58,7 @@ def _control(item: Spec, _: str) -> None:
     names = {"" if key is None else key: name for key, name in names.items()}
     value: Any = "" if item["value"] is None and "" in names else item["value"]
     key = _key(
-        f"{field} {item['label']} {kind} {hash((*names.items(), item.get('high')))}",
+        f"{'inline ' if item.get('inline') else ''}{field} {item['label']} {kind} {hash((*names.items(), item.get('high')))}",
         lambda held: held == value,
     )
 
@@ -101,7 +101,7 @@ def _button(item: Spec, menu: str) -> None:
         as_typed(item["label"]),
         key=f"button {item['gesture']}",
         help=None if menu else item["help"] or None,
-        type="primary" if item["primary"] else "secondary",
+        type="tertiary" if item.get("small") else "secondary",
         width="stretch",
         on_click=_send,
         args=(item["gesture"], menu),

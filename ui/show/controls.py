@@ -44,7 +44,10 @@ def control(scene: Scene, field: str, choices: Mapping[Any, str] | None = None, 
 def choice(
     field: str, label: str, value: Any, choices: Mapping[Any, str], help: str = "", **more: Any
 ) -> Spec:
-    """Its `kind` may also be "segments", which shows every choice, or "several", whose value is a list."""
+    """Its `kind` may also be "segments", which shows every choice, or "several", whose value is a list.
+
+    With `inline` its label stands beside it, and with `bare` only a screen reader gets that.
+    """
     described = {"type": "control", "kind": "choice", "field": field, "label": label, "help": help}
     return described | {"value": value, "choices": list(choices.items())} | more
 

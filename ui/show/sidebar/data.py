@@ -1,5 +1,7 @@
 """Where the points come from, and which of a table's columns and rows they are."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from core.samples import Sample
@@ -7,7 +9,7 @@ from ui.scene.data_sets import CREDITS
 from ui.scene.examples import EXAMPLES, example_shown
 from ui.scene.points import ROW_NUMBER, Points
 from ui.scene.scene import Scene
-from ui.scene.sheet import MOST_KEPT_BYTES
+from ui.scene.sheet import MOST_KEPT_BYTES, Column
 from ui.show.controls import button, choice, control, holder, text
 from ui.show.figures.chart import Spec
 from ui.text.counts import counted, row_numbers
@@ -51,51 +53,64 @@ def _new_points() -> list[Spec]:
 
 
 def _columns(scene: Scene) -> list[Spec]:
-    points, pick = scene.points, scene.points.pick
-    columns = dict(enumerate(points.sheet.columns))
-    numeric = {at: column.name for at, column in columns.items() if not column.labels}
-    texts = {at: column.name for at, column in columns.items() if 1 < len(column.labels) <= _FILTER_VALUES}
-    classes = {
-        at: name
-        for at, name in texts.items()
-        if len(columns[at].labels) == 2 or at == pick.y or (at == pick.filter and len(pick.kept) == 2)
-    }
-    inputs = {at: name for at, name in numeric.items() if at != pick.y} | {ROW_NUMBER: "Row number"}
+    points = scene.points
+    inputs = _names(points, lambda column: not column.labels) | {ROW_NUMBER: "Row number"}
+    others = {at: name for at, name in inputs.items() if at != points.pick.y}
     several = choice(
-        "pick.x", "x columns", list(pick.x), inputs, "Choose more than one for a plane.", kind="several"
+        "pick.x", "x columns", list(points.pick.x), others, "Two or more make a plane.", kind="several"
     )
-    outputs = {at: name for at, name in (numeric | classes).items() if at not in pick.x}
-    items = [
-        several if points.inputs > 1 else choice("pick.x", "x column", pick.x[0], inputs),
-        choice("pick.y", "y column", pick.y, outputs),
-    ]
-    if points.inputs == 1 and pick.x != (ROW_NUMBER,) and not points.classes:
-        items.append(button("Swap x and y", {"type": "swap"}))
+    front = [several, _y_column(points)]
+    if points.inputs == 1:
+        can_swap = points.pick.x != (ROW_NUMBER,) and not points.classes
+        front[0] = choice("pick.x", "x column", points.pick.x[0], inputs if can_swap else others, inline=True)
+        front += [button("Swap x and y", {"type": "swap"}) | {"small": True}] if can_swap else []
+    front += _spare_columns(scene)
+    more = [several] if points.inputs == 1 and len(others) > 2 else []
+    if scene.view.mode == "fit" or points.uploaded:
+        return [*front, *_folded("Several inputs", more)]
+    return _folded("Columns and rows", [*front, *more])
 
-    def optional(name: str, label: str, nothing: str, names: dict[int, str], help: str) -> list[Spec]:
-        now = getattr(pick, name)
-        names = names | ({} if now is None else {now: columns[now].name})
-        return [choice(f"pick.{name}", label, now, {None: nothing} | names, help)] if names else []
 
-    spare = {at: column for at, column in columns.items() if at not in (*pick.x, pick.y)}
-    errors = {at: column.name for at, column in spare.items() if not (column.labels or column.date)}
-    groups = {at: column.name for at, column in spare.items() if column.can_group}
-    if points.classes:
-        errors = groups = {}
-    bars = optional("sigma", "Error bars", "None", errors, "A column with the uncertainty of each y.")
-    bars += [] if pick.sigma is None else [control(scene, "absolute")]
-    colours = optional("group", "Colour by", "Nothing", groups, "A column of text, or of few values.")
-    colours += [] if pick.group is None else [control(scene, "grouping", kind="segments")]
-    rows = optional(
-        "filter", "Filter rows by", "Use every row", texts, "Fit only some values of a text column."
+def _names(points: Points, suits: Callable[[Column], object]) -> dict[int, str]:
+    return {at: column.name for at, column in enumerate(points.sheet.columns) if suits(column)}
+
+
+def _y_column(points: Points) -> Spec:
+    """Choosing the only input swaps the two. A text needs two values, which a filter on it may leave."""
+    pick = points.pick
+    names = _names(points, lambda column: len(column.labels) in (0, 2))
+    names[pick.y] = points.names[-1]
+    if pick.filter is not None and len(pick.kept) == 2:
+        names[pick.filter] = points.column(pick.filter).name
+    if points.inputs > 1 or points.classes:
+        names = {at: name for at, name in names.items() if at not in pick.x}
+    return choice("pick.y", "y column", pick.y, names, inline=True)
+
+
+def _spare_columns(scene: Scene) -> list[Spec]:
+    """Error bars, groups and the filter, where the table has a column for them."""
+    points, pick = scene.points, scene.points.pick
+
+    def optional(name: str, label: str, nothing: str, suits: Callable[[Column], object]) -> list[Spec]:
+        now, names = getattr(pick, name), _names(points, suits)
+        if name != "filter":
+            names = {
+                at: text for at, text in names.items() if at not in (*pick.x, pick.y) and not points.classes
+            }
+        names |= {} if now is None else {now: points.column(now).name}
+        return [choice(f"pick.{name}", label, now, {None: nothing} | names, inline=True)] if names else []
+
+    items = optional("sigma", "Error bars", "None", lambda column: not (column.labels or column.date))
+    items += [] if pick.sigma is None else [control(scene, "absolute")]
+    items += optional("group", "Colour by", "Nothing", lambda column: column.can_group)
+    items += [] if pick.group is None else [control(scene, "grouping", kind="segments")]
+    items += optional(
+        "filter", "Filter by", "Nothing", lambda column: 1 < len(column.labels) <= _FILTER_VALUES
     )
     if pick.filter is not None:
-        labels = dict(enumerate(columns[pick.filter].labels))
-        rows.append(choice("pick.kept", "Keep", list(pick.kept), labels, kind="several", blank="All"))
-    more = [several] if points.inputs == 1 and len(inputs) > 2 else []
-    if scene.view.mode == "fit" or points.uploaded:
-        return [*items, *bars, *colours, *rows, *_folded("Several inputs", more)]
-    return _folded("Columns and rows", [*items, *more, *bars, *colours, *rows])
+        labels = dict(enumerate(points.column(pick.filter).labels))
+        items.append(choice("pick.kept", "Keep", list(pick.kept), labels, kind="several", blank="All"))
+    return items
 
 
 def _folded(label: str, items: list[Spec]) -> list[Spec]:
@@ -109,11 +124,12 @@ def _reading(points: Points) -> list[Spec]:
         return items
     for asked in reading.questions if reading.data else ():
         items.append(choice(f"answer.{asked.key}", asked.prompt, asked.chosen, {o: o for o in asked.options}))
+    folded = [text("\n".join(reading.notes), "muted")] if reading.notes else []
     if reading.data and reading.source.lines:
         help = "See the file's own lines, point out the names and the data, or turn the table."
-        items.append(button("Choose the lines", {"type": "file lines", "open": True}, help))
-    notes = [text("\n".join(reading.notes), "muted")] if reading.notes else []
-    return [*items, *_folded(f"How it was read ({len(reading.notes)})", notes)]
+        folded.append(button("Choose the lines", {"type": "file lines", "open": True}, help))
+    count = f" ({len(reading.notes)})" if reading.notes else ""
+    return [*items, *_folded(f"How it was read{count}", folded)]
 
 
 def _rows_used(points: Points) -> list[str]:

@@ -12,7 +12,7 @@ export function controlsFor(controls, send) {
     const parts = kind === "toggle" ? [input, name] : [name, input];
     return h(
       "div",
-      { class: `fs-control fs-control-${kind}`, title: help },
+      { class: `fs-control fs-control-${kind}${control.inline ? " fs-inline" : ""}`, title: help },
       grouped ? h("div", { role: "group", "aria-label": label }, ...parts) : h("label", {}, ...parts),
       help && h("small", {}, help),
       refusal && h("p", { class: "fs-refusal", role: "alert" }, refusal),

@@ -39,6 +39,8 @@ interface Control {
   blank?: string;
   /** Whether its label is only for screen readers. */
   bare?: boolean;
+  /** Whether its label stands beside it in the drawer. */
+  inline?: boolean;
   low?: number;
   high?: number;
   refusal?: string;
