@@ -13,6 +13,7 @@ _TUNED = run_by(
     Scene(
         sampled(Sample("fast-wave")),
         kind="model",
+        model="a*sin(b*x)",
         standardize=False,
         box=(-1, 3, 0, 4),
         start=(0.5, 1.7),
