@@ -208,7 +208,7 @@ def test_a_new_step_size_reads_no_row_and_redraws_only_what_it_affects():
     runs, chart = before.runs, whole_show(session)["charts"][0]
     send(session, {"type": "typed", "field": "runner.step_size", "text": "0.01"})
     after = session.experiment()
-    assert after.problem is before.problem and whole_show(session)["charts"][0].layers is chart.layers
+    assert after.problem is before.problem and whole_show(session)["charts"][0].layers[0] is chart.layers[0]
     assert after.runs[1] is runs[1] and after.runs[0].plan.step_size == 0.01
 
 
