@@ -38,7 +38,8 @@ class TriangleLoss(BasisLoss):
     def gradient(self, w: Array, rows: Indices | None = None) -> Array:
         if rows is None:
             a, b, _ = self.bowl
-            return (w @ a.T - b) @ a
+            slope: Array = (np.dot(w, a.T) - b).dot(a)  # On so few numbers, `@` takes twice as long.
+            return slope
         return self.batch_gradient(w, rows)
 
     def hessian(self, w: Array) -> Array:
