@@ -27,8 +27,8 @@ class Setting:
 
     def check(self, value: Any) -> Any:
         """`value` as this setting's type. None is allowed where it is the default."""
-        if value is None and self.default is None:
-            return None
+        if value is self.default and (value is None or type(value) is self.kind):
+            return value
         if self.kind is bool:
             self._require(isinstance(value, bool | np.bool_), "on or off")
             return bool(value)

@@ -45,12 +45,8 @@ def read_choice(name: str, text: str, choices: Mapping[str, T]) -> T:
 
 def spell_settings(owner: Configurable, prefix: str, defaults: Defaults) -> dict[str, str]:
     """The settings that differ from `defaults`, or are not among them."""
-    spelled = {name: _spell(getattr(owner, name)) for name in owner.settings()}
-    return {
-        prefix + name: text
-        for name, text in spelled.items()
-        if name not in defaults or text != _spell(defaults[name])
-    }
+    values = ((name, getattr(owner, name)) for name in owner.settings())
+    return {prefix + name: _spell(value) for name, value in values if value != defaults.get(name, ...)}
 
 
 def read_settings(kind: type[Configurable], query: Query, prefix: str, defaults: Defaults) -> dict[str, Any]:
