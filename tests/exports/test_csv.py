@@ -86,7 +86,9 @@ def test_a_prediction_is_blank_where_the_model_has_no_value():
 
 
 def test_predictions_of_a_nonlinear_model():
-    scene = Scene(Points.of([[x, 2 * np.sin(x)] for x in range(6)]), kind="model", start=(1, 0.9))
+    scene = Scene(
+        Points.of([[x, 2 * np.sin(x)] for x in range(6)]), kind="model", model="a*sin(b*x)", start=(1, 0.9)
+    )
     found = columns(predictions_csv, scene)
     assert numbers(found["best fit found"]) == pytest.approx(numbers(found["y"]), abs=1e-6)
 

@@ -36,7 +36,7 @@ STEPPED = [key for key, kind in OPTIMIZERS.items() if issubclass(kind, Stepped)]
 PROBLEMS = {
     "plain": Scene(WAVE, Polynomial(3)),
     "penalised": Scene(GOODS, standardize=False, average=False, ridge=0.5, lasso=40, start=(1, 1, 1)),
-    "model": Scene(WAVE, kind="model", start=(1, 0.7)),
+    "model": Scene(WAVE, kind="model", model="a*sin(b*x)", start=(1, 0.7)),
     "one parameter": Scene(WAVE, kind="model", model="2 sin(f x)", average=False, start=(0.7,)),
     "bounded": Scene(
         measured(),

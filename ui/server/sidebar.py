@@ -57,8 +57,9 @@ def _control(item: Spec, _: str) -> None:
     # To Streamlit, None is no choice at all.
     names = {"" if key is None else key: name for key, name in names.items()}
     value: Any = "" if item["value"] is None and "" in names else item["value"]
+    layout = "inline" if item.get("inline") else "stacked"  # page.css finds it in the key.
     key = _key(
-        f"{'inline ' if item.get('inline') else ''}{field} {item['label']} {kind} {hash((*names.items(), item.get('high')))}",
+        f"{layout} {field} {kind} {hash((item['label'], *names.items(), item.get('high')))}",
         lambda held: held == value,
     )
 
