@@ -66,7 +66,8 @@ class Plan:
         """Roughly the microseconds that `follow` takes for each step, judging it included."""
         objective, optimizer = self.problem.objective, self.optimizer
         own = optimizer.overhead * (1 + objective.size**2 / 2000)
-        judging = 2 * objective.work(_STRETCH) / _STRETCH
+        stretch = int(min(max(_STRETCH * _STRETCH_WORK / 2 / objective.work(_STRETCH), 4), _STRETCH))
+        judging = 2 * objective.work(stretch) / stretch
         searching = objective.search_work if optimizer.evaluations >= 4 else 0
         return own + optimizer.evaluations * objective.work(1, self.batch_size) + searching + judging
 
