@@ -128,7 +128,7 @@ class Model(Problem):
     def following(self, precedent: Precedent) -> "Model":
         """This problem, with its fit refined from an earlier one and not searched for."""
         other = self._copy()
-        other._precedent = precedent
+        other._precedent = precedent._replace(recipe=replace(precedent.recipe, loss=self.recipe.loss))
         return other
 
     @property

@@ -20,7 +20,7 @@ def problem(bench: Workbench) -> Model:
     recipe = (
         scene.model,
         scene.parameters,
-        scene.loss,
+        scene.loss.key,
         scene.absolute,
         scene.points.names,
         rows.log_y,
@@ -30,7 +30,7 @@ def problem(bench: Workbench) -> Model:
     last: dict[object, Model] = (
         memo.latest("last formula", None, dict, stale=bench.dragging)
         if len(scene.points) <= MOST_DRAWN
-        else {}
+        else memo.get("last large formula", None, dict)
     )
 
     def fitted() -> Model:
@@ -41,7 +41,7 @@ def problem(bench: Workbench) -> Model:
         model.solve()
         return model
 
-    solved = memo.drafted("solved", (rows, recipe), fitted, bench.dragging)
+    solved = memo.drafted("solved", (rows, recipe, scene.loss), fitted, bench.dragging)
     settings = {"standardize": scene.standardize, "average": scene.average}
     model = memo.get(
         "problem", (solved, settings, scene.box), lambda: solved.with_loss(**settings).within(scene.box)
