@@ -110,6 +110,12 @@ ANYWHERE: dict[str, Truth] = {
         *(b.tall(), b.tall(), b.tall(), b.place(0.1, 0.3), b.place(0.4, 0.6), b.place(0.7, 0.9)),
         b.narrow(0.06),
     ),
+    "A*(q + (x - m)/g)^2/(1 + ((x - m)/g)^2)": lambda b: (
+        b.tall(),
+        b.narrow(0.1),
+        b.place(),
+        b.sign() * b.size(0.5, 4),
+    ),
     "A*sin(w*x + phi) + c": lambda b: (b.tall(), b.base(), b.phase(), b.wave()),
     "A*cos(2*pi*(x - x0)/T) + b*x + c": lambda b: (
         b.tall(),

@@ -46,6 +46,8 @@ class Search:
             self.rows = self.all_rows.sketched(_CLOSER_ROWS)
             trials, self.best, self.errors = self.best, self.best[:0], self.errors[:0]
             self._admit(trials, steps=12)
+            if len(self.best) and len(self.projection.bent) > 2 and self.work < self.budget:
+                self._round(0.3)  # One part of several may show only in rows that the sketch left out.
             # A faint feature in noise shows only on many rows.
             while len(self.best) and self.work < self.budget and self._is_faint() and self._round(0.5):
                 pass

@@ -156,7 +156,7 @@ class _Walk:
                 wish._replace(change=wish.change * self.between(0.03, 1) * self.signs()) if varied else wish
             )
         if total is None:
-            return wish
+            return wish if wish.level is not None else Wish(self.pure_numbers())
         level = total[:, THERE] * self.between(0.05, 20) * self.signs(0.75)
         if wish.level is not None:
             level = np.where(self.chance(0.5), wish.level - total[:, THERE], level)

@@ -35,7 +35,7 @@ class GaussNewton(Optimizer):
 @dataclass(frozen=True)
 class LevenbergMarquardt(Optimizer):
     key, name = "lm", "Levenberg-Marquardt"
-    idea = "Gauss-Newton with a brake mu: it creeps down the slope while steps fail, and jumps once they succeed."
+    idea = "Gauss-Newton with a brake mu: it creeps downhill while steps fail, and jumps once they succeed."
     rule = (
         "A ← JᵀJ",
         "d ← −(A + mu·diag(A))⁻¹g",

@@ -30,7 +30,7 @@ def _loss(scene: Scene) -> list[Spec]:
 
 
 def _shared(scene: Scene, title: str, penalties: list[Spec]) -> list[Spec]:
-    """The loss and the settings behind it. Those that change only the descent are left out of the Fit view."""
+    """The loss and the settings behind it. The Fit view leaves out those that change only descent."""
     descending, penalised = scene.view.mode == "descent", bool(penalties and (scene.ridge or scene.lasso))
     front = _fields(scene, "standardize") if descending or penalised else []
     folded = [*penalties, *(_fields(scene, "average") if descending or penalised else [])]
