@@ -64,3 +64,9 @@ def test_a_drag_refines_the_last_fit_and_the_release_searches(page, monkeypatch)
     assert moved.fit.coefficients == approx(fresh.coefficients, rel=1e-6)
     page.send({"type": "point", "row": 3, "at": [1.25, 110], "drag": "one"})
     assert len(searches) == 2 and page.session.experiment().start != start
+
+
+def test_the_fit_follows_a_dragged_threshold(page):
+    page.send({"type": "set", "values": {"model": "A*exp(-x/tau)", "loss": "huber", "loss.delta": 5}})
+    page.send({"type": "set", "values": {"loss.delta": 2}, "drag": "one", "dragging": True})
+    assert page.session.experiment().fit.loss.delta == 2
