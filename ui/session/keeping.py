@@ -8,6 +8,7 @@ likewise, since most moments share them.
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
+from itertools import takewhile
 from typing import Any
 
 from core import InputError
@@ -27,7 +28,9 @@ from ui.session.session import Moment, Session
 from ui.text.source import Source
 
 _KEPT_UNDOS = 10
-_MOST_GENERATED_BYTES = 250_000_000
+_MOST_GENERATED_BYTES = 130_000_000
+_ROOM_FOR_UNDO = 40_000_000
+"""Once the samples that were generated again take this much, earlier moments are let go."""
 _QUICK_BYTES = 200_000
 """A larger sheet is packed after the picture has gone out."""
 
@@ -62,7 +65,8 @@ def restore(session: Session, text: str, files: Mapping[str, bytes]) -> None:
     try:
         kept = json.loads(text)
         reader = _Reader(files, kept["beats"])
-        now, *past = (reader.moment(spelled) for spelled in kept["moments"][: _KEPT_UNDOS + 1])
+        wanted = takewhile(lambda _: reader.has_room, kept["moments"][: _KEPT_UNDOS + 1])
+        now, *past = map(reader.moment, wanted)
         address, take = {str(name): str(value) for name, value in kept["address"].items()}, int(kept["take"])
     except (ValueError, TypeError, KeyError, AttributeError, IndexError, RecursionError):
         return
@@ -125,6 +129,10 @@ class _Reader:
         self.beats: dict[str, Beat] = {}
         self.sheets: dict[str, Sheet] = {}
         self.recipes: dict[str, Sheet] = {}
+
+    @property
+    def has_room(self) -> bool:
+        return _size(*self.recipes.values()) < _ROOM_FOR_UNDO
 
     def moment(self, spelled: Any) -> Moment:
         scene, place, own, mine = self.scene(spelled["scene"]), None, spelled["own"], spelled["mine"]
