@@ -24,9 +24,10 @@ def _from_version_1(query: dict[str, str]) -> dict[str, str]:
     if kind in ("model", "landscape"):
         query.setdefault("box", _BOX_1)
     if kind == "model":
+        query.setdefault("model", "a*sin(b*x)")
         # A formula was never standardized or tested, and its start was at a fixed place in the range.
         query |= {"standardize": "0", "test": "0"}
-        names = set(_PARAMETER_1.findall(query.get("model", "a b").rpartition("=")[2]))
+        names = set(_PARAMETER_1.findall(query["model"].rpartition("=")[2]))
         box = read_numbers("box", query["box"])
         if query.get("start", "auto") == "auto" and len(box) == 4 and names:
             query["start"] = spell_numbers((np.reshape(box, (2, 2)) @ [0.4, 0.6])[: len(names)])

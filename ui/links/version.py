@@ -24,7 +24,7 @@ SCENE: Defaults = {
     "ridge": 0.0,
     "lasso": 0.0,
     "test": 0.0,
-    "model": "a*sin(b*x)",
+    "model": "a*exp(b*x)",
     "landscape": "(x^2 + y - 11)^2 + (x + y^2 - 7)^2",
     "ascend": False,
     "box": None,

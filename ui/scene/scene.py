@@ -121,7 +121,7 @@ class Scene(Configurable):
         0.0, "Test share", "The share of points kept out of the fit, to test it on.", high=0.9
     )
     model: str = setting(
-        "a*sin(b*x)",
+        "a*exp(b*x)",
         "y =",
         "A formula in x, or in your columns' names. Every other name is fitted.",
         high=MAX_LENGTH,
