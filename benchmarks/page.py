@@ -101,7 +101,8 @@ def _far_away(browser: Any, address: str) -> Iterator[Result]:
     yield (
         "100 ms round trip: new pictures during a drag",
         "20 a second, in order, with no growing lag",
-        f"{rate:.0f} a second, {'in' if in_order else 'out of'} order; {early:.0f} ms behind after 1 s, {late:.0f} after 5",
+        f"{rate:.0f} a second, {'in' if in_order else 'out of'} order; "
+        f"{early:.0f} ms behind after 1 s, {late:.0f} after 5",
         rate >= 20 and in_order and late < early + 50,
     )
 

@@ -27,10 +27,11 @@ def measure() -> Iterator[Result]:
             gesture = {"type": "start", "at": [across + move / 3, 2], "number": move}
             gesture |= {"drag": "one", "dragging": True, "whole": True}
             sizes.append(len(reply(session, {"sender": "page", "seen": move, "gestures": [gesture]})))
-        measured = f"{before / median(sizes):.1f}x fewer ({median(sizes) / 1000:.1f} KB against {before / 1000:.0f} KB)"
+        now = median(sizes)
+        measured = f"{before / now:.1f}x fewer ({now / 1000:.1f} KB against {before / 1000:.0f} KB)"
         yield (
             f"Bytes for a drag of the start, {name}",
             "5x fewer than version 1",
             measured,
-            before >= 5 * median(sizes),
+            before >= 5 * now,
         )

@@ -32,7 +32,8 @@ FRAME_RATE = """async (seconds) => {
 SWEEP = """async ([x, y, seconds, looking]) => {
   const [stage, area] = [document.querySelector("[data-testid=stage]"), document.elementFromPoint(x, y)];
   const canvas = area.closest("figure").querySelector("canvas.fs-overlay");
-  const [box, pictures, frame] = [canvas.getBoundingClientRect(), [], () => new Promise(requestAnimationFrame)];
+  const [box, pictures] = [canvas.getBoundingClientRect(), []];
+  const frame = () => new Promise(requestAnimationFrame);
   new MutationObserver(() => pictures.push([performance.now(), Number(stage.dataset.take)]))
     .observe(stage, { attributeFilter: ["data-take"] });
   const ink = (at) => canvas.getContext("2d").getImageData(x - box.left, at - box.top, 1, 1).data[3];
@@ -40,7 +41,8 @@ SWEEP = """async ([x, y, seconds, looking]) => {
   let [moves, followed, ended] = [0, 0, began];
   while ((ended = performance.now()) < began + 1000 * seconds) {
     const at = y - 40 - ((17 * moves++) % 150);
-    area.dispatchEvent(new PointerEvent("pointermove", { pointerId: 1, clientX: x, clientY: at, bubbles: true }));
+    const move = { pointerId: 1, clientX: x, clientY: at, bubbles: true };
+    area.dispatchEvent(new PointerEvent("pointermove", move));
     await frame();
     if (looking && ink(at) === 255) followed++;
   }

@@ -1,12 +1,18 @@
 """Writes the TypeScript types of gestures and chart layers from their dataclasses in Python."""
 
 import json
+import pkgutil
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import is_dataclass
+from importlib import import_module
 from types import NoneType, UnionType
-from typing import Any, get_args, get_origin
+from typing import Any, Literal, Union, get_args, get_origin
+
+import numpy as np
 
 import ui.session.gestures  # noqa: F401 (they register themselves)
 from ui.session.gesture import GESTURES, Gesture, field_types
+from ui.show import figures
 from ui.show.web_files import WEB
 
 _PLAIN: dict[Any, str] = {
@@ -21,30 +27,50 @@ _PLAIN: dict[Any, str] = {
 
 def _type(hint: Any) -> str:
     origin, inner = get_origin(hint), get_args(hint)
-    if origin is UnionType:
+    if origin in (UnionType, Union):
         return f"({' | '.join(map(_type, inner))})"
-    if origin is list:
+    if origin is Literal:
+        return f"({' | '.join(map(json.dumps, inner))})"
+    if origin in (list, tuple, Sequence):
         return f"{_type(inner[0])}[]"
     if origin is dict:
         return f"Record<string, {_type(inner[1])}>"
-    if isinstance(hint, type) and is_dataclass(hint):
-        return f"{{ {_fields(hint)} }}"
+    if origin is np.ndarray:
+        return f"{np.dtype(get_args(inner[1])[0]).name.capitalize()}Array"
     return _PLAIN.get(hint, "any")
 
 
-def _fields(kind: type, but: Any = ()) -> str:
-    types = field_types(kind).items()
+def _fields(kind: type, optional: bool, but: Collection[str] = ()) -> str:
+    """`optional` lets fields with a default be left out, as the browser may when it is the sender."""
     return " ".join(
-        f"{name}{'' if needed else '?'}: {_type(hint)};" for name, (hint, needed) in types if name not in but
+        f"{name}{'?' if optional and not needed else ''}: {_type(hint)};"
+        for name, (hint, needed) in field_types(kind).items()
+        if name not in but
     )
+
+
+def _layers() -> Iterator[type]:
+    for found in pkgutil.iter_modules(figures.__path__):
+        module = import_module(f"{figures.__name__}.{found.name}")
+        for kind in vars(module).values():
+            declared = isinstance(kind, type) and is_dataclass(kind) and kind.__module__ == module.__name__
+            if declared and get_origin(field_types(kind).get("type", [None])[0]) is Literal:
+                yield kind
 
 
 def main() -> None:
     shared = field_types(Gesture)
-    gestures = [
-        f"  | {{ type: {json.dumps(key)}; {_fields(kind, shared)} }}" for key, kind in GESTURES.items()
+    lines = [
+        f"type Gesture = {{ {_fields(Gesture, True)} }} & (",
+        *(
+            f"  | {{ type: {json.dumps(key)}; {_fields(kind, True, shared)} }}"
+            for key, kind in GESTURES.items()
+        ),
+        ");",
+        "interface Layers {",
+        *(f"  {vars(kind)['type']}: {{ {_fields(kind, False)} }};" for kind in _layers()),
+        "}",
     ]
-    lines = [f"type Gesture = {{ {_fields(Gesture)} }} & (", *gestures, ");"]
     (WEB / "types" / "generated.d.ts").write_text("\n".join(lines) + "\n", "utf-8")
 
 

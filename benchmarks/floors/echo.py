@@ -1,4 +1,4 @@
-"""The least that a served page can do: a bare Streamlit component that sends a number and draws it on its return."""
+"""The least that a served page can do: a bare component that sends a number and draws it on its return."""
 
 import streamlit as st
 

@@ -12,7 +12,8 @@ sys.modules.update(dict.fromkeys(["streamlit", "pandas", "pyarrow", "scipy"]))
 from tests.stage import Page
 
 page = Page("lesson=zigzag")
-assert page.send({"type": "paste", "text": "hours\\\\tmark\\\\n1\\\\t3\\\\n2\\\\t5\\\\n3\\\\t8"})["points"] == 3
+show = page.send({"type": "paste", "text": "hours,mark\\n1,3\\n2,5\\n3,8"})
+assert show["points"] == 3, show["notice"]
 page.set("view.editing", True)
 page.send({"type": "cells", "row": 2, "column": 1, "text": "7,0"}, {"type": "drawer", "open": True})
 page.reload()

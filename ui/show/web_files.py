@@ -27,7 +27,7 @@ def style_sheet() -> str:
 
 @cache
 def script(entry: str) -> str:
-    """One expression whose value is what the module `entry` exports. It holds every module that this needs."""
+    """One expression whose value is what the module `entry` exports, with every module that this needs."""
     bodies: dict[Path, str] = {}
     order: list[Path] = []
 

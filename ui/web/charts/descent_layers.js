@@ -3,7 +3,7 @@
 import { segment, useLine } from "./marks.js";
 
 /** A short arrow at each place of a grid, the way that plain descent would step from there.
- * @param {Canvas} canvas @param {Spec} layer */
+ * @param {Canvas} canvas @param {Layers["field"]} layer */
 function field(canvas, { places: [x, y], toward: [toX, toY], strength }) {
   const { pen, projection, theme } = canvas;
   const { left, top, right, bottom } = projection.frame;
@@ -27,7 +27,7 @@ function field(canvas, { places: [x, y], toward: [toX, toY], strength }) {
 }
 
 /** The line that touches a curve where the runner last landed. Its slope decides the next step.
- * @param {Canvas} canvas @param {Spec} layer */
+ * @param {Canvas} canvas @param {Layers["tangent"]} layer */
 function tangent(canvas, { x, y, slopes, reach }) {
   const { pen, projection, theme, time } = canvas;
   const step = Math.min(Math.floor(time), x.length - 1);

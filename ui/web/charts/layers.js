@@ -15,7 +15,7 @@ import {
 } from "./marks.js";
 import { coefficientsOf, curveOf, predict, predicted, weightsAt } from "./predict.js";
 
-/** @param {Canvas} canvas @param {Spec} layer */
+/** @param {Canvas} canvas @param {Layers["curve"]} layer */
 function curve(canvas, layer) {
   const { pen, projection, theme, show } = canvas;
   const places = curveOf(canvas, layer);
@@ -29,7 +29,7 @@ function curve(canvas, layer) {
     edgeMark(canvas, middle, theme.runner(layer.runner));
 }
 
-/** @param {Canvas} canvas @param {Spec} layer */
+/** @param {Canvas} canvas @param {Layers["parts"]} layer */
 function parts(canvas, layer) {
   const { equation, runners } = canvas.show;
   if (!equation) return;
@@ -40,7 +40,7 @@ function parts(canvas, layer) {
   });
 }
 
-/** @param {Canvas} canvas @param {Spec} layer */
+/** @param {Canvas} canvas @param {Layers["residuals"]} layer */
 function residuals(canvas, layer) {
   const { pen, projection } = canvas;
   const fitted = predicted(canvas, layer);
@@ -49,7 +49,7 @@ function residuals(canvas, layer) {
   useLine(canvas, colourOf(canvas, layer), 1.2);
   pen.fillStyle = colourOf(canvas, layer);
   pen.globalAlpha = Math.min(0.2, 2 / onCurve.length + 0.004);
-  placesOf(canvas, layer.x, layer.y, layer.z).forEach((point, at) => {
+  placesOf(canvas, layer.x, layer.y, layer.z ?? undefined).forEach((point, at) => {
     segment(pen, projection.frame, point, onCurve[at], false);
     const side = Math.min(Math.max(onCurve[at].y - point.y, -4000), 4000);
     if (layer.squares) pen.fillRect(point.x, point.y, Math.abs(side) * (point.x < middle ? 1 : -1), side);
@@ -58,7 +58,7 @@ function residuals(canvas, layer) {
   pen.stroke();
 }
 
-/** @param {Canvas} canvas @param {Spec} layer */
+/** @param {Canvas} canvas @param {Layers["mesh"]} layer */
 function mesh(canvas, layer) {
   const places = placesOf(canvas, layer.x, layer.y, predicted(canvas, layer));
   const { side } = layer;
@@ -74,7 +74,7 @@ function mesh(canvas, layer) {
   }
 }
 
-/** @param {Canvas} canvas @param {Spec} layer */
+/** @param {Canvas} canvas @param {Layers["shape"]} layer */
 function shape(canvas, { x, y, fill, stroke }) {
   const { pen, theme } = canvas;
   const places = placesOf(canvas, x, y);
@@ -90,7 +90,7 @@ function shape(canvas, { x, y, fill, stroke }) {
   pen.stroke();
 }
 
-/** A curve that stands still. NaN breaks it. @param {Canvas} canvas @param {Spec} layer */
+/** A curve that stands still. NaN breaks it. @param {Canvas} canvas @param {Layers["line"]} layer */
 function line(canvas, { x, y, colour, dash = "solid", width = 2, alpha = 1, within }) {
   const frame = { ...canvas.projection.frame };
   if (within) {
@@ -104,7 +104,7 @@ function line(canvas, { x, y, colour, dash = "solid", width = 2, alpha = 1, with
   canvas.pen.stroke();
 }
 
-/** The area between two curves. NaN breaks it. @param {Canvas} canvas @param {Spec} layer */
+/** The area between two curves. NaN breaks it. @param {Canvas} canvas @param {Layers["band"]} layer */
 function band(canvas, { x, low, high, colour, alpha = 1 }) {
   const { pen, theme } = canvas;
   const [under, over] = [placesOf(canvas, x, low), placesOf(canvas, x, high)];
@@ -121,7 +121,7 @@ function band(canvas, { x, low, high, colour, alpha = 1 }) {
   pen.fill();
 }
 
-/** @param {Canvas} canvas @param {Spec} layer */
+/** @param {Canvas} canvas @param {Layers["mark"]} layer */
 function mark(canvas, { at: [x, y, z], shape: kind, label: text }) {
   const at = canvas.projection.project(x, y, z);
   const ink = canvas.theme.colour("ink");
@@ -130,7 +130,7 @@ function mark(canvas, { at: [x, y, z], shape: kind, label: text }) {
   if (text) label(canvas, at, text, ink, -13);
 }
 
-/** @param {Canvas} canvas @param {Spec} layer */
+/** @param {Canvas} canvas @param {Layers["guide"]} layer */
 function guide(canvas, { direction, at, label: text, strong }) {
   const { pen, projection, theme, show } = canvas;
   const { left, top, right, bottom } = projection.frame;
@@ -157,24 +157,22 @@ function guide(canvas, { direction, at, label: text, strong }) {
     label(canvas, from, text, theme.colour("ink"), direction === "x" ? -10 - 15 * canvas.labels.length : -10);
 }
 
-/** @param {Canvas} canvas @param {Spec} layer */
+/** @param {Canvas} canvas @param {Layers["arrow"]} layer */
 function arrow(canvas, { step, at: from, to, toward, label: text }) {
   const { pen, projection, theme, time } = canvas;
   if (time !== step) return;
   const { frame } = projection;
   const tail = projection.project(from[0], from[1], from[2]);
-  /** @param {number} far */
-  const along = (far) =>
-    projection.project(from[0] + far * toward[0], from[1] + far * (toward[1] ?? 0), from[2]);
   let tip = to && projection.project(to[0], to[1], to[2]);
   if (toward) {
     // A gradient is not a distance, so its arrow gets a fixed length and shows only the direction.
     const far = (1e-4 * (Math.hypot(from[0], from[1]) || 1)) / Math.hypot(...toward);
-    const [dx, dy] = [along(far).x - tail.x, along(far).y - tail.y];
+    const ahead = projection.project(from[0] + far * toward[0], from[1] + far * (toward[1] ?? 0), from[2]);
+    const [dx, dy] = [ahead.x - tail.x, ahead.y - tail.y];
     const stretch = (0.2 * (frame.bottom - frame.top)) / Math.hypot(dx, dy);
     tip = { x: tail.x + stretch * dx, y: tail.y + stretch * dy };
   }
-  if (!Number.isFinite(tip.x + tip.y)) return;
+  if (!tip || !Number.isFinite(tip.x + tip.y)) return;
   const angle = Math.atan2(tip.y - tail.y, tip.x - tail.x);
   useLine(canvas, toward ? theme.colour("ink") : theme.runner(canvas.show.focus), toward ? 2 : 3.5);
   segment(pen, frame, tail, tip, false);
@@ -189,8 +187,7 @@ function arrow(canvas, { step, at: from, to, toward, label: text }) {
   label(canvas, tip, text, theme.colour("ink"), toward ? -9 : 9);
 }
 
-/** @type {Record<string, (canvas: Canvas, layer: Spec) => void>} */
 export const LAYERS = { curve, parts, residuals, mesh, mark, guide, arrow };
 
-/** Layers that the clock does not move, whose picture is kept between frames. @type {Record<string, (canvas: Canvas, layer: Spec) => void>} */
+/** Layers that the clock does not move, whose picture is kept between frames. */
 export const STILL_LAYERS = { shape, line, band };

@@ -44,7 +44,9 @@ export class Overlay {
     const kept = { ...scene, pen: /** @type {CanvasRenderingContext2D} */ (this.#kept.getContext("2d")) };
     if (key !== this.#keptFor || this.#trails.some((trail) => trail.drawn > time)) {
       this.#keptFor = key;
-      this.#trails = layers.filter(({ type }) => type === "trail").map((layer) => new Trail(layer));
+      this.#trails = layers
+        .filter(({ type }) => type === "trail")
+        .map((layer) => new Trail(/** @type {Layers["trail"]} */ (layer)));
       clearedPen(this.#kept, width, height, projection.frame, ratio);
       for (const layer of layers) {
         STILL_LAYERS[layer.type]?.(kept, layer);

@@ -22,12 +22,12 @@ export function pointPlaces(canvas, layer) {
   return placesOf(canvas, layer.x, layer.y ?? predicted(canvas, layer), layer.z);
 }
 
-/** @param {Canvas} canvas @param {Spec} layer @param {string} plain The colour of a point that is in no group. */
+/** @param {Canvas} canvas @param {Layers["points"]} layer @param {string} plain The colour of a point that is in no group. */
 function errorBars(canvas, { x, y, sigma, group, out }, plain) {
   const { pen, projection, theme } = canvas;
   const cap = x.length > FEW_POINTS ? 0 : 4 * theme.scale;
   pen.globalAlpha = cap ? 0.8 : 0.35;
-  for (let at = 0; at < sigma.length; at++) {
+  for (let at = 0; sigma && at < sigma.length; at++) {
     const [low, high] = placesOf(canvas, [x[at], x[at]], [y[at] - sigma[at], y[at] + sigma[at]]);
     useLine(canvas, out?.[at] ? theme.colour("line") : group ? theme.group(group[at]) : plain, 1.2);
     segment(pen, projection.frame, low, high, false);
@@ -62,14 +62,14 @@ function dots(canvas, { test, group, out, size, hollow }, places, plain) {
   pen.globalAlpha = 1;
 }
 
-/** @param {Canvas} canvas @param {Spec} layer */
+/** @param {Canvas} canvas @param {Layers["points"]} layer */
 function points(canvas, layer) {
   const colour = canvas.theme.colour(layer.colour ?? "ink");
   if (layer.sigma && !layer.z) errorBars(canvas, layer, colour);
   dots(canvas, layer, pointPlaces(canvas, layer), colour);
 }
 
-/** Rings around the rows that this step's batch used. @param {Canvas} canvas @param {Spec} layer */
+/** Rings around the rows that this step's batch used. @param {Canvas} canvas @param {Layers["points" | "versus"]} layer */
 function lightBatch(canvas, layer) {
   const { show, time, theme } = canvas;
   if (show.batch?.step !== time || !layer.rows) return;
@@ -78,7 +78,7 @@ function lightBatch(canvas, layer) {
     if (lit.has(layer.rows[at])) ring(canvas, place, theme.runner(show.focus));
 }
 
-/** Points whose heights are a runner's predictions. @param {Canvas} canvas @param {Spec} layer */
+/** Points whose heights are a runner's predictions. @param {Canvas} canvas @param {Layers["versus"]} layer */
 function versus(canvas, layer) {
   const places = pointPlaces(canvas, layer);
   const [colour, { frame }] = [colourOf(canvas, layer), canvas.projection];

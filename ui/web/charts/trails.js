@@ -18,17 +18,21 @@ const MOST_AT_ONCE = 48;
 /** After this many heights of its chart a path starts to fade, so that a wild run does not bury the others. */
 const FULL_INK = 3;
 
-/** @param {Canvas} canvas @param {Spec} layer @param {number} time */
+/** @param {Canvas} canvas @param {Layers["trail"]} layer @param {number} time */
 function placeAt({ projection }, { coordinates: [x, y, z] }, time) {
-  return projection.project(x ? valueAt(x, time) : time, valueAt(y, time), z && valueAt(z, time));
+  return projection.project(
+    x ? valueAt(x, time) : time,
+    y ? valueAt(y, time) : time,
+    z ? valueAt(z, time) : undefined,
+  );
 }
 
-/** Its runner's, whatever its dashes, unless it is drawn in ink. @param {Canvas} canvas @param {Spec} layer */
+/** Its runner's, whatever its dashes, unless it is drawn in ink. @param {Canvas} canvas @param {Layers["trail"]} layer */
 function colourOf({ theme }, layer) {
   return layer.thin || layer.ink ? theme.colour("ink") : theme.runner(layer.runner);
 }
 
-/** @param {Canvas} canvas @param {Spec} layer */
+/** @param {Canvas} canvas @param {Layers["trail"]} layer */
 function useStyle(canvas, layer) {
   if (layer.thin) useLine(canvas, canvas.theme.colour("ink"), 1.5, [4, 3]);
   else useRunnerLine(canvas, layer.style ?? layer.runner, layer.runner === canvas.show.focus ? 2.3 : 1.9);
@@ -44,10 +48,10 @@ export class Trail {
   /** Segments already drawn, by the pixels that they join. A long zigzag repeats the same few. */
   #seen = new Set();
 
-  /** @param {Spec} layer */
+  /** @param {Layers["trail"]} layer */
   constructor(layer) {
     this.layer = layer;
-    this.last = layer.coordinates[1].length - 1;
+    this.last = (layer.coordinates[1]?.length ?? 1) - 1;
   }
 
   /** Draws on, up to the clock's step. @param {Canvas} canvas */
@@ -148,8 +152,8 @@ export class Trail {
    * @param {Canvas} canvas @param {Place} at @param {number} gap */
   #drawGap(canvas, at, gap) {
     const { pen, projection, theme } = canvas;
-    const [x, y, z] = this.layer.coordinates.map((/** @type {Numbers} */ series) =>
-      valueAt(series, canvas.time),
+    const [x, y, z] = this.layer.coordinates.map((series) =>
+      series ? valueAt(series, canvas.time) : canvas.time,
     );
     const aside = projection.project(x + gap, y, z);
     const radius = Math.hypot(aside.x - at.x, aside.y - at.y);

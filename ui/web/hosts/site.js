@@ -93,8 +93,8 @@ export async function start(parent, build) {
   /** @param {Record<string, string>} query @param {Spec} changes */
   async function playMade(query, changes) {
     const file = build.shows[String(new URLSearchParams(query))];
-    const reply = file && (await fetch(file).catch(console.warn));
-    if (!reply || !reply.ok) return;
+    const reply = file ? await fetch(file).catch(() => null) : null;
+    if (!reply?.ok) return;
     const show = decode(new Uint8Array(await reply.arrayBuffer()));
     if (stage.root.hasAttribute("data-loading")) stage.present(/** @type {Show} */ ({ ...show, ...changes }));
   }
