@@ -36,9 +36,7 @@ def script(entry: str) -> str:
         if file not in bodies:
             bodies[file] = ""
             source = _COMMENT.sub("", file.read_text("utf-8"))
-            source = _IMPORT.sub(
-                lambda line: _binding(line, include((file.parent / line[3]).resolve())), source
-            )
+            source = _IMPORT.sub(lambda line: _binding(line, include(file.parent / line[3])), source)
             names = ", ".join(name for _, name in _EXPORT.findall(source))
             source = _EXPORT.sub(r"\1", source)
             bodies[file] = f"const module{len(order)} = (() => {{\n{source}\nreturn {{ {names} }};\n}})();"
