@@ -1,7 +1,7 @@
 """The one loop that runs every optimizer, and judges how the run ended."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -184,10 +184,13 @@ def descend(
 
 
 @np.errstate(all="ignore")
-def follow(plan: Plan, progress: Progress = no_progress, most: int | None = None) -> Run:
+def follow(
+    plan: Plan, progress: Progress = no_progress, most: int | None = None, most_passes: float = np.inf
+) -> Run:
     """Steps are taken in growing stretches and judged together, which is far quicker than one by one.
 
-    With `most`, it gives only the beginning of the same run.
+    With `most`, it gives only the beginning of the same run. Once it has made `most_passes` over the data it
+    takes no more steps, as if the plan, or else `most`, had ended there.
     """
     steps = plan.steps if most is None else min(plan.steps, most)
     problem, oracle = plan.problem, plan.oracle()
@@ -201,6 +204,10 @@ def follow(plan: Plan, progress: Progress = no_progress, most: int | None = None
         for row in range(len(stretch)):
             stretch[row] = next(walk)
             costs.append(oracle.passes)
+            if oracle.passes > most_passes:
+                stretch, steps = stretch[: row + 1], taken + row + 1
+                plan = replace(plan, steps=steps) if most is None else plan
+                break
         stretch = problem.objective.confined(stretch)
         paths.append(stretch)
         losses.append(problem.loss(stretch))

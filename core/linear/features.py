@@ -6,7 +6,7 @@ curves as v, v², ….
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
+from itertools import accumulate
 from math import comb
 
 import numpy as np
@@ -16,8 +16,9 @@ from ..errors import InputError
 from ..lazy import lazy
 from ..numerics import double_double
 from ..numerics.arrays import BLOCK_ROWS, EPS, LARGEST, Array, finite
+from ..numerics.dyadic import Dyadic
 
-ExactMatrix = dict[tuple[int, int], Fraction]
+ExactMatrix = dict[tuple[int, int], Dyadic]
 """The entries that are not zero, by row and column."""
 
 
@@ -167,24 +168,27 @@ class Features:
 
     def _change_of_variable(self, to_user: bool) -> ExactMatrix:
         """Expand (a·t + b)ᵏ by the binomial theorem, for z in terms of v or for v in terms of z."""
-        matrix = {(0, 0): Fraction(1)} if self.first else {}
-        matrix |= {(at, at): Fraction(1) for at in range(self.terms, self.size)}
-        for source, ends in enumerate(zip(self.centre, self.scale, self.magnitude, strict=True)):
-            centre, scale, magnitude = map(Fraction, ends)
-            a, b = (1 / scale, -centre / scale) if to_user else (scale, centre)
-            factor = 1 if self.first else 1 / magnitude if to_user else magnitude
-            base = source * self.degree
+        matrix = {(0, 0): Dyadic(1)} if self.first else {}
+        matrix |= {(at, at): Dyadic(1) for at in range(self.terms, self.size)}
+        # The scales and magnitudes are powers of two, so only their exponents are needed.
+        exponents = (np.frexp([self.scale, self.magnitude])[1] - 1) * (-1 if to_user else 1)
+        for source, (a, magnitude) in enumerate(exponents.T.tolist()):
+            centre, base = Dyadic.of(self.centre[source]), source * self.degree
+            b = centre.times(Dyadic(-1, a)) if to_user else centre
+            powers = list(accumulate([b] * self.degree, Dyadic.times, initial=Dyadic(1)))
+            factor = 0 if self.first else magnitude
             for k in range(self.first, self.first + self.degree):
                 for i in range(k + 1):
                     row = 0 if self.first and i == 0 else base + i
-                    matrix[row, base + k] = factor * comb(k, i) * a**i * b ** (k - i)
+                    matrix[row, base + k] = powers[k - i].times(Dyadic(comb(k, i), factor + a * i))
         return matrix
 
     def _rounded(self, exact: ExactMatrix) -> Array:
         matrix = np.zeros((self.size, self.size))
-        for (row, column), value in exact.items():
+        for (row, column), entry in exact.items():
+            value = entry.rounded()
             # Only the diagonal must not underflow. A centre near 0 makes the rest tiny, and does no harm.
-            if abs(value) > 10**290 or (row == column and abs(value) < Fraction(1, 10**290)):
+            if abs(value) > 1e290 or (row == column and abs(value) < 1e-290):
                 raise InputError(
                     "In these units the coefficients are too large or small for a computer's numbers. "
                     "Rescale x, lower the degree, or use the Legendre basis."

@@ -5,8 +5,8 @@ import numpy as np
 from ..numerics.arrays import EPS, Array, length
 
 
-def solve_lasso(a: Array, b: Array, strength: Array) -> Array:
-    """The w that minimises ½|a w − b|² + Σ strength·|w|, with exact zeros.
+def solve_lasso(a: Array, b: Array, strength: Array, near: Array | None = None) -> Array:
+    """The w that minimises ½|a w − b|² + Σ strength·|w|, with exact zeros. It is found sooner from `near`.
 
     With the signs fixed the loss is a bowl. Head for its bottom, and drop a weight that reaches zero on the
     way. At the bottom, wake the weight that is pulled hardest (Lee, Battle, Raina and Ng, 2007).
@@ -14,8 +14,8 @@ def solve_lasso(a: Array, b: Array, strength: Array) -> Array:
     scale = length(a, axis=0)
     scale[scale == 0] = 1
     a, strength = a / scale, strength / scale
-    w, signs = np.zeros(len(scale)), np.zeros(len(scale))
-    active = strength == 0
+    w = np.zeros(len(scale)) if near is None else near * scale
+    signs, active = np.where(strength == 0, 0, np.sign(w)), (strength == 0) | (w != 0)
     for _ in range(50 * len(w)):
         if active.any():
             move, bounded = _toward_bottom(a[:, active], a @ w - b, (strength * signs)[active])

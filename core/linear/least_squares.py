@@ -1,7 +1,5 @@
 """The least-squares coefficients to the last digit: refined in double precision pairs, converted exactly."""
 
-from fractions import Fraction
-
 import numpy as np
 
 from ..bases import Linear, Polynomial, Terms
@@ -9,6 +7,7 @@ from ..errors import InputError
 from ..numerics import double_double
 from ..numerics.arrays import BLOCK_ROWS, EPS, Array, Flags, blocks, length
 from ..numerics.double_double import Pair
+from ..numerics.dyadic import Dyadic, total
 from .design import Design
 from .reduction import condition_of
 
@@ -43,14 +42,14 @@ def _add(weights: Pair, change: Array) -> Pair:
 
 
 def _to_user(design: Design, weights: Pair) -> Array:
-    exact = [Fraction(high) + Fraction(low) for high, low in zip(*weights, strict=True)]
-    totals = [Fraction(0)] * design.size
+    exact = [total([Dyadic.of(high), Dyadic.of(low)]) for high, low in zip(*weights, strict=True)]
+    terms: list[list[Dyadic]] = [[] for _ in exact]
     for (row, column), entry in design.features.exact_to_user.items():
-        totals[row] += entry * exact[column]
-    try:
-        return np.array([float(total) for total in totals])
-    except OverflowError:
-        raise InputError(TOO_LARGE) from None
+        terms[row].append(entry.times(exact[column]))
+    coefficients = np.array([total(each).rounded() for each in terms])
+    if not np.isfinite(coefficients).all():
+        raise InputError(TOO_LARGE)
+    return coefficients
 
 
 def _spread_to_user(design: Design, working: Array) -> Array:

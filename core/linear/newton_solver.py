@@ -110,7 +110,7 @@ def _newton_step(here: _Reading, unknowns: Unknowns, z: Array) -> Array:
     a = np.vstack([(axes * roots).T @ unknowns.to_rows, unknowns.ridge])
     b = -np.concatenate([here.gradient @ axes / roots, unknowns.ridge @ z])
     if unknowns.lasso.any():
-        return solve_lasso(a, b + a @ z, unknowns.lasso) - z
+        return solve_lasso(a, b + a @ z, unknowns.lasso, near=z) - z
     if not unknowns.ridge.size:
         return np.asarray(axes @ (b / roots))
     r = sorted_triangle(np.column_stack([a, b]))[: len(z)]

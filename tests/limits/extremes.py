@@ -179,7 +179,8 @@ def _lesson(rng, counts):
     names = rng.sample(sorted(PLACEHOLDERS), len(PLACEHOLDERS))
     text = " ".join(f"{{{name}}}" for name in names)[:800].rpartition(" ")[0]
     beats = [Beat(links.from_query(_link(rng, counts)), text) for _ in range(2)]
-    return lesson_to_query(Lesson("Heavy", "", tuple(beats * (MAX_BEATS // 2))))
+    query = lesson_to_query(Lesson("Heavy", "", tuple(beats * (MAX_BEATS // 2))))
+    return query and query | rng.choice([{}, _link(rng, counts)])  # A student's own changes.
 
 
 def _desk(rng, counts):

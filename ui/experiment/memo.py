@@ -1,9 +1,17 @@
 """One visitor's cache: the latest result of each piece of work, so a change redoes only what it affects."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
+
+from core import InputError
 
 T = TypeVar("T")
+
+
+class _Refused(NamedTuple):
+    """Work that ends in a refusal may take as long as any other, so that is remembered too."""
+
+    reason: str
 
 
 class Memo:
@@ -17,8 +25,14 @@ class Memo:
     def get(self, slot: Hashable, key: object, make: Callable[[], T]) -> T:
         if slot not in self._slots or self._slots[slot][0] != key:
             self._slots.pop(slot, None)  # Frees the old value before the new one is built.
-            self._slots[slot] = key, make()
+            try:
+                self._slots[slot] = key, make()
+            except InputError as error:
+                self._slots[slot] = key, _Refused(str(error))
+                raise
         value: T = self._slots[slot][1]
+        if isinstance(value, _Refused):
+            raise InputError(value.reason)
         return value
 
     def drafted(self, slot: Hashable, key: object, make: Callable[[], T], rough: bool) -> T:

@@ -1,5 +1,6 @@
 """How much work the runs of a scene may take."""
 
+import math
 from dataclasses import replace
 
 from core import InputError, Problem, Run
@@ -29,5 +30,14 @@ def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], ru
 
 def run_of(planned: Plan, scene: Scene, dragging: bool, progress: Progress) -> Run:
     """During a drag, only as much of its beginning as keeps up with the pointer."""
-    most = max(int(_DRAG_EFFORT / len(scene.runners) / planned.effort), 2) if dragging else None
-    return follow(planned, progress, most)
+    effort = (_DRAG_EFFORT if dragging else _RUN_EFFORT) / len(scene.runners)
+    most = max(int(effort / planned.effort), 2) if dragging else None
+    return follow(planned, progress, most, most_passes(planned, effort))
+
+
+def most_passes(planned: Plan, effort: float) -> float:
+    """What a line search takes can only be guessed beforehand, so its passes over the data are counted too."""
+    objective = planned.problem.objective
+    if objective.quadratic or planned.step_size is not None:
+        return math.inf
+    return max(effort / objective.effort * 0.7, 1.5 * planned.optimizer.evaluations * effort / planned.effort)

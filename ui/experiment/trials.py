@@ -6,6 +6,7 @@ from core import InputError, Outcome, Run
 from core.descent import follow
 from core.surface import distance_to_go
 from ui.experiment.experiment import Experiment
+from ui.experiment.runs import most_passes
 from ui.scene.scene import Scene, View
 
 _BUDGET = 900_000
@@ -48,7 +49,9 @@ class Trials:
             if (trial := self.prepared(scene)) is None:
                 return None
             plan = trial.plan_for(scene.runner)
-            run = follow(plan, most=max(int(self._left / plan.effort), 0))
+            run = follow(
+                plan, most=max(int(self._left / plan.effort), 0), most_passes=most_passes(plan, self._left)
+            )
         except InputError:
             return None
         self._left -= run.steps * plan.effort
