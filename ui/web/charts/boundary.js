@@ -58,7 +58,7 @@ function zeroLines(outputs, x, y) {
 const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
 
 /** Each side in its class's colour, fading where the odds are even. It goes under all that is drawn already.
- * @param {Canvas} canvas @param {Spec} layer @param {ArrayLike<number>} outputs */
+ * @param {Canvas} canvas @param {Layers["boundary"]} layer @param {ArrayLike<number>} outputs */
 function tint({ pen, theme, projection }, { x, y }, outputs) {
   const side = x.length;
   const colours = [0, 1].map((group) => channels(theme.group(group)));
@@ -84,11 +84,11 @@ function tint({ pen, theme, projection }, { x, y }, outputs) {
   pen.globalCompositeOperation = "source-over";
 }
 
-/** @param {Canvas} canvas @param {Spec} layer */
+/** @param {Canvas} canvas @param {Layers["boundary"]} layer */
 function boundary(canvas, layer) {
   const outputs = predicted(canvas, layer);
   if (layer.shaded) tint(canvas, layer, outputs);
-  if (layer.fitted)
+  if (layer.fitted || layer.runner === null)
     useLine(canvas, canvas.theme.colour(layer.colour), layer.dashed ? 1.8 : 2.4, layer.dashed ? [8, 6] : []);
   else useRunnerLine(canvas, layer.runner, layer.runner === canvas.show.focus ? 2.8 : 2);
   for (const line of zeroLines(outputs, layer.x, layer.y)) {
