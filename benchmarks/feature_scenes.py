@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,11 +18,13 @@ from ui.scene.descent_view import DESCENT_TABS, DescentView
 from ui.scene.fit_view import FIT_TABS, FitView
 from ui.scene.points import Pick, Points, sampled
 from ui.scene.scene import MAX_PINS, MAX_RUNNERS, Runner, Scene
-from ui.scene.sheet import Column, Sheet
+from ui.scene.sheet import MAX_GROUPS, Column, Sheet
 
 _VIEWS = {"fit": (FitView, FIT_TABS), "descent": (DescentView, DESCENT_TABS)}
 _SHOWN_IN = {"penalty": "overfitting", "code": "rule"}
 """The tab that a setting of the view needs."""
+_LARGE = 20
+"""Where the slider of a basis's size ends."""
 _Y, _CLASS, _ERROR, _GROUP = 3, 4, 5, 6
 
 
@@ -33,9 +36,10 @@ class Case(NamedTuple):
 
 @cache
 def _sheet(rows: int, seed: int, curve: str = "") -> Sheet:
-    """Three inputs, a y with outliers, two classes, error bars and four groups."""
+    """Three inputs, a y with outliers, two classes, error bars and as many groups as suit the rows."""
     rng = np.random.default_rng([rows, seed])
-    x, group = rng.uniform(0.1, 10, (3, rows)), np.arange(rows) % 4
+    groups = min(rows // 8, MAX_GROUPS)
+    x, group = rng.uniform(0.1, 10, (3, rows)), np.arange(rows) % groups
     shape = NAMED_CURVES[curve].shape() if curve else np.sqrt(np.arange(81.0))
     height = np.interp(x[0], np.linspace(0.1, 10, len(shape)), shape / np.ptp(shape))
     error = rng.uniform(0.02, 0.06, rows)
@@ -44,7 +48,7 @@ def _sheet(rows: int, seed: int, curve: str = "") -> Sheet:
         Column("y", 40 * (height + error * rng.standard_t(4, rows))),
         Column("class", 1.0 * (height + 0.3 * rng.logistic(size=rows) > 0.6), labels=("no", "yes")),
         Column("error", 40 * error),
-        Column("site", 1.0 * group, labels=tuple("ABCD")),
+        Column("site", 1.0 * group, labels=tuple(ascii_uppercase[:groups])),
     )
     return Sheet(columns)
 
@@ -111,8 +115,9 @@ def cases(rows: int, seed: int = 0, crossed: bool = True) -> Iterator[Case]:
     yield from _in_each_view("model", "3 inputs", scene_of(inputs=3))
     yield from _tabs("a sample", replace(scene_of(), points=sampled(Sample(count=rows, seed=seed))))
     for key, basis in BASES.items():
-        large = {basis.size_setting: 15} if basis.size_setting else {}
-        yield from _in_each_view("model", key, scene_of(basis=basis(**large)))
+        large = basis(**{basis.size_setting: _LARGE} if basis.size_setting else {})
+        for loss in LOSSES.values() if crossed else [type(Scene().loss)]:
+            yield from _in_each_view("model", f"{key}, {loss.key}", scene_of(loss(), basis=large))
     for key, curve in NAMED_CURVES.items():
         points = Points(_sheet.__wrapped__(rows, seed, key), Pick((0,), _Y))
         yield from _in_each_view("model", key, Scene(points, kind="model", model=curve.formula))
@@ -129,6 +134,9 @@ def _options(kind: str, plain: Scene) -> Iterator[Case]:
     for name, value in _switches(Scene):
         if name not in ("kind", "may_change", "ascend"):
             others[f"{name}={value}"] = replace(grouped if name == "grouping" else plain, **{name: value})
+    for loss in (each() for each in LOSSES.values() if each.of_residual and not each.quadratic):
+        others[f"separate groups, {loss.key}"] = replace(grouped, grouping="separate", loss=loss)
+        others[f"lasso, {loss.key}"] = replace(plain, lasso=0.02, loss=loss)
     for name, scene in others.items():
         yield from _in_each_view("option", f"{name}, {kind}", scene)
     pins = tuple(

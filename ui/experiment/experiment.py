@@ -72,12 +72,23 @@ class Experiment:
     def by_group(self) -> list[tuple[str, "Experiment"]]:
         """Each group that has points to fit, by itself."""
         rows, names = self.rows, self.scene.points.group_names
-        each = self.memo.get("group rows", rows, lambda: [rows.of_group(at) for at in range(len(names))])
+        each = self.memo.drafted("group rows", rows, self._group_rows, self.dragging)
         alone = replace(self.scene, grouping="pooled")
         return [
             (name, self.beside(("group", at), alone, only))
             for at, (name, only) in enumerate(zip(names, each, strict=True))
             if len(only.train)
+        ]
+
+    def _group_rows(self) -> list[Rows]:
+        """A point that is dragged leaves the other groups' rows as they were, and so their fits."""
+        each = [self.rows.of_group(at) for at in range(len(self.scene.points.group_names))]
+        if len(self.scene.points) > MOST_DRAWN:
+            return each
+        last = self.memo.latest("groups before", self.rows, lambda: dict(enumerate(each)), self.dragging)
+        return [
+            last[at] if self.dragging and at in last and last[at].holds_the_same(rows) else rows
+            for at, rows in enumerate(each)
         ]
 
     @property

@@ -1,6 +1,7 @@
 """Which rows of a scene's points are fitted, tested and drawn."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -50,6 +51,15 @@ class Rows:
         member = np.asarray(self.points.groups) == group
         train, test = self.train[member[self.train]], self.test[member[self.test]]
         return replace(self, train=train, test=test, effort=min(3 / len(self.points.group_names), 1))
+
+    def holds_the_same(self, other: "Rows") -> bool:
+        """Whether these and the `other` rows fit and test alike, whatever else is in their tables."""
+
+        def contents(rows: Rows) -> list[Any]:
+            used, points = np.append(rows.train, rows.test), rows.points
+            return [rows.log_y, points.names, rows.train, used, points.table[used], rows.sigma(used)]
+
+        return all(map(np.array_equal, contents(self), contents(other)))
 
     @lazy
     def without_logarithm(self) -> Indices:

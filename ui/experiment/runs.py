@@ -16,11 +16,16 @@ _RUN_NUMBERS = 1_000_000
 """The weights that the paths of one scene may hold together."""
 
 
+def _effort_left(problem: Problem) -> float:
+    """Where a loss has to read every row, finding its minimum has taken some of the time."""
+    return _RUN_EFFORT - min(problem.objective.search_work, _RUN_EFFORT / 2)
+
+
 def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], runner: Runner) -> Plan:
     """A run that would take more than its share of the work gets fewer steps than the scene asks for."""
     asked = plan(problem, runner.optimizer, start, scene.steps, runner.batch, scene.seed, runner.schedule)
-    affordable = min(_RUN_EFFORT / asked.effort, _RUN_NUMBERS / problem.size) / len(scene.runners)
-    if affordable < 0.5 and problem.objective.search_work:
+    affordable = min(_effort_left(problem) / asked.effort, _RUN_NUMBERS / problem.size) / len(scene.runners)
+    if asked.effort * len(scene.runners) > 1.5 * _RUN_EFFORT and problem.objective.search_work:
         raise InputError(
             f"With this loss on so many rows, one step of {asked.optimizer.name} takes too long. "
             "Use fewer terms or runners, or gradient descent."
@@ -30,13 +35,13 @@ def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], ru
 
 def run_of(planned: Plan, scene: Scene, dragging: bool, progress: Progress) -> Run:
     """During a drag, only as much of its beginning as keeps up with the pointer."""
-    effort = (_DRAG_EFFORT if dragging else _RUN_EFFORT) / len(scene.runners)
+    effort = (_DRAG_EFFORT if dragging else _effort_left(planned.problem)) / len(scene.runners)
     most = max(int(effort / planned.effort), 2) if dragging else None
     return follow(planned, progress, most, most_passes(planned, effort))
 
 
 def most_passes(planned: Plan, effort: float) -> float:
-    """What a line search takes can only be guessed beforehand, so its passes over the data are counted too."""
+    """What a line search takes can only be guessed, so its passes over the data are counted too."""
     objective = planned.problem.objective
     if objective.quadratic or planned.step_size is not None:
         return math.inf
