@@ -187,5 +187,6 @@ def test_on_a_phone_nothing_overflows_and_a_finger_edits(visit):
     for kind, drop in [("touchStart", 0), ("touchMove", 20), ("touchMove", 45), ("touchEnd", None)]:
         touches = [] if drop is None else [{"x": x, "y": y + drop}]
         finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+        visitor.page.wait_for_timeout(150 if kind == "touchStart" else 0)  # It rests, unlike a swipe.
     assert visitor.settle().text("exact") != before
     assert visitor.stage.get_attribute("data-points") == "7"

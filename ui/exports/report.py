@@ -1,7 +1,6 @@
 """The results of a fit for a report: as CSV with every digit, as rounded tables, and under a figure."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import astuple, replace
 
@@ -18,7 +17,6 @@ from ui.show.figures.fit import fit_chart
 from ui.show.results import Quantity, Result, results, row_notes
 from ui.show.tabs.result import coefficient_table, figure_table
 from ui.text.counts import listed
-from ui.text.rounded import to_error
 
 _UNDER_A_FIGURE = ("r_squared", "reduced_chi_squared", "accuracy")
 _MOST_LISTED = 12
@@ -47,18 +45,10 @@ def _method(experiment: Experiment) -> list[str]:
         )
     if experiment.rows.log_y:
         said.append(f"Fitted to {experiment.rows.y_name}, which the coefficients and figures describe.")
-    said += _inputs_named(experiment)
+    said += results(experiment).letters
     if any(points.dates):
         said.append("Dates count as days since 1970-01-01.")
     return said
-
-
-def _inputs_named(experiment: Experiment) -> list[str]:
-    """What x, x1, x2, … stand for, where an equation has them."""
-    names = experiment.scene.points.names[:-1]
-    letters = {f"x{at}": name for at, name in enumerate(names, 1)} | {"x": names[0]}
-    written = set(re.findall(r"(?<![^\W\d])x\d*\b", results(experiment).fits[0].equation.partition(" = ")[2]))
-    return [f"{letter} is {name}." for letter, name in letters.items() if letter in written - set(names)]
 
 
 def _labelled(fit: Result, words: str) -> str:
@@ -166,10 +156,11 @@ def _values(fit: Result, model: Predictor) -> list[str]:
     quantities = fit.coefficients
     if model.basis:
         quantities = [
-            replace(each, name=name) for each, name in zip(quantities, model.weight_names, strict=True)
+            replace(each, name=name.replace(label, each.name))
+            for each, name, label in zip(quantities, model.weight_names, model.labels, strict=True)
         ]
     return [
-        f"{each.name} = {to_error(each.value, each.error)}{_give_or_take(each)}"
+        f"{each.name} = {each.rounded(each.value)}{_give_or_take(each)}"
         for each in [*quantities, *fit.derived]
     ]
 
@@ -177,7 +168,7 @@ def _values(fit: Result, model: Predictor) -> list[str]:
 def _give_or_take(each: Quantity) -> str:
     if each.fixed:
         return " (fixed)"
-    return "" if math.isnan(each.error) else f" ± {to_error(each.error, each.error)}"
+    return "" if math.isnan(each.error) else f" ± {each.rounded(each.error)}"
 
 
 def _caption(experiment: Experiment, fit: Result, model: Predictor) -> Spec:

@@ -1,5 +1,6 @@
 """The Fit view: the answer, and one large chart. It runs no descent."""
 
+import re
 from dataclasses import replace
 
 from core import InputError
@@ -12,6 +13,8 @@ from ui.show.results import Result, results
 from ui.show.sliders import model_sliders
 
 _HEADLINE_FIGURES = ("r_squared", "accuracy")
+_MOST_LETTERS = 140
+_SIGNS = {"**": "^", "*": "·", "-": "−"}
 
 
 def fit_show(experiment: Experiment) -> Spec:
@@ -63,18 +66,32 @@ def _group_controls(experiment: Experiment) -> list[Spec]:
 
 
 def _headline(experiment: Experiment, fit: Result) -> Spec:
+    linear = solved_groups(experiment)[0][0][1].fit.model.basis is not None
     figures = [each for each in fit.figures if each.key in _HEADLINE_FIGURES and not each.why_not]
     return {
         "group": fit.group,
         "mark": f"group{experiment.scene.points.group_names.index(fit.group)}" if fit.group else "",
-        "equation": fit.equation.replace(" - ", " − ")
-        .replace("(-", "(−")
-        .replace("**", "^")
-        .replace("*", "·"),
+        "equation": _typeset(experiment, _shortened(fit.equation) if linear else fit.equation),
         "legend": fit.legend,
         "doubt": "" if fit.is_best else "The best found, which may not be the best there is.",
         "figure": "".join(f"{each.name} = {each.text()}" for each in figures),
     }
+
+
+def _typeset(experiment: Experiment, equation: str) -> str:
+    """With the signs of print, outside the columns' own names."""
+    names = sorted((*experiment.scene.points.names, *experiment.scene.points.group_names), key=len)
+    kept = "|".join([*map(re.escape, filter(None, reversed(names))), r"(?<=\de)-"])
+    return re.sub(f"{kept}|(\\*\\*?|-)", lambda found: _SIGNS.get(found[1], found[0]), equation)
+
+
+def _shortened(equation: str) -> str:
+    """It says so where it stops, or the first terms would pass for the whole."""
+    cuts = [found.start() for found in re.finditer(" [+−] ", equation)]
+    within = [cut for cut in cuts if cut <= _MOST_LETTERS]
+    if len(equation) <= _MOST_LETTERS + 30 or not within:
+        return equation
+    return f"{equation[: within[-1]]} + … (the rest is under Results)"
 
 
 def _sliders(experiment: Experiment) -> list[Spec]:

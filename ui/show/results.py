@@ -15,11 +15,13 @@ from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of
 from ui.show import sentences
 from ui.show.figures.classes import class_name
+from ui.show.fit_letters import meanings, short_terms, short_y
 from ui.text.counts import row_numbers
 from ui.text.numbers import number
 from ui.text.rounded import p_value, to_error
 
 ALL_DIGITS = 15
+_LARGEST_EXPONENT = 600
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,20 @@ class Quantity:
     t: float = math.nan
     p: float = math.nan
     fixed: bool = False
+
+    def rounded(self, value: float) -> str:
+        """One of its numbers, to suit its error. Where it needs a power of ten, they all have the same."""
+        size = to_error(max(abs(self.value), self.error), self.error)
+        power = int(size.partition("e")[2] or 0)
+        if not (0 < abs(power) < 300 and math.isfinite(value + self.error)):
+            return to_error(value, self.error)
+        scaled = to_error(value / 10.0**power, self.error / 10.0**power)
+        return to_error(value, self.error) if "e" in scaled else f"{scaled}e{power}"
+
+
+def near_one(share: float) -> str:
+    """Only a perfect fit should read as 1."""
+    return number(share, min(1 - math.floor(math.log10(1 - share)), 10) if 0.999 < share < 1 else 4)
 
 
 @dataclass(frozen=True)
@@ -54,8 +70,8 @@ class Figure:
             return number(self.value, ALL_DIGITS)
         if self.key.endswith("p_value"):
             return p_value(self.value)
-        if self.key.endswith("r_squared") and 0.999 < self.value < 1:  # Only a perfect fit should read as 1.
-            return number(self.value, min(1 - math.floor(math.log10(1 - self.value)), 10))
+        if self.key.endswith("r_squared"):
+            return near_one(self.value)
         return to_error(self.value, 1) if self.key == "aic" else number(self.value, 4)
 
 
@@ -83,6 +99,8 @@ class Results:
     fits: list[Result]
     notes: list[str]
     """How the points were used."""
+    letters: list[str]
+    """What the letters in the equations stand for."""
 
 
 _OF_AMOUNTS = {
@@ -116,7 +134,8 @@ def results(experiment: Experiment) -> Results:
     remarks = {name: [r for r in sentences.remarks(alone) if r not in warned] for name, alone in solved}
     shared = [note for note in remarks[solved[0][0]] if all(note in each for each in remarks.values())]
     own = [f"{name}: {note}" for name, each in remarks.items() for note in each if note not in shared]
-    return Results(fits, [*row_notes(experiment), *shared, *own, *faults])
+    letters = meanings(solved[0][1].fit, experiment.scene.points.names)
+    return Results(fits, [*row_notes(experiment), *shared, *own, *faults], letters)
 
 
 def row_notes(experiment: Experiment) -> list[str]:
@@ -133,10 +152,11 @@ def _result(group: str, experiment: Experiment) -> Result:
     fit = experiment.fit
     columns = fit.coefficients, fit.standard_errors, *fit.intervals().T, fit.t_values, fit.p_values
     rows = np.column_stack(columns).tolist()
-    coefficients = [Quantity(name, *row) for name, row in zip(fit.labels, rows, strict=True)]
+    short = short_terms(fit, experiment.scene.points.names)
+    coefficients = [Quantity(short.get(name, name), *row) for name, row in zip(fit.labels, rows, strict=True)]
     result = Result(
         group,
-        *_equation(experiment),
+        *_equation(experiment, short),
         coefficients,
         _derived(experiment, coefficients),
         fit.statistic_name,
@@ -155,9 +175,11 @@ def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Resu
         for each in result.coefficients
     ]
     names = [each.name if each.name.isidentifier() else f"[{each.name}]" for each in coefficients]
+    written = equation(experiment.problem)  # Rounded to their errors, they might not redraw the curve.
+    negligible = dict(zip(written.terms, written.negligible.tolist(), strict=True))
+    sizes = [0 if abs(each.value) < negligible.get(each.name, 0) else each.value for each in coefficients]
     values = [
-        f"{name}\u00a0=\u00a0{to_error(each.value, each.error)}"
-        for name, each in zip(names, coefficients, strict=True)
+        f"{name}\u00a0=\u00a0{number(size, written.digits)}" for name, size in zip(names, sizes, strict=True)
     ]
     offset = " + the group’s offset" if fit.group_labels else ""
     if offset and experiment.rows.log_y:
@@ -165,7 +187,7 @@ def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Resu
     formula = f"({fit.formula})" if "×" in offset else fit.formula
     return replace(
         result,
-        equation=f"{experiment.scene.points.names[-1]} = {formula}{offset}",
+        equation=f"{short_y(experiment.scene.points.names)} = {formula}{offset}",
         legend=", ".join(values),
         coefficients=coefficients,
         derived=[
@@ -208,26 +230,25 @@ def _derived(experiment: Experiment, coefficients: list[Quantity]) -> list[Quant
     first = int(fit.model.intercept)
     if not fit.why_not("odds_ratios"):
         return [_exponential(f"odds ratio, {each.name}", each) for each in coefficients[first:]]
-    if experiment.rows.log_y and first:
+    if experiment.rows.log_y and first and abs(coefficients[0].value) <= _LARGEST_EXPONENT:
         return [_exponential(f"exp({coefficients[0].name})", coefficients[0])]
     return []
 
 
-def _equation(experiment: Experiment) -> tuple[str, str]:
+def _equation(experiment: Experiment, short: dict[str, str]) -> tuple[str, str]:
     """In the user's units, and with enough digits to redraw the curve."""
     problem, points, log_y = experiment.problem, experiment.scene.points, experiment.rows.log_y
-    written, left = equation(problem), points.names[-1]
+    written, left = equation(problem), short_y(points.names)
     if classes := classes_of(experiment.scene):
         left = f"log-odds of {class_name(experiment, classes)}"
     if written.named:
         return f"{left} = {problem.formula}", written.legend
     exact = np.asarray(written.exact)
-    terms = list(
-        zip(np.where(np.abs(exact) < written.negligible, 0, exact).tolist(), written.terms, strict=True)
-    )
+    values = np.where(np.abs(exact) < written.negligible, 0, exact).tolist()
+    terms = [(value, short.get(term, term)) for value, term in zip(values, written.terms, strict=True)]
     if not log_y:
         return f"{left} = {_sum(terms, written.digits)}", written.legend
-    if written.terms[0] or len(terms) == 1 or abs(terms[0][0]) > 600:
+    if written.terms[0] or len(terms) == 1 or abs(terms[0][0]) > _LARGEST_EXPONENT:
         return f"{left} = exp({_sum(terms, written.digits)})", written.legend
     factor = number(math.exp(terms[0][0]), written.digits)
     return f"{left} = {factor} exp({_sum(terms[1:], written.digits)})", written.legend

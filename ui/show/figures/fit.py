@@ -126,6 +126,7 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
     if terms:
         also = np.hstack([also, _terms_reach(experiment)])
     window = window_for(experiment, also, _editable(experiment))
+    pooled = "ink" if scene.points.group_names else "accent"  # The accent is the first group's colour.
     layers: list[Layer] = []
     legend: Legend = [("runner", "this step")] if running else []
 
@@ -135,7 +136,7 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
     if curves and running:
         legend.append(("exact", "best fit"))
     elif curves and curves[0].group is None:
-        legend.append(("line accent solid", "best fit"))
+        legend.append((f"line {pooled} solid", "best fit"))
     if view.bands and has_bands:
         if not too_large_to_drag(experiment, curves):
             layers += kept("bands", lambda: fit_curves.bands(curves, window))
@@ -155,7 +156,7 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
     for addition in () if running else ADDITIONS:
         more, named = addition(experiment, traced)
         layers, legend = layers + more, legend + named
-    layers += kept("best lines", lambda: fit_curves.best_lines(curves, window, bold=not running))
+    layers += kept("best lines", lambda: fit_curves.best_lines(curves, window, not running, pooled), pooled)
     if running:
         runners = experiment.problem, len(scene.runners), terms and view.focus + 1
         layers += kept("curves", lambda: fit_curves.runner_curves(experiment, curves, window, terms), runners)

@@ -39,15 +39,15 @@ def readings(experiment: Experiment, curves: list[BestCurve]) -> list[Mark]:
     return drawable[:1] + [replace(mark, label="") for mark in drawable[1:]]
 
 
-def best_lines(curves: list[BestCurve], window: Window, bold: bool) -> list[Line]:
-    """Where they are not `bold`, they stand back for the runners."""
+def best_lines(curves: list[BestCurve], window: Window, bold: bool, pooled: str) -> list[Line]:
+    """Where they are not `bold`, they stand back for the runners. `pooled` colours a curve for all points."""
     lines = []
     for curve in curves:
         x, (y,) = window.trace(curve.values, most=min(8 * PIXELS, _MOST_CELLS // len(curves)))
         if not bold:
             lines.append(Line(x, y, "muted", "dash", 1.8, name=ANSWER))
         elif curve.group is None:
-            lines.append(Line(x, y, colour_of(curve), width=2.6, name=ANSWER))
+            lines.append(Line(x, y, pooled, width=2.6, name=ANSWER))
         else:  # A group's curve is faint where it has no points.
             faint = Line(x, y, colour_of(curve), width=1.4, alpha=0.45, name=ANSWER)
             lines += [faint, replace(faint, width=2.8, alpha=1, within=_span(curve))]

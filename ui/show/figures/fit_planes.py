@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.numerics.arrays import Array, Flags
 from core.numerics.grids import grid_of
+from core.poles import beside_a_break
 from ui.experiment.curves import BestCurve, curve_values
 from ui.experiment.experiment import Experiment
 from ui.show.controls import control
@@ -33,13 +35,18 @@ def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) 
     fine = side if is_flat else 60
     grid, smooth = grid_of(box, side).reshape(-1, 2), grid_of(box, fine).reshape(-1, 2)
 
+    heights = padded(shown[:, -1], 0.3)
+
+    def gaps(curve: BestCurve, places: Array, side: int) -> Flags:
+        return beside_a_break(curve.values, places.reshape(side, side, 2), (heights[1] - heights[0]) / 50)
+
     def surface(curve: BestCurve) -> Spec:
         colour = "$muted" if running else f"${colour_of(curve)}"
         return {
             "type": "surface",
             "x": smooth[:fine, 0],
             "y": smooth[::fine, 1],
-            "z": curve.values(smooth).reshape(fine, fine),
+            "z": np.where(gaps(curve, smooth, fine), np.nan, curve.values(smooth).reshape(fine, fine)),
             "colorscale": [[0, colour], [1, colour]],
             "opacity": 0.25 if running else 0.4,
             "name": ANSWER,
@@ -50,9 +57,12 @@ def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) 
     legend = [("band", "best fit")]
     if running:
         legend = [("runner", "this step"), ("band", "best fit")]
+        across = grid[:, 0]
+        if curves and curves[0].fit.linear:  # Then a pole is a term's, and stays put whatever the weights.
+            across = np.where(gaps(curves[0], grid, side).ravel(), np.nan, across)
         for inputs in [curve.inputs(grid) for curve in curves] or [grid]:
             mesh = linked(experiment, experiment.problem.require_model().drawing(inputs))
-            layers += [Mesh(at, grid[:, 0], grid[:, 1], side, mesh) for at in range(len(scene.runners))]
+            layers += [Mesh(at, across, grid[:, 1], side, mesh) for at in range(len(scene.runners))]
     if scene.view.residuals != "none":
         lines = Residuals(scene.view.focus, used[:, 0], used[:, 1], None, z=used[:, 2])
         if running:
@@ -70,9 +80,7 @@ def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) 
         "fit",
         "Fit",
         [surface(curve) for curve in curves] or [{"type": "surface", "z": [], "showscale": False}],
-        solid(
-            axis(titles[0], box[0]), axis(titles[1], box[1]), axis(points.names[2], padded(shown[:, -1], 0.3))
-        ),
+        solid(axis(titles[0], box[0]), axis(titles[1], box[1]), axis(points.names[2], heights)),
         layers,
         legend + points_legend(rows),
         sample_caption(rows, len(used)),

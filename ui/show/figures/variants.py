@@ -1,9 +1,10 @@
 """Charts of a model's errors and weights as it grows, or is penalised."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core import Linear, Polynomial
 from core.inference.variants import ErrorSweep
 from core.numerics.arrays import Array
 from ui.experiment.experiment import Experiment
@@ -23,16 +24,18 @@ class Varied:
     label: str
     now: float
     penalty: str
+    first: tuple[tuple[str, str], ...] = ()
+    """What has to be set before the field can be."""
 
     @classmethod
-    def of(cls, experiment: Experiment) -> "Varied":
+    def of(cls, experiment: Experiment, borrowed: bool = False) -> "Varied":
+        """`borrowed` if its basis is not the one on show."""
         scene = experiment.scene
         if penalty := varied_penalty(experiment):
             return cls(penalty, penalty, getattr(scene, penalty), penalty)
-        name = str(scene.basis.size_setting)
-        return cls(
-            f"basis.{name}", scene.basis.settings()[name].label.lower(), getattr(scene.basis, name), ""
-        )
+        name, first = str(scene.basis.size_setting), (("basis", scene.basis.key),)
+        label = scene.basis.settings()[name].label.lower()
+        return cls(f"basis.{name}", label, getattr(scene.basis, name), "", first if borrowed else ())
 
     def value(self, setting: float) -> float:
         """As it is shown and set."""
@@ -52,7 +55,7 @@ class Varied:
         legend: list[tuple[str, str]],
     ) -> Chart:
         """A click or a drag on it sets the setting."""
-        gesture: Spec = {"type": "pick", "x": self.field}
+        gesture: Spec = {"type": "pick", "x": self.field, "first": dict(self.first)}
         if self.penalty:
             across = axis(f"{self.label} strength", log_range(settings), log=True)
         else:
@@ -71,6 +74,15 @@ class Varied:
             gesture=gesture,
             hint="Click or drag to choose.",
         )
+
+
+def growing(experiment: Experiment) -> tuple[Experiment, Varied]:
+    """What to sweep. A straight line has no size, so it is swept as the polynomial of degree 1 that it is."""
+    scene = experiment.scene
+    if scene.basis != Linear() or scene.points.inputs > 1:
+        return experiment, Varied.of(experiment)
+    swept = experiment.beside("as a polynomial", replace(scene, basis=Polynomial(1)))
+    return swept, Varied.of(swept, borrowed=True)
 
 
 def error_chart(varied: Varied, sweep: ErrorSweep, score: str) -> Chart:

@@ -10,7 +10,7 @@ from ui.experiment.judging import can_vary, refits_quickly
 from ui.show.controls import controls, text
 from ui.show.figures.chart import Chart, Spec, axis, line, log_range
 from ui.show.figures.layers import Mark
-from ui.show.figures.variants import Varied
+from ui.show.figures.variants import Varied, growing
 from ui.show.tabs.actions import actions
 from ui.show.tabs.overfitting import vary_control
 from ui.text.numbers import number
@@ -29,12 +29,12 @@ def bias_and_variance(experiment: Experiment) -> list[Spec | Chart]:
         experiment.memo.latest("bias in words", experiment.problem, lambda: _finding(experiment), stale)
     ]
     if can_vary(experiment):
-        varied = Varied.of(experiment)
+        swept, varied = growing(experiment)
         try:
-            chart: Spec | Chart = _chart(varied, trade_off(experiment))
+            chart: Spec | Chart = _chart(varied, trade_off(swept))
         except InputError as error:
             chart = text(str(error))
-        blocks = [controls(vary_control(experiment, varied)), *blocks, chart]
+        blocks = [controls(vary_control(swept, varied)), *blocks, chart]
     note = (
         f"The thin curves are this model fitted to {SAMPLES} fresh samples: the same x, with new noise. "
         "Bias is how far their mean is from the true curve, and variance how much they differ."

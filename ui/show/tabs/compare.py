@@ -88,6 +88,10 @@ def _called(entry: Entry) -> str:
     return "the fit on show" if entry.pin is None else entry.label
 
 
+def _sentence(words: str) -> str:
+    return words[0].upper() + words[1:]
+
+
 def _verdict(alike: list[Entry], among_others: bool) -> str:
     by_aic, by_validation = _ranked(alike, _aic), _ranked(alike, _validated)
     clauses = []
@@ -109,7 +113,7 @@ def _verdict(alike: list[Entry], among_others: bool) -> str:
     words = ", and ".join(clauses) or "there are too few points to choose between them"
     if among_others:
         words = f"of {listed([_called(entry) for entry in alike])}, {words}"
-    return f"{words[0].upper()}{words[1:]}."
+    return _sentence(f"{words}.")
 
 
 def _simpler(alike: list[Entry]) -> str:
@@ -155,7 +159,7 @@ def _table(experiment: Experiment, entries: list[Entry], alike: list[Entry]) -> 
     error = scores.pop() if len(scores) == 1 else "error"
     return {
         "type": "comparison",
-        "head": ["Weights", error[0].upper() + error[1:], "AIC", "Cross-validated"],
+        "head": ["Coefficients", _sentence(error), "AIC", "Cross-validated"],
         "rows": rows,
     }
 
@@ -166,7 +170,7 @@ def _test_line(small: Entry, large: Entry, test: NestedTest) -> str:
     figures = figures.replace(" ", "\N{NO-BREAK SPACE}")
     gain = "more than" if test.p_value < _SIGNIFICANT else "no more than"
     words = f"{_called(large)} improves on {_called(small)} by {gain} chance would explain"
-    return f"{words[0].upper()}{words[1:]}: {figures}{'' if test.exact else ' (approximate)'}."
+    return _sentence(f"{words}: {figures}{'' if test.exact else ' (approximate)'}.")
 
 
 def _differences(sets: list[list[Entry]]) -> list[str]:
@@ -188,9 +192,9 @@ def _notes(experiment: Experiment, entries: list[Entry]) -> list[str]:
     lines = []
     for entry in entries:
         if entry.fault:
-            lines.append(f"{entry.label}: {entry.fault}")
+            lines.append(_sentence(f"{_called(entry)}: {entry.fault}"))
         if entry.fit and (reason := entry.fit.why_not("aic")):
-            lines.append(f"{entry.label} has no AIC: {reason}.")
+            lines.append(_sentence(f"{_called(entry)} has no AIC: {reason}."))
         if (
             entry.fit
             and not pin_is_drawn(experiment, entry.experiment)
@@ -206,6 +210,6 @@ def _notes(experiment: Experiment, entries: list[Entry]) -> list[str]:
         lines.append(f"Cross-validation is limited to a random {sampled[0]:,} of the rows.")
     return [
         *lines,
-        "Lower is better. More weights always lower the plain error, so AIC charges for each, and "
+        "Lower is better. More coefficients always lower the plain error, so AIC charges for each, and "
         "cross-validation measures the error on points that the fit never saw.",
     ]

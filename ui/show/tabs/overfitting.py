@@ -8,7 +8,7 @@ from ui.experiment.experiment import Experiment
 from ui.experiment.judging import all_but_the_varied, can_vary, cross_validated, judged
 from ui.show.controls import button, choice, control, controls, text
 from ui.show.figures.chart import Chart, Spec
-from ui.show.figures.variants import Varied, error_chart, weights_chart
+from ui.show.figures.variants import Varied, error_chart, growing, weights_chart
 from ui.show.tabs.actions import actions
 from ui.text.numbers import number
 
@@ -22,7 +22,7 @@ def overfitting(experiment: Experiment) -> list[Spec | Chart]:
             "validated", (judged(experiment), scene.seed), lambda: _one_model(experiment), experiment.dragging
         )
         return [controls(test_share), *alone]
-    varied = Varied.of(experiment)
+    experiment, varied = growing(experiment)
     blocks: list[Spec | Chart] = [controls(vary_control(experiment, varied), test_share)]
     try:
         sweep = _sweep(experiment, varied)
@@ -76,7 +76,9 @@ def _choice(varied: Varied, sweep: ErrorSweep) -> Spec:
             f"lowest, {with_spread(lowest)} at {varied.named(sweep.settings[sweep.lowest])}."
         )
     value = varied.value(sweep.settings[sweep.chosen])
-    use = button(f"Use {name}", {"type": "set", "values": {varied.field: value}}, primary=True)
+    use = button(
+        f"Use {name}", {"type": "set", "values": dict(varied.first) | {varied.field: value}}, primary=True
+    )
     return actions(words + ".", [use | {"disabled": value == varied.now}], detail)
 
 

@@ -23,7 +23,7 @@ def results_tab(experiment: Experiment) -> list[Spec | Chart]:
         *(text(words, "warning") for words in warnings),
         text(" ".join(unused), "strong"),
         coefficient_table(fits, scene.view.all_digits) | {"switch": control(scene, "view.all_digits")},
-        text(_about_coefficients(experiment, fits), "muted"),
+        text(" ".join([*found.letters, _about_coefficients(experiment, fits)]), "muted"),
         figure_table(fits, scene.view.all_digits),
         text(" ".join([*_reasons(fits), *notes]), "muted"),
         *questions(experiment),
@@ -48,7 +48,7 @@ def coefficient_table(fits: list[Result], all_digits: bool) -> Spec:
 
 def _cells(each: Quantity, all_digits: bool) -> list[str]:
     def shown(value: float) -> str:
-        return number(value, ALL_DIGITS) if all_digits else to_error(value, each.error)
+        return number(value, ALL_DIGITS) if all_digits else each.rounded(value)
 
     cells = [f"{each.name} (fixed)" if each.fixed else each.name, shown(each.value), "", "", "", ""]
     if not math.isnan(each.error):
@@ -73,11 +73,12 @@ def _about_coefficients(experiment: Experiment, fits: list[Result]) -> str:
         return lacking[0]
     noise = "of even spread" if experiment.scene.points.sigma is None else "that follows the error bars"
     assumed = "independent rows" if experiment.scene.loss.classifies else f"independent noise {noise}"
-    explained = (
-        f"The error is how much a value would vary in a repeat, given {assumed}. "
-        f"{fits[0].statistic} is value ÷ error, and p is how often a true 0 would give one as large."
-    )
-    return " ".join([explained, *lacking[:3]])
+    explained = [f"The error is how much a value would vary in a repeat, given {assumed}."]
+    if any(not math.isnan(each.t) for fit in fits for each in fit.coefficients):
+        explained.append(
+            f"{fits[0].statistic} is value ÷ error, and p is how often a true 0 would give one as large."
+        )
+    return " ".join([*explained, *lacking[:3]])
 
 
 def figure_table(fits: list[Result], all_digits: bool) -> Spec:

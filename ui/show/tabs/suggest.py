@@ -10,6 +10,8 @@ from ui.scene.curves import curve_key
 from ui.show import thumbnails
 from ui.show.controls import text
 from ui.show.figures.chart import Chart, Spec
+from ui.show.figures.window import log_axes
+from ui.show.results import near_one
 from ui.text.numbers import number
 
 _CLOSE = 2
@@ -44,8 +46,12 @@ def _ranked(experiment: Experiment) -> tuple[str, list[Spec], str]:
     x, y = rows.training()
     progress = experiment.report("Trying curves")
     found = suggest(x, y, rows.sigma(rows.train), scene.absolute, rows.log_y, progress)
+    if rows.log_y:  # The chart would show such a line as a curve.
+        found = [e._replace(name=f"{e.name} in ln y") if e.key in POLYNOMIALS else e for e in found]
+    by_decades = log_axes(experiment)[0][0] and x.max() > 0
+    if by_decades:  # As on the chart, a dose of 0 is fitted but has no place.
+        x, y = x[x[:, 0] > 0], y[x[:, 0] > 0]
     some = np.linspace(0, len(y) - 1, min(len(y), _DOTS)).astype(np.intp)
-    by_decades = scene.view.log_across and x.min() > 0
     across = np.log(x[:, 0]) if by_decades else x[:, 0]
     some = np.argsort(across, kind="stable")[some]
     frame, places = (across[some], y[some]), np.linspace(across.min(), across.max(), 2 * thumbnails.WIDTH)
@@ -57,7 +63,9 @@ def _ranked(experiment: Experiment) -> tuple[str, list[Spec], str]:
                 places, each.fit.predict(np.exp(places) if by_decades else places, False), frame
             )
             score = "Best" if each is found[0] else f"+{number(round(each.behind, 1), 4)}"
-            detail = f"{score} · R² {each.fit.r_squared:.4f}" if np.isfinite(each.fit.r_squared) else score
+            detail = (
+                f"{score} · R² {near_one(each.fit.r_squared)}" if np.isfinite(each.fit.r_squared) else score
+            )
         else:
             path = thumbnails.shape(NAMED_CURVES[each.key].shape()) if each.key in NAMED_CURVES else ""
             detail = each.objection[:1].upper() + each.objection[1:]

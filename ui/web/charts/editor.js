@@ -6,8 +6,6 @@ import { isInside } from "./marks.js";
 
 const DRAG_PIXELS = 4;
 const DOUBLE_MS = 400;
-/** How long a finger must rest on one of a crowd of points to pick it up. */
-const REST_MS = 300;
 /** A touch this soon after the page has scrolled is there to stop it. */
 const COASTING_MS = 120;
 /** @type {Record<string, number[]>} */
@@ -103,7 +101,7 @@ export class Editor {
   #grips({ timeStamp }) {
     const [press, tool] = [this.#press, this.#tool];
     if (!press || press.held < 0 || tool?.tapsOnly) return false;
-    return Boolean(press.drag) || !tool?.crowded || timeStamp - press.since > REST_MS;
+    return Boolean(press.drag) || !tool?.restMs || timeStamp - press.since > tool.restMs;
   }
 
   /** Whether something lies over the chart, as a phone's sidebar does. A press beside it is meant to close it.
@@ -157,7 +155,8 @@ export class Editor {
       tool &&
       (press.drag || Math.hypot(at.x - press.from.x, at.y - press.from.y) > DRAG_PIXELS)
     ) {
-      if (tool.tapsOnly || (event.pointerType === "touch" && !this.#grips(event))) {
+      const sideways = press.held >= 0 && Math.abs(at.x - press.from.x) > 2 * Math.abs(at.y - press.from.y);
+      if (tool.tapsOnly || (event.pointerType === "touch" && !sideways && !this.#grips(event))) {
         this.#press = null; // This is the page being scrolled, and must not end as a tap.
         return;
       }

@@ -10,7 +10,7 @@ import { FEW_POINTS } from "./points.js";
  * @property {(at: Place, reach: number) => number} find What is under the pointer, or -1.
  * @property {(held: number, at: Place, how: Spec, axes?: number[]) => number} put Moves that, or a new one, to `at`.
  * @property {(held: number) => void} [remove]
- * @property {boolean} [crowded] Whether a finger that only means to scroll is likely to land on something.
+ * @property {number} [restMs] How long a finger must rest on something before it can drag it up or down.
  * @property {boolean} [tapsOnly]
  * @property {() => void} [update]
  * @property {(layers: Spec[]) => Spec[]} [shown]
@@ -56,8 +56,9 @@ export class PointTool {
     this.#points = Object.fromEntries(copies);
   }
 
-  get crowded() {
-    return this.#points.x.length > FEW_POINTS;
+  /** A swipe is under way sooner. Among a crowd, every swipe begins on a point. */
+  get restMs() {
+    return this.#points.x.length > FEW_POINTS ? 300 : 120;
   }
 
   /** @param {Spec[]} layers */
@@ -215,7 +216,11 @@ class PickTool {
         : [gesture.x, gesture.xWithin];
       return field ? [[field, Math.min(Math.max(gesture.whole ? Math.round(value) : value, low), high)]] : [];
     });
-    this.chart.stage.send({ type: "set", values: Object.fromEntries(picked), ...how });
+    this.chart.stage.send({
+      type: "set",
+      values: { ...gesture.first, ...Object.fromEntries(picked) },
+      ...how,
+    });
     return 0;
   }
 }

@@ -1,0 +1,33 @@
+"""The letters that stand for columns in an equation, so that long names do not bury its numbers."""
+
+from core import Fit
+from core.formula import read_formula
+from core.nonlinear.formula_fit import FormulaFit
+
+_LONG = 24
+_LONG_IF_REPEATED = 12
+
+
+def short_y(names: tuple[str, ...]) -> str:
+    return "y" if len(names[-1]) > _LONG and "y" not in names else names[-1]
+
+
+def short_terms(fit: Fit, names: tuple[str, ...]) -> dict[str, str]:
+    """Each term of a lone input with a long name, written in x. Several inputs are told apart by name."""
+    if fit.model.basis is None or len(names) != 2 or "x" in names:
+        return {}
+    terms, lettered = (fit.model.basis.all_labels([name]) for name in (names[0], "x"))
+    if len(names[0]) <= (_LONG_IF_REPEATED if len(terms) > 1 else _LONG):
+        return {}
+    return {term: short for term, short in zip(terms, lettered, strict=True) if term != short}
+
+
+def meanings(fit: Fit, names: tuple[str, ...]) -> list[str]:
+    """A sentence for each letter that is not a column's own name."""
+    letters = {short_y(names): names[-1]}
+    if isinstance(fit, FormulaFit):
+        inputs = read_formula(fit.formula, names[:-1]).inputs
+        letters = {letter: names[at] for letter, at in inputs.items()} | letters
+    elif short_terms(fit, names):
+        letters = {"x": names[0]} | letters
+    return [f"{letter} is {name}." for letter, name in letters.items() if letter != name]
