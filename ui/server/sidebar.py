@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ui.server.host import visitor
 from ui.server.streamlit_internals import forget_upload
@@ -116,7 +117,8 @@ def _upload(item: Spec, _: str) -> None:
     key = _key("file", lambda held: held is None)
 
     def on_change() -> None:
-        if file := st.session_state[key]:
+        # A rerun that interrupts another calls this again, for a file that is already forgotten.
+        if isinstance(file := st.session_state[key], UploadedFile):
             _send({"type": "file", "name": file.name, "data": file.getvalue(), "boxed": True})
             forget_upload(file.file_id)
 
