@@ -6,6 +6,7 @@ from ui.experiment.experiment import Experiment
 from ui.experiment.memo import Memo
 from ui.lessons.lesson import Beat
 from ui.lessons.placeholders import PLACEHOLDERS, Filled, filled
+from ui.scene.points import MOST_DRAWN
 
 _NOT_OF_THE_RUN = {"view", "pins", "title", "note", "goal", "may_change"}
 
@@ -20,6 +21,8 @@ class Wording:
         """It shares the work of the scene on show, where that is the beat's."""
         if self.on_show.scene.differs_in(beat.scene) <= _NOT_OF_THE_RUN:
             return Experiment(beat.scene, self.on_show.memo, self.on_show.report)
+        if len(beat.scene.points) > MOST_DRAWN:  # Too much to hold beside the scene on show.
+            return Experiment(beat.scene)
         return self.memo.get("experiment", beat.scene, lambda: Experiment(beat.scene))
 
     def text(self, at: int, beat: Beat) -> Filled:
