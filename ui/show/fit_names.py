@@ -27,7 +27,7 @@ def model_name(experiment: Experiment, several_inputs: bool) -> str:
     if several_inputs:
         parts.append(f"on {listed(list(points.names[:-1]), 3)}")
     if len(left_out := np.flatnonzero(points.left_out)):
-        parts.append(f"without {row_numbers(left_out)}")
+        parts.append(f"without {row_numbers(points.rows[left_out])}")
     return ", ".join(filter(None, parts))
 
 

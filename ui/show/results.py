@@ -142,9 +142,10 @@ def row_notes(experiment: Experiment) -> list[str]:
     """On the complete rows that the fit does not use."""
     points, found = experiment.scene.points, []
     if points.pick.left_out and len(out := np.flatnonzero(points.left_out & ~points.blank)):
-        found.append(f"Left out of the fit: {row_numbers(out)}.")
+        found.append(f"Left out of the fit: {row_numbers(points.rows[out])}.")
     if len(lost := experiment.rows.without_logarithm):
-        found.append(f"Left out, since {points.names[-1]} ≤ 0 has no logarithm: {row_numbers(lost)}.")
+        rows = row_numbers(points.rows[lost])
+        found.append(f"Left out, since {points.names[-1]} ≤ 0 has no logarithm: {rows}.")
     return found
 
 

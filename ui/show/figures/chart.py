@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from core.numerics.arrays import Array
+from core.numerics.arrays import Array, Indices
 from ui.show.figures.layers import Layer
 
 Spec = dict[str, Any]
@@ -45,6 +45,8 @@ class Chart:
     """The "field" that keeps its zoom, and the zoomed "ranges". Without one, the browser keeps it."""
     reach: list[list[float]] | None = None
     """The ranges within which its curves have been worked out."""
+    numbering: list[Indices] | None = None
+    """Under a filter: the points that are drawn, and the row of the table that each is."""
     type: str = "chart"
 
 

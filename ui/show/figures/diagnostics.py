@@ -10,6 +10,7 @@ from core.numerics.arrays import Array, Indices, finite
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import Judged
 from ui.show.figures.chart import Chart, Spec, axis, dots, flat, line, padded
+from ui.show.figures.fit_parts import numbering
 from ui.show.figures.layers import Guide, Layer
 
 _MOST_EXTREME = 25
@@ -53,20 +54,24 @@ def diagnostics(experiment: Experiment, judged: Judged) -> Diagnostics:
 
 
 def diagnostic_charts(experiment: Experiment, judged: Judged, found: Diagnostics) -> list[Chart]:
-    fit, groups = judged.candidate.fit, experiment.scene.points.groups
+    fit, points = judged.candidate.fit, experiment.scene.points
+    groups = points.groups
 
     def chart(name: str, title: str, at: Indices, x: Array, y: Array, layout: Spec, *guides: Layer) -> Chart:
         rows = found.points[at]
         marks = dots(x, y, "$ink", size=6 if len(at) < 100 else 2.5) | {"rows": rows.astype(np.int32)}
         if groups is not None:
             marks["group"] = groups[rows].astype(np.uint8)
-        return Chart(name, title, [marks], layout, list(guides), gesture=LEAVE_OUT)
+        return Chart(
+            name, title, [marks], layout, list(guides), gesture=LEAVE_OUT, numbering=numbering(points, rows)
+        )
 
     def by_row(name: str, title: str, values: Array, limit: Guide) -> Chart:
         at = found.drawn[np.isfinite(values[found.drawn])]
-        numbers, top = found.points[at].astype(np.float64) + 1, float(values[at].max())
+        numbers, top = points.rows[found.points[at]].astype(np.float64) + 1, float(values[at].max())
         guides = [limit] if limit.at < 3 * top else []  # From further off it would flatten the points.
-        heights = padded(np.array([0, max([top, *(guide.at for guide in guides)])]))
+        # A guide has its name above it.
+        heights = padded(np.array([0, max([top, *(1.12 * guide.at for guide in guides)])]))
         layout = flat(axis("row", padded(numbers)), axis(name, heights))
         return chart(name, title, at, numbers, values[at], layout, *guides)
 

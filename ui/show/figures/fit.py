@@ -18,7 +18,14 @@ from ui.show.figures import fit_curves
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.classes import boundaries, with_classes
 from ui.show.figures.diagnostics import LEAVE_OUT
-from ui.show.figures.fit_parts import Legend, points_layer, points_legend, rows_drawing, sample_caption
+from ui.show.figures.fit_parts import (
+    Legend,
+    numbering,
+    points_layer,
+    points_legend,
+    rows_drawing,
+    sample_caption,
+)
 from ui.show.figures.fit_planes import plane_chart, versus_chart
 from ui.show.figures.layers import Layer, Line, Residuals
 from ui.show.figures.overlays import fresh_curves, pinned_curves
@@ -52,6 +59,8 @@ ADDITIONS: list[Addition] = [_pooled_curve, pinned_curves, fresh_curves]
 def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
     """With the runners in the Descent view. Unsolved, it has only the points, which can then be mended."""
     chart, classes = _chart(experiment, solved), classes_of(experiment.scene)
+    if rows := numbering(experiment.scene.points, experiment.rows.shown):
+        chart = replace(chart, numbering=rows)
     if classes is None or not (solved or experiment.scene.points.inputs <= 2):
         return chart
     return with_classes(chart, experiment, classes)

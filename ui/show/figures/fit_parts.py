@@ -8,6 +8,7 @@ from core.numerics.arrays import Indices
 from ui.experiment.curves import BestCurve
 from ui.experiment.experiment import Experiment
 from ui.experiment.rows import Rows
+from ui.scene.points import Points
 from ui.show.figures.layers import Drawing, PointsLayer
 
 Legend = list[tuple[str, str]]
@@ -25,6 +26,13 @@ def points_layer(rows: Rows, shown: Indices | None = None) -> PointsLayer:
         out=out.astype(np.uint8) if out.any() else None,
         sigma=None if points.sigma is None else points.sigma[shown],
     )
+
+
+def numbering(points: Points, shown: Indices) -> list[Indices] | None:
+    """What a chart needs to name its points as the table does."""
+    if len(points) == len(points.sheet):
+        return None
+    return [shown.astype(np.int32), points.rows[shown].astype(np.int32)]
 
 
 def points_legend(rows: Rows) -> Legend:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core import Fit
+from core.numerics.arrays import Indices
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import judged
 from ui.show.controls import button, text
@@ -25,21 +26,22 @@ def check(experiment: Experiment) -> list[Spec | Chart]:
 def _blocks(experiment: Experiment) -> list[Spec | Chart]:
     fits = judged(experiment)
     found, fit = diagnostics(experiment, fits), fits.candidate.fit
-    words, suspect = _finding(found, fit)
+    rows = experiment.scene.points.rows
+    words, suspect = _finding(found, fit, rows)
     left_out = np.flatnonzero(experiment.scene.points.left_out)
     buttons = []
     if len(left_out):
-        words = f"Without {row_numbers(left_out)}. {words}"
+        words = f"Without {row_numbers(rows[left_out])}. {words}"
         buttons.append(button("Compare with all rows", {"type": "pin", "all_rows": True}, primary=True))
         if len(left_out) <= _MOST_PUT_BACK_BUTTONS:
             buttons += [
-                button(f"Put back row {row + 1:,}", {"type": "leave-out", "row": int(row)})
+                button(f"Put back row {rows[row] + 1:,}", {"type": "leave-out", "row": int(row)})
                 for row in left_out
             ]
         else:
             buttons.append(button("Put all back", {"type": "put-back"}))
     elif suspect is not None:
-        buttons.append(button(f"Leave out row {suspect + 1:,}", {"type": "leave-out", "row": suspect}))
+        buttons.append(button(f"Leave out row {rows[suspect] + 1:,}", {"type": "leave-out", "row": suspect}))
     return [
         actions(words, buttons),
         {"type": "group", "blocks": diagnostic_charts(experiment, fits, found)},
@@ -47,21 +49,21 @@ def _blocks(experiment: Experiment) -> list[Spec | Chart]:
     ]
 
 
-def _finding(found: Diagnostics, fit: Fit) -> tuple[str, int | None]:
-    """A sentence on the row that matters most, and that row."""
+def _finding(found: Diagnostics, fit: Fit, rows: Indices) -> tuple[str, int | None]:
+    """A sentence on the point that matters most, and that point. `rows` numbers them as the table does."""
     if fit.passes_through_all:
         return "The curve passes through every point, so there is no noise to check.", None
     alone = found.points[np.isnan(found.standardized) & (found.leverage > 0.99)]
     if len(alone) and fit.freedom > 0:
-        return f"Part of the fit rests on {row_numbers(alone)} alone (leverage 1).", int(alone[0])
+        return f"Part of the fit rests on {row_numbers(rows[alone])} alone (leverage 1).", int(alone[0])
     if np.isfinite(found.cooks).any():
         at = int(np.nanargmax(found.cooks))
         row, distance = int(found.points[at]), f"Cook's distance {number(found.cooks[at])}"
         if found.cooks[at] > INFLUENTIAL:
-            return f"Row {row + 1:,} is influential: {distance}.", row
-        return f"No row is influential. Row {row + 1:,} pulls hardest: {distance}.", row
+            return f"Row {rows[row] + 1:,} is influential: {distance}.", row
+        return f"No row is influential. Row {rows[row] + 1:,} pulls hardest: {distance}.", row
     row = int(found.points[np.abs(found.residuals).argmax()])
-    return f"Row {row + 1:,} is furthest from the fit.", row
+    return f"Row {rows[row] + 1:,} is furthest from the fit.", row
 
 
 def _reading(found: Diagnostics, fit: Fit) -> list[str]:

@@ -28,7 +28,7 @@ def suggest_tab(experiment: Experiment) -> list[Spec | Chart]:
     )
     notes = [
         "Ranked by AICc, which weighs the misses against the number of parameters.",
-        "Each says how far it is behind. Click one to take it.",
+        "Each says how far it is behind. Choose one to fit it.",
     ]
     if len(rows.train) > MOST_ROWS:
         notes.append(f"They are fitted to {MOST_ROWS:,} of the points.")

@@ -56,7 +56,9 @@ export class Pointing {
     const { drawn } = this.chart.stage.show;
     const at = drawn?.rows.indexOf(row) ?? -1;
     const group = drawn?.group ? drawn.groupNames[drawn.group[at]] : "";
-    return [`Row ${row + 1}`, group, drawn?.out?.[at] && "left out"].filter(Boolean).join(" · ");
+    const [points, rows] = this.chart.spec.numbering ?? [];
+    const inTable = rows?.[points.indexOf(row)] ?? row;
+    return [`Row ${inTable + 1}`, group, drawn?.out?.[at] && "left out"].filter(Boolean).join(" · ");
   }
 
   /** @param {Spec} layer @param {number} at */
