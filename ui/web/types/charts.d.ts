@@ -19,6 +19,8 @@ interface ChartSpec {
   zoom?: { field: string; ranges: number[][] | null } | null;
   /** How far its curves have been worked out, across and up. */
   reach?: number[][] | null;
+  /** Under a filter: the points that are drawn, and the row of the table that each is. */
+  numbering?: Int32Array[] | null;
 }
 
 interface Show {
