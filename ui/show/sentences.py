@@ -64,7 +64,7 @@ def remarks(experiment: Experiment) -> list[str]:
     if problem.model is None:
         return []
     if len(blank := scene.points.blank_rows):
-        found.append(f"Left out for a blank cell: {row_numbers(blank)}.")
+        found.append(f"Left out for a blank cell: {row_numbers(scene.points.rows[blank])}.")
     settings = problem.loss_settings
     if penalties := [f"{name} {number(settings[name])}" for name in ("ridge", "lasso") if settings.get(name)]:
         found.append(f"The loss and the best fit include a penalty: {listed(penalties)}.")

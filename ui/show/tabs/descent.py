@@ -93,7 +93,7 @@ def this_step(experiment: Experiment) -> list[Spec | Chart]:
             )
         ]
         if detail.rows is not None:
-            rows = row_numbers(experiment.rows.train[detail.rows])
+            rows = row_numbers(experiment.scene.points.rows[experiment.rows.train[detail.rows]])
             blocks.append(text(f"This batch, lit among the points: {rows}."))
     else:
         most = inspectable_steps(experiment.run)
