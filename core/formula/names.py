@@ -52,6 +52,14 @@ def plain_names(count: int) -> list[str]:
     return ["x"] if count == 1 else [f"x{column + 1}" for column in range(count)]
 
 
+def own_names(x: object, count: int, formula: str) -> list[str]:
+    """The names that the columns of a pandas table bring, unless the formula calls them x, or x1, x2, …."""
+    plain = plain_names(count)
+    own = list(getattr(x, "columns", [getattr(x, "name", None)]))
+    is_plain = any(token.text in (*plain, "x1") for token in tokens(without_left_side(formula)))
+    return own if not is_plain and len(own) == count and all(isinstance(n, str) for n in own) else plain
+
+
 def read_terms(text: str, names: Sequence[str]) -> list[tuple[str, Node]]:
     """Formulas with commas between, in the `plain_names` of the inputs. Without `names`, any name passes."""
     found = tokens(text)
@@ -159,6 +167,14 @@ def _slip(token: Token, found: list[Token], inputs: list[str], names: Sequence[s
     if call := re.fullmatch(rf"({_LETTER})??({_FUNCTION})(\d*|{_LETTER})({variable})", name):
         factor, argument = f"{call[1]}*" if call[1] else "", "*".join(filter(None, call.groups()[2:]))
         return f"Write {factor}{call[2]}({argument}) with brackets"
+    after = "".join(texts[found.index(token) + 2 :])
+    if re.fullmatch(f"{_LETTER}e", name) and re.match(rf"\^(?:[-(]|(?:{variable})\b)", after):
+        return f"For a product write {name[:-1]}*e (a parameter could be called {name[:-1]}_e)"
+    # Δx is a width. So is dx beside x0, and whatever divides a distance from x.
+    square, own = r"(?:\^2|²)?", re.escape(name)
+    distance = rf"\((?:{variable})[-+]{NAME}\){square}/(?:{own}\b|\(2\*?{own}{square}\))"
+    if name.startswith("Δ") or (name == "dx" and "x0" in texts) or re.search(distance, "".join(texts)):
+        return ""
     factors = "|".join([_LETTER, *_GREEK, *(re.escape(t.text) for t in found if t.kind == "name")])
     product = re.fullmatch(f"({factors})({variable})[0-9]?", name)
     # x0 and xc are places, where they are taken from x or divide it.

@@ -1,5 +1,6 @@
 """What can be read off a formula's tree: its terms, its factors, and where it is linear."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from .tree import ZERO, Node
@@ -60,6 +61,23 @@ def linear_parameters(node: Node, candidates: Sequence[str]) -> tuple[str, ...]:
                 chosen.add(name)
         choices.append(tuple(name for name in alone if name in chosen))
     return max(choices, key=lambda names: (without(node, names).symbol == 0, len(names)))
+
+
+def repeated(node: Node, names: Collection[str]) -> list[str]:
+    """Those of `names` that stand in more than one place."""
+    uses = Counter(part.symbol for above in node.nodes for part in above.parts if not part.parts)
+    return [name for name in names if uses[name] > 1]
+
+
+def places(node: Node, inputs: Collection[str]) -> dict[str, tuple[str, int]]:
+    """The parameters that mark a place, as x0 does in x − x0: each with its input, and −1 for x + x0."""
+    found = {}
+    for part in node.nodes:
+        if part.symbol in ("+", "-") and not any(side.parts for side in part.parts):
+            along, others = part.variables & set(inputs), part.variables - set(inputs)
+            if along and others:
+                found[min(others)] = min(along), 1 if part.symbol == "-" else -1
+    return found
 
 
 def in_reading_order(node: Node, names: Collection[str]) -> list[str]:

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
-from ..formula import plain_names, read_formula
+from ..formula import read_formula
+from ..formula.names import own_names
 from ..groups import Groups
 from ..lazy import lazy
 from ..losses import Loss, Squared, error_bars, trust_of
-from ..numerics.arrays import Array, finite, points
+from ..numerics.arrays import Array, finite, numbers, points
 from ..objective import TOLERANCE
 from ..problem import Problem
 from .best_fit import pool_of
@@ -67,13 +68,10 @@ class Model(Problem):
         logged: bool = False,
         budget: float = BUDGET,
     ) -> None:
-        x, y = points(x, y)
+        table, (x, y) = x, points(x, y)
         count = x.shape[1]
-        self.names = (
-            (names,)
-            if isinstance(names, str)
-            else tuple(map(str, plain_names(count) if names is None else names))
-        )
+        names = own_names(table, count, formula) if names is None else names
+        self.names = (names,) if isinstance(names, str) else tuple(map(str, names))
         if len(self.names) != count:
             raise InputError(f"x has {count} columns but names has {len(self.names)}.")
         parsed, offsets = read_formula(formula, self.names), []
@@ -161,6 +159,13 @@ class Model(Problem):
         other = self._copy("solved", "_fit")
         vars(other).update(changes)
         return other
+
+    def weights(self, coefficients: ArrayLike) -> Array:
+        """From the free parameters, or from all of them, as a fit's coefficients are."""
+        values = numbers(coefficients, "the coefficients")
+        if values.shape[-1:] == (len(self.labels),):
+            values = values[..., [name in self.recipe.free for name in self.labels]]
+        return super().weights(values)
 
     # The best fit
 

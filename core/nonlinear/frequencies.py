@@ -20,16 +20,22 @@ def sampling_limit(x: Array) -> float:
     return float(max(2 * len(gaps), min(4 * len(gaps), _SCANNED)))
 
 
-def strongest(x: Array, y: Array, limit: float, count: int = 8) -> Array:
-    """The highest peaks in the spectrum of y, beyond the frequencies that are all tried anyway."""
-    if limit <= _SCANNED:
+def strongest(x: Array, y: Array, limit: float, count: int = 8, beyond: int = _SCANNED) -> Array:
+    """The highest peaks in the spectrum of y, by default beyond the frequencies that are all tried anyway."""
+    if limit <= beyond or not np.ptp(x):
         return np.zeros(0)
     bins = min(2 ** int(np.ceil(np.log2(8 * limit))), _MOST_BINS)
     places = np.rint((x - x.min()) / np.ptp(x) * bins).astype(np.intp)
     power = np.abs(np.fft.rfft(np.bincount(places, y - y.mean()), 4 * bins))[: int(4 * limit) + 2]
     peaks = np.flatnonzero((power[1:-1] > power[:-2]) & (power[1:-1] >= power[2:])) + 1
-    peaks = peaks[peaks > 4 * _SCANNED - 4]
+    peaks = peaks[peaks > 4 * beyond - 4]
     return np.asarray(peaks[np.argsort(-power[peaks], kind="stable")[:count]] / 4)
+
+
+def beating(x: Array, y: Array, limit: float) -> Array:
+    """Two waves that multiply show in the spectrum as the sum and the difference of their frequencies."""
+    peaks = strongest(x, y, limit, 2, beyond=0)
+    return np.array([peaks.mean(), np.ptp(peaks) / 2]) if len(peaks) else peaks
 
 
 def scan(limit: float, peaks: Array, count: int, rng: np.random.Generator) -> Array:

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..formula.structure import in_reading_order
+from ..formula.structure import in_reading_order, places
 from ..numerics.arrays import Array, finite
 from .curve import Curve, named
 from .projection import Projection
 from .rows import Rows
+
+_MOST_HALVES = 4
 
 
 def natural(curve: Curve, rows: Rows, values: Array, start: Array | None = None) -> Array:
@@ -37,7 +39,15 @@ class _Forms:
         self.shape = Rows(some.inputs, curve.at(values, some.inputs, len(some)))
         self.ends = {name: np.array([x.min(), x.max()]) for name, x in rows.inputs.items()}
         self.phases = [curve.names.index(phase.name) for phase in curve.phases]
-        parts = [in_reading_order(column, self.projection.bent) for column in self.projection.columns]
+        marks = places(curve.node, curve.inputs)
+        self.home = np.zeros(len(curve.names))
+        """Where each phase belongs: at 0 or, for a place along x, at the x that is nearest to 0."""
+        for name, (x, sign) in marks.items():
+            self.home[curve.names.index(name)] = sign * np.clip(0, *self.ends[x])
+        parts = [
+            sorted(in_reading_order(column, self.projection.bent), key=lambda name: name not in marks)
+            for column in self.projection.columns
+        ]
         self.parts = [
             [curve.names.index(name) for name in part] for part in dict.fromkeys(map(tuple, parts)) if part
         ]
@@ -52,7 +62,7 @@ class _Forms:
 
     def wrapped(self, values: Array) -> Array:
         turns, (low, high) = self.turns(values), (self.curve.low, self.curve.high)
-        middle = np.zeros(values.shape[1]) if self.start is None else finite(self.start)
+        middle = self.home if self.start is None else np.where(np.isnan(self.start), self.home, self.start)
         room = np.minimum(turns, high - low) / 2
         middle = np.clip(middle, low + room, high - room)
         return np.asarray(values - finite(np.rint((values - middle) / turns)) * turns)
@@ -60,13 +70,17 @@ class _Forms:
     def like(self, values: Array) -> Array:
         """Other parameters for the same curve."""
         bent = self.projection.places
-        moved = [values]
+        moved, halves = [values], [values]
         for count in (1, 2, 3):
             for flipped in combinations(bent, count):
                 moved.append(np.where(np.isin(np.arange(len(values)), flipped), -values, values))
         for at in self.phases:
             half = np.where(np.arange(len(values)) == at, self.turns(values[None])[0] / 2, 0)
-            moved += [other + half for other in moved if other[at] != values[at] or other is values]
+            # A quarter turn makes sin² of cos², and two waves that multiply can both change sign.
+            turned = [other + half for other in moved if other[at] != values[at]]
+            halves += [other + half for other in halves[:_MOST_HALVES]]
+            moved += [*turned, values + half / 2]
+        moved += halves[1:]
         for first, second in [*combinations(self.parts, 2), *combinations([[at] for at in bent], 2)]:
             own, others = [at for at in first if at not in second], [at for at in second if at not in first]
             if len(own) == len(others):
@@ -91,7 +105,7 @@ class _Forms:
         signed = [at for at in range(values.shape[1]) if at not in self.phases]
         ranks = [self._rank(values, part) for part in self.parts]
         disorder = sum((a > b for a, b in combinations(ranks, 2)), np.zeros(len(values)))
-        turned = np.round(finite(np.abs(values) / self.turns(values)).sum(axis=1), 6)
+        turned = np.round(finite(np.abs(values - self.home) / self.turns(values)).sum(axis=1), 6)
         return [
             outside,
             away,
@@ -102,7 +116,7 @@ class _Forms:
         ]
 
     def _rank(self, values: Array, part: list[int]) -> Array:
-        """Waves go by their frequency, and other parts by their first parameter."""
+        """Waves go by their frequency, and other parts by their place or else their first parameter."""
         for k, wave in enumerate(self.curve.waves):
             if self.curve.names[part[0]] in wave.variables:
                 return self.curve.cycles(values, self.ends)[:, k]

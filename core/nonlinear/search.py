@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from ..formula.structure import factors, repeated
 from ..lazy import lazy
 from ..numerics.arrays import Array, Indices, finite
 from . import frequencies
@@ -120,6 +121,10 @@ class Search:
         for names in redrawn:
             parents = self.best[np.minimum(self.rng.geometric(0.6, each), len(self.best)) - 1]
             groups.append(drawn(each, {n: parents[:, j] for j, n in enumerate(bent) if n not in names}))
+        # A parameter with several parts to play, as in c/(1 + k·c·x), often has the size of y.
+        if self._shared and not self._is_noise():
+            for shared in dict.fromkeys([*zip(self._shared[:3]), tuple(self._shared)]):
+                groups.append(drawn(each // 2, {name: self._like_y(name, each // 2) for name in shared}))
         # A neighbouring valley may be very near, as a wave's is when x is far from 0.
         nudges = self.rng.normal(size=(each // 2, len(bent))) * 10 ** self.rng.uniform(
             -3.5, 0, (each // 2, 1)
@@ -134,12 +139,26 @@ class Search:
         parts = dict.fromkeys(node.variables & bent for node in nodes)
         return [set(part) for part in parts if part and part != bent]
 
+    @lazy
+    def _shared(self) -> list[str]:
+        return repeated(self.projection.curve.node, self.projection.bent)
+
+    def _like_y(self, name: str, count: int) -> Array:
+        at = self.projection.bent.index(name)
+        values = self.rng.choice(self.rows.y, count) * self.rng.lognormal(0, 0.5, count)
+        return np.asarray(np.clip(values, self.projection.low[at], self.projection.high[at]))
+
+    @lazy
+    def _beats(self) -> bool:
+        curve = self.projection.curve
+        return any(sum(part in curve.waves for part, _ in factors(node)) > 1 for node in curve.node.nodes)
+
     def _cycles(self, name: str, count: int) -> Array:
-        limit = self.limits[name]
-        if name not in self._peaks:
-            self._peaks[name] = frequencies.strongest(
-                self.all_rows.inputs[name], self._misses(self.all_rows), limit
-            )
+        limit, x = self.limits[name], self.all_rows.inputs[name]
+        if name not in self._peaks and self._beats:
+            self._peaks[name] = frequencies.beating(x, self.all_rows.y, limit)
+        elif name not in self._peaks:
+            self._peaks[name] = frequencies.strongest(x, self._misses(self.all_rows), limit)
         return frequencies.scan(limit, self._peaks[name], count, self.rng)
 
     def _misses(self, rows: Rows) -> Array:

@@ -27,6 +27,9 @@ from core.formula import parse, read_formula
         ("a*x + b*y", ["y", "x"], {"y": 0, "x": 1}, "a b"),
         ("exp(-x/T)*Km", ["T"], {"x": 0}, "Km T"),
         ("Vmax*x/(Km + x)", ["m"], {"x": 0}, "Km Vmax"),
+        ("A2 + (A1 - A2)/(1 + exp((x - x0)/dx))", ["x"], {"x": 0}, "A1 A2 dx x0"),
+        ("exp(-(x - m)^2/(2*sx^2)) + Δx", ["x"], {"x": 0}, "m sx Δx"),
+        ("Re^n*x + Te^2", ["x"], {"x": 0}, "n Re Te"),
     ],
 )
 def test_names_are_read_as_people_mean_them(text, columns, inputs, parameters):
@@ -38,6 +41,11 @@ def test_names_are_read_as_people_mean_them(text, columns, inputs, parameters):
     ("text", "message"),
     [
         ("a*x^2 + bx + c", "write b*x"),
+        ("a*x^2 + dx", "write d*x"),
+        ("(x - a)/(bx + c)", "write b*x"),
+        ("(x - a)/(bx^2 + c*x)", "write b*x"),
+        ("Ae^(-k*x)", "write A*e"),
+        ("ae^x + b", "write a*e"),
         ("a*x^2 + xb", "write x*b"),
         ("a*exp(-kt)", "write k*t"),
         ("a*sin(omegax)", "write omega*x"),

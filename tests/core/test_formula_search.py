@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -131,3 +132,47 @@ def test_suggestions_are_ranked_by_aicc():
     assert [each.behind for each in fair] == approx([each.fit.aicc - fair[0].fit.aicc for each in fair])
     assert "no value" in next(each.objection for each in ranked if each.key == "logarithm")
     assert suggest(X, 1 + 2 * X)[0].key == "line"
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1e9])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_parameter_with_two_parts_to_play_is_found_in_any_unit(unit, seed):
+    y = unit * (1 / (1 + (0.3 + seed) * X) + 0.002 * np.random.default_rng(seed).normal(size=41))
+    assert fitted("c/(1 + k*c*x)", y) == approx({"c": unit, "k": (0.3 + seed) / unit}, rel=0.05, abs=0)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_waves_that_multiply_are_found(seed):
+    x, rng = np.linspace(0, 1, 500), np.random.default_rng(seed)
+    slow, fast = rng.uniform(6, 20), rng.uniform(80, 250)
+    y = np.cos(slow * x + 0.3) * np.sin(fast * x - 2) + 0.01 * rng.normal(size=500)
+    found = fitted("A*cos(u*x + p)*sin(v*x + q)", y, x)
+    assert sorted([found["u"], found["v"]]) == approx([slow, fast], rel=0.01)
+
+
+def test_peaks_are_numbered_from_the_left_however_they_are_written():
+    y = 1 / ((X - 3) ** 2 + 1) + 0.25 / ((X - 7) ** 2 + 0.25)
+    found = fitted("A*u^2/((x - m1)^2 + u^2) + B*v^2/((x - m2)^2 + v^2)", y)
+    assert found == approx({"A": 1, "B": 1, "m1": 3, "m2": 7, "u": 1, "v": 0.5})
+
+
+def test_a_squared_wave_has_a_positive_amplitude():
+    assert fitted("I*cos(x - p)^2 + B", 4 * np.cos(X - 1.4) ** 2 + 1) == approx({"I": 4, "p": 1.4, "B": 1})
+
+
+def test_a_phase_that_is_a_date_lies_by_the_dates():
+    found = fitted("A*cos(2*pi*(x - t0)/P)", 3 * np.cos(2 * np.pi * (X - 1) / 4), X + 20_000)
+    assert found == approx({"A": 3, "P": 4, "t0": 20_001})
+
+
+def test_the_columns_of_a_pandas_table_are_called_by_their_names():
+    table = pd.DataFrame({"t": X, "b": NOISE})
+    y = 3 * np.exp(-X / 2) + 5 * NOISE
+    assert fitted("A*exp(-t/tau) + c*b", y, table) == approx({"A": 3, "c": 5, "tau": 2})
+    assert fitted("A*exp(-x1/tau) + b*x2", y, table) == approx({"A": 3, "b": 5, "tau": 2})
+    assert fitted("c*b", 2 * NOISE, table["b"]) == approx({"c": 2})
+
+
+def test_a_fit_with_a_fixed_parameter_converts_to_weights():
+    model = Model(X, 3 * np.exp(-X / 2) + 1, "A*exp(-x/tau) + C", fixed={"C": 1})
+    assert model.weights(model.solve().coefficients) == approx([3, 2])

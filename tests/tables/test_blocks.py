@@ -196,3 +196,28 @@ def test_a_line_with_a_cell_too_many_is_asked_about():
     text = "1,2 / 2,4 / 3,6,5 / 4,8"
     assert values(text) == [[1, 2], [2, 4], [4, 8]]
     assert values(text, long="Read from the left")[2] == [3, 6]
+
+
+@pytest.mark.parametrize(
+    ("head", "separator", "names"),
+    [
+        ("Price,Close,High\nTicker,ABC,ABC\nDate,,\n", ",", "Price Close High"),
+        ("A station by the sea\nyear  high  low\n      degC  degC\n", "  ", "year high low"),
+        ("CURVE\tTABLE\t4\nPt\tT\tVf\n#\ts\tV\n", "\t", "Pt T Vf"),
+        ("Run 1,,\nt,v,m\n", ",", "t v m"),
+    ],
+)
+def test_names_are_found_between_settings_and_remarks(head, separator, names):
+    rows = [[2000 + step, step + 0.5, step * step] for step in range(4)]
+    table = read(head + "".join(separator.join(map(str, row)) + "\n" for row in rows))
+    assert list(table.frame) == names.split()
+    assert table.frame.to_numpy().tolist() == rows
+
+
+def test_runs_side_by_side_keep_their_own_names():
+    table = read("Run 1,,,Run 2,\nt,v,,t,v\n1,2,,1,3\n2,4,,2,7\n3,5,,3,8\n")
+    assert list(table.frame) == ["t", "v", "t (2)", "v (2)"]
+
+
+def test_a_stopwatch_with_tenths_counts_minutes():
+    assert values("t,T / 00:00.0,20 / 00:07.5,21 / 01:30.0,23") == [[0, 20], [0.125, 21], [1.5, 23]]

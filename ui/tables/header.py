@@ -54,6 +54,7 @@ def _names_and_start(block: Block, may_climb: bool, report: Report) -> tuple[int
     if row >= 0 and block.is_names[row]:
         worded = sum(block.words[at, lead] or block.is_comment[at] for at in range(row + 1, start))
         ends_settings = row > 0 and not block.follows_gap[row] and block.cell_count[row - 1] > 1
+        ends_settings &= not block.cell_count[row] >= block.usual_cells > 2
         is_sparse = block.cell_count[row] < block.usual_cells - 1
         is_sentence = re.search(r"(?:\S+ +){5}\S+\. *$", " ".join(block.cells[row])[-300:]) is not None
         is_title = (is_sparse or is_sentence) if block.follows_gap[row + 1] else is_sparse and row + 1 < start
@@ -101,7 +102,7 @@ def _among_stacked(block: Block, lowest: int, report: Report) -> tuple[int, int]
         and (upper := rows[-1] - 1) >= 0
         and block.is_names[upper]
         and not (block.follows_gap[upper + 1] or block.is_comment[upper] > block.is_comment[lowest])
-        and (block.cell_count[upper] >= block.cell_count[upper + 1] or _are_units(block, upper + 1))
+        and block.cell_count[upper] + _are_units(block, upper + 1) >= block.cell_count[upper + 1]
         and 2 * variety(upper) > block.cell_count[upper]
     ):
         rows.append(upper)

@@ -30,7 +30,7 @@ MONTHS = {
     if name[:length] != "jui"
 }
 CLOCK = (
-    r"(?P<hour>[0-9]{1,4}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9](?:[.,][0-9]+)?))?"
+    r"(?P<hour>[0-9]{1,4}):(?P<minute>[0-5][0-9](?:\.[0-9]+)?)(?::(?P<second>[0-5][0-9](?:[.,][0-9]+)?))?"
     r" ?(?P<half>[AaPp]\.?[Mm]\.?)?"
     r" ?(?:Z|UTC|GMT)?(?:(?P<east>[-+])(?P<zone_hour>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?$"
 )
