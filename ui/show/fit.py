@@ -82,7 +82,8 @@ def _typeset(experiment: Experiment, equation: str) -> str:
     """With the signs of print, outside the columns' own names."""
     names = sorted((*experiment.scene.points.names, *experiment.scene.points.group_names), key=len)
     kept = "|".join([*map(re.escape, filter(None, reversed(names))), r"(?<=\de)-"])
-    return re.sub(f"{kept}|(\\*\\*?|-)", lambda found: _SIGNS.get(found[1], found[0]), equation)
+    left, equals, right = equation.partition(" = ")
+    return left + equals + re.sub(f"{kept}|(\\*\\*?|-)", lambda found: _SIGNS.get(found[1], found[0]), right)
 
 
 def _shortened(equation: str) -> str:

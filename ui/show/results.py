@@ -40,6 +40,8 @@ class Quantity:
 
     def rounded(self, value: float) -> str:
         """One of its numbers, to suit its error. Where it needs a power of ten, they all have the same."""
+        if 0 < value < self.error / 100 and self.low > 0:  # An odds ratio's interval never reaches 0.
+            return number(value, 2)
         size = to_error(max(abs(self.value), self.error), self.error)
         power = int(size.partition("e")[2] or 0)
         if not (0 < abs(power) < 300 and math.isfinite(value + self.error)):
@@ -92,6 +94,8 @@ class Result:
     warnings: tuple[str, ...] = ()
     is_best: bool = True
     """False if a search gave up, or the best fit lies at infinity."""
+    definitions: str = ""
+    """What the derived values are."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +124,9 @@ _OF_CLASSES = {
     "accuracy": ("Accuracy", "The share of points put in the right class."),
     "log_loss": ("Log loss", "Lower is better. A coin scores 0.693."),
 }
+_ODDS = (
+    "Odds are the chance for ÷ the chance against. A term that rises by 1 multiplies them by its odds ratio."
+)
 _OF_ALL = {"aic": ("AIC", "Of two fits to these points, lower is better.")}
 
 
@@ -164,6 +171,7 @@ def _result(group: str, experiment: Experiment) -> Result:
         fit.no_errors_because,
         _figures(experiment, fit),
         fit.rows,
+        definitions="" if fit.why_not("odds_ratios") else _ODDS,
     )
     return _of_formula(experiment, fit, result) if isinstance(fit, FormulaFit) else result
 
@@ -197,6 +205,7 @@ def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Resu
         ],
         warnings=fit.warnings,
         is_best=fit.is_minimum,
+        definitions=" ".join(f"{each.name} = {each.formula}." for each in fit.derived),
     )
 
 

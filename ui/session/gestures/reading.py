@@ -16,6 +16,9 @@ class Inverse(Gesture):
     def apply(self, session: Session) -> None:
         """The old answer goes even if the new y is refused."""
         session.edit(session.scene.viewed(inverse=None))
-        y = read_cell("".join(self.texts[:1]))
+        typed = "".join(self.texts[:1])
+        y = read_cell(typed)
+        if session.scene.loss.classifies and "%" in typed:  # A probability is a share, not a percentage.
+            y /= 100
         if not math.isnan(y):
             session.edit(session.scene.viewed(inverse=y))

@@ -76,7 +76,8 @@ def _prediction(experiment: Experiment, curve: BestCurve, at: tuple[float, ...])
         )
         if np.isfinite([low, high]).all()
     ]
-    return [*lines, text(f"95% intervals: {', and '.join(intervals)}.", "muted")] if intervals else lines
+    title = "95% intervals" if len(intervals) > 1 else "95% interval"
+    return [*lines, text(f"{title}: {', and '.join(intervals)}.", "muted")] if intervals else lines
 
 
 def _inverse(experiment: Experiment, curve: BestCurve, y: float) -> list[Spec]:

@@ -19,11 +19,12 @@ def results_tab(experiment: Experiment) -> list[Spec | Chart]:
     if experiment.rows.log_y:
         notes.append(f"The fit is to {experiment.rows.y_name}, and is drawn in the original units.")
     warnings = [f"{fit.group}: {words}" if fit.group else words for fit in fits for words in fit.warnings]
+    explained = [*found.letters, _about_coefficients(experiment, fits), fits[0].definitions]
     return [
         *(text(words, "warning") for words in warnings),
         text(" ".join(unused), "strong"),
         coefficient_table(fits, scene.view.all_digits) | {"switch": control(scene, "view.all_digits")},
-        text(" ".join([*found.letters, _about_coefficients(experiment, fits)]), "muted"),
+        text(" ".join(filter(None, explained)), "muted"),
         figure_table(fits, scene.view.all_digits),
         text(" ".join([*_reasons(fits), *notes]), "muted"),
         *questions(experiment),

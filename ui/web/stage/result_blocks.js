@@ -14,7 +14,9 @@ function scrolling(title, ...parts) {
 
 /** @param {string[]} cells The first names the row. */
 function row([name, ...cells]) {
-  return h("tr", {}, h("th", { scope: "row" }, name), ...cells.map((cell) => h("td", {}, cell)));
+  // A long term breaks at a sign, and not inside a number.
+  const parts = name.split(/(?<=[*/_(])/).flatMap((part, at) => [at > 0 && h("wbr"), part]);
+  return h("tr", {}, h("th", { scope: "row" }, ...parts), ...cells.map((cell) => h("td", {}, cell)));
 }
 
 /** @param {string[]} names */

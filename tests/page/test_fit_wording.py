@@ -1,0 +1,132 @@
+"""What the Fit view says of awkward tables must be what its table and its picture bear out."""
+
+import re
+
+import numpy as np
+import pytest
+from scipy.optimize import curve_fit
+
+from core import Polynomial, Terms
+from core.numerics.grids import grid_of
+from core.poles import beside_a_break
+from tests.page.test_fit_view import BILLS, layers, opened, shown, words
+from tests.stage import send
+from ui.scene.examples import EXAMPLES
+from ui.scene.points import Points
+from ui.scene.scene import Scene
+
+X = np.arange(1.0, 9)
+Y = np.array([2.1, 3.9, 6.2, 7.8, 10.1, 12.2, 13.8, 16.1])
+LONG = "Concentration of albumin in the standard (µg/mL)", "Absorbance at 595 nm after blanking"
+
+
+def points(*columns, names=("x", "y"), dates=None):
+    return Points.of(np.column_stack(columns), names, dates or (False,) * (len(columns) - 1))
+
+
+def pasted(text, **values):
+    session = opened(Scene())
+    return session, send(session, {"type": "paste", "text": text}, {"type": "set", "values": values})
+
+
+def block(show, kind):
+    return next(each for each in show["details"]["blocks"] if each["type"] == kind)
+
+
+def table(show):
+    return {row[0]: row[1:] for part in block(show, "coefficients")["sections"] for row in part["rows"]}
+
+
+def numbers(text):
+    return [float(each) for each in re.findall(r"-?\d[\d.]*(?:e-?\d+)?", text.replace("−", "-"))]
+
+
+def test_long_names_give_way_to_letters_that_are_explained():
+    show = shown(Scene(points(X, Y, names=LONG), basis=Polynomial(2)))
+    equation = show["answer"][0]["equation"]
+    assert re.fullmatch(r"y = \S+ \+ \S+ x [+−] \S+ x²", equation)
+    assert np.abs(numbers(equation)) == pytest.approx(np.abs(np.polyfit(X, Y, 2)[::-1]), rel=1e-4)
+    assert list(table(show)) == ["intercept", "x", "x²"]
+    assert f"x is {LONG[0]}. y is {LONG[1]}." in words(show["details"])
+
+
+def test_a_headline_says_where_it_is_cut_and_leaves_names_as_they_are():
+    assert "…" in shown(Scene(BILLS, basis=Polynomial(20)))["answer"][0]["equation"]
+    equation = shown(Scene(points(X, Y, names=("a-b*c", "x-ray"))))["answer"][0]["equation"]
+    assert equation.startswith("x-ray = ") and equation.endswith(" a-b*c")
+
+
+def test_the_headline_of_a_loosely_known_formula_redraws_its_curve():
+    show = shown(Scene(points(X, Y), kind="model", model="a*(1-exp(-b*x))"))
+    (a, b), (line,) = numbers(show["answer"][0]["legend"]), layers(show, "line")
+    assert a * (1 - np.exp(-b * line["x"])) == pytest.approx(line["y"], abs=0.01)
+
+
+def test_a_row_has_one_power_of_ten_and_nothing_underflows_to_zero():
+    value, error, interval, *_ = table(shown(Scene(points(X * 1e-7, Y))))["x"]
+    assert (value, error, interval) == ("1.998e7", "0.028e7", "1.930e7 to 2.066e7")
+    dated = points(19_800 + X, np.exp(0.1 * Y), dates=(True,))
+    assert list(table(shown(Scene(dated, log_y=True)))) == ["intercept", "x"]
+
+
+def test_a_dose_response_with_a_control_is_suggested_on_its_log_axis_and_agrees_with_scipy():
+    x, y = np.array([0, 1, 3, 10, 30, 100, 300, 1000, 10_000.0]), [1, 2, 5, 11, 27, 55, 80, 94, 101]
+    session = opened(Scene(points(x, y)), log_across=True, panel="suggest")
+    across = numbers(block(send(session), "curves")["dots"].replace("h0", ""))[::2]
+    assert across == pytest.approx(4 + 22 * np.log10(x[1:]), abs=0.06)
+    show = send(
+        session,
+        {"type": "curve", "name": "dose-response"},
+        {"type": "set", "values": {"view.panel": "result"}},
+    )
+    best, spread = curve_fit(lambda x, a, b, c, h: a + (b - a) * x**h / (x**h + c**h), x, y, [0, 100, 90, 1])
+    assert numbers(" ".join(table(show)["EC50"][:2])) == pytest.approx(
+        [best[2], spread[2, 2] ** 0.5], abs=0.05
+    )
+    assert "Span = Emax - E0." in words(show["details"])
+
+
+def test_a_line_is_offered_a_degree_and_not_a_penalty():
+    x = np.linspace(-1, 1, 60)
+    session = opened(Scene(points(x, x**2 + 0.05 * np.sin(97 * x))), panel="overfitting")
+    (use,) = block(send(session), "actions")["buttons"]
+    send(session, use["gesture"])
+    assert session.scene.basis == Polynomial(2) and not session.scene.ridge
+
+
+def test_under_a_filter_rows_are_numbered_as_the_table_has_them():
+    session = opened(EXAMPLES["Anscombe's quartet: III"], panel="points")
+    listed = block(send(session), "points")
+    row = listed["sheetRows"][[cells[1] for cells in listed["rows"]].index("12.74")]
+    show = send(session, {"type": "set", "values": {"view.panel": "check"}})
+    assert f"Row {row + 1} is influential" in block(show, "actions")["text"]
+    assert dict(zip(*show["charts"][0]["numbering"], strict=True))[2] == row
+    show = send(session, {"type": "leave-out", "row": 2}, {"type": "set", "values": {"view.panel": "result"}})
+    assert f"Left out of the fit: row {row + 1}." in words(show["details"])
+
+
+def test_an_error_bar_of_zero_is_named_by_its_column_and_row():
+    session, show = pasted("x,y,sd\n1,,1\n1,2,0.1\n2,3,0\n3,5,0.2\n4,5.5,.1", **{"pick.sigma": 2})
+    assert "“sd”" in show["fault"] and "row 3" in show["fault"]
+    assert "fault" not in send(session, {"type": "leave-out", "row": 2})
+
+
+def test_a_probability_can_be_typed_as_a_percentage():
+    session, _ = pasted("hours,result\n1,no\n2,no\n3,yes\n4,no\n5,yes\n6,yes", **{"view.panel": "result"})
+    show = send(session, {"type": "inverse", "texts": ["50%"]})
+    assert "hours = 3.5" in words(show["details"]) and show["answer"][0]["equation"].startswith("log-odds")
+
+
+def test_a_pooled_curve_does_not_take_a_groups_colour():
+    assert [line["colour"] for line in layers(shown(Scene(BILLS)), "line")] == ["ink"]
+
+
+def test_a_surface_is_open_at_a_pole_and_nowhere_else():
+    u, v = np.random.default_rng(1).uniform(-2, 2, (2, 60))
+    scene = Scene(points(u, v, v + 1 / (u - 0.3), names=("u", "v", "w")), basis=Terms("v, 1/(u-0.3)"))
+    (surface,) = shown(scene)["charts"][0]["traces"]
+    gaps = np.isnan(surface["z"])
+    assert gaps.sum(axis=1).tolist() == [1] * len(gaps)
+    assert np.flatnonzero(gaps[0]) == np.abs(surface["x"] - 0.3).argmin()
+    grid = grid_of(np.array([[-1.0, 1], [-1, 1]]), 20).reshape(20, 20, 2)
+    assert not beside_a_break(lambda at: np.tanh(500 * at[:, 0]) + at[:, 1] ** 2, grid, 0.02).any()
