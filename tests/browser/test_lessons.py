@@ -56,7 +56,7 @@ def test_a_drag_leaves_the_focus_alone_and_reopening_asks_again(visit):
     assert "Right." in student.press("Back").press("Next").text("lesson")
     page.get_by_role("button", name="Lessons").click()
     page.get_by_role("button", name="The zigzag").click()
-    page.get_by_text("1 of 4").wait_for()
+    page.get_by_text("1 of 5").wait_for()
     assert "Predict:" in student.press("Next").text("lesson")
 
 

@@ -135,3 +135,14 @@ def test_unscaled_penguins_stall_on_a_flat_loss_curve(beat):
     assert scaled.run.outcome == Outcome.CONVERGED
     assert scaled.run.steps < 50
     assert with_step(scaled, 1).steps == 1
+
+
+def test_the_steep_axis_flips_while_the_flat_one_creeps(beat):
+    played = beat("zigzag", 5)
+    halved = with_step(played, 0.016)
+    flat = np.linalg.eigh(played.problem.hessian(played.problem.minimum))[1][:, 0]
+    along, slower = ((run.path[:60] - played.problem.minimum) @ flat for run in (played.run, halved))
+    assert crosses_at_every_step(played.run)
+    assert (along[1:] / along[:-1] > 0.9).all()
+    assert len(set(sides(halved)[:8])) == 1
+    assert (np.abs(slower[1:]) > np.abs(along[1:])).all()

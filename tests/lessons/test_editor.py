@@ -192,10 +192,10 @@ def test_a_reload_in_a_lesson_keeps_the_students_own_scene():
     assert student.session.scene == own
 
 
-@pytest.mark.parametrize("beat", ["0", "5", "-1", "two", "", "9" * 5000])
+@pytest.mark.parametrize("beat", ["0", "6", "-1", "two", "", "9" * 5000])
 def test_a_wrong_beat_gets_a_message_and_the_first(beat):
     show = Page(f"lesson=zigzag&beat={beat}").show
-    assert "from 1 to 4" in show["notice"]
+    assert "from 1 to 5" in show["notice"]
     assert show["lesson"]["beat"] == 0
 
 

@@ -119,6 +119,10 @@ def _cures(fault: Fault, trials: Trials) -> Cures:
         case Fault.NOISE_FLOOR | Fault.JITTER:
             for schedule in ("cosine", "step", "1/t"):
                 yield "Decay the step", scene.with_runner(replace(scene.runner, schedule=schedule))
+            # A run that took most of its steps to get near has none left to shrink.
+            longer = replace(scene, steps=min(5 * scene.steps, MAX_STEPS))
+            decayed = longer.with_runner(replace(scene.runner, schedule="cosine"))
+            yield f"Decay the step over {longer.steps:,} steps", decayed
         case Fault.CORNER:
             yield from _other_optimizers(scene, "coordinate", "nesterov", "gd")
         case Fault.CREASE:

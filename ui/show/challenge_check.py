@@ -1,6 +1,7 @@
 """Tells a challenge's maker whether it is worth sending."""
 
 from core import InputError, Outcome
+from core.diagnosis import has_corners
 from ui.experiment.challenge_search import Search, search, steps_to_solve
 from ui.experiment.experiment import Experiment
 from ui.scene.scene import Runner
@@ -85,4 +86,6 @@ def _why_none_arrives(experiment: Experiment, found: Search) -> str:
         return f"From this start the run ends at a {run.outcome.value}: move the start."
     if run.plan.batch_size and scene.may_change != "runner":
         return "Mini-batches keep a run from settling: use all rows in each step."
+    if has_corners(run.plan.problem) and run.plan.step_size and run.plan.schedule == "constant":
+        return "A fixed step hops about the corner of this loss for ever: choose another loss."
     return "The runs are still on their way when they stop: raise Steps, or make the problem easier."

@@ -8,6 +8,7 @@ from core import InputError, Outcome
 from core.sweeps import regime, step_range
 from ui.experiment.experiment import Experiment
 from ui.experiment.inspection import inspected
+from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Scene
 from ui.show.advice import advise
 from ui.show.figures.chart import Spec
@@ -41,7 +42,7 @@ def descent_show(experiment: Experiment, advised: bool = True) -> Spec:
 
 def _step_size(experiment: Experiment) -> Spec | None:
     scene, plan = experiment.scene, experiment.run.plan
-    if plan.step_size is None or (scene.goal and scene.may_change == "start"):
+    if plan.step_size is None or not scene.steps or (scene.goal and scene.may_change == "start"):
         return None
     low, high = step_range(plan)
     marks = {} if scene.goal else {"best": plan.best_step, "limit": plan.stable_limit}
@@ -62,7 +63,16 @@ def _sliders(experiment: Experiment) -> list[Spec]:
     scene = experiment.scene
     if scene.goal:
         return runner_sliders(experiment) if scene.may_change == "runner" else []
-    return sorted(runner_sliders(experiment) + model_sliders(experiment), key=lambda each: each["automatic"])
+    found = runner_sliders(experiment) + model_sliders(experiment, penalties=_may_overfit(experiment))
+    wanted = [each for each in found if each["field"] != "lasso" or scene.lasso]
+    return sorted(wanted, key=lambda each: each["automatic"])
+
+
+def _may_overfit(experiment: Experiment) -> bool:
+    """Then ridge has a slider even while it is off, unless the fit that finds its ends would be slow."""
+    scene = experiment.scene
+    free = scene.basis.size_setting is not None or scene.loss.classifies
+    return free and len(scene.points) <= MOST_DRAWN
 
 
 def _batch(experiment: Experiment) -> Spec | None:

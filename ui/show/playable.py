@@ -50,7 +50,7 @@ def playable(experiment: Experiment) -> Spec:
         "charts": [
             *([] if landscape else [fit_chart(experiment)]),
             surface_chart(experiment),
-            loss_chart(experiment),
+            *([loss_chart(experiment)] if scene.steps else []),
         ],
         "runners": runners,
         "focus": scene.view.focus,

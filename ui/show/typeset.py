@@ -90,15 +90,20 @@ def _atom(tokens: list[tuple[str, str]]) -> Tree:
         del tokens[-1:]
         return ["mrow", ["mo", text], inside, ["mo", _CLOSERS[text]]]
     if text == "√":
-        return ["msqrt", _bare(_factor(tokens))]
+        return _root(_factor(tokens))
     if text in "−+∇∂":
         return ["mrow", ["mo", text], _factor(tokens)]
     if kind == "name" and tokens and tokens[-1][1] == "(":
         argument = _atom(tokens)
-        return ["msqrt", _bare(argument)] if text == "sqrt" else ["mrow", ["mi", text], argument]
+        return _root(argument) if text == "sqrt" else ["mrow", ["mi", text], argument]
     if text.endswith("\u0302") and len(text) == 2:
         return ["mover", ["mi", text[0]], ["mo", "ˆ"]]
     return [{"name": "mi", "number": "mn"}.get(kind, "mo"), text]
+
+
+def _root(inside: Tree) -> Tree:
+    """The page's style draws its bar. With no mathematical font, Chromium leaves out the sign of an msqrt."""
+    return ["mrow", ["mtext", "√"], ["mpadded", _bare(inside)]]
 
 
 def _script(text: str) -> Tree:

@@ -104,10 +104,11 @@ class Ground:
             return [], (0, 1)
         lowest = np.nanmin(losses) if problem.minimum is None else min(np.nanmin(losses), problem.floor)
         first = problem.loss(start)
-        top = np.fmax(
-            first + 0.3 * (first - lowest),
-            np.nanquantile(losses, 0.5 if problem.geometry.convex else 0.75 if is_curve else 0.9),
-        )
+        usual = np.nanquantile(losses, 0.5 if problem.geometry.convex else 0.75 if is_curve else 0.9)
+        if is_curve:  # Steep walls must not flatten the dips between them.
+            humps = losses[1:-1][(losses[1:-1] > losses[:-2]) & (losses[1:-1] > losses[2:])]
+            usual = min(usual, lowest + 3 * (humps.max() - lowest)) if humps.size else usual
+        top = np.fmax(first + 0.3 * (first - lowest), usual)
         heights, ends = problem.sign * losses, padded(problem.sign * np.array([lowest, top]), 0.06)
         if is_curve:
             return [line(places[:, 0], heights, "$valley", width=3)], ends
