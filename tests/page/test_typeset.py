@@ -6,7 +6,7 @@ import core
 from core.inspection import written_rule
 from ui.show.typeset import typeset
 
-_FORMS = {"mfrac": "{%s over %s}", "msup": "{%s^%s}", "msub": "%s_%s", "msqrt": "{root %s}", "mover": "%s%s"}
+_FORMS = {"mfrac": "{%s over %s}", "msup": "{%s^%s}", "msub": "%s_%s", "mpadded": "{%s}", "mover": "%s%s"}
 _FORMS["munder"] = _FORMS["msub"]
 
 
@@ -20,14 +20,14 @@ def flat(tree):
 @pytest.mark.parametrize(
     ("line", "laid_out"),
     [
-        ("w ← w − η·g / (√s + ε)", "w←w−{η·g over {root s}+ε}"),
+        ("w ← w − η·g / (√s + ε)", "w←w−{η·g over √{s}+ε}"),
         ("m / (1 − β₁^t)", "{m over 1−{β_1^t}}"),
         ("d ← −H⁻¹g", "d←−{H^−1}g"),
         ("Σᵢ (ŷᵢ − yᵢ)² / 2", "∑_i{{(ŷ_i−y_i)^2} over 2}"),
         ("A*exp(-x/tau) + C", "A·exp(−{x over tau})+C"),
         ("a/b*c - a/b/c", "{a over b}·c−{{a over b} over c}"),
         ("2**-x^2 + 1e-3 * x ^ 2", "{2^−{x^2}}+1e-3·{x^2}"),
-        ("sqrt(1 + x)/|a - b|", "{{root 1+x} over |a−b|}"),
+        ("sqrt(1 + x)/|a - b|", "{√{1+x} over |a−b|}"),
     ],
 )
 def test_bars_roots_and_powers_hold_what_they_should(line, laid_out):
