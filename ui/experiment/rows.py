@@ -10,6 +10,7 @@ from core.lazy import lazy
 from core.numerics.arrays import Array, Indices
 from core.validation import split_rows
 from ui.scene.points import MOST_DRAWN, Points
+from ui.text.counts import row_numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,20 @@ class Rows:
             raise InputError(
                 "There are no points yet. Click the chart to add some, type them in, or upload a file."
             )
+        self._check_error_bars()
         return self.table(self.train)
+
+    def _check_error_bars(self) -> None:
+        """Here, where a row still has the number that the table gives it."""
+        points = self.points
+        if points.sigma is None or points.pick.sigma is None:
+            return
+        if len(faulty := self.train[points.sigma[self.train] <= 0]):
+            raise InputError(
+                f"An error bar must be above 0, and “{points.column(points.pick.sigma).name}” is not in "
+                f"{row_numbers(points.rows[faulty])}. Mend that or leave it out under Points, "
+                "or set Error bars to None."
+            )
 
     @lazy
     def shown(self) -> Indices:
