@@ -138,6 +138,13 @@ class Run:
         return self.plan.problem.geometry.excess_along(self.path, self.losses)
 
 
+@np.errstate(all="ignore")
+def _default_start(problem: Problem) -> Array:
+    """Zeros, unless a formula has no value there, or has so many parameters that they would lead nowhere."""
+    zeros = np.zeros(problem.size)
+    return zeros if problem.size <= 2 and np.isfinite(problem.loss(zeros)) else problem.geometry.usual_start
+
+
 def plan(
     problem: Problem,
     optimizer: Optimizer,
@@ -152,7 +159,7 @@ def plan(
         raise InputError("The problem must be a Regression, a Model or a Landscape.")
     if not isinstance(optimizer, Optimizer):
         raise InputError("The optimizer must be a value such as GradientDescent() or Adam(step_size=0.1).")
-    first = np.zeros(problem.size) if start is None else np.atleast_1d(numbers(start, "the start"))
+    first = _default_start(problem) if start is None else np.atleast_1d(numbers(start, "the start"))
     if first.shape != (problem.size,):
         raise InputError(f"The start needs {problem.size} weights, not {first.size}.")
     batch_size, schedule = BATCH_SIZE.check(batch_size) or optimizer.usual_batch, SCHEDULE.check(schedule)

@@ -165,6 +165,10 @@ class Fit(Estimate):
 
     def error_of(self, gradient: ArrayLike) -> float:
         """The standard error of a function of the coefficients that has this gradient in them."""
+        if np.shape(gradient) != self.coefficients.shape:
+            raise InputError(
+                f"The gradient needs {len(self.coefficients)} numbers, one for each coefficient."
+            )
         return float(length(np.asarray(gradient, dtype=np.float64) @ self._user_uncertainty))
 
     @property

@@ -44,11 +44,11 @@ class Problem:
         self.penalised = np.zeros(self.size)
         """1 for each weight that ridge and lasso would act on."""
 
-    def loss(self, w: Array) -> Any:
-        return self.objective.loss(w)
+    def loss(self, w: ArrayLike) -> Any:
+        return self.objective.loss(checked_weights(w, self.size))
 
-    def gradient(self, w: Array, rows: Indices | None = None) -> Array:
-        return self.objective.gradient(w, rows)
+    def gradient(self, w: ArrayLike, rows: Indices | None = None) -> Array:
+        return self.objective.gradient(checked_weights(w, self.size), rows)
 
     def hessian(self, w: Array) -> Array:
         return self.objective.hessian(w)
@@ -61,11 +61,11 @@ class Problem:
     def floor(self) -> float:
         return self.geometry.floor
 
-    def excess(self, w: Array) -> Any:
-        return self.geometry.excess(w)
+    def excess(self, w: ArrayLike) -> Any:
+        return self.geometry.excess(checked_weights(w, self.size))
 
-    def distance(self, w: Array) -> Any:
-        return self.geometry.distance(w)
+    def distance(self, w: ArrayLike) -> Any:
+        return self.geometry.distance(checked_weights(w, self.size))
 
     def coefficients(self, w: ArrayLike) -> Array:
         """Descent coordinates to the user's units."""

@@ -1,6 +1,7 @@
 """Array types, and the checks that turn a caller's numbers into them."""
 
 from collections.abc import Callable, Iterator
+from datetime import date, timedelta
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,15 +27,18 @@ def no_progress(_: float) -> None:
 
 def numbers(values: ArrayLike, name: str) -> Array:
     """`values` as finite floats that the caller can no longer change."""
+    is_time = False
     try:
         given = np.asarray(values)
         if np.ma.is_masked(values):
             given = np.where(np.ma.getmask(values), np.nan, given)
-        if given.dtype.kind in "cmM":
+        is_time = given.dtype.kind in "mM" or isinstance(next(given.flat, None), date | timedelta)
+        if is_time or given.dtype.kind == "c":
             raise TypeError
         array = given.astype(np.float64, copy=given.flags.writeable)
     except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name} must hold only numbers, in rows of equal length.") from None
+        how = "so count its dates or times in a unit, such as days" if is_time else "in rows of equal length"
+        raise InputError(f"{name} must hold only numbers, {how}.") from None
     flat = array.ravel(order="K")
     with np.errstate(all="ignore"):
         if not flat @ flat <= LARGEST**2:  # One fast pass clears all ordinary data.
