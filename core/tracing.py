@@ -14,7 +14,6 @@ Curves = Callable[[Array], Array]
 PIXELS = 1024
 _OFF_CENTRE = 0.4472
 """Where a stretch is tested. At its middle, a wave that fits it evenly would pass for a straight line."""
-_MOST_SUSPECTS = 1000
 _SECTIONS = np.linspace(0, 1, 17)
 
 
@@ -71,7 +70,9 @@ def trace(
         return np.asarray(near + np.tanh(4 * (heights - near)) / 4)
 
     shares, pixel = np.arange(pixels + 1) / pixels, 1 / pixels
-    shares, heights, unsettled = _refined(seen, shares, seen(shares), max(4 * most, 3 * pixels), pixel)
+    shares, heights, unsettled = _refined(
+        seen, shares, seen(shares), max(4 * most * pixels // PIXELS, 3 * pixels), pixel
+    )
     sides = _jumps(seen, shares, heights, unsettled, pixel)
     kept = shares * even % 1 == 0
     if sides.size:
@@ -133,12 +134,10 @@ def _jumps(seen: Curves, shares: Array, heights: Array, suspects: Indices, pixel
     if not len(suspects):
         return np.empty((0, 2))
     changes = _change(heights[:, suspects], heights[:, suspects + 1]).max(axis=0)
-    worst = np.argsort(-changes, kind="stable")[
-        : min((changes > pixel).sum(), _MOST_SUSPECTS // len(heights))
-    ]
-    suspects = suspects[worst]
+    count = min((changes > pixel).sum(), int(1 / pixel) // len(heights))
+    suspects = suspects[np.argsort(-changes, kind="stable")[:count]]
     sides = np.column_stack([shares[suspects], shares[suspects + 1]])
-    for _ in range(7):
+    for _ in range(7 if pixel <= 1 / PIXELS else 2):  # Each round looks 16 times closer.
         if not len(sides):
             break
         places = sides[:, :1] + (sides[:, 1:] - sides[:, :1]) * _SECTIONS

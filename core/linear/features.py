@@ -20,6 +20,7 @@ from ..numerics.dyadic import Dyadic
 
 ExactMatrix = dict[tuple[int, int], Dyadic]
 """The entries that are not zero, by row and column."""
+_BLUR_ROWS = 1024
 
 
 def sample(rows: Array) -> Array:
@@ -133,7 +134,7 @@ class Features:
         if len(self.centre) == 1 and self.degree > 1:
             # Powers of distinct numbers are independent, however those were rounded.
             return np.zeros(self.size)
-        x = sample(x)
+        x = x[:: -(-len(x) // _BLUR_ROWS)]
         exact = self.columns(x)
         with np.errstate(all="ignore"):
             up, down = (

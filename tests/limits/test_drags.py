@@ -1,0 +1,75 @@
+"""What a drag leaves for later, and that all of it follows on release."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import core
+from core.descent import follow, plan
+from core.samples import Sample
+from tests.stage import send
+from ui.experiment.memo import Memo
+from ui.scene.points import Points, sampled
+from ui.scene.scene import Scene
+from ui.session.session import Session
+
+HELD = {"drag": "one", "dragging": True, "whole": True}
+
+
+def opened(scene):
+    session = Session(scene.viewed(mode="fit"))
+    return session, send(session)["answer"]
+
+
+@pytest.mark.parametrize(("rows", "live"), [(30, True), (100_000, False)])
+def test_a_large_fit_follows_on_release(rows, live):
+    scene = Scene(sampled(Sample(count=rows)), core.Polynomial(8))
+    session, before = opened(scene)
+    for degree in (9, 10):
+        held = send(session, {"type": "set", "values": {"basis.degree": degree}} | HELD)
+    _, after = opened(replace(scene, basis=core.Polynomial(10)))
+    assert held["answer"] == (after if live else before) != (before if live else after)
+    assert ("when you let go" in held["notice"]) != live
+    released = send(session, {"type": "release"})
+    assert (released["answer"], released["notice"]) == (after, "")
+    assert send(session, {"type": "undo"})["answer"] == before
+
+
+def test_a_dragged_point_refits_its_own_group_alone():
+    x = np.arange(24.0)
+    points = Points.of(np.column_stack([x, np.sin(x), x % 3]), ("x", "y", "site")).picked(
+        x=(0,), y=1, group=2
+    )
+    session, before = opened(Scene(points, grouping="separate"))
+    fits = [alone.fit for _, alone in session.experiment().by_group]
+    held = send(session, {"type": "point", "row": 4, "at": [4, 9]} | HELD)["answer"]
+    kept = [alone.fit is fit for (_, alone), fit in zip(session.experiment().by_group, fits, strict=True)]
+    assert kept == [True, False, True]
+    assert before != held == opened(session.scene)[1] == send(session, {"type": "release"})["answer"]
+
+
+def test_a_run_ends_where_its_passes_run_out():
+    x, y = Sample(count=200).points()
+    planned = plan(
+        core.Regression(x, y, core.Polynomial(5), loss=core.Huber()), core.SteepestDescent(), steps=60
+    )
+    whole, cut = follow(planned), follow(planned, most_passes=100)
+    assert cut.costs[-2] <= 100 < cut.costs[-1]
+    assert cut.plan.steps == cut.steps < whole.steps
+    assert not cut.cut_short
+    np.testing.assert_array_equal(cut.path, whole.path[: cut.steps + 1])
+
+
+def test_work_that_ends_in_a_refusal_is_done_once():
+    memo, tries = Memo(), []
+
+    def refuse():
+        tries.append(1)
+        raise core.InputError("No fit.")
+
+    for _ in range(3):
+        with pytest.raises(core.InputError, match="No fit"):
+            memo.get("slot", "key", refuse)
+    assert len(tries) == 1
+    assert memo.get("slot", "another key", lambda: 7) == 7
