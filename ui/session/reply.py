@@ -81,6 +81,8 @@ def _apply(session: Session, sent: Mapping[str, Any]) -> None:
         if not gesture.quiet:
             session.notice, session.refusal = "", None
         session.dragging = gesture.dragging
+        if session.behind and not gesture.dragging:
+            session.behind, session.notice = None, ""
         if gesture.take in (None, session.take):
             gesture.apply(session)
     except InputError as error:

@@ -10,6 +10,7 @@ from core import InputError
 from core.numerics.arrays import Progress, no_progress
 from ui.experiment.experiment import Experiment
 from ui.experiment.memo import Memo
+from ui.experiment.pace import keeps_up
 from ui.experiment.races import still_racing
 from ui.experiment.workbench import Reporter
 from ui.lessons.lesson import Lesson, Place
@@ -90,6 +91,8 @@ class Session:
         self.drag = ""
         """The drag under way or just ended. All its edits make one step to undo."""
         self.dragging = False
+        self.behind: Scene | None = None
+        """The scene that stays on show during a drag whose fit is too slow to keep up."""
         self.heard: dict[str, int] = {}
         """For each sender, the number of the last gesture that was applied."""
         self.addressed: tuple[Scene, Place | None] | None = None
@@ -120,7 +123,7 @@ class Session:
         return self.now.own_scene or self.scene
 
     def experiment(self) -> Experiment:
-        return Experiment(self.scene, self.memo, self.report, dragging=self.dragging)
+        return Experiment(self.behind or self.scene, self.memo, self.report, dragging=self.dragging)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -143,6 +146,10 @@ class Session:
             if not drag or drag != self.drag:
                 self._remember(replace(self.now, edited=True))
             self.drag = drag
+        shown = self.behind or old
+        self.behind = shown if self.dragging and not keeps_up(shown, scene) else None
+        if self.behind:
+            self.notice = "This is a large fit. It follows when you let go."
         if scene.same_experiment(old):
             self._hold(replace(self.now, scene=scene))
         else:
