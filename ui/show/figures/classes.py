@@ -16,7 +16,6 @@ from ui.show.figures.chart import ANSWER, Chart
 from ui.show.figures.fit_parts import Legend, colour_of
 from ui.show.figures.layers import Drawing, Layer, Mark, PointsLayer, Residuals, Versus
 from ui.show.figures.window import Window
-from ui.show.sentences import fit_name
 
 _MOST_CELLS = 40_000
 """Of the numbers that are sent for the runners' boundaries."""
@@ -116,7 +115,7 @@ def boundaries(
             *layers,
         ]
     if curves and running:
-        legend.append(("exact", fit_name(experiment.problem)))
+        legend.append(("exact", "best fit"))
     elif curves and curves[0].group is None:
         legend.append(("line ink solid", "even odds"))
     elif curves:

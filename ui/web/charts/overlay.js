@@ -64,7 +64,9 @@ export class Overlay {
       canvas.pen.globalAlpha = 1;
     }
     if (pointsOnTop) canvas.pen.drawImage(this.#kept, 0, 0, width, height);
-    for (const trail of this.#trails) trail.drawHead(canvas);
+    // Names that crowd each other move down, so they keep their lines' order only if the highest comes first.
+    const inOrder = this.#trails.toSorted((one, other) => one.labelY(canvas) - other.labelY(canvas));
+    for (const trail of inOrder) trail.drawHead(canvas);
     return canvas;
   }
 }

@@ -148,6 +148,11 @@ export class Trail {
       this.#drawGap(canvas, at, valueAt(layer.gap, time));
   }
 
+  /** How far down the chart its name belongs, or 0 if it has none. @param {Canvas} canvas */
+  labelY(canvas) {
+    return this.layer.label ? placeAt(canvas, this.layer, Math.min(canvas.time, this.last)).y : 0;
+  }
+
   /** On a cut through many weights, a runner over the minimum may still be far from it.
    * @param {Canvas} canvas @param {Place} at @param {number} gap */
   #drawGap(canvas, at, gap) {
