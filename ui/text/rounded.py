@@ -14,7 +14,7 @@ def to_error(value: float, error: float) -> str:
     if decimals is None or not math.isfinite(value):
         return number(value, 6)
     rounded = round(value, decimals) + 0.0
-    power = int(f"{rounded or error:.15e}".partition("e")[2])
+    power = int(f"{rounded or error:.12e}".partition("e")[2])  # With more digits, 1e23 reads 9.99…e22.
     if power + 1 + decimals > _MOST_DIGITS:
         return number(value, _MOST_DIGITS)
     if -5 < power < 7:
