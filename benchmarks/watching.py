@@ -10,7 +10,8 @@ _CHANGES = 41
 _WATCH = """(async () => {
   const take = () => document.querySelector("[data-testid=stage]")?.dataset.take;
   const before = take();
-  const drawn = new Promise((done) => {
+  const drawn = new Promise((done, fail) => {
+    setTimeout(() => fail(new Error("No new picture came.")), 60_000);
     const changes = new MutationObserver(() => take() !== before && done(changes.disconnect()));
     changes.observe(document, { subtree: true, childList: true, attributeFilter: ["data-take"] });
   });

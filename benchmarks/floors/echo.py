@@ -4,7 +4,7 @@ import streamlit as st
 
 _SCRIPT = """
 export default ({ data, parentElement, setStateValue }) => {
-  const box = parentElement.querySelector("div");
+  const box = parentElement.querySelector("[data-testid=stage]");
   box.onpointermove = (event) => setStateValue("number", event.clientY);
   requestAnimationFrame(() => (box.dataset.take = box.textContent = data.number));
 };

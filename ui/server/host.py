@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ui.server.component import mount_page, mount_stage
 from ui.session.progress import now_and_then
@@ -26,6 +27,7 @@ class Visitor:
     drawn: list[Spec] = field(default_factory=list)
     """The description that the sidebar shows."""
     drawing: bool = False
+    busy: bool = False
 
     def send(self, gesture: Spec) -> None:
         self.sent += 1
@@ -60,7 +62,7 @@ def visitor() -> Visitor:
 def stage() -> None:
     visitor().drawing = True
     mount_page()
-    _stage()
+    _stage(st.container(key="progress").empty())
 
 
 def _message_came() -> None:
@@ -69,17 +71,23 @@ def _message_came() -> None:
 
 
 @st.fragment
-def _stage() -> None:
+def _stage(bar: DeltaGenerator) -> None:
+    """The progress `bar` stands outside, since each element in here costs the browser time at every gesture."""
     current = visitor()
     whole_page, current.drawing, session = current.drawing, False, current.session
-    bar = st.container(key="progress").empty()
+
+    def tell(work: str, share: float) -> None:
+        current.busy = True
+        bar.progress(share, work)  # Also a moment at which Streamlit can drop the work for a newer edit.
+
     with current.lock:
-        # Each update of the bar is also a moment at which Streamlit can drop the work for a newer edit.
-        session.report = now_and_then(lambda work, share: bar.progress(share, work))
+        session.report = now_and_then(tell)
         current.catch_up()
         mount_stage(current.answer, _message_came)
         described = current.drawn if session.dragging and not whole_page else sidebar_of(session)
-    bar.empty()
+    if current.busy:
+        current.busy = False
+        bar.empty()
     if whole_page:
         current.drawn = described
     elif described != current.drawn and not session.setup.embedded:
