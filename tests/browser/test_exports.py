@@ -50,7 +50,7 @@ def test_the_figure_holds_the_fit_and_is_light_on_a_dark_page(visit):
     figure = ElementTree.parse(file.path()).getroot()
     words = " ".join(figure.itertext()).replace("\u00a0", " ")
     assert all(
-        part in words for part in ("Decay", "<dose> & $", "response = A*exp(-x/tau) + C", "tau = ", "±")
+        part in words for part in ("Decay", "<dose> & $", "response = A·exp(−x/tau) + C", "tau = ", "±")
     )
 
     # Each point of the first group is a circle, at the height that the logarithmic ticks give it.

@@ -1,8 +1,10 @@
+import time
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from scipy.optimize import curve_fit
 
 from tests.harness import PHONE
 from ui.scene.data_sets import built_in
@@ -88,6 +90,44 @@ def test_no_swipe_and_no_tap_that_closes_the_sidebar_edits(visit):
     assert visitor.rest().text("best-fit") == before
     assert swipe(visitor, *visitor.pixel("fit-view", 195, 3800), [-20, -60]).text("best-fit") == before
     assert visitor.stage.evaluate("(stage) => stage.scrollWidth <= stage.clientWidth")
+
+
+def test_a_swipe_from_one_of_few_points_scrolls_and_a_finger_that_rests_drags(visit):
+    visitor = visit(Scene().viewed(mode="fit"), **TOUCH)
+    finger, before = visitor.context.new_cdp_session(visitor.page), visitor.text("best-fit")
+
+    def pull(rest):
+        """Events carry their own times, so a slow machine cannot turn a swipe into a rest."""
+        (x, y), start = visitor.pixel("fit-view", 3, 55), time.time()
+        for kind, drop, after in [("Start", 0, 0), ("Move", 25, rest), ("Move", 50, rest + 0.02)]:
+            event = {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": y + drop}]}
+            finger.send("Input.dispatchTouchEvent", event | {"timestamp": start + after})
+        finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return visitor.settle().text("best-fit")
+
+    assert pull(rest=0.03) == before
+    assert pull(rest=0.2) != before
+
+
+def test_a_dose_response_is_pasted_suggested_read_and_mended(visit):
+    doses = np.array([0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000.0])
+    responses = [1.2, 2.5, 4.9, 11, 27, 55, 80, 94, 97, 101]
+    table = "".join(f"{dose}\t{response}\t3\n" for dose, response in zip(doses, responses, strict=True))
+    visitor = visit(Scene().viewed(mode="fit")).rest().upload("doses.txt", f"Dose\tResponse\tSD\n{table}")
+    page = visitor.press("Suggest").page
+    assert max(page.evaluate(OVERFLOW)) <= 1
+    page.get_by_role("button", name="Dose-response").last.click()
+    page.get_by_label("Log x").check()
+    row = visitor.rest().press("Results").page.get_by_role("row").filter(has_text="EC50").first
+    best, _ = curve_fit(
+        lambda x, a, b, c, h: a + (b - a) * x**h / (x**h + c**h), doses, responses, [0, 100, 90, 1]
+    )
+    assert float(row.get_by_role("cell").first.text_content()) == pytest.approx(best[2], abs=0.05)
+    assert max(page.evaluate(OVERFLOW)) <= 1
+    expect(page.get_by_text("Parameters: E0, EC50, Emax, hill")).to_be_visible()
+    assert "b*x" in visitor.type("y =", "a*x^2 + bx + c").text("answer")
+    expect(page.get_by_label("Edit points").locator("visible=true")).to_have_count(1)
+    assert "EC50" in visitor.press("Undo").text("best-fit")
 
 
 def test_a_chart_stays_under_the_pointer_while_a_challenge_ends(visit):

@@ -11,6 +11,7 @@ from core.numerics.grids import grid_of
 from core.poles import beside_a_break
 from tests.page.test_fit_view import BILLS, layers, opened, shown, words
 from tests.stage import send
+from ui.exports.report import figure_spec
 from ui.scene.examples import EXAMPLES
 from ui.scene.points import Points
 from ui.scene.scene import Scene
@@ -130,3 +131,15 @@ def test_a_surface_is_open_at_a_pole_and_nowhere_else():
     assert np.flatnonzero(gaps[0]) == np.abs(surface["x"] - 0.3).argmin()
     grid = grid_of(np.array([[-1.0, 1], [-1, 1]]), 20).reshape(20, 20, 2)
     assert not beside_a_break(lambda at: np.tanh(500 * at[:, 0]) + at[:, 1] ** 2, grid, 0.02).any()
+
+
+def test_a_figure_says_what_its_pinned_curves_are():
+    session = opened(Scene(), panel="compare")
+    send(session, {"type": "pin"}, {"type": "curve", "name": "power"})
+    assert "Curve A: Linear." in figure_spec(session.experiment())["notes"]
+
+
+def test_a_named_curve_that_bends_the_wrong_way_says_so():
+    for power, warned in [(1.2, True), (0.7, False)]:
+        show = send(opened(Scene(points(X, X**power))), {"type": "curve", "name": "michaelis-menten"})
+        assert ("bend the other way" in words(show["details"])) == warned

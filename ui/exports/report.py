@@ -7,13 +7,18 @@ from dataclasses import astuple, replace
 import numpy as np
 
 from core.predictor import Predictor
+from ui.experiment.comparison import LETTERS
 from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
+from ui.experiment.judging import pinned
 from ui.exports.csv_file import csv_parts, number_cells, text_cell
 from ui.exports.markup import Document, Table, as_latex, as_markdown, one_line
 from ui.scene.scene import Scene
 from ui.show.figures.chart import Spec
 from ui.show.figures.fit import fit_chart
+from ui.show.figures.overlays import pin_is_drawn
+from ui.show.fit_letters import printed
+from ui.show.fit_names import model_name
 from ui.show.results import Quantity, Result, results, row_notes
 from ui.show.tabs.result import coefficient_table, figure_table
 from ui.text.counts import listed
@@ -136,13 +141,24 @@ def figure_spec(experiment: Experiment) -> Spec:
         flat = fit_chart(Experiment(scene.viewed(versus=True), experiment.memo.branch()))
     models = [curve.fit.model for curve in best_curves(experiment)]
     notes = ["± is one standard error."] if any(map(_has_errors_to_list, fits)) else []
-    notes += [*_warnings(fits), *_method(experiment), *row_notes(experiment)]
+    notes += [*_warnings(fits), *_method(experiment), *row_notes(experiment), *_pins_named(experiment)]
     return {
         "title": one_line(title_of(scene)),
         "chart": flat,
         "fits": [_caption(experiment, fit, model) for fit, model in zip(fits, models, strict=False)],
         "notes": " ".join(notes),
     }
+
+
+def _pins_named(experiment: Experiment) -> list[str]:
+    """The legend has only their letters, which the Compare tab explains on the page."""
+    if experiment.scene.view.panel != "compare" or experiment.scene.points.inputs > 1:
+        return []
+    return [
+        f"Curve {letter}: {model_name(pin, False)}."
+        for letter, pin in zip(LETTERS, pinned(experiment), strict=False)
+        if pin is not experiment and pin_is_drawn(experiment, pin)
+    ]
 
 
 def _has_errors_to_list(fit: Result) -> bool:
@@ -182,6 +198,6 @@ def _caption(experiment: Experiment, fit: Result, model: Predictor) -> Spec:
     legend = [fit.legend] if fit.legend and (model.basis or not values) else []
     return {
         "mark": f"group{experiment.scene.points.group_names.index(fit.group)}" if fit.group else "",
-        "equation": _labelled(fit, fit.equation),
+        "equation": _labelled(fit, printed(fit.equation, experiment.scene.points)),
         "lines": [[*legend, *values], [*figures, f"n = {fit.rows:,}"]],
     }

@@ -9,12 +9,12 @@ from ui.experiment.experiment import Experiment
 from ui.show.controls import choice, control
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.fit import fit_chart
+from ui.show.fit_letters import printed
 from ui.show.results import Result, results
 from ui.show.sliders import model_sliders
 
 _HEADLINE_FIGURES = ("r_squared", "accuracy")
 _MOST_LETTERS = 140
-_SIGNS = {"**": "^", "*": "·", "-": "−"}
 
 
 def fit_show(experiment: Experiment) -> Spec:
@@ -66,24 +66,16 @@ def _group_controls(experiment: Experiment) -> list[Spec]:
 
 
 def _headline(experiment: Experiment, fit: Result) -> Spec:
-    linear = solved_groups(experiment)[0][0][1].fit.model.basis is not None
+    is_sum = solved_groups(experiment)[0][0][1].fit.model.basis is not None
     figures = [each for each in fit.figures if each.key in _HEADLINE_FIGURES and not each.why_not]
     return {
         "group": fit.group,
         "mark": f"group{experiment.scene.points.group_names.index(fit.group)}" if fit.group else "",
-        "equation": _typeset(experiment, _shortened(fit.equation) if linear else fit.equation),
+        "equation": printed(_shortened(fit.equation) if is_sum else fit.equation, experiment.scene.points),
         "legend": fit.legend,
         "doubt": "" if fit.is_best else "The best found, which may not be the best there is.",
         "figure": "".join(f"{each.name} = {each.text()}" for each in figures),
     }
-
-
-def _typeset(experiment: Experiment, equation: str) -> str:
-    """With the signs of print, outside the columns' own names."""
-    names = sorted((*experiment.scene.points.names, *experiment.scene.points.group_names), key=len)
-    kept = "|".join([*map(re.escape, filter(None, reversed(names))), r"(?<=\de)-"])
-    left, equals, right = equation.partition(" = ")
-    return left + equals + re.sub(f"{kept}|(\\*\\*?|-)", lambda found: _SIGNS.get(found[1], found[0]), right)
 
 
 def _shortened(equation: str) -> str:

@@ -1,11 +1,15 @@
-"""The letters that stand for columns in an equation, so that long names do not bury its numbers."""
+"""How an equation is lettered: x and y for long names, which would bury its numbers, and printed signs."""
+
+import re
 
 from core import Fit
 from core.formula import read_formula
 from core.nonlinear.formula_fit import FormulaFit
+from ui.scene.points import Points
 
 _LONG = 24
 _LONG_IF_REPEATED = 12
+_SIGNS = {"**": "^", "*": "·", "-": "−"}
 
 
 def short_y(names: tuple[str, ...]) -> str:
@@ -31,3 +35,11 @@ def meanings(fit: Fit, names: tuple[str, ...]) -> list[str]:
     elif short_terms(fit, names):
         letters = {"x": names[0]} | letters
     return [f"{letter} is {name}." for letter, name in letters.items() if letter != name]
+
+
+def printed(equation: str, points: Points) -> str:
+    """With the signs of print, except within a name or an exponent."""
+    names = sorted(filter(None, (*points.names, *points.group_names)), key=len, reverse=True)
+    pattern = "|".join([*map(re.escape, names), r"(?<=\de)-", r"(\*\*?|-)"])
+    left, equals, right = equation.partition(" = ")
+    return left + equals + re.sub(pattern, lambda found: _SIGNS.get(found[1], found[0]), right)

@@ -9,6 +9,7 @@ import numpy as np
 from core import Fit
 from core.equation import equation
 from core.nonlinear.formula_fit import FormulaFit
+from core.nonlinear.named_curves import named_curve
 from core.validation import errors_of_fit
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
@@ -203,10 +204,17 @@ def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Resu
             Quantity(name, value, error, value - reach * error, value + reach * error)
             for name, _, value, error in fit.derived
         ],
-        warnings=fit.warnings,
+        warnings=(*fit.warnings, *_wrong_shape(fit)),
         is_best=fit.is_minimum,
         definitions=" ".join(f"{each.name} = {each.formula}." for each in fit.derived),
     )
+
+
+def _wrong_shape(fit: FormulaFit) -> list[str]:
+    curve = named_curve(fit.parsed)
+    if curve is None or not fit.is_minimum or curve.suits(fit.labels, fit.coefficients):
+        return []
+    return [f"These points bend the other way from “{curve.name}”, so its parameters lose their meaning."]
 
 
 def _figures(experiment: Experiment, fit: Fit) -> list[Figure]:
@@ -256,12 +264,13 @@ def _equation(experiment: Experiment, short: dict[str, str]) -> tuple[str, str]:
     exact = np.asarray(written.exact)
     values = np.where(np.abs(exact) < written.negligible, 0, exact).tolist()
     terms = [(value, short.get(term, term)) for value, term in zip(values, written.terms, strict=True)]
+    legend = written.legend.replace(points.names[0], "x") if short else written.legend
     if not log_y:
-        return f"{left} = {_sum(terms, written.digits)}", written.legend
+        return f"{left} = {_sum(terms, written.digits)}", legend
     if written.terms[0] or len(terms) == 1 or abs(terms[0][0]) > _LARGEST_EXPONENT:
-        return f"{left} = exp({_sum(terms, written.digits)})", written.legend
+        return f"{left} = exp({_sum(terms, written.digits)})", legend
     factor = number(math.exp(terms[0][0]), written.digits)
-    return f"{left} = {factor} exp({_sum(terms[1:], written.digits)})", written.legend
+    return f"{left} = {factor} exp({_sum(terms[1:], written.digits)})", legend
 
 
 def _sum(terms: list[tuple[float, str]], digits: int) -> str:
