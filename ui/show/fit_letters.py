@@ -5,6 +5,7 @@ import re
 from core import Fit
 from core.formula import read_formula
 from core.nonlinear.formula_fit import FormulaFit
+from core.predictor import Predictor
 from ui.scene.points import Points
 
 _LONG = 24
@@ -16,11 +17,11 @@ def short_y(names: tuple[str, ...]) -> str:
     return "y" if len(names[-1]) > _LONG and "y" not in names else names[-1]
 
 
-def short_terms(fit: Fit, names: tuple[str, ...]) -> dict[str, str]:
+def short_terms(model: Predictor, names: tuple[str, ...]) -> dict[str, str]:
     """Each term of a lone input with a long name, written in x. Several inputs are told apart by name."""
-    if fit.model.basis is None or len(names) != 2 or "x" in names:
+    if model.basis is None or len(names) != 2 or "x" in names:
         return {}
-    terms, lettered = (fit.model.basis.all_labels([name]) for name in (names[0], "x"))
+    terms, lettered = (model.basis.all_labels([name]) for name in (names[0], "x"))
     if len(names[0]) <= (_LONG_IF_REPEATED if len(terms) > 1 else _LONG):
         return {}
     return {term: short for term, short in zip(terms, lettered, strict=True) if term != short}
@@ -32,7 +33,7 @@ def meanings(fit: Fit, names: tuple[str, ...]) -> list[str]:
     if isinstance(fit, FormulaFit):
         inputs = read_formula(fit.formula, names[:-1]).inputs
         letters = {letter: names[at] for letter, at in inputs.items()} | letters
-    elif short_terms(fit, names):
+    elif short_terms(fit.model, names):
         letters = {"x": names[0]} | letters
     return [f"{letter} is {name}." for letter, name in letters.items() if letter != name]
 

@@ -161,7 +161,7 @@ def _result(group: str, experiment: Experiment) -> Result:
     fit = experiment.fit
     columns = fit.coefficients, fit.standard_errors, *fit.intervals().T, fit.t_values, fit.p_values
     rows = np.column_stack(columns).tolist()
-    short = short_terms(fit, experiment.scene.points.names)
+    short = short_terms(fit.model, experiment.scene.points.names)
     coefficients = [Quantity(short.get(name, name), *row) for name, row in zip(fit.labels, rows, strict=True)]
     result = Result(
         group,
