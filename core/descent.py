@@ -203,11 +203,13 @@ def follow(
     problem, oracle = plan.problem, plan.oracle()
     walk = plan.drive(oracle, plan.optimizer.walk(oracle, plan.start))
     longest = int(min(_STRETCH, _STRETCH_WORK / plan.effort))
+    # On a bowl, judging a stretch takes as long as dozens of cheap steps.
+    shortest = int(max(4, 600 / plan.effort)) if problem.objective.quadratic else 4
     paths, costs = [plan.start[None]], [0.0]
     losses, arrivals, stay = [problem.loss(paths[0])], problem.geometry.arrived(paths[0]), plan.stay
     taken, end, outcome = 0, steps, None
     while taken < steps and outcome is None:
-        stretch = np.empty((min(steps - taken, max(4, min(taken // 2, longest))), problem.size))
+        stretch = np.empty((min(steps - taken, max(shortest, min(taken // 2, longest))), problem.size))
         for row in range(len(stretch)):
             stretch[row] = next(walk)
             costs.append(oracle.passes)

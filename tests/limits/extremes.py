@@ -2,8 +2,10 @@
 
 import json
 import random
+import re
 from dataclasses import replace
 from functools import cache
+from itertools import cycle
 from urllib.parse import urlencode
 
 import numpy as np
@@ -45,6 +47,9 @@ KNOWN = {
     "a sweep of huge batches": {
         "link": f"{_MILLION}&runner=momentum&runner.batch=999999&view.panel=sweep&v=1"
     },
+    "a long formula of two parameters": {
+        "link": f"data=sample&sample.count=20000&kind=model&model={'%2B'.join(['sin(a*x)*exp(b*x)'] * 16)}&v=1"
+    },
     "a long formula": {"link": f"data=sample&sample.count=20000&kind=model&model={_WAVES}&v=2"},
 }
 
@@ -66,6 +71,12 @@ def _formula(rng):
     if rng.random() < 0.5:
         return rng.choice([*(curve.formula for curve in NAMED_CURVES.values()), "a*sin(b*x)", "a*x"])
     return _long(rng, "abcdfghjkmnp"[: rng.choice([1, 2, 2, 5, 12])], "++*")
+
+
+def _in_two_inputs(text):
+    names = cycle(["x1", "x2"])
+    renamed = re.sub(r"\bx\b", lambda _: next(names), text)
+    return renamed if len(renamed) <= MAX_LENGTH else re.sub(r"\)[^)]*$", ")", renamed[:MAX_LENGTH])
 
 
 def _landscape(rng):
@@ -102,12 +113,23 @@ def _runner(rng, rows):
     return Runner(optimizer, batch, **_switches(rng, Runner))
 
 
-def _model(rng, classes):
+def _model(rng, classes, inputs):
+    """Of the largest sizes, most are ones that are just allowed, since a refusal costs nothing."""
+    basis, formula = _at_its_limits(rng, rng.choice(list(BASES.values()))), _formula(rng)
+    if basis.size_setting and rng.random() < 0.9:
+        allowed = (int(basis.settings()[basis.size_setting].high) - 1) // inputs
+        basis = replace(
+            basis, **{basis.size_setting: max(min(getattr(basis, basis.size_setting), allowed), 1)}
+        )
+    if inputs > 1:
+        texts = {name: getattr(basis, name) for name, spec in basis.settings().items() if spec.kind is str}
+        basis = replace(basis, **{name: _in_two_inputs(text) for name, text in texts.items()})
+        formula = _in_two_inputs(formula)
     losses = [loss for loss in LOSSES.values() if loss.classifies == classes]
     return _switches(rng, Scene) | {
-        "kind": rng.choice(["basis", "basis", "model"]),
-        "basis": _at_its_limits(rng, rng.choice(list(BASES.values()))),
-        "model": _formula(rng),
+        "kind": "basis" if classes else rng.choice(["basis", "basis", "model"]),
+        "basis": basis,
+        "model": formula,
         "loss": _at_its_limits(rng, rng.choice([losses[0], *losses])),
         "ridge": rng.choice([0, 0, 0, 1e-9, 1]),
         "lasso": rng.choice([0, 0, 1e-9, 1e-3]),
@@ -121,7 +143,7 @@ def _scene(rng, rows, classes=False, x=(0,)):
     view["panel"] = rng.choice(list(FIT_TABS if mode == "fit" else DESCENT_TABS))
     view["predict"] = rng.choice([None, None, (1e6,) * len(x)])
     view["inverse"] = rng.choice([None, None, 0.5])
-    pins = [Scene(**_model(rng, classes)).as_pin() for _ in range(rng.choice([0, MAX_PINS]))]
+    pins = [Scene(**_model(rng, classes, len(x))).as_pin() for _ in range(rng.choice([0, MAX_PINS]))]
     scene = Scene(
         runners=tuple(_runner(rng, rows) for _ in range(rng.choice([1, MAX_RUNNERS]))),
         view=View(**view),
@@ -129,7 +151,7 @@ def _scene(rng, rows, classes=False, x=(0,)):
         steps=rng.choice([300, MAX_STEPS, MAX_STEPS]),
         test=rng.choice([0, 0, 0.01, 0.5, 0.9]),
         goal=rng.choice([None] * 9 + [MAX_STEPS]),
-        **_model(rng, classes),
+        **_model(rng, classes, len(x)),
     )
     if mode == "descent" and rng.random() < 0.15:
         return replace(scene, kind="landscape", landscape=_landscape(rng))
