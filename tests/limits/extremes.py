@@ -43,12 +43,13 @@ _PIECES = [
 
 _MILLION = "data=sample&sample.count=1000000"
 _WAVES = "%2B".join(f"{a}*sin({b}*x)*exp(-x/{c})" for a, b, c in ["abc", "dfg", "hjk", "mnp"] * 3)
+_REPEATS = "%2B".join(["sin(a*x)*exp(b*x)"] * 16)
 KNOWN = {
     "a sweep of huge batches": {
         "link": f"{_MILLION}&runner=momentum&runner.batch=999999&view.panel=sweep&v=1"
     },
     "a long formula of two parameters": {
-        "link": f"data=sample&sample.count=20000&kind=model&model={'%2B'.join(['sin(a*x)*exp(b*x)'] * 16)}&v=1"
+        "link": f"data=sample&sample.count=20000&kind=model&model={_REPEATS}&v=1"
     },
     "a long formula": {"link": f"data=sample&sample.count=20000&kind=model&model={_WAVES}&v=2"},
 }
