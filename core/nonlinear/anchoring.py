@@ -6,9 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..formula import Node
-from ..formula.structure import factors, is_linear, linear_parameters
-from .curve import Curve
+from ..formula.structure import factors, is_linear, linear_parameters, repeated
+from ..numerics.arrays import Array
+from .curve import Curve, named
 from .rows import Rows
+
+Factor = tuple[Node, int]
 
 
 def anchored(curve: Curve, rows: Rows) -> Curve:
@@ -19,22 +22,50 @@ def anchored(curve: Curve, rows: Rows) -> Curve:
     origins = {name: origin for name, x in rows.inputs.items() if (origin := _origin(x.min(), x.max()))}
     # A bound other than 0 would mean something else afterwards.
     plain = np.isin(curve.low, [-np.inf, 0]) & np.isin(curve.high, [0, np.inf])
-    if not origins or not all(
-        plain[curve.names.index(name)] for name in linear_parameters(curve.node, curve.names)
-    ):
+    if not origins:
+        return curve
+    multiples = [*linear_parameters(curve.node, curve.names), *_inner(curve.node, curve.names, origins)]
+    if not all(plain[curve.names.index(name)] for name in multiples):
         return curve
     node = anchored_at(curve.node, curve.names, origins)
     return curve if node is curve.node else replace(curve, node=node, origins=origins)
 
 
 def anchored_at(node: Node, parameters: Sequence[str], origins: Mapping[str, float]) -> Node:
-    swaps: dict[str | Node, Node] = {}
-    for name in linear_parameters(node, parameters):
-        for factor, _ in factors(node.derivative(name)):
-            inputs = [x for x in origins if x in factor.variables]
-            if len(inputs) == 1 and (moved := _moved(factor, inputs[0], origins[inputs[0]])):
-                swaps[factor] = moved
-    return node.replaced(swaps)
+    parts = [
+        factor for name in linear_parameters(node, parameters) for factor in factors(node.derivative(name))
+    ]
+    parts += [factor for beside in _inner(node, parameters, origins).values() for factor in beside]
+    return node.replaced({part: moved for part, _ in parts if (moved := _moved(part, origins))})
+
+
+def converted(curve: Curve, origins: Mapping[str, float], values: Array, way: int) -> Array:
+    """Values of `curve` for its anchored form or, if `way` is −1, back. Linear multiples are left as they are."""
+    values = values.copy()
+    at_origin = named(curve.names, values) | {name: np.float64(x) for name, x in origins.items()}
+    for name, beside in _inner(curve.node, curve.names, origins).items():
+        for factor, power in beside:
+            values[..., [curve.names.index(name)]] *= factor.evaluate(at_origin) ** (way * power)
+    return values
+
+
+def _inner(node: Node, parameters: Sequence[str], origins: Mapping[str, float]) -> dict[str, list[Factor]]:
+    """Multiples deeper in the formula, such as the A of 1/(1 + A·exp(b·x)), with the factors that they offset."""
+    free = set(parameters) - {*linear_parameters(node, parameters), *repeated(node, parameters)}
+    found: dict[str, list[Factor]] = {}
+    for product in node.nodes:
+        if product.symbol in ("*", "/"):
+            parts = factors(product)
+            taken = [part for beside in found.values() for part, _ in beside]
+            movable = [(part, power) for part, power in parts if part not in taken and _moved(part, origins)]
+            multiples = [(str(part.symbol), power) for part, power in parts if part.symbol in free]
+            if movable and multiples:
+                name, own = multiples[0]
+                found.setdefault(name, []).extend((part, power * own) for part, power in movable)
+    outer = [
+        part for name in linear_parameters(node, parameters) for part, _ in factors(node.derivative(name))
+    ]
+    return {name: beside for name, beside in found.items() if not any(part in outer for part, _ in beside)}
 
 
 def _origin(low: float, high: float) -> float:
@@ -45,10 +76,11 @@ def _origin(low: float, high: float) -> float:
     return round(float(near), 1 - int(np.floor(np.log10(high - low))))
 
 
-def _moved(factor: Node, x: str, origin: float) -> Node | None:
-    if factor.symbol not in ("exp", "^"):
+def _moved(factor: Node, origins: Mapping[str, float]) -> Node | None:
+    inputs = [(x, origin) for x, origin in origins.items() if x in factor.variables]
+    if len(inputs) != 1 or factor.symbol not in ("exp", "^") or not factor.parts:
         return None
-    exponent = factor.parts[-1]
+    (x, origin), exponent = inputs[0], factor.parts[-1]
     if factor.symbol == "^" and x in factor.parts[0].variables:
         is_power_law = (
             factor.parts[0].symbol == x and bool(exponent.variables) and x not in exponent.variables

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..numerics.arrays import Array
-from .anchoring import anchored
+from .anchoring import anchored, converted
 from .curve import Curve
 from .natural import natural
 from .polish import Linearised, polish
@@ -44,9 +44,10 @@ def searched(
     """The best fit that can be found. Some of the trials begin at the values in `hints`."""
     pool, hints = pool_of(curve, rows), hints or {}
     near = anchored(curve, pool)
+    start = _onto(curve, near, curve.hinted(hints))
+    hints = {name: value for name, value in zip(curve.names, start, strict=True) if np.isfinite(value)}
     search = Search(Projection(near), pool, hints, budget)
     fits = _finite(search.run())
-    start = curve.hinted(hints)
     close = [natural(near, pool, values, start) for values in fits[: search.contenders()]]
     if not (close and near.holds(close[0])) and curve.is_bounded:
         # A multiple that is solved for ignores its bounds, so now those with bounds are searched for too.
@@ -66,7 +67,7 @@ def searched(
         least = min(end.sse for end in ends)
         close = [end.values for end in ends if end.sse <= least * (1 + 1e-9) + pool.rounding]
     answer = _finished(curve, near, rows, pool, close[0])
-    others = fits[1:] if answer.curve is near else _carried(curve, pool, fits[1:])
+    others = fits[1:] if answer.curve is near else _carried(curve, near, pool, fits[1:])
     return answer._replace(others=others, exhausted=search.exhausted)
 
 
@@ -76,11 +77,12 @@ def refined(curve: Curve, rows: Rows, start: Array, steps: int = 200) -> Answer:
     pool = pool_of(curve, rows)
     near = anchored(curve, pool)
     projection, values = Projection(near), np.clip(start, curve.low, curve.high)
-    trial = values[None, projection.places]
+    moved = _onto(curve, near, values)
+    trial = moved[None, projection.places]
     if projection.bent:
         trial = projection.settle(trial, pool.sketched(2000), min(steps, _affordable(curve, 4000)), keep=1)[0]
     slid = projection.completed(trial, pool)[0]
-    if np.isfinite(slid).all() and near.holds(slid := natural(near, pool, slid, values)):
+    if np.isfinite(slid).all() and near.holds(slid := natural(near, pool, slid, moved)):
         return _finished(curve, near, rows, pool, slid, steps)
     return _finished(curve, curve, rows, pool, values, steps)
 
@@ -115,7 +117,7 @@ def _finished(curve: Curve, near: Curve, rows: Rows, pool: Rows, values: Array, 
     if len(pool) < len(rows) or near is not curve:
         values = polish(near, pool, values, min(steps, _affordable(curve, len(pool)))).at.values
     if near is not curve:
-        carried = _carried(curve, pool, values[None])
+        carried = _carried(curve, near, pool, values[None])
         fitted = near.at(values, pool.inputs, len(pool))
         if len(carried) and np.allclose(
             curve.at(carried[0], pool.inputs, len(pool)), fitted, 0, 1e-6 * np.abs(fitted).max()
@@ -125,9 +127,14 @@ def _finished(curve: Curve, near: Curve, rows: Rows, pool: Rows, values: Array, 
     return Answer(near, at, settled, np.zeros((0, len(values))))
 
 
-def _carried(curve: Curve, pool: Rows, fits: Array) -> Array:
+def _onto(curve: Curve, near: Curve, values: Array) -> Array:
+    return values if near is curve else converted(curve, near.origins, values, 1)
+
+
+def _carried(curve: Curve, near: Curve, pool: Rows, fits: Array) -> Array:
     """Fits of the anchored curve as fits of `curve`, where its parameters are of a size to work with."""
     projection = Projection(curve, split_waves=False)
+    fits = converted(curve, near.origins, fits, -1)
     carried = _finite(projection.completed(fits[:, projection.places], pool))
     return np.asarray(
         carried[(np.abs(np.log10(np.where(carried == 0, 1, np.abs(carried)))) < 250).all(axis=1)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..formula.structure import linear_parameters
 from ..numerics.arrays import Array, Flags, finite, length
 from .best_fit import Answer, pool_of
 from .curve import Curve
@@ -56,13 +57,15 @@ def examine(answer: Answer, rows: Rows) -> Findings:
         some = pool_of(curve, rows).sketched(128)
         usual = _usual_values(curve, some, at.values)
         typical = np.median(np.abs(usual), axis=0)
-        numb &= (typical * at.lengths < 1e-6 * rows.spread) & ~held
-        _, sizes, ways = np.linalg.svd(at.unit_triangle * ~numb)
-        rank = int(np.sum(sizes > _DEPENDENT))
-        tangled = names(length(ways[rank:], axis=0) > 1e-4)
         by_design = all(
             linearise(curve, some, values).singular_values[-1] < _DEPENDENT for values in usual[:6]
         )
+        numb &= (typical * at.lengths < 1e-6 * rows.spread) & ~held
+        if by_design:  # Of two multiples that do the same job, as in b + c, one is left at 0.
+            numb &= ~np.isin(curve.names, linear_parameters(curve.node, curve.names))
+        _, sizes, ways = np.linalg.svd(at.unit_triangle * ~numb)
+        rank = int(np.sum(sizes > _DEPENDENT))
+        tangled = names(length(ways[rank:], axis=0) > 1e-4)
         huge = (np.abs(at.values) > 1e3 * typical) & (not answer.settled or (rank < size and not by_design))
         faded = numb & _matter_elsewhere(curve, some, at.values, usual) & (not by_design)
         if huge.any() or (faded.any() and not held.any()):

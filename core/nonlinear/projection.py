@@ -16,6 +16,7 @@ from .rows import Rows
 
 _DEPENDENT = 1e-11
 """A column with less than this share of its length outside the span of those before it is left out."""
+_FAINTEST = 1e-260
 
 
 class Projected(NamedTuple):
@@ -98,7 +99,9 @@ class Projection:
         triangle = np.zeros((count, size, size))
         lengths = np.sqrt(np.vecdot(basis, basis))
         if not (usual := (lengths > 1e-140) & (lengths < 1e140)).all():
-            lengths[~usual] = np.abs(basis[~usual]).max(axis=1) + 1e-300
+            largest = np.abs(basis[~usual]).max(axis=1)
+            # The multiple of a column that is all but 0 would overflow, so it is left out.
+            lengths[~usual] = np.where(largest < _FAINTEST, 1, largest)
         for k in range(size):
             column = basis[:, k]
             column /= lengths[:, k, None]

@@ -176,3 +176,23 @@ def test_the_columns_of_a_pandas_table_are_called_by_their_names():
 def test_a_fit_with_a_fixed_parameter_converts_to_weights():
     model = Model(X, 3 * np.exp(-X / 2) + 1, "A*exp(-x/tau) + C", fixed={"C": 1})
     assert model.weights(model.solve().coefficients) == approx([3, 2])
+
+
+@pytest.mark.parametrize(("first", "unit"), [(1900, 10), (19_000, 30), (2000, 1), (1.7e9, 3600)])
+@pytest.mark.parametrize("formula", ["L/(1 + A*exp(-k*x))", "L*exp(-A*exp(-k*x))", "L/(1 + exp(-k*x)/A)"])
+def test_growth_to_a_limit_is_fitted_on_dates_as_it_is_from_zero(formula, first, unit):
+    y = 1 / (1 + np.exp(5 - X)) + 0.01 * NOISE
+    plain, model = Model(X, y, formula).solve(), Model(first + unit * X, y, formula)
+    fit = model.solve()
+    assert fit.is_minimum and fit.fitted == approx(plain.fitted, abs=1e-7)
+    if fit.formula == formula:
+        assert model.solve(fit.coefficients).coefficients == approx(fit.coefficients, rel=1e-4)
+
+
+def test_a_peak_on_pure_growth_runs_off_to_infinity():
+    fit = Model(X, np.exp(0.3 * X), "A*exp(-(x - m)^2/s^2)").solve()
+    assert not fit.is_minimum and "infinity" in fit.warnings[0]
+
+
+def test_two_constants_that_add_up_are_both_named():
+    assert "cannot tell b and c apart" in Model(X, X + NOISE, "a*x + b + c").solve().warnings[0]

@@ -204,6 +204,7 @@ def test_a_line_with_a_cell_too_many_is_asked_about():
         ("Price,Close,High\nTicker,ABC,ABC\nDate,,\n", ",", "Price Close High"),
         ("A station by the sea\nyear  high  low\n      degC  degC\n", "  ", "year high low"),
         ("CURVE\tTABLE\t4\nPt\tT\tVf\n#\ts\tV\n", "\t", "Pt T Vf"),
+        ("t,V,T\n,mV,\n\n", ",", "t V T"),
         ("Run 1,,\nt,v,m\n", ",", "t v m"),
     ],
 )

@@ -98,7 +98,7 @@ class Block:
             if names := [at for at in between if self.is_names[at]]:
                 # Words among the data, or the header said again, do not start another table.
                 is_amid_data = row > 0 and (self.is_clean[row - 1] or self.is_names[row - 1])
-                is_unbroken = len(names) == len(between) and not self.follows_gap[row : top + 1].any()
+                is_unbroken = len(names) == len(between) and not self.follows_gap[row + 1 : top + 1].any()
                 if not ((is_amid_data and is_unbroken) or self.cells[names[0]] in self.cells[:row]):
                     break
             elif between or self.follows_gap[top]:

@@ -46,13 +46,21 @@ def _names_and_start(block: Block, may_climb: bool, report: Report) -> tuple[int
     def joins(row: int) -> bool:
         return row >= 0 and not (block.follows_gap[row + 1] or block.is_setting(row))
 
+    def is_data(row: int) -> bool:
+        return not block.is_names[row] and (joins(row) or is_full[row])
+
+    def has_some_units(row: int) -> bool:
+        is_under_names = block.is_names[row - 1] and joins(row - 1)
+        return is_under_names and block.cell_count[row] < block.cell_count[row - 1] and _are_units(block, row)
+
     start, row, lead = block.top, block.top - 1, block.columns[0]
     is_full = (block.cell_count == block.usual_cells) & ~block.words[:, lead]
     # Rows with missing cells or words for values are data if the column names stand above them.
-    while may_climb and row > 0 and not block.is_names[row] and (joins(row) or is_full[row]):
+    while row > 0 and (has_some_units(row) or (may_climb and is_data(row))):
         row -= 1
     if row >= 0 and block.is_names[row]:
-        worded = sum(block.words[at, lead] or block.is_comment[at] for at in range(row + 1, start))
+        between = [at for at in range(row + 1, start) if not _are_units(block, at)]
+        worded = sum(block.words[at, lead] or block.is_comment[at] for at in between)
         ends_settings = row > 0 and not block.follows_gap[row] and block.cell_count[row - 1] > 1
         ends_settings &= not block.cell_count[row] >= block.usual_cells > 2
         is_sparse = block.cell_count[row] < block.usual_cells - 1
