@@ -123,10 +123,12 @@ class Model(Problem):
         other._box = self._checked(box)
         return other
 
-    def following(self, precedent: Precedent) -> "Model":
-        """This problem, with its fit refined from an earlier one and not searched for."""
+    def following(self, precedent: Precedent | None) -> "Model":
+        """This problem during a drag. Its fit is refined from an earlier one, or searched for briefly."""
         other = self._copy()
-        other._precedent = precedent._replace(recipe=replace(precedent.recipe, loss=self.recipe.loss))
+        other.recipe = replace(self.recipe, budget=self.recipe.budget / 30)
+        if precedent:
+            other._precedent = precedent._replace(recipe=replace(precedent.recipe, loss=self.recipe.loss))
         return other
 
     @property
