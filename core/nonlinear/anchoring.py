@@ -40,7 +40,7 @@ def anchored_at(node: Node, parameters: Sequence[str], origins: Mapping[str, flo
 
 
 def converted(curve: Curve, origins: Mapping[str, float], values: Array, way: int) -> Array:
-    """Values of `curve` for its anchored form or, if `way` is −1, back. Linear multiples are left as they are."""
+    """Values of `curve` for its anchored form or, if `way` is −1, back. Linear multiples stay as they are."""
     values = values.copy()
     at_origin = named(curve.names, values) | {name: np.float64(x) for name, x in origins.items()}
     for name, beside in _inner(curve.node, curve.names, origins).items():
@@ -50,7 +50,7 @@ def converted(curve: Curve, origins: Mapping[str, float], values: Array, way: in
 
 
 def _inner(node: Node, parameters: Sequence[str], origins: Mapping[str, float]) -> dict[str, list[Factor]]:
-    """Multiples deeper in the formula, such as the A of 1/(1 + A·exp(b·x)), with the factors that they offset."""
+    """Multiples deeper in the formula, like the A of 1/(1 + A·exp(b·x)), with the factors they offset."""
     free = set(parameters) - {*linear_parameters(node, parameters), *repeated(node, parameters)}
     found: dict[str, list[Factor]] = {}
     for product in node.nodes:
