@@ -15,6 +15,7 @@ from ui.show.figures.classes import class_name
 from ui.show.figures.fit import fit_chart
 from ui.show.figures.progress import loss_chart
 from ui.show.figures.surface import surface_chart
+from ui.show.fit_letters import short_terms, short_y
 from ui.show.formulas import formulas
 from ui.show.verdicts import prizes, verdict_on
 from ui.text.numbers import number
@@ -82,13 +83,18 @@ def _left_side(experiment: Experiment, is_formula: bool) -> str:
     points = experiment.scene.points
     if classes := classes_of(experiment.scene):
         return f"log-odds of {class_name(experiment, classes)}"
-    return points.names[-1] if is_formula else experiment.rows.y_name
+    y = short_y(points.names)
+    return f"ln({y})" if experiment.rows.log_y and not is_formula else y
 
 
 def _equation(experiment: Experiment, written: Equation) -> Spec:
     problem = experiment.problem
     left = _left_side(experiment, written.named) if problem.model else "f(x, y)"
     shown = {key: value for key, value in vars(written).items() if key != "to_working"}
+    names = experiment.scene.points.names
+    if problem.model and (short := short_terms(problem.model, names)):
+        shown["terms"] = [short.get(term, term) for term in written.terms]
+        shown["legend"] = written.legend.replace(names[0], "x")
     if len(live := live_weights(problem)) < problem.size:
         left = f"f({problem.labels[live[0]]})"
         shown |= {
