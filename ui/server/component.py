@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from ui.server import drag_line
 from ui.show.web_files import PLOTLY, script, style_sheet
 
 # A component's code travels with each change of its data. So the stage has only this, and the modules come
@@ -18,10 +19,13 @@ _PAGE = """
 const host = {script};
 // Streamlit's own script tells where the app is, under a base path or inside a host's frame.
 const root = document.querySelector('script[src*="static/js/"]').src.split("static/js/")[0];
-const plotly = `${{root}}component/{module}.plotly/{file}?v={version}`;
+const addresses = {{
+  plotly: `${{root}}component/{module}.plotly/{file}?v={version}`,
+  line: `${{root}}{line}`,
+}};
 export default (component) => {{
   host.page(component);
-  {meeting}.resolve((each) => host.stage(each, plotly));
+  {meeting}.resolve((each) => host.stage(each, addresses));
 }};
 """
 
@@ -35,6 +39,7 @@ def _components() -> tuple[Any, Any]:
         module=__name__,
         file=PLOTLY.name,
         version=version("plotly"),
+        line=drag_line.PATH,
         meeting=_MEETING,
     )
     # plotly's layout breaks in a shadow DOM.

@@ -11,10 +11,14 @@ from contextvars import Context
 from functools import cache
 
 from starlette.formparsers import MultiPartParser
+from starlette.routing import WebSocketRoute
 from streamlit import config, runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
+from streamlit.url_util import make_url_path
+
+from ui.server import drag_line
 
 
 @cache  # Once for each server.
@@ -22,6 +26,7 @@ def adjust_server() -> None:
     keep_uploads_in_memory()
     if not runtime.exists() or type(server := runtime.get_instance()) is not runtime.Runtime:
         return  # AppTest has only a stand-in for a server.
+    _route_drag_line(server)
     loop = server._get_async_objs().eventloop
     # The caller's context would hold on to the first visitor's session.
     loop.call_soon_threadsafe(_send_without_delay, loop, context=Context())
@@ -43,6 +48,14 @@ def forget_upload(file_id: str) -> None:
         remove := getattr(context.uploaded_file_mgr, "remove_file", None)
     ):
         remove(context.session_id, file_id)
+
+
+def _route_drag_line(server: runtime.Runtime) -> None:
+    """Under `streamlit run`, the only way to the server's routes is through a visitor's connection."""
+    path = make_url_path(config.get_option("server.baseUrlPath"), drag_line.PATH)
+    for info in server._session_mgr.list_active_sessions()[:1]:
+        if connection := getattr(info.client, "_websocket", None):
+            connection.scope["router"].routes.insert(0, WebSocketRoute(path, drag_line.serve))
 
 
 def _send_without_delay(loop: asyncio.AbstractEventLoop) -> None:

@@ -64,13 +64,13 @@ class Moment:
         return [scene.points.sheet for scene in (self.scene, self.my_table, self.own_scene, *beats) if scene]
 
 
-def _silent(_: str) -> Progress:
+def silent(_: str) -> Progress:
     return no_progress
 
 
 class Session:
     def __init__(self, scene: Scene = FIRST_VISIT, setup: Setup = Setup()) -> None:  # noqa: B008 (frozen)
-        self.token = secrets.token_hex(6)
+        self.token = secrets.token_hex(16)
         """A page that knew another token has lost its session, and hands back what it kept."""
         self.setup = setup
         self.now = Moment(scene)
@@ -79,7 +79,7 @@ class Session:
         self.memo = Memo()
         self.words = Memo()
         """For a beat's text, which other points do not outdate."""
-        self.report: Reporter = _silent
+        self.report: Reporter = silent
         self.notice = ""
         """Why the last thing asked for was not done, or what was assumed."""
         self.refusal: Refusal | None = None

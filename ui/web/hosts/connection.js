@@ -41,7 +41,9 @@ export class Connection {
   receive(bytes) {
     const show = /** @type {(Show & Reply) | null} */ (this.#wire.decode(bytes));
     const { courier } = this;
-    courier.seen = this.#wire.seen;
+    const { seen } = this.#wire;
+    if (show?.session === this.#session && seen < courier.seen) return; // Overtaken by the drag line.
+    courier.seen = seen;
     if (!show) return courier.flush();
     // Embeds on one page would share their storage, and each starts afresh from its snippet anyway.
     this.#vault ??= new Vault(!show.embedded);

@@ -72,7 +72,9 @@ export class Courier {
 
   #postWhenDue() {
     clearTimeout(this.#next);
-    if (this.idle || this.#inFlight.at(-1) === this.#last || this.#inFlight.length >= MOST_IN_FLIGHT) return;
+    if (this.idle || this.#inFlight.at(-1) === this.#last) return;
+    // A release never waits for the moves before it, which may have gone down a dead line.
+    if (this.#inFlight.length >= MOST_IN_FLIGHT && this.#unheard.at(-1)?.type !== "release") return;
     const wait = this.#inFlight.length ? this.#postedAt + SPACING_MS - performance.now() : 0;
     if (wait > 0) this.#next = setTimeout(() => this.flush(), wait);
     else this.flush();

@@ -3,15 +3,21 @@
 import { Stage } from "../stage/stage.js";
 import { Connection } from "./connection.js";
 import { Courier } from "./courier.js";
+import { DragLine } from "./drag_line.js";
 import { plotlyFrom } from "./plotly.js";
 
 const courier = new Courier();
 /** @type {Connection | undefined} */
 let connection;
+/** @type {DragLine | undefined} */
+let line;
 
-/** @param {HTMLElement} parent @param {string} plotlyAddress */
-function connect(parent, plotlyAddress) {
-  const made = new Connection(new Stage(parent, plotlyFrom(plotlyAddress), courier), courier);
+/** @typedef {{plotly: string, line: string}} Addresses */
+
+/** @param {HTMLElement} parent @param {Addresses} addresses */
+function connect(parent, addresses) {
+  const made = new Connection(new Stage(parent, plotlyFrom(addresses.plotly), courier), courier);
+  line = new DragLine(addresses.line, (bytes) => made.receive(bytes));
   // Community Cloud shows the app in a frame, and copies to its own address what Streamlit tells it this way.
   made.onAddress = (queryParams) =>
     window !== window.parent &&
@@ -26,6 +32,7 @@ function connect(parent, plotlyAddress) {
   const watch = new MutationObserver(() => {
     const online = app.dataset.testConnectionState === "CONNECTED";
     made.stage.offline.connected = online;
+    line?.close();
     if (online) dialogs.disconnect();
     else dialogs.observe(document.body, { childList: true, subtree: true });
     // The server may have forgotten the page, and only a run of the whole script makes it known again.
@@ -35,10 +42,10 @@ function connect(parent, plotlyAddress) {
   return made;
 }
 
-/** @param {Component<Uint8Array>} component @param {string} plotlyAddress */
-export function stage({ data, parentElement, setStateValue }, plotlyAddress) {
-  courier.post = (message) => setStateValue("message", message);
-  connection ??= connect(parentElement, plotlyAddress);
+/** @param {Component<Uint8Array>} component @param {Addresses} addresses */
+export function stage({ data, parentElement, setStateValue }, addresses) {
+  courier.post = (message) => line?.carry(message) || setStateValue("message", message);
+  connection ??= connect(parentElement, addresses);
   const { root, show } = connection.stage;
   if (root.parentElement !== parentElement) parentElement.append(root);
   connection.receive(data);

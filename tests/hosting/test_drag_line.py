@@ -1,0 +1,63 @@
+"""The moves of a drag take a line of their own, and nothing is lost when that line fails."""
+
+import json
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from tests.driver import Visitor
+from tests.harness import server
+from ui.server.drag_line import PATH
+
+
+@pytest.fixture(scope="module")
+def url():
+    with server("--server.baseUrlPath=class") as (address, _):
+        yield f"{address}class/"
+
+
+def drag_a_point(visitor):
+    """Returns how many pictures came before the release."""
+    page, takes = visitor.page, set()
+    x, y = visitor.pixel("fit-view", 2, 45)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    for move in range(1, 16):
+        page.mouse.move(x, y - 6 * move)
+        page.wait_for_timeout(60)
+        takes.add(visitor.stage.get_attribute("data-take"))
+    page.mouse.up()
+    visitor.rest()
+    return len(takes)
+
+
+def test_a_drag_ends_the_same_on_the_line_without_it_and_on_a_dead_one(browser, url):
+    ends, answers = {}, []
+    for way in ("open", "refused", "dead"):
+        with (visitor := Visitor(browser, url, reduced_motion="reduce")).context:
+            if way == "open":
+                visitor.page.on(
+                    "websocket", lambda line: PATH in line.url and line.on("framereceived", answers.append)
+                )
+            else:
+                refuse = way == "refused"
+                visitor.page.route_web_socket(
+                    f"**/{PATH}", lambda line, refuse=refuse: refuse and line.close()
+                )
+            first = visitor.open().type("Step size, typed", "0.002").rest().page.url
+            pictures = drag_a_point(visitor)
+            assert pictures > 1 or way == "dead"
+            ends[way] = visitor.page.url
+            assert ends[way] != first
+            assert visitor.press("Undo").rest().page.url == first
+    assert answers
+    assert len(set(ends.values())) == 1
+
+
+@pytest.mark.parametrize("text", [json.dumps({"sender": "a", "session": "0" * 32}), "[]", "{", b"\0"])
+def test_the_line_answers_only_a_known_session(url, text):
+    address = url.replace("http", "ws") + PATH
+    with connect(address, proxy=None) as line, pytest.raises(ConnectionClosed):
+        line.send(text)
+        line.recv(timeout=20)
