@@ -43,6 +43,7 @@ def test_a_teacher_makes_a_lesson_and_a_student_takes_it(visit):
     assert student.page.get_by_text("From the sender").is_visible()
     assert student.step == 0
     assert "Bold" not in student.text("lesson")
+    assert not student.page.get_by_text("Not yet").is_visible()
     assert f"Right. {WORDS}7 steps." in student.press("Seven").text("lesson")
 
 

@@ -44,3 +44,12 @@ def test_a_run_that_arrives_late_at_a_corner_is_given_steps_to_decay_in():
 def test_a_challenge_at_a_corner_is_not_said_to_need_more_steps():
     check = challenge_check(Experiment(replace(FIRST_VISIT, loss=core.Absolute(), goal=10)))
     assert "hops about the corner" in check["text"]
+
+
+def test_in_a_challenge_a_chart_takes_only_the_change_that_is_allowed():
+    def gestures(may_change):
+        charts = shown(replace(FIRST_VISIT, goal=10, may_change=may_change))["charts"]
+        return {each["id"]: each["gesture"] for each in charts if each["gesture"] or "lick" in each["hint"]}
+
+    assert gestures("step") == gestures("runner") == {}
+    assert gestures("start") == {"surface": {"type": "start"}}

@@ -1,6 +1,7 @@
 """All that the Descent view shows of an experiment, above its tabs."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ui.experiment.inspection import inspected
 from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Scene
 from ui.show.advice import advise
-from ui.show.figures.chart import Spec
+from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.fit import fit_chart
 from ui.show.figures.surface import surface_chart
 from ui.show.playable import playable
@@ -27,6 +28,7 @@ def descent_show(experiment: Experiment, advised: bool = True) -> Spec:
         show = playable(experiment)
         advice = advise(experiment) if advised else None
         return show | {
+            "charts": [_within_challenge(chart, experiment.scene) for chart in show["charts"]],
             "advice": advice and {"sentence": advice.sentence, "button": advice.button},
             "stepSize": _step_size(experiment),
             "sliders": _sliders(experiment),
@@ -38,6 +40,14 @@ def descent_show(experiment: Experiment, advised: bool = True) -> Spec:
         with suppress(InputError):  # If only the start is at fault, another can be chosen on the surface.
             charts.append(surface_chart(experiment))
         return {"points": 0, "charts": charts, "runners": [], "focus": 0, "remarks": [], "fault": str(error)}
+
+
+def _within_challenge(chart: Chart, scene: Scene) -> Chart:
+    """A stray tap on a chart must not end a challenge."""
+    allowed = {"type": "start"} if scene.may_change == "start" else None
+    if scene.goal is None or chart.gesture in (None, allowed):
+        return chart
+    return replace(chart, gesture=None, hint="", switches=[])
 
 
 def _step_size(experiment: Experiment) -> Spec | None:

@@ -40,6 +40,10 @@ export class Drawer {
     this.element.hidden = !open;
     this.button.ariaExpanded = String(open);
     this.stage.root.classList.toggle("fs-with-drawer", open);
+    // On a phone it would cover a chart that a lesson's text has pushed down.
+    const charts = this.stage.views.map(({ element }) => element);
+    const [highest] = charts.toSorted((one, other) => one.offsetTop - other.offsetTop);
+    if (open && highest?.getBoundingClientRect().top > 0) highest.scrollIntoView({ block: "nearest" });
     this.stage.send({ type: "drawer", open });
   }
 

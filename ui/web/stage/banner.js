@@ -5,6 +5,8 @@ import { BeatCard, sendersMark } from "../lessons/beat.js";
 import { LessonEditor } from "../lessons/editor.js";
 
 const GAP_PX = 8;
+/** On a phone these come first, unless a beat names others. */
+const CHALLENGE_PARTS = ["surface", "sliders"];
 
 export class Banner {
   #caption = h("section", { class: "fs-card fs-lesson", "data-testid": "caption", "aria-label": "Note" });
@@ -53,7 +55,8 @@ export class Banner {
     this.beat.update(lesson ?? null);
     this.editor.update(show);
     root.classList.toggle("fs-asking", this.asking);
-    if (lesson?.about.length) root.dataset.about = lesson.about.join(" ");
+    const about = lesson?.about.length ? lesson.about : challenge && CHALLENGE_PARTS;
+    if (about) root.dataset.about = about.join(" ");
     else delete root.dataset.about;
     const caption = !lesson && !draft && show.caption;
     rebuild(this.#caption, caption, () => (caption ? captionOf(caption) : []));

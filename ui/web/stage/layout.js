@@ -4,16 +4,12 @@ import { swatch } from "../charts/marks.js";
 import { h, rebuild } from "../common/dom.js";
 import { LiveSliders } from "../controls/live_sliders.js";
 import { Steady } from "./steady.js";
+import { writeTerms } from "./terms.js";
 
 const VIEWS = [
   ["fit", "Fit", "The best fit and its results"],
   ["descent", "Descent", "The way to it, step by step"],
 ];
-
-/** So that a line breaks between terms, and not within one. @param {string} equation */
-function byTerm(equation) {
-  return equation.split(/ (?=[+−] )/).flatMap((term, at) => [at > 0 && " ", h("span", {}, term)]);
-}
 
 export class Layout {
   /** The row of main charts. */
@@ -58,7 +54,7 @@ export class Layout {
           "p",
           {},
           mark && h("span", { class: "fs-whose" }, swatch(theme, mark, 0), group),
-          h("strong", { "data-testid": "best-fit" }, ...byTerm(equation)),
+          writeTerms(h("strong", { "data-testid": "best-fit" }), equation),
           legend && h("span", {}, legend),
           doubt && h("span", {}, doubt),
           figure && h("span", { class: "fs-score" }, figure),

@@ -5,6 +5,7 @@ import { button, h, rebuild, write } from "../common/dom.js";
 import { equationText, number } from "../common/format.js";
 import { Outcome } from "./outcome.js";
 import { Scoreboard } from "./scoreboard.js";
+import { writeTerms } from "./terms.js";
 
 /** An equation with more terms than this is shortened, until the reader asks for all. */
 const MOST_TERMS = 4;
@@ -117,7 +118,7 @@ export class Status {
     this.#formula.hidden = !named;
     write(this.#formula, equation.left);
     write(this.#bestName, loss.bestName);
-    write(this.#best, exact ? shortened(equation, exact, this.#terms) : loss.noBest);
+    writeTerms(this.#best, exact ? shortened(equation, exact, this.#terms) : loss.noBest);
     write(this.#lowest, loss.best === null ? "" : `${loss.name} ${number(loss.best, 6)}`);
     const cure = () => stage.send({ type: "cure", take: stage.show.take });
     rebuild(this.#advice, advice, () => [advice?.sentence, advice?.button && button(advice.button, cure)]);
@@ -137,7 +138,7 @@ export class Status {
     this.#shownStep = step;
     const reached = Math.min(step, runner.steps);
     write(this.#when, `At step ${reached.toLocaleString("en")}`);
-    write(this.#equation, shortened(equation, numbersAt(show, equation, step), this.#terms));
+    writeTerms(this.#equation, shortened(equation, numbersAt(show, equation, step), this.#terms));
     write(this.#loss, `${loss.name} ${number(runner.losses[reached], 6)}`);
     const name = runners.length > 1 ? `${runner.name}. ` : "";
     this.#outcome.draw(runner, step, name + runner.forecast, name + runner.verdict);
