@@ -200,3 +200,16 @@ def test_bad_arguments_are_named(more, message):
 def test_a_point_where_the_formula_has_no_value_is_named():
     with pytest.raises(InputError, match="no value at x = 0"):
         Model(X, Y, "a*log(b*x)").solve()
+
+
+@pytest.mark.parametrize("formula", ["A*exp(-x/tau)", "A*exp(-x/tau) + C"])
+def test_descent_needs_no_start_where_zeros_will_not_do(formula):
+    x = np.arange(8.0)
+    model = Model(x, 90 * np.exp(-x / 2), formula)
+    assert core.descend(model, core.LevenbergMarquardt()).outcome == "converged"
+    assert model.loss([0] * (model.size - 1) + [1]) == approx(np.mean(model.y**2) / 2)
+
+
+def test_dates_are_refused_with_the_cure():
+    with pytest.raises(core.InputError, match="such as days"):
+        Model(np.arange(3).astype("datetime64[D]"), [1, 2, 4], "a*x")
