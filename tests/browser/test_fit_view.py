@@ -130,11 +130,12 @@ def test_a_dose_response_is_pasted_suggested_read_and_mended(visit):
     assert "EC50" in visitor.press("Undo").text("best-fit")
 
 
-def test_a_chart_stays_under_the_pointer_while_a_challenge_ends(visit):
-    visitor = visit(Scene(goal=5).viewed(pause=0))
+def test_a_chart_stays_under_the_pointer_while_a_card_above_it_goes(visit):
+    visitor = visit(Scene(title="A caption").viewed(pause=0))
     box = visitor.page.locator(AREA).bounding_box()
     visitor.drag(visitor.pixel("fit-view", 3, 55), visitor.pixel("fit-view", 3, 95), release=False)
-    expect(visitor.page.get_by_test_id("challenge")).to_be_hidden()
+    visitor.page.get_by_test_id("caption").evaluate("(card) => card.replaceChildren()")
+    expect(visitor.page.get_by_test_id("caption")).to_be_hidden()
     assert visitor.page.locator(AREA).bounding_box() == pytest.approx(box, abs=0.2)
     visitor.page.mouse.up()
     assert float(visitor.settle().press("Points").cells()[3][1]) == pytest.approx(95, abs=1)
