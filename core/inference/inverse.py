@@ -66,7 +66,7 @@ def _roots(miss: Curve, grid: Array, centre: float) -> Array:
     at = np.flatnonzero(signs[:-1] * signs[1:] < 0)
     at = at[np.argsort(np.abs(grid[at] - centre))[:MOST_CROSSINGS]]
     if not len(at):
-        return touched
+        return np.asarray(touched)
     crossed = _boundary(
         lambda x: miss(x.ravel()).reshape(x.shape) * signs[at, None] > 0, grid[at], grid[at + 1]
     )

@@ -29,8 +29,18 @@ class Convex(Valley):
             self.judging_work += objective.rows / 200
 
     @lazy
+    def _sought(self) -> Minimum | str:
+        """A refusal may have taken as long as an answer, so it is kept too."""
+        try:
+            return self._solver.minimum(self.objective)
+        except InputError as error:
+            return str(error)
+
+    @property
     def _found(self) -> Minimum:
-        return self._solver.minimum(self.objective)
+        if isinstance(self._sought, str):
+            raise InputError(self._sought)
+        return self._sought
 
     @property
     def no_minimum_because(self) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 from ..errors import InputError
 from ..losses import Loss
 from ..numerics.arrays import EPS, Array, Indices, length
-from .rows import Rows, Unknowns, typical_size
+from .rows import Allowance, Rows, Unknowns, typical_size
 
 _FEW_ROWS = 4000
 _JITTER = 1e-12
@@ -75,20 +75,23 @@ def _on_many_rows(rows: Rows, low: float, high: float, unknowns: Unknowns) -> tu
         near = clearance <= np.partition(clearance, count)[count]
     while True:
         sides = np.array([above & ~near, ~above & ~near])
-        columns, sums = [], np.zeros((rows.size, 2))
-        for at, part in rows.blocks():
-            columns.append(part[:, near[at]])
-            sums += part @ (sides[:, at] * weight[at]).T
         lassoed = np.flatnonzero(unknowns.lasso)
         strength, kept = unknowns.lasso[lassoed], np.flatnonzero(near)
+        normals, sums = np.empty((len(z), len(kept) + 2 + len(lassoed))), np.zeros((rows.size, 2))
+        for at, part in rows.blocks():
+            normals[:, slice(*np.searchsorted(kept, [at.start, at.stop]))] = (
+                unknowns.to_rows.T @ part[:, near[at]]
+            )
+            sums += part @ (sides[:, at] * weight[at]).T
+        normals[:, len(kept) :] = np.hstack([unknowns.to_rows.T @ sums, np.eye(len(z))[:, lassoed]])
         weights = np.append(weight[kept], [1, 1])
         corners = _Corners(
-            np.hstack([unknowns.to_rows.T @ np.hstack([*columns, sums]), np.eye(len(z))[:, lassoed]]),
+            normals,
             np.concatenate([rows.y[kept], [weight[side] @ rows.y[side] for side in sides], 0 * strength]),
             np.append(low * weights, -strength),
             np.append(high * weights, strength),
         )
-        found, held = _walk(corners, unknowns.ridge, z)
+        found, held = _walk(corners, unknowns.ridge, z, rows.allowance)
         wrong = np.zeros(1, bool)
         if not near.all():
             v = unknowns.to_rows @ found
@@ -103,14 +106,15 @@ def _on_many_rows(rows: Rows, low: float, high: float, unknowns: Unknowns) -> tu
             z, near = found, near | wrong
 
 
-def _walk(corners: _Corners, ridge: Array, z: Array) -> tuple[Array, Indices]:
+def _walk(corners: _Corners, ridge: Array, z: Array, allowance: Allowance) -> tuple[Array, Indices]:
     normals, low, high = corners.normals, corners.low, corners.high
-    sizes = np.sqrt((normals**2).sum(axis=0))
+    sizes = np.sqrt(np.einsum("ij,ij->j", normals, normals))
     residuals = z @ normals - corners.targets
     slopes = np.where(residuals > 0, high, low)
     held: list[int] = []
     at_bottom = False
     for _ in range(200 * len(z) + 1000):
+        allowance.spend(60 + len(z) ** 2 / 25 + len(slopes) * (0.015 + len(z) / 1500))
         pull = normals @ slopes + (ridge @ z) @ ridge
         noise = 64 * EPS * float(sizes @ np.abs(slopes) + length(np.abs(ridge @ z) @ np.abs(ridge)))
         axes, triangle = np.linalg.qr(normals[:, held], mode="complete")

@@ -37,7 +37,8 @@ class Regression(Problem):
 
     Weights w are in descent coordinates: standardized ones if `standardize`, else the user's units. Each of
     `groups` gets an offset. The intercept and the offsets are not penalised. The error bars `sigma` count as
-    relative unless `absolute`.
+    relative unless `absolute`. A minimum that takes more than about `most_work` microseconds to find is
+    refused.
     """
 
     model: BasisModel
@@ -61,7 +62,9 @@ class Regression(Problem):
         groups: Groups | ArrayLike | None = None,
         loss: Loss = Squared(),  # noqa: B008 (frozen)
         absolute: bool = False,
+        most_work: float = np.inf,
     ) -> None:
+        self._most_work = most_work
         self._texts: tuple[object, ...] = ()
         if isinstance(loss, Loss) and loss.classifies:
             y, self._texts = numbered_classes(y)
@@ -84,7 +87,7 @@ class Regression(Problem):
             super().__init__(model, triangle, Bowl(triangle))
         else:
             if self._solver is None or self._solver.asked != loss:
-                self._solver = RowSolver(design, loss)
+                self._solver = RowSolver(design, loss, self._most_work)
             self.y, self.row_loss = self._solver.y, self._solver.loss
             summed = SummedLoss(model, self.row_loss, self.y, average, self.ridge, self.lasso)
             super().__init__(model, summed, Convex(summed, self._solver))
@@ -103,6 +106,7 @@ class Regression(Problem):
         """The same points with other `loss_settings`. For squared error, no row is read."""
         other = object.__new__(Regression)
         other.design, other._solver, other._texts = self.design, self._solver, self._texts
+        other._most_work = self._most_work
         other._set_up(**(self.loss_settings | changes))
         return other
 
@@ -119,7 +123,7 @@ class Regression(Problem):
         if groups:
             x, names, groups = x[:, :-1], names[:-1], replace(groups, codes=x[:, -1].astype(np.intp))
         settings: dict[str, Any] = self.loss_settings | {"names": names, "sigma": sigma, "groups": groups}
-        return Regression(x, y, basis, self.model.intercept, **settings)
+        return Regression(x, y, basis, self.model.intercept, **settings, most_work=self._most_work)
 
     def basis_matrix(self, x: ArrayLike) -> Array:
         """Times weights, the model's values at `x`. A row is NaN where a term is undefined."""

@@ -12,7 +12,7 @@ from .corner_solver import corner_minimum
 from .design import Design
 from .features import middle, sample
 from .newton_solver import smooth_minimum
-from .rows import Rows, Unknowns
+from .rows import Allowance, Rows, Unknowns
 from .threshold import suited_loss
 
 _KEPT_CELLS = 12_000_000
@@ -29,7 +29,8 @@ class Minimum:
 class RowSolver:
     """It works on combinations of the terms that are uncorrelated over the rows, whatever their units."""
 
-    def __init__(self, design: Design, loss: Loss) -> None:
+    def __init__(self, design: Design, loss: Loss, most_work: float) -> None:
+        self._most_work = most_work
         self.design, self.asked, self.y = design, loss, loss.targets(design.y)
         # Taken from y first, so that a large offset costs no digits. It belongs to the intercept.
         self.level = float(middle(sample(self.y))) if design.first and loss.of_residual else 0.0
@@ -48,8 +49,8 @@ class RowSolver:
             columns = self._to_working.T @ design.features.columns(design.x[rows])
             return columns if stretch is None else columns * stretch[rows]
 
-        y = self.y - self.level
-        return Rows(make, design.rank, y if stretch is None else y * stretch, weight, most_kept)
+        y, allowance = self.y - self.level, Allowance(self._most_work)
+        return Rows(make, design.rank, y if stretch is None else y * stretch, weight, most_kept, allowance)
 
     def whitened(self, working: Array) -> Array:
         """The weights of `rows`."""

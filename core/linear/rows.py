@@ -1,14 +1,29 @@
 """The rows of a problem whose loss cannot be reduced to a triangle, and has to read them each time."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..errors import InputError
 from ..lazy import lazy
 from ..numerics.arrays import Array, Flags, Indices, blocks, length, triangle_of
 
 _BLOCK_CELLS = 65_536
+
+
+@dataclass
+class Allowance:
+    """Roughly the microseconds that a solver may still take. How many steps it needs cannot be foreseen."""
+
+    left: float = np.inf
+
+    def spend(self, work: float) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise InputError(
+                "The exact minimum of this loss takes too long to find. Use fewer terms, or squared error."
+            )
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +37,7 @@ class Rows:
     weight: Array | None = None
     most_kept: int = 4_200_000
     """A matrix with more numbers than this is made afresh for each pass, a block at a time."""
+    allowance: Allowance = field(default_factory=Allowance)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -35,6 +51,7 @@ class Rows:
         return list(self._fresh_blocks())
 
     def _fresh_blocks(self) -> Iterator[tuple[slice, Array]]:
+        self.allowance.spend(len(self) * self.size * (0.012 + self.size / 8000))
         step = min(max(_BLOCK_CELLS // max(self.size, 1), 2048), 8192)
         return ((rows, self.make(rows)) for rows in blocks(len(self), step))
 
@@ -54,7 +71,9 @@ class Rows:
         firsts = np.arange(0, len(self) - stride + 1, stride)
         chosen = firsts + np.random.default_rng(0).integers(stride, size=len(firsts))
         weight = self.weighted(np.full(len(chosen), len(self) / len(chosen)), chosen)
-        return Rows(lambda rows: self.make(chosen[rows]), self.size, self.y[chosen], weight)
+        return Rows(
+            lambda rows: self.make(chosen[rows]), self.size, self.y[chosen], weight, allowance=self.allowance
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,8 @@ from ui.experiment.workbench import Workbench
 SPLITS = True
 _MOST_CELLS = 12_000_000
 """Rows times weights, for a loss that has to read them all at each step."""
+_MOST_WORK = 4e6
+"""Roughly the microseconds that finding the minimum of such a loss may take."""
 
 
 def problem(bench: Workbench) -> Regression:
@@ -26,6 +28,7 @@ def problem(bench: Workbench) -> Regression:
             progress=bench.report(f"Fitting {len(y):,} rows"),
             sigma=rows.sigma(rows.train),
             groups=groups,
+            most_work=_MOST_WORK,
         )
 
     reduced = bench.memo.get("reduced", (rows, scene.basis, scene.intercept), reduce)

@@ -1,4 +1,4 @@
-"""What a drag leaves for later, and that all of it follows on release."""
+"""Work is bounded, and what a drag leaves for later follows on release."""
 
 from dataclasses import replace
 
@@ -73,3 +73,17 @@ def test_work_that_ends_in_a_refusal_is_done_once():
             memo.get("slot", "key", refuse)
     assert len(tries) == 1
     assert memo.get("slot", "another key", lambda: 7) == 7
+
+
+@pytest.mark.parametrize("loss", [core.Absolute(), core.Huber(), core.Logistic()])
+def test_a_minimum_that_takes_too_long_is_refused(loss):
+    x, y = Sample(count=3000).points()
+
+    def solved(**limit):
+        return core.Regression(
+            x, y > 0 if loss.classifies else y, core.Legendre(5), loss=loss, **limit
+        ).solve()
+
+    np.testing.assert_array_equal(solved(most_work=1e6).coefficients, solved().coefficients)
+    with pytest.raises(core.InputError, match="takes too long"):
+        solved(most_work=1000)
