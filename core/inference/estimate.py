@@ -1,11 +1,13 @@
 """A model at its minimum, as a solver leaves it: what it predicts, and what it leaves unexplained."""
 
 from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
+from ..formula import plain_names
 from ..lazy import lazy
 from ..losses import Loss, Squared, trust_of
 from ..numerics.arrays import EPS, Array, Flags, new_inputs
@@ -115,9 +117,16 @@ class Estimate:
         inputs, shape = self.places(x, groups)
         return self.loss.predict(self.model.predict(self.working, inputs, check)).reshape(shape)[()]
 
+    def _in_order(self, x: Any) -> Any:
+        """A pandas table that has the inputs' own names is read by name."""
+        names = list(self.model.names[: self.inputs])
+        return (
+            x[names] if names != plain_names(self.inputs) and {*names} <= {*getattr(x, "columns", ())} else x
+        )
+
     def extrapolates(self, x: ArrayLike) -> Flags:
         """Whether any input lies outside the range of the training rows."""
-        inputs, shape = new_inputs(x, self.inputs)
+        inputs, shape = new_inputs(self._in_order(x), self.inputs)
         low, high = self.extremes
         return np.asarray(((inputs < low) | (inputs > high)).any(axis=1)).reshape(shape)[()]
 
@@ -128,7 +137,7 @@ class Estimate:
 
     def places(self, x: ArrayLike, groups: ArrayLike | None) -> tuple[Array, tuple[int, ...]]:
         """A caller's x and groups as the model's inputs, and the shape that an answer should have."""
-        inputs, shape = new_inputs(x, self.inputs)
+        inputs, shape = new_inputs(self._in_order(x), self.inputs)
         if not self.group_labels:
             return inputs, shape
         known = ", ".join(map(str, self.group_labels))
