@@ -181,3 +181,22 @@ def test_it_carries_its_licences_and_will_not_overwrite_other_files(folder, tmp_
     }
     (tmp_path / "thesis.txt").write_text("mine")
     assert "left alone" in harness.build_site(tmp_path).stderr and (tmp_path / "thesis.txt").exists()
+
+
+def test_a_lesson_made_on_the_site_survives_a_reload_and_opens_from_its_link_and_file(visitor):
+    page = visitor.open().page
+    page.get_by_text("Lessons", exact=True).click()
+    visitor.press("Make a lesson").press("Add this scene")
+    page.get_by_label("Text of the beat").fill("It takes {steps}.")
+    expect(page.get_by_text("Students read: It takes 247 steps.")).to_be_visible()
+    page.reload()
+    expect(page.get_by_label("Text of the beat")).to_have_value("It takes {steps}.")
+    visitor.press("Send…")
+    link, file = page.get_by_label("Link to the lesson").input_value(), visitor.download("Lesson file")
+    assert "It takes 247 steps." in visitor.go(link).text("lesson")
+    visitor.press("Leave the lesson")
+    page.set_input_files(
+        "input[type=file]",
+        {"name": "a.fitscape", "mimeType": "text/plain", "buffer": file.path().read_bytes()},
+    )
+    expect(page.get_by_test_id("lesson")).to_contain_text("It takes 247 steps.")
