@@ -33,7 +33,8 @@ async def serve(socket: WebSocket) -> None:
         with suppress(WebSocketDisconnect, RuntimeError):  # The page has left.
             while waiting:
                 if (show := await asyncio.to_thread(_answer, waiting.pop())) is None:
-                    return await socket.close()
+                    await socket.close()
+                    return
                 await socket.send_bytes(show)
 
     while (event := await socket.receive())["type"] == "websocket.receive":

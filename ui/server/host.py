@@ -3,7 +3,6 @@
 import os
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from ui.server import drag_line
 from ui.server.component import mount_page, mount_stage
@@ -32,7 +31,7 @@ def visitor() -> Visitor:
 def stage() -> None:
     visitor().drawing = True
     mount_page()
-    _stage(st.container(key="progress").empty())
+    _stage()
 
 
 def _message_came() -> None:
@@ -41,23 +40,17 @@ def _message_came() -> None:
 
 
 @st.fragment
-def _stage(bar: DeltaGenerator) -> None:
-    """The progress `bar` stands outside, since each element in here slows the browser at every gesture."""
+def _stage() -> None:
     current = visitor()
     whole_page, current.drawing, session = current.drawing, False, current.session
-
-    def tell(work: str, share: float) -> None:
-        current.busy = True
-        bar.progress(share, work)  # Also a moment at which Streamlit can drop the work for a newer edit.
-
+    bar = st.container(key="progress").empty()
     with current.lock:
-        session.report = now_and_then(tell)
+        # Each update of the bar is also a moment at which Streamlit can drop the work for a newer edit.
+        session.report = now_and_then(lambda work, share: bar.progress(share, work))
         current.catch_up()
         mount_stage(current.answer, _message_came)
         described = current.drawn if session.dragging and not whole_page else sidebar_of(session)
-    if current.busy:
-        current.busy = False
-        bar.empty()
+    bar.empty()
     if whole_page:
         current.drawn = described
     elif described != current.drawn and not session.setup.embedded:

@@ -21,7 +21,6 @@ class Visitor:
     drawn: list[Spec] = field(default_factory=list)
     """The description that the sidebar shows."""
     drawing: bool = False
-    busy: bool = False
 
     def send(self, gesture: Spec) -> None:
         self.sent += 1

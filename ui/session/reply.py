@@ -98,7 +98,7 @@ def _apply(session: Session, sent: Mapping[str, Any]) -> None:
 def sidebar_of(session: Session) -> list[Spec]:
     mine = session.now.my_table
     elsewhere = mine is not None and mine.points.sheet != session.scene.points.sheet
-    return sidebar(session.experiment(), session.refusal, elsewhere)
+    return sidebar(session.experiment(), session.refusal, elsewhere, session.place is not None)
 
 
 def whole_show(session: Session) -> Spec:

@@ -10,7 +10,10 @@ from ui.show.sidebar.model import model_controls
 
 
 def sidebar(
-    experiment: Experiment, refusal: Refusal | None = None, table_elsewhere: bool = False
+    experiment: Experiment,
+    refusal: Refusal | None = None,
+    table_elsewhere: bool = False,
+    in_lesson: bool = False,
 ) -> list[Spec]:
     """`table_elsewhere` says that the visitor has points of their own, which are not on show."""
     scene = experiment.scene
@@ -20,7 +23,7 @@ def sidebar(
     lessons.append(button("Make a lesson", {"type": "edit_lesson"}, "Your own scenes and words."))
     items = [
         holder("gallery", "Lessons", lessons),
-        holder("section", "Data", data_controls(scene, table_elsewhere)),
+        holder("section", "Data", data_controls(scene, table_elsewhere, in_lesson)),
         holder("section", "Model", model_controls(experiment)),
     ]
     if scene.view.mode == "descent":

@@ -17,7 +17,7 @@ from ui.text.counts import counted, row_numbers
 _FILTER_VALUES = 50
 
 
-def data_controls(scene: Scene, table_elsewhere: bool) -> list[Spec]:
+def data_controls(scene: Scene, table_elsewhere: bool, in_lesson: bool) -> list[Spec]:
     points, examples = scene.points, {name: name for name in EXAMPLES}
     items = [
         choice("example", "Example", example_shown(scene), examples, blank="Choose an example", bare=True)
@@ -33,7 +33,8 @@ def data_controls(scene: Scene, table_elsewhere: bool) -> list[Spec]:
         items.append(button("Go back to my table", {"type": "my table"}))
     if scene.uses_points and isinstance(points.recipe, Sample):
         sample = [control(scene, f"sample.{name}") for name in Sample.settings()]
-        items.append(holder("fold", "Generated points", sample) | {"open": example_shown(scene) is None})
+        made_here = not in_lesson and example_shown(scene) is None
+        items.append(holder("fold", "Generated points", sample) | {"open": made_here})
     sheet = points.sheet
     # Two plain columns leave nothing to choose until the fit itself is the subject.
     if (
