@@ -171,6 +171,7 @@ def test_the_columns_of_a_pandas_table_are_called_by_their_names():
     assert fitted("A*exp(-t/tau) + c*b", y, table) == approx({"A": 3, "c": 5, "tau": 2})
     assert fitted("A*exp(-x1/tau) + b*x2", y, table) == approx({"A": 3, "b": 5, "tau": 2})
     assert fitted("c*b", 2 * NOISE, table["b"]) == approx({"c": 2})
+    assert Model(table, y, "A*exp(-t/tau) + c*b").solve().predict(table[["b", "t"]]) == approx(y)
 
 
 def test_a_fit_with_a_fixed_parameter_converts_to_weights():
