@@ -39,7 +39,9 @@ def corner_minimum(rows: Rows, loss: Loss, unknowns: Unknowns) -> Array:
         length(unknowns.to_rows, axis=0), length(unknowns.ridge, axis=0) * (unit / len(rows)) ** 0.5
     )
     scale = np.where(scale > 0, scale, 1)
-    scaled = Unknowns(unknowns.to_rows / scale, unknowns.ridge / scale, unknowns.lasso / scale)
+    with np.errstate(over="ignore"):  # A lasso stronger than this holds a weight at 0 no better.
+        lasso = np.minimum(unknowns.lasso / scale, 1e150)
+    scaled = Unknowns(unknowns.to_rows / scale, unknowns.ridge / scale, lasso)
     jitter = np.random.default_rng(0).uniform(-_JITTER, _JITTER, len(rows)) * (np.abs(rows.y) + unit)
     z, held, zeros = _on_many_rows(replace(rows, y=rows.y + jitter), low, high, scaled)
     z[zeros] = 0

@@ -87,3 +87,10 @@ def test_a_minimum_that_takes_too_long_is_refused(loss):
     np.testing.assert_array_equal(solved(most_work=1e6).coefficients, solved().coefficients)
     with pytest.raises(core.InputError, match="takes too long"):
         solved(most_work=1000)
+
+
+def test_a_crushing_lasso_on_a_minute_term_does_not_overflow():
+    x, y = np.array([0.5, 1.0]), np.array([3.0, 4.0])
+    terms = core.Terms("x, 1e-250*x^2")
+    crushed = core.Regression(x, y, terms, False, standardize=False, lasso=1e100, loss=core.Absolute())
+    assert not crushed.minimum.any()

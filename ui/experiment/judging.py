@@ -17,6 +17,8 @@ from ui.scene.scene import MAX_PINS
 
 _MOST_LIVE_CELLS = 40_000
 _MOST_PINNED_ROWS = 2_000_000
+_MOST_PINNED_CELLS = 8_000_000
+"""Rows times weights, of fits that have to read their rows many times."""
 _MOST_PINNED_SEARCH = 144
 """A formula's search grows about as the square of its parameters. This is one of 12, or four of 6."""
 
@@ -61,8 +63,9 @@ def past_the_limit(experiment: Experiment, pins: list[Experiment]) -> list[Exper
             return others[at:]
         spent += len(pin.scene.points) / _MOST_PINNED_ROWS
         with suppress(InputError):
-            searched = [part for part in judged(pin).candidate.parts if part.formula]
-            spent += sum(part.size**2 for part in searched) / _MOST_PINNED_SEARCH
+            parts = judged(pin).candidate.parts
+            spent += sum(part.size**2 for part in parts if part.formula) / _MOST_PINNED_SEARCH
+            spent += sum(part.rows * part.size for part in parts if not reducible(part)) / _MOST_PINNED_CELLS
     return []
 
 

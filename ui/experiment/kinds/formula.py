@@ -35,8 +35,8 @@ def problem(bench: Workbench) -> Model:
 
     def fitted() -> Model:
         model = _unsolved(bench)
-        if bench.dragging and recipe in last:
-            model = model.following(last[recipe].precedent)
+        if bench.dragging:
+            model = model.following(last[recipe].precedent if recipe in last else None)
         bench.report(f"Fitting {model.rows:,} rows")(0.0)
         model.solve()
         return model
