@@ -12,7 +12,7 @@ from ui.scene.examples import FIRST_VISIT
 
 _SIZE = (1093, 614)
 _HOURS = np.arange(0, 26, 2)
-_CELLS = np.round(90 / (1 + np.exp((11 - _HOURS) / 2.5)) + np.random.default_rng(3).normal(0, 3.5, 13), 1)
+_CELLS = np.round(90 / (1 + np.exp((11 - _HOURS) / 2.5)) + np.random.default_rng(1).normal(0, 3.5, 13), 1)
 _GROWTH = "hours,cells,sd\n" + "".join(f"{x},{y},3.5\n" for x, y in zip(_HOURS, _CELLS, strict=True))
 
 
@@ -40,6 +40,7 @@ def _fit(visitor: Visitor) -> Iterator[int]:
     page.get_by_role("button", name="Logistic").last.click()
     visitor.rest().press("Results")
     page.get_by_label("Edit points").locator("visible=true").check()
+    page.get_by_label("95% bands").check()
     visitor.rest()
     yield 2500
     yield from _pulling(visitor, *visitor.pixel("fit-view", _HOURS[8], _CELLS[8]))
