@@ -11,7 +11,7 @@ from core.samples import Sample
 from tests.stage import send
 from ui.experiment.memo import Memo
 from ui.scene.points import Points, sampled
-from ui.scene.scene import Scene
+from ui.scene.scene import Runner, Scene
 from ui.session.session import Session
 
 HELD = {"drag": "one", "dragging": True, "whole": True}
@@ -94,3 +94,10 @@ def test_a_crushing_lasso_on_a_minute_term_does_not_overflow():
     terms = core.Terms("x, 1e-250*x^2")
     crushed = core.Regression(x, y, terms, False, standardize=False, lasso=1e100, loss=core.Absolute())
     assert not crushed.minimum.any()
+
+
+def test_line_searches_on_a_formula_name_their_limit():
+    scene = Scene(sampled(Sample("growth", 1_000_000)), kind="model", model="a*exp(b*x) + c*sin(x)", steps=1)
+    assert "fault" not in send(Session(scene))
+    race = replace(scene, runners=(Runner(core.SteepestDescent()),) * 6)
+    assert "one step of Steepest descent" in send(Session(race))["fault"]

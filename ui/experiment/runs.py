@@ -14,6 +14,8 @@ _DRAG_EFFORT = 15_000
 """And at each move of a drag."""
 _RUN_NUMBERS = 1_000_000
 """The weights that the paths of one scene may hold together."""
+_LONG_SEARCH = 40
+"""The passes over the data that one line search may take on a formula."""
 
 
 def _effort_left(problem: Problem) -> float:
@@ -21,14 +23,23 @@ def _effort_left(problem: Problem) -> float:
     return _RUN_EFFORT - min(problem.objective.search_work, _RUN_EFFORT / 2)
 
 
+def _longest_step(asked: Plan) -> float:
+    """A run can be ended only between steps. Those on a bowl are all quick enough."""
+    objective = asked.problem.objective
+    if objective.quadratic:
+        return 0.0
+    unforeseen = asked.optimizer.evaluations >= 4 and not objective.search_work
+    return max(asked.effort, _LONG_SEARCH * objective.effort) if unforeseen else asked.effort
+
+
 def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], runner: Runner) -> Plan:
     """A run that would take more than its share of the work gets fewer steps than the scene asks for."""
     asked = plan(problem, runner.optimizer, start, scene.steps, runner.batch, scene.seed, runner.schedule)
     affordable = min(_effort_left(problem) / asked.effort, _RUN_NUMBERS / problem.size) / len(scene.runners)
-    if asked.effort * len(scene.runners) > 1.5 * _RUN_EFFORT and problem.objective.search_work:
+    if _longest_step(asked) * len(scene.runners) > 1.5 * _RUN_EFFORT:
         raise InputError(
-            f"With this loss on so many rows, one step of {asked.optimizer.name} takes too long. "
-            "Use fewer terms or runners, or gradient descent."
+            f"On so many rows, one step of {asked.optimizer.name} takes too long. "
+            "Use a smaller model, fewer runners, or a method with cheaper steps."
         )
     return replace(asked, steps=min(scene.steps, max(int(affordable), 1)))
 
