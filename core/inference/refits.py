@@ -24,7 +24,9 @@ def refit_effort(problem: Problem, size: int, trying_lasso: bool = False) -> tup
     if reducible(problem):
         return 200 + size**3 / 100 + lasso, 0.004 * size
     steps = 1500 * size if problem.formula else 1200 + 100 * size
-    return steps + size**3 / 10 + 6 * lasso, 0.15 + 0.07 * size
+    # Under a robust loss, each of a formula's steps is a whole fit of its own.
+    rounds = 6 if problem.formula and not problem.row_loss.quadratic else 1
+    return steps + size**3 / 10 + 6 * lasso, rounds * (0.15 + 0.07 * size)
 
 
 def affordable_rows(candidate: Candidate, refits: int, size: int) -> int:
