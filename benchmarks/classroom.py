@@ -22,8 +22,10 @@ from benchmarks.results import Result, within
 from core.samples import Sample
 from tests import harness
 from ui import links
-from ui.scene.points import MAX_POINTS, sampled
-from ui.scene.scene import MAX_STEPS, Runner, Scene
+from ui.scene.descent_view import MAX_STEPS
+from ui.scene.points import sampled
+from ui.scene.scene import Runner, Scene
+from ui.scene.sheet import MAX_POINTS
 
 _VISITORS, _PAUSE, _SECONDS = 100, 5, 120
 

@@ -34,7 +34,7 @@ def test_the_rank_is_found_and_newton_still_arrives(x, y, basis, rank):
     assert fit.rank == rank
     assert bool(fit.no_errors_because) == bool(np.isnan(fit.standard_errors).all()) == (rank < problem.size)
     assert run.outcome == "converged"
-    assert problem.basis_matrix(x) @ run.path[-1] == approx(fit.predict(x), abs=1e-5 * np.abs(y).max())
+    assert problem.model.matrix(x) @ run.path[-1] == approx(fit.predict(x), abs=1e-5 * np.abs(y).max())
 
 
 @cases

@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 
 from core import OPTIMIZERS, InputError, Landscape, Regression, descend
 from core.descent import plan
-from core.inspection import inspect_step, written_rule
+from core.inspection import Replay, written_rule
 from core.optimizers import Stepped
 
 
@@ -51,7 +51,7 @@ def test_a_singular_hessian_does_no_harm(optimizer):
     problem = Regression(x, 1 + t)
     run = descend(problem, optimizer, start=[1, 2, -1, 5])
     assert run.outcome == "converged"
-    assert problem.basis_matrix(x) @ run.path[-1] == approx(1 + t, abs=1e-4)
+    assert problem.model.matrix(x) @ run.path[-1] == approx(1 + t, abs=1e-4)
 
 
 @pytest.mark.parametrize(("name", "start"), [("Himmelblau", [-0.5, -0.5]), ("Saddle", [-2, 0.1])])
@@ -106,7 +106,7 @@ def test_batches_and_schedules_are_taken_or_refused(optimizer, cloud):
 
 def test_a_step_can_be_shown_in_numbers(optimizer, valley):
     run = descend(valley, optimizer, steps=3)
-    lines = dict(inspect_step(run, run.steps - 1).lines)
+    lines = dict(Replay(run).step(run.steps - 1).lines)
     moved = next(numbers for line, numbers in lines.items() if line.startswith("w ←"))
     assert set(written_rule(optimizer)) <= lines.keys()
     assert moved.replace("−", "-").endswith("[{:.4g}, {:.4g}]".format(*run.path[-1]))

@@ -43,7 +43,7 @@ def test_batches_add_up_to_the_whole_gradient(cloud, average, rows):
 
 def test_standardizing_comes_before_and_after_the_powers():
     years = np.arange(2000.0, 2020) ** 1.01
-    columns = Regression(years, np.sin(years), Polynomial(3)).basis_matrix(years)
+    columns = Regression(years, np.sin(years), Polynomial(3)).model.matrix(years)
     assert columns[:, 1:] == approx(stats.zscore(stats.zscore(years)[:, None] ** [1, 2, 3]))
 
 

@@ -12,7 +12,7 @@ GRID = np.linspace(0.2, 5.9, 58)
 
 
 def curve(played):
-    return played.problem.basis_matrix(GRID[:, None]) @ played.run.path[-1]
+    return played.problem.model.matrix(GRID[:, None]) @ played.run.path[-1]
 
 
 def pull(played, row):
@@ -54,7 +54,7 @@ def test_the_plane_looks_right_while_every_weight_is_off(beat):
     assert first.run.losses[-1] < first.run.losses[0] / 1000
     reached, best = played.run.path[-1], played.problem.minimum
     table = played.scene.points.table
-    assert played.problem.basis_matrix(table[:, :2]) @ reached == pytest.approx(table[:, 2], rel=0.05)
+    assert played.problem.model.matrix(table[:, :2]) @ reached == pytest.approx(table[:, 2], rel=0.05)
     assert reached == pytest.approx([1.7218815, 4.24881047, 5.28838946])
     assert (np.abs(reached / best - 1) > 0.01).all()
     assert played.answer == "None"
@@ -68,7 +68,7 @@ def test_the_weights_creep_home_under_a_still_plane(beat):
     path, problem = played.run.path, played.problem
     assert problem.distance(path[2000]) > 0.5
     assert path[-1] == pytest.approx(problem.minimum, abs=0.01)
-    bills = problem.basis_matrix(played.scene.points.table[:, :2])
+    bills = problem.model.matrix(played.scene.points.table[:, :2])
     assert bills @ path[100] == pytest.approx(bills @ path[-1], rel=0.05)
 
 

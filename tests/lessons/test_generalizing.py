@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from core import Legendre
-from core.validation import errors_by_size, penalty_path
+from core.inference.candidate import Candidate
+from core.inference.variants import sweep_errors
 from tests.stage import Page
 from ui.experiment.experiment import Experiment
 from ui.experiment.fresh_samples import fresh_fits
@@ -17,7 +18,7 @@ def errors(played):
     """The training and the test error of the best fit, from the points themselves."""
     tables = (played.rows.table(rows) for rows in (played.rows.train, played.rows.test))
     found = [
-        np.sqrt(np.mean((played.problem.basis_matrix(x) @ played.problem.minimum - y) ** 2))
+        np.sqrt(np.mean((played.problem.model.matrix(x) @ played.problem.minimum - y) ** 2))
         for x, y in tables
     ]
     assert f" {found[1]:.3g}" in played.text
@@ -47,9 +48,9 @@ def test_no_test_point_needs_extrapolation(beat):
 
 def test_the_test_error_is_lowest_at_degree_3(beat):
     played = beat("overfitting", 4)
-    degrees, found = errors_by_size(played.problem, played.holdout)
-    assert (np.diff(found[:, 0]) < 1e-9).all()
-    assert degrees[np.argmin(found[:, 1])] == 3
+    found = sweep_errors(Candidate.of(played.problem), "", played.holdout, 0)
+    assert (np.diff(found.train) < 1e-9).all()
+    assert found.settings[np.argmin(found.test)] == 3
     assert re.search(
         r"Cross-validation chooses degree [34]\b", str(Page("lesson=overfitting&beat=4").show["details"])
     )
@@ -87,7 +88,7 @@ def test_lasso_drops_terms(beat):
 
 def test_some_strength_of_lasso_keeps_two_terms(beat):
     played = beat("regularization", 5)
-    _, weights, _ = penalty_path(played.problem, played.scene.view.penalty, played.holdout)
-    kept = np.count_nonzero(weights[:, 1:], axis=1)
+    found = sweep_errors(Candidate.of(played.problem), played.scene.view.penalty, played.holdout, 0)
+    kept = np.count_nonzero(np.array(found.weights)[:, 1:], axis=1)
     assert 2 in kept
     assert kept[[0, -1]] == pytest.approx([9, 0])

@@ -8,8 +8,9 @@ import numpy as np
 from core import BASES, OPTIMIZERS, GradientDescent, InputError
 from core.losses import LOSSES, Logistic, Squared
 from core.optimizers import Stepped
+from ui.scene.descent_view import MAX_RUNNERS
 from ui.scene.points import Points, after_removing
-from ui.scene.scene import MAX_RUNNERS, Parameter, Runner, Scene, View
+from ui.scene.scene import Parameter, Runner, Scene, View
 
 _NEW_WEIGHTS = {
     "basis",

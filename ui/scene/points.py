@@ -13,7 +13,6 @@ from core.lazy import lazy
 from core.numerics.arrays import Array, Flags, Indices
 from core.samples import Sample
 from ui.scene.sheet import MAX_GROUPS, MAX_NAME, Column, Sheet, digest_of
-from ui.scene.sheet import MAX_POINTS as MAX_POINTS
 from ui.text.numbers import cell_text
 
 MOST_DRAWN = 2000

@@ -13,9 +13,7 @@ from core.numerics.arrays import LARGEST
 from core.optimizers import Stepped
 from core.settings import Configurable, declared, setting
 from ui.scene.data_sets import built_in
-from ui.scene.descent_view import DESCENT_TABS, DescentView
-from ui.scene.descent_view import MAX_RUNNERS as MAX_RUNNERS
-from ui.scene.descent_view import MAX_STEPS as MAX_STEPS
+from ui.scene.descent_view import DESCENT_TABS, MAX_RUNNERS, MAX_STEPS, DescentView
 from ui.scene.fit_view import FIT_TABS, FitView
 from ui.scene.points import Points
 

@@ -11,7 +11,8 @@ from core.sweeps import usual_step
 from ui.experiment.experiment import Experiment
 from ui.experiment.trials import Trials
 from ui.scene import edits
-from ui.scene.scene import MAX_RUNNERS, MAX_STEPS, Runner, Scene
+from ui.scene.descent_view import MAX_RUNNERS, MAX_STEPS
+from ui.scene.scene import Runner, Scene
 from ui.show.sentences import goal_word
 from ui.text.numbers import number
 

@@ -2,7 +2,8 @@
 
 from core import OPTIMIZERS
 from core.optimizers import Stepped
-from ui.scene.scene import MAX_RUNNERS, Scene
+from ui.scene.descent_view import MAX_RUNNERS
+from ui.scene.scene import Scene
 from ui.show.controls import button, choice, control, holder
 from ui.show.figures.chart import Spec
 
