@@ -27,7 +27,8 @@ def keeps_up(shown: Scene, new: Scene) -> bool:
 
 def _refit_effort(scene: Scene, fits: int, rows: int, reducing: bool) -> float:
     if scene.kind != "basis":  # A formula is only refined, for as long as a drag allows.
-        return 4000 * fits + rows
+        offsets = len(scene.points.group_names) if scene.grouping == "offset" else 0
+        return 4000 * fits + 1500 * offsets + rows
     names = scene.points.names[:-1]
     weights = len(scene.basis.on_inputs(names).all_labels(names)) + 1
     cells = weights * (min(rows, BLOCK_ROWS) + rows / 10)
@@ -35,4 +36,5 @@ def _refit_effort(scene: Scene, fits: int, rows: int, reducing: bool) -> float:
     if scene.loss.quadratic:
         return effort
     effort += fits * 1500 + cells * (0.3 + weights / 300)
-    return effort + fits * 8 * weights**2 if scene.lasso else effort
+    # With many weights Newton's method takes many steps, however few the rows.
+    return effort + fits * weights**2 * ((10 if scene.loss.cornered else 40) + (8 if scene.lasso else 0))
