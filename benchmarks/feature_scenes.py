@@ -14,10 +14,10 @@ from core.nonlinear.named_curves import NAMED_CURVES
 from core.samples import Sample
 from core.settings import Configurable
 from ui.experiment.kinds import KINDS
-from ui.scene.descent_view import DESCENT_TABS, DescentView
+from ui.scene.descent_view import DESCENT_TABS, MAX_RUNNERS, DescentView
 from ui.scene.fit_view import FIT_TABS, FitView
 from ui.scene.points import Pick, Points, sampled
-from ui.scene.scene import MAX_PINS, MAX_RUNNERS, Runner, Scene
+from ui.scene.scene import MAX_PINS, Runner, Scene
 from ui.scene.sheet import MAX_GROUPS, Column, Sheet
 
 _VIEWS = {"fit": (FitView, FIT_TABS), "descent": (DescentView, DESCENT_TABS)}

@@ -19,8 +19,9 @@ from core.samples import Sample
 from tests.stage import decode
 from ui.exports.catalogue import EXPORTS
 from ui.scene.examples import FIRST_VISIT
-from ui.scene.points import MAX_POINTS, MOST_DRAWN, sampled
+from ui.scene.points import MOST_DRAWN, sampled
 from ui.scene.scene import Scene
+from ui.scene.sheet import MAX_POINTS
 from ui.session.reply import reply, sidebar_of
 from ui.session.session import Session
 

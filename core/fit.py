@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,10 +15,8 @@ from .inference.inverse import Crossing, crossings
 from .inference.scores import LOG_LOSS, MEAN_ABSOLUTE, ROOT_MEAN_SQUARE
 from .inference.validity import NEED_COVARIANCE, first_objection
 from .lazy import lazy
-from .losses import Squared, trust_of
 from .numerics.arrays import EPS, Array, length, numbers
 from .numerics.distributions import chi_squared_tail, critical_t, f_tail, t_tails
-from .predictor import Predictor
 
 
 def _where_valid(work: Callable[["Fit"], float]) -> Callable[["Fit"], float]:
@@ -280,22 +277,3 @@ class Fit(Estimate):
         if self.why_not("cooks_distance"):
             return np.full(self.rows, np.nan)
         return influence.cooks_distances(self.standardized_residuals, self.leverage, self.rank)
-
-
-@np.errstate(all="ignore")
-def fit_at(model: Predictor, w: Array, x: Array, y: Array, sigma: Array | None = None, **more: Any) -> Fit:
-    """The fit of any model whose best weights `w` are known. `more` are further fields of the fit."""
-    factors = np.ones(1) if sigma is None else 1 / sigma
-    r = noise.jacobian_triangle(model, w, x, None if sigma is None else factors)
-    sizes = length(r, axis=0)
-    fitted = more.get("loss", Squared()).predict(model.predict(w, x))
-    mean = np.average(y, weights=None if sigma is None else trust_of(sigma) ** 2)
-    found: dict[str, Any] = {
-        "coefficients": model.coefficients(w),
-        "sse": float(np.linalg.norm((fitted - y) * factors) ** 2),
-        "rank": int(np.linalg.matrix_rank(r / np.where(sizes > 0, sizes, 1), tol=1e-12)),
-        "total": float(np.linalg.norm((y - mean if more.get("centred", True) else y) * factors)),
-    }
-    if more.get("centred", True) and y.min() == y.max():
-        found["total"] = 0.0  # The mean of equal numbers can be rounded.
-    return Fit(model, x, y, working=w, triangle=r, sigma=sigma, **(found | more))

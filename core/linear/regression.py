@@ -125,10 +125,6 @@ class Regression(Problem):
         settings: dict[str, Any] = self.loss_settings | {"names": names, "sigma": sigma, "groups": groups}
         return Regression(x, y, basis, self.model.intercept, **settings, most_work=self._most_work)
 
-    def basis_matrix(self, x: ArrayLike) -> Array:
-        """Times weights, the model's values at `x`. A row is NaN where a term is undefined."""
-        return self.model.matrix(x)
-
     @property
     def curvature(self) -> Curvature:
         """For a loss other than squared error, that of a bowl that is like it near the minimum."""

@@ -23,11 +23,11 @@ from ui.lessons.placeholders import PLACEHOLDERS
 from ui.links.choices import spell_choices
 from ui.links.rows import MAX_CELLS, spell_rows
 from ui.links.version import VERSION
-from ui.scene.descent_view import DESCENT_TABS
+from ui.scene.descent_view import DESCENT_TABS, MAX_RUNNERS, MAX_STEPS
 from ui.scene.fit_view import FIT_TABS
-from ui.scene.points import MAX_POINTS, Points
-from ui.scene.scene import MAX_PINS, MAX_RUNNERS, MAX_STEPS, Runner, Scene, View
-from ui.scene.sheet import MAX_GROUPS
+from ui.scene.points import Points
+from ui.scene.scene import MAX_PINS, Runner, Scene, View
+from ui.scene.sheet import MAX_GROUPS, MAX_POINTS
 
 COUNTS = [2, 30, 400, 2000, 10_000, 20_000, 100_000, 300_000, MAX_POINTS, MAX_POINTS, MAX_POINTS]
 _PIECES = [
