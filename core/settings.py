@@ -46,7 +46,7 @@ class Setting:
         whole = self.kind is int
         fits = _is_number(value) and self.low <= value <= self.high and (not whole or value == int(value))
         low, high = (f"{bound:,.0f}" if whole else f"{bound:g}" for bound in (self.low, self.high))
-        self._require(fits, f"a {'whole ' * whole}number from {low} to {high}")
+        self._require(fits, f"a {'whole ' if whole else ''}number from {low} to {high}")
         return self.kind(value)
 
     def _check_numbers(self, value: Any) -> tuple[float, ...]:

@@ -4,19 +4,13 @@ from pytest import approx
 
 import core
 from core import InputError, Polynomial, Regression
-from core.inference.candidate import Candidate
-from core.inference.variants import sweep_errors
 from core.samples import Sample
-from core.validation import Holdout, errors_of_fit, split_rows
+from core.validation import Holdout, errors_by_size, errors_of_fit, penalty_path, split_rows
 
 
 @pytest.fixture
 def halves():
     return Sample("wave", 14).points(), Sample("wave", 200, seed=1).points()
-
-
-def sweep(problem, penalty="", holdout=None):
-    return sweep_errors(Candidate.of(problem), penalty, holdout, 0)
 
 
 def rmse(problem, x, y):
@@ -54,26 +48,26 @@ def test_test_loss_is_on_the_scale_of_the_training_loss(halves, average):
 
 def test_larger_models_train_better_and_then_test_worse(halves):
     problem = Regression(*halves[0], Polynomial(3))
-    found = sweep(problem, "", Holdout(problem, *halves[1]))
-    assert list(found.settings) == list(range(13))
-    assert [found.train[3], found.test[3]] == approx([rmse(problem, *half) for half in halves])
-    assert (np.diff(found.train) <= 0).all()
-    assert 3 <= found.test.argmin() <= 8
+    sizes, errors = errors_by_size(problem, Holdout(problem, *halves[1]))
+    assert list(sizes) == list(range(13))
+    assert errors[3] == approx([rmse(problem, *half) for half in halves])
+    assert (np.diff(errors[:, 0]) <= 0).all()
+    assert 3 <= errors[:, 1].argmin() <= 8
 
 
 def test_sizes_stop_at_the_limit_on_weights(cloud):
-    found = sweep(Regression(*cloud(10), Polynomial(2)))
-    assert found.settings[-1] == 6 and np.isnan(found.test).all()
+    sizes, errors = errors_by_size(Regression(*cloud(10), Polynomial(2)), None)
+    assert sizes[-1] == 6 and np.isnan(errors[:, 1]).all()
 
 
 @pytest.mark.parametrize("kind", ["ridge", "lasso"])
 def test_a_penalty_path_runs_from_the_plain_fit_to_the_mean(cloud, kind):
     problem, test = Regression(*cloud()), cloud(rows=9)
-    found = sweep(problem, kind, Holdout(problem, *test))
-    assert found.weights[0] == approx(problem.minimum, abs=1e-3)
-    assert found.weights[-1][1:] == approx(0, abs=0.02 if kind == "ridge" else 0)
-    assert (np.diff(found.train) > -1e-12).all()
-    assert found.test[-7] == approx(rmse(problem.with_loss(**{kind: found.settings[-7]}), *test))
+    strengths, weights, errors = penalty_path(problem, kind, Holdout(problem, *test))
+    assert weights[0] == approx(problem.minimum, abs=1e-3)
+    assert weights[-1, 1:] == approx(0, abs=0.02 if kind == "ridge" else 0)
+    assert (np.diff(errors[:, 0]) > -1e-12).all()
+    assert errors[30, 1] == approx(rmse(problem.with_loss(**{kind: strengths[30]}), *test))
 
 
 @pytest.mark.parametrize(
@@ -82,8 +76,8 @@ def test_a_penalty_path_runs_from_the_plain_fit_to_the_mean(cloud, kind):
         (lambda problem: split_rows(10, -0.1, 0), "test share"),
         (lambda problem: split_rows(10, 0.5, -1), "Seed"),
         (lambda problem: Holdout(problem, [[1, 2]], [1]), "1 x value"),
-        (lambda problem: sweep(problem), "no size"),
-        (lambda problem: sweep(problem, "both"), "ridge or lasso"),
+        (lambda problem: errors_by_size(problem, None), "no size"),
+        (lambda problem: penalty_path(problem, "both", None), "ridge or lasso"),
     ],
 )
 def test_bad_arguments_are_named(valley, call, message):
