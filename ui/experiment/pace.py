@@ -37,4 +37,4 @@ def _refit_effort(scene: Scene, fits: int, rows: int, reducing: bool) -> float:
         return effort
     effort += fits * 1500 + cells * (0.3 + weights / 300)
     # With many weights Newton's method takes many steps, however few the rows.
-    return effort + fits * weights**2 * ((10 if scene.loss.cornered else 40) + (8 if scene.lasso else 0))
+    return effort + fits * weights**2 * ((10 if scene.loss.cornered else 52) + (8 if scene.lasso else 0))
