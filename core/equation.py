@@ -77,7 +77,13 @@ def _sum_of_terms(problem: Problem, model: BasisModel) -> Equation:
         negligible = 2e-15 * max(float(sizes @ np.abs(exact)), spread) / np.maximum(sizes, 1e-300)
         digits = max(5, math.ceil(lost + 4))
         return Equation(
-            [""] * first + terms, matrix, exact if fit else None, digits, negligible, legend, to_working
+            ["", *terms] if first else terms,
+            matrix,
+            exact if fit else None,
+            digits,
+            negligible,
+            legend,
+            to_working,
         )
 
     if isinstance(basis, Terms):

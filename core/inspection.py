@@ -89,6 +89,11 @@ class Replay:
         )
 
 
+def inspect_step(run: Run, step: int, progress: Progress = no_progress) -> Step:
+    """The update that leads from row `step` of the path to the next. For several steps, keep a `Replay`."""
+    return Replay(run).step(step, progress)
+
+
 def _noted(value: Any) -> Any:
     """A matrix is never written out, so its corner is enough to keep."""
     return value[:1, :1].copy() if isinstance(value, np.ndarray) and value.ndim == 2 else value

@@ -12,7 +12,7 @@ from .fit import Fit
 from .inference.refits import reducible
 from .inference.scores import score_for
 from .losses import Loss, Squared, error_bar_factors, error_bars, trust_of
-from .numerics.arrays import Array, Indices, blocks, new_inputs, points
+from .numerics.arrays import Array, Indices, Progress, blocks, new_inputs, no_progress, points
 from .penalty_range import penalty_range
 from .problem import Problem
 
@@ -100,8 +100,37 @@ def weights_with(problem: Problem, basis: Basis) -> int:
     return problem.size + len(basis.all_labels(names)) - len(model.basis.all_labels(names))
 
 
+def errors_by_size(
+    problem: Problem, holdout: Holdout | None, progress: Progress = no_progress
+) -> tuple[Array, Array]:
+    """Sizes of the basis, and the training and test error of the exact fit at each."""
+    found, bases = [], bases_by_size(problem)
+    for size, basis in bases.items():
+        try:
+            found.append((size, *errors_of_fit(problem.with_basis(basis), holdout)))
+        except InputError:  # Larger sizes overflow in these units.
+            break
+        progress(len(found) / len(bases))
+    table = np.array(found).reshape(-1, 3)
+    return table[:, 0], table[:, 1:]
+
+
 def penalty_strengths(problem: Problem, kind: str, count: int = 37) -> Array:
     """Strengths of "ridge" or "lasso", from slight to crushing."""
     if kind not in ("ridge", "lasso"):
         raise InputError("The penalty must be ridge or lasso.")
     return np.geomspace(*penalty_range(problem, kind), count)
+
+
+def penalty_path(
+    problem: Problem, kind: str, holdout: Holdout | None, progress: Progress = no_progress
+) -> tuple[Array, Array, Array]:
+    """Those strengths, with the weights and both errors at each."""
+    strengths = penalty_strengths(problem, kind)
+    weights, errors = [], []
+    for strength in strengths:
+        other = problem.with_loss(**{kind: strength})
+        weights.append(other.minimum)
+        errors.append(errors_of_fit(other, holdout))
+        progress(len(errors) / len(strengths))
+    return strengths, np.array(weights), np.array(errors)

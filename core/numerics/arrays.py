@@ -77,7 +77,7 @@ def new_inputs(x: ArrayLike, inputs: int) -> tuple[Array, tuple[int, ...]]:
     if inputs == 1 and array.ndim <= 1:
         return array.reshape(-1, 1), array.shape
     if array.ndim not in (1, 2) or array.shape[-1] != inputs:
-        raise InputError(f"Each point needs {inputs} x value{'s' * (inputs > 1)}, as in the fit.")
+        raise InputError(f"Each point needs {inputs} x value{'s' if inputs > 1 else ''}, as in the fit.")
     return array.reshape(-1, inputs), array.shape[:-1]
 
 
