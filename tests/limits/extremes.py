@@ -224,8 +224,8 @@ def visit(seed, counts=COUNTS):
     while True:
         try:
             query = _lesson(rng, counts) if seed % 10 == 9 else _link(rng, counts)
+            desk = {"link": "", "desk": _desk(rng, counts)} if seed % 50 == 48 else {}
         except InputError:
             continue
         if query and len(urlencode(query, safe=",")) <= links.MAX_LINK:
-            desk = {"link": "", "desk": _desk(rng, counts)} if seed % 50 == 48 else {}
             return {"link": urlencode(query, safe=",")} | desk
