@@ -11,4 +11,5 @@ host.stage()  # Before the sidebar, so that the picture does not wait for its wi
 if not st.context.is_embedded:
     with st.sidebar:
         page.masthead()
+        page.let_the_stage_load()
         sidebar.draw(host.visitor().drawn)

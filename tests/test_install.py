@@ -47,6 +47,7 @@ def test_it_holds_every_file_of_the_app(site):
         *ROOT.glob("ui/**/*"),
     ]
     needed = [path.relative_to(ROOT) for path in needed if path.is_file() and "__pycache__" not in path.parts]
+    needed = [path for path in needed if path.name != "generated.d.ts"]  # `make lint` writes it for itself.
     assert {".js", ".css", ".csv"} <= {path.suffix for path in needed}
     assert not [path for path in needed if not (site / "fitscape" / path).is_file()]
 

@@ -70,7 +70,7 @@ def upload(visitor, rows, name=NAME):
 
 
 def exported_path(visitor):
-    return visitor.download("Path (CSV)").path().read_text()
+    return visitor.press("Export").download("Path (CSV)").path().read_text()
 
 
 def served_by(nginx, route):
@@ -84,6 +84,7 @@ def test_a_link_with_data_outlives_the_replica_that_made_it(nginx, replicas, vis
     dialog = teacher.press("Share").page.get_by_role("dialog")
     dialog.get_by_role("button", name="holds my data").click()
     link = dialog.get_by_role("textbox", name="Link").input_value()
+    teacher.page.keyboard.press("Escape")
     path = exported_path(teacher)
     assert link.startswith(f"{nginx.url}?points=")
     assert "?rows=" in teacher.page.url
@@ -93,7 +94,7 @@ def test_a_link_with_data_outlives_the_replica_that_made_it(nginx, replicas, vis
     replicas[first].process.wait()
     student = visit(link)
     shows_points(student, 1500)
-    assert exported_path(student.press("Share")) == path
+    assert exported_path(student) == path
     assert NAME in path and path.count("\n") > 5
     assert served_by(nginx, "/fitscape/") != first
 

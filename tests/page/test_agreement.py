@@ -182,7 +182,8 @@ class Visit(RuleBasedStateMachine):
         for block in self.show["details"]["blocks"]:
             if block["type"] == "points":
                 assert block["total"] == len(self.points)
-                assert list(block["names"][: self.points.inputs + 1]) == list(self.points.names)
+                names = [column["name"] for column in block["columns"] if column["role"] in ("x", "y")]
+                assert names == list(self.points.names)
 
     @invariant()
     def the_visitors_table_is_within_reach(self):

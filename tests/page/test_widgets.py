@@ -111,11 +111,17 @@ def test_an_upload_starts_standardized_and_its_columns_and_rows_can_be_chosen():
 
 @pytest.mark.parametrize(
     ("name", "data"),
-    [("a.csv", b""), ("a.csv", b"only\n1\n2\n"), ("a.xlsx", b"PK\x03\x04junk"), ("a.fitscape", b"{")],
+    [("a.csv", b""), ("a.csv", b"only\nwords\nhere\n"), ("a.xlsx", b"PK\x03\x04junk"), ("a.fitscape", b"{")],
 )
 def test_a_file_that_cannot_be_used_is_refused_and_the_scene_stays(name, data):
     app = upload(opened(), name, data)
-    assert "was not opened" in app.error[0].value and scene(app) == FIRST_VISIT
+    assert "was not opened" in app.error[0].value
+    assert scene(app).viewed(panel=FIRST_VISIT.view.panel) == FIRST_VISIT  # A text's lines open in a tab.
+
+
+def test_a_lone_column_is_fitted_against_the_row_number():
+    points = scene(upload(opened(), "a.csv", b"only\n5\n7\n9\n")).points
+    assert points.table.tolist() == [[1, 5], [2, 7], [3, 9]]
 
 
 def test_the_generator_is_seeded():

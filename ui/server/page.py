@@ -1,5 +1,6 @@
 """The frame of the page."""
 
+import time
 from pathlib import Path
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from ui.show.web_files import ICON
 
 _STYLE = f"<style>{(Path(__file__).parent / 'page.css').read_text('utf-8')}</style>"
+_HEAD_START_SECONDS = 0.3
 
 
 def set_up() -> None:
@@ -16,3 +18,10 @@ def set_up() -> None:
 
 def masthead() -> None:
     st.html('<h1 class="fs-masthead">Fitscape</h1>')
+
+
+def let_the_stage_load() -> None:
+    """A browser fetches some fifty scripts for the first widgets, and would queue the stage's behind them."""
+    if st.context.url and "head start" not in st.session_state:
+        st.session_state["head start"] = True
+        time.sleep(_HEAD_START_SECONDS)

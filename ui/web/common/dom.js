@@ -114,6 +114,11 @@ export function dialog(title, body) {
     const { left, top, right, bottom } = element.getBoundingClientRect();
     if (target === element && (x < left || x > right || y < top || y > bottom)) element.close();
   });
+  // When the focused button goes, the key lands on the page, where Streamlit takes it for itself.
+  addEventListener(
+    "keydown",
+    ({ key, target }) => key === "Escape" && target === document.body && element.close(),
+  );
   return element;
 }
 
