@@ -23,6 +23,7 @@ from core.samples import Sample
 from tests import harness
 from ui import links
 from ui.scene.descent_view import MAX_STEPS
+from ui.scene.examples import FIRST_VISIT
 from ui.scene.points import sampled
 from ui.scene.scene import Runner, Scene
 from ui.scene.sheet import MAX_POINTS
@@ -36,6 +37,7 @@ class _Visitor:
         self.ids: dict[str, str] = {}
         self.states: dict[str, WidgetState] = {}
         self.fragment, self.gestures, self.seen = "", 0, 0
+        self.steps = FIRST_VISIT.steps
         self.cached: set[str] = set()
 
     async def rerun(self, fragment: str = "") -> float:
@@ -94,7 +96,8 @@ class _Visitor:
                 )
             case 2:
                 return await self.gesture({"type": "start", "at": [rng.uniform(-9, 50), rng.uniform(0, 30)]})
-        self.states["steps"] = WidgetState(id=self.ids["Steps"], double_value=rng.randrange(200, 400))
+        self.steps = 200 + (self.steps + rng.randrange(1, 200)) % 200  # Never the same, which is no change.
+        self.states["steps"] = WidgetState(id=self.ids["Steps"], double_value=self.steps)
         return await self.rerun()
 
 

@@ -35,7 +35,8 @@ class Wire:
         body, base = json.loads(text), self._sent.get(self.seen)
         self._count += 1
         self._sent[self._count] = body, frozenset(arrays)
-        self._sent.pop(self._count - _KEPT_REPLIES, None)
+        oldest = max(min(self.seen, self._count), self._count - _KEPT_REPLIES + 1)
+        self._sent = {number: sent for number, sent in self._sent.items() if number >= oldest}
         if base is None:
             return _packed(arrays, f"{text},{self._count}")
         new = {name: data for name, data in arrays.items() if name not in base[1]}
