@@ -69,10 +69,11 @@ def test_a_gesture_sent_before_the_sidebar_has_caught_up_undoes_nothing(visit):
     # Some of these clicks go out while the sidebar still shows the old values.
     visitor.page.get_by_role("button", name="Standardize x").evaluate(
         """async (cure) => {
+          const stage = cure.closest("[data-testid=stage]");
           cure.click();
           for (let tries = 0; tries < 20; tries++) {
             await new Promise((done) => setTimeout(done, 15));
-            document.querySelector("[name='Race 5 sizes']").click();
+            stage.querySelector("[name='Race 5 sizes']").click();
           }
         }"""
     )

@@ -1,5 +1,6 @@
 """Decide what each column holds (numbers, dates or text) and convert it."""
 
+import unicodedata
 from collections import Counter
 
 import numpy as np
@@ -103,5 +104,8 @@ def _examples(texts: Cells) -> str:
 def _as_text(cells: Cells) -> pd.Series:
     # An accent can be stored in two ways, and both must fall in the same group.
     if not pc.all(pc.string_is_ascii(cells)).as_py():
-        cells = pc.utf8_normalize(cells, "NFC")
+        # Arrow's own utf8_normalize takes accents apart instead, in version 24.
+        distinct = pc.unique(cells)
+        joined = [text and unicodedata.normalize("NFC", text) for text in distinct.to_pylist()]
+        cells = pc.take(pa.array(joined, cells.type), pc.index_in(cells, distinct))
     return pd.Series(pc.if_else(filled(cells), cells, None), dtype="str")
