@@ -32,7 +32,6 @@ def adjust_server() -> None:
     loop.call_soon_threadsafe(_send_without_delay, loop, context=Context())
     loop.call_soon_threadsafe(_forget_departed_visitors, loop, server, set(), context=Context())
     gc.freeze()  # Collections then skip the modules. Walking them would stall every visitor.
-    gc.set_threshold(*gc.get_threshold()[:2], 200)  # So does walking all the sessions: make it rare.
 
 
 def keep_uploads_in_memory() -> None:
