@@ -10,7 +10,7 @@ import numpy as np
 
 from core import BASES, LANDSCAPES, OPTIMIZERS, Polynomial
 from core.losses import LOSSES, Loss
-from core.nonlinear.named_curves import NAMED_CURVES
+from core.models.named_curves import NAMED_CURVES
 from core.samples import Sample
 from core.settings import Configurable
 from ui.experiment.kinds import KINDS

@@ -1,15 +1,15 @@
 """Fitscape's mathematics. It imports numpy and the standard library, and nothing else."""
 
 from .bases import BASES, Basis, Fourier, Gaussian, Legendre, Linear, Polynomial, Sigmoid, Terms
-from .curvature import Curvature
 from .descent import Run, descend
 from .errors import InputError
 from .fit import Fit
-from .linear.regression import Regression
+from .geometry.curvature import Curvature
 from .losses import LOSSES, Absolute, Huber, Logistic, Loss, Squared
-from .nonlinear.formula_problem import Model
-from .nonlinear.landscapes import LANDSCAPES, Landscape
-from .objective import Objective, Outcome
+from .models.formula_problem import Model
+from .models.landscapes import LANDSCAPES, Landscape
+from .models.regression import Regression
+from .objectives.base import Objective, Outcome
 from .optimizers import (
     BFGS,
     OPTIMIZERS,

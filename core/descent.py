@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .curvature import Curvature
 from .errors import InputError
+from .geometry.curvature import Curvature
 from .lazy import lazy
 from .numerics.arrays import Array, Flags, Progress, no_progress, numbers
-from .objective import Outcome
+from .objectives.base import Outcome
 from .optimizers import GradientDescent, Optimizer, Stepped
 from .optimizers.oracle import Oracle
 from .optimizers.schedules import SCHEDULES, batches

@@ -6,7 +6,7 @@ import numpy as np
 
 from .descent import Run
 from .numerics.arrays import length
-from .objective import Outcome
+from .objectives.base import Outcome
 from .problem import Problem
 from .sweeps import at_the_edge, crawls, usual_step
 

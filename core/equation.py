@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .bases import Terms
-from .linear.basis_model import BasisModel
-from .linear.features import sample
+from .models.basis import BasisModel
+from .models.features import sample
 from .numerics.arrays import Array, finite
 from .problem import Problem
 

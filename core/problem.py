@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from .bases import Basis
 from .errors import InputError
 from .fit import Fit
-from .geometry import Geometry
+from .geometry.base import Geometry
 from .losses import Loss
+from .models.predictor import Predictor, checked_weights
 from .numerics.arrays import Array, Indices, length, numbers
-from .objective import Objective
-from .predictor import Predictor, checked_weights
+from .objectives.base import Objective
 
 _NO_POINTS = "A landscape has no points, and so no fit or predictions."
 

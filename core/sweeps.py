@@ -7,10 +7,10 @@ from itertools import islice
 
 import numpy as np
 
-from .axis_errors import axis_errors, step_factors
-from .basin_names import basin_rows
 from .descent import Plan
 from .errors import InputError
+from .geometry.axis_errors import axis_errors, step_factors
+from .geometry.basin_names import basin_rows
 from .numerics.arrays import Array, Indices, Progress, blocks, length, no_progress
 from .numerics.grids import grid_of
 from .optimizers import Stepped

@@ -9,11 +9,11 @@ from .bases import MAX_WEIGHTS, Basis
 from .descent import SEED
 from .errors import InputError
 from .fit import Fit
+from .inference.penalty_range import penalty_range
 from .inference.refits import reducible
 from .inference.scores import score_for
 from .losses import Loss, Squared, error_bar_factors, error_bars, trust_of
 from .numerics.arrays import Array, Indices, Progress, blocks, new_inputs, no_progress, points
-from .penalty_range import penalty_range
 from .problem import Problem
 
 _MOST_CELLS = 60_000_000

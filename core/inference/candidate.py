@@ -8,8 +8,8 @@ import numpy as np
 
 from ..fit import Fit
 from ..lazy import lazy
+from ..models.predictor import Predictor
 from ..numerics.arrays import Array, Indices, length
-from ..predictor import Predictor
 from ..problem import Problem
 
 

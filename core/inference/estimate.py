@@ -10,8 +10,8 @@ from ..errors import InputError
 from ..formula import plain_names
 from ..lazy import lazy
 from ..losses import Loss, Squared, trust_of
+from ..models.predictor import Predictor
 from ..numerics.arrays import EPS, Array, Flags, new_inputs
-from ..predictor import Predictor
 
 
 @dataclass(frozen=True, eq=False)

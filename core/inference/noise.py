@@ -8,9 +8,9 @@ import math
 import numpy as np
 
 from ..losses import robust_spread
+from ..models.predictor import Predictor
 from ..numerics.arrays import Array, blocks, finite, length, triangle_of
 from ..numerics.distributions import critical_t
-from ..predictor import Predictor
 from .estimate import Estimate
 
 

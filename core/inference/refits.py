@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..linear.lasso import solve_lasso
-from ..linear.rows import sorted_triangle
 from ..numerics.arrays import Array, Indices, blocks, length, triangle_of
+from ..objectives.rows import sorted_triangle
 from ..problem import Problem
+from ..solvers.lasso import solve_lasso
 from .candidate import Candidate
 
 EFFORT = 8e5

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..numerics.arrays import Array
-from ..objective import Scales
+from ..objectives.base import Scales
 from ..settings import Setting, declared, setting
 from .base import Stepped, Walk
 from .oracle import Oracle

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-from ..curvature import Curvature
+from ..geometry.curvature import Curvature
 from ..numerics.arrays import Array
-from ..objective import Scales
+from ..objectives.base import Scales
 from ..settings import Configurable, setting
 from .oracle import Oracle
 

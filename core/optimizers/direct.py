@@ -6,7 +6,7 @@ from itertools import cycle
 import numpy as np
 
 from ..numerics.arrays import Array
-from ..objective import Scales
+from ..objectives.base import Scales
 from ..settings import setting
 from .base import Optimizer, Walk
 from .oracle import Oracle

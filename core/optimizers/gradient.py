@@ -5,9 +5,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..curvature import Curvature
+from ..geometry.curvature import Curvature
 from ..numerics.arrays import Array
-from ..objective import Scales
+from ..objectives.base import Scales
 from ..settings import setting
 from .base import Optimizer, Stepped, Walk
 from .oracle import Oracle

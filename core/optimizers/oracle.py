@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..numerics.arrays import EPS, Array, Indices, finite, length
-from ..objective import Objective, Scales
+from ..objectives.base import Objective, Scales
 from .line_search import first_minimum, parabola_minimum
 from .schedules import SCHEDULES
 

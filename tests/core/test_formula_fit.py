@@ -9,7 +9,7 @@ import core
 from benchmarks import laboratory
 from core import InputError, Model, descend
 from core.equation import equation
-from core.nonlinear.named_curves import NAMED_CURVES
+from core.models.named_curves import NAMED_CURVES
 from core.samples import Sample
 
 X = np.linspace(0, 10, 41)

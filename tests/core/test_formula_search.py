@@ -10,8 +10,8 @@ from pytest import approx
 from benchmarks import laboratory
 from benchmarks.nonlinear_sets import nonlinear_sets
 from core import Model
-from core.nonlinear.named_curves import NAMED_CURVES
-from core.suggestion import suggest
+from core.inference.suggestion import suggest
+from core.models.named_curves import NAMED_CURVES
 
 X = np.linspace(0, 10, 41)
 NOISE = np.random.default_rng(0).normal(size=41)

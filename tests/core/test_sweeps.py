@@ -4,8 +4,8 @@ from pytest import approx
 
 import core
 from core import GradientDescent, InputError, Regression, descend, sweeps
-from core.basin_names import basin_colours
 from core.descent import plan
+from core.geometry.basin_names import basin_colours
 
 
 def as_swept(run):

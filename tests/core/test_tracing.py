@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.tracing import PIXELS, Scale, trace
+from core.numerics.tracing import PIXELS, Scale, trace
 
 CASES = {
     "line": (lambda x: 3 * x - 1, Scale(0, 5), Scale(-2, 15)),

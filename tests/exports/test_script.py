@@ -18,7 +18,7 @@ from core import (
     Terms,
 )
 from core.losses import LOSSES, Huber
-from core.nonlinear.named_curves import NAMED_CURVES
+from core.models.named_curves import NAMED_CURVES
 from core.optimizers import Stepped
 from core.optimizers.schedules import SCHEDULES
 from core.samples import Sample

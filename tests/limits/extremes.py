@@ -13,7 +13,7 @@ import numpy as np
 from core import BASES, LANDSCAPES, OPTIMIZERS, InputError
 from core.formula import MAX_LENGTH
 from core.losses import LOSSES
-from core.nonlinear.named_curves import NAMED_CURVES
+from core.models.named_curves import NAMED_CURVES
 from core.optimizers import Stepped
 from core.samples import Sample
 from ui import links

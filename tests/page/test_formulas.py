@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 import core
-from core.nonlinear import recipe
+from core.models import recipe
 from tests.stage import Page
 from ui.scene.descent_view import DESCENT_TABS
 from ui.scene.fit_view import FIT_TABS

@@ -6,8 +6,8 @@ from functools import partial
 
 from core import Fit, InputError, Problem, Run
 from core.descent import Plan
-from core.groups import Groups
 from core.lazy import lazy
+from core.models.groups import Groups
 from core.numerics.arrays import no_progress
 from core.validation import Holdout
 from ui.experiment.kinds import KINDS

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from core.linear.basis_loss import BasisLoss
 from core.losses import Loss
 from core.numerics.arrays import Array, Indices
-from core.objective import Objective
-from core.reweighting import chord
+from core.objectives.base import Objective
+from core.objectives.basis_loss import BasisLoss
+from core.solvers.reweighting import chord
 
 
 class SumOfTerms:

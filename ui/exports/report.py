@@ -6,7 +6,7 @@ from dataclasses import astuple, replace
 
 import numpy as np
 
-from core.predictor import Predictor
+from core.models.predictor import Predictor
 from ui.experiment.comparison import LETTERS
 from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment

@@ -5,10 +5,10 @@ from typing import Any, cast
 import numpy as np
 
 from core import Problem
-from core.linear.summed_loss import SummedLoss
 from core.losses import error_bar_factors, trust_of
-from core.nonlinear import landscapes
+from core.models import landscapes
 from core.numerics.arrays import Array
+from core.objectives.summed_loss import SummedLoss
 from ui.exports.plain_losses import Height, SumOverRows
 from ui.exports.script_formulas import MEMBERS, formula_functions
 from ui.exports.script_model import model_parts

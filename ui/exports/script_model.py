@@ -5,10 +5,10 @@ from typing import cast
 import numpy as np
 
 from core import Problem, Terms
-from core.linear.basis_model import BasisModel
-from core.linear.design import Design
-from core.nonlinear.formula_model import FormulaModel
-from core.predictor import Predictor
+from core.models.basis import BasisModel
+from core.models.formula import FormulaModel
+from core.models.predictor import Predictor
+from core.solvers.design import Design
 from ui.exports.plain_losses import Formula, SumOfTerms
 from ui.exports.script_formulas import MEMBERS, formula_functions
 from ui.exports.source import Code, Copier

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from core import InputError, Linear, Polynomial
 from core.formula import read_formula
-from core.nonlinear.named_curves import NAMED_CURVES, named_curve
-from core.suggestion import POLYNOMIALS
+from core.inference.suggestion import POLYNOMIALS
+from core.models.named_curves import NAMED_CURVES, named_curve
 from ui.scene import edits
 from ui.scene.scene import Scene
 

@@ -4,8 +4,8 @@ import re
 
 from core import Fit
 from core.formula import read_formula
-from core.nonlinear.formula_fit import FormulaFit
-from core.predictor import Predictor
+from core.models.formula_fit import FormulaFit
+from core.models.predictor import Predictor
 from ui.scene.points import Points
 
 _LONG = 24

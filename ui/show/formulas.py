@@ -3,7 +3,7 @@
 import re
 
 from core.inspection import written_rule
-from core.predictor import Predictor
+from core.models.predictor import Predictor
 from ui.experiment.experiment import Experiment
 from ui.show.figures.chart import Spec
 from ui.show.typeset import typeset

@@ -8,8 +8,8 @@ import numpy as np
 
 from core import Fit
 from core.equation import equation
-from core.nonlinear.formula_fit import FormulaFit
-from core.nonlinear.named_curves import named_curve
+from core.models.formula_fit import FormulaFit
+from core.models.named_curves import named_curve
 from core.validation import errors_of_fit
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment

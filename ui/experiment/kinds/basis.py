@@ -1,7 +1,7 @@
 """A scene as a regression on a basis."""
 
 from core import InputError, Regression
-from core.groups import Groups
+from core.models.groups import Groups
 from ui.experiment.workbench import Workbench
 
 SPLITS = True

@@ -4,8 +4,8 @@ from typing import Any
 
 from core import InputError, Model
 from core.formula import read_formula
-from core.groups import Groups
-from core.nonlinear.search import BUDGET
+from core.models.groups import Groups
+from core.solvers.search.search import BUDGET
 from ui.experiment.workbench import Workbench
 from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Scene

@@ -1,7 +1,7 @@
 """A scene as a bare landscape."""
 
 from core import Landscape
-from core.nonlinear.grid_survey import USUAL_BOX
+from core.geometry.grid_survey import USUAL_BOX
 from ui.experiment.workbench import Workbench
 
 

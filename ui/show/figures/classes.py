@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from core.groups import in_each_group
+from core.models.groups import in_each_group
 from core.numerics.arrays import Array
 from ui.experiment.curves import BestCurve
 from ui.experiment.experiment import Experiment

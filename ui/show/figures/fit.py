@@ -8,7 +8,7 @@ import numpy as np
 
 from core import InputError
 from core.numerics.arrays import Array
-from core.tracing import Curves
+from core.numerics.tracing import Curves
 from ui.experiment.curves import BestCurve, best_curves, curve_values, problem_curves, too_large_to_drag
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of, in_a_plane

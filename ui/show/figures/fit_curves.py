@@ -6,9 +6,9 @@ import numpy as np
 
 from core import InputError
 from core.equation import Equation, equation, term_values
-from core.groups import in_each_group
+from core.models.groups import in_each_group
 from core.numerics.arrays import Array, Flags
-from core.tracing import PIXELS, Scale
+from core.numerics.tracing import PIXELS, Scale
 from ui.experiment.curves import BestCurve, crossings_of, too_large_to_drag
 from ui.experiment.experiment import Experiment
 from ui.show.figures.chart import ANSWER

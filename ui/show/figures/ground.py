@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 
 from core import Problem, surface
-from core.basin_names import basin_colours
+from core.geometry.basin_names import basin_colours
 from core.numerics.arrays import Array, length
 from core.surface import Plane
 from core.sweeps import basins

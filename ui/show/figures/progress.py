@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from core import Outcome
-from core.axis_errors import axis_errors
+from core.geometry.axis_errors import axis_errors
 from core.numerics.arrays import Array
 from core.surface import live_weights
 from ui.experiment.experiment import Experiment

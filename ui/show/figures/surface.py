@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from core import InputError, Outcome, Run, surface
-from core.by_hand import at_least_twice_the_loss
+from core.geometry.by_hand import at_least_twice_the_loss
 from core.numerics.arrays import Array
 from core.surface import Plane, live_weights
 from ui.experiment.experiment import Experiment

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from core.numerics.arrays import Array
-from core.tracing import PIXELS, Curves, Scale, trace
+from core.numerics.tracing import PIXELS, Curves, Scale, trace
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of, in_a_plane
 from ui.show.figures.chart import Spec, axis, axis_range, flat, log_range, padded

@@ -4,7 +4,7 @@ from functools import cache
 
 from core import InputError
 from core.formula import Formula, read_formula
-from core.nonlinear.named_curves import NAMED_CURVES, named_curve
+from core.models.named_curves import NAMED_CURVES, named_curve
 from ui.scene.scene import Scene
 from ui.show import thumbnails
 from ui.show.controls import button, control, holder, text

@@ -7,8 +7,8 @@ from collections.abc import Callable
 import numpy as np
 
 from core import InputError
-from core.axis_errors import step_factors
-from core.by_hand import misses, trial_ranges
+from core.geometry.axis_errors import step_factors
+from core.geometry.by_hand import misses, trial_ranges
 from core.inspection import written_rule
 from core.numerics.arrays import Array
 from ui.experiment.experiment import Experiment

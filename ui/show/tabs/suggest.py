@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.nonlinear.findings import listed
-from core.nonlinear.named_curves import NAMED_CURVES
-from core.suggestion import MOST_ROWS, POLYNOMIALS, Candidate, suggest
+from core.inference.suggestion import MOST_ROWS, POLYNOMIALS, Candidate, suggest
+from core.models.named_curves import NAMED_CURVES
+from core.solvers.search.findings import listed
 from ui.experiment.experiment import Experiment
 from ui.scene.curves import curve_key
 from ui.show import thumbnails

@@ -1,0 +1,180 @@
+"""The geometry of any other convex loss on a basis. It is no bowl, but a bowl stands in for its sizes."""
+
+import numpy as np
+
+from ..errors import InputError
+from ..lazy import lazy
+from ..numerics.arrays import EPS, Array, Flags, length
+from ..objectives.base import Scales
+from ..objectives.rows import sorted_triangle, typical_size
+from ..objectives.summed_loss import SummedLoss
+from ..objectives.triangle_loss import TOO_STEEP
+from ..solvers.row_solver import Minimum, RowSolver
+from .curvature import Curvature
+from .valley import Valley
+
+_STEPS_ACROSS_CORNER = 12
+"""A default step crosses to the minimum in about so many steps, and then hops visibly about the corner."""
+_STEPS_ACROSS_SMOOTH = 400
+"""A step that can settle at the minimum is preferred unless it would take more than these to get there."""
+
+
+class Convex(Valley):
+    objective: SummedLoss
+
+    def __init__(self, objective: SummedLoss, solver: RowSolver) -> None:
+        super().__init__(objective)
+        self._solver, self._loss = solver, objective.row_loss
+        if self._loss.cornered:
+            self.judging_work += objective.rows / 200
+
+    @lazy
+    def _sought(self) -> Minimum | str:
+        """A refusal may have taken as long as an answer, so it is kept too."""
+        try:
+            return self._solver.minimum(self.objective)
+        except InputError as error:
+            return str(error)
+
+    @property
+    def _found(self) -> Minimum:
+        if isinstance(self._sought, str):
+            raise InputError(self._sought)
+        return self._sought
+
+    @property
+    def no_minimum_because(self) -> str:
+        if not self._found.endless:
+            return ""
+        if self.objective.penalised.any() and (self.objective.ridge or self.objective.lasso):
+            return "a group holds only one class, so its offset grows for ever"
+        return "the classes can be separated, so the loss falls for ever as the weights grow"
+
+    @property
+    def solution(self) -> tuple[Array, Array]:
+        if reason := self.no_minimum_because:
+            cure = (
+                "Fit the groups pooled."
+                if self.objective.ridge or self.objective.lasso
+                else "Add some ridge."
+            )
+            raise InputError(f"There is no best fit: {reason}. {cure}")
+        return self._found.w, self._found.working
+
+    @property
+    def minimum(self) -> Array | None:
+        return None if self._found.endless else self._found.w
+
+    @lazy
+    def centre(self) -> Array:
+        return self.model.from_working @ self._solver.waypoint if self._found.endless else self._found.w
+
+    @lazy
+    def floor(self) -> float:
+        """Where there is no minimum, what the loss falls toward."""
+        w, objective = self._found.w, self.objective
+        costs = objective.table.weighted(self._loss.value(*self._outputs))
+        penalty = objective.ridge / 2 * (w * w) @ objective.penalised if objective.ridge else 0
+        floor = float(costs.sum() * objective.row_weight + penalty + np.abs(w) @ objective.l1)
+        return 0.0 if self._found.endless and floor < 1e-15 * objective.rows * objective.row_weight else floor
+
+    @lazy
+    def _outputs(self) -> tuple[Array, Array]:
+        """The outputs at the minimum, and y, with all their digits."""
+        rows = self._solver.rows()
+        return rows.outputs(self._solver.whitened(self._found.working)), rows.y
+
+    def _chord(self, size: float) -> float:
+        """The curvature of the parabola that has this loss's slopes at residuals of ± `size`."""
+        low, high = self._loss.slope(np.array([-size, size]), np.zeros(2))
+        return float(high - low) / (2 * size)
+
+    @lazy
+    def _sizes(self) -> tuple[float, float]:
+        """Of y about its middle, and of a residual. Outliers move neither."""
+        outputs, y = self._outputs
+        unit, residuals = typical_size(y), outputs - y
+        missed = residuals[np.abs(residuals) > 1e-9 * unit]
+        return unit, min(typical_size(missed), unit) if len(missed) else unit
+
+    def _bends_at(self, v: Array, beyond: float = 1.0) -> Array:
+        """The rows' mean Hessian in the solver's coordinates, with each residual times `beyond`."""
+        rows, total = self._solver.rows(), np.zeros((len(v), len(v)))
+        for at, columns in rows.blocks():
+            y = rows.y[at]
+            bends = self._loss.curvature(y + beyond * (v @ columns - y), y)
+            total += (columns * rows.weighted(bends, at)) @ columns.T
+        return total / len(rows)
+
+    def _root(self, bends: Array | float) -> Array:
+        """Of the bowl that has this Hessian, or multiple of the identity, in the solver's coordinates."""
+        objective = self.objective
+        a = self._solver.from_working @ self.model.to_working * (objective.rows * objective.row_weight) ** 0.5
+        if not np.abs(a).max(initial=0) < 1e150:
+            raise InputError(TOO_STEEP)
+        if isinstance(bends, float):
+            a = bends**0.5 * a
+        else:
+            values, axes = np.linalg.eigh(bends)
+            a = (axes * np.sqrt(np.maximum(values, 1e-14 * values.max(initial=0)))).T @ a
+        return sorted_triangle(np.vstack([a, np.diag(objective.ridge**0.5 * objective.penalised)]))
+
+    @lazy
+    def _bends(self) -> Array | float:
+        if self._loss.of_residual:
+            return self._chord(self._sizes[1])
+        return self._bends_at(self._solver.whitened(self.model.working(self.centre)))
+
+    @lazy
+    def root(self) -> Array:
+        return self._root(self._bends)
+
+    @lazy
+    def spread(self) -> float:
+        total = self.objective.rows * self.objective.row_weight
+        if self._loss.of_residual:
+            return float(self._sizes[0] * (self._bends * total) ** 0.5)
+        return float(total**0.5 / 4)
+
+    @lazy
+    def flat_bottomed(self) -> bool:
+        """Whether a smooth loss is straight, in some direction, on every row that the direction moves."""
+        if self._loss.cornered or not self._loss.of_residual or self.objective.ridge:
+            return False
+        bends = np.linalg.eigvalsh(self._bends_at(self._solver.whitened(self._found.working), 1 + 1e-6))
+        return bool(bends.min(initial=1) <= 1e-12 * bends.max(initial=0))
+
+    def arrived(self, w: Array) -> Flags:
+        if self._found.endless:
+            return np.zeros(w.shape[:-1], dtype=bool)
+        fitted, each = self.tolerances
+        away = self.away(w)
+        near = np.asarray((np.abs(away) <= each).all(axis=-1) & (length(away @ self.root.T) <= fitted))
+        if self._loss.cornered or self.flat_bottomed:  # Then other weights may be just as good.
+            near |= self.excess(w) <= fitted**2 / 2 + 16 * EPS * self.floor
+        return near
+
+    def is_the_minimum(self, arrived: Array) -> bool:
+        return not self.free.size and bool((np.abs(self.away(arrived)) <= self.tolerances[1]).all())
+
+    @lazy
+    def _sharpest(self) -> float:
+        """The greatest curvature of a row's cost, at an output of 0 or at the minimum."""
+        outputs, y = self._outputs
+        return float(max(self._loss.curvature(0 * y, y).max(), self._loss.curvature(outputs, y).max()))
+
+    def scales(self, start: Array, batch_size: int | None) -> Scales:
+        if self._loss.of_residual:
+            way = float(length(self._solver.from_working @ self.model.working(start - self.centre)))
+            way = way if way > 1e-6 * self._sizes[0] else self._sizes[1]
+            bend = self._chord(way / (_STEPS_ACROSS_CORNER if self._loss.cornered else _STEPS_ACROSS_SMOOTH))
+        else:
+            bend = self._sharpest
+        curvature = self.curvature_of(self.axes_of(self._root(bend))[0])
+        if batch_size:
+            steepest = self.objective.steepest_batch(start, curvature.steepest, batch_size, bend)
+            if self._loss.cornered:  # No row can throw the run out, so the steepest need not be feared.
+                steepest = min(steepest, 2 * curvature.steepest)
+            curvature = Curvature(steepest, steepest)
+        drop = float(self.excess(start))
+        return Scales(curvature, drop if drop > self.tolerances[0] ** 2 else self.spread**2, bool(batch_size))

@@ -1,0 +1,1 @@
+"""What a problem predicts: bases, formulas and landscapes."""

@@ -1,0 +1,150 @@
+"""A formula as a curve with free parameters: its values and slopes, and the waves in it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..formula import Node, Program
+from ..formula.structure import is_linear
+from ..lazy import lazy
+from ..numerics.arrays import EPS, Array, blocks, finite, length
+from ..solvers.search.rows import Rows
+
+WAVES = ("sin", "cos", "tan")
+
+
+def stacked(results: Sequence[Any], shape: tuple[int, ...]) -> Array:
+    """A program's results, some of which may be constant, as one array with the rows last."""
+    out = np.empty((*shape[:-1], len(results), shape[-1]))
+    for j, result in enumerate(results):
+        out[..., j, :] = result
+    return out
+
+
+def named(names: Sequence[str], values: Array) -> dict[str, Any]:
+    """One point or a stack of them, by name, ready to be combined with columns of rows."""
+    if values.ndim == 1:
+        return dict(zip(names, values, strict=True))
+    return {name: values[..., j, None] for j, name in enumerate(names)}
+
+
+@dataclass(frozen=True)
+class Phase:
+    """A parameter that does nothing but slide one wave along."""
+
+    name: str
+    wave: Node
+    rate: Node
+    """The angle that one unit of the parameter adds."""
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Values of the parameters are arrays in the order of `names`: one point, or a stack with them last."""
+
+    node: Node
+    names: tuple[str, ...]
+    low: Array
+    high: Array
+    origins: Mapping[str, float] = field(default_factory=dict)
+    """If the formula has been anchored, where each input is measured from."""
+
+    @lazy
+    def inputs(self) -> frozenset[str]:
+        return self.node.variables - set(self.names)
+
+    @lazy
+    def slopes(self) -> list[Node]:
+        return [self.node.derivative(name) for name in self.names]
+
+    @lazy
+    def program(self) -> Program:
+        return Program([self.node, *self.slopes])
+
+    @lazy
+    def bends(self) -> tuple[list[tuple[int, int]], Program]:
+        """The second derivatives that are not 0, on or below the diagonal, and a program for them."""
+        pairs = [(j, k) for j in range(len(self.names)) for k in range(j + 1)]
+        found = {(j, k): self.slopes[j].derivative(self.names[k]) for j, k in pairs}
+        found = {pair: node for pair, node in found.items() if node.symbol != 0}
+        return list(found), Program(list(found.values()))
+
+    @lazy
+    def block(self) -> int:
+        """How many values to work out at a time. At worst, every operation keeps its result to the end."""
+        return min(8192, 2_000_000 // (len(self.program.operations) + 1))
+
+    def work(self, values: float) -> float:
+        """Roughly the microseconds that so many values take, with their slopes."""
+        return self.program.work(values) + values * len(self.names) / 300
+
+    def at(self, values: Array, inputs: Mapping[str, Array], count: int) -> Array:
+        """The curve at `count` rows of inputs."""
+        fitted = self.node.evaluate({**inputs, **named(self.names, values)})
+        return np.broadcast_to(fitted, (*values.shape[:-1], count))
+
+    def over(self, values: Array, rows: Rows, slopes: bool = False) -> Array:
+        """The curve, or its slopes, at any number of rows."""
+        parts = (rows[at] for at in blocks(len(rows), self.block))
+        if slopes:
+            return np.hstack([self.with_slopes(values, part.inputs, len(part))[1:] for part in parts])
+        return np.hstack([self.at(values, part.inputs, len(part)) for part in parts])
+
+    @lazy
+    def _rounding(self) -> Node:
+        return self.node.rounding()
+
+    def doubt(self, values: Array, rows: Rows, sse: Any) -> Any:
+        """How much higher than `sse` the squared error may truly be.
+
+        Where huge terms cancel, their rounding is a staircase that a search would gladly fit to the noise.
+        """
+        some = rows[:: len(rows) // 32 + 1]
+        bounds = finite(self._rounding.evaluate(some.inputs | named(self.names, values)) * np.ones(len(some)))
+        noise = EPS * length(some.weighted(bounds)) * np.sqrt(len(rows) / len(some))
+        return noise * (2 * np.sqrt(sse) + noise)
+
+    def hinted(self, hints: Mapping[str, float]) -> Array:
+        """Values by name as an array, with NaN for those that are not given."""
+        return np.array([hints.get(name, np.nan) for name in self.names])
+
+    def with_slopes(self, values: Array, inputs: Mapping[str, Array], count: int) -> Array:
+        """The curve, then its slope in each parameter. Shape ([points], 1 + parameters, rows)."""
+        out = stacked(self.program({**inputs, **named(self.names, values)}), (*values.shape[:-1], count))
+        if math.isnan(out.sum()):
+            # Where the formula has a value, 0·∞ in a derivative stands for 0, as in sqrt(a*x) at x = 0.
+            out[np.isnan(out) & ~np.isnan(out[..., :1, :])] = 0
+        return out
+
+    @lazy
+    def is_bounded(self) -> bool:
+        return bool(np.isfinite([self.low, self.high]).any())
+
+    def holds(self, values: Array) -> Any:
+        """Whether the values are within their bounds."""
+        return ((values >= self.low) & (values <= self.high)).all(axis=-1)
+
+    @lazy
+    def waves(self) -> list[Node]:
+        """The sines, cosines and tangents whose angle depends on an input and on a parameter."""
+        found = [node for node in self.node.nodes if node.symbol in WAVES and node.parts]
+        return [wave for wave in found if wave.variables & self.inputs and wave.variables - self.inputs]
+
+    @lazy
+    def phases(self) -> list[Phase]:
+        found: dict[Node, Phase] = {}
+        for wave in self.waves:
+            angle, elsewhere = wave.parts[0], self.node.replaced({wave: Node(2.0)}).variables
+            for name in sorted(wave.variables - self.inputs - elsewhere):
+                rate = angle.derivative(name)
+                if is_linear(angle, [name]) and not rate.variables & self.inputs:
+                    found.setdefault(wave, Phase(name, wave, rate))
+        return list(found.values())
+
+    def cycles(self, values: Array, ends: Mapping[str, Array]) -> Array:
+        """How often each wave repeats between the two `ends` of the inputs. Shape ([points], waves)."""
+        angles = [wave.parts[0].evaluate({**ends, **named(self.names, values)}) for wave in self.waves]
+        return np.abs(np.diff(stacked(angles, (*values.shape[:-1], 2)))[..., 0]) / (2 * np.pi)

@@ -1,0 +1,81 @@
+"""The model of a typed formula: its predictions and their slopes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..formula import Node
+from ..lazy import lazy
+from ..numerics.arrays import Array, blocks
+from .curve import Curve
+from .predictor import Predictor
+
+
+class FormulaModel(Predictor):
+    """The weights are the free parameters, each divided by its entry in `scales` if there are any.
+
+    `names` are those of the columns of x, and `columns` says which of them each input of the formula is.
+    """
+
+    def __init__(
+        self, curve: Curve, columns: Mapping[str, int], names: tuple[str, ...], scales: Array | None = None
+    ) -> None:
+        self.curve, self.columns, self.labels, self.names = curve, columns, curve.names, names
+        self.standardized = scales is not None
+        self.scales = np.ones(len(curve.names)) if scales is None else scales
+
+    @property
+    def identity(self) -> object:
+        return self.curve
+
+    @lazy
+    def to_user(self) -> Array:
+        return np.diag(self.scales)
+
+    def parameters(self, w: Array) -> Array:
+        """What the weights stand for. Beyond a bound, the bound."""
+        values = w * self.scales if self.standardized else w
+        return np.clip(values, self.curve.low, self.curve.high) if self.curve.is_bounded else values
+
+    def _evaluate(self, w: Array, inputs: Array, check: bool, slopes: bool) -> Array:
+        work, values = self.curve.with_slopes if slopes else self.curve.at, self.parameters(w)
+        parts = (
+            inputs[at]
+            for at in blocks(max(len(inputs), 1), max(self.curve.block * w.shape[-1] // w.size, 16))
+        )
+        results = np.concatenate(
+            [work(values, {name: x[:, at] for name, at in self.columns.items()}, len(x)) for x in parts],
+            axis=-1,
+        )
+        if check and not np.all(fine := np.isfinite(results[..., 0, :] if slopes else results)):
+            place = ", ".join(f"{value:.10g}" for value in inputs[np.argwhere(~fine)[0, -1]])
+            raise InputError(f"The formula is undefined or too large at x = {place}.")
+        return results
+
+    def values(self, w: Array, inputs: Array, check: bool = False) -> Array:
+        return self._evaluate(w, inputs, check, slopes=False)
+
+    def slopes(self, w: Array, inputs: Array, check: bool = False) -> Array:
+        return np.asarray(self._evaluate(w, inputs, check, slopes=True)[..., 1:, :].mT * self.scales)
+
+    @lazy
+    def node(self) -> Node:
+        """The formula in its weights w0, w1, … and its columns x0, x1, …, with no name that a user chose."""
+        weights = {name: Node(float(self.scales[j])) * Node(f"w{j}") for j, name in enumerate(self.labels)}
+        return self.curve.node.replaced(weights | {name: Node(f"x{at}") for name, at in self.columns.items()})
+
+    def drawing(self, x: Array) -> dict[str, Any]:
+        """The browser calls the first column x. Any others come with it, as `others`."""
+        first, *others = x.reshape(len(x), -1).T
+        return {
+            "formula": _tree(self.node.replaced({"x0": Node("x")})),
+            "names": [f"w{j}" for j in range(self.size)],
+            "x": first,
+            "others": others,
+        }
+
+
+def _tree(node: Node) -> Any:
+    return [node.symbol, *map(_tree, node.parts)] if node.parts else node.symbol

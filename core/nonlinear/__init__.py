@@ -1,1 +1,0 @@
-"""Formula models and landscapes: the search for their minima."""

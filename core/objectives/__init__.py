@@ -1,0 +1,1 @@
+"""The total loss that optimizers see."""

@@ -1,0 +1,120 @@
+"""What descent needs to know about a loss, and the ways in which a run can end."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from ..geometry.curvature import Curvature
+from ..numerics.arrays import Array, Indices
+
+TOLERANCE = 1e-6
+"""A run has arrived when it is this close to the minimum, relative to the problem's own scale."""
+
+
+class Outcome(StrEnum):
+    CONVERGED = "converged"
+    UNFINISHED = "unfinished"
+    DIVERGED = "diverged"
+    LOCAL_MINIMUM = "local minimum"
+    SADDLE = "saddle"
+    """At rest where the ground is level but falls away nearby: a saddle, a ledge or a top."""
+    UNDEFINED = "undefined"
+    """The next step led to where the formula has no value."""
+    CORNERED = "cornered"
+    """Kept from the minimum by a corner of the lasso penalty, which this optimizer cannot handle."""
+
+
+@dataclass(frozen=True)
+class Scales:
+    """The sizes of things near a start, from which an optimizer chooses settings that suit."""
+
+    curvature: Curvature
+    """For mini-batches, that of the steepest batch there could be."""
+    drop: float
+    """How far the loss can fall."""
+    batched: bool
+
+    @property
+    def steepest(self) -> float:
+        return self.curvature.steepest or 1.0
+
+    @property
+    def reach(self) -> float:
+        """A move this long, in any direction, changes the loss by about `drop` at most."""
+        return float(np.sqrt(2 * self.drop) / np.sqrt(self.steepest)) or 1.0
+
+
+class Objective(ABC):
+    """A loss over weights. Methods that take `w` take one point or a stack of them, weights last."""
+
+    size: int
+    """How many weights there are."""
+    labels: tuple[str, ...]
+    rows: int
+    l1: Array
+    """The lasso strength on each weight. `loss` includes that penalty; `gradient` and `hessian` do not."""
+    quadratic = False
+    """Whether the loss, lasso aside, is a parabola along every line."""
+    bounded = True
+    """Whether the loss has a floor, so that going far downhill is not divergence."""
+
+    @abstractmethod
+    def work(self, points: int = 1, batch_size: int | None = None) -> float:
+        """Roughly the microseconds that the gradients at a stack of points take.
+
+        Work is counted and never timed, so that whatever is bounded by it comes out the same every time.
+        """
+
+    @property
+    def effort(self) -> float:
+        """Roughly the microseconds that one gradient takes."""
+        return self.work()
+
+    @property
+    def search_work(self) -> float:
+        """What a step with a line search or a Hessian takes here, beyond what its optimizer expects."""
+        return 0.0
+
+    def creases(self) -> tuple[Array, Array]:
+        """Normals (creases, weights) and offsets: a row's cost has its corner where normal · w = offset."""
+        return np.zeros((0, self.size)), np.zeros(0)
+
+    @abstractmethod
+    def loss(self, w: Array) -> Any: ...
+
+    @abstractmethod
+    def gradient(self, w: Array, rows: Indices | None = None) -> Array:
+        """On all rows, or on a batch of them."""
+
+    @abstractmethod
+    def hessian(self, w: Array) -> Array: ...
+
+    def gauss_newton(self, w: Array) -> Array:
+        """JᵀJ for the fitted values' slopes J, each row weighted by the loss's `chord`, with any ridge."""
+        return self.hessian(w)
+
+    def confined(self, w: Array) -> Array:
+        """The nearest weights that are within their bounds. The loss is the same at both."""
+        return w
+
+    def loss_and_slope(self, w: Array, d: Array) -> tuple[float, float]:
+        """At one point, with the slope taken along `d`."""
+        return float(self.loss(w)), float(self.gradient(w) @ d)
+
+    def batch_share(self, rows: Indices | None) -> float:
+        """The share of any penalty that a batch carries."""
+        return 1.0
+
+    def steepest_batch(self, w: Array, steepest: float, batch_size: int) -> float:
+        """The greatest curvature of a batch at the points `w`, where that of all rows is `steepest`."""
+        return steepest
+
+    def written(self, w: Array) -> str:
+        return ", ".join(f"{label} = {value:.4g}" for label, value in zip(self.labels, w, strict=True))
+
+    def undefined_at(self, w: Array) -> str:
+        """A sentence that says why the loss has no value at `w`."""
+        return "The loss is too large to work out at these weights."

@@ -1,0 +1,1 @@
+"""The exact minimum of each kind of problem."""

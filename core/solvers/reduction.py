@@ -1,0 +1,108 @@
+"""Touch the rows once: reduce them to a small triangle that gives the squared error of any weights."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..models.features import Features, middle, sample
+from ..numerics.arrays import BLOCK_ROWS, Array, Progress, blocks, finite, length, no_progress, triangle_of
+
+_TAME = 300
+"""The condition number up to which squaring it, as the quick reduction does, still leaves 11 digits."""
+_TAMEABLE = 1e6
+"""And that up to which a sample's triangle is trusted to make the columns unlike one another first."""
+
+
+@dataclass(frozen=True)
+class Triangle:
+    """For working weights u, the squared error is |r (u − origin) − z|² + rest²."""
+
+    r: Array
+    z: Array
+    rest: float
+    level: float
+    """Taken from y first, so that a large offset costs no digits. It belongs to the intercept."""
+    guess: Array
+    """Weights fitted to a sample. Only what they leave unexplained is reduced, which rounds less."""
+
+    @property
+    def origin(self) -> Array:
+        origin = self.guess.copy()
+        origin[0] += self.level
+        return origin
+
+
+def reduce_rows(
+    features: Features, x: Array, y: Array, progress: Progress = no_progress, trust: Array | None = None
+) -> Triangle:
+    """Each row is multiplied by its `trust`."""
+    size, many = features.size, len(y) > BLOCK_ROWS
+    level = float(middle(sample(y))) if features.first else 0.0
+    guess: Array = np.zeros(size)
+    likeness = None
+    if many:
+        # The normal equations are good enough for a guess, and much quicker than QR on a busy machine.
+        columns = features.columns(sample(x))
+        weighted = columns if trust is None else columns * sample(trust) ** 2
+        gram, pull = finite(weighted @ columns.T), finite(weighted @ (sample(y) - level))
+        guess = np.linalg.lstsq(gram, pull, rcond=1e-12)[0].astype(np.float64)
+        likeness = _tame_triangle(gram, _TAMEABLE)
+
+    def pieces() -> Iterator[Array]:
+        buffer = np.empty((size + 1, min(len(y), BLOCK_ROWS)))
+        for rows in blocks(len(y)):
+            piece = buffer[:, : rows.stop - rows.start]
+            features.fill(piece[:-1], x[rows])
+            np.subtract(y[rows] - level, guess @ piece[:-1], out=piece[-1])
+            if trust is not None:
+                piece *= trust[rows]
+            yield piece
+            progress(rows.stop / len(y))
+
+    r = None
+    if likeness is not None and condition_of(likeness) > _TAME / 2:
+        both = np.eye(size + 1)
+        both[:-1, :-1] = likeness
+        apart = np.linalg.inv(both).T
+        r = _by_cholesky(apart @ piece for piece in pieces())
+        r = None if r is None else r @ both
+    elif many:
+        r = _by_cholesky(pieces())
+    if r is None:
+        r = _by_householder(pieces(), size)
+    return Triangle(r[:-1, :-1], r[:-1, -1], abs(float(r[-1, -1])), level, guess)
+
+
+def _by_householder(pieces: Iterator[Array], size: int) -> Array:
+    """QR, which keeps its digits on any problem. Merging triangles in pairs keeps rounding from piling up."""
+    pending: list[Array] = []
+    for count, piece in enumerate(pieces, 1):
+        pending.append(triangle_of(piece.T))
+        while count % 2 == 0:
+            pending.append(triangle_of(np.vstack([pending.pop(), pending.pop()])))
+            count //= 2
+    return triangle_of(np.vstack([*pending, np.zeros((size + 1, size + 1))]))
+
+
+def _by_cholesky(pieces: Iterator[Array]) -> Array | None:
+    """The same triangle from sums of products, several times faster. None if that would lose digits."""
+    with np.errstate(all="ignore"):
+        products = np.array([piece @ piece.T for piece in pieces])
+        gram = np.ascontiguousarray(products.transpose(1, 2, 0)).sum(axis=-1)  # numpy adds these in pairs.
+    return _tame_triangle(gram, _TAME)
+
+
+def _tame_triangle(gram: Array, limit: float) -> Array | None:
+    if not (np.isfinite(gram).all() and np.diag(gram).min() > 1e-250):
+        return None
+    try:
+        r: Array = np.linalg.cholesky(gram).T.astype(np.float64)
+    except np.linalg.LinAlgError:
+        return None
+    return r if condition_of(r) <= limit else None
+
+
+def condition_of(r: Array) -> float:
+    """With every column scaled to length 1."""
+    return float(np.linalg.cond(r / length(r, axis=0)))

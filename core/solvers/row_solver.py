@@ -1,0 +1,113 @@
+"""The exact minimum of a loss other than squared error: sets up its rows, and picks the solver."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..lazy import lazy
+from ..losses import Loss, error_bar_factors
+from ..models.features import middle, sample
+from ..numerics.arrays import Array, Indices
+from ..objectives.basis_loss import BasisLoss
+from ..objectives.rows import Allowance, Rows, Unknowns
+from .corner_solver import corner_minimum
+from .design import Design
+from .newton_solver import smooth_minimum
+from .threshold import suited_loss
+
+_KEPT_CELLS = 12_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Minimum:
+    w: Array
+    working: Array
+    endless: bool
+    """The loss falls for ever, and the weights are just a point far along the way."""
+
+
+class RowSolver:
+    """It works on combinations of the terms that are uncorrelated over the rows, whatever their units."""
+
+    def __init__(self, design: Design, loss: Loss, most_work: float) -> None:
+        self._most_work = most_work
+        self.design, self.asked, self.y = design, loss, loss.targets(design.y)
+        # Taken from y first, so that a large offset costs no digits. It belongs to the intercept.
+        self.level = float(middle(sample(self.y))) if design.first and loss.of_residual else 0.0
+        self._lift: Array = self.level * np.eye(design.size)[0]
+        self._axes, self._to_working = design.whitening
+        self.from_working: Array = self._axes.T @ design.triangle.r / design.rows**0.5
+
+    def rows(self, most_kept: int = 0) -> Rows:
+        """Made afresh, so that any columns that it keeps are freed after use."""
+        design = self.design
+        stretch, weight = (
+            (None, None) if design.trust is None else error_bar_factors(self.asked, design.trust)
+        )
+
+        def make(rows: slice | Indices) -> Array:
+            columns = self._to_working.T @ design.features.columns(design.x[rows])
+            return columns if stretch is None else columns * stretch[rows]
+
+        y, allowance = self.y - self.level, Allowance(self._most_work)
+        return Rows(make, design.rank, y if stretch is None else y * stretch, weight, most_kept, allowance)
+
+    def whitened(self, working: Array) -> Array:
+        """The weights of `rows`."""
+        return np.asarray(self.from_working @ (working - self._lift))
+
+    @lazy
+    def _suited(self) -> tuple[Loss, Array | None]:
+        if self.asked.suited(1) == self.asked.suited(2):
+            return self.asked.suited(1), None
+        return suited_loss(self.rows(_KEPT_CELLS), self.asked, self.whitened(self.design.least_squares))
+
+    @property
+    def loss(self) -> Loss:
+        """With every setting filled in. A penalty does not change it."""
+        return self._suited[0]
+
+    def _solve(self, unknowns: Unknowns, start: Array | None = None) -> tuple[Array, bool]:
+        if not self.design.rank:
+            return np.zeros(unknowns.size), False
+        if self.loss.cornered:
+            return corner_minimum(self.rows(), self.loss, unknowns), False
+        bottom = smooth_minimum(self.rows(_KEPT_CELLS), self.loss, unknowns, start)
+        return bottom.z, bottom.endless
+
+    def _working(self, v: Array) -> Array:
+        design = self.design
+        if design.rank == design.size:
+            return self._to_working @ v + self._lift
+        return design.smallest_for(self._axes @ v * design.rows**0.5) + self._lift
+
+    @lazy
+    def _unpenalised(self) -> tuple[Array, bool]:
+        v, endless = self._solve(Unknowns.plain(self.design.rank), self._suited[1])
+        return self._working(v), endless
+
+    def minimum(self, objective: BasisLoss) -> Minimum:
+        model, penalised = objective.model, objective.penalised > 0
+        ridge = (objective.ridge / objective.row_weight) ** 0.5 * np.eye(model.size)[
+            penalised & bool(objective.ridge)
+        ]
+        if objective.l1.any():  # Its zeros are exact only in the weights that it acts on.
+            to_rows = self.from_working @ model.to_working
+            w, endless = self._solve(Unknowns(to_rows, ridge, objective.l1 / objective.row_weight))
+            w = w + self._lift
+            return Minimum(w, model.to_working @ w, endless)
+        if len(ridge):
+            unknowns = Unknowns(self.from_working, ridge @ model.from_working, objective.l1)
+            working, endless = self._solve(unknowns)
+            working = working + self._lift
+        else:
+            working, endless = self._unpenalised
+        return Minimum(model.from_working @ working, working, endless)
+
+    @lazy
+    def waypoint(self) -> Array:
+        """Working weights some way down a loss that falls for ever: its minimum under a slight ridge."""
+        each = np.eye(self.design.rank)
+        return self._working(
+            self._solve(Unknowns(each, (self.design.rows / 2000) ** 0.5 * each, 0 * each[0]))[0]
+        )

@@ -1,0 +1,1 @@
+"""A formula's best fit, from no start."""

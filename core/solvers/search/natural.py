@@ -1,0 +1,123 @@
+"""Of all the parameters that give one and the same curve, those that a person would write."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from ...formula.structure import in_reading_order, places
+from ...models.curve import Curve, named
+from ...numerics.arrays import Array, finite
+from .projection import Projection
+from .rows import Rows
+
+_MOST_HALVES = 4
+
+
+def natural(curve: Curve, rows: Rows, values: Array, start: Array | None = None) -> Array:
+    """Within bounds, with positive widths and amplitudes, phases within one turn, and like parts in order.
+
+    Given a `start` (NaN where it is open), the parameters nearest to it. No symmetry is known beforehand:
+    signs are flipped, parts swapped and phases turned, and whatever leaves the curve as it was will do.
+    """
+    forms = _Forms(curve, rows, values, start)
+    values = forms.wrapped(values[None])[0]
+    for _ in range(2 * len(values)):
+        others = np.vstack([values, forms.like(values)])
+        best = int(np.lexsort(forms.faults(others)[::-1])[0])
+        if best == 0:
+            break
+        values = others[best]
+    return np.asarray(values)
+
+
+class _Forms:
+    def __init__(self, curve: Curve, rows: Rows, values: Array, start: Array | None) -> None:
+        self.curve, self.start = curve, start
+        self.projection = Projection(curve, split_waves=False)
+        some = rows.sketched(64)
+        self.shape = Rows(some.inputs, curve.at(values, some.inputs, len(some)))
+        self.ends = {name: np.array([x.min(), x.max()]) for name, x in rows.inputs.items()}
+        self.phases = [curve.names.index(phase.name) for phase in curve.phases]
+        marks = places(curve.node, curve.inputs)
+        self.home = np.zeros(len(curve.names))
+        """Where each phase belongs: at 0 or, for a place along x, at the x that is nearest to 0."""
+        for name, (x, sign) in marks.items():
+            self.home[curve.names.index(name)] = sign * np.clip(0, *self.ends[x])
+        parts = [
+            sorted(in_reading_order(column, self.projection.bent), key=lambda name: name not in marks)
+            for column in self.projection.columns
+        ]
+        self.parts = [
+            [curve.names.index(name) for name in part] for part in dict.fromkeys(map(tuple, parts)) if part
+        ]
+        self.parts.sort(key=min)
+
+    def turns(self, values: Array) -> Array:
+        """What one whole turn adds to each phase."""
+        turns = np.zeros(values.shape)
+        for at, phase in zip(self.phases, self.curve.phases, strict=True):
+            turns[:, [at]] = 2 * np.pi / np.abs(phase.rate.evaluate(named(self.curve.names, values)))
+        return finite(turns)
+
+    def wrapped(self, values: Array) -> Array:
+        turns, (low, high) = self.turns(values), (self.curve.low, self.curve.high)
+        middle = self.home if self.start is None else np.where(np.isnan(self.start), self.home, self.start)
+        room = np.minimum(turns, high - low) / 2
+        middle = np.clip(middle, low + room, high - room)
+        return np.asarray(values - finite(np.rint((values - middle) / turns)) * turns)
+
+    def like(self, values: Array) -> Array:
+        """Other parameters for the same curve."""
+        bent = self.projection.places
+        moved, halves = [values], [values]
+        for count in (1, 2, 3):
+            for flipped in combinations(bent, count):
+                moved.append(np.where(np.isin(np.arange(len(values)), flipped), -values, values))
+        for at in self.phases:
+            half = np.where(np.arange(len(values)) == at, self.turns(values[None])[0] / 2, 0)
+            # A quarter turn makes sin² of cos², and two waves that multiply can both change sign.
+            turned = [other + half for other in moved if other[at] != values[at]]
+            halves += [other + half for other in halves[:_MOST_HALVES]]
+            moved += [*turned, values + half / 2]
+        moved += halves[1:]
+        for first, second in [*combinations(self.parts, 2), *combinations([[at] for at in bent], 2)]:
+            own, others = [at for at in first if at not in second], [at for at in second if at not in first]
+            if len(own) == len(others):
+                moved.append(values.copy())
+                moved[-1][own + others] = values[others + own]
+        trials = self.wrapped(np.array(moved[1:]).reshape(-1, len(values)))[:, bent]
+        if not len(trials):
+            return np.zeros((0, len(values)))
+        spread = np.sum((self.shape.y - self.shape.y.mean()) ** 2)
+        same = self.projection.errors(trials, self.shape) <= 1e-14 * spread + 1e3 * self.shape.rounding
+        return self.projection.completed(trials[same], self.shape)
+
+    def faults(self, values: Array) -> list[Any]:
+        """What is unnatural about each way of writing the curve, the gravest first."""
+        outside = ~self.curve.holds(values)
+        start = np.full(values.shape[1], np.nan) if self.start is None else self.start
+        # Squares keep like parts in the order of their starts, however far off those are.
+        gaps = finite(np.log(np.abs(values / start))) ** 2 + 100 * (values * start < 0)
+        gaps[:, self.phases] = finite((values - start) / self.turns(values))[:, self.phases] ** 2
+        away = np.round(gaps[:, self.projection.places].sum(axis=1), 6)
+        bent = [at for at in self.projection.places if at not in self.phases]
+        signed = [at for at in range(values.shape[1]) if at not in self.phases]
+        ranks = [self._rank(values, part) for part in self.parts]
+        disorder = sum((a > b for a, b in combinations(ranks, 2)), np.zeros(len(values)))
+        turned = np.round(finite(np.abs(values - self.home) / self.turns(values)).sum(axis=1), 6)
+        return [
+            outside,
+            away,
+            (values[:, bent] < 0).sum(axis=1),
+            (values[:, signed] < 0).sum(axis=1),
+            disorder,
+            turned,
+        ]
+
+    def _rank(self, values: Array, part: list[int]) -> Array:
+        """Waves go by their frequency, and other parts by their place or else their first parameter."""
+        for k, wave in enumerate(self.curve.waves):
+            if self.curve.names[part[0]] in wave.variables:
+                return self.curve.cycles(values, self.ends)[:, k]
+        return values[:, part[0]]

@@ -1,0 +1,189 @@
+"""Variable projection (Golub and Pereyra, 1973): at every trial of the parameters that bend a curve, those
+that only scale its parts are solved for exactly. Everything here works on a stack of trials at once."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from ...formula import Node, Program
+from ...formula.structure import factors, linear_parameters, without
+from ...formula.tree import call
+from ...lazy import lazy
+from ...models.curve import Curve, Phase, named, stacked
+from ...numerics.arrays import Array, Indices, blocks, finite
+from .rows import Rows
+
+_DEPENDENT = 1e-11
+"""A column with less than this share of its length outside the span of those before it is left out."""
+_FAINTEST = 1e-260
+
+
+class Projected(NamedTuple):
+    errors: Array
+    """The squared error of each trial; infinite where the curve has no value."""
+    residuals: Array
+    basis: Array
+    """Orthonormal rows that span the columns."""
+    triangle: Array
+    shares: Array
+
+    def weights(self) -> Array:
+        """The multiple of each column."""
+        weights = np.zeros_like(self.shares)
+        for k in reversed(range(weights.shape[1])):
+            rest = (self.triangle[:, k, k + 1 :] * weights[:, k + 1 :]).sum(axis=1)
+            weights[:, k] = (self.shares[:, k] - rest) / self.triangle[:, k, k]
+        return weights
+
+
+class Projection:
+    """A curve as an offset plus multiples of columns, all of which depend only on the `bent` parameters.
+
+    With `split_waves`, A·sin(u + φ) becomes two columns, sin u and cos u, so no phase is searched for.
+    """
+
+    def __init__(self, curve: Curve, kept: Collection[str] = (), split_waves: bool = True) -> None:
+        self.curve = curve
+        self.linear = linear_parameters(curve.node, [name for name in curve.names if name not in kept])
+        self.offset = without(curve.node, self.linear)
+        self.columns = [curve.slopes[curve.names.index(name)] for name in self.linear]
+        self.split: list[tuple[int, Phase]] = []
+        for phase in curve.phases if split_waves else ():
+            if phase.name not in kept:
+                self._split(phase)
+        solved = {*self.linear, *(phase.name for _, phase in self.split)}
+        self.bent = tuple(name for name in curve.names if name not in solved)
+        self.places = [curve.names.index(name) for name in self.bent]
+        self.low, self.high = curve.low[self.places], curve.high[self.places]
+        self._parts = Program([self.offset, *self.columns])
+
+    def _split(self, phase: Phase) -> None:
+        users = [k for k, column in enumerate(self.columns) if phase.name in column.variables]
+        if len(users) != 1 or phase.name in self.offset.variables or phase.wave.symbol == "tan":
+            return
+        k, taken = users[0], [k for k, _ in self.split]
+        holders = [factor for factor in factors(self.columns[k]) if phase.name in factor[0].variables]
+        if holders != [(phase.wave, 1)] or k in taken or k >= len(self.linear):
+            return
+        angle = without(phase.wave.parts[0], [phase.name])
+        sine, cosine = call("sin", angle), call("cos", angle)
+        pair = (sine, cosine) if phase.wave.symbol == "sin" else (cosine, -sine)
+        self.columns[k], second = (self.columns[k].replaced({phase.wave: part}) for part in pair)
+        self.columns.append(second)
+        self.split.append((k, phase))
+
+    @lazy
+    def _multiples(self) -> list[str]:
+        return [f"#{k}" for k in range(len(self.columns))]
+
+    @lazy
+    def _slopes(self) -> Program:
+        whole = self.offset
+        for name, column in zip(self._multiples, self.columns, strict=True):
+            whole = whole + Node(name) * column
+        return Program([whole.derivative(name) for name in self.bent])
+
+    def work(self, trials: int, rows: int, slopes: bool = False) -> float:
+        """Roughly the microseconds that projecting takes, or a step with slopes."""
+        values, columns = trials * rows, len(self.columns)
+        work = 30 + 25 * columns + self._parts.work(values) + values * (2 + columns) ** 2 / 1500
+        if slopes:
+            work += 120 + self._slopes.work(values) + values * len(self.bent) * (4 + columns) / 700
+        return work
+
+    def project(self, trials: Array, rows: Rows) -> Projected:
+        offset, *columns = self._parts(rows.inputs | named(self.bent, trials))
+        count, size = len(trials), len(columns)
+        basis = rows.weighted(stacked(columns, (count, len(rows))))
+        triangle = np.zeros((count, size, size))
+        lengths = np.sqrt(np.vecdot(basis, basis))
+        if not (usual := (lengths > 1e-140) & (lengths < 1e140)).all():
+            largest = np.abs(basis[~usual]).max(axis=1)
+            # The multiple of a column that is all but 0 would overflow, so it is left out.
+            lengths[~usual] = np.where(largest < _FAINTEST, 1, largest)
+        for k in range(size):
+            column = basis[:, k]
+            column /= lengths[:, k, None]
+            for _ in range(min(k, 2)):  # Gram-Schmidt needs a second pass to stay orthogonal.
+                overlap = np.vecdot(basis[:, :k], column[:, None])
+                column -= (overlap[:, None] @ basis[:, :k])[:, 0]
+                triangle[:, :k, k] += overlap
+            left = np.sqrt(np.vecdot(column, column))
+            triangle[:, k, k] = left = np.where(left < _DEPENDENT, np.inf, left)
+            column /= left[:, None]
+        residuals = np.broadcast_to(rows.weighted(rows.y - offset), (count, len(rows)))
+        shares = np.vecdot(basis, residuals[:, None])
+        residuals = residuals - (shares[:, None] @ basis)[:, 0]
+        errors = np.vecdot(residuals, residuals)
+        errors[np.isnan(errors)] = np.inf
+        return Projected(errors, residuals, basis, triangle * lengths[:, None], shares)
+
+    def errors(self, trials: Array, rows: Rows) -> Array:
+        some = blocks(len(trials), max(2 * self.curve.block // len(rows), 1))
+        return np.concatenate([self.project(trials[at], rows).errors for at in some])
+
+    def linearised(self, trials: Array, rows: Rows) -> tuple[Array, Array, Array]:
+        """The squared errors, JᵀJ and Jᵀr, with Kaufman's (1975) Jacobian J of the projected curve."""
+        found = self.project(trials, rows)
+        values = rows.inputs | named(self.bent, trials) | named(self._multiples, found.weights())
+        slopes = rows.weighted(stacked(self._slopes(values), found.residuals.shape))
+        if not np.isfinite(slopes.sum()):
+            slopes = finite(slopes)
+        slopes -= (slopes @ found.basis.mT) @ found.basis
+        return found.errors, slopes @ slopes.mT, np.vecdot(slopes, found.residuals[:, None])
+
+    def completed(self, trials: Array, rows: Rows) -> Array:
+        """All the curve's parameters, for each trial."""
+        names, weights = self.curve.names, self.project(trials, rows).weights()
+        values = np.zeros((len(trials), len(names)))
+        values[:, self.places] = trials
+        values[:, [names.index(name) for name in self.linear]] = weights[:, : len(self.linear)]
+        for second, (k, phase) in enumerate(self.split, len(self.linear)):
+            values[:, names.index(self.linear[k])] = np.hypot(weights[:, k], weights[:, second])
+            angle = np.arctan2(weights[:, second], weights[:, k])[:, None]
+            values[:, [names.index(phase.name)]] = angle / phase.rate.evaluate(named(names, values))
+        return values
+
+    def settle(self, trials: Array, rows: Rows, steps: int, keep: int) -> tuple[Array, Array, float]:
+        """Levenberg-Marquardt from every trial at once. Laggards are dropped on the way, down to `keep`.
+
+        Gives where each trial got to, its squared error, and the work done.
+        """
+        trials, size = trials.copy(), len(self.bent)
+        errors, gram, pull = self.linearised(trials, rows)
+        damping, scales = np.full(len(trials), 1e-2), np.zeros(trials.shape)
+        moving, work = np.flatnonzero(np.isfinite(errors)), 0.0
+        for step in range(1, steps + 1):
+            if not len(moving):
+                break
+            here, downhill = trials[moving], pull[moving]
+            # A parameter whose effect is fading keeps some of its old scale, or it would fly off.
+            scale = scales[moving] = np.fmax(np.sqrt(gram[moving].diagonal(0, 1, 2)), 0.5 * scales[moving])
+            held = ((here <= self.low) & (downhill < 0)) | ((here >= self.high) & (downhill > 0))
+            unit = np.where(held, 0, finite(1 / scale))
+            system = finite(gram[moving] * unit[:, None] * unit[:, :, None])
+            system += damping[moving, None, None] * np.eye(size)
+            move = np.linalg.solve(system, finite(downhill * unit)[..., None])[..., 0] * unit
+            there = np.clip(here + move, self.low, self.high)
+            new_errors, new_gram, new_pull = self.linearised(there, rows)
+            work += self.work(len(moving), len(rows), slopes=True)
+            hoped = np.vecdot(move, downhill)
+            gain = (errors[moving] - new_errors) / hoped
+            better = new_errors < errors[moving]
+            at = moving[better]
+            trials[at], errors[at] = there[better], new_errors[better]
+            gram[at], pull[at] = new_gram[better], new_pull[better]
+            change = np.where(better, np.where(gain > 0.6, 0.15, np.where(gain > 0.25, 0.6, 2)), 6)
+            damping[moving] = np.maximum(damping[moving] * change, 1e-14)
+            small = ~(hoped > 1e-8 * errors[moving] + rows.rounding)
+            moving = moving[~(small & (~better | (damping[moving] < 1e-4)))]
+            if step % 4 == 0 and step > 4:
+                moving = moving[distinct(errors[moving], 1e-6)][: max(keep, len(moving) * 3 // 5)]
+        return trials, errors, work
+
+
+def distinct(errors: Array, tolerance: float) -> Indices:
+    """The places of the finite errors, lowest first, without those that repeat the one before."""
+    order = np.argsort(errors, kind="stable")[: np.isfinite(errors).sum()]
+    return order[np.diff(errors[order], prepend=-np.inf) > tolerance * errors[order]]

@@ -1,0 +1,83 @@
+"""The rows that a formula is fitted to, and small likenesses of them on which to search."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...lazy import lazy
+from ...numerics.arrays import Array, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    inputs: dict[str, Array]
+    y: Array
+    root: Array | None = None
+    """The square root of each row's weight. None if all count alike."""
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, at: slice | Indices) -> "Rows":
+        inputs = {name: values[at] for name, values in self.inputs.items()}
+        return Rows(inputs, self.y[at], None if self.root is None else self.root[at])
+
+    def weighted(self, values: Array) -> Array:
+        return values if self.root is None else values * self.root
+
+    def reweighted(self, root: Array) -> "Rows":
+        return Rows(self.inputs, self.y, self.weighted(root))
+
+    @lazy
+    def total(self) -> float:
+        """The weighted sum of the squares of y."""
+        y = self.weighted(self.y)
+        return float(y @ y)
+
+    @lazy
+    def spread(self) -> float:
+        """The weighted length of y about its mean. For a constant y, a small share of y itself."""
+        about = self.weighted(self.y - self.y.mean())
+        return float(np.sqrt(about @ about + 1e-10 * self.total)) or 1.0
+
+    @property
+    def rounding(self) -> float:
+        """Squared errors below this are the rounding of y."""
+        return 1e-27 * self.total
+
+    @property
+    def along(self) -> Array:
+        """The first input."""
+        return next(iter(self.inputs.values()), self.y)
+
+    def place(self, row: int) -> str:
+        return ", ".join(f"{name} = {x[row]:.10g}" for name, x in self.inputs.items()) or "every x"
+
+    def in_order(self) -> "Rows":
+        return self[np.lexsort([self.y, self.along])]
+
+    def thinned(self, count: int) -> "Rows":
+        """One row from each of `count` stretches, at uneven places so that no wave is aliased."""
+        if len(self) <= count:
+            return self
+        places = (np.arange(count) + np.random.default_rng(0).random(count)) * (len(self) / count)
+        kept = places.astype(np.intp)
+        return self[kept].reweighted(np.full(count, np.sqrt(len(self) / count)))
+
+    def sketched(self, count: int) -> "Rows":
+        """About `count` of these ordered rows, with weights that keep the squared error much the same.
+
+        Rows that stand out from their surroundings are the likelier to be kept, so a narrow peak survives.
+        """
+        if len(self) <= count:
+            return self
+        stretch = len(self) // 12
+        levels = np.median(self.y[: 12 * stretch].reshape(12, stretch), axis=1)
+        misses = self.y - np.interp(np.arange(len(self)), (np.arange(12) + 0.5) * stretch, levels)
+        misses = np.abs(self.weighted(misses))
+        misses = (misses / (misses.max() or 1)) ** 2
+        chances = np.minimum(count * (0.7 / len(self) + 0.3 * misses / (misses.sum() or 1)), 1)
+        marks = np.arange(count) + np.random.default_rng(0).random(count)
+        kept, times = np.unique(np.searchsorted(np.cumsum(chances), marks), return_counts=True)
+        inside = kept < len(self)
+        return self[kept[inside]].reweighted(np.sqrt(times[inside] / chances[kept[inside]]))

@@ -1,0 +1,199 @@
+"""The search for a formula's best fit, from no start. It knows no model by name, and assumes no units."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ...formula.structure import factors, repeated
+from ...lazy import lazy
+from ...numerics.arrays import Array, Indices, finite
+from . import frequencies
+from .projection import Projection, distinct
+from .rows import Rows
+from .trials import draw
+
+SKETCH_ROWS = 256
+_CLOSER_ROWS = 2_500
+_KEPT = 8
+BUDGET = 900_000
+"""Roughly the microseconds after which no new round of the search begins."""
+
+
+class Search:
+    """Rounds of drawing trials and letting the best of them run downhill, on a sketch of ordered rows.
+
+    After the first round, most trials keep part of a good fit and draw the rest afresh: one peak or one
+    wave is moved while the others stay.
+    """
+
+    def __init__(self, projection: Projection, rows: Rows, hints: Mapping[str, float], budget: float) -> None:
+        self.projection, self.all_rows, self.budget = projection, rows, budget
+        self.hints = {name: value for name, value in hints.items() if name in projection.bent}
+        self.rows, self.rng = rows.sketched(SKETCH_ROWS), np.random.default_rng(0)
+        self.best, self.errors = np.zeros((0, len(projection.bent))), np.zeros(0)
+        self.work = 0.0
+        self.exhausted = False
+        """Whether the work ran out while better fits were still turning up."""
+        along = {name for wave in projection.curve.waves for name in wave.variables & rows.inputs.keys()}
+        self.limits = {name: frequencies.sampling_limit(rows.inputs[name]) for name in sorted(along)}
+        self._peaks: dict[str, Array] = {}
+
+    def run(self) -> Array:
+        """All the parameters of the best few distinct fits, best first."""
+        if not self.projection.bent:
+            return self.projection.completed(np.zeros((1, 0)), self.all_rows)
+        self._rounds()
+        if len(self.best) and self.rows is not self.all_rows:
+            self.rows = self.all_rows.sketched(_CLOSER_ROWS)
+            trials, self.best, self.errors = self.best, self.best[:0], self.errors[:0]
+            self._admit(trials, steps=12)
+            if len(self.best) and len(self.projection.bent) > 2 and self.work < self.budget:
+                self._round(0.3)  # One part of several may show only in rows that the sketch left out.
+            # A faint feature in noise shows only on many rows.
+            while len(self.best) and self.work < self.budget and self._is_faint() and self._round(0.5):
+                pass
+        return self.projection.completed(self.best, self.rows)
+
+    def contenders(self) -> int:
+        """How many of the best fits might be the very best on more rows, or with more steps."""
+        margin = 1.001 if len(self.rows) == len(self.all_rows) else 1.15
+        return int(np.clip(np.sum(self.errors <= margin * self.errors[:1]), 1, 4))
+
+    def _rounds(self) -> None:
+        size, idle = len(self.projection.bent), 0
+        while self.work < self.budget:
+            idle = 0 if self._round() else idle + 1
+            if len(self.best) and self.errors[0] <= 1e3 * self.rows.rounding:
+                return
+            # Residuals that look like noise leave little for a better fit to explain.
+            patience = size // 2 if len(self.best) and self._is_noise() else 1 + size
+            if idle >= patience:
+                return
+        self.exhausted = idle == 0
+
+    def _round(self, share: float = 1.0) -> bool:
+        """Whether it found a better fit."""
+        size, before = len(self.projection.bent), self.errors[0] if len(self.best) else np.inf
+        count = share * (min(250 * size, 900) + (500 if self.limits else 0))
+        count = int(
+            max(count * min(1, self.budget / 12 / self.projection.work(int(count), len(self.rows))), 60)
+        )
+        groups = self._draw(count)
+        wanted = int(share * min(10 + 8 * size, 48))
+        wanted = max(
+            min(wanted, int(self.budget / 60 / self.projection.work(1, len(self.rows), True) * 8)), 6
+        )
+        chosen = []
+        for trials in groups:
+            errors = self._handicapped(trials, self.projection.errors(trials, self.rows))
+            chosen.append(trials[self._promising(errors, -(-wanted // len(groups)))])
+            self.work += 1000 + self.projection.work(len(trials), len(self.rows))
+        self._admit(np.vstack([*chosen, self.best[:2]]), steps=40)
+        return bool(len(self.best) and self.errors[0] < before * (1 - 1e-4))
+
+    def _promising(self, errors: Array, count: int) -> Indices:
+        """The very best, which tend to lie in one valley, and a spread of the fairly good."""
+        order = distinct(errors, 1e-9)
+        spread = np.geomspace(count // 2 + 1, max(len(order) / 3, count), count - count // 2)
+        places = np.unique(np.concatenate([np.arange(count // 2), spread.astype(np.intp)]))
+        return np.asarray(order[places[places < len(order)]])
+
+    def _draw(self, count: int) -> list[Array]:
+        bent, rows = self.projection.bent, self.rows
+        misses = self._misses(rows)
+        self._peaks = {}
+
+        def drawn(count: int, given: Mapping[str, Array]) -> Array:
+            return draw(self.projection, rows, count, self.rng, misses, self._cycles, given)
+
+        if not len(self.best):
+            hinted = {name: np.full(count // 4, value) for name, value in self.hints.items()}
+            # Where one parameter plays several parts, no size may suit them all. Plain numbers often do.
+            plain = self.rng.lognormal(-0.5, 1, (count // 16, len(bent))) * self.rng.choice(
+                [1, 1, -1], (count // 16, len(bent))
+            )
+            first = np.vstack([drawn(count, {}), np.clip(plain, self.projection.low, self.projection.high)])
+            return [first, *([drawn(count // 4, hinted)] if hinted else [])]
+        redrawn = [self._parts[at] for at in self.rng.permutation(len(self._parts))[:3]]
+        redrawn.append({name for name in bent if self.rng.random() < 0.5} or set(bent))
+        each = count // 2 if self.limits else count // (len(redrawn) + 1)
+        groups = [drawn(each, {})]
+        for names in redrawn:
+            parents = self.best[np.minimum(self.rng.geometric(0.6, each), len(self.best)) - 1]
+            groups.append(drawn(each, {n: parents[:, j] for j, n in enumerate(bent) if n not in names}))
+        # A parameter with several parts to play, as in c/(1 + k·c·x), often has the size of y.
+        if self._shared and not self._is_noise():
+            for shared in dict.fromkeys([*zip(self._shared[:3]), tuple(self._shared)]):
+                groups.append(drawn(each // 2, {name: self._like_y(name, each // 2) for name in shared}))
+        # A neighbouring valley may be very near, as a wave's is when x is far from 0.
+        nudges = self.rng.normal(size=(each // 2, len(bent))) * 10 ** self.rng.uniform(
+            -3.5, 0, (each // 2, 1)
+        )
+        return [*groups, np.clip(self.best[0] * (1 + nudges), self.projection.low, self.projection.high)]
+
+    @lazy
+    def _parts(self) -> list[set[str]]:
+        """The parameters of each column, and of each function, where they are not all there are."""
+        bent, nodes = set(self.projection.bent), [self.projection.offset, *self.projection.columns]
+        nodes += [node for node in self.projection.curve.node.nodes if len(node.parts) == 1]
+        parts = dict.fromkeys(node.variables & bent for node in nodes)
+        return [set(part) for part in parts if part and part != bent]
+
+    @lazy
+    def _shared(self) -> list[str]:
+        return repeated(self.projection.curve.node, self.projection.bent)
+
+    def _like_y(self, name: str, count: int) -> Array:
+        at = self.projection.bent.index(name)
+        values = self.rng.choice(self.rows.y, count) * self.rng.lognormal(0, 0.5, count)
+        return np.asarray(np.clip(values, self.projection.low[at], self.projection.high[at]))
+
+    @lazy
+    def _beats(self) -> bool:
+        curve = self.projection.curve
+        return any(sum(part in curve.waves for part, _ in factors(node)) > 1 for node in curve.node.nodes)
+
+    def _cycles(self, name: str, count: int) -> Array:
+        limit, x = self.limits[name], self.all_rows.inputs[name]
+        if name not in self._peaks and self._beats:
+            self._peaks[name] = frequencies.beating(x, self.all_rows.y, limit)
+        elif name not in self._peaks:
+            self._peaks[name] = frequencies.strongest(x, self._misses(self.all_rows), limit)
+        return frequencies.scan(limit, self._peaks[name], count, self.rng)
+
+    def _misses(self, rows: Rows) -> Array:
+        if not len(self.best):
+            return rows.y - np.median(rows.y)
+        return finite(self.projection.project(self.best[:1], rows).residuals[0])
+
+    def _is_noise(self) -> bool:
+        """Whether neighbouring residuals are as unlike as chance would have them (Durbin and Watson)."""
+        misses = self._misses(self.rows)
+        alike = misses[1:] @ misses[:-1] / (misses @ misses)
+        return bool(alike < min(1.5 / np.sqrt(len(misses)), 0.2) and not self._is_faint())
+
+    def _is_faint(self) -> bool:
+        spread = self.rows.weighted(self.rows.y - np.median(self.rows.y))
+        return bool(self.errors[0] > 0.3 * (spread @ spread))
+
+    def _admit(self, trials: Array, steps: int) -> None:
+        if not len(trials):
+            return
+        trials, errors, work = self.projection.settle(trials, self.rows, steps, keep=4)
+        errors += self.projection.curve.doubt(self.projection.completed(trials, self.rows), self.rows, errors)
+        errors[np.isnan(errors)] = np.inf
+        trials = np.vstack([self.best, trials])
+        errors = np.concatenate([self.errors, self._handicapped(trials[len(self.best) :], errors)])
+        kept = distinct(errors, 1e-5)[:_KEPT]
+        self.best, self.errors, self.work = trials[kept], errors[kept], self.work + work
+
+    def _handicapped(self, trials: Array, errors: Array) -> Array:
+        """A wave too fast for the sampling has a slower twin, so it counts only if it is far better."""
+        if not self.limits:
+            return errors
+        curve = self.projection.curve
+        values = np.zeros((len(trials), len(curve.names)))
+        values[:, self.projection.places] = trials
+        ends = {name: np.array([x.min(), x.max()]) for name, x in self.all_rows.inputs.items()}
+        too_fast = (curve.cycles(values, ends) > sum(self.limits.values()) * (1 + 1e-9)).any(axis=1)
+        return np.where(too_fast, 4 * errors + 1e-9 * self.rows.total, errors)
