@@ -14,5 +14,5 @@ def test_it_plays_and_edits_in_firefox(firefox, address):
     # Dragging the new point onto the old line brings the old fit back.
     firefox.stroke(pixel(1, 80), pixel(1, 50), pixel(1, 19.8))
     firefox.wait("/ \\+ 20\\.[1-4]\\d* x/.test(document.querySelector('[data-testid=exact]').textContent)")
-    firefox.wait("location.search.includes('v=2')")
+    firefox.wait("location.search.includes('v=3')")
     assert firefox.value(f"{STAGE}.dataset.points") == "7"

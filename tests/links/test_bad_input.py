@@ -45,9 +45,9 @@ def test_a_link_that_is_cut_anywhere_says_so(scene):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("v=3", "newer Fitscape"),
-        ("v=one", "should be v=2"),
-        ("v=" + "9" * 5000, "should be v=2"),
+        ("v=4", "newer Fitscape"),
+        ("v=one", "should be v=3"),
+        ("v=" + "9" * 5000, "should be v=3"),
         ("steps=20001", "Steps must be a whole number from 0 to 20,000"),
         ("steps=1.5", "whole number"),
         ("steps=1_000", "whole number"),
@@ -155,7 +155,7 @@ def test_other_files_and_newer_ones_say_what_they_are():
     with pytest.raises(InputError, match="not a Fitscape scene"):
         links.scene_from_file(b"x,y\n1,2\n")
     with pytest.raises(InputError, match="newer Fitscape"):
-        links.scene_from_file(links.scene_to_file(TYPED).replace(b'"v": "2"', b'"v": "3"'))
+        links.scene_from_file(links.scene_to_file(TYPED).replace(b'"v": "3"', b'"v": "4"'))
 
 
 def test_what_inflates_hugely_is_refused_before_it_is_inflated():

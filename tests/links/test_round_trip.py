@@ -95,7 +95,7 @@ def test_any_scene_comes_back_equal():
         scene = any_scene(seed)
         text = urlencode(query := links.to_query(scene, with_rows=True))
         assert opened(text) == scene, seed
-        assert text.endswith("v=2") and len(text) < links.MAX_LINK
+        assert text.endswith("v=3") and len(text) < links.MAX_LINK
         assert not query.keys() & {"embed", "embed_options", "lesson", "beat"}
         if not scene.points.awaited:
             assert links.scene_from_file(links.scene_to_file(scene)) == scene, seed
@@ -113,7 +113,7 @@ def test_a_link_can_be_read_and_typed():
     scene = Scene(points, Polynomial(2), (Runner(GradientDescent(0.1)), Runner(Adam(), 2)), steps=50)
     assert urlencode(links.to_query(scene)) == (
         "x=0_1_2&x.name=hours&y=1.5_nan_-3e20&basis=polynomial&basis.degree=2&steps=50"
-        "&runner=gd&runner.step_size=0.1&runner2=adam&runner2.batch=2&v=2"
+        "&runner=gd&runner.step_size=0.1&runner2=adam&runner2.batch=2&v=3"
     )
     assert scene == opened(
         "v=1&utm=mail&steps=50.0&x=0,1,2&y=1.5, nan, -3E20&x.name=hours&basis=polynomial&basis.degree=2"
@@ -124,7 +124,7 @@ def test_a_link_can_be_read_and_typed():
 def test_uploaded_rows_and_names_stay_out_until_asked_for():
     scene = Scene(Points.of([[41, 73_000], [35, 51_000]], ("age", "salary"), uploaded=True), steps=7)
     query = links.to_query(scene)
-    assert query == {"rows": scene.points.fingerprint, "steps": "7", "v": "2"}
+    assert query == {"rows": scene.points.fingerprint, "steps": "7", "v": "3"}
     assert not links.holds_points(query)
     waiting = links.from_query(query)
     assert waiting == replace(scene, points=awaiting(Awaited(scene.points.fingerprint, Pick())))
@@ -165,7 +165,7 @@ def test_a_new_optimizer_spells_out_its_settings(monkeypatch):
     Hop.key = "hop"
     monkeypatch.setitem(OPTIMIZERS, "hop", Hop)
     query = links.to_query(scene := Scene(runners=(Runner(Hop()),)))
-    assert query == {"runner": "hop", "runner.step_size": "auto", "runner.height": "2", "v": "2"}
+    assert query == {"runner": "hop", "runner.step_size": "auto", "runner.height": "2", "v": "3"}
     assert links.from_query(query) == scene
 
 

@@ -13,7 +13,10 @@ _PARAMETER_1 = re.compile(r"(?<![a-z])[a-df-wz](?![a-z0-9])")
 
 def migrated(query: Query) -> dict[str, str]:
     check_version(query.get("v", ""))
-    return _from_version_1(dict(query)) if query["v"] == "1" else dict(query)
+    rewritten = dict(query)
+    for step in (_from_version_1,)[int(query["v"]) - 1 :]:
+        rewritten = step(rewritten)
+    return rewritten | {"v": VERSION}
 
 
 def _from_version_1(query: dict[str, str]) -> dict[str, str]:
@@ -37,4 +40,4 @@ def _from_version_1(query: dict[str, str]) -> dict[str, str]:
         query["view.panel"] = "overfitting" if panel == "overfitting" and kind in (None, "basis") else "none"
         if kind in (None, "basis"):
             query["view.mode"] = "fit"
-    return query | {"v": VERSION}
+    return query

@@ -10,8 +10,8 @@ from typing import Any
 
 from core import InputError
 
-VERSION = "2"
-READABLE = ("1", VERSION)
+VERSION = "3"
+READABLE = ("1", "2", VERSION)
 DATA, BASIS, LOSS, OPTIMIZER = "prices", "linear", "squared", "gd"
 
 Defaults = Mapping[str, Any]
