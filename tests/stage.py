@@ -42,7 +42,7 @@ class Page:
     """A browser tab, which outlives sessions."""
 
     def __init__(self, query=""):
-        self.address, self.desk, self.sheets, self.saved, self.loads = query, None, {}, {}, 0
+        self.address, self.snapshot, self.sheets, self.saved, self.loads = query, None, {}, {}, 0
         self.reload()
 
     def reload(self):
@@ -63,7 +63,7 @@ class Page:
         send(
             self.session, {"type": "address", "query": dict(parse_qsl(self.address, keep_blank_values=True))}
         )
-        kept = {"desk": self.desk["text"], "sheets": self.sheets, **more} if self.desk else {}
+        kept = {"snapshot": self.snapshot["text"], "sheets": self.sheets, **more} if self.snapshot else {}
         self.send(*gestures, **kept)
 
     def send(self, *gestures, **envelope):
@@ -83,11 +83,13 @@ class Page:
                     parts = [*([] if piece["first"] else parts), piece["data"].tobytes()]
                     if piece["last"]:
                         (self.sheets if piece["keep"] else self.saved)[piece["name"]] = b"".join(parts)
-            if not self.show["morePieces"] or "desk" not in self.show:
+            if not self.show["morePieces"] or "snapshot" not in self.show:
                 break
-        if "desk" in self.show:
-            self.address, self.desk = self.show["address"], self.show["desk"]
-            self.sheets = {name: file for name, file in self.sheets.items() if name in self.desk["sheets"]}
+        if "snapshot" in self.show:
+            self.address, self.snapshot = self.show["address"], self.show["snapshot"]
+            self.sheets = {
+                name: file for name, file in self.sheets.items() if name in self.snapshot["sheets"]
+            }
         return self.show
 
     def set(self, field, value):

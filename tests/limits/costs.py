@@ -31,7 +31,7 @@ class Cost(NamedTuple):
 
 @contextmanager
 def meter():
-    """Gives a function from a visit to its Cost. A visit has a link, and may have a desk and gestures."""
+    """Gives a function from a visit to its Cost. A visit has a link, and may have a snapshot and gestures."""
     with subprocess.Popen(
         [sys.executable, "-W", "error::RuntimeWarning", "-m", "tests.limits.costs"],
         stdin=subprocess.PIPE,
@@ -54,8 +54,8 @@ def open_visit(visit):
     address = {"type": "address", "query": dict(parse_qsl(visit["link"], keep_blank_values=True))}
     gestures = [each | {"number": at} for at, each in enumerate([address, *visit.get("gestures", [])], 1)]
     message = {"sender": "page", "gestures": gestures}
-    if "desk" in visit:
-        message = {"sender": "page", "desk": visit["desk"]}
+    if "snapshot" in visit:
+        message = {"sender": "page", "snapshot": visit["snapshot"]}
     show = decode(reply(session, message))
     sidebar_of(session)
     while session.outbox.waiting:

@@ -206,7 +206,7 @@ def _lesson(rng, counts):
     return query and query | rng.choice([{}, _link(rng, counts)])  # A student's own changes.
 
 
-def _desk(rng, counts):
+def _snapshot(rng, counts):
     """What a page hands back after a reload: many moments, each with other points."""
     scenes = [query for query in (_link(rng, counts) for _ in range(60)) if "data" in query]
     scenes = [{"pick.y": "1"} | query for query in scenes]
@@ -219,13 +219,13 @@ def _desk(rng, counts):
 
 
 def visit(seed, counts=COUNTS):
-    """A link, and at times the desk that comes with it."""
+    """A link, and at times the snapshot that comes with it."""
     rng = random.Random(seed)
     while True:
         try:
             query = _lesson(rng, counts) if seed % 10 == 9 else _link(rng, counts)
-            desk = {"link": "", "desk": _desk(rng, counts)} if seed % 50 == 48 else {}
+            snapshot = {"link": "", "snapshot": _snapshot(rng, counts)} if seed % 50 == 48 else {}
         except InputError:
             continue
         if query and len(urlencode(query, safe=",")) <= links.MAX_LINK:
-            return {"link": urlencode(query, safe=",")} | desk
+            return {"link": urlencode(query, safe=",")} | snapshot

@@ -7,7 +7,7 @@ from tests.stage import Page, decode, send
 from ui.scene import edits
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.points import Points
-from ui.session import parcels
+from ui.session import outbox
 from ui.session.address import query_of
 from ui.session.reply import reply
 from ui.session.session import Session, Setup
@@ -195,10 +195,10 @@ def test_a_reload_in_a_lesson_keeps_the_students_own_scene():
     assert page.session.scene == own
 
 
-def test_a_desk_that_cannot_be_read_leaves_the_address_in_charge():
+def test_a_snapshot_that_cannot_be_read_leaves_the_address_in_charge():
     page = Page("steps=7&v=1")
-    for text in ("", "[]", '{"moments":[{"scene":{"v":"9"}}]}', page.desk["text"][:-9]):
-        page.desk = {"text": text, "sheets": []}
+    for text in ("", "[]", '{"moments":[{"scene":{"v":"9"}}]}', page.snapshot["text"][:-9]):
+        page.snapshot = {"text": text, "sheets": []}
         page.reload()
         assert page.session.scene.steps == 7
 
@@ -245,7 +245,7 @@ def test_a_double_click_removes_one_runner_and_the_focus_stays():
 
 
 def test_a_file_comes_in_pieces_and_each_is_repeated_until_it_has_arrived(monkeypatch):
-    monkeypatch.setattr(parcels, "_PIECE_BYTES", 100)
+    monkeypatch.setattr(outbox, "_PIECE_BYTES", 100)
     page, data = Page(), np.random.default_rng(0).bytes(1000)
     page.session.outbox.add("a", [data[:330], b"", data[330:]])
     page.session.outbox.add("b", [b"second"])

@@ -114,7 +114,9 @@ def test_a_random_walk(seed):
             change_something_else(rng, session)
             assert session.scene.points is points
         show = send(session, {"type": "drawer", "open": True})
-        text = json.dumps(show | {"desk": None, "address": None}, default=lambda _: "", ensure_ascii=False)
+        text = json.dumps(
+            show | {"snapshot": None, "address": None}, default=lambda _: "", ensure_ascii=False
+        )
         assert not re.search(r"\b(nan|NaN|inf)\b", text)
         for runner in show["runners"]:
             assert np.isfinite(runner["weights"]).all() and np.isfinite(runner["losses"]).all()

@@ -9,12 +9,12 @@ from urllib.parse import urlencode
 import ui.session.gestures  # noqa: F401 (they register themselves)
 from core import InputError
 from ui.experiment.experiment import Experiment
-from ui.session import keeping
 from ui.session.address import current_address, open_address
 from ui.session.gesture import read_as, read_gesture
 from ui.session.lessons import lessons_show
 from ui.session.session import Cue, Session
 from ui.session.sharing import open_dialogs
+from ui.session.snapshot import restore, take_snapshot
 from ui.session.uploads import table_state
 from ui.show.controls import Refusal
 from ui.show.figures.chart import Spec
@@ -40,11 +40,11 @@ class Message:
     """The number of the last reply that the page has."""
     received: int = 0
     """The last piece of a file that has arrived."""
-    desk: str | None = None
+    snapshot: str | None = None
     """What the page kept of an earlier session, with its `sheets`."""
     sheets: dict[str, bytes] = field(default_factory=dict)
     address: dict[str, str] | None = None
-    """After a reload, the address to go on to, if it is not the desk's own."""
+    """After a reload, the address to go on to, if it is not the snapshot's own."""
 
 
 def reply(session: Session, message: Mapping[str, Any]) -> bytes:
@@ -59,9 +59,9 @@ def _hear(session: Session, message: Message) -> None:
     if message.seen is not None:
         session.wire.seen = message.seen
     session.outbox.confirm(message.received)
-    if message.desk is not None and message.sender not in session.heard:
+    if message.snapshot is not None and message.sender not in session.heard:
         notice, session.notice = session.notice, ""
-        keeping.restore(session, message.desk, message.sheets)
+        restore(session, message.snapshot, message.sheets)
         if message.address is not None and (message.address != session.address or notice):
             open_address(session, message.address)
     session.heard.setdefault(message.sender, 0)
@@ -109,7 +109,7 @@ def whole_show(session: Session) -> Spec:
         show = {"points": 0, "charts": [], "runners": [], "focus": 0, "remarks": [], "fault": _OUR_FAULT}
     if not session.dragging:
         show["address"] = urlencode(current_address(session))
-        show["desk"] = keeping.desk(session)
+        show["snapshot"] = take_snapshot(session)
         with session.attempt():
             session.outbox.top_up()
     return show | {

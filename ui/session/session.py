@@ -19,7 +19,7 @@ from ui.scene.examples import FIRST_VISIT
 from ui.scene.points import Points, found_in
 from ui.scene.scene import Scene
 from ui.scene.sheet import Sheet, bytes_held
-from ui.session.parcels import Outbox
+from ui.session.outbox import Outbox
 from ui.show.controls import Refusal
 from ui.show.wire import Wire
 

@@ -1,6 +1,6 @@
 // Pointer, touch and keyboard on a chart. What a gesture means is up to the chart's tool.
 
-import { newDrag } from "../hosts/courier.js";
+import { newDrag } from "../hosts/queue.js";
 import { TOOLS } from "../stage/registry.js";
 import { isInside } from "./marks.js";
 

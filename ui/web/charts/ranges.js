@@ -1,6 +1,6 @@
 // The ranges that a flat chart shows: steady while it is edited, and zoomed when the user asks.
 
-import { newDrag } from "../hosts/courier.js";
+import { newDrag } from "../hosts/queue.js";
 
 const BURST_MS = 1000;
 const LARGEST = 1e90;

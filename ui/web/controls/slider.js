@@ -2,7 +2,7 @@
 
 import { h } from "../common/dom.js";
 import { number } from "../common/format.js";
-import { newDrag } from "../hosts/courier.js";
+import { newDrag } from "../hosts/queue.js";
 
 const NOTCHES = 400;
 /** The share of the track that stands for zero, on a log scale that has one. */

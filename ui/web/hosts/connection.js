@@ -1,9 +1,9 @@
-// The page's end of `reply`, on any host. It keeps the address and the desk, gathers files from their pieces,
-// and hands the desk back when it meets a session that does not know the page.
+// The page's end of `reply`, on any host. It keeps the address and the snapshot, gathers files from their pieces,
+// and hands the snapshot back when it meets a session that does not know the page.
 
 import { save } from "../common/dom.js";
 import { Wire } from "../common/wire.js";
-import { Vault } from "./vault.js";
+import { SnapshotStore } from "./storage.js";
 
 /** Parameters of the address that belong to the host. */
 const HOST_PARAMETERS = ["embed", "embed_options"];
@@ -15,8 +15,8 @@ export function addressNow() {
 }
 
 export class Connection {
-  /** @type {Vault | null} */
-  #vault = null;
+  /** @type {SnapshotStore | null} */
+  #store = null;
   #wire = new Wire();
   #session = "";
   #restoring = false;
@@ -27,11 +27,11 @@ export class Connection {
   /** @type {(search: string) => void} */
   onAddress = () => {};
 
-  /** @param {import("../stage/stage.js").Stage} stage @param {import("./courier.js").Courier} courier */
-  constructor(stage, courier) {
+  /** @param {import("../stage/stage.js").Stage} stage @param {import("./queue.js").GestureQueue} queue */
+  constructor(stage, queue) {
     this.stage = stage;
-    this.courier = courier;
-    courier.onOverdue = (overdue) => {
+    this.queue = queue;
+    queue.onOverdue = (overdue) => {
       stage.offline.overdue = overdue;
     };
     addEventListener("popstate", () => stage.send({ type: "address", query: addressNow() }));
@@ -40,46 +40,46 @@ export class Connection {
   /** @param {Uint8Array} bytes */
   receive(bytes) {
     const show = /** @type {(Show & Reply) | null} */ (this.#wire.decode(bytes));
-    const { courier } = this;
+    const { queue } = this;
     const { seen } = this.#wire;
-    if (show?.session === this.#session && seen < courier.seen) return; // Overtaken by the drag line.
-    courier.seen = seen;
-    if (!show) return courier.flush();
+    if (show?.session === this.#session && seen < queue.seen) return; // Overtaken by the drag line.
+    queue.seen = seen;
+    if (!show) return queue.flush();
     // Embeds on one page would share their storage, and each starts afresh from its snippet anyway.
-    this.#vault ??= new Vault(!show.embedded);
-    if (show.session !== this.#session) this.#meet(show, this.#vault);
-    const known = courier.acknowledge(show.heard);
-    if (!known && (this.#restoring || !courier.idle)) return; // It would take back what is on show.
+    this.#store ??= new SnapshotStore(!show.embedded);
+    if (show.session !== this.#session) this.#joinSession(show, this.#store);
+    const known = queue.acknowledge(show.heard);
+    if (!known && (this.#restoring || !queue.idle)) return; // It would take back what is on show.
     if (this.#restoring) {
       this.#restoring = false;
-      courier.envelope = { session: show.session };
+      queue.envelope = { session: show.session };
       this.stage.offline.restoring = false;
-      courier.flush(); // Or Streamlit would send the kept sheets again with every change in the sidebar.
+      queue.flush(); // Or Streamlit would send the kept sheets again with every change in the sidebar.
     }
-    this.#gather(show, this.#vault);
-    if (show.desk) this.#vault.keepDesk(show.desk);
-    this.#follow(show);
+    this.#collectPieces(show, this.#store);
+    if (show.snapshot) this.#store.keepSnapshot(show.snapshot);
+    this.#writeAddress(show);
     this.stage.present(show);
   }
 
-  /** @param {Show & Reply} show @param {Vault} vault */
-  async #meet({ session, desk, visits }, vault) {
-    const [reloaded, { courier }, kept] = [!this.#session, this, vault.desk];
+  /** @param {Show & Reply} show @param {SnapshotStore} store */
+  async #joinSession({ session, snapshot, visits }, store) {
+    const [reloaded, { queue }, kept] = [!this.#session, this, store.snapshot];
     [this.#session, this.#visits, this.#parts] = [session, visits, []];
-    this.#restoring = this.stage.offline.restoring = Boolean(kept && kept.text !== desk?.text);
+    this.#restoring = this.stage.offline.restoring = Boolean(kept && kept.text !== snapshot?.text);
     if (kept && this.#restoring) {
-      courier.envelope = { session: "" }; // Until the desk is ready to go first, no gesture may count.
-      const sheets = await vault.sheets();
+      queue.envelope = { session: "" }; // Until the snapshot is ready to go first, no gesture may count.
+      const sheets = await store.sheets();
       if (session !== this.#session) return;
-      courier.envelope = { session, desk: kept.text, sheets, address: reloaded ? addressNow() : null };
-    } else courier.envelope = { session };
+      queue.envelope = { session, snapshot: kept.text, sheets, address: reloaded ? addressNow() : null };
+    } else queue.envelope = { session };
     this.stage.drawer?.resume();
-    if (this.#restoring || !courier.idle) courier.flush();
+    if (this.#restoring || !queue.idle) queue.flush();
   }
 
-  /** @param {Reply} reply @param {Vault} vault */
-  #gather({ pieces, morePieces }, vault) {
-    const { envelope } = this.courier;
+  /** @param {Reply} reply @param {SnapshotStore} store */
+  #collectPieces({ pieces, morePieces }, store) {
+    const { envelope } = this.queue;
     const fresh = pieces.filter(({ serial }) => serial > (envelope.received ?? 0));
     for (const { serial, name, keep, data, first, last } of fresh) {
       if (first) this.#parts = [];
@@ -87,20 +87,20 @@ export class Connection {
       envelope.received = serial;
       if (!last) continue;
       const file = new Blob(this.#parts.splice(0));
-      if (keep) vault.keepSheet(name, file);
+      if (keep) store.keepSheet(name, file);
       else save(name, file);
     }
     // The receipt for a small piece can wait for the next gesture.
     const large = fresh.some(({ data }) => data.length > SMALL_BYTES);
-    if ((morePieces || large) && this.courier.idle && !this.stage.dragging) this.courier.flush();
+    if ((morePieces || large) && this.queue.idle && !this.stage.dragging) this.queue.flush();
   }
 
   /** An edit replaces the history's entry, and another scene adds one. @param {Show & Reply} show */
-  #follow({ address, visits, embedded }) {
+  #writeAddress({ address, visits, embedded }) {
     this.#pushNext ||= visits > this.#visits && !embedded;
     this.#visits = visits;
     // While Back or Forward is unanswered, the bar is ahead of this reply.
-    if (address === undefined || !this.courier.idle) return;
+    if (address === undefined || !this.queue.idle) return;
     const hosts = [...new URLSearchParams(location.search)].filter(([name]) =>
       HOST_PARAMETERS.includes(name),
     );

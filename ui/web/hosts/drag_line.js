@@ -17,7 +17,7 @@ export class DragLine {
   /** @param {Spec} message @returns {boolean} Whether it has gone this way. */
   carry(message) {
     const { dragging, drag } = message.gestures.at(-1) ?? {};
-    if (!dragging || !message.session || message.desk) return false;
+    if (!dragging || !message.session || message.snapshot) return false;
     clearTimeout(this.#idle);
     this.#idle = setTimeout(() => this.close(), IDLE_MS);
     if (this.#socket?.readyState === WebSocket.OPEN) {

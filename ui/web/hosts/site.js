@@ -4,8 +4,8 @@ import { h, write } from "../common/dom.js";
 import { decode } from "../common/wire.js";
 import { Stage } from "../stage/stage.js";
 import { addressNow, Connection } from "./connection.js";
-import { Courier } from "./courier.js";
 import { plotlyFrom } from "./plotly.js";
+import { GestureQueue } from "./queue.js";
 
 /**
  * What tools/site writes into the page. Addresses are relative to it.
@@ -40,9 +40,9 @@ class Progress {
 /** @param {string} address */
 const whole = (address) => new URL(address, location.href).href;
 
-/** @param {Build} build @param {Stage} stage @param {Courier} courier @param {Progress} progress @param {boolean} embedded */
-function startPython(build, stage, courier, progress, embedded) {
-  const connection = new Connection(stage, courier);
+/** @param {Build} build @param {Stage} stage @param {GestureQueue} queue @param {Progress} progress @param {boolean} embedded */
+function startPython(build, stage, queue, progress, embedded) {
+  const connection = new Connection(stage, queue);
   const worker = new Worker(build.worker, { type: "module" });
   const fail = () => progress.show("Python could not be loaded. Check the connection, and reload the page.");
   let wanted = "";
@@ -59,13 +59,13 @@ function startPython(build, stage, courier, progress, embedded) {
   };
   function ready() {
     stage.root.removeAttribute("data-loading");
-    courier.interrupt = () => {
+    queue.interrupt = () => {
       URL.revokeObjectURL(wanted);
       wanted = URL.createObjectURL(new Blob());
-      courier.flush();
+      queue.flush();
     };
     wanted = URL.createObjectURL(new Blob());
-    courier.post = (message) => worker.postMessage({ message: JSON.stringify(message), wanted });
+    queue.post = (message) => worker.postMessage({ message: JSON.stringify(message), wanted });
     // Only now, so that it finds the large files in the browser's cache.
     navigator.serviceWorker?.register("offline.js").catch(console.warn);
   }
@@ -82,8 +82,8 @@ function startPython(build, stage, courier, progress, embedded) {
 /** @param {HTMLElement} parent @param {Build} build */
 export async function start(parent, build) {
   const embedded = new URLSearchParams(location.search).get("embed") === "true";
-  const [courier, progress] = [new Courier(), new Progress()];
-  const stage = new Stage(parent, plotlyFrom(build.plotly), courier);
+  const [queue, progress] = [new GestureQueue(), new Progress()];
+  const stage = new Stage(parent, plotlyFrom(build.plotly), queue);
   stage.root.classList.toggle("fs-static", true);
   stage.root.toggleAttribute("data-loading", true);
   stage.root.append(progress.element);
@@ -98,11 +98,11 @@ export async function start(parent, build) {
     const show = decode(new Uint8Array(await reply.arrayBuffer()));
     if (stage.root.hasAttribute("data-loading")) stage.present(/** @type {Show} */ ({ ...show, ...changes }));
   }
-  courier.onSend = (gesture) => {
+  queue.onSend = (gesture) => {
     if (gesture.type === "lesson" && stage.root.hasAttribute("data-loading"))
       playMade({ lesson: gesture.name }, { embedded, take: stage.show.take + 1 });
   };
   await playMade(addressNow(), { embedded });
   // After the first picture, which should have the line and the processor to itself.
-  setTimeout(() => startPython(build, stage, courier, progress, embedded), 100);
+  setTimeout(() => startPython(build, stage, queue, progress, embedded), 100);
 }

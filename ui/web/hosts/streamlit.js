@@ -2,11 +2,11 @@
 
 import { Stage } from "../stage/stage.js";
 import { Connection } from "./connection.js";
-import { Courier } from "./courier.js";
 import { DragLine } from "./drag_line.js";
 import { plotlyFrom } from "./plotly.js";
+import { GestureQueue } from "./queue.js";
 
-const courier = new Courier();
+const queue = new GestureQueue();
 /** @type {Connection | undefined} */
 let connection;
 /** @type {DragLine | undefined} */
@@ -16,7 +16,7 @@ let line;
 
 /** @param {HTMLElement} parent @param {Addresses} addresses */
 function connect(parent, addresses) {
-  const made = new Connection(new Stage(parent, plotlyFrom(addresses.plotly), courier), courier);
+  const made = new Connection(new Stage(parent, plotlyFrom(addresses.plotly), queue), queue);
   line = new DragLine(addresses.line, (bytes) => made.receive(bytes));
   // Community Cloud shows the app in a frame, and copies to its own address what Streamlit tells it this way.
   made.onAddress = (queryParams) =>
@@ -36,7 +36,7 @@ function connect(parent, addresses) {
     if (online) dialogs.disconnect();
     else dialogs.observe(document.body, { childList: true, subtree: true });
     // The server may have forgotten the page, and only a run of the whole script makes it known again.
-    if (online) courier.callAgain();
+    if (online) queue.reconnect();
   });
   watch.observe(app, { attributeFilter: ["data-test-connection-state"] });
   return made;
@@ -44,7 +44,7 @@ function connect(parent, addresses) {
 
 /** @param {Component<Uint8Array>} component @param {Addresses} addresses */
 export function stage({ data, parentElement, setStateValue }, addresses) {
-  courier.post = (message) => line?.carry(message) || setStateValue("message", message);
+  queue.post = (message) => line?.carry(message) || setStateValue("message", message);
   connection ??= connect(parentElement, addresses);
   const { root, show } = connection.stage;
   if (root.parentElement !== parentElement) parentElement.append(root);
@@ -63,5 +63,5 @@ export function stage({ data, parentElement, setStateValue }, addresses) {
  * @param {Component<null>} component
  */
 export function page({ setTriggerValue }) {
-  courier.interrupt = () => setTriggerValue("nudge", true);
+  queue.interrupt = () => setTriggerValue("nudge", true);
 }

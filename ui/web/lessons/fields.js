@@ -1,7 +1,7 @@
 // The inputs of the lesson editor. They are made once and kept, so that a reply never moves the caret.
 
 import { h, rebuild } from "../common/dom.js";
-import { newDrag } from "../hosts/courier.js";
+import { newDrag } from "../hosts/queue.js";
 
 export class TextField {
   /** All that is typed in one visit to the field is one step to undo. */

@@ -28,7 +28,7 @@ export class Downloads {
 
   /** @param {string} kind @param {number | null} pause */
   ask(kind, pause) {
-    [this.#waiting, this.#serial, this.#bytes] = [true, this.stage.courier?.envelope.received ?? 0, 0];
+    [this.#waiting, this.#serial, this.#bytes] = [true, this.stage.queue?.envelope.received ?? 0, 0];
     this.say("Making the file…");
     this.stage.send({ type: "download", kind, pause });
   }

@@ -42,11 +42,11 @@ export class Stage {
   #lastText = 0;
   #stale = false;
 
-  /** @param {HTMLElement} parent @param {() => Promise<Plotter>} plotly Loads it. @param {import("../hosts/courier.js").Courier | null} courier None in an exported page. */
-  constructor(parent, plotly, courier) {
+  /** @param {HTMLElement} parent @param {() => Promise<Plotter>} plotly Loads it. @param {import("../hosts/queue.js").GestureQueue | null} queue None in an exported page. */
+  constructor(parent, plotly, queue) {
     this.plotly = plotly;
-    this.courier = courier;
-    this.live = courier !== null;
+    this.queue = queue;
+    this.live = queue !== null;
     this.sharing = this.live ? new Sharing(this) : null;
     this.exporting = this.live ? new Exporting(this) : null;
     this.transport = new Transport(this);
@@ -91,7 +91,7 @@ export class Stage {
   }
 
   get idle() {
-    return this.courier?.idle ?? true;
+    return this.queue?.idle ?? true;
   }
 
   get presenting() {
@@ -101,7 +101,7 @@ export class Stage {
   /** @type {Send} */
   send = (gesture) => {
     this.banner.listen();
-    this.courier?.send(gesture);
+    this.queue?.send(gesture);
     this.root.toggleAttribute("data-waiting", !this.idle);
   };
 

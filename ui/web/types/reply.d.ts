@@ -1,6 +1,6 @@
 // What `reply` sends besides the show: see ui/session/reply.py.
 
-interface Desk {
+interface Snapshot {
   text: string;
   sheets: string[];
 }
@@ -11,7 +11,7 @@ interface Reply {
   visits: number;
   /** Neither of these two comes during a drag. */
   address?: string;
-  desk?: Desk;
+  snapshot?: Snapshot;
   pieces: {
     serial: number;
     name: string;

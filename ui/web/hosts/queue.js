@@ -3,13 +3,13 @@
 
 const SPACING_MS = 28;
 const MOST_IN_FLIGHT = 6;
-const PATIENCE_MS = 400;
+const INTERRUPT_MS = 400;
 const RETRY_MS = 4000;
 
-export class Courier {
+export class GestureQueue {
   #sender = Math.random().toString(36).slice(2);
   /** @type {(Gesture & {number: number})[]} */
-  #unheard = [];
+  #pending = [];
   /** The last gesture of each message that has not been answered. @type {number[]} */
   #inFlight = [];
   #last = 0;
@@ -17,8 +17,8 @@ export class Courier {
   #postedAt = 0;
   #next = 0;
   #retry = 0;
-  #patience = 0;
-  #unknown = false;
+  #interruptTimer = 0;
+  #reconnecting = false;
   /** What goes with every message: see Message in ui/session/reply.py. @type {Spec} */
   envelope = {};
   /** The number of the last reply. */
@@ -33,29 +33,29 @@ export class Courier {
   onOverdue = () => {};
 
   get idle() {
-    return this.#unheard.length === 0;
+    return this.#pending.length === 0;
   }
 
   /** @param {Gesture} gesture */
   send(gesture) {
-    const [before, waiting] = [this.#unheard.at(-1), !this.idle];
-    if (gesture.drag && before?.drag === gesture.drag && before.type === gesture.type) this.#unheard.pop();
-    this.#unheard.push({ ...gesture, number: ++this.#last });
+    const [before, waiting] = [this.#pending.at(-1), !this.idle];
+    if (gesture.drag && before?.drag === gesture.drag && before.type === gesture.type) this.#pending.pop();
+    this.#pending.push({ ...gesture, number: ++this.#last });
     this.onSend(gesture);
-    if (waiting) this.#patience ||= setTimeout(() => this.interrupt(), PATIENCE_MS);
+    if (waiting) this.#interruptTimer ||= setTimeout(() => this.interrupt(), INTERRUPT_MS);
     this.#postWhenDue();
   }
 
   /** @param {Record<string, number>} heard @returns {boolean} Whether this page has been heard from. */
   acknowledge(heard) {
-    this.#unknown = false;
+    this.#reconnecting = false;
     const number = heard[this.#sender];
     if (number === undefined) return false;
-    this.#unheard = this.#unheard.filter((gesture) => gesture.number > number);
+    this.#pending = this.#pending.filter((gesture) => gesture.number > number);
     if (this.idle || this.#inFlight[0] <= number) {
       this.#inFlight = this.#inFlight.filter((last) => last > number);
-      for (const timer of [this.#patience, this.#retry]) clearTimeout(timer);
-      this.#patience = 0;
+      for (const timer of [this.#interruptTimer, this.#retry]) clearTimeout(timer);
+      this.#interruptTimer = 0;
       this.onOverdue(false);
       if (!this.idle) this.#retryLater(0);
     }
@@ -64,9 +64,9 @@ export class Courier {
   }
 
   /** After a lost connection, when nothing that was posted may have arrived, and the host may not know the page. */
-  callAgain() {
+  reconnect() {
     this.#inFlight = [];
-    this.#unknown = true;
+    this.#reconnecting = true;
     this.interrupt();
   }
 
@@ -74,7 +74,7 @@ export class Courier {
     clearTimeout(this.#next);
     if (this.idle || this.#inFlight.at(-1) === this.#last) return;
     // A release never waits for the moves before it, which may have gone down a dead line.
-    if (this.#inFlight.length >= MOST_IN_FLIGHT && this.#unheard.at(-1)?.type !== "release") return;
+    if (this.#inFlight.length >= MOST_IN_FLIGHT && this.#pending.at(-1)?.type !== "release") return;
     const wait = this.#inFlight.length ? this.#postedAt + SPACING_MS - performance.now() : 0;
     if (wait > 0) this.#next = setTimeout(() => this.flush(), wait);
     else this.flush();
@@ -91,7 +91,7 @@ export class Courier {
       sender: this.#sender,
       seen: this.seen,
       post: ++this.#posts,
-      gestures: [...this.#unheard],
+      gestures: [...this.#pending],
     });
   }
 
@@ -101,7 +101,7 @@ export class Courier {
     this.#retry = setTimeout(() => {
       this.onOverdue(tries > 0);
       // Streamlit would join the two into one request, for a part of the page that it may have forgotten.
-      if (this.#unknown) this.interrupt();
+      if (this.#reconnecting) this.interrupt();
       else this.flush();
       this.#retryLater(tries + 1);
     }, RETRY_MS);

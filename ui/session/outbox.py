@@ -18,7 +18,7 @@ class Piece:
 
 
 @dataclass
-class _Parcel:
+class _Transfer:
     name: str
     keep: bool
     parts: Iterator[bytes]
@@ -30,7 +30,7 @@ class Outbox:
     """A piece goes with every reply until the browser has said that it has it."""
 
     def __init__(self) -> None:
-        self._parcels: list[_Parcel] = []
+        self._transfers: list[_Transfer] = []
         self._unconfirmed: list[Piece] = []
         self._serial = 0
         self.kept: set[str] = set()
@@ -38,35 +38,37 @@ class Outbox:
 
     def add(self, name: str, parts: Iterable[bytes], keep: bool = False) -> None:
         """`parts` is drawn on as the browser takes them. An empty part waits for the next reply."""
-        self._parcels.append(_Parcel(name, keep, iter(parts)))
+        self._transfers.append(_Transfer(name, keep, iter(parts)))
 
     def keep_only(self, names: Iterable[str]) -> None:
         self.kept &= set(names)
-        self._parcels = [parcel for parcel in self._parcels if not parcel.keep or parcel.name in self.kept]
+        self._transfers = [
+            transfer for transfer in self._transfers if not transfer.keep or transfer.name in self.kept
+        ]
 
     def confirm(self, serial: int) -> None:
         self._unconfirmed = [piece for piece in self._unconfirmed if piece.serial > serial]
 
     @property
     def waiting(self) -> bool:
-        return bool(self._parcels)
+        return bool(self._transfers)
 
     @property
     def unconfirmed(self) -> list[Piece]:
         return list(self._unconfirmed)
 
     def top_up(self) -> None:
-        while self._parcels and (room := _PIECE_BYTES - sum(len(p.data) for p in self._unconfirmed)) > 0:
-            parcel = self._parcels.pop(0)  # One that fails is gone.
-            part: bytes | memoryview | None = parcel.rest or next(parcel.parts, None)
+        while self._transfers and (room := _PIECE_BYTES - sum(len(p.data) for p in self._unconfirmed)) > 0:
+            transfer = self._transfers.pop(0)  # One that fails is gone.
+            part: bytes | memoryview | None = transfer.rest or next(transfer.parts, None)
             if part is not None:
-                self._parcels.insert(0, parcel)
+                self._transfers.insert(0, transfer)
                 if not part:
                     return
             view = memoryview(part or b"")
             self._serial += 1
-            data, parcel.rest = bytes(view[:room]), view[room:]
+            data, transfer.rest = bytes(view[:room]), view[room:]
             self._unconfirmed.append(
-                Piece(self._serial, parcel.name, parcel.keep, data, parcel.first, part is None)
+                Piece(self._serial, transfer.name, transfer.keep, data, transfer.first, part is None)
             )
-            parcel.first = False
+            transfer.first = False

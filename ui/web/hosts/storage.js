@@ -1,10 +1,10 @@
-// Keeps this tab's desk and sheets (see ui/session/keeping.py): in memory for a lost connection, and in the
+// Keeps this tab's snapshot and sheets (see ui/session/snapshot.py): in memory for a lost connection, and in the
 // browser's storage for a reload.
 
 import { base64 } from "../common/dom.js";
 
 const DAY_MS = 86_400_000;
-const RECORD = "fitscape desk";
+const RECORD = "fitscape snapshot";
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 function result(request) {
@@ -29,9 +29,9 @@ async function openStore() {
   return store;
 }
 
-export class Vault {
-  /** @type {Desk | null} */
-  desk = null;
+export class SnapshotStore {
+  /** @type {Snapshot | null} */
+  snapshot = null;
   /** @type {Map<string, Blob>} */
   #sheets = new Map();
   /** Where each sheet is stored. Only this tab knows its keys. @type {Record<string, number>} */
@@ -44,7 +44,7 @@ export class Vault {
     this.lasting = lasting;
     this.#stored(async () => {
       const kept = JSON.parse(sessionStorage.getItem(RECORD) ?? "null");
-      if (kept) [this.desk, this.#keys] = kept;
+      if (kept) [this.snapshot, this.#keys] = kept;
       await openStore();
     });
   }
@@ -54,12 +54,12 @@ export class Vault {
     if (this.lasting) await work().catch(console.warn);
   }
 
-  /** @param {Desk} desk */
-  keepDesk(desk) {
-    if (desk.text === this.desk?.text) return;
-    this.desk = desk;
+  /** @param {Snapshot} snapshot */
+  keepSnapshot(snapshot) {
+    if (snapshot.text === this.snapshot?.text) return;
+    this.snapshot = snapshot;
     for (const name of [...this.#sheets.keys(), ...Object.keys(this.#keys)]) {
-      if (desk.sheets.includes(name)) continue;
+      if (snapshot.sheets.includes(name)) continue;
       const key = this.#keys[name];
       if (this.#written.delete(key)) this.#stored(async () => (await openStore()).delete(key));
       this.#sheets.delete(name);
@@ -80,14 +80,14 @@ export class Vault {
   }
 
   #record() {
-    this.#stored(async () => sessionStorage.setItem(RECORD, JSON.stringify([this.desk, this.#keys])));
+    this.#stored(async () => sessionStorage.setItem(RECORD, JSON.stringify([this.snapshot, this.#keys])));
   }
 
-  /** Those of the desk's sheets that are still here. */
+  /** Those of the snapshot's sheets that are still here. */
   async sheets() {
     /** @type {Record<string, string>} */
     const found = {};
-    for (const name of this.desk?.sheets ?? []) {
+    for (const name of this.snapshot?.sheets ?? []) {
       if (!this.#sheets.has(name) && name in this.#keys)
         await this.#stored(async () => {
           const bytes = await result((await openStore()).get(this.#keys[name]));

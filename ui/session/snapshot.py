@@ -1,8 +1,8 @@
 """What a browser tab keeps, so that a reload or a restart loses nothing though the server stores nothing.
 
-The desk is the moment on show and the last few before it, as JSON. It names the visitor's own sheets by their
-digests, and each of those is sent once, as a file to keep. The beats of a draft or a sent lesson are named
-likewise, since most moments share them.
+A snapshot is the moment on show and the last few before it, as JSON. It names the visitor's own sheets by
+their digests, and each of those is sent once, as a file to keep. The beats of a draft or a sent lesson are
+named likewise, since most moments share them.
 """
 
 import json
@@ -35,7 +35,7 @@ _QUICK_BYTES = 200_000
 """A larger sheet is packed after the picture has gone out."""
 
 
-def desk(session: Session) -> dict[str, Any]:
+def take_snapshot(session: Session) -> dict[str, Any]:
     """Puts the sheets that the browser lacks in the outbox."""
     moments: list[Any] = []
     sheets: dict[str, Sheet] = {}
