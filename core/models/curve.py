@@ -50,7 +50,7 @@ class Curve:
     low: Array
     high: Array
     origins: Mapping[str, float] = field(default_factory=dict)
-    """If the formula has been anchored, where each input is measured from."""
+    """If the formula has been centred, where each input is measured from."""
 
     @lazy
     def inputs(self) -> frozenset[str]:
@@ -65,7 +65,7 @@ class Curve:
         return Program([self.node, *self.slopes])
 
     @lazy
-    def bends(self) -> tuple[list[tuple[int, int]], Program]:
+    def second_derivatives(self) -> tuple[list[tuple[int, int]], Program]:
         """The second derivatives that are not 0, on or below the diagonal, and a program for them."""
         pairs = [(j, k) for j in range(len(self.names)) for k in range(j + 1)]
         found = {(j, k): self.slopes[j].derivative(self.names[k]) for j, k in pairs}
@@ -97,7 +97,7 @@ class Curve:
     def _rounding(self) -> Node:
         return self.node.rounding()
 
-    def doubt(self, values: Array, rows: Rows, sse: Any) -> Any:
+    def rounding_in_sse(self, values: Array, rows: Rows, sse: Any) -> Any:
         """How much higher than `sse` the squared error may truly be.
 
         Where huge terms cancel, their rounding is a staircase that a search would gladly fit to the noise.

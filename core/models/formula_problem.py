@@ -20,20 +20,20 @@ from ..objectives.base import TOLERANCE
 from ..objectives.formula_loss import FormulaLoss
 from ..problem import Problem
 from ..solvers.search.best_fit import pool_of
+from ..solvers.search.multistart import BUDGET
 from ..solvers.search.rows import Rows
-from ..solvers.search.search import BUDGET
 from .formula import FormulaModel
 from .formula_fit import FormulaFit, fit_of
 from .groups import Groups
-from .recipe import Bounds, Recipe, Solved, Start, checked_recipe
+from .specification import Bounds, Solved, Specification, Start, specify
 
 _SURVEY_ROWS = 300
 
 
-class Precedent(NamedTuple):
+class WarmStart(NamedTuple):
     """What a fit to points that have moved only a little can take over, so that it needs no search."""
 
-    recipe: Recipe
+    spec: Specification
     values: Array
     hurried: bool = False
     scales: Array | None = None
@@ -83,22 +83,18 @@ class Model(Problem):
                 (*self.names, groups.name),
             )
             offsets = [f"{groups.name} = {label}" for label in groups.labels[1:]]
-        recipe = checked_recipe(
-            parsed, fixed, bounds, loss, logged=logged, offsets=tuple(offsets), budget=budget
-        )
-        self.recipe = replace(recipe, hints=recipe.started(start))
-        self.size, self.labels = len(recipe.free), recipe.labels
+        spec = specify(parsed, fixed, bounds, loss, logged=logged, offsets=tuple(offsets), budget=budget)
+        self.spec = replace(spec, hints=spec.started(start))
+        self.size, self.labels = len(spec.free), spec.labels
         self.l1, self.penalised = np.zeros(self.size), np.zeros(self.size)
         self._box = self._checked(box)
         self.average, self.standardize, self.absolute = average, standardize, bool(absolute)
         self._take(x, y, sigma, None)
 
-    def _take(self, x: Array, y: Array, sigma: ArrayLike | None, precedent: Precedent | None) -> None:
-        self.x, self.y, self.rows, self._precedent = x, y, len(y), precedent
+    def _take(self, x: Array, y: Array, sigma: ArrayLike | None, warm_start: WarmStart | None) -> None:
+        self.x, self.y, self.rows, self._warm_start = x, y, len(y), warm_start
         self.sigma = None if sigma is None else error_bars(sigma, len(y))
-        inputs = {
-            name: np.ascontiguousarray(x[:, at]) for name, at in self.recipe.columns(x.shape[1]).items()
-        }
+        inputs = {name: np.ascontiguousarray(x[:, at]) for name, at in self.spec.columns(x.shape[1]).items()}
         self.data = Rows(
             inputs, np.ascontiguousarray(y), None if self.sigma is None else trust_of(self.sigma)
         )
@@ -115,7 +111,7 @@ class Model(Problem):
         return other
 
     def _checked(self, box: ArrayLike | None) -> Array | None:
-        return None if box is None or self.size > 2 else checked_box(box, self.recipe.free)
+        return None if box is None or self.size > 2 else checked_box(box, self.spec.free)
 
     def within(self, box: ArrayLike | None) -> "Model":
         """The same fit, with another box to survey."""
@@ -123,16 +119,16 @@ class Model(Problem):
         other._box = self._checked(box)
         return other
 
-    def following(self, precedent: Precedent | None) -> "Model":
+    def following(self, warm_start: WarmStart | None) -> "Model":
         """This problem during a drag. Its fit is refined from an earlier one, or searched for briefly."""
         other = self._copy()
-        other.recipe = replace(self.recipe, budget=self.recipe.budget / 30)
-        if precedent:
-            other._precedent = precedent._replace(recipe=replace(precedent.recipe, loss=self.recipe.loss))
+        other.spec = replace(self.spec, budget=self.spec.budget / 30)
+        if warm_start:
+            other._warm_start = warm_start._replace(spec=replace(warm_start.spec, loss=self.spec.loss))
         return other
 
     @property
-    def precedent(self) -> Precedent:
+    def warm_start(self) -> WarmStart:
         """For the next move of a drag."""
         parts = vars(self)
         scales = self.model.scales if "model" in parts and self.standardize else None
@@ -143,11 +139,11 @@ class Model(Problem):
             (start, _), found = geometry.last_scales
             others = geometry.marked[~geometry.is_best(geometry.marked)]
             outset = Outset(np.frombuffer(start), found.steepest, geometry.box, others)
-        return Precedent(self.solved.recipe, self.solved.answer.at.values, True, scales, outset)
+        return WarmStart(self.solved.spec, self.solved.solution.at.values, True, scales, outset)
 
     def with_points(self, x: Array, y: Array, sigma: Array | None = None) -> "Model":
         other = self._copy()
-        other._take(*points(x, y), sigma, Precedent(self.solved.recipe, self.solved.answer.at.values))
+        other._take(*points(x, y), sigma, WarmStart(self.solved.spec, self.solved.solution.at.values))
         return other
 
     @property
@@ -166,33 +162,33 @@ class Model(Problem):
         """From the free parameters, or from all of them, as a fit's coefficients are."""
         values = numbers(coefficients, "the coefficients")
         if values.shape[-1:] == (len(self.labels),):
-            values = values[..., [name in self.recipe.free for name in self.labels]]
+            values = values[..., [name in self.spec.free for name in self.labels]]
         return super().weights(values)
 
     # The best fit
 
     @lazy
     def solved(self) -> Solved:
-        if self._precedent:
-            near = self._precedent.recipe.follow(self.data, self._precedent.values, self._precedent.hurried)
-            if np.isfinite(near.answer.at.sse):
+        if self._warm_start:
+            near = self._warm_start.spec.follow(self.data, self._warm_start.values, self._warm_start.hurried)
+            if np.isfinite(near.solution.at.sse):
                 return near
-        return self.recipe.solve(self.data)
+        return self.spec.solve(self.data)
 
     def solve(self, start: Start | None = None) -> FormulaFit:
         """The best fit that the search finds or, from a whole `start`, the minimum downhill from it.
 
         The search takes over from a start that leads to no minimum, and a partial start is a hint to it.
         """
-        if not (given := self.recipe.started(start)):
+        if not (given := self.spec.started(start)):
             return self._fit
         if len(given) == self.size:
-            near = self.recipe.solve(self.data, self.recipe.curve.hinted(given))
-            if np.isfinite(near.answer.at.sse):
+            near = self.spec.solve(self.data, self.spec.curve.hinted(given))
+            if np.isfinite(near.solution.at.sse):
                 fit = fit_of(self, near, searched=lambda: self.solved)
                 if fit.is_minimum and (fit.rank == fit.size or fit.sse <= self._fit.sse * (1 + 1e-9)):
                     return fit
-        return fit_of(self, replace(self.recipe, hints={**self.recipe.hints, **given}).solve(self.data))
+        return fit_of(self, replace(self.spec, hints={**self.spec.hints, **given}).solve(self.data))
 
     @lazy
     def _fit(self) -> FormulaFit:
@@ -202,7 +198,7 @@ class Model(Problem):
 
     @property
     def formula(self) -> str:  # type: ignore[override]
-        return self.solved.recipe.formula.text
+        return self.solved.spec.formula.text
 
     @property
     def row_loss(self) -> Loss:  # type: ignore[override]
@@ -212,22 +208,22 @@ class Model(Problem):
     @np.errstate(all="ignore")
     def model(self) -> FormulaModel:  # type: ignore[override]
         """A standardized weight moves the curve by about its own change, as on a basis."""
-        answer, scales = self.solved.answer, self._precedent.scales if self._precedent else None
+        solution, scales = self.solved.solution, self._warm_start.scales if self._warm_start else None
         if self.standardize and scales is None:
-            sizes = np.abs(answer.at.values)
-            scales = np.sqrt(self.rows) / answer.at.lengths
+            sizes = np.abs(solution.at.values)
+            scales = np.sqrt(self.rows) / solution.at.lengths
             # A parameter that hardly matters at the fit goes by its own size.
             own = np.where(sizes > 0, sizes, 1) * np.sqrt(self.rows) / self.data.spread
             scales = np.where(
                 np.isfinite(scales) & (self._fit.is_minimum | (scales < 1e3 * own)), scales, own
             )
-        columns = self.recipe.columns(self.x.shape[1])
-        return FormulaModel(answer.curve, columns, self.names, scales if self.standardize else None)
+        columns = self.spec.columns(self.x.shape[1])
+        return FormulaModel(solution.curve, columns, self.names, scales if self.standardize else None)
 
     @property
     def _is_surveyed(self) -> bool:
         """A survey is too slow for a drag, which keeps the last one's box and minima."""
-        return self._box is not None and not (self._precedent and self._precedent.outset)
+        return self._box is not None and not (self._warm_start and self._warm_start.outset)
 
     def _loss_on(self, data: Rows) -> FormulaLoss:
         whole = 1 if self.average else self.rows
@@ -241,7 +237,7 @@ class Model(Problem):
     @np.errstate(all="ignore")
     def _likeness(self) -> FormulaLoss:
         """The loss on so few rows that it is quick to draw."""
-        curve, values = self.solved.answer.curve, self.solved.answer.at.values
+        curve, values = self.solved.solution.curve, self.solved.solution.at.values
         count = int(np.clip(30_000 / curve.work(10_000) * 10, 40, _SURVEY_ROWS))
         if self.rows <= count:
             return self.objective
@@ -251,16 +247,16 @@ class Model(Problem):
         some = pool_of(curve, self.data).sketched(count // 2)
         some = some.reweighted(np.full(len(some), np.sqrt(len(some) / self.rows)))
         # These rows are nudged so that their best fit is that of all the rows.
-        slopes = finite(curve.over(values, some, slopes=True) / self.solved.answer.at.lengths[:, None])
+        slopes = finite(curve.over(values, some, slopes=True) / self.solved.solution.at.lengths[:, None])
         pulls = self.row_loss.slope(some.weighted(some.y), some.weighted(curve.over(values, some)))
         nudge = np.linalg.lstsq(some.weighted(slopes).T, finite(pulls))[0] @ slopes
         return self._loss_on(some if self.row_loss.cornered else replace(some, y=some.y - nudge))
 
     @lazy
     def geometry(self) -> SearchedGeometry | SurveyedGeometry:  # type: ignore[override]
-        best = self.solved.answer.at.values / self.model.scales
+        best = self.solved.solution.at.values / self.model.scales
         if self._box is None or not self._is_surveyed:
-            kept = self._precedent.outset if self._precedent else None
+            kept = self._warm_start.outset if self._warm_start else None
             return SearchedGeometry(self.objective, self._likeness, best, kept)
         box = self._box / self.model.scales[:, None]
         slack = (10 * TOLERANCE * self.data.spread) ** 2 / self.rows * self.objective.whole

@@ -121,7 +121,7 @@ NAMED_CURVES = {
 
 
 def named_curve(formula: Formula) -> NamedCurve | None:
-    """The named curve that this formula is, however it is spaced, anchored, or its input is called."""
+    """The named curve that this formula is, however it is spaced, centred, or its input is called."""
     if len(formula.inputs) != 1:
         return None
     node = formula.typed.replaced(dict.fromkeys(formula.inputs, Node("x")))

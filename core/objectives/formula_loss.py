@@ -77,7 +77,7 @@ class FormulaLoss(Objective):
             slopes[..., None, :, :]
             * (slopes * self.row_loss.curvature(output, y)[..., None, :])[..., None, :]
         )
-        pairs, program = self.curve.bends
+        pairs, program = self.curve.second_derivatives
         second = stacked(program(rows.inputs | named(self.labels, values)), output.shape)
         second *= rows.weighted(self.row_loss.slope(output, y))[..., None, :]
         second[np.isnan(second)] = 0
@@ -87,7 +87,7 @@ class FormulaLoss(Objective):
 
     @lazy
     def _bend_block(self) -> int:
-        return min(8192, 2_000_000 // (len(self.curve.bends[1].operations) + 4 * self.size**2))
+        return min(8192, 2_000_000 // (len(self.curve.second_derivatives[1].operations) + 4 * self.size**2))
 
     def loss(self, w: Array) -> Any:
         return self._total(self._costs, w)

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 import core
-from core.models import recipe
+from core.models import specification
 from tests.stage import Page
 from ui.scene.descent_view import DESCENT_TABS
 from ui.scene.fit_view import FIT_TABS
@@ -53,9 +53,9 @@ def test_every_tab_works_with_a_fixed_and_a_bounded_parameter_and_a_reload_keeps
 def test_a_drag_refines_the_last_fit_and_the_release_searches(page, monkeypatch):
     page.set("model", "A*exp(-x/tau)")
     page.set("view.editing", True)
-    held, searches, search = page.session.experiment(), [], recipe.searched
+    held, searches, search = page.session.experiment(), [], specification.searched
     start, box = held.start, held.problem.geometry.box
-    monkeypatch.setattr(recipe, "searched", lambda *given: searches.append(given) or search(*given))
+    monkeypatch.setattr(specification, "searched", lambda *given: searches.append(given) or search(*given))
     for height in (70, 90, 110):
         page.send({"type": "point", "row": 3, "at": [1.25, height], "drag": "one", "dragging": True})
     moved = page.session.experiment()

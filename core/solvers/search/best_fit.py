@@ -6,25 +6,25 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import InputError
-from ...models.anchoring import anchored, converted
+from ...models.centring import centred, converted
 from ...models.curve import Curve
 from ...numerics.arrays import Array
-from .natural import natural
+from .canonical import canonical
+from .multistart import BUDGET, Search
 from .polish import Linearised, polish
 from .projection import Projection
 from .rows import Rows
-from .search import BUDGET, Search
 
 _POOL_ROWS = 20_000
 _POLISH_BUDGET = 400_000
 _DRAG_BUDGET = 6000
 
 
-class Answer(NamedTuple):
+class Solution(NamedTuple):
     curve: Curve
-    """The curve that was asked for or, if its parameters would not fit in doubles, the `anchored` one."""
+    """The curve that was asked for or, if its parameters would not fit in doubles, the `centred` one."""
     at: Linearised
-    settled: bool
+    converged: bool
     """Whether this is a minimum, to within rounding."""
     others: Array
     """The other fits that the search came upon, best first."""
@@ -40,15 +40,15 @@ def pool_of(curve: Curve, rows: Rows) -> Rows:
 @np.errstate(all="ignore")
 def searched(
     curve: Curve, rows: Rows, hints: Mapping[str, float] | None = None, budget: float = BUDGET
-) -> Answer:
-    """The best fit that can be found. Some of the trials begin at the values in `hints`."""
+) -> Solution:
+    """The best fit that can be found. Some of the guesses begin at the values in `hints`."""
     pool, hints = pool_of(curve, rows), hints or {}
-    near = anchored(curve, pool)
+    near = centred(curve, pool)
     start = _onto(curve, near, curve.hinted(hints))
     hints = {name: value for name, value in zip(curve.names, start, strict=True) if np.isfinite(value)}
     search = Search(Projection(near), pool, hints, budget)
     fits = _finite(search.run())
-    close = [natural(near, pool, values, start) for values in fits[: search.contenders()]]
+    close = [canonical(near, pool, values, start) for values in fits[: search.contenders()]]
     if not (close and near.holds(close[0])) and curve.is_bounded:
         # A multiple that is solved for ignores its bounds, so now those with bounds are searched for too.
         limited = [
@@ -56,7 +56,7 @@ def searched(
         ]
         search = Search(Projection(near, limited), pool, hints, budget)
         fits = _finite(search.run())
-        close += [natural(near, pool, values, start) for values in fits[: search.contenders()]]
+        close += [canonical(near, pool, values, start) for values in fits[: search.contenders()]]
     if not close:
         raise InputError(_nowhere(near, pool))
     if hints:  # Of equally good fits, such as a wave and its alias, the one that was hinted at.
@@ -66,37 +66,37 @@ def searched(
         ends = [polish(near, pool, values, 12).at for values in close]
         least = min(end.sse for end in ends)
         close = [end.values for end in ends if end.sse <= least * (1 + 1e-9) + pool.rounding]
-    answer = _finished(curve, near, rows, pool, close[0])
-    others = fits[1:] if answer.curve is near else _carried(curve, near, pool, fits[1:])
-    return answer._replace(others=others, exhausted=search.exhausted)
+    solution = _finished(curve, near, rows, pool, close[0])
+    others = fits[1:] if solution.curve is near else _carried(curve, near, pool, fits[1:])
+    return solution._replace(others=others, exhausted=search.exhausted)
 
 
 @np.errstate(all="ignore")
-def refined(curve: Curve, rows: Rows, start: Array, steps: int = 200) -> Answer:
+def refined(curve: Curve, rows: Rows, start: Array, steps: int = 200) -> Solution:
     """The minimum that lies downhill from `start`. Its error is infinite if the curve has no value there."""
     pool = pool_of(curve, rows)
-    near = anchored(curve, pool)
+    near = centred(curve, pool)
     projection, values = Projection(near), np.clip(start, curve.low, curve.high)
     moved = _onto(curve, near, values)
-    trial = moved[None, projection.places]
-    if projection.bent:
-        trial = projection.settle(trial, pool.sketched(2000), min(steps, _affordable(curve, 4000)), keep=1)[0]
-    slid = projection.completed(trial, pool)[0]
-    if np.isfinite(slid).all() and near.holds(slid := natural(near, pool, slid, moved)):
+    guess = moved[None, projection.places]
+    if projection.nonlinear:
+        guess = projection.settle(guess, pool.sketched(2000), min(steps, _affordable(curve, 4000)), keep=1)[0]
+    slid = projection.completed(guess, pool)[0]
+    if np.isfinite(slid).all() and near.holds(slid := canonical(near, pool, slid, moved)):
         return _finished(curve, near, rows, pool, slid, steps)
     return _finished(curve, curve, rows, pool, values, steps)
 
 
 @np.errstate(all="ignore")
-def followed(curve: Curve, rows: Rows, last: Array, hurried: bool) -> Answer:
+def followed(curve: Curve, rows: Rows, last: Array, hurried: bool) -> Solution:
     """The minimum that has moved a little from `last`, since the rows have.
 
-    A `hurried` answer keeps up with a drag. It counts as settled, since a search follows on release.
+    A `hurried` solution keeps up with a drag. It counts as converged, since a search follows on release.
     """
     steps = int(np.clip(_DRAG_BUDGET / (200 + curve.work(len(rows))), 2, 15)) if hurried else 25
-    at, settled = polish(curve, rows, last, min(steps, _affordable(curve, len(rows))))
-    if settled or hurried or not np.isfinite(at.sse):
-        return Answer(curve, at, True, np.zeros((0, len(last))))
+    at, converged = polish(curve, rows, last, min(steps, _affordable(curve, len(rows))))
+    if converged or hurried or not np.isfinite(at.sse):
+        return Solution(curve, at, True, np.zeros((0, len(last))))
     return refined(curve, rows, at.values, 40)
 
 
@@ -113,7 +113,7 @@ def _nowhere(curve: Curve, rows: Rows) -> str:
     return f"The formula has no value at {place}. Leave that point out, or change the formula."
 
 
-def _finished(curve: Curve, near: Curve, rows: Rows, pool: Rows, values: Array, steps: int = 200) -> Answer:
+def _finished(curve: Curve, near: Curve, rows: Rows, pool: Rows, values: Array, steps: int = 200) -> Solution:
     if len(pool) < len(rows) or near is not curve:
         values = polish(near, pool, values, min(steps, _affordable(curve, len(pool)))).at.values
     if near is not curve:
@@ -123,8 +123,8 @@ def _finished(curve: Curve, near: Curve, rows: Rows, pool: Rows, values: Array, 
             curve.at(carried[0], pool.inputs, len(pool)), fitted, 0, 1e-6 * np.abs(fitted).max()
         ):
             near, values = curve, carried[0]
-    at, settled = polish(near, rows, values, min(steps, _affordable(curve, len(rows))))
-    return Answer(near, at, settled, np.zeros((0, len(values))))
+    at, converged = polish(near, rows, values, min(steps, _affordable(curve, len(rows))))
+    return Solution(near, at, converged, np.zeros((0, len(values))))
 
 
 def _onto(curve: Curve, near: Curve, values: Array) -> Array:
@@ -132,7 +132,7 @@ def _onto(curve: Curve, near: Curve, values: Array) -> Array:
 
 
 def _carried(curve: Curve, near: Curve, pool: Rows, fits: Array) -> Array:
-    """Fits of the anchored curve as fits of `curve`, where its parameters are of a size to work with."""
+    """Fits of the centred curve as fits of `curve`, where its parameters are of a size to work with."""
     projection = Projection(curve, split_waves=False)
     fits = converted(curve, near.origins, fits, -1)
     carried = _finite(projection.completed(fits[:, projection.places], pool))

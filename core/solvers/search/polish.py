@@ -38,7 +38,7 @@ class Linearised(NamedTuple):
 
 class Polished(NamedTuple):
     at: Linearised
-    settled: bool
+    converged: bool
     """Whether no step remains to be taken."""
 
 
@@ -123,7 +123,7 @@ def polish(curve: Curve, rows: Rows, values: Array, steps: int = 200) -> Polishe
 def _is_rounding(curve: Curve, rows: Rows, at: Linearised, there: Linearised) -> bool:
     """Whether a long step has gained no more than rounding could account for."""
     is_long = (np.abs(there.values - at.values) > 0.3 * np.abs(at.values)).any()
-    return bool(is_long and curve.doubt(there.values, rows, there.sse) > at.sse - there.sse)
+    return bool(is_long and curve.rounding_in_sse(there.values, rows, there.sse) > at.sse - there.sse)
 
 
 def _blur(at: Linearised, rows: Rows) -> float:

@@ -1,5 +1,5 @@
-"""Variable projection (Golub and Pereyra, 1973): at every trial of the parameters that bend a curve, those
-that only scale its parts are solved for exactly. Everything here works on a stack of trials at once."""
+"""Variable projection (Golub and Pereyra, 1973): at every guess of the parameters that bend a curve, those
+that only scale its parts are solved for exactly. Everything here works on a stack of guesses at once."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -21,7 +21,7 @@ _FAINTEST = 1e-260
 
 class Projected(NamedTuple):
     errors: Array
-    """The squared error of each trial; infinite where the curve has no value."""
+    """The squared error of each guess; infinite where the curve has no value."""
     residuals: Array
     basis: Array
     """Orthonormal rows that span the columns."""
@@ -38,7 +38,7 @@ class Projected(NamedTuple):
 
 
 class Projection:
-    """A curve as an offset plus multiples of columns, all of which depend only on the `bent` parameters.
+    """A curve as an offset plus multiples of columns, all of which depend only on the `nonlinear` parameters.
 
     With `split_waves`, A·sin(u + φ) becomes two columns, sin u and cos u, so no phase is searched for.
     """
@@ -53,8 +53,8 @@ class Projection:
             if phase.name not in kept:
                 self._split(phase)
         solved = {*self.linear, *(phase.name for _, phase in self.split)}
-        self.bent = tuple(name for name in curve.names if name not in solved)
-        self.places = [curve.names.index(name) for name in self.bent]
+        self.nonlinear = tuple(name for name in curve.names if name not in solved)
+        self.places = [curve.names.index(name) for name in self.nonlinear]
         self.low, self.high = curve.low[self.places], curve.high[self.places]
         self._parts = Program([self.offset, *self.columns])
 
@@ -82,19 +82,19 @@ class Projection:
         whole = self.offset
         for name, column in zip(self._multiples, self.columns, strict=True):
             whole = whole + Node(name) * column
-        return Program([whole.derivative(name) for name in self.bent])
+        return Program([whole.derivative(name) for name in self.nonlinear])
 
-    def work(self, trials: int, rows: int, slopes: bool = False) -> float:
+    def work(self, guesses: int, rows: int, slopes: bool = False) -> float:
         """Roughly the microseconds that projecting takes, or a step with slopes."""
-        values, columns = trials * rows, len(self.columns)
+        values, columns = guesses * rows, len(self.columns)
         work = 30 + 25 * columns + self._parts.work(values) + values * (2 + columns) ** 2 / 1500
         if slopes:
-            work += 120 + self._slopes.work(values) + values * len(self.bent) * (4 + columns) / 700
+            work += 120 + self._slopes.work(values) + values * len(self.nonlinear) * (4 + columns) / 700
         return work
 
-    def project(self, trials: Array, rows: Rows) -> Projected:
-        offset, *columns = self._parts(rows.inputs | named(self.bent, trials))
-        count, size = len(trials), len(columns)
+    def project(self, guesses: Array, rows: Rows) -> Projected:
+        offset, *columns = self._parts(rows.inputs | named(self.nonlinear, guesses))
+        count, size = len(guesses), len(columns)
         basis = rows.weighted(stacked(columns, (count, len(rows))))
         triangle = np.zeros((count, size, size))
         lengths = np.sqrt(np.vecdot(basis, basis))
@@ -119,25 +119,25 @@ class Projection:
         errors[np.isnan(errors)] = np.inf
         return Projected(errors, residuals, basis, triangle * lengths[:, None], shares)
 
-    def errors(self, trials: Array, rows: Rows) -> Array:
-        some = blocks(len(trials), max(2 * self.curve.block // len(rows), 1))
-        return np.concatenate([self.project(trials[at], rows).errors for at in some])
+    def errors(self, guesses: Array, rows: Rows) -> Array:
+        some = blocks(len(guesses), max(2 * self.curve.block // len(rows), 1))
+        return np.concatenate([self.project(guesses[at], rows).errors for at in some])
 
-    def linearised(self, trials: Array, rows: Rows) -> tuple[Array, Array, Array]:
+    def linearised(self, guesses: Array, rows: Rows) -> tuple[Array, Array, Array]:
         """The squared errors, JᵀJ and Jᵀr, with Kaufman's (1975) Jacobian J of the projected curve."""
-        found = self.project(trials, rows)
-        values = rows.inputs | named(self.bent, trials) | named(self._multiples, found.weights())
+        found = self.project(guesses, rows)
+        values = rows.inputs | named(self.nonlinear, guesses) | named(self._multiples, found.weights())
         slopes = rows.weighted(stacked(self._slopes(values), found.residuals.shape))
         if not np.isfinite(slopes.sum()):
             slopes = finite(slopes)
         slopes -= (slopes @ found.basis.mT) @ found.basis
         return found.errors, slopes @ slopes.mT, np.vecdot(slopes, found.residuals[:, None])
 
-    def completed(self, trials: Array, rows: Rows) -> Array:
-        """All the curve's parameters, for each trial."""
-        names, weights = self.curve.names, self.project(trials, rows).weights()
-        values = np.zeros((len(trials), len(names)))
-        values[:, self.places] = trials
+    def completed(self, guesses: Array, rows: Rows) -> Array:
+        """All the curve's parameters, for each guess."""
+        names, weights = self.curve.names, self.project(guesses, rows).weights()
+        values = np.zeros((len(guesses), len(names)))
+        values[:, self.places] = guesses
         values[:, [names.index(name) for name in self.linear]] = weights[:, : len(self.linear)]
         for second, (k, phase) in enumerate(self.split, len(self.linear)):
             values[:, names.index(self.linear[k])] = np.hypot(weights[:, k], weights[:, second])
@@ -145,19 +145,19 @@ class Projection:
             values[:, [names.index(phase.name)]] = angle / phase.rate.evaluate(named(names, values))
         return values
 
-    def settle(self, trials: Array, rows: Rows, steps: int, keep: int) -> tuple[Array, Array, float]:
-        """Levenberg-Marquardt from every trial at once. Laggards are dropped on the way, down to `keep`.
+    def settle(self, guesses: Array, rows: Rows, steps: int, keep: int) -> tuple[Array, Array, float]:
+        """Levenberg-Marquardt from every guess at once. Laggards are dropped on the way, down to `keep`.
 
-        Gives where each trial got to, its squared error, and the work done.
+        Gives where each guess got to, its squared error, and the work done.
         """
-        trials, size = trials.copy(), len(self.bent)
-        errors, gram, pull = self.linearised(trials, rows)
-        damping, scales = np.full(len(trials), 1e-2), np.zeros(trials.shape)
+        guesses, size = guesses.copy(), len(self.nonlinear)
+        errors, gram, pull = self.linearised(guesses, rows)
+        damping, scales = np.full(len(guesses), 1e-2), np.zeros(guesses.shape)
         moving, work = np.flatnonzero(np.isfinite(errors)), 0.0
         for step in range(1, steps + 1):
             if not len(moving):
                 break
-            here, downhill = trials[moving], pull[moving]
+            here, downhill = guesses[moving], pull[moving]
             # A parameter whose effect is fading keeps some of its old scale, or it would fly off.
             scale = scales[moving] = np.fmax(np.sqrt(gram[moving].diagonal(0, 1, 2)), 0.5 * scales[moving])
             held = ((here <= self.low) & (downhill < 0)) | ((here >= self.high) & (downhill > 0))
@@ -172,7 +172,7 @@ class Projection:
             gain = (errors[moving] - new_errors) / hoped
             better = new_errors < errors[moving]
             at = moving[better]
-            trials[at], errors[at] = there[better], new_errors[better]
+            guesses[at], errors[at] = there[better], new_errors[better]
             gram[at], pull[at] = new_gram[better], new_pull[better]
             change = np.where(better, np.where(gain > 0.6, 0.15, np.where(gain > 0.25, 0.6, 2)), 6)
             damping[moving] = np.maximum(damping[moving] * change, 1e-14)
@@ -180,7 +180,7 @@ class Projection:
             moving = moving[~(small & (~better | (damping[moving] < 1e-4)))]
             if step % 4 == 0 and step > 4:
                 moving = moving[distinct(errors[moving], 1e-6)][: max(keep, len(moving) * 3 // 5)]
-        return trials, errors, work
+        return guesses, errors, work
 
 
 def distinct(errors: Array, tolerance: float) -> Indices:

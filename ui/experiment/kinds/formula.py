@@ -5,7 +5,7 @@ from typing import Any
 from core import InputError, Model
 from core.formula import read_formula
 from core.models.groups import Groups
-from core.solvers.search.search import BUDGET
+from core.solvers.search.multistart import BUDGET
 from ui.experiment.workbench import Workbench
 from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Scene
@@ -17,7 +17,7 @@ _MOST_WORK = 300_000
 
 def problem(bench: Workbench) -> Model:
     scene, rows, memo = bench.scene, bench.rows, bench.memo
-    recipe = (
+    key = (
         scene.model,
         scene.parameters,
         scene.loss.key,
@@ -36,18 +36,18 @@ def problem(bench: Workbench) -> Model:
     def fitted() -> Model:
         model = _unsolved(bench)
         if bench.dragging:
-            model = model.following(last[recipe].precedent if recipe in last else None)
+            model = model.following(last[key].warm_start if key in last else None)
         bench.report(f"Fitting {model.rows:,} rows")(0.0)
         model.solve()
         return model
 
-    solved = memo.drafted("solved", (rows, recipe, scene.loss), fitted, bench.dragging)
+    solved = memo.drafted("solved", (rows, key, scene.loss), fitted, bench.dragging)
     settings = {"standardize": scene.standardize, "average": scene.average}
     model = memo.get(
         "problem", (solved, settings, scene.box), lambda: solved.with_loss(**settings).within(scene.box)
     )
     last.clear()
-    last[recipe] = model
+    last[key] = model
     return model
 
 
@@ -68,7 +68,7 @@ def _unsolved(bench: Workbench) -> Model:
         budget=BUDGET * rows.effort,
         **_known(scene),
     )
-    most = int(_MOST_WORK / model.recipe.curve.work(1e6) * (1e6 if scene.loss.quadratic else 4e5))
+    most = int(_MOST_WORK / model.spec.curve.work(1e6) * (1e6 if scene.loss.quadratic else 4e5))
     if model.rows > most:
         raise InputError(
             f"A formula this long can be fitted to at most {round(most, -3):,} points. "

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.inference.suggestion import MOST_ROWS, POLYNOMIALS, Candidate, suggest
 from core.models.named_curves import NAMED_CURVES
-from core.solvers.search.findings import listed
+from core.solvers.search.diagnostics import listed
 from ui.experiment.experiment import Experiment
 from ui.scene.curves import curve_key
 from ui.show import thumbnails

@@ -8,9 +8,9 @@ from ...formula.structure import factors, repeated
 from ...lazy import lazy
 from ...numerics.arrays import Array, Indices, finite
 from . import frequencies
+from .guesses import draw
 from .projection import Projection, distinct
 from .rows import Rows
-from .trials import draw
 
 SKETCH_ROWS = 256
 _CLOSER_ROWS = 2_500
@@ -20,17 +20,17 @@ BUDGET = 900_000
 
 
 class Search:
-    """Rounds of drawing trials and letting the best of them run downhill, on a sketch of ordered rows.
+    """Rounds of drawing guesses and letting the best of them run downhill, on a sketch of ordered rows.
 
-    After the first round, most trials keep part of a good fit and draw the rest afresh: one peak or one
+    After the first round, most guesses keep part of a good fit and draw the rest afresh: one peak or one
     wave is moved while the others stay.
     """
 
     def __init__(self, projection: Projection, rows: Rows, hints: Mapping[str, float], budget: float) -> None:
         self.projection, self.all_rows, self.budget = projection, rows, budget
-        self.hints = {name: value for name, value in hints.items() if name in projection.bent}
+        self.hints = {name: value for name, value in hints.items() if name in projection.nonlinear}
         self.rows, self.rng = rows.sketched(SKETCH_ROWS), np.random.default_rng(0)
-        self.best, self.errors = np.zeros((0, len(projection.bent))), np.zeros(0)
+        self.best, self.errors = np.zeros((0, len(projection.nonlinear))), np.zeros(0)
         self.work = 0.0
         self.exhausted = False
         """Whether the work ran out while better fits were still turning up."""
@@ -40,14 +40,14 @@ class Search:
 
     def run(self) -> Array:
         """All the parameters of the best few distinct fits, best first."""
-        if not self.projection.bent:
+        if not self.projection.nonlinear:
             return self.projection.completed(np.zeros((1, 0)), self.all_rows)
         self._rounds()
         if len(self.best) and self.rows is not self.all_rows:
             self.rows = self.all_rows.sketched(_CLOSER_ROWS)
-            trials, self.best, self.errors = self.best, self.best[:0], self.errors[:0]
-            self._admit(trials, steps=12)
-            if len(self.best) and len(self.projection.bent) > 2 and self.work < self.budget:
+            guesses, self.best, self.errors = self.best, self.best[:0], self.errors[:0]
+            self._admit(guesses, steps=12)
+            if len(self.best) and len(self.projection.nonlinear) > 2 and self.work < self.budget:
                 self._round(0.3)  # One part of several may show only in rows that the sketch left out.
             # A faint feature in noise shows only on many rows.
             while len(self.best) and self.work < self.budget and self._is_faint() and self._round(0.5):
@@ -60,7 +60,7 @@ class Search:
         return int(np.clip(np.sum(self.errors <= margin * self.errors[:1]), 1, 4))
 
     def _rounds(self) -> None:
-        size, idle = len(self.projection.bent), 0
+        size, idle = len(self.projection.nonlinear), 0
         while self.work < self.budget:
             idle = 0 if self._round() else idle + 1
             if len(self.best) and self.errors[0] <= 1e3 * self.rows.rounding:
@@ -73,7 +73,7 @@ class Search:
 
     def _round(self, share: float = 1.0) -> bool:
         """Whether it found a better fit."""
-        size, before = len(self.projection.bent), self.errors[0] if len(self.best) else np.inf
+        size, before = len(self.projection.nonlinear), self.errors[0] if len(self.best) else np.inf
         count = share * (min(250 * size, 900) + (500 if self.limits else 0))
         count = int(
             max(count * min(1, self.budget / 12 / self.projection.work(int(count), len(self.rows))), 60)
@@ -84,10 +84,10 @@ class Search:
             min(wanted, int(self.budget / 60 / self.projection.work(1, len(self.rows), True) * 8)), 6
         )
         chosen = []
-        for trials in groups:
-            errors = self._handicapped(trials, self.projection.errors(trials, self.rows))
-            chosen.append(trials[self._promising(errors, -(-wanted // len(groups)))])
-            self.work += 1000 + self.projection.work(len(trials), len(self.rows))
+        for guesses in groups:
+            errors = self._handicapped(guesses, self.projection.errors(guesses, self.rows))
+            chosen.append(guesses[self._promising(errors, -(-wanted // len(groups)))])
+            self.work += 1000 + self.projection.work(len(guesses), len(self.rows))
         self._admit(np.vstack([*chosen, self.best[:2]]), steps=40)
         return bool(len(self.best) and self.errors[0] < before * (1 - 1e-4))
 
@@ -99,7 +99,7 @@ class Search:
         return np.asarray(order[places[places < len(order)]])
 
     def _draw(self, count: int) -> list[Array]:
-        bent, rows = self.projection.bent, self.rows
+        nonlinear, rows = self.projection.nonlinear, self.rows
         misses = self._misses(rows)
         self._peaks = {}
 
@@ -109,24 +109,24 @@ class Search:
         if not len(self.best):
             hinted = {name: np.full(count // 4, value) for name, value in self.hints.items()}
             # Where one parameter plays several parts, no size may suit them all. Plain numbers often do.
-            plain = self.rng.lognormal(-0.5, 1, (count // 16, len(bent))) * self.rng.choice(
-                [1, 1, -1], (count // 16, len(bent))
+            plain = self.rng.lognormal(-0.5, 1, (count // 16, len(nonlinear))) * self.rng.choice(
+                [1, 1, -1], (count // 16, len(nonlinear))
             )
             first = np.vstack([drawn(count, {}), np.clip(plain, self.projection.low, self.projection.high)])
             return [first, *([drawn(count // 4, hinted)] if hinted else [])]
         redrawn = [self._parts[at] for at in self.rng.permutation(len(self._parts))[:3]]
-        redrawn.append({name for name in bent if self.rng.random() < 0.5} or set(bent))
+        redrawn.append({name for name in nonlinear if self.rng.random() < 0.5} or set(nonlinear))
         each = count // 2 if self.limits else count // (len(redrawn) + 1)
         groups = [drawn(each, {})]
         for names in redrawn:
             parents = self.best[np.minimum(self.rng.geometric(0.6, each), len(self.best)) - 1]
-            groups.append(drawn(each, {n: parents[:, j] for j, n in enumerate(bent) if n not in names}))
+            groups.append(drawn(each, {n: parents[:, j] for j, n in enumerate(nonlinear) if n not in names}))
         # A parameter with several parts to play, as in c/(1 + k·c·x), often has the size of y.
         if self._shared and not self._is_noise():
             for shared in dict.fromkeys([*zip(self._shared[:3]), tuple(self._shared)]):
                 groups.append(drawn(each // 2, {name: self._like_y(name, each // 2) for name in shared}))
         # A neighbouring valley may be very near, as a wave's is when x is far from 0.
-        nudges = self.rng.normal(size=(each // 2, len(bent))) * 10 ** self.rng.uniform(
+        nudges = self.rng.normal(size=(each // 2, len(nonlinear))) * 10 ** self.rng.uniform(
             -3.5, 0, (each // 2, 1)
         )
         return [*groups, np.clip(self.best[0] * (1 + nudges), self.projection.low, self.projection.high)]
@@ -134,17 +134,17 @@ class Search:
     @lazy
     def _parts(self) -> list[set[str]]:
         """The parameters of each column, and of each function, where they are not all there are."""
-        bent, nodes = set(self.projection.bent), [self.projection.offset, *self.projection.columns]
+        nonlinear, nodes = set(self.projection.nonlinear), [self.projection.offset, *self.projection.columns]
         nodes += [node for node in self.projection.curve.node.nodes if len(node.parts) == 1]
-        parts = dict.fromkeys(node.variables & bent for node in nodes)
-        return [set(part) for part in parts if part and part != bent]
+        parts = dict.fromkeys(node.variables & nonlinear for node in nodes)
+        return [set(part) for part in parts if part and part != nonlinear]
 
     @lazy
     def _shared(self) -> list[str]:
-        return repeated(self.projection.curve.node, self.projection.bent)
+        return repeated(self.projection.curve.node, self.projection.nonlinear)
 
     def _like_y(self, name: str, count: int) -> Array:
-        at = self.projection.bent.index(name)
+        at = self.projection.nonlinear.index(name)
         values = self.rng.choice(self.rows.y, count) * self.rng.lognormal(0, 0.5, count)
         return np.asarray(np.clip(values, self.projection.low[at], self.projection.high[at]))
 
@@ -176,24 +176,26 @@ class Search:
         spread = self.rows.weighted(self.rows.y - np.median(self.rows.y))
         return bool(self.errors[0] > 0.3 * (spread @ spread))
 
-    def _admit(self, trials: Array, steps: int) -> None:
-        if not len(trials):
+    def _admit(self, guesses: Array, steps: int) -> None:
+        if not len(guesses):
             return
-        trials, errors, work = self.projection.settle(trials, self.rows, steps, keep=4)
-        errors += self.projection.curve.doubt(self.projection.completed(trials, self.rows), self.rows, errors)
+        guesses, errors, work = self.projection.settle(guesses, self.rows, steps, keep=4)
+        errors += self.projection.curve.rounding_in_sse(
+            self.projection.completed(guesses, self.rows), self.rows, errors
+        )
         errors[np.isnan(errors)] = np.inf
-        trials = np.vstack([self.best, trials])
-        errors = np.concatenate([self.errors, self._handicapped(trials[len(self.best) :], errors)])
+        guesses = np.vstack([self.best, guesses])
+        errors = np.concatenate([self.errors, self._handicapped(guesses[len(self.best) :], errors)])
         kept = distinct(errors, 1e-5)[:_KEPT]
-        self.best, self.errors, self.work = trials[kept], errors[kept], self.work + work
+        self.best, self.errors, self.work = guesses[kept], errors[kept], self.work + work
 
-    def _handicapped(self, trials: Array, errors: Array) -> Array:
+    def _handicapped(self, guesses: Array, errors: Array) -> Array:
         """A wave too fast for the sampling has a slower twin, so it counts only if it is far better."""
         if not self.limits:
             return errors
         curve = self.projection.curve
-        values = np.zeros((len(trials), len(curve.names)))
-        values[:, self.projection.places] = trials
+        values = np.zeros((len(guesses), len(curve.names)))
+        values[:, self.projection.places] = guesses
         ends = {name: np.array([x.min(), x.max()]) for name, x in self.all_rows.inputs.items()}
         too_fast = (curve.cycles(values, ends) > sum(self.limits.values()) * (1 + 1e-9)).any(axis=1)
         return np.where(too_fast, 4 * errors + 1e-9 * self.rows.total, errors)

@@ -1,6 +1,6 @@
 """Trial values for a formula's parameters, drawn at the sizes at which they matter for these rows.
 
-Each trial picks two rows, here and there, and walks down the formula's tree asking what would make each part
+Each guess picks two rows, here and there, and walks down the formula's tree asking what would make each part
 interesting: the argument of exp should change by about 1 between the two rows, what is taken from x should be
 near x here, a term should be about as large as the one it is added to. So no unit is ever assumed.
 """
@@ -21,7 +21,7 @@ HERE, THERE, FIRST, LAST = range(4)
 
 
 class Wish(NamedTuple):
-    """What a part of the formula should come to, in each trial. None leaves it open."""
+    """What a part of the formula should come to, in each guess. None leaves it open."""
 
     level: Array | None = None
     change: Array | None = None
@@ -39,7 +39,7 @@ def draw(
     cycles: Callable[[str, int], Array],
     given: Mapping[str, Array],
 ) -> Array:
-    """Trials of the bent parameters, apart from those `given`. Rows with large `misses` get more of them.
+    """Guesses of the nonlinear parameters that are not `given`. Rows with large `misses` get more of them.
 
     The rows are in order. `cycles(input, count)` gives frequencies for a wave along that input.
     """
@@ -50,9 +50,9 @@ def draw(
         walk.fill(column, Wish())
     walk.probes = walk.new_probes()
     walk.fill(projection.offset, Wish(rows.y[walk.probes[:, THERE]]))
-    for name in projection.bent:
+    for name in projection.nonlinear:
         walk.fill(Node(name), Wish())
-    return np.hstack([walk.values[name] for name in projection.bent])
+    return np.hstack([walk.values[name] for name in projection.nonlinear])
 
 
 class _Walk:
@@ -67,7 +67,7 @@ class _Walk:
     ) -> None:
         self.rows, self.count, self.rng, self.cycles = rows, count, rng, cycles
         self.bounds = dict(
-            zip(projection.bent, zip(projection.low, projection.high, strict=True), strict=True)
+            zip(projection.nonlinear, zip(projection.low, projection.high, strict=True), strict=True)
         )
         self.values: dict[str, Array] = {}
         squares = np.nan_to_num((misses / np.abs(misses).max()) ** 2, nan=1.0)

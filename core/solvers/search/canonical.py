@@ -14,7 +14,7 @@ from .rows import Rows
 _MOST_HALVES = 4
 
 
-def natural(curve: Curve, rows: Rows, values: Array, start: Array | None = None) -> Array:
+def canonical(curve: Curve, rows: Rows, values: Array, start: Array | None = None) -> Array:
     """Within bounds, with positive widths and amplitudes, phases within one turn, and like parts in order.
 
     Given a `start` (NaN where it is open), the parameters nearest to it. No symmetry is known beforehand:
@@ -45,7 +45,7 @@ class _Forms:
         for name, (x, sign) in marks.items():
             self.home[curve.names.index(name)] = sign * np.clip(0, *self.ends[x])
         parts = [
-            sorted(in_reading_order(column, self.projection.bent), key=lambda name: name not in marks)
+            sorted(in_reading_order(column, self.projection.nonlinear), key=lambda name: name not in marks)
             for column in self.projection.columns
         ]
         self.parts = [
@@ -69,10 +69,10 @@ class _Forms:
 
     def like(self, values: Array) -> Array:
         """Other parameters for the same curve."""
-        bent = self.projection.places
+        nonlinear = self.projection.places
         moved, halves = [values], [values]
         for count in (1, 2, 3):
-            for flipped in combinations(bent, count):
+            for flipped in combinations(nonlinear, count):
                 moved.append(np.where(np.isin(np.arange(len(values)), flipped), -values, values))
         for at in self.phases:
             half = np.where(np.arange(len(values)) == at, self.turns(values[None])[0] / 2, 0)
@@ -81,17 +81,17 @@ class _Forms:
             halves += [other + half for other in halves[:_MOST_HALVES]]
             moved += [*turned, values + half / 2]
         moved += halves[1:]
-        for first, second in [*combinations(self.parts, 2), *combinations([[at] for at in bent], 2)]:
+        for first, second in [*combinations(self.parts, 2), *combinations([[at] for at in nonlinear], 2)]:
             own, others = [at for at in first if at not in second], [at for at in second if at not in first]
             if len(own) == len(others):
                 moved.append(values.copy())
                 moved[-1][own + others] = values[others + own]
-        trials = self.wrapped(np.array(moved[1:]).reshape(-1, len(values)))[:, bent]
-        if not len(trials):
+        guesses = self.wrapped(np.array(moved[1:]).reshape(-1, len(values)))[:, nonlinear]
+        if not len(guesses):
             return np.zeros((0, len(values)))
         spread = np.sum((self.shape.y - self.shape.y.mean()) ** 2)
-        same = self.projection.errors(trials, self.shape) <= 1e-14 * spread + 1e3 * self.shape.rounding
-        return self.projection.completed(trials[same], self.shape)
+        same = self.projection.errors(guesses, self.shape) <= 1e-14 * spread + 1e3 * self.shape.rounding
+        return self.projection.completed(guesses[same], self.shape)
 
     def faults(self, values: Array) -> list[Any]:
         """What is unnatural about each way of writing the curve, the gravest first."""
@@ -101,7 +101,7 @@ class _Forms:
         gaps = finite(np.log(np.abs(values / start))) ** 2 + 100 * (values * start < 0)
         gaps[:, self.phases] = finite((values - start) / self.turns(values))[:, self.phases] ** 2
         away = np.round(gaps[:, self.projection.places].sum(axis=1), 6)
-        bent = [at for at in self.projection.places if at not in self.phases]
+        nonlinear = [at for at in self.projection.places if at not in self.phases]
         signed = [at for at in range(values.shape[1]) if at not in self.phases]
         ranks = [self._rank(values, part) for part in self.parts]
         disorder = sum((a > b for a, b in combinations(ranks, 2)), np.zeros(len(values)))
@@ -109,7 +109,7 @@ class _Forms:
         return [
             outside,
             away,
-            (values[:, bent] < 0).sum(axis=1),
+            (values[:, nonlinear] < 0).sum(axis=1),
             (values[:, signed] < 0).sum(axis=1),
             disorder,
             turned,

@@ -9,12 +9,12 @@ import numpy as np
 from ...formula.structure import linear_parameters
 from ...models.curve import Curve
 from ...numerics.arrays import Array, Flags, finite, length
-from .best_fit import Answer, pool_of
-from .natural import natural
+from .best_fit import Solution, pool_of
+from .canonical import canonical
+from .guesses import draw
 from .polish import held_by_bounds, linearise, polish
 from .projection import Projection
 from .rows import Rows
-from .trials import draw
 
 _DEPENDENT = 1e-11
 _DOUBTFUL = 1e-5
@@ -23,7 +23,7 @@ _NEARLY = 6
 """A fit whose squared error is within this many variances of the best lies in its 95% region, or near."""
 
 
-class Findings(NamedTuple):
+class Diagnostics(NamedTuple):
     rank: int
     tangled: tuple[str, ...] = ()
     fault: str = ""
@@ -44,16 +44,16 @@ def written(curve: Curve, values: Array, beside: Array) -> str:
 
 
 @np.errstate(all="ignore")
-def examine(answer: Answer, rows: Rows) -> Findings:
-    curve, at = answer.curve, answer.at
+def diagnose(solution: Solution, rows: Rows) -> Diagnostics:
+    curve, at = solution.curve, solution.at
     size, held = len(at.values), held_by_bounds(curve, at)
 
     def names(chosen: Flags) -> list[str]:
         return [name for name, is_chosen in zip(curve.names, chosen, strict=True) if is_chosen]
 
-    found, sizes = Findings(size), at.singular_values
+    found, sizes = Diagnostics(size), at.singular_values
     numb = np.abs(at.values) * at.lengths < 1e-6 * rows.spread
-    if not answer.settled or sizes[-1] < _DOUBTFUL or numb.any():
+    if not solution.converged or sizes[-1] < _DOUBTFUL or numb.any():
         some = pool_of(curve, rows).sketched(128)
         usual = _usual_values(curve, some, at.values)
         typical = np.median(np.abs(usual), axis=0)
@@ -66,13 +66,15 @@ def examine(answer: Answer, rows: Rows) -> Findings:
         _, sizes, ways = np.linalg.svd(at.unit_triangle * ~numb)
         rank = int(np.sum(sizes > _DEPENDENT))
         tangled = names(length(ways[rank:], axis=0) > 1e-4)
-        huge = (np.abs(at.values) > 1e3 * typical) & (not answer.settled or (rank < size and not by_design))
+        huge = (np.abs(at.values) > 1e3 * typical) & (
+            not solution.converged or (rank < size and not by_design)
+        )
         faded = numb & _matter_elsewhere(curve, some, at.values, usual) & (not by_design)
         if huge.any() or (faded.any() and not held.any()):
             off = listed(names(huge if huge.any() else faded))
             verb = "runs" if (huge if huge.any() else faded).sum() == 1 else "run"
             how = "without limit" if huge.any() else "to where it no longer changes the curve"
-            found = Findings(rank, (), "the best fit lies at infinity", is_minimum=False)
+            found = Diagnostics(rank, (), "the best fit lies at infinity", is_minimum=False)
             found = found._replace(
                 warnings=(
                     f"The best fit lies at infinity: the error keeps falling as {off} {verb} off {how}. "
@@ -86,13 +88,13 @@ def examine(answer: Answer, rows: Rows) -> Findings:
                 "Add points, or fix a parameter." if len(rows) < size else "Fix a parameter, or take one out."
             )
             warning = f"The data cannot {what}: other values give the very same fit. {cure}"
-            found = Findings(rank, tuple(tangled), f"the data cannot {what}", (warning,))
-    if found.is_minimum and (not answer.settled or answer.exhausted):
+            found = Diagnostics(rank, tuple(tangled), f"the data cannot {what}", (warning,))
+    if found.is_minimum and (not solution.converged or solution.exhausted):
         warning = (
             "The search gave up while the error was still falling, so a better fit may exist. "
             "Give a start, or fix or bound a parameter."
         )
-        fault = found.fault or ("" if answer.settled else "the search gave up")
+        fault = found.fault or ("" if solution.converged else "the search gave up")
         found = found._replace(fault=fault, warnings=(*found.warnings, warning), is_minimum=False)
     if on_bound := names(held):
         lie = f"{listed(on_bound)} {'lies on its bound' if len(on_bound) == 1 else 'lie on their bounds'}"
@@ -104,10 +106,10 @@ def examine(answer: Answer, rows: Rows) -> Findings:
 def _usual_values(curve: Curve, rows: Rows, otherwise: Array) -> Array:
     """Parameters of the sizes that these rows suggest, each set fitted as far as its multiples go."""
     projection, rng = Projection(curve), np.random.default_rng(0)
-    trials = np.zeros((1, 0))
-    if projection.bent:
-        trials = draw(projection, rows, 48, rng, rows.y, lambda _, count: rng.uniform(0.5, 5, count), {})
-    values = projection.completed(trials, rows)
+    guesses = np.zeros((1, 0))
+    if projection.nonlinear:
+        guesses = draw(projection, rows, 48, rng, rows.y, lambda _, count: rng.uniform(0.5, 5, count), {})
+    values = projection.completed(guesses, rows)
     values = values[np.isfinite(values).all(axis=1)]
     return values if len(values) else otherwise[None]
 
@@ -120,30 +122,30 @@ def _matter_elsewhere(curve: Curve, rows: Rows, values: Array, usual: Array) -> 
 
 
 @np.errstate(all="ignore")
-def rival(answer: Answer, rows: Rows) -> str:
+def rival(solution: Solution, rows: Rows) -> str:
     """A sentence on another minimum that is nearly as good and is not the same curve. Empty without one."""
-    curve, best, freedom = answer.curve, answer.at, len(rows) - len(answer.at.values)
-    if freedom < 1 or not len(answer.others):
+    curve, best, freedom = solution.curve, solution.at, len(rows) - len(solution.at.values)
+    if freedom < 1 or not len(solution.others):
         return ""
     some = pool_of(curve, rows)
     variance = best.sse / freedom
     own = polish(curve, some, best.values, 5).at.sse if len(some) < len(rows) else best.sse
     fitted = curve.at(best.values, some.inputs, len(some))
-    for values in answer.others[:3]:
+    for values in solution.others[:3]:
         if not linearise(curve, some, values).sse < 1.05 * own + 3 * _NEARLY * variance:
             continue
-        other, settled = polish(curve, some, values, 20)
+        other, converged = polish(curve, some, values, 20)
         if len(some) < len(rows) and other.sse < 1.01 * own:
-            other, settled = polish(curve, rows, other.values, 4)
+            other, converged = polish(curve, rows, other.values, 4)
         elif len(some) < len(rows):
             continue
         gap = length(some.weighted(curve.at(other.values, some.inputs, len(some)) - fitted)) ** 2
         if (
-            settled
+            converged
             and other.sse < best.sse + _NEARLY * variance
             and gap > 0.5 * variance + 1e-12 * rows.spread**2
         ):
-            values = natural(curve, some, other.values)
+            values = canonical(curve, some, other.values)
             return (
                 f"Another fit is nearly as good: {written(curve, values, best.values)}, with a squared error "
                 f"{100 * max(other.sse / best.sse - 1, 0):.2g}% higher. "

@@ -13,12 +13,12 @@ from ..formula.tree import ONE, call
 from ..lazy import lazy
 from ..losses import Loss
 from ..numerics.arrays import Array
-from ..solvers.search.best_fit import Answer, followed, refined, searched
-from ..solvers.search.findings import listed
-from ..solvers.search.robust import robust, robust_from
+from ..solvers.search.best_fit import Solution, followed, refined, searched
+from ..solvers.search.diagnostics import listed
+from ..solvers.search.irls import reweighted_fit, reweighted_from
+from ..solvers.search.multistart import BUDGET
 from ..solvers.search.rows import Rows
-from ..solvers.search.search import BUDGET
-from .anchoring import anchored_at
+from .centring import centred_at
 from .curve import Curve
 
 Bounds = Mapping[str, tuple[float | None, float | None]]
@@ -27,15 +27,15 @@ _GROUP = "#group"
 
 
 class Solved(NamedTuple):
-    answer: Answer
+    solution: Solution
     loss: Loss
     """With its settings filled in."""
-    recipe: "Recipe"
-    """The one given or, if the parameters would not fit in doubles, one with its formula anchored."""
+    spec: "Specification"
+    """The one given or, if the parameters would not fit in doubles, one with its formula centred."""
 
 
 @dataclass(frozen=True, eq=False)
-class Recipe:
+class Specification:
     formula: Formula
     fixed: Mapping[str, float]
     bounds: Mapping[str, tuple[float, float]]
@@ -78,47 +78,49 @@ class Recipe:
 
     def solve(self, rows: Rows, start: Array | None = None) -> Solved:
         """The minimum downhill from `start` or, without one, the best that the search finds."""
-        recipe = self
+        spec = self
         if start is not None:
-            answer = refined(self.curve, rows, start)
+            solution = refined(self.curve, rows, start)
         elif self.logged:
-            recipe, answer = self._through_logarithms(rows)
+            spec, solution = self._through_logarithms(rows)
         else:
-            answer = searched(self.curve, rows, self.hints, self.budget)
+            solution = searched(self.curve, rows, self.hints, self.budget)
         loss = self.loss
-        if not loss.quadratic and np.isfinite(answer.at.sse):
-            answer, loss = robust(answer, rows, loss, self.hints if start is None else None, self.budget)
-        return Solved(answer, loss, recipe._written(answer.curve))
+        if not loss.quadratic and np.isfinite(solution.at.sse):
+            solution, loss = reweighted_fit(
+                solution, rows, loss, self.hints if start is None else None, self.budget
+            )
+        return Solved(solution, loss, spec._written(solution.curve))
 
     @np.errstate(all="ignore")
     def follow(self, rows: Rows, last: Array, hurried: bool) -> Solved:
         """The minimum near `last`, which was the fit to rows much like these."""
         if not self.loss.quadratic:
-            return Solved(*robust_from(self.curve, rows, last, self.loss, hurried), self)
-        answer = followed(self.curve, rows, last, hurried)
-        return Solved(answer, self.loss, self._written(answer.curve))
+            return Solved(*reweighted_from(self.curve, rows, last, self.loss, hurried), self)
+        solution = followed(self.curve, rows, last, hurried)
+        return Solved(solution, self.loss, self._written(solution.curve))
 
-    def _through_logarithms(self, rows: Rows) -> tuple["Recipe", Answer]:
+    def _through_logarithms(self, rows: Rows) -> tuple["Specification", Solution]:
         """A logarithm hides which parameters are mere multiples, so a fit of relative misses goes first."""
         y = np.exp(rows.y)
         relative = searched(
             self._bare, Rows(rows.inputs, y, rows.weighted(np.median(y) / y)), self.hints, self.budget / 2
         )
-        recipe = self._written(relative.curve)
-        answer = refined(recipe.curve, rows, np.append(relative.at.values, np.zeros(len(self.offsets))))
-        if not answer.settled:
-            answer = min(
-                answer,
-                searched(recipe.curve, rows, self.hints, self.budget / 2),
+        spec = self._written(relative.curve)
+        solution = refined(spec.curve, rows, np.append(relative.at.values, np.zeros(len(self.offsets))))
+        if not solution.converged:
+            solution = min(
+                solution,
+                searched(spec.curve, rows, self.hints, self.budget / 2),
                 key=lambda found: found.at.sse,
             )
-        return recipe, answer._replace(exhausted=relative.exhausted)
+        return spec, solution._replace(exhausted=relative.exhausted)
 
-    def _written(self, curve: Curve) -> "Recipe":
-        """This recipe with its formula anchored as `curve` is."""
+    def _written(self, curve: Curve) -> "Specification":
+        """This spec with its formula centred as `curve` is."""
         if not curve.origins:
             return self
-        node = anchored_at(self.formula.node, self._bare.names, curve.origins)
+        node = centred_at(self.formula.node, self._bare.names, curve.origins)
         return replace(self, formula=replace(self.formula, node=node, text=node.as_text()))
 
     def started(self, start: Start | None) -> dict[str, float]:
@@ -136,9 +138,9 @@ class Recipe:
         }
 
 
-def checked_recipe(
+def specify(
     formula: Formula, fixed: Mapping[str, float] | None, bounds: Bounds | None, loss: Loss, **more: Any
-) -> Recipe:
+) -> Specification:
     if not isinstance(loss, Loss):
         raise InputError("The loss must be a value such as Squared() or Huber(delta=2).")
     if not loss.of_residual:
@@ -156,7 +158,7 @@ def checked_recipe(
             held[name] = low
     if len(held) == len(names):
         raise InputError("Every parameter is fixed, so there is nothing to fit. Free one.")
-    return Recipe(formula, held, ranges, {}, loss, **more)
+    return Specification(formula, held, ranges, {}, loss, **more)
 
 
 def _by_name(given: object, names: Sequence[str], what: str) -> Mapping[str, Any]:

@@ -14,7 +14,7 @@ from .curve import Curve, named
 Factor = tuple[Node, int]
 
 
-def anchored(curve: Curve, rows: Rows) -> Curve:
+def centred(curve: Curve, rows: Rows) -> Curve:
     """The same family of curves, with exp(b·x) as exp(b·(x − x₀)) and x^b as (x/x₀)^b if x is far from 0.
 
     Only a factor that a free multiple can make up for is changed. If there is none, this is `curve` itself.
@@ -27,11 +27,11 @@ def anchored(curve: Curve, rows: Rows) -> Curve:
     multiples = [*linear_parameters(curve.node, curve.names), *_inner(curve.node, curve.names, origins)]
     if not all(plain[curve.names.index(name)] for name in multiples):
         return curve
-    node = anchored_at(curve.node, curve.names, origins)
+    node = centred_at(curve.node, curve.names, origins)
     return curve if node is curve.node else replace(curve, node=node, origins=origins)
 
 
-def anchored_at(node: Node, parameters: Sequence[str], origins: Mapping[str, float]) -> Node:
+def centred_at(node: Node, parameters: Sequence[str], origins: Mapping[str, float]) -> Node:
     parts = [
         factor for name in linear_parameters(node, parameters) for factor in factors(node.derivative(name))
     ]
@@ -40,7 +40,7 @@ def anchored_at(node: Node, parameters: Sequence[str], origins: Mapping[str, flo
 
 
 def converted(curve: Curve, origins: Mapping[str, float], values: Array, way: int) -> Array:
-    """Values of `curve` for its anchored form or, if `way` is −1, back. Linear multiples stay as they are."""
+    """Values of `curve` for its centred form or, if `way` is −1, back. Linear multiples stay as they are."""
     values = values.copy()
     at_origin = named(curve.names, values) | {name: np.float64(x) for name, x in origins.items()}
     for name, beside in _inner(curve.node, curve.names, origins).items():

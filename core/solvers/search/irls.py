@@ -9,8 +9,8 @@ from ...losses import Loss, robust_spread
 from ...models.curve import Curve
 from ...models.regression import Regression
 from ...numerics.arrays import Array, blocks, finite
-from .best_fit import Answer, pool_of, searched
-from .natural import natural
+from .best_fit import Solution, pool_of, searched
+from .canonical import canonical
 from .polish import QUICK_ROWS, held_by_bounds, linearise, polish
 from .rows import Rows
 
@@ -41,9 +41,9 @@ def _suited(loss: Loss, residuals: Array, rows: Rows) -> Loss:
 
 
 @np.errstate(all="ignore")
-def robust(
-    squared: Answer, rows: Rows, loss: Loss, hints: Mapping[str, float] | None, budget: float
-) -> tuple[Answer, Loss]:
+def reweighted_fit(
+    squared: Solution, rows: Rows, loss: Loss, hints: Mapping[str, float] | None, budget: float
+) -> tuple[Solution, Loss]:
     """The fit, and the loss with its settings filled in. With `hints` of None it stays near `squared`."""
     curve = squared.curve
     pool = pool_of(curve, rows).thinned(5000)
@@ -60,21 +60,21 @@ def robust(
     judge = _suited(loss, min(misses, key=robust_spread), pool)
     values = fits[int(np.argmin([_cost(judge, residuals) for residuals in misses]))]
     if hints is not None:
-        values = natural(curve, pool, values, curve.hinted(hints))
-    answer, suited = robust_from(curve, rows, values, loss)
-    return answer._replace(exhausted=squared.exhausted), suited
+        values = canonical(curve, pool, values, curve.hinted(hints))
+    solution, suited = reweighted_from(curve, rows, values, loss)
+    return solution._replace(exhausted=squared.exhausted), suited
 
 
-def robust_from(
+def reweighted_from(
     curve: Curve, rows: Rows, near: Array, loss: Loss, hurried: bool = False
-) -> tuple[Answer, Loss]:
+) -> tuple[Solution, Loss]:
     """The same from parameters that are `near` the fit already. A `hurried` one takes a single step."""
     steps = (
         1
         if hurried
         else int(np.clip(2 * _BUDGET / (2000 + 2 * curve.work(len(rows)) + len(rows) / 4), 3, 40))
     )
-    values, suited, settled = _finished(curve, rows, near, loss, steps)
+    values, suited, converged = _finished(curve, rows, near, loss, steps)
     at = linearise(curve, rows, values, quick=len(rows) > QUICK_ROWS)
     # What the bounds hold back is the pull of this loss, not of squared error.
     if curve.is_bounded:
@@ -88,7 +88,7 @@ def robust_from(
                 )
             )
         )
-    return Answer(curve, at, settled or hurried, np.zeros((0, len(values)))), suited
+    return Solution(curve, at, converged or hurried, np.zeros((0, len(values)))), suited
 
 
 def _reweighted(curve: Curve, rows: Rows, values: Array, loss: Loss) -> Array:
