@@ -7,6 +7,7 @@ import numpy as np
 
 from core import BASES, OPTIMIZERS, GradientDescent, InputError
 from core.losses import LOSSES, Logistic, Squared
+from core.numerics.arrays import Indices
 from core.optimizers import Stepped
 from ui.scene.descent_view import MAX_RUNNERS
 from ui.scene.points import Points, after_removing
@@ -154,9 +155,20 @@ def swapped(scene: Scene) -> Scene:
 def without_point(scene: Scene, row: int) -> Scene:
     if not 0 <= row < len(scene.points):
         return scene
-    gone = int(scene.points.rows[row])
+    return _without_rows(scene, scene.points.without(row), scene.points.rows[row : row + 1])
+
+
+def cleared(scene: Scene) -> Scene:
+    """Without the points on show. Unless a filter hides others, the next ones get fresh settings."""
+    points = scene.points.cleared()
+    if len(points.sheet):
+        return _without_rows(scene, points, scene.points.rows)
+    return with_points(scene, points.picked(kept=())).viewed(editing=scene.view.editing)
+
+
+def _without_rows(scene: Scene, points: Points, gone: Indices) -> Scene:
     pins = tuple(replace(pin, left_out=after_removing(pin.left_out, gone)) for pin in scene.pins)
-    return replace(scene, points=scene.points.without(row), pins=pins)
+    return replace(scene, points=points, pins=pins)
 
 
 def with_another_runner(scene: Scene) -> Scene:

@@ -12,6 +12,7 @@ from core.bases import MAX_WEIGHTS
 from core.lazy import lazy
 from core.numerics.arrays import Array, Flags, Indices
 from core.samples import Sample
+from ui.scene.row_ids import RowIds
 from ui.scene.sheet import MAX_GROUPS, MAX_NAME, Column, Sheet, digest_of
 from ui.text.numbers import cell_text
 
@@ -83,7 +84,7 @@ class Points:
                 raise InputError(f"{self.column(at).name} holds text, and numbers or dates are needed.")
         for at in pick.columns:
             self.column(at).check_size()
-        if pick.kept and not len(self.rows) and len(self.sheet):
+        if pick.kept and not len(self.rows) and len(self.sheet) and not self.kept_labels:
             raise InputError("The filter leaves no rows. Keep at least one of its values.")
         if len(self._class_codes) > 2:
             raise InputError(
@@ -119,6 +120,11 @@ class Points:
         if self.pick.filter is None or not self.pick.kept:
             return np.arange(len(self.sheet))
         return np.flatnonzero(np.isin(self.column(self.pick.filter).values, self.pick.kept))
+
+    @property
+    def kept_labels(self) -> list[str]:
+        labels = () if self.pick.filter is None else self.column(self.pick.filter).labels
+        return [label for at, label in enumerate(labels) if at in self.pick.kept]
 
     def values(self, at: int) -> Array:
         """A column's value at each point."""
@@ -292,14 +298,31 @@ class Points:
     def without(self, row: int) -> "Points":
         if not 0 <= row < len(self):
             return self
-        gone = int(self.rows[row])
-        columns = [replace(old, values=np.delete(old.values, gone)) for old in self.sheet.columns]
-        pick = replace(self.pick, left_out=after_removing(self.pick.left_out, gone))
-        return Points(self.sheet.edited(columns), pick if len(self) > 1 else replace(pick, kept=()))
+        gone = self.rows[row : row + 1]
+        return self._without(gone, self.sheet.ids.replaced(int(gone[0])))
 
     def cleared(self) -> "Points":
-        columns = [replace(old, values=np.empty(0)) for old in self.sheet.columns]
-        return Points(self.sheet.edited(columns), replace(self.pick, kept=(), left_out=()))
+        """Rows that a filter hides stay in the sheet."""
+        return self._without(self.rows)
+
+    def _without(self, gone: Indices, ids: RowIds | None = None) -> "Points":
+        columns = [replace(old, values=np.delete(old.values, gone)) for old in self.sheet.columns]
+        pick = replace(self.pick, left_out=after_removing(self.pick.left_out, gone))
+        return Points(self.sheet.edited(columns, ids), pick)
+
+    def id_of(self, row: int) -> int:
+        return int(self.sheet.ids.at(self.rows[row : row + 1])[0])
+
+    def row_with(self, wanted: int) -> int | None:
+        """The point with this id, unless it has been removed or filtered out."""
+        if (row := self.sheet.ids.row_of(wanted)) is None:
+            return None
+        at = int(np.searchsorted(self.rows, row))
+        return at if at < len(self) and self.rows[at] == row else None
+
+    def with_id(self, row: int, new: int) -> "Points":
+        ids = self.sheet.ids.replaced(int(self.rows[row]), new)
+        return replace(self, sheet=replace(self.sheet, inherited_ids=ids))
 
     def _with_values(self, changed: Mapping[int, Array]) -> "Points":
         columns = [
@@ -309,9 +332,10 @@ class Points:
         return Points(self.sheet.edited(columns), self.pick)
 
 
-def after_removing(rows: tuple[int, ...], gone: int) -> tuple[int, ...]:
-    """The same rows of a sheet, once the row `gone` is no longer in it."""
-    return tuple(row - 1 if row > gone else row for row in rows if row != gone)
+def after_removing(rows: tuple[int, ...], gone: Indices) -> tuple[int, ...]:
+    """The same rows of a sheet, once the sorted rows `gone` are no longer in it."""
+    stay = np.setdiff1d(np.array(rows, dtype=np.intp), gone)
+    return tuple((stay - np.searchsorted(gone, stay)).tolist())
 
 
 def sampled(sample: Sample) -> Points:

@@ -10,6 +10,7 @@ from core import InputError
 from core.lazy import lazy
 from core.numerics.arrays import LARGEST, Array
 from core.samples import Sample
+from ui.scene.row_ids import RowIds
 from ui.text.source import Source
 
 MAX_POINTS = 1_000_000
@@ -97,6 +98,8 @@ class Sheet:
     uploaded: bool = False
     """Rows from a user's file or clipboard are private: they enter a link only on request."""
     reading: Reading | None = None
+    inherited_ids: RowIds | None = field(default=None, repr=False)
+    """From the sheet that this is an edit of. Equality ignores them."""
 
     def __post_init__(self) -> None:
         if len({len(column.values) for column in self.columns}) != 1:
@@ -124,9 +127,18 @@ class Sheet:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    def edited(self, columns: Sequence[Column]) -> "Sheet":
+    @lazy
+    def ids(self) -> RowIds:
+        if self.inherited_ids is not None and len(self.inherited_ids) == len(self):
+            return self.inherited_ids
+        return RowIds.fresh(digest_of(self.recipe) if self.recipe else self.digest, len(self))
+
+    def edited(self, columns: Sequence[Column], ids: RowIds | None = None) -> "Sheet":
+        """Without `ids`, the rows keep theirs if none has gone, and further rows count as appended."""
+        if ids is None and (added := len(columns[0].values) - len(self)) >= 0:
+            ids = self.ids + RowIds.fresh(digest_of((self.ids, self.digest)), added) if added else self.ids
         reading = self.reading and replace(self.reading, edited=True)
-        return replace(self, columns=tuple(columns), recipe=None, reading=reading)
+        return replace(self, columns=tuple(columns), recipe=None, reading=reading, inherited_ids=ids)
 
 
 def bytes_held(sheets: Iterable[Sheet]) -> int:

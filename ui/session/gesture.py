@@ -3,7 +3,7 @@
 import base64
 import math
 from collections.abc import Mapping
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, dataclass, fields, replace
 from functools import cache
 from types import UnionType
 from typing import Any, ClassVar, TypeVar, get_args, get_origin, get_type_hints
@@ -40,17 +40,55 @@ class Gesture:
     """Whether it comes from a control that shows a refusal beside itself."""
 
     def __init_subclass__(cls) -> None:
-        GESTURES[cls.key] = cls
+        if hasattr(cls, "key"):
+            GESTURES[cls.key] = cls
 
     def edited(self, session: Session) -> Scene:
         raise NotImplementedError
 
     def apply(self, session: Session) -> None:
-        session.edit(self.edited(session), self.drag, "end" if self.whole else "play", self.undoable)
+        self._commit(session, self.edited(session))
+
+    def _commit(self, session: Session, scene: Scene) -> None:
+        session.edit(scene, self.drag, "end" if self.whole else "play", self.undoable)
 
     def attempted(self) -> tuple[str, str | None]:
         """The field of the control that it came from, and the text that was typed there."""
         return self.key, None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RowGesture(Gesture):
+    """About one row. The page names it by `id`, since rows may move before the gesture arrives."""
+
+    row: int = -1
+    """Its place among the points now, which is all that `edited` reads. An `id` overrides it."""
+    id: int | None = None
+    adds: bool = False
+    """Whether an unknown id is a new row."""
+    columns: list[int] | None = None
+    """The picked columns that the page showed."""
+    writes: ClassVar[bool] = True
+    """Whether it has values for those columns, so that the person must be told if it is dropped."""
+
+    def apply(self, session: Session) -> None:
+        points = session.scene.points
+        if self.id is None and self.row < 0:
+            raise InputError("The page sent an edit with neither an “id” nor a “row”.")
+        if self.writes and self.columns not in (None, list(points.pick.columns)):
+            raise InputError("Other columns were chosen before that edit arrived, so it was not made.")
+        row = self.row if self.id is None else points.row_with(self.id)
+        if row is not None:
+            scene = replace(self, row=row).edited(session)
+        elif not self.writes:
+            return
+        elif self.id is not None and self.adds and points.sheet.ids.row_of(self.id) is None:
+            scene = replace(self, row=len(points)).edited(session)
+            if len(scene.points) > len(points):
+                scene = replace(scene, points=scene.points.with_id(len(points), self.id))
+        else:
+            raise InputError("That row is no longer among the points, so the edit was not made.")
+        self._commit(session, scene)
 
 
 def read_gesture(sent: Mapping[str, Any]) -> Gesture:

@@ -22,6 +22,7 @@ from ui.links.picks import only_what_is_used, read_pick, spell_pick
 from ui.links.recipes import read_recipe, spell_recipe
 from ui.links.version import VERSION
 from ui.scene.points import Awaited, Pick, Points, awaiting
+from ui.scene.row_ids import RowIds
 from ui.scene.scene import Scene
 from ui.scene.sheet import MOST_KEPT_BYTES, Question, Reading, Sheet, bytes_held, digest_of
 from ui.session.session import Moment, Session
@@ -89,6 +90,7 @@ class _Writer:
         place, mine = moment.place, moment.my_table
         return {
             "scene": self.scene(moment.scene),
+            "ids": [(run.start, run.stop) for run in moment.scene.points.sheet.ids.runs],
             "place": place and [place.name or self.lesson(place.lesson), place.beat],
             "own": moment.own_scene and self.scene(moment.own_scene),
             "mine": mine and (mine is moment.scene or self.scene(mine)),
@@ -136,6 +138,10 @@ class _Reader:
 
     def moment(self, spelled: Any) -> Moment:
         scene, place, own, mine = self.scene(spelled["scene"]), None, spelled["own"], spelled["mine"]
+        runs = (range(low, high) for low, high in spelled.get("ids", ()) if 0 <= low <= high < 2**53)
+        ids = RowIds(tuple(runs))
+        if ids != (sheet := scene.points.sheet).ids:
+            scene = replace(scene, points=replace(scene.points, sheet=replace(sheet, inherited_ids=ids)))
         if spelled["place"]:
             place = self.place(*spelled["place"])
         draft, drafting = spelled["draft"] and self.lesson(spelled["draft"]), spelled["drafting"]

@@ -21,4 +21,5 @@ def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
         show["remarks"].append("Descent pools the groups. The Fit view fits each by itself.")
     dots = points_layer(experiment.rows)
     drawn = {"rows": dots.rows, "group": dots.group, "out": dots.out, "groupNames": scene.points.group_names}
-    return show | {"drawn": drawn}
+    ids = scene.points.sheet.ids.at(scene.points.rows[dots.rows]).astype(float)
+    return show | {"drawn": drawn | {"ids": ids, "columns": scene.points.pick.columns}}

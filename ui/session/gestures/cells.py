@@ -6,16 +6,15 @@ from core import InputError
 from ui.scene import edits
 from ui.scene.points import ROW_NUMBER, Points
 from ui.scene.scene import Scene
-from ui.session.gesture import Gesture
+from ui.session.gesture import Gesture, RowGesture
 from ui.session.pastes import Block, read_block, typed_value
 from ui.session.session import Session
 from ui.session.uploads import PASTED, read_points
 
 
 @dataclass(frozen=True)
-class Cells(Gesture):
+class Cells(RowGesture):
     key = "cells"
-    row: int
     column: int
     text: str
 

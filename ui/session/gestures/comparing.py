@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from core import InputError
 from ui.scene import edits
 from ui.scene.scene import Scene
-from ui.session.gesture import Gesture
+from ui.session.gesture import Gesture, RowGesture
 from ui.session.session import Session
 
 
@@ -61,15 +61,18 @@ class UsePin(Gesture):
 
 
 @dataclass(frozen=True)
-class LeaveOut(Gesture):
+class LeaveOut(RowGesture):
     """Leaves a point out of the fit, or puts it back."""
 
-    key = "leave-out"
-    row: int
+    key, writes = "leave-out", False
+    out: bool | None = None
+    """None for the opposite of what it is."""
 
     def edited(self, session: Session) -> Scene:
         points = session.scene.points
         if not 0 <= self.row < len(points):
+            return session.scene
+        if self.out == bool(points.left_out[self.row]):
             return session.scene
         left_out = set(points.pick.left_out) ^ {int(points.rows[self.row])}
         return edits.with_pick(session.scene, left_out=tuple(sorted(left_out)))

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from ui.scene import edits
 from ui.scene.classes import cells_of_click
 from ui.scene.scene import Scene
-from ui.session.gesture import Gesture
+from ui.session.gesture import Gesture, RowGesture
 from ui.session.session import Session
 
 
 @dataclass(frozen=True)
-class Point(Gesture):
+class Point(RowGesture):
     key = "point"
-    row: int
     at: list[float]
 
     def edited(self, session: Session) -> Scene:
@@ -23,9 +22,8 @@ class Point(Gesture):
 
 
 @dataclass(frozen=True)
-class Remove(Gesture):
-    key = "remove"
-    row: int
+class Remove(RowGesture):
+    key, writes = "remove", False
 
     def edited(self, session: Session) -> Scene:
         return edits.without_point(session.scene, self.row)
@@ -36,6 +34,4 @@ class Clear(Gesture):
     key = "clear"
 
     def edited(self, session: Session) -> Scene:
-        """The points that come next get fresh settings, as any new data does."""
-        scene = edits.with_points(session.scene, session.scene.points.cleared())
-        return scene.viewed(editing=session.scene.view.editing)
+        return edits.cleared(session.scene)

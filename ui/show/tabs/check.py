@@ -30,18 +30,21 @@ def _blocks(experiment: Experiment) -> list[Spec | Chart]:
     words, suspect = _finding(found, fit, rows)
     left_out = np.flatnonzero(experiment.scene.points.left_out)
     buttons = []
+
+    def leave_out(row: int, out: bool) -> Spec:
+        return {"type": "leave-out", "id": experiment.scene.points.id_of(row), "out": out}
+
     if len(left_out):
         words = f"Without {row_numbers(rows[left_out])}. {words}"
         buttons.append(button("Compare with all rows", {"type": "pin", "all_rows": True}, primary=True))
         if len(left_out) <= _MOST_PUT_BACK_BUTTONS:
             buttons += [
-                button(f"Put back row {rows[row] + 1:,}", {"type": "leave-out", "row": int(row)})
-                for row in left_out
+                button(f"Put back row {rows[row] + 1:,}", leave_out(int(row), False)) for row in left_out
             ]
         else:
             buttons.append(button("Put all back", {"type": "put-back"}))
     elif suspect is not None:
-        buttons.append(button(f"Leave out row {rows[suspect] + 1:,}", {"type": "leave-out", "row": suspect}))
+        buttons.append(button(f"Leave out row {rows[suspect] + 1:,}", leave_out(suspect, True)))
     return [
         actions(words, buttons),
         {"type": "group", "blocks": diagnostic_charts(experiment, fits, found)},

@@ -30,6 +30,8 @@ def points_table(points: Points, page: int) -> Spec:
         ],
         "rows": list(map(list, zip(*cells, strict=True))),
         "sheetRows": rows.tolist(),
+        "ids": points.sheet.ids.at(rows).tolist(),
+        "picked": pick.columns,
         "sheetLength": len(points.sheet),
         "leftOut": list(pick.left_out),
         "real": points.real,

@@ -1,6 +1,7 @@
 // What a press on a chart does: edit the points, set the start, or pick a value.
 
 import { number } from "../common/format.js";
+import { newRowAddress, rowAddress } from "../common/rows.js";
 import { ring } from "./marks.js";
 import { FEW_POINTS } from "./points.js";
 
@@ -54,6 +55,7 @@ export class PointTool {
       ArrayBuffer.isView(value) ? Array.from(/** @type {Numbers} */ (value)) : value,
     ]);
     this.#points = Object.fromEntries(copies);
+    this.#points.addresses = Array.from(layer.rows, (row) => rowAddress(this.chart.stage.show, row));
   }
 
   /** A swipe is under way sooner. Among a crowd, every swipe begins on a point. */
@@ -89,12 +91,13 @@ export class PointTool {
   put(held, at, how, axes = [1, 1]) {
     const points = this.#points;
     const moved = held < 0 ? points.rows.push(points.total++) - 1 : held;
+    points.addresses[moved] ??= newRowAddress(this.chart.stage.show);
     const [x, y] = valuesAt(this.chart, at);
     if (axes[0]) points.x[moved] = x;
     if (axes[1]) points.y[moved] = y;
     this.chart.stage.send({
       type: "point",
-      row: points.rows[moved],
+      ...points.addresses[moved],
       at: [points.x[moved], points.y[moved]],
       whole: true,
       ...how,
@@ -106,11 +109,9 @@ export class PointTool {
   /** @param {number} held */
   remove(held) {
     const points = this.#points;
-    const row = points.rows[held];
+    const address = points.addresses[held];
     for (const column of Object.values(points).filter(Array.isArray)) column.splice(held, 1);
-    points.rows = points.rows.map((/** @type {number} */ other) => other - Number(other > row));
-    points.total--;
-    this.chart.stage.send({ type: "remove", row, whole: true });
+    this.chart.stage.send({ type: "remove", ...address, whole: true });
     this.#select(Math.max(held - 1, 0), true);
   }
 
@@ -242,7 +243,11 @@ class RowTool {
 
   /** @param {number} row */
   put(row) {
-    if (row >= 0) this.chart.stage.send({ type: this.chart.spec.gesture?.send, row });
+    if (row >= 0)
+      this.chart.stage.send({
+        type: this.chart.spec.gesture?.send,
+        ...rowAddress(this.chart.stage.show, row),
+      });
     return row;
   }
 

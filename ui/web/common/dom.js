@@ -87,6 +87,12 @@ export function icon(name) {
   return svg;
 }
 
+/** For a button that removes or adds: the rest of a double click would act on whatever took its place.
+ * @param {() => void} act @returns {(event?: UIEvent) => void} */
+export function once(act) {
+  return (event) => (event?.detail ?? 0) < 2 && act();
+}
+
 /** @param {string} label @param {() => void} onclick @param {Spec} more */
 export function button(label, onclick, more = {}) {
   return h("button", { type: "button", name: label, onclick, ...more }, label);

@@ -1,12 +1,16 @@
 // The editable table of points. Each edit is a gesture of its own, so quick edits cannot undo one another.
 
-import { arrange, button, h, iconButton, rebuild, write } from "../common/dom.js";
+import { arrange, button, h, iconButton, once, rebuild, write } from "../common/dom.js";
+import { newId } from "../common/rows.js";
 import { FileLines } from "./file_lines.js";
 
 /** @typedef {{name: string, role: string, fixed: boolean}} Column */
 
 /** @param {number} value */
 const count = (value) => value.toLocaleString("en");
+
+/** Whether Python has yet to make the row. @param {HTMLElement} row */
+const isNew = (row) => row.classList.contains("fs-new");
 
 export class PointsTable {
   #bar = h("div", { class: "fs-row" });
@@ -17,12 +21,10 @@ export class PointsTable {
   #rows = [];
   /** @type {Column[]} */
   #columns = [];
-  /** The sheet's rows that are drawn but not fitted. @type {Set<number>} */
-  #leftOut = new Set();
+  /** Their places in the sheet. @type {number[]} */
+  #picked = [];
   #shape = "";
-  #first = 0;
   #locked = false;
-  #removing = false;
 
   /** @param {import("../stage/stage.js").Stage} stage */
   constructor(stage) {
@@ -46,7 +48,6 @@ export class PointsTable {
     arrange(this.element, [file ? this.lines.element : this.points]);
     if (file) return this.lines.update(file);
     if (!idle && !dragging) return; // What is typed is newer than this.
-    this.#removing = false;
     this.#locked = block.real && !editing;
     this.points.toggleAttribute("data-locked", this.#locked);
     this.#showBar(block.real, editing, hasLines);
@@ -68,10 +69,10 @@ export class PointsTable {
   }
 
   /** @param {Spec} block */
-  #showRows({ columns, rows, sheetRows, sheetLength, leftOut, first, page, pages }) {
-    const shape = JSON.stringify([columns, first]);
+  #showRows({ columns, rows, ids, picked, sheetRows, sheetLength, leftOut, page, pages }) {
+    const shape = JSON.stringify([columns, picked]);
     if (shape !== this.#shape) this.#rows = [];
-    [this.#shape, this.#first, this.#columns, this.#leftOut] = [shape, first, columns, new Set(leftOut)];
+    [this.#shape, this.#columns, this.#picked] = [shape, columns, picked];
     /** @param {Column} column */
     const heading = ({ name, role }) =>
       h("th", { scope: "col" }, name, name !== role && h("small", {}, role));
@@ -85,21 +86,38 @@ export class PointsTable {
         h("td"),
       ),
     ]);
-    const shown = page === pages - 1 && !this.#locked ? [...rows, []] : rows;
-    this.#rows = shown.map((/** @type {string[]} */ cells, /** @type {number} */ at) => {
-      const row = this.#rows[at] ?? this.#newRow(at);
-      this.#fill(row, sheetRows[at] ?? sheetLength, cells);
+    // An element stays with its row, so what is being typed in it does too.
+    const known = new Map(this.#rows.map((row) => [Number(row.dataset.id), row]));
+    const focused = this.#body.querySelector("input:focus")?.closest("td");
+    const focusedRow = focused?.closest("tr")?.sectionRowIndex ?? 0;
+    const unsent = this.#rows.filter((row) => isNew(row) && !ids.includes(Number(row.dataset.id)));
+    this.#rows = rows.map((/** @type {string[]} */ cells, /** @type {number} */ at) => {
+      const row = known.get(ids[at]) ?? this.#newRow(ids[at]);
+      this.#fill(row, sheetRows[at], cells, leftOut.includes(sheetRows[at]));
       return row;
     });
+    if (page === pages - 1 && !this.#locked) {
+      const spare = unsent.find((row) => row.matches(":focus-within")) ?? unsent[0] ?? this.#newRow(newId());
+      const next =
+        spare.querySelector("[data-typing]") && (unsent[unsent.indexOf(spare) + 1] ?? this.#newRow(newId()));
+      for (const [at, row] of (next ? [spare, next] : [spare]).entries()) {
+        this.#fill(row, sheetLength + at, []);
+        this.#rows.push(row);
+      }
+    }
     arrange(this.#body, this.#rows);
+    if (focused && !focused.isConnected)
+      (this.#rows[focusedRow] ?? this.#rows.at(-1))?.cells[focused.cellIndex]
+        ?.querySelector("input")
+        ?.focus();
   }
 
   /** @param {HTMLTableRowElement} row @param {number} sheetRow @param {string[]} cells None for a new row. */
-  #fill(row, sheetRow, cells) {
+  #fill(row, sheetRow, cells, leftOut = false) {
     const number = String(sheetRow + 1);
-    const leftOut = this.#leftOut.has(sheetRow);
     row.classList.toggle("fs-new", !cells.length);
     row.classList.toggle("fs-left-out", leftOut);
+    row.classList.remove("fs-removed");
     row.dataset.row = String(sheetRow);
     write(row.cells[0], number);
     for (const [column, input] of row.querySelectorAll("input").entries()) {
@@ -134,52 +152,56 @@ export class PointsTable {
 
   /** @param {HTMLElement} row */
   #toggle(row) {
-    const sheetRow = Number(row.dataset.row);
-    if (!this.#leftOut.delete(sheetRow)) this.#leftOut.add(sheetRow);
-    const rows = [...this.#leftOut].sort((one, other) => one - other);
-    this.stage.send({ type: "set", values: { "pick.left_out": rows }, whole: true });
+    const out = row.classList.toggle("fs-left-out");
+    this.stage.send({ type: "leave-out", id: Number(row.dataset.id), out, whole: true });
   }
 
-  /** Until Python has answered, the rows on show have the wrong numbers for a second removal. @param {number} row */
+  /** The row stays in its place, struck out, until Python has answered. @param {HTMLElement} row */
   #remove(row) {
     if (this.#locked) return;
-    if (!this.#removing) this.stage.send({ type: "remove", row, whole: true });
-    this.#removing = true;
+    row.classList.add("fs-removed");
+    for (const input of row.querySelectorAll("input")) input.readOnly = true;
+    this.stage.send({ type: "remove", id: Number(row.dataset.id), whole: true });
   }
 
-  /** @param {number} at */
-  #newRow(at) {
-    const row = h("tr", {}, h("th", { scope: "row" }));
+  /** @param {number} id */
+  #newRow(id) {
+    const row = h("tr", { "data-id": id }, h("th", { scope: "row" }));
     const use = h("button", {
       type: "button",
       role: "checkbox",
       class: "fs-plain fs-use",
       onclick: () => this.#toggle(row),
     });
-    const remove = iconButton("close", "Remove row", () => this.#remove(this.#first + at));
+    const remove = iconButton(
+      "close",
+      "Remove row",
+      once(() => this.#remove(row)),
+    );
     // Tab goes from cell to cell. From the keyboard, Ctrl+Enter leaves a row out and Ctrl+Delete removes it.
     use.tabIndex = remove.tabIndex = -1;
-    const cells = this.#columns.map((_, column) => this.#newCell(at, column));
+    const cells = this.#columns.map((_, column) => this.#newCell(row, column));
     row.append(...[...cells, use, remove].map((content) => h("td", {}, content)));
     return row;
   }
 
-  /** @param {number} at @param {number} column */
-  #newCell(at, column) {
-    const row = this.#first + at;
+  /** @param {HTMLTableRowElement} row @param {number} column */
+  #newCell(row, column) {
+    const [id, columns] = [Number(row.dataset.id), this.#picked];
     const input = h("input", { type: "text", autocomplete: "off", spellcheck: "false", size: 1 });
     /** @param {string} text */
     const enter = (text) => {
       input.removeAttribute("data-typing");
-      this.stage.send({ type: "cells", row, column, text, whole: true });
+      this.stage.send({ type: "cells", id, adds: isNew(row), columns, column, text, whole: true });
     };
     input.onfocus = () => input.select();
     input.oninput = () => {
       input.toggleAttribute("data-typing", true);
       // A fast typist gets to the next row before Python has made it.
-      if (at === this.#rows.length - 1 && this.#rows[at].classList.contains("fs-new")) {
-        this.#rows.push(this.#body.appendChild(this.#newRow(at + 1)));
-        this.#fill(this.#rows[at + 1], Number(this.#rows[at].dataset.row) + 1, []);
+      if (row === this.#rows.at(-1) && isNew(row)) {
+        const next = this.#body.appendChild(this.#newRow(newId()));
+        this.#rows.push(next);
+        this.#fill(next, Number(row.dataset.row) + 1, []);
       }
     };
     input.onchange = () => input.hasAttribute("data-typing") && enter(input.value);
@@ -199,13 +221,12 @@ export class PointsTable {
         input.removeAttribute("data-typing");
         input.value = input.dataset.entered ?? "";
       }
-      if (command && event.key === "Delete") this.#remove(row);
-      if (command && event.key === "Enter" && input.closest("tr:not(.fs-new)"))
-        return this.#toggle(this.#rows[at]);
+      if (command && event.key === "Delete" && !event.repeat) this.#remove(row);
+      if (command && event.key === "Enter" && !isNew(row)) return this.#toggle(row);
       const way = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[event.key];
       if (!way) return;
       event.preventDefault();
-      const next = this.#rows[at + way]?.querySelectorAll("input")[column];
+      const next = this.#rows[this.#rows.indexOf(row) + way]?.querySelectorAll("input")[column];
       if (next) next.focus();
       else input.blur();
     };

@@ -31,7 +31,14 @@ interface Show {
   answer?: { group: string; mark: string; equation: string; legend: string; doubt: string; figure: string }[];
   fitSliders?: LiveSlider[];
   /** What is known of the rows that charts draw. */
-  drawn?: { rows: Int32Array; group: Uint8Array | null; groupNames: string[]; out: Uint8Array | null } | null;
+  drawn?: {
+    rows: Int32Array;
+    ids: Float64Array;
+    columns: number[];
+    group: Uint8Array | null;
+    groupNames: string[];
+    out: Uint8Array | null;
+  } | null;
 }
 
 /** A part of a tab. */
