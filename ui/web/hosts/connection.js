@@ -3,16 +3,10 @@
 
 import { save } from "../common/dom.js";
 import { Wire } from "../common/wire.js";
+import { addressNow, writeAddress } from "./address.js";
 import { SnapshotStore } from "./storage.js";
 
-/** Parameters of the address that belong to the host. */
-const HOST_PARAMETERS = ["embed", "embed_options"];
 const SMALL_BYTES = 30_000;
-
-export function addressNow() {
-  const query = [...new URLSearchParams(location.search)];
-  return Object.fromEntries(query.filter(([name]) => !HOST_PARAMETERS.includes(name)));
-}
 
 export class Connection {
   /** @type {SnapshotStore | null} */
@@ -101,23 +95,7 @@ export class Connection {
     this.#visits = visits;
     // While Back or Forward is unanswered, the bar is ahead of this reply.
     if (address === undefined || !this.queue.idle) return;
-    const hosts = [...new URLSearchParams(location.search)].filter(([name]) =>
-      HOST_PARAMETERS.includes(name),
-    );
-    const query = [String(new URLSearchParams(hosts)), address].filter(Boolean).join("&");
-    const push = this.#pushNext;
+    if (writeAddress(address, this.#pushNext)) this.onAddress(location.search);
     this.#pushNext = false;
-    if (String(new URLSearchParams(query)) === String(new URLSearchParams(location.search))) return;
-    const search = query && `?${query}`;
-    try {
-      history[push ? "pushState" : "replaceState"](
-        history.state,
-        "",
-        location.pathname + search + location.hash,
-      );
-      this.onAddress(search);
-    } catch (error) {
-      console.warn(error); // Safari refuses more than a hundred changes in ten seconds.
-    }
   }
 }

@@ -3,7 +3,8 @@
 import { h, write } from "../common/dom.js";
 import { decode } from "../common/wire.js";
 import { Stage } from "../stage/stage.js";
-import { addressNow, Connection } from "./connection.js";
+import { addressNow } from "./address.js";
+import { Connection } from "./connection.js";
 import { plotlyFrom } from "./plotly.js";
 import { GestureQueue } from "./queue.js";
 

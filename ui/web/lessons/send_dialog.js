@@ -1,9 +1,9 @@
 // Sends a draft to students, as a link or a file: see ui/session/lessons.py.
 
 import { button, dialog, h, rebuild, write } from "../common/dom.js";
+import { baseAddress } from "../hosts/address.js";
 import { copy } from "../sharing/clipboard.js";
 import { qrCode } from "../sharing/qr_code.js";
-import { baseAddress } from "../sharing/sharing.js";
 
 export class SendDialog {
   #status = h("p", { class: "fs-strong-text", role: "status" });

@@ -3,6 +3,7 @@
 
 import { button, dialog, h, rebuild, write } from "../common/dom.js";
 import { controlsFor } from "../controls/controls.js";
+import { baseAddress } from "../hosts/address.js";
 import { copy } from "./clipboard.js";
 import { Downloads, pausedStep } from "./downloads.js";
 import { qrCode } from "./qr_code.js";
@@ -10,11 +11,6 @@ import { qrCode } from "./qr_code.js";
 /** @typedef {"link" | "snippet"} Copyable */
 
 const NAMES = { link: "Link", snippet: "Snippet" };
-
-/** Community Cloud runs the app in a frame under /~/+/, which is not the address to hand out. */
-export function baseAddress() {
-  return location.origin + location.pathname.replace(/\/~\/\+\/?$/, "/");
-}
 
 export class Sharing {
   #status = h("p", { class: "fs-strong-text fs-copied", role: "status" });
