@@ -21,7 +21,7 @@ from tests.driver import Visitor
 from tests.relay import relay
 from ui.scene.points import sampled
 from ui.scene.scene import Runner, Scene
-from ui.show.web_files import PLOTLY
+from ui.show.web_files import plotly_file
 
 _FLOORS = Path(__file__).parent / "floors"
 _POINT = (2, 45)
@@ -110,7 +110,7 @@ def _far_away(browser: Any, address: str) -> Iterator[Result]:
 def _static(browser: Any) -> Iterator[Result]:
     with TemporaryDirectory() as folder, harness.static_server(folder) as host:
         harness.build_site(Path(folder) / "site").check_returncode()
-        for file in (_FLOORS / "chart.html", PLOTLY):
+        for file in (_FLOORS / "chart.html", plotly_file()):
             shutil.copy(file, folder)
         with (visitor := Visitor(browser, f"{host}site/")).context:
             began = time.perf_counter()

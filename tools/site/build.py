@@ -14,7 +14,7 @@ from ui.lessons.lesson_file import lesson_from_file
 from ui.links import SCENE_SUFFIX
 from ui.session.reply import reply
 from ui.session.session import Session
-from ui.show.web_files import ICON, PLOTLY, WEB, script, style_sheet
+from ui.show.web_files import ICON, WEB, plotly_file, script, style_sheet
 
 _NOT_IN_A_BROWSER = (ROOT / "ui" / "server", ROOT / "ui" / "tables")
 _MARK = "offline.js"
@@ -64,7 +64,7 @@ def build(target: Path, lessons: Path | None = None) -> None:
         "runtime": there,
         "archives": [f"{there}libraries.zip", f"{here}python.zip"],
         "bytes": sum(map(len, [*fetched, app["python.zip"]])),
-        "plotly": there + PLOTLY.name,
+        "plotly": there + plotly_file().name,
         "shows": {query: here + path for query, path in shows.items()},
     }
     files = {here + path: data for path, data in app.items()} | {

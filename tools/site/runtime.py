@@ -8,7 +8,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from tools.site.files import ROOT, Files, zipped
-from ui.show.web_files import PLOTLY
+from ui.show.web_files import plotly_file
 
 _NODE_MODULES = ROOT / "node_modules"
 _WHEELS = ROOT / ".cache" / "wheels"
@@ -29,7 +29,10 @@ def runtime_files() -> Files:
     pyodide = _NODE_MODULES / "pyodide"
     files = {name: (pyodide / name).read_bytes() for name in _PYODIDE}
     about = json.loads(files["pyodide-lock.json"])["info"]
-    libraries = {"plotly/__init__.py": b"", f"plotly/package_data/{PLOTLY.name}": PLOTLY.read_bytes()}
+    libraries = {
+        "plotly/__init__.py": b"",
+        f"plotly/package_data/{plotly_file().name}": plotly_file().read_bytes(),
+    }
     for name, version in _PINNED.items():
         with ZipFile(_wheel(name, version, about)) as wheel:
             for path in wheel.namelist():
@@ -52,7 +55,7 @@ def runtime_files() -> Files:
     return files | {
         "licences/NOTICE.txt": notice.encode(),
         "libraries.zip": zipped(libraries),
-        PLOTLY.name: PLOTLY.read_bytes(),
+        plotly_file().name: plotly_file().read_bytes(),
     }
 
 

@@ -39,7 +39,7 @@ def offline_page(experiment: Experiment) -> list[bytes]:
     show = _still_show(experiment)
     sources = [f"const {{ Stage }} = {web_files.script('stage/stage.js')};"]
     if any(trace["type"] != "scatter" for chart in _charts(show) for trace in chart.traces):
-        sources.append(web_files.PLOTLY.read_text("utf-8"))
+        sources.append(web_files.plotly_file().read_text("utf-8"))
     page = _PAGE.format(
         title=html.escape(one_line(experiment.scene.title)) or "Fitscape",
         style=web_files.style_sheet(),

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 
 from ui.server import drag_line
-from ui.show.web_files import PLOTLY, script, style_sheet
+from ui.show.web_files import plotly_file, script, style_sheet
 
 # A component's code travels with each change of its data. So the stage has only this, and the modules come
 # with a second component, whose data never changes.
@@ -33,11 +33,11 @@ export default (component) => {{
 @cache
 def _components() -> tuple[Any, Any]:
     # This is never mounted: declaring a folder as a component is what makes Streamlit serve it.
-    declare_component("plotly", path=PLOTLY.parent)
+    declare_component("plotly", path=plotly_file().parent)
     page = _PAGE.format(
         script=script("hosts/streamlit.js"),
         module=__name__,
-        file=PLOTLY.name,
+        file=plotly_file().name,
         version=version("plotly"),
         line=drag_line.PATH,
         meeting=_MEETING,
