@@ -1,17 +1,20 @@
 """A best fit, with its predictions and statistics."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import wraps
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .budget import Budget
 from .errors import InputError
 from .inference import influence, noise
 from .inference.estimate import Estimate
 from .inference.inverse import Crossing, crossings
+from .inference.profile import profile
+from .inference.quantities import CoefficientFunctions, Quantity, as_html, as_text, read_derived, table_of
 from .inference.scores import LOG_LOSS, MEAN_ABSOLUTE, ROOT_MEAN_SQUARE
 from .inference.validity import NEED_COVARIANCE, first_objection
 from .lazy import lazy
@@ -47,6 +50,20 @@ class Fit(Estimate):
     def no_errors_because(self) -> str:
         """Why standard errors, intervals and bands do not hold for this fit. Empty if they do."""
         return self.why_not("standard_errors")
+
+    def _summary(self) -> tuple[str, list[list[str]], list[str]]:
+        """A title, a table and notes."""
+        title = f"Fit to {self.rows:,} {'point' if self.rows == 1 else 'points'} ({self.loss.name})"
+        if not self.why_not("r_squared"):
+            title += f", R² = {self.r_squared:.6g}"
+        lacking = [f"No standard errors: {self.no_errors_because}."] if self.no_errors_because else []
+        return title, table_of(self.quantities()), [*lacking, *self.warnings]
+
+    def __repr__(self) -> str:
+        return as_text(*self._summary())
+
+    def _repr_html_(self) -> str:
+        return as_html(*self._summary())
 
     # How well it fits
 
@@ -147,9 +164,13 @@ class Fit(Estimate):
             return np.full((self.size, 1), np.nan)
         return np.asarray(np.linalg.inv(self._information) * noise.error_scale(self))
 
+    @property
+    def _to_user(self) -> Array:
+        return self.model.to_user if self.to_user is None else self.to_user
+
     @lazy
     def _user_uncertainty(self) -> Array:
-        return (self.model.to_user if self.to_user is None else self.to_user) @ self._uncertainty
+        return self._to_user @ self._uncertainty
 
     @lazy
     def standard_errors(self) -> Array:
@@ -193,9 +214,67 @@ class Fit(Estimate):
         return np.array([t_tails(t, self._t_freedom) for t in self.t_values.tolist()])
 
     def intervals(self, level: float = 0.95) -> Array:
-        """A confidence interval (low, high) for each coefficient."""
-        margin = self.critical_value(level) * self.standard_errors
-        return np.column_stack([self.coefficients - margin, self.coefficients + margin])
+        """A confidence interval (low, high) for each coefficient. For a formula it is the profile's."""
+        return np.array([(each.low, each.high) for each in self.quantities(level)[: len(self.labels)]])
+
+    def __getitem__(self, name: str) -> Quantity:
+        """A coefficient, or one of the `derived` values."""
+        names = [*self.labels, *self._derivations]
+        if name not in names:
+            raise InputError(f"There is no coefficient called {name}. This fit has {', '.join(names)}.")
+        return self.quantities()[names.index(name)]
+
+    def __contains__(self, name: object) -> bool:
+        return name in (*self.labels, *self._derivations)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter((*self.labels, *self._derivations))
+
+    def derive(self, formula: str, name: str = "", level: float = 0.95) -> Quantity:
+        """A formula in the coefficients, such as "tau*ln(2)", with the delta method's standard error."""
+        return self._measured({name or formula: formula}, len(self.labels), level)[0]
+
+    @property
+    def derived(self) -> tuple[Quantity, ...]:
+        """The derived values of the named curve that this is a fit of, if any."""
+        return self.quantities()[len(self.labels) :]
+
+    def quantities(self, level: float = 0.95, budget: Budget | None = None) -> tuple[Quantity, ...]:
+        """The coefficients and then the `derived` values. An end that the budget does not reach is NaN."""
+        if level == 0.95 and budget is None:
+            return self._quantities
+        return self._measured(self._derivations, 0, level, budget)
+
+    @lazy
+    def _quantities(self) -> tuple[Quantity, ...]:
+        return self._measured(self._derivations, 0, 0.95)
+
+    @property
+    def _derivations(self) -> Mapping[str, str]:
+        """The formulas of the `derived` values, by name."""
+        return {}
+
+    @np.errstate(all="ignore")
+    def _measured(
+        self, formulas: Mapping[str, str], first: int, level: float, budget: Budget | None = None
+    ) -> tuple[Quantity, ...]:
+        """The coefficients from the `first` on, and then these formulas in them."""
+        size, critical = len(self.labels), self.critical_value(level)
+        other_names = self.model.weight_names if self.linear else ()
+        nodes = [read_derived(formula, self.labels, other_names) for formula in formulas.values()]
+        functions = CoefficientFunctions(self.labels, self.coefficients, self.working, self._to_user, nodes)
+        values, gradients = functions(np.tile(self.working, (functions.count, 1)), np.arange(functions.count))
+        values[:size], errors = self.coefficients, length(gradients @ self._uncertainty)
+        ends = values[:, None] + critical * errors[:, None] * [-1, 1]
+        # The symmetric interval is the profile's for a weight of a basis, or where the error is only rounding.
+        curved = (np.arange(len(values)) >= (size if self.linear else first)) & (errors > 1e-7 * np.abs(values))
+        curved &= np.isfinite(errors + values) & (not self.passes_through_all or self.noise_is_known)
+        if len(which := np.flatnonzero(curved)):
+            budget = budget or Budget.of("intervals")
+            ends[which] = profile(self, self._information, functions, which, errors[which], critical, budget)
+        names, texts = [*self.labels, *formulas], [*self.labels, *formulas.values()]
+        rows = zip(names, texts, np.column_stack([values, errors, ends]).tolist(), strict=True)
+        return tuple(Quantity(name, text, *numbers) for name, text, numbers in rows)[first:]
 
     @property
     @np.errstate(over="ignore")

@@ -25,6 +25,7 @@ class FormulaModel(Predictor):
         self.curve, self.columns, self.labels, self.names = curve, columns, curve.names, names
         self.standardized = scales is not None
         self.scales = np.ones(len(curve.names)) if scales is None else scales
+        self.limits = np.array([curve.low, curve.high]) / self.scales if curve.is_bounded else None
 
     @property
     def identity(self) -> object:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -17,13 +17,6 @@ from ..solvers.search.rows import Rows
 from .formula import FormulaModel
 from .named_curves import named_curve
 from .specification import Solved
-
-
-class Derived(NamedTuple):
-    name: str
-    formula: str
-    value: float
-    error: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,21 +37,18 @@ class FormulaFit(Fit):
     def warnings(self) -> tuple[str, ...]:
         return self.remarks()
 
-    @np.errstate(all="ignore")
-    def derive(self, formula: str, name: str = "") -> Derived:
-        """A formula in the parameters, such as "tau*ln(2)", with its standard error by the delta method."""
-        node, values = parse(formula, self.labels), dict(zip(self.labels, self.coefficients, strict=True))
-        gradient = [node.derivative(label).evaluate(values) for label in self.labels]
-        return Derived(name or formula, formula, float(node.evaluate(values)), self.error_of(gradient))
-
     @lazy
-    def derived(self) -> tuple[Derived, ...]:
-        """The derived values of the named curve that this formula is, if it is one."""
+    @np.errstate(all="ignore")
+    def _derivations(self) -> Mapping[str, str]:
         curve = named_curve(self.parsed)
         if curve is None or not curve.suits(self.labels, self.coefficients):
-            return ()
-        found = [self.derive(formula, name) for name, formula in curve.derived.items()]
-        return tuple(each for each in found if np.isfinite(each.value))
+            return {}
+        values = dict(zip(self.labels, self.coefficients, strict=True))
+        return {
+            name: formula
+            for name, formula in curve.derived.items()
+            if np.isfinite(parse(formula, self.labels).evaluate(values))
+        }
 
 
 class Points(Protocol):

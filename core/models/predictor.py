@@ -41,6 +41,8 @@ class Predictor(ABC):
     intercept = False
     """Whether the first weight is a constant term."""
     standardized = False
+    limits: Array | None = None
+    """Shape (2, weights): their lower and upper bounds, if any has one."""
 
     @property
     def size(self) -> int:

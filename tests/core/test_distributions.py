@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from core.inference.rounding import decimals_for
+from core.inference.quantities import decimals_for
 from core.numerics.distributions import chi_squared_tail, critical_t, f_tail, normal_quantiles, t_tails
 
 FREEDOMS = [1, 2, 3, 7, 30, 390, 1999, 2001, 10**6]

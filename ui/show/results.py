@@ -179,7 +179,7 @@ def _result(group: str, experiment: Experiment) -> Result:
 
 def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Result:
     """With what only a formula's fit has."""
-    reach, nothing = fit.critical_value(), dict.fromkeys(("error", "low", "high"), math.nan)
+    nothing = dict.fromkeys(("error", "low", "high"), math.nan)
     coefficients = [
         Quantity(each.name, each.value, **nothing, fixed=True) if each.name in fit.fixed else each
         for each in result.coefficients
@@ -201,8 +201,7 @@ def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Resu
         legend=", ".join(values),
         coefficients=coefficients,
         derived=[
-            Quantity(name, value, error, value - reach * error, value + reach * error)
-            for name, _, value, error in fit.derived
+            Quantity(name, *numbers) for name, _, *numbers in fit.derived
         ],
         warnings=(*fit.warnings, *_wrong_shape(fit)),
         is_best=fit.is_minimum,

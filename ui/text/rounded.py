@@ -2,7 +2,7 @@
 
 import math
 
-from core.inference.rounding import decimals_for
+from core.inference.quantities import decimals_for
 from ui.text.numbers import number
 
 _MOST_DIGITS = 10

@@ -1,0 +1,242 @@
+"""Profile intervals (Bates and Watts, 1988, chapter 6), for any function q of the weights w.
+
+With the deviance D(w) = 2 (ln L(ŵ) − ln L(w)), which is (SSE(w) − SSE(ŵ)) / s² for squared error, the
+profile of q is τ(v) = √min{D(w) : q(w) = v}. Its interval reaches out from q(ŵ) until τ is the critical t.
+
+Every end is one row of the arrays here. Each aims at a v, refits the weights there by Levenberg-Marquardt
+steps that hold q = v, and chooses its next v by the secant through its last two values of τ.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..budget import Budget
+from ..numerics.arrays import Array, Flags, Indices, finite, length
+from . import influence, noise
+from .estimate import Estimate
+
+Functions = Callable[[Array, Indices], tuple[Array, Array]]
+"""From a stack of weights, and which function is meant at each, to their values and gradients."""
+
+_TOLERANCE = 1e-5
+"""How near τ must come to t. A last secant step gains about as many digits again."""
+_NARROWEST = 1e-7
+"""In standard errors. An end that can take no longer step has met a bound, or the edge of the domain."""
+_FAR, _FURTHEST = 30, 1e9
+"""In standard errors. There is no limit if τ has levelled off beyond the first, or is short at the second."""
+_STEPS_AT_ONE_VALUE, _MOST_STEPS, _USUAL_STEPS = 8, 400, 12
+_DAMPINGS = np.array([0, 1e-10, 1e-7, 1e-5, 1e-3, 1e-2, 0.1, 1, 10])
+_FEWEST_ROWS = 200
+
+
+class _Deviance:
+    """D(w), and residuals r and a Jacobian J for which D(w + δ) ≈ D(w) + |r + J δ|² − |r|².
+
+    It is the likelihood's own for a formula under a smooth likelihood. Otherwise each row's cost is the
+    parabola in its output that gives the standard errors, so that a basis gets Fieller's intervals.
+    """
+
+    def __init__(self, fit: Estimate, information: Array, most_rows: int) -> None:
+        self.fit, scale = fit, noise.error_scale(fit)
+        self.triangle = information / scale
+        if fit.linear:
+            self.rows = fit.size
+            return
+        factors = noise.row_factors(fit)
+        self.root = (np.ones(fit.rows) if factors is None else factors) / scale
+        self.x, self.outputs, self.rows = fit.x, fit.outputs, min(fit.rows, most_rows)
+        whole = fit.rows <= most_rows
+        self.residuals = (fit.outputs - fit.y) * self.root if whole and fit.loss.quadratic else 0.0
+        self.by_likelihood = whole and not fit.loss.of_residual
+        if not whole:
+            # Rows are sampled by their leverage, so that the few rows of a narrow peak are all kept.
+            chances = influence.leverages(fit, information, factors) / fit.size + 0.25 / fit.rows
+            marks = (np.arange(most_rows) + np.random.default_rng(0).random(most_rows)) / most_rows
+            kept = np.minimum(np.searchsorted(np.cumsum(chances), marks * chances.sum()), fit.rows - 1)
+            self.x, self.outputs = fit.x[kept], fit.outputs[kept]
+            self.root = self.root[kept] * np.sqrt(chances.sum() / most_rows / chances[kept])
+            self.triangle = noise.jacobian_triangle(fit.model, fit.working, self.x, self.root)
+
+    def _row_terms(self, outputs: Array) -> tuple[Array, Array, Array]:
+        """Each row's part of D, its r, and the factor on its slopes in J."""
+        if self.by_likelihood:
+            loss, y = self.fit.loss, self.fit.y
+            root = np.sqrt(loss.curvature(outputs, y))
+            return 2 * (loss.value(outputs, y) - loss.value(self.outputs, y)), loss.slope(outputs, y) / root, root
+        moved = (outputs - self.outputs) * self.root
+        return moved * (moved + 2 * self.residuals), moved + self.residuals, self.root
+
+    def __call__(self, w: Array) -> Array:
+        """Infinite where the model is undefined."""
+        if self.fit.linear:
+            total = length((w - self.fit.working) @ self.triangle.T) ** 2
+        else:
+            total = self._row_terms(self.fit.model.values(w, self.x))[0].sum(axis=-1)
+        return np.where(np.isnan(total), np.inf, total)
+
+    def linearised(self, w: Array) -> tuple[Array, Array]:
+        if self.fit.linear:
+            return (w - self.fit.working) @ self.triangle.T, np.tile(self.triangle, (len(w), 1, 1))
+        _, residuals, root = self._row_terms(self.fit.model.values(w, self.x))
+        return finite(residuals), finite(self.fit.model.slopes(w, self.x) * root[..., None])
+
+
+class _Refit:
+    """Steps that lower D while they bring q to a target."""
+
+    def __init__(self, deviance: _Deviance, functions: Functions, sizes: Array) -> None:
+        self.deviance, self.functions, self.sizes = deviance, functions, sizes
+        self.limits = deviance.fit.model.limits
+
+    def step(self, w: Array, which: Indices, target: Array, now: Array) -> tuple[Array, Array]:
+        """The best weights found from `w`, where D is `now`, and D at those. Infinite if none reach it."""
+        (value, gradient), (residuals, jacobian) = self.functions(w, which), self.deviance.linearised(w)
+        # Damping is relative to each column's length, and keeps a weight with no effect near its own size.
+        unit = 1 / np.maximum(np.sqrt((jacobian**2).sum(axis=1)), 1 / (np.abs(w) + self.sizes))
+        moves, across, rise = _steps(residuals, jacobian, finite(gradient), target - value, unit)
+        if self.limits is not None:
+            low, high = self.limits
+            outward = ((w <= low) & (moves[:, 0] < 0)) | ((w >= high) & (moves[:, 0] > 0))
+            if outward.any():
+                unit = unit * ~outward
+                moves, across, rise = _steps(residuals, jacobian, finite(gradient), target - value, unit)
+        best, costs = self._best(w[:, None] + moves[:, :1], across[:, :1], which, target)
+        # The Gauss-Newton step will do where D changes much as its model says.
+        again = ~(costs - now - rise <= np.abs(rise) / 2 + _TOLERANCE**2)
+        if again.any():
+            start, moves, across = w[again, None], moves[again], across[again]
+            # Valleys such as that of A and k in A·exp(k·x) are straighter in the logarithms of the weights.
+            shares = finite(moves / start)
+            scaled = start * np.exp(shares) + moves * (start == 0)
+            largest = np.abs(shares) == np.abs(shares).max(axis=-1, keepdims=True)
+            tried = np.hstack([start + moves, scaled, np.where(largest, scaled, start + moves)])
+            best[again], costs[again] = self._best(tried, np.tile(across, (3, 1)), which[again], target[again])
+        return best, costs
+
+    def _best(self, tried: Array, across: Array, which: Indices, target: Array) -> tuple[Array, Array]:
+        """Each end's best candidate, once Newton's method has moved them all `across` to q = target."""
+        ends, count, size = tried.shape
+        w, across = tried.reshape(-1, size), across.reshape(-1, size)
+        which, target = np.repeat(which, count), np.repeat(target, count)
+        for left in range(5, -1, -1):
+            w = w if self.limits is None else np.clip(w, *self.limits)
+            value, gradient = self.functions(w, which)
+            slack = finite(np.abs(gradient)) @ self.sizes * _NARROWEST / 100 + 1e-14 * np.abs(target)
+            off = np.abs(target - value) > np.minimum(slack, 1e-7 * np.abs(target) + slack / 1e4)
+            if not (left and off.any()):
+                break
+            w = w + across * finite((target - value) / np.vecdot(gradient, across))[:, None]
+        costs = np.where(off | np.isnan(value), np.inf, self.deviance(w)).reshape(ends, count)
+        at = np.arange(ends), costs.argmin(axis=1)
+        return w.reshape(tried.shape)[at], costs[at]
+
+
+def _steps(r: Array, jacobian: Array, g: Array, change: Array, unit: Array) -> tuple[Array, Array, Array]:
+    """For each damping λ, the δ that minimises |r + J δ|² + λ |δ / unit|² subject to g · δ = change.
+
+    With it come the cheapest direction in which q changes, and what the undamped δ should add to D.
+    """
+    left, values, right = np.linalg.svd(finite(jacobian * unit[:, None]), full_matrices=False)
+    pull, normal = values * (r[:, None] @ left)[:, 0], (right @ (g * unit)[..., None])[..., 0]
+    inverse = 1 / (values[:, None] ** 2 + _DAMPINGS[:, None] + 1e-26)
+    downhill, across = -pull[:, None] * inverse, normal[:, None] * inverse
+    needed = change[:, None] - np.vecdot(downhill, normal[:, None])
+    moves = downhill + across * finite(needed / np.vecdot(across, normal[:, None]))[..., None]
+    rise = np.vecdot(moves[:, 0], 2 * pull + values**2 * moves[:, 0])
+    return moves @ right * unit[:, None], across @ right * unit[:, None], rise
+
+
+class _End:
+    """The search for one end. A distance is measured from q(ŵ) toward that end, in standard errors."""
+
+    def __init__(self, w: Array, critical: float) -> None:
+        self.critical, self.distance, self.stride = critical, critical, critical
+        self.inside = w, 0.0, 0.0
+        """The furthest weights known to be in the interval, with their distance and their τ."""
+        self.last = 0.0, 0.0
+        self.found, self.blocked = np.nan, False
+
+    def aim(self, w: Array, deviance: float) -> Array:
+        """Take the refit at `distance`. Choose the next distance, and the weights to start from."""
+        t, here, (before, tau_before) = self.critical, self.distance, self.last
+        tau = min(max(deviance, 0) ** 0.5, 3 * t)
+        slope = (tau - tau_before) / (here - before) if here != before else 0.0
+        secant = here + (t - tau) / slope if slope > 0 else np.inf
+        self.last, step = (here, tau), here - self.inside[1]
+        if abs(tau - t) <= _TOLERANCE * t:
+            self.found = secant if abs(secant - here) < 1e-2 * here else here
+        elif tau < t:
+            level = step > here / 2 and slope * here < (t - tau) / 50
+            if here > _FURTHEST or (here > _FAR and level):
+                self.found = np.inf
+            if tau_before < t:  # A failure further out may have come from too long a step.
+                self.stride = max(self.stride, 3 * step)
+            self.inside, self.distance = (w, here, tau), min(secant, here + self.stride)
+        else:
+            self.stride = step / (3 if tau > 2 * t else 1.5)
+            near = self.inside[1] < secant < here and tau <= 2 * t
+            self.distance = secant if near else self.inside[1] + step / (3 if tau > 2 * t else 2)
+            if step < _NARROWEST:
+                self.found, self.blocked = self.inside[1], True
+            if near:
+                return w
+        return self.inside[0]
+
+
+@np.errstate(all="ignore")
+def profile(
+    fit: Estimate,
+    information: Array,
+    functions: Functions,
+    which: Indices,
+    errors: Array,
+    critical: float,
+    budget: Budget,
+) -> Array:
+    """(low, high) for the functions `which`, given their standard errors.
+
+    An end that does not exist is infinite, and one that the budget does not reach is NaN.
+    """
+    which, errors = np.repeat(which, 2), np.repeat(errors, 2)
+    values, gradients = functions(np.tile(fit.working, (len(which), 1)), which)
+    work = 0.03 * (fit.size + 2)  # Of one end's step, for each row.
+    most_rows = budget.count(2 * _USUAL_STEPS * len(which) * work, max(_FEWEST_ROWS, 20 * fit.size))
+    deviance = _Deviance(fit, information, most_rows)
+    uncertainty = np.linalg.pinv(deviance.triangle, rcond=0)
+    # A sample of the rows has errors of its own. Its t is scaled to give the errors of them all.
+    criticals = critical * errors / length(gradients @ uncertainty)
+    units = np.tile([-1, 1], len(which) // 2) * errors * critical / criticals
+    refit = _Refit(deviance, functions, length(uncertainty))
+    ends = [_End(fit.working, t) for t in criticals.tolist()]
+    w, costs, steps = np.tile(fit.working, (len(ends), 1)), np.zeros(len(ends)), np.zeros(len(ends))
+    for _ in range(_MOST_STEPS):
+        open_ = np.flatnonzero([np.isnan(end.found) for end in ends])
+        if not (len(open_) and budget.left):
+            break
+        budget.spend(500 + len(open_) * (20 + work * deviance.rows))
+        targets = values[open_] + units[open_] * [ends[at].distance for at in open_]
+        moved, lower = refit.step(w[open_], which[open_], targets, costs[open_])
+        gain = np.where(steps[open_] > 0, costs[open_] - lower, np.inf)
+        w[open_[gain > 0]], costs[open_[gain > 0]] = moved[gain > 0], lower[gain > 0]
+        steps[open_] += 1
+        # The further D is from t², the less exactly it needs to be known.
+        slight = gain < np.abs(costs[open_] - criticals[open_] ** 2) / 100 + _TOLERANCE / 100
+        for at in open_[slight | np.isinf(lower) | (steps[open_] == _STEPS_AT_ONE_VALUE)]:
+            refitted = w[at].copy()
+            w[at], steps[at] = (start := ends[at].aim(refitted, float(costs[at]))), 0
+            costs[at] = costs[at] if start is refitted else ends[at].inside[2] ** 2
+    found = values + units * [end.found for end in ends]
+    blocked: Flags = np.array([end.blocked for end in ends])
+    if blocked.any():
+        found[blocked] = _at_edge(refit, np.array([end.inside[0] for end in ends])[blocked], which[blocked], units[blocked])
+    return np.asarray(found.reshape(-1, 2))
+
+
+def _at_edge(refit: _Refit, w: Array, which: Indices, units: Array) -> Array:
+    """Ends that stopped just short of 0, or of a bound on their weight, are put exactly there."""
+    near = 10 * _NARROWEST
+    for bound in () if refit.limits is None else refit.limits:
+        w = np.where(np.abs(w - bound) < near * refit.sizes, bound, w)
+    found = refit.functions(w, which)[0]
+    return np.where(np.abs(found) < near * np.abs(units), 0.0, found)

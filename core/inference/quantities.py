@@ -1,0 +1,117 @@
+"""Coefficients and formulas in them, each with its error and interval, and how they are printed."""
+
+import html
+import math
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from ..formula import Node, Program, parse
+from ..numerics.arrays import Array, Indices
+
+
+class Quantity(NamedTuple):
+    name: str
+    formula: str
+    value: float
+    error: float
+    low: float
+    high: float
+    """The ends of its interval. One that does not exist is infinite."""
+
+
+def read_derived(formula: str, labels: Sequence[str], other_names: Sequence[str] = ()) -> Node:
+    """A formula in the labels, which are its variables. One that is not a name goes in `backticks`."""
+    if not isinstance(formula, str):
+        raise InputError("A formula must be text.")
+    known = {label: label for label in labels}
+    known = {name: label for name, label in zip(other_names, labels, strict=False)} | known
+    variables = {name: label for name, label in known.items() if name.isidentifier()}
+    others = sorted(known.keys() - variables.keys(), key=len, reverse=True)
+
+    def stand_in(found: re.Match[str]) -> str:
+        text = found[0].strip("`")
+        if text not in known:
+            raise InputError(f"There is no coefficient called {text}. This fit has {', '.join(labels)}.")
+        if text == found[0] and not text.endswith("]"):
+            raise InputError(f"For the coefficient of {text}, write `{text}` in backticks.")
+        variables[name := f"c{len(variables)}_"] = known[text]
+        return f"({name})"
+
+    pattern = "|".join(["`[^`]*`", *(rf"(?<!\w){re.escape(name)}(?!\w)" for name in others)])
+    return parse(re.sub(pattern, stand_in, formula), variables)
+
+
+class CoefficientFunctions:
+    """The coefficients c(w) = c(ŵ) + `to_user` (w − ŵ), and after them some formulas in c, by position."""
+
+    def __init__(
+        self, labels: Sequence[str], coefficients: Array, working: Array, to_user: Array, nodes: list[Node]
+    ) -> None:
+        self.labels, self.to_user, self.count = labels, to_user, len(labels) + len(nodes)
+        self.coefficients, self.working = coefficients, working
+        self.scaled = bool((np.count_nonzero(to_user, axis=1) <= 1).all())
+        self.program = Program([part for node in nodes for part in (node, *map(node.derivative, labels))])
+
+    def __call__(self, w: Array, which: Indices) -> tuple[Array, Array]:
+        size, each = len(self.labels), np.arange(len(w))
+        if self.scaled:  # Then a coefficient keeps its digits however near to 0 it comes.
+            values = w @ self.to_user.T + self.coefficients * ~self.to_user.any(axis=1)
+        else:
+            values = (w - self.working) @ self.to_user.T + self.coefficients
+        own = np.minimum(which, size - 1)
+        value, gradient = values[each, own], self.to_user[own]
+        if (derived := which >= size).any():
+            table = np.empty((len(self.program.results), derived.sum()))
+            for at, result in enumerate(self.program(dict(zip(self.labels, values[derived].T, strict=True)))):
+                table[at] = result
+            rows = table.reshape(-1, size + 1, table.shape[1])[which[derived] - size, :, each[: table.shape[1]]]
+            value[derived], gradient[derived] = rows[:, 0], rows[:, 1:] @ self.to_user
+        return value, gradient
+
+
+def decimals_for(error: float) -> int | None:
+    """The decimal place of the error's second digit: 2 for 0.34, and −1 for 340. None if it sets no limit."""
+    if not 0 < error < math.inf:
+        return None
+    return 1 - int(f"{error:.1e}".partition("e")[2])
+
+
+def interval_text(low: str, high: str, ends: tuple[float, float]) -> str:
+    """`low` and `high` are the `ends` as they should be written, if they exist."""
+    if ends == (-math.inf, math.inf):
+        return "no limits"
+    if ends[1] == math.inf:
+        return f"above {low}, no upper limit"
+    return f"below {high}, no lower limit" if ends[0] == -math.inf else f"{low} to {high}"
+
+
+def table_of(quantities: Sequence[Quantity]) -> list[list[str]]:
+    """With a header. Numbers have six digits, or more if the error justifies them."""
+    rows = [["", "value", "std. error", "95% interval"]]
+    for name, _, value, error, low, high in quantities:
+        digits = min(max((decimals_for(error) or 0) + 2 - (decimals_for(abs(value)) or 0), 6), 15)
+        value_, low_, high_ = (f"{number:.{digits}g}" for number in (value, low, high))
+        sure = ["", ""] if math.isnan(error) else [f"{error:.3g}", interval_text(low_, high_, (low, high))]
+        rows.append([name, value_, *sure])
+    return rows if any(row[2] for row in rows[1:]) else [row[:2] for row in rows]
+
+
+def as_text(title: str, rows: list[list[str]], notes: Sequence[str]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows
+    ]
+    return "\n".join([title, *lines, *notes])
+
+
+def as_html(title: str, rows: list[list[str]], notes: Sequence[str]) -> str:
+    head, *body = ([html.escape(cell) for cell in row] for row in rows)
+    lines = [f"<tr><th>{name}</th><td>{'</td><td>'.join(cells)}</td></tr>" for name, *cells in body]
+    return (
+        f"<table><caption>{html.escape(title)}</caption><thead><tr><th>{'</th><th>'.join(head)}</th></tr>"
+        f"</thead><tbody>{''.join(lines)}</tbody></table>"
+    ) + "".join(f"<p>{html.escape(note)}</p>" for note in notes)
