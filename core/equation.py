@@ -28,6 +28,8 @@ class Equation:
     """The numbers that are shown to working weights."""
     named: bool = False
     """Whether the numbers are the named parameters of a formula, and not the weights of a sum."""
+    sensitivity: Array | None = None
+    """For each named parameter, the change that would move the curve by the whole range of y."""
 
 
 @np.errstate(all="ignore")
@@ -37,11 +39,12 @@ def equation(problem: Problem) -> Equation:
     each = np.eye(problem.size)
     exact = None if problem.minimum is None else problem.coefficients(problem.minimum)
     negligible = np.abs(problem.coefficients(problem.geometry.tolerances[1]))
-    digits = 5
+    digits, sensitivity = 5, None
     if problem.model and problem.minimum is not None:
         # A parameter may be of any size. It is 0 only if its part in the curve is lost in the rounding of y.
         slopes = np.abs(finite(problem.model.jacobian(problem.minimum, sample(problem.x)))).max(axis=0)
         negligible = problem.coefficients(finite(1e-13 * np.abs(problem.y).max() / slopes))
+        sensitivity = np.abs(problem.coefficients(finite(np.ptp(problem.y) / slopes)))
         # And a place among dates needs more digits than a height does.
         lost = float(finite((slopes * np.abs(problem.minimum)).max() / np.ptp(problem.y)))
         digits = min(max(math.ceil(math.log10(max(lost, 1)) + 3), digits), 15)
@@ -54,6 +57,7 @@ def equation(problem: Problem) -> Equation:
         "",
         each,
         True,
+        sensitivity,
     )
 
 

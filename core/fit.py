@@ -12,12 +12,13 @@ from .budget import Budget
 from .errors import InputError
 from .inference import influence, noise
 from .inference.estimate import Estimate
-from .inference.inverse import Crossing, crossings
+from .inference.prediction import Crossing, crossings, error_bar_trend
 from .inference.profile import profile
 from .inference.quantities import CoefficientFunctions, Quantity, as_html, as_text, read_derived, table_of
 from .inference.scores import LOG_LOSS, MEAN_ABSOLUTE, ROOT_MEAN_SQUARE
 from .inference.validity import NEED_COVARIANCE, first_objection
 from .lazy import lazy
+from .losses import error_bars
 from .numerics.arrays import EPS, Array, length, numbers
 from .numerics.distributions import chi_squared_tail, critical_t, f_tail, t_tails
 
@@ -266,8 +267,10 @@ class Fit(Estimate):
         values, gradients = functions(np.tile(self.working, (functions.count, 1)), np.arange(functions.count))
         values[:size], errors = self.coefficients, length(gradients @ self._uncertainty)
         ends = values[:, None] + critical * errors[:, None] * [-1, 1]
-        # The symmetric interval is the profile's for a weight of a basis, or where the error is only rounding.
-        curved = (np.arange(len(values)) >= (size if self.linear else first)) & (errors > 1e-7 * np.abs(values))
+        # The symmetric interval is the profile's for a weight of a basis, or where the error is slight.
+        curved = (np.arange(len(values)) >= (size if self.linear else first)) & (
+            errors > 1e-7 * np.abs(values)
+        )
         curved &= np.isfinite(errors + values) & (not self.passes_through_all or self.noise_is_known)
         if len(which := np.flatnonzero(curved)):
             budget = budget or Budget.of("intervals")
@@ -286,38 +289,63 @@ class Fit(Estimate):
     # How sure the curve is
 
     @lazy
-    def _typical_sigma(self) -> float:
-        return 1.0 if self.sigma is None else float(np.median(self.sigma))
+    def _error_bar_trend(self) -> Callable[[Array, Array], Array | float]:
+        return (lambda *_: 1.0) if self.sigma is None else error_bar_trend(self, self.sigma)
 
     @np.errstate(all="ignore")
-    def _output_margins(self, inputs: Array, level: float, check: bool) -> Array:
-        """Shape (2, rows): for the curve, and for a new point with the median error bar."""
+    def _output_margins(self, inputs: Array, level: float, check: bool, sigma: ArrayLike | None) -> Array:
+        """Shape (2, rows): for the curve, and for a new point."""
         curve = length(self.model.slopes(self.working, inputs, check) @ self._uncertainty)
-        point = self._scatter * self._typical_sigma if self.loss.of_residual else math.nan
-        return np.asarray(self.critical_value(level) * np.array([curve, np.hypot(curve, point)]))
+        if sigma is None:
+            outputs = inputs if self.sigma is None else self.model.predict(self.working, inputs)
+            point = self._scatter * self._error_bar_trend(inputs, outputs)
+        else:  # A fit without error bars has no scale for one, so it is taken as it is.
+            point = (1.0 if self.sigma is None else self._scatter) * error_bars(sigma, len(inputs))
+        both = [curve, np.hypot(curve, point if self.loss.of_residual else math.nan)]
+        return np.asarray(self.critical_value(level) * np.array(both))
 
     def margins(
-        self, x: ArrayLike, level: float = 0.95, groups: ArrayLike | None = None, check: bool = True
+        self,
+        x: ArrayLike,
+        level: float = 0.95,
+        groups: ArrayLike | None = None,
+        check: bool = True,
+        sigma: ArrayLike | None = None,
     ) -> tuple[Array, Array]:
-        """Half the width of the confidence band (for the curve) and the prediction band (for a point)."""
+        """Half the width of the confidence band (for the curve) and the prediction band (for a point).
+
+        `sigma` is the new point's error bar. By default it follows the trend of the rows' bars.
+        """
         inputs, shape = self.places(x, groups)
-        both = self._output_margins(inputs, level, check) * (math.nan if self.why_not("margins") else 1)
+        both = self._output_margins(inputs, level, check, sigma) * (
+            math.nan if self.why_not("margins") else 1
+        )
         curve, point = both.reshape((2, *shape))
         return curve, point
 
     @np.errstate(all="ignore")
     def bands(
-        self, x: ArrayLike, level: float = 0.95, groups: ArrayLike | None = None
+        self,
+        x: ArrayLike,
+        level: float = 0.95,
+        groups: ArrayLike | None = None,
+        sigma: ArrayLike | None = None,
     ) -> tuple[Array, Array]:
         """The (low, high) edges of those two bands. A probability has only the first."""
         inputs, shape = self.places(x, groups)
-        middle, margins = self.model.predict(self.working, inputs), self._output_margins(inputs, level, False)
+        middle = self.model.predict(self.working, inputs)
+        margins = self._output_margins(inputs, level, False, sigma)
         edges = self.loss.predict(np.stack([middle - margins, middle + margins], axis=1))
         curve, point = edges.reshape((2, 2, *shape))
         return curve, point
 
     def inverse(
-        self, y: float, level: float = 0.95, group: ArrayLike | None = None, measured: bool = True
+        self,
+        y: float,
+        level: float = 0.95,
+        group: ArrayLike | None = None,
+        measured: bool = True,
+        sigma: float | None = None,
     ) -> list[Crossing]:
         """Each x at which the curve is y. A `measured` y has a point's noise, which widens the interval."""
         if reason := self.why_not("inverse"):
@@ -331,7 +359,7 @@ class Fit(Estimate):
             target = math.log(target / (1 - target))
         return crossings(
             lambda x: self.model.predict(self.working, self.places(x, group)[0]),
-            lambda x: self._output_margins(self.places(x, group)[0], level, False)[band],
+            lambda x: self._output_margins(self.places(x, group)[0], level, False, sigma)[band],
             target,
             *self.extremes[:, 0].tolist(),
         )

@@ -24,7 +24,8 @@ _TOLERANCE = 1e-5
 _NARROWEST = 1e-7
 """In standard errors. An end that can take no longer step has met a bound, or the edge of the domain."""
 _FAR, _FURTHEST = 30, 1e9
-"""In standard errors. There is no limit if τ has levelled off beyond the first, or is short at the second."""
+"""There is no limit if τ has levelled off beyond so many standard errors, or powers of ten in a weight; or if
+it is still short of t at the furthest."""
 _STEPS_AT_ONE_VALUE, _MOST_STEPS, _USUAL_STEPS = 8, 400, 12
 _DAMPINGS = np.array([0, 1e-10, 1e-7, 1e-5, 1e-3, 1e-2, 0.1, 1, 10])
 _FEWEST_ROWS = 200
@@ -63,7 +64,11 @@ class _Deviance:
         if self.by_likelihood:
             loss, y = self.fit.loss, self.fit.y
             root = np.sqrt(loss.curvature(outputs, y))
-            return 2 * (loss.value(outputs, y) - loss.value(self.outputs, y)), loss.slope(outputs, y) / root, root
+            return (
+                2 * (loss.value(outputs, y) - loss.value(self.outputs, y)),
+                loss.slope(outputs, y) / root,
+                root,
+            )
         moved = (outputs - self.outputs) * self.root
         return moved * (moved + 2 * self.residuals), moved + self.residuals, self.root
 
@@ -111,7 +116,9 @@ class _Refit:
             scaled = start * np.exp(shares) + moves * (start == 0)
             largest = np.abs(shares) == np.abs(shares).max(axis=-1, keepdims=True)
             tried = np.hstack([start + moves, scaled, np.where(largest, scaled, start + moves)])
-            best[again], costs[again] = self._best(tried, np.tile(across, (3, 1)), which[again], target[again])
+            best[again], costs[again] = self._best(
+                tried, np.tile(across, (3, 1)), which[again], target[again]
+            )
         return best, costs
 
     def _best(self, tried: Array, across: Array, which: Indices, target: Array) -> tuple[Array, Array]:
@@ -154,7 +161,7 @@ class _End:
         self.critical, self.distance, self.stride = critical, critical, critical
         self.inside = w, 0.0, 0.0
         """The furthest weights known to be in the interval, with their distance and their τ."""
-        self.last = 0.0, 0.0
+        self.best, self.last = w, (0.0, 0.0)
         self.found, self.blocked = np.nan, False
 
     def aim(self, w: Array, deviance: float) -> Array:
@@ -168,7 +175,8 @@ class _End:
             self.found = secant if abs(secant - here) < 1e-2 * here else here
         elif tau < t:
             level = step > here / 2 and slope * here < (t - tau) / 50
-            if here > _FURTHEST or (here > _FAR and level):
+            far = here > _FAR or finite(np.abs(np.log10(np.abs(w / self.best)))).max() > _FAR
+            if here > _FURTHEST or (far and level):
                 self.found = np.inf
             if tau_before < t:  # A failure further out may have come from too long a step.
                 self.stride = max(self.stride, 3 * step)
@@ -198,6 +206,8 @@ def profile(
 
     An end that does not exist is infinite, and one that the budget does not reach is NaN.
     """
+    if not budget.left:
+        return np.full((len(which), 2), np.nan)
     which, errors = np.repeat(which, 2), np.repeat(errors, 2)
     values, gradients = functions(np.tile(fit.working, (len(which), 1)), which)
     work = 0.03 * (fit.size + 2)  # Of one end's step, for each row.
@@ -229,14 +239,20 @@ def profile(
     found = values + units * [end.found for end in ends]
     blocked: Flags = np.array([end.blocked for end in ends])
     if blocked.any():
-        found[blocked] = _at_edge(refit, np.array([end.inside[0] for end in ends])[blocked], which[blocked], units[blocked])
+        found[blocked] = _at_edge(
+            refit, np.array([end.inside[0] for end in ends])[blocked], which[blocked], units[blocked]
+        )
     return np.asarray(found.reshape(-1, 2))
 
 
 def _at_edge(refit: _Refit, w: Array, which: Indices, units: Array) -> Array:
-    """Ends that stopped just short of 0, or of a bound on their weight, are put exactly there."""
+    """Ends that stopped just short of 0, or of a bound on their weight, are put exactly there.
+
+    One that stopped only because a weight would overflow is no limit.
+    """
     near = 10 * _NARROWEST
     for bound in () if refit.limits is None else refit.limits:
         w = np.where(np.abs(w - bound) < near * refit.sizes, bound, w)
     found = refit.functions(w, which)[0]
-    return np.where(np.abs(found) < near * np.abs(units), 0.0, found)
+    overflows = (np.abs(w) > 1e290).any(axis=1)
+    return np.where(overflows, units * np.inf, np.where(np.abs(found) < near * np.abs(units), 0.0, found))

@@ -28,7 +28,7 @@ def read_derived(formula: str, labels: Sequence[str], other_names: Sequence[str]
     if not isinstance(formula, str):
         raise InputError("A formula must be text.")
     known = {label: label for label in labels}
-    known = {name: label for name, label in zip(other_names, labels, strict=False)} | known
+    known = dict(zip(other_names, labels, strict=False)) | known
     variables = {name: label for name, label in known.items() if name.isidentifier()}
     others = sorted(known.keys() - variables.keys(), key=len, reverse=True)
 
@@ -68,7 +68,9 @@ class CoefficientFunctions:
             table = np.empty((len(self.program.results), derived.sum()))
             for at, result in enumerate(self.program(dict(zip(self.labels, values[derived].T, strict=True)))):
                 table[at] = result
-            rows = table.reshape(-1, size + 1, table.shape[1])[which[derived] - size, :, each[: table.shape[1]]]
+            rows = table.reshape(-1, size + 1, table.shape[1])[
+                which[derived] - size, :, each[: table.shape[1]]
+            ]
             value[derived], gradient[derived] = rows[:, 0], rows[:, 1:] @ self.to_user
         return value, gradient
 

@@ -47,8 +47,8 @@ def test_least_squares_agrees_with_statsmodels(noisy, intercept, bars):
     assert fit.leverage == approx(pull.hat_matrix_diag)
     assert fit.standardized_residuals == approx(pull.resid_studentized_internal)
     assert fit.cooks_distance == approx(pull.cooks_distance[0])
-    predicted = theirs.get_prediction(columns[:5], weights=np.median(sigma) ** -2)
-    curve, point = fit.bands(x[:5])
+    predicted = theirs.get_prediction(columns[:5], weights=sigma[:5] ** -2)
+    curve, point = fit.bands(x[:5], sigma=sigma[:5] if bars else None)
     assert approx(predicted.conf_int()) == curve.T and approx(predicted.conf_int(obs=True)) == point.T
 
 

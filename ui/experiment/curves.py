@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import Fit, InputError
-from core.inference.inverse import Crossing
+from core.inference.prediction import Crossing
 from core.numerics.arrays import Array, Indices
 from ui.experiment.experiment import Experiment
 

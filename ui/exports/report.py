@@ -175,10 +175,7 @@ def _values(fit: Result, model: Predictor) -> list[str]:
             replace(each, name=name.replace(label, each.name))
             for each, name, label in zip(quantities, model.weight_names, model.labels, strict=True)
         ]
-    return [
-        f"{each.name} = {each.rounded(each.value)}{_give_or_take(each)}"
-        for each in [*quantities, *fit.derived]
-    ]
+    return [f"{each.name} = {each.redrawing()}{_give_or_take(each)}" for each in [*quantities, *fit.derived]]
 
 
 def _give_or_take(each: Quantity) -> str:

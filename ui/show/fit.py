@@ -21,7 +21,7 @@ def fit_show(experiment: Experiment) -> Spec:
     """It has a "fault" if there is no fit."""
     nothing_runs = {"runners": [], "focus": 0, "remarks": []}
     try:
-        fits = results(experiment).fits
+        fits = results(experiment, profiled=False).fits
         return nothing_runs | {
             "points": sum(fit.rows for fit in fits),
             "charts": [_large(experiment, fit_chart(experiment))],

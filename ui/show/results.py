@@ -7,10 +7,12 @@ from functools import partial
 import numpy as np
 
 from core import Fit
+from core.budget import Budget
 from core.equation import equation
+from core.inference.quantities import interval_text
+from core.inference.scores import score_for
 from core.models.formula_fit import FormulaFit
 from core.models.named_curves import named_curve
-from core.validation import errors_of_fit
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of
@@ -38,17 +40,37 @@ class Quantity:
     t: float = math.nan
     p: float = math.nan
     fixed: bool = False
+    sensitivity: float = math.inf
+    """The change in a formula's parameter that would move the curve by the whole range of y."""
 
     def rounded(self, value: float) -> str:
         """One of its numbers, to suit its error. Where it needs a power of ten, they all have the same."""
-        if 0 < value < self.error / 100 and self.low > 0:  # An odds ratio's interval never reaches 0.
-            return number(value, 2)
         size = to_error(max(abs(self.value), self.error), self.error)
         power = int(size.partition("e")[2] or 0)
         if not (0 < abs(power) < 300 and math.isfinite(value + self.error)):
             return to_error(value, self.error)
         scaled = to_error(value / 10.0**power, self.error / 10.0**power)
         return to_error(value, self.error) if "e" in scaled else f"{scaled}e{power}"
+
+    def redrawing(self) -> str:
+        """Its value, with any further digits that it takes to redraw the curve."""
+        enough = self.sensitivity / 25  # Rounding at its second digit moves the curve by 0.2% at most.
+        return to_error(self.value, enough) if 0 < enough < self.error else self.rounded(self.value)
+
+    def interval(self, all_digits: bool) -> str:
+        """An end that has not been found, as during a drag, is an ellipsis."""
+
+        def end(value: float) -> str:
+            if math.isnan(value) or all_digits:
+                return "…" if math.isnan(value) else number(value, ALL_DIGITS)
+            reach = abs(value - self.value) / 2
+            return (
+                self.rounded(value)
+                if 0.3 * self.error <= reach <= 10 * self.error
+                else to_error(value, reach)
+            )
+
+        return interval_text(end(self.low), end(self.high), (self.low, self.high))
 
 
 def near_one(share: float) -> str:
@@ -131,13 +153,16 @@ _ODDS = (
 _OF_ALL = {"aic": ("AIC", "Of two fits to these points, lower is better.")}
 
 
-def results(experiment: Experiment) -> Results:
-    """Raises InputError if there is no fit."""
+def results(experiment: Experiment, profiled: bool = True) -> Results:
+    """Raises InputError if there is no fit. Unless `profiled`, a formula's intervals are left as NaN."""
     solved, faults = solved_groups(experiment)
-    fits = [
-        alone.memo.get("result", (alone.fit, alone.problem, name), partial(_result, name, alone))
-        for name, alone in solved
-    ]
+    fits = []
+    for name, alone in solved:
+        fit = alone.memo.get("result", (alone.fit, alone.problem, name), partial(_result, name, alone))
+        if profiled and not alone.fit.linear:
+            work = partial(_profiled, alone, fit, len(solved))
+            fit = alone.memo.drafted("intervals", (alone.fit, alone.problem, name), work, experiment.dragging)
+        fits.append(fit)
     warned = {warning for fit in fits for warning in fit.warnings}
     remarks = {name: [r for r in sentences.remarks(alone) if r not in warned] for name, alone in solved}
     shared = [note for note in remarks[solved[0][0]] if all(note in each for each in remarks.values())]
@@ -157,35 +182,55 @@ def row_notes(experiment: Experiment) -> list[str]:
     return found
 
 
+def _profiled(experiment: Experiment, result: Result, groups: int) -> Result:
+    budget = Budget.of("drag").share(0.4) if experiment.dragging else Budget.of("intervals")
+    found = experiment.fit.quantities(budget=budget.share(min(4 / groups, 1)))
+    listed = [
+        each if each.fixed else replace(each, low=ends.low, high=ends.high)
+        for each, ends in zip([*result.coefficients, *result.derived], found, strict=True)
+    ]
+    count = len(result.coefficients)
+    return replace(result, coefficients=listed[:count], derived=listed[count:])
+
+
 def _result(group: str, experiment: Experiment) -> Result:
     fit = experiment.fit
-    columns = fit.coefficients, fit.standard_errors, *fit.intervals().T, fit.t_values, fit.p_values
-    rows = np.column_stack(columns).tolist()
     short = short_terms(fit.model, experiment.scene.points.names)
-    coefficients = [Quantity(short.get(name, name), *row) for name, row in zip(fit.labels, rows, strict=True)]
+    quantities = fit.quantities(budget=Budget(0))
+    coefficients = [
+        Quantity(short.get(name, name), *numbers, t=t, p=p)
+        for (name, _, *numbers), t, p in zip(
+            quantities, fit.t_values.tolist(), fit.p_values.tolist(), strict=False
+        )
+    ]
+    derived = quantities[len(coefficients) :]
     result = Result(
         group,
         *_equation(experiment, short),
         coefficients,
-        _derived(experiment, coefficients),
+        [*_derived(experiment, coefficients), *(Quantity(name, *numbers) for name, _, *numbers in derived)],
         fit.statistic_name,
         fit.no_errors_because,
         _figures(experiment, fit),
         fit.rows,
-        definitions="" if fit.why_not("odds_ratios") else _ODDS,
+        fit.warnings,
+        definitions=" ".join(f"{each.name} = {each.formula}." for each in derived)
+        or ("" if fit.why_not("odds_ratios") else _ODDS),
     )
     return _of_formula(experiment, fit, result) if isinstance(fit, FormulaFit) else result
 
 
 def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Result:
     """With what only a formula's fit has."""
-    nothing = dict.fromkeys(("error", "low", "high"), math.nan)
+    written = equation(experiment.problem)  # Rounded to their errors, they might not redraw the curve.
+    steps = {} if written.sensitivity is None else dict(zip(written.terms, written.sensitivity, strict=True))
     coefficients = [
-        Quantity(each.name, each.value, **nothing, fixed=True) if each.name in fit.fixed else each
+        Quantity(each.name, each.value, math.nan, math.nan, math.nan, fixed=True)
+        if each.name in fit.fixed
+        else replace(each, sensitivity=float(steps.get(each.name, math.inf)))
         for each in result.coefficients
     ]
     names = [each.name if each.name.isidentifier() else f"[{each.name}]" for each in coefficients]
-    written = equation(experiment.problem)  # Rounded to their errors, they might not redraw the curve.
     negligible = dict(zip(written.terms, written.negligible.tolist(), strict=True))
     sizes = [0 if abs(each.value) < negligible.get(each.name, 0) else each.value for each in coefficients]
     values = [
@@ -200,12 +245,8 @@ def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Resu
         equation=f"{short_y(experiment.scene.points.names)} = {formula}{offset}",
         legend=", ".join(values),
         coefficients=coefficients,
-        derived=[
-            Quantity(name, *numbers) for name, _, *numbers in fit.derived
-        ],
         warnings=(*fit.warnings, *_wrong_shape(fit)),
         is_best=fit.is_minimum,
-        definitions=" ".join(f"{each.name} = {each.formula}." for each in fit.derived),
     )
 
 
@@ -230,8 +271,7 @@ def _figures(experiment: Experiment, fit: Fit) -> list[Figure]:
         for key, (name, meaning) in (wanted | _OF_ALL).items()
     ]
     if experiment.holdout:
-        name = "Test log loss" if fit.loss.classifies else "Test RMSE"
-        error = errors_of_fit(experiment.problem, experiment.holdout)[1]
+        name, error = f"Test {score_for([fit.loss]).name}", experiment.holdout.error_of(fit)
         figures.append(Figure("test_error", name, float(error), "On the points that were kept back."))
     return figures
 

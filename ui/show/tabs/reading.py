@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from core import InputError
-from core.inference.inverse import Crossing
+from core.inference.prediction import Crossing
 from ui.experiment.curves import BestCurve, best_curves, crossings_of, too_large_to_drag
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of

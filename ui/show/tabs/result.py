@@ -53,7 +53,7 @@ def _cells(each: Quantity, all_digits: bool) -> list[str]:
 
     cells = [f"{each.name} (fixed)" if each.fixed else each.name, shown(each.value), "", "", "", ""]
     if not math.isnan(each.error):
-        cells[2:4] = shown(each.error), f"{shown(each.low)} to {shown(each.high)}"
+        cells[2:4] = shown(each.error), each.interval(all_digits)
     if not math.isnan(each.t):
         cells[4:] = (
             (shown(each.t), shown(each.p))
