@@ -100,7 +100,8 @@ def test_pins_are_limited_shown_removed_and_undone():
         page.set("basis.degree", degree)
         page.send({"type": "pin"}, {"type": "pin"})
     assert "At most 4" in str(page.show["notice"]) and len(main_lines(page)) == 5
-    page.send({"type": "use-pin", "at": 1}, {"type": "unpin", "at": 0})
+    first, second = (row["pin"] for row in blocks(page, "comparison")[0]["rows"][:2])
+    page.send({"type": "use-pin", "id": second}, *[{"type": "unpin", "id": first}] * 2)
     assert page.session.scene.basis.degree == 2 and [row[0] for row in figures(page)] == [3, 4, 5]
     page.send({"type": "undo"})
     assert [row[0] for row in figures(page)] == [2, 3, 4, 5]

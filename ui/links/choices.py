@@ -1,5 +1,7 @@
 """All of a Scene but its points, as query parameters."""
 
+from dataclasses import replace
+
 from core import BASES, OPTIMIZERS, InputError
 from core.losses import LOSSES
 from ui.links import version
@@ -7,7 +9,7 @@ from ui.links.picks import read_places
 from ui.links.spelling import Query, read_choice, read_settings, spell_numbers, spell_settings
 from ui.scene.descent_view import MAX_RUNNERS
 from ui.scene.points import Points
-from ui.scene.scene import MAX_PINS, Parameter, Pin, Runner, Scene, View
+from ui.scene.scene import MAX_PINS, MODEL_FIELDS, Parameter, Pin, Runner, Scene, View
 
 _RUNNERS = ("runner", *(f"runner{place}" for place in range(2, MAX_RUNNERS + 1)))
 _PINS = tuple(f"pin{place}" for place in range(1, MAX_PINS + 1))
@@ -45,6 +47,7 @@ def spell_choices(scene: Scene) -> dict[str, str]:
     for name, pin in zip(_PINS, scene.pins, strict=False):
         spelled = {"x": spell_numbers(pin.x)} | spell_choices(pin.choices)
         spelled |= {"left_out": spell_numbers(pin.left_out)} if pin.left_out else {}
+        spelled |= {} if pin.group is None else {"group": str(pin.group)}
         query |= {f"{name}.{key}": text for key, text in spelled.items()}
     return query | spell_settings(scene.view, "view.", version.VIEW)
 
@@ -85,6 +88,12 @@ def _read_pin(query: Query, points: Points) -> Pin:
     own = {name: text for name, text in query.items() if not name.startswith("pin")}
     x = read_places("x", query["x"]) if "x" in query else points.pick.x
     left_out = read_places("left_out", query.get("left_out", ""))
+    choices = read_choices(own, points)
+    # A pin that names no column of its own has the scene's groups.
+    group = (points.awaited.pick if points.awaited else points.pick).group
+    group = next(iter(read_places("group", query.get("group", ""))), group)
+    if choices.grouping == "pooled" or group is None:
+        choices, group = replace(choices, grouping="pooled"), None
     if not points.awaited:
-        points.picked(x=x, left_out=left_out)  # Refuses columns that the table lacks.
-    return Pin(read_choices(own, points).as_pin().choices, x, left_out)
+        points.picked(x=x, left_out=left_out, group=group)  # Refuses columns that the table lacks.
+    return Pin(Scene(**{name: getattr(choices, name) for name in MODEL_FIELDS}), x, left_out, group)

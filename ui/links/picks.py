@@ -59,7 +59,8 @@ def only_what_is_used(scene: Scene) -> Scene:
     points, pick = scene.points, scene.points.pick
     if points.recipe is not None:
         return scene
-    used = list(dict.fromkeys([*pick.columns, *(at for pin in scene.pins for at in pin.x)]))
+    of_pins = [at for pin in scene.pins for at in (*pin.x, pin.group) if at is not None]
+    used = list(dict.fromkeys([*pick.columns, *of_pins]))
     sheet = Sheet(tuple(_picked_rows(points, at) for at in used), uploaded=points.uploaded)
 
     def places(columns: tuple[int, ...]) -> tuple[int, ...]:
@@ -68,9 +69,15 @@ def only_what_is_used(scene: Scene) -> Scene:
     def rows(left_out: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(np.flatnonzero(np.isin(points.rows, left_out)).tolist()) if left_out else ()
 
-    sigma, group = (None if at is None else used.index(at) for at in (pick.sigma, pick.group))
+    def place(at: int | None) -> int | None:
+        return None if at is None else used.index(at)
+
+    sigma, group = place(pick.sigma), place(pick.group)
     moved = Pick(places(pick.x), used.index(pick.y), sigma, group, left_out=rows(pick.left_out))
-    pins = tuple(replace(pin, x=places(pin.x), left_out=rows(pin.left_out)) for pin in scene.pins)
+    pins = tuple(
+        replace(pin, x=places(pin.x), left_out=rows(pin.left_out), group=place(pin.group))
+        for pin in scene.pins
+    )
     return replace(scene, points=Points(sheet, moved), pins=pins)
 
 
@@ -78,7 +85,8 @@ def _picked_rows(points: Points, at: int) -> Column:
     column, values = points.column(at), points.values(at)
     if not column.labels:
         return column if values is column.values else replace(column, values=values)
-    labels = points.classes if at == points.pick.y else points.group_names
+    present = tuple(column.labels[int(code)] for code in np.unique(values[~np.isnan(values)]))
+    labels = points.classes if at == points.pick.y else present
     codes = [column.labels.index(label) for label in labels]
     return Column(
         column.name, np.where(np.isnan(values), np.nan, np.searchsorted(codes, values)), labels=labels

@@ -9,9 +9,10 @@ from core import BASES, OPTIMIZERS, GradientDescent, InputError
 from core.losses import LOSSES, Logistic, Squared
 from core.numerics.arrays import Indices
 from core.optimizers import Stepped
+from ui.scene.carry_over import view_for, with_inputs_renamed, with_model_that_applies
 from ui.scene.descent_view import MAX_RUNNERS
-from ui.scene.points import Points, after_removing
-from ui.scene.scene import Parameter, Runner, Scene, View
+from ui.scene.points import Pick, Points, after_removing
+from ui.scene.scene import Parameter, Runner, Scene
 
 _NEW_WEIGHTS = {
     "basis",
@@ -89,15 +90,17 @@ def with_optimizer(scene: Scene, key: str) -> Scene:
 def with_points(scene: Scene, points: Points) -> Scene:
     """Other data. The model stays, and the settings that are out of sight start afresh: a penalty or a
     missing intercept left over from an example would spoil the fit unnoticed."""
+    scene = with_inputs_renamed(scene, points)
     fresh = Scene(
+        points,
         basis=scene.basis,
         runners=scene.runners,
-        view=replace(scene.view, editing=False),
+        view=view_for(replace(scene.view, editing=False)),
         kind=scene.kind if scene.uses_points else "basis",
         model=scene.model,
         steps=max(scene.steps, Scene().steps),
     )
-    return with_columns(fresh, points)
+    return with_model_that_applies(with_columns(fresh, points))
 
 
 def with_columns(scene: Scene, points: Points) -> Scene:
@@ -107,9 +110,10 @@ def with_columns(scene: Scene, points: Points) -> Scene:
         loss = Logistic()
     elif loss == Logistic() and len(np.unique(points.table[points.usable, -1])) > 2:
         loss = Squared()
-    same_y = points.sheet == scene.points.sheet and points.pick.y == scene.points.pick.y
+    old, same_sheet = scene.points.pick, points.sheet == scene.points.sheet
+    same_x, same_y = same_sheet and points.pick.x == old.x, same_sheet and points.pick.y == old.y
     return replace(
-        scene,
+        with_inputs_renamed(scene, points),
         points=points,
         loss=loss,
         pins=scene.pins if same_y else (),
@@ -119,14 +123,8 @@ def with_columns(scene: Scene, points: Points) -> Scene:
         box=None,
         goal=None,
         runners=_automatic(scene),
-        view=_unzoomed(scene.view),
+        view=view_for(scene.view, same_x, same_y),
     )
-
-
-def _unzoomed(view: View) -> View:
-    """Without what was chosen in the units of the old data."""
-    specs = view.settings()
-    return replace(view, **dict.fromkeys(name for name in specs if specs[name].default is None))  # type: ignore[arg-type]
 
 
 def with_pick(scene: Scene, **changes: Any) -> Scene:
@@ -139,17 +137,25 @@ def with_pick(scene: Scene, **changes: Any) -> Scene:
         changes = {"y": old.x[0]} | changes
     if "filter" in changes:
         changes = {"kept": ()} | changes
-    points = scene.points.picked(**changes)
-    if (points.pick.x, points.pick.y, points.pick.sigma) != (old.x, old.y, old.sigma):
+    points = scene.points.picked(**_with_their_bars(old, changes))
+    if (points.pick.x, points.pick.y) != (old.x, old.y):
         return with_columns(scene, points)
+    if points.pick.sigma != old.sigma:
+        return replace(scene, points=points, runners=_automatic(scene))
     if points.group_names != scene.points.group_names and scene.grouping != "pooled":
         return replace(scene, points=points, start=None, runners=_automatic(scene))
     return replace(scene, points=points)
 
 
+def _with_their_bars(old: Pick, changes: dict[str, Any]) -> dict[str, Any]:
+    """Error bars belong to their column: they follow it to the other axis, and go when it does."""
+    bars, new = {old.x[0]: old.x_sigma, old.y: old.sigma}, replace(old, **changes)
+    sigma, x_sigma = changes.get("sigma", bars.get(new.y)), bars.get(new.x[0]) if new.x else None
+    return {"sigma": sigma, "x_sigma": None if x_sigma == sigma else x_sigma} | changes
+
+
 def swapped(scene: Scene) -> Scene:
-    """Error bars belong to the old y, so they go."""
-    return with_pick(scene, y=scene.points.pick.x[0], sigma=None)
+    return with_pick(scene, y=scene.points.pick.x[0])
 
 
 def without_point(scene: Scene, row: int) -> Scene:

@@ -38,6 +38,8 @@ class Pick:
     """The labels of the text column `filter` whose rows are used. None of them means all."""
     left_out: tuple[int, ...] = ()
     """Rows that are drawn but not fitted."""
+    x_sigma: int | None = None
+    """The error bars of the first input."""
 
     @classmethod
     def plain(cls, columns: int) -> "Pick":
@@ -68,7 +70,7 @@ class Points:
         pick, count = self.pick, len(self.sheet.columns)
         if not 1 <= len(pick.x) <= MAX_WEIGHTS:
             raise InputError(f"Choose at least one column as x, and at most {MAX_WEIGHTS}.")
-        others = [at for at in (pick.y, pick.sigma, pick.group, pick.filter) if at is not None]
+        others = [at for at in (pick.y, pick.sigma, pick.x_sigma, pick.group, pick.filter) if at is not None]
         if not (all(0 <= at < count for at in others) and all(ROW_NUMBER <= at < count for at in pick.x)):
             raise InputError("The table has no such column.")
         if len({*pick.x, pick.y}) <= len(pick.x):

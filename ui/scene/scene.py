@@ -16,6 +16,7 @@ from ui.scene.data_sets import built_in
 from ui.scene.descent_view import DESCENT_TABS, MAX_RUNNERS, MAX_STEPS, DescentView
 from ui.scene.fit_view import FIT_TABS, FitView
 from ui.scene.points import Points
+from ui.scene.sheet import digest_of
 
 MAX_PINS = 4
 MAX_PARAMETERS = 24
@@ -85,6 +86,15 @@ class Pin:
     """Holds the fields in MODEL_FIELDS, and defaults for the rest."""
     x: tuple[int, ...]
     left_out: tuple[int, ...] = ()
+    group: int | None = None
+    """The column whose groups it tells apart. None for a pooled fit, which any colouring leaves alone."""
+
+    @property
+    def id(self) -> str:
+        """Names it in a gesture, which may arrive after other pins have gone."""
+        return digest_of(
+            ([getattr(self.choices, name) for name in MODEL_FIELDS], self.x, self.left_out, self.group)
+        )
 
 
 @dataclass(frozen=True)
@@ -201,14 +211,18 @@ class Scene(Configurable):
         return replace(self, view=replace(self.view, **changes))
 
     def as_pin(self) -> Pin:
-        choices = Scene(**{name: getattr(self, name) for name in MODEL_FIELDS})
-        return Pin(choices, self.points.pick.x, self.points.pick.left_out)
+        pick = self.points.pick
+        group = None if self.grouping == "pooled" else pick.group
+        model = {name: getattr(self, name) for name in MODEL_FIELDS}
+        choices = Scene(**model | ({"grouping": "pooled"} if group is None else {}))
+        return Pin(choices, pick.x, pick.left_out, group)
 
     def pinned(self, at: int) -> "Scene":
-        """This scene with the model, inputs and left-out rows of a pin."""
+        """This scene with the model, inputs, groups and left-out rows of a pin."""
         pin, points = self.pins[at], self.points
-        if (pin.x, pin.left_out) != (points.pick.x, points.pick.left_out):
-            points = points.picked(x=pin.x, left_out=pin.left_out)
+        group = points.pick.group if pin.group is None else pin.group
+        if (pin.x, pin.left_out, group) != (points.pick.x, points.pick.left_out, points.pick.group):
+            points = points.picked(x=pin.x, left_out=pin.left_out, group=group)
         model = {name: getattr(pin.choices, name) for name in MODEL_FIELDS}
         return replace(self, points=points, pins=(), start=None, box=None, **model)
 

@@ -88,6 +88,8 @@ class Reading:
     questions: tuple[Question, ...] = ()
     edited: bool = False
     source: Source = field(default=Source(), repr=False)
+    left_out: tuple[str, ...] = ()
+    """Sentences on the data in the file that the sheet lacks, such as other tables."""
 
 
 @dataclass(frozen=True, eq=False)

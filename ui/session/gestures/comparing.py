@@ -32,24 +32,22 @@ class PinFit(Gesture):
 @dataclass(frozen=True)
 class Unpin(Gesture):
     key = "unpin"
-    at: int
+    id: str
 
     def edited(self, session: Session) -> Scene:
-        return replace(
-            session.scene, pins=tuple(pin for at, pin in enumerate(session.scene.pins) if at != self.at)
-        )
+        return replace(session.scene, pins=tuple(pin for pin in session.scene.pins if pin.id != self.id))
 
 
 @dataclass(frozen=True)
 class UsePin(Gesture):
     key = "use-pin"
-    at: int
+    id: str
 
     def edited(self, session: Session) -> Scene:
         scene = session.scene
-        if not 0 <= self.at < len(scene.pins):
+        if self.id not in (ids := [pin.id for pin in scene.pins]):
             return scene
-        chosen = scene.pinned(self.at)
+        chosen = scene.pinned(ids.index(self.id))
         view = (
             scene.view
             if chosen.points.pick.x == scene.points.pick.x

@@ -146,7 +146,7 @@ def _table(experiment: Experiment, entries: list[Entry], alike: list[Entry]) -> 
         rows.append(
             {
                 "label": entry.label,
-                "pin": entry.pin,
+                "pin": None if entry.pin is None else experiment.scene.pins[entry.pin].id,
                 "shown": entry.experiment is experiment,
                 "swatch": "line {} {}".format(*style) if style else "",
                 "name": model_name(entry.experiment, several_inputs),

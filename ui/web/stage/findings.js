@@ -1,7 +1,7 @@
 // The blocks of the tabs that judge a fit: a finding with its buttons, and the table of pinned fits.
 
 import { swatch } from "../charts/marks.js";
-import { button, h } from "../common/dom.js";
+import { button, h, once } from "../common/dom.js";
 
 /** @typedef {import("./stage.js").Stage} Stage */
 
@@ -22,8 +22,12 @@ function comparison({ head, rows }, send, stage) {
   const lines = ({ label, pin, shown, swatch: kind, name, detail, cells, lowest }) => {
     const buttons = pin !== null && [
       !shown &&
-        button("Show", () => send({ type: "use-pin", at: pin }), { "aria-label": `Show fit ${label}` }),
-      button("Unpin", () => send({ type: "unpin", at: pin }), { "aria-label": `Unpin fit ${label}` }),
+        button("Show", () => send({ type: "use-pin", id: pin }), { "aria-label": `Show fit ${label}` }),
+      button(
+        "Unpin",
+        once(() => send({ type: "unpin", id: pin })),
+        { "aria-label": `Unpin fit ${label}` },
+      ),
     ];
     const title = h(
       "div",

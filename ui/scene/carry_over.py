@@ -1,0 +1,79 @@
+"""What a scene keeps of its typed model and its view, on other columns or another table."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from core import InputError, Linear
+from core.bases import Terms
+from core.formula.names import input_spellings, plain_names, read_formula, read_terms, without_left_side
+from core.formula.parser import tokens
+from ui.scene.points import Points
+from ui.scene.scene import Scene, View
+
+_OF_X_ALONE, _OF_Y_ALONE = {"log_across", "predict"}, {"log_up", "inverse"}
+
+
+def view_for(view: View, same_x: bool = False, same_y: bool = False) -> View:
+    """Without what was chosen in the units of a column that has gone."""
+    kept = (_OF_X_ALONE if same_x else set()) | (_OF_Y_ALONE if same_y else set())
+    if same_x and same_y:
+        kept.add("zoom")
+    of_the_data = [name for name, spec in view.settings().items() if spec.default is None]
+    return replace(view, **{name: None for name in of_the_data if name not in kept})  # type: ignore[arg-type]
+
+
+def with_inputs_renamed(scene: Scene, points: Points) -> Scene:
+    """A column that the terms or the formula call by name becomes x, or x1, x2, …, once it is no input.
+
+    Its name would otherwise be refused in the terms, and fitted as a parameter in the formula.
+    """
+    old, new = scene.points.names[:-1], points.names[:-1]
+    plain = plain_names(len(new))
+
+    def renamed(text: str, inputs: dict[str, int]) -> str:
+        gone = {name: at for name, at in inputs.items() if name not in {*input_spellings(new), *plain}}
+        for token in reversed(tokens(text)):
+            if token.text in gone and text.startswith(token.text, token.position):
+                at = gone[token.text]
+                name = plain[at] if at < len(plain) else f"x{at + 1}"
+                text = text[: token.position] + name + text[token.position + len(token.text) :]
+        return text
+
+    if old == new:
+        return scene
+    with suppress(InputError):  # One that could not be read stays as it was typed.
+        model = without_left_side(scene.model)
+        inputs = read_formula(model, old).inputs
+        by_name = {name: at for name, at in inputs.items() if name in input_spellings(old) and name != "x"}
+        if (text := renamed(model, by_name)) != model:
+            scene = replace(scene, model=text)
+    if isinstance(scene.basis, Terms):
+        with suppress(InputError):
+            if not _are_plain(scene.basis.formulas, len(old)):
+                scene = replace(scene, basis=Terms(renamed(scene.basis.formulas, input_spellings(old))))
+    return scene
+
+
+def _are_plain(terms: str, inputs: int) -> bool:
+    try:
+        return bool(read_terms(terms, plain_names(inputs)))
+    except InputError:
+        return False
+
+
+def with_model_that_applies(scene: Scene) -> Scene:
+    """Terms or a formula that mean nothing on these points give way to a line."""
+    points, names = scene.points, scene.points.names[:-1]
+    try:
+        read_formula(scene.model, names)
+    except InputError:
+        scene = replace(scene, kind="basis", model=Scene().model)
+    if not isinstance(scene.basis, Terms):
+        return scene
+    x = dict(zip(plain_names(len(names)), points.table[points.usable, :-1].T, strict=True))
+    with suppress(InputError), np.errstate(all="ignore"):
+        if all(np.isfinite(term.evaluate(x)).all() for _, term in read_terms(scene.basis.formulas, names)):
+            return scene
+    return replace(scene, basis=Linear())
