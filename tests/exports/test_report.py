@@ -69,7 +69,7 @@ def test_a_formula_fitted_to_each_group():
 def test_what_is_not_valid_is_blank_and_has_a_reason():
     rows = rows_of(Scene(measured(), loss=Absolute(), ridge=0.1))
     assert rows[0]["value"] and not rows[0]["standard error"] and rows[0]["note"]
-    assert "Ridge penalty 0.1" in text_of(Scene(measured(), ridge=0.1), "markdown")
+    assert "a penalty: ridge 0.1" in text_of(Scene(measured(), ridge=0.1), "markdown")
 
 
 def test_the_predictions_of_classes_are_probabilities():

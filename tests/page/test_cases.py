@@ -128,7 +128,8 @@ def test_an_optimizer_that_cannot_handle_lasso_says_so():
 )
 def test_awkward_points_get_a_picture_and_a_remark(columns, basis, words):
     show = shown(scene_of(*columns, basis=basis))
-    assert words in " ".join(show["remarks"]) and show["runners"][0]["outcome"] == "converged"
+    assert words in " ".join([*show["conditions"], *show["remarks"]])
+    assert show["runners"][0]["outcome"] == "converged"
 
 
 def test_a_formula_that_is_undefined_says_where_and_the_points_stay_editable():

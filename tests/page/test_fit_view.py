@@ -103,7 +103,7 @@ def test_a_fit_to_ln_y_is_shown_in_the_original_units_and_names_what_it_drops():
     assert np.array(marks) == pytest.approx(
         np.array([[4.5, np.exp(a + 4.5 * b)], [(np.log(30) - a) / b, 30]])
     )
-    assert "no logarithm: row 3" in words(show["details"])
+    assert "no logarithm: row 3" in " ".join(show["conditions"])
     assert "1 point with y ≤ 0" in show["charts"][0]["caption"]
     assert layers(show, "points")[0]["out"].tolist() == (~used).tolist()
 

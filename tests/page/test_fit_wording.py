@@ -103,7 +103,7 @@ def test_under_a_filter_rows_are_numbered_as_the_table_has_them():
     assert f"Row {row + 1} is influential" in block(show, "actions")["text"]
     assert dict(zip(*show["charts"][0]["numbering"], strict=True))[2] == row
     show = send(session, {"type": "leave-out", "row": 2}, {"type": "set", "values": {"view.panel": "result"}})
-    assert f"Left out of the fit: row {row + 1}." in words(show["details"])
+    assert f"Left out of the fit: row {row + 1}." in show["conditions"]
 
 
 def test_an_error_bar_of_zero_is_named_by_its_column_and_row():

@@ -55,11 +55,21 @@ def rows_at_once(columns: int) -> int:
 
 
 def csv_parts(
-    header: Sequence[str], blocks: Iterable[Sequence[Cells]], texts: Iterable[str] = ()
+    header: Sequence[str],
+    blocks: Iterable[Sequence[Cells]],
+    texts: Iterable[str] = (),
+    notes: Iterable[str] = (),
 ) -> Iterator[bytes]:
-    """Each block is some rows of every column. `texts` is the text that they hold."""
+    """Each block is some rows of every column. `texts` is the text that they hold.
+
+    `notes` go in the first cell of a last column, where they upset no program that reads the others.
+    """
+    note = " ".join(notes)
+    header = [*header, "note"] if note else header
     # Excel reads UTF-8 only after a byte order mark.
-    encoding = "ascii" if all(map(str.isascii, [*header, *texts])) else "utf-8-sig"
+    encoding = "ascii" if all(map(str.isascii, [*header, *texts, note])) else "utf-8-sig"
     yield (",".join(map(text_cell, header)) + "\n").encode(encoding, errors="replace")
-    for columns in blocks:
+    for at, columns in enumerate(blocks):
+        if note:
+            columns = [*columns, ["" if at else text_cell(note), *[""] * (len(columns[0]) - 1)]]
         yield ("\n".join(map(",".join, zip(*columns, strict=True))) + "\n").encode(errors="replace")

@@ -14,12 +14,13 @@ from ui.experiment.judging import pinned
 from ui.exports.csv_file import csv_parts, number_cells, text_cell
 from ui.exports.markup import Document, Table, as_latex, as_markdown, one_line
 from ui.scene.scene import Scene
+from ui.show.conditions import conditions
 from ui.show.figures.chart import Spec
 from ui.show.figures.fit import fit_chart
 from ui.show.figures.overlays import pin_is_drawn
 from ui.show.fit_letters import printed
 from ui.show.fit_names import model_name
-from ui.show.results import Quantity, Result, results, row_notes
+from ui.show.results import Quantity, Result, results
 from ui.show.tabs.result import coefficient_table, figure_table
 from ui.text.counts import listed
 
@@ -36,22 +37,8 @@ def title_of(scene: Scene) -> str:
 
 def _method(experiment: Experiment) -> list[str]:
     """What a reader needs to repeat the fit."""
-    scene, points = experiment.scene, experiment.scene.points
-    said = [] if scene.loss.quadratic else [f"Loss: {scene.loss.name}."]
-    said += [
-        f"{name} penalty {size:g}."
-        for name, size in (("Ridge", scene.ridge), ("Lasso", scene.lasso))
-        if size and best_curves(experiment)[0].fit.penalised
-    ]
-    if points.pick.sigma is not None:
-        taken = "absolute" if scene.absolute else "relative"
-        said.append(
-            f"Weighted by the error bars in {points.column(points.pick.sigma).name}, taken as {taken}."
-        )
-    if experiment.rows.log_y:
-        said.append(f"Fitted to {experiment.rows.y_name}, which the coefficients and figures describe.")
-    said += results(experiment).letters
-    if any(points.dates):
+    said = [*conditions(experiment), *results(experiment).letters]
+    if any(experiment.scene.points.dates):
         said.append("Dates count as days since 1970-01-01.")
     return said
 
@@ -81,7 +68,7 @@ def results_csv(experiment: Experiment) -> Iterator[bytes]:
             add(fit.group, figure.name, figure.value, figure.why_not)
         add(fit.group, "points", fit.rows)
         add(fit.group, "equation", note="; ".join(filter(None, [fit.equation, fit.legend])))
-    for note in [*_warnings(found.fits), *_method(experiment), *found.notes]:
+    for note in dict.fromkeys([*_warnings(found.fits), *_method(experiment), *found.notes]):
         add("", "note", note=note)
     groups, names, notes = zip(*((group, each.name, note) for group, each, note in rows), strict=True)
     numbers = np.array([astuple(each)[1:7] for _, each, _ in rows], dtype=np.float64)
@@ -119,7 +106,7 @@ def _document(experiment: Experiment) -> Document:
         for fit in fits
         if fit.no_errors_because
     ]
-    notes = " ".join([*lacking, *_method(experiment), *found.notes])
+    notes = " ".join(dict.fromkeys([*lacking, *_method(experiment), *found.notes]))
     return Document(
         title_of(experiment.scene), [*equations, *_warnings(fits)], tables, [notes] if notes else []
     )
@@ -141,7 +128,7 @@ def figure_spec(experiment: Experiment) -> Spec:
         flat = fit_chart(Experiment(scene.viewed(versus=True), experiment.memo.branch()))
     models = [curve.fit.model for curve in best_curves(experiment)]
     notes = ["± is one standard error."] if any(map(_has_errors_to_list, fits)) else []
-    notes += [*_warnings(fits), *_method(experiment), *row_notes(experiment), *_pins_named(experiment)]
+    notes += [*_warnings(fits), *_method(experiment), *_pins_named(experiment)]
     return {
         "title": one_line(title_of(scene)),
         "chart": flat,

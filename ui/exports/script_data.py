@@ -8,6 +8,8 @@ import numpy as np
 from core.numerics.arrays import blocks
 from ui.experiment.experiment import Experiment
 from ui.exports.csv_file import number_cells, rows_at_once
+from ui.exports.markup import one_line
+from ui.show.conditions import conditions
 
 
 def point_lines(experiment: Experiment) -> Iterator[str]:
@@ -38,12 +40,11 @@ def point_lines(experiment: Experiment) -> Iterator[str]:
 
 
 def _remarks(experiment: Experiment) -> Iterator[str]:
-    points, rows, problem = experiment.scene.points, experiment.rows, experiment.problem
+    points, problem = experiment.scene.points, experiment.problem
     if problem.classes:
         yield f"classes = {list(points.classes or problem.classes)!r}  # What y = 0 and y = 1 stand for."
     if problem.group_labels:
         yield f"groups = {list(points.group_names)!r}  # Numbered from 0."
     if any(points.dates):
         yield "# Dates count as days since 1970-01-01."
-    if unused := len(points) - len(rows.train):
-        yield f"# Only the rows that are fitted. Blank, left out or held out for testing: {unused:,} more."
+    yield from (f"# {one_line(sentence)}" for sentence in conditions(experiment))

@@ -1,6 +1,6 @@
 """The points, the predictions and the path as CSV, a few rows at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from ui.exports.csv_file import (
     rows_at_once,
 )
 from ui.scene.sheet import Column
+from ui.show.conditions import conditions, table_conditions
 from ui.show.sentences import fit_name
 
 _SETS = ("train", "test", "left out")
@@ -27,7 +28,7 @@ _More = Callable[[slice], list[Array]]
 
 
 def points_csv(experiment: Experiment) -> Iterator[bytes]:
-    return _with_points(experiment, [], lambda _: [])
+    return _with_points(experiment, [], lambda _: [], table_conditions(experiment.scene.points))
 
 
 def predictions_csv(experiment: Experiment) -> Iterator[bytes]:
@@ -71,10 +72,12 @@ def predictions_csv(experiment: Experiment) -> Iterator[bytes]:
     runners = [
         f"runner {at}: {run.plan.optimizer.name} at step {run.steps}" for at, run in enumerate(runs, 1)
     ]
-    return _with_points(experiment, [name, "residual", *runners], predicted)
+    return _with_points(experiment, [name, "residual", *runners], predicted, conditions(experiment))
 
 
-def _with_points(experiment: Experiment, names: list[str], more: _More) -> Iterator[bytes]:
+def _with_points(
+    experiment: Experiment, names: list[str], more: _More, notes: Iterable[str]
+) -> Iterator[bytes]:
     points, rows = experiment.scene.points, experiment.rows
     writers = [_writer(points.column(at), points.values(at)) for at in points.pick.columns]
     header = [points.column(at).name for at in points.pick.columns]
@@ -85,7 +88,7 @@ def _with_points(experiment: Experiment, names: list[str], more: _More) -> Itera
         header.append("set")
     parts = blocks(len(points), rows_at_once(len(header) + len(names)))
     cells = ([*(write(some) for write in writers), *map(number_cells, more(some))] for some in parts)
-    return csv_parts([*header, *names], cells, [*points.classes, *points.group_names])
+    return csv_parts([*header, *names], cells, [*points.classes, *points.group_names], notes)
 
 
 def _writer(column: Column, values: Array) -> Callable[[slice], Cells]:
@@ -108,7 +111,7 @@ def path_csv(experiment: Experiment) -> Iterator[bytes]:
                 numbers = [number_cells(values[some]) for _, values in columns]
                 yield [number_cells(same + place), label_cells(same, [optimizer]), *numbers]
 
-    return csv_parts(header, cells())
+    return csv_parts(header, cells(), notes=conditions(experiment))
 
 
 def _path_columns(experiment: Experiment, run: Run) -> list[tuple[str, Array]]:

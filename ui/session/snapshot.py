@@ -215,5 +215,6 @@ def _unpacked(file: bytes) -> Sheet:
         tuple(Question(**asked | {"options": tuple(asked["options"])}) for asked in read["questions"]),
         bool(read["edited"]),
         Source.from_json(read["source"]),
+        tuple(map(str, read["left_out"])),
     )
     return replace(unpack_sheet(rest[read["data"] :], MOST_KEPT_BYTES // 8), reading=reading)

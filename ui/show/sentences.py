@@ -5,7 +5,7 @@ from core.descent import Plan
 from core.optimizers.schedules import SCHEDULES
 from core.sweeps import regime
 from ui.experiment.experiment import Experiment
-from ui.text.counts import counted, listed, row_numbers
+from ui.text.counts import listed
 from ui.text.numbers import number
 
 
@@ -63,13 +63,7 @@ def remarks(experiment: Experiment) -> list[str]:
     scene, problem, found = experiment.scene, experiment.problem, []
     if problem.model is None:
         return []
-    if len(blank := scene.points.blank_rows):
-        found.append(f"Left out for a blank cell: {row_numbers(scene.points.rows[blank])}.")
     settings = problem.loss_settings
-    if penalties := [f"{name} {number(settings[name])}" for name in ("ridge", "lasso") if settings.get(name)]:
-        found.append(f"The loss and the best fit include a penalty: {listed(penalties)}.")
-    if held := len(experiment.rows.test):
-        found.append(f"Fitted to {counted(problem.rows, 'point')}, with {held:,} kept back for testing.")
     if any(scene.points.dates):
         found.append("Dates count as days since 1970-01-01.")
     if problem.minimum is None:

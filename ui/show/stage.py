@@ -1,22 +1,20 @@
 """All that the stage shows of an experiment, apart from its tabs."""
 
 from ui.experiment.experiment import Experiment
+from ui.show.conditions import conditions
 from ui.show.descent import descent_show
 from ui.show.figures.chart import Spec
 from ui.show.figures.fit_parts import points_layer
 from ui.show.fit import fit_show
-from ui.show.results import row_notes
 
 
 def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
     """It has a "fault" if the scene cannot be run."""
     scene, mode = experiment.scene, experiment.mode
     show = fit_show(experiment) if mode == "fit" else descent_show(experiment, advised)
-    show |= {"mode": mode, "modes": scene.uses_points}
+    show |= {"mode": mode, "modes": scene.uses_points, "conditions": conditions(experiment)}
     if not scene.uses_points:
         return show
-    if mode == "descent":
-        show["remarks"] = [*show["remarks"], *row_notes(experiment)]
     if mode == "descent" and experiment.grouping == "separate":
         show["remarks"].append("Descent pools the groups. The Fit view fits each by itself.")
     dots = points_layer(experiment.rows)

@@ -3,9 +3,10 @@
 import math
 
 from ui.experiment.experiment import Experiment
+from ui.show.conditions import conditions
 from ui.show.controls import control, text
 from ui.show.figures.chart import Chart, Spec
-from ui.show.results import ALL_DIGITS, Quantity, Result, results, row_notes
+from ui.show.results import ALL_DIGITS, Quantity, Result, results
 from ui.show.tabs.reading import questions
 from ui.text.counts import listed
 from ui.text.numbers import number
@@ -14,15 +15,12 @@ from ui.text.rounded import p_value, to_error
 
 def results_tab(experiment: Experiment) -> list[Spec | Chart]:
     found, scene = results(experiment), experiment.scene
-    fits, unused = found.fits, row_notes(experiment)
+    fits, unused = found.fits, conditions(experiment)
     notes = [note for note in found.notes if note not in unused]
-    if experiment.rows.log_y:
-        notes.append(f"The fit is to {experiment.rows.y_name}, and is drawn in the original units.")
     warnings = [f"{fit.group}: {words}" if fit.group else words for fit in fits for words in fit.warnings]
     explained = [*found.letters, _about_coefficients(experiment, fits), fits[0].definitions]
     return [
         *(text(words, "warning") for words in warnings),
-        text(" ".join(unused), "strong"),
         coefficient_table(fits, scene.view.all_digits) | {"switch": control(scene, "view.all_digits")},
         text(" ".join(filter(None, explained)), "muted"),
         figure_table(fits, scene.view.all_digits),

@@ -1,7 +1,7 @@
 // Where the stage's parts stand in each of its two views, and the switch between those.
 
 import { swatch } from "../charts/marks.js";
-import { h, rebuild } from "../common/dom.js";
+import { h, rebuild, write } from "../common/dom.js";
 import { LiveSliders } from "../controls/live_sliders.js";
 import { Steady } from "./steady.js";
 import { writeTerms } from "./terms.js";
@@ -14,6 +14,7 @@ const VIEWS = [
 export class Layout {
   /** The row of main charts. */
   views = h("div", { class: "fs-views" });
+  #conditions = h("p", { class: "fs-conditions", "data-testid": "conditions", tabindex: 0 });
   #answer = h("section", {
     class: "fs-answer",
     "aria-label": "Best fit",
@@ -33,17 +34,30 @@ export class Layout {
     });
     this.switch = h("div", { class: "fs-switch", role: "group", "aria-label": "View" }, ...this.buttons);
     stage.transport.switchSlot.append(this.switch);
-    const main = h("div", { class: "fs-main" }, this.#answer, this.views, this.sliders.element, ...beneath);
+    const main = h(
+      "div",
+      { class: "fs-main" },
+      this.#answer,
+      this.views,
+      this.#conditions,
+      this.sliders.element,
+      ...beneath,
+    );
     this.element = h("div", { class: "fs-body" }, main, stage.details.element);
   }
 
   /** @param {Show} show */
-  update({ mode = "descent", modes, answer = [], fitSliders = [], fault }) {
+  update({ mode = "descent", modes, answer = [], fitSliders = [], conditions = [], fault }) {
     const { root, live, theme } = this.stage;
     root.dataset.mode = mode;
     this.switch.hidden = !(live && modes);
     for (const button of this.buttons) button.ariaPressed = String(button.value === mode);
     this.sliders.update(live ? fitSliders : []);
+    // A line that came or went during a drag would move the chart.
+    if (!this.stage.dragging) {
+      write(this.#conditions, conditions.join(" "));
+      this.#conditions.hidden = !conditions.length;
+    }
     this.#answer.hidden = mode !== "fit";
     const longest = Math.max(0, ...answer.map(({ equation }) => equation.length));
     this.#answer.style.setProperty("--fs-letters", String(answer.length > 1 ? 999 : longest || 1));

@@ -104,6 +104,8 @@ interface Show {
   runners: Runner[];
   focus: number;
   remarks: string[];
+  /** What changes the answer: see ui/show/conditions.py. */
+  conditions?: string[];
   equation?: Equation;
   loss?: LossWords;
   fault?: string;
