@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from .errors import InputError
 
 Job = Literal[
-    "scene", "minimum", "search", "start", "survey", "runs", "surface", "cures", "refits", "intervals",
-    "suggestions", "sweep", "replay", "challenge", "drag",
+    "scene", "minimum", "search", "start", "survey", "arrival", "runs", "surface", "cures", "refits",
+    "intervals", "suggestions", "sweep", "replay", "challenge", "drag",
 ]  # fmt: skip
 
 ALLOWED: dict[Job, float] = {
@@ -16,6 +16,7 @@ ALLOWED: dict[Job, float] = {
     "search": 9e5,  # The rounds of the search for a formula's fit.
     "start": 7e5,  # Choosing where a formula's descent begins.
     "survey": 4e5,  # The other minima of a non-convex loss.
+    "arrival": 1e6,  # The Hessians that tell whether a stretch of a run is at rest.
     "runs": 3e6,
     "surface": 4e5,
     "cures": 9e5,  # Trying out the changes that advice offers.

@@ -39,27 +39,8 @@ class Plane:
         return w + (place - self.project(w)) @ self.axes
 
 
-@np.errstate(all="ignore")
 def live_weights(problem: Problem) -> list[int]:
-    """The weights that the loss depends on: all of them, except in a landscape such as x²."""
-    box = problem.geometry.box
-    if problem.model is None and box is not None:
-        places = box[:, 0] + np.ptp(box, axis=1) * np.random.default_rng(0).random((64, problem.size))
-        # Moving one weight to where another place has it.
-        moved = np.where(np.eye(problem.size, dtype=bool)[:, None], np.roll(places, 1, axis=0), places)
-        same = np.isclose(problem.loss(moved), problem.loss(places), rtol=0, atol=0, equal_nan=True).all(
-            axis=1
-        )
-        if not same.all():
-            return [int(at) for at in np.flatnonzero(~same)]
-    return list(range(problem.size))
-
-
-def distance_to_go(problem: Problem, w: Array) -> float:
-    """To the nearest of the best minima, in the weights that matter. NaN if there is none."""
-    if problem.minimum is not None:
-        w = np.where(np.isin(np.arange(problem.size), live_weights(problem)), w, problem.minimum)
-    return float(problem.distance(w))
+    return [int(at) for at in np.flatnonzero(problem.geometry.live)]
 
 
 def weight_plane(problem: Problem, pair: Sequence[int] = (0, 1)) -> Plane:

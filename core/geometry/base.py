@@ -25,6 +25,8 @@ class Geometry(ABC):
 
     def __init__(self, objective: Objective) -> None:
         self.objective = objective
+        self.live: Flags = np.ones(objective.size, dtype=bool)
+        """The weights that the loss depends on: all of them, except in a landscape such as x²."""
 
     @property
     @abstractmethod
@@ -119,7 +121,7 @@ class Geometry(ABC):
             math.dist(arrived, self.minimum), self.distance(arrived)
         )
 
-    def hollow(self, w: Array) -> Indices:
+    def basin(self, w: Array) -> Indices:
         """For each of a stack of points, the row of `minima` that lies downhill from it, or −1."""
         return np.where(np.isfinite(w).all(axis=-1) & (self.minimum is not None), 0, -1)
 

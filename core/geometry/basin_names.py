@@ -26,7 +26,7 @@ def basin_rows(problem: Problem, box: Array, ends: Array) -> Indices:
     def gaps(points: Array, w: Array) -> Array:
         return length(((points - w) / np.ptp(box, axis=1))[..., live])
 
-    minima, rows = problem.geometry.minima, problem.geometry.hollow(ends)
+    minima, rows = problem.geometry.minima, problem.geometry.basin(ends)
     unknown = np.flatnonzero((rows < 0) & (gaps(ends, box.mean(axis=1)) < 1e6))
     for _ in range(_MOST_SEARCHES):
         if not len(unknown):

@@ -10,15 +10,14 @@ from numpy.typing import ArrayLike
 from ..errors import InputError
 from ..formula import read_formula
 from ..formula.names import own_names
-from ..geometry.grid_survey import GridSurvey, checked_box
-from ..geometry.searched import Outset, SearchedGeometry
-from ..geometry.surveyed import SurveyedGeometry
+from ..geometry.nonconvex import Defaults, NonConvex
+from ..geometry.survey import checked_box
 from ..lazy import lazy
 from ..losses import Loss, Squared, error_bars, trust_of
 from ..numerics.arrays import Array, finite, numbers, points
-from ..objectives.base import TOLERANCE
 from ..objectives.formula_loss import FormulaLoss
 from ..problem import Problem
+from ..solvers.reweighting import chord
 from ..solvers.search.best_fit import pool_of
 from ..solvers.search.multistart import BUDGET
 from ..solvers.search.rows import Rows
@@ -37,7 +36,7 @@ class WarmStart(NamedTuple):
     values: Array
     hurried: bool = False
     scales: Array | None = None
-    outset: Outset | None = None
+    defaults: Defaults | None = None
 
 
 class Model(Problem):
@@ -132,14 +131,8 @@ class Model(Problem):
         """For the next move of a drag."""
         parts = vars(self)
         scales = self.model.scales if "model" in parts and self.standardize else None
-        geometry, outset = parts.get("geometry"), None
-        if isinstance(geometry, SearchedGeometry):
-            outset = geometry.kept()
-        elif geometry and geometry.last_scales:
-            (start, _), found = geometry.last_scales
-            others = geometry.marked[~geometry.is_best(geometry.marked)]
-            outset = Outset(np.frombuffer(start), found.steepest, geometry.box, others)
-        return WarmStart(self.solved.spec, self.solved.solution.at.values, True, scales, outset)
+        defaults = self.geometry.snapshot() if "geometry" in parts else None
+        return WarmStart(self.solved.spec, self.solved.solution.at.values, True, scales, defaults)
 
     def with_points(self, x: Array, y: Array, sigma: Array | None = None) -> "Model":
         other = self._copy()
@@ -223,7 +216,7 @@ class Model(Problem):
     @property
     def _is_surveyed(self) -> bool:
         """A survey is too slow for a drag, which keeps the last one's box and minima."""
-        return self._box is not None and not (self._warm_start and self._warm_start.outset)
+        return self._box is not None and not (self._warm_start and self._warm_start.defaults)
 
     def _loss_on(self, data: Rows) -> FormulaLoss:
         whole = 1 if self.average else self.rows
@@ -253,22 +246,24 @@ class Model(Problem):
         return self._loss_on(some if self.row_loss.cornered else replace(some, y=some.y - nudge))
 
     @lazy
-    def geometry(self) -> SearchedGeometry | SurveyedGeometry:  # type: ignore[override]
-        best = self.solved.solution.at.values / self.model.scales
-        if self._box is None or not self._is_surveyed:
-            kept = self._warm_start.outset if self._warm_start else None
-            return SearchedGeometry(self.objective, self._likeness, best, kept)
-        box = self._box / self.model.scales[:, None]
-        slack = (10 * TOLERANCE * self.data.spread) ** 2 / self.rows * self.objective.whole
-        likeness = None if self._likeness is self.objective else GridSurvey(self._likeness, box, slack)
-        survey = GridSurvey(self.objective, box, slack, likeness)
-        return SurveyedGeometry(survey, lambda: best if self._fit.is_minimum else None)
+    def geometry(self) -> NonConvex:  # type: ignore[override]
+        objective, sketch, scales = self.objective, self._likeness, self.model.scales
+        spread = self.data.spread / np.sqrt(self.rows)
+        whole = objective.whole * float(chord(self.row_loss, np.array([spread / 4]), np.zeros(1))[0])
+        smooth = FormulaLoss(self.formula, self.model, sketch.data, Squared(), True, 4 * whole)
+        box = self._box / scales[:, None] if self._box is not None and self._is_surveyed else None
+        return NonConvex(
+            objective,
+            box,
+            best=self.solved.solution.at.values / scales if box is None or self._fit.is_minimum else None,
+            rise=spread**2 / 2 * whole,
+            sketch=sketch,
+            smooth=smooth if self.row_loss.cornered else None,
+            defaults=self._warm_start.defaults if self._warm_start else None,
+        )
 
     @lazy
     def sketch(self) -> Problem:
         if self._likeness is self.objective:
             return self
-        like, whole = self._likeness, self.geometry
-        if isinstance(whole, SearchedGeometry):
-            return Problem(self.model, like, SearchedGeometry(like, like, whole.best, whole.outset))
-        return Problem(self.model, like, SurveyedGeometry(whole.survey.likeness or whole.survey))
+        return Problem(self.model, self._likeness, self.geometry.sketched())

@@ -116,11 +116,8 @@ def test_formulas_at_the_limits_still_work(differences, formula):
     problem, w = Landscape(formula, box=(0.9, 1.1, 0.9, 1.1)), np.array([0.99, 1.02])
     assert problem.gradient(w) == approx(differences(problem.loss, w), rel=1e-5)
     assert problem.hessian(w) == approx(differences(problem.gradient, w), rel=1e-4, abs=1e-6)
-    assert len(problem.objective.derivatives.programs[2].operations) < 20 * MAX_LENGTH
-    slopes = [
-        eval(node.as_numpy(), {"np": np, "x": w[0], "y": w[1]})
-        for node in problem.objective.derivatives.slopes
-    ]
+    assert len(problem.objective.programs[2].operations) < 20 * MAX_LENGTH
+    slopes = [eval(node.as_numpy(), {"np": np, "x": w[0], "y": w[1]}) for node in problem.objective.slopes]
     assert slopes == approx(problem.gradient(w))
     losses = descend(problem, start=w, steps=3).losses
     assert losses[-1] < losses[0]

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from core import InputError, Outcome, Run
 from core.descent import follow
-from core.surface import distance_to_go
 from ui.experiment.experiment import Experiment
 from ui.experiment.runs import most_passes
 from ui.scene.scene import Scene, View
@@ -75,5 +74,5 @@ def is_better(new: Run, old: Run) -> bool:
 
 def _share_left(run: Run) -> float:
     """Of the way from the start to the minimum. Unlike a distance, it can be compared between scalings."""
-    first, last = (distance_to_go(run.plan.problem, run.path[at]) for at in (0, -1))
+    first, last = (float(run.plan.problem.distance(run.path[at])) for at in (0, -1))
     return last / first if first else last

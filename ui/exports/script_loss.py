@@ -24,7 +24,7 @@ def objective_parts(problem: Problem, wanted: list[str], copier: Copier) -> list
             "The landscape, upside down so that descent climbs." if problem.sign < 0 else "The landscape."
         )
         made = copier.as_class(Height, wanted, summary, given | MEMBERS)
-        node = cast(landscapes.Height, objective).derivatives.node
+        node = cast(landscapes.Height, objective).node
         return [*formula_functions(node, objective.labels, [], made), made, "objective = Height()"]
 
     row_loss, bars = problem.row_loss, []

@@ -6,7 +6,7 @@ import numpy as np
 
 from core import Outcome, Problem
 from core.equation import Equation, equation
-from core.surface import distance_to_go, live_weights
+from core.surface import live_weights
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of
 from ui.show import sentences
@@ -34,7 +34,7 @@ def playable(experiment: Experiment) -> Spec:
             **verdict_on(run, written, scene.steps, tell_limit=not scene.goal)._asdict(),
             "wins": wins,
             "cost": number(run.costs[-1]),
-            "distance": _distance(distance_to_go(problem, run.path[-1])),
+            "distance": _distance(float(problem.distance(run.path[-1]))),
             "exact": run.outcome == Outcome.CONVERGED and geometry.is_the_minimum(run.path[-1]),
             # A drag shows one end of the run or the other, and nothing between.
             "weights": list((run.path[[0, -1]] if experiment.dragging else run.path).T),

@@ -8,7 +8,6 @@ import numpy as np
 from core import Outcome, Run
 from core.diagnosis import has_settled, is_jammed
 from core.equation import Equation
-from core.surface import distance_to_go
 from ui.show.sentences import goal_word
 from ui.text.counts import counted
 from ui.text.numbers import number
@@ -72,7 +71,7 @@ def _unfinished(run: Run, written: Equation, steps_asked: int) -> Verdict:
         return _said(
             "good", "all but converged", "will all but converge", f" in {steps}: every digit shown is right."
         )
-    goal, distance = goal_word(problem), distance_to_go(problem, run.path[-1])
+    goal, distance = goal_word(problem), float(problem.distance(run.path[-1]))
     if has_settled(run):
         rest = f" near the {goal} in {steps}: {_nearness(run, distance)}."
         return _said("good", "settled", "will settle", rest)
@@ -82,7 +81,7 @@ def _unfinished(run: Run, written: Equation, steps_asked: int) -> Verdict:
     if is_jammed(run):
         return _said("plain", "stuck", "will stick", f" on a crease of the loss: {way}.")
     cut = ", the most that one scene may work" if run.plan.steps < steps_asked else ""
-    if distance < 1e-3 * distance_to_go(problem, run.path[0]) and run.excess[-1] < 1e-6 * run.excess[0]:
+    if distance < 1e-3 * float(problem.distance(run.path[0])) and run.excess[-1] < 1e-6 * run.excess[0]:
         return _said("plain", "nearly there", "will be nearly there", f" after {steps}{cut}: {way}.")
     said = _said("plain", "unfinished", "will not finish", f" in {steps}{cut}: {way}.")
     return said._replace(verdict=f"Unfinished after {steps}{cut}: {way}.")
