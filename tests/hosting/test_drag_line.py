@@ -1,6 +1,7 @@
 """The moves of a drag take a line of their own, and nothing is lost when that line fails."""
 
 import json
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -13,7 +14,10 @@ from ui.server.drag_line import PATH
 
 @pytest.fixture(scope="module")
 def url():
-    with server("--server.baseUrlPath=class") as (address, _):
+    with server("--server.baseUrlPath=class", "--server.scriptHealthCheckEnabled=true") as (address, _):
+        # As on Community Cloud, the script's first run is for a health check, with no visitor.
+        with build_opener(ProxyHandler({})).open(f"{address}class/_stcore/script-health-check") as health:
+            assert health.read() == b"ok"
         yield f"{address}class/"
 
 

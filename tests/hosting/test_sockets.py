@@ -1,5 +1,6 @@
 import os
 
+from tests.driver import Visitor
 from tests.harness import ROOT, server
 
 PAGE = f"""
@@ -27,3 +28,36 @@ def test_neither_the_first_visitor_nor_a_later_one_waits_for_receipts(browser, t
                 page = context.new_page()
                 page.goto(url)
                 assert page.get_by_text("No delay:").text_content() == "No delay: [True]"
+
+
+RENAMED = f"""
+import runpy
+
+import streamlit.url_util
+from starlette.formparsers import MultiPartParser
+from streamlit.runtime import Runtime
+
+from ui.server import streamlit_internals
+
+if hasattr(MultiPartParser, "spool_max_size"):
+    del MultiPartParser.spool_max_size, streamlit.url_util.make_url_path
+    streamlit_internals._server = lambda: object.__new__(Runtime)  # It has none of its private attributes.
+runpy.run_path({str(ROOT / "app.py")!r})
+"""
+
+
+def test_the_page_works_where_streamlit_has_renamed_its_internals(browser, tmp_path):
+    (script := tmp_path / "page.py").write_text(RENAMED)
+    env = os.environ | {"PYTHONPATH": str(ROOT)}
+    with (
+        (tmp_path / "log").open("w") as log,
+        server(script=script, env=env, log=log) as (url, _),
+        (visitor := Visitor(browser, url)).context,
+    ):
+        visitor.page.add_init_script("delete URL.canParse")  # As in an old browser.
+        # This is a link of the static site.
+        visitor.go(f"{url}#x=0_1_2&y=1_3_4&v=3").page.wait_for_url("**/?x=0_1_2&y=1_3_4&v=3")
+        assert visitor.settle().stage.get_attribute("data-points") == "3"
+        assert visitor.page.get_by_text("too old for Fitscape").is_visible()
+    logged = (tmp_path / "log").read_text()
+    assert logged.count("It carries on without") == 4 and "Traceback" not in logged

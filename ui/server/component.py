@@ -13,19 +13,24 @@ from ui.show.web_files import plotly_file, script, style_sheet
 
 # A component's code travels with each change of its data. So the stage has only this, and the modules come
 # with a second component, whose data never changes.
-_MEETING = "(globalThis.fitscape ??= Promise.withResolvers())"
-_STAGE = f"const stage = await {_MEETING}.promise;\nexport default stage;"
+# Either may be mounted first. Neither awaits the other, since Safari can run a module's importer too early.
+_MEETING = "(globalThis.fitscape ??= {})"
+_STAGE = f"export default (component) => {{\n  Object.assign({_MEETING}, {{ component }}).draw?.();\n}};"
 _PAGE = """
 const host = {script};
 // Streamlit's own script tells where the app is, under a base path or inside a host's frame.
-const root = document.querySelector('script[src*="static/js/"]').src.split("static/js/")[0];
+const own = document.querySelector('script[src*="static/js/"]')?.src.split("static/js/")[0];
+const root = own ?? location.origin + location.pathname.replace(/\\/?$/, "/");
 const addresses = {{
   plotly: `${{root}}component/{module}.plotly/{file}?v={version}`,
   line: `${{root}}{line}`,
 }};
 export default (component) => {{
   host.page(component);
-  {meeting}.resolve((each) => host.stage(each, addresses));
+  const meeting = {meeting};
+  if (meeting.draw) return;
+  meeting.draw = () => meeting.component && host.stage(meeting.component, addresses);
+  meeting.draw();
 }};
 """
 

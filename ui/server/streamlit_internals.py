@@ -1,37 +1,58 @@
-"""All that reaches into Streamlit, for want of a setting or a hook. Its version is pinned."""
+"""All that reaches into Streamlit, for want of a setting or a hook.
+
+Its version is pinned, but a host may run another. So each hook imports what it needs for itself, and one that
+fails is logged and done without.
+"""
 
 import asyncio
 import ctypes
 import gc
+import logging
 import platform
 import socket
 import sys
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import Context
-from functools import cache
+from typing import TYPE_CHECKING
 
-from starlette.formparsers import MultiPartParser
-from starlette.routing import WebSocketRoute
-from streamlit import config, runtime
-from streamlit.runtime.app_session import AppSession
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.state import SessionState
-from streamlit.url_util import make_url_path
+import streamlit as st
 
 from ui.server import drag_line
 
+if TYPE_CHECKING:
+    from streamlit.runtime import Runtime
+    from streamlit.runtime.app_session import AppSession
 
-@cache  # Once for each server.
+_log = logging.getLogger(__name__)
+
+
+class _NotYet(Exception):
+    """The hook has to wait for a later run."""
+
+
+@contextmanager
+def _softly(purpose: str) -> Iterator[None]:
+    try:
+        yield
+    except _NotYet:
+        raise
+    except Exception as error:
+        _log.warning("With this Streamlit, Fitscape cannot %s (%r). It carries on without.", purpose, error)
+
+
 def adjust_server() -> None:
-    keep_uploads_in_memory()
-    if not runtime.exists() or type(server := runtime.get_instance()) is not runtime.Runtime:
-        return  # AppTest has only a stand-in for a server.
-    _route_drag_line(server)
-    loop = server._get_async_objs().eventloop
-    # The caller's context would hold on to the first visitor's session.
-    loop.call_soon_threadsafe(_send_without_delay, loop, context=Context())
-    loop.call_soon_threadsafe(_forget_departed_visitors, loop, server, set(), context=Context())
-    gc.freeze()  # Collections then skip the modules. Walking them would stall every visitor.
+    """Installs each hook once, in the first run that allows it."""
+    if _pending and _installing.acquire(blocking=False):
+        try:
+            for purpose, hook in list(_pending.items()):
+                with suppress(_NotYet):
+                    with _softly(purpose):
+                        hook()
+                    del _pending[purpose]
+        finally:
+            _installing.release()
 
 
 def keep_uploads_in_memory() -> None:
@@ -39,23 +60,46 @@ def keep_uploads_in_memory() -> None:
 
     Streamlit holds the whole upload in memory afterwards anyway, and bounds it by `server.maxUploadSize`.
     """
-    MultiPartParser.spool_max_size = 0
+    from starlette.formparsers import MultiPartParser
+
+    MultiPartParser.spool_max_size *= 0  # Unlike an assignment, this fails if the name has changed.
 
 
 def forget_upload(file_id: str) -> None:
     """Streamlit would hold every file that was uploaded until its session ends."""
-    if (context := get_script_run_ctx()) and (
-        remove := getattr(context.uploaded_file_mgr, "remove_file", None)
-    ):
-        remove(context.session_id, file_id)
+    with _softly("free an upload early"):
+        from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+        if (context := get_script_run_ctx()) and (
+            remove := getattr(context.uploaded_file_mgr, "remove_file", None)
+        ):
+            remove(context.session_id, file_id)
 
 
-def _route_drag_line(server: runtime.Runtime) -> None:
+def _server() -> "Runtime":
+    from streamlit import runtime
+
+    if not runtime.exists() or type(server := runtime.get_instance()) is not runtime.Runtime:
+        raise _NotYet  # AppTest has only a stand-in for a server.
+    return server
+
+
+def _on_the_loop(work: Callable[[asyncio.AbstractEventLoop], None]) -> None:
+    loop = _server()._get_async_objs().eventloop
+    # The caller's context would hold on to the first visitor's session.
+    loop.call_soon_threadsafe(work, loop, context=Context())
+
+
+def _route_drag_line() -> None:
     """Under `streamlit run`, the only way to the server's routes is through a visitor's connection."""
-    path = make_url_path(config.get_option("server.baseUrlPath"), drag_line.PATH)
-    for info in server._session_mgr.list_active_sessions()[:1]:
-        if connection := getattr(info.client, "_websocket", None):
-            connection.scope["router"].routes.insert(0, WebSocketRoute(path, drag_line.serve))
+    from starlette.routing import WebSocketRoute
+    from streamlit.url_util import make_url_path
+
+    clients = (info.client for info in _server()._session_mgr.list_active_sessions())
+    if not (connections := [found for client in clients if (found := getattr(client, "_websocket", None))]):
+        raise _NotYet  # A health check runs the script with no visitor.
+    path = make_url_path(st.get_option("server.baseUrlPath"), drag_line.PATH)
+    connections[0].scope["router"].routes.insert(0, WebSocketRoute(path, drag_line.serve))
 
 
 def _send_without_delay(loop: asyncio.AbstractEventLoop) -> None:
@@ -70,27 +114,26 @@ def _send_without_delay(loop: asyncio.AbstractEventLoop) -> None:
 
 
 def _forget_departed_visitors(
-    loop: asyncio.AbstractEventLoop, server: runtime.Runtime, known: set[AppSession]
+    loop: asyncio.AbstractEventLoop, known: frozenset["AppSession"] = frozenset()
 ) -> None:
     """Frees a session soon after its time to reconnect is up.
 
     Left alone, Streamlit drops it only when someone else leaves, and keeps the last one for good. Its hook
     for a session's end fires at every lost connection, which would cost a visitor their Undo.
     """
-    pause = max(config.get_option("server.disconnectedSessionTTL") / 4, 0.25)
-    loop.call_later(pause, _forget_departed_visitors, loop, server, known)
-    present = {info.session for info in server._session_mgr.list_sessions()}  # Which drops the expired.
-    known.update(present)
-    if departed := known - present:
-        known.difference_update(departed)
-        while departed:
-            _empty(departed.pop())
-        _give_memory_back()
+    with _softly(_FREEING):
+        from streamlit.runtime.state import SessionState
 
-
-def _empty(session: AppSession) -> None:
-    session.shutdown()  # Removes its uploads.
-    session._session_state = SessionState()  # Clearing it would leave what widgets' callbacks refer to.
+        # Listing them drops the expired.
+        present = frozenset(info.session for info in _server()._session_mgr.list_sessions())
+        for session in known - present:
+            session.shutdown()  # Removes its uploads.
+            # Clearing it would leave what widgets' callbacks refer to.
+            session._session_state = SessionState()
+        if known - present:
+            loop.call_soon(_give_memory_back)
+        pause = max(st.get_option("server.disconnectedSessionTTL") / 4, 0.25)
+        loop.call_later(pause, _forget_departed_visitors, loop, present)
 
 
 def _give_memory_back() -> None:
@@ -102,3 +145,20 @@ def _give_memory_back() -> None:
         arrow.default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
+
+
+def _skip_modules_when_collecting() -> None:
+    """Walking them would stall every visitor."""
+    _server()
+    gc.freeze()
+
+
+_FREEING = "free the sessions of visitors who have left"
+_installing = threading.Lock()
+_pending: dict[str, Callable[[], None]] = {
+    "keep uploads off the disk": keep_uploads_in_memory,
+    "give drags a line of their own": _route_drag_line,
+    "send without delay": lambda: _on_the_loop(_send_without_delay),
+    _FREEING: lambda: _on_the_loop(_forget_departed_visitors),
+    "shorten garbage collections": _skip_modules_when_collecting,
+}

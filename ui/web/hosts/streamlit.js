@@ -1,6 +1,8 @@
 // The entry points that Streamlit calls, again on each change of their data.
 
 import { Stage } from "../stage/stage.js";
+import { addressNow } from "./address.js";
+import { floatAbove, warnIfTooOld } from "./browser.js";
 import { Connection } from "./connection.js";
 import { DragLine } from "./drag_line.js";
 import { plotlyFrom } from "./plotly.js";
@@ -16,14 +18,16 @@ let line;
 
 /** @param {HTMLElement} parent @param {Addresses} addresses */
 function connect(parent, addresses) {
+  warnIfTooOld(parent);
   const made = new Connection(new Stage(parent, plotlyFrom(addresses.plotly), queue), queue);
+  floatAbove(made.stage);
   line = new DragLine(addresses.line, (bytes) => made.receive(bytes));
   // Community Cloud shows the app in a frame, and copies to its own address what Streamlit tells it this way.
   made.onAddress = (queryParams) =>
     window !== window.parent &&
     location.pathname.includes("/~/+/") &&
     window.parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams }, location.origin);
-  const app = /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
+  const app = /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]") ?? document.body);
   // The stage says that it is offline, and goes on taking edits. Streamlit's dialog would block those.
   const dialogs = new MutationObserver(() => {
     const close = "[data-testid=stDialog] button[aria-label=Close]";
@@ -45,9 +49,15 @@ function connect(parent, addresses) {
 /** @param {Component<Uint8Array>} component @param {Addresses} addresses */
 export function stage({ data, parentElement, setStateValue }, addresses) {
   queue.post = (message) => line?.carry(message) || setStateValue("message", message);
+  // A link of the static site has its scene where the server could not read it.
+  const unread = !connection && location.hash.includes("=") && addressNow();
   connection ??= connect(parentElement, addresses);
   const { root, show } = connection.stage;
-  if (root.parentElement !== parentElement) parentElement.append(root);
+  if (root.parentElement !== parentElement) {
+    parentElement.append(root);
+    floatAbove(connection.stage);
+  }
+  if (unread) connection.stage.send({ type: "address", query: unread });
   connection.receive(data);
   // On a phone the sidebar, where a lesson is picked, would go on covering it.
   const { lesson, draft } = connection.stage.show;
