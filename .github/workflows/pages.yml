@@ -1,4 +1,4 @@
-# Publishes the static site on GitHub Pages. In the repository's settings, set Pages' source to GitHub Actions.
+# Publishes the static site on GitHub Pages. In a fork, enable Actions first. Then set Pages' source to GitHub Actions.
 name: Pages
 
 on:
@@ -9,9 +9,10 @@ on:
 permissions:
   contents: read
 
+# A deployment that is under way finishes first.
 concurrency:
   group: pages
-  cancel-in-progress: true
+  cancel-in-progress: false
 
 jobs:
   build:
