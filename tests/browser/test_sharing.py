@@ -86,7 +86,8 @@ def test_uploaded_rows_enter_a_link_only_on_request(visit):
     assert stranger.stage.get_attribute("data-points") == "0"
 
     visitor.press("Share")
-    expect(visitor.page.get_by_role("textbox", name="Link")).to_have_count(0)
+    expect(visitor.page.get_by_text("Link copied, without your data.")).to_be_visible()
+    assert "?rows=" in visitor.page.get_by_role("textbox", name="Link").input_value()
     visitor.press("Copy a link that holds my data (3 rows)")
     assert stranger.go(copied(visitor)).text("exact") == visitor.text("exact")
     assert "wage" not in visitor.page.url

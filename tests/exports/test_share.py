@@ -51,9 +51,31 @@ def test_the_surfaces_zoom_travels_and_does_not_outlive_its_loss():
 
 def test_a_published_site_gets_the_link_and_the_snippet():
     share = send(Session(setup=Setup(site="https://example.org/fit/")), SHARE)["share"]
-    assert share["link"].startswith("https://example.org/fit/?")
+    assert share["link"].startswith("https://example.org/fit/#")
     source = html.unescape(re.search('src="(.*?)"', share["snippet"])[1])
-    assert source == share["link"].replace("?", "?embed=true&")
+    assert source == share["link"].replace("#", "?embed=true#")
+
+
+def test_an_uploaded_table_is_shared_without_its_rows_unless_they_are_asked_for():
+    table, teacher = b"hours,wage\n1,1731\n2,1850\n3,2044\n4,2100\n", Page()
+    teacher.upload("pay.csv", table)
+    teacher.set("steps", 17)
+    bare, full = (teacher.send(SHARE | {"rows": rows})["share"] for rows in (False, True))
+    assert bare["withoutData"] and "holds my data (4 rows)" in bare["offer"]
+    assert not any(secret in bare["link"] + bare["snippet"] for secret in ("wage", "1731", "points="))
+    student = opened(bare["link"])
+    assert student.show["points"] == 0
+    assert student.upload("pay.csv", table)["points"] == 4 and student.session.scene.steps == 17
+    assert not full["withoutData"] and "without my data" in full["offer"]
+    assert opened(full["link"]).show["points"] == 4
+
+
+@pytest.mark.parametrize("link", ["data=sine&title=Why%3F&v=2", "lesson=zigzag", "lesson=momentum&beat=3"])
+@pytest.mark.parametrize("stuck", [".", ")", ").", "],", "%3E", "%E2%80%9D"])
+def test_a_link_opens_with_the_end_of_a_sentence_stuck_to_it(link, stuck):
+    clean, copied = Page(link), Page(link + stuck)
+    assert not copied.show["notice"]
+    assert (copied.session.now, copied.address) == (clean.session.now, clean.address)
 
 
 def test_a_challenge_can_be_sent_as_a_file():

@@ -83,6 +83,7 @@ def test_a_link_with_data_outlives_the_replica_that_made_it(nginx, replicas, vis
     upload(teacher, 1500)
     dialog = teacher.press("Share").page.get_by_role("dialog")
     dialog.get_by_role("button", name="holds my data").click()
+    teacher.settle()
     link = dialog.get_by_role("textbox", name="Link").input_value()
     teacher.page.keyboard.press("Escape")
     path = exported_path(teacher)

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from ui import links
 from ui.lessons.lesson import Place
 from ui.lessons.lesson_file import draft_from_file, is_lesson_file
-from ui.lessons.lesson_link import place_from_query, place_to_query, read_beat
+from ui.lessons.lesson_link import WHOLE, place_from_query, place_to_query, read_beat
 from ui.links.query import MAX_QUERY
 from ui.scene.examples import FIRST_VISIT
 from ui.scene.scene import Scene
@@ -14,6 +14,8 @@ from ui.session.drafts import adopt_draft
 from ui.session.session import Session
 
 OPENINGS = "lessons opened"
+_LAST_IN_A_LINK = ("v", "lesson", WHOLE, "beat")
+_PUNCTUATION = ".,;:!?)]}>*'\"’”»…。） "
 
 
 def query_of(scene: Scene, place: Place | None, with_rows: bool = False) -> dict[str, str]:
@@ -33,6 +35,10 @@ def current_address(session: Session) -> dict[str, str]:
 
 
 def open_address(session: Session, query: Mapping[str, str]) -> None:
+    # A link that is copied from a sentence brings along what follows it. None of these values ends that way.
+    query = {
+        name: text.rstrip(_PUNCTUATION) if name in _LAST_IN_A_LINK else text for name, text in query.items()
+    }
     with session.attempt():
         scene, place = links.from_query(query), place_from_query(query)
         if place:

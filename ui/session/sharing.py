@@ -22,7 +22,7 @@ from ui.show.controls import control, with_refusal
 from ui.show.figures.chart import Spec
 from ui.text.counts import counted
 
-_FRAME = 'width="100%" height="500" style="border:0" allow="fullscreen"'
+_FRAME = 'width="100%" height="500" style="border:0" allow="fullscreen" loading="lazy"'
 _LONGEST_QR = 850
 """A longer link makes a code too fine to scan across a lecture hall."""
 
@@ -57,52 +57,64 @@ def _export_dialog(session: Session, experiment: Experiment) -> Spec:
 
 
 def link_to(session: Session, base: str, query: Mapping[str, str]) -> str:
-    """It leads to the published site, if there is one, and otherwise to `base`."""
-    return f"{session.setup.site or base}?{urlencode(query, safe=',:/')}"
+    """It leads to the published site, if there is one, and otherwise to `base`.
+
+    The site reads the scene from the fragment, which reaches no host.
+    """
+    start = f"{session.setup.site}#" if session.setup.site else f"{base}?"
+    return start + urlencode(query, safe=",:/")
 
 
-def _link(session: Session, request: ShareRequest) -> tuple[str, str, str]:
-    """The link, if there can be one; a note on it; and a button that would put private rows in it."""
+def _link(session: Session, request: ShareRequest) -> Spec:
+    """The link, if there can be one; a note on it; and a button that puts private rows in, or out."""
     scene, place, points = session.scene.viewed(pause=request.pause), session.place, session.scene.points
+    private, rows = points.uploaded and scene.uses_points, counted(len(points), "row")
+
+    def complete(query: Mapping[str, str]) -> bool:
+        return links.holds_points(query) or not scene.uses_points
 
     def query(with_rows: bool) -> dict[str, str]:
         found = query_of(scene, place, with_rows)
-        complete = links.holds_points(found) or not scene.uses_points
-        return found if complete and len(link_to(session, request.base, found)) < links.MAX_LINK else {}
+        # Whoever has the same file can use a link without its rows.
+        usable = complete(found) or (private and not points.awaited)
+        return found if usable and len(link_to(session, request.base, found)) < links.MAX_LINK else {}
 
-    chosen, rows = query(request.with_rows), counted(len(points), "row")
-    private = points.uploaded and scene.uses_points
-    more = not request.with_rows and query(True) not in ({}, chosen)
-    whole_lesson = WHOLE in query(True) and place is not None and place.lesson.uploaded
-    offer = "" if not (more and (private or whole_lesson)) else "Copy a link that holds my data"
-    notes = []
+    without, full = query(False), query(True)
+    whole_lesson = WHOLE in full and place is not None and place.lesson.uploaded
+    has_choice = full not in ({}, without) and (private or whole_lesson)
+    holds_data = has_choice and request.with_rows
+    chosen, offer, notes = full if holds_data else without, "", []
     if not chosen and points.awaited:
         notes.append("There is nothing to share until the points are here.")
-    elif not chosen and not offer:
+    elif holds_data:
+        offer = "Copy a link without my data"
+        readable = "the lesson's uploaded rows" if whole_lesson else f"those {rows}"
+        notes.append(f"This link holds your data: anyone who has it can read {readable}.")
+    elif has_choice:
+        offer = "Copy a link that holds my data" + ("" if whole_lesson else f" ({rows})")
+        notes.append("Your uploaded rows are private, so they are in no link until you ask.")
+    elif not (chosen and complete(chosen)):
         notes.append(
             "These points are too many for a link. Send the scene file instead: it holds everything."
         )
-    elif offer:
-        notes.append("Your uploaded rows are private, so they are in no link until you ask.")
-    elif whole_lesson:
-        notes.append("This link holds your data: anyone who has it can read the lesson's uploaded rows.")
-    elif private:
-        notes.append(f"This link holds your data: anyone who has it can read those {rows}.")
+    if not complete(chosen):
+        notes.append("This link holds the settings alone: whoever opens it is asked for the same file.")
     if chosen and place and not chosen.keys() & {"lesson", WHOLE}:
         notes.append("This link holds the scene, not the lesson.")
-    url = link_to(session, request.base, chosen) if chosen else ""
-    return url, " ".join(notes), f"{offer} ({rows})" if offer and not whole_lesson else offer
+    return {
+        "link": link_to(session, request.base, chosen) if chosen else "",
+        "note": " ".join(notes),
+        "offer": offer,
+        "withoutData": not complete(chosen),
+    }
 
 
 def _share_dialog(session: Session, experiment: Experiment, request: ShareRequest) -> Spec:
     scene = experiment.scene
-    url, note, offer = _link(session, request)
-    descending = experiment.mode == "descent"
+    linked = _link(session, request)
+    url, descending = linked["link"], experiment.mode == "descent"
     words = [] if session.place else [control(scene, "title"), control(scene, "note")]
-    return {
-        "link": url,
-        "note": note,
-        "offer": offer,
+    return linked | {
         "qr": session.memo.get("qr", url, lambda: qr_code(url)),
         "snippet": url and _snippet(url, scene),
         "canSave": EXPORTS["scene"].applies(experiment),
@@ -121,7 +133,10 @@ def _with_refusal(session: Session, controls: list[Spec]) -> list[Spec]:
 
 
 def _snippet(url: str, scene: Scene) -> str:
-    address = html.escape(url.replace("?", "?embed=true&", 1))
+    page, in_fragment, scene_part = url.partition("#")
+    address = html.escape(
+        f"{page}?embed=true#{scene_part}" if in_fragment else url.replace("?", "?embed=true&", 1)
+    )
     return f'<iframe src="{address}" title="{html.escape(scene.title or "Fitscape")}" {_FRAME}></iframe>'
 
 

@@ -15,7 +15,7 @@ const NAMES = { link: "Link", snippet: "Snippet" };
 export class Sharing {
   #status = h("p", { class: "fs-strong-text fs-copied", role: "status" });
   #note = h("p");
-  #offer = button("", () => this.#ask({ rows: true }), { class: "fs-primary", name: "rows" });
+  #offer = button("", () => this.#ask({ rows: !this.#rows }), { class: "fs-primary", name: "rows" });
   #boxes = { link: this.#box("link"), snippet: this.#box("snippet") };
   #pause = h("input", { type: "checkbox", name: "paused", onchange: () => this.#ask({}) });
   #pauseText = h("span");
@@ -111,7 +111,8 @@ export class Sharing {
     write(this.#status, `Making the ${what}…`);
     const copied = await copy(text);
     const failed = (await text) && `Not copied yet: press Copy ${what}, or select it and copy it.`;
-    if (turn === this.#copies) write(this.#status, copied ? `${NAMES[what]} copied.` : failed);
+    const done = `${NAMES[what]} copied${this.stage.show.share?.withoutData ? ", without your data" : ""}.`;
+    if (turn === this.#copies) write(this.#status, copied ? done : failed);
   }
 
   #whenAnswered() {

@@ -4,8 +4,9 @@ interface ShareSpec {
   link: string;
   snippet: string;
   note: string;
-  /** The label of a button that puts private rows in the link. */
+  /** The label of a button that puts private rows in the link, or takes them out. */
   offer: string;
+  withoutData: boolean;
   qr: Uint8Array[] | null;
   canSave: boolean;
   words: Control[];
