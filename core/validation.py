@@ -1,17 +1,16 @@
 """Held-out rows: how well a fit does on points that it never saw."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .bases import MAX_WEIGHTS, Basis
+from .budget import Budget
 from .descent import SEED
 from .errors import InputError
 from .fit import Fit
-from .inference.penalty_range import penalty_range
+from .inference.candidate import Candidate
 from .inference.refits import reducible
 from .inference.scores import score_for
+from .inference.variants import sweep_errors
 from .losses import Loss, Squared, error_bar_factors, error_bars, trust_of
 from .numerics.arrays import Array, Indices, Progress, blocks, new_inputs, no_progress, points
 from .problem import Problem
@@ -73,64 +72,25 @@ class Holdout:
         return total / len(rows)
 
 
-def errors_of_fit(problem: Problem, holdout: Holdout | None) -> tuple[float, float]:
-    """The training and test error at the minimum, in the loss's own score. NaN where there is none."""
-    if problem.minimum is None:
-        return np.nan, np.nan
-    fit = problem.solve()
-    return score_for([fit.loss]).of(fit), holdout.error_of(fit) if holdout else np.nan
-
-
-def bases_by_size(problem: Problem) -> dict[int, Basis]:
-    """Its basis at every size from the least to a little past its own, within the limit on weights."""
-    model = problem.require_model()
-    basis, first = model.basis, int(model.intercept)
-    if basis is None or (name := basis.size_setting) is None:
-        raise InputError("This basis has no size to vary. Choose one such as Polynomial.")
-    spec, now = basis.settings()[name], getattr(basis, name)
-    sizes = range(int(max(spec.low, 1 - first)), int(min(max(now + 2, 12), spec.high)) + 1)
-    bases = {size: replace(basis, **{name: size}) for size in sizes}
-    return {size: each for size, each in bases.items() if weights_with(problem, each) <= MAX_WEIGHTS}
-
-
-def weights_with(problem: Problem, basis: Basis) -> int:
-    """How many weights it would have on another basis."""
-    model, names = problem.require_model(), ["x"] * problem.solve().inputs
-    assert model.basis is not None
-    return problem.size + len(basis.all_labels(names)) - len(model.basis.all_labels(names))
-
-
 def errors_by_size(
     problem: Problem, holdout: Holdout | None, progress: Progress = no_progress
 ) -> tuple[Array, Array]:
     """Sizes of the basis, and the training and test error of the exact fit at each."""
-    found, bases = [], bases_by_size(problem)
-    for size, basis in bases.items():
-        try:
-            found.append((size, *errors_of_fit(problem.with_basis(basis), holdout)))
-        except InputError:  # Larger sizes overflow in these units.
-            break
-        progress(len(found) / len(bases))
-    table = np.array(found).reshape(-1, 3)
-    return table[:, 0], table[:, 1:]
-
-
-def penalty_strengths(problem: Problem, kind: str, count: int = 37) -> Array:
-    """Strengths of "ridge" or "lasso", from slight to crushing."""
-    if kind not in ("ridge", "lasso"):
-        raise InputError("The penalty must be ridge or lasso.")
-    return np.geomspace(*penalty_range(problem, kind), count)
+    sizes, _, errors = _path(problem, "", holdout, progress)
+    return sizes, errors
 
 
 def penalty_path(
     problem: Problem, kind: str, holdout: Holdout | None, progress: Progress = no_progress
 ) -> tuple[Array, Array, Array]:
-    """Those strengths, with the weights and both errors at each."""
-    strengths = penalty_strengths(problem, kind)
-    weights, errors = [], []
-    for strength in strengths:
-        other = problem.with_loss(**{kind: strength})
-        weights.append(other.minimum)
-        errors.append(errors_of_fit(other, holdout))
-        progress(len(errors) / len(strengths))
-    return strengths, np.array(weights), np.array(errors)
+    """Strengths of "ridge" or "lasso", from slight to crushing, with the weights and both errors at each."""
+    strengths, weights, errors = _path(problem, kind or "none", holdout, progress)
+    return strengths, np.array(weights), errors
+
+
+def _path(
+    problem: Problem, penalty: str, holdout: Holdout | None, progress: Progress
+) -> tuple[Array, list[Array], Array]:
+    test = holdout.error_of if holdout else None
+    found = sweep_errors(Candidate.of(problem), penalty, test, None, progress, Budget())
+    return found.settings, found.weights, np.column_stack([found.train, found.test])

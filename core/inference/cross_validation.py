@@ -8,14 +8,20 @@ import numpy as np
 
 from ..descent import SEED
 from ..errors import InputError
+from ..fit import Fit
 from ..lazy import lazy
-from ..numerics.arrays import EPS, Array, Indices, length, triangle_of
+from ..numerics.arrays import EPS, Array, Indices, finite, length, triangle_of
 from ..problem import Problem
 from .candidate import Candidate, on_rows
 from .refits import Reducer, penalties_of, reducible
 from .scores import Score, score_for
 
 FOLDS = 10
+_FEWEST_LEVELS = 4
+"""With fewer distinct values of x, a fit to the others says nothing of the one that is held out."""
+_TREND_DEGREE, _MOST_TESTED = 12, 2000
+_SURE, _MATTERS = 2.0, 0.1
+"""An autocorrelation counts if it is this many standard errors above that of white noise, and this large."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,10 @@ class Validation:
     standard_error: float
     """Of `mean_loss`, from how much the folds differ."""
     folds: int
+    replicates: bool = False
+    """Whether rows with the same x were kept in one fold."""
+    blocked: bool = False
+    """Whether each fold was one stretch of x, since the residuals are autocorrelated."""
 
     @property
     def error(self) -> float:
@@ -47,15 +57,98 @@ def deal(rows: int, folds: int, seed: int) -> Indices:
     return np.random.default_rng(SEED.check(seed)).permutation(rows) % folds
 
 
+class Layout:
+    """Which rows may share their errors, and so must be held out together, lest one give the other away.
+
+    Those are replicates, which have the same x, and neighbours in x where the noise is autocorrelated.
+    """
+
+    def __init__(self, candidate: Candidate, folds: int, seed: int) -> None:
+        inputs = candidate.parts[0].solve().inputs
+        self.x, self.y = candidate.fit.x[:, :inputs], candidate.fit.y
+        self.level = _levels(self.x)
+        if self.level.max() + 1 < _FEWEST_LEVELS:
+            self.level = np.arange(candidate.rows)
+        self.sizes = np.bincount(self.level)
+        self.count, self.random = min(folds, len(self.sizes)), deal(len(self.sizes), folds, seed)[self.level]
+        # Of several inputs, one that the table is sorted by is taken for time.
+        timelike = [column for column in self.x.T if inputs == 1 or (np.diff(column) >= 0).all()]
+        self.time = self._means(timelike[0]) if timelike else None
+
+    def _means(self, values: Array) -> Array:
+        return np.bincount(self.level, values) / self.sizes
+
+    @lazy
+    def _order(self) -> Indices:
+        return np.argsort(np.asarray(self.time), kind="stable")
+
+    @lazy
+    @np.errstate(all="ignore")
+    def _wandering(self) -> float:
+        """The variance of y about a flexible trend, if it is autocorrelated about that. Otherwise 0."""
+        if self.time is None or self.count < 4 or len(self.time) < 2 * self.count:
+            return 0.0
+        some = self._order[:: len(self.time) // _MOST_TESTED + 1]
+        columns = np.column_stack([self.time, *map(self._means, self.x.T), self._means(self.y)])[some]
+        halves = np.ptp(columns, axis=0) / 2
+        columns = finite((columns - columns.min(axis=0)) / halves - 1)
+        degree = min(_TREND_DEGREE, len(some) // 6)
+        terms = np.hstack([np.polynomial.chebyshev.chebvander(columns[:, 0], degree), columns[:, 1:-1]])
+        weights, _, rank, _ = np.linalg.lstsq(terms, columns[:, -1])
+        residuals = columns[:, -1] - terms @ weights
+        variance = float(residuals @ residuals * halves[-1] ** 2 / (len(some) - rank))
+        return variance if _autocorrelated(residuals, int(rank), 1e-9) else 0.0
+
+    def blocks(self, fit: Fit) -> Indices | None:
+        """Each row's stretch of x, if the noise is autocorrelated.
+
+        What wanders about the trend is signal, and not noise, if this fit explains it and leaves white noise.
+        """
+        if not self._wandering:
+            return None
+        residuals = self._means(fit.residuals)[self._order]
+        explained = residuals @ residuals < self._wandering * (len(residuals) - fit.rank) / 4
+        if explained and not _autocorrelated(residuals, fit.rank, 1e-9 * float(np.ptp(self.y))):
+            return None
+        return np.asarray(np.argsort(self._order)[self.level] * self.count // len(self.sizes))
+
+
+def _levels(x: Array) -> Indices:
+    """Each row's place among the distinct rows, in the order in which they first appear."""
+    level = np.zeros(len(x), dtype=np.intp)
+    for column in x.T:
+        _, first, level = np.unique(level + 1j * column if level.any() else column, True, True)
+        if len(first) == len(x):
+            return np.arange(len(x))
+    return np.asarray(np.argsort(np.argsort(first))[level])
+
+
+def _autocorrelated(residuals: Array, rank: int, rounding: float) -> bool:
+    """At lag 1. For white noise less k smooth terms it is about −k/n, with a standard error of 1/√n."""
+    if not (largest := float(np.abs(residuals).max())) > rounding:
+        return False
+    # Signed roots keep a few large residuals, as at an outlier or a sharp bend, from deciding.
+    roots, count = np.sign(residuals) * np.sqrt(np.abs(residuals) / largest), len(residuals)
+    excess = float(roots[1:] @ roots[:-1] / (roots @ roots)) + rank / count
+    return excess > max(_SURE / math.sqrt(count), _MATTERS)
+
+
 class Folds:
     """A candidate's rows, dealt into folds. They can be scored under any penalty."""
 
     def __init__(
-        self, candidate: Candidate, folds: int = FOLDS, seed: int = 0, score: Score | None = None
+        self,
+        candidate: Candidate,
+        folds: int = FOLDS,
+        seed: int = 0,
+        score: Score | None = None,
+        layout: Layout | None = None,
     ) -> None:
-        self.fit, self.count = candidate.fit, min(folds, candidate.rows)
-        self.score = score or score_for([self.fit.loss])
-        dealt, weights = deal(candidate.rows, folds, seed), self.score.weights(self.fit.trust, candidate.rows)
+        self.fit, self.layout = candidate.fit, layout or Layout(candidate, folds, seed)
+        self.score, self.count = score or score_for([self.fit.loss]), self.layout.count
+        self._blocks = self.layout.blocks(self.fit)
+        dealt = self.layout.random if self._blocks is None else self._blocks
+        weights = self.score.weights(self.fit.trust, candidate.rows)
         self._weights = np.bincount(dealt, weights)
         self._parts = [
             _Part(
@@ -63,6 +156,7 @@ class Folds:
                 [np.flatnonzero(dealt[at] == fold) for fold in range(self.count)],
                 self.score,
                 weights[at],
+                0 if self._blocks is None else 1,
             )
             for part, at in zip(candidate.parts, candidate.places, strict=True)
         ]
@@ -79,7 +173,8 @@ class Folds:
         )
         if self.fit.loss.of_residual:  # Rounding is no reason to prefer a model.
             error += float(self.score.loss.value(64 * EPS * np.abs(self.fit.y).max(), np.zeros(1))[0])
-        return Validation(self.score, mean, error, self.count)
+        replicates = len(self.layout.sizes) < self.fit.rows
+        return Validation(self.score, mean, error, self.count, replicates, self._blocks is not None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,23 +183,42 @@ class _Part:
     held: list[Indices]
     score: Score
     weights: Array
+    gap: int
+    """How many folds to each side of the one that is scored are not fitted either."""
+
+    def _others(self, fold: int) -> list[int]:
+        """The outermost folds are never lost to a gap, or the fit would have to reach far beyond its rows."""
+        last = len(self.held) - 1
+        return [at for at in range(last + 1) if abs(at - fold) > self.gap * (0 < at < last)]
+
+    def _training(self, fold: int) -> Indices:
+        return np.sort(np.concatenate([self.held[at] for at in self._others(fold)]))
 
     def totals(self, changes: dict[str, float]) -> list[float]:
         """The weighted loss on each fold's rows."""
         problem, penalties = self.problem, penalties_of(self.problem) | changes
         needed = 1 if any(penalties.values()) else problem.solve().rank
-        if problem.rows - max(map(len, self.held)) < needed:
+        if self._fewest_left < needed:
             raise InputError("With some points held out, too few are left to fix the weights.")
         if reducible(problem):
             return self._from_triangles(penalties)
         changed = problem.with_loss(**changes) if changes else problem
-        return [self._refitted(changed, held) if len(held) else 0.0 for held in self.held]
+        return [self._refitted(changed, fold) if len(held) else 0.0 for fold, held in enumerate(self.held)]
+
+    @lazy
+    def _fewest_left(self) -> int:
+        """Of the distinct rows of x, outside any one fold."""
+        level = _levels(self.problem.x)
+        counts = [np.count_nonzero(np.bincount(level[held])) for held in self.held]
+        return min(
+            min(sum(counts[at] for at in self._others(fold)) for fold in range(len(counts))), level.max() + 1
+        )
 
     def _total(self, outputs: Array, held: Indices) -> float:
         return float(self.score.loss.value(outputs, self.problem.y[held]) @ self.weights[held])
 
-    def _refitted(self, problem: Problem, held: Indices) -> float:
-        fit = on_rows(problem, np.delete(np.arange(problem.rows), held)).solve()
+    def _refitted(self, problem: Problem, fold: int) -> float:
+        fit, held = on_rows(problem, self._training(fold)).solve(), self.held[fold]
         return self._total(fit.model.predict(fit.working, problem.x[held]), held)
 
     @lazy
@@ -112,10 +226,11 @@ class _Part:
         """For each fold: its own triangle, that of all the others, and how many rows those count for."""
         reducer = Reducer(self.problem)
         own = [reducer.triangle(held, self.problem.y[:, None]) for held in self.held]
-        others = [triangle_of(np.vstack(own[:at] + own[at + 1 :])) for at in range(len(own))]
+        kept = list(map(self._others, range(len(own))))
+        others = [triangle_of(np.vstack([own[at] for at in folds])) for folds in kept]
         trust = reducer.fit.trust
         counts = [len(held) if trust is None else float(trust[held] @ trust[held]) for held in self.held]
-        return reducer, own, others, [float(np.delete(counts, at).sum()) for at in range(len(own))]
+        return reducer, own, others, [sum(counts[at] for at in folds) for folds in kept]
 
     def _from_triangles(self, penalties: dict[str, float]) -> list[float]:
         reducer, owns, rests, counts = self._reduced

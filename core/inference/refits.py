@@ -2,37 +2,31 @@
 
 import numpy as np
 
+from ..budget import Budget, FitWork, fit_work
 from ..numerics.arrays import Array, Indices, blocks, length, triangle_of
 from ..objectives.rows import sorted_triangle
 from ..problem import Problem
 from ..solvers.lasso import solve_lasso
 from .candidate import Candidate
 
-EFFORT = 8e5
-"""Roughly the microseconds that the refits behind one chart may take."""
 FEWEST_ROWS = 500
 
 
 def reducible(problem: Problem) -> bool:
-    """Whether a small triangle says all that there is to say about any set of its rows."""
+    """Whether it is linear least squares, so that the R of a QR factorization can stand for any rows."""
     return problem.row_loss.quadratic and problem.require_model().basis is not None
 
 
-def refit_effort(problem: Problem, size: int, trying_lasso: bool = False) -> tuple[float, float]:
-    """Roughly the microseconds of one refit with `size` weights: a fixed part, and a part for each row."""
-    lasso = 50 * size + size**3 / 10 if trying_lasso or problem.loss_settings.get("lasso") else 0
-    if reducible(problem):
-        return 200 + size**3 / 100 + lasso, 0.004 * size
-    steps = 1500 * size if problem.formula else 1200 + 100 * size
-    # Under a robust loss, each of a formula's steps is a whole fit of its own.
-    rounds = 6 if problem.formula and not problem.row_loss.quadratic else 1
-    return steps + size**3 / 10 + 6 * lasso, rounds * (0.15 + 0.07 * size)
+def refit_work(problem: Problem, size: int, trying_lasso: bool = False) -> FitWork:
+    """Of one refit with `size` weights."""
+    lasso = trying_lasso or bool(problem.loss_settings.get("lasso"))
+    return fit_work(size, quadratic=problem.row_loss.quadratic, formula=bool(problem.formula), lasso=lasso)
 
 
-def affordable_rows(candidate: Candidate, refits: int, size: int) -> int:
-    """How many of its rows so many refits can read."""
-    fixed, each = refit_effort(candidate.parts[0], size)
-    rows = max(EFFORT / refits - fixed * len(candidate.parts), EFFORT / refits / 4) / each
+def affordable_rows(candidate: Candidate, refits: int, size: int, budget: Budget) -> int:
+    """How many of its rows so many refits can read. At least a quarter of the budget goes to rows."""
+    (fixed, each), share = refit_work(candidate.parts[0], size), min(budget.left, 1e15) / refits
+    rows = max(share - fixed * len(candidate.parts), share / 4) / each
     return min(candidate.rows, max(int(float(f"{rows:.1g}")), FEWEST_ROWS))
 
 

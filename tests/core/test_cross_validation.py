@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from pytest import approx
-from scipy import optimize, stats
+from scipy import optimize, signal, stats
 from sklearn.linear_model import ElasticNet, LinearRegression, QuantileRegressor, Ridge
 
 import core
@@ -14,6 +14,7 @@ from core.inference.bias_variance import fit_afresh, fresh_samples
 from core.inference.candidate import Candidate
 from core.inference.cross_validation import Folds, choose, cross_validate, deal
 from core.inference.nesting import nested_test
+from core.inference.variants import sweep_errors
 from core.samples import Sample
 
 X, Y = Sample("growth", 60).points()
@@ -173,3 +174,47 @@ def test_triangles_agree_with_refits_under_offsets_error_bars_and_a_penalty(pena
     assert cross_validate(refitted(slice(None))).error == approx(
         np.average(misses**2, weights=SIGMA**-2) ** 0.5
     )
+
+
+def chosen_degree(x, y):
+    found = sweep_errors(Candidate.of(Regression(x, y, Polynomial(2))), "", None, seed=0)
+    return found.settings[found.chosen], found.validations[found.chosen]
+
+
+def test_replicates_are_held_out_together():
+    x, rng = np.repeat(np.arange(8.0), 3), np.random.default_rng(0)
+    samples = x + np.repeat(rng.normal(0, 0.7, (9, 8)), 3, axis=1) + rng.normal(0, 0.05, (9, 24))
+    assert [chosen_degree(x, y)[0] for y in samples].count(1) >= 7
+    misses = [
+        (samples[0] - np.polyval(np.polyfit(x[x != at], samples[0][x != at], 1), x))[x == at]
+        for at in range(8)
+    ]
+    found = cross_validate(Regression(x, samples[0]))
+    assert (found.error, found.folds, found.replicates) == (
+        approx(np.mean(np.square(misses)) ** 0.5),
+        8,
+        True,
+    )
+    with pytest.raises(InputError, match="too few are left"):
+        cross_validate(Regression(x, samples[0], Polynomial(7)))
+
+
+def test_two_values_of_x_are_dealt_by_row():
+    assert cross_validate(Regression(X > 3, Y)).folds == 10
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+def test_autocorrelated_noise_is_not_taken_for_a_curve(degree):
+    rng = np.random.default_rng(0)
+    x, shuffled = np.linspace(-4, 6, 100), rng.permutation(100)
+    noises = signal.lfilter([0.45], [1, -0.9], rng.standard_normal((7, 100)))
+    degrees, found = zip(
+        *(chosen_degree(x[shuffled], (x**degree + noise)[shuffled]) for noise in noises), strict=True
+    )
+    assert degrees.count(degree) >= 5 and max(degrees) <= 3 and all(each.blocked for each in found)
+
+
+def test_a_fast_wave_that_the_model_explains_is_not_taken_for_noise():
+    x = np.linspace(0, 10, 200)
+    y = np.sin(8 * x) + np.random.default_rng(0).normal(0, 0.1, 200)
+    assert not cross_validate(Model(x, y, "a*sin(b*x)")).blocked

@@ -4,8 +4,9 @@ from pytest import approx
 
 import core
 from core import InputError, Polynomial, Regression
+from core.inference.scores import score_for
 from core.samples import Sample
-from core.validation import Holdout, errors_by_size, errors_of_fit, penalty_path, split_rows
+from core.validation import Holdout, errors_by_size, penalty_path, split_rows
 
 
 @pytest.fixture
@@ -99,5 +100,4 @@ def test_the_training_rows_as_a_test_give_the_training_figures(halves, loss):
     problem = Regression(x, y, sigma=sigma, groups=np.arange(200) % 2, loss=loss)
     holdout, path = Holdout(problem, problem.x, y, sigma), core.descend(problem, steps=5).path
     assert holdout.loss(problem, path) == approx(problem.loss(path))
-    train, test = errors_of_fit(problem, holdout)
-    assert train == approx(test)
+    assert holdout.error_of(problem.solve()) == approx(score_for([loss]).of(problem.solve()))

@@ -48,7 +48,7 @@ def test_no_test_point_needs_extrapolation(beat):
 
 def test_the_test_error_is_lowest_at_degree_3(beat):
     played = beat("overfitting", 4)
-    found = sweep_errors(Candidate.of(played.problem), "", played.holdout, 0)
+    found = sweep_errors(Candidate.of(played.problem), "", played.holdout.error_of, 0)
     assert (np.diff(found.train) < 1e-9).all()
     assert found.settings[np.argmin(found.test)] == 3
     assert re.search(
@@ -88,7 +88,7 @@ def test_lasso_drops_terms(beat):
 
 def test_some_strength_of_lasso_keeps_two_terms(beat):
     played = beat("regularization", 5)
-    found = sweep_errors(Candidate.of(played.problem), played.scene.view.penalty, played.holdout, 0)
+    found = sweep_errors(Candidate.of(played.problem), played.scene.view.penalty, played.holdout.error_of, 0)
     kept = np.count_nonzero(np.array(found.weights)[:, 1:], axis=1)
     assert 2 in kept
     assert kept[[0, -1]] == pytest.approx([9, 0])

@@ -77,6 +77,14 @@ def test_a_row_that_alone_decides_the_slope_is_named():
     assert "rests on row 41 alone" in words(page_of(EXAMPLES["Anscombe's quartet: IV"], "check"))
 
 
+def test_a_simpler_fit_that_predicts_as_well_is_named():
+    x = np.linspace(-1, 1, 60)
+    y = x + 0.25 * x**2 + np.random.default_rng(0).normal(0, 0.2, 60)
+    page = page_of(Scene(Points.of(np.column_stack([x, y]))), "compare")
+    page.send({"type": "pin"}, {"type": "set", "values": {"basis": "polynomial", "basis.degree": 2}})
+    assert "A is simpler" in words(page)
+
+
 def test_a_parabola_beats_a_line_for_fuel_economy(reference):
     cars = pd.read_csv(reference / "files" / "Auto.csv", na_values="?").dropna()
     page = page_of(Scene(Points.of(cars[["horsepower", "mpg"]].to_numpy())), "compare")
@@ -87,7 +95,7 @@ def test_a_parabola_beats_a_line_for_fuel_economy(reference):
     assert "The fit on show is best" in words(page)
     assert f"F(1, 389) = {parabola.compare_f_test(line)[0]:.0f}" in words(page)
     page.send({"type": "pin"}, {"type": "set", "values": {"basis.degree": 5}})
-    assert "B is simpler" in words(page)
+    assert "B has the lowest cross-validated error" in words(page)
     page.set("view.panel", "overfitting")
     for seed in range(3):
         page.set("seed", seed)

@@ -10,6 +10,7 @@ from core.inference.refits import reducible
 from core.inference.variants import variants_of
 from core.numerics.arrays import Array
 from core.samples import Sample
+from ui.experiment.budgets import budget_for
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import all_but_the_varied, judged, varied_penalty
 
@@ -61,7 +62,9 @@ def trade_off(experiment: Experiment) -> TradeOff:
     def work() -> TradeOff:
         candidate, progress = judged(experiment).candidate, experiment.report("Fitting fresh samples")
         table = []
-        makers = variants_of(candidate, varied_penalty(experiment), SAMPLES, thin=False).makers
+        makers = variants_of(
+            candidate, varied_penalty(experiment), SAMPLES, budget_for(experiment, "refits"), thin=False
+        ).makers
         for setting, make in makers.items():
             found = _afresh(make().parts[0], sample)
             table.append((setting, found.bias_squared, found.variance))

@@ -11,6 +11,7 @@ from core.inference.cross_validation import FOLDS, Folds, Validation
 from core.inference.refits import affordable_rows, reducible
 from core.inference.scores import Score
 from core.numerics.arrays import Indices
+from ui.experiment.budgets import budget_for
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.scene.scene import MAX_PINS
@@ -100,7 +101,8 @@ def can_vary(experiment: Experiment) -> bool:
 
 def validation_rows(experiment: Experiment) -> int:
     """How many rows one cross-validation of it can afford, leaving as much for each pin."""
-    return affordable_rows(judged(experiment).candidate, FOLDS * MAX_PINS, experiment.problem.size)
+    budget = budget_for(experiment, "refits")
+    return affordable_rows(judged(experiment).candidate, FOLDS * MAX_PINS, experiment.problem.size, budget)
 
 
 def cross_validated(experiment: Experiment, score: Score, rows: int | None = None) -> tuple[Validation, int]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from core import OPTIMIZERS, InputError, Legendre, Outcome, Polynomial
 from core.diagnosis import Fault, diagnose, has_corners
-from core.inference.penalty_range import penalty_range
+from core.inference.variants import penalty_range
 from core.sweeps import usual_step
 from ui.experiment.experiment import Experiment
 from ui.experiment.trials import Trials

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core import Problem
-from core.inference.penalty_range import penalty_range
+from core.inference.variants import penalty_range
 from core.settings import Configurable, Setting
 from ui.experiment.experiment import Experiment
 from ui.scene.scene import Runner, Scene

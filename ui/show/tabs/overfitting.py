@@ -4,6 +4,7 @@ from core import InputError
 from core.inference.cross_validation import Validation
 from core.inference.scores import score_for
 from core.inference.variants import ErrorSweep, sweep_errors
+from ui.experiment.budgets import budget_for
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import all_but_the_varied, can_vary, cross_validated, judged
 from ui.show.controls import button, choice, control, controls, text
@@ -43,17 +44,17 @@ def vary_control(experiment: Experiment, varied: Varied) -> Spec:
 
 
 def _sweep(experiment: Experiment, varied: Varied) -> ErrorSweep:
+    budget = budget_for(experiment, "refits")
+
     def work() -> ErrorSweep:
         # The test rows of groups that are fitted separately belong to no one fit.
         holdout = None if experiment.grouping == "separate" else experiment.holdout
         progress = experiment.report("Cross-validating")
-        return sweep_errors(
-            judged(experiment).candidate, varied.penalty, holdout, experiment.scene.seed, progress
-        )
+        test, seed = holdout.error_of if holdout else None, experiment.scene.seed
+        return sweep_errors(judged(experiment).candidate, varied.penalty, test, seed, progress, budget)
 
-    return experiment.memo.latest(
-        ("sweep of errors", varied.field), all_but_the_varied(experiment), work, experiment.dragging
-    )
+    key = all_but_the_varied(experiment), budget.total
+    return experiment.memo.latest(("sweep of errors", varied.field), key, work, experiment.dragging)
 
 
 def with_spread(found: Validation) -> str:
@@ -84,7 +85,7 @@ def _choice(varied: Varied, sweep: ErrorSweep) -> Spec:
 
 def _notes(experiment: Experiment, varied: Varied, sweep: ErrorSweep) -> list[str]:
     lines = []
-    if found := next(filter(None, sweep.validations), None):
+    if sweep.chosen is not None and (found := sweep.validations[sweep.chosen]):
         lines.append(_method(found))
         if not all(sweep.validations):
             lines.append("Where the line stops, the points that are left cannot fix a fit.")
@@ -101,9 +102,14 @@ def _notes(experiment: Experiment, varied: Varied, sweep: ErrorSweep) -> list[st
 
 
 def _method(found: Validation) -> str:
+    how = f"deals the points into {found.folds} folds"
+    if found.blocked:
+        how = f"finds that neighbouring points miss alike, so it cuts x into {found.folds} stretches"
+    elif found.replicates:
+        how += ", keeping those of equal x together"
     return (
-        "Training error always favours the freer model. Cross-validation deals the points into "
-        f"{found.folds} folds, and predicts each from a fit to the others."
+        "Training error always favours the freer model. "
+        f"Cross-validation {how}, and predicts each from a fit to the others."
     )
 
 
