@@ -98,7 +98,9 @@ def _memory(x: Array, y: Array) -> Result:
 
 def _reading(x: Array, y: Array) -> Result:
     text = pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": y}).round(6).to_csv(index=False).encode()
-    np.testing.assert_allclose(read_table(text, "clean.csv").frame, pd.read_csv(io.BytesIO(text)))
+    np.testing.assert_allclose(
+        pd.DataFrame(read_table(text, "clean.csv").columns), pd.read_csv(io.BytesIO(text))
+    )
     times = race(lambda: read_table(text, "clean.csv"), lambda: pd.read_csv(io.BytesIO(text)), rounds=3)
     return within(f"Reading a clean CSV of {_ROWS:,} rows", 3, "`pandas.read_csv`", *times)
 

@@ -57,10 +57,10 @@ def test_dates_are_written_as_dates_while_they_can_be(day, written):
 
 def test_exported_points_can_be_uploaded_again():
     points = built_in("co2")
-    frame = read_table(b"".join(points_csv(Experiment(Scene(points)))), "points.csv").frame
-    assert tuple(frame.columns) == points.names
-    assert frame["date"].dtype.kind == "M"
-    assert frame.iloc[:, 1].tolist() == points.table[:, 1].tolist()
+    columns = read_table(b"".join(points_csv(Experiment(Scene(points)))), "points.csv").columns
+    assert tuple(columns) == points.names
+    assert columns["date"].dtype.kind == "M"
+    assert columns[points.names[1]].tolist() == points.table[:, 1].tolist()
 
 
 def test_a_split_is_marked():

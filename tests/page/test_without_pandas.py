@@ -8,7 +8,7 @@ from tests.harness import ROOT
 PROGRAM = """
 import sys
 
-sys.modules.update(dict.fromkeys(["streamlit", "pandas", "pyarrow", "scipy"]))
+sys.modules.update(dict.fromkeys(["streamlit", "pandas", "pyarrow", "scipy", "bs4"]))
 from tests.stage import Page
 
 page = Page("lesson=zigzag")
@@ -18,14 +18,14 @@ page.set("view.editing", True)
 page.send({"type": "cells", "row": 2, "column": 1, "text": "7,0"}, {"type": "drawer", "open": True})
 page.reload()
 print(page.session.experiment().problem.solve().coefficients.round(9))
-print(page.upload("t.csv", b"x,y\\\\n1,2\\\\n")["notice"])
+print(page.upload("t.csv", b"Title\\nday;y\\n1.2.2024;52%\\n13.2.2024;7%")["points"])
 page.send({"type": "download", "kind": "predictions"})
 print(len(*page.saved.values()) > 50)
 """
 
 
-def test_only_reading_a_file_needs_more():
+def test_numpy_is_enough():
     done = subprocess.run([sys.executable, "-c", PROGRAM], cwd=ROOT, capture_output=True, text=True)
     assert not done.stderr
-    fit, refusal, exported = done.stdout.splitlines()
-    assert fit == "[1. 2.]" and "full app" in refusal and exported == "True"
+    fit, points, exported = done.stdout.splitlines()
+    assert fit == "[1. 2.]" and points == "2" and exported == "True"

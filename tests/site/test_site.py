@@ -118,7 +118,7 @@ def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visi
     page.set_input_files(
         "input[type=file]", {"name": "t.csv", "mimeType": "text/csv", "buffer": b"x,y\n1,2\n"}
     )
-    expect(page.get_by_role("alert").filter(has_text="full app")).to_be_visible()
+    expect(visitor.stage).to_have_attribute("data-points", "1")
     scene = links.scene_to_file(replace(EXAMPLES["Two goods"], steps=12))
     page.set_input_files(
         "input[type=file]", {"name": "s.fitscape", "mimeType": "text/plain", "buffer": scene}

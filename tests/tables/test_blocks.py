@@ -6,6 +6,7 @@ from numpy import nan
 from numpy.testing import assert_array_equal
 
 from core import InputError
+from tests.tables.rows import rows_of
 from ui.tables import Unreadable, read_table
 from ui.text.source import TURNED
 
@@ -33,7 +34,7 @@ def read(text, **answers):
 
 
 def values(text, **answers):
-    return read(text.replace(" / ", "\n"), **answers).frame.to_numpy().tolist()
+    return rows_of(read(text.replace(" / ", "\n"), **answers))
 
 
 @pytest.mark.parametrize("separator", ["\t", ",", ";", " "])
@@ -41,8 +42,8 @@ def values(text, **answers):
 @pytest.mark.parametrize("prose", PROSE)
 def test_prose_around_the_numbers_decides_nothing(prose, after, separator):
     table = read(PROSE[prose] + "".join(f"{x}{separator}{y}\n" for x, y in SCAN) + AFTER[after])
-    assert list(table.frame) == ["Column 1", "Column 2"]
-    assert table.frame.to_numpy().tolist() == SCAN
+    assert list(table.columns) == ["Column 1", "Column 2"]
+    assert rows_of(table) == SCAN
 
 
 @pytest.mark.parametrize(
@@ -57,9 +58,9 @@ def test_prose_around_the_numbers_decides_nothing(prose, after, separator):
     ],
 )
 def test_awkward_files(reference, name, names, rows, slope):
-    frame = read_table((reference / "awkward" / name).read_bytes(), name).frame
-    assert len(frame) == rows
-    assert np.polyfit(*(frame[name] for name in names), 1)[0] == pytest.approx(slope, rel=1e-5)
+    table = read_table((reference / "awkward" / name).read_bytes(), name)
+    assert len(rows_of(table)) == rows
+    assert np.polyfit(*(table.columns[name] for name in names), 1)[0] == pytest.approx(slope, rel=1e-5)
 
 
 @pytest.mark.parametrize("name", ["long-shared-text.xlsx", "sparse-sheets.xlsx"])
@@ -76,7 +77,7 @@ BLOCKS = (
 
 def test_the_main_block_is_read_and_its_lines_are_marked():
     table = read(BLOCKS)
-    assert list(table.frame) == ["t", "a", "b"] and table.frame["b"].tolist() == [2, 5, 9, 11]
+    assert list(table.columns) == ["t", "a", "b"] and table.columns["b"].tolist() == [2, 5, 9, 11]
     assert [line.text for line in table.source.lines] == BLOCKS.splitlines()
     assert [line.number for line in table.source.lines if line.role != "skipped"] == [6, 7, 8, 9, 10]
 
@@ -95,8 +96,8 @@ def test_the_main_block_is_read_and_its_lines_are_marked():
     ],
 )
 def test_the_user_chooses_the_lines(answers, names, first):
-    frame = read(BLOCKS, **answers).frame
-    assert (list(frame), frame.iloc[:, 0].tolist()) == (names, first)
+    table = read(BLOCKS, **answers)
+    assert (list(table.columns), [row[0] for row in rows_of(table)]) == (names, first)
 
 
 def test_any_choice_of_lines_gives_a_table_or_the_lines_again():
@@ -106,7 +107,7 @@ def test_any_choice_of_lines_gives_a_table_or_the_lines_again():
             key: str(random.integers(20)) for key in ("header", "first", "last") if random.random() < 0.6
         }
         try:
-            tables += len(read(BLOCKS, **answers, turn=random.choice(["", TURNED])).frame) > 0
+            tables += len(rows_of(read(BLOCKS, **answers, turn=random.choice(["", TURNED])))) > 0
         except Unreadable as refusal:
             assert len(refusal.source.lines) == 17
     assert tables > 50
@@ -122,22 +123,22 @@ def test_a_refused_file_opens_once_its_numbers_are_pointed_out():
 @pytest.mark.parametrize(
     ("text", "names"),
     [
-        ("land,code,2018,2019,2020\nA,AA,5,7,9\nB,BB,1,2,4\n", ["land", "A", "B"]),
+        ("land,code,2018,2019,2020\nA,AA,5,7,9\nB,BB,1,2,4\n", ["Year", "A", "B"]),
         ("year,2018,2019,2020\nA,5,7,9\nB,1,2,4\n", ["year", "A", "B"]),
         ("2018 2019 2020\n5 7 9\n1 2 4\n", ["Column 1", "Column 2", "Column 3"]),
     ],
 )
 def test_a_table_that_runs_across_can_be_turned(text, names):
     assert "turn" in [question.key for question in read(text).questions]
-    frame = read(text, turn=TURNED).frame
-    assert (list(frame), frame.to_numpy().tolist()) == (names, [[2018, 5, 1], [2019, 7, 2], [2020, 9, 4]])
+    table = read(text, turn=TURNED)
+    assert (list(table.columns), rows_of(table)) == (names, [[2018, 5, 1], [2019, 7, 2], [2020, 9, 4]])
 
 
 def test_a_series_too_long_for_columns_can_be_turned():
     text = "\n".join(
         f"{name}," + ",".join(str(step * at) for at in range(2048)) for step, name in enumerate("xy", 1)
     )
-    assert read(text, turn=TURNED).frame["y"].tolist() == list(range(0, 4096, 2))
+    assert read(text, turn=TURNED).columns["y"].tolist() == list(range(0, 4096, 2))
 
 
 @pytest.mark.parametrize(
@@ -157,12 +158,12 @@ def test_a_series_too_long_for_columns_can_be_turned():
 )
 def test_no_number_is_rescaled_on_a_guess(cells, expected):
     text = "x,y\n" + "".join(f"{cell},{row}\n" for row, cell in enumerate(cells.split(" / ")))
-    assert_array_equal(read(text).frame["x"], expected)
+    assert_array_equal(read(text).columns["x"], expected)
 
 
 def test_a_series_across_a_century_or_midnight_asks():
     table = read("day,y\n1/1/60,1\n1/1/65,2\n1/1/70,4\n")
-    assert table.frame["day"].dt.year.tolist() == [1960, 1965, 1970]
+    assert table.columns["day"].astype("M8[Y]").astype(str).tolist() == ["1960", "1965", "1970"]
     assert [question.options for question in table.questions] == [("From 1970 to 2065", "From 1960 to 1970")]
     text = "t,y / 22:00,1 / 23:00,2 / 00:00,5"
     assert values(text, **{"midnight:t": "Times of day"}) == [[22, 1], [23, 2], [0, 5]]
@@ -188,8 +189,8 @@ def test_a_series_across_a_century_or_midnight_asks():
     ],
 )
 def test_real_rows_stay_under_their_header(text, rows):
-    frame = read(text.replace(" / ", "\n")).frame
-    assert (list(frame)[:2], len(frame)) == (["d", "a"], rows)
+    table = read(text.replace(" / ", "\n"))
+    assert (list(table.columns)[:2], len(rows_of(table))) == (["d", "a"], rows)
 
 
 def test_a_line_with_a_cell_too_many_is_asked_about():
@@ -211,13 +212,13 @@ def test_a_line_with_a_cell_too_many_is_asked_about():
 def test_names_are_found_between_settings_and_remarks(head, separator, names):
     rows = [[2000 + step, step + 0.5, step * step] for step in range(4)]
     table = read(head + "".join(separator.join(map(str, row)) + "\n" for row in rows))
-    assert list(table.frame) == names.split()
-    assert table.frame.to_numpy().tolist() == rows
+    assert list(table.columns) == names.split()
+    assert rows_of(table) == rows
 
 
 def test_runs_side_by_side_keep_their_own_names():
     table = read("Run 1,,,Run 2,\nt,v,,t,v\n1,2,,1,3\n2,4,,2,7\n3,5,,3,8\n")
-    assert list(table.frame) == ["t", "v", "t (2)", "v (2)"]
+    assert list(table.columns) == ["t", "v", "t (2)", "v (2)"]
 
 
 def test_a_stopwatch_with_tenths_counts_minutes():

@@ -1,8 +1,10 @@
 from datetime import datetime
 
+import numpy as np
 import pandas as pd
 import pytest
 
+from tests.tables.rows import numeric
 from ui.tables import read_table
 
 DAYS = [datetime(2023, 12, 31), datetime(2024, 2, 29), datetime(2024, 3, 4)]
@@ -25,8 +27,8 @@ def read(cells, **answers):
 def test_spellings(spelling, clock):
     moments = MOMENTS if clock else DAYS
     table = read([moment.strftime(spelling + clock) for moment in moments])
-    assert table.frame["date"].tolist() == moments
-    assert table.numeric == ("date", "y")
+    assert table.columns["date"].tolist() == moments
+    assert numeric(table) == ("date", "y")
 
 
 @pytest.mark.parametrize(
@@ -44,9 +46,9 @@ def test_spellings(spelling, clock):
     ],
 )
 def test_other_spellings(text, moment):
-    assert read([text, "NA", text]).frame["date"].tolist() == [
+    assert read([text, "NA", text]).columns["date"].tolist() == [
         pd.Timestamp(moment),
-        pd.NaT,
+        None,
         pd.Timestamp(moment),
     ]
 
@@ -56,30 +58,30 @@ def test_ambiguous_order_is_the_users_choice():
     table = read(cells)
     (question,) = table.questions
     assert "03/04/2024" in " ".join(table.notes)
-    assert read(cells, **{question.key: "Day first"}).frame["date"][0] == datetime(2024, 4, 3)
-    assert read(cells, **{question.key: "Month first"}).frame["date"][0] == datetime(2024, 3, 4)
+    assert read(cells, **{question.key: "Day first"}).columns["date"][0] == datetime(2024, 4, 3)
+    assert read(cells, **{question.key: "Month first"}).columns["date"][0] == datetime(2024, 3, 4)
     assert read(cells, **{question.key: "left over"}).questions == table.questions
 
 
 def test_a_monthly_series_is_not_taken_for_twelve_days_a_year():
     months = pd.date_range("2020-01-01", periods=30, freq="MS")
-    assert read(months.strftime("%d/%m/%Y")).frame["date"].tolist() == months.tolist()
+    assert read(months.strftime("%d/%m/%Y")).columns["date"].tolist() == months.tolist()
 
 
 def test_one_late_row_settles_the_order_of_all():
     table = read(["03/04/2024"] * 1000 + ["13/04/2024"])
-    assert table.frame["date"][0] == datetime(2024, 4, 3)
+    assert table.columns["date"][0] == datetime(2024, 4, 3)
     assert table.questions == ()
 
 
 def test_an_impossible_date_is_missing_and_noted():
     table = read(["2023-02-27", "2023-02-30", "2023-03-01"])
-    assert table.frame["date"].isna().tolist() == [False, True, False]
+    assert np.isnat(table.columns["date"]).tolist() == [False, True, False]
     assert "2023-02-30" in " ".join(table.notes)
 
 
 def test_seasons_are_not_months():
-    assert read(["2009-10", "2010-11", "2011-12"]).numeric == ("y",)
+    assert numeric(read(["2009-10", "2010-11", "2011-12"])) == ("y",)
 
 
 @pytest.mark.parametrize(
@@ -91,4 +93,4 @@ def test_seasons_are_not_months():
     ],
 )
 def test_times_alone_are_numbers(cells, values):
-    assert read(cells).frame["date"].tolist() == values
+    assert read(cells).columns["date"].tolist() == values

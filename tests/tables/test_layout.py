@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tests.tables.rows import labels, numeric, rows_of
 from ui.tables import read_table
 
 ROWS = "1.5,10\n2.5,30\n4,25\n"
@@ -68,16 +69,16 @@ NOTED = {
 @pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
 def test_layouts_read_like_the_clean_file(text):
     table = read(text)
-    assert list(table.frame) == ["x", "y"]
-    assert table.frame.to_numpy().tolist() == VALUES
+    assert list(table.columns) == ["x", "y"]
+    assert rows_of(table) == VALUES
     assert table.questions == ()
 
 
 @pytest.mark.parametrize(("text", "mention"), NOTED.values(), ids=NOTED)
 def test_what_is_not_data_is_skipped_and_named(text, mention):
     table = read(text)
-    assert list(table.frame) == ["x", "y"]
-    assert table.frame.to_numpy().tolist() == VALUES
+    assert list(table.columns) == ["x", "y"]
+    assert rows_of(table) == VALUES
     assert mention in " ".join(table.notes)
 
 
@@ -88,8 +89,8 @@ def test_a_clean_file_needs_no_notes():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_encodings(encoding):
     table = read_table("Größe (µm);Prix\n1,5;10 €\n2,5;30 €\n4;25 €\n".encode(encoding), "a.csv")
-    assert list(table.frame) == ["Größe (µm)", "Prix"]
-    assert table.frame.to_numpy().tolist() == VALUES
+    assert list(table.columns) == ["Größe (µm)", "Prix"]
+    assert rows_of(table) == VALUES
     assert bool(table.questions) == (encoding == "cp1252")
 
 
@@ -118,8 +119,8 @@ def test_a_code_page_is_asked_for_and_changes_no_number(alphabet, encoding, head
     first = read_table(data, "a.csv")
     (question,) = first.questions
     answered = read_table(data, "a.csv", {question.key: alphabet})
-    assert list(answered.frame) == header.split(";")
-    assert first.frame.to_numpy().tolist() == answered.frame.to_numpy().tolist() == VALUES
+    assert list(answered.columns) == header.split(";")
+    assert rows_of(first) == rows_of(answered) == VALUES
 
 
 @pytest.mark.parametrize(
@@ -127,8 +128,8 @@ def test_a_code_page_is_asked_for_and_changes_no_number(alphabet, encoding, head
 )
 def test_no_header(text):
     table = read(text)
-    assert list(table.frame) == ["Column 1", "Column 2"]
-    assert table.frame.to_numpy().tolist() == VALUES
+    assert list(table.columns) == ["Column 1", "Column 2"]
+    assert rows_of(table) == VALUES
 
 
 @pytest.mark.parametrize(
@@ -149,8 +150,8 @@ def test_no_header(text):
 )
 def test_names_are_as_typed_and_unique(header, names):
     table = read(header + "\n1.5,7,3\n4,5,9\n")
-    assert list(table.frame) == names
-    assert table.frame.to_numpy().tolist() == [[1.5, 7, 3], [4, 5, 9]]
+    assert list(table.columns) == names
+    assert rows_of(table) == [[1.5, 7, 3], [4, 5, 9]]
 
 
 @pytest.mark.parametrize(
@@ -163,22 +164,22 @@ def test_names_are_as_typed_and_unique(header, names):
 )
 def test_names_with_spaces_between_spaces(text, names):
     table = read(text)
-    assert list(table.frame) == names
-    assert table.frame.to_numpy().tolist() == VALUES
+    assert list(table.columns) == names
+    assert rows_of(table) == VALUES
 
 
 def test_a_doubtful_header_is_the_users_choice():
     text = "country,2019,2020\nChad,1.5,10\nPeru,2.5,30\n"
     (question,) = read(text).questions
-    assert list(read(text).frame) == ["country", "2019", "2020"]
-    assert read(text, **{question.key: "Data"}).frame["Column 2"].tolist() == [2019, 1.5, 2.5]
+    assert list(read(text).columns) == ["country", "2019", "2020"]
+    assert read(text, **{question.key: "Data"}).columns["Column 2"].tolist() == [2019, 1.5, 2.5]
 
 
 def test_a_header_one_name_short():
     last = read("a,b\n1.5,10,7\n2.5,30,8\n4,25,9\n")
     first = read('"a" "b"\n"1" 1.5 10\n"2" 2.5 30\n"3" 4 25\n')
     for table in (last, first):
-        assert table.frame[["a", "b"]].to_numpy().tolist() == VALUES
+        assert rows_of(table, "a", "b") == VALUES
         assert [question.key for question in table.questions] == ["unnamed"]
 
 
@@ -187,41 +188,41 @@ def test_a_header_one_name_short():
 def test_rows_with_gaps_stay(row, position):
     rows = ROWS.splitlines()
     rows.insert(position, row)
-    frame = read("\n".join(["x,y", *rows])).frame
-    assert len(frame) == 4
-    assert frame.drop(index=position).to_numpy().tolist() == VALUES
+    table = read("\n".join(["x,y", *rows]))
+    assert len(rows_of(table)) == 4
+    assert np.delete(rows_of(table), position, axis=0).tolist() == VALUES
 
 
 def test_a_last_row_that_happens_to_be_the_sum_stays():
-    assert len(read("x,y\n1,2\n2,4\n3,6\n6,12\n").frame) == 4
+    assert len(rows_of(read("x,y\n1,2\n2,4\n3,6\n6,12\n"))) == 4
 
 
 def test_a_total_among_labels_can_be_kept():
     text = "firm,x,y\nShell,1.5,10\nBP,2.5,30\nTotal,4,25\n"
     (question,) = read(text).questions
-    assert len(read(text).frame) == 2
-    assert len(read(text, **{question.key: "Data"}).frame) == 3
+    assert len(rows_of(read(text))) == 2
+    assert len(rows_of(read(text, **{question.key: "Data"}))) == 3
 
 
 @pytest.mark.parametrize("name", ["✅№—²", "年", "цена", "'a'"])
 def test_utf8_is_read_however_few_its_letters(name):
     table = read(f"{name},y\n1,2\n")
-    assert (list(table.frame), table.notes) == ([name, "y"], ())
+    assert (list(table.columns), table.notes) == ([name, "y"], ())
 
 
 def test_a_sum_beside_an_exported_sheet_costs_no_row():
-    frame = read("x,y,\n1,10,\n2,30,65\n3,25,\n").frame
-    assert frame[["x", "y"]].to_numpy().tolist() == [[1, 10], [2, 30], [3, 25]]
+    table = read("x,y,\n1,10,\n2,30,65\n3,25,\n")
+    assert rows_of(table, "x", "y") == [[1, 10], [2, 30], [3, 25]]
 
 
 def test_max_is_a_name():
-    assert len(read("name,x,y\nAnn,1.5,10\nBo,2.5,30\nMax,4,25\n").frame) == 3
+    assert len(rows_of(read("name,x,y\nAnn,1.5,10\nBo,2.5,30\nMax,4,25\n"))) == 3
 
 
 def test_text_stays_text():
     table = read('kind,x,y\n"a, b",1,2\n"say ""hi""",2,3\n=1+1,3,5\nNA,4,4\n,5,1\ncafe\u0301,6,1\ncafé,7,2\n')
-    assert table.groups == {"kind": ("a, b", 'say "hi"', "=1+1", "NA", "café")}
-    assert table.numeric == ("x", "y")
+    assert labels(table) == {"kind": ("a, b", 'say "hi"', "=1+1", "NA", "café")}
+    assert numeric(table) == ("x", "y")
 
 
 def test_quotes_that_swallow_rows_are_noted():
@@ -243,4 +244,4 @@ def test_random_tables_in_random_dress(seed):
     if random.random() < 0.4:
         lines = ["Results, first run", "", *lines, "", "Source: our own work"]
     text = random.choice(["\n", "\r\n"]).join(lines)
-    assert read(text).frame.to_numpy().tolist() == values.tolist(), text
+    assert rows_of(read(text)) == values.tolist(), text

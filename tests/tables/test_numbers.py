@@ -6,6 +6,7 @@ from numpy import nan
 from numpy.testing import assert_array_equal
 
 from core import InputError
+from tests.tables.rows import numeric
 from ui.tables import read_table
 from ui.text.cells import read_cell
 
@@ -45,7 +46,7 @@ SPELLINGS = {
 @pytest.mark.parametrize(("text", "value"), SPELLINGS.items())
 def test_spellings_in_a_cell_and_in_a_file(text, value):
     assert read_cell(text) == value
-    assert read([text, text]).frame["y"].tolist() == [value, value]
+    assert read([text, text]).columns["y"].tolist() == [value, value]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_spellings_in_a_cell_and_in_a_file(text, value):
 )
 def test_marks_for_a_missing_value(mark):
     assert np.isnan(read_cell(mark))
-    assert_array_equal(read(["1.5", mark, mark, mark, "2"]).frame["y"], [1.5, nan, nan, nan, 2])
+    assert_array_equal(read(["1.5", mark, mark, mark, "2"]).columns["y"], [1.5, nan, nan, nan, 2])
 
 
 @pytest.mark.parametrize(
@@ -63,7 +64,7 @@ def test_what_is_no_number_is_refused_in_a_cell_and_noted_in_a_file(text):
     with pytest.raises(InputError, match="number"):
         read_cell(text)
     table = read(["1.5", text, "2", "3"])
-    assert_array_equal(table.frame["y"], [1.5, nan, 2, 3])
+    assert_array_equal(table.columns["y"], [1.5, nan, 2, 3])
     assert any(text in note and "row 2" in note for note in table.notes)
 
 
@@ -81,9 +82,9 @@ def test_an_ambiguous_column_is_the_users_choice(mark, separator, first):
     cells = [f"1{mark}234", f"22{mark}500"]
     table = read(cells, separator)
     (question,) = table.questions
-    assert table.frame["y"][0] == first
+    assert table.columns["y"][0] == first
     assert "ambiguous" in " ".join(table.notes)
-    readings = [read(cells, separator, **{question.key: option}).frame["y"] for option in question.options]
+    readings = [read(cells, separator, **{question.key: option}).columns["y"] for option in question.options]
     assert [reading.tolist() for reading in readings] == [[1.234, 22.5], [1234, 22500]]
 
 
@@ -105,12 +106,12 @@ def test_an_ambiguous_column_is_the_users_choice(mark, separator, first):
     ],
 )
 def test_the_column_settles_what_a_cell_means(cells, values):
-    assert_array_equal(read(cells).frame["y"], values)
+    assert_array_equal(read(cells).columns["y"], values)
 
 
 @pytest.mark.parametrize("cells", [["red", "7", "blue", "green"], ["1A", "2B", "3C"]])
 def test_a_column_of_mostly_words_is_text(cells):
-    assert read(cells).numeric == ("x",)
+    assert numeric(read(cells)) == ("x",)
 
 
 @pytest.mark.parametrize("decimal", ".,")
@@ -122,4 +123,4 @@ def test_numbers_are_correctly_rounded(decimal):
     ]
     texts.append("9007199254740993.0000000001")
     table = read([text.replace(".", decimal) for text in texts])
-    assert table.frame["y"].tolist() == [float(Fraction(text)) for text in texts]
+    assert table.columns["y"].tolist() == [float(Fraction(text)) for text in texts]

@@ -6,7 +6,8 @@ import json
 import numpy as np
 import pytest
 
-from ui.tables import read_table, suggest_columns
+from tests.tables.rows import first_choice, rows_of
+from ui.tables import read_table
 
 
 def test_every_published_fit(reference):
@@ -15,10 +16,10 @@ def test_every_published_fit(reference):
     for entry in files:
         table = read_table((reference / "files" / entry["file"]).read_bytes(), entry["file"])
         for fit in entry["fits"]:
-            *x, y = (table.frame.columns[n] if isinstance(n, int) else n for n in (*fit["x"], fit["y"]))
-            rows = np.column_stack([table.column(name).values for name in (*x, y)])
+            *x, y = (list(table.columns)[n] if isinstance(n, int) else n for n in (*fit["x"], fit["y"]))
+            rows = np.column_stack([table.usable[name].values for name in (*x, y)])
             rows = rows[np.isfinite(rows).all(axis=1)]
-            assert (len(table.frame), len(rows)) == (fit["data_rows"], fit["usable_rows"]), entry["file"]
+            assert (len(rows_of(table)), len(rows)) == (fit["data_rows"], fit["usable_rows"]), entry["file"]
             if len(x) == 1:
                 weights = np.polynomial.Polynomial.fit(*rows.T, fit["degree"]).convert().coef
             else:
@@ -32,9 +33,9 @@ def test_nist_sets_are_read_to_the_last_bit(reference):
     for path in paths:
         _, *rows = csv.reader(path.read_text().splitlines())
         table = read_table(path.read_bytes(), path.name)
-        assert table.frame.to_numpy().tolist() == [list(map(float, row)) for row in rows], path.name
+        assert rows_of(table) == [list(map(float, row)) for row in rows], path.name
 
 
 def test_first_choice_passes_over_the_row_number(reference):
     table = read_table((reference / "files" / "Advertising.csv").read_bytes(), "Advertising.csv")
-    assert suggest_columns(table) == ("TV", "Sales")
+    assert first_choice(table) == ("TV", "Sales")

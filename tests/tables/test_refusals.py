@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from core import InputError
-from ui.tables import read_table, suggest_columns
+from tests.tables.rows import first_choice, rows_of
+from ui.tables import read_table
 from ui.tables.limits import MAX_BYTES, MAX_ROWS
 
 REFUSED = {
@@ -44,7 +45,7 @@ def test_a_smaller_upload_limit_scales_the_others():
 
 def test_the_row_limit_is_exact_and_progress_rises_to_one():
     data, shares = b"x,y\n" + b"1,2\n" * MAX_ROWS, []
-    assert len(read_table(data, "a.csv", progress=shares.append).frame) == MAX_ROWS
+    assert len(rows_of(read_table(data, "a.csv", progress=shares.append))) == MAX_ROWS
     assert shares == sorted(shares) and len(set(shares)) > 3 and shares[-1] == 1
     for extra in (1, 5000):
         with pytest.raises(InputError, match="1,000,000 rows"):
@@ -61,10 +62,10 @@ def test_mangled_text_gives_a_table_or_a_message():
             parts[position] = random.choice(pieces)
         try:
             table = read_table("".join(parts).encode(), "a.csv")
-            x, y = suggest_columns(table)
+            x, y = first_choice(table)
         except InputError:
             continue
         read += 1
-        assert table.frame.columns.is_unique and all(table.frame.columns)
-        assert x != y and np.isfinite(table.column(y).values).any()
+        assert all(table.columns)
+        assert x != y and np.isfinite(table.usable[y].values).any()
     assert read > 20

@@ -1,9 +1,11 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import ui
-from ui.tables import read_table, suggest_columns
+from tests.tables.rows import first_choice, labels
+from ui.tables import read_table
 
 
 def read(text):
@@ -12,12 +14,12 @@ def read(text):
 
 def test_only_text_with_few_values_is_offered_as_a_filter():
     table = read("name,side,y\n" + "".join(f"n{row},{'LR'[row % 2]},{row}\n" for row in range(100)))
-    assert table.groups == {"side": ("L", "R")}
+    assert labels(table) == {"side": ("L", "R")}
 
 
 def test_dates_count_as_days():
     table = read("when,a,y\n1970-01-02 06:00,1,1\n,1,2\n1969-12-31 00:00,2,3\n")
-    assert table.column("when").date and table.column("when").values[[0, 2]].tolist() == [1.25, -1]
+    assert table.usable["when"].date and table.usable["when"].values[[0, 2]].tolist() == [1.25, -1]
 
 
 @pytest.mark.parametrize(
@@ -42,7 +44,7 @@ def test_dates_count_as_days():
     ],
 )
 def test_first_choice(text, choice):
-    assert suggest_columns(read(text)) == choice
+    assert first_choice(read(text)) == choice
 
 
 @pytest.mark.parametrize(
@@ -56,11 +58,11 @@ def test_first_choice(text, choice):
     ],
 )
 def test_a_constant_or_a_row_number_serves_when_there_is_nothing_else(text, choice):
-    assert suggest_columns(read_table(text.encode(), "t.csv")) == choice
+    assert first_choice(read_table(text.encode(), "t.csv")) == choice
 
 
 def test_one_column_has_no_x_but_the_row_number():
-    assert suggest_columns(read("a\n1\n5")) == (None, "a")
+    assert first_choice(read("a\n1\n5")) == (None, "a")
 
 
 @pytest.mark.parametrize(
@@ -69,4 +71,5 @@ def test_one_column_has_no_x_but_the_row_number():
 )
 def test_built_in_data(name, rows, choice):
     table = read_table((Path(ui.__file__).parent / "scene" / "datasets" / name).read_bytes(), name)
-    assert (len(table.frame.dropna()), table.notes, suggest_columns(table)) == (rows, (), choice)
+    complete = np.isfinite([column.values for column in table.usable.values()]).all(axis=0)
+    assert (complete.sum(), table.notes, first_choice(table)) == (rows, (), choice)

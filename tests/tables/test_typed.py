@@ -1,17 +1,11 @@
-"""What is typed or pasted reads as the same text does in a file, and needs no pandas."""
-
-import subprocess
-import sys
-from pathlib import Path
+"""What is typed or pasted reads as the same text does in a file."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from core import InputError
 from ui.tables import read_table
 from ui.text.cells import read_cell
-from ui.text.plain_table import read_plain
 
 
 @pytest.mark.parametrize(
@@ -48,35 +42,9 @@ def test_typed_numbers(text, value):
 @pytest.mark.parametrize(
     ("separator", "mark"), [("\t", "."), ("\t", ","), (",", "."), (", ", "."), (";", ","), ("  ", ".")]
 )
-def test_a_plain_paste_reads_as_a_file_does(header, separator, mark):
+def test_a_paste_of_plain_numbers(header, separator, mark):
     rows = [*header, ["1.5", "-10"], ["2.125", "NA"], ["4", "2.5e-3"]]
     text = "\r\n".join(separator.join(cell.replace(".", mark) for cell in row) for row in rows)
-    names, columns, _ = read_plain(text)
-    pd.testing.assert_frame_equal(
-        pd.DataFrame(dict(zip(names, columns, strict=True))), read_table(text.encode(), "t").frame
-    )
-    assert columns[0].tolist() == [1.5, 2.125, 4]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("1,2\n2,4\n3,6,5\n4,8", "Line 3 has 3 cells"),
-        ("d,y\n2024-01-05,2", "2024-01-05.*line 2"),
-        ("1\t1,234\n2\t5,678", "thousands"),
-        ("x,y", "No rows"),
-    ],
-)
-def test_a_paste_that_is_not_plain_is_refused(text, cause):
-    with pytest.raises(InputError, match=cause):
-        read_plain(text)
-
-
-def test_neither_needs_pandas_or_arrow():
-    script = (
-        "import sys; sys.modules.update(pandas=None, pyarrow=None)\n"
-        "from ui.text.cells import read_cell; from ui.text.plain_table import read_plain\n"
-        "assert read_cell('20%') == 20 and read_cell('1970-02', True) == 31\n"
-        "assert read_plain('x y\\n1 2').names == ('x', 'y')"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parents[2])
+    columns = read_table(text.encode(), "t").columns
+    assert list(columns) == (header or [["Column 1", "Column 2"]])[0]
+    np.testing.assert_array_equal(list(columns.values()), [[1.5, 2.125, 4], [-10, np.nan, 2.5e-3]])

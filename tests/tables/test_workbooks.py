@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from core import InputError
+from tests.tables.rows import rows_of
 from ui.tables import read_table
 
 DATA = [["x", "y"], [1.234, 10], [2.345, 30]]
@@ -51,7 +52,7 @@ def open_document(repeats):
 
 def test_stored_numbers_are_exact_and_never_ambiguous():
     table = read_table(workbook(A=[*DATA, [-3.125, 1.234567890123456e-200]]), "a.xlsx")
-    assert table.frame.to_numpy().tolist() == [*DATA[1:], [-3.125, 1.234567890123456e-200]]
+    assert rows_of(table) == [*DATA[1:], [-3.125, 1.234567890123456e-200]]
     assert table.questions == table.notes == ()
 
 
@@ -67,13 +68,13 @@ def test_a_sheet_as_people_keep_it():
         [None, "Total", 1207.5, 7],
     ]
     table = read_table(workbook(A=rows), "misnamed.csv")
-    assert list(table.frame) == ["day", "amount", "2024"]
-    assert table.frame["day"].tolist() == [
+    assert list(table.columns) == ["day", "amount", "2024"]
+    assert table.columns["day"].tolist() == [
         datetime(2024, 3, 4),
         datetime(2024, 3, 5, 6),
         datetime(2024, 3, 6),
     ]
-    assert table.frame["amount"].dropna().tolist() == [1200.5, 7]
+    assert table.columns["amount"][[0, 2]].tolist() == [1200.5, 7]
     assert "line 8" in " ".join(table.notes)
 
 
@@ -81,7 +82,7 @@ def test_the_first_sheet_with_data_is_read_and_another_can_be_chosen():
     data = workbook(Empty=[], Notes=[["Read me"]], First=DATA, Second=[["a", "b"], [1, 2], [3, 5]])
     (question,) = read_table(data, "a.xlsx").questions
     assert (question.options, question.chosen) == (("Empty", "Notes", "First", "Second"), "First")
-    assert list(read_table(data, "a.xlsx", {question.key: "Second"}).frame) == ["a", "b"]
+    assert list(read_table(data, "a.xlsx", {question.key: "Second"}).columns) == ["a", "b"]
     with pytest.raises(InputError, match=r"Empty.*empty"):
         read_table(data, "a.xlsx", {question.key: "Empty"})
 
@@ -101,7 +102,7 @@ def test_a_sheet_reads_as_it_is_shown():
     sheet.merge_cells("A2:A3")
     sheet.row_dimensions[4].hidden = True
     table = read_table(saved(book), "a.xlsx")
-    assert table.frame.to_numpy().tolist() == [["A", 8.73, 25], ["A", 7, -1.5], ["B", 150, 12]]
+    assert rows_of(table) == [["A", 8.73, 25], ["A", 7, -1.5], ["B", 150, 12]]
     assert "Hidden rows were read like the others: row 4." in table.notes
 
 
@@ -122,11 +123,11 @@ def test_one_long_text_in_many_cells_is_refused():
 def test_percentages_in_an_open_document():
     data = edited(open_document(2), b'"float" office:value="1.5"', b'"percentage" office:value="0.0873"')
     data = edited(data, b'"float"', b'"percentage"')
-    assert read_table(data, "a.ods").frame["Column 2"].tolist() == [8.73, 400, 400]
+    assert read_table(data, "a.ods").columns["Column 2"].tolist() == [8.73, 400, 400]
 
 
 def test_open_document():
-    assert read_table(open_document(2), "a.ods").frame["Column 2"].tolist() == [1.5, 4, 4]
+    assert read_table(open_document(2), "a.ods").columns["Column 2"].tolist() == [1.5, 4, 4]
     with pytest.raises(InputError, match="rows"):
         read_table(open_document(40_000_000), "a.ods")
 
@@ -138,7 +139,7 @@ def test_a_far_cell_is_refused(corner):
 
 
 def test_a_false_claim_of_size_does_no_harm():
-    assert len(read_table(edited(workbook(A=DATA), b"A1:B3", b"A1:XFD1048576"), "a.xlsx").frame) == 2
+    assert len(rows_of(read_table(edited(workbook(A=DATA), b"A1:B3", b"A1:XFD1048576"), "a.xlsx"))) == 2
 
 
 def test_a_workbook_that_unpacks_to_a_huge_size_is_refused(monkeypatch):

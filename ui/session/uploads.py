@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from importlib.util import find_spec
 from typing import NamedTuple
 
 from core import InputError
 from ui.scene.points import ROW_NUMBER, Pick, Points
-from ui.scene.sheet import MAX_NAME, Column, Reading, Sheet
+from ui.scene.sheet import Reading, Sheet
 from ui.session.session import Session
 from ui.show.figures.chart import Spec
 from ui.show.tabs.points import file_lines
-from ui.text.plain_table import read_plain
 
 PASTED = "pasted text"
 FILE_LINES = "file lines"
@@ -32,10 +30,8 @@ class RefusedFile(InputError):
 
 
 def read_points(session: Session, name: str, data: bytes, answers: Mapping[str, str]) -> Points:
-    if not find_spec("pandas"):
-        return _plain_points(name, data)
-    # pandas is slow to load, and a first visit does not need it.
-    from ui.tables import Unreadable, read_table, suggest_columns, suggest_sigma
+    # A first visit does not need the reader, and the static site fetches it at this import.
+    from ui.tables import Unreadable, read_table
 
     reading = Reading(name, data, tuple(answers.items()))
     progress = session.report("Reading the table")
@@ -45,30 +41,13 @@ def read_points(session: Session, name: str, data: bytes, answers: Mapping[str, 
         cause = str(error).removeprefix(f"Cannot read “{name}”. ")
         reading = replace(reading, notes=(cause,), questions=error.questions, source=error.source)
         raise RefusedFile(cause, reading) from None
-    titles = [title for title in map(str, table.frame) if title in table.numeric or title in table.groups]
-    x, y = suggest_columns(table)
-    sigma = suggest_sigma(table, x, y)
-    reading = replace(reading, notes=table.notes, questions=table.questions, source=table.source)
-    pick = Pick((ROW_NUMBER if x is None else titles.index(x),), titles.index(y))
-    if sigma:
-        pick = replace(pick, sigma=titles.index(sigma))
-    return Points(Sheet(tuple(map(table.column, titles)), uploaded=True, reading=reading), pick)
-
-
-def _plain_points(name: str, data: bytes) -> Points:
-    elsewhere = (
-        "This copy of Fitscape runs in your browser, and reads only a paste of plain numbers, scene files "
-        "and lesson files. Open the table in the full app, and bring it here as a scene file or a link."
+    reading = replace(
+        reading, notes=table.notes, left_out=table.left_out, questions=table.questions, source=table.source
     )
-    if name != PASTED:
-        raise InputError(elsewhere)
-    try:
-        names, values, notes = read_plain(data.decode())
-    except InputError as error:
-        raise InputError(f"{error} {elsewhere}") from None
-    columns = tuple(Column(title[:MAX_NAME], column) for title, column in zip(names, values, strict=True))
-    sheet = Sheet(columns, uploaded=True, reading=Reading(name, data, notes=notes))
-    return Points(sheet, Pick() if len(names) > 1 else Pick((ROW_NUMBER,), 0))
+    places = {name: at for at, name in enumerate(table.usable)}
+    x, y = tuple(places[name] for name in table.x) or (ROW_NUMBER,), places[table.y[0]]
+    pick = Pick(x, y, sigma=places.get(table.sigma or ""), group=places.get(table.group or ""))
+    return Points(Sheet(tuple(table.usable.values()), uploaded=True, reading=reading), pick)
 
 
 def read_or_show_lines(session: Session, name: str, data: bytes, answers: Mapping[str, str]) -> Points:

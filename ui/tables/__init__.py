@@ -1,7 +1,6 @@
 """Turn a file or pasted text into a table, and choose the columns to fit first."""
 
 from ui.tables.reader import read_table
-from ui.tables.suggestion import suggest_columns, suggest_sigma
 from ui.tables.table import Table, Unreadable
 
-__all__ = ["Table", "Unreadable", "read_table", "suggest_columns", "suggest_sigma"]
+__all__ = ["Table", "Unreadable", "read_table"]

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from core import InputError
-from ui.tables.cells import Mask
+from ui.tables.cells import Mask, Positions
 from ui.tables.kinds import Kind, kind_of
 from ui.tables.separators import LONE_VALUE
 from ui.tables.text import Row
@@ -107,6 +107,12 @@ class Block:
                     break
             top = row
         return top
+
+    def tabular_lines(self, above: int) -> Positions:
+        """The lines before `above` that are mostly numbers, and have a neighbour like them."""
+        counts, lines = self.values.sum(axis=1), np.array(self.lines)
+        rows = np.r_[False, (counts > 1) & (2 * counts >= self.cell_count) & (lines < above), False]
+        return np.asarray(lines[rows[1:-1] & (rows[:-2] | rows[2:])])
 
     def place(self, row: int) -> str:
         return f"line {self.lines[row]} ({excerpt(*self.cells[row])})"

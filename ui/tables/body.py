@@ -1,19 +1,21 @@
 """Tell the rows of data from blanks, comments, repeated headers, other tables, totals and footers."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 
-from ui.tables.cells import Grid, Mask, Positions, as_mask, filled, matching
+from ui.scene.sheet import MAX_NAME
+from ui.tables.cells import Cells, Floats, Grid, Mask, Positions
 from ui.tables.header import Header
 from ui.tables.kinds import RULE, Kind, kind_of, kinds_in
-from ui.tables.numerals import take_apart
+from ui.tables.number_columns import Style, written_numbers
 from ui.tables.report import Report
 from ui.text.numerals import MISSING
-from ui.text.quoting import excerpt, numbered
+from ui.text.quoting import excerpt, listed, numbered
 
 TAIL_ROWS = 50
+MOST_SECTIONS = 50
 TOTAL = r"(?:(?:grand |sub-? ?)?total[se]?|totaal|sum(?:me|a)?|somme|gesamt|итого|Итого|合計|合计|总计)"
 STATISTIC = (
     r"(?:average|avg|mean|median|mittelwert|moyenne|min(?:imum)?|max(?:imum)?|count|std\.? ?(?:dev)?|sd)"
@@ -21,7 +23,17 @@ STATISTIC = (
 SUMMARY = rf"(?i)^(?:{TOTAL}(?:[ :(].*)?|.* total|{STATISTIC}\.?:?)$"
 
 
-def data_rows(grid: Grid, header: Header, is_end_chosen: bool, report: Report) -> Mask:
+class Sections(NamedTuple):
+    """Tables with the same columns, one under the other."""
+
+    titles: tuple[str, ...]
+    of_row: Positions
+
+
+def data_rows(
+    grid: Grid, header: Header, is_end_chosen: bool, title: str, report: Report
+) -> tuple[Mask, Sections | None]:
+    """`title` is what stands just above the table."""
     body = _Body(grid, header, report)
     if not is_end_chosen:
         body.cut_other_tables()
@@ -33,7 +45,7 @@ def data_rows(grid: Grid, header: Header, is_end_chosen: bool, report: Report) -
     inner = np.flatnonzero(body.cells[: len(grid) - body.kept[::-1].argmax()] == 0)
     if len(inner) and body.kept.any():
         report.note(f"Skipped blank {numbered('line', grid.lines[inner], len(inner))}.")
-    return body.kept
+    return body.kept, body.sections(title)
 
 
 class _Body:
@@ -43,7 +55,7 @@ class _Body:
         self.grid, self.header, self.report = grid, header, report
         self.cells, self.values, self.words, self.labels = np.zeros((4, len(grid)), dtype=np.int16)
         for position, cells in enumerate(grid.columns):
-            present = filled(cells)
+            present = cells.filled
             self.cells += present
             if position in header.value_columns:
                 kinds = kinds_in(cells)
@@ -56,30 +68,44 @@ class _Body:
         self.kept: Mask = self.cells > 0
         self.is_wordy = (self.words > 1) & (self.values == 0)
         self.is_title = (self.words > 0) & (self.cells == 1)
-        self.is_neutral = self.is_title | self._comments_and_repeats()
+        self.is_repeat = self._repeated_names()
+        self.is_neutral = self.is_title | self.is_repeat | self._comments()
         self.asides = self.is_neutral | (self.is_wordy & (self.labels == 0))
 
-    def _comments_and_repeats(self) -> Mask:
-        lead, names = self.grid.columns[0], self.header.names
+    def _comments(self) -> Mask:
+        lead = self.grid.columns[0]
         found = np.zeros(len(self.grid), dtype=bool)
         if self.header.value_columns[0] > 0:
-            found |= as_mask(pc.starts_with(lead, "# "))
+            rows = np.flatnonzero(lead.initials == ord("#"))
+            found[rows] = lead[rows].matching("^# ")
         elif len(rows := np.flatnonzero(~self.leads_with_value & self.kept)):
-            marks = lead.take(rows)
-            found[rows] = matching(marks, "^(?:#|//)") & ~matching(marks, MISSING)
-            found[rows] |= matching(marks, "^#+$") & (len(self.grid.separator) > 1)
-        rows = np.flatnonzero((self.words > 0) | (self.labels > 0))
-        if len(rows) and any(names):
-            pairs = [(cells, name) for cells, name in zip(self.grid.columns, names, strict=False) if name]
-            same = (as_mask(pc.equal(cells.take(rows), name)) for cells, name in pairs[:5])
-            found[rows] |= np.all(list(same), axis=0)
+            marks = lead[rows]
+            found[rows] = marks.matching("^(?:#|//)") & ~marks.matching(MISSING)
+            found[rows] |= marks.matching("^#+$") & (len(self.grid.separator) > 1)
         return found
+
+    def _repeated_names(self) -> Mask:
+        same: Mask = ((self.words > 0) | (self.labels > 0)) & any(self.header.names)
+        for cells, name in [
+            pair for pair in zip(self.grid.columns, self.header.names, strict=False) if pair[1]
+        ][:5]:
+            name = name.replace("\u00a0", " ")
+            same &= cells.initials == name.encode()[0]
+            same[same] = cells[same].map(name.__eq__)
+        return same
 
     def skip(self, rows: Mask, what: str) -> None:
         if len(found := np.flatnonzero(rows & self.kept)):
             lines = numbered("line", self.grid.lines[found], len(found))
             self.report.note(f"Skipped {lines} as {what}: {excerpt(*self.grid.row(found[0]))}.")
+            self.drop(found[self.values[found] > 0], what)
             self.kept[found] = False
+
+    def drop(self, rows: Mask | Positions, what: str) -> None:
+        """Rows that hold numbers never go unseen."""
+        if len(lines := self.grid.lines[rows]):
+            self.report.leave_out(what, lines)
+        self.kept[rows] = False
 
     def cut_other_tables(self) -> None:
         """Something else starts where rows that are set apart have other names, or mostly another shape."""
@@ -89,7 +115,7 @@ class _Body:
             return
         is_apart = np.r_[False, steps > min(steps.min(), 2 if len(steps) > 2 else 1)]
         least = min(2, len(self.header.value_columns))
-        misfits = (~self.leads_with_value | (self.values < least) | filled(self.grid.columns[-1]))[rows]
+        misfits = (~self.leads_with_value | (self.values < least) | self.grid.columns[-1].filled)[rows]
         rest_misfits = 2 * np.cumsum(misfits[::-1])[::-1] > np.arange(len(rows), 0, -1)
         is_other = is_apart & misfits & rest_misfits
         has_names = self.is_wordy[rows] & (is_apart | (self.labels[rows] == 0))
@@ -104,8 +130,35 @@ class _Body:
             if not self.values[rest].any():
                 self.skip(rest, "a footer")
             elif self.report.confirm("second", doubt, "Leave it out", "The same table", bool(is_apart[at])):
+                self.drop(rest & self.kept & (self.values > 0), "another table")
                 self.kept &= ~rest
             return
+
+    def sections(self, title: str) -> Sections | None:
+        """Headings, or the names said again, may start another run of the same experiment."""
+        breaks = np.flatnonzero(self.asides & (self.values == 0))
+        if not 0 < len(breaks) <= 4 * MOST_SECTIONS:
+            return None
+        rows = np.flatnonzero(self.kept)
+        # Each break belongs to the row of data that follows it.
+        places, headings = rows.searchsorted(breaks).tolist(), {0: title}
+        for row, place in zip(breaks.tolist(), places, strict=True):
+            heading = "" if self.is_repeat[row] else " ".join(filter(None, self.grid.row(row))).strip("#/: ")
+            headings[place] = heading or headings.get(place, "")
+        headings.pop(len(rows), None)
+        starts = np.array(list(headings))
+        sizes = np.diff(starts, append=len(rows))
+        if not 1 < len(starts) <= MOST_SECTIONS or sizes.min() < 2:
+            return None
+        titles = [text[:MAX_NAME] or f"Table {at}" for at, text in enumerate(headings.values(), 1)]
+        leads = self.grid.columns[self.header.value_columns[0]][rows[starts]].texts()
+        is_titled = all(text and not re.search(r"(?i)\bpage\b|contin", text) for text in headings.values())
+        distinct = tuple(dict.fromkeys(titles))
+        doubt = f"The file may hold several tables: {listed(map(excerpt, distinct), len(distinct))}."
+        likely = is_titled or len(set(leads)) == 1
+        if len(distinct) < 2 or not self.report.confirm("sections", doubt, "Groups", "One table", likely):
+            return None
+        return Sections(distinct, np.repeat([distinct.index(text) for text in titles], sizes))
 
     def footer(self) -> Mask:
         """The last rows, as long as they read as prose."""
@@ -127,7 +180,7 @@ class _Body:
         rows: Mask = np.arange(len(self.grid)) > np.flatnonzero(self.kept & (self.cells > 1)).max(initial=-1)
         rows &= self.kept & self.leads_with_value
         lead = self.grid.columns[self.header.value_columns[0]]
-        is_filler = self.header.width > 1 and rows.sum() > 1 and len(pc.unique(lead.filter(rows))) == 1
+        is_filler = self.header.width > 1 and rows.sum() > 1 and len(set(lead[rows].texts())) == 1
         return rows if is_filler else np.zeros_like(rows)
 
     def skip_totals(self) -> None:
@@ -135,10 +188,9 @@ class _Body:
         first = self.header.value_columns[0]
         labelled = np.zeros(len(self.grid), dtype=bool)
         for cells in self.grid.columns[:first][:3]:
-            labels = pc.unique(cells)
-            labelled |= as_mask(pc.is_in(cells, labels.filter(matching(labels, SUMMARY))))
+            labelled |= cells.matching(SUMMARY)
         in_place = ~self.leads_with_value & self.kept
-        in_place[in_place] = matching(self.grid.columns[first].filter(in_place), SUMMARY)
+        in_place[in_place] = self.grid.columns[first][in_place].matching(SUMMARY)
         self.skip(in_place, "totals or other summaries")
         rows, found = np.flatnonzero(self.kept & ~labelled), np.flatnonzero(self.kept & labelled)
         if len(found) and len(rows):
@@ -153,39 +205,46 @@ class _Body:
         else:
             return
         doubt = f"Rows such as {excerpt(*self.grid.row(found[0]))} may sum up other rows."
-        self.kept[found] = not self.report.confirm("totals", doubt, "Summaries, to leave out", "Data", likely)
+        if self.report.confirm("totals", doubt, "Summaries, to leave out", "Data", likely):
+            self.drop(found, "totals or other summaries")
+
+    def _numbers(self, cells: Cells) -> Floats:
+        return written_numbers("", cells, list(cells.shapes()), Style(self.grid.separator), Report({}))
 
     def _sums(self, rows: Positions, total: int, tolerance: float) -> list[bool]:
         """For the first few values of the row `total`, whether each is the sum of those in `rows`."""
         sums = []
         for column in self.header.value_columns[:5]:
             cells = self.grid.columns[column]
-            if kind_of(cells[total].as_py()) is not Kind.VALUE:
+            if kind_of(cells.text(total)) is not Kind.VALUE:
                 continue
             # A long column is worth summing only if the row stands out from those just above it.
-            near = np.abs(take_apart(cells.take(np.r_[rows[-TAIL_ROWS:], total])).values("."))
-            whole = take_apart(cells.take(np.r_[rows, total])) if near[-1] == np.fmax.reduce(near) else None
-            readings = [whole.values(decimal) for decimal in ".,"] if whole else []
+            near = np.abs(self._numbers(cells[np.r_[rows[-TAIL_ROWS:], total]]))
+            whole = (
+                self._numbers(cells[np.r_[rows, total]]) if near[-1] == np.fmax.reduce(near) else np.zeros(1)
+            )
             with np.errstate(all="ignore"):
-                sums.append(any(abs(np.nansum(each[:-1]) / each[-1] - 1) <= tolerance for each in readings))
+                sums.append(bool(abs(np.nansum(whole[:-1]) / whole[-1] - 1) <= tolerance))
         return sums
 
     def skip_misshapen(self) -> None:
         """Lines that have more cells than the table has columns, or too few to tell which is which."""
         beyond = self.grid.columns[-1]
-        if (extra := filled(beyond) & self.kept).any():
+        if (extra := beyond.filled & self.kept).any():
             # A number past the last column means that a separator too many has pushed the cells along.
-            shifted = extra & matching(beyond, r"(?:^| )[-+]?[.,]?[0-9][-+0-9.,eE]*(?: |$)")
+            shifted = extra.copy()
+            shifted[extra] = beyond[extra].matching(r"(?:^|[ \0])[-+]?[.,]?[0-9][-+0-9.,eE]*(?:[ \0]|$)")
             if (remarks := extra & ~shifted).any():
                 lines = numbered("line", self.grid.lines[remarks], int(remarks.sum()))
                 self.report.note(f"Text past the last column was ignored on {lines}.")
             self._ask_about(shifted, "long", "more cells than the table has columns")
         if len(self.grid.separator) > 1:
-            short = ~filled(self.grid.columns[self.header.value_columns[-1]]) & self.kept
+            short = ~self.grid.columns[self.header.value_columns[-1]].filled & self.kept
             self._ask_about(short, "short", "too few cells, and only spaces to tell which are missing")
 
     def _ask_about(self, rows: Mask, key: str, fault: str) -> None:
         if len(found := np.flatnonzero(rows)):
             lines = numbered("line", self.grid.lines[found], len(found))
             doubt = f"There are {fault} on {lines}: {excerpt(*self.grid.row(found[0]))}."
-            self.kept[found] = not self.report.confirm(key, doubt, "Left out", "Read from the left", True)
+            if self.report.confirm(key, doubt, "Left out", "Read from the left", True):
+                self.drop(found, f"too {key} for the table")

@@ -1,24 +1,156 @@
-"""Cells as text: whole columns of them, and the marks that stand for a missing value."""
+"""Columns of cells, as spans of a file's bytes.
 
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+Cells that differ only in their digits share a *shape*. A grammar is applied once to each shape, and the
+digits of all its cells are then turned into numbers together.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from itertools import count, pairwise
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-# An Arrow array of strings. Arrow ships no type information.
-Cells: TypeAlias = Any
+from ui.text.cells import LONGEST_VALUE
+from ui.text.numerals import plain_text
+
 Mask: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
-Positions: TypeAlias = NDArray[np.int64]
+Positions: TypeAlias = NDArray[np.signedinteger[Any]]
+Codes: TypeAlias = NDArray[np.uint8]
 
-COMMON_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "?", "-"]
 SAMPLE = 200
-CELLS_PER_TASK = 125_000
+CELLS_AT_ONCE = 2**16
+ZERO = np.uint8(ord("0"))
+
+
+class Shape(NamedTuple):
+    text: str
+    """Such as "-10.10 kg" for -37.25 kg."""
+    rows: Positions
+    digits: Codes
+    """A row for each digit of `text`, and a column for each cell."""
+
+    def digits_of(self, found: re.Match[str], group: str) -> Codes:
+        """`found` is a match in `text`, or in a copy that has the same digits up to the group's end."""
+        start, stop = (len(re.findall("[0-9]", found.string[: max(at, 0)])) for at in found.span(group))
+        return self.digits[start:stop]
+
+    def number(self, found: re.Match[str], group: str) -> Floats:
+        """The value of a group of a few digits, which may have a fraction. An absent one is 0."""
+        fraction = re.sub("^[^.,]*.?", "", found[group] or "")[:12]
+        whole = len(re.findall("[0-9]", re.split("[.,]", found[group] or "")[0]))
+        return integers(self.digits_of(found, group)[: whole + len(fraction)]) / 10.0 ** len(fraction)
+
+
+def integers(digits: Codes) -> NDArray[np.int64]:
+    total = np.zeros(digits.shape[1], dtype=np.int64)
+    for digit in digits:
+        total *= 10
+        total += digit
+    return total
+
+
+@dataclass(frozen=True)
+class Cells:
+    data: bytes
+    starts: Positions
+    sizes: NDArray[np.uint16]
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, rows: Mask | Positions | slice) -> "Cells":
+        return Cells(self.data, self.starts[rows], self.sizes[rows])
+
+    @property
+    def filled(self) -> Mask:
+        return self.sizes > 0
+
+    @property
+    def initials(self) -> Codes:
+        return np.frombuffer(self.data, dtype=np.uint8)[self.starts] * self.filled
+
+    def text(self, row: int) -> str:
+        start = int(self.starts[row])
+        return self.data[start : start + int(self.sizes[row])].decode(errors="ignore").replace("\0", " ")
+
+    def sample(self) -> list[str]:
+        """From all over the column."""
+        return self[np.linspace(0, len(self) - 1, min(SAMPLE, len(self)), dtype=np.int64)].texts()
+
+    def texts(self) -> list[str]:
+        return [text.decode(errors="ignore").replace("\0", " ") for text in self._bytes()]
+
+    def _bytes(self) -> list[bytes]:
+        data, spans = self.data, zip(self.starts.tolist(), (self.starts + self.sizes).tolist(), strict=True)
+        return [data[start:stop] for start, stop in spans]
+
+    def map(self, function: Callable[[str], Any], dtype: Any = bool) -> NDArray[Any]:
+        """Repeats of a text share one call."""
+        results = np.empty(len(self), dtype=dtype)
+        for start in range(0, len(self), CELLS_AT_ONCE):
+            part, places = slice(start, start + CELLS_AT_ONCE), defaultdict[bytes, int](count().__next__)
+            which = np.fromiter(map(places.__getitem__, self[part]._bytes()), dtype=np.intp)
+            distinct = [function(text.decode(errors="ignore")) for text in places]
+            results[part] = np.array(distinct, dtype=object)[which]
+        return results
+
+    def matching(self, pattern: str) -> Mask:
+        search = re.compile(pattern).search
+        return self.map(lambda text: search(text) is not None)
+
+    def split(self, pattern: bytes) -> tuple["Cells", "Cells"]:
+        """What stands before and after the pattern. A cell without it has nothing after."""
+        search = re.compile(pattern).search
+        spans = (found.span() if (found := search(text)) else (len(text),) * 2 for text in self._bytes())
+        before, after = np.fromiter(spans, dtype=(np.uint16, 2)).T
+        return Cells(self.data, self.starts, before), Cells(
+            self.data, self.starts + after, self.sizes - after
+        )
+
+    def shapes(self) -> Iterator[Shape]:
+        """Of all cells that are neither blank nor too long for a value. A shape may come more than once."""
+        for start in range(0, len(self), CELLS_AT_ONCE):
+            sizes = self.sizes[start : start + CELLS_AT_ONCE]
+            order = np.argsort(sizes, kind="stable").astype(np.int32)
+            for run in _runs(sizes[order][None]):
+                if 0 < (size := int(sizes[order[run.start]])) <= LONGEST_VALUE:
+                    rows = order[run] + start
+                    windows = np.ndarray(len(self.data) - size + 1, f"V{size}", self.data, strides=(1,))
+                    codes = windows[self.starts[rows]].view(np.uint8).reshape(-1, size)
+                    yield from _shapes(np.ascontiguousarray(codes.T), rows)
+
+
+def _runs(keys: NDArray[Any]) -> Iterator[slice]:
+    """The stretches over which the columns of `keys` are equal."""
+    cuts = np.flatnonzero((keys[:, 1:] != keys[:, :-1]).any(axis=0)) + 1
+    return (slice(*ends) for ends in pairwise([0, *cuts.tolist(), keys.shape[1]]))
+
+
+def _shapes(codes: Codes, rows: Positions) -> Iterator[Shape]:
+    """`codes` has a column for each cell. Digits become 0, except where the grammars tell them apart."""
+    digits = codes - ZERO
+    is_digit = digits < 10
+    # A number that starts with 0 has no thousands, m2 is not m3, and only 10 has powers.
+    leads, is_literal = is_digit & (digits > 0), np.zeros_like(is_digit)
+    leads[1:] &= ~is_digit[:-1]
+    is_literal[1:] = codes[:-1] >= ord("A")
+    for distance in (1, 2):
+        is_literal[:-distance] |= codes[distance:] == ord("^")
+    masked = codes - (digits - leads) * (is_digit & ~is_literal)
+    keys = masked[masked.min(axis=1) != masked.max(axis=1)]
+    order = np.lexsort(keys) if len(keys) else np.arange(len(rows))
+    digits, rows = digits.take(order, axis=1), rows[order]
+    for run in _runs(keys.take(order, axis=1)):
+        first = order[run.start]
+        text, own = masked[:, first].tobytes().decode(), digits[is_digit[:, first], run]
+        for at, digit in enumerate(() if text.isascii() else re.findall("[0-9０-９]", text)):
+            own = own if digit.isascii() else np.insert(own, at, int(digit), axis=0)
+        yield Shape(plain_text(text), rows[run], own)
 
 
 @dataclass(frozen=True)
@@ -34,80 +166,4 @@ class Grid:
         return len(self.lines)
 
     def row(self, position: int) -> tuple[str, ...]:
-        return tuple(cells[position].as_py() for cells in self.columns)
-
-
-def as_mask(flags: Any) -> Mask:
-    return np.array(flags.fill_null(False), dtype=bool)
-
-
-def matching(cells: Cells, pattern: str) -> Mask:
-    return as_mask(pc.match_substring_regex(cells, pattern))
-
-
-def filled(cells: Cells) -> Mask:
-    return as_mask(pc.not_equal(cells, ""))
-
-
-def start_like_numbers(cells: Cells) -> Mask:
-    """Whether each cell starts with a digit, sign or decimal mark. Far quicker than a pattern."""
-    _, offsets, data = cells.buffers()
-    if not data:
-        return np.zeros(len(cells), dtype=bool)
-    bounds = np.frombuffer(offsets, dtype=np.int32, count=cells.offset + len(cells) + 1)[cells.offset :]
-    first = np.frombuffer(data, dtype=np.uint8).take(bounds[:-1], mode="clip")
-    return np.asarray(
-        (first >= ord("+")) & (first <= ord("9")) & (first != ord("/")) & (bounds[1:] > bounds[:-1])
-    )
-
-
-def trimmed(cells: Cells) -> Cells:
-    """Without white space around each cell. It is quick to see that most columns have none."""
-    # As signed bytes, all that is not ASCII is negative.
-    if np.frombuffer(cells.buffers()[2] or b"", dtype=np.int8).min(initial=127) > ord(" "):
-        return cells
-    return pc.utf8_trim_whitespace(cells)
-
-
-def spread(cells: Cells) -> Cells:
-    """A sample from all over the column."""
-    return cells.take(np.linspace(0, len(cells) - 1, min(SAMPLE, len(cells)), dtype=np.int64))
-
-
-def cast_whole(cells: Cells, kind: Any) -> NDArray[Any] | None:
-    """The quick way, for a column that holds only values as programs write them, and common missing marks."""
-
-    def known(part: Cells) -> Cells:
-        return pc.if_else(pc.is_in(part, column_of(COMMON_MISSING)), None, part)
-
-    # Arrow is slow over each cell that it cannot cast, so a sample goes first.
-    with suppress(pa.ArrowInvalid):
-        if not pc.cast(known(spread(cells)), kind).null_count:
-            with suppress(pa.ArrowInvalid):
-                return _cast(cells, kind)
-        return _cast(known(cells), kind)
-    return None
-
-
-def _cast(cells: Cells, kind: Any) -> NDArray[Any]:
-    if len(cells) <= CELLS_PER_TASK:
-        return np.array(pc.cast(cells, kind))
-    parts = (cells[start : start + CELLS_PER_TASK] for start in range(0, len(cells), CELLS_PER_TASK))
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return np.concatenate(list(pool.map(lambda part: np.asarray(pc.cast(part, kind)), parts)))
-
-
-def distinct(cells: Cells) -> tuple[list[str], Positions]:
-    """The different texts in order of appearance, and which of them each cell holds."""
-    encoded = pc.dictionary_encode(cells)
-    return encoded.dictionary.to_pylist(), np.asarray(encoded.indices, dtype=np.int64)
-
-
-def let_go() -> None:
-    """Arrow keeps the memory that it has freed, which beside a large table is much."""
-    if pa.total_allocated_bytes() > 2**26:
-        pa.default_memory_pool().release_unused()
-
-
-def column_of(texts: list[str]) -> Cells:
-    return pa.array(texts, pa.string())
+        return tuple(cells.text(position) for cells in self.columns)

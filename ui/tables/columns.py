@@ -1,80 +1,113 @@
 """Decide what each column holds (numbers, dates or text) and convert it."""
 
+import re
 import unicodedata
 from collections import Counter
+from typing import Any
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from ui.tables.cells import SAMPLE, Cells, Floats, Grid, Mask, cast_whole, filled, matching, spread
+from ui.scene.sheet import MAX_NAME, Column
+from ui.tables.cells import SAMPLE, Cells, Floats, Mask
 from ui.tables.dates import Moments, clock_readings, numbers_as_dates, written_dates
 from ui.tables.kinds import Kind, kind_of
-from ui.tables.number_columns import (
-    Style,
-    comma_numbers,
-    decimal_marks,
-    plain_numbers,
-    without_missing_code,
-    written_numbers,
-)
-from ui.tables.numerals import take_apart
+from ui.tables.number_columns import Style, decimal_marks, without_missing_code, written_numbers
 from ui.tables.report import Report
 from ui.text.counts import counted
-from ui.text.dates import looks_like_date
-from ui.text.numerals import MISSING
+from ui.text.dates import CLOCK, looks_like_date
+from ui.text.numerals import MISSING, numeral
 from ui.text.quoting import excerpt, listed, numbered, quoted
 
-
-def style_of(grid: Grid, kept: Mask) -> Style:
-    rows = spread(pa.array(np.flatnonzero(kept)))
-    sample = pa.concat_arrays([cells.take(rows) for cells in grid.columns])
-    return Style(grid.separator, decimal_marks(take_apart(sample)))
+MAX_LABELS = 50
+# Among labels, "none", "unknown" and "-" mean something.
+MISSING_LABELS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?", ".")
 
 
-def convert(name: str, cells: Cells, style: Style, report: Report) -> pd.Series:
+def style_of(columns: list[Cells], separator: str) -> Style:
+    shapes = {shape.text for cells in columns for shape in cells.shapes()}
+    return Style(separator, decimal_marks(map(numeral, shapes)))
+
+
+def convert(name: str, cells: Cells, style: Style, report: Report) -> NDArray[Any]:
     values = _read_values(name, cells, style, report)
     if values is None:
-        return _as_text(cells)
-    if values.dtype == np.float64:
-        values[~np.isfinite(values)] = np.nan
+        # An accent can be stored in two ways, and both must fall in the same group.
+        return cells.map(lambda text: unicodedata.normalize("NFC", text), np.dtypes.StringDType())
     _note_gaps(name, cells, np.isnan(values), report)
-    if values.dtype == np.float64:
-        numbers = without_missing_code(name, np.asarray(values, dtype=np.float64), report)
-        dates = numbers_as_dates(name, numbers, report)
-        values = numbers if dates is None else dates
-    return pd.Series(values, copy=False)
+    if values.dtype != np.float64:
+        return values
+    numbers = without_missing_code(name, np.asarray(values, dtype=np.float64), report)
+    dates = numbers_as_dates(name, numbers, report)
+    return numbers if dates is None else dates
+
+
+def for_sheet(name: str, values: NDArray[Any], report: Report) -> Column | None:
+    """None for a column without values, or with too many different texts."""
+    if values.dtype.kind == "T":
+        if not (labels := _labels(name, values, report)):
+            return None
+        places = {label: float(at) for at, label in enumerate(labels)} | {"": np.nan}
+        codes = np.fromiter(map(places.__getitem__, values), np.float64, len(values))
+        return Column(name[:MAX_NAME], codes, labels=tuple(label[:MAX_NAME] for label in labels))
+    if (gaps := np.isnan(values)).all():
+        return None
+    if is_date := values.dtype.kind == "M":
+        values = (values - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+    values[gaps] = np.nan
+    values.flags.writeable = False  # So that the sheet needs no copy.
+    return Column(name[:MAX_NAME], values, is_date)
+
+
+def _labels(name: str, texts: NDArray[Any], report: Report) -> tuple[str, ...]:
+    """The distinct texts, if they are few enough to filter by. Marks such as NA are blanked in `texts`."""
+    for some in (texts[: 20 * MAX_LABELS], texts):  # The first rows rule out a long column of names.
+        if len(labels := [label for label in dict.fromkeys(some) if label]) > MAX_LABELS:
+            return ()
+    others = [label for label in labels if label not in MISSING_LABELS]
+    if marks := [label for label in labels if label in MISSING_LABELS]:
+        # NA is also North America among EU and AS, and anything may stand in free text.
+        is_code = marks == ["NA"] and 2 * sum(bool(re.fullmatch("[A-Z]{2}", o)) for o in others) > len(others)
+        likely = not is_code and len(others) <= max(3, len(texts) / 2)
+        doubt = f"{quoted(marks[0])} in {quoted(name)} may stand for a missing value."
+        if report.confirm(f"label:{name}", doubt, "A missing value", "A label", likely):
+            for mark in marks:
+                texts[texts == mark] = ""
+            return tuple(others)
+    return tuple(labels)
 
 
 def _read_values(name: str, cells: Cells, style: Style, report: Report) -> Floats | Moments | None:
-    values: Floats | Moments | None
-    if (values := plain_numbers(cells, style)) is not None:
-        return values
-    if (values := comma_numbers(name, cells, style, report)) is not None:
-        return values
-    if (values := cast_whole(cells, pa.timestamp("us"))) is not None:
-        return values
-    # A sample spares long columns of text the full grammars.
-    kinds = Counter(map(kind_of, spread(cells).to_pylist()))
+    # A sample spares long columns of text the grammars.
+    sample = cells.sample()
+    kinds = Counter(map(kind_of, sample))
     if kinds[Kind.WORD] > max(SAMPLE / 4, 3 * kinds[Kind.VALUE]):
         return None
-    present = ~matching(cells, MISSING)
-    if not present.any():
+    shapes, present = [], cells.filled
+    for shape in cells.shapes():
+        if re.match(MISSING, shape.text):
+            present[shape.rows] = False
+        else:
+            shapes.append(shape)
+    if not (count := int(present.sum())):
         return np.full(len(cells), np.nan)
-    sample = [text for text in spread(cells.filter(present)).to_pylist() if kind_of(text) is Kind.VALUE]
-    share = len(sample) / min(SAMPLE, int(present.sum()))
-    if share < 0.25:
+    sample = sample if count == len(cells) else cells[present].sample()
+    sample = [text for text in sample if kind_of(text) is Kind.VALUE]
+    if 4 * len(sample) < min(SAMPLE, count):
         return None
-    if 2 * sum(looks_like_date(text) and not text.isdigit() for text in sample) > len(sample):
-        day_first = style.separator == ";" or style.decimals == {","}
-        values = written_dates(name, cells, present, day_first, report)
-        if values is None:
-            values = clock_readings(name, cells, present, report)
+    # What is said of a reading counts only if most of the cells bear it out.
+    trial = Report(report.answers)
+    values: Floats | Moments
+    if 2 * sum(looks_like_date(text) and not text.isdigit() for text in sample) <= len(sample):
+        values = written_numbers(name, cells, shapes, style, trial)
+    elif 2 * sum(bool(re.match(f"-?{CLOCK}", text)) for text in sample) > len(sample):
+        values = clock_readings(name, cells, shapes, trial)
     else:
-        values = written_numbers(name, cells, present, style, report)
-    if values is None:
+        values = written_dates(name, cells, shapes, style.separator == ";" or style.decimals == {","}, trial)
+    if 2 * (~np.isnan(values)).sum() <= count:
         report.remark(name, "too few cells are numbers or dates of one kind, so all were kept as text")
+        return None
+    report.include(trial)
     return values
 
 
@@ -84,28 +117,19 @@ def _note_gaps(name: str, cells: Cells, gaps: Mask, report: Report) -> None:
     if gaps.all():
         report.remark(name, "there are no values")
         return
-    rows, texts = np.flatnonzero(gaps) + 1, cells.filter(gaps)
-    marked = matching(texts, MISSING)
-    if len(marks := pc.unique(texts.filter(marked & filled(texts)))):
+    rows, texts = np.flatnonzero(gaps) + 1, cells[gaps]
+    marked = texts.matching(MISSING)
+    if len(marks := texts[marked & texts.filled]):
         report.remark(name, f"{_examples(marks)} stood for a missing value")
     if not marked.all():
         count = int((~marked).sum())
         where = numbered("row", rows[~marked], count)
         report.note(
             f"In {quoted(name)}, {counted(count, 'cell')} could not be read like the rest, and counted as "
-            f"missing: {_examples(pc.unique(texts.filter(~marked)))}, in {where}."
+            f"missing: {_examples(texts[~marked])}, in {where}."
         )
 
 
-def _examples(texts: Cells) -> str:
-    return listed((excerpt(text.as_py()) for text in texts), len(texts))
-
-
-def _as_text(cells: Cells) -> pd.Series:
-    # An accent can be stored in two ways, and both must fall in the same group.
-    if not pc.all(pc.string_is_ascii(cells)).as_py():
-        # Arrow's own utf8_normalize takes accents apart instead, in version 24.
-        distinct = pc.unique(cells)
-        joined = [text and unicodedata.normalize("NFC", text) for text in distinct.to_pylist()]
-        cells = pc.take(pa.array(joined, cells.type), pc.index_in(cells, distinct))
-    return pd.Series(pc.if_else(filled(cells), cells, None), dtype="str")
+def _examples(cells: Cells) -> str:
+    texts = dict.fromkeys(cells[:100_000].texts())
+    return listed(map(excerpt, texts), len(texts))

@@ -1,65 +1,87 @@
 """Read a column as dates, in one order of day, month and year for all its cells."""
 
 import re
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ui.tables.cells import Cells, Floats, Mask, distinct, matching
-from ui.tables.numerals import plain_cells
+from ui.tables.cells import Cells, Floats, Shape
 from ui.tables.report import Report
 from ui.text import dates
-from ui.text.dates import CLOCK, LAST_YEAR_OF_TWO_DIGITS, ORDERS, TIME_OF_DAY, readings, spelling
+from ui.text.dates import CLOCK, LAST_YEAR_OF_TWO_DIGITS, ORDERS, TIME_OF_DAY, full_year
 from ui.text.quoting import excerpt, quoted
 
 Moments: TypeAlias = NDArray[np.datetime64]
 
 
-def written_dates(name: str, cells: Cells, present: Mask, day_first: bool, report: Report) -> Moments | None:
-    """The column's dates, with NaT for other cells, or None if most of what is `present` is no date."""
-    cells = plain_cells(cells)
-    timed = matching(cells, TIME_OF_DAY)
-    texts, which = distinct(pc.replace_substring_regex(cells, TIME_OF_DAY, "") if timed.any() else cells)
-    if _are_seasons(texts):
-        return None
-    read = [readings(text) for text in texts]
-    days = {
-        order: np.array([reading.get(order) for reading in read], dtype="datetime64[D]")[which]
-        for order in ORDERS
-    }
+def written_dates(name: str, cells: Cells, shapes: list[Shape], day_first: bool, report: Report) -> Moments:
+    """The column's dates, with NaT for other cells."""
+    spelled = [
+        (shape, found) for shape in shapes if (found := dates.spelling(re.sub(TIME_OF_DAY, "", shape.text)))
+    ]
+
+    def read(last_year: int) -> dict[str, Moments]:
+        days: dict[str, Moments] = {order: np.full(len(cells), np.datetime64("NaT", "D")) for order in ORDERS}
+        for shape, found in spelled:
+            known: dict[int, Moments] = {}
+            for order, parts in dates.readings(found, shape.number).items():
+                if id(parts) not in known:
+                    year = full_year(parts[0], last_year) if len(found["year"]) == 2 else parts[0]
+                    known[id(parts)] = _calendar_days(year, *parts[1:])
+                days[order][shape.rows] = known[id(parts)]
+        return days
+
+    days = read(LAST_YEAR_OF_TWO_DIGITS)
     understood = {order: int((~np.isnat(days[order])).sum()) for order in ORDERS}
-    most = max(understood.values())
-    if 2 * most <= present.sum():
-        return None
+    if not (most := max(understood.values())) or _are_seasons(cells.sample()):
+        return np.full(len(cells), np.datetime64("NaT", "us"))
     possible = {order: days[order] for order in ORDERS if understood[order] == most}
     order = _choose_order(name, cells, possible, day_first, report)
-    example = spelling(texts[which[np.isnat(days[order]).argmin()]])
+    is_known = ~np.isnat(days[order])
+    example = next(found.groupdict() for shape, found in spelled if is_known[shape.rows].any())
     if len(possible) == 1 and "one" in example:
         report.remark(name, f"dates were read {order.lower()}")
     if len(example["year"]) == 2:
-        last_year = _century(name, {reading[order].year for reading in read if order in reading}, report)
-        days[order] = np.array([readings(text, last_year).get(order) for text in texts], "datetime64[D]")[
-            which
-        ]
+        days = read(_century(name, days[order][is_known].astype("M8[Y]").astype(np.int64) + 1970, report))
     if not (example.get("day") or example.get("one")):
         report.remark(name, "each month or quarter was dated by its first day")
-    moments = days[order].astype("datetime64[us]")
-    if timed.any():
-        seconds = _seconds_of_day(name, cells.filter(timed), report)
-        moments[timed] += np.round(seconds * 1e6).astype("timedelta64[us]")
+    moments, has_offset = days[order].astype("M8[us]"), False
+    for shape, _ in spelled:
+        if time := re.search(TIME_OF_DAY, shape.text):
+            seconds, ahead = _clock(shape, time)
+            seconds[seconds >= 25 * 3600] = np.nan
+            moments[shape.rows] += np.round((seconds - ahead) * 1e6).astype("m8[us]")
+            has_offset |= bool(ahead.any())
+    if has_offset:
+        report.remark(name, "times with an offset were converted to UTC")
     return moments
 
 
-def _century(name: str, years: set[int], report: Report) -> int:
+def _calendar_days(year: Floats, month: Any, day: Any) -> Moments:
+    """NaT where there is no such day."""
+    months = (12 * (year - 1970) + month - 1).astype(np.int64)
+    firsts = np.arange(months.min(), months.max() + 2).astype("M8[M]").astype("M8[D]")
+    months -= months.min()
+    days = firsts[months] + np.asarray(day - 1).astype("m8[D]")
+    exists = (year >= 1) & (month >= 1) & (month <= 12) & (day >= 1) & (days < firsts[months + 1])
+    return np.where(exists, days, np.datetime64("NaT"))
+
+
+def _clock(shape: Shape, found: re.Match[str]) -> tuple[Floats, Floats]:
+    seconds, ahead = dates.clock(found, shape.number)
+    for group in ("minute", "second"):
+        seconds[(shape.digits_of(found, group)[:1] > 5).any(axis=0)] = np.nan
+    return seconds, ahead
+
+
+def _century(name: str, years: NDArray[np.int64], report: Report) -> int:
     """The last year that two digits can name. A series has no leap of decades in its middle."""
-    digits = np.unique([year % 100 for year in years])
+    digits = np.unique(years % 100)
     end = int(digits[np.diff(digits, append=digits[0] + 100).argmax()])
     spans = {}
     for last in (LAST_YEAR_OF_TWO_DIGITS, end + (2000 if end < 50 else 1900)):
-        named = last - (last - digits) % 100
+        named = full_year(digits, last)
         spans[likely := f"From {named.min()} to {named.max()}"] = last
     if len(spans) > 1:
         doubt = f"The years in {quoted(name)} have only two digits."
@@ -70,7 +92,7 @@ def _century(name: str, years: set[int], report: Report) -> int:
 
 def _are_seasons(texts: list[str]) -> bool:
     """2009-10, 2010-11 and 2011-12 are spans of two years, not months."""
-    spans = [found for text in texts if (found := re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text))]
+    spans = [found for text in set(texts) if (found := re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text))]
     return len(spans) > 1 and all((int(span[1]) + 1) % 100 == int(span[2]) for span in spans)
 
 
@@ -81,7 +103,7 @@ def _choose_order(name: str, cells: Cells, days: dict[str, Moments], day_first: 
         differ |= days[first].view(np.int64) != days[other].view(np.int64)
     if not differ.any():
         return first
-    example = cells[int(differ.argmax())].as_py()
+    example = cells.text(int(differ.argmax()))
     customary = dates.DAY_FIRST if day_first or re.match(r"\d+[-.]", example) else dates.MONTH_FIRST
 
     def implausibility(order: str) -> tuple[bool, bool, float, bool]:
@@ -96,46 +118,24 @@ def _choose_order(name: str, cells: Cells, days: dict[str, Moments], day_first: 
     return report.choose(f"dates:{name}", doubt, tuple(days), min(days, key=implausibility))
 
 
-def _clock_parts(cells: Cells) -> tuple[dict[str, Floats], Cells]:
-    found = pc.extract_regex(cells, r"(?:^|[T ])" + CLOCK)
-    numbers = {}
-    for part in dates.CLOCK_NUMBERS:
-        text = pc.replace_substring(pc.struct_field(found, part), ",", ".")
-        numbers[part] = np.array(pc.cast(pc.if_else(pc.equal(text, ""), "0", text), pa.float64()))
-    half = pc.struct_field(found, "half")
-    numbers["hour"] = np.where(
-        matching(half, "."), numbers["hour"] % 12 + 12 * matching(half, "[Pp]"), numbers["hour"]
-    )
-    return numbers, pc.struct_field(found, "east")
-
-
-def _seconds_of_day(name: str, cells: Cells, report: Report) -> Floats:
-    part, east = _clock_parts(cells)
-    zone = (60 * part["zone_hour"] + part["zone_minute"]) * np.where(matching(east, "-"), -1, 1)
-    if zone.any():
-        report.remark(name, "times with an offset were converted to UTC")
-    seconds = 3600 * part["hour"] + 60 * (part["minute"] - zone) + part["second"]
-    return np.where(part["hour"] <= 24, seconds, np.nan)
-
-
-def clock_readings(name: str, cells: Cells, present: Mask, report: Report) -> Floats | None:
-    """Times without a date as numbers, or None if most of what is `present` is no time."""
-    cells = plain_cells(cells)
-    negative, cells = matching(cells, "^-"), pc.ascii_ltrim(cells, "-")
-    timed = matching(cells, "^" + CLOCK)
-    if 2 * timed.sum() <= present.sum():
-        return None
-    part, _ = _clock_parts(cells)
-    # Counting in the first part's unit is right whether 1:30 means hours and minutes or minutes and seconds.
-    values = np.where(timed, part["hour"] + part["minute"] / 60 + part["second"] / 3600, np.nan)
-    short = timed & ~matching(cells, ":.*:")
+def clock_readings(name: str, cells: Cells, shapes: list[Shape], report: Report) -> Floats:
+    """Times without a date as numbers, with NaN for other cells."""
+    values, (negative, short) = np.full(len(cells), np.nan), np.zeros((2, len(cells)), dtype=bool)
+    for shape in shapes:
+        if found := re.match(f"-?{CLOCK}", shape.text):
+            # Counting in the first part's unit is right whether 1:30 starts with hours or with minutes.
+            values[shape.rows] = _clock(shape, found)[0] / 3600
+            negative[shape.rows], short[shape.rows] = shape.text[0] == "-", not found["second"]
+    if not (timed := ~np.isnan(values)).any():
+        return values
+    short &= timed
     if not short.any():
         report.remark(name, "times were read as hours, so 1:30:00 is 1.5")
     elif short.sum() == timed.sum():
         report.remark(name, "times were read in the unit of their first part, so 1:30 is 1.5")
     elif report.confirm(
         f"clock:{name}",
-        f"Times such as {excerpt(cells[int(short.argmax())].as_py())} in {quoted(name)} are ambiguous.",
+        f"Times such as {excerpt(cells.text(int(short.argmax())))} in {quoted(name)} are ambiguous.",
         yes="Minutes and seconds, counted in hours",
         no="Hours and minutes, counted in hours",
         default=True,
@@ -156,14 +156,11 @@ def numbers_as_dates(name: str, values: Floats, report: Report) -> Moments | Non
     lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
     named_as_dates = re.search(r"(?i)(?:^|[^a-z])(?:date|datum|fecha)(?:$|[^a-z])", name) is not None
     if lowest >= 1800_01_01 and highest <= 2100_12_31:
-        numbers, which = np.unique(values[~np.isnan(values)], return_inverse=True)
-        days = []
-        for text in map("{:.15g}".format, numbers):
-            if len(text) != 8 or not (day := dates.calendar_day(text[:4], text[4:6], text[6:])):
-                return None
-            days.append(day)
-        moments = np.full(len(values), np.datetime64("NaT", "us"))
-        moments[~np.isnan(values)] = np.array(days, dtype="datetime64[D]")[which]
+        known = ~np.isnan(values)
+        moments, numbers = np.full(len(values), np.datetime64("NaT", "us")), values[known]
+        moments[known] = _calendar_days(numbers // 10_000, numbers // 100 % 100, numbers % 100)
+        if np.isnat(moments[known]).any() or (numbers % 1).any():
+            return None
         meaning = "Dates, as year, month and day"
     elif named_as_dates and lowest >= 10_000 and highest <= 80_000:
         moments = np.datetime64("1899-12-30", "us") + np.round(values * 86_400e3).astype("timedelta64[ms]")

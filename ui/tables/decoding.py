@@ -1,8 +1,7 @@
 """From a file's bytes to its text, or a refusal of what is no table at all."""
 
+import codecs
 import re
-
-from bs4.dammit import UnicodeDammit
 
 from core import InputError
 from ui.tables.report import Report
@@ -26,20 +25,24 @@ CODE_PAGES = {
     "Chinese, simplified": "gb18030",
     "Chinese, traditional": "cp950",
 }
+MARKED = {
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+}
 CONTROLS = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 MARKUP = re.compile(rb'(?i)\s*(?:<(?:\?xml|!doctype|html|table)|\{\s*"|\[\s*[{\[]|\{\\rtf)')
 
 
 def decode(data: bytes, report: Report) -> bytes:
     """The text in UTF-8, with every line ended by a line feed."""
-    alphabet = report.answer("alphabet", tuple(CODE_PAGES), "Western European")
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", CODE_PAGES[alphabet], "latin-1"])
-    if not str(decoded.original_encoding).startswith("utf"):
+    encoding = next((name for name, marks in MARKED.items() if data.startswith(marks)), "utf-8")
+    try:
+        text = data if data.isascii() else data.decode(encoding).encode()
+    except UnicodeDecodeError:
         prompt = "The file does not say which alphabet it uses. If letters look wrong, choose it."
-        report.ask("alphabet", prompt, tuple(CODE_PAGES), alphabet)
+        alphabet = report.ask("alphabet", prompt, tuple(CODE_PAGES), "Western European")
         report.note(f"The file is not UTF-8. Its letters were read as {alphabet}.")
-    text = decoded.markup if decoded.original_encoding == "utf-8" else str(decoded.unicode_markup).encode()
-    del decoded
+        text = data.decode(CODE_PAGES[alphabet], "replace").encode()
     # Fixed-width exports pad their cells with NULs.
     text = text.replace(b"\0", b"").removeprefix("\ufeff".encode()).rstrip(b"\x1a")
     start = text[:4096]

@@ -6,14 +6,13 @@ from enum import IntEnum, auto
 import numpy as np
 from numpy.typing import NDArray
 
-from ui.tables.cells import Cells, distinct, filled, matching, start_like_numbers
+from ui.tables.cells import Cells
 from ui.text.cells import LONGEST_VALUE
 from ui.text.dates import looks_like_date
-from ui.text.numerals import MISSING, PLAIN_NUMBER, numeral
+from ui.text.numerals import MISSING, PLAIN_NUMBER, PLUS_MINUS, numeral
 
 # A rule of dashes, or the fence around a table that was copied from a chat.
 RULE = r"^(?:[-=+:|_ ]*[-=_]{3}[-=+:|_ ]*|:-+:?|-+:|```.*)$"
-MOST_JUDGED = 200
 _PLAIN_NUMBER = re.compile(PLAIN_NUMBER)
 
 
@@ -31,6 +30,8 @@ def kind_of(cell: str) -> Kind:
         return Kind.WORD
     if _PLAIN_NUMBER.fullmatch(cell) or numeral(cell):
         return Kind.VALUE
+    if len(parts := re.split(PLUS_MINUS, cell)) == 2 and all(numeral(part.strip()) for part in parts):
+        return Kind.VALUE
     # A reading past an instrument's range, such as <0.1, stands where a value would.
     if re.match(MISSING, cell) or re.fullmatch(r"[<>≤≥]=? ?[-0-9.,eE]+", cell):
         return Kind.MISSING
@@ -39,13 +40,11 @@ def kind_of(cell: str) -> Kind:
 
 def kinds_in(cells: Cells) -> NDArray[np.int8]:
     """Nearly `kind_of` for a whole column of values: what starts like a number passes for one."""
-    kinds = np.full(len(cells), Kind.VALUE, dtype=np.int8)
-    if (others := ~start_like_numbers(cells)).any():
-        rest = cells.filter(others)
-        texts, which = distinct(rest[: 100 * MOST_JUDGED])
-        if len(texts) <= MOST_JUDGED and len(which) == len(rest):
-            kinds[others] = np.array([kind_of(text) for text in texts])[which]
-        else:
-            tests = [~filled(rest), matching(rest, MISSING), matching(rest, r"\pN")]
-            kinds[others] = np.select(tests, [Kind.BLANK, Kind.MISSING, Kind.VALUE], Kind.WORD)
+    initials = cells.initials
+    is_value = (initials >= ord("+")) & (initials <= ord("9")) & (initials != ord("/"))
+    kinds = np.where(is_value, np.int8(Kind.VALUE), np.int8(Kind.WORD))
+    kinds[~cells.filled] = Kind.BLANK
+    others = np.flatnonzero(kinds == Kind.WORD)
+    for shape in cells[others].shapes():
+        kinds[others[shape.rows]] = kind_of(cells.text(others[shape.rows[0]]))
     return kinds

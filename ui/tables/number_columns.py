@@ -2,17 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from ui.tables.cells import Cells, Floats, Mask, cast_whole, distinct, matching
-from ui.tables.numerals import Numerals, take_apart
+from ui.tables.cells import ZERO, Cells, Floats, Shape, integers
 from ui.tables.report import Report
 from ui.text.counts import counted
-from ui.text.numerals import CURRENCY, EITHER_MARK, PLAIN_NUMBER, POWERS
+from ui.text.numerals import CURRENCY, PLAIN_NUMBER, POWERS, Numeral, numeral
 from ui.text.quoting import excerpt, quoted
 
 MARK_NAMES = {".": "point", ",": "comma"}
@@ -20,6 +18,7 @@ OTHER_MARK = {".": ",", ",": "."}
 BEFORE = ("BC", "BCE")
 SHORT_UNITS = {"second": "s", "sec": "s", "minute": "min", "hour": "h", "hr": "h", "day": "d", "year": "yr"}
 NINES = r"-(?:9{2,}(?:\.9+)?|9\.99+)"
+EXACT_POWERS = np.array([float(10**power) for power in range(23)])
 
 
 @dataclass(frozen=True)
@@ -28,66 +27,54 @@ class Style:
 
     separator: str
     # The decimal marks of those cells that can be read in one way only.
-    decimals: frozenset[str]
+    decimals: frozenset[str] = frozenset()
 
 
-def decimal_marks(numerals: Numerals) -> frozenset[str]:
-    seen = {".": numerals.with_point & ~numerals.with_comma, ",": numerals.with_comma & ~numerals.with_point}
-    return frozenset(mark for mark, cells in seen.items() if cells.any())
+def decimal_marks(numerals: Iterable[Numeral | None]) -> frozenset[str]:
+    return frozenset(number.marks for number in numerals if number and len(number.marks) == 1)
 
 
-def plain_numbers(cells: Cells, style: Style) -> Floats | None:
-    """Numbers as programs write them, or None if anything in the column needs a closer look."""
-    values = cast_whole(cells, pa.float64())
-    if values is None:
-        return None
-    if style.separator == "," or style.decimals == {"."}:
-        return values
-    return None if matching(pc.utf8_ltrim(cells, "+-"), EITHER_MARK).any() else values
-
-
-def comma_numbers(name: str, cells: Cells, style: Style, report: Report) -> Floats | None:
-    """The same quick way, in a file that has shown its decimal mark to be the comma."""
-    if style.decimals != {","} or pc.any(pc.match_substring(cells, ".")).as_py():
-        return None
-    values = cast_whole(pc.replace_substring(cells, ",", "."), pa.float64())
-    if values is not None:
-        report.remark(name, "the comma was read as the decimal mark")
+def written_numbers(name: str, cells: Cells, shapes: list[Shape], style: Style, report: Report) -> Floats:
+    """The column's numbers, with NaN for other cells."""
+    numbers = [(shape, number) for shape in shapes if (number := numeral(shape.text))]
+    affixes = [_Affix(number.found["currency"] or "", number.found["suffix"] or "") for _, number in numbers]
+    used: Counter[_Affix] = Counter()
+    for (shape, _), affix in zip(numbers, affixes, strict=True):
+        used[affix] += len(shape.rows)
+    if unit := _main_unit(used):
+        written = next(affix.currency or affix.suffix.strip() for affix in used if affix.unit == unit)
+        report.remark(name, f"the numbers were read as written, without their {quoted(written)}")
+    suited = {affix for affix in used if affix.suits(unit)}
+    agreeing = [(*pair, affix) for pair, affix in zip(numbers, affixes, strict=True) if affix in suited]
+    decimal = _decimal_mark(name, cells, numbers, style, report)
+    values, lettered = np.full(len(cells), np.nan), np.zeros(len(cells), dtype=bool)
+    for shape, number, affix in agreeing:
+        values[shape.rows] = _values(shape, number, decimal) * (-1 if affix.is_before else 1)
+        if affix.letter:
+            lettered[shape.rows] = True
+    if lettered.any() and _letters_multiply(name, suited, values[lettered], values[~lettered], report):
+        for shape, number, affix in agreeing:
+            if affix.letter:
+                values[shape.rows] = _values(shape, number, decimal, POWERS[affix.letter])
+    if any(affix.is_before for affix in suited):
+        report.remark(name, "years BC were read as negative")
+    values[np.isinf(values)] = np.nan
     return values
 
 
-def written_numbers(name: str, cells: Cells, present: Mask, style: Style, report: Report) -> Floats | None:
-    """The column's numbers, with NaN for other cells, or None if most of what is `present` is no number."""
-    plain = matching(cells, PLAIN_NUMBER)
-    # A few words among plain numbers need not send the whole column through the grammar.
-    if 2 * plain.sum() > present.sum() and not take_apart(cells.filter(~plain)).valid.any():
-        values = plain_numbers(pc.if_else(plain, cells, None), style)
-        if values is not None:
-            return values
-    numerals = take_apart(cells)
-    if 2 * numerals.valid.sum() <= present.sum():
-        return None
-    marks, which = distinct(pc.binary_join_element_wise(numerals.currency, numerals.suffix, "|"))
-    counts = np.bincount(which[numerals.valid], minlength=len(marks))
-    affixes = [_Affix(*mark.split("|")) for mark in marks]
-    used = Counter({affix: int(count) for affix, count in zip(affixes, counts, strict=True) if count})
-    unit = _main_unit(used)
-    agrees = np.array([affix.suits(unit) for affix in affixes])[which] & numerals.valid
-    if 2 * agrees.sum() <= present.sum():
-        return None
-    if unit:
-        written = next(affix.currency or affix.suffix.strip() for affix in used if affix.unit == unit)
-        report.remark(name, f"the numbers were read as written, without their {quoted(written)}")
-    decimal = _decimal_mark(name, cells, numerals, style, report)
-    values = numerals.values(decimal)
-    powers = np.array([POWERS.get(affix.letter, 0) for affix in affixes], dtype=float)[which]
-    suited = [affix for affix in used if affix.suits(unit)]
-    if _letters_multiply(name, suited, values[agrees & (powers > 0)], values[agrees & (powers == 0)], report):
-        values = numerals.values(decimal, powers)
-    if (before := np.array([affix.suffix.strip() in BEFORE for affix in affixes])[which]).any():
-        report.remark(name, "years BC were read as negative")
-        values = np.where(before, -values, values)
-    return np.where(agrees, values, np.nan)
+def _values(shape: Shape, number: Numeral, decimal: str, power: int = 0) -> Floats:
+    """The nearest doubles to m × 10^e. If both factors are exact, one operation rounds once (Clinger)."""
+    found, digits = number.found, shape.digits_of(number.found, "digits")
+    exponents = integers(shape.digits_of(found, "exponent")) * (-1 if "-" in (found["exponent"] or "") else 1)
+    exponents += power - number.decimals(decimal)
+    whole, scales = integers(digits[:18]), EXACT_POWERS.take(abs(exponents), mode="clip")
+    values: Floats = np.where(exponents < 0, whole / scales, whole * scales)
+    if (hard := (whole > 2**53) | (abs(exponents) >= len(EXACT_POWERS)) | (len(digits) > 18)).any():
+        powers, which = np.unique(exponents[hard], return_inverse=True)
+        texts = np.ascontiguousarray(digits.T[hard] + ZERO).view(f"S{len(digits)}")[:, 0]
+        texts = np.strings.add(texts, np.array([b"e%d" % power for power in powers])[which])
+        values[hard] = list(map(float, texts.tolist()))
+    return -values if number.negative else values
 
 
 @dataclass(frozen=True)
@@ -100,6 +87,10 @@ class _Affix:
     @property
     def letter(self) -> str:
         return self.suffix.strip() if self.suffix.strip() in POWERS else ""
+
+    @property
+    def is_before(self) -> bool:
+        return self.suffix.strip() in BEFORE
 
     @property
     def unit(self) -> str:
@@ -129,11 +120,9 @@ def _main_unit(used: Counter[_Affix]) -> str:
     return ""
 
 
-def _letters_multiply(name: str, used: list[_Affix], lettered: Floats, bare: Floats, report: Report) -> bool:
+def _letters_multiply(name: str, used: set[_Affix], lettered: Floats, bare: Floats, report: Report) -> bool:
     """Whether K, M and the like are thousands and millions here, rather than kelvin or molar."""
     letters = {affix.letter for affix in used} - {""}
-    if not letters:
-        return False
     if len(letters) > 1 or any(affix.currency for affix in used):
         for letter in sorted(letters):
             report.remark(name, f"{quoted(letter)} after a number was read as × {10 ** POWERS[letter]:,}")
@@ -151,26 +140,28 @@ def _letters_multiply(name: str, used: list[_Affix], lettered: Floats, bare: Flo
     )
 
 
-def _decimal_mark(name: str, cells: Cells, numerals: Numerals, style: Style, report: Report) -> str:
-    own = decimal_marks(numerals)
+def _decimal_mark(
+    name: str, cells: Cells, numbers: list[tuple[Shape, Numeral]], style: Style, report: Report
+) -> str:
+    if style.separator == "," and all(re.match(PLAIN_NUMBER, shape.text.lstrip("+")) for shape, _ in numbers):
+        return "."
+    own, written = decimal_marks(number for _, number in numbers), {n.found["digits"] for _, n in numbers}
     if len(own) == 2:
         report.remark(name, "some numbers have a decimal point and some a decimal comma, and both were read")
     shown = own or style.decimals
     decimal = "," if shown == {","} else "."
-    if numerals.ambiguous.any():
-        first = int(numerals.ambiguous.argmax())
-        mark = numerals.digits[first].as_py()[-4]
+    if ambiguous := [(shape, number) for shape, number in numbers if number.is_ambiguous]:
+        first, mark = min((int(shape.rows[0]), number.found["digits"][-4]) for shape, number in ambiguous)
         # Another column's decimal mark is good evidence for this one's, but less so for its thousands mark.
         if len(own) != 1 and shown != {mark}:
             usual = decimal if len(shown) == 1 else mark if style.separator == ";" else "."
             # Whoever writes 987 for 987.000 would not write 1.200 for 1.2.
-            if not shown and all(
-                matching(numerals.digits, form).any() for form in ("^[0-9]{3}$", "[.,]..0$")
-            ):
+            ends = (shape.digits_of(number.found, "digits")[-1] for shape, number in ambiguous)
+            if not shown and "100" in written and not all(last.all() for last in ends):
                 usual = OTHER_MARK[mark]
             is_decimal = report.confirm(
                 f"decimal:{name}",
-                f"Numbers such as {excerpt(cells[first].as_py())} in {quoted(name)} are ambiguous.",
+                f"Numbers such as {excerpt(cells.text(first))} in {quoted(name)} are ambiguous.",
                 yes=f"The {MARK_NAMES[mark]} is a decimal mark",
                 no=f"The {MARK_NAMES[mark]} marks thousands",
                 default=usual == mark,
@@ -180,10 +171,7 @@ def _decimal_mark(name: str, cells: Cells, numerals: Numerals, style: Style, rep
         return decimal
     if decimal == ",":
         report.remark(name, "the comma was read as the decimal mark")
-    if (
-        len(own) < 2
-        and pc.any(pc.match_substring(numerals.digits.filter(numerals.valid), OTHER_MARK[decimal])).as_py()
-    ):
+    if len(own) < 2 and any(OTHER_MARK[decimal] in digits for digits in written):
         report.remark(name, f"the {MARK_NAMES[OTHER_MARK[decimal]]} was read as a thousands mark")
     return decimal
 

@@ -4,32 +4,43 @@ import csv
 import io
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
 from core import InputError
 from core.numerics.arrays import Progress
+from ui.scene.sheet import MAX_GROUPS, Column
 from ui.tables.block import Block
-from ui.tables.body import data_rows
-from ui.tables.cells import Grid, Mask, filled, let_go
-from ui.tables.columns import convert, style_of
+from ui.tables.body import Sections, data_rows
+from ui.tables.cells import SAMPLE, Grid, Mask
+from ui.tables.columns import convert, for_sheet, style_of
 from ui.tables.decoding import decode
 from ui.tables.header import Header, find_header
 from ui.tables.kinds import Kind, kind_of
 from ui.tables.limits import MAX_BYTES, MAX_COLUMNS, Limits
 from ui.tables.report import Report
 from ui.tables.separators import find_separator
+from ui.tables.suggestion import TIME, suggest
 from ui.tables.table import Table, Unreadable
 from ui.tables.text import Text, as_rows
 from ui.tables.workbooks import is_workbook, sheet_text
-from ui.text.column_names import unique_names
+from ui.text.column_names import NO_NAMES, placeholder, unique_names
+from ui.text.dates import looks_like_date
+from ui.text.numerals import PLUS_MINUS
 from ui.text.quoting import excerpt, listed, numbered, quoted
 from ui.text.source import TURN, TURNED, UPRIGHT, Source, chosen_lines
 
-MAX_GROUPS = 50
 MOST_TURNED_CELLS = 1_000_000
+SECTION = "Table"
+
+
+class _Found(NamedTuple):
+    header: Header
+    grid: Grid
+    kept: Mask
+    sections: Sections | None
 
 
 def read_table(
@@ -60,31 +71,39 @@ def read_table(
         advance(0.2)
         line, first, last = chosen_lines(dict(report.answers), text.count)
         source = Source.of(text.line, text.count, line or 0, np.array([at for at in (first, last) if at]))
-        header, grid, kept = _locate(text, line, first, last, report)
-        source = Source.of(text.line, text.count, header.line, grid.lines[kept])
-        if TURN in report.answers or sum(kind_of(cell) is Kind.VALUE for cell in header.names) > 2:
+        found = _locate(text, line, first, last, report)
+        source = Source.of(text.line, text.count, found.header.line, found.grid.lines[found.kept])
+        if TURN in report.answers or sum(kind_of(cell) is Kind.VALUE for cell in found.header.names) > 2:
             report.ask(TURN, "Which way does the table run?", (UPRIGHT, TURNED), UPRIGHT)
         if report.answers.get(TURN) == TURNED:
             report.note("The table was turned, so that each line of the file is a column.")
-            header, grid, kept = _turned(header, grid, kept, limits)
-        grid = replace(grid, separator="") if is_workbook(data) else grid
+            found = _turned(found, limits)
         del text
         advance(0.5)
-        frame = _convert(header, grid, kept, report, advance)
-        numeric = tuple(str(at) for at, cells in frame.items() if cells.dtype.kind in "fM" and cells.count())
-        if not numeric or (report.warning and len(numeric) < 2):
-            raise InputError(f"None of {excerpt(*map(str, frame))} holds numbers or dates.")
+        columns, sections = _convert(found, is_workbook(data), report, advance), found.sections
+        del found
+        usable = {
+            title: column for title, values in columns.items() if (column := for_sheet(title, values, report))
+        }
+        numeric = sum(not column.labels for column in usable.values())
+        if not numeric or (report.warning and numeric < 2):
+            raise InputError(f"None of {excerpt(*columns)} holds numbers or dates.")
     except InputError as error:
         message = f"Cannot read {quoted(name)}. {report.warning or error}"
         raise Unreadable(message, source, tuple(report.questions)) from error
+    unnamed = set() if NO_NAMES in report.notes else {placeholder(at + 1) for at in range(len(columns))}
+    roles = suggest(usable, unnamed)
+    if sections:
+        title = unique_names([*columns, SECTION])[0][-1]
+        columns[title] = np.array(sections.titles, dtype=np.dtypes.StringDType())[sections.of_row]
+        usable[title] = Column(title, sections.of_row.astype(np.float64), labels=sections.titles)
+        roles = roles._replace(group=title if len(sections.titles) <= MAX_GROUPS else None)
     advance(1.0)
-    groups = {str(at): labels for at, cells in frame.items() if (labels := _few_labels(cells))}
-    return Table(frame, report.sentences(), tuple(report.questions), numeric, groups, source)
+    notes, left_out = report.sentences(), tuple(report.left_out)
+    return Table(columns, usable, notes, left_out, tuple(report.questions), source, *roles)
 
 
-def _locate(
-    text: Text, line: int | None, first: int | None, last: int | None, report: Report
-) -> tuple[Header, Grid, Mask]:
+def _locate(text: Text, line: int | None, first: int | None, last: int | None, report: Report) -> _Found:
     """The header, the cells from the first line of data on, and which of their rows are data."""
     start = first or (line + 1 if line else 1)
     lines = text.head(start, last or text.count)
@@ -105,32 +124,44 @@ def _locate(
     if skipped := [row for row in rows if row.line < (header.line or header.first) and top is None]:
         where = numbered("line", [row.line for row in skipped], len(skipped))
         report.note(f"Skipped {where} above the table, starting {excerpt(*skipped[0].cells)}.")
+    if len(above_table := block.tabular_lines(header.line or header.first)):
+        report.leave_out("another table", above_table)
+    if start > 2 or (last or text.count) < text.count:
+        report.left_out.append(f"Only lines {header.first} to {last or text.count} of the file were chosen.")
     grid = text.grid(header.first, last or text.count, separator, header.width, report)
-    kept = data_rows(grid, header, last is not None, report)
+    # The first of several tables has its title above the names, or in their place.
+    title = next((row.cells for row in skipped[-1:] if row.line >= (header.line or header.first) - 2), [])
+    kept, sections = data_rows(grid, header, last is not None, " ".join(filter(None, title)), report)
     if not kept.any():
         raise InputError("No rows of data are left once titles, totals and footers are set aside.")
     text.limits.check_rows(int(kept.sum()))
-    return header, grid, kept
+    return _Found(header, grid, kept, sections)
 
 
-def _turned(header: Header, grid: Grid, kept: Mask, limits: Limits) -> tuple[Header, Grid, Mask]:
-    count = int(kept.sum())
+def _turned(found: _Found, limits: Limits) -> _Found:
+    header, grid, kept, _ = found
+    count, lead = int(kept.sum()), header.value_columns[0]
     if count > MAX_COLUMNS or count * len(grid.columns) > MOST_TURNED_CELLS:
         raise InputError(f"The table has {count:,} lines, which is too many to turn. Choose fewer.")
     writer = csv.writer(turned := io.StringIO(), delimiter="\t", lineterminator="\n")
-    # Of the labels before the values, the first names the series.
-    labels = [at for at in range(header.value_columns[0]) if filled(grid.columns[at]).any()][:1]
-    for at in (*labels, *range(header.value_columns[0], len(grid.columns) - 1)):
-        name = [header.names[at] if at < len(header.names) else ""] if header.line else []
-        cells = *name, *grid.columns[at].filter(kept).to_pylist()
-        writer.writerow(" ".join(cell.split()) for cell in cells)
+    names = [*header.names, *[""] * len(grid.columns)]
+    # Of the labels before the values, the first names the series. Its own name says nothing of the years.
+    labels = [at for at in range(lead) if grid.columns[at].filled.any()][:1]
+    if labels and not re.fullmatch(TIME, names[labels[0]].lower()):
+        if re.fullmatch(r"(?:1[89]|20)\d\d", names[lead]):
+            names[labels[0]] = "Year"
+        elif looks_like_date(names[lead]):
+            names[labels[0]] = "Date"
+    for at in (*labels, *range(lead, len(grid.columns) - 1)):
+        writer.writerow([*(names[at : at + 1] if header.line else ()), *grid.columns[at][kept].texts()])
     text = Text(turned.getvalue().encode(), limits, "\t")
     return _locate(text, len(labels), len(labels) + 1, text.count, Report({}))
 
 
-def _convert(header: Header, grid: Grid, kept: Mask, report: Report, advance: Progress) -> pd.DataFrame:
+def _convert(found: _Found, is_sheet: bool, report: Report, advance: Progress) -> dict[str, NDArray[Any]]:
+    header, grid, kept, _ = found
     typed = [*header.names, *[""] * len(grid.columns)]
-    used = [at for at, cells in enumerate(grid.columns[:-1]) if (filled(cells) & kept).any()] or [0]
+    used = [at for at, cells in enumerate(grid.columns[:-1]) if (cells.filled & kept).any()] or [0]
     if unused := [quoted(name) for name in typed[used[-1] + 1 :] if name]:
         report.note(f"There is nothing under {listed(unused, len(unused))}.")
     positions = sorted({*used, *(at for at in range(used[-1]) if typed[at])})
@@ -138,19 +169,20 @@ def _convert(header: Header, grid: Grid, kept: Mask, report: Report, advance: Pr
         raise InputError(f"The table has {len(positions):,} columns, and the limit is {MAX_COLUMNS:,}.")
     names, notes = unique_names([typed[at] for at in positions])
     report.notes += notes
-    style, columns = style_of(grid, kept), {}
+    rows = np.flatnonzero(kept)
+    sampled = rows[:: 1 + len(rows) // SAMPLE]
+    style = style_of([cells[sampled] for cells in grid.columns], "" if is_sheet else grid.separator)
+    taken = slice(len(rows)) if rows[-1] < len(rows) else kept
+    del rows, sampled
+    columns: dict[str, NDArray[Any]] = {}
     for done, (name, at) in enumerate(zip(names, positions, strict=True)):
         advance(0.5 + 0.5 * done / len(positions))
-        # Each column's text is let go as its numbers arrive.
-        cells, grid.columns[at] = grid.columns[at], None
-        columns[name] = convert(name, cells if kept.all() else cells.filter(kept), style, report)
-        let_go()
-    return pd.DataFrame(columns, copy=False)
-
-
-def _few_labels(cells: pd.Series) -> tuple[str, ...]:
-    # The first rows are enough to rule out a long column of names.
-    if cells.dtype != "str" or cells.head(20 * MAX_GROUPS).nunique() > MAX_GROUPS:
-        return ()
-    labels = tuple(label for label in cells.unique() if isinstance(label, str))
-    return labels if len(labels) <= MAX_GROUPS else ()
+        cells = grid.columns[at][taken]
+        if any(re.search(PLUS_MINUS, text) and kind_of(text) is Kind.VALUE for text in cells.sample()):
+            cells, bars = cells.split(f"(?<! ) *{PLUS_MINUS} *".encode())
+            bar_name = unique_names([*names, f"± {name}"])[0][-1]
+            report.remark(name, "each value and its ± were read as two columns")
+            columns[name] = convert(name, cells, style, report)
+            name, cells = bar_name, bars
+        columns[name] = convert(name, cells, style, report)
+    return columns

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ui.scene.sheet import Question
-from ui.text.quoting import listed, quoted
+from ui.tables.cells import Positions
+from ui.text.quoting import listed, numbered, quoted
 
 
 @dataclass
@@ -12,6 +13,8 @@ class Report:
     answers: Mapping[str, str]
     notes: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
+    # On rows, tables and sheets that may be data, but are not in the table.
+    left_out: list[str] = field(default_factory=list)
     # A fault of the file that explains a refusal better than what it leads to.
     warning: str = ""
     _columns_by_remark: dict[str, list[str]] = field(default_factory=dict)
@@ -19,16 +22,24 @@ class Report:
     def note(self, sentence: str) -> None:
         self.notes.append(sentence)
 
+    def leave_out(self, what: str, lines: Positions) -> None:
+        is_run = len(lines) > 2 and lines[-1] - lines[0] < len(lines)
+        where = f"lines {lines[0]} to {lines[-1]}" if is_run else numbered("line", lines, len(lines))
+        self.left_out.append(f"Left out {where} of the file, as {what}.")
+
     def remark(self, column: str, remark: str) -> None:
         """Say something of a column. Columns with the same remark share one note."""
         self._columns_by_remark.setdefault(remark, []).append(column)
 
-    def answer(self, key: str, options: Sequence[str], default: str) -> str:
-        """The user's answer, or the default. An answer left over from another file is ignored."""
-        return self.answers[key] if self.answers.get(key) in options else default
+    def include(self, other: "Report") -> None:
+        self.notes += other.notes
+        self.questions += other.questions
+        for remark, columns in other._columns_by_remark.items():
+            self._columns_by_remark.setdefault(remark, []).extend(columns)
 
     def ask(self, key: str, prompt: str, options: Sequence[str], default: str) -> str:
-        chosen = self.answer(key, options, default)
+        """The user's answer, or the default. An answer left over from another file is ignored."""
+        chosen = self.answers[key] if self.answers.get(key) in options else default
         self.questions.append(Question(key, prompt, tuple(options), chosen))
         return chosen
 

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 
 from ui.tables.kinds import Kind, kind_of
+from ui.text.numerals import PLUS_MINUS
 
 DELIMITERS = "\t;,|"
 ANY_GAP = r"[ \t]+"
@@ -20,6 +21,7 @@ def split_line(line: str, separator: str) -> list[str]:
     if len(separator) > 1:
         # A unit stays with its name, as in "Time (s)".
         line = re.sub(r"(?<=[^\W\d]) (?=[(\[][^\d(\[])", "\u00a0", line.strip())
+        line = re.sub(f"(?<! ) *{PLUS_MINUS} *", "±", line)
         return [cell.replace("\t", " ") for cell in split_line(re.sub(separator, "\t", line), "\t")]
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
 

@@ -12,36 +12,63 @@ import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from itertools import islice
-from typing import Any
+from typing import IO, Any
 from xml.etree import ElementTree
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 CELLS_TO_SEARCH = 5_000_000
-BUILT_IN_FORMATS = {"9": "0%", "10": "0%", "20": "h:mm", "21": "h:mm:ss", "45": "mm:ss", "46": "h:mm"}
+BUILT_IN_FORMATS = {
+    "9": "0%",
+    "10": "0%",
+    "20": "h:mm",
+    "21": "h:mm:ss",
+    "45": "m:s",
+    "46": "h:mm",
+    "47": "m:s",
+}
 _CELL = rb'<(?:\w+:)?c (?=[^>]*\br="([A-Z]+)(\d+)")'
 _VALUE = rb"(?:<f[^>]*>(?:[^<]*</f>)?)?<(?:\w+:)?v>([^<]+)"
 FORMATTED = _CELL + rb'(?=[^>]*\bs="(%s)")(?![^>]*\bt="[^n])[^>]*(?<!/)>' + _VALUE
 HIDDEN = rb'row (?=[^>]*\bhidden="[1t])[^>]*?\br="(\d+)"'
 UNCOMPUTED = _CELL + rb'(?![^>]*\bt="str")[^>]*><f[^>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>'
 OPEN_PERCENTAGE = rb'office:value-type="percentage"([^>]*?) office:value="([^"]+)"'
+OPEN_MINUTES = (
+    rb'office:value-type="time"([^>]*?) office:time-value="PT0+H(\d+)M([\d.]+)S"(?=[^>]*><text:p>\2:\d\d[^:])'
+)
 
 
 class Refusal(Exception):
     pass
 
 
-def export(data: bytes, request: dict[str, Any], found: dict[str, Any]) -> None:
+def exported(data: bytes, request: dict[str, Any]) -> tuple[bytes, dict[str, Any]]:
+    """The sheet's text, and the findings. Running out of memory is left to the caller."""
+    text, found = io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", newline=""), dict[str, Any]()
+    try:
+        _write(data, request, text, found)
+    except Refusal as refusal:
+        found["refusal"] = str(refusal)
+    except PasswordError:
+        found["refusal"] = "The workbook is protected by a password. Save a copy without one."
+    except BaseException as error:  # A panic in calamine's Rust is no Exception.
+        if isinstance(error, MemoryError) or "Cell limit" in str(error):
+            raise
+        found["refusal"] = "The file is damaged, or is an archive or document and not a workbook."
+    return text.detach().getvalue().replace(b"\0", b""), found
+
+
+def _write(data: bytes, request: dict[str, Any], text: IO[str], found: dict[str, Any]) -> None:
     archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
     parts = {member.filename: member.file_size for member in archive.infolist()} if archive else {}
     if (size := sum(parts.values())) > request["unpacked"]:
         sizes = f"{size / 2**20:,.0f} MB, and the limit is {request['unpacked'] // 2**20} MB"
         raise Refusal(f"The workbook unpacks to {sizes}. Save the sheet as CSV.")
     is_excel = "content.xml" not in parts
-    data = _with_open_percentages(archive) if archive and not is_excel else data
+    data = _open_document_as_shown(archive) if archive and not is_excel else data
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = sorted(book.sheets_metadata, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
     if not (names := [sheet.name for sheet in sheets if sheet.typ == SheetTypeEnum.WorkSheet]):
@@ -53,7 +80,7 @@ def export(data: bytes, request: dict[str, Any], found: dict[str, Any]) -> None:
         return
     shown = _formatted(archive, sheet.name, found) if archive and "xl/workbook.xml" in parts else iter(())
     merged = {start: end[0] for start, end in (sheet.merged_cell_ranges if is_excel else ())}
-    writer, room = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n"), request["text"]
+    writer, room = csv.writer(text, delimiter="\t", lineterminator="\n"), request["text"]
     left, due, repeated = sheet.start[1], next(shown, None), dict[int, tuple[int, str]]()
     rows: Iterator[Any] = sheet.iter_rows(preserve_errors=True)
     for row, values in enumerate(rows):
@@ -94,25 +121,38 @@ def _spelled(cell: object) -> str:
         text = repr(cell).removesuffix(".0")
         # A stored number is in no doubt, but the text 1.234 would be.
         return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    if isinstance(cell, date) and cell.year <= 1900 and (span := _since_day_zero(cell)).days < 59:
+        cell = span  # A time past 24:00, which calamine takes for a day in January 1900.
     if isinstance(cell, timedelta):
-        minutes, seconds = divmod(round(abs(cell.total_seconds()), 3), 60)
-        return f"{'-' if cell.days < 0 else ''}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+        return _duration(cell.total_seconds())
     text = " ".join(str(getattr(cell, "value", cell)).split())
     return re.sub(r"^(-?)PT(\d+)H(\d\d)M([\d.]+)S$", r"\1\2:\3:\4", text) if "PT" in text else text
+
+
+def _since_day_zero(day: date) -> timedelta:
+    return datetime.fromisoformat(day.isoformat()) - datetime(1899, 12, 31)
+
+
+def _duration(seconds: float, has_hours: bool = True) -> str:
+    minutes, rest = divmod(round(abs(seconds), 3), 60)
+    lead = f"{minutes // 60:.0f}:{minutes % 60:02.0f}" if has_hours else f"{minutes:.0f}"
+    return f"{'-' * (seconds < 0)}{lead}:{rest:06.3f}"
 
 
 def _percentage(stored: bytes) -> str:
     return _spelled(float(Decimal(repr(float(stored))) * 100)) + "%"
 
 
-def _with_open_percentages(archive: zipfile.ZipFile) -> bytes:
-    def as_text(cell: re.Match[bytes]) -> bytes:
-        text = _percentage(cell[2]).encode()
-        return b'office:value-type="string"%s office:string-value="%s"' % (cell[1], text)
+def _open_document_as_shown(archive: zipfile.ZipFile) -> bytes:
+    def as_text(attributes: bytes, text: bytes) -> bytes:
+        return b'office:value-type="string"%s office:string-value="%s"' % (attributes, text)
 
     with zipfile.ZipFile(copy := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
         for name in {"mimetype", "META-INF/manifest.xml", "content.xml"} & set(archive.namelist()):
-            packed.writestr(name, re.sub(OPEN_PERCENTAGE, as_text, archive.read(name)))
+            part = archive.read(name)
+            part = re.sub(OPEN_PERCENTAGE, lambda cell: as_text(cell[1], _percentage(cell[2]).encode()), part)
+            part = re.sub(OPEN_MINUTES, lambda cell: as_text(cell[1], b"%s:%s" % (cell[2], cell[3])), part)
+            packed.writestr(name, part)
     return copy.getvalue()
 
 
@@ -128,12 +168,12 @@ def _formatted(archive: zipfile.ZipFile, sheet: str, found: dict[str, Any]) -> I
     link = next(item["id"] for item in elements("workbook.xml", ".//{*}sheet") if item["name"] == sheet)
     target = next(item["Target"] for item in elements("_rels/workbook.xml.rels", "*") if item["Id"] == link)
     codes = {item["numFmtId"]: item["formatCode"] for item in elements("styles.xml", "{*}numFmts/*")}
-    is_percentage = {}
+    formats = {}
     for style, item in enumerate(elements("styles.xml", "{*}cellXfs/*")):
         code = (BUILT_IN_FORMATS | codes).get(item.get("numFmtId", ""), "")
         code = re.sub(r'"[^"]*"|\\.|\[[^hms][^\]]*\]', "", code).lower()
         if "%" in code or (":" in code and not re.search("[dy]|am/", code)):
-            is_percentage[b"%d" % style] = "%" in code
+            formats[b"%d" % style] = code
     found["hidden"], rest = [], b""
     with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as stream:
         while block := stream.read(2**20):
@@ -141,34 +181,25 @@ def _formatted(archive: zipfile.ZipFile, sheet: str, found: dict[str, Any]) -> I
             found["hidden"] += map(int, re.findall(HIDDEN, rows) if b"hidden=" in rows else ())
             if b"<f" in rows and (formula := re.search(UNCOMPUTED, rows)):
                 found.setdefault("formula", (formula[1] + formula[2]).decode())
-            cells = re.findall(FORMATTED % b"|".join(is_percentage), rows) if is_percentage else ()
+            cells = re.findall(FORMATTED % b"|".join(formats), rows) if formats else ()
             for letters, row, style, stored in cells:
                 column = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-                # A date that only shows its time of day stays a date.
-                if is_percentage[style] or abs(float(stored)) < 400:
-                    text = _percentage(stored) if is_percentage[style] else _spelled(timedelta(float(stored)))
-                    yield int(row) - 1, column - 1, text
+                if "%" in formats[style]:
+                    yield int(row) - 1, column - 1, _percentage(stored)
+                elif abs(days := float(stored)) < 400:  # A date that only shows its time of day stays a date.
+                    yield int(row) - 1, column - 1, _duration(86_400 * days, "h" in formats[style])
 
 
 def main() -> None:
-    request, found = json.loads(sys.argv[1]), dict[str, Any]()
+    request = json.loads(sys.argv[1])
     if sys.platform != "win32":
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with suppress(ValueError, OSError):  # macOS refuses the limit, and so does a stricter host.
             resource.setrlimit(resource.RLIMIT_DATA, (request["memory"], request["memory"]))
-    sys.stdout = io.TextIOWrapper(sys.stdout.buffer, "utf-8", "replace", newline="")
-    try:
-        export(sys.stdin.buffer.read(), request, found)
-    except Refusal as refusal:
-        found["refusal"] = str(refusal)
-    except PasswordError:
-        found["refusal"] = "The workbook is protected by a password. Save a copy without one."
-    except BaseException as error:  # A panic in calamine's Rust is no Exception.
-        if isinstance(error, MemoryError) or "Cell limit" in str(error):
-            raise
-        found["refusal"] = "The file is damaged, or is an archive or document and not a workbook."
+    text, found = exported(sys.stdin.buffer.read(), request)
+    sys.stdout.buffer.write(text)
     print("\n" + json.dumps(found), file=sys.stderr)
 
 

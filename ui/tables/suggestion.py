@@ -1,124 +1,229 @@
-"""The first choice of x and y."""
+"""The first choice of x, y, error bars and groups, from the columns' names and from their values."""
 
 import re
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
+from ui.scene.sheet import Column
 from ui.tables.cells import Floats
-from ui.tables.table import Table
-from ui.text.column_names import placeholder
 
 # These match a name's words, in lower case with single spaces between.
+_NUMBERED = r"(?: ?(?:no|nr|num|number|id|code))?"
 IDENTIFIER = (
-    r"(?:.* )?(?:id|uid|zip|zip ?code|postcode)|id .*|unnamed.*"
+    r"(?:.* )?(?:id|identifier|uid|zip|zip ?code|postcode)|id .*|unnamed.*"
     r"|(?:row|serial|sl|sr|s) ?(?:no|num|number|names?|id)"
 )
-COUNTER = r"(?:.* )?(?:|no|nr|n|num|number|index|idx|i|row|rows|obs|observation|record|case|subject|sample)"
-TIME = r"(?:.* )?(?:year|yr|date|time|timestamp|month|week|day|hour|jahr|año|ano|année)(?: .*)?|t"
-UNCERTAINTY = r"(?:.* )?(?:unc|uncertainty|err|error|sd|se|sem|std|stdev|sigma|σ)(?: .*)?|d[xy]"
-INPUT = r"x(?: .*)?|(?:.* )?(?:dose|conc|concentration|dilution|wavelength|distance)(?: .*)?"
-RESPONSE = r"y(?: .*)?|(?:.* )?(?:target|response|rate|output|outcome|price|sales|salary)"
+REPEAT = rf"(?:rep|replicate|repeat|trial|well|sample){_NUMBERED}"
+TREATMENT = rf"(?:group|treatment|condition|diet|strain|genotype|series|table){_NUMBERED}"
+SUBJECT = (
+    r"(?:subject|subj|individual|patient|participant|animal|mouse|rat|chick|tree|plant|seed|firm|site|run|plate|batch"
+    rf"|block|lot|experiment){_NUMBERED}"
+)
+COUNTER = r"(?:.* )?(?:|no|nr|num|number|index|idx|i|row|rows|obs|observation|record|case)"
+TIME = r"(?:.* )?(?:year|yr|date|time|timestamp|month|week|day|hour|jahr|año|ano|année|zeit)s?(?: .*)?|t"
+INPUT = r"x(?: .*)?|(?:.* )?(?:dose|conc|concentration|dilution|wavelength|agonist)(?: .*)?"
+RESPONSE = (
+    r"y(?: .*)?|(?:.* )?(?:target|response|rate|output|outcome|price|sales|salary|yield|viability|absorbance"
+    r"|signal|survival|score|mpg|lifespan|life exp(?:ectancy)?)(?: of .*)?"
+)
+BAR = (
+    r"\b(?:(?:std?|standard) ?(?:dev|deviation|err|error)|unc|uncertainty|err|error|sd|se|sem|std|sigma|σ"
+    r"|plusminus|^d(?=[xy]$))(?:\b|(?<=^d))"
+)
 SAMPLE_ROWS = 5_000
 FEW_VALUES = 10
 
 
-def _is_named(name: str, pattern: str) -> bool:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200]).lower()
-    return re.fullmatch(pattern, " ".join(re.findall(r"[^\W_]+", spaced))) is not None
+class Roles(NamedTuple):
+    """Columns by name. Without an x, y is fitted against the row number."""
+
+    x: tuple[str, ...]
+    y: tuple[str, ...]
+    sigma: str | None = None
+    group: str | None = None
+    doubtful: bool = False
+    """Whether little but their order spoke for this x and y."""
 
 
-def _counts_rows(values: Floats) -> bool:
-    return len(values) > 2 and values[0] in (0, 1) and bool((values[1:] == values[:-1] + 1).all())
+def _words(name: str) -> str:
+    """Without the unit in brackets."""
+    name = re.sub(r"(?<=\S) ?\(.*\)| \[.*\]", " ", name).replace("±", " plusminus ").replace("%", " percent ")
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=^[xy])(?=err)", " ", name).lower()
+    return " ".join(re.findall(r"[^\W_]+", spaced))
 
 
-def _is_identifier(name: str, values: Floats, unnamed: bool) -> bool:
-    if (values != np.floor(values)).any():
-        return False
-    if _is_named(name, IDENTIFIER):
-        return True
-    # Filtering leaves holes in a row number, but it still rises from near the start.
-    rises = bool((values[1:] > values[:-1]).all()) and values[0] >= 0
-    if unnamed or _is_named(name, r"|no|nr|index|idx|row|obs"):
-        return rises and values[0] < 1_000
-    return _is_named(name, COUNTER) and not _is_named(name, "n") and _counts_rows(values)
+class _Traits:
+    """What one column of numbers or dates says of itself."""
 
-
-def suggest_columns(table: Table) -> tuple[str | None, str]:
-    """Names for x and y: a time and the first measure after it, or else the first and last measures.
-
-    A lone column of numbers predicts a text of two values, or else has no x but the row number.
-    """
-    stand_ins = {placeholder(position) for position in range(1, table.frame.shape[1] + 1)}
-    has_header = not stand_ins.issuperset(table.frame.columns)
-    usable: dict[str, Floats] = {}
-    constants, identifiers = [], []
-    for name in table.numeric:
-        values = table.column(name).values
-        values = values[np.isfinite(values)]
-        if values.min() == values.max():
-            constants.append(name)
-        elif _is_identifier(name, values, has_header and name in stand_ins):
-            identifiers.append(name)
+    def __init__(self, name: str, column: Column, is_unnamed: bool) -> None:
+        self.column, self.name, self.words = column, name, _words(column.name)
+        known = column.values[np.isfinite(column.values)]
+        self.is_constant = known.min() == known.max()
+        self.is_sparse = 2 * len(known) < len(column.values)
+        # A long table's first rows show its order, but may hold only one of its levels.
+        steps, sample = np.diff(known[:SAMPLE_ROWS]), known[:: 1 + len(known) // SAMPLE_ROWS]
+        self.levels, self.counts = np.unique(sample, return_counts=True)
+        self.is_sorted = bool((steps >= 0).all() or (steps <= 0).all())
+        # As time does in one subject after another.
+        self.restarts = (steps > 0).sum() > 0.7 * len(steps) and steps.min() < -np.ptp(self.levels) / 2
+        self.counts_rows = len(known) > 2 and known[0] in (0, 1) and bool((steps == 1).all())
+        self.is_time = column.date or self.is_named(TIME)
+        self.is_bar = re.search(BAR, self.words) is not None
+        self.is_coarse = len(self.levels) < min(FEW_VALUES, len(sample) / 2)
+        if is_unnamed or self.is_named(r"|no|nr|index|idx|row|obs"):
+            # Filtering leaves holes in a row number, but it still rises from near the start.
+            is_label = bool((steps > 0).all()) and 0 <= known[0] < 1_000
         else:
-            usable[name] = values
-    if len(usable) >= 2:
-        return _choose(table, usable)
-    if len(table.numeric) < 2:
-        classes = [name for name, labels in table.groups.items() if len(labels) == 2 < len(table.frame) - 1]
-        return (table.numeric[0], classes[-1]) if classes else (None, table.numeric[0])
-    # With nothing better, a constant or a row number has to serve; the page says what a constant means.
-    x, y = sorted([*usable, *constants, *identifiers][:2], key=table.numeric.index)
-    return (y, x) if y in identifiers or _is_named(x, "y") else (x, y)
+            is_label = self.is_named(f"{IDENTIFIER}|{REPEAT}|{TREATMENT}|{SUBJECT}")
+        is_label |= self.counts_rows and self.is_named(COUNTER)
+        self.is_label = is_label and not column.date and not (sample % 1).any()
+        self.is_set = self._is_set()
+
+    def is_named(self, pattern: str) -> bool:
+        return re.fullmatch(pattern, self.words) is not None
+
+    def _is_set(self) -> bool:
+        """What an experimenter set is repeated about equally often, or forms a series."""
+        levels, counts = self.levels, self.counts
+        if len(levels) > 2 and counts.min() > 1:
+            return bool(np.sort(counts)[-2] <= 1.5 * counts.min() and counts.max() <= 3 * counts.min())
+        if len(levels) < 4 or not (self.is_sorted or np.median(counts) == counts.max() > 1):
+            return False
+        # A dilution series may start with a blank, and 1, 2, 5, 10 is geometric enough.
+        gaps, ratios = np.diff(levels), np.diff(np.log(levels[levels > 0]))
+        is_round = all(float(f"{level:.3g}") == level for level in levels[:20])
+        is_geometric = levels[0] >= 0 and np.ptp(ratios) <= (0.33 if is_round else 0.02) * ratios.min()
+        return bool(np.ptp(gaps) <= 0.02 * gaps.min() or (is_geometric and ratios.min() > 0.2))
+
+    def weakness(self) -> tuple[bool, ...]:
+        is_counter = self.counts_rows and not (self.is_time or self.is_named(f"{INPUT}|{RESPONSE}"))
+        return is_counter, self.is_sparse, self.is_bar
+
+    def evidence(self, rivals: int) -> float:
+        """For being x, beside so many other measures."""
+        is_calendar = self.column.date or (self.is_time and 1800 < self.levels[0] <= self.levels[-1] < 2200)
+        if (is_calendar or self.is_named("year|yr")) and self.counts.mean() >= 5 and rivals > 1:
+            return -1  # In a panel, many rows share each year.
+        # Beside two measures, a few levels are codes or conditions.
+        is_set = self.is_set and (rivals == 1 or len(self.levels) > 4 or self.is_time or self.is_named(INPUT))
+        named = (self.is_time or self.is_named(INPUT)) - self.is_named(RESPONSE)
+        # A time that merely rises may have been measured, for lengths or sizes that were set.
+        as_time = 5 if is_calendar or self.restarts else 2 if is_set else 0.4 * self.is_sorted
+        return 2.5 * is_set + 2 * named + self.is_time * as_time
 
 
-def suggest_sigma(table: Table, x: str | None, y: str) -> str | None:
-    """The only other column of numbers, if its name and values say that it holds the uncertainty of y."""
-    others = [name for name in table.numeric if name not in (x, y)]
-    if len(others) != 1 or table.numeric.index(others[0]) < table.numeric.index(y):
-        return None
-    is_named = others[0].startswith("±") or (_is_named(others[0], UNCERTAINTY) and others[0].lower() != "dx")
-    values = table.column(others[0]).values[table.frame[y].notna()]
-    return others[0] if is_named and (values > 0).all() else None
+def suggest(columns: Mapping[str, Column], unnamed: set[str]) -> Roles:
+    """`unnamed` are the columns that a header left blank."""
+    numeric = [
+        _Traits(name, column, name in unnamed) for name, column in columns.items() if not column.labels
+    ]
+    measures = [each for each in numeric if not (each.is_constant or each.is_label)]
+    if len(numeric) < 2:
+        classes = [
+            name for name, column in columns.items() if len(column.labels) == 2 < len(column.values) - 1
+        ]
+        return Roles((numeric[0].name,), (classes[-1],)) if classes else Roles((), (numeric[0].name,))
+    if len(measures) >= 2:
+        x, y, doubtful = _x_and_y(measures)
+    else:
+        # With nothing better, a constant or a row number has to serve; the page says what a constant means.
+        best = sorted(numeric, key=lambda each: (each not in measures, not each.is_constant))[:2]
+        x, y = sorted(best, key=lambda each: (each.is_named("y") or not each.is_label, numeric.index(each)))
+        x, y, doubtful = (y, x, False) if x.is_named("y") else (x, y, False)
+    return Roles((x.name,), (y.name,), _error_bars(numeric, x, y), _group(columns, x, y), doubtful)
 
 
-def _choose(table: Table, usable: dict[str, Floats]) -> tuple[str, str]:
-    def is_time(name: str) -> bool:
-        return table.frame[name].dtype.kind == "M" or _is_named(name, TIME)
-
-    def weakness(name: str) -> tuple[bool, bool, bool, bool]:
-        values = usable[name]
-        return (
-            _counts_rows(values) and not is_time(name) and not _is_named(name, f"{INPUT}|{RESPONSE}"),
-            2 * len(values) < len(table.frame),
-            _is_named(name, UNCERTAINTY) or name.startswith("±"),
-            variety[name] < min(FEW_VALUES, len(values) / 2),
-        )
-
-    samples = {name: values[:: 1 + len(values) // SAMPLE_ROWS] for name, values in usable.items()}
-    variety = {name: len(np.unique(values)) for name, values in samples.items()}
-    weak = {name: weakness(name) for name in usable}
-    named_y = next((name for name in usable if _is_named(name, r"y(?: .*)?")), None)
-    inputs = [name for name in usable if name != named_y]
-    # A time is the natural x of a series, but not where many rows share each time.
-    series = [name for name in inputs if is_time(name) and 5 * variety[name] > len(samples[name])]
-    responses = [name for name in usable if _is_named(name, RESPONSE)]
+def _x_and_y(measures: list[_Traits]) -> tuple[_Traits, _Traits, bool]:
+    rivals = sum(not each.is_bar for each in measures) - 1
+    evidence = {each: each.evidence(rivals) for each in measures}
+    named_y = next((each for each in measures if each.is_named("y(?: .*)?") and not each.is_bar), None)
+    outcome = named_y or next((each for each in measures[::-1] if each.is_named(RESPONSE)), None)
     x = min(
-        inputs,
-        key=lambda name: (
-            not (name == "t" and name in series and named_y),
-            not _is_named(name, "x"),
-            weak[name][:2],
-            name not in series,
-            weak[name],
-            name in responses,
-            is_time(name) and name not in series,
+        (each for each in measures if each is not named_y),
+        key=lambda each: (
+            not (named_y and each.is_named("t") and evidence[each] > 2),
+            not each.is_named("x"),
+            each.weakness(),
+            -evidence[each],
+            each.is_coarse,
+            -_correlation(each, outcome) if outcome and rivals > 1 else 0,
         ),
     )
-    outputs = [name for name in usable if name != x]
-    if x not in series:
-        outputs.reverse()
+    outputs = [each for each in measures if each is not x]
+    with_bars = {each for each in outputs[:50] if _error_bars(measures, x, each)}
+    # A series has its main measure first, and other tables their outcome last.
     y = named_y or min(
-        outputs, key=lambda name: (weak[name][:3], name not in responses, is_time(name), weak[name])
+        outputs if x.is_time else outputs[::-1],
+        key=lambda each: (
+            each.weakness(),
+            each not in with_bars,
+            not each.is_named(RESPONSE),
+            each.is_time or each.is_set or each.is_named("n|totals?|trials"),
+            each.is_coarse,
+        ),
     )
-    # A column that counts 1, 2, 3 and is all there is besides one measure must be the input.
-    return (y, x) if weak[y][0] and not named_y and not _is_named(x, "x") and not weak[x][0] else (x, y)
+    if not named_y and _stem(y) != _stem(x):  # Of replicates side by side, the first.
+        y = next(each for each in outputs if _stem(each) == _stem(y))
+    if y.weakness()[0] and not (named_y or x.is_named("x") or x.weakness()[0]):
+        return y, x, False  # A column that counts 1, 2, 3 beside one measure must be the input.
+    others = [each for each in outputs if each is y or not (any(each.weakness()) or each.is_time)]
+    lead = evidence[x] - max(evidence[each] for each in others)
+    is_usual = rivals == 1 and x is measures[0] and x.is_sorted and lead >= 0
+    is_x_clear = x.is_named("x") or is_usual or (lead >= 2 and (evidence[x] > 0 or rivals == 1))
+    is_y_clear = rivals == 1 or x.is_time or x.is_set or y.is_named(RESPONSE)
+    return x, y, not ((is_x_clear and is_y_clear) or (named_y and rivals == 1))
+
+
+def _correlation(one: _Traits, other: _Traits) -> float:
+    """Its size, between the ranks of some rows."""
+    pairs = np.array(
+        [each.column.values[:: 1 + len(each.column.values) // SAMPLE_ROWS] for each in (one, other)]
+    )
+    ranks = [np.sort(values).searchsorted(values) for values in pairs[:, np.isfinite(pairs).all(axis=0)]]
+    return abs(float(np.corrcoef(ranks)[0, 1])) if all(each.any() for each in ranks) else 0
+
+
+def _stem(each: _Traits) -> str:
+    return re.sub(r"^(?!Column)(.+?)\W*\d+\)?$", r"\1", each.column.name)
+
+
+def _error_bars(numeric: list[_Traits], x: _Traits, y: _Traits) -> str | None:
+    """A column that is named as y's uncertainty, or as just an uncertainty and stands right after y."""
+    after = numeric[numeric.index(y) + 1 :]
+    beside = next((each for each in after if not each.is_named("n")), None)
+    for each in numeric:
+        if not each.is_bar or each in (x, y):
+            continue
+        rest = set(re.sub(BAR, " ", each.words).split()) - {"of", "in", "the", "bar", "bars"}
+        own = [*y.words.split(), "y", "mean"]
+        is_of_y = all(any(word == o or (len(word) > 2 and o.startswith(word)) for o in own) for word in rest)
+        if is_of_y and (each is beside or rest - {"mean", *x.words.split()}):
+            bars = each.column.values[~np.isnan(y.column.values)]
+            if (bars > 0).all():
+                return each.name
+    return None
+
+
+def _group(columns: Mapping[str, Column], x: _Traits, y: _Traits) -> str | None:
+    """A column whose every value has its own run over x, as subjects and treatments do."""
+    ranked = []
+    for name, column in columns.items():
+        words = _words(column.name)
+        is_named = re.fullmatch(f"{TREATMENT}|{SUBJECT}", words) is not None
+        if column in (x.column, y.column) or re.fullmatch(REPEAT, words) or not (is_named or column.labels):
+            continue
+        if not column.can_group or np.isnan(column.values[~np.isnan(y.column.values)]).any():
+            continue
+        runs = [_span(x.column.values[column.values == value]) for value in np.unique(column.values)]
+        counts, lows, highs = np.array([run for run in runs if run[0]] or [(0, 0, 0)]).T
+        is_crossed = highs.min() - lows.max() > (x.levels[-1] - x.levels[0]) / 2
+        if counts.min() > 2 and is_crossed and (is_named or x.is_set):
+            ranked.append((not re.fullmatch(TREATMENT, words), len(counts), name))
+    return min(ranked)[-1] if ranked else None
+
+
+def _span(values: Floats) -> tuple[int, float, float]:
+    known = values[~np.isnan(values)]
+    return len(known), known.min(initial=np.inf), known.max(initial=-np.inf)

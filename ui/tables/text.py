@@ -1,22 +1,18 @@
 """A file's lines: the first of them as rows to look at, and any stretch of them as a grid of cells."""
 
-import csv
-import io
 import re
 from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv as arrow_csv
 
 from core import InputError
-from ui.tables.cells import Cells, Grid, let_go, trimmed
+from ui.tables.cells import Grid
 from ui.tables.kinds import RULE, Kind, kind_of
 from ui.tables.limits import Limits
 from ui.tables.report import Report
-from ui.tables.separators import ANY_GAP, DELIMITERS, split_line, split_names
+from ui.tables.separators import DELIMITERS, split_line, split_names
+from ui.tables.splitting import columns_of, unquoted
 from ui.text.quoting import excerpt, numbered
 
 HEAD_LINES = 3_000
@@ -25,10 +21,13 @@ ENOUGH_ROWS = 100
 LONGEST_LINE = 100_000
 MOST_CELLS_IN_LINE = 10_000
 LINES_IN_QUOTES = 20
-BYTES_AT_ONCE = 2**22
+LONGEST_QUOTE = 2**23
+BYTES_AT_ONCE = 2**19
 COMMENT = re.compile(r"\s*(?:#(?![A-Z/0]+[!?]|N/A)|%|//)")
 # Points as a textbook lists them, one "(x, y)" to a line.
 POINT = re.compile(rb"(?m)^ *\(([^()\n,;]*[,;][^()\n]*)\),? *$")
+# A spreadsheet that took each line for one cell saves it in quotes.
+WRAPPED = re.compile(rb'(?m)^"((?=.*[,;\t|].*")(?:[^"\n]|"")*+)"[,;]*$')
 
 
 class Row(NamedTuple):
@@ -44,6 +43,8 @@ class Text:
     def __init__(self, data: bytes, limits: Limits, separator: str = "") -> None:
         declared = re.match(rb'(?i)"?sep=([\t -!#-~])"?[,;\t]*(?=\n)', data)
         self.separator = separator or (declared[1].decode() if declared else "")
+        if not self.separator and _is_wrapped(data[:4_000]):
+            data = WRAPPED.sub(lambda line: line[1].replace(b'""', b'"'), data)
         has_points = len(POINT.findall(data, 0, 1_000)) > max(1, data.count(b"\n", 0, 1_000) / 2)
         self.limits, self._data = limits, POINT.sub(rb"\1", data) if has_points else data
         codes, ends = np.frombuffer(self._data, dtype=np.uint8), [np.zeros(1, dtype=np.int64)]
@@ -51,11 +52,11 @@ class Text:
             ends.append(np.flatnonzero(codes[at : at + BYTES_AT_ONCE] == ord("\n")) + at + 1)
             # Blank lines and line breaks inside quotes make more lines than rows.
             limits.check_rows(sum(map(len, ends)) - HEAD_LINES, lines_each=2)
-        self._ends = np.concatenate(ends)
+        self._ends = np.concatenate(ends, dtype=np.int32)
         self.count = len(self._ends) - 1
 
     def line(self, number: int, most: int = LONGEST_LINE + 1) -> str:
-        start = self._ends[number - 1]
+        start = int(self._ends[number - 1])
         return self._data[start : min(self._ends[number] - 1, start + most)].decode(errors="ignore")
 
     def head(self, first: int, last: int) -> list[str]:
@@ -80,54 +81,33 @@ class Text:
         if usual > MOST_CELLS_IN_LINE:
             raise InputError(f"Line {first} has {usual:,} cells: too many columns, or no line ends.")
         self.limits.check_cells(last - first + 1, max(usual, width))
-        data: bytes | memoryview = memoryview(self._data)[self._ends[first - 1] : self._ends[last]]
-        quote = self._data.find(b'"', self._ends[first - 1], self._ends[last])
-        delimiter = separator if len(separator) == 1 else "\t"
-        spaced = f'{delimiter} "'.encode()
-        if delimiter != separator or (quote >= 0 and spaced in self._data):
-            data = self._regular(first, last, separator)
-        try:
-            columns = _parse(pa.py_buffer(data), delimiter, usual, max(usual, width), quote >= 0)
-        except (pa.ArrowInvalid, csv.Error) as error:
-            message = "The text cannot be split into cells: a quote is never closed, or a row is huge."
-            raise InputError(message) from error
-        grid = Grid(columns, np.arange(first, first + len(columns[0])), separator)
-        if len(grid) <= last - first or any(cell.endswith("\n") for cell in grid.row(-1)):
-            breaks = sum(np.asarray(pc.count_substring(cells, "\n")) for cells in columns)
-            grid.lines[:] += np.cumsum(breaks) - breaks
-            # A stray quote swallows the rows up to the next one, and that must not pass unseen.
-            starts = grid.lines[np.flatnonzero(breaks)]
-            if len(starts) and self._data.count(b'"', quote, self._ends[last]) % 2:
-                raise InputError(
-                    f"A quote on line {starts[-1]} is never closed: {excerpt(self.line(starts[-1]))}."
-                )
-            if len(starts):
-                report.note(
-                    f"Quoted text runs on over several lines from {numbered('line', starts, len(starts))}."
-                )
-        for at, cells in enumerate(columns):
-            has_tabs = delimiter == "\t" and quote >= 0
-            columns[at] = trimmed(pc.replace_substring(cells, "\t", " ") if has_tabs else cells)
-        return grid
-
-    def _regular(self, first: int, last: int, separator: str) -> bytes:
-        """The lines as Arrow can split them: tabs for gaps, and no space before a quote."""
-        cuts = np.searchsorted(self._ends, np.arange(self._ends[first - 1], self._ends[last], BYTES_AT_ONCE))
-        parts = []
-        for start, stop in zip(cuts, [*cuts[1:], last], strict=True):
-            part = self._data[self._ends[start] : self._ends[stop]]
-            if len(separator) == 1:
-                part = re.sub(f'(?<={re.escape(separator)}) +"'.encode(), b'"', part)
-            elif separator == ANY_GAP:
-                part = part.replace(b" ", b"\t")
-                while b"\t\t" in part:
-                    part = part.replace(b"\t\t", b"\t")
+        parts, ends_row, done, size = [], [np.ones(1, dtype=bool)], first - 1, BYTES_AT_ONCE
+        while done < last:
+            stop = min(int(self._ends.searchsorted(np.int32(min(int(self._ends[done]) + size, 2**30)))), last)
+            part, ends = unquoted(self._data[self._ends[done] : self._ends[stop]], separator)
+            if ends[-1]:
+                parts.append(part)
+                ends_row.append(ends)
+                done, size = stop, BYTES_AT_ONCE
+            elif stop < last and size < LONGEST_QUOTE:
+                size *= 2
             else:
-                part = re.sub(separator.encode(), b"\t", part)
-            if len(separator) > 1:
-                part = part.replace(b"\n\t", b"\n").replace(b"\t\n", b"\n").removeprefix(b"\t")
-            parts.append(part)
-        return b"".join(parts)
+                line = done + 1 + int(np.flatnonzero(np.r_[True, ends])[-1])
+                raise InputError(f"A quote on line {line} is never closed: {excerpt(self.line(line))}.")
+        lines = (first + np.flatnonzero(np.concatenate(ends_row))).astype(np.int32)
+        # A stray quote swallows the rows up to the next one, and that must not pass unseen.
+        if len(starts := lines[:-1][np.diff(lines) > 1]):
+            where = numbered("line", starts, len(starts))
+            report.note(f"Quoted text runs on over several lines from {where}.")
+        return Grid(columns_of(parts, len(lines) - 1, max(usual, width)), lines[:-1], separator)
+
+
+def _is_wrapped(start: bytes) -> bool:
+    """Whether quotes enclose whole rows, and not a lone column of such numbers as "1,5"."""
+    rows = [row.decode(errors="ignore") for row in WRAPPED.findall(start)]
+    if 2 * len(rows) <= start.count(b"\n"):
+        rows = [row for row in rows if re.search(r'\d[,;]""|""[,;]-?\d', row)]
+    return any(kind_of(row) is Kind.WORD and re.search(r"[,;\t|]\S|\d, ", row) for row in rows)
 
 
 def as_rows(lines: list[str], first: int, separator: str) -> list[Row]:
@@ -158,52 +138,3 @@ def as_rows(lines: list[str], first: int, separator: str) -> list[Row]:
             rows.append(Row(first + at, cells[:MOST_CELLS_IN_LINE], blanks, is_comment))
             blanks = 0
     return rows
-
-
-def _parse(data: pa.Buffer, delimiter: str, usual: int, width: int, has_quotes: bool) -> list[Cells]:
-    """Arrow reads the rows of the usual width. The others are fitted to `width` and put back in place."""
-    odd_rows: list[int] = []
-    odd_text = io.TextIOWrapper(odd_bytes := io.BytesIO(), "utf-8", newline="", write_through=True)
-    writer = csv.writer(odd_text, delimiter=delimiter, lineterminator="\n")
-
-    def set_aside(row: arrow_csv.InvalidRow) -> str:
-        odd_rows.append(row.number - 1)
-        cells = next(csv.reader([row.text + "\n"], delimiter=delimiter), [])
-        writer.writerow([*cells[:width], *[""] * (width - len(cells)), " ".join(cells[width:])])
-        return "skip"
-
-    def read(text: pa.Buffer, count: int, threads: bool = False) -> list[Cells]:
-        names = [str(position) for position in range(count)]
-        table = arrow_csv.read_csv(
-            pa.BufferReader(text),
-            # On one thread, rows have numbers and freed memory can be given back.
-            arrow_csv.ReadOptions(column_names=names, use_threads=threads),
-            arrow_csv.ParseOptions(
-                delimiter=delimiter,
-                newlines_in_values=has_quotes,
-                ignore_empty_lines=False,
-                invalid_row_handler=None if threads else set_aside,
-            ),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-        return list(table.columns)
-
-    try:
-        columns = read(data, usual, threads=len(data) < 10 * BYTES_AT_ONCE)
-    except pa.ArrowInvalid:
-        columns = read(data, usual)
-    length = len(columns[0])
-    columns += [pa.chunked_array([pa.repeat("", length)])] * (width + 1 - usual)
-    odd_columns = read(pa.py_buffer(odd_bytes.getvalue()), width + 1) if odd_rows else []
-    is_odd = np.zeros(length + len(odd_rows), dtype=bool)
-    is_odd[odd_rows] = True
-    order = np.where(is_odd, length + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1 if odd_rows else None
-    # One column at a time, so that the table is never held twice.
-    for at, cells in enumerate(columns):
-        if odd_rows:
-            columns[at] = pa.concat_arrays([*cells.chunks, *odd_columns[at].chunks]).take(order)
-            odd_columns[at] = None
-        else:
-            columns[at] = cells.combine_chunks()
-        let_go()
-    return columns

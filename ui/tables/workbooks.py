@@ -1,9 +1,9 @@
 """A workbook's sheet as text. Another process opens it, since a small workbook can expand without bound."""
 
 import json
-import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 from core import InputError
 from ui.tables.limits import Limits
@@ -20,6 +20,15 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((ZIP, OLD_EXCEL))
 
 
+def export_apart(data: bytes, request: dict[str, Any]) -> tuple[bytes, dict[str, Any]] | None:
+    """`sheet_export.exported`, or None if it ran out of memory. The static site has its own way to run it."""
+    import subprocess
+
+    command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_export.py")), json.dumps(request)]
+    done = subprocess.run(command, input=data, capture_output=True, check=False)
+    return None if done.returncode else (done.stdout, json.loads(done.stderr.splitlines()[-1]))
+
+
 def sheet_text(data: bytes, limits: Limits, report: Report) -> bytes:
     """A line for each row of the chosen sheet, with tabs between its cells."""
     request = {
@@ -28,17 +37,16 @@ def sheet_text(data: bytes, limits: Limits, report: Report) -> bytes:
         "unpacked": limits.scaled(UNPACKED),
         "text": min(limits.most_bytes, TEXT + 3 * len(data)),
     }
-    command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_export.py")), json.dumps(request)]
-    done = subprocess.run(command, input=data, capture_output=True, check=False)
-    if done.returncode:
+    if not (exported := export_apart(data, request)):
         raise InputError(
             "The workbook expands to more cells or text than fit in memory. "
             "Save the rows and columns that you need as CSV."
         )
-    found = json.loads(done.stderr.splitlines()[-1])
+    text, found = exported
     if len(sheets := found.get("sheets", ())) > 1:
         report.ask("sheet", "Which sheet holds the data?", sheets, found["sheet"])
         report.note(f"Read the sheet {quoted(found['sheet'])}, one of {len(sheets)}.")
+        report.left_out.append(f"Only the sheet {quoted(found['sheet'])} was read, of {len(sheets)}.")
     if "refusal" in found:
         raise InputError(found["refusal"])
     if hidden := found.get("hidden"):
@@ -49,6 +57,6 @@ def sheet_text(data: bytes, limits: Limits, report: Report) -> bytes:
             "Open the workbook in a spreadsheet program and save it."
         )
         report.note(report.warning)
-    if not done.stdout.strip():
+    if not text.strip():
         raise InputError(f"The sheet {quoted(found['sheet'])} is empty.")
-    return done.stdout
+    return text

@@ -4,7 +4,7 @@ import math
 import re
 
 from core import InputError
-from ui.text.dates import CLOCK, TIME_OF_DAY, clock, readings
+from ui.text.dates import CLOCK, TIME_OF_DAY, clock, days_named
 from ui.text.numbers import EPOCH
 from ui.text.numerals import CURRENCY, MISSING, POWERS, numeral, plain_text
 from ui.text.quoting import excerpt
@@ -26,16 +26,20 @@ def read_cell(text: str, is_date: bool = False) -> float:
     return _date(text, shown) if is_date else _number(text, shown)
 
 
+def _group(found: re.Match[str], group: str) -> float:
+    return float((found[group] or "0").replace(",", "."))
+
+
 def _number(text: str, shown: str) -> float:
-    if re.match(f"-?{CLOCK}", text) and (time := clock(text.lstrip("-"))):
-        return time[0] / (-3600 if text.startswith("-") else 3600)
-    found = numeral(text, multiplies=True)
-    if not found or not re.fullmatch(_SUFFIX, found.suffix):
+    if time := re.match(f"-?{CLOCK}", text):
+        return float(clock(time, _group)[0]) / (-3600 if text.startswith("-") else 3600)
+    number = numeral(text)
+    if not number or not re.fullmatch(_SUFFIX, suffix := number.found["suffix"] or ""):
         raise InputError(f"{shown} is not a number.")
-    value, *others = (value for value in (found.with_point, found.with_comma) if value is not None)
+    value, other = (number.value(mark, POWERS.get(suffix, 0)) for mark in ".,")
     # The page itself writes numbers with a decimal point, so only 1,234 is in doubt here.
-    if others and "," in text:
-        raise InputError(f"{shown} could be {value:.15g} or {others[0]:.15g}. Type one of those.")
+    if number.is_ambiguous and "," in text:
+        raise InputError(f"{shown} could be {value:.15g} or {other:.15g}. Type one of those.")
     if math.isinf(value):
         raise InputError(f"{shown} is too large a number.")
     return value
@@ -44,8 +48,8 @@ def _number(text: str, shown: str) -> float:
 def _date(text: str, shown: str) -> float:
     day_text = re.sub(TIME_OF_DAY, "", text)
     is_year = re.fullmatch(r"[0-9]{4}", day_text)
-    days = sorted(set(readings(f"{day_text}-01-01" if is_year else day_text).values()))
-    seconds, ahead = clock(text) or (0, 0)
+    days = sorted(days_named(f"{day_text}-01-01" if is_year else day_text))
+    seconds, ahead = clock(time, _group) if (time := re.search(TIME_OF_DAY, text)) else (0, 0)
     if not days or seconds > _DAY:
         raise InputError(f"{shown} is not a date. Write it as 2024-03-31.")
     if len(days) > 1:

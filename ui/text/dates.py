@@ -1,7 +1,10 @@
 """The spellings of a date and of a time of day."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
+from typing import Any, TypeAlias
 
 from ui.text.numerals import plain_text
 
@@ -34,7 +37,6 @@ CLOCK = (
     r" ?(?P<half>[AaPp]\.?[Mm]\.?)?"
     r" ?(?:Z|UTC|GMT)?(?:(?P<east>[-+])(?P<zone_hour>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?$"
 )
-CLOCK_NUMBERS = ("hour", "minute", "second", "zone_hour", "zone_minute")
 TIME_OF_DAY = r"(?:T|,? +(?:at )?)" + CLOCK
 _FILLER = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |(?<=\d)(?:st|nd|rd|th)\b| (?:de|of)(?= )")
 _WORD = r"(?P<name>[^\W\d_]{3,10})\.?"
@@ -55,54 +57,55 @@ _SPELLINGS = (
     rf"{_YEAR}[年년] ?(?P<month>\d\d?)[月월](?: ?(?P<day>\d\d?)[日일])?",
 )
 _PATTERNS = tuple(re.compile(form, 0 if "name" in form else re.ASCII) for form in _SPELLINGS)
+GroupValue: TypeAlias = Callable[[re.Match[str], str], Any]
+"""Gives the number in a group of a match: one, or an array for many cells of the same shape."""
 
 
 def looks_like_date(text: str) -> bool:
     text = plain_text(text)
-    return bool(re.match(f"-?{CLOCK}", text) or readings(re.sub(TIME_OF_DAY, "", text)))
+    return bool(re.match(f"-?{CLOCK}", text) or days_named(re.sub(TIME_OF_DAY, "", text)))
 
 
-def spelling(text: str) -> dict[str, str]:
+def spelling(text: str) -> re.Match[str] | None:
     text = _FILLER.sub("", text.lower())
-    return next((found.groupdict("") for pattern in _PATTERNS if (found := pattern.fullmatch(text))), {})
+    return next((found for pattern in _PATTERNS if (found := pattern.fullmatch(text))), None)
 
 
-def readings(text: str, last_year: int = LAST_YEAR_OF_TWO_DIGITS) -> dict[str, date]:
-    """The day that `text` names under each order in which it names one."""
-    part = spelling(text)
-    if not part:
-        return {}
+def readings(found: re.Match[str], value: GroupValue) -> dict[str, tuple[Any, Any, Any]]:
+    """The year as written, the month and the day, under each order that the spelling allows."""
+    part, year = found.groupdict(""), value(found, "year")
     if "one" in part:
-        one, two, year = part["one"], part["two"], part["year"]
-        tries = {DAY_FIRST: (year, two, one), MONTH_FIRST: (year, one, two)}
-        if part["mark"] == "-" and len(one) == len(year):
+        one, two = value(found, "one"), value(found, "two")
+        tries = {MONTH_FIRST: (year, one, two), DAY_FIRST: (year, two, one)}
+        if part["mark"] == "-" and len(part["one"]) == len(part["year"]):
             tries[YEAR_FIRST] = (one, two, year)
+        return tries
+    if "name" in part:
+        month = MONTHS.get(part["name"], 0)
     else:
-        month = part.get("month") or MONTHS.get(part.get("name", "")) or 3 * int(part.get("quarter", 0)) - 2
-        tries = dict.fromkeys(ORDERS, (part["year"], str(month), part.get("day") or "1"))
-    return {order: day for order, numbers in tries.items() if (day := calendar_day(*numbers, last_year))}
+        month = value(found, "month") if "month" in part else 3 * value(found, "quarter") - 2
+    return dict.fromkeys(ORDERS, (year, month, value(found, "day") if part.get("day") else 1))
 
 
-def calendar_day(year: str, month: str, day: str, last_year: int = LAST_YEAR_OF_TWO_DIGITS) -> date | None:
-    number = int(year)
-    if len(year) == 2:
-        number = last_year - (last_year - number) % 100
-    try:
-        return date(number, int(month), int(day))
-    except ValueError:
-        return None
+def full_year(digits: Any, last: int = LAST_YEAR_OF_TWO_DIGITS) -> Any:
+    return last - (last - digits) % 100
 
 
-def clock(text: str) -> tuple[float, float] | None:
-    """The seconds that the time at the end of `text` counts, and those by which its zone is ahead of UTC."""
-    found = re.search(r"(?:^|[T ])" + CLOCK, text)
-    if not found:
-        return None
-    part = found.groupdict("")
-    hour, minute, second, zone_hour, zone_minute = (
-        float(part[name].replace(",", ".") or 0) for name in CLOCK_NUMBERS
-    )
-    if part["half"]:
-        hour = hour % 12 + (12 if part["half"][0] in "Pp" else 0)
-    ahead = 3600 * zone_hour + 60 * zone_minute
-    return 3600 * hour + 60 * minute + second, -ahead if part["east"] == "-" else ahead
+def days_named(text: str) -> set[date]:
+    """Under any order of day, month and year."""
+    days: set[date] = set()
+    if found := spelling(text):
+        for year, month, day in set(readings(found, lambda found, group: int(found[group])).values()):
+            with suppress(ValueError):
+                days.add(date(full_year(year) if len(found["year"]) == 2 else year, month, day))
+    return days
+
+
+def clock(found: re.Match[str], value: GroupValue) -> tuple[Any, Any]:
+    """The seconds that a match of CLOCK counts, and those by which its zone is ahead of UTC."""
+    hour = value(found, "hour")
+    if found["half"]:
+        hour = hour % 12 + (12 if found["half"][0] in "Pp" else 0)
+    ahead = 3600 * value(found, "zone_hour") + 60 * value(found, "zone_minute")
+    seconds = 3600 * hour + 60 * value(found, "minute") + value(found, "second")
+    return seconds, -ahead if found["east"] == "-" else ahead

@@ -1,7 +1,4 @@
-"""The grammar of a number as people write it: (1,234.50), −1 234,5 €, 8,73%, 29.86K, 12 kg.
-
-The table reader applies these patterns to whole columns, so they keep to what Python's re and RE2 share.
-"""
+"""The grammar of a number as people write it: (1,234.50), −1 234,5 €, 8,73%, 29.86K, 12 kg."""
 
 import re
 from typing import NamedTuple
@@ -10,6 +7,7 @@ MISSING = (
     r"(?i)^(?:[-–—−.…*?_/:]*|n[./]? ?[ad]\.?|[-+]?nan|nat|<na>|null|\(null\)|\\n|nil|none|missing|unknown"
     r"|undefined|not available|no data|k\.? ?a\.?|[-+−]?(?:inf|infinity|∞)|#+|#n/?[avd]|#[a-z/0]+[!?])$"
 )
+PLUS_MINUS = r"(?:±|\+/-)"
 POWERS = {"k": 3, "K": 3, "M": 6, "mn": 6, "B": 9, "bn": 9, "T": 12}
 CURRENCY = (
     r"(?:[A-Z]{0,3}[$€£¥₹₩₽₺₪฿₫₱₦¢]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|Rs\.?|kr\.?|zł)"
@@ -52,32 +50,34 @@ def plain_text(text: str) -> str:
 
 
 class Numeral(NamedTuple):
-    """A number taken apart. Its value is None under a decimal mark with which it makes no sense."""
+    """A number taken apart."""
 
-    with_point: float | None
-    with_comma: float | None
-    suffix: str
+    found: re.Match[str]
+    negative: bool
+    marks: str
+    """The decimal marks under which it makes sense."""
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return len(self.marks) == 2 and re.match(EITHER_MARK, self.found["digits"]) is not None
+
+    def decimals(self, mark: str) -> int:
+        """How many digits follow the decimal mark, which is `mark` if that makes sense."""
+        return len(self.found["digits"].partition(mark if mark in self.marks else self.marks)[2])
+
+    def value(self, mark: str, power: int = 0) -> float:
+        exponent = int(self.found["exponent"] or 0) + power - self.decimals(mark)
+        return float(f"{'-' * self.negative}{re.sub('[^0-9]', '', self.found['digits'])}e{exponent}")
 
 
-def numeral(text: str, multiplies: bool = False) -> Numeral | None:
-    """`multiplies` takes a K or M that touches the digits for thousands or millions."""
-    found = re.match(NUMBER, plain_text(text))
-    if not found:
+def numeral(text: str) -> Numeral | None:
+    if not (found := re.match(NUMBER, plain_text(text))):
         return None
-    part = found.groupdict("")
-    digits, signs = part["digits"], part["bracket"] + part["sign"] + part["inner_sign"] + part["end"]
-    if signs not in POSITIVE + NEGATIVE:
-        return None
-    exponent = int(part["exponent"] or 0) + (POWERS.get(part["suffix"], 0) if multiplies else 0)
-
-    def value(decimal: str, pattern: str) -> float | None:
-        # Nobody marks thousands in front of an exponent.
-        if not re.match(pattern, digits) or (
-            part["exponent"] and re.match(EITHER_MARK, digits) and decimal not in digits
-        ):
-            return None
-        size = float(f"{re.sub(f'[^0-9{decimal}]', '', digits).replace(',', '.')}e{exponent}")
-        return -size if signs in NEGATIVE else size
-
-    values = value(".", DECIMAL_POINT), value(",", DECIMAL_COMMA)
-    return None if values == (None, None) else Numeral(*values, part["suffix"])
+    digits, signs = (
+        found["digits"],
+        "".join(filter(None, found.group("bracket", "sign", "inner_sign", "end"))),
+    )
+    marks = "." * bool(re.match(DECIMAL_POINT, digits)) + "," * bool(re.match(DECIMAL_COMMA, digits))
+    if found["exponent"] and re.match(EITHER_MARK, digits):  # Nobody marks thousands before an exponent.
+        marks = digits[-4]
+    return Numeral(found, signs in NEGATIVE, marks) if marks and signs in POSITIVE + NEGATIVE else None
