@@ -116,8 +116,12 @@ def test_the_maker_is_told_why_a_challenge_is_no_good(scene, goal, may_change, w
 
 
 @pytest.mark.parametrize(("scene", "goal"), [(SLOW, 1), (replace(SLOW, runners=(Runner(Adam(1e-3)),)), 250)])
-def test_the_step_size_that_the_maker_is_given_solves_it(scene, goal):
-    size = re.search(r"It can be solved: a step size of (\S+) takes", check(scene, goal=goal)["text"])[1]
+def test_the_lesson_editor_names_a_step_size_that_solves_it_and_share_does_not(scene, goal):
+    made = send(Session(replace(scene, goal=goal)), {"type": "edit_lesson"}, {"type": "add_beat", "id": 1})
+    told = made["draft"]["beat"]["check"]["text"]
+    size = re.search(r"It can be solved: a step size of (\S+) takes", told)[1]
+    shared = check(scene, goal=goal)["text"]
+    assert re.fullmatch(r"It can be solved: the best step size that was tried takes \d+ steps?\.", shared)
     session = Session(replace(scene, goal=goal))
     assert send(session, {"type": "typed", "field": "runner.step_size", "text": size})["challenge"]["solved"]
 

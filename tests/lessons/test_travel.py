@@ -130,4 +130,4 @@ def test_a_short_link_cannot_ask_for_much():
 
 def test_a_newer_format_is_named():
     with pytest.raises(InputError, match="newer Fitscape"):
-        lesson_from_file(lesson_to_file(LESSONS["zigzag"]).replace(b'"v":"2"', b'"v":"3"', 1))
+        lesson_from_file(lesson_to_file(LESSONS["zigzag"]).replace(b'"v":"', b'"v":"9', 1))

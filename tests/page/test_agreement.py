@@ -33,6 +33,7 @@ class Visit(RuleBasedStateMachine):
         self.look()
         self.screens, self.undone = [], []
         """What Undo and Redo must bring back, latest last."""
+        self.made = 0
         self.entered = None
         """The table of the visitor's own that was last on show."""
 
@@ -93,6 +94,49 @@ class Visit(RuleBasedStateMachine):
             {"type": "remove", "row": row},
         ]
         self.do(edits[how])
+
+    @precondition(lambda self: self.page.session.scene.uses_points and not self.points.classes)
+    @rule(
+        edits=st.lists(
+            st.tuples(st.sampled_from(["remove", "cells", "point", "add"]), st.integers(0, 3)), max_size=6
+        ),
+        delivery=st.sampled_from(["together", "one by one", "repeated", "offline"]),
+    )
+    def edit_without_waiting(self, edits, delivery):
+        """Every gesture is made on the same, ever staler, picture. Two alike are a double click."""
+        drawn, pick = self.page.set("view.editing", True)["drawn"], self.points.pick
+        ys = dict(enumerate(self.points.values(pick.y).tolist()))
+        seen = [(row, {"id": int(at)}) for row, at in zip(drawn["rows"].tolist(), drawn["ids"], strict=True)]
+        gestures = []
+        for kind, which in edits:
+            if kind == "add" or not seen:
+                self.made += 1
+                seen.insert(0, (-self.made, {"id": self.made, "adds": True}))
+                kind, which, ys[-self.made] = "point", 0, None
+            (row, address), y = seen[which % len(seen)], 100.0 + len(gestures)
+            if kind == "remove":
+                ys.pop(row, None)
+                gestures.append({"type": kind, "id": address["id"]})
+            elif row in ys or row >= 0:
+                ys |= {row: y} if row in ys else {}
+                values = {
+                    "cells": {"column": len(pick.x), "text": str(y)},
+                    "point": {"at": [y] * (len(pick.x) + 1)},
+                }
+                gestures.append({"type": kind, "columns": drawn["columns"]} | address | values[kind])
+        if delivery == "offline":
+            self.page.reconnect(*gestures)
+        elif delivery == "one by one":
+            for gesture in gestures:
+                self.page.send(gesture)
+        else:
+            for _ in range(2 if delivery == "repeated" else 1):
+                self.page.send(*gestures)
+                self.page.number -= len(gestures)
+            self.page.number += len(gestures)
+        assert self.points.values(pick.y) == pytest.approx(list(ys.values()), nan_ok=True)
+        self.screens, self.undone = [], []
+        self.do()
 
     @rule(kind=st.sampled_from(["swap", "my table", "leave", "empty", "generate"]))
     def press(self, kind):

@@ -1,6 +1,7 @@
 """What a lesson is made of: checked, frozen data, whether it is built in or was made in the page."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from core import InputError
@@ -42,7 +43,8 @@ class Question:
 
     prompt: str
     choices: tuple[str, ...]
-    answer: int
+    answer: int | None
+    """None until its author has marked one."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "choices", tuple(self.choices))
@@ -51,7 +53,9 @@ class Question:
             raise InputError(f"A prediction has 2 to {MAX_CHOICES} choices.")
         for choice in self.choices:
             _check_text("choice", choice)
-        if type(self.answer) is not int or not 0 <= self.answer < len(self.choices):
+        if self.answer is not None and not (
+            type(self.answer) is int and 0 <= self.answer < len(self.choices)
+        ):
             raise InputError("A prediction's answer must be one of its choices.")
 
 
@@ -63,6 +67,8 @@ class Beat:
     question: Question | None = None
     about: tuple[str, ...] = ()
     """Keys of PARTS."""
+    id: int = field(default=0, compare=False)
+    """In a draft, what gestures call it, since beats may move before one arrives."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "about", tuple(self.about))
@@ -94,7 +100,9 @@ class Beat:
             return "The prediction needs a question."
         if not all(choices):
             return "A choice is blank. Fill it in or remove it."
-        return "Two choices are the same." if len(set(choices)) < len(choices) else ""
+        if len(set(choices)) < len(choices):
+            return "Two choices are the same."
+        return "Mark the right choice." if self.question.answer is None else ""
 
 
 @dataclass(frozen=True)
@@ -130,6 +138,17 @@ class Lesson:
             raise InputError(f"There is no beat {at + 1}: this lesson has {len(self.beats)}.")
         return self.beats[at]
 
+    def index(self, beat_id: int) -> int:
+        for at, beat in enumerate(self.beats):
+            if beat.id == beat_id:
+                return at
+        raise InputError("That beat is no longer in the lesson, so the edit was not made.")
+
+    def with_ids(self, ids: Iterable[int]) -> "Lesson":
+        return replace(
+            self, beats=tuple(replace(beat, id=n) for beat, n in zip(self.beats, ids, strict=False))
+        )
+
     def with_beat(self, at: int, beat: Beat) -> "Lesson":
         return self.without(at).inserted(at, beat)
 
@@ -148,6 +167,8 @@ class Place(NamedTuple):
     beat: int = 0
     name: str = ""
     """Its key in LESSONS. Empty for a lesson that somebody sent."""
+    linked: bool = False
+    """Whether it came in a link. Its uploaded rows are then in the address already, and stay there."""
 
     @property
     def written(self) -> Beat:

@@ -66,14 +66,16 @@ def gallery_lesson(name: str) -> Lesson:
 
 def place_to_query(place: Place, with_rows: bool = False) -> dict[str, str] | None:
     """None if no link can hold its lesson."""
-    lesson = {"lesson": place.name} if place.name else lesson_to_query(place.lesson, with_rows)
+    lesson = (
+        {"lesson": place.name} if place.name else lesson_to_query(place.lesson, with_rows or place.linked)
+    )
     return lesson and lesson | spell_beat(place.beat)
 
 
 def place_from_query(query: Query) -> Place | None:
     """At the lesson's first beat: see `read_beat`. None if the link has no lesson."""
     if WHOLE in query:
-        return Place(lesson_from_query(query))
+        return Place(lesson_from_query(query), linked=True)
     return Place(gallery_lesson(query["lesson"]), 0, query["lesson"]) if "lesson" in query else None
 
 

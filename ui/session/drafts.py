@@ -1,6 +1,8 @@
 """The lesson that a visitor is making, in their session."""
 
+import secrets
 from dataclasses import replace
+from itertools import count
 
 from core import InputError
 from ui.lessons.lesson import Lesson
@@ -28,6 +30,7 @@ def show_draft(session: Session, draft: Lesson, beat: int) -> None:
 def adopt_draft(session: Session, lesson: Lesson, beat: int = 0) -> None:
     if session.draft not in (None, Lesson(), lesson):
         session.notice = "This has taken the place of the lesson that you were making. Undo brings that back."
+    session.safe_draft = lesson = lesson.with_ids(count(secrets.randbits(48)))
     show_draft(session, lesson, beat if lesson.beats else COVER)
 
 

@@ -12,7 +12,7 @@ from ui.session.session import Session
 from ui.session.sharing import link_to, qr_code
 from ui.show.figures.chart import Spec
 from ui.show.lesson import beat_show, caption_show
-from ui.show.lesson_editor import editor_show
+from ui.show.lesson_editor import beat_check, editor_show, is_on_show
 
 SENDING = "lesson to send"
 
@@ -26,6 +26,7 @@ class SendRequest:
 def lessons_show(session: Session, experiment: Experiment) -> Spec:
     wording, place, chosen = Wording(experiment, session.words), session.place, session.now.drafting
     show: Spec = {"lesson": None, "draft": None, "caption": caption_show(session.scene)}
+    show["unsavedDraft"] = bool(draft_of(session).beats) and session.draft != session.safe_draft
     if place:
         show["lesson"] = beat_show(place, wording, session.draft, session.opened.get(OPENINGS, 0))
     elif chosen is not None:
@@ -34,6 +35,22 @@ def lessons_show(session: Session, experiment: Experiment) -> Spec:
             "sending": request and _sending(session, draft, request)
         }
     return show
+
+
+def send_warnings(session: Session, draft: Lesson) -> list[str]:
+    """What its author may not have meant. None of it stops the lesson from being sent."""
+    wording, chosen, found = Wording(session.experiment(), session.words), session.now.drafting, []
+    if chosen is not None and chosen >= 0 and not is_on_show(draft.beat(chosen), session.scene):
+        found.append(
+            f"Your changes to the scene on show are not in beat {chosen + 1}. "
+            "To send them, press “Use the scene on show” or “Add this scene” first."
+        )
+    elif not any(is_on_show(beat, session.scene) for beat in draft.beats):
+        found.append("The scene on show is in no beat. To send it, press “Add this scene” first.")
+    for at, beat in enumerate(draft.beats):
+        if (check := beat_check(at, beat, wording)) and check["tone"] == "bad":
+            found.append(f"The challenge of beat {at + 1}: {check['text']}")
+    return found
 
 
 def _sending(session: Session, draft: Lesson, request: SendRequest) -> Spec:
@@ -52,5 +69,6 @@ def _sending(session: Session, draft: Lesson, request: SendRequest) -> Spec:
         "link": link,
         "qr": session.memo.get("qr", link, lambda: qr_code(link)),
         "note": note,
+        "warnings": send_warnings(session, draft),
         "offer": "Copy a link that holds my data" if offer else "",
     }

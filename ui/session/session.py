@@ -100,6 +100,8 @@ class Session:
         """The query that the address bar should hold, for as long as `addressed` is on show."""
         self.awaiting: Scene | None = None
         """The scene of an address that did not hold its rows. It comes back if they do."""
+        self.safe_draft: Lesson | None = None
+        """The draft as it was last opened, saved or sent. Closing the tab loses nothing of that."""
         self.outbox = Outbox()
         self.wire = Wire()
         self.opened: dict[str, Any] = {}
@@ -168,9 +170,9 @@ class Session:
         self._show(replace(self.now, scene=scene, place=place, own_scene=self.own_scene if place else None))
 
     def arrive(self, scene: Scene, place: Place | None = None) -> None:
-        """Follow an address. Rows that it leaves out are looked for in all that Undo and Redo can reach."""
+        """Follow an address. Rows that it leaves out are looked for in its lesson, Undo and Redo."""
         if awaited := scene.points.awaited:
-            moments = [self.now, *reversed(self.past), *reversed(self.future)]
+            moments = [Moment(scene, place), self.now, *reversed(self.past), *reversed(self.future)]
             sheets = {id(sheet): sheet for moment in moments for sheet in moment.sheets if not sheet.recipe}
             found = (found_in(sheet, awaited) for sheet in sheets.values())
             scene = replace(scene, points=next((p for p in found if p is not None), scene.points))

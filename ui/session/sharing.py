@@ -81,6 +81,8 @@ def _link(session: Session, request: ShareRequest) -> Spec:
 
     without, full = query(False), query(True)
     whole_lesson = WHOLE in full and place is not None and place.lesson.uploaded
+    if whole_lesson and WHOLE not in without:
+        without = {}  # Its scene alone would pass for the lesson.
     has_choice = full not in ({}, without) and (private or whole_lesson)
     holds_data = has_choice and request.with_rows
     chosen, offer, notes = full if holds_data else without, "", []
@@ -97,7 +99,9 @@ def _link(session: Session, request: ShareRequest) -> Spec:
         notes.append(
             "These points are too many for a link. Send the scene file instead: it holds everything."
         )
-    if not complete(chosen):
+    if whole_lesson and not has_choice:
+        notes.append("This link holds the lesson's uploaded rows, as did the link that it came in.")
+    if chosen and not complete(chosen):
         notes.append("This link holds the settings alone: whoever opens it is asked for the same file.")
     if chosen and place and not chosen.keys() & {"lesson", WHOLE}:
         notes.append("This link holds the scene, not the lesson.")

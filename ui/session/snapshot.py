@@ -91,10 +91,11 @@ class _Writer:
         return {
             "scene": self.scene(moment.scene),
             "ids": [(run.start, run.stop) for run in moment.scene.points.sheet.ids.runs],
-            "place": place and [place.name or self.lesson(place.lesson), place.beat],
+            "place": place and [place.name or self.lesson(place.lesson), place.beat, place.linked],
             "own": moment.own_scene and self.scene(moment.own_scene),
             "mine": mine and (mine is moment.scene or self.scene(mine)),
             "draft": moment.draft and self.lesson(moment.draft),
+            "beat ids": moment.draft and [beat.id for beat in moment.draft.beats],
             "drafting": moment.drafting,
             "edited": moment.edited,
         }
@@ -145,6 +146,7 @@ class _Reader:
         if spelled["place"]:
             place = self.place(*spelled["place"])
         draft, drafting = spelled["draft"] and self.lesson(spelled["draft"]), spelled["drafting"]
+        draft = draft and draft.with_ids(map(int, spelled.get("beat ids", range(MAX_BEATS))))
         if drafting is not None:
             drafting = range(-1, len(draft.beats) if draft else 0)[drafting + 1]
         my_table = scene if mine is True else mine and self.scene(mine)
@@ -158,10 +160,10 @@ class _Reader:
             edited=bool(spelled["edited"]),
         )
 
-    def place(self, spelled: Any, beat: int) -> Place:
+    def place(self, spelled: Any, beat: int, linked: bool = False) -> Place:
         name = spelled if isinstance(spelled, str) else ""
         lesson = LESSONS[name] if name else self.lesson(spelled)
-        return Place(lesson, range(len(lesson.beats))[beat], name)
+        return Place(lesson, range(len(lesson.beats))[beat], name, bool(linked))
 
     def lesson(self, spelled: Any) -> Lesson:
         names = spelled["beats"][:MAX_BEATS]

@@ -13,14 +13,18 @@ from ui.text.numbers import cell_text
 _CHANGED = {"step": "step size", "start": "start", "runner": "optimizer"}
 
 
-def challenge_check(experiment: Experiment) -> Spec | None:
-    """A text whose tone is "good" if the challenge is unsolved and has a solution."""
+def challenge_check(experiment: Experiment, names_solution: bool = False) -> Spec | None:
+    """A text whose tone is "good" if the challenge is unsolved and has a solution.
+
+    Only the lesson editor names that solution: a student can open Share too.
+    """
     goal = experiment.scene.goal
     if goal is None:
         return None
     try:
-        obstacle = _obstacle(experiment, goal)
-        return text(obstacle, "bad") if obstacle else _finding(experiment, goal, search(experiment))
+        if obstacle := _obstacle(experiment, goal):
+            return text(obstacle, "bad")
+        return _finding(experiment, goal, search(experiment), names_solution)
     except InputError as error:
         return text(f"It cannot be solved, since there is no run. {error}", "bad")
 
@@ -45,7 +49,7 @@ def _obstacle(experiment: Experiment, goal: int) -> str:
     return ""
 
 
-def _finding(experiment: Experiment, goal: int, found: Search) -> Spec:
+def _finding(experiment: Experiment, goal: int, found: Search, names_solution: bool) -> Spec:
     scene = experiment.scene
     changed = _CHANGED[scene.may_change]
     if not found.steps:
@@ -67,7 +71,10 @@ def _finding(experiment: Experiment, goal: int, found: Search) -> Spec:
         return text(
             f"It can be solved: {solving} of {len(found.steps)} tries from other starts do it.", "good"
         )
-    return text(f"It can be solved: {_described(found.best, scene.may_change)} {takes}.", "good")
+    best = (
+        _described(found.best, scene.may_change) if names_solution else f"the best {changed} that was tried"
+    )
+    return text(f"It can be solved: {best} {takes}.", "good")
 
 
 def _described(best: Runner, may_change: str) -> str:

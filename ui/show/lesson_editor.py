@@ -9,7 +9,6 @@ from ui.scene.scene import Scene
 from ui.show.challenge_check import challenge_check
 from ui.show.figures.chart import Spec
 
-_LABEL_LENGTH = 80
 _SCENE = Scene.settings()
 
 
@@ -17,11 +16,12 @@ def editor_show(draft: Lesson, chosen: int, wording: Wording) -> Spec:
     return {
         "title": draft.title,
         "summary": draft.summary,
-        "beats": [beat.text[:_LABEL_LENGTH] for beat in draft.beats],
+        "beats": list(map(_fields, draft.beats)),
         "beat": _beat_show(chosen, draft.beat(chosen), wording) if chosen >= 0 else None,
         "gallery": [(name, lesson.title) for name, lesson in LESSONS.items()],
         "parts": _part_choices(),
         "longest": LONGEST | {"sceneTitle": _SCENE["title"].high, "sceneNote": _SCENE["note"].high},
+        "changes": list((_SCENE["may_change"].choices or {}).items()),
         "mostChoices": MAX_CHOICES,
     }
 
@@ -32,20 +32,38 @@ def _part_choices() -> list[tuple[str, str]]:
     return [("", "First on a phone…"), *((key, f"On a phone: {words}") for key, words in named)]
 
 
-def _beat_show(at: int, beat: Beat, wording: Wording) -> Spec:
-    scene, (text, faults) = beat.scene, wording.text(at, beat)
-    descends = scene.view.mode == "descent"
+def _fields(beat: Beat) -> Spec:
+    """Of every beat, so that the page can turn to one without waiting for an answer."""
     return {
-        "at": at,
+        "id": beat.id,
         "text": beat.text,
-        "filled": text if text != beat.text else "",
-        "faults": faults,
         "question": beat.question,
         "about": " ".join(part for part in PARTS if part in beat.about),
-        "goal": scene.goal,
-        "mayChange": scene.may_change,
-        "changes": list((_SCENE["may_change"].choices or {}).items()) if descends else None,
-        "check": wording.memo.get("check", scene, lambda: challenge_check(wording.experiment(beat))),
-        "onShow": beat.retaken(wording.on_show.scene.viewed(pause=scene.view.pause)) == beat,
+        "goal": beat.scene.goal,
+        "mayChange": beat.scene.may_change,
+        "descends": beat.scene.view.mode == "descent",
+    }
+
+
+def _beat_show(at: int, beat: Beat, wording: Wording) -> Spec:
+    text, faults = wording.text(at, beat)
+    return {
+        "at": at,
+        "filled": text if text != beat.text else "",
+        "faults": faults,
+        "check": beat_check(at, beat, wording),
+        "onShow": is_on_show(beat, wording.on_show.scene),
         "placeholders": wording.offers(beat),
     }
+
+
+def beat_check(at: int, beat: Beat, wording: Wording) -> Spec | None:
+    if beat.scene.goal is None:
+        return None
+    return wording.memo.get(
+        ("check", at), beat.scene, lambda: challenge_check(wording.experiment(beat), names_solution=True)
+    )
+
+
+def is_on_show(beat: Beat, scene: Scene) -> bool:
+    return beat.retaken(scene.viewed(pause=beat.scene.view.pause)) == beat

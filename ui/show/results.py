@@ -19,7 +19,6 @@ from ui.scene.classes import classes_of
 from ui.show import sentences
 from ui.show.figures.classes import class_name
 from ui.show.fit_letters import meanings, short_terms, short_y
-from ui.text.counts import row_numbers
 from ui.text.numbers import number
 from ui.text.rounded import p_value, to_error
 
@@ -168,18 +167,7 @@ def results(experiment: Experiment, profiled: bool = True) -> Results:
     shared = [note for note in remarks[solved[0][0]] if all(note in each for each in remarks.values())]
     own = [f"{name}: {note}" for name, each in remarks.items() for note in each if note not in shared]
     letters = meanings(solved[0][1].fit, experiment.scene.points.names)
-    return Results(fits, [*row_notes(experiment), *shared, *own, *faults], letters)
-
-
-def row_notes(experiment: Experiment) -> list[str]:
-    """On the complete rows that the fit does not use."""
-    points, found = experiment.scene.points, []
-    if points.pick.left_out and len(out := np.flatnonzero(points.left_out & ~points.blank)):
-        found.append(f"Left out of the fit: {row_numbers(points.rows[out])}.")
-    if len(lost := experiment.rows.without_logarithm):
-        rows = row_numbers(points.rows[lost])
-        found.append(f"Left out, since {points.names[-1]} ≤ 0 has no logarithm: {rows}.")
-    return found
+    return Results(fits, [*shared, *own, *faults], letters)
 
 
 def _profiled(experiment: Experiment, result: Result, groups: int) -> Result:

@@ -2,18 +2,19 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 from core import InputError
 from ui.exports.names import file_stem
 from ui.lessons.lesson import Beat, Lesson, Place, Question
 from ui.lessons.lesson_file import lesson_to_file
-from ui.lessons.lesson_link import gallery_lesson
+from ui.lessons.lesson_link import gallery_lesson, lesson_to_query
 from ui.links import SCENE_SUFFIX
 from ui.scene.scene import Scene
 from ui.session.address import open_lesson
 from ui.session.drafts import COVER, adopt_draft, check_draft, draft_of, show_draft
 from ui.session.gesture import Gesture
-from ui.session.lessons import SENDING, SendRequest
+from ui.session.lessons import SENDING, SendRequest, send_warnings
 from ui.session.session import Session
 from ui.text.cells import read_cell
 
@@ -27,9 +28,19 @@ def _revise(session: Session, draft: Lesson, drag: str) -> None:
         session.drag = drag
 
 
-def _revise_beat(session: Session, at: int, drag: str = "", **changes: object) -> None:
-    draft = draft_of(session)
-    _revise(session, draft.with_beat(at, replace(draft.beat(at), **changes)), drag)  # type: ignore[arg-type]
+@dataclass(frozen=True)
+class _BeatGesture(Gesture):
+    id: int
+
+    def place(self, session: Session) -> int:
+        return draft_of(session).index(self.id)
+
+    def beat(self, session: Session) -> Beat:
+        return draft_of(session).beat(self.place(session))
+
+    def revise(self, session: Session, **changes: Any) -> None:
+        revised = replace(self.beat(session), **changes)
+        _revise(session, draft_of(session).with_beat(self.place(session), revised), self.drag)
 
 
 def _scene_on_show(session: Session, pause: int | None) -> Scene:
@@ -98,113 +109,108 @@ class AddBeat(Gesture):
     """After the beat that is chosen, or else at the end."""
 
     key = "add_beat"
+    id: int
     pause: int | None = None
 
     def apply(self, session: Session) -> None:
         draft, chosen = draft_of(session), session.now.drafting
         at = len(draft.beats) if chosen is None or chosen == COVER else chosen + 1
-        session.edit_draft(
-            draft.inserted(at, Beat(_scene_on_show(session, self.pause), session.scene.note)), at
-        )
+        if all(beat.id != self.id for beat in draft.beats):
+            added = Beat(_scene_on_show(session, self.pause), session.scene.note, id=self.id)
+            session.edit_draft(draft.inserted(at, added), at)
 
 
 @dataclass(frozen=True)
 class ChooseBeat(Gesture):
     key = "choose_beat"
-    beat: int
-
-    def apply(self, session: Session) -> None:
-        show_draft(session, draft_of(session), self.beat)
-
-
-@dataclass(frozen=True)
-class MoveBeat(Gesture):
-    key = "move_beat"
-    beat: int
-    to: int
+    id: int | None
+    """None for the lesson as a whole."""
 
     def apply(self, session: Session) -> None:
         draft = draft_of(session)
-        # The second press of a double click finds another beat chosen, and must not move that back.
-        if self.beat == session.now.drafting and 0 <= self.to < len(draft.beats):
-            session.edit_draft(draft.without(self.beat).inserted(self.to, draft.beat(self.beat)), self.to)
+        show_draft(session, draft, COVER if self.id is None else draft.index(self.id))
 
 
 @dataclass(frozen=True)
-class RemoveBeat(Gesture):
-    key = "remove_beat"
-    beat: int
+class MoveBeat(_BeatGesture):
+    key = "move_beat"
+    to: int
 
     def apply(self, session: Session) -> None:
-        draft = draft_of(session).without(self.beat)
-        show_draft(session, draft, min(self.beat, len(draft.beats) - 1))
+        draft, at = draft_of(session), self.place(session)
+        if 0 <= self.to < len(draft.beats):
+            session.edit_draft(draft.without(at).inserted(self.to, draft.beat(at)), self.to)
 
 
 @dataclass(frozen=True)
-class RetakeBeat(Gesture):
+class RemoveBeat(_BeatGesture):
+    key = "remove_beat"
+
+    def apply(self, session: Session) -> None:
+        if any(beat.id == self.id for beat in draft_of(session).beats):
+            draft = draft_of(session).without(at := self.place(session))
+            show_draft(session, draft, min(at, len(draft.beats) - 1))
+
+
+@dataclass(frozen=True)
+class RetakeBeat(_BeatGesture):
     key = "retake_beat"
-    beat: int
     pause: int | None = None
 
     def apply(self, session: Session) -> None:
-        beat = draft_of(session).beat(self.beat).retaken(_scene_on_show(session, self.pause))
-        _revise_beat(session, self.beat, scene=beat.scene)
+        beat = self.beat(session).retaken(_scene_on_show(session, self.pause))
+        self.revise(session, scene=beat.scene)
 
 
 @dataclass(frozen=True)
-class BeatText(Gesture):
+class BeatText(_BeatGesture):
     key = "beat_text"
-    beat: int
     text: str
 
     def apply(self, session: Session) -> None:
-        _revise_beat(session, self.beat, self.drag, text=self.text)
+        self.revise(session, text=self.text)
 
 
 @dataclass(frozen=True)
-class BeatAbout(Gesture):
+class BeatAbout(_BeatGesture):
     key = "beat_about"
-    beat: int
     parts: list[str]
 
     def apply(self, session: Session) -> None:
-        _revise_beat(session, self.beat, about=tuple(self.parts))
+        self.revise(session, about=tuple(self.parts))
 
 
 @dataclass(frozen=True)
-class BeatQuestion(Gesture):
+class BeatQuestion(_BeatGesture):
     key = "beat_question"
-    beat: int
     prompt: str
     choices: list[str]
-    answer: int
+    answer: int | None
 
     def apply(self, session: Session) -> None:
         question = Question(self.prompt, tuple(self.choices), self.answer)
-        _revise_beat(session, self.beat, self.drag, question=question)
+        self.revise(session, question=question)
 
 
 @dataclass(frozen=True)
-class DropQuestion(Gesture):
+class DropQuestion(_BeatGesture):
     key = "drop_question"
-    beat: int
 
     def apply(self, session: Session) -> None:
-        _revise_beat(session, self.beat, question=None)
+        self.revise(session, question=None)
 
 
 @dataclass(frozen=True)
-class BeatChallenge(Gesture):
+class BeatChallenge(_BeatGesture):
     key = "beat_challenge"
-    beat: int
     goal: str
     """As typed. Blank for no challenge."""
     change: str
 
     def apply(self, session: Session) -> None:
-        old, typed = draft_of(session).beat(self.beat).scene, read_cell(self.goal)
+        old, typed = self.beat(session).scene, read_cell(self.goal)
         goal = Scene.settings()["goal"].check(None if math.isnan(typed) else typed)
-        _revise_beat(session, self.beat, scene=replace(old, goal=goal, may_change=self.change))
+        self.revise(session, scene=replace(old, goal=goal, may_change=self.change))
 
 
 @dataclass(frozen=True)
@@ -222,8 +228,10 @@ class SendLesson(Gesture):
     rows: bool = False
 
     def apply(self, session: Session) -> None:
-        check_draft(session)
+        draft = check_draft(session)
         session.opened[SENDING] = SendRequest(self.base, self.rows)
+        if lesson_to_query(draft, self.rows) and not send_warnings(session, draft):
+            session.safe_draft = draft
 
 
 @dataclass(frozen=True)
@@ -242,3 +250,4 @@ class SaveLesson(Gesture):
     def apply(self, session: Session) -> None:
         draft = draft_of(session)
         session.outbox.add(f"{file_stem(draft.title) or 'lesson'}{SCENE_SUFFIX}", [lesson_to_file(draft)])
+        session.safe_draft = draft

@@ -3,7 +3,6 @@
 import math
 
 from ui.experiment.experiment import Experiment
-from ui.show.conditions import conditions
 from ui.show.controls import control, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.results import ALL_DIGITS, Quantity, Result, results
@@ -15,8 +14,7 @@ from ui.text.rounded import p_value, to_error
 
 def results_tab(experiment: Experiment) -> list[Spec | Chart]:
     found, scene = results(experiment), experiment.scene
-    fits, unused = found.fits, conditions(experiment)
-    notes = [note for note in found.notes if note not in unused]
+    fits, notes = found.fits, found.notes
     warnings = [f"{fit.group}: {words}" if fit.group else words for fit in fits for words in fit.warnings]
     explained = [*found.letters, _about_coefficients(experiment, fits), fits[0].definitions]
     return [

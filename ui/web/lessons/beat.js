@@ -54,10 +54,13 @@ export class BeatCard {
     this.stage.layOut();
   }
 
-  /** Ends the wait for a prediction, and plays the outcome. @param {number} choice */
+  /** Ends the wait for a prediction, and plays the outcome or shows the step at which the beat pauses.
+   * @param {number} choice */
   reveal(choice = NO_CHOICE) {
     this.answer(choice);
-    this.stage.replay();
+    const pause = this.#lesson?.edited ? null : this.#lesson?.pause;
+    if (pause == null) this.stage.replay();
+    else this.stage.clock.seek(pause);
   }
 
   /** @param {LessonBeat | null} lesson */
@@ -108,7 +111,7 @@ export class BeatCard {
     let mark = "";
     if (question && chosen === question.answer) mark = "Right. ";
     else if (question && chosen !== NO_CHOICE)
-      mark = `Not quite. The answer is “${question.choices[question.answer]}”. `;
+      mark = `Not quite. The answer is “${question.choices[question.answer ?? 0]}”. `;
     return [h("p", {}, mark && h("strong", {}, mark), worded(text))];
   }
 }

@@ -1,6 +1,6 @@
 // The editor's fields for one beat.
 
-import { button, h, iconButton, write } from "../common/dom.js";
+import { button, h, iconButton, once, write } from "../common/dom.js";
 import { pausedStep } from "../sharing/downloads.js";
 import { Picker, TextField } from "./fields.js";
 import { PredictionForm } from "./prediction_form.js";
@@ -8,41 +8,53 @@ import { PredictionForm } from "./prediction_form.js";
 const FIRST_GOAL = "10";
 const LONGEST_GOAL = 6;
 
+/** @type {BeatFields} */
+export const NEW_BEAT = {
+  id: 0,
+  text: "",
+  question: null,
+  about: "",
+  goal: null,
+  mayChange: "step",
+  descends: false,
+};
+
 export class BeatForm {
-  #at = 0;
+  /** @type {BeatFields} */
+  #beat = NEW_BEAT;
   #filled = h("p", { class: "fs-muted fs-words", "data-testid": "filled" });
   #faults = h("p", { class: "fs-draft-faults", role: "status", "data-testid": "draft-faults" });
   #check = h("p", { class: "fs-muted fs-grow", role: "status" });
-  #ask = button("Add a prediction", () => {
-    const blank = { prompt: "", choices: ["", ""], answer: 0 };
-    this.stage.send({ type: "beat_question", beat: this.#at, ...blank });
-  });
+  #ask = button("Add a prediction", () => this.#setQuestion({ prompt: "", choices: ["", ""], answer: null }));
   #dare = button("Add a challenge", () => this.#setChallenge(FIRST_GOAL));
   #retake = button(
     "Use the scene on show",
-    () => this.stage.send({ type: "retake_beat", beat: this.#at, pause: pausedStep(this.stage) }),
+    () => this.stage.send({ type: "retake_beat", id: this.#beat.id, pause: pausedStep(this.stage) }),
     {
       title: "The scene on show is no longer this beat's. This puts it in the beat's place",
     },
   );
-  #earlier = iconButton("back", "Move the beat earlier", () => this.#move(-1));
-  #later = iconButton("forward", "Move the beat later", () => this.#move(1));
+  #earlier = iconButton("back", "Move the beat earlier", () => this.editor.move(-1));
+  #later = iconButton("forward", "Move the beat later", () => this.editor.move(1));
 
-  /** @param {import("../stage/stage.js").Stage} stage */
-  constructor(stage) {
+  /** @param {import("../stage/stage.js").Stage} stage @param {import("./editor.js").LessonEditor} editor */
+  constructor(stage, editor) {
     this.stage = stage;
-    const send = /** @type {Send} */ ((gesture) => stage.send(gesture));
+    this.editor = editor;
     this.text = new TextField(
       stage,
       "Text of the beat",
-      (text, drag) => send({ type: "beat_text", beat: this.#at, text, drag }),
+      (text, drag) => editor.revise({ text }, { type: "beat_text", id: this.#beat.id, text, drag }),
       { rows: 2, placeholder: "Two or three sentences about this scene" },
     );
     this.placeholder = new Picker("Quote the run", (placeholder) => this.text.insert(placeholder));
-    this.about = new Picker("First on a phone", (parts) =>
-      send({ type: "beat_about", beat: this.#at, parts: parts.split(" ").filter(Boolean) }),
+    this.about = new Picker("First on a phone", (about) =>
+      editor.revise(
+        { about },
+        { type: "beat_about", id: this.#beat.id, parts: about.split(" ").filter(Boolean) },
+      ),
     );
-    this.prediction = new PredictionForm(stage);
+    this.prediction = new PredictionForm(stage, (question, drag) => this.#setQuestion(question, drag));
     this.goal = h("input", { type: "text", inputmode: "numeric", size: 4, maxlength: LONGEST_GOAL });
     this.goal.onchange = () => this.#setChallenge(this.goal.value);
     this.mayChange = new Picker("May change", () => this.#setChallenge(this.goal.value));
@@ -61,46 +73,59 @@ export class BeatForm {
       ...[this.placeholder.element, this.#ask, this.#dare, this.about.element],
       h("span", { class: "fs-grow" }),
       ...[this.#retake, this.#earlier, this.#later],
-      button("Remove", () => send({ type: "remove_beat", beat: this.#at, take: stage.show.take }), {
-        title: "Remove this beat",
-      }),
+      button(
+        "Remove",
+        once(() => editor.remove()),
+        {
+          title: "Remove this beat",
+        },
+      ),
     );
     const words = h("div", { class: "fs-beat-words" }, this.text.element, this.prediction.element);
     this.element = h("div", { class: "fs-group" }, words, this.#filled, this.#faults, tools, this.challenge);
   }
 
-  /** @param {number} by */
-  #move(by) {
-    this.stage.send({ type: "move_beat", beat: this.#at, to: this.#at + by });
+  /** @param {Prediction | null} question */
+  #setQuestion(question, drag = "") {
+    const { id } = this.#beat;
+    this.editor.revise(
+      { question },
+      question ? { type: "beat_question", id, ...question, drag } : { type: "drop_question", id },
+    );
   }
 
   /** @param {string} goal Blank for none. */
   #setChallenge(goal) {
-    this.stage.send({ type: "beat_challenge", beat: this.#at, goal, change: this.mayChange.element.value });
+    const mayChange = this.mayChange.element.value;
+    this.editor.revise(
+      { goal: goal || null, mayChange },
+      { type: "beat_challenge", id: this.#beat.id, goal, change: mayChange },
+    );
   }
 
-  /** @param {DraftBeat} beat @param {Draft} draft */
-  update(beat, draft) {
-    // Until the reply comes, the fields still hold the words of the beat that was chosen before.
-    if (beat.at !== this.#at) this.text.element.value = beat.text;
-    this.#at = beat.at;
-    this.text.update(beat.text, draft.longest.text);
-    write(this.#filled, beat.filled && `Students read: ${beat.filled}`);
-    this.#filled.hidden = !beat.filled;
-    write(this.#faults, beat.faults.join(" "));
-    this.#faults.hidden = !beat.faults.length;
-    this.placeholder.update([["", "Quote the run…"], ...beat.placeholders]);
+  /** @param {BeatFields[]} beats @param {number} at The one to show. @param {Draft} draft */
+  update(beats, at, draft) {
+    const beat = beats[at];
+    const known = draft.beat && draft.beats[draft.beat.at].id === beat.id ? draft.beat : null;
+    const turned = beat.id !== this.#beat.id;
+    this.#beat = beat;
+    this.text.update(beat.text, draft.longest.text, true);
+    write(this.#filled, known?.filled ? `Students read: ${known.filled}` : "");
+    this.#filled.hidden = !known?.filled;
+    write(this.#faults, known?.faults.join(" ") ?? "");
+    this.#faults.hidden = !known?.faults.length;
+    this.placeholder.update([["", "Quote the run…"], ...(known?.placeholders ?? [])]);
     this.about.update(draft.parts, beat.about);
-    this.prediction.update(beat, draft);
+    this.prediction.update(beat.question, draft);
     this.#ask.hidden = Boolean(beat.question);
-    this.#dare.hidden = beat.goal !== null || !beat.changes;
+    this.#dare.hidden = beat.goal !== null || !beat.descends;
     this.challenge.hidden = beat.goal === null;
-    if (document.activeElement !== this.goal) this.goal.value = String(beat.goal ?? "");
-    this.mayChange.update(beat.changes ?? [[beat.mayChange, ""]], beat.mayChange);
-    write(this.#check, beat.check?.text ?? "");
-    this.#check.dataset.tone = beat.check?.tone;
-    this.#retake.hidden = beat.onShow;
-    this.#earlier.disabled = beat.at === 0;
-    this.#later.disabled = beat.at === draft.beats.length - 1;
+    if (turned || document.activeElement !== this.goal) this.goal.value = String(beat.goal ?? "");
+    this.mayChange.update(draft.changes, beat.mayChange);
+    write(this.#check, known?.check?.text ?? "");
+    this.#check.dataset.tone = known?.check?.tone;
+    this.#retake.hidden = known?.onShow ?? true;
+    this.#earlier.disabled = at === 0;
+    this.#later.disabled = at === beats.length - 1;
   }
 }

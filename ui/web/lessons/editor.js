@@ -1,21 +1,31 @@
 // The lesson editor, above the charts: see ui/show/lesson_editor.py.
 
-import { arrange, button, h, iconButton, rebuild } from "../common/dom.js";
+import { arrange, button, h, iconButton, once, rebuild } from "../common/dom.js";
+import { newId } from "../common/rows.js";
 import { pausedStep } from "../sharing/downloads.js";
-import { BeatForm } from "./beat_form.js";
+import { BeatForm, NEW_BEAT } from "./beat_form.js";
 import { Picker, TextField } from "./fields.js";
 import { SendDialog } from "./send_dialog.js";
 
 const COVER = -1;
+const TITLE_LENGTH = 80;
 
 export class LessonEditor {
+  /** The beats as the author has left them, which is ahead of Python while edits are on their way.
+   * @type {BeatFields[]} */
+  #fields = [];
+  #at = COVER;
   #beats = h("div", { class: "fs-row fs-beats", role: "group", "aria-label": "Beats" });
   #hint = h(
     "p",
     { class: "fs-grow" },
     "A lesson is a row of beats: each is a scene with a few sentences. Set up a scene, then add it.",
   );
-  #add = button("Add this scene", () => this.#addBeat(), { title: "Add the scene on show as a beat" });
+  #add = button(
+    "Add this scene",
+    once(() => this.#addBeat()),
+    { title: "Add the scene on show as a beat" },
+  );
   #preview = button("Preview", () => this.stage.send({ type: "preview_lesson" }));
   #send = button("Send…", () => this.sending.ask(false));
   #discard = button("Discard the lesson", () => this.stage.send({ type: "discard_lesson" }), {
@@ -24,8 +34,6 @@ export class LessonEditor {
   #save = button("Save as a file", () => this.stage.send({ type: "save_lesson" }), {
     title: "To go on another day: this tab keeps the lesson only while it is open",
   });
-  /** Whether the text of a new beat should take the focus when it comes. */
-  #adding = false;
   element = h("section", {
     class: "fs-card fs-editor",
     "data-testid": "lesson-editor",
@@ -48,8 +56,11 @@ export class LessonEditor {
     this.sceneTitle = caption("Title of this scene", "title");
     this.sceneNote = caption("Note on this scene", "note");
     this.source = new Picker("Start from a copy", (name) => stage.send({ type: "copy_lesson", name }));
-    this.form = new BeatForm(stage);
+    this.form = new BeatForm(stage, this);
     this.sending = new SendDialog(stage);
+    addEventListener("beforeunload", (event) => {
+      if (stage.show.unsavedDraft || (this.begun && !stage.idle)) event.preventDefault();
+    });
     for (const wide of [this.summary, this.sceneNote]) wide.element.classList.add("fs-grow");
     this.header = h(
       "div",
@@ -58,6 +69,12 @@ export class LessonEditor {
       h("span", { class: "fs-grow" }),
       ...[this.#preview, this.#send],
       iconButton("close", "Close the editor", () => stage.send({ type: "close_editor" })),
+    );
+    this.captionRow = h(
+      "div",
+      { class: "fs-row" },
+      h("span", { class: "fs-muted" }, "Or caption just this scene, and Share it:"),
+      ...[this.sceneTitle.element, this.sceneNote.element],
     );
     this.cover = h(
       "div",
@@ -71,29 +88,77 @@ export class LessonEditor {
         this.#save,
         this.#discard,
       ),
-      h(
-        "div",
-        { class: "fs-row" },
-        h("span", { class: "fs-muted" }, "Or caption just this scene, and Share it:"),
-        ...[this.sceneTitle.element, this.sceneNote.element],
-      ),
+      this.captionRow,
     );
   }
 
+  /** Whether it is open on a lesson that has beats. */
+  get begun() {
+    return Boolean(this.stage.show.draft) && this.#fields.length > 0;
+  }
+
+  /** Shows at once what the gesture will do. @param {Gesture} gesture */
+  #apply(gesture) {
+    this.stage.send(gesture);
+    this.update(this.stage.show);
+  }
+
   #addBeat() {
-    this.#adding = true;
-    this.stage.send({ type: "add_beat", pause: pausedStep(this.stage) });
+    const { caption, mode } = this.stage.show;
+    const id = newId();
+    this.#at = this.#at === COVER ? this.#fields.length : this.#at + 1;
+    this.#fields.splice(this.#at, 0, {
+      ...NEW_BEAT,
+      id,
+      text: caption?.note ?? "",
+      descends: mode === "descent",
+    });
+    this.#apply({ type: "add_beat", id, pause: pausedStep(this.stage) });
+    this.form.text.element.focus({ preventScroll: true });
+  }
+
+  /** @param {Partial<BeatFields>} changes To the chosen beat. @param {Gesture} gesture */
+  revise(changes, gesture) {
+    if (this.#at !== COVER) this.#fields[this.#at] = { ...this.#fields[this.#at], ...changes };
+    this.#apply(gesture);
+  }
+
+  /** @param {number} by */
+  move(by) {
+    const [beat] = this.#fields.splice(this.#at, 1);
+    this.#at += by;
+    this.#fields.splice(this.#at, 0, beat);
+    this.#apply({ type: "move_beat", id: beat.id, to: this.#at });
+  }
+
+  remove() {
+    const [{ id }] = this.#fields.splice(this.#at, 1);
+    this.#at = Math.min(this.#at, this.#fields.length - 1);
+    this.#apply({ type: "remove_beat", id });
+  }
+
+  /** @param {number} at */
+  #choose(at) {
+    this.#at = at;
+    this.#apply({ type: "choose_beat", id: this.#fields[at]?.id ?? null });
   }
 
   /** @param {Show} show */
   update({ draft, caption }) {
     this.sending.update(draft?.sending ?? null);
     if (!draft) return this.element.replaceChildren();
-    const { beat, beats, longest } = draft;
-    arrange(this.element, [this.header, beat ? this.form.element : this.cover, this.sending.element]);
+    if (this.stage.idle || !this.element.firstChild)
+      [this.#fields, this.#at] = [[...draft.beats], draft.beat?.at ?? COVER];
+    const [fields, at, { longest }] = [this.#fields, this.#at, draft];
+    arrange(this.element, [this.header, at === COVER ? this.cover : this.form.element, this.sending.element]);
     this.title.update(draft.title, longest.title);
-    rebuild(this.#beats, [beats, beat?.at], () => this.#beatButtons(draft));
-    const begun = beats.length > 0;
+    const titles = fields.map(({ text }) => text.slice(0, TITLE_LENGTH));
+    rebuild(this.#beats, fields.length, () => this.#beatButtons());
+    for (const [place, chooser] of [...this.#beats.querySelectorAll("button")].entries()) {
+      chooser.ariaPressed = String(place - 1 === at);
+      chooser.title = titles[place - 1] ?? "The lesson as a whole";
+    }
+    const begun = fields.length > 0;
     for (const part of [
       this.#beats,
       this.#preview,
@@ -103,30 +168,21 @@ export class LessonEditor {
       this.summary.element,
     ])
       part.hidden = !begun;
-    this.#hint.hidden = begun;
-    this.#add.classList.toggle("fs-primary", !beat?.onShow);
-    if (beat) this.form.update(beat, draft);
+    this.#hint.hidden = this.captionRow.hidden = begun;
+    this.#add.classList.toggle("fs-primary", !draft.beat?.onShow);
+    if (at !== COVER) this.form.update(fields, at, draft);
     this.summary.update(draft.summary, longest.summary);
     this.source.update([["", "Start from a copy of…"], ...draft.gallery]);
     this.sceneTitle.update(caption?.title ?? "", longest.sceneTitle);
     this.sceneNote.update(caption?.note ?? "", longest.sceneNote);
-    if (this.#adding && this.stage.idle) {
-      this.#adding = false;
-      if (beat) this.form.text.element.focus({ preventScroll: true });
-    }
   }
 
-  /** @param {Draft} draft */
-  #beatButtons({ beats, beat }) {
-    /** @param {string} label @param {number} at @param {Spec} more */
-    const chooser = (label, at, more) =>
-      button(label, () => this.stage.send({ type: "choose_beat", beat: at }), {
-        "aria-pressed": String(at === (beat?.at ?? COVER)),
-        ...more,
-      });
+  #beatButtons() {
     return [
-      chooser("About", COVER, { title: "The lesson as a whole" }),
-      ...beats.map((title, at) => chooser(String(at + 1), at, { title, "aria-label": `Beat ${at + 1}` })),
+      button("About", () => this.#choose(COVER)),
+      ...this.#fields.map((_, at) =>
+        button(String(at + 1), () => this.#choose(at), { "aria-label": `Beat ${at + 1}` }),
+      ),
     ];
   }
 }

@@ -24,10 +24,10 @@ export class TextField {
     });
   }
 
-  /** A reply to earlier typing must not overwrite later typing. @param {string} text @param {number} longest */
-  update(text, longest) {
+  /** @param {string} text @param {number} longest @param {boolean} current Whether `text` has all that was typed. */
+  update(text, longest, current = this.stage.idle) {
     this.element.maxLength = longest;
-    if (this.stage.idle && this.element.value !== text) this.element.value = text;
+    if (current && this.element.value !== text) this.element.value = text;
   }
 
   /** At the caret. @param {string} text */

@@ -8,6 +8,7 @@ import { qrCode } from "../sharing/qr_code.js";
 export class SendDialog {
   #status = h("p", { class: "fs-strong-text", role: "status" });
   #code = h("div");
+  #warnings = h("div", { class: "fs-group fs-draft-faults", role: "alert" });
   #note = h("p");
   #link = h("input", { type: "text", readonly: true, "aria-label": "Link to the lesson", class: "fs-grow" });
   #linkRow = h(
@@ -35,6 +36,7 @@ export class SendDialog {
       "div",
       { class: "fs-group" },
       this.#status,
+      this.#warnings,
       this.#note,
       this.#linkRow,
       offer,
@@ -72,6 +74,8 @@ export class SendDialog {
     if (!sending) this.element.close();
     else {
       write(this.#note, sending.note);
+      rebuild(this.#warnings, sending.warnings, () => sending.warnings.map((words) => h("p", {}, words)));
+      this.#warnings.hidden = !sending.warnings.length;
       write(this.#offer, sending.offer);
       this.#link.value = sending.link;
       rebuild(this.#code, sending.link, () => [sending.qr && qrCode(sending.qr)]);
@@ -79,6 +83,7 @@ export class SendDialog {
       this.#offer.hidden = !sending.offer;
       if (asked && !this.element.open) this.element.showModal();
     }
-    asked?.(sending?.link ?? "");
+    // After a warning, copying takes a press of its own.
+    asked?.(sending && !sending.warnings.length ? sending.link : "");
   }
 }

@@ -28,7 +28,10 @@ export class Transport {
     };
     this.undo = iconButton("undo", "Undo", () => send({ type: "undo" }));
     this.redo = iconButton("redo", "Redo", () => send({ type: "redo" }));
-    this.share = button("Share", () => stage.sharing?.open(), { class: "fs-primary" });
+    // With a lesson in the making, that is what there is to share.
+    const share = () =>
+      stage.banner.editor.begun ? stage.banner.editor.sending.ask(false) : stage.sharing?.open();
+    this.share = button("Share", share, { class: "fs-primary" });
     this.player = h(
       "div",
       { class: "fs-player" },

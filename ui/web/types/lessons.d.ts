@@ -3,7 +3,8 @@
 interface Prediction {
   prompt: string;
   choices: string[];
-  answer: number;
+  /** Null in a draft, until one is marked. */
+  answer: number | null;
 }
 
 interface LessonBeat {
@@ -16,22 +17,28 @@ interface LessonBeat {
   beats: number;
   text: string;
   edited: boolean;
+  pause: number | null;
   about: string[];
   question: Prediction | null;
 }
 
+interface BeatFields {
+  id: number;
+  text: string;
+  question: Prediction | null;
+  about: string;
+  goal: number | string | null;
+  mayChange: string;
+  /** Only then can it be a challenge. */
+  descends: boolean;
+}
+
+/** What Python has worked out about the chosen beat. */
 interface DraftBeat {
   at: number;
-  text: string;
   /** The text as students will read it, where that differs. */
   filled: string;
   faults: string[];
-  question: Prediction | null;
-  about: string;
-  goal: number | null;
-  mayChange: string;
-  /** Null for a scene that cannot be a challenge. */
-  changes: [string, string][] | null;
   check: { text: string; tone: string } | null;
   onShow: boolean;
   placeholders: [string, string][];
@@ -42,17 +49,18 @@ interface Sending {
   qr: Uint8Array[] | null;
   note: string;
   offer: string;
+  warnings: string[];
 }
 
 interface Draft {
   title: string;
   summary: string;
-  /** The start of each beat's text. */
-  beats: string[];
+  beats: BeatFields[];
   beat: DraftBeat | null;
   gallery: [string, string][];
   parts: [string, string][];
   longest: Record<string, number>;
+  changes: [string, string][];
   mostChoices: number;
   sending: Sending | null;
 }
@@ -60,5 +68,6 @@ interface Draft {
 interface Show {
   lesson?: LessonBeat | null;
   draft?: Draft | null;
+  unsavedDraft?: boolean;
   caption?: { title: string; note: string } | null;
 }
