@@ -20,12 +20,12 @@ class Export:
     label: str
     help: str
     ending: str
-    """What follows the data's name in the file's."""
+    """The end of the file's name, after the stem that comes from the data."""
     views: tuple[str, ...]
     needs: Callable[[Experiment], object]
     """Raises InputError, with the reason, where there is nothing to export."""
     parts: Callable[[Experiment], Iterable[bytes]] | None
-    """None for a picture, which the browser draws. It refuses when called, and never while it is read."""
+    """Makes the file, or None where the browser draws it. Any InputError comes before the first part."""
 
     def applies(self, experiment: Experiment) -> bool:
         try:
@@ -65,7 +65,7 @@ def _fit(experiment: Experiment) -> object:
 
 
 def _answer(experiment: Experiment) -> object:
-    """What the view on show is about."""
+    """The fit in the Fit view, and the runs in the Descent view."""
     return _fit(experiment) if experiment.mode == "fit" else _runs(experiment)
 
 

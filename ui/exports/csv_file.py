@@ -34,7 +34,7 @@ def label_cells(codes: Array, labels: Sequence[str]) -> Cells:
 
 
 def date_unit(days: Array) -> str | None:
-    """The coarsest that loses nothing. None if a value is outside the years 1 to 9999."""
+    """The coarsest unit of time that loses nothing. None if a value is outside the years 1 to 9999."""
     known = days[~np.isnan(days)]
     if not np.all((known >= _FIRST_DAY) & (known <= _LAST_DAY)):
         return None

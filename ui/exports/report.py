@@ -138,7 +138,7 @@ def figure_spec(experiment: Experiment) -> Spec:
 
 
 def _pins_named(experiment: Experiment) -> list[str]:
-    """The legend has only their letters, which the Compare tab explains on the page."""
+    """Names the pinned curves, which the legend marks only with letters."""
     if experiment.scene.view.panel != "compare" or experiment.scene.points.inputs > 1:
         return []
     return [
@@ -155,7 +155,7 @@ def _has_errors_to_list(fit: Result) -> bool:
 
 
 def _values(fit: Result, model: Predictor) -> list[str]:
-    """A term's weight is not called by the term's name, or it would read as a value of x."""
+    """Each quantity as “name = value ± error”. A weight is w1, say, since “x = 2” would mislead."""
     quantities = fit.coefficients
     if model.basis:
         quantities = [

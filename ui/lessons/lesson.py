@@ -79,7 +79,7 @@ class Beat:
 
     @property
     def open_scene(self) -> Scene:
-        """Its scene without a challenge's rule, which must not hold back its author."""
+        """The scene without its challenge, so that the author may change anything."""
         return replace(self.scene, goal=None)
 
     def retaken(self, scene: Scene) -> "Beat":

@@ -14,7 +14,7 @@ def is_lesson_file(data: bytes) -> bool:
 
 
 def lesson_to_file(lesson: Lesson) -> bytes:
-    """It may be a draft."""
+    """An unfinished draft can be saved too."""
     try:
         data = _TITLE + pack_lesson(lesson, MAX_CELLS)
         check_size(data)
@@ -34,7 +34,7 @@ def draft_from_file(data: bytes) -> Lesson:
 
 
 def lesson_from_file(data: bytes) -> Lesson:
-    """One that is ready for students."""
+    """Refuses a lesson that is unfinished."""
     lesson = draft_from_file(data)
     if lesson.unfinished:
         raise InputError(f"This lesson file cannot be opened. {lesson.unfinished}")

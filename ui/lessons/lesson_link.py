@@ -84,7 +84,7 @@ def spell_beat(beat: int) -> dict[str, str]:
 
 
 def read_beat(query: Query, lesson: Lesson) -> int:
-    """Apart from the lesson, so that a wrong beat can still open that."""
+    """The link's beat, from 0. It is read separately, so a wrong one still opens the lesson."""
     beats = [str(at + 1) for at in range(len(lesson.beats))]
     beat = query.get("beat", "1").lstrip("0")
     if beat not in beats:

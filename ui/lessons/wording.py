@@ -15,10 +15,10 @@ _NOT_OF_THE_RUN = {"view", "pins", "title", "note", "goal", "may_change"}
 class Wording:
     on_show: Experiment
     memo: Memo
-    """Not the experiment's own, which a change of points clears: a text is about its beat as written."""
+    """Separate from the experiment's memo, which is cleared whenever the student changes the points."""
 
     def experiment(self, beat: Beat) -> Experiment:
-        """It shares the work of the scene on show, where that is the beat's."""
+        """The beat's experiment. It shares the memo of the scene on show if their runs are the same."""
         if self.on_show.scene.differs_in(beat.scene) <= _NOT_OF_THE_RUN:
             return Experiment(beat.scene, self.on_show.memo, self.on_show.report)
         if len(beat.scene.points) > MOST_DRAWN:  # Too much to hold beside the scene on show.

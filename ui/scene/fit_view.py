@@ -19,7 +19,7 @@ FIT_TABS = {
 
 @dataclass(frozen=True)
 class FitView(Configurable):
-    """A setting whose default is None suits only the data on show, and goes when they do."""
+    """A setting whose default is None is in the data's units, and is reset with its column."""
 
     residuals: str = setting(
         "none",

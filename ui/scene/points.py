@@ -35,7 +35,7 @@ class Pick:
     group: int | None = None
     filter: int | None = None
     kept: tuple[int, ...] = ()
-    """The labels of the text column `filter` whose rows are used. None of them means all."""
+    """The labels of the text column `filter` whose rows are used. Empty for all rows."""
     left_out: tuple[int, ...] = ()
     """Rows that are drawn but not fitted."""
     x_sigma: int | None = None
@@ -64,7 +64,7 @@ class Points:
     sheet: Sheet
     pick: Pick
     awaited: Awaited | None = None
-    """The sheet is empty meanwhile."""
+    """Set while the rows are missing. The sheet is then empty."""
 
     def __post_init__(self) -> None:
         pick, count = self.pick, len(self.sheet.columns)
@@ -235,7 +235,7 @@ class Points:
 
     @lazy
     def fingerprint(self) -> str:
-        """Names the complete points in an address that may not hold them."""
+        """A hash of the complete rows, by which an address without them recognizes the same table."""
         if self.awaited:
             return self.awaited.fingerprint
         complete = self.table[~self.blank] if len(self.blank_rows) else self.table
@@ -304,7 +304,7 @@ class Points:
         return self._without(gone, self.sheet.ids.replaced(int(gone[0])))
 
     def cleared(self) -> "Points":
-        """Rows that a filter hides stay in the sheet."""
+        """Without any point. Rows that a filter hides stay in the sheet."""
         return self._without(self.rows)
 
     def _without(self, gone: Indices, ids: RowIds | None = None) -> "Points":

@@ -43,7 +43,7 @@ class RowIds:
         return None
 
     def replaced(self, row: int, *ids: int) -> "RowIds":
-        """With `ids` in place of one row's. None removes it."""
+        """With `ids` in place of one row's id. With no `ids`, the row is removed."""
         runs: list[range] = []
         for run in self.runs:
             inside = 0 <= row < len(run)

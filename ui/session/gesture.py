@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, kw_only=True)
 class Gesture:
-    """One that changes the scene defines `edited`. Any other defines `apply`."""
+    """A user's action. A subclass defines `edited` if it only changes the scene, and otherwise `apply`."""
 
     key: ClassVar[str]
     quiet: ClassVar[bool] = False
@@ -35,7 +35,7 @@ class Gesture:
     whole: bool = False
     """Whether the new run is shown whole, instead of being played."""
     take: int | None = None
-    """The run that it is about. It is dropped if that has been replaced, as with a double click."""
+    """The run that the page showed. If that has been replaced since, the gesture is dropped."""
     boxed: bool = False
     """Whether it comes from a control that shows a refusal beside itself."""
 

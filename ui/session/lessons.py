@@ -11,8 +11,7 @@ from ui.session.drafts import draft_of
 from ui.session.session import Session
 from ui.session.sharing import link_to, qr_code
 from ui.show.figures.chart import Spec
-from ui.show.lesson import beat_show, caption_show
-from ui.show.lesson_editor import beat_check, editor_show, is_on_show
+from ui.show.lesson import beat_check, beat_show, caption_show, editor_show, is_on_show
 
 SENDING = "lesson to send"
 

@@ -11,7 +11,7 @@ class Piece:
     serial: int
     name: str
     keep: bool
-    """Whether the browser keeps the file against a reload, or else saves it for the visitor."""
+    """Whether the file is a sheet for the snapshot, and not a download."""
     data: bytes
     first: bool
     last: bool
@@ -27,7 +27,7 @@ class _Transfer:
 
 
 class Outbox:
-    """A piece goes with every reply until the browser has said that it has it."""
+    """A queue of files. Each piece is sent with every reply until the browser confirms it."""
 
     def __init__(self) -> None:
         self._transfers: list[_Transfer] = []
@@ -37,7 +37,7 @@ class Outbox:
         """The names of the files that the browser keeps, or is being sent to keep."""
 
     def add(self, name: str, parts: Iterable[bytes], keep: bool = False) -> None:
-        """`parts` is drawn on as the browser takes them. An empty part waits for the next reply."""
+        """`parts` is read lazily, as the browser confirms pieces. An empty part waits for the next reply."""
         self._transfers.append(_Transfer(name, keep, iter(parts)))
 
     def keep_only(self, names: Iterable[str]) -> None:

@@ -1,11 +1,11 @@
-"""Pinning fits to compare them, and leaving points out of a fit."""
+"""Pinning fits to compare them."""
 
 from dataclasses import dataclass, replace
 
 from core import InputError
 from ui.scene import edits
 from ui.scene.scene import Scene
-from ui.session.gesture import Gesture, RowGesture
+from ui.session.gesture import Gesture
 from ui.session.session import Session
 
 
@@ -56,29 +56,3 @@ class UsePin(Gesture):
         return replace(
             chosen, pins=scene.pins, view=view, runners=tuple(each.automatic() for each in scene.runners)
         )
-
-
-@dataclass(frozen=True)
-class LeaveOut(RowGesture):
-    """Leaves a point out of the fit, or puts it back."""
-
-    key, writes = "leave-out", False
-    out: bool | None = None
-    """None for the opposite of what it is."""
-
-    def edited(self, session: Session) -> Scene:
-        points = session.scene.points
-        if not 0 <= self.row < len(points):
-            return session.scene
-        if self.out == bool(points.left_out[self.row]):
-            return session.scene
-        left_out = set(points.pick.left_out) ^ {int(points.rows[self.row])}
-        return edits.with_pick(session.scene, left_out=tuple(sorted(left_out)))
-
-
-@dataclass(frozen=True)
-class PutAllBack(Gesture):
-    key = "put-back"
-
-    def edited(self, session: Session) -> Scene:
-        return edits.with_pick(session.scene, left_out=())

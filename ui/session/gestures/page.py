@@ -1,8 +1,10 @@
-"""Gestures about the page as a whole: history, the end of a drag, and the drawer of controls."""
+"""Gestures about the page as a whole: history, moving through a lesson, the end of a drag, and the drawer."""
 
 from dataclasses import dataclass
 
-from ui.session.address import open_address
+from ui.lessons.lesson import Place
+from ui.lessons.lesson_link import gallery_lesson
+from ui.session.address import open_address, open_lesson
 from ui.session.gesture import Gesture
 from ui.session.session import Session
 
@@ -36,7 +38,7 @@ class Address(Gesture):
 
 @dataclass(frozen=True)
 class Release(Gesture):
-    """It is not `dragging`, which is all that it has to say."""
+    """Ends a drag. It changes nothing, but its `dragging` is false, so rough work is redone in full."""
 
     key, quiet = "release", True
 
@@ -53,3 +55,32 @@ class Drawer(Gesture):
 
     def apply(self, session: Session) -> None:
         session.opened["drawer"] = self.open
+
+
+@dataclass(frozen=True)
+class OpenLesson(Gesture):
+    key = "lesson"
+    name: str
+
+    def apply(self, session: Session) -> None:
+        open_lesson(session, Place(gallery_lesson(self.name), 0, self.name))
+
+
+@dataclass(frozen=True)
+class GoToBeat(Gesture):
+    key = "beat"
+    beat: int
+
+    def apply(self, session: Session) -> None:
+        if place := session.place:
+            beat = min(max(self.beat, 0), len(place.lesson.beats) - 1)
+            session.open(place.lesson.beats[beat].scene, place._replace(beat=beat))
+
+
+@dataclass(frozen=True)
+class LeaveLesson(Gesture):
+    key = "leave"
+
+    def apply(self, session: Session) -> None:
+        if session.place:
+            session.open(session.own_scene)

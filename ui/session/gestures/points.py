@@ -1,4 +1,4 @@
-"""Edits to single points, from the chart or the table."""
+"""Moving, adding, removing and leaving out points, from the chart or the table."""
 
 from dataclasses import dataclass, replace
 
@@ -35,3 +35,29 @@ class Clear(Gesture):
 
     def edited(self, session: Session) -> Scene:
         return edits.cleared(session.scene)
+
+
+@dataclass(frozen=True)
+class LeaveOut(RowGesture):
+    """Leaves a point out of the fit, or puts it back."""
+
+    key, writes = "leave-out", False
+    out: bool | None = None
+    """None for the opposite of what it is."""
+
+    def edited(self, session: Session) -> Scene:
+        points = session.scene.points
+        if not 0 <= self.row < len(points):
+            return session.scene
+        if self.out == bool(points.left_out[self.row]):
+            return session.scene
+        left_out = set(points.pick.left_out) ^ {int(points.rows[self.row])}
+        return edits.with_pick(session.scene, left_out=tuple(sorted(left_out)))
+
+
+@dataclass(frozen=True)
+class PutAllBack(Gesture):
+    key = "put-back"
+
+    def edited(self, session: Session) -> Scene:
+        return edits.with_pick(session.scene, left_out=())

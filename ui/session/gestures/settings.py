@@ -8,6 +8,7 @@ from typing import Any
 from core import InputError
 from core.settings import Setting
 from ui.scene import edits
+from ui.scene.curves import with_curve
 from ui.scene.examples import EXAMPLES
 from ui.scene.fields import declaration, with_field
 from ui.scene.scene import Scene
@@ -84,7 +85,7 @@ class Predict(Gesture):
     texts: list[str]
 
     def apply(self, session: Session) -> None:
-        """Until every input is there and can be read, the old answer goes and no new one comes."""
+        """The old prediction is cleared first, so it never stands beside an input that was refused."""
         scene = session.scene
         session.edit(scene.viewed(predict=None))
         if len(self.texts) != scene.points.inputs:
@@ -92,3 +93,28 @@ class Predict(Gesture):
         at = [read_cell(text, is_date) for text, is_date in zip(self.texts, scene.points.dates, strict=True)]
         if not any(map(math.isnan, at)):
             session.edit(scene.viewed(predict=at))
+
+
+@dataclass(frozen=True)
+class TakeCurve(Gesture):
+    key = "curve"
+    name: str
+
+    def edited(self, session: Session) -> Scene:
+        return with_curve(session.scene, self.name)
+
+
+@dataclass(frozen=True)
+class Inverse(Gesture):
+    key = "inverse"
+    texts: list[str]
+
+    def apply(self, session: Session) -> None:
+        """The old answer goes even if the new y is refused."""
+        session.edit(session.scene.viewed(inverse=None))
+        typed = "".join(self.texts[:1])
+        y = read_cell(typed)
+        if session.scene.loss.classifies and "%" in typed:  # A probability is a share, not a percentage.
+            y /= 100
+        if not math.isnan(y):
+            session.edit(session.scene.viewed(inverse=y))

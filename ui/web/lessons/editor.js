@@ -1,4 +1,4 @@
-// The lesson editor, above the charts: see ui/show/lesson_editor.py.
+// The lesson editor, above the charts: see ui/show/lesson.py.
 
 import { arrange, button, h, iconButton, once, rebuild } from "../common/dom.js";
 import { newId } from "../common/rows.js";

@@ -1,4 +1,4 @@
-// What ui/show/lesson.py and ui/show/lesson_editor.py send.
+// What ui/show/lesson.py sends.
 
 interface Prediction {
   prompt: string;
