@@ -1,13 +1,15 @@
 """Typed formulas: a small parser over a whitelist, and exact derivatives. Nothing is ever `eval`ed."""
 
 from .names import MAX_PARAMETERS, Formula, input_spellings, plain_names, read_formula, read_terms
-from .parser import MAX_LENGTH, FormulaError, parse, parse_list
+from .notation import MAX_LENGTH
+from .parser import AmbiguousFormula, FormulaError, parse, parse_list
 from .tree import FUNCTIONS, Node, Program
 
 __all__ = [
     "FUNCTIONS",
     "MAX_LENGTH",
     "MAX_PARAMETERS",
+    "AmbiguousFormula",
     "Formula",
     "FormulaError",
     "Node",

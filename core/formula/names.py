@@ -6,15 +6,29 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..errors import InputError
-from .parser import CONSTANTS, NAME, TYPED_FUNCTIONS, FormulaError, Token, parse, parse_list, tokens
+from .notation import plain as plain_notation
+from .notation import without_left_side
+from .parser import (
+    CONSTANTS,
+    NAME,
+    RESERVED,
+    AmbiguousFormula,
+    FormulaError,
+    Reading,
+    Token,
+    parse,
+    parse_list,
+    respelled,
+    tokens,
+    unknown_function,
+)
 from .tree import Node
 
-MAX_PARAMETERS = 12
+MAX_PARAMETERS = 32
 
-_LEFT_SIDE = re.compile(rf"^\s*{NAME}\s*(\([\w, ]*\)\s*)?=\s*")
 _LETTER = r"[^\W\d_][0-9₀-₉]*"
 _GREEK = ("alpha", "beta", "gamma", "delta", "theta", "lambda", "mu", "sigma", "tau", "phi", "omega", "pi")
-_FUNCTION = f"(?i:{'|'.join(sorted(TYPED_FUNCTIONS, key=len, reverse=True))})"
+_FACTOR = "|".join([_LETTER, *_GREEK])
 
 
 @dataclass(frozen=True)
@@ -31,11 +45,6 @@ class Formula:
     """The same as `node`, unless the formula has been rewritten."""
 
 
-def without_left_side(text: str) -> str:
-    """What follows "y =" or "f(x) =", if the text starts so."""
-    return _LEFT_SIDE.sub("", text) if isinstance(text, str) else text
-
-
 def input_spellings(names: Sequence[str]) -> dict[str, int]:
     """The ways to type each column's name: "bill length (mm)" is bill_length_mm or bill_length."""
     spellings: dict[str, int] = {}
@@ -43,7 +52,7 @@ def input_spellings(names: Sequence[str]) -> dict[str, int]:
     for forms in (names, without_units):
         typed = ["_".join(re.findall(r"\w+", name)) for name in forms]
         for column, name in enumerate(typed):
-            if typed.count(name) == 1 and re.fullmatch(NAME, name) and name.lower() not in TYPED_FUNCTIONS:
+            if typed.count(name) == 1 and re.fullmatch(NAME, name) and not re.fullmatch(RESERVED, name):
                 spellings.setdefault(name, column)
     return spellings
 
@@ -62,7 +71,7 @@ def own_names(x: object, count: int, formula: str) -> list[str]:
 
 def read_terms(text: str, names: Sequence[str]) -> list[tuple[str, Node]]:
     """Formulas with commas between, in the `plain_names` of the inputs. Without `names`, any name passes."""
-    found = tokens(text)
+    found = tokens(plain_notation(text))
     if not names:
         called = {
             name.text
@@ -76,7 +85,7 @@ def read_terms(text: str, names: Sequence[str]) -> list[tuple[str, Node]]:
     plain = plain_names(len(names))
     columns = {name: at for at, name in enumerate(plain)} | {"x1": 0}
     # Terms that make sense without the columns' names mean the same whatever those are.
-    if not {t.text.lower() for t in found if t.kind == "name"} <= {*columns, *CONSTANTS, *TYPED_FUNCTIONS}:
+    if not {t.text.lower() for t in found if t.kind == "name"} <= {*columns, *CONSTANTS}:
         columns |= input_spellings(names)
     for token in found:
         if (
@@ -92,15 +101,18 @@ def read_formula(text: str, names: Sequence[str] = ("x",)) -> Formula:
     """`names` are those of the columns of x. Every other name in the formula is a parameter."""
     text = without_left_side(text)
     found = tokens(text)
-    typed = {t.text for t in found if t.kind == "name" and t.text.lower() not in TYPED_FUNCTIONS}
+    typed = {t.text for t in found if t.kind == "name"}
     inputs = _inputs(typed, names)
-    constants = {name for name in typed - inputs.keys() if _is_constant(name, found)}
+    literal = {t.text for t in found if t.literal}
+    constants = {name for name in typed - inputs.keys() - literal if _is_constant(name, found)}
 
     def meaning(token: Token) -> Node:
         if token.text in constants:
             return Node(CONSTANTS[token.text.lower()])
-        if token.text not in inputs and (slip := _slip(token, found, [*inputs], names)):
-            raise FormulaError(slip, text, token.position)
+        if token.text not in inputs and token.text not in literal:
+            if slip := _slip(token, found, [*inputs], names):
+                raise FormulaError(slip, text, token.position)
+            _check_unambiguous(token, text, found, [*inputs], names)
         return Node(token.text)
 
     node = parse(text, meaning)
@@ -152,44 +164,88 @@ def _how_to_call(names: Sequence[str]) -> str:
     return f"Call the inputs x1 to x{len(names)}, or by their columns' names"
 
 
+def _input_pattern(inputs: list[str], names: Sequence[str]) -> str:
+    return "|".join(map(re.escape, ["x", *(inputs or input_spellings(names))]))
+
+
+def _is_place(name: str, texts: list[str]) -> bool:
+    """x0 and xc are places, where they are taken from x or divide it."""
+    texts = ["", "", *texts]
+    return name == "x0" or any(
+        texts[at - 1] in ("-", "/", "<", "<=", ">", ">=", ",")
+        or texts[at + 1 : at + 3] in (["-", "x"], [",", "x"], ["<", "x"], ["<=", "x"])
+        or texts[at - 2 : at] == ["x", "+"]
+        for at, text in enumerate(texts)
+        if text == name
+    )
+
+
 def _slip(token: Token, found: list[Token], inputs: list[str], names: Sequence[str]) -> str:
-    """What is wrong with taking this name as a parameter, if anything."""
-    name, texts = token.text, ["", *(other.text for other in found), "", ""]
-    variable = "|".join(map(re.escape, ["x", *(inputs or input_spellings(names))]))
+    """Why this name cannot be a parameter, if it cannot."""
+    name, texts = token.text, [*(other.text for other in found), ""]
     if name == "y":
         return "“y” is what the formula gives, so it cannot be part of it"
     if name == "x":
         return f"“x” is unclear here. {_how_to_call(names)}"
-    if texts[found.index(token) + 2] == "(" and not re.fullmatch(_LETTER, name):
-        if joined := re.fullmatch(f"(.+?)({_FUNCTION})", name):
+    if texts[found.index(token) + 1] == "(" and not re.fullmatch(_LETTER, name):
+        joined = re.fullmatch(f"(.+?)({RESERVED})", name)
+        if joined and re.fullmatch(rf"{_FACTOR}|[A-Z]\w*", joined[1]) and not re.fullmatch("a...h", name):
             return f"Write {joined[1]}*{joined[2]}(…) for a product"
-        return f"Unknown function “{name}” (for a product write {name}*(…))"
-    if call := re.fullmatch(rf"({_LETTER})??({_FUNCTION})(\d*|{_LETTER})({variable})", name):
+        if name in _GREEK or texts.count(name) > sum(pair == (name, "(") for pair in pairwise(texts)):
+            return f"Write {name}*(…) for a product"
+        return unknown_function(name)
+    if call := re.fullmatch(
+        rf"({_LETTER})??({RESERVED})(\d*|{_LETTER})({_input_pattern(inputs, names)})", name
+    ):
         factor, argument = f"{call[1]}*" if call[1] else "", "*".join(filter(None, call.groups()[2:]))
         return f"Write {factor}{call[2]}({argument}) with brackets"
-    after = "".join(texts[found.index(token) + 2 :])
-    if re.fullmatch(f"{_LETTER}e", name) and re.match(rf"\^(?:[-(]|(?:{variable})\b)", after):
-        return f"For a product write {name[:-1]}*e (a parameter could be called {name[:-1]}_e)"
+    if re.fullmatch(r"x\d+", name) and name != "x0" and not (_is_place(name, texts) and "x" in inputs):
+        return f"There is no input “{name}” (for a power write x^{name[1:]}). {_how_to_call(names)}"
+    return ""
+
+
+def _check_unambiguous(
+    token: Token, text: str, found: list[Token], inputs: list[str], names: Sequence[str]
+) -> None:
+    """Asks about a parameter that may be a product, or another name in the wrong letter case."""
+    name, own = token.text, [other for other in found if other.text == token.text]
+    literal = respelled(text, own, f"[{name}]")
+    if first := _first_factor(token, found, _input_pattern(inputs, names)):
+        product = f"{first}*{name.removeprefix(first)}"
+        raise AmbiguousFormula(
+            f"“{name}” may be a product or one name",
+            Reading(f"the product {first} × {name.removeprefix(first)}", respelled(text, own, product)),
+            Reading(f"one parameter called {name}", literal),
+        )
+    # A and a, or K1 and k1, are usual as two parameters. X is not usual beside x.
+    if re.fullmatch(_LETTER, name) and name != "X":
+        return
+    twins = [other for other in found if other.text.lower() == name.lower() and other.kind == "name"]
+    others = [other.text for other in twins if other.text != name]
+    if others and not any(other.literal for other in twins):
+        usual = others[0] if others[0] in inputs or len(others) > len(own) else name
+        raise AmbiguousFormula(
+            f"“{name}” and “{others[0]}” differ only in letter case",
+            Reading("one name", respelled(text, twins, usual)),
+            Reading("two names", literal),
+        )
+
+
+def _first_factor(token: Token, found: list[Token], variable: str) -> str:
+    """The a of ax, ae^x or ab^x, if this name looks like such a product. `variable` matches any input."""
+    name, texts = token.text, [other.text for other in found]
+    after = texts[found.index(token) + 1 :]
+    if re.fullmatch(f"{_LETTER}e", name) and re.match(rf"\^(?:[-(]|(?:{variable})\b)", "".join(after)):
+        return name[:-1]
     # Δx is a width. So is dx beside x0, and whatever divides a distance from x.
     square, own = r"(?:\^2|²)?", re.escape(name)
     distance = rf"\((?:{variable})[-+]{NAME}\){square}/(?:{own}\b|\(2\*?{own}{square}\))"
     if name.startswith("Δ") or (name == "dx" and "x0" in texts) or re.search(distance, "".join(texts)):
         return ""
-    factors = "|".join([_LETTER, *_GREEK, *(re.escape(t.text) for t in found if t.kind == "name")])
+    factors = "|".join([_FACTOR, *(re.escape(t.text) for t in found if t.kind == "name")])
     product = re.fullmatch(f"({factors})({variable})[0-9]?", name)
-    # x0 and xc are places, where they are taken from x or divide it.
-    is_place = name == "x0" or any(
-        texts[at - 1] in ("-", "/")
-        or texts[at + 1 : at + 3] == ["-", "x"]
-        or texts[at - 2 : at] == ["x", "+"]
-        for at, text in enumerate(texts)
-        if text == name
-    )
-    if re.fullmatch(r"x\d+", name) and name != "x0" and not (is_place and "x" in inputs):
-        return f"There is no input “{name}” (for a power write x^{name[1:]}). {_how_to_call(names)}"
-    if not product and not is_place:
+    if not product and not _is_place(name, texts):
         product = re.fullmatch(r"(x)([^\W\d_])", name)
-    if product:
-        first, second = product[1], name[len(product[1]) :]
-        return f"For a product write {first}*{second} (a parameter could be called {first}_{second})"
-    return ""
+    if not product and re.match(rf"\^ (?:- )?(?:\( [^)]*)?\b(?:{variable})\b", " ".join(after)):
+        product = re.fullmatch(f"({_LETTER})({_LETTER})", name)
+    return product[1] if product else ""

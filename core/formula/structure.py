@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from .tree import ZERO, Node
+from .tree import COMPARISONS, ZERO, Node
 
 
 def terms(node: Node) -> list[tuple[Node, int]]:
@@ -35,6 +35,8 @@ def is_linear(node: Node, names: Collection[str]) -> bool:
         if not inner:
             degrees[part] = int(part.symbol in names)
         elif part.symbol in ("+", "-"):
+            degrees[part] = max(inner)
+        elif part.symbol == "if" and not inner[0]:
             degrees[part] = max(inner)
         elif part.symbol == "*" or (part.symbol == "/" and not inner[1]):
             degrees[part] = sum(inner)
@@ -78,6 +80,13 @@ def places(node: Node, inputs: Collection[str]) -> dict[str, tuple[str, int]]:
             if along and others:
                 found[min(others)] = min(along), 1 if part.symbol == "-" else -1
     return found
+
+
+def switches(node: Node) -> list[Node]:
+    """The expressions at whose zeros the formula has a corner or a jump, as x − c for min(x, c)."""
+    calls = [part for part in node.nodes if part.is_call]
+    between = [part.parts[0] - part.parts[1] for part in calls if part.symbol in ("min", "max", *COMPARISONS)]
+    return between + [part.parts[0] for part in calls if part.symbol in ("abs", "sign")]
 
 
 def in_reading_order(node: Node, names: Collection[str]) -> list[str]:

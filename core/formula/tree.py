@@ -3,11 +3,12 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..lazy import lazy
+from ..numerics import special
 
 Values = Mapping[str, Any]
 
@@ -44,10 +45,16 @@ class Node:
                 slopes[node] = ONE if node.symbol == name and not node.parts else ZERO
         return slopes[self]
 
-    def _chain_rule(self, du: "Node", dv: "Node | None" = None) -> "Node":
-        if dv is None:
-            return FUNCTIONS[str(self.symbol)][1](self.parts[0]) * du
-        u, v = self.parts
+    def _chain_rule(self, *slopes: "Node") -> "Node":
+        """This node's derivative, from those of its parts."""
+        if (
+            self.symbol == "if"
+        ):  # The branch that is not taken may have no value, so it is not multiplied by 0.
+            return call("if", self.parts[0], *slopes[1:])
+        if self.symbol not in _OPERATORS:
+            partials = FUNCTIONS[str(self.symbol)].partials(*self.parts)
+            return sum((partial * slope for partial, slope in zip(partials, slopes, strict=True)), ZERO)
+        (u, v), (du, dv) = self.parts, slopes
         match self.symbol:
             case "+":
                 return du + dv
@@ -61,7 +68,7 @@ class Node:
         return v * u ** (v - ONE) * du + self * call("log0", u) * dv
 
     def rounding(self) -> "Node":
-        """A formula for how far rounding may have moved this one's value, in units of the last place of 1."""
+        """A formula for the rounding error of this one, in units of ε: e(f) = |f| + Σ |∂f/∂u|·e(u)."""
         bounds: dict[Node, Node] = {}
         for node in self.nodes:
             bounds[node] = call("abs", node) if node.parts else ZERO
@@ -84,14 +91,26 @@ class Node:
                 new[node] = swaps.get(node.symbol, node) if isinstance(node.symbol, str) else node
             elif parts == node.parts:
                 new[node] = node
+            elif node.symbol in _OPERATORS:
+                new[node] = _OPERATORS[str(node.symbol)](*parts)
             else:
-                new[node] = _OPERATORS[str(node.symbol)](*parts) if parts[1:] else Node(node.symbol, parts)
+                new[node] = call(str(node.symbol), *parts)
         return new[self]
 
     @lazy
     def nodes(self) -> list["Node"]:
         """Every node of this formula once, each after its parts."""
         return _parts_first([self])
+
+    @property
+    def is_call(self) -> bool:
+        return bool(self.parts) and self.symbol not in _OPERATORS
+
+    @property
+    def helpers(self) -> dict[str, Callable[..., Any]]:
+        """The functions, by name, that `as_numpy` calls and numpy lacks."""
+        called = (FUNCTIONS[str(node.symbol)].apply for node in self.nodes if node.is_call)
+        return {each.__name__: each for each in called if getattr(special, each.__name__, None) is each}
 
     def as_numpy(self, spellings: Mapping[str, str] | None = None) -> str:
         """Python source for the formula. Give `spellings` for variables that a user has named."""
@@ -100,10 +119,8 @@ class Node:
             parts = [texts[part] for part in node.parts]
             if not parts:
                 texts[node] = (spellings or {}).get(str(node.symbol), str(node.symbol))
-            elif node.symbol == "log0":
-                texts[node] = f"np.log(np.where({parts[0]} == 0, 1, {parts[0]}))"
-            elif len(parts) == 1:
-                texts[node] = f"np.{FUNCTIONS[str(node.symbol)][0].__name__}({parts[0]})"
+            elif node.is_call:
+                texts[node] = FUNCTIONS[str(node.symbol)].as_numpy(parts)
             else:
                 texts[node] = f" {'**' if node.symbol == '^' else node.symbol} ".join(node._bracketed(*parts))
         return texts[self]
@@ -117,8 +134,10 @@ class Node:
                 texts[node] = {np.pi: "pi", np.e: "e"}.get(symbol, repr(symbol).removesuffix(".0"))
             elif not parts:
                 texts[node] = (spellings or {}).get(symbol, symbol)
-            elif len(parts) == 1:
-                texts[node] = f"{symbol}({parts[0]})"
+            elif symbol in COMPARISONS:
+                texts[node] = f"({parts[0]} {symbol} {parts[1]})"
+            elif node.is_call:
+                texts[node] = f"{symbol}({', '.join(parts)})"
             elif symbol == "*" and node.parts[0].symbol == -1:
                 texts[node] = f"-{node._bracketed(*parts)[1]}"
             else:
@@ -190,7 +209,8 @@ class Program:
 
     def __init__(self, formulas: Sequence[Node]) -> None:
         self.variables: dict[str, int] = {}
-        self.operations: list[tuple[int, Callable[..., Any], int, int | None]] = []
+        self.operations: list[tuple[int, Callable[..., Any], list[int]]] = []
+        self._work_per_value = 0.0
         self._slots: list[Any] = []
         by_content: dict[tuple[Any, ...], int] = {}
         slot_of: dict[Node, int] = {}
@@ -204,43 +224,38 @@ class Program:
                 self._slots[slot] = np.float64(symbol)
             elif not parts:
                 self.variables[symbol] = slot
-            elif len(parts) == 1:
-                self.operations.append((slot, FUNCTIONS[symbol][0], parts[0], None))
+            elif node.is_call:
+                self.operations.append((slot, FUNCTIONS[symbol].apply, parts))
+                self._work_per_value += FUNCTIONS[symbol].work
             else:
-                self.operations.append((slot, _OPERATORS[symbol], parts[0], parts[1]))
+                self.operations.append((slot, _OPERATORS[symbol], parts))
+                self._work_per_value += 0.006 if symbol == "^" else 0.0008
         self.results = [slot_of[formula] for formula in formulas]
         self._reuse_slots()
 
     def _reuse_slots(self) -> None:
         """A result takes the place of one that is no longer needed, so that the arrays stay in the cache."""
-        last_use = {part: at for at, (_, _, *parts) in enumerate(self.operations) for part in parts}
-        moved: dict[int | None, int] = {}
+        last_use = {part: at for at, (_, _, parts) in enumerate(self.operations) for part in parts}
+        moved: dict[int, int] = {}
         spare: list[int] = []
-        for at, (slot, function, first, second) in enumerate(self.operations):
-            done = {part for part in (first, second) if last_use[part] == at and part not in self.results}
+        for at, (slot, function, parts) in enumerate(self.operations):
+            done = {part for part in parts if last_use[part] == at and part not in self.results}
             spare += [moved[part] for part in done if part in moved]
             moved[slot] = spare.pop() if spare else slot
-            self.operations[at] = moved[slot], function, moved.get(first, first), moved.get(second, second)
+            self.operations[at] = moved[slot], function, [moved.get(part, part) for part in parts]
         self.results = [moved.get(slot, slot) for slot in self.results]
 
     def work(self, values: float) -> float:
         """Roughly the microseconds that a call takes, where the variables hold so many values."""
         return len(self.operations) + values * self._work_per_value
 
-    @lazy
-    def _work_per_value(self) -> float:
-        costs: dict[Any, float] = dict.fromkeys(
-            [operator.add, operator.sub, operator.mul, operator.truediv], 0.0008
-        )
-        costs |= {np.sin: 0.025, np.cos: 0.025}
-        return sum(costs.get(function, 0.006) for _, function, _, _ in self.operations)
-
     def __call__(self, values: Values) -> list[Any]:
         slots = self._slots.copy()
         for name, slot in self.variables.items():
             slots[slot] = values[name]
-        for slot, function, first, second in self.operations:
-            slots[slot] = function(slots[first]) if second is None else function(slots[first], slots[second])
+        read = slots.__getitem__
+        for slot, function, parts in self.operations:
+            slots[slot] = function(*map(read, parts))
         return [slots[slot] for slot in self.results]
 
 
@@ -254,29 +269,98 @@ def combine(symbol: str, left: Node, right: Node) -> Node:
     return Node(value) if np.isfinite(value) else node
 
 
-def call(name: str, argument: Node) -> Node:
-    return Node(name, (argument,))
+def call(name: str, *arguments: Node) -> Node:
+    if name == "if" and arguments[1].symbol == arguments[2].symbol == 0:
+        return ZERO
+    return Node(name, arguments)
 
 
-FUNCTIONS: dict[str, tuple[Callable[[Any], Any], Callable[[Node], Node]]] = {
-    "sin": (np.sin, lambda u: call("cos", u)),
-    "cos": (np.cos, lambda u: -call("sin", u)),
-    "tan": (np.tan, lambda u: ONE / call("cos", u) ** TWO),
-    "asin": (np.arcsin, lambda u: ONE / call("sqrt", ONE - u**TWO)),
-    "acos": (np.arccos, lambda u: -ONE / call("sqrt", ONE - u**TWO)),
-    "atan": (np.arctan, lambda u: ONE / (ONE + u**TWO)),
-    "sinh": (np.sinh, lambda u: call("cosh", u)),
-    "cosh": (np.cosh, lambda u: call("sinh", u)),
-    "tanh": (np.tanh, lambda u: ONE - call("tanh", u) ** TWO),
-    "exp": (np.exp, lambda u: call("exp", u)),
-    "log": (np.log, lambda u: ONE / u),
-    "ln": (np.log, lambda u: ONE / u),
-    "log2": (np.log2, lambda u: Node(float(1 / np.log(2))) / u),
-    "log10": (np.log10, lambda u: Node(float(1 / np.log(10))) / u),
-    "sqrt": (np.sqrt, lambda u: Node(0.5) / call("sqrt", u)),
-    "abs": (np.abs, lambda u: call("sign", u)),
-    "sign": (np.sign, lambda u: ZERO),
-    # Not for typing: log, but 0 at 0, so that a*x^b has a slope in b at a point with x = 0.
-    "log0": (lambda u: np.log(np.where(u == 0, 1, u)), lambda u: ONE / u),
+class Function(NamedTuple):
+    apply: Callable[..., Any]
+    partials: Callable[..., Sequence[Node]]
+    """Its derivative in each of its arguments, from them."""
+    work: float = 0.006
+    """Roughly the microseconds that one value takes."""
+    source: str = ""
+    """How Python writes it, if not as a call of `apply`."""
+
+    @property
+    def arity(self) -> int:
+        return self.partials.__code__.co_argcount
+
+    def as_numpy(self, arguments: Sequence[str]) -> str:
+        module = "np." if isinstance(self.apply, np.ufunc) else ""
+        return self.source.format(*arguments) or f"{module}{self.apply.__name__}({', '.join(arguments)})"
+
+
+def _comparison(sign: str, holds: Callable[[Any, Any], Any]) -> Function:
+    source = f"np.where({{}} {sign} {{}}, 1.0, 0.0)"
+    return Function(lambda u, v: holds(u, v).astype(np.float64), lambda u, v: [ZERO, ZERO], 0.002, source)
+
+
+def _voigt_partials(name: str, x: Node, sigma: Node, width: Node) -> list[Node]:
+    """W = V + iL has ∂W/∂x = (i/π − (x + iγ)W)/σ² and ∂W/∂γ = i·∂W/∂x, and is homogeneous of degree −1."""
+    v, dispersion = call("voigt", x, sigma, width), call("voigt_dispersion", x, sigma, width)
+    v_x = (call("abs", width) * dispersion - x * v) / sigma**TWO
+    l_x = (Node(1 / np.pi) - x * dispersion - call("abs", width) * v) / sigma**TWO
+    own, by_x, by_width = (v, v_x, -l_x) if name == "voigt" else (dispersion, l_x, v_x)
+    by_width *= call("sign", width)
+    return [by_x, -(own + x * by_x + width * by_width) / sigma, by_width]
+
+
+def _bell(u: Node) -> Node:
+    return Node(float(2 / np.sqrt(np.pi))) * call("exp", -(u**TWO))
+
+
+COMPARISONS = {
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "==": np.equal,
+    "!=": np.not_equal,
 }
-"""Each function with its derivative."""
+TYPED = {
+    "sin": Function(np.sin, lambda u: [call("cos", u)], 0.025),
+    "cos": Function(np.cos, lambda u: [-call("sin", u)], 0.025),
+    "tan": Function(np.tan, lambda u: [ONE / call("cos", u) ** TWO]),
+    "asin": Function(np.arcsin, lambda u: [ONE / call("sqrt", ONE - u**TWO)]),
+    "acos": Function(np.arccos, lambda u: [-ONE / call("sqrt", ONE - u**TWO)]),
+    "atan": Function(np.arctan, lambda u: [ONE / (ONE + u**TWO)]),
+    "sinh": Function(np.sinh, lambda u: [call("cosh", u)]),
+    "cosh": Function(np.cosh, lambda u: [call("sinh", u)]),
+    "tanh": Function(np.tanh, lambda u: [ONE - call("tanh", u) ** TWO]),
+    "exp": Function(np.exp, lambda u: [call("exp", u)]),
+    "log": Function(np.log, lambda u: [ONE / u]),
+    "ln": Function(np.log, lambda u: [ONE / u]),
+    "log2": Function(np.log2, lambda u: [Node(float(1 / np.log(2))) / u]),
+    "log10": Function(np.log10, lambda u: [Node(float(1 / np.log(10))) / u]),
+    "sqrt": Function(np.sqrt, lambda u: [Node(0.5) / call("sqrt", u)]),
+    "abs": Function(np.abs, lambda u: [call("sign", u)]),
+    "sign": Function(np.sign, lambda u: [ZERO]),
+    "min": Function(np.minimum, lambda u, v: [call("<=", u, v), call(">", u, v)], 0.002),
+    "max": Function(np.maximum, lambda u, v: [call(">=", u, v), call("<", u, v)], 0.002),
+    "if": Function(np.where, lambda test, u, v: [], 0.003, "np.where({}, {}, {})"),
+    "erf": Function(special.erf, lambda u: [_bell(u)], 0.1),
+    "erfc": Function(special.erfc, lambda u: [-_bell(u)], 0.1),
+    "gamma": Function(special.gamma, lambda u: [call("gamma", u) * call("digamma", u)], 0.15),
+    "voigt": Function(special.voigt, lambda x, s, g: _voigt_partials("voigt", x, s, g), 0.15),
+}
+"""The functions that can be typed."""
+FUNCTIONS = TYPED | {sign: _comparison(sign, holds) for sign, holds in COMPARISONS.items()}
+FUNCTIONS |= {
+    # log, but 0 at 0, so that a*x^b has a slope in b at a point with x = 0.
+    "log0": Function(
+        lambda u: np.log(np.where(u == 0, 1, u)),
+        lambda u: [ONE / u],
+        0.006,
+        "np.log(np.where({0} == 0, 1, {0}))",
+    ),
+    "digamma": Function(special.digamma, lambda u: [call("trigamma", u)], 0.07),
+    "trigamma": Function(
+        special.trigamma, lambda u: [Node(np.nan)], 0.1
+    ),  # Nothing takes a third derivative.
+    "voigt_dispersion": Function(
+        special.voigt_dispersion, lambda x, s, g: _voigt_partials("", x, s, g), 0.15
+    ),
+}

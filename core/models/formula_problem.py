@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..errors import InputError
-from ..formula import read_formula
 from ..formula.names import own_names
 from ..geometry.nonconvex import Defaults, NonConvex
 from ..geometry.survey import checked_box
@@ -24,6 +23,7 @@ from ..solvers.search.rows import Rows
 from .formula import FormulaModel
 from .formula_fit import FormulaFit, fit_of
 from .groups import Groups
+from .named_curves import read_model
 from .specification import Bounds, Solved, Specification, Start, specify
 
 _SURVEY_ROWS = 300
@@ -73,7 +73,7 @@ class Model(Problem):
         self.names = (names,) if isinstance(names, str) else tuple(map(str, names))
         if len(self.names) != count:
             raise InputError(f"x has {count} columns but names has {len(self.names)}.")
-        parsed, offsets = read_formula(formula, self.names), []
+        parsed, offsets = read_model(formula, self.names), []
         if groups is not None:
             groups = Groups.of(groups)
             x, self.group_labels, self.names = (

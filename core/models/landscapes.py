@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import InputError
 from ..formula import Node, Program, parse
-from ..formula.names import without_left_side
+from ..formula.notation import without_left_side
 from ..geometry.nonconvex import NonConvex
 from ..geometry.survey import checked_box
 from ..numerics.arrays import Array, Flags, Indices, numbers

@@ -150,12 +150,8 @@ def specify(
         name: _number(value, f"The fixed value of {name}")
         for name, value in _by_name(fixed, names, "fixed").items()
     }
-    ranges = {name: _range(name, ends) for name, ends in _by_name(bounds, names, "bounds").items()}
-    for name, (low, high) in ranges.items():
-        if name in held and not low <= held[name] <= high:
-            raise InputError(f"{name} is fixed at {held[name]:g}, which is outside its bounds.")
-        if low == high:
-            held[name] = low
+    ranges = {name: checked_range(name, ends, held.get(name)) for name, ends in _by_name(bounds, names, "bounds").items()}
+    held |= {name: low for name, (low, high) in ranges.items() if low == high}
     if len(held) == len(names):
         raise InputError("Every parameter is fixed, so there is nothing to fit. Free one.")
     return Specification(formula, held, ranges, {}, loss, **more)
@@ -182,7 +178,7 @@ def _number(value: Any, what: str, infinite: bool = False) -> float:
     return number
 
 
-def _range(name: str, ends: Any) -> tuple[float, float]:
+def checked_range(name: str, ends: Any, fixed: float | None) -> tuple[float, float]:
     if not isinstance(ends, Sequence | np.ndarray) or len(ends) != 2:
         raise InputError(f"The bounds of {name} must be a pair (low, high), with None for no bound.")
     low, high = (
@@ -191,4 +187,6 @@ def _range(name: str, ends: Any) -> tuple[float, float]:
     )
     if low > high or low == np.inf or high == -np.inf:
         raise InputError(f"The lower bound of {name} is above its upper bound.")
+    if fixed is not None and not low <= fixed <= high:
+        raise InputError(f"{name} cannot be fixed at {fixed:g}, which is outside its bounds.")
     return low, high

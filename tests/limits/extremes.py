@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 import numpy as np
 
 from core import BASES, LANDSCAPES, OPTIMIZERS, InputError
-from core.formula import MAX_LENGTH
+from core.formula.parser import MAX_TOKENS
 from core.losses import LOSSES
 from core.models.named_curves import NAMED_CURVES
 from core.optimizers import Stepped
@@ -58,11 +58,11 @@ KNOWN = {
 def _long(rng, names, joint):
     """As long as a formula may be."""
     text, pieces = "", rng.sample(_PIECES, rng.choice([1, 3, 8]))
-    for at in range(MAX_LENGTH):
+    for at in range(MAX_TOKENS):
         longer = (
             text + (rng.choice(joint) if text else "") + rng.choice(pieces).format(names[at % len(names)])
         )
-        if len(longer) > MAX_LENGTH:
+        if len(longer) > MAX_TOKENS:
             break
         text = longer
     return text
@@ -77,7 +77,7 @@ def _formula(rng):
 def _in_two_inputs(text):
     names = cycle(["x1", "x2"])
     renamed = re.sub(r"\bx\b", lambda _: next(names), text)
-    return renamed if len(renamed) <= MAX_LENGTH else re.sub(r"\)[^)]*$", ")", renamed[:MAX_LENGTH])
+    return renamed if len(renamed) <= MAX_TOKENS else re.sub(r"\)[^)]*$", ")", renamed[:MAX_TOKENS])
 
 
 def _landscape(rng):

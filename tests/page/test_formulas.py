@@ -47,7 +47,7 @@ def test_every_tab_works_with_a_fixed_and_a_bounded_parameter_and_a_reload_keeps
     for mode, tabs in (("descent", DESCENT_TABS), ("fit", FIT_TABS)):
         for tab in tabs:
             assert not page.send({"type": "set", "values": {"view.mode": mode, "view.panel": tab}})["notice"]
-    assert "C lies on its bound" in str(page.set("view.panel", "result")["details"])
+            assert "C lies on its bound" in str(page.show["warnings" if mode == "fit" else "remarks"])
 
 
 def test_a_drag_refines_the_last_fit_and_the_release_searches(page, monkeypatch):
@@ -70,3 +70,46 @@ def test_the_fit_follows_a_dragged_threshold(page):
     page.send({"type": "set", "values": {"model": "A*exp(-x/tau)", "loss": "huber", "loss.delta": 5}})
     page.send({"type": "set", "values": {"loss.delta": 2}, "drag": "one", "dragging": True})
     assert page.session.experiment().fit.loss.delta == 2
+
+
+@pytest.mark.parametrize("mode", ["fit", "descent"])
+def test_a_formula_in_doubt_is_settled_with_one_click(page, mode):
+    show = page.send({"type": "set", "values": {"view.mode": mode, "model": "ab^time"}})
+    assert "may be a product" in show["fault"]
+    assert "fault" not in page.send(show["readings"][0]["gesture"])
+    assert page.session.experiment().fit.labels == ("a", "b")
+
+
+@pytest.mark.parametrize(
+    ("formula", "right"),
+    [
+        ("a*LOG(x)", "a*ln(x)"),
+        ("ab^x", "a^x"),
+        ("Top*x+top", "A*x+a"),
+        ("a*x+X", "a*x+b"),
+        ("Logistic", "a"),
+        ("a*x+b&parameter.b.fixed=5&parameter.b.high=1", "a*x+b&parameter.b.fixed=5"),
+    ],
+)
+def test_a_released_link_keeps_the_reading_that_it_had(formula, right):
+    link = "x=1_2_3_4&y=2_5_7_16&kind=model&view.mode=fit&model={}&v={}"
+    old, new = (Page(link.format(text.replace("+", "%2B"), v)) for text, v in ((formula, 2), (right, 3)))
+    assert old.session.experiment().fit.coefficients == approx(new.session.experiment().fit.coefficients)
+
+
+def test_a_fixed_value_outlasts_a_typo_but_not_a_new_formula(page):
+    page.set("model", "A*exp(-x/tau) + C")
+    page.set("parameter.tau.fixed", 2)
+    for typo in ("A*exp(-x/tua) + C", "A*exp(-x/"):
+        page.set("model", typo)
+        page.set("model", "A*exp(-x/tau) + C")
+        assert page.session.experiment().fit.fixed == {"tau": 2}
+    page.set("model", "Michaelis-Menten")
+    assert (page.session.scene.model, page.session.scene.parameters) == ("Vmax*x/(Km + x)", ())
+
+
+def test_a_fixed_value_outside_its_bounds_is_refused(page):
+    page.set("model", "A*exp(-x/tau) + C")
+    page.set("parameter.C.high", 5)
+    assert "outside its bounds" in page.set("parameter.C.fixed", 7)["notice"]
+    assert page.session.scene.parameters[0].fixed is None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.formula import Node
-from ui.exports.source import Code
+from ui.exports.source import Code, Copier
 
 _LONGEST_PART = 100
 _NAMES = {"formula": "formula", "first": "first_derivatives", "second": "second_derivatives"}
@@ -12,7 +12,7 @@ MEMBERS = {member: Code(f"staticmethod({name})") for member, name in _NAMES.item
 """How a class of the script reaches them."""
 
 
-def formula_functions(node: Node, weights: Sequence[str], inputs: Sequence[str], user: str) -> list[str]:
+def formula_functions(node: Node, weights: Sequence[str], inputs: Sequence[str], user: str, copier: Copier) -> list[str]:
     """Those that the source `user` calls for. No name in them may be one that a visitor chose."""
     functions = []
     for order, name in enumerate(_NAMES.values()):
@@ -21,8 +21,16 @@ def formula_functions(node: Node, weights: Sequence[str], inputs: Sequence[str],
         nodes = [node]
         for _ in range(order):
             nodes = [each.derivative(weight) for each in nodes for weight in weights]
+        need_helpers(nodes, copier)
         functions.append("\n    ".join([f"def {name}({', '.join([*weights, *inputs])}):", *_body(nodes)]))
     return functions
+
+
+def need_helpers(nodes: Sequence[Node], copier: Copier) -> None:
+    """Copies the functions that these formulas call and numpy lacks."""
+    for node in nodes:
+        for name, function in node.helpers.items():
+            copier.need(name, function)
 
 
 def _body(nodes: list[Node]) -> list[str]:

@@ -25,7 +25,7 @@ def objective_parts(problem: Problem, wanted: list[str], copier: Copier) -> list
         )
         made = copier.as_class(Height, wanted, summary, given | MEMBERS)
         node = cast(landscapes.Height, objective).node
-        return [*formula_functions(node, objective.labels, [], made), made, "objective = Height()"]
+        return [*formula_functions(node, objective.labels, [], made, copier), made, "objective = Height()"]
 
     row_loss, bars = problem.row_loss, []
     given |= _settings(problem) | {"model": Code("model"), "row_loss": Code("row_loss"), "y": Code("y")}

@@ -10,7 +10,7 @@ from core.models.formula import FormulaModel
 from core.models.predictor import Predictor
 from core.solvers.design import Design
 from ui.exports.plain_losses import Formula, SumOfTerms
-from ui.exports.script_formulas import MEMBERS, formula_functions
+from ui.exports.script_formulas import MEMBERS, formula_functions, need_helpers
 from ui.exports.source import Code, Copier
 
 
@@ -32,14 +32,14 @@ def _formula(model: FormulaModel, grouped: bool, wanted: list[str], copier: Copi
     summary = "The model. Its weights w0, w1, ... are those in `labels`, and x0, x1, ... are the inputs."
     made = copier.as_class(Formula, wanted, summary, MEMBERS | {"inputs": inputs})
     weights, columns = [f"w{at}" for at in range(model.size)], [f"x{at}" for at in range(count)]
-    return [*formula_functions(model.node, weights, columns, made), made]
+    return [*formula_functions(model.node, weights, columns, made, copier), made]
 
 
 def _basis_matrix(model: BasisModel, copier: Copier) -> list[str]:
     design = model.design
     basis, definitions = design.features.basis, []
     if isinstance(basis, Terms):
-        lines = _typed_terms(basis, design)
+        lines = _typed_terms(basis, design, copier)
     else:
         definitions.append(copier.as_class(basis, ["columns"], basis.idea))
         lines = _expanded(model)
@@ -57,8 +57,9 @@ def _basis_matrix(model: BasisModel, copier: Copier) -> list[str]:
     return [*definitions, "\n".join(["# A column for each weight.", *lines])]
 
 
-def _typed_terms(basis: Terms, design: Design) -> list[str]:
+def _typed_terms(basis: Terms, design: Design, copier: Copier) -> list[str]:
     nodes = [node for _, node in basis.terms]
+    need_helpers(nodes, copier)
     spellings = {name: f"inputs[:, {int(name[1:] or 1) - 1}]" for node in nodes for name in node.variables}
     return [
         f"terms = [{', '.join(node.as_numpy(spellings) for node in nodes)}]",

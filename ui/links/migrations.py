@@ -1,9 +1,12 @@
 """Rewrites the parameters of a link or file of an earlier version, so that it opens as it did."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 
+from core import InputError
+from core.formula.parser import tokens
 from ui.links.spelling import Query, read_numbers, spell_numbers
 from ui.links.version import VERSION, check_version
 
@@ -14,7 +17,7 @@ _PARAMETER_1 = re.compile(r"(?<![a-z])[a-df-wz](?![a-z0-9])")
 def migrated(query: Query) -> dict[str, str]:
     check_version(query.get("v", ""))
     rewritten = dict(query)
-    for step in (_from_version_1,)[int(query["v"]) - 1 :]:
+    for step in (_from_version_1, _from_version_2)[int(query["v"]) - 1 :]:
         rewritten = step(rewritten)
     return rewritten | {"v": VERSION}
 
@@ -41,3 +44,38 @@ def _from_version_1(query: dict[str, str]) -> dict[str, str]:
         if kind in (None, "basis"):
             query["view.mode"] = "fit"
     return query
+
+
+def _from_version_2(query: dict[str, str]) -> dict[str, str]:
+    for name, text in list(query.items()):
+        field = re.sub(r"^pin\d\.", "", name)
+        if field in ("model", "landscape", "basis.formulas"):
+            with suppress(InputError):
+                query[name] = _as_read_in_2(text, field == "model")
+        # A fixed value overruled its bounds.
+        if field.startswith("parameter.") and field.endswith(".fixed"):
+            for side, outside in (("low", np.less), ("high", np.greater)):
+                bound = name.removesuffix("fixed") + side
+                with suppress(ValueError, KeyError):
+                    if outside(float(text), float(query[bound])):
+                        del query[bound]
+    return query
+
+
+def _as_read_in_2(text: str, is_model: bool) -> str:
+    """Nothing was asked about: LOG was natural, and ab^x, Top beside top, and a lone word were parameters."""
+    found = tokens(text)
+    names = {token.text for token in found if token.kind == "name"}
+    for kind, word, at, _ in reversed(found):
+        before, after = text[:at], text[at + len(word) :]
+        if word.lower() == "log" and (word != "log" or re.search(r"10\s*(\^|\*\*)", text)):
+            text = f"{before}ln{after}"
+        elif kind == "name" and is_model:
+            has_twin = (len(word) > 1 or word == "X") and sum(n.lower() == word.lower() for n in names) > 1
+            # A pair that ends in e or in the input was refused, and so is now asked about.
+            is_pair = re.fullmatch(r"([^\W\d_]\d*){2}", word) and word[-1] not in ("ex" if "x" in names else "ext")
+            is_base = is_pair and re.match(r"\s*(\^|\*\*)\s*[^\d\s]", after)
+            is_alone = len(word) > 2 and text.rpartition("=")[2].strip() == word
+            if has_twin or is_base or is_alone:
+                text = f"{before}[{word}]{after}"
+    return text

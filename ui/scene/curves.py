@@ -16,9 +16,7 @@ def with_curve(scene: Scene, key: str) -> Scene:
     """It is fitted as it was ranked: with no penalty, and nothing fixed that only shares a name."""
     if key in _BASES:
         return edits.changed(scene, kind="basis", basis=_BASES[key], intercept=True, ridge=0.0, lasso=0.0)
-    formula = edits.chosen(NAMED_CURVES, key, "curve").formula
-    if scene.points.inputs > 1:
-        formula = read_formula(formula).node.as_text({"x": "x1"})
+    formula = edits.chosen(NAMED_CURVES, key, "curve").written(scene.points.inputs)
     return edits.changed(edits.with_formula(scene, formula), parameters=())
 
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from core import BASES, OPTIMIZERS, GradientDescent, InputError
 from core.losses import LOSSES, Logistic, Squared
+from core.models.named_curves import read_model, spelled_out
+from core.models.specification import checked_range
 from core.numerics.arrays import Indices
 from core.optimizers import Stepped
 from ui.scene.carry_over import view_for, with_inputs_renamed, with_model_that_applies
@@ -63,15 +65,25 @@ def with_basis(scene: Scene, key: str) -> Scene:
 
 
 def with_formula(scene: Scene, formula: str) -> Scene:
-    """What was known about a parameter goes when its name does."""
-    formula = Scene.settings()["model"].check(formula)
-    known = tuple(parameter for parameter in scene.parameters if parameter.name in formula)
+    """What is known of a parameter outlasts a slip that loses its name. It goes with a wholly new formula."""
+    formula = spelled_out(Scene.settings()["model"].check(formula), scene.points.inputs)
+    old, new = (_parameter_names(scene, text) for text in (scene.model, formula))
+    known = () if old and new and not old & new else scene.parameters
     return changed(with_kind(scene, "model"), model=formula, parameters=known)
 
 
+def _parameter_names(scene: Scene, formula: str) -> set[str]:
+    try:
+        return set(read_model(formula, scene.points.names[:-1]).parameters)
+    except InputError:
+        return set()
+
+
 def with_parameter(scene: Scene, name: str, **changes: float | None) -> Scene:
-    known = {parameter.name: parameter for parameter in scene.parameters}
-    known[name] = replace(known.get(name, Parameter(name)), **changes)  # type: ignore[arg-type]
+    present = _parameter_names(scene, scene.model)
+    known = {each.name: each for each in scene.parameters if each.name in present}
+    new = known[name] = replace(known.get(name, Parameter(name)), **changes)  # type: ignore[arg-type]
+    checked_range(name, (new.low, new.high), new.fixed)
     return changed(scene, parameters=tuple(known[n] for n in sorted(known) if known[n] != Parameter(n)))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from core import LANDSCAPES, Basis, GradientDescent, InputError, Linear, Optimizer
 from core.bases import MAX_WEIGHTS
 from core.descent import BATCH_SIZE, SCHEDULE, SEED, STEPS
-from core.formula import MAX_LENGTH
+from core.formula import MAX_LENGTH, MAX_PARAMETERS
 from core.losses import Loss, Squared
 from core.models.regression import LASSO, RIDGE
 from core.numerics.arrays import LARGEST
@@ -19,7 +19,6 @@ from ui.scene.points import Points
 from ui.scene.sheet import digest_of
 
 MAX_PINS = 4
-MAX_PARAMETERS = 24
 MODEL_FIELDS = (
     *("kind", "basis", "model", "parameters", "loss", "intercept", "standardize", "average"),
     *("ridge", "lasso", "log_y", "grouping"),

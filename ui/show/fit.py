@@ -26,6 +26,7 @@ def fit_show(experiment: Experiment) -> Spec:
             "points": sum(fit.rows for fit in fits),
             "charts": [_large(experiment, fit_chart(experiment))],
             "answer": [_headline(experiment, fit) for fit in fits],
+            "warnings": _warnings(fits),
             "fitSliders": _sliders(experiment),
         }
     except InputError as error:
@@ -76,6 +77,15 @@ def _headline(experiment: Experiment, fit: Result) -> Spec:
         "doubt": "" if fit.is_best else "The best found, which may not be the best there is.",
         "figure": "".join(f"{each.name} = {each.text()}" for each in figures),
     }
+
+
+def _warnings(fits: list[Result]) -> list[str]:
+    """Each once, with the groups that it holds for."""
+    groups: dict[str, list[str]] = {}
+    for fit in fits:
+        for words in fit.warnings:
+            groups.setdefault(words, []).append(fit.group)
+    return [words if len(own) == len(fits) else f"{', '.join(own)}: {words}" for words, own in groups.items()]
 
 
 def _shortened(equation: str) -> str:

@@ -3,7 +3,6 @@
 import re
 
 from core import Fit
-from core.formula import read_formula
 from core.models.formula_fit import FormulaFit
 from core.models.predictor import Predictor
 from ui.scene.points import Points
@@ -31,8 +30,7 @@ def meanings(fit: Fit, names: tuple[str, ...]) -> list[str]:
     """A sentence for each letter that is not a column's own name."""
     letters = {short_y(names): names[-1]}
     if isinstance(fit, FormulaFit):
-        inputs = read_formula(fit.formula, names[:-1]).inputs
-        letters = {letter: names[at] for letter, at in inputs.items()} | letters
+        letters = {letter: names[at] for letter, at in fit.parsed.inputs.items()} | letters
     elif short_terms(fit.model, names):
         letters = {"x": names[0]} | letters
     return [f"{letter} is {name}." for letter, name in letters.items() if letter != name]

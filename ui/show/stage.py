@@ -6,6 +6,7 @@ from ui.show.descent import descent_show
 from ui.show.figures.chart import Spec
 from ui.show.figures.fit_parts import points_layer
 from ui.show.fit import fit_show
+from ui.show.sidebar.formula import readings
 
 
 def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
@@ -13,6 +14,8 @@ def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
     scene, mode = experiment.scene, experiment.mode
     show = fit_show(experiment) if mode == "fit" else descent_show(experiment, advised)
     show |= {"mode": mode, "modes": scene.uses_points, "conditions": conditions(experiment)}
+    if "fault" in show:
+        show |= readings(scene)
     if not scene.uses_points:
         return show
     if mode == "descent" and experiment.grouping == "separate":

@@ -14,9 +14,10 @@ _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ", "0123456789−T")
 _LETTER = r"(?:(?![₀-₉ᵢⱼ⁰¹²³⁴-⁹ᵀΣ])[^\W\d_]|\u0302)"
 _TOKEN = re.compile(
     rf"(?P<lowered>[₀-₉ᵢⱼ]+)|(?P<raised>[⁰¹²³⁴-⁹⁻ᵀ]+)|(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
-    rf"|(?P<name>{_LETTER}(?:{_LETTER}|[0-9_'])*)|(?P<space>\s+)|(?P<sign>\*\*|.)"
+    rf"|(?P<name>{_LETTER}(?:{_LETTER}|[0-9_'])*)|(?P<space>\s+)|(?P<sign>\*\*|[<>!]=|<>|.)"
 )
-_SIGNS = {"-": "−", "*": "·", "**": "^", "[": "(", "]": ")"}
+_SIGNS = {"-": "−", "*": "·", "**": "^", "[": "(", "]": ")", "<=": "≤", ">=": "≥", "!=": "≠", "<>": "≠"}
+_CALLS = {"gamma": "Γ"}
 _CLOSERS = {"(": ")", "|": "|"}
 _GAP = ["mtext", "\u00a0"]
 
@@ -95,7 +96,7 @@ def _atom(tokens: list[tuple[str, str]]) -> Tree:
         return ["mrow", ["mo", text], _factor(tokens)]
     if kind == "name" and tokens and tokens[-1][1] == "(":
         argument = _atom(tokens)
-        return _root(argument) if text == "sqrt" else ["mrow", ["mi", text], argument]
+        return _root(argument) if text == "sqrt" else ["mrow", ["mi", _CALLS.get(text, text)], argument]
     if text.endswith("\u0302") and len(text) == 2:
         return ["mover", ["mi", text[0]], ["mo", "ˆ"]]
     return [{"name": "mi", "number": "mn"}.get(kind, "mo"), text]

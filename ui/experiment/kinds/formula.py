@@ -3,8 +3,8 @@
 from typing import Any
 
 from core import InputError, Model
-from core.formula import read_formula
 from core.models.groups import Groups
+from core.models.named_curves import read_model
 from core.solvers.search.multistart import BUDGET
 from ui.experiment.workbench import Workbench
 from ui.scene.points import MOST_DRAWN
@@ -79,10 +79,10 @@ def _unsolved(bench: Workbench) -> Model:
 
 def _known(scene: Scene) -> dict[str, Any]:
     """What is set for a name that the formula no longer has is passed over."""
-    names = read_formula(scene.model, scene.points.names[:-1]).parameters
+    names = read_model(scene.model, scene.points.names[:-1]).parameters
     known = [parameter for parameter in scene.parameters if parameter.name in names]
     return {
         "fixed": {each.name: each.fixed for each in known if each.fixed is not None},
-        "bounds": {each.name: (each.low, each.high) for each in known if each.fixed is None},
+        "bounds": {each.name: (each.low, each.high) for each in known},
         "start": {each.name: each.start for each in known},
     }

@@ -3,8 +3,9 @@
 from functools import cache
 
 from core import InputError
-from core.formula import Formula, read_formula
-from core.models.named_curves import NAMED_CURVES, named_curve
+from core.formula import AmbiguousFormula, Formula, parse
+from core.formula.notation import without_left_side
+from core.models.named_curves import NAMED_CURVES, named_curve, read_model
 from ui.scene.scene import Scene
 from ui.show import thumbnails
 from ui.show.controls import button, control, holder, text
@@ -21,12 +22,12 @@ def formula_controls(scene: Scene) -> list[Spec]:
             button("Suggest a curve", {"type": "set", "values": values}, "Fits them all, and ranks them.")
         )
     try:
-        formula = read_formula(scene.model, scene.points.names[:-1])
+        formula = read_model(scene.model, scene.points.names[:-1])
     except InputError:  # The stage says what is wrong with it.
         return [*items, *choosing]
     items += [text(_reading(scene, formula)), *choosing, _parameters(scene, formula)]
-    free = len(formula.parameters) - sum(each.fixed is not None for each in scene.parameters)
-    if scene.view.mode == "descent" and scene.box and free <= 2:
+    free = set(formula.parameters) - {each.name for each in scene.parameters if each.fixed is not None}
+    if scene.view.mode == "descent" and scene.box and len(free) <= 2:
         items.append(control(scene, "box"))
     return items
 
@@ -38,6 +39,24 @@ def _tiles() -> list[Spec]:
         | {"path": thumbnails.shape(curve.shape())}
         for key, curve in NAMED_CURVES.items()
     ]
+
+
+def readings(scene: Scene) -> Spec:
+    """If the formula can be read in more than one way, the question, and a button for each answer."""
+    try:
+        if scene.kind == "model":
+            read_model(scene.model, scene.points.names[:-1])
+        elif scene.kind == "landscape":
+            parse(without_left_side(scene.landscape), "xy")
+    except AmbiguousFormula as error:
+        buttons = [
+            button(meaning[0].upper() + meaning[1:], {"type": "set", "values": {scene.kind: formula}}, formula)
+            for meaning, formula in error.readings
+        ]
+        return {"fault": f"{error.doubt}. Which do you mean?", "readings": buttons}
+    except InputError:
+        pass
+    return {}
 
 
 def _reading(scene: Scene, formula: Formula) -> str:

@@ -15,10 +15,8 @@ from ui.text.rounded import p_value, to_error
 def results_tab(experiment: Experiment) -> list[Spec | Chart]:
     found, scene = results(experiment), experiment.scene
     fits, notes = found.fits, found.notes
-    warnings = [f"{fit.group}: {words}" if fit.group else words for fit in fits for words in fit.warnings]
     explained = [*found.letters, _about_coefficients(experiment, fits), fits[0].definitions]
     return [
-        *(text(words, "warning") for words in warnings),
         coefficient_table(fits, scene.view.all_digits) | {"switch": control(scene, "view.all_digits")},
         text(" ".join(filter(None, explained)), "muted"),
         figure_table(fits, scene.view.all_digits),

@@ -1,32 +1,13 @@
 // A model's values for given weights, to draw its curve. Every weight comes from Python.
 
+import { evaluate } from "../common/formula.js";
 import { valueAt } from "../stage/clock.js";
 import { placesOf } from "./marks.js";
 
 const MOST_JUMPS = 100;
-/** @type {Record<string, (a: number, b: number) => number>} */
-const OPERATIONS = {
-  "+": (a, b) => a + b,
-  "-": (a, b) => a - b,
-  "*": (a, b) => a * b,
-  "/": (a, b) => a / b,
-  "^": (a, b) => a ** b,
-  ln: Math.log,
-};
 
 /** From what a model gives to what the chart shows. @type {Record<string, (output: number) => number>} */
 const LINKS = { exp: Math.exp, logistic: (output) => 1 / (1 + Math.exp(-output)) };
-
-/** @typedef {number | string | [string, ...unknown[]]} Tree */
-
-/** @param {Tree} tree Parsed in Python, whose functions are named as in Math. @param {Record<string, number>} values @returns {number} */
-function evaluate(tree, values) {
-  if (typeof tree === "number") return tree;
-  if (typeof tree === "string") return values[tree];
-  const [symbol, first, second = 0] = /** @type {[string, Tree, Tree?]} */ (tree);
-  const operation = OPERATIONS[symbol] ?? /** @type {Spec} */ (Math)[symbol];
-  return operation(evaluate(first, values), evaluate(second, values));
-}
 
 /** @param {Runner} runner @param {number} time */
 export function weightsAt(runner, time) {

@@ -1,6 +1,6 @@
 // What stands above the charts: a lesson or its editor, a caption, a challenge, and anything that went wrong.
 
-import { h, iconButton, rebuild } from "../common/dom.js";
+import { button, h, iconButton, rebuild } from "../common/dom.js";
 import { BeatCard, sendersMark } from "../lessons/beat.js";
 import { LessonEditor } from "../lessons/editor.js";
 
@@ -64,7 +64,7 @@ export class Banner {
     rebuild(this.#challenge, challenge, () =>
       challenge ? [h("strong", {}, "Challenge"), challenge.task, h("strong", {}, challenge.status)] : [],
     );
-    rebuild(this.#fault, fault, () => [fault]);
+    rebuild(this.#fault, [fault, show.readings], () => faultOf(show, this.stage));
     this.#dismissed &&= Boolean(notice);
     const close = () => {
       this.#dismissed = true;
@@ -75,6 +75,12 @@ export class Banner {
       shown ? [h("span", {}, shown), iconButton("close", "Dismiss", close)] : [],
     );
   }
+}
+
+/** Why there is no fit, with a button for each way to read a formula. @param {Show} show @param {import("./stage.js").Stage} stage */
+export function faultOf({ fault, readings = [] }, stage) {
+  const answers = readings.map(({ label, gesture, help }) => button(label, () => stage.send(gesture), { title: help }));
+  return [fault, answers.length > 0 && h("span", { class: "fs-row fs-readings" }, ...answers)];
 }
 
 /** @param {{title: string, note: string}} caption */

@@ -4,6 +4,7 @@ import { swatch } from "../charts/marks.js";
 import { h, rebuild, write } from "../common/dom.js";
 import { LiveSliders } from "../controls/live_sliders.js";
 import { Steady } from "./steady.js";
+import { faultOf } from "./banner.js";
 import { writeTerms } from "./terms.js";
 
 const VIEWS = [
@@ -14,6 +15,7 @@ const VIEWS = [
 export class Layout {
   /** The row of main charts. */
   views = h("div", { class: "fs-views" });
+  #warnings = h("p", { class: "fs-warning-text fs-warnings", "data-testid": "warnings", tabindex: 0 });
   #conditions = h("p", { class: "fs-conditions", "data-testid": "conditions", tabindex: 0 });
   #answer = h("section", {
     class: "fs-answer",
@@ -39,6 +41,7 @@ export class Layout {
       { class: "fs-main" },
       this.#answer,
       this.views,
+      this.#warnings,
       this.#conditions,
       this.sliders.element,
       ...beneath,
@@ -47,7 +50,8 @@ export class Layout {
   }
 
   /** @param {Show} show */
-  update({ mode = "descent", modes, answer = [], fitSliders = [], conditions = [], fault }) {
+  update(show) {
+    const { mode = "descent", modes, answer = [], fitSliders = [], conditions = [], warnings = [], fault } = show;
     const { root, live, theme } = this.stage;
     root.dataset.mode = mode;
     this.switch.hidden = !(live && modes);
@@ -57,12 +61,14 @@ export class Layout {
     if (!this.stage.dragging) {
       write(this.#conditions, conditions.join(" "));
       this.#conditions.hidden = !conditions.length;
+      write(this.#warnings, warnings.join(" "));
+      this.#warnings.hidden = !warnings.length;
     }
     this.#answer.hidden = mode !== "fit";
     const longest = Math.max(0, ...answer.map(({ equation }) => equation.length));
     this.#answer.style.setProperty("--fs-letters", String(answer.length > 1 ? 999 : longest || 1));
-    rebuild(this.#answer, [answer, fault, theme.key], () => [
-      mode === "fit" && fault && h("p", { class: "fs-no-answer", role: "alert" }, fault),
+    rebuild(this.#answer, [answer, fault, show.readings, theme.key], () => [
+      mode === "fit" && fault && h("p", { class: "fs-no-answer", role: "alert" }, ...faultOf(show, this.stage)),
       ...answer.map(({ group, mark, equation, legend, doubt, figure }) =>
         h(
           "p",

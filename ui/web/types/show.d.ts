@@ -109,6 +109,10 @@ interface Show {
   equation?: Equation;
   loss?: LossWords;
   fault?: string;
+  /** A button for each way to read a formula that is in doubt. */
+  readings?: Spec[];
+  /** What is amiss with the fit on show. */
+  warnings?: string[];
   notice?: string;
   advice?: { sentence: string; button: string } | null;
   stepSize?: StepSize | null;
