@@ -34,9 +34,7 @@ def is_linear(node: Node, names: Collection[str]) -> bool:
         inner = [degrees[below] for below in part.parts]
         if not inner:
             degrees[part] = int(part.symbol in names)
-        elif part.symbol in ("+", "-"):
-            degrees[part] = max(inner)
-        elif part.symbol == "if" and not inner[0]:
+        elif part.symbol in ("+", "-") or (part.symbol == "if" and not inner[0]):
             degrees[part] = max(inner)
         elif part.symbol == "*" or (part.symbol == "/" and not inner[1]):
             degrees[part] = sum(inner)

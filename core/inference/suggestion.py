@@ -1,4 +1,4 @@
-"""Which curve suits some points: the named curves and the low polynomials, all fitted and ranked by AICc."""
+"""Which curve suits some points: the named curves and the low polynomials, all fitted and ranked."""
 
 import math
 from typing import NamedTuple
@@ -14,10 +14,18 @@ from ..models.formula_problem import Model
 from ..models.named_curves import NAMED_CURVES
 from ..models.regression import Regression
 from ..numerics.arrays import Array, Progress, no_progress, points
+from ..solvers.search.frequencies import sampling_limit
 
-POLYNOMIALS = {"line": ("Straight line", 1), "parabola": ("Parabola", 2), "cubic": ("Cubic", 3)}
+POLYNOMIALS = {
+    "constant": ("Constant", 0),
+    "line": ("Straight line", 1),
+    "parabola": ("Parabola", 2),
+    "cubic": ("Cubic", 3),
+}
 """The name and degree of each, by its key."""
 MOST_ROWS = 5000
+ALIKE = 4
+"""Curves whose scores are this close fit alike: a wrong one leads by more in at most 1 sample of 40."""
 _BUDGET = 200_000
 
 
@@ -29,7 +37,7 @@ class Candidate(NamedTuple):
     objection: str = ""
     """Why it is not ranked, in a few words."""
     behind: float = math.nan
-    """How much higher its AICc is than the best one's."""
+    """How much higher its score is than the lowest."""
 
 
 def suggest(
@@ -40,7 +48,10 @@ def suggest(
     logged: bool = False,
     progress: Progress = no_progress,
 ) -> list[Candidate]:
-    """The best first, and last those that cannot be ranked. Of more than MOST_ROWS rows, a sample is used."""
+    """First the simplest and most usual of the curves that fit alike, then the rest by their scores.
+
+    Those that cannot be ranked come last. Of more than MOST_ROWS rows, a sample is used.
+    """
     inputs, targets = points(x, y)
     if inputs.shape[1] != 1:
         raise InputError("Curves are suggested for one input at a time.")
@@ -52,12 +63,35 @@ def suggest(
     for key in (keys := [*POLYNOMIALS, *NAMED_CURVES]):
         found.append(_tried(key, inputs, targets, bars, absolute, logged))
         progress(len(found) / len(keys))
-    scores = [_score(each.fit) if each.fit and not each.objection else math.inf for each in found]
-    ranked = sorted(zip(scores, found, strict=True), key=lambda pair: round(pair[0], 6))
-    return [
-        each if each.objection else each._replace(behind=max(score - min(scores), 0))
-        for score, each in ranked
-    ]
+    fits = {each.key: each.fit for each in found if each.fit and not each.objection}
+    scores = {key: _score(fit) + _cost_of_searching(key, inputs) for key, fit in fits.items()}
+    lowest = min(scores.values(), default=0)
+    behind = {key: round(score - lowest, 6) for key, score in scores.items()}
+    alike = [key for key in fits if behind[key] < ALIKE]
+    first = min(alike, key=lambda key: (_complexity(key, fits[key], inputs), behind[key]), default="")
+    ranked = sorted(found, key=lambda each: (each.key != first, behind.get(each.key, math.inf)))
+    return [each._replace(behind=behind.get(each.key, math.nan)) for each in ranked]
+
+
+def _complexity(key: str, fit: Fit, x: Array) -> float:
+    """Its parameters, and a little more if it is unusual."""
+    curve = NAMED_CURVES.get(key)
+    rarity = curve.rarity if curve else 2 * (fit.rank > 2)
+    # An x that is mostly below 0 is seldom a time or an amount, and often the logarithm of a dose.
+    if key == "log-dose-response":
+        rarity = -3 if np.median(x) < 0 else 1
+    return fit.rank + 0.4 * rarity
+
+
+def _cost_of_searching(key: str, x: Array) -> float:
+    """The best of m tries at pure noise gains about 2 ln m in AICc (the look-elsewhere effect).
+
+    A wave is tried at every frequency, and a peak or a corner at every x.
+    """
+    curve = NAMED_CURVES.get(key)
+    if curve and "omega" in curve.example:
+        return 2 * math.log(2 * sampling_limit(x[:, 0]))
+    return 2 * math.log(len(np.unique(x))) if curve and curve.within in ("mu", "x0") else 0
 
 
 def _tried(key: str, x: Array, y: Array, sigma: Array | None, absolute: bool, logged: bool) -> Candidate:
@@ -75,8 +109,11 @@ def _tried(key: str, x: Array, y: Array, sigma: Array | None, absolute: bool, lo
         return Candidate(key, name, None, "no value at some points")
     if not fit.is_minimum or fit.rank < size:
         return Candidate(key, name, fit, "no definite best fit")
-    if curve.peak and not x.min() <= fit.coefficients[fit.labels.index(curve.peak)] <= x.max():
-        return Candidate(key, name, fit, "no peak among the points")
+    values = dict(zip(fit.labels, fit.coefficients, strict=True))
+    if curve.within and not x.min() <= values[curve.within] <= x.max():
+        return Candidate(key, name, fit, f"{curve.within} is not among the points")
+    if abs(values.get("omega", math.inf)) * np.ptp(x) < 1.5 * math.pi:
+        return Candidate(key, name, fit, "too little of a cycle")
     suits = curve.suits(fit.labels, fit.coefficients)
     return Candidate(key, name, fit, "" if suits else "bends the other way")
 

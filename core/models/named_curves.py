@@ -29,7 +29,7 @@ class NamedCurve:
     positive: tuple[str, ...] = ()
     """The parameters that are above 0 in any fit that deserves the name."""
     within: str = ""
-    """The parameter that places its peak, corner or middle. It is suggested only if that is among the points."""
+    """The parameter that places its peak, corner or middle. To be suggested, that is among the points."""
     rarity: int = 0
     """Of curves that fit alike with as many parameters, the one with the lowest is suggested."""
 
@@ -170,7 +170,9 @@ def read_model(text: str, names: Sequence[str] = ("x",)) -> Formula:
     """A formula or a curve's name. A lone word that names no curve is not simply taken for a constant."""
     word = without_left_side(text := spelled_out(text, len(names))).strip()
     if re.fullmatch(r"[A-Za-z]{3,}", word) and word not in names:
-        close = dict.fromkeys(_BY_NAME[name].name for name in get_close_matches(word.lower(), _BY_NAME, 3, 0.6))
+        close = dict.fromkeys(
+            _BY_NAME[name].name for name in get_close_matches(word.lower(), _BY_NAME, 3, 0.6)
+        )
         raise AmbiguousFormula(
             f"No curve is called “{word}”",
             *(Reading(f"“{name}”", spelled_out(name, len(names))) for name in close),

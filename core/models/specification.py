@@ -150,7 +150,10 @@ def specify(
         name: _number(value, f"The fixed value of {name}")
         for name, value in _by_name(fixed, names, "fixed").items()
     }
-    ranges = {name: checked_range(name, ends, held.get(name)) for name, ends in _by_name(bounds, names, "bounds").items()}
+    ranges = {
+        name: checked_range(name, ends, held.get(name))
+        for name, ends in _by_name(bounds, names, "bounds").items()
+    }
     held |= {name: low for name, (low, high) in ranges.items() if low == high}
     if len(held) == len(names):
         raise InputError("Every parameter is fixed, so there is nothing to fit. Free one.")

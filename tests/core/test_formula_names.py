@@ -101,7 +101,11 @@ def test_terms_in_x1_x2_and_e_mean_the_same_whatever_the_columns_are_called():
     [
         ("y = ab^x", "a*b^x", "[ab]^x"),
         ("y1 ~ ab^(x1/2)", "a*b^(x1/2)", "[ab]^(x1/2)"),
-        ("x^Hillslope/(x^HillSlope + K^HillSlope)", "x^HillSlope/(x^HillSlope + K^HillSlope)", "x^[Hillslope]/(x^HillSlope + K^HillSlope)"),
+        (
+            "x^Hillslope/(x^HillSlope + K^HillSlope)",
+            "x^HillSlope/(x^HillSlope + K^HillSlope)",
+            "x^[Hillslope]/(x^HillSlope + K^HillSlope)",
+        ),
         ("a*X + b*x", "a*x + b*x", "a*[X] + b*x"),
         ("a*LOG(x)", "a*log10(x)", "a*ln(x)"),
         ("10^(a - log(x))", "10^(a - log10(x))", "10^(a - ln(x))"),
@@ -128,7 +132,10 @@ def test_a_reading_in_doubt_is_asked_about_and_each_answer_settles_it(text, firs
         ("a^x/x! + factorial(3)", "a^x/2 + 6"),
         (r"y_{1}\sim ab^{x_{1}}", "a*b^x"),
         (r"f\left(x\right)=\frac{a}{1+e^{-b\left(x-3\right)}}", "a/(1 + exp(-b*(x - 3)))"),
-        (r"y=a\sin^{2}\left(2\pi bx\right)+\sqrt{x}\cdot\left|b-x\right|", "a*sin(2*pi*b*x)^2 + sqrt(x)*abs(b - x)"),
+        (
+            r"y=a\sin^{2}\left(2\pi bx\right)+\sqrt{x}\cdot\left|b-x\right|",
+            "a*sin(2*pi*b*x)^2 + sqrt(x)*abs(b - x)",
+        ),
         (r"\frac{ax^{2}}{2b}+\sqrt[3]{x}-\log_{10}x+\ln bx", "a*x^2/(2*b) + x^(1/3) - log10(x) + ln(b*x)"),
         (r"\operatorname{erf}\left(\frac{x}{a}\right)^{b}", "erf(x/a)^b"),
     ],

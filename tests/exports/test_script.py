@@ -37,7 +37,13 @@ PROBLEMS = {
     "plain": Scene(WAVE, Polynomial(3)),
     "penalised": Scene(GOODS, standardize=False, average=False, ridge=0.5, lasso=40, start=(1, 1, 1)),
     "model": Scene(WAVE, kind="model", model="a*sin(b*x)", start=(1, 0.7)),
-    "special": Scene(WAVE, kind="model", model="a*erf(b*x) + if(x < 3, voigt(x, b, 1), 1/gamma(a + x))", start=(1, 0.7), standardize=False),
+    "special": Scene(
+        WAVE,
+        kind="model",
+        model="a*erf(b*x) + if(x < 3, voigt(x, b, 1), 1/gamma(a + x))",
+        start=(1, 0.7),
+        standardize=False,
+    ),
     "special terms": Scene(WAVE, Terms("erf(x), max(x, 2), x > 3")),
     "one parameter": Scene(WAVE, kind="model", model="2 sin(f x)", average=False, start=(0.7,)),
     "bounded": Scene(

@@ -12,7 +12,9 @@ MEMBERS = {member: Code(f"staticmethod({name})") for member, name in _NAMES.item
 """How a class of the script reaches them."""
 
 
-def formula_functions(node: Node, weights: Sequence[str], inputs: Sequence[str], user: str, copier: Copier) -> list[str]:
+def formula_functions(
+    node: Node, weights: Sequence[str], inputs: Sequence[str], user: str, copier: Copier
+) -> list[str]:
     """Those that the source `user` calls for. No name in them may be one that a visitor chose."""
     functions = []
     for order, name in enumerate(_NAMES.values()):

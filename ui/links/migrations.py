@@ -73,7 +73,9 @@ def _as_read_in_2(text: str, is_model: bool) -> str:
         elif kind == "name" and is_model:
             has_twin = (len(word) > 1 or word == "X") and sum(n.lower() == word.lower() for n in names) > 1
             # A pair that ends in e or in the input was refused, and so is now asked about.
-            is_pair = re.fullmatch(r"([^\W\d_]\d*){2}", word) and word[-1] not in ("ex" if "x" in names else "ext")
+            is_pair = re.fullmatch(r"([^\W\d_]\d*){2}", word) and word[-1] not in (
+                "ex" if "x" in names else "ext"
+            )
             is_base = is_pair and re.match(r"\s*(\^|\*\*)\s*[^\d\s]", after)
             is_alone = len(word) > 2 and text.rpartition("=")[2].strip() == word
             if has_twin or is_base or is_alone:

@@ -50,7 +50,9 @@ def readings(scene: Scene) -> Spec:
             parse(without_left_side(scene.landscape), "xy")
     except AmbiguousFormula as error:
         buttons = [
-            button(meaning[0].upper() + meaning[1:], {"type": "set", "values": {scene.kind: formula}}, formula)
+            button(
+                meaning[0].upper() + meaning[1:], {"type": "set", "values": {scene.kind: formula}}, formula
+            )
             for meaning, formula in error.readings
         ]
         return {"fault": f"{error.doubt}. Which do you mean?", "readings": buttons}

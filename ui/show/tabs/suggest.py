@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.inference.suggestion import MOST_ROWS, POLYNOMIALS, Candidate, suggest
+from core.inference.suggestion import ALIKE, MOST_ROWS, POLYNOMIALS, Candidate, suggest
 from core.models.named_curves import NAMED_CURVES
 from core.solvers.search.diagnostics import listed
 from ui.experiment.experiment import Experiment
@@ -14,8 +14,6 @@ from ui.show.figures.window import log_axes
 from ui.show.results import near_one
 from ui.text.numbers import number
 
-_CLOSE = 2
-"""Within this much AICc, the points give no reason to prefer one curve (Burnham and Anderson)."""
 _DOTS = 60
 
 
@@ -28,7 +26,8 @@ def suggest_tab(experiment: Experiment) -> list[Spec | Chart]:
     )
     notes = [
         "Ranked by AICc, which weighs the misses against the number of parameters.",
-        "Each says how far it is behind. Choose one to fit it.",
+        f"Each says how far it is behind; within {ALIKE}, the simpler and more usual comes first.",
+        "Choose one to fit it.",
     ]
     if len(rows.train) > MOST_ROWS:
         notes.append(f"They are fitted to {MOST_ROWS:,} of the points.")
@@ -62,7 +61,7 @@ def _ranked(experiment: Experiment) -> tuple[str, list[Spec], str]:
             path = thumbnails.line(
                 places, each.fit.predict(np.exp(places) if by_decades else places, False), frame
             )
-            score = "Best" if each is found[0] else f"+{number(round(each.behind, 1), 4)}"
+            score = "Suggested" if each is found[0] else f"+{number(round(each.behind, 1), 4)}"
             detail = (
                 f"{score} · R² {near_one(each.fit.r_squared)}" if np.isfinite(each.fit.r_squared) else score
             )
@@ -88,13 +87,14 @@ def _formula(key: str) -> str:
 
 
 def _verdict(found: list[Candidate]) -> str:
-    best, close = found[0], [each.name for each in found[1:] if each.behind < _CLOSE]
+    best, close = found[0], [each.name for each in found[1:] if each.behind < ALIKE]
     if best.objection or best.fit is None:
-        return "There are too few different points to rank any curve. It takes at least four."
+        return "There are too few different points to rank any curve. It takes at least three."
+    if best.key == "constant":
+        return "These points show no trend: no curve fits them clearly better than a constant."
     said = f"{best.name} suits these points best."
     if close:
-        rivals = listed(close[:3], "or")
-        said = f"{best.name} ranks first, but these points give no reason to prefer it to {rivals}."
+        said = f"{best.name} is suggested. {listed(close[:3])} fit{'s' * (len(close) == 1)} about as well."
     if best.fit.r_squared < 0.5:
         said += " Even so, it explains less than half of the variation."
     return said

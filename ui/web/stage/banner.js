@@ -79,7 +79,9 @@ export class Banner {
 
 /** Why there is no fit, with a button for each way to read a formula. @param {Show} show @param {import("./stage.js").Stage} stage */
 export function faultOf({ fault, readings = [] }, stage) {
-  const answers = readings.map(({ label, gesture, help }) => button(label, () => stage.send(gesture), { title: help }));
+  const answers = readings.map(({ label, gesture, help }) =>
+    button(label, () => stage.send(gesture), { title: help }),
+  );
   return [fault, answers.length > 0 && h("span", { class: "fs-row fs-readings" }, ...answers)];
 }
 

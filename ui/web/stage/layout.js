@@ -3,8 +3,8 @@
 import { swatch } from "../charts/marks.js";
 import { h, rebuild, write } from "../common/dom.js";
 import { LiveSliders } from "../controls/live_sliders.js";
-import { Steady } from "./steady.js";
 import { faultOf } from "./banner.js";
+import { Steady } from "./steady.js";
 import { writeTerms } from "./terms.js";
 
 const VIEWS = [
@@ -51,7 +51,15 @@ export class Layout {
 
   /** @param {Show} show */
   update(show) {
-    const { mode = "descent", modes, answer = [], fitSliders = [], conditions = [], warnings = [], fault } = show;
+    const {
+      mode = "descent",
+      modes,
+      answer = [],
+      fitSliders = [],
+      conditions = [],
+      warnings = [],
+      fault,
+    } = show;
     const { root, live, theme } = this.stage;
     root.dataset.mode = mode;
     this.switch.hidden = !(live && modes);
@@ -68,7 +76,9 @@ export class Layout {
     const longest = Math.max(0, ...answer.map(({ equation }) => equation.length));
     this.#answer.style.setProperty("--fs-letters", String(answer.length > 1 ? 999 : longest || 1));
     rebuild(this.#answer, [answer, fault, show.readings, theme.key], () => [
-      mode === "fit" && fault && h("p", { class: "fs-no-answer", role: "alert" }, ...faultOf(show, this.stage)),
+      mode === "fit" &&
+        fault &&
+        h("p", { class: "fs-no-answer", role: "alert" }, ...faultOf(show, this.stage)),
       ...answer.map(({ group, mark, equation, legend, doubt, figure }) =>
         h(
           "p",
