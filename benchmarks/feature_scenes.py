@@ -88,7 +88,7 @@ def cases(rows: int, seed: int = 0, crossed: bool = True) -> Iterator[Case]:
 
     def scene_of(loss: Loss | None = None, inputs: int = 1, **choices: Any) -> Scene:
         loss = loss or Scene().loss
-        pick = Pick(tuple(range(inputs)), _CLASS if loss.classifies else _Y)
+        pick = Pick(tuple(range(inputs)), _CLASS if loss.gives_probability else _Y)
         usual = {"basis": Polynomial(3), "model": "a*x^b"} if inputs == 1 else {}
         return Scene(Points(sheet, pick), loss=loss, **usual | choices)
 
@@ -134,7 +134,7 @@ def _options(kind: str, plain: Scene) -> Iterator[Case]:
     for name, value in _switches(Scene):
         if name not in ("kind", "may_change", "ascend"):
             others[f"{name}={value}"] = replace(grouped if name == "grouping" else plain, **{name: value})
-    for loss in (each() for each in LOSSES.values() if each.of_residual and not each.quadratic):
+    for loss in (each() for each in LOSSES.values() if each().noise.limits_pull):
         others[f"separate groups, {loss.key}"] = replace(grouped, grouping="separate", loss=loss)
         others[f"lasso, {loss.key}"] = replace(plain, lasso=0.02, loss=loss)
     for name, scene in others.items():

@@ -5,7 +5,7 @@ from .descent import Run, descend
 from .errors import InputError
 from .fit import Fit
 from .geometry.curvature import Curvature
-from .losses import LOSSES, Absolute, Huber, Logistic, Loss, Squared
+from .losses import LOSSES, Absolute, Huber, Logistic, Loss, Poisson, Squared
 from .models.formula_problem import Model
 from .models.landscapes import LANDSCAPES, Landscape
 from .models.regression import Regression
@@ -67,6 +67,7 @@ __all__ = [
     "Objective",
     "Optimizer",
     "Outcome",
+    "Poisson",
     "Polynomial",
     "Problem",
     "RMSProp",

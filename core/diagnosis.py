@@ -82,7 +82,7 @@ def has_settled(run: Run) -> bool:
 
 
 def has_corners(problem: Problem) -> bool:
-    return problem.model is not None and problem.row_loss.cornered
+    return problem.model is not None and bool(problem.row_loss.corner)
 
 
 def is_jammed(run: Run) -> bool:

@@ -69,10 +69,12 @@ def _sum_of_terms(problem: Problem, model: BasisModel) -> Equation:
     working = fit.working if fit else model.working(problem.geometry.centre)
     coefficients = fit.coefficients if fit else features.to_user @ working
     basis, first = features.basis, design.first
-    names = design.names[:-1] if design.groups else design.names
-    columns = features.columns(sample(design.x)[:: design.rows // 1024 + 1 if design.rows <= 4096 else 4]).T
-    spread = (design.total / design.rows**0.5) or float(np.abs(design.y[0])) or 1.0
-    spread = spread if problem.row_loss.of_residual else 1.0
+    names = design.data.input_names
+    columns = features.columns(
+        sample(design.data.x)[:: design.rows // 1024 + 1 if design.rows <= 4096 else 4]
+    ).T
+    spread = (design.total / design.rows**0.5) or float(np.abs(design.data.y[0])) or 1.0
+    spread = 1.0 if problem.row_loss.link else spread
 
     def written(terms: list[str], matrix: Array, exact: Array, to_working: Array, legend: str) -> Equation:
         sizes = np.abs(columns @ to_working).max(axis=0)

@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .budget import Budget
+from .data import error_bars
 from .errors import InputError
-from .inference import influence, noise
+from .inference import influence
 from .inference.estimate import Estimate
 from .inference.prediction import Crossing, crossings, error_bar_trend
 from .inference.profile import profile
 from .inference.quantities import CoefficientFunctions, Quantity, as_html, as_text, read_derived, table_of
-from .inference.scores import LOG_LOSS, MEAN_ABSOLUTE, ROOT_MEAN_SQUARE
+from .inference.scores import MEAN_ABSOLUTE, ROOT_MEAN_SQUARE, score_for
 from .inference.validity import NEED_COVARIANCE, first_objection
 from .lazy import lazy
-from .losses import error_bars
 from .numerics.arrays import EPS, Array, length, numbers
 from .numerics.distributions import chi_squared_tail, critical_t, f_tail, t_tails
 
@@ -111,7 +111,7 @@ class Fit(Estimate):
     @property
     @_where_valid
     def log_likelihood(self) -> float:
-        return noise.log_likelihood(self)
+        return self.loss.noise.log_likelihood(self)
 
     @property
     def aic(self) -> float:
@@ -141,29 +141,43 @@ class Fit(Estimate):
     @property
     @_where_valid
     def accuracy(self) -> float:
-        return float(np.mean((self.outputs > 0) == self.y))
+        right = np.where(self.loss.linked(self.outputs)[0] > 0, self.y, 1 - self.y)
+        return float(np.average(right, weights=self.data.totals))
+
+    @property
+    @_where_valid
+    def deviance(self) -> float:
+        """2·(the log-likelihood of a perfect fit − that of this one)."""
+        each = self.loss.deviance(self.outputs, self.y)
+        return float(np.average(each, weights=self.data.totals)) * self.rows * self.data.mean_total
+
+    @property
+    @_where_valid
+    def dispersion(self) -> float:
+        """Pearson's χ² over `freedom`. Well above 1, the counts scatter more than the errors allow for."""
+        return float(length(self.loss.noise.scaled_residuals(self))) ** 2 / self.freedom
 
     @property
     @_where_valid
     def log_loss(self) -> float:
-        return LOG_LOSS.of(self)
+        return score_for([self.loss]).of(self)
 
     # How sure the coefficients are
 
     @lazy
     def _information(self) -> Array:
-        return noise.information(self)
+        return self.loss.noise.information(self)
 
     @lazy
     def _scatter(self) -> float:
-        return noise.scatter(self)
+        return self.loss.noise.scatter(self)
 
     @lazy
     def _uncertainty(self) -> Array:
         """Times its own transpose, the covariance of the working weights."""
         if first_objection(self, "covariance") or not np.diag(self._information).all():
             return np.full((self.size, 1), np.nan)
-        return np.asarray(np.linalg.inv(self._information) * noise.error_scale(self))
+        return np.asarray(np.linalg.inv(self._information) * self.loss.noise.error_scale(self))
 
     @property
     def _to_user(self) -> Array:
@@ -192,8 +206,7 @@ class Fit(Estimate):
 
     @property
     def _t_freedom(self) -> float:
-        measured = self.loss.of_residual and not self.noise_is_known
-        return max(self.freedom, 1) if measured else math.inf
+        return math.inf if self.noise_is_known else max(self.freedom, 1)
 
     @property
     def statistic_name(self) -> str:
@@ -290,18 +303,18 @@ class Fit(Estimate):
 
     @lazy
     def _error_bar_trend(self) -> Callable[[Array, Array], Array | float]:
-        return (lambda *_: 1.0) if self.sigma is None else error_bar_trend(self, self.sigma)
+        return (lambda *_: 1.0) if self.data.sigma is None else error_bar_trend(self, self.data.sigma)
 
     @np.errstate(all="ignore")
     def _output_margins(self, inputs: Array, level: float, check: bool, sigma: ArrayLike | None) -> Array:
         """Shape (2, rows): for the curve, and for a new point."""
         curve = length(self.model.slopes(self.working, inputs, check) @ self._uncertainty)
         if sigma is None:
-            outputs = inputs if self.sigma is None else self.model.predict(self.working, inputs)
+            outputs = inputs if self.data.sigma is None else self.model.predict(self.working, inputs)
             point = self._scatter * self._error_bar_trend(inputs, outputs)
         else:  # A fit without error bars has no scale for one, so it is taken as it is.
-            point = (1.0 if self.sigma is None else self._scatter) * error_bars(sigma, len(inputs))
-        both = [curve, np.hypot(curve, point if self.loss.of_residual else math.nan)]
+            point = (1.0 if self.data.sigma is None else self._scatter) * error_bars(sigma, len(inputs))
+        both = [curve, np.hypot(curve, math.nan if self.loss.link else point)]
         return np.asarray(self.critical_value(level) * np.array(both))
 
     def margins(
@@ -331,11 +344,11 @@ class Fit(Estimate):
         groups: ArrayLike | None = None,
         sigma: ArrayLike | None = None,
     ) -> tuple[Array, Array]:
-        """The (low, high) edges of those two bands. A probability has only the first."""
+        """The (low, high) edges of those two bands. A probability or a mean count has only the first."""
         inputs, shape = self.places(x, groups)
-        middle = self.model.predict(self.working, inputs)
-        margins = self._output_margins(inputs, level, False, sigma)
-        edges = self.loss.predict(np.stack([middle - margins, middle + margins], axis=1))
+        middle, slope = self.loss.linked(self.model.predict(self.working, inputs))
+        margins = slope * self._output_margins(inputs, level, False, sigma)
+        edges = self.loss.family.predict(np.stack([middle - margins, middle + margins], axis=1))
         curve, point = edges.reshape((2, 2, *shape))
         return curve, point
 
@@ -352,15 +365,18 @@ class Fit(Estimate):
             raise InputError(f"x cannot be read from y: {reason}.")
         if (given := numbers(y, "y")).size != 1:
             raise InputError("x is read from one y at a time.")
-        target, band = float(given.item()), int(measured and self.loss.of_residual)
-        if self.loss.classifies:
-            if not 0 < target < 1:
-                raise InputError("A probability must lie between 0 and 1.")
-            target = math.log(target / (1 - target))
+
+        def linked(x: Array) -> tuple[Array, Array | float]:
+            return self.loss.linked(self.model.predict(self.working, self.places(x, group)[0]))
+
+        def margin(x: Array) -> Array:
+            curve, point = self._output_margins(self.places(x, group)[0], level, False, sigma)
+            return np.asarray(curve * linked(x)[1] if self.loss.link else point if measured else curve)
+
         return crossings(
-            lambda x: self.model.predict(self.working, self.places(x, group)[0]),
-            lambda x: self._output_margins(self.places(x, group)[0], level, False, sigma)[band],
-            target,
+            lambda x: linked(x)[0],
+            margin,
+            self.loss.output_for(float(given.item())),
             *self.extremes[:, 0].tolist(),
         )
 
@@ -370,14 +386,14 @@ class Fit(Estimate):
     def leverage(self) -> Array:
         if self.why_not("leverage"):
             return np.full(self.rows, np.nan)
-        return influence.leverages(self, self._information, noise.row_factors(self))
+        return influence.leverages(self, self._information, self.loss.noise.row_factors(self))
 
     @lazy
     def standardized_residuals(self) -> Array:
         """Each over its own standard deviation. NaN for a row that alone sets its fitted value."""
         if self.why_not("standardized_residuals") or not self._scatter:
             return np.full(self.rows, np.nan)
-        return influence.standardized(noise.scaled_residuals(self) / self._scatter, self.leverage)
+        return influence.standardized(self.loss.noise.scaled_residuals(self) / self._scatter, self.leverage)
 
     @lazy
     def cooks_distance(self) -> Array:

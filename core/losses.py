@@ -1,26 +1,74 @@
-"""Losses: what a miss costs. Defining one here puts it in the picker, links, scripts and the shared tests.
+"""Losses and penalties. Defining a loss here puts it in the picker, links, scripts and the shared tests.
 
-`output` is the model's value for each row, or a stack of such rows. Exported scripts copy `value`, `slope`,
-`curvature` and `predict`, so those use only numpy, each other and the loss's settings.
+`output` is the model's value for each row, or a stack of such rows. Exported scripts copy `value`, `slope`
+and `curvature`, so those use only numpy, the loss's other methods and its settings.
 """
 
-from dataclasses import dataclass
-from typing import ClassVar, Self
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from .data import Data
 from .errors import InputError
-from .numerics.arrays import LARGEST, Array, numbers
-from .settings import Configurable, setting
+from .inference.noise import KnownNoise, LaplaceNoise, Noise, NormalNoise
+from .lazy import lazy
+from .numerics.arrays import Array
+from .settings import Configurable, Setting, declared, setting
 
 LOSSES: dict[str, type["Loss"]] = {}
 """Every loss by its key, in the order of the picker."""
 
 
+class Link(NamedTuple):
+    """η = g(μ), between the mean μ of y and a model's output η."""
+
+    apply: Callable[[Array], tuple[Array, Array, Array]]
+    """g, g′ and g″ at μ. They are finite at the ends of its range, and NaN beyond."""
+    inverse: Callable[[Array], Array]
+    low: float
+    high: float
+    written: str
+    """The inverse, around `{}`."""
+
+
+def _identity(mean: Array) -> tuple[Array, Array, Array]:
+    return mean, np.ones_like(mean), np.zeros_like(mean)
+
+
+def _log(mean: Array) -> tuple[Array, Array, Array]:
+    mean = np.where(mean < 0, np.nan, np.maximum(mean, 1e-150))
+    return np.log(mean), 1 / mean, -1 / mean**2
+
+
+def _logit(p: Array) -> tuple[Array, Array, Array]:
+    p = np.where((p < 0) | (p > 1 + 1e-15), np.nan, np.clip(p, 1e-150, 1 - 2**-53))
+    return np.log(p / (1 - p)), 1 / (p * (1 - p)), (2 * p - 1) / (p * (1 - p)) ** 2
+
+
+def _sigmoid(output: Array) -> Array:
+    return np.divide(1, 1 + np.exp(np.minimum(-output, 700)))
+
+
+_IDENTITY = Link(_identity, np.asarray, -math.inf, math.inf, "{}")
+LINKS = {
+    "": _IDENTITY,
+    "identity": _IDENTITY,
+    "exp": Link(_log, np.exp, 0, math.inf, "exp({})"),
+    "logistic": Link(_logit, _sigmoid, 0, 1, "1 / (1 + exp(−({})))"),
+}
+"""By the name of the inverse, which is also the browser's name for it."""
+
+
 @dataclass(frozen=True)
 class Loss(Configurable):
-    """A convex cost for each row. Its curvature may jump, and its slope only if it is `cornered`."""
+    """A convex cost ℓ(ŷ, y) for each row. All else follows from `value`, `slope` and `curvature`.
+
+    Without a link it is a function of ŷ − y, and the size of the noise is measured from the residuals.
+    With one it is a negative log-likelihood, and the mean of y is the link's inverse of ŷ.
+    """
 
     key: ClassVar[str]
     name: ClassVar[str]
@@ -30,16 +78,6 @@ class Loss(Configurable):
     written_slope: ClassVar[str] = "ℓ′(ŷ, y)"
     written_where: ClassVar[str] = ""
     """What any other letter in those two stands for."""
-    quadratic: ClassVar[bool] = False
-    """It is r²/2, so on a basis it makes a bowl."""
-    cornered: ClassVar[bool] = False
-    """It is two straight lines that meet where the residual is 0."""
-    of_residual: ClassVar[bool] = True
-    """It depends on output − y alone, so the output is in the units of y."""
-    classifies: ClassVar[bool] = False
-    """y is 0 or 1, and a prediction is the probability of 1."""
-    link: ClassVar[str] = ""
-    """What the browser calls `predict`, if that changes the output: see LINKS in ui/web/charts/predict.js."""
 
     def __init_subclass__(cls) -> None:
         if "key" in vars(cls):
@@ -49,31 +87,140 @@ class Loss(Configurable):
         raise NotImplementedError
 
     def slope(self, output: Array, y: Array) -> Array:
-        """The derivative of `value` with respect to the output."""
+        """∂ℓ/∂ŷ."""
         raise NotImplementedError
 
     def curvature(self, output: Array, y: Array) -> Array:
-        """The derivative of `slope`."""
+        """∂²ℓ/∂ŷ²."""
         raise NotImplementedError
-
-    def predict(self, output: Array) -> Array:
-        """What the model says about y."""
-        return output
-
-    def targets(self, y: Array) -> Array:
-        """y as this loss reads it. Raises InputError for a y that it cannot use."""
-        return y
 
     def suited(self, spread: float) -> Self:
         """This loss with every setting filled in, for residuals with this `robust_spread`."""
         return self
+
+    @lazy
+    @np.errstate(all="ignore")
+    def link(self) -> str:
+        """A key of LINKS. Unless it is stated, that of the g for which the cost is least at ŷ = g(y)."""
+        loss, y, output = self.suited(1), np.array([0.25, 0.75]), np.array([0.5, 0.125])
+        if np.allclose(loss.value(output, y), loss.value(output + 0.125, y + 0.125)):
+            return ""
+        fitting = (
+            name for name in ("exp", "logistic") if np.allclose(loss.slope(LINKS[name].apply(y)[0], y), 0)
+        )
+        return next(fitting, "identity")
+
+    @lazy
+    def corner(self) -> float:
+        """How far the slope jumps at ŷ = y, as it does for two straight lines. 0 for a smooth loss."""
+        if self.link:
+            return 0.0
+        below, above, further = self.suited(1).slope(np.array([-1e-200, 1e-200, 1e-180]), np.zeros(3))
+        return float(above - below) if above == further else 0.0
+
+    def irls_weights(self, output: Array, y: Array) -> Array:
+        """The weights under which squared error stands in for this loss: E[ℓ″] with a link, else ℓ′(r)/r."""
+        if self.link:
+            return self.curvature(output, self.predict(output))
+        miss = np.abs(output - y)
+        miss = np.maximum(miss, 1e-9 * miss.mean(axis=-1, keepdims=True) + 1e-150)
+        return np.asarray(self.slope(miss, np.zeros(1)) / miss)
+
+    def row_factors(self, roots: Array | None) -> tuple[Array | None, Array | None]:
+        """s and ω, from root weights, such that a row costs ω·ℓ(s·ŷ, s·y). None is 1.
+
+        A residual is measured in its own error bars, so that a threshold keeps the units of y.
+        """
+        return (None, roots**2) if self.link and roots is not None else (roots, None)
+
+    # The link
+
+    def predict(self, output: Array) -> Array:
+        """The mean of y."""
+        return LINKS[self.link].inverse(output)
+
+    @property
+    def family(self) -> "Loss":
+        """This loss as a function of the link's η. Bands are symmetric in that."""
+        return self
+
+    def linked(self, output: Array) -> tuple[Array, Array | float]:
+        """η, and its slope in the output."""
+        return output, 1.0
+
+    def on_mean(self) -> "Loss":
+        """For a model that gives the mean of y itself, as a formula does."""
+        return self if LINKS[self.link] is _IDENTITY else OnMean(self)
+
+    @property
+    def gives_probability(self) -> bool:
+        return LINKS[self.family.link].high == 1
+
+    def output_for(self, mean: float) -> float:
+        """The η at which y has this mean."""
+        link = LINKS[self.family.link]
+        if not link.low < mean < link.high:
+            between = "A probability must lie between 0 and 1."
+            raise InputError(between if self.gives_probability else f"The curve is never {link.low} or less.")
+        return float(link.apply(np.array(mean))[0])
+
+    # The y that it takes
+
+    def targets(self, y: Array) -> Array:
+        """y as this loss reads it. Raises InputError for a y that it cannot use."""
+        link = LINKS[self.link]
+        if self.link and not link.low <= y.min() <= y.max() <= link.high:
+            outside = y.min() if y.min() < link.low else y.max()
+            span = f"{link.low} or more" if math.isinf(link.high) else f"{link.low} to {link.high}"
+            raise InputError(f"The {self.name} loss needs a y of {span}, but this y has {outside:g}.")
+        return y
+
+    def read(self, data: Data) -> Data:
+        if data.totals is not None and not self.link:
+            raise InputError(f"Totals go with the logistic or Poisson loss, and not with {self.name}.")
+        y = self.targets(data.y)
+        return data if y is data.y and not data.classes else replace(data, y=y, classes=())
+
+    # The likelihood and the score
+
+    @property
+    def noise(self) -> Noise:
+        """What it takes the noise to be, which gives the standard errors."""
+        return KnownNoise() if self.link else LaplaceNoise() if self.corner else Noise()
+
+    def log_constant(self, y: Array, totals: Array) -> Array | float:
+        """With a link: ln P(y) + total·ℓ(ŷ, y), which does not depend on ŷ. Only the AIC needs it."""
+        return 0.0
+
+    def deviance(self, output: Array, y: Array) -> Array:
+        """With a link: 2·(ℓ(ŷ, y) − ℓ at a perfect fit)."""
+        return 2 * np.maximum(self.value(output, y) - self.value(LINKS[self.link].apply(y)[0], y), 0)
+
+    @property
+    def score_name(self) -> str:
+        return "mean deviance" if self.link else "mean absolute error"
+
+    def score(self, output: Array, y: Array) -> Array:
+        """How far each row is missed. Squares would hand back to outliers the say that a loss took away."""
+        return self.deviance(output, y) if self.link else np.abs(output - y)
+
+    def shown_score(self, mean: Array | float) -> Array | float:
+        """From the mean of `score` to the number that is reported."""
+        return mean
+
+
+def checked_loss(loss: object) -> Loss:
+    if not isinstance(loss, Loss):
+        raise InputError("The loss must be a value such as Squared() or Huber(delta=2).")
+    return loss
 
 
 @dataclass(frozen=True)
 class Squared(Loss):
     """r²/2, where r = output − y."""
 
-    key, name, quadratic = "squared", "Squared error", True
+    key, name, score_name, noise = "squared", "Squared error", "RMSE", NormalNoise()
+    link, corner = "", 0.0
     idea = "A miss twice as large costs four times as much, so one far point can pull the whole fit."
     written, written_slope = "(ŷ − y)² / 2", "(ŷ − y)"
 
@@ -86,12 +233,17 @@ class Squared(Loss):
     def curvature(self, output: Array, y: Array) -> Array:
         return np.ones_like(output - y)
 
+    irls_weights, score = curvature, value
+
+    def shown_score(self, mean: Array | float) -> Array | float:
+        return np.sqrt(2 * mean)
+
 
 @dataclass(frozen=True)
 class Absolute(Loss):
     """|r|, where r = output − y."""
 
-    key, name, cornered = "absolute", "Absolute error", True
+    key, name = "absolute", "Absolute error"
     idea = "Every point pulls equally hard, however far away it is, so outliers count for little."
     written, written_slope = "|ŷ − y|", "sign(ŷ − y)"
 
@@ -133,80 +285,140 @@ class Huber(Loss):
 
 @dataclass(frozen=True)
 class Logistic(Loss):
-    """−ln p where y is 1 and −ln(1 − p) where y is 0, with p = 1 / (1 + exp(−output))."""
+    """−y·ln p − (1 − y)·ln(1 − p), with p = 1 / (1 + exp(−output)). y is a class, or a share of a total."""
 
-    key, name, of_residual, classifies = "logistic", "Logistic (log loss)", False, True
-    link = "logistic"
-    idea = "For two classes. The model gives a probability, and being sure and wrong costs most."
+    key, name, link, score_name = "logistic", "Logistic (log loss)", "logistic", "log loss"
+    idea = "For two classes, or counts out of totals. The model gives a probability."
     written, written_slope = "(−y·ln(p) − (1 − y)·ln(1 − p))", "(p − y)"
     written_where = "p = 1 / (1 + exp(−ŷ))"
 
     def value(self, output: Array, y: Array) -> Array:
-        wrong = (1 - 2 * y) * output  # How far the output leans toward the other class.
-        return np.maximum(wrong, 0) + np.log1p(np.exp(-np.abs(wrong)))  # ln(1 + e^wrong), without overflow.
+        return np.log1p(np.exp(-np.abs(output))) + output * ((output > 0) - y)  # It cannot overflow.
 
     def slope(self, output: Array, y: Array) -> Array:
-        side = 1 - 2 * y
-        return side * self.predict(side * output)  # p − y, with its digits kept where p is near y.
+        odds = np.exp(-np.abs(output))
+        return np.asarray(~np.signbit(output) - y - np.copysign(odds / (1 + odds), output))  # p − y, exactly.
 
     def curvature(self, output: Array, y: Array) -> Array:
         odds = np.exp(-np.abs(output))
         return np.asarray(odds / (1 + odds) ** 2)  # p (1 − p)
 
-    def predict(self, output: Array) -> Array:
-        return np.asarray(1 / (1 + np.exp(np.minimum(-output, 700))))
+    score = value
 
-    def targets(self, y: Array) -> Array:
+    def log_constant(self, y: Array, totals: Array) -> Array:
+        return log_factorial(totals) - log_factorial(totals * y) - log_factorial(totals * (1 - y))
+
+    def read(self, data: Data) -> Data:
         """Of any two values, the larger is class 1."""
-        low, high = y.min(), y.max()
+        y, low, high = data.y, float(data.y.min()), float(data.y.max())
+        if data.totals is not None:
+            counts = y * data.totals
+            if (wrong := (y < 0) | (y > 1) | ~np.isclose(counts, counts.round(), 1e-12, 1e-9)).any():
+                found = f"{counts[wrong][0]:g} out of {data.totals[wrong][0]:g}"
+                raise InputError(f"With totals, y must be a whole count from 0 to its total, not {found}.")
+            if high == 0 or low == 1:
+                raise InputError("Logistic loss needs both outcomes, but every trial here has the same.")
+            return data
         if not np.all((y == low) | (y == high)):
             raise InputError(
-                f"Logistic loss needs a y with two values, but this y has {len(np.unique(y)):,}."
+                f"Logistic loss needs a y with two values, but this y has {len(np.unique(y)):,}. "
+                "If y counts successes, give their totals too."
             )
         if low == high:
             raise InputError("Logistic loss needs points of two classes, but these are all of one.")
-        return np.where(y == high, 1.0, 0.0)
+        return replace(data, y=np.where(y == high, 1.0, 0.0), classes=data.classes or (low, high))
 
 
-def numbered_classes(y: ArrayLike) -> tuple[ArrayLike, tuple[object, ...]]:
-    """A y of text as each row's place among its sorted values, and those values. Numbers stay as they are."""
-    given = np.asarray(y, dtype=object) if isinstance(y, list | tuple) else np.asarray(y)
-    if given.dtype.kind not in "OU" or not all(isinstance(value, str) for value in given.flat):
-        return y, ()
-    texts, places = np.unique(given.astype(str), return_inverse=True)
-    return places.reshape(given.shape), tuple(texts.tolist())
+@dataclass(frozen=True)
+class Poisson(Loss):
+    """μ − y − y·ln(μ / y), with μ = exp(output): half the deviance of a count."""
+
+    key, name, link = "poisson", "Poisson (counts)", "exp"
+    idea = "For counts, whose scatter grows with their size. Empty bins count too."
+    written, written_slope, written_where = "(μ − y − y·ln(μ / y))", "(μ − y)", "μ = exp(ŷ)"
+
+    def value(self, output: Array, y: Array) -> Array:
+        log_ratio = output - np.log(np.where(y > 0, y, 1))
+        return np.where(y > 0, y * (np.expm1(log_ratio) - log_ratio), np.exp(output))
+
+    def slope(self, output: Array, y: Array) -> Array:
+        return np.exp(output) - y
+
+    def curvature(self, output: Array, y: Array) -> Array:
+        return np.exp(output)
+
+    def log_constant(self, y: Array, totals: Array) -> Array:
+        counts = y * totals
+        return counts * np.log(np.where(counts > 0, counts, 1)) - counts - log_factorial(counts)
 
 
-def robust_spread(residuals: Array) -> float:
-    """The median size of the residuals, scaled so that on normal noise it is their standard deviation."""
-    return float(np.median(np.abs(residuals))) / 0.6744897501960817
+def log_factorial(values: Array) -> Array:
+    distinct, places = np.unique(values, return_inverse=True)
+    return np.array([math.lgamma(each + 1) for each in distinct.tolist()])[places]
 
 
-def error_bar_factors(loss: Loss, trust: Array) -> tuple[Array | None, Array | None]:
-    """How error bars enter a loss: a row costs weight · value(stretch · output, stretch · y). None is 1.
+@dataclass(frozen=True)
+class OnMean(Loss):
+    """ℓ(g(μ), y): a loss that has a link g, for a model whose output is the mean μ."""
 
-    `trust` is 1/σ over its root mean square. So a residual is measured in its own error bars, and a threshold
-    keeps the units of y. A loss with no residual weights each row by 1/σ² instead.
-    """
-    return (trust, None) if loss.of_residual else (None, trust**2)
+    inner: Loss
+    link = "identity"
+
+    def __getattr__(self, name: str) -> str:
+        if name not in ("key", "name", "idea"):
+            raise AttributeError(name)
+        return str(getattr(self.inner, name))
+
+    @property
+    def family(self) -> Loss:
+        return self.inner
+
+    @property
+    def score_name(self) -> str:
+        return self.inner.score_name
+
+    @lazy
+    def link_at(self) -> Callable[[Array], tuple[Array, Array, Array]]:
+        return LINKS[self.inner.link].apply
+
+    def linked(self, output: Array) -> tuple[Array, Array | float]:
+        return self.link_at(output)[:2]
+
+    def value(self, output: Array, y: Array) -> Array:
+        return self.inner.value(self.link_at(output)[0], y)
+
+    def slope(self, output: Array, y: Array) -> Array:
+        eta, first, _ = self.link_at(output)
+        return self.inner.slope(eta, y) * first
+
+    def curvature(self, output: Array, y: Array) -> Array:
+        eta, first, second = self.link_at(output)
+        return self.inner.curvature(eta, y) * first * first + self.inner.slope(eta, y) * second
+
+    def irls_weights(self, output: Array, y: Array) -> Array:
+        eta, first, _ = self.link_at(output)
+        return self.inner.irls_weights(eta, y) * first * first
+
+    def deviance(self, output: Array, y: Array) -> Array:
+        return self.inner.deviance(self.link_at(output)[0], y)
+
+    def score(self, output: Array, y: Array) -> Array:
+        return self.inner.score(self.link_at(output)[0], y)
 
 
-def error_bars(sigma: ArrayLike, rows: int) -> Array:
-    """A caller's uncertainties, checked: one for each row, or one for all."""
-    bars = numbers(sigma, "sigma")
-    bars = np.full(rows, bars) if bars.ndim == 0 else bars
-    if bars.shape not in ((rows,), (rows, 1)):
-        raise InputError(f"y has {rows} rows, so sigma needs {rows} numbers, or just one.")
-    bars = bars.reshape(rows)
-    if bars.min() < 1 / LARGEST:
-        row = int(np.argmax(bars < 1 / LARGEST))
-        raise InputError(
-            f"Row {row + 1} of sigma is {bars[row]:g}. An error bar must be above 0, and at least 1e-100."
-        )
-    return bars
+RIDGE = Setting(0.0, "Ridge", "A penalty on the squared weights. It shrinks them all.", float)
+LASSO = Setting(0.0, "Lasso", "A penalty on the size of the weights. It sets some to exactly zero.", float)
 
 
-def trust_of(sigma: Array) -> Array:
-    """1/σ, scaled so that its squares average 1. Equal error bars then change nothing."""
-    trust: Array = sigma.min() / sigma
-    return trust / float(np.sqrt(np.mean(trust**2)))
+@dataclass(frozen=True)
+class Penalty(Configurable):
+    """ridge/2 · Σw² + lasso · Σ|w|, over the weights that the model calls `penalised`."""
+
+    ridge: float = declared(RIDGE)
+    lasso: float = declared(LASSO)
+
+    def __bool__(self) -> bool:
+        return bool(self.ridge or self.lasso)
+
+
+NO_PENALTY = Penalty()

@@ -1,15 +1,18 @@
-"""A problem is made of parts: a model, a loss for each row, their total over the rows, and its geometry."""
+"""Problem(data, model, loss, penalty): the parts, and the objective and geometry that follow from them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .bases import Basis
+from .data import Data
 from .errors import InputError
 from .fit import Fit
 from .geometry.base import Geometry
-from .losses import Loss
+from .lazy import lazy
+from .losses import NO_PENALTY, Loss, Penalty, Squared
 from .models.predictor import Predictor, checked_weights
 from .numerics.arrays import Array, Indices, length, numbers
 from .objectives.base import Objective
@@ -18,31 +21,85 @@ _NO_POINTS = "A landscape has no points, and so no fit or predictions."
 
 
 class Problem:
-    """Subclasses choose the parts. Everything else asks the parts, and never which subclass it has."""
+    """A subclass says how `objective` and `geometry` are made, and how to `solve`.
 
-    x: Array
-    """Shape (rows, inputs). A landscape has neither x nor y."""
-    y: Array
-    sigma: Array | None = None
-    """Each row's error bar."""
-    group_labels: tuple[object, ...] = ()
-    """If there are any, the last column of `x`, and the model's last input, is a row's place among them."""
-    classes: tuple[object, ...] = ()
-    """If the loss classifies, the two values that were given for y. In `y` they are 0 and 1."""
-    row_loss: Loss
-    """What each row adds to the loss. A landscape has none."""
-    formula = ""
-    """As it was typed, where the model or the height is a formula."""
+    Everything else asks the parts, and never which subclass it has. A landscape has no data and no model.
+    A model whose scaling follows from the fit is given as a function that makes it.
+    """
+
     sign = 1.0
     """The loss times this is the height to show: −1 for a landscape that is climbed."""
-    average = True
 
-    def __init__(self, model: Predictor | None, objective: Objective, geometry: Geometry) -> None:
-        self.model, self.objective, self.geometry = model, objective, geometry
-        self.size, self.labels, self.rows = objective.size, objective.labels, objective.rows
-        self.l1 = objective.l1
-        self.penalised = np.zeros(self.size)
-        """1 for each weight that ridge and lasso would act on."""
+    def __init__(
+        self,
+        data: Data | None,
+        model: Predictor | Callable[[], Predictor] | None,
+        loss: Loss = Squared(),  # noqa: B008 (frozen)
+        penalty: Penalty = NO_PENALTY,
+        average: bool = True,
+    ) -> None:
+        self._data, self._model, self._loss, self.penalty, self.average = data, model, loss, penalty, average
+
+    @property
+    def data(self) -> Data:
+        """With y as the loss reads it."""
+        if self._data is None:
+            raise InputError(_NO_POINTS)
+        return self._data
+
+    @lazy
+    def model(self) -> Predictor | None:
+        return self._model() if callable(self._model) else self._model
+
+    @lazy
+    def row_loss(self) -> Loss:
+        """What each row adds to the loss, with any automatic setting filled in."""
+        return self._loss
+
+    @lazy
+    def objective(self) -> Objective:
+        raise NotImplementedError
+
+    @lazy
+    def geometry(self) -> Geometry:
+        raise NotImplementedError
+
+    @lazy
+    def formula(self) -> str:
+        """As it was typed, where the model or the height is a formula."""
+        return ""
+
+    @lazy
+    def labels(self) -> tuple[str, ...]:
+        return self.objective.labels
+
+    @lazy
+    def size(self) -> int:
+        return self.objective.size
+
+    @property
+    def rows(self) -> int:
+        return 1 if self._data is None else len(self._data)
+
+    @property
+    def x(self) -> Array:
+        return self.data.x
+
+    @property
+    def y(self) -> Array:
+        return self.data.y
+
+    @property
+    def group_labels(self) -> tuple[object, ...]:
+        return () if self._data is None else self._data.group_labels
+
+    @property
+    def classes(self) -> tuple[object, ...]:
+        return () if self._data is None else self._data.classes
+
+    @property
+    def l1(self) -> Array:
+        return self.objective.l1
 
     def loss(self, w: ArrayLike) -> Any:
         return self.objective.loss(checked_weights(w, self.size))
@@ -106,12 +163,18 @@ class Problem:
 
     @property
     def row_weight(self) -> float:
-        return 1 / self.rows if self.average else 1.0
+        """What the sum over the rows is multiplied by."""
+        return 1 / self.rows if self.average else self.data.mean_total
 
-    @property
+    @lazy
     def sketch(self) -> "Problem":
-        """This problem or, where it has many rows, a close likeness that is quick enough to draw."""
+        """This problem or, where it has many rows, an approximation that is quick enough to draw."""
         return self
+
+    def approximated(self, objective: Objective, geometry: Geometry) -> "Problem":
+        other = Problem(self._data, self.model, self.row_loss, self.penalty, self.average)
+        other.objective, other.geometry = objective, geometry
+        return other
 
     @property
     def loss_settings(self) -> dict[str, Any]:
@@ -121,10 +184,10 @@ class Problem:
     def with_loss(self, **changes: Any) -> "Problem":
         raise InputError("This problem has no penalty or scaling to change.")
 
-    def with_points(self, x: Array, y: Array, sigma: Array | None = None) -> "Problem":
-        """The same model, loss and penalty on other points, whose `x` has the columns of this one's."""
+    def with_data(self, data: Data) -> "Problem":
+        """The same model, loss and penalty on data like this one's, such as some of its rows."""
         raise InputError(_NO_POINTS)
 
     def with_basis(self, basis: Basis) -> "Problem":
-        """The same points and loss on another basis."""
+        """The same data and loss on another basis."""
         raise InputError("This problem has no basis to change.")

@@ -1,9 +1,13 @@
 """Held-out rows: how well a fit does on points that it never saw."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .budget import Budget
+from .data import Data
 from .descent import SEED
 from .errors import InputError
 from .fit import Fit
@@ -11,8 +15,8 @@ from .inference.candidate import Candidate
 from .inference.refits import reducible
 from .inference.scores import score_for
 from .inference.variants import sweep_errors
-from .losses import Loss, Squared, error_bar_factors, error_bars, trust_of
-from .numerics.arrays import Array, Indices, Progress, blocks, new_inputs, no_progress, points
+from .losses import Loss, Squared
+from .numerics.arrays import Array, Indices, Progress, blocks, new_inputs, no_progress
 from .problem import Problem
 
 _MOST_CELLS = 60_000_000
@@ -33,18 +37,18 @@ class Holdout:
     """Test rows, for any problem whose model has the `identity` of this one's. x is shaped as its x."""
 
     @np.errstate(all="ignore")
-    def __init__(self, problem: Problem, x: ArrayLike, y: ArrayLike, sigma: ArrayLike | None = None) -> None:
-        inputs, self.y = points(x, problem.targets(y))
-        model = problem.require_model()
-        self.x, _ = new_inputs(inputs, len(model.names))
-        self.trust = None if sigma is None else trust_of(error_bars(sigma, len(self.y)))
-        self._root = model.error_on(self.x, self.y)
+    def __init__(
+        self, problem: Problem, x: ArrayLike, y: ArrayLike, sigma: ArrayLike | None = None, **known: Any
+    ) -> None:
+        """`known` may hold their `totals`."""
+        self.data, model = Data.of(x, problem.targets(y), sigma=sigma, **known), problem.require_model()
+        self._root = model.error_on(new_inputs(self.data.x, len(model.names))[0], self.data.y)
 
     @np.errstate(all="ignore")
     def rmse(self, problem: Problem, w: Array) -> Array:
-        if self.trust is None:
-            return np.asarray(self._root(problem.require_model().working(w)) / len(self.y) ** 0.5)
-        return np.sqrt(2 * self._mean(Squared(), problem, w))
+        if self.data.root_weights is None and not problem.row_loss.link:
+            return np.asarray(self._root(problem.require_model().working(w)) / len(self.data) ** 0.5)
+        return np.sqrt(2 * self._mean(Squared(), problem, w, problem.row_loss.predict))
 
     @np.errstate(all="ignore")
     def loss(self, problem: Problem, w: Array) -> Array:
@@ -57,18 +61,20 @@ class Holdout:
 
     def error_of(self, fit: Fit) -> float:
         """By the score that suits its loss."""
-        outputs = fit.model.predict(fit.working, self.x)
-        return score_for([fit.loss]).of_outputs(outputs, self.y, self.trust)
+        return score_for([fit.loss]).of(fit, self.data)
 
-    def _mean(self, loss: Loss, problem: Problem, w: Array) -> Array:
-        """A long path on many rows is scored on an even sample of them."""
-        rows = np.arange(0, len(self.y), w.size * len(self.y) // _MOST_CELLS + 1)
-        trust = np.ones(len(rows)) if self.trust is None else trust_of(1 / self.trust[rows])
-        stretch, weight = (np.ones(len(rows)) if f is None else f for f in error_bar_factors(loss, trust))
+    def _mean(
+        self, loss: Loss, problem: Problem, w: Array, read: Callable[[Array], Array] = np.asarray
+    ) -> Array:
+        """Of the loss at the outputs as `read` gives them. A long path is scored on a sample of many rows."""
+        rows = self.data[:: w.size * len(self.data) // _MOST_CELLS + 1]
+        stretch, weight = (
+            np.ones(len(rows)) if f is None else f for f in loss.row_factors(rows.root_weights)
+        )
         total: Array = np.zeros(w.shape[:-1])
         for at in blocks(len(rows), max(_BLOCK_CELLS * problem.size // w.size, 1)):
-            outputs = problem.predict(w, self.x[rows[at]])
-            total += loss.value(outputs * stretch[at], self.y[rows[at]] * stretch[at]) @ weight[at]
+            outputs = read(problem.predict(w, rows.x[at]))
+            total += loss.value(outputs * stretch[at], rows.y[at] * stretch[at]) @ weight[at]
         return total / len(rows)
 
 

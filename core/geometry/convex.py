@@ -6,12 +6,11 @@ from ..errors import InputError
 from ..lazy import lazy
 from ..numerics.arrays import EPS, Array, Flags, length
 from ..objectives.base import Scales
-from ..objectives.rows import sorted_triangle, typical_size
-from ..objectives.summed_loss import SummedLoss
-from ..objectives.triangle_loss import TOO_STEEP
+from ..objectives.basis_loss import TOO_STEEP, BasisLoss
+from ..solvers.matrix import sorted_triangle, typical_size
 from ..solvers.row_solver import Minimum, RowSolver
+from .bowl import Valley
 from .curvature import Curvature
-from .valley import Valley
 
 _STEPS_ACROSS_CORNER = 12
 """A default step crosses to the minimum in about so many steps, and then hops visibly about the corner."""
@@ -20,12 +19,10 @@ _STEPS_ACROSS_SMOOTH = 400
 
 
 class Convex(Valley):
-    objective: SummedLoss
-
-    def __init__(self, objective: SummedLoss, solver: RowSolver) -> None:
+    def __init__(self, objective: BasisLoss, solver: RowSolver) -> None:
         super().__init__(objective)
         self._solver, self._loss = solver, objective.row_loss
-        if self._loss.cornered:
+        if self._loss.corner:
             self.judging_work += objective.rows / 200
 
     @lazy
@@ -46,18 +43,18 @@ class Convex(Valley):
     def no_minimum_because(self) -> str:
         if not self._found.endless:
             return ""
-        if self.objective.penalised.any() and (self.objective.ridge or self.objective.lasso):
+        if not self._loss.gives_probability:
+            return "some counts are all 0, so the loss falls for ever as their fitted mean nears 0"
+        if self.objective.penalised.any() and self.objective.penalty:
             return "a group holds only one class, so its offset grows for ever"
         return "the classes can be separated, so the loss falls for ever as the weights grow"
 
     @property
     def solution(self) -> tuple[Array, Array]:
         if reason := self.no_minimum_because:
-            cure = (
-                "Fit the groups pooled."
-                if self.objective.ridge or self.objective.lasso
-                else "Add some ridge."
-            )
+            cure = "Fit the groups pooled." if self.objective.penalty else "Add some ridge."
+            if not self._loss.gives_probability and (self.objective.penalty or self.design.data.group_labels):
+                cure = "Leave those rows out."
             raise InputError(f"There is no best fit: {reason}. {cure}")
         return self._found.w, self._found.working
 
@@ -73,10 +70,13 @@ class Convex(Valley):
     def floor(self) -> float:
         """Where there is no minimum, what the loss falls toward."""
         w, objective = self._found.w, self.objective
-        costs = objective.table.weighted(self._loss.value(*self._outputs))
-        penalty = objective.ridge / 2 * (w * w) @ objective.penalised if objective.ridge else 0
-        floor = float(costs.sum() * objective.row_weight + penalty + np.abs(w) @ objective.l1)
-        return 0.0 if self._found.endless and floor < 1e-15 * objective.rows * objective.row_weight else floor
+        costs = objective.matrix.weighted(self._loss.value(*self._outputs))
+        floor = float(objective.penalised_loss(costs.sum() * objective.row_weight, w))
+        return (
+            0.0
+            if self._found.endless and abs(floor) < 1e-15 * objective.rows * objective.row_weight
+            else floor
+        )
 
     @lazy
     def _outputs(self) -> tuple[Array, Array]:
@@ -84,7 +84,7 @@ class Convex(Valley):
         rows = self._solver.rows()
         return rows.outputs(self._solver.whitened(self._found.working)), rows.y
 
-    def _chord(self, size: float) -> float:
+    def _secant(self, size: float) -> float:
         """The curvature of the parabola that has this loss's slopes at residuals of ± `size`."""
         low, high = self._loss.slope(np.array([-size, size]), np.zeros(2))
         return float(high - low) / (2 * size)
@@ -97,52 +97,52 @@ class Convex(Valley):
         missed = residuals[np.abs(residuals) > 1e-9 * unit]
         return unit, min(typical_size(missed), unit) if len(missed) else unit
 
-    def _bends_at(self, v: Array, beyond: float = 1.0) -> Array:
+    def _hessian_at(self, v: Array, beyond: float = 1.0) -> Array:
         """The rows' mean Hessian in the solver's coordinates, with each residual times `beyond`."""
         rows, total = self._solver.rows(), np.zeros((len(v), len(v)))
         for at, columns in rows.blocks():
             y = rows.y[at]
-            bends = self._loss.curvature(y + beyond * (v @ columns - y), y)
-            total += (columns * rows.weighted(bends, at)) @ columns.T
+            hessian = self._loss.curvature(y + beyond * (v @ columns - y), y)
+            total += (columns * rows.weighted(hessian, at)) @ columns.T
         return total / len(rows)
 
-    def _root(self, bends: Array | float) -> Array:
+    def _root(self, hessian: Array | float) -> Array:
         """Of the bowl that has this Hessian, or multiple of the identity, in the solver's coordinates."""
         objective = self.objective
         a = self._solver.from_working @ self.model.to_working * (objective.rows * objective.row_weight) ** 0.5
         if not np.abs(a).max(initial=0) < 1e150:
             raise InputError(TOO_STEEP)
-        if isinstance(bends, float):
-            a = bends**0.5 * a
+        if isinstance(hessian, float):
+            a = hessian**0.5 * a
         else:
-            values, axes = np.linalg.eigh(bends)
+            values, axes = np.linalg.eigh(hessian)
             a = (axes * np.sqrt(np.maximum(values, 1e-14 * values.max(initial=0)))).T @ a
         return sorted_triangle(np.vstack([a, np.diag(objective.ridge**0.5 * objective.penalised)]))
 
     @lazy
-    def _bends(self) -> Array | float:
-        if self._loss.of_residual:
-            return self._chord(self._sizes[1])
-        return self._bends_at(self._solver.whitened(self.model.working(self.centre)))
+    def _hessian(self) -> Array | float:
+        if not self._loss.link:
+            return self._secant(self._sizes[1])
+        return self._hessian_at(self._solver.whitened(self.model.working(self.centre)))
 
     @lazy
     def root(self) -> Array:
-        return self._root(self._bends)
+        return self._root(self._hessian)
 
     @lazy
     def spread(self) -> float:
         total = self.objective.rows * self.objective.row_weight
-        if self._loss.of_residual:
-            return float(self._sizes[0] * (self._bends * total) ** 0.5)
-        return float(total**0.5 / 4)
+        if not self._loss.link:
+            return float(self._sizes[0] * (self._hessian * total) ** 0.5)
+        return float((total * self._sharpest) ** 0.5 / 2)
 
     @lazy
     def flat_bottomed(self) -> bool:
         """Whether a smooth loss is straight, in some direction, on every row that the direction moves."""
-        if self._loss.cornered or not self._loss.of_residual or self.objective.ridge:
+        if self._loss.corner or self._loss.link or self.objective.ridge:
             return False
-        bends = np.linalg.eigvalsh(self._bends_at(self._solver.whitened(self._found.working), 1 + 1e-6))
-        return bool(bends.min(initial=1) <= 1e-12 * bends.max(initial=0))
+        hessian = np.linalg.eigvalsh(self._hessian_at(self._solver.whitened(self._found.working), 1 + 1e-6))
+        return bool(hessian.min(initial=1) <= 1e-12 * hessian.max(initial=0))
 
     def arrived(self, w: Array) -> Flags:
         if self._found.endless:
@@ -150,7 +150,7 @@ class Convex(Valley):
         fitted, each = self.tolerances
         away = self.away(w)
         near = np.asarray((np.abs(away) <= each).all(axis=-1) & (length(away @ self.root.T) <= fitted))
-        if self._loss.cornered or self.flat_bottomed:  # Then other weights may be just as good.
+        if self._loss.corner or self.flat_bottomed:  # Then other weights may be just as good.
             near |= self.excess(w) <= fitted**2 / 2 + 16 * EPS * self.floor
         return near
 
@@ -164,16 +164,16 @@ class Convex(Valley):
         return float(max(self._loss.curvature(0 * y, y).max(), self._loss.curvature(outputs, y).max()))
 
     def scales(self, start: Array, batch_size: int | None) -> Scales:
-        if self._loss.of_residual:
+        if not self._loss.link:
             way = float(length(self._solver.from_working @ self.model.working(start - self.centre)))
             way = way if way > 1e-6 * self._sizes[0] else self._sizes[1]
-            bend = self._chord(way / (_STEPS_ACROSS_CORNER if self._loss.cornered else _STEPS_ACROSS_SMOOTH))
+            bend = self._secant(way / (_STEPS_ACROSS_CORNER if self._loss.corner else _STEPS_ACROSS_SMOOTH))
         else:
             bend = self._sharpest
         curvature = self.curvature_of(self.axes_of(self._root(bend))[0])
         if batch_size:
             steepest = self.objective.steepest_batch(start, curvature.steepest, batch_size, bend)
-            if self._loss.cornered:  # No row can throw the run out, so the steepest need not be feared.
+            if self._loss.corner:  # No row can throw the run out, so the steepest need not be feared.
                 steepest = min(steepest, 2 * curvature.steepest)
             curvature = Curvature(steepest, steepest)
         drop = float(self.excess(start))

@@ -38,7 +38,7 @@ def fit_afresh(problem: Problem, truth: Callable[[Array], Array], samples: Array
         def curves(x: Array) -> Array:
             return reducer.fit.model.predict(weights, x) + reducer.level
     else:
-        fits = [problem.with_points(problem.x, y, problem.sigma).solve() for y in samples]
+        fits = [problem.with_data(problem.data.with_y(y)).solve() for y in samples]
 
         def curves(x: Array) -> Array:
             return np.array([fit.predict(x, check=False) for fit in fits])

@@ -13,11 +13,6 @@ from ..numerics.arrays import Array, Indices, length
 from ..problem import Problem
 
 
-def on_rows(problem: Problem, rows: Indices) -> Problem:
-    sigma = None if problem.sigma is None else problem.sigma[rows]
-    return problem.with_points(problem.x[rows], problem.y[rows], sigma)
-
-
 @dataclass(frozen=True, eq=False)
 class Candidate:
     parts: tuple[Problem, ...]
@@ -37,7 +32,7 @@ class Candidate:
 
     def with_y(self, y: Array) -> "Candidate":
         pairs = zip(self.parts, self.places, strict=True)
-        return replace(self, parts=tuple(part.with_points(part.x, y[at], part.sigma) for part, at in pairs))
+        return replace(self, parts=tuple(part.with_data(part.data.with_y(y[at])) for part, at in pairs))
 
     def thinned(self, rows: int) -> "Candidate":
         """On a fixed random sample of so many rows."""
@@ -48,7 +43,7 @@ class Candidate:
         among_kept = np.cumsum(kept) - 1
         pairs = [(part, at) for part, at in zip(self.parts, self.places, strict=True) if kept[at].any()]
         return Candidate(
-            tuple(on_rows(part, np.flatnonzero(kept[at])) for part, at in pairs),
+            tuple(part.with_data(part.data[np.flatnonzero(kept[at])]) for part, at in pairs),
             tuple(among_kept[at[kept[at]]] for _, at in pairs),
         )
 
@@ -65,27 +60,29 @@ class Candidate:
         fits = [part.solve() for part in self.parts]
         if len(fits) == 1:
             return fits[0]
-        model, y = _SideBySide([fit.model for fit in fits]), self.each_row(lambda fit: fit.y)
-        x = self.each_row(lambda fit: np.column_stack([fit.x, np.full(fit.rows, fits.index(fit))]))
-        sigma = None if fits[0].sigma is None else self.each_row(lambda fit: np.asarray(fit.sigma))
+        model, order = _SideBySide([fit.model for fit in fits]), np.argsort(np.concatenate(self.places))
+        columns: dict[str, Any] = {
+            name: np.concatenate([fit.data.columns[name] for fit in fits]) for name in fits[0].data.columns
+        }
+        columns["x"] = np.column_stack(
+            [columns["x"], np.repeat(range(len(fits)), [fit.rows for fit in fits])]
+        )
+        data = replace(fits[0].data, names=model.names, **columns)[order]
         triangle = np.zeros((model.size, model.size))
         for fit, span in zip(fits, model.spans, strict=True):
             triangle[span, span] = fit.triangle
-        scales = np.ones(len(y)) if sigma is None else sigma
+        mean = np.average(data.y, weights=data.weighted(np.ones(len(data))) ** 2)
         working = np.concatenate([fit.working for fit in fits])
         return Fit(
             model,
-            x,
-            y,
+            data,
             working,
             working,
             sum(fit.sse for fit in fits),
             triangle,
             sum(fit.rank for fit in fits),
-            float(length((y - np.average(y, weights=(scales.min() / scales) ** 2)) / scales)),
+            float(length(data.weighted(data.y - mean))) / data.unit,
             penalised=fits[0].penalised,
-            sigma=sigma,
-            absolute=fits[0].absolute,
             loss=fits[0].loss,
             fault=max(fit.fault for fit in fits),
         )

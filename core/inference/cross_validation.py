@@ -12,9 +12,9 @@ from ..fit import Fit
 from ..lazy import lazy
 from ..numerics.arrays import EPS, Array, Indices, finite, length, triangle_of
 from ..problem import Problem
-from .candidate import Candidate, on_rows
+from .candidate import Candidate
 from .refits import Reducer, penalties_of, reducible
-from .scores import Score, score_for
+from .scores import ROOT_MEAN_SQUARE, Score, score_for
 
 FOLDS = 10
 _FEWEST_LEVELS = 4
@@ -148,7 +148,7 @@ class Folds:
         self.score, self.count = score or score_for([self.fit.loss]), self.layout.count
         self._blocks = self.layout.blocks(self.fit)
         dealt = self.layout.random if self._blocks is None else self._blocks
-        weights = self.score.weights(self.fit.trust, candidate.rows)
+        weights = self.score.weights(self.fit.data)
         self._weights = np.bincount(dealt, weights)
         self._parts = [
             _Part(
@@ -171,8 +171,8 @@ class Folds:
         error = float(length(totals - mean * self._weights) / whole) * math.sqrt(
             self.count / (self.count - 1)
         )
-        if self.fit.loss.of_residual:  # Rounding is no reason to prefer a model.
-            error += float(self.score.loss.value(64 * EPS * np.abs(self.fit.y).max(), np.zeros(1))[0])
+        if not self.fit.loss.link:  # Rounding is no reason to prefer a model.
+            error += float(self.score.loss.score(64 * EPS * np.abs(self.fit.y).max(), np.zeros(1))[0])
         replicates = len(self.layout.sizes) < self.fit.rows
         return Validation(self.score, mean, error, self.count, replicates, self._blocks is not None)
 
@@ -215,10 +215,12 @@ class _Part:
         )
 
     def _total(self, outputs: Array, held: Indices) -> float:
-        return float(self.score.loss.value(outputs, self.problem.y[held]) @ self.weights[held])
+        return float(
+            self.score.each_row(self.problem.row_loss, outputs, self.problem.y[held]) @ self.weights[held]
+        )
 
     def _refitted(self, problem: Problem, fold: int) -> float:
-        fit, held = on_rows(problem, self._training(fold)).solve(), self.held[fold]
+        fit, held = problem.with_data(problem.data[self._training(fold)]).solve(), self.held[fold]
         return self._total(fit.model.predict(fit.working, problem.x[held]), held)
 
     @lazy
@@ -228,8 +230,8 @@ class _Part:
         own = [reducer.triangle(held, self.problem.y[:, None]) for held in self.held]
         kept = list(map(self._others, range(len(own))))
         others = [triangle_of(np.vstack([own[at] for at in folds])) for folds in kept]
-        trust = reducer.fit.trust
-        counts = [len(held) if trust is None else float(trust[held] @ trust[held]) for held in self.held]
+        roots = self.problem.data.root_weights
+        counts = [len(held) if roots is None else float(roots[held] @ roots[held]) for held in self.held]
         return reducer, own, others, [sum(counts[at] for at in folds) for folds in kept]
 
     def _from_triangles(self, penalties: dict[str, float]) -> list[float]:
@@ -237,7 +239,7 @@ class _Part:
         totals, mean_weight = [], float(self.weights.mean())
         for held, own, others, count in zip(self.held, owns, rests, counts, strict=True):
             w = reducer.solve(others, count, **penalties)[0]
-            if self.score.loss.quadratic:
+            if self.score == ROOT_MEAN_SQUARE:
                 totals.append(float(length(own[:, :-1] @ w - own[:, -1]) ** 2) / 2 * mean_weight)
             else:
                 outputs = reducer.fit.model.predict(w, self.problem.x[held]) + reducer.level

@@ -6,22 +6,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..data import Data
 from ..errors import InputError
 from ..formula import plain_names
 from ..lazy import lazy
-from ..losses import Loss, Squared, trust_of
+from ..losses import Loss, Squared
 from ..models.predictor import Predictor
 from ..numerics.arrays import EPS, Array, Flags, new_inputs
 
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """With error bars, every sum over the rows is one of residuals, or slopes, divided by `sigma`."""
+    """With error bars, every sum over the rows is one of residuals, or slopes, divided by σ."""
 
     model: Predictor = field(repr=False)
     """In whatever weights keep the most digits, which need not be those of descent."""
-    x: Array = field(repr=False)
-    y: Array = field(repr=False)
+    data: Data = field(repr=False)
     coefficients: Array
     """In the user's units, in the order of the labels."""
     working: Array = field(repr=False)
@@ -37,9 +37,6 @@ class Estimate:
     redundant: tuple[str, ...] = field(default=(), repr=False)
     """The terms of a basis whose weights can be traded for one another."""
     _: KW_ONLY
-    sigma: Array | None = field(default=None, repr=False)
-    absolute: bool = field(default=False, repr=False)
-    """Whether `sigma` is the noise's true size, and not only in proportion to it."""
     loss: Loss = field(default=Squared(), repr=False)
     fault: str = field(default="", repr=False)
     """The solver's own reason why standard errors do not hold, such as "tau lies on its bound"."""
@@ -47,11 +44,21 @@ class Estimate:
     """Working weights to coefficients, if not as in `model`. A fixed coefficient has a row of zeros."""
     labels: tuple[str, ...] = field(default=(), repr=False)
     """One for each coefficient. By default, those of `model`."""
-    group_labels: tuple[object, ...] = field(default=(), repr=False)
-    """If there are any, the last column of `x` is each row's place among them."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "labels", self.labels or self.model.labels)
+
+    @property
+    def x(self) -> Array:
+        return self.data.x
+
+    @property
+    def y(self) -> Array:
+        return self.data.y
+
+    @property
+    def group_labels(self) -> tuple[object, ...]:
+        return self.data.group_labels
 
     @property
     def rows(self) -> int:
@@ -78,17 +85,7 @@ class Estimate:
 
     @property
     def noise_is_known(self) -> bool:
-        return self.absolute and self.sigma is not None and self.loss.quadratic
-
-    @lazy
-    def trust(self) -> Array | None:
-        """1/σ, scaled so that its squares average 1."""
-        return None if self.sigma is None else trust_of(self.sigma)
-
-    @lazy
-    def unit(self) -> float:
-        """The error bar of a row whose trust is 1."""
-        return 1.0 if self.sigma is None or self.trust is None else float(self.sigma[0] * self.trust[0])
+        return self.loss.noise.is_known(self.data)
 
     @lazy
     def outputs(self) -> Array:
@@ -104,13 +101,13 @@ class Estimate:
         return self.y - self.fitted
 
     def in_sigmas(self, values: Array) -> Array:
-        return values if self.sigma is None else values / self.sigma
+        return values if self.data.sigma is None else values / self.data.sigma
 
     @lazy
     def passes_through_all(self) -> bool:
         """Whether the residuals are no more than the rounding of y."""
         scaled = self.in_sigmas(self.y)
-        return self.loss.of_residual and self.sse**0.5 <= 4 * EPS * float(np.linalg.norm(scaled))
+        return not self.loss.link and self.sse**0.5 <= 4 * EPS * float(np.linalg.norm(scaled))
 
     def predict(self, x: ArrayLike, check: bool = True, groups: ArrayLike | None = None) -> Array:
         """For classes, the probability of the second. Unchecked, it is NaN where the model is undefined."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..fit import Fit
+from ..losses import Squared
 from ..numerics.arrays import Array, length
 from ..numerics.distributions import chi_squared_tail, f_tail
 from .candidate import Candidate
@@ -18,7 +19,7 @@ _SAME = 1e-7
 @dataclass(frozen=True)
 class NestedTest:
     name: str
-    """The statistic: F for squared error, and for classes χ², of the likelihood ratio."""
+    """The statistic: F for squared error, and for classes or counts χ², of the likelihood ratio."""
     value: float
     freedom: tuple[int, ...]
     p_value: float
@@ -27,8 +28,8 @@ class NestedTest:
 
 def same_points(one: Fit, other: Fit) -> bool:
     """Whether they were fitted to the same y with the same error bars. Their inputs may differ."""
-    bars, others = [np.ones(0) if fit.sigma is None else fit.sigma for fit in (one, other)]
-    return np.array_equal(one.y, other.y) and np.array_equal(bars, others)
+    these, those = one.data.columns, other.data.columns
+    return these.keys() == those.keys() and all(np.array_equal(these[n], those[n]) for n in these if n != "x")
 
 
 def nested_test(small: Candidate, large: Candidate) -> NestedTest:
@@ -39,7 +40,7 @@ def nested_test(small: Candidate, large: Candidate) -> NestedTest:
     if not is_nested(small, large):
         raise InputError("neither model is a special case of the other")
     extra = many.rank - few.rank
-    if many.loss.classifies:
+    if many.loss.link:
         ratio = max(2 * (many.log_likelihood - few.log_likelihood), 0)
         return NestedTest("χ²", ratio, (extra,), chi_squared_tail(ratio, extra), exact=False)
     f = max(few.sse / many.sse - 1, 0) * many.freedom / extra
@@ -51,15 +52,13 @@ def nested_test(small: Candidate, large: Candidate) -> NestedTest:
 def _objection(few: Fit, many: Fit) -> str:
     if not same_points(few, many):
         return "they were fitted to different points"
-    if not all(fit.loss.quadratic for fit in (few, many)) and not all(
-        fit.loss.classifies for fit in (few, many)
-    ):
-        return "it rests on squared error"
+    if few.loss.family != many.loss.family or not (many.loss.link or isinstance(many.loss, Squared)):
+        return "their losses differ" if few.loss.link or many.loss.link else "it rests on squared error"
     if few.rank >= many.rank:
         return "they have equally many weights" if few.rank == many.rank else "the first model is the larger"
     if many.freedom <= 0 or many.passes_through_all:
         return "the larger model passes through every point"
-    if many.loss.quadratic and many.sse > few.sse * (1 + _SAME) and not (few.penalised or many.penalised):
+    if not many.loss.link and many.sse > few.sse * (1 + _SAME) and not (few.penalised or many.penalised):
         return "neither model is a special case of the other"
     return few.why_not("aic") or many.why_not("aic") or many.fault
 
@@ -70,14 +69,14 @@ def is_nested(small: Candidate, large: Candidate) -> bool:
     few, many = small.fit, large.fit
     if many.linear:
         rows = np.random.default_rng(0).choice(few.rows, min(few.rows, _ROWS), replace=False)
-        slopes = few.model.slopes(few.working, few.x[rows])
-        curves = np.column_stack([slopes, few.model.predict(few.working, few.x[rows])])
+        outputs, factors = few.loss.linked(few.model.predict(few.working, few.x[rows]))
+        curves = np.column_stack([(few.model.slopes(few.working, few.x[rows]).T * factors).T, outputs])
         return _spans(many.model.slopes(many.working, many.x[rows]), curves)
     small, large = small.thinned(_ROWS), large.thinned(_ROWS)
     try:
         # The best curve alone could lie in the larger family by chance, so a second is tried.
-        y = small.fit.y
-        jolt = 0.1 * y.std() * np.random.default_rng(0).standard_normal(len(y))
+        y, rng = small.fit.y, np.random.default_rng(0)
+        jolt = 0.1 * (rng.permutation(y) - y if few.loss.link else y.std() * rng.standard_normal(len(y)))
         for curve in (small.fit.fitted, small.with_y(y + jolt).fit.fitted):
             if not length(large.with_y(curve).fit.fitted - curve) <= _SAME * length(y - y.mean()):
                 return False

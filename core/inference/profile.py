@@ -12,6 +12,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..budget import Budget
+from ..losses import Squared
 from ..numerics.arrays import Array, Flags, Indices, finite, length
 from . import influence, noise
 from .estimate import Estimate
@@ -39,17 +40,17 @@ class _Deviance:
     """
 
     def __init__(self, fit: Estimate, information: Array, most_rows: int) -> None:
-        self.fit, scale = fit, noise.error_scale(fit)
+        self.fit, scale = fit, fit.loss.noise.error_scale(fit)
         self.triangle = information / scale
         if fit.linear:
             self.rows = fit.size
             return
-        factors = noise.row_factors(fit)
+        factors = fit.loss.noise.row_factors(fit)
         self.root = (np.ones(fit.rows) if factors is None else factors) / scale
         self.x, self.outputs, self.rows = fit.x, fit.outputs, min(fit.rows, most_rows)
         whole = fit.rows <= most_rows
-        self.residuals = (fit.outputs - fit.y) * self.root if whole and fit.loss.quadratic else 0.0
-        self.by_likelihood = whole and not fit.loss.of_residual
+        self.residuals = (fit.outputs - fit.y) * self.root if whole and isinstance(fit.loss, Squared) else 0.0
+        self.by_likelihood = whole and bool(fit.loss.link)
         if not whole:
             # Rows are sampled by their leverage, so that the few rows of a narrow peak are all kept.
             chances = influence.leverages(fit, information, factors) / fit.size + 0.25 / fit.rows
@@ -57,16 +58,17 @@ class _Deviance:
             kept = np.minimum(np.searchsorted(np.cumsum(chances), marks * chances.sum()), fit.rows - 1)
             self.x, self.outputs = fit.x[kept], fit.outputs[kept]
             self.root = self.root[kept] * np.sqrt(chances.sum() / most_rows / chances[kept])
-            self.triangle = noise.jacobian_triangle(fit.model, fit.working, self.x, self.root)
+            self.triangle = noise.jacobian_triangle(fit, self.x, self.root)
 
     def _row_terms(self, outputs: Array) -> tuple[Array, Array, Array]:
         """Each row's part of D, its r, and the factor on its slopes in J."""
         if self.by_likelihood:
-            loss, y = self.fit.loss, self.fit.y
-            root = np.sqrt(loss.curvature(outputs, y))
+            loss, y, data = self.fit.loss, self.fit.y, self.fit.data
+            weights = data.weighted(np.ones(len(y))) ** 2 * data.mean_total
+            root = np.sqrt(weights * loss.irls_weights(outputs, y))
             return (
-                2 * (loss.value(outputs, y) - loss.value(self.outputs, y)),
-                loss.slope(outputs, y) / root,
+                2 * weights * (loss.value(outputs, y) - loss.value(self.outputs, y)),
+                weights * loss.slope(outputs, y) / root,
                 root,
             )
         moved = (outputs - self.outputs) * self.root

@@ -3,10 +3,11 @@
 import numpy as np
 
 from ..budget import Budget, FitWork, fit_work
+from ..losses import Squared
 from ..numerics.arrays import Array, Indices, blocks, length, triangle_of
-from ..objectives.rows import sorted_triangle
 from ..problem import Problem
 from ..solvers.lasso import solve_lasso
+from ..solvers.matrix import sorted_triangle
 from .candidate import Candidate
 
 FEWEST_ROWS = 500
@@ -14,13 +15,15 @@ FEWEST_ROWS = 500
 
 def reducible(problem: Problem) -> bool:
     """Whether it is linear least squares, so that the R of a QR factorization can stand for any rows."""
-    return problem.row_loss.quadratic and problem.require_model().basis is not None
+    return isinstance(problem.row_loss, Squared) and problem.require_model().basis is not None
 
 
 def refit_work(problem: Problem, size: int, trying_lasso: bool = False) -> FitWork:
     """Of one refit with `size` weights."""
     lasso = trying_lasso or bool(problem.loss_settings.get("lasso"))
-    return fit_work(size, quadratic=problem.row_loss.quadratic, formula=bool(problem.formula), lasso=lasso)
+    return fit_work(
+        size, quadratic=isinstance(problem.row_loss, Squared), formula=bool(problem.formula), lasso=lasso
+    )
 
 
 def affordable_rows(candidate: Candidate, refits: int, size: int, budget: Budget) -> int:
@@ -42,16 +45,16 @@ class Reducer:
     def triangle(self, rows: Indices, targets: Array) -> Array:
         """The R of the columns at `rows`, and beside them each column of `targets`, which has every row."""
         fit, width = self.fit, self.size + targets.shape[1]
-        pieces = [np.zeros((width, width))]
+        pieces, roots = [np.zeros((width, width))], fit.data.root_weights
         for block in blocks(len(rows)):
             at = rows[block]
             piece = np.hstack([fit.model.slopes(fit.working, fit.x[at]), targets[at] - self.level])
-            pieces.append(triangle_of(piece if fit.trust is None else piece * fit.trust[at, None]))
+            pieces.append(triangle_of(piece if roots is None else piece * roots[at, None]))
         return triangle_of(np.vstack(pieces))
 
     def solve(self, triangle: Array, count: float, ridge: float, lasso: float) -> Array:
         """Working weights, less the level, for each target of a triangle that holds `count` rows."""
-        size, penalised = self.size, self.problem.penalised
+        size, penalised = self.size, self.problem.require_model().penalised
         top = triangle[:size] / (count**0.5 if self.problem.average else 1)
         if lasso:
             a = np.vstack([top[:, :size] @ self._to_working, np.diag(ridge**0.5 * penalised)])

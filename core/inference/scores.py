@@ -2,50 +2,55 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..losses import Absolute, Logistic, Loss, Squared
+from ..data import Data
+from ..losses import Absolute, Loss, Squared
 from ..numerics.arrays import Array
 from .estimate import Estimate
 
 
 @dataclass(frozen=True)
 class Score:
-    """A mean of `loss` over rows, weighted by their error bars as that loss weights them."""
+    """The mean over rows of a loss's `score`. It can judge a fit that was made under another loss."""
 
     name: str
-    loss: Loss
+    loss: Loss = field(compare=False)
 
-    def weights(self, trust: Array | None, rows: int) -> Array:
-        if trust is None:
-            return np.ones(rows)
-        return trust if self.loss.cornered else trust**2
+    def weights(self, data: Data) -> Array:
+        """1/σ for absolute errors, and otherwise 1/σ² or the totals."""
+        roots = data.weighted(np.ones(len(data)))
+        return roots if self == MEAN_ABSOLUTE else roots**2
+
+    def each_row(self, loss: Loss, outputs: Array, y: Array) -> Array:
+        """For the outputs of a model that was fitted under `loss`."""
+        if loss.score_name == self.name:
+            return loss.score(outputs, y)
+        return self.loss.on_mean().score(loss.predict(outputs), y)
 
     @np.errstate(all="ignore")
-    def shown(self, mean_loss: Array | float) -> Array:
-        """Squares are taken back to the units of y."""
-        return np.asarray(np.sqrt(2 * mean_loss) if self.loss.quadratic else mean_loss)
+    def shown(self, mean: Array | float) -> Array:
+        return np.asarray(self.loss.shown_score(mean))
 
     @np.errstate(all="ignore")
-    def of_outputs(self, outputs: Array, y: Array, trust: Array | None) -> float:
-        return float(self.shown(np.average(self.loss.value(outputs, y), weights=self.weights(trust, len(y)))))
-
-    def of(self, fit: Estimate) -> float:
-        if self.loss.quadratic:  # Known without reading the rows.
-            return math.sqrt(fit.sse / fit.rows) * fit.unit
-        return self.of_outputs(fit.outputs, fit.y, fit.trust)
-
-
-ROOT_MEAN_SQUARE = Score("RMSE", Squared())
-MEAN_ABSOLUTE = Score("mean absolute error", Absolute())
-LOG_LOSS = Score("log loss", Logistic())
+    def of(self, fit: Estimate, data: Data | None = None) -> float:
+        """On the rows that were fitted, or on other `data`."""
+        if data is None and self == ROOT_MEAN_SQUARE:  # Known without reading the rows.
+            return math.sqrt(fit.sse / fit.rows) * fit.data.unit
+        outputs, data = (
+            (fit.outputs, fit.data) if data is None else (fit.model.predict(fit.working, data.x), data)
+        )
+        return float(
+            self.shown(np.average(self.each_row(fit.loss, outputs, data.y), weights=self.weights(data)))
+        )
 
 
 def score_for(losses: Iterable[Loss]) -> Score:
-    """One that is fair to all of them. Squares would hand back to outliers the say that a loss took away."""
-    losses = list(losses)
-    if any(loss.classifies for loss in losses):
-        return LOG_LOSS
-    return ROOT_MEAN_SQUARE if all(loss.quadratic for loss in losses) else MEAN_ABSOLUTE
+    """The score that they share or, failing that, one that is fair to all of them."""
+    scores = {Score(loss.score_name, loss.family) for loss in losses}
+    return scores.pop() if len(scores) == 1 else MEAN_ABSOLUTE
+
+
+ROOT_MEAN_SQUARE, MEAN_ABSOLUTE = score_for([Squared()]), score_for([Absolute()])

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..bases import Polynomial
+from ..data import error_bars
 from ..errors import InputError
 from ..fit import Fit
-from ..losses import error_bars
 from ..models.formula_problem import Model
 from ..models.named_curves import NAMED_CURVES
 from ..models.regression import Regression

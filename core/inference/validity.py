@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from ..errors import InputError
+from ..losses import Squared
 from .estimate import Estimate
 
 Rule = Callable[[Estimate], str]
@@ -29,15 +30,15 @@ def _some_noise(fit: Estimate) -> str:
 
 
 def _of_numbers(fit: Estimate) -> str:
-    return "y holds classes, not amounts" if fit.loss.classifies else ""
+    return "y holds classes, not amounts" if fit.loss.gives_probability else ""
 
 
 def _of_classes(fit: Estimate) -> str:
-    return "" if fit.loss.classifies else "y holds amounts, not classes"
+    return "" if fit.loss.gives_probability else "y holds amounts, not classes"
 
 
 def _least_squares(fit: Estimate) -> str:
-    return _of_numbers(fit) or ("" if fit.loss.quadratic else "it rests on squared error")
+    return _of_numbers(fit) or ("" if isinstance(fit.loss, Squared) else "it rests on squared error")
 
 
 def _y_varies(fit: Estimate) -> str:
@@ -51,9 +52,7 @@ def _more_than_a_mean(fit: Estimate) -> str:
 
 
 def _has_likelihood(fit: Estimate) -> str:
-    if fit.loss.classifies:
-        return "" if fit.sigma is None else "classes with error bars have no likelihood"
-    return "" if fit.loss.quadratic or fit.loss.cornered else "this loss has no likelihood"
+    return fit.loss.noise.no_likelihood_because(fit.data)
 
 
 def _two_rows_to_spare(fit: Estimate) -> str:
@@ -61,12 +60,23 @@ def _two_rows_to_spare(fit: Estimate) -> str:
 
 
 def _error_bars(fit: Estimate) -> str:
-    return "the points have no error bars" if fit.sigma is None else ""
+    return "the points have no error bars" if fit.data.sigma is None else ""
 
 
 def _pull_unlimited(fit: Estimate) -> str:
-    resists = fit.loss.of_residual and not fit.loss.quadratic
-    return "this loss already limits how hard a point can pull" if resists else ""
+    return "this loss already limits how hard a point can pull" if fit.loss.noise.limits_pull else ""
+
+
+def _symmetric(fit: Estimate) -> str:
+    return "the band of a mean count is wider above than below" if fit.loss.link else ""
+
+
+def _has_link(fit: Estimate) -> str:
+    return "" if fit.loss.link else "it is for counts and classes"
+
+
+def _of_counts(fit: Estimate) -> str:
+    return "y holds classes, not counts" if fit.data.classes else ""
 
 
 def _sum_of_terms(fit: Estimate) -> str:
@@ -90,7 +100,9 @@ _RULES: dict[str, tuple[Rule, ...]] = {
     **dict.fromkeys(["reduced_chi_squared", "chi_squared_p_value"], (*_CHI, _unpenalised, _rows_to_spare)),
     **dict.fromkeys(["accuracy", "log_loss"], (_of_classes,)),
     **dict.fromkeys(["sse", "rmse", "mean_absolute_error"], (_of_numbers,)),
-    "margins": (_of_numbers, *_ERRORS),
+    "margins": (_of_numbers, _symmetric, *_ERRORS),
+    "deviance": (_has_link, _has_likelihood),
+    "dispersion": (_has_link, _has_likelihood, _of_counts, _unpenalised, _rows_to_spare),
     "aicc": (*_AIC, _two_rows_to_spare),
     "chi_squared": _CHI,
     "r_squared": (_of_numbers, _y_varies),

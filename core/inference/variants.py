@@ -51,7 +51,7 @@ def penalty_range(problem: Problem, kind: str) -> tuple[float, float]:
         top = 100 * float(bare.geometry.axes[0].max(initial=0)) or 1.0
     else:  # Above the strongest pull on a weight at zero, lasso keeps them all there.
         crushed = problem.with_loss(ridge=0.0, lasso=1e100).geometry.centre
-        top = 1.5 * float(np.abs(bare.gradient(crushed) * bare.penalised).max()) or 1.0
+        top = 1.5 * float(np.abs(bare.gradient(crushed) * bare.require_model().penalised).max()) or 1.0
     top = min(top, 1e100)
     return top * (1e-9 if kind == "ridge" else 1e-5), top
 

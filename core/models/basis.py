@@ -76,8 +76,9 @@ class BasisModel(WorkingModel):
     """A basis in descent coordinates: standardized ones, or the user's units."""
 
     def __init__(self, design: Design, standardized: bool) -> None:
-        super().__init__(design.features, design.names)
+        super().__init__(design.features, design.data.names)
         self.design, self.standardized = design, standardized
+        self.penalised = design.penalised
 
     @lazy
     def to_working(self) -> Array:

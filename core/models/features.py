@@ -5,18 +5,19 @@ intercept a shift would change the model, so the columns are v·z⁰, v·z¹, �
 curves as v, v², ….
 """
 
-from collections.abc import Sequence
 from itertools import accumulate
 from math import comb
 
 import numpy as np
 
 from ..bases import MAX_WEIGHTS, Basis, Polynomial, Span
+from ..data import Data
 from ..errors import InputError
 from ..lazy import lazy
 from ..numerics import double_double
 from ..numerics.arrays import BLOCK_ROWS, EPS, LARGEST, Array, finite
 from ..numerics.dyadic import Dyadic
+from .groups import indicators
 
 ExactMatrix = dict[tuple[int, int], Dyadic]
 """The entries that are not zero, by row and column."""
@@ -39,14 +40,13 @@ def _power_of_two(values: Array) -> Array:
 
 
 class Features:
-    """With `groups`, the last input is each row's place among them, and the last columns are their offsets.
+    """With groups, the last input is each row's place among them, and the last columns are their offsets.
 
     The intercept, if there is one, is the level of the first group.
     """
 
-    def __init__(
-        self, basis: Basis, x: Array, intercept: bool, names: Sequence[str], groups: Sequence[object] = ()
-    ) -> None:
+    def __init__(self, basis: Basis, data: Data, intercept: bool) -> None:
+        x, names, groups = data.x, data.names, data.group_labels
         self.basis, self.first, self.inputs = basis, int(intercept), x.shape[1]
         self._plain = slice(-1 if groups else None)
         x = x[:, self._plain]
@@ -108,7 +108,7 @@ class Features:
                 np.multiply(out[at - 1 :: step][: len(z)], z, out=out[at::step])
 
     def _offsets(self, x: Array) -> Array:
-        return np.asarray(x[:, -1] == np.arange(self.first, self.first + self.size - self.terms)[:, None])
+        return indicators(x, self.first + self.size - self.terms)[self.first :]
 
     def for_each_column(self, values: Array, rest: float) -> Array:
         """A value for each column after the intercept: its source's, or `rest` for an offset."""

@@ -5,24 +5,27 @@ from typing import Any
 
 import numpy as np
 
+from ..data import Data
 from ..errors import InputError
 from ..formula import Node
 from ..lazy import lazy
 from ..numerics.arrays import Array, blocks
 from .curve import Curve
+from .groups import indicator_names, indicators
 from .predictor import Predictor
 
 
 class FormulaModel(Predictor):
     """The weights are the free parameters, each divided by its entry in `scales` if there are any.
 
-    `names` are those of the columns of x, and `columns` says which of them each input of the formula is.
+    `columns` says which column of x each input of the formula is.
     """
 
     def __init__(
-        self, curve: Curve, columns: Mapping[str, int], names: tuple[str, ...], scales: Array | None = None
+        self, curve: Curve, columns: Mapping[str, int], data: Data, scales: Array | None = None
     ) -> None:
-        self.curve, self.columns, self.labels, self.names = curve, columns, curve.names, names
+        self.curve, self.columns, self.labels, self.names = curve, columns, curve.names, data.names
+        self.groups = len(data.group_labels)
         self.standardized = scales is not None
         self.scales = np.ones(len(curve.names)) if scales is None else scales
         self.limits = np.array([curve.low, curve.high]) / self.scales if curve.is_bounded else None
@@ -47,7 +50,7 @@ class FormulaModel(Predictor):
             for at in blocks(max(len(inputs), 1), max(self.curve.block * w.shape[-1] // w.size, 16))
         )
         results = np.concatenate(
-            [work(values, {name: x[:, at] for name, at in self.columns.items()}, len(x)) for x in parts],
+            [work(values, named_inputs(x, self.columns, self.groups), len(x)) for x in parts],
             axis=-1,
         )
         if check and not np.all(fine := np.isfinite(results[..., 0, :] if slopes else results)):
@@ -63,19 +66,32 @@ class FormulaModel(Predictor):
 
     @lazy
     def node(self) -> Node:
-        """The formula in its weights w0, w1, … and its columns x0, x1, …, with no name that a user chose."""
+        """The formula in its weights w0, w1, … and its columns x0, x1, …, with no name that a user chose.
+
+        The groups' indicators come last among the columns.
+        """
         weights = {name: Node(float(self.scales[j])) * Node(f"w{j}") for j, name in enumerate(self.labels)}
-        return self.curve.node.replaced(weights | {name: Node(f"x{at}") for name, at in self.columns.items()})
+        flags = {name: at for at, name in enumerate(indicator_names(self.groups), len(self.names) - 1)}
+        inputs = {name: Node(f"x{at}") for name, at in {**self.columns, **flags}.items()}
+        return self.curve.node.replaced(weights | inputs)
 
     def drawing(self, x: Array) -> dict[str, Any]:
         """The browser calls the first column x. Any others come with it, as `others`."""
-        first, *others = x.reshape(len(x), -1).T
+        x = x.reshape(len(x), -1)
+        first, *others = [*x.T[:-1], *1.0 * indicators(x, self.groups)] if self.groups else x.T
         return {
             "formula": _tree(self.node.replaced({"x0": Node("x")})),
             "names": [f"w{j}" for j in range(self.size)],
             "x": first,
             "others": others,
         }
+
+
+def named_inputs(x: Array, columns: Mapping[str, int], groups: int) -> dict[str, Array]:
+    inputs = {name: np.ascontiguousarray(x[:, at]) for name, at in columns.items()}
+    return (
+        inputs | dict(zip(indicator_names(groups), indicators(x, groups), strict=True)) if groups else inputs
+    )
 
 
 def _tree(node: Node) -> Any:

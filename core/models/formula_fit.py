@@ -3,15 +3,16 @@
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
-from typing import Protocol
 
 import numpy as np
 
+from ..data import Data
 from ..errors import InputError
 from ..fit import Fit
 from ..formula import Formula, parse
 from ..lazy import lazy
-from ..numerics.arrays import Array
+from ..losses import Loss, Squared
+from ..solvers.search.best_fit import Solution
 from ..solvers.search.diagnostics import diagnose, rival, written
 from ..solvers.search.rows import Rows
 from .formula import FormulaModel
@@ -41,7 +42,11 @@ class FormulaFit(Fit):
     @np.errstate(all="ignore")
     def _derivations(self) -> Mapping[str, str]:
         curve = named_curve(self.parsed)
-        if curve is None or not curve.suits(self.labels, self.coefficients):
+        if (
+            curve is None
+            or not {*self.parsed.parameters} <= {*self.labels}
+            or not curve.suits(self.labels, self.coefficients)
+        ):
             return {}
         values = dict(zip(self.labels, self.coefficients, strict=True))
         return {
@@ -51,69 +56,68 @@ class FormulaFit(Fit):
         }
 
 
-class Points(Protocol):
-    x: Array
-    y: Array
-    sigma: Array | None
-    absolute: bool
-    names: tuple[str, ...]
-    group_labels: tuple[object, ...]
-    data: Rows
-
-
 @np.errstate(all="ignore")
-def fit_of(points: Points, solved: Solved, searched: Callable[[], Solved] | None = None) -> FormulaFit:
+def fit_of(
+    data: Data, rows: Rows, solved: Solved, searched: Callable[[], Solved] | None = None
+) -> FormulaFit:
     """A fit that came from a start is compared with the `searched` one when its warnings are read."""
-    (solution, loss, spec), data, sigma = solved, points.data, points.sigma
-    at, found, group_labels = solution.at, diagnose(solution, data), points.group_labels
+    solution, loss, spec = solved
+    at, found = solution.at, diagnose(solution, rows)
     if not np.isfinite(at.sse):
         raise InputError(f"No values were found at which {spec.formula.text} has a value at every point.")
     # Powers of two bring every column of the Jacobian near length 1, and lose no digit.
     scales = np.ldexp(1.0, -np.frexp(np.where(at.lengths > 1e-290, at.lengths, 1))[1])
     values = {**spec.fixed, **dict(zip(spec.free, at.values, strict=True))}
-    factor = 1.0 if sigma is None or data.root is None else float(1 / sigma[0] / data.root[0])
-    mean = np.average(data.y, weights=None if data.root is None else data.root**2)
-    total = 0.0 if data.y.min() == data.y.max() else float(np.linalg.norm(data.weighted(data.y - mean)))
+    mean = np.average(data.y, weights=None if rows.root is None else rows.root**2)
+    total = 0.0 if data.y.min() == data.y.max() else float(np.linalg.norm(rows.weighted(data.y - mean)))
+    edge = _edge_of_range(solution, rows, loss) if loss.link and not found.fault else ""
 
     def remarks() -> tuple[str, ...]:
-        said = list(found.warnings)
+        said = [*found.warnings, edge and f"At the best fit, {edge}, and the points pull further than that."]
         if spec.formula.node is not spec.formula.typed:
             said.append(
                 f"The formula was rewritten as {spec.formula.text}. "
                 "It is the same curve, but measured from 0 "
                 "its parameters would be too large or too small for a computer's numbers."
             )
-        if searched and loss.quadratic:
+        if searched and isinstance(loss, Squared):
             best = searched().solution
-            if best.at.sse < at.sse * (1 - 1e-6) - data.rounding:
+            if best.at.sse < at.sse * (1 - 1e-6) - rows.rounding:
                 said.append(
                     "This is the minimum nearest to the start. Without a start there is a better fit: "
                     f"{written(best.curve, best.at.values, at.values)}."
                 )
         elif not found.fault:
-            said.append(rival(solution, data))
+            said.append(rival(solution, rows))
         return tuple(filter(None, said))
 
     return FormulaFit(
-        FormulaModel(solution.curve, spec.columns(points.x.shape[1]), points.names, scales),
-        points.x,
-        points.y,
+        FormulaModel(solution.curve, spec.formula.inputs, data, scales),
+        data,
         coefficients=np.array([values[name] for name in spec.labels]),
         working=at.values / scales,
-        sse=at.sse * factor * factor,
-        triangle=at.triangle * scales * factor,
+        sse=np.nan if loss.gives_probability else at.sse / data.unit / data.unit,
+        triangle=at.triangle * scales / data.unit,
         rank=found.rank,
-        total=total * factor,
+        total=total / data.unit,
         redundant=found.tangled,
-        sigma=sigma,
-        absolute=points.absolute,
         loss=loss,
-        fault=found.fault,
+        fault=found.fault or edge,
         to_user=np.equal.outer(spec.labels, spec.free) * scales,
         labels=spec.labels,
-        group_labels=group_labels,
         parsed=spec.formula,
         fixed=spec.fixed,
         is_minimum=found.is_minimum,
         remarks=cache(remarks),
     )
+
+
+def _edge_of_range(solution: Solution, rows: Rows, loss: Loss) -> str:
+    """A clause, if the curve is held back by a row at which it is the least or most that y can be."""
+    curve, at = solution.curve, solution.at
+    means = curve.over(at.values, rows)
+    pulling = np.abs(loss.slope(means, rows.y)) > 0.5
+    for row in np.flatnonzero(pulling & (np.abs(means - rows.y) < 1e-6 * rows.y.mean()))[:50].tolist():
+        if (np.abs(curve.over(at.values, rows[row : row + 1], slopes=True)[:, 0]) > 1e-3 * at.lengths).any():
+            return f"the curve reaches {rows.y[row]:g} at {rows.place(row)}"
+    return ""

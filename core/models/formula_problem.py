@@ -1,28 +1,28 @@
 """A typed formula fitted to points: the parts that make it, and its best fit."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..data import Data, Groups
 from ..errors import InputError
 from ..formula.names import own_names
 from ..geometry.nonconvex import Defaults, NonConvex
 from ..geometry.survey import checked_box
 from ..lazy import lazy
-from ..losses import Loss, Squared, error_bars, trust_of
-from ..numerics.arrays import Array, finite, numbers, points
+from ..losses import Loss, Squared, checked_loss
+from ..numerics.arrays import Array, finite, numbers
 from ..objectives.formula_loss import FormulaLoss
 from ..problem import Problem
-from ..solvers.reweighting import chord
 from ..solvers.search.best_fit import pool_of
 from ..solvers.search.multistart import BUDGET
 from ..solvers.search.rows import Rows
-from .formula import FormulaModel
+from .formula import FormulaModel, named_inputs
 from .formula_fit import FormulaFit, fit_of
-from .groups import Groups
 from .named_curves import read_model
 from .specification import Bounds, Solved, Specification, Start, specify
 
@@ -39,12 +39,196 @@ class WarmStart(NamedTuple):
     defaults: Defaults | None = None
 
 
-class Model(Problem):
+@dataclass(frozen=True, eq=False)
+class FormulaSolver:
+    """Finds the best fit when it is first asked for. Problems that differ only in their descent share one."""
+
+    data: Data
+    spec: Specification
+    warm_start: WarmStart | None = None
+
+    @lazy
+    def rows(self) -> Rows:
+        inputs = named_inputs(self.data.x, self.spec.formula.inputs, len(self.data.group_labels))
+        return Rows(inputs, np.ascontiguousarray(self.data.y), self.data.root_weights)
+
+    @lazy
+    def solved(self) -> Solved:
+        if warm := self.warm_start:
+            near = warm.spec.follow(self.rows, warm.values, warm.hurried)
+            if np.isfinite(near.solution.at.sse):
+                return near
+        return self.spec.solve(self.rows)
+
+    @lazy
+    def fit(self) -> FormulaFit:
+        return fit_of(self.data, self.rows, self.solved)
+
+    def fit_from(self, start: Mapping[str, float]) -> FormulaFit:
+        spec, rows = self.spec, self.rows
+        if start.keys() >= {*spec.free}:
+            near = spec.solve(rows, spec.curve.hinted(start))
+            if np.isfinite(near.solution.at.sse):
+                fit = fit_of(self.data, rows, near, searched=lambda: self.solved)
+                if fit.is_minimum and (fit.rank == fit.size or fit.sse <= self.fit.sse * (1 + 1e-9)):
+                    return fit
+        return fit_of(self.data, rows, replace(spec, hints={**spec.hints, **start}).solve(rows))
+
+    @np.errstate(all="ignore")
+    def model(self, standardize: bool) -> FormulaModel:
+        """A standardized weight moves the curve by about its own change, as on a basis."""
+        solution, scales = self.solved.solution, self.warm_start.scales if self.warm_start else None
+        if standardize and scales is None:
+            sizes, root = np.abs(solution.at.values), np.sqrt(len(self.data))
+            scales = root / solution.at.lengths
+            # A parameter that hardly matters at the fit goes by its own size.
+            own = np.where(sizes > 0, sizes, 1) * root / self.rows.spread
+            scales = np.where(np.isfinite(scales) & (self.fit.is_minimum | (scales < 1e3 * own)), scales, own)
+        return FormulaModel(
+            solution.curve, self.spec.formula.inputs, self.data, scales if standardize else None
+        )
+
+
+class FormulaProblem(Problem):
+    """`labels` are all the parameters. The weights of descent are those that are not fixed, in that order."""
+
+    model: FormulaModel
+
+    def __init__(
+        self,
+        solver: FormulaSolver,
+        standardize: bool = False,
+        average: bool = True,
+        box: ArrayLike | None = None,
+    ) -> None:
+        super().__init__(solver.data, partial(solver.model, standardize), solver.spec.loss, average=average)
+        self.solver, self.spec, self.standardize = solver, solver.spec, standardize
+        self.size, self.labels = len(self.spec.free), self.spec.labels
+        self._box = None if box is None or self.size > 2 else checked_box(box, self.spec.free)
+        self._defaults = solver.warm_start.defaults if solver.warm_start else None
+
+    def within(self, box: ArrayLike | None) -> "FormulaProblem":
+        """The same fit, with another box to survey."""
+        return FormulaProblem(self.solver, self.standardize, self.average, box)
+
+    def following(self, warm_start: WarmStart | None) -> "FormulaProblem":
+        """This problem during a drag. Its fit is refined from an earlier one, or searched for briefly."""
+        warm = warm_start and warm_start._replace(spec=replace(warm_start.spec, loss=self.spec.loss))
+        solver = FormulaSolver(self.data, replace(self.spec, budget=self.spec.budget / 30), warm)
+        return FormulaProblem(solver, self.standardize, self.average, self._box)
+
+    @property
+    def warm_start(self) -> WarmStart:
+        """For the next move of a drag."""
+        made, (solution, _, spec) = vars(self), self.solver.solved
+        scales = self.model.scales if "model" in made and self.standardize else None
+        defaults = self.geometry.snapshot() if "geometry" in made else None
+        return WarmStart(spec, solution.at.values, True, scales, defaults)
+
+    def with_data(self, data: Data) -> "FormulaProblem":
+        solution, _, spec = self.solver.solved
+        solver = FormulaSolver(data, self.spec, WarmStart(spec, solution.at.values))
+        return FormulaProblem(solver, self.standardize, self.average, self._box)
+
+    @property
+    def loss_settings(self) -> dict[str, Any]:
+        return {"standardize": self.standardize, "average": self.average}
+
+    def with_loss(self, **changes: Any) -> "FormulaProblem":
+        """The same fit, descended with another `standardize` or `average`."""
+        if not changes.keys() <= self.loss_settings.keys():
+            raise InputError("A formula takes no penalty.")
+        return FormulaProblem(self.solver, box=self._box, **(self.loss_settings | changes))
+
+    def weights(self, coefficients: ArrayLike) -> Array:
+        """From the free parameters, or from all of them, as a fit's coefficients are."""
+        values = numbers(coefficients, "the coefficients")
+        if values.shape[-1:] == (len(self.labels),):
+            values = values[..., [name in self.spec.free for name in self.labels]]
+        return super().weights(values)
+
+    def solve(self, start: Start | None = None) -> FormulaFit:
+        """The best fit that the search finds or, from a whole `start`, the minimum downhill from it.
+
+        The search takes over from a start that leads to no minimum, and a partial start is a hint to it.
+        """
+        return self.solver.fit_from(given) if (given := self.spec.started(start)) else self.solver.fit
+
+    @lazy
+    def formula(self) -> str:
+        return self.solver.solved.spec.formula.text
+
+    @lazy
+    def row_loss(self) -> Loss:
+        return self.solver.solved.loss
+
+    @property
+    def _is_surveyed(self) -> bool:
+        """A survey is too slow for a drag, which keeps the last one's box and minima."""
+        return self._box is not None and not self._defaults
+
+    def _loss_on(self, rows: Rows) -> FormulaLoss:
+        whole = 1 if self.average else self.rows * self.row_weight
+        return FormulaLoss(self.formula, self.model, rows, self.row_loss, self.average, whole)
+
+    @lazy
+    def objective(self) -> FormulaLoss:
+        return self._loss_on(self.solver.rows)
+
+    @lazy
+    @np.errstate(all="ignore")
+    def _sketched_loss(self) -> FormulaLoss:
+        """The loss on so few rows that it is quick to draw."""
+        rows, (curve, at, *_) = self.solver.rows, self.solver.solved.solution
+        count = int(np.clip(30_000 / curve.work(10_000) * 10, 40, _SURVEY_ROWS))
+        if self.rows <= count:
+            return self.objective
+        if self._is_surveyed:
+            order = np.argsort(rows.along, kind="stable")
+            return self._loss_on(rows[order[np.linspace(0, self.rows - 1, count).astype(np.intp)]])
+        some = pool_of(curve, rows).sketched(count // 2)
+        some = some.reweighted(np.full(len(some), np.sqrt(len(some) / self.rows)))
+        fitted = curve.over(at.values, some)
+        if self.row_loss.corner or self.row_loss.link:  # Points on the curve have the same best fit.
+            return self._loss_on(replace(some, y=fitted) if self.row_loss.link else some)
+        # These rows are nudged so that their best fit is that of all the rows.
+        slopes = finite(curve.over(at.values, some, slopes=True) / at.lengths[:, None])
+        pulls = self.row_loss.slope(some.weighted(some.y), some.weighted(fitted))
+        nudge = np.linalg.lstsq(some.weighted(slopes).T, finite(pulls))[0] @ slopes
+        return self._loss_on(replace(some, y=some.y - nudge))
+
+    @lazy
+    def geometry(self) -> NonConvex:
+        objective, sketch, scales = self.objective, self._sketched_loss, self.model.scales
+        spread = self.solver.rows.spread / np.sqrt(self.rows)
+        whole = objective.whole * objective.typical_curvature(spread / 4)
+        smooth = FormulaLoss(self.formula, self.model, sketch.data, Squared(), True, 4 * whole)
+        box = self._box / scales[:, None] if self._box is not None and self._is_surveyed else None
+        best = self.solver.solved.solution.at.values / scales
+        return NonConvex(
+            objective,
+            box,
+            best=best if box is None or self.solver.fit.is_minimum else None,
+            rise=spread**2 / 2 * whole,
+            sketch=sketch,
+            smooth=smooth if self.row_loss.corner else None,
+            defaults=self._defaults,
+        )
+
+    @lazy
+    def sketch(self) -> Problem:
+        if self._sketched_loss is self.objective:
+            return self
+        return self.approximated(self._sketched_loss, self.geometry.sketched())
+
+
+class Model(FormulaProblem):
     """A curve such as A*exp(-x/tau) + C, fitted to points. No starting values are needed.
 
-    `labels` are all the parameters. The weights of descent are those that are not `fixed`, in that order and,
-    if `standardize`, each divided by a scale. With one or two weights, a `box` is surveyed for other minima.
-    `start` gives the search a hint for some parameters. With `logged`, y is a logarithm and so is the model.
+    If `standardize`, each weight of descent is a parameter over a scale. With one or two weights, a `box` is
+    surveyed for other minima. `start` is a hint to the search. Each of `groups` gets an offset or, if some
+    parameters are named as `shared`, its own value of all the others. Under a loss with a link, the formula
+    is the mean count or the probability itself. With `logged`, y is a logarithm and so is the model.
     """
 
     def __init__(
@@ -57,6 +241,7 @@ class Model(Problem):
         *,
         sigma: ArrayLike | None = None,
         absolute: bool = False,
+        totals: ArrayLike | None = None,
         fixed: Mapping[str, float] | None = None,
         bounds: Bounds | None = None,
         start: Start | None = None,
@@ -64,206 +249,15 @@ class Model(Problem):
         names: Sequence[str] | None = None,
         standardize: bool = False,
         groups: Groups | ArrayLike | None = None,
+        shared: Sequence[str] | None = None,
         logged: bool = False,
         budget: float = BUDGET,
     ) -> None:
-        table, (x, y) = x, points(x, y)
-        count = x.shape[1]
-        names = own_names(table, count, formula) if names is None else names
-        self.names = (names,) if isinstance(names, str) else tuple(map(str, names))
-        if len(self.names) != count:
-            raise InputError(f"x has {count} columns but names has {len(self.names)}.")
-        parsed, offsets = read_model(formula, self.names), []
-        if groups is not None:
-            groups = Groups.of(groups)
-            x, self.group_labels, self.names = (
-                groups.appended_to(x),
-                groups.labels,
-                (*self.names, groups.name),
-            )
-            offsets = [f"{groups.name} = {label}" for label in groups.labels[1:]]
-        spec = specify(parsed, fixed, bounds, loss, logged=logged, offsets=tuple(offsets), budget=budget)
-        self.spec = replace(spec, hints=spec.started(start))
-        self.size, self.labels = len(spec.free), spec.labels
-        self.l1, self.penalised = np.zeros(self.size), np.zeros(self.size)
-        self._box = self._checked(box)
-        self.average, self.standardize, self.absolute = average, standardize, bool(absolute)
-        self._take(x, y, sigma, None)
-
-    def _take(self, x: Array, y: Array, sigma: ArrayLike | None, warm_start: WarmStart | None) -> None:
-        self.x, self.y, self.rows, self._warm_start = x, y, len(y), warm_start
-        self.sigma = None if sigma is None else error_bars(sigma, len(y))
-        inputs = {name: np.ascontiguousarray(x[:, at]) for name, at in self.spec.columns(x.shape[1]).items()}
-        self.data = Rows(
-            inputs, np.ascontiguousarray(y), None if self.sigma is None else trust_of(self.sigma)
+        classes = checked_loss(loss).gives_probability and totals is None
+        data = Data.of(
+            x, y, names, sigma=sigma, absolute=absolute, totals=totals, groups=groups, classes=classes
         )
-
-    def _copy(self, *kept: str) -> "Model":
-        """With nothing that has been worked out, apart from what is `kept`."""
-        other, lazies = (
-            object.__new__(Model),
-            {n for n, member in vars(Model).items() if isinstance(member, lazy)},
-        )
-        vars(other).update(
-            {name: value for name, value in vars(self).items() if name in kept or name not in lazies}
-        )
-        return other
-
-    def _checked(self, box: ArrayLike | None) -> Array | None:
-        return None if box is None or self.size > 2 else checked_box(box, self.spec.free)
-
-    def within(self, box: ArrayLike | None) -> "Model":
-        """The same fit, with another box to survey."""
-        other = self._copy("solved", "_fit")
-        other._box = self._checked(box)
-        return other
-
-    def following(self, warm_start: WarmStart | None) -> "Model":
-        """This problem during a drag. Its fit is refined from an earlier one, or searched for briefly."""
-        other = self._copy()
-        other.spec = replace(self.spec, budget=self.spec.budget / 30)
-        if warm_start:
-            other._warm_start = warm_start._replace(spec=replace(warm_start.spec, loss=self.spec.loss))
-        return other
-
-    @property
-    def warm_start(self) -> WarmStart:
-        """For the next move of a drag."""
-        parts = vars(self)
-        scales = self.model.scales if "model" in parts and self.standardize else None
-        defaults = self.geometry.snapshot() if "geometry" in parts else None
-        return WarmStart(self.solved.spec, self.solved.solution.at.values, True, scales, defaults)
-
-    def with_points(self, x: Array, y: Array, sigma: Array | None = None) -> "Model":
-        other = self._copy()
-        other._take(*points(x, y), sigma, WarmStart(self.solved.spec, self.solved.solution.at.values))
-        return other
-
-    @property
-    def loss_settings(self) -> dict[str, Any]:
-        return {"standardize": self.standardize, "average": self.average}
-
-    def with_loss(self, **changes: Any) -> "Model":
-        """The same fit, descended with another `standardize` or `average`."""
-        if not changes.keys() <= self.loss_settings.keys():
-            raise InputError("A formula takes no penalty.")
-        other = self._copy("solved", "_fit")
-        vars(other).update(changes)
-        return other
-
-    def weights(self, coefficients: ArrayLike) -> Array:
-        """From the free parameters, or from all of them, as a fit's coefficients are."""
-        values = numbers(coefficients, "the coefficients")
-        if values.shape[-1:] == (len(self.labels),):
-            values = values[..., [name in self.spec.free for name in self.labels]]
-        return super().weights(values)
-
-    # The best fit
-
-    @lazy
-    def solved(self) -> Solved:
-        if self._warm_start:
-            near = self._warm_start.spec.follow(self.data, self._warm_start.values, self._warm_start.hurried)
-            if np.isfinite(near.solution.at.sse):
-                return near
-        return self.spec.solve(self.data)
-
-    def solve(self, start: Start | None = None) -> FormulaFit:
-        """The best fit that the search finds or, from a whole `start`, the minimum downhill from it.
-
-        The search takes over from a start that leads to no minimum, and a partial start is a hint to it.
-        """
-        if not (given := self.spec.started(start)):
-            return self._fit
-        if len(given) == self.size:
-            near = self.spec.solve(self.data, self.spec.curve.hinted(given))
-            if np.isfinite(near.solution.at.sse):
-                fit = fit_of(self, near, searched=lambda: self.solved)
-                if fit.is_minimum and (fit.rank == fit.size or fit.sse <= self._fit.sse * (1 + 1e-9)):
-                    return fit
-        return fit_of(self, replace(self.spec, hints={**self.spec.hints, **given}).solve(self.data))
-
-    @lazy
-    def _fit(self) -> FormulaFit:
-        return fit_of(self, self.solved)
-
-    # The parts, each worked out when descent first asks for it
-
-    @property
-    def formula(self) -> str:  # type: ignore[override]
-        return self.solved.spec.formula.text
-
-    @property
-    def row_loss(self) -> Loss:  # type: ignore[override]
-        return self.solved.loss
-
-    @lazy
-    @np.errstate(all="ignore")
-    def model(self) -> FormulaModel:  # type: ignore[override]
-        """A standardized weight moves the curve by about its own change, as on a basis."""
-        solution, scales = self.solved.solution, self._warm_start.scales if self._warm_start else None
-        if self.standardize and scales is None:
-            sizes = np.abs(solution.at.values)
-            scales = np.sqrt(self.rows) / solution.at.lengths
-            # A parameter that hardly matters at the fit goes by its own size.
-            own = np.where(sizes > 0, sizes, 1) * np.sqrt(self.rows) / self.data.spread
-            scales = np.where(
-                np.isfinite(scales) & (self._fit.is_minimum | (scales < 1e3 * own)), scales, own
-            )
-        columns = self.spec.columns(self.x.shape[1])
-        return FormulaModel(solution.curve, columns, self.names, scales if self.standardize else None)
-
-    @property
-    def _is_surveyed(self) -> bool:
-        """A survey is too slow for a drag, which keeps the last one's box and minima."""
-        return self._box is not None and not (self._warm_start and self._warm_start.defaults)
-
-    def _loss_on(self, data: Rows) -> FormulaLoss:
-        whole = 1 if self.average else self.rows
-        return FormulaLoss(self.formula, self.model, data, self.row_loss, self.average, whole)
-
-    @lazy
-    def objective(self) -> FormulaLoss:  # type: ignore[override]
-        return self._loss_on(self.data)
-
-    @lazy
-    @np.errstate(all="ignore")
-    def _likeness(self) -> FormulaLoss:
-        """The loss on so few rows that it is quick to draw."""
-        curve, values = self.solved.solution.curve, self.solved.solution.at.values
-        count = int(np.clip(30_000 / curve.work(10_000) * 10, 40, _SURVEY_ROWS))
-        if self.rows <= count:
-            return self.objective
-        if self._is_surveyed:
-            order = np.argsort(self.data.along, kind="stable")
-            return self._loss_on(self.data[order[np.linspace(0, self.rows - 1, count).astype(np.intp)]])
-        some = pool_of(curve, self.data).sketched(count // 2)
-        some = some.reweighted(np.full(len(some), np.sqrt(len(some) / self.rows)))
-        # These rows are nudged so that their best fit is that of all the rows.
-        slopes = finite(curve.over(values, some, slopes=True) / self.solved.solution.at.lengths[:, None])
-        pulls = self.row_loss.slope(some.weighted(some.y), some.weighted(curve.over(values, some)))
-        nudge = np.linalg.lstsq(some.weighted(slopes).T, finite(pulls))[0] @ slopes
-        return self._loss_on(some if self.row_loss.cornered else replace(some, y=some.y - nudge))
-
-    @lazy
-    def geometry(self) -> NonConvex:  # type: ignore[override]
-        objective, sketch, scales = self.objective, self._likeness, self.model.scales
-        spread = self.data.spread / np.sqrt(self.rows)
-        whole = objective.whole * float(chord(self.row_loss, np.array([spread / 4]), np.zeros(1))[0])
-        smooth = FormulaLoss(self.formula, self.model, sketch.data, Squared(), True, 4 * whole)
-        box = self._box / scales[:, None] if self._box is not None and self._is_surveyed else None
-        return NonConvex(
-            objective,
-            box,
-            best=self.solved.solution.at.values / scales if box is None or self._fit.is_minimum else None,
-            rise=spread**2 / 2 * whole,
-            sketch=sketch,
-            smooth=smooth if self.row_loss.cornered else None,
-            defaults=self._warm_start.defaults if self._warm_start else None,
-        )
-
-    @lazy
-    def sketch(self) -> Problem:
-        if self._likeness is self.objective:
-            return self
-        return Problem(self.model, self._likeness, self.geometry.sketched())
+        inputs = data.input_names if names is not None else own_names(x, len(data.input_names), formula)
+        data = loss.read(replace(data, names=(*inputs, *data.names[len(inputs) :]), logged=logged))
+        spec = specify(read_model(formula, inputs), data, loss, fixed, bounds, start, shared, budget)
+        super().__init__(FormulaSolver(data, spec), standardize, average, box)

@@ -1,45 +1,62 @@
-"""Which group each row is in. A model with groups takes the group's number as its last input."""
+"""Groups in a model. Its last input is a row's group, which it reads as one indicator for each group."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..bases import MAX_WEIGHTS
-from ..errors import InputError
-from ..numerics.arrays import Array, Indices
+from ..formula import Node
+from ..numerics.arrays import Array
 
 
-@dataclass(frozen=True, eq=False)
-class Groups:
-    codes: Indices
-    """Each row's place in `labels`."""
-    labels: tuple[object, ...]
-    name: str = "group"
+def indicators(x: Array, count: int) -> Array:
+    """Shape (groups, rows): 1 where the row is in that group, and otherwise 0."""
+    return np.asarray(x[:, -1] == np.arange(count)[:, None]).view(np.int8)
 
-    @classmethod
-    def of(cls, groups: "Groups | ArrayLike") -> "Groups":
-        """From a number or a text for each row. The groups are put in sorted order."""
-        if isinstance(groups, Groups):
-            return groups
-        try:
-            given = np.asarray(groups)
-            labels, codes = np.unique(given, return_inverse=True)
-            usable = given.ndim == 1 and all(label is not None and label == label for label in labels)
-        except (TypeError, ValueError):
-            usable = False
-        if not usable:
-            raise InputError("groups must hold a number, or else a text, for each row, with none missing.")
-        if len(labels) > MAX_WEIGHTS:
-            raise InputError(f"There are {len(labels):,} groups; the limit is {MAX_WEIGHTS} weights in all.")
-        return cls(codes, tuple(labels.tolist()))
 
-    def appended_to(self, x: Array) -> Array:
-        if len(self.codes) != len(x):
-            raise InputError(f"x has {len(x)} rows but groups has {len(self.codes)}.")
-        return np.column_stack([x, self.codes])
+def indicator_names(count: int) -> list[str]:
+    """As inputs of a formula. No name that a user types looks like these."""
+    return [f"#{group}" for group in range(count)]
 
 
 def in_each_group(x: Array, count: int) -> list[Array]:
     """The places `x` as a model takes them: once for each of its `count` groups, or as they are for none."""
     return [np.column_stack([x, np.full(len(x), group)]) for group in range(count)] or [x]
+
+
+@dataclass(frozen=True)
+class Grouped:
+    """How a formula differs between groups. A separate parameter p stands for Σₖ p[k]·1(group k).
+
+    Parameters that are not `separate` are shared. With `offsets`, each group but the first adds a constant.
+    """
+
+    name: str = ""
+    labels: tuple[object, ...] = ()
+    separate: tuple[str, ...] = ()
+    offsets: bool = False
+
+    def copies(self, parameter: str) -> list[str]:
+        """Its name in each group or, if it is shared, its one name."""
+        return (
+            [f"{parameter}[{label}]" for label in self.labels] if parameter in self.separate else [parameter]
+        )
+
+    @property
+    def offset_names(self) -> list[str]:
+        return [f"{self.name} = {label}" for label in self.labels[1:]] if self.offsets else []
+
+    def parameters(self, own: Sequence[str]) -> tuple[str, ...]:
+        """All of them, for a formula that has these of its `own`."""
+        return (*(copy for parameter in own for copy in self.copies(parameter)), *self.offset_names)
+
+    def wrapped(self, node: Node) -> Node:
+        flags = [Node(name) for name in indicator_names(len(self.labels))]
+
+        def terms(names: list[str], among: list[Node]) -> list[Node]:
+            return [Node(name) * flag for name, flag in zip(names, among, strict=False)]
+
+        node = node.replaced({name: reduce(add, terms(self.copies(name), flags)) for name in self.separate})
+        return reduce(add, terms(self.offset_names, flags[1:]), node)

@@ -106,7 +106,8 @@ class Landscape(Problem):
             if (ends := numbers(box, "the range")).size != 4:  # In x alone, y needs no range.
                 ends = np.resize(checked_box(ends, tuple(sorted(node.variables))), 4)
             geometry = NonConvex(height, ends, live=live)
-        super().__init__(None, height, geometry)
+        super().__init__(None, None)
+        self.objective, self.geometry = height, geometry
 
 
 @np.errstate(all="ignore")

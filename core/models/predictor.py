@@ -59,6 +59,11 @@ class Predictor(ABC):
         return self.labels
 
     @lazy
+    def penalised(self) -> Array:
+        """1 for each weight that ridge and lasso act on."""
+        return np.zeros(self.size)
+
+    @lazy
     def to_user(self) -> Array:
         """The matrix that takes weights to coefficients."""
         return np.eye(self.size)

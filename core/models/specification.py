@@ -1,29 +1,33 @@
 """A formula with all that is known of its parameters beforehand, checked, and how its best fit is found."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..data import Data
 from ..errors import InputError
 from ..formula import Formula, Node
-from ..formula.tree import ONE, call
+from ..formula.tree import call
 from ..lazy import lazy
-from ..losses import Loss
+from ..losses import Loss, Squared
 from ..numerics.arrays import Array
-from ..solvers.search.best_fit import Solution, followed, refined, searched
+from ..solvers.search.best_fit import Solution, followed, pool_of, refined, searched
 from ..solvers.search.diagnostics import listed
 from ..solvers.search.irls import reweighted_fit, reweighted_from
 from ..solvers.search.multistart import BUDGET
+from ..solvers.search.polish import polish
 from ..solvers.search.rows import Rows
 from .centring import centred_at
 from .curve import Curve
+from .groups import Grouped, indicator_names
 
 Bounds = Mapping[str, tuple[float | None, float | None]]
 Start = Mapping[str, float] | ArrayLike
-_GROUP = "#group"
+_MOST_SEPARATE_GROUPS = 24
 
 
 class Solved(NamedTuple):
@@ -43,62 +47,93 @@ class Specification:
     loss: Loss
     logged: bool = False
     """Whether y is a logarithm, which the formula's logarithm is to fit."""
-    offsets: tuple[str, ...] = ()
-    """The name of the offset of each group but the first."""
+    grouped: Grouped = Grouped()  # noqa: RUF009 (frozen)
     budget: float = BUDGET
 
     @lazy
     def labels(self) -> tuple[str, ...]:
-        return (*self.formula.parameters, *self.offsets)
+        return self.grouped.parameters(self.formula.parameters)
 
     @lazy
     def free(self) -> tuple[str, ...]:
         return tuple(name for name in self.labels if name not in self.fixed)
 
-    def columns(self, count: int) -> dict[str, int]:
-        """The column that each input stands for, of `count`. A group's number is in the last."""
-        return self.formula.inputs | ({_GROUP: count - 1} if self.offsets else {})
-
     def _curve(self, node: Node, names: Sequence[str]) -> Curve:
+        node = node.replaced({name: Node(value) for name, value in self.fixed.items()})
+        names = [name for name in names if name not in self.fixed]
         low, high = np.array([self.bounds.get(name, (-np.inf, np.inf)) for name in names]).T
         return Curve(node, tuple(names), low, high)
 
     @lazy
     def _bare(self) -> Curve:
         """The formula itself, with the fixed values put in."""
-        node = self.formula.node.replaced({name: Node(value) for name, value in self.fixed.items()})
-        return self._curve(node, [name for name in self.free if name not in self.offsets])
+        return self._curve(self.formula.node, self.formula.parameters)
 
     @lazy
     def curve(self) -> Curve:
-        node = call("log", self._bare.node) if self.logged else self._bare.node
-        for group, name in enumerate(self.offsets, 1):
-            node = node + Node(name) * (ONE - call("abs", call("sign", Node(_GROUP) - Node(float(group)))))
-        return self._bare if node is self._bare.node else self._curve(node, self.free)
+        node = self.grouped.wrapped(call("log", self.formula.node) if self.logged else self.formula.node)
+        return self._bare if node is self.formula.node else self._curve(node, self.labels)
 
     def solve(self, rows: Rows, start: Array | None = None) -> Solved:
         """The minimum downhill from `start` or, without one, the best that the search finds."""
-        spec = self
-        if start is not None:
+        spec, loss, hints = self, self.loss, self.hints if start is None else None
+        if self.grouped.separate:
+            (spec, solution), hints = self._by_groups(rows, start), None
+        elif start is not None:
             solution = refined(self.curve, rows, start)
         elif self.logged:
             spec, solution = self._through_logarithms(rows)
         else:
             solution = searched(self.curve, rows, self.hints, self.budget)
-        loss = self.loss
-        if not loss.quadratic and np.isfinite(solution.at.sse):
-            solution, loss = reweighted_fit(
-                solution, rows, loss, self.hints if start is None else None, self.budget
-            )
+        if not isinstance(loss, Squared) and np.isfinite(solution.at.sse):
+            solution, loss = reweighted_fit(solution, rows, loss, hints, self.budget)
         return Solved(solution, loss, spec._written(solution.curve))
 
     @np.errstate(all="ignore")
     def follow(self, rows: Rows, last: Array, hurried: bool) -> Solved:
         """The minimum near `last`, which was the fit to rows much like these."""
-        if not self.loss.quadratic:
+        if not isinstance(self.loss, Squared):
             return Solved(*reweighted_from(self.curve, rows, last, self.loss, hurried), self)
         solution = followed(self.curve, rows, last, hurried)
         return Solved(solution, self.loss, self._written(solution.curve))
+
+    @np.errstate(all="ignore")
+    def _by_groups(self, rows: Rows, start: Array | None) -> tuple["Specification", Solution]:
+        """With separate parameters. The joint fit starts from the pooled fit, and from each group's own."""
+        spec, starts = (self, [start]) if start is not None else self._starts_by_group(rows)
+        pool = pool_of(spec.curve, rows)
+        best = min((polish(spec.curve, pool, values, 30).at for values in starts), key=lambda at: at.sse)
+        return spec, Solution(
+            spec.curve, *polish(spec.curve, rows, best.values), np.zeros((0, len(self.free)))
+        )
+
+    def _starts_by_group(self, rows: Rows) -> tuple["Specification", list[Array]]:
+        flags = indicator_names(len(self.grouped.labels))
+        plain = replace(rows, inputs={name: x for name, x in rows.inputs.items() if name not in flags})
+        together = replace(self, loss=Squared(), grouped=Grouped()).solve(plain)
+        one, pooled = replace(together.spec, budget=self.budget / len(flags)), together.solution.at.values
+        parts = [plain[np.flatnonzero(rows.inputs[flag])] for flag in flags]
+
+        def own_fit(part: Rows) -> Array:
+            with suppress(InputError):
+                if len(part) and (found := one.solve(part)).spec is one:
+                    return found.solution.at.values
+            return pooled
+
+        owns, shared = np.array([own_fit(part) for part in parts]), ~np.isin(one.free, self.grouped.separate)
+        spec, starts = replace(self, formula=one.formula), []
+        for common in pooled, np.median(owns, axis=0):
+            # With the shared parameters held, each group is a small fit of its own.
+            low, high = (np.where(shared, common, ends) for ends in (one.curve.low, one.curve.high))
+            held, values = replace(one.curve, low=low, high=high), dict(zip(one.free, common, strict=True))
+            for at, (part, own) in enumerate(zip(parts, owns, strict=True)):
+                tries = (polish(held, part, each, 8).at for each in (own, pooled))
+                best = min(tries, key=lambda found: found.sse).values if len(part) else pooled
+                for name in self.grouped.separate:
+                    values[self.grouped.copies(name)[at]] = best[one.free.index(name)]
+            starts.append(spec.curve.hinted(values))
+        hinted = spec.curve.hinted(self.hints)
+        return spec, [*starts, np.where(np.isnan(hinted), starts[0], hinted)] if self.hints else starts
 
     def _through_logarithms(self, rows: Rows) -> tuple["Specification", Solution]:
         """A logarithm hides which parameters are mere multiples, so a fit of relative misses goes first."""
@@ -107,7 +142,9 @@ class Specification:
             self._bare, Rows(rows.inputs, y, rows.weighted(np.median(y) / y)), self.hints, self.budget / 2
         )
         spec = self._written(relative.curve)
-        solution = refined(spec.curve, rows, np.append(relative.at.values, np.zeros(len(self.offsets))))
+        solution = refined(
+            spec.curve, rows, np.append(relative.at.values, np.zeros(len(self.grouped.offset_names)))
+        )
         if not solution.converged:
             solution = min(
                 solution,
@@ -132,43 +169,71 @@ class Specification:
             start = dict(
                 zip(self.labels if len(given) == len(self.labels) else self.free, given, strict=True)
             )
-        values = _by_name(start, self.labels, "start")
+        values = _by_name(start, self.formula, self.grouped, "start").items()
         return {
-            n: _number(v, f"The start of {n}") for n, v in values.items() if v is not None and n in self.free
+            n: _number(v, f"The start of {n}") for n, v in values if v is not None and n not in self.fixed
         }
 
 
 def specify(
-    formula: Formula, fixed: Mapping[str, float] | None, bounds: Bounds | None, loss: Loss, **more: Any
+    formula: Formula,
+    data: Data,
+    loss: Loss,
+    fixed: Mapping[str, float] | None = None,
+    bounds: Bounds | None = None,
+    start: Start | None = None,
+    shared: Sequence[str] | None = None,
+    budget: float = BUDGET,
 ) -> Specification:
-    if not isinstance(loss, Loss):
-        raise InputError("The loss must be a value such as Squared() or Huber(delta=2).")
-    if not loss.of_residual:
-        raise InputError(f"{loss.name} is for a basis. With a formula, choose another loss.")
-    names = formula.parameters
+    """With groups, parameters that are not `shared` are separate. If it is None, the groups get offsets."""
+    grouped = _grouped(formula, data, shared)
     held = {
         name: _number(value, f"The fixed value of {name}")
-        for name, value in _by_name(fixed, names, "fixed").items()
+        for name, value in _by_name(fixed, formula, grouped, "fixed").items()
     }
     ranges = {
         name: checked_range(name, ends, held.get(name))
-        for name, ends in _by_name(bounds, names, "bounds").items()
+        for name, ends in _by_name(bounds, formula, grouped, "bounds").items()
     }
     held |= {name: low for name, (low, high) in ranges.items() if low == high}
-    if len(held) == len(names):
+    # A parameter that is fixed in every group has just the one value.
+    grouped = replace(grouped, separate=tuple(name for name in grouped.separate if name not in held))
+    labels = grouped.parameters(formula.parameters)
+    held = {name: value for name, value in held.items() if name in labels}
+    if held.keys() >= {*labels} - {*grouped.offset_names}:
         raise InputError("Every parameter is fixed, so there is nothing to fit. Free one.")
-    return Specification(formula, held, ranges, {}, loss, **more)
+    spec = Specification(formula, held, ranges, {}, loss.on_mean(), data.logged, grouped, budget)
+    return replace(spec, hints=spec.started(start))
 
 
-def _by_name(given: object, names: Sequence[str], what: str) -> Mapping[str, Any]:
+def _grouped(formula: Formula, data: Data, shared: Sequence[str] | None) -> Grouped:
+    if shared is None:
+        return Grouped(data.names[-1], data.group_labels, offsets=True)
+    if not data.group_labels:
+        raise InputError("shared says which parameters the groups have in common, so it needs groups too.")
+    if len(data.group_labels) > _MOST_SEPARATE_GROUPS:
+        count, most = len(data.group_labels), _MOST_SEPARATE_GROUPS
+        raise InputError(f"There are {count} groups; with separate parameters the limit is {most}.")
+    if not isinstance(shared, Iterable):
+        raise InputError("shared must be a list of parameters' names.")
+    names = _by_name(
+        dict.fromkeys([shared] if isinstance(shared, str) else shared), formula, Grouped(), "shared"
+    )
+    separate = tuple(name for name in formula.parameters if name not in names)
+    return Grouped(data.names[-1], data.group_labels, separate)
+
+
+def _by_name(given: object, formula: Formula, grouped: Grouped, what: str) -> dict[str, Any]:
+    """What is given for a separate parameter goes for each group that has no entry of its own."""
     if given is None:
         return {}
     if not isinstance(given, Mapping):
         raise InputError(f"{what} must be a dictionary, with parameters' names as its keys.")
+    labels = grouped.parameters(formula.parameters)
     for name in given:
-        if name not in names:
-            raise InputError(f"{what} names {name}, but the formula has only {listed(names)}.")
-    return given
+        if name not in (*labels, *formula.parameters):
+            raise InputError(f"{what} names {name}, but the formula has only {listed(labels)}.")
+    return {copy: value for name, value in given.items() for copy in grouped.copies(name)} | dict(given)
 
 
 def _number(value: Any, what: str, infinite: bool = False) -> float:

@@ -93,7 +93,7 @@ class Objective(ABC):
     def hessian(self, w: Array) -> Array: ...
 
     def gauss_newton(self, w: Array) -> Array:
-        """JᵀJ for the fitted values' slopes J, each row weighted by the loss's `chord`, with any ridge."""
+        """JᵀWJ with any ridge, for the Jacobian J of the outputs and the loss's `irls_weights` W."""
         return self.hessian(w)
 
     def confined(self, w: Array) -> Array:

@@ -1,80 +1,176 @@
-"""What every loss on a basis shares: its penalties, and its gradient on a batch of rows."""
+"""Losses on a basis: any loss row by row, and squared error from the reduced triangle."""
+
+from typing import Any
 
 import numpy as np
 
+from ..data import Data
+from ..errors import InputError
 from ..lazy import lazy
-from ..losses import Loss, error_bar_factors
+from ..losses import Loss, Penalty
 from ..models.basis import BasisModel
 from ..numerics.arrays import Array, Indices, blocks
-from .base import Objective
+from ..solvers.matrix import DesignMatrix, sorted_triangle
+from .summed_loss import Rows, SummedLoss
 
-_CACHED_CELLS = 250_000
-_BATCH_CELLS = 1_000_000
-"""The most numbers that a batch holds at a time, however many runs share it."""
+TOO_STEEP = "In these units the loss is too steep for a computer's numbers. Standardize x."
+SKETCH_ROWS = 400
+_BATCH_CELLS = 250_000
+"""Batches are taken from a kept matrix if it has no more numbers than this."""
 
 
-class BasisLoss(Objective):
-    """The rows' costs, summed or averaged, + ridge/2 |w|² + lasso |w|₁ over the penalised weights."""
+class BasisLoss(SummedLoss):
+    """The output is w·Φ. A `sample` of the rows of Φ may stand in for the data."""
+
+    most_outputs = 16_000
+    _latest: tuple[bytes, Any] = b"", None
+    """A run's start, and each stretch of its steps, is asked about several times in a row."""
+    _last_block: tuple[Rows | None, Array] = None, np.empty(0)
 
     def __init__(
-        self, model: BasisModel, row_loss: Loss, y: Array, average: bool, ridge: float, lasso: float
+        self,
+        data: Data,
+        model: BasisModel,
+        row_loss: Loss,
+        penalty: Penalty,
+        row_weight: float,
+        average: bool,
+        sample: DesignMatrix | None = None,
     ) -> None:
-        self.model, self.design, self.row_loss = model, model.design, row_loss
-        self.average, self.ridge, self.lasso = average, ridge, lasso
-        self.size, self.rows, self.labels = model.size, self.design.rows, model.labels
-        self.row_weight = 1 / self.rows if average else 1.0
-        self.penalised = self.design.penalised
-        self.l1 = lasso * self.penalised
-        trust, self._y = self.design.trust, y
-        self.stretch, self.weight = (None, None) if trust is None else error_bar_factors(row_loss, trust)
+        self.data, self.model, self.design, self.penalty = data, model, model.design, penalty
+        stretch, weight = row_loss.row_factors(data.root_weights)
+
+        def make(rows: Rows) -> Array:
+            columns = np.ascontiguousarray(model.matrix(data.x[rows]).T)
+            return columns if stretch is None else columns * stretch[rows]
+
+        y = data.y if stretch is None else data.y * stretch
+        self.matrix = sample or DesignMatrix(make, model.size, y, weight)
+        self.y, self.weight, self.block = self.matrix.y, self.matrix.weight, self.matrix.block
+        super().__init__(model, row_loss, len(self.y), row_weight, average, penalty)
 
     @lazy
-    def y(self) -> Array:
-        """Measured in error bars, as `matrix` is."""
-        return self._y if self.stretch is None else self._y * self.stretch
+    def _whole(self) -> Array | None:
+        return self.matrix.make(slice(None)) if self.rows * self.size <= _BATCH_CELLS else None
 
-    def matrix(self, rows: slice | Indices) -> Array:
-        """Shape (rows, weights)."""
-        phi = self.model.matrix(self.design.x[rows])
-        return phi if self.stretch is None else phi * self.stretch[rows, None]
+    def columns(self, rows: Rows) -> Array:
+        """Φ at some rows. Shape (weights, rows)."""
+        if isinstance(rows, slice) and self.matrix.kept:
+            return self.matrix.kept_blocks[rows.start // self.block][1]
+        if self._whole is not None:
+            return np.asarray(self._whole[:, rows])
+        last = self._last_block  # Each chunk of a stack of points asks for the same rows.
+        if last[0] is not rows:
+            last = self._last_block = rows, self.matrix.make(rows)
+        return last[1]
 
-    def batch_gradient(self, w: Array, rows: Indices) -> Array:
-        pull = np.zeros_like(w)
-        for part in blocks(len(rows), max(_BATCH_CELLS // (w.size // self.size + 4 * self.size), 1)):
-            some = rows[part]
-            phi = self.matrix(some) if self._all_rows is None else self._all_rows[some]
-            slopes = self.row_loss.slope(w @ phi.T, self.y[some])
-            pull = pull + (slopes if self.weight is None else slopes * self.weight[some]) @ phi
-        pull = pull / len(rows) if self.average else pull
-        return pull + self.batch_share(rows) * self.ridge * self.penalised * w if self.ridge else pull
+    def output(self, w: Array, rows: Rows) -> Array:
+        return w @ self.columns(rows)
 
-    @lazy
-    def _all_rows(self) -> Array | None:
-        return self.matrix(slice(None)) if self._keeps_rows else None
+    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Array]:
+        columns = self.columns(rows)
+        return w @ columns, columns
 
-    @property
-    def _keeps_rows(self) -> bool:
-        return self.rows * self.size <= _CACHED_CELLS
+    def loss(self, w: Array) -> Any:
+        w = np.asarray(w, dtype=np.float64)
+        asked, losses = self._latest
+        if asked != w.tobytes() or not w.size:
+            losses = super().loss(w)
+            self._latest = w.tobytes(), losses
+        return np.array(losses).reshape(w.shape[:-1])[()]
 
-    def batch_work(self, points: int, batch_size: int) -> float:
+    def creases(self) -> tuple[Array, Array]:
+        return (self.matrix.make(slice(None)).T, self.y) if self.row_loss.corner else super().creases()
+
+    def work(self, points: int = 1, batch_size: int | None = None) -> float:
+        each = 0.007 if self.row_loss.link else 0.003
+        if batch_size is not None:
+            return self._batch_work(points, batch_size) + 5 + points * batch_size * each
+        making = 0 if self.matrix.kept else self.rows * self.size * (0.012 + self.size / 8000)
+        return 12 + making + points * self.rows * (each + self.size / 4000)
+
+    def _batch_work(self, points: int, batch_size: int) -> float:
         cells = batch_size * self.size
-        fetching = cells / 300 if self._keeps_rows else 25 + 2 * self.size + cells / 70
+        fetching = cells / 300 if self.rows * self.size <= _BATCH_CELLS else 25 + 2 * self.size + cells / 70
         return 7 + fetching + points * (self.size / 250 + cells / 2000) + (points - 1) * batch_size / 500
 
-    def batch_share(self, rows: Indices | None) -> float:
-        return 1.0 if rows is None or self.average else len(rows) / self.rows
+    @property
+    def search_work(self) -> float:
+        # A corner can only be found by halving, but very many of them blend into a curve.
+        passes = 80 if self.lasso or (self.row_loss.corner and self.rows < 50_000) else 8
+        return 0.0 if self.quadratic else (passes + self.size / 6) * self.effort
 
-    def steepest_batch(self, w: Array, steepest: float, batch_size: int, bend: float = 1.0) -> float:
+    def steepest_batch(self, w: Array, steepest: float, batch_size: int, curvature: float = 1.0) -> float:
         """No batch is steeper than its steepest rows, nor than all the rows together.
 
-        `bend` is the curvature of one row's cost.
+        `curvature` is that of one row's cost.
         """
-        whole, row = steepest / self.row_weight, bend * self._steepest_row
+        whole, row = steepest / self.row_weight, curvature * self._steepest_row
         if self.average:
             return min(row + self.ridge, whole / (self.rows % batch_size or batch_size))
-        return min(batch_size * (row + self.ridge / self.rows), whole)
+        return min(batch_size * (row * self.row_weight + self.ridge / self.rows), steepest)
 
     @lazy
     def _steepest_row(self) -> float:
-        weight = np.ones(self.rows) if self.weight is None else self.weight
-        return max(float(((self.matrix(at) ** 2).sum(axis=1) * weight[at]).max()) for at in blocks(self.rows))
+        squares = (self.weighted((self.matrix.make(at) ** 2).sum(axis=0), at) for at in blocks(self.rows))
+        return max(float(each.max()) for each in squares)
+
+
+class TriangleLoss(BasisLoss):
+    """Squared error. Only a batch reads the rows."""
+
+    quadratic = True
+
+    @lazy
+    def bowl(self) -> tuple[Array, Array, float]:
+        """a, b and c such that the loss without lasso is ½|a w − b|² + c, with a square."""
+        design, root = self.design, self.row_weight**0.5
+        a, b = design.triangle.r @ self.model.to_working * root, design.target * root
+        floor = (design.triangle.rest * root) ** 2 / 2
+        if not np.abs(a).max() < 1e150:
+            raise InputError(TOO_STEEP)
+        if not self.ridge:
+            return a, b, floor
+        penalty = np.diag(np.append(self.ridge**0.5 * self.penalised, 0))
+        r = sorted_triangle(np.vstack([np.column_stack([a, b]), penalty]))
+        return r[:-1, :-1], r[:-1, -1], floor + float(r[-1, -1]) ** 2 / 2
+
+    def loss(self, w: Array) -> Any:
+        a, b, floor = self.bowl
+        miss = w @ a.T - b
+        return (miss * miss).sum(axis=-1) / 2 + floor + (np.abs(w) @ self.l1 if self.lasso else 0)
+
+    def gradient(self, w: Array, rows: Indices | None = None) -> Array:
+        if rows is not None:
+            return super().gradient(w, rows)
+        a, b, _ = self.bowl
+        slope: Array = (np.dot(w, a.T) - b).dot(a)  # On so few numbers, `@` takes twice as long.
+        return slope
+
+    def hessian(self, w: Array) -> Array:
+        a = self.bowl[0]
+        return a.T @ a
+
+    gauss_newton = hessian
+
+    def work(self, points: int = 1, batch_size: int | None = None) -> float:
+        if batch_size is None:
+            return 3 + points * self.size * (0.004 + self.size / 4000)
+        return self._batch_work(points, batch_size)
+
+
+class SketchedLoss(BasisLoss):
+    """A sample of the rows, tilted so that it has the height and slope of them all at `centre`."""
+
+    def __init__(self, whole: BasisLoss, centre: Array) -> None:
+        parts = whole.data, whole.model, whole.row_loss, whole.penalty, whole.row_weight, whole.average
+        super().__init__(*parts, whole.matrix.sample(SKETCH_ROWS))
+        self._centre, self._all_rows = centre, whole
+        self._tilt = whole.gradient(centre) - super().gradient(centre)
+        self._lift = whole.loss(centre) - super().loss(centre)
+
+    def loss(self, w: Array) -> Any:
+        return super().loss(w) + self._lift + (w - self._centre) @ self._tilt
+
+    def gradient(self, w: Array, rows: Indices | None = None) -> Array:
+        return super().gradient(w) + self._tilt if rows is None else self._all_rows.gradient(w, rows)

@@ -10,139 +10,111 @@ from ..losses import Loss
 from ..models.curve import named, stacked
 from ..models.formula import FormulaModel
 from ..numerics.arrays import Array, Indices, blocks, finite, length
-from ..solvers.reweighting import chord
-from ..solvers.search.rows import Rows
-from .base import Objective
-
-_Sum = Callable[[Array, Rows], Any]
-"""From parameters and a block of rows to a sum over those rows."""
+from ..solvers.search import rows as search
+from .summed_loss import Rows, SummedLoss
 
 
-class FormulaLoss(Objective):
-    """`whole` is the loss as a multiple of the mean over the rows. A row's root stretches its residual.
+class FormulaLoss(SummedLoss):
+    """`whole` is the loss as a multiple of the mean over the rows."""
 
-    Beyond a bound the loss is that on the bound, and only a slope that leads back is felt.
-    """
+    curved = True
 
     def __init__(
-        self, formula: str, model: FormulaModel, data: Rows, row_loss: Loss, average: bool, whole: float
+        self,
+        formula: str,
+        model: FormulaModel,
+        data: search.Rows,
+        row_loss: Loss,
+        average: bool,
+        whole: float,
     ) -> None:
-        self.formula, self.model, self.curve, self.data = formula, model, model.curve, data
-        self.labels, self.size, self.rows, self.l1 = model.labels, model.size, len(data), np.zeros(model.size)
-        self.row_loss, self.average, self.whole = row_loss, average, whole
+        super().__init__(model, row_loss, len(data), whole / len(data), average)
+        self.formula, self.model, self.curve, self.data, self.whole = formula, model, model.curve, data, whole
+        self.stretch, self.weight = row_loss.row_factors(data.root)
+        self.y, self.has_bounds = self._stretched(data.y, slice(None)), self.curve.is_bounded
+        self.low, self.high = self.curve.low / model.scales, self.curve.high / model.scales
+        self.block = self.most_outputs = self.curve.block
 
     def work(self, points: int = 1, batch_size: int | None = None) -> float:
         values = points * (batch_size or self.rows)
-        return 14 + values / 100 + self.curve.work(values)
+        return 14 + values / 100 + self.curve.work(values) + (25 + values / 40 if self.row_loss.link else 0)
 
     @np.errstate(all="ignore")
-    def _total(self, part: _Sum, w: Array, batch: Indices | None = None, block: int = 0) -> Any:
-        data, block = self.data if batch is None else self.data[batch], block or self.curve.block
-        weight = self.whole / self.rows if batch is None or not self.average else 1 / len(batch)
+    def total(self, part: Callable[[Array, Rows], Any], w: Array, batch: Indices | None = None) -> Any:
+        return super().total(part, w, batch)
 
-        def total(values: Array) -> Any:
-            if len(data) <= block:
-                return part(values, data)
-            return sum(part(values, data[at]) for at in blocks(len(data), block))
+    def _stretched(self, values: Array, rows: Rows) -> Array:
+        return values if self.stretch is None else values * self.stretch[rows]
 
-        values = self.model.parameters(w)
-        if w.ndim == 1:
-            return total(values) * weight
-        flat = values.reshape(-1, self.size)
-        some = blocks(max(len(flat), 1), max(block // len(data), 1))
-        totals = np.concatenate([total(flat[at]) for at in some]) * weight
-        return totals.reshape(*w.shape[:-1], *totals.shape[1:])
+    def _inputs(self, rows: Rows) -> tuple[dict[str, Array], int]:
+        return {name: x[rows] for name, x in self.data.inputs.items()}, len(self.y[rows])
 
-    def _costs(self, values: Array, rows: Rows) -> Any:
-        fitted = self.curve.at(values, rows.inputs, len(rows))
-        return self.row_loss.value(rows.weighted(fitted), rows.weighted(rows.y)).sum(axis=-1)
+    def output(self, w: Array, rows: Rows) -> Array:
+        return self._stretched(self.curve.at(self.model.parameters(w), *self._inputs(rows)), rows)
 
-    def _linearised(self, values: Array, rows: Rows) -> tuple[Array, Array, Array]:
-        """Stretched: the outputs, y, and the slopes of the outputs in the parameters."""
-        table = rows.weighted(self.curve.with_slopes(values, rows.inputs, len(rows)))
-        return table[..., 0, :], rows.weighted(rows.y), table[..., 1:, :]
+    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Array]:
+        table = self._stretched(self.curve.with_slopes(self.model.parameters(w), *self._inputs(rows)), rows)
+        if self.model.standardized:
+            table[..., 1:, :] *= self.model.scales[:, None]
+        return table[..., 0, :], table[..., 1:, :]
 
-    def _pulls(self, values: Array, rows: Rows) -> Any:
-        output, y, slopes = self._linearised(values, rows)
-        pull = self.row_loss.slope(output, y)[..., None, :]
-        total = np.vecdot(slopes, pull)
+    def chained(self, jacobian: Array, slopes: Array) -> Array:
+        total = np.vecdot(jacobian, slopes[..., None, :])
         if np.isnan(total).any():  # An infinite slope at a row that does not pull.
-            total = np.vecdot(np.where(pull == 0, 0, slopes), pull)
-        return total
+            total = np.vecdot(np.where(slopes[..., None, :] == 0, 0, jacobian), slopes[..., None, :])
+        return np.asarray(total)
 
-    def _row_bends(self, values: Array, rows: Rows) -> Array:
-        """Each row's own Hessian, with the rows last."""
-        output, y, slopes = self._linearised(values, rows)
-        bends = (
-            slopes[..., None, :, :]
-            * (slopes * self.row_loss.curvature(output, y)[..., None, :])[..., None, :]
+    def second_order(self, w: Array, rows: Rows, slopes: Array) -> Array:
+        (pairs, program), scales = self.curve.second_derivatives, self.model.scales
+        second = stacked(
+            program(self._inputs(rows)[0] | named(self.labels, self.model.parameters(w))), slopes.shape
         )
-        pairs, program = self.curve.second_derivatives
-        second = stacked(program(rows.inputs | named(self.labels, values)), output.shape)
-        second *= rows.weighted(self.row_loss.slope(output, y))[..., None, :]
+        second *= self._stretched(slopes, rows)[..., None, :]
         second[np.isnan(second)] = 0
+        each = np.zeros((*slopes.shape[:-1], self.size, self.size, slopes.shape[-1]))
         for at, (j, k) in enumerate(pairs):
-            bends[..., k, j, :] = bends[..., j, k, :] = bends[..., j, k, :] + second[..., at, :]
-        return np.asarray(bends * self.model.scales[:, None, None] * self.model.scales[:, None])
+            each[..., j, k, :] = each[..., k, j, :] = second[..., at, :] * scales[j] * scales[k]
+        return each
 
     @lazy
-    def _bend_block(self) -> int:
+    def _hessian_block(self) -> int:
         return min(8192, 2_000_000 // (len(self.curve.second_derivatives[1].operations) + 4 * self.size**2))
 
-    def loss(self, w: Array) -> Any:
-        return self._total(self._costs, w)
+    def block_for(self, part: Callable[[Array, Rows], Any]) -> tuple[int, int]:
+        return (self._hessian_block,) * 2 if part == self.summed_curvatures else super().block_for(part)
 
-    def gradient(self, w: Array, rows: Indices | None = None) -> Array:
-        g = self._total(self._pulls, w, rows) * self.model.scales
-        return np.where(self._held(w, g), 0, g) if self.curve.is_bounded else np.asarray(g)
-
-    def _held(self, w: Array, g: Array) -> Any:
-        values, (low, high) = w * self.model.scales, (self.curve.low, self.curve.high)
-        grain = 1e-15 * np.abs(values)
-        return ((values <= low + grain) & (g >= 0)) | ((values >= high - grain) & (g <= 0))
-
-    def _without_held(self, w: Array, matrix: Array) -> Array:
-        """A weight that is held by its bound keeps its own curvature, and has no part in the others'."""
-        if not self.curve.is_bounded:
-            return matrix
-        free = ~self._held(w, self.gradient(w))
-        return np.asarray(matrix * ((free[..., None] & free[..., None, :]) | np.eye(self.size, dtype=bool)))
-
-    def hessian(self, w: Array) -> Array:
-        total = self._total(lambda *at: self._row_bends(*at).sum(axis=-1), w, block=self._bend_block)
-        return self._without_held(w, total)
-
-    def gauss_newton(self, w: Array) -> Array:
-        def squares(values: Array, rows: Rows) -> Any:
-            output, y, slopes = self._linearised(values, rows)
-            slopes = finite(slopes * self.model.scales[:, None])
-            return (slopes * chord(self.row_loss, output, y)[..., None, :]) @ slopes.mT
-
-        return self._without_held(w, self._total(squares, w))
-
-    def confined(self, w: Array) -> Array:
-        scales = self.model.scales
-        return np.clip(w, self.curve.low / scales, self.curve.high / scales) if self.curve.is_bounded else w
+    def typical_curvature(self, miss: float) -> float:
+        """That of a parabola that stands in for one row's cost, for misses of about this size."""
+        if not self.row_loss.link:
+            return float(self.row_loss.irls_weights(np.array([miss]), np.zeros(1))[0])
+        middle = np.average(self.y, weights=self.weight, keepdims=True)
+        return float(self.row_loss.irls_weights(middle, middle)[0])
 
     def written(self, w: Array) -> str:
         return super().written(self.model.parameters(w))
 
     @np.errstate(all="ignore")
     def undefined_at(self, w: Array) -> str:
-        row = np.argmin(np.abs(self.curve.over(self.model.parameters(w), self.data)) < 1e140)
-        return (
-            f"{self.formula} is undefined or too large at {self.data.place(int(row))} when {self.written(w)}."
-        )
+        outputs = self.curve.over(self.model.parameters(w), self.data)
+        fine, fault = np.abs(outputs) < 1e140, "undefined or too large"
+        if fine.all() and self.row_loss.link:
+            fine, fault = np.isfinite(self.row_loss.linked(outputs)[0]), "outside the range of a mean of y"
+        return f"{self.formula} is {fault} at {self.data.place(int(fine.argmin()))} when {self.written(w)}."
 
     @np.errstate(all="ignore")
     def steepest_batch(self, w: Array, steepest: float, batch_size: int) -> float:
         """A batch holds the steepest row at worst, and ordinary rows beside it."""
-        some = self.data[:: int(self.work() * self.size / 100_000) + 1]
+
+        def steepest_row(w: Array, rows: Indices) -> float:
+            (output, jacobian), y = self.linearised(w, rows), self.y[rows]
+            each = jacobian * (jacobian * self.weighted(self.row_loss.curvature(output, y), rows))[:, None]
+            each += self.second_order(w, rows, self.weighted(self.row_loss.slope(output, y), rows))
+            return float(length(finite(each).reshape(self.size**2, -1), 0).max())
+
+        some = np.arange(0, self.rows, int(self.work() * self.size / 100_000) + 1)
         row = max(
-            float(length(finite(self._row_bends(values, some[at])).reshape(self.size**2, -1), 0).max())
-            for values in self.model.parameters(w)
-            for at in blocks(len(some), self._bend_block)
+            steepest_row(point, some[at]) for point in w for at in blocks(len(some), self._hessian_block)
         )
         if self.average:
             return steepest + row / (self.rows % batch_size or batch_size)
-        return steepest * batch_size / self.rows + row
+        return steepest * batch_size / self.rows + row * self.row_weight

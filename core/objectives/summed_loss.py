@@ -1,120 +1,171 @@
-"""Any loss on a basis, summed row by row."""
+"""The sum over rows, for any model and loss. Exported scripts copy these methods.
 
+    L(w) = c · Σᵢ ωᵢ ℓ(ŷᵢ(w), yᵢ) + ridge/2 · Σw² + lasso · Σ|w|
+
+c is `row_weight`. Where error bars stretch the residuals, ŷ and y are both stretched (`Loss.row_factors`).
+"""
+
+from abc import abstractmethod
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ..lazy import lazy
-from ..numerics.arrays import Array, Indices, blocks
-from ..solvers.reweighting import chord
-from .basis_loss import BasisLoss
-from .rows import Rows
+from ..losses import NO_PENALTY, Loss, Penalty
+from ..models.predictor import Predictor
+from ..numerics.arrays import Array, Indices, blocks, finite
+from .base import Objective
 
-_STACK_CELLS = 16_000
-"""Outputs worked on at a time. More would leave the processor's cache."""
-SKETCH_ROWS = 400
+Rows = slice | Indices
 
 
-class SummedLoss(BasisLoss):
-    _latest: tuple[bytes, Any] = b"", None
-    """A run's start, and each stretch of its steps, is asked about several times in a row."""
+class SummedLoss(Objective):
+    """A subclass gives the model's `output` and Jacobian at some rows, and counts the `work`."""
 
-    @lazy
-    def table(self) -> Rows:
-        return Rows(lambda rows: np.ascontiguousarray(self.matrix(rows).T), self.size, self.y, self.weight)
+    y: Array
+    weight: Array | None = None
+    """ω. None is 1."""
+    low: Array
+    high: Array
+    has_bounds = False
+    """Beyond a bound the loss is that on the bound, and only a slope that leads back is felt."""
+    curved = False
+    """Whether the output has second derivatives in the weights."""
+    block: int
+    """How many rows to work on at a time."""
+    most_outputs: int
+    """And how many outputs, for a stack of points. More would leave the processor's cache."""
 
-    def _over_rows(self, w: Array, total: Array, part: Callable[[Array, slice, Array], Array]) -> Array:
-        """Adds `part(outputs, rows, columns)` to the row of `total` that belongs to each point of `w`."""
-        points = w.reshape(-1, self.size)
-        for rows, columns in self.table.blocks():
-            for some in blocks(len(points), max(_STACK_CELLS // columns.shape[1], 1)):
-                total[some] += part(points[some] @ columns, rows, columns)
-        return total.reshape(w.shape[:-1] + total.shape[1:]) * self.row_weight
+    def __init__(
+        self,
+        model: Predictor,
+        row_loss: Loss,
+        rows: int,
+        row_weight: float,
+        average: bool,
+        penalty: Penalty = NO_PENALTY,
+    ) -> None:
+        self.size, self.labels, self.penalised = model.size, model.labels, model.penalised
+        self.row_loss, self.rows, self.row_weight, self.average = row_loss, rows, row_weight, average
+        self.ridge, self.lasso, self.l1 = penalty.ridge, penalty.lasso, penalty.lasso * model.penalised
+
+    # The model
+
+    @abstractmethod
+    def output(self, w: Array, rows: Rows) -> Array:
+        """Shape ([points], rows)."""
+
+    @abstractmethod
+    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Array]:
+        """The output, and its Jacobian J of shape ([points], weights, rows)."""
+
+    def chained(self, jacobian: Array, slopes: Array) -> Array:
+        """The chain rule: from slopes in the rows' outputs to slopes in the weights."""
+        return slopes @ jacobian.T
+
+    def second_order(self, w: Array, rows: Rows, slopes: Array) -> Array:
+        """If `curved`: each row's slope times the Hessian of its output, with the rows last."""
+        raise NotImplementedError
+
+    # Sums over some rows
+
+    def weighted(self, values: Array, rows: Rows) -> Array:
+        if self.weight is not None:
+            return values * self.weight[rows]
+        return values
+
+    def summed_costs(self, w: Array, rows: Rows) -> Any:
+        return self.weighted(self.row_loss.value(self.output(w, rows), self.y[rows]), rows).sum(axis=-1)
+
+    def summed_slopes(self, w: Array, rows: Rows) -> Array:
+        output, jacobian = self.linearised(w, rows)
+        return self.chained(jacobian, self.weighted(self.row_loss.slope(output, self.y[rows]), rows))
+
+    def outer(self, jacobian: Array, curvatures: Array, rows: Rows) -> Array:
+        """J·diag(ω·curvatures)·Jᵀ."""
+        if self.curved:
+            jacobian = finite(jacobian)
+        return (jacobian * self.weighted(curvatures, rows)[..., None, :]) @ jacobian.mT
+
+    def summed_curvatures(self, w: Array, rows: Rows) -> Array:
+        output, jacobian = self.linearised(w, rows)
+        matrix = self.outer(jacobian, self.row_loss.curvature(output, self.y[rows]), rows)
+        if self.curved:
+            slopes = self.weighted(self.row_loss.slope(output, self.y[rows]), rows)
+            matrix += self.second_order(w, rows, slopes).sum(axis=-1)
+        return matrix
+
+    def summed_squares(self, w: Array, rows: Rows) -> Array:
+        output, jacobian = self.linearised(w, rows)
+        return self.outer(jacobian, self.row_loss.irls_weights(output, self.y[rows]), rows)
+
+    def total(self, part: Callable[[Array, Rows], Any], w: Array, batch: Indices | None = None) -> Any:
+        """c · `part` over all the rows or a batch of them, a block at a time."""
+        count, (block, most) = self.rows if batch is None else len(batch), self.block_for(part)
+        factor = self.row_weight if batch is None or not self.average else 1 / count
+        if w.ndim == 1 and count <= block:  # The path of every step of a run, so it is kept short.
+            return part(w, slice(0, count) if batch is None else batch) * factor
+        points, total = w.reshape(-1, self.size), 0
+        chunks = list(blocks(max(len(points), 1), max(most // min(count, block), 1)))
+        for at in blocks(count, block):
+            rows = at if batch is None else batch[at]
+            total += part(w, rows) if w.ndim == 1 else np.concatenate([part(points[c], rows) for c in chunks])
+        return (total if w.ndim == 1 else np.reshape(total, w.shape[:-1] + np.shape(total)[1:])) * factor
+
+    def block_for(self, part: Callable[[Array, Rows], Any]) -> tuple[int, int]:
+        return self.block, self.most_outputs
+
+    # With the penalty and the bounds
+
+    def penalised_loss(self, loss: Any, w: Array) -> Any:
+        if self.ridge:
+            loss = loss + self.ridge / 2 * (w * w) @ self.penalised
+        if self.lasso:
+            loss = loss + np.abs(w) @ self.l1
+        return loss
 
     def loss(self, w: Array) -> Any:
-        w = np.asarray(w, dtype=np.float64)
-        asked, losses = self._latest
-        if asked != w.tobytes() or not w.size:
-            losses = self._losses(w)
-            self._latest = w.tobytes(), losses
-        return np.array(losses).reshape(w.shape[:-1])[()]
-
-    def _losses(self, w: Array) -> Any:
-        table = self.table
-
-        def costs(outputs: Array, rows: slice, _: Array) -> Array:
-            return np.asarray(table.weighted(self.row_loss.value(outputs, table.y[rows]), rows).sum(axis=-1))
-
-        total = self._over_rows(w, np.zeros(w.size // self.size), costs)
-        if self.ridge:
-            total = total + self.ridge / 2 * (w * w) @ self.penalised
-        return total + np.abs(w) @ self.l1 if self.lasso else total
+        return self.penalised_loss(self.total(self.summed_costs, w), w)
 
     def gradient(self, w: Array, rows: Indices | None = None) -> Array:
-        table, w = self.table, np.asarray(w, dtype=np.float64)
-        if rows is not None:
-            return self.batch_gradient(w, rows)
-
-        def pulls(outputs: Array, rows: slice, columns: Array) -> Array:
-            return table.weighted(self.row_loss.slope(outputs, table.y[rows]), rows) @ columns.T
-
-        if w.ndim == 1:  # The path of every step of a run, so it is kept short.
-            total = sum(pulls(w @ columns, at, columns) for at, columns in table.blocks()) * self.row_weight
-        else:
-            total = self._over_rows(w, np.zeros((w.size // self.size, self.size)), pulls)
-        return np.asarray(total + self.ridge * self.penalised * w if self.ridge else total)
+        g: Array = self.total(self.summed_slopes, w, rows)
+        if self.ridge:
+            g = g + self.batch_share(rows) * self.ridge * self.penalised * w
+        if self.has_bounds:  # On a bound, only a slope that leads back is felt.
+            g = np.where(self.held(w, g), 0, g)
+        return g
 
     def hessian(self, w: Array) -> Array:
-        return self._curved(w, self.row_loss.curvature)
+        return self.completed(self.total(self.summed_curvatures, w), w)
 
     def gauss_newton(self, w: Array) -> Array:
-        return self._curved(w, partial(chord, self.row_loss))
+        return self.completed(self.total(self.summed_squares, w), w)
 
-    def _curved(self, w: Array, curvature: Callable[[Array, Array], Array]) -> Array:
-        table, total = self.table, np.zeros((self.size, self.size))
-        for rows, columns in table.blocks():
-            bends = table.weighted(curvature(w @ columns, table.y[rows]), rows)
-            if bends.any():
-                total += (columns * bends) @ columns.T
-        return total * self.row_weight + np.diag(self.ridge * self.penalised)
+    def completed(self, matrix: Array, w: Array) -> Array:
+        if self.ridge:
+            matrix = matrix + np.diag(self.ridge * self.penalised)
+        if self.has_bounds:  # A weight that its bound holds has no part in the others' curvature.
+            free = ~self.held(w, self.gradient(w))
+            matrix = matrix * ((free[..., None] & free[..., None, :]) | np.eye(self.size, dtype=bool))
+        return matrix
+
+    def held(self, w: Array, g: Array) -> Any:
+        grain = 1e-15 * np.abs(w)
+        return ((w <= self.low + grain) & (g >= 0)) | ((w >= self.high - grain) & (g <= 0))
+
+    def confined(self, w: Array) -> Array:
+        if self.has_bounds:
+            return np.clip(w, self.low, self.high)
+        return w
+
+    def batch_share(self, rows: Indices | None) -> float:
+        if self.average:
+            return 1.0
+        return 1.0 if rows is None else len(rows) / self.rows
 
     def loss_and_slope(self, w: Array, d: Array) -> tuple[float, float]:
-        """With lasso's slope. On its corner, that is whichever of its slopes leaves the least."""
-        slope = float((self.gradient(w) + self.l1 * np.sign(w)) @ d)
-        corner = float((self.l1 * (w == 0)) @ np.abs(d))
-        return float(self.loss(w)), slope - min(max(slope, -corner), corner)
-
-    def work(self, points: int = 1, batch_size: int | None = None) -> float:
-        each = 0.003 if self.row_loss.of_residual else 0.007
-        if batch_size is not None:
-            return self.batch_work(points, batch_size) + 5 + points * batch_size * each
-        making = 0 if self.table.kept else self.rows * self.size * (0.012 + self.size / 8000)
-        return 12 + making + points * self.rows * (each + self.size / 4000)
-
-    @property
-    def search_work(self) -> float:
-        # A corner can only be found by halving, but very many of them blend into a curve.
-        passes = 80 if self.lasso or (self.row_loss.cornered and self.rows < 50_000) else 8
-        return (passes + self.size / 6) * self.effort
-
-    def creases(self) -> tuple[Array, Array]:
-        return (self.matrix(slice(None)), self.y) if self.row_loss.cornered else super().creases()
-
-
-class SketchedLoss(SummedLoss):
-    """A sample of the rows, tilted so that it has the height and slope of them all at `centre`."""
-
-    def __init__(self, whole: SummedLoss, centre: Array) -> None:
-        vars(self).update(vars(whole))
-        self.table, self._latest = whole.table.sample(SKETCH_ROWS), SummedLoss._latest
-        self._centre = centre
-        self._tilt = whole.gradient(centre) - super().gradient(centre)
-        self._lift = whole.loss(centre) - super().loss(centre)
-
-    def loss(self, w: Array) -> Any:
-        return super().loss(w) + self._lift + (w - self._centre) @ self._tilt
-
-    def gradient(self, w: Array, rows: Indices | None = None) -> Array:
-        return super().gradient(w, rows) + (self._tilt if rows is None else 0)
+        slope = float(self.gradient(w) @ d)
+        if self.lasso and not self.quadratic:  # On lasso's corner, take whichever slope leaves the least.
+            slope, corner = slope + float(self.l1 * np.sign(w) @ d), float((self.l1 * (w == 0)) @ np.abs(d))
+            slope -= min(max(slope, -corner), corner)
+        return float(self.loss(w)), slope

@@ -13,7 +13,7 @@ import numpy as np
 from ..errors import InputError
 from ..losses import Loss
 from ..numerics.arrays import EPS, Array, Indices, length
-from ..objectives.rows import Allowance, Rows, Unknowns, typical_size
+from .matrix import Allowance, DesignMatrix, Unknowns, typical_size
 
 _FEW_ROWS = 4000
 _JITTER = 1e-12
@@ -30,8 +30,8 @@ class _Corners:
     high: Array
 
 
-def corner_minimum(rows: Rows, loss: Loss, unknowns: Unknowns) -> Array:
-    """The z at which a `cornered` loss and the penalties are least."""
+def corner_minimum(rows: DesignMatrix, loss: Loss, unknowns: Unknowns) -> Array:
+    """The z at which a loss with a `corner` and the penalties are least."""
     low, high = loss.slope(np.array([-1.0, 1.0]), np.zeros(2))
     # Each unknown is scaled to matter about as much as the next, to the rows or to the ridge.
     unit = typical_size(rows.y)
@@ -53,7 +53,9 @@ def corner_minimum(rows: Rows, loss: Loss, unknowns: Unknowns) -> Array:
     return np.asarray(z / scale)
 
 
-def _on_many_rows(rows: Rows, low: float, high: float, unknowns: Unknowns) -> tuple[Array, Indices, Indices]:
+def _on_many_rows(
+    rows: DesignMatrix, low: float, high: float, unknowns: Unknowns
+) -> tuple[Array, Indices, Indices]:
     """The minimum, the rows that are held there, and the unknowns that are held at 0.
 
     A sample's fit tells on which side most rows lie. Those are summed into one row for each side, and the

@@ -1,60 +1,30 @@
 """Points and a basis, reduced: what is left to know about the rows, whatever the loss."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..bases import Basis
+from ..data import Data
 from ..errors import InputError
 from ..lazy import lazy
-from ..losses import error_bars, trust_of
 from ..models.features import Features
-from ..models.groups import Groups
-from ..numerics.arrays import EPS, Array, Progress, length, points
+from ..numerics.arrays import EPS, Array, Progress, length, no_progress
 from .reduction import reduce_rows
 
 
 class Design:
     """Everything here is in working weights (see `features`)."""
 
-    def __init__(
-        self,
-        x: ArrayLike,
-        y: ArrayLike,
-        basis: Basis,
-        intercept: bool,
-        names: Sequence[str] | None,
-        progress: Progress,
-        sigma: ArrayLike | None = None,
-        groups: Groups | ArrayLike | None = None,
-    ) -> None:
+    def __init__(self, data: Data, basis: Basis, intercept: bool, progress: Progress = no_progress) -> None:
         if not isinstance(basis, Basis):
             raise InputError("The basis must be a value such as Linear() or Polynomial(3).")
-        self.x, self.y = points(x, y)
-        self.rows, inputs = self.x.shape
-        if names is None:
-            names = ["x"] if inputs == 1 else [f"x{j + 1}" for j in range(inputs)]
-        self.names = (names,) if isinstance(names, str) else tuple(map(str, names))
-        if len(self.names) != inputs:
-            raise InputError(f"There are {inputs} inputs but {len(self.names)} names.")
-        basis = basis.on_inputs(self.names)
-        self.sigma = None if sigma is None else error_bars(sigma, self.rows)
-        self.trust = None if self.sigma is None else trust_of(self.sigma)
-        """Each row of the triangle's sums is multiplied by this."""
-        self.groups = None if groups is None else Groups.of(groups)
-        if self.groups:
-            self.x, self.names = self.groups.appended_to(self.x), (*self.names, self.groups.name)
-            self.x.flags.writeable = False
-        self.features = Features(
-            basis, self.x, intercept, self.names, self.groups.labels if self.groups else ()
-        )
-        self.triangle = reduce_rows(self.features, self.x, self.y, progress, self.trust)
+        self.data, self.rows = data, len(data)
+        self.features = Features(basis.on_inputs(data.input_names), data, intercept)
+        self.triangle = reduce_rows(self.features, data.x, data.y, progress, data.root_weights)
         self.size, self.first = self.features.size, self.features.first
 
         r, first, root = self.triangle.r, self.first, self.rows**0.5
         sizes = length(r, axis=0)[first:]
-        noise = 16 * EPS * sizes + self.features.blur(self.x)[first:] * root + 1e-290
+        noise = 16 * EPS * sizes + self.features.blur(data.x)[first:] * root + 1e-290
         self.constant = length(r[first:, first:], axis=0) <= noise + self.features.drift * sizes
         """Columns, after the intercept, that vary by no more than rounding."""
         r[first:, first:][:, self.constant] = 0
@@ -67,9 +37,9 @@ class Design:
         """1 for each weight that a penalty acts on: not the intercept, nor the offset of a group."""
         penalised = np.zeros(self.size)
         penalised[self.first : self.features.terms] = 1
-        if self.groups:
+        if labels := self.data.group_labels:
             # An offset that no row determines is left to the penalty, which makes it 0.
-            idle = np.bincount(self.groups.codes, minlength=len(self.groups.labels)) == 0
+            idle = np.bincount(self.data.x[:, -1].astype(np.intp), minlength=len(labels)) == 0
             if self.first:
                 idle[idle.argmin()] = True
             penalised[self.features.terms :] = idle[self.first :]

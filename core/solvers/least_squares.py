@@ -118,16 +118,16 @@ def _pull_of_residuals(design: Design, weights: Pair, sliced: bool) -> tuple[Arr
     pull: Pair = np.zeros(design.size), np.zeros(design.size)
     squares = 0.0
     for rows in blocks(design.rows, min(max(24576 // design.size, 256), 8192)):
-        columns = design.features.precise_columns(design.x[rows])
+        columns = design.features.precise_columns(design.data.x[rows])
         # A far row would leave the others of its block too few bits in the slice.
         products = _Sliced(columns) if sliced and np.abs(columns[0]).max() <= 8 else _Paired(columns)
         fitted = products.fitted(weights)
-        high, low = double_double.two_sum(design.y[rows], -fitted[0])
+        high, low = double_double.two_sum(design.data.y[rows], -fitted[0])
         pulls = residuals = double_double.two_sum(high, low - fitted[1])
-        if design.trust is not None:
-            trust = design.trust[rows], np.zeros(1)
-            residuals = double_double.multiply(residuals, trust)
-            pulls = double_double.multiply(residuals, trust)
+        if design.data.root_weights is not None:
+            roots = design.data.root_weights[rows], np.zeros(1)
+            residuals = double_double.multiply(residuals, roots)
+            pulls = double_double.multiply(residuals, roots)
         part = products.pull(pulls)
         pull = _add((pull[0], pull[1] + part[1]), part[0])
         squares += float(residuals[0] @ residuals[0])

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..errors import InputError
-from ..losses import Loss
+from ..losses import LINKS, Loss
 from ..numerics.arrays import EPS, Array, length
-from ..objectives.rows import Rows, Unknowns, sorted_triangle
 from .lasso import solve_lasso
+from .matrix import DesignMatrix, Unknowns, sorted_triangle
 
 _FEW_ROWS = 40_000
 _LEAST_BEND = 1e-14
@@ -33,7 +33,7 @@ class Bottom:
     """The loss falls for ever, and `z` is just a point far along the way."""
 
 
-def _read(rows: Rows, loss: Loss, v: Array) -> _Reading:
+def _read(rows: DesignMatrix, loss: Loss, v: Array) -> _Reading:
     rows.allowance.spend(
         300 + len(rows) * (0.02 + rows.size * (0.002 + rows.size / 15_000)) + rows.size**3 / 100
     )
@@ -42,7 +42,7 @@ def _read(rows: Rows, loss: Loss, v: Array) -> _Reading:
     for at, columns in rows.blocks():
         outputs[at] = output = v @ columns
         slope, bend = loss.slope(output, rows.y[at]), loss.curvature(output, rows.y[at])
-        if loss.of_residual:
+        if not loss.link:
             # Where the loss is straight, a trace of curvature says how near the row is to bending.
             bend = np.fmax(bend, 1e-6 * slope / (output - rows.y[at]))
         pull = rows.weighted(slope, at)
@@ -53,12 +53,12 @@ def _read(rows: Rows, loss: Loss, v: Array) -> _Reading:
 
 
 @np.errstate(all="ignore")
-def smooth_minimum(rows: Rows, loss: Loss, unknowns: Unknowns, start: Array | None = None) -> Bottom:
+def smooth_minimum(rows: DesignMatrix, loss: Loss, unknowns: Unknowns, start: Array | None = None) -> Bottom:
     z = _first_guess(rows, loss, unknowns) if start is None else start
     here = _read(rows, loss, unknowns.to_rows @ z)
-    least, stalls, endless = np.inf, 0, loss.classifies and _endless_despite_penalty(rows, loss, unknowns)
+    least, stalls, endless = np.inf, 0, bool(loss.link) and _endless_despite_penalty(rows, loss, unknowns)
     # A threshold that is tiny makes Newton's method walk from row to row, as along creases.
-    for taken in range(300 + 30 * unknowns.size if loss.of_residual else 300):
+    for taken in range(300 if loss.link else 300 + 30 * unknowns.size):
         step = _newton_step(here, unknowns, z)
         move = unknowns.to_rows @ step
         gain = unknowns.lasso @ (np.abs(z) - np.abs(z + step))
@@ -76,11 +76,11 @@ def smooth_minimum(rows: Rows, loss: Loss, unknowns: Unknowns, start: Array | No
             break
         there = _read(rows, loss, unknowns.to_rows @ (z + step))
         change = there.outputs - here.outputs
-        if loss.classifies and unknowns.unpenalised.all():
-            margins = (2 * rows.y - 1) * there.outputs
+        if loss.link and unknowns.unpenalised.all():
+            margins = _margins(rows, loss, there.outputs)
             if margins.min() > 1e-9 * margins.max():
                 return Bottom((z + step) * 40 / margins.min(), endless=True)
-            endless = endless or _harms_none(rows, change)
+            endless = endless or _harms_none(rows, loss, change)
             if taken >= 60 and length(unknowns.to_rows @ z) > 1000:
                 return Bottom(z, endless=True)  # They are as good as separate.
         t = _line_search(rows, loss, unknowns, z, step, here.outputs, change, gain)
@@ -92,12 +92,12 @@ def smooth_minimum(rows: Rows, loss: Loss, unknowns: Unknowns, start: Array | No
         raise InputError(
             "The exact minimum of this loss was not reached. Use fewer terms, or add some ridge."
         )
-    if loss.classifies and unknowns.unpenalised.all():
-        endless = endless or _runs_off(rows, unknowns.to_rows @ z, here.hessian)
+    if loss.link and unknowns.unpenalised.all():
+        endless = endless or _runs_off(rows, loss, unknowns.to_rows @ z, here.hessian)
     return Bottom(z, endless)
 
 
-def _first_guess(rows: Rows, loss: Loss, unknowns: Unknowns) -> Array:
+def _first_guess(rows: DesignMatrix, loss: Loss, unknowns: Unknowns) -> Array:
     if len(rows) > _FEW_ROWS:
         found = smooth_minimum(rows.sample(len(rows) // 16), loss, unknowns)
         if not found.endless:
@@ -121,7 +121,7 @@ def _newton_step(here: _Reading, unknowns: Unknowns, z: Array) -> Array:
 
 
 def _line_search(
-    rows: Rows,
+    rows: DesignMatrix,
     loss: Loss,
     unknowns: Unknowns,
     z: Array,
@@ -160,22 +160,30 @@ def _line_search(
     return low
 
 
-def _harms_none(rows: Rows, change: Array) -> bool:
-    """Whether this change of the outputs moves some rows toward their class, and none away from it."""
-    margins = (2 * rows.y - 1) * change
+def _margins(rows: DesignMatrix, loss: Loss, change: Array) -> Array:
+    """How far each output moves the way that its cost falls for ever, as only that of an extreme y can."""
+    link = LINKS[loss.link]
+    return np.where(rows.y == link.high, change, np.where(rows.y == link.low, -change, -np.abs(change)))
+
+
+def _harms_none(rows: DesignMatrix, loss: Loss, change: Array) -> bool:
+    """Whether this change of the outputs, however much it is magnified, helps some rows and harms none."""
+    margins = _margins(rows, loss, change)
     return bool(margins.max() > 0.1 and margins.min() >= -1e-9 * margins.max())
 
 
-def _runs_off(rows: Rows, v: Array, hessian: Array) -> bool:
+def _runs_off(rows: DesignMatrix, loss: Loss, v: Array, hessian: Array) -> bool:
     """Whether the part of `v` along which the loss has gone flat leads down for ever."""
     values, axes = np.linalg.eigh(hessian)
     flat = axes[:, values <= 1e-9 * values.max(initial=0)]
-    return bool(flat.size) and _harms_none(rows, rows.outputs(flat @ (v @ flat)))
+    return bool(flat.size) and _harms_none(rows, loss, rows.outputs(flat @ (v @ flat)))
 
 
-def _endless_despite_penalty(rows: Rows, loss: Loss, unknowns: Unknowns) -> bool:
-    """Whether the unknowns that no penalty acts on can separate some rows. An intercept alone cannot."""
-    if not 1 < unknowns.unpenalised.sum() < unknowns.size:
+def _endless_despite_penalty(rows: DesignMatrix, loss: Loss, unknowns: Unknowns) -> bool:
+    """Whether the unknowns that no penalty acts on can separate some rows."""
+    if not 0 < unknowns.unpenalised.sum() < unknowns.size:
+        return False
+    if unknowns.unpenalised.sum() == 1 and np.ptp(rows.y):  # An intercept alone cannot part unlike rows.
         return False
     axes = np.linalg.qr(unknowns.to_rows[:, unknowns.unpenalised])[0].T
     theirs = replace(rows, make=lambda at: axes @ rows.make(at), size=len(axes))

@@ -34,9 +34,9 @@ class Triangle:
 
 
 def reduce_rows(
-    features: Features, x: Array, y: Array, progress: Progress = no_progress, trust: Array | None = None
+    features: Features, x: Array, y: Array, progress: Progress = no_progress, roots: Array | None = None
 ) -> Triangle:
-    """Each row is multiplied by its `trust`."""
+    """Each row is multiplied by its root weight."""
     size, many = features.size, len(y) > BLOCK_ROWS
     level = float(middle(sample(y))) if features.first else 0.0
     guess: Array = np.zeros(size)
@@ -44,7 +44,7 @@ def reduce_rows(
     if many:
         # The normal equations are good enough for a guess, and much quicker than QR on a busy machine.
         columns = features.columns(sample(x))
-        weighted = columns if trust is None else columns * sample(trust) ** 2
+        weighted = columns if roots is None else columns * sample(roots) ** 2
         gram, pull = finite(weighted @ columns.T), finite(weighted @ (sample(y) - level))
         guess = np.linalg.lstsq(gram, pull, rcond=1e-12)[0].astype(np.float64)
         likeness = _tame_triangle(gram, _TAMEABLE)
@@ -55,8 +55,8 @@ def reduce_rows(
             piece = buffer[:, : rows.stop - rows.start]
             features.fill(piece[:-1], x[rows])
             np.subtract(y[rows] - level, guess @ piece[:-1], out=piece[-1])
-            if trust is not None:
-                piece *= trust[rows]
+            if roots is not None:
+                piece *= roots[rows]
             yield piece
             progress(rows.stop / len(y))
 

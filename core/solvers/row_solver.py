@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..data import Data
 from ..lazy import lazy
-from ..losses import Loss, error_bar_factors
+from ..losses import Loss
 from ..models.features import middle, sample
 from ..numerics.arrays import Array, Indices
 from ..objectives.basis_loss import BasisLoss
-from ..objectives.rows import Allowance, Rows, Unknowns
 from .corner_solver import corner_minimum
 from .design import Design
+from .matrix import Allowance, DesignMatrix, Unknowns
 from .newton_solver import smooth_minimum
 from .threshold import suited_loss
 
@@ -29,28 +30,28 @@ class Minimum:
 class RowSolver:
     """It works on combinations of the terms that are uncorrelated over the rows, whatever their units."""
 
-    def __init__(self, design: Design, loss: Loss, most_work: float) -> None:
+    def __init__(self, design: Design, data: Data, loss: Loss, most_work: float) -> None:
         self._most_work = most_work
-        self.design, self.asked, self.y = design, loss, loss.targets(design.y)
+        self.design, self.asked, self.y = design, loss, data.y
         # Taken from y first, so that a large offset costs no digits. It belongs to the intercept.
-        self.level = float(middle(sample(self.y))) if design.first and loss.of_residual else 0.0
+        self.level = float(middle(sample(self.y))) if design.first and not loss.link else 0.0
         self._lift: Array = self.level * np.eye(design.size)[0]
         self._axes, self._to_working = design.whitening
         self.from_working: Array = self._axes.T @ design.triangle.r / design.rows**0.5
 
-    def rows(self, most_kept: int = 0) -> Rows:
+    def rows(self, most_kept: int = 0) -> DesignMatrix:
         """Made afresh, so that any columns that it keeps are freed after use."""
         design = self.design
-        stretch, weight = (
-            (None, None) if design.trust is None else error_bar_factors(self.asked, design.trust)
-        )
+        stretch, weight = self.asked.row_factors(design.data.root_weights)
 
         def make(rows: slice | Indices) -> Array:
-            columns = self._to_working.T @ design.features.columns(design.x[rows])
+            columns = self._to_working.T @ design.features.columns(design.data.x[rows])
             return columns if stretch is None else columns * stretch[rows]
 
         y, allowance = self.y - self.level, Allowance(self._most_work)
-        return Rows(make, design.rank, y if stretch is None else y * stretch, weight, most_kept, allowance)
+        return DesignMatrix(
+            make, design.rank, y if stretch is None else y * stretch, weight, most_kept, allowance
+        )
 
     def whitened(self, working: Array) -> Array:
         """The weights of `rows`."""
@@ -70,7 +71,7 @@ class RowSolver:
     def _solve(self, unknowns: Unknowns, start: Array | None = None) -> tuple[Array, bool]:
         if not self.design.rank:
             return np.zeros(unknowns.size), False
-        if self.loss.cornered:
+        if self.loss.corner:
             return corner_minimum(self.rows(), self.loss, unknowns), False
         bottom = smooth_minimum(self.rows(_KEPT_CELLS), self.loss, unknowns, start)
         return bottom.z, bottom.endless

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ..losses import Loss, robust_spread
+from ..inference.noise import robust_spread
+from ..losses import Loss
 from ..numerics.arrays import Array
-from ..objectives.rows import Rows, Unknowns, typical_size
+from .matrix import DesignMatrix, Unknowns, typical_size
 from .newton_solver import smooth_minimum
 
 
-def suited_loss(rows: Rows, loss: Loss, least_squares: Array) -> tuple[Loss, Array]:
+def suited_loss(rows: DesignMatrix, loss: Loss, least_squares: Array) -> tuple[Loss, Array]:
     """The loss that suits the residuals of its own unpenalised fit, and weights near that fit.
 
     The spread of the residuals sets the loss, which moves the fit, which changes the spread. The secant

@@ -114,7 +114,7 @@ def test_cost_is_counted_in_passes_over_the_rows(valley):
 
 def test_full_steps_never_read_the_rows_again(cloud):
     problem = Regression(*cloud(rows=5000))
-    del problem.design.x, problem.design.y
+    problem.objective.matrix = problem.objective.y = problem.design.data = None
     assert descend(problem).outcome == "converged"
 
 

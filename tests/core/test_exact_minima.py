@@ -87,10 +87,10 @@ def test_a_tiny_threshold_gives_absolute_error():
 @pytest.mark.parametrize("loss", [Absolute(), Huber(), Logistic()], ids=str)
 def test_repeated_columns_and_far_origins_change_no_prediction(loss):
     x, y = scatter(101, 1)
-    x, y = np.round(x * 64), (y > 1) * 1.0 if loss.classifies else np.round(y * 64)
+    x, y = np.round(x * 64), (y > 1) * 1.0 if loss.gives_probability else np.round(y * 64)
     expected = Regression(x, y, core.Polynomial(3), loss=loss).solve().predict(x)
     far = Regression(x + 2e9, y + 1e9, core.Polynomial(3), loss=loss).solve().predict(x + 2e9)
-    assert far - (0 if loss.classifies else 1e9) == pytest.approx(expected, abs=1e-5)
+    assert far - (0 if loss.gives_probability else 1e9) == pytest.approx(expected, abs=1e-5)
     twice = np.column_stack([x, 2 * x, x**2, x**3, 0 * x + 7])
     fit = Regression(twice, y, loss=loss).solve()
     assert fit.predict(twice) == pytest.approx(expected, abs=1e-6)

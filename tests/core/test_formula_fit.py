@@ -131,7 +131,7 @@ def test_a_start_chooses_a_minimum_and_hears_of_a_better_one():
 
 def test_other_points_are_fitted_from_the_last_fit():
     model = Model(X, Y, DECAY, sigma=SIGMA)
-    again = model.with_points(model.x[::2], Y[::2], SIGMA[::2]).solve()
+    again = model.with_data(model.data[::2]).solve()
     assert again.coefficients == approx(curve_fit(decay, X[::2], Y[::2], sigma=SIGMA[::2], **TIGHT)[0])
 
 
@@ -189,7 +189,7 @@ def test_a_gauss_newton_step_is_the_fit_of_the_linearised_model():
         ({"bounds": {"A": 1}}, "a pair"),
         ({"start": [1, 2]}, "a value for each of"),
         ({"sigma": 0 * SIGMA}, "Row 1 of sigma"),
-        ({"loss": core.Logistic()}, "for a basis"),
+        ({"loss": core.Logistic()}, "two values"),
     ],
 )
 def test_bad_arguments_are_named(more, message):

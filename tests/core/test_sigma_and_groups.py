@@ -62,7 +62,7 @@ def test_a_penalised_fit_does_not_depend_on_which_group_comes_first_or_is_absent
     )
     assert one.solve().fitted == pytest.approx(other.solve().fitted)
     kept = groups != "a"
-    fewer = [each.with_points(each.x[kept], y[kept], sigma[kept]).solve().fitted for each in (one, other)]
+    fewer = [each.with_data(each.data[kept]).solve().fitted for each in (one, other)]
     assert fewer[0] == pytest.approx(fewer[1])
 
 

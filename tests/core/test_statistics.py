@@ -132,9 +132,11 @@ def test_a_figure_is_a_number_unless_there_is_a_reason(loss, ridge, rows, shape)
     x = np.arange(rows, dtype=float)
     y = {"noise": np.sin(5 * x), "line": 0.1 * x + 0.3, "flat": 0 * x + 0.1}[shape]
     try:
-        fit = Regression(x, y > 0 if loss.classifies else y, ridge=ridge, loss=loss, sigma=1 + x).solve()
+        fit = Regression(
+            x, y > 0 if loss.gives_probability else y, ridge=ridge, loss=loss, sigma=1 + x
+        ).solve()
     except InputError:
-        assert loss.classifies
+        assert loss.gives_probability
         return
     for name in _RULES.keys() - {"inverse", "sse"}:
         value = getattr(fit, name)

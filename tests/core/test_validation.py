@@ -96,7 +96,7 @@ def test_samples_are_seeded_and_scatter_as_asked():
 @pytest.mark.parametrize("loss", [core.Squared(), core.Absolute(), core.Huber(0.2), core.Logistic()], ids=str)
 def test_the_training_rows_as_a_test_give_the_training_figures(halves, loss):
     x, y = halves[1]
-    y, sigma = np.where(y > 0, 5, 2) if loss.classifies else y, 1 + x
+    y, sigma = np.where(y > 0, 5, 2) if loss.gives_probability else y, 1 + x
     problem = Regression(x, y, sigma=sigma, groups=np.arange(200) % 2, loss=loss)
     holdout, path = Holdout(problem, problem.x, y, sigma), core.descend(problem, steps=5).path
     assert holdout.loss(problem, path) == approx(problem.loss(path))

@@ -117,7 +117,7 @@ def test_batches_schedules_and_penalties(repeats, key, schedule, average):
 def test_every_loss_with_error_bars_offsets_and_a_logarithm(repeats, key, kind, plain, runner):
     loss = LOSSES[key]()
     points = measured() if plain else measured(sigma=2, group=3, left_out=(4,))
-    if loss.classifies:
+    if loss.link:
         points, kind = points.picked(y=4), "basis"
     scene = Scene(points, Polynomial(2), (runner,), loss=loss, kind=kind, model="A*exp(-x/tau) + C", steps=6)
     scene = replace(scene, grouping="offset", log_y=not plain, average=plain, test=0 if plain else 0.2)

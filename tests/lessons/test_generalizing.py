@@ -16,7 +16,7 @@ from ui.experiment.fresh_samples import fresh_fits
 
 def errors(played):
     """The training and the test error of the best fit, from the points themselves."""
-    tables = (played.rows.table(rows) for rows in (played.rows.train, played.rows.test))
+    tables = ((data.x, data.y) for data in map(played.rows.data, (played.rows.train, played.rows.test)))
     found = [
         np.sqrt(np.mean((played.problem.model.matrix(x) @ played.problem.minimum - y) ** 2))
         for x, y in tables

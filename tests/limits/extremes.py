@@ -126,7 +126,7 @@ def _model(rng, classes, inputs):
         texts = {name: getattr(basis, name) for name, spec in basis.settings().items() if spec.kind is str}
         basis = replace(basis, **{name: _in_two_inputs(text) for name, text in texts.items()})
         formula = _in_two_inputs(formula)
-    losses = [loss for loss in LOSSES.values() if loss.classifies == classes]
+    losses = [loss for loss in LOSSES.values() if loss().gives_probability == classes]
     return _switches(rng, Scene) | {
         "kind": "basis" if classes else rng.choice(["basis", "basis", "model"]),
         "basis": basis,

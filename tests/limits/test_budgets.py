@@ -81,7 +81,7 @@ def test_a_minimum_that_takes_too_long_is_refused(loss):
 
     def solved(**limit):
         return core.Regression(
-            x, y > 0 if loss.classifies else y, core.Legendre(5), loss=loss, **limit
+            x, y > 0 if loss.gives_probability else y, core.Legendre(5), loss=loss, **limit
         ).solve()
 
     np.testing.assert_array_equal(solved(most_work=1e6).coefficients, solved().coefficients)

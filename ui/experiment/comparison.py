@@ -49,7 +49,7 @@ def entries_of(experiment: Experiment) -> list[Entry]:
     rows = min((validation_rows(entry.experiment) for entry in fitted if _is_sampled(entry)), default=None)
     for entry, fit in fitted.items():
         entry.score = score_for(
-            each.loss for each in fitted.values() if each.loss.classifies == fit.loss.classifies
+            each.loss for each in fitted.values() if each.loss.gives_probability == fit.loss.gives_probability
         )
         try:
             entry.validation, entry.validated_rows = cross_validated(entry.experiment, entry.score, rows)

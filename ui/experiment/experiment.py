@@ -7,12 +7,11 @@ from functools import partial
 from core import Fit, InputError, Problem, Run
 from core.descent import Plan
 from core.lazy import lazy
-from core.models.groups import Groups
 from core.numerics.arrays import no_progress
 from core.validation import Holdout
 from ui.experiment.kinds import KINDS
 from ui.experiment.memo import Memo
-from ui.experiment.rows import Rows, split
+from ui.experiment.rows import Split, split
 from ui.experiment.runs import affordable_plan, run_of
 from ui.experiment.workbench import Reporter, Workbench
 from ui.scene.points import MOST_DRAWN
@@ -28,7 +27,7 @@ class Experiment:
         memo: Memo | None = None,
         report: Reporter = lambda _: no_progress,
         dragging: bool = False,
-        only: Rows | None = None,
+        only: Split | None = None,
     ) -> None:
         self.scene, self.memo, self.report = scene, memo or Memo(), report
         self.dragging = dragging
@@ -36,13 +35,13 @@ class Experiment:
         self._only = only
 
     @lazy
-    def rows(self) -> Rows:
+    def rows(self) -> Split:
         scene = self.scene
         share = scene.test if KINDS[scene.kind].splits else 0
-        log_y = scene.log_y and not scene.loss.classifies
+        log_y = scene.log_y and not scene.loss.link
         offsets = self.grouping == "offset"
 
-        def fresh() -> Rows:
+        def fresh() -> Split:
             self.memo.clear()  # All else came from the rows before, and would keep them in memory.
             return self._only or split(scene.points, share, scene.seed, log_y, offsets)
 
@@ -59,7 +58,7 @@ class Experiment:
         """The scene's, where there are groups to tell apart."""
         return self.scene.grouping if len(self.scene.points.group_names) > 1 else "pooled"
 
-    def beside(self, slot: Hashable, scene: Scene, only: Rows | None = None) -> "Experiment":
+    def beside(self, slot: Hashable, scene: Scene, only: Split | None = None) -> "Experiment":
         """Another scene on these points, or on `only` some rows, whose results are kept along with these."""
         _ = self.rows  # New rows clear the memo.
         if len(scene.points) <= MOST_DRAWN:  # Then they can be dragged, and each fit builds on the last.
@@ -80,7 +79,7 @@ class Experiment:
             if len(only.train)
         ]
 
-    def _group_rows(self) -> list[Rows]:
+    def _group_rows(self) -> list[Split]:
         """A point that is dragged leaves the other groups' rows as they were, and so their fits."""
         each = [self.rows.of_group(at) for at in range(len(self.scene.points.group_names))]
         if len(self.scene.points) > MOST_DRAWN:
@@ -108,10 +107,8 @@ class Experiment:
             return None
 
         def held_out() -> Holdout:
-            x, y = rows.table(rows.test)
-            groups = rows.groups(rows.test) if problem.group_labels else None
-            x = x if groups is None else Groups(groups, ()).appended_to(x)
-            return Holdout(problem, x, y, rows.sigma(rows.test))
+            test = rows.data(rows.test)
+            return Holdout(problem, test.x, test.y, test.sigma)
 
         return self.memo.get("holdout", (problem.model.identity, problem.classes), held_out)
 

@@ -30,7 +30,7 @@ def _checked_generator(experiment: Experiment) -> Sample:
         raise InputError(
             "Bias is measured from the true curve, which only generated points have, until they are edited."
         )
-    if experiment.rows.log_y or problem.row_loss.classifies:
+    if experiment.rows.log_y or problem.row_loss.link:
         raise InputError("Fresh samples are fitted as they are: not as classes, and not as ln y.")
     if problem.rows > (most := _MOST_ROWS[reducible(problem)]):
         raise InputError(f"Fitting this model to {SAMPLES} fresh samples is limited to {most:,} points.")

@@ -1,6 +1,6 @@
 """Whether a fit can be redone at each move of a drag."""
 
-from core import InputError
+from core import InputError, Squared
 from core.numerics.arrays import BLOCK_ROWS
 from ui.scene.scene import Scene
 
@@ -33,8 +33,8 @@ def _refit_effort(scene: Scene, fits: int, rows: int, reducing: bool) -> float:
     weights = len(scene.basis.on_inputs(names).all_labels(names)) + 1
     cells = weights * (min(rows, BLOCK_ROWS) + rows / 10)
     effort = fits * (1200 + 5 * weights**2) + (0.24 * cells if reducing else 0)
-    if scene.loss.quadratic:
+    if isinstance(scene.loss, Squared):
         return effort
     effort += fits * 1500 + cells * (0.3 + weights / 300)
     # With many weights Newton's method takes many steps, however few the rows.
-    return effort + fits * weights**2 * ((10 if scene.loss.cornered else 52) + (8 if scene.lasso else 0))
+    return effort + fits * weights**2 * ((10 if scene.loss.corner else 52) + (8 if scene.lasso else 0))

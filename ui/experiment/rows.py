@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 
 from core import InputError
+from core.data import Data, Groups
 from core.lazy import lazy
-from core.numerics.arrays import Array, Indices
+from core.numerics.arrays import Indices
 from core.validation import split_rows
 from ui.scene.points import MOST_DRAWN, Points
 from ui.text.counts import row_numbers
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class Split:
     """The complete rows of a table, split for training and testing."""
 
     points: Points
@@ -27,38 +28,43 @@ class Rows:
     effort: float = 1.0
     """The share of the usual work that a search on these rows may take."""
 
-    def table(self, rows: Indices) -> tuple[Array, Array]:
-        """The x and y of these rows, as they are fitted."""
-        chosen = self.points.table if len(rows) == len(self.points) else self.points.table[rows]
+    def data(self, rows: Indices) -> Data:
+        """These rows, as they are fitted."""
+        points, groups = self.points, None
+        chosen = points.table if len(rows) == len(points) else points.table[rows]
         chosen.flags.writeable = False  # Which spares the core a copy.
-        return chosen[:, :-1], np.log(chosen[:, -1]) if self.log_y else chosen[:, -1]
+        if (codes := self.groups(rows)) is not None and points.pick.group is not None:
+            groups = Groups(codes, points.group_names, points.column(points.pick.group).name)
+        sigma = None if points.sigma is None else points.sigma[rows]
+        data = Data.of(chosen[:, :-1], chosen[:, -1], points.names[:-1], sigma=sigma, groups=groups)
+        return data.in_logarithms() if self.log_y else data
 
     @property
     def y_name(self) -> str:
         """Of what is fitted."""
         return f"ln({self.points.names[-1]})" if self.log_y else self.points.names[-1]
 
-    def sigma(self, rows: Indices) -> Array | None:
-        """The error bars of that y. Those of ln y are the shares that they are of y."""
-        if (sigma := self.points.sigma) is None:
-            return None
-        return sigma[rows] / self.points.table[rows, -1] if self.log_y else sigma[rows]
-
     def groups(self, rows: Indices) -> Indices | None:
         """Each row's group, if the fit is to tell them apart."""
         return self.points.groups[rows] if self.offsets and self.points.groups is not None else None
 
-    def of_group(self, group: int) -> "Rows":
+    def of_group(self, group: int) -> "Split":
         member = np.asarray(self.points.groups) == group
         train, test = self.train[member[self.train]], self.test[member[self.test]]
         return replace(self, train=train, test=test, effort=min(3 / len(self.points.group_names), 1))
 
-    def holds_the_same(self, other: "Rows") -> bool:
+    def holds_the_same(self, other: "Split") -> bool:
         """Whether these and the `other` rows fit and test alike, whatever else is in their tables."""
 
-        def contents(rows: Rows) -> list[Any]:
+        def contents(rows: Split) -> list[Any]:
             used, points = np.append(rows.train, rows.test), rows.points
-            return [rows.log_y, points.names, rows.train, used, points.table[used], rows.sigma(used)]
+            return [
+                rows.log_y,
+                points.names,
+                rows.train,
+                used,
+                *(points.values(at)[used] for at in points.pick.columns),
+            ]
 
         return all(map(np.array_equal, contents(self), contents(other)))
 
@@ -68,8 +74,8 @@ class Rows:
         usable = self.points.usable
         return usable[self.points.table[usable, -1] <= 0] if self.log_y else usable[:0]
 
-    def training(self) -> tuple[Array, Array]:
-        """The x and y to fit. Raises InputError if there are none."""
+    def training(self) -> Data:
+        """The rows to fit. Raises InputError if there are none."""
         if self.points.awaited:
             raise InputError(
                 "This address does not hold its points: they were kept out of it for privacy or length. "
@@ -84,7 +90,7 @@ class Rows:
                 "There are no points yet. Click the chart to add some, type them in, or upload a file."
             )
         self._check_error_bars()
-        return self.table(self.train)
+        return self.data(self.train)
 
     def _check_error_bars(self) -> None:
         """Here, where a row still has the number that the table gives it."""
@@ -115,11 +121,11 @@ class Rows:
         return rows[used & (self.points.table[rows, -1] > 0)] if self.log_y else rows[used]
 
 
-def split(points: Points, test_share: float, seed: int, log_y: bool = False, offsets: bool = False) -> Rows:
+def split(points: Points, test_share: float, seed: int, log_y: bool = False, offsets: bool = False) -> Split:
     usable = points.usable
     if log_y:
         usable = usable[points.table[usable, -1] > 0]
     if not (test_share and len(usable)):
-        return Rows(points, usable, usable[:0], log_y, offsets)
+        return Split(points, usable, usable[:0], log_y, offsets)
     train, test = split_rows(len(usable), test_share, seed)
-    return Rows(points, usable[train], usable[test], log_y, offsets)
+    return Split(points, usable[train], usable[test], log_y, offsets)

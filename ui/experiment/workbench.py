@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.numerics.arrays import Progress
 from ui.experiment.memo import Memo
-from ui.experiment.rows import Rows
+from ui.experiment.rows import Split
 from ui.scene.scene import Scene
 
 Reporter = Callable[[str], Progress]
@@ -15,7 +15,7 @@ Reporter = Callable[[str], Progress]
 @dataclass(frozen=True, eq=False)
 class Workbench:
     scene: Scene
-    rows: Rows
+    rows: Split
     memo: Memo
     report: Reporter
     dragging: bool

@@ -4,7 +4,6 @@ They run only there. Their methods are copied without the branches that a run's 
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,8 +11,7 @@ import numpy as np
 from core.losses import Loss
 from core.numerics.arrays import Array, Indices
 from core.objectives.base import Objective
-from core.objectives.basis_loss import BasisLoss
-from core.solvers.reweighting import chord
+from core.objectives.summed_loss import SummedLoss
 
 
 class SumOfTerms:
@@ -65,7 +63,7 @@ class SumOverRows(Objective):
     has_lasso: bool
     has_bounds: bool
 
-    batch_share = BasisLoss.batch_share
+    batch_share = SummedLoss.batch_share
 
     def each_row(self, part: Callable[..., Array], order: int, w: Array, rows: Indices | slice) -> Any:
         """Each row's share of the loss, or of a derivative of it in the model's output."""
@@ -105,7 +103,7 @@ class SumOverRows(Objective):
         return self.second_order(self.row_loss.curvature, w, self.curved)
 
     def gauss_newton(self, w: Array) -> Array:
-        return self.second_order(partial(chord, self.row_loss), w, False)
+        return self.second_order(self.row_loss.irls_weights, w, False)
 
     def second_order(self, bend: Callable[..., Array], w: Array, with_bends: bool) -> Array:
         if self.has_bounds:

@@ -5,7 +5,8 @@ from typing import Any, cast
 import numpy as np
 
 from core import Problem
-from core.losses import error_bar_factors, trust_of
+from core.data import root_weights_of
+from core.losses import LINKS
 from core.models import landscapes
 from core.numerics.arrays import Array
 from core.objectives.summed_loss import SummedLoss
@@ -30,14 +31,13 @@ def objective_parts(problem: Problem, wanted: list[str], copier: Copier) -> list
     row_loss, bars = problem.row_loss, []
     given |= _settings(problem) | {"model": Code("model"), "row_loss": Code("row_loss"), "y": Code("y")}
     made = copier.as_class(SumOverRows, wanted, "The loss on all the rows, or on a batch of them.", given)
-    if problem.sigma is not None:
-        for function in (error_bar_factors, trust_of):
-            copier.need(function.__name__, function)
-        bars = ["stretch, weight = error_bar_factors(row_loss, trust_of(sigma))"]
+    if problem.data.sigma is not None:
+        copier.need("root_weights_of", root_weights_of)
+        bars = ["stretch = root_weights_of(sigma)", "weight = stretch**2"]
     asked = attributes_used("\n".join([made, *copier.helpers.values()]), "(?:row_)?loss")
     definitions, name = model_parts(problem, attributes_used(made, "model"), copier)
     made_parts = [f"model, row_loss = {name}(), {type(row_loss).__name__}()", *bars]
-    loss_class = copier.as_class(row_loss, asked, row_loss.idea)
+    loss_class = copier.as_class(row_loss, asked, row_loss.idea, {"predict": LINKS[row_loss.link].inverse})
     return [*definitions, loss_class, "\n".join(made_parts), made, "objective = SumOverRows()"]
 
 
@@ -51,11 +51,9 @@ def is_bounded(problem: Problem) -> bool:
 
 def _settings(problem: Problem) -> dict[str, Any]:
     objective = problem.objective
-    ridge = problem.loss_settings.get("ridge", 0) * problem.penalised
+    ridge = problem.loss_settings.get("ridge", 0) * problem.require_model().penalised
     low, high = _bounds(problem)
-    stretch, weight = (
-        (None, None) if problem.sigma is None else error_bar_factors(problem.row_loss, np.ones(1))
-    )
+    stretch, weight = problem.row_loss.row_factors(problem.data.root_weights)
     settings = {
         "rows": Code("len(y)"),
         "average": problem.average,
@@ -65,6 +63,7 @@ def _settings(problem: Problem) -> dict[str, Any]:
         "has_lasso": bool(objective.l1.any()),
         "low": low,
         "high": high,
+        "lasso": problem.penalty.lasso,
         "has_bounds": is_bounded(problem),
         "stretch": Code("stretch"),
         "stretched": stretch is not None,

@@ -27,8 +27,8 @@ def model_parts(problem: Problem, wanted: list[str], copier: Copier) -> tuple[li
 
 
 def _formula(model: FormulaModel, grouped: bool, wanted: list[str], copier: Copier) -> list[str]:
-    count = len(model.names)
-    inputs = Code("np.column_stack([inputs, group])" if grouped else "inputs")
+    count = len(model.names) + max(model.groups - 1, 0)
+    inputs = Code("np.column_stack([inputs, group[:, None] == range(len(groups))])" if grouped else "inputs")
     summary = "The model. Its weights w0, w1, ... are those in `labels`, and x0, x1, ... are the inputs."
     made = copier.as_class(Formula, wanted, summary, MEMBERS | {"inputs": inputs})
     weights, columns = [f"w{at}" for at in range(model.size)], [f"x{at}" for at in range(count)]
@@ -43,7 +43,7 @@ def _basis_matrix(model: BasisModel, copier: Copier) -> list[str]:
     else:
         definitions.append(copier.as_class(basis, ["columns"], basis.idea))
         lines = _expanded(model)
-    if design.groups:
+    if design.data.group_labels:
         lines.append(
             f"columns += [1.0 * (group == k) for k in range({design.first}, len(groups))]  # Offsets."
         )
@@ -92,7 +92,7 @@ def _expanded(model: BasisModel) -> list[str]:
 def _standardized(design: Design) -> list[str]:
     constant = np.flatnonzero(design.constant).tolist()
     guard = [f"spread[{constant}] = 1  # These columns do not vary."] if constant else []
-    over_rows = "axis=0" if design.sigma is None else "axis=0, weights=(sigma.min() / sigma) ** 2"
+    over_rows = "axis=0" if design.data.sigma is None else "axis=0, weights=(sigma.min() / sigma) ** 2"
     if not design.first:
         measure = f"spread = np.sqrt(np.average(phi**2, {over_rows}))  # Centring would add an intercept."
         return [measure, *guard, "phi = phi / spread"]

@@ -64,7 +64,7 @@ class Copier:
         for name in names:
             member = getattr(member_of(name), "__func__", member_of(name))
             if inspect.isfunction(member) and "." in member.__qualname__:
-                methods[name] = self._copy(member, member_of)
+                methods[name] = self._copy(member, member_of).replace(member.__name__, name, 1)
                 names += [used for used in attributes_used(methods[name], "self") if used not in names]
             else:
                 values[name] = f"{name} = {self._spelled(member)}"
@@ -76,6 +76,8 @@ class Copier:
         if inspect.isfunction(value):
             self.need(value.__name__, value)
             return f"staticmethod({value.__name__})"
+        if isinstance(value, np.ufunc):
+            return f"np.{value.__name__}"
         if isinstance(value, np.ndarray):
             return "np.array({})".format(re.sub(r"\b(inf|nan)\b", r"np.\1", repr(value.tolist())))
         return value.text if isinstance(value, Code) else repr(value)

@@ -58,7 +58,7 @@ def _truth(test: ast.expr, member_of: Callable[[str], Any]) -> bool | None:
     """None if it cannot be known beforehand."""
     match test:
         case ast.Attribute(value=ast.Name(id="self"), attr=name):
-            return value if isinstance(value := member_of(name), bool) else None
+            return bool(value) if isinstance(value := member_of(name), bool | str) else None
         case ast.UnaryOp(op=ast.Not(), operand=operand):
             return None if (inner := _truth(operand, member_of)) is None else not inner
         case ast.BoolOp(op=ast.And(), values=parts):

@@ -100,7 +100,7 @@ def _prediction(shown: Experiment, x: float | None) -> str:
     if x is None or shown.scene.points.inputs != 1:
         raise InputError("It needs an x, as in {prediction 6}, and points with one input.")
     y = _fit(shown).predict(x)
-    if shown.problem.row_loss.classifies:
+    if shown.problem.row_loss.gives_probability:
         return _figure(float(y), 2)
     with np.errstate(over="ignore"):
         return _figure(float(np.exp(y) if shown.rows.log_y else y), 5)

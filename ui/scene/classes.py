@@ -16,7 +16,7 @@ class Classes(NamedTuple):
 def classes_of(scene: Scene) -> Classes | None:
     """None unless the loss classifies and y can be read that way. A class may have no points yet."""
     points = scene.points
-    if not (scene.uses_points and scene.loss.classifies):
+    if not (scene.uses_points and scene.loss.gives_probability):
         return None
     if points.classes:
         return Classes((0.0, 1.0), (points.classes[0], points.classes[-1]))

@@ -81,7 +81,7 @@ def _sliders(experiment: Experiment) -> list[Spec]:
 def _may_overfit(experiment: Experiment) -> bool:
     """Then ridge has a slider even while it is off, unless the fit that finds its ends would be slow."""
     scene = experiment.scene
-    free = scene.basis.size_setting is not None or scene.loss.classifies
+    free = scene.basis.size_setting is not None or scene.loss.gives_probability
     return free and len(scene.points) <= MOST_DRAWN
 
 

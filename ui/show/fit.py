@@ -42,7 +42,7 @@ def fit_show(experiment: Experiment) -> Spec:
 def _ways_out(experiment: Experiment) -> list[Spec]:
     """Classes that can be separated have a fit only under a penalty, so its sliders stay."""
     try:
-        return model_sliders(experiment, penalties=True) if experiment.scene.loss.classifies else []
+        return model_sliders(experiment, penalties=True) if experiment.scene.loss.gives_probability else []
     except InputError:
         return []
 
@@ -103,5 +103,5 @@ def _sliders(experiment: Experiment) -> list[Spec]:
     fit = first.fit
     if not fit.linear:
         return []
-    sized = experiment.scene.basis.size_setting is not None or fit.loss.classifies
+    sized = experiment.scene.basis.size_setting is not None or fit.loss.gives_probability
     return model_sliders(first, penalties=sized or fit.size - len(fit.group_labels[1:]) > 2)

@@ -18,7 +18,7 @@ def model_name(experiment: Experiment, several_inputs: bool) -> str:
     parts = _BY_KIND.get(scene.kind, _formula)(scene)
     if scene.loss != Scene().loss:
         parts += [scene.loss.name, *_settings(scene.loss)]
-    if scene.log_y and not scene.loss.classifies:
+    if scene.log_y and not scene.loss.link:
         parts.append("of ln y")
     if experiment.grouping != "pooled":
         parts.append(

@@ -59,11 +59,11 @@ def _model(experiment: Experiment, model: Predictor) -> Lines:
 
 
 def _for_each_row(experiment: Experiment, written: str, is_slope: bool = False) -> str:
-    """A loss's own formula, for row i. Error bars enter as in `core.losses.error_bar_factors`."""
+    """A loss's own formula, for row i. Error bars enter as in `Loss.row_factors`."""
     text = re.sub(r"(?<!\w)([ŷypc])(?!\w)", r"\1ᵢ", written)
     if experiment.scene.points.sigma is None:
         return text
-    if not experiment.problem.row_loss.of_residual:
+    if experiment.problem.row_loss.link:
         return text if "=" in text else f"tᵢ²·{text}"
     text = text.replace("ŷᵢ − yᵢ", "tᵢ·ŷᵢ − tᵢ·yᵢ")
     return f"tᵢ·{text}" if is_slope else text

@@ -246,11 +246,11 @@ def _wrong_shape(fit: FormulaFit) -> list[str]:
 
 
 def _figures(experiment: Experiment, fit: Fit) -> list[Figure]:
-    wanted = dict(_OF_CLASSES if fit.loss.classifies else _OF_AMOUNTS)
-    if fit.loss.of_residual and not fit.loss.quadratic:
+    wanted = dict(_OF_CLASSES if fit.loss.gives_probability else _OF_AMOUNTS)
+    if fit.loss.noise.limits_pull:
         wanted |= _OF_ROBUST_LOSSES
-    if fit.sigma is not None and fit.loss.of_residual:
-        wanted |= _OF_ERROR_BARS | (_OF_KNOWN_NOISE if fit.absolute else {})
+    if fit.data.sigma is not None and not fit.loss.link:
+        wanted |= _OF_ERROR_BARS | (_OF_KNOWN_NOISE if fit.data.absolute else {})
     if not fit.centred and "r_squared" in wanted:
         wanted["r_squared"] = "R² (uncentred)", "The share of {y}’s size, from 0, that is explained."
     fitted = "ln y" if experiment.rows.log_y else "y"

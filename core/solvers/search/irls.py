@@ -1,17 +1,20 @@
-"""A formula's fit under a loss other than squared error, by reweighted steps from the squared fit."""
+"""A formula's fit under a loss other than squared error, by iteratively reweighted least squares (IRLS)."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from ...errors import InputError
-from ...losses import Loss, robust_spread
+from ...inference.noise import robust_spread
+from ...losses import Loss
 from ...models.curve import Curve
 from ...models.regression import Regression
 from ...numerics.arrays import Array, blocks, finite
 from .best_fit import Solution, pool_of, searched
 from .canonical import canonical
-from .polish import QUICK_ROWS, held_by_bounds, linearise, polish
+from .polish import QUICK_ROWS, held_by_bounds, linearise, polish, step_from
 from .rows import Rows
 
 _BUDGET = 500_000
@@ -25,7 +28,7 @@ def _cost(loss: Loss, residuals: Array) -> float:
     return float(np.nan_to_num(loss.value(residuals, np.zeros(1)).sum(), nan=np.inf))
 
 
-def _trust(loss: Loss, residuals: Array, rows: Rows) -> Array:
+def _root_weights(loss: Loss, residuals: Array, rows: Rows) -> Array:
     """The roots of the weights under which squared error pulls on each row as this loss does."""
     sizes = np.maximum(np.abs(residuals), 1e-6 * robust_spread(residuals) + _grain(rows))
     weights = loss.slope(sizes, np.zeros(1)) / sizes
@@ -45,6 +48,8 @@ def reweighted_fit(
     squared: Solution, rows: Rows, loss: Loss, hints: Mapping[str, float] | None, budget: float
 ) -> tuple[Solution, Loss]:
     """The fit, and the loss with its settings filled in. With `hints` of None it stays near `squared`."""
+    if loss.link:
+        return _most_likely(squared, rows, loss, hints, budget), loss
     curve = squared.curve
     pool = pool_of(curve, rows).thinned(5000)
     starts = [squared.at.values]
@@ -74,13 +79,18 @@ def reweighted_from(
         if hurried
         else int(np.clip(2 * _BUDGET / (2000 + 2 * curve.work(len(rows)) + len(rows) / 4), 3, 40))
     )
-    values, suited, converged = _finished(curve, rows, near, loss, steps)
+    if loss.link:
+        values, suited, converged = _fisher_scoring(curve, rows, near, loss, 3 if hurried else 5 * steps)
+    else:
+        values, suited, converged = _finished(curve, rows, near, loss, steps)
     at = linearise(curve, rows, values, quick=len(rows) > QUICK_ROWS)
     # What the bounds hold back is the pull of this loss, not of squared error.
     if curve.is_bounded:
-        pulled = linearise(
-            curve, rows.reweighted(_trust(suited, _residuals(curve, rows, values), rows)), values
-        )
+        if loss.link:
+            working = _working_rows(rows, loss, curve.over(values, rows))
+        else:
+            working = rows.reweighted(_root_weights(suited, _residuals(curve, rows, values), rows))
+        pulled = linearise(curve, working, values)
         at = at._replace(
             target=finite(
                 np.linalg.lstsq(at.unit_triangle.T, pulled.target @ pulled.unit_triangle)[0].astype(
@@ -94,8 +104,8 @@ def reweighted_from(
 def _reweighted(curve: Curve, rows: Rows, values: Array, loss: Loss) -> Array:
     for _ in range(int(np.clip(_BUDGET / 10 / (200 + curve.work(len(rows))), 4, 25))):
         residuals = _residuals(curve, rows, values)
-        trusted = rows.reweighted(_trust(_suited(loss, residuals, rows), residuals, rows))
-        before, (values, sse, triangle, _) = values, polish(curve, trusted, values, 3).at
+        weighted = rows.reweighted(_root_weights(_suited(loss, residuals, rows), residuals, rows))
+        before, (values, sse, triangle, _) = values, polish(curve, weighted, values, 3).at
         if np.sum((triangle @ (values - before)) ** 2) <= 1e-4 * sse / len(rows):
             break
     return values
@@ -106,12 +116,12 @@ def _finished(curve: Curve, rows: Rows, values: Array, loss: Loss, steps: int) -
     residuals = _residuals(curve, rows, values)
     suited, hoped, cost = _suited(loss, residuals, rows), np.inf, 0.0
     for _ in range(steps):
-        trusted = (
-            rows.reweighted(_trust(suited, residuals, rows))
+        weighted = (
+            rows.reweighted(_root_weights(suited, residuals, rows))
             if curve.is_bounded
             else rows[:: len(rows) // QUICK_ROWS + 1]
         )
-        at = linearise(curve, trusted, values)
+        at = linearise(curve, weighted, values)
         free = (at.lengths > 0) & ~held_by_bounds(curve, at)
         if not free.any():
             return values, suited, True
@@ -151,3 +161,87 @@ def _straight_fit(
     slopes.flags.writeable = False  # Which spares a copy.
     line = Regression(slopes, residuals, intercept=False, loss=loss).solve()
     return line.coefficients * units[free], line.loss, residuals - slopes @ line.coefficients
+
+
+# With a link, the loss is a negative log-likelihood of the curve as the mean of y.
+
+
+def _deviance(rows: Rows, loss: Loss, means: Array) -> float:
+    return float(np.nan_to_num(rows.weighted(rows.weighted(loss.deviance(means, rows.y))).sum(), nan=np.inf))
+
+
+def _most_likely(
+    squared: Solution, rows: Rows, loss: Loss, hints: Mapping[str, float] | None, budget: float
+) -> Solution:
+    """From the `squared` fit and, if there are `hints`, from a search that weights each row by its y."""
+    curve, pool = squared.curve, pool_of(squared.curve, rows)
+    starts = [squared.at.values]
+    if hints is not None:
+        again = searched(curve, _by_own_variance(pool, loss, 0.3), hints, budget / 2)
+        starts += [again.at.values] if again.curve is curve else []
+    fits = [_fisher_scoring(curve, pool, values, loss, 15)[0] for values in starts]
+    values = min(fits, key=lambda each: _deviance(pool, loss, curve.over(each, pool)))
+    if hints is not None:
+        values = canonical(curve, pool, values, curve.hinted(hints))
+    return reweighted_from(curve, rows, values, loss)[0]._replace(exhausted=squared.exhausted)
+
+
+def _by_own_variance(rows: Rows, loss: Loss, shrinkage: float) -> Rows:
+    """y, moved this share of the way to its mean and so off the ends of its range, over its variance."""
+    y = rows.y + shrinkage * (rows.y.mean() - rows.y)
+    return replace(rows, y=y).reweighted(np.sqrt(loss.irls_weights(y, y)))
+
+
+def _in_range(curve: Curve, rows: Rows, values: Array, loss: Loss) -> Array:
+    """Values near these at which the curve is a possible mean. Rows at which it is not are weighted up."""
+    inner = _by_own_variance(rows, loss, 0.01)
+    for _ in range(20):
+        outside = ~np.isfinite(loss.value(curve.over(values, rows), rows.y))
+        if not outside.any():
+            return values
+        inner = inner.reweighted(np.where(outside, 3.0, 1.0))
+        values = polish(curve, inner, values, 6).at.values
+    span = "between 0 and 1" if loss.gives_probability else "at 0 or above"
+    raise InputError(
+        f"This loss needs a curve that stays {span}, and none was found: see "
+        f"{rows.place(int(outside.argmax()))}. Change the formula, or leave that point out."
+    )
+
+
+def _working_rows(rows: Rows, loss: Loss, means: Array) -> Rows:
+    """Rows whose squared error has this loss's slope, and its expected curvature W: y = μ − ℓ′/W.
+
+    A count far above a tiny mean has far more curvature than expected. A share of that bounds its residual.
+    """
+    weights = np.fmax(loss.irls_weights(means, rows.y), loss.curvature(means, rows.y) / 100)
+    return replace(rows, y=means - loss.slope(means, rows.y) / weights).reweighted(np.sqrt(weights))
+
+
+def _fisher_scoring(
+    curve: Curve, rows: Rows, values: Array, loss: Loss, steps: int
+) -> tuple[Array, Loss, bool]:
+    """Gauss-Newton's steps on the `_working_rows`, shortened until the deviance falls."""
+    values = _in_range(curve, rows, values, loss)
+    means, last = curve.over(values, rows), np.inf
+    deviance = _deviance(rows, loss, means)
+    for _ in range(steps):
+        at = linearise(curve, _working_rows(rows, loss, means), values)
+        (whole, way), noise = step_from(curve, at), min(np.sqrt(at.sse / len(rows)), 1) + 1e-6
+        rounding = 1e-13 * (deviance + len(rows) * rows.y.mean())
+        if way <= 1e-9 * noise or (last <= way and way**2 <= rounding):
+            break
+        halved = (whole / 2**j for j in range(8))
+        for step in chain(halved, (step_from(curve, at, 10.0**j)[0] for j in range(-4, 9))):
+            there = np.clip(values + step, curve.low, curve.high)
+            moved = curve.over(there, rows)
+            # The step may lower the deviance and yet pass so far over the bottom that the next comes back.
+            slopes = [
+                rows.weighted(loss.slope(m, rows.y)) @ rows.weighted(moved - means) for m in (means, moved)
+            ]
+            lower = _deviance(rows, loss, moved)
+            if lower <= deviance + rounding and slopes[1] <= 0.5 * abs(slopes[0]) + rounding * 1e-9:
+                values, means, deviance, last = there, moved, lower, way
+                break
+        else:
+            break
+    return values, loss, way <= 1e-3 * noise

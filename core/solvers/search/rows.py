@@ -51,7 +51,10 @@ class Rows:
         return next(iter(self.inputs.values()), self.y)
 
     def place(self, row: int) -> str:
-        return ", ".join(f"{name} = {x[row]:.10g}" for name, x in self.inputs.items()) or "every x"
+        return (
+            ", ".join(f"{name} = {x[row]:.10g}" for name, x in self.inputs.items() if name[0] != "#")
+            or "every x"
+        )
 
     def in_order(self) -> "Rows":
         return self[np.lexsort([self.y, self.along])]

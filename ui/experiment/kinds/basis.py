@@ -1,7 +1,10 @@
 """A scene as a regression on a basis."""
 
-from core import InputError, Regression
-from core.models.groups import Groups
+from core import InputError, Squared
+from core.losses import NO_PENALTY
+from core.models.basis import BasisModel
+from core.models.regression import BasisProblem
+from core.solvers.design import Design
 from ui.experiment.workbench import Workbench
 
 SPLITS = True
@@ -11,34 +14,25 @@ _MOST_WORK = 4e6
 """Roughly the microseconds that finding the minimum of such a loss may take."""
 
 
-def problem(bench: Workbench) -> Regression:
-    scene, rows, points = bench.scene, bench.rows, bench.scene.points
+def problem(bench: Workbench) -> BasisProblem:
+    scene, rows = bench.scene, bench.rows
 
-    def reduce() -> Regression:
-        x, y = rows.training()
-        codes, groups = rows.groups(rows.train), None
-        if codes is not None and points.pick.group is not None:
-            groups = Groups(codes, points.group_names, points.column(points.pick.group).name)
-        return Regression(
-            x,
-            y,
-            scene.basis,
-            scene.intercept,
-            names=points.names[:-1],
-            progress=bench.report(f"Fitting {len(y):,} rows"),
-            sigma=rows.sigma(rows.train),
-            groups=groups,
-            most_work=_MOST_WORK,
-        )
+    def reduce() -> Design:
+        data = rows.training()
+        return Design(data, scene.basis, scene.intercept, bench.report(f"Fitting {len(data):,} rows"))
 
-    reduced = bench.memo.get("reduced", (rows, scene.basis, scene.intercept), reduce)
-    if not scene.loss.quadratic and reduced.rows * reduced.size > _MOST_CELLS:
+    def unpenalised() -> BasisProblem:
+        data, model = scene.loss.read(design.data), BasisModel(design, standardized=True)
+        return BasisProblem(data, model, scene.loss, NO_PENALTY, most_work=_MOST_WORK)
+
+    design = bench.memo.get("reduced", (rows, scene.basis, scene.intercept), reduce)
+    if not isinstance(scene.loss, Squared) and design.rows * design.size > _MOST_CELLS:
         raise InputError(
-            f"On {reduced.rows:,} rows, this loss is limited to {_MOST_CELLS // reduced.rows} weights. "
+            f"On {design.rows:,} rows, this loss is limited to {_MOST_CELLS // design.rows} weights. "
             "Use fewer terms, or squared error."
         )
     # An automatic threshold and the unpenalised fit outlast a change of penalty.
-    suited = bench.memo.get("suited", (reduced, scene.loss), lambda: reduced.with_loss(loss=scene.loss))
+    suited = bench.memo.get("suited", (design, scene.loss), unpenalised)
     settings = {
         name: getattr(scene, name) for name in ("standardize", "average", "ridge", "lasso", "absolute")
     }

@@ -1,10 +1,13 @@
 """A scene as a typed formula, fitted to its points."""
 
+from dataclasses import replace
 from typing import Any
 
-from core import InputError, Model
-from core.models.groups import Groups
+from core import InputError, Squared
+from core.formula import Formula
+from core.models.formula_problem import FormulaProblem, FormulaSolver
 from core.models.named_curves import read_model
+from core.models.specification import specify
 from core.solvers.search.multistart import BUDGET
 from ui.experiment.workbench import Workbench
 from ui.scene.points import MOST_DRAWN
@@ -15,7 +18,7 @@ _MOST_WORK = 300_000
 """Roughly the microseconds that one pass over the rows may take."""
 
 
-def problem(bench: Workbench) -> Model:
+def problem(bench: Workbench) -> FormulaProblem:
     scene, rows, memo = bench.scene, bench.rows, bench.memo
     key = (
         scene.model,
@@ -27,13 +30,13 @@ def problem(bench: Workbench) -> Model:
         rows.offsets,
     )
     # The last problem outlives its rows only where they are few enough to be dragged.
-    last: dict[object, Model] = (
+    last: dict[object, FormulaProblem] = (
         memo.latest("last formula", None, dict, stale=bench.dragging)
         if len(scene.points) <= MOST_DRAWN
         else memo.get("last large formula", None, dict)
     )
 
-    def fitted() -> Model:
+    def fitted() -> FormulaProblem:
         model = _unsolved(bench)
         if bench.dragging:
             model = model.following(last[key].warm_start if key in last else None)
@@ -51,24 +54,13 @@ def problem(bench: Workbench) -> Model:
     return model
 
 
-def _unsolved(bench: Workbench) -> Model:
-    scene, rows, points = bench.scene, bench.rows, bench.scene.points
-    codes, groups = rows.groups(rows.train), None
-    if codes is not None and points.pick.group is not None:
-        groups = Groups(codes, points.group_names, points.column(points.pick.group).name)
-    model = Model(
-        *rows.training(),
-        scene.model,
-        sigma=rows.sigma(rows.train),
-        absolute=scene.absolute,
-        loss=scene.loss,
-        names=scene.points.names[:-1],
-        groups=groups,
-        logged=rows.log_y,
-        budget=BUDGET * rows.effort,
-        **_known(scene),
-    )
-    most = int(_MOST_WORK / model.spec.curve.work(1e6) * (1e6 if scene.loss.quadratic else 4e5))
+def _unsolved(bench: Workbench) -> FormulaProblem:
+    scene, rows = bench.scene, bench.rows
+    data = scene.loss.read(replace(rows.training(), absolute=scene.absolute))
+    formula = read_model(scene.model, data.input_names)
+    spec = specify(formula, data, scene.loss, budget=BUDGET * rows.effort, **_known(scene, formula))
+    model = FormulaProblem(FormulaSolver(data, spec))
+    most = int(_MOST_WORK / model.spec.curve.work(1e6) * (1e6 if isinstance(scene.loss, Squared) else 4e5))
     if model.rows > most:
         raise InputError(
             f"A formula this long can be fitted to at most {round(most, -3):,} points. "
@@ -77,10 +69,9 @@ def _unsolved(bench: Workbench) -> Model:
     return model
 
 
-def _known(scene: Scene) -> dict[str, Any]:
+def _known(scene: Scene, formula: Formula) -> dict[str, Any]:
     """What is set for a name that the formula no longer has is passed over."""
-    names = read_model(scene.model, scene.points.names[:-1]).parameters
-    known = [parameter for parameter in scene.parameters if parameter.name in names]
+    known = [parameter for parameter in scene.parameters if parameter.name in formula.parameters]
     return {
         "fixed": {each.name: each.fixed for each in known if each.fixed is not None},
         "bounds": {each.name: (each.low, each.high) for each in known},

@@ -114,7 +114,9 @@ class Inverse(Gesture):
         session.edit(session.scene.viewed(inverse=None))
         typed = "".join(self.texts[:1])
         y = read_cell(typed)
-        if session.scene.loss.classifies and "%" in typed:  # A probability is a share, not a percentage.
+        if (
+            session.scene.loss.gives_probability and "%" in typed
+        ):  # A probability is a share, not a percentage.
             y /= 100
         if not math.isnan(y):
             session.edit(session.scene.viewed(inverse=y))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.inference.influence import normal_scores
-from core.inference.noise import scaled_residuals
 from core.numerics.arrays import Array, Indices, finite
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import Judged
@@ -37,7 +36,9 @@ class Diagnostics:
 
 def diagnostics(experiment: Experiment, judged: Judged) -> Diagnostics:
     each, fit = judged.candidate.each_row, judged.candidate.fit
-    residuals = each(lambda part: scaled_residuals(part) if part.loss.of_residual else part.residuals)
+    residuals = each(
+        lambda part: part.residuals if part.data.classes else part.loss.noise.scaled_residuals(part)
+    )
     standardized = each(lambda part: part.standardized_residuals)
     leverage, cooks = each(lambda part: part.leverage), each(lambda part: part.cooks_distance)
     if fit.penalised and residuals.std():  # Without leverage, this is as near as they can be brought.
@@ -79,18 +80,18 @@ def diagnostic_charts(experiment: Experiment, judged: Judged, found: Diagnostics
     reach = max(float(np.abs(found.residuals[at]).max()), found.rounding)
     across = (
         "fitted probability"
-        if fit.loss.classifies
+        if fit.loss.gives_probability
         else "fitted ln y"
         if experiment.rows.log_y
         else "fitted value"
     )
-    up = "residual / error bar" if fit.sigma is not None and fit.loss.of_residual else "residual"
+    up = "residual / error bar" if fit.data.sigma is not None and not fit.loss.link else "residual"
     layout = flat(axis(across, padded(found.fitted[at])), axis(up, padded(np.array([-reach, reach]))))
     charts = [
         chart("residuals", "Residuals", at, found.fitted[at], found.residuals[at], layout, Guide("y", 0))
     ]
     known = np.isfinite(found.standardized)
-    if fit.loss.of_residual and known[at].any():
+    if not fit.loss.link and known[at].any():
         ranks = np.empty(fit.rows)
         ranks[np.argsort(found.standardized)] = np.arange(fit.rows)
         at = at[known[at]]

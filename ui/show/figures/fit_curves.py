@@ -66,7 +66,7 @@ def bands(curves: list[BestCurve], window: Window) -> list[Band]:
     for curve in curves:
         if curve.fit.no_errors_because:
             continue
-        kinds = 2 if len(curves) == 1 and curve.fit.loss.of_residual else 1
+        kinds = 2 if len(curves) == 1 and not curve.fit.loss.link else 1
 
         def edges(x: Array, curve: BestCurve = curve, kinds: int = kinds) -> Array:
             return curve.bands(x)[:kinds].reshape(2 * kinds, -1)
@@ -81,7 +81,7 @@ def has_terms(experiment: Experiment, curves: list[BestCurve]) -> bool:
     """Whether there are terms that add up to the one curve on show."""
     if len(curves) != 1 or curves[0].group is not None:
         return False
-    return curves[0].fit.linear and not (curves[0].log_y or experiment.scene.loss.classifies)
+    return curves[0].fit.linear and not (curves[0].log_y or experiment.scene.loss.link)
 
 
 def _written(experiment: Experiment) -> Equation:
@@ -145,6 +145,6 @@ def _places_for_runners(
 
     straight = len(seen) <= 2 and curve.fit.linear and not (any(window.logs) or curve.log_y)
     most = max(_MOST_CELLS // (len(curves) * max(len(seen), 6)), PIXELS // 2)
-    even = 16 if straight and not experiment.scene.loss.classifies else 256
+    even = 16 if straight and not experiment.scene.loss.link else 256
     x, y = window.trace(heights, Scale(0, 1), most=most, even=even)
     return x, np.asarray(np.isnan(y).any(axis=0) & curve.fit.linear)

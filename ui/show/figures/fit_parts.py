@@ -7,14 +7,14 @@ import numpy as np
 from core.numerics.arrays import Indices
 from ui.experiment.curves import BestCurve
 from ui.experiment.experiment import Experiment
-from ui.experiment.rows import Rows
+from ui.experiment.rows import Split
 from ui.scene.points import Points
 from ui.show.figures.layers import Drawing, PointsLayer
 
 Legend = list[tuple[str, str]]
 
 
-def points_layer(rows: Rows, shown: Indices | None = None) -> PointsLayer:
+def points_layer(rows: Split, shown: Indices | None = None) -> PointsLayer:
     """The first input against y."""
     points, shown = rows.points, rows.shown if shown is None else shown
     table, out = points.table[shown], ~np.isin(shown, rows.drawn)
@@ -35,7 +35,7 @@ def numbering(points: Points, shown: Indices) -> list[Indices] | None:
     return [shown.astype(np.int32), points.rows[shown].astype(np.int32)]
 
 
-def points_legend(rows: Rows) -> Legend:
+def points_legend(rows: Split) -> Legend:
     legend = [(f"group{at}", name) for at, name in enumerate(rows.points.group_names)]
     if len(rows.test):
         legend.append(("hollow", "test point"))
@@ -44,7 +44,7 @@ def points_legend(rows: Rows) -> Legend:
     return legend
 
 
-def sample_caption(rows: Rows, drawn: int) -> str:
+def sample_caption(rows: Split, drawn: int) -> str:
     used = len(rows.train) + len(rows.test)
     if drawn >= used:
         return ""
@@ -58,7 +58,7 @@ def colour_of(curve: BestCurve) -> str:
 
 def linked(experiment: Experiment, drawing: Drawing) -> Drawing:
     """With the step from what the model gives to what the chart shows."""
-    if link := experiment.scene.loss.link:
+    if (link := experiment.problem.row_loss.link) not in ("", "identity"):
         return drawing | {"link": link}
     return drawing | {"link": "exp"} if experiment.rows.log_y else drawing
 

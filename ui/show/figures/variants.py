@@ -115,7 +115,7 @@ def error_chart(varied: Varied, sweep: ErrorSweep, score: str) -> Chart:
 
 def weights_chart(experiment: Experiment, varied: Varied, sweep: ErrorSweep) -> Chart:
     problem, strengths = experiment.problem, sweep.settings
-    shrunk = np.flatnonzero(problem.penalised)
+    shrunk = np.flatnonzero(problem.require_model().penalised)
     weights = np.array(sweep.weights)[:, shrunk]
     # The terms that hold out longest get the colours and the legend.
     lasting = np.argsort(-np.abs(weights[len(weights) * 2 // 3 :]).sum(axis=0), kind="stable")

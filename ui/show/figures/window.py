@@ -55,7 +55,7 @@ def _columns(experiment: Experiment) -> Array:
 def log_axes(experiment: Experiment) -> tuple[list[bool], list[bool]]:
     """Across and up: whether a log axis is on, and whether it is offered."""
     scene, on, offered = experiment.scene, [], []
-    allowed = not scene.points.dates[0], not scene.loss.classifies
+    allowed = not scene.points.dates[0], not scene.loss.gives_probability
     chosen = scene.view.log_across, scene.view.log_up
     for values, can, wanted in zip(_columns(experiment), allowed, chosen, strict=True):
         positive = values[values > 0]

@@ -34,7 +34,7 @@ def _shared(scene: Scene, title: str, penalties: list[Spec]) -> list[Spec]:
     descending, penalised = scene.view.mode == "descent", bool(penalties and (scene.ridge or scene.lasso))
     front = _fields(scene, "standardize") if descending or penalised else []
     folded = [*penalties, *(_fields(scene, "average") if descending or penalised else [])]
-    logarithm = [] if scene.loss.classifies else _fields(scene, "log_y")
+    logarithm = [] if scene.loss.link else _fields(scene, "log_y")
     if descending:
         folded = [*_loss(scene), *folded, *logarithm]
     else:

@@ -24,7 +24,7 @@ def _fit_tabs(experiment: Experiment, solved: bool) -> dict[str, Tab]:
     # Another curve is most wanted where the one chosen cannot be fitted.
     suggesting = (
         experiment.scene.points.inputs == 1
-        and not experiment.scene.loss.classifies
+        and not experiment.scene.loss.link
         and len(experiment.rows.train) > 0
     )
     tabs: dict[str, Tab] = {"suggest": suggest_tab} if suggesting else {}

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core import InputError
+from core import InputError, Squared
 from core.geometry.axis_errors import step_factors
 from core.geometry.by_hand import misses, trial_ranges
 from core.inspection import written_rule
@@ -69,7 +69,11 @@ def by_hand(experiment: Experiment) -> list[Spec | Chart]:
 
 def _is_squared(experiment: Experiment) -> bool:
     problem = experiment.problem
-    return problem.model is not None and problem.row_loss.quadratic and experiment.scene.points.sigma is None
+    return (
+        problem.model is not None
+        and isinstance(problem.row_loss, Squared)
+        and experiment.scene.points.sigma is None
+    )
 
 
 def _squares(experiment: Experiment, w: Array) -> list[Spec]:

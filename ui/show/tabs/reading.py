@@ -115,5 +115,5 @@ def _crossing(experiment: Experiment, found: Crossing, whose: str) -> list[Spec]
         stretch = f"up to {place(found.high)}" if math.isinf(found.low) else f"{place(found.low)} or more"
     else:
         stretch = f"{place(found.low)} to {place(found.high)}"
-    basis = "" if experiment.scene.loss.classifies else ", if that y is one new measurement"
+    basis = "" if experiment.scene.loss.link else ", if that y is one new measurement"
     return [*lines, text(f"95% interval{basis}: {stretch}.", "muted")]

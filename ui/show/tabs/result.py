@@ -67,7 +67,7 @@ def _about_coefficients(experiment: Experiment, fits: list[Result]) -> str:
     if len(lacking) == len(fits):
         return lacking[0]
     noise = "of even spread" if experiment.scene.points.sigma is None else "that follows the error bars"
-    assumed = "independent rows" if experiment.scene.loss.classifies else f"independent noise {noise}"
+    assumed = "independent rows" if experiment.scene.loss.link else f"independent noise {noise}"
     explained = [f"The error is how much a value would vary in a repeat, given {assumed}."]
     if any(not math.isnan(each.t) for fit in fits for each in fit.coefficients):
         explained.append(

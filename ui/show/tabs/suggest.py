@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from core import Squared
 from core.inference.suggestion import ALIKE, MOST_ROWS, POLYNOMIALS, Candidate, suggest
 from core.models.named_curves import NAMED_CURVES
 from core.solvers.search.diagnostics import listed
@@ -31,7 +32,7 @@ def suggest_tab(experiment: Experiment) -> list[Spec | Chart]:
     ]
     if len(rows.train) > MOST_ROWS:
         notes.append(f"They are fitted to {MOST_ROWS:,} of the points.")
-    if not scene.loss.quadratic:
+    if not isinstance(scene.loss, Squared):
         notes.append("They are fitted by squared error.")
     if experiment.grouping != "pooled":
         notes.append("The groups are pooled.")
@@ -42,9 +43,10 @@ def suggest_tab(experiment: Experiment) -> list[Spec | Chart]:
 @np.errstate(all="ignore")
 def _ranked(experiment: Experiment) -> tuple[str, list[Spec], str]:
     scene, rows = experiment.scene, experiment.rows
-    x, y = rows.training()
+    data = rows.training()
+    x, y = data.x[:, :1], data.y
     progress = experiment.report("Trying curves")
-    found = suggest(x, y, rows.sigma(rows.train), scene.absolute, rows.log_y, progress)
+    found = suggest(x, y, data.sigma, scene.absolute, rows.log_y, progress)
     if rows.log_y:  # The chart would show such a line as a curve.
         found = [e._replace(name=f"{e.name} in ln y") if e.key in POLYNOMIALS else e for e in found]
     by_decades = log_axes(experiment)[0][0] and x.max() > 0

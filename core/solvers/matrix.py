@@ -1,4 +1,4 @@
-"""The rows of a problem whose loss cannot be reduced to a triangle, and has to read them each time."""
+"""The design matrix in blocks, for a loss that cannot be reduced to a triangle and must read every row."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ class Allowance:
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class DesignMatrix:
     """For weights v, row i costs weight[i] · value(v · columns[:, i], y[i])."""
 
     make: Callable[[slice | Indices], Array]
@@ -46,17 +46,20 @@ class Rows:
     def kept(self) -> bool:
         return len(self) * self.size <= self.most_kept
 
+    @property
+    def block(self) -> int:
+        return min(max(_BLOCK_CELLS // max(self.size, 1), 2048), 8192)
+
     @lazy
-    def _kept_blocks(self) -> list[tuple[slice, Array]]:
+    def kept_blocks(self) -> list[tuple[slice, Array]]:
         return list(self._fresh_blocks())
 
     def _fresh_blocks(self) -> Iterator[tuple[slice, Array]]:
         self.allowance.spend(len(self) * self.size * (0.012 + self.size / 8000))
-        step = min(max(_BLOCK_CELLS // max(self.size, 1), 2048), 8192)
-        return ((rows, self.make(rows)) for rows in blocks(len(self), step))
+        return ((rows, self.make(rows)) for rows in blocks(len(self), self.block))
 
     def blocks(self) -> Iterator[tuple[slice, Array]]:
-        return iter(self._kept_blocks) if self.kept else self._fresh_blocks()
+        return iter(self.kept_blocks) if self.kept else self._fresh_blocks()
 
     def weighted(self, values: Array, rows: slice | Indices = slice(None)) -> Array:
         """`values`, whose last axis is `rows`, each times its row's weight."""
@@ -65,13 +68,13 @@ class Rows:
     def outputs(self, v: Array) -> Array:
         return np.concatenate([v @ columns for _, columns in self.blocks()])
 
-    def sample(self, count: int) -> "Rows":
+    def sample(self, count: int) -> "DesignMatrix":
         """About `count` rows, one from each stretch of the table, weighted to stand for all of them."""
         stride = len(self) // count
         firsts = np.arange(0, len(self) - stride + 1, stride)
         chosen = firsts + np.random.default_rng(0).integers(stride, size=len(firsts))
         weight = self.weighted(np.full(len(chosen), len(self) / len(chosen)), chosen)
-        return Rows(
+        return DesignMatrix(
             lambda rows: self.make(chosen[rows]), self.size, self.y[chosen], weight, allowance=self.allowance
         )
 

@@ -1,0 +1,181 @@
+"""The rows that a model is fitted to, with all that is known about them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .errors import InputError
+from .lazy import lazy
+from .numerics.arrays import LARGEST, Array, Indices, numbers, points
+
+MOST_GROUPS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """Which group each row is in."""
+
+    codes: Indices
+    """Each row's place in `labels`."""
+    labels: tuple[object, ...]
+    name: str = "group"
+
+    @classmethod
+    def of(cls, groups: "Groups | ArrayLike") -> "Groups":
+        """From a number or a text for each row. The groups are put in sorted order."""
+        if isinstance(groups, Groups):
+            return groups
+        try:
+            given = np.asarray(groups)
+            labels, codes = np.unique(given, return_inverse=True)
+            usable = given.ndim == 1 and all(label is not None and label == label for label in labels)
+        except (TypeError, ValueError):
+            usable = False
+        if not usable:
+            raise InputError("groups must hold a number, or else a text, for each row, with none missing.")
+        if len(labels) > MOST_GROUPS:
+            raise InputError(f"There are {len(labels):,} groups; the limit is {MOST_GROUPS}.")
+        return cls(codes, tuple(labels.tolist()))
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """`of` checks a caller's arrays. `data[rows]` takes some rows, with everything that belongs to them."""
+
+    x: Array
+    """Shape (rows, inputs). With groups, one more column holds each row's place in `group_labels`."""
+    y: Array
+    """As it is fitted: 0 or 1 for `classes`, a share of `totals`, or a logarithm if `logged`."""
+    names: tuple[str, ...]
+    """One for each column of x."""
+    sigma: Array | None = None
+    """Each row's error bar."""
+    absolute: bool = False
+    """Whether `sigma` is the noise's true size, and not only in proportion to it."""
+    totals: Array | None = None
+    """The trials, or the exposure, behind each row's count."""
+    group_labels: tuple[object, ...] = ()
+    classes: tuple[object, ...] = ()
+    """The values that a y of 0 and of 1 stand for."""
+    logged: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        x: ArrayLike,
+        y: ArrayLike,
+        names: Sequence[str] | None = None,
+        *,
+        sigma: ArrayLike | None = None,
+        absolute: bool = False,
+        totals: ArrayLike | None = None,
+        groups: Groups | ArrayLike | None = None,
+        classes: bool = False,
+    ) -> "Data":
+        """With `classes`, y may be text."""
+        y, texts = _numbered(y) if classes else (y, ())
+        x, y = points(x, y)
+        rows, inputs = x.shape
+        if names is None:
+            names = ["x"] if inputs == 1 else [f"x{j + 1}" for j in range(inputs)]
+        names = (names,) if isinstance(names, str) else tuple(map(str, names))
+        if len(names) != inputs:
+            raise InputError(f"There are {inputs} inputs but {len(names)} names.")
+        if sigma is not None and totals is not None:
+            raise InputError("Totals already say how sure each row is, so they do not go with error bars.")
+        bars = None if sigma is None else error_bars(sigma, rows)
+        counts = None if totals is None else _positive(totals, rows, "totals", "A total")
+        labels: tuple[object, ...] = ()
+        if groups is not None:
+            groups = Groups.of(groups)
+            if len(groups.codes) != rows:
+                raise InputError(f"x has {rows} rows but groups has {len(groups.codes)}.")
+            x, names, labels = np.column_stack([x, groups.codes]), (*names, groups.name), groups.labels
+        return cls(x, y if counts is None else y / counts, names, bars, bool(absolute), counts, labels, texts)
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, rows: slice | Indices) -> "Data":
+        taken: dict[str, Any] = {name: values[rows] for name, values in self.columns.items()}
+        return replace(self, **taken)
+
+    @property
+    def columns(self) -> dict[str, Array]:
+        """The fields that have an entry for each row."""
+        return {name: each for name in _PER_ROW if (each := getattr(self, name)) is not None}
+
+    def with_y(self, y: Array) -> "Data":
+        return replace(self, y=y)
+
+    def in_logarithms(self) -> "Data":
+        """For a fit to ln y, whose error bar is σ / y."""
+        sigma = None if self.sigma is None else self.sigma / self.y
+        return replace(self, y=np.log(self.y), sigma=sigma, logged=True)
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        """Without that of the groups."""
+        return self.names[:-1] if self.group_labels else self.names
+
+    @lazy
+    def root_weights(self) -> Array | None:
+        """1/σ or √total, scaled so that the squares average 1. Equal error bars then change nothing."""
+        if self.totals is not None:
+            return np.sqrt(self.totals / self.mean_total)
+        return None if self.sigma is None else root_weights_of(self.sigma)
+
+    @lazy
+    def unit(self) -> float:
+        """The error bar of a row whose weight is 1."""
+        roots = self.root_weights
+        return 1.0 if self.sigma is None or roots is None else float(self.sigma[0] * roots[0])
+
+    @lazy
+    def mean_total(self) -> float:
+        """How many observations a row of weight 1 stands for."""
+        return 1.0 if self.totals is None else float(self.totals.mean())
+
+    def weighted(self, values: Array) -> Array:
+        """Each row's value times its root weight."""
+        return values if self.root_weights is None else values * self.root_weights
+
+
+_PER_ROW = ("x", "y", "sigma", "totals")
+
+
+def error_bars(sigma: ArrayLike, rows: int) -> Array:
+    return _positive(sigma, rows, "sigma", "An error bar")
+
+
+def root_weights_of(sigma: Array) -> Array:
+    """1/σ over its root mean square."""
+    roots: Array = sigma.min() / sigma
+    return roots / float(np.sqrt(np.mean(roots**2)))
+
+
+def _numbered(y: ArrayLike) -> tuple[ArrayLike, tuple[object, ...]]:
+    """A y of text as each row's place among its sorted values, and those values. Numbers stay as they are."""
+    given = np.asarray(y, dtype=object) if isinstance(y, list | tuple) else np.asarray(y)
+    if given.dtype.kind not in "OU" or not all(isinstance(value, str) for value in given.flat):
+        return y, ()
+    texts, places = np.unique(given.astype(str), return_inverse=True)
+    return places.reshape(given.shape), tuple(texts.tolist())
+
+
+def _positive(given: ArrayLike, rows: int, name: str, each: str) -> Array:
+    """A caller's number for each row, or one for all, checked."""
+    values = numbers(given, name)
+    values = np.full(rows, values) if values.ndim == 0 else values
+    if values.shape not in ((rows,), (rows, 1)):
+        raise InputError(f"y has {rows} rows, so {name} needs {rows} numbers, or just one.")
+    values = values.reshape(rows)
+    if values.min() < 1 / LARGEST:
+        row = int(np.argmax(values < 1 / LARGEST))
+        raise InputError(
+            f"Row {row + 1} of {name} is {values[row]:g}. {each} must be above 0, and at least 1e-100."
+        )
+    return values
