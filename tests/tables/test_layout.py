@@ -1,5 +1,8 @@
 """However a table is laid out, it reads the same as the clean file."""
 
+import csv
+import io
+
 import numpy as np
 import pytest
 
@@ -33,6 +36,9 @@ LAYOUTS = {
     "fenced": "```csv\nx,y\n" + ROWS + "```\n",
     "declared separator": "sep=:\nx:y\n1.5:10\n2.5:30\n4:25\n",
     "quoted after spaces": '"x", "y"\n"1.5", "10"\n"2.5", "30"\n"4", "25"\n',
+    "lines in quotes": '"x,y"\n"1.5,10"\n"2.5,30"\n"4,25"\n',
+    "quotes in lines in quotes": '"x;""y"""\n"1,5;""10"""\n"2,5;""30"""\n"4;""25"""\n',
+    "some lines in quotes": 'x,y\n1.5,10\n"2.5,""30"""\n4,25\n',
     "trailing separators": "x,y,\n1.5,10,\n2.5,30,\n4,25,\n,,\n",
     "trailing separators on data only": "x,y\n1.5,10,\n2.5,30,\n4,25,\n",
     "commented header": "# made by a script\n# x y\n1.5 10\n2.5 30\n4 25\n",
@@ -245,3 +251,70 @@ def test_random_tables_in_random_dress(seed):
         lines = ["Results, first run", "", *lines, "", "Source: our own work"]
     text = random.choice(["\n", "\r\n"]).join(lines)
     assert rows_of(read(text)) == values.tolist(), text
+
+
+def test_one_column_in_quotes_stays_one():
+    assert rows_of(read('"mass, g"\n"1,5"\n"2,25"\n')) == [[1.5], [2.25]]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_cells_are_split_as_the_csv_module_splits_them(seed, monkeypatch):
+    monkeypatch.setattr("ui.tables.text.BYTES_AT_ONCE", 64)
+    random, text = np.random.default_rng(seed), io.StringIO()
+    words = ["w" + "".join(random.choice([*'ab,"\n é'], 4)) + "w" for _ in range(40)]
+    csv.writer(text).writerows([["x", "y", "word"], *([at, at * at, word] for at, word in enumerate(words))])
+    table = read(text.getvalue() + '40,0,5" disk\n', header="1", first="2")
+    assert table.columns["word"].tolist() == [*(word.replace("\n", " ") for word in words), '5" disk']
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", " "])
+@pytest.mark.parametrize("bar", [" ± ", "±", " +/- "])
+def test_a_value_with_its_bar_is_two_columns(separator, bar):
+    table = read("dose|rate\n1|52~4\n3|61~3.5\n10|80~5\n".replace("|", separator).replace("~", bar))
+    assert rows_of(table) == [[1, 52, 4], [3, 61, 3.5], [10, 80, 5]]
+    assert (table.x, table.y, table.sigma) == (("dose",), ("rate",), "± rate")
+
+
+@pytest.mark.parametrize(
+    ("cells", "kept"),
+    [
+        ("male female NA male", ("male", "female")),
+        ("EU NA AS EU", ("EU", "NA", "AS")),
+        ("+ - + -", ("+", "-")),
+    ],
+)
+def test_a_mark_for_a_missing_value_is_no_label(cells, kept):
+    text = "x,y,kind\n" + "".join(f"{at},{at * at},{cell}\n" for at, cell in enumerate(cells.split()))
+    assert labels(read(text)) == {"kind": kept}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Control\nx,y\n1,2\n2,4\n\nTreated\nx,y\n1,1\n2,2\n3,3\n",
+        "Control,\nx,y\n1,2\n2,4\n,\nTreated,\nx,y\n1,1\n2,2\n3,3\n",
+        "Control\n\nx\ty\n1\t2\n2\t4\n\n\nTreated\n\nx\ty\n1\t1\n2\t2\n3\t3\n",
+        "x,y\nControl\n1,2\n2,4\nTreated\n1,1\n2,2\n3,3\n",
+        "# Control\nx y\n1 2\n2 4\n\n# Treated\nx y\n1 1\n2 2\n3 3\n",
+        "Control:\n1,2\n2,4\n\nTreated:\n1,1\n2,2\n3,3\n",
+    ],
+)
+def test_tables_under_one_another_become_groups(text):
+    table = read(text)
+    assert [row[1] for row in rows_of(table)] == [2, 4, 1, 2, 3]
+    assert table.columns[table.group].tolist() == ["Control"] * 2 + ["Treated"] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("Control\na,b\n1,2\n2,4\n\nTreated\nx,y\n" + ROWS, "lines 3 and 4"),
+        ("x,y\n" + ROWS + "\nu,v\n7,8\n", "line 7"),
+        ("x,y\n1.5,10\n3,1,200\n2.5,30\n4,25\n", "line 3"),
+        ("x,y\n" + ROWS + "Total,65\n", "line 5"),
+    ],
+)
+def test_numbers_that_are_left_out_are_listed(text, lines):
+    table = read(text)
+    assert rows_of(table) == VALUES
+    assert [lines in sentence for sentence in table.left_out] == [True]

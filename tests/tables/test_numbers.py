@@ -124,3 +124,16 @@ def test_numbers_are_correctly_rounded(decimal):
     texts.append("9007199254740993.0000000001")
     table = read([text.replace(".", decimal) for text in texts])
     assert table.columns["y"].tolist() == [float(Fraction(text)) for text in texts]
+
+
+def test_numbers_of_every_length_match_pythons_own(monkeypatch):
+    monkeypatch.setattr("ui.tables.cells.CELLS_AT_ONCE", 500)
+    random = np.random.default_rng(0)
+    values = random.normal(size=3000) * 10.0 ** random.integers(-25, 25, 3000)
+    texts = [f"{value:.{random.integers(19)}{random.choice([*'efG'])}}" for value in values]
+    assert read(texts).columns["y"].tolist() == list(map(float, texts))
+
+
+def test_digits_in_a_unit_or_a_power_count():
+    assert_array_equal(read(["5 m2", "6 m2", "7 m3"]).columns["y"], [5, 6, nan])
+    assert_array_equal(read(["2x10^3", "3x10^4", "4x12^3"]).columns["y"], [2e3, 3e4, nan])

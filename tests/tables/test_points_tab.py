@@ -33,7 +33,7 @@ def test_a_paste_says_what_it_left_out_and_stays_out_of_the_address(empty):
 def test_pasted_dates_stay_dates_or_are_refused():
     page, text = Page(), "day\ty\n2024-01-05\t1\n2024-01-06\t3"
     before = page.session.scene
-    assert "dates" in paste(page, text)["notice"] and page.session.scene == before
+    assert "dates" in paste(page, text, row=1)["notice"] and page.session.scene == before
     page.send({"type": "clear"})
     paste(page, text)
     paste(page, "Feb 2024\t9", row=2)
@@ -106,3 +106,92 @@ def test_one_column_is_fitted_against_the_row_number():
     page = Page()
     page.upload("one.csv", b"mass\n5\n7\n6\n")
     assert page.session.scene.points.table.tolist() == [[1, 5], [2, 7], [3, 6]]
+
+
+def rows(page):
+    return page.session.scene.points.table.tolist()
+
+
+@pytest.mark.parametrize("text", ["1,100\n1,550", "1,100\n2,550", "price\n1,100\n1,550", "1 100\n1 550"])
+def test_a_column_with_thousands_leaves_y_alone(text):
+    page = Page()
+    before = rows(page)
+    assert "one column" in paste(page, text)["notice"]
+    assert [x for x, _ in rows(page)[:2]] in ([1100, 1550], [1100, 2550])
+    assert [y for _, y in rows(page)] == [y for _, y in before]
+
+
+def test_a_space_between_two_numbers_does_not_join_them():
+    page = Page()
+    assert "several columns" in paste(page, "5 100\n6 120")["notice"]
+    assert rows(page)[:2] == [[5, 100], [6, 120]]
+    assert "5100 or two numbers" in paste(page, "5 100")["notice"] and rows(page)[0] == [5, 100]
+    paste(page, "5\u202f100\n6\u202f120")
+    assert rows(page)[:2] == [[5100, 100], [6120, 120]]
+
+
+def test_a_table_with_names_takes_the_place_of_the_one_under_it():
+    page = Page()
+    example = rows(page)
+    assert "took the place" in paste(page, "load\tstretch\n1\t2\n2\t4\n3\t7")["notice"]
+    assert rows(page) == [[1, 2], [2, 4], [3, 7]]
+    assert "1 row below" in paste(page, "5\t6\n7\t8")["notice"]
+    page.send({"type": "undo"}, {"type": "undo"})
+    assert rows(page) == example
+
+
+@pytest.mark.parametrize("text", ["-", ".", "?", "3O", "1..5", "1\t2\n2\t3O\n3\t4\n4\t5", "1\n-\n3", "1\t*"])
+def test_no_cell_goes_blank_without_a_word(text):
+    assert "“" in paste(Page(), text, row=2)["notice"]
+
+
+@pytest.mark.parametrize("text", ["2024-01-05", "2024-01-05\t3", "5 Jan 2024\n6 Jan 2024"])
+def test_an_empty_table_takes_dates(text):
+    page = Page()
+    page.send({"type": "empty"})
+    paste(page, text)
+    assert page.session.scene.points.dates == (True,) and rows(page)[0][0] == 19727
+    page.send({"type": "clear"})
+    page.set("view.editing", True)
+    paste(page, "2.5")
+    assert page.session.scene.points.dates == (False,) and rows(page)[0][0] == 2.5
+
+
+@pytest.mark.parametrize(
+    ("answers", "row"), [({"long": "Read from the left"}, 3), ({"decimal:y": "The comma marks thousands"}, 2)]
+)
+def test_answering_a_question_keeps_the_same_rows_left_out(answers, row):
+    page = Page()
+    page.upload("t.csv", b"x;y\n1;2,100\n2;4,200;7\n3;6,300\n4;8,400\n5;9,500\n")
+    page.set("pick.left_out", [2])
+    page.send({"type": "answer", "answers": answers})
+    assert page.session.scene.points.pick.left_out == (row,) and rows(page)[row][0] == 4
+
+
+def test_a_doubtful_choice_is_said_until_it_is_changed():
+    page = Page()
+    assert "“a” was taken for x" in page.upload("t.csv", b"a,b\n3.1,2\n1.2,7\n8.5,3\n4.4,9.1")["guess"]
+    page.reload()
+    assert page.show["guess"]
+    assert not page.send({"type": "swap"}).get("guess")
+    assert page.session.scene.points.names == ("b", "a")
+    assert not page.upload("lab.csv", LAB).get("guess")
+
+
+def test_tables_in_one_file_are_groups_or_are_said_to_be_left_out():
+    page, control = Page(), "Control\ndose,y\n1,2\n2,4\n4,7\n8,9\n\n"
+    page.upload("t.csv", f"{control}Treated\ndose,y\n1,1\n2,2\n4,3\n".encode())
+    assert page.session.scene.points.group_names == ("Control", "Treated")
+    for answer, groups in (("One table", ()), ("Groups", ("Control", "Treated"))):
+        page.send({"type": "answer", "answers": {"sections": answer}})
+        assert page.session.scene.points.group_names == groups and len(rows(page)) == 7
+    show = page.upload("t.csv", f"{control}Treated\nconc,z\n1,1\n2,2\n4,3\n".encode())
+    assert "Left out lines 10 to 12 of the file, as another table." in show["conditions"]
+
+
+def test_a_refusal_outlasts_the_next_cell_and_goes_once_it_is_mended():
+    page = Page()
+    last = len(rows(page))
+    paste(page, "1O", row=last)
+    assert "“1O” is not a number" in paste(page, "7", row=last, column=1)["notice"]
+    assert paste(page, "10", row=last)["notice"] == "" and rows(page)[last] == [10, 7]

@@ -39,3 +39,13 @@ def test_nist_sets_are_read_to_the_last_bit(reference):
 def test_first_choice_passes_over_the_row_number(reference):
     table = read_table((reference / "files" / "Advertising.csv").read_bytes(), "Advertising.csv")
     assert first_choice(table) == ("TV", "Sales")
+
+
+def test_first_choice_in_the_laboratory(reference):
+    entries = json.loads((reference / "lab" / "index.json").read_text(encoding="utf-8"))
+    entries = [entry for entry in entries if "x" in entry["right"]]
+    assert entries
+    for entry in entries:
+        table, right = read_table((reference / "lab" / entry["file"]).read_bytes(), "t"), entry["right"]
+        chosen = (*first_choice(table), table.sigma, table.group)
+        assert chosen == tuple(map(right.get, ("x", "y", "error bars", "group"))), entry["file"]

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
+from sklearn import datasets
 
 import ui
 from tests.tables.rows import first_choice, labels
@@ -73,3 +75,80 @@ def test_built_in_data(name, rows, choice):
     table = read_table((Path(ui.__file__).parent / "scene" / "datasets" / name).read_bytes(), name)
     complete = np.isfinite([column.values for column in table.usable.values()]).all(axis=0)
     assert (complete.sum(), table.notes, first_choice(table)) == (rows, (), choice)
+
+
+def experiment(header, **columns):
+    """Columns that are not given are measured."""
+    random, count = np.random.default_rng(1), len(next(iter(columns.values())))
+    cells = [columns.get(name, random.uniform(5, 50, count).round(2)) for name in header.split(",")]
+    return read("\n".join([header, *(",".join(map(str, row)) for row in zip(*cells, strict=True))]))
+
+
+DOSES = np.repeat([0, 0.1, 0.3, 1, 3, 10], 3)
+HOURS = np.tile([0.3, 0.6, 1.1, 2, 3.9, 7, 12, 24], 4) + np.arange(32) / 100
+SUBJECTS = np.repeat([1, 2, 3, 4], 8)
+
+
+@pytest.mark.parametrize(
+    ("header", "columns", "roles"),
+    [
+        ("a,b", {"b": DOSES}, ("b", "a", None)),
+        ("a,b", {"a": DOSES}, ("a", "b", None)),
+        ("a,b", {"b": [1, 2, 5, 10, 20, 50]}, ("b", "a", None)),
+        ("a,b", {"b": [20, 25, 30, 35, 40]}, ("b", "a", None)),
+        ("rep,a,b", {"rep": [1, 2, 3] * 6, "b": DOSES}, ("b", "a", None)),
+        ("conc,time", {"conc": DOSES}, ("conc", "time", None)),
+        ("conc,time", {"time": [0, 5, 10, 15, 30, 60]}, ("time", "conc", None)),
+        ("Run,conc,density", {"Run": [1, 2, 3] * 6, "conc": DOSES}, ("conc", "density", "Run")),
+        ("od,a,Plate", {"Plate": [7, 8, 9] * 6, "a": DOSES}, ("a", "od", "Plate")),
+        (
+            "len,supp,dose",
+            {"supp": ["VC", "OJ"] * 9, "dose": np.repeat([0.5, 1, 2], 6)},
+            ("dose", "len", "supp"),
+        ),
+        (
+            "Subject,Wt,Dose,Time,conc",
+            {"Subject": SUBJECTS, "Wt": SUBJECTS * 3.1 + 60, "Dose": 5 - SUBJECTS / 8, "Time": HOURS},
+            ("Time", "conc", "Subject"),
+        ),
+        ("dose,r1,r2,r3", {"dose": DOSES[::3]}, ("dose", "r1", None)),
+    ],
+)
+def test_what_the_experimenter_set_is_x(header, columns, roles):
+    table = experiment(header, **columns)
+    assert (*first_choice(table), table.group, table.doubtful) == (*roles, False)
+
+
+@pytest.mark.parametrize(
+    ("header", "bars"),
+    [
+        *(
+            (f"dose,response,{name}", name)
+            for name in ["SD", "Std. Error", "resp_sd", "sem (mV)", "y err", "yerr"]
+        ),
+        *((f"dose,response,{name}", None) for name in ["dose sd", "x err", "SD card GB", "% error", "dx"]),
+        ("dose,sd,response", None),
+        ("dose,dose sd,response,response sd", "response sd"),
+        ("dose,mean,n,sd", "sd"),
+        ("dose,response,mass,sd", None),
+    ],
+)
+def test_only_the_uncertainty_of_y_weights_the_fit(header, bars):
+    table = experiment(header, dose=DOSES)
+    assert (table.x, table.sigma) == (("dose",), bars)
+    assert table.y[0] in ("response", "mean")
+
+
+@pytest.mark.parametrize(
+    ("name", "choice"),
+    [("engel", ("income", "foodexp")), ("nile", ("year", "volume")), ("longley", ("YEAR", "TOTEMP"))],
+)
+def test_tables_of_statsmodels(name, choice):
+    assert first_choice(read(getattr(sm.datasets, name).load_pandas().data.to_csv())) == choice
+
+
+def test_a_named_target_gets_its_closest_input_and_the_doubt_is_kept():
+    frame = datasets.load_diabetes(as_frame=True, scaled=False).frame
+    table = read(frame.to_csv())
+    closest = frame.corr("spearman")["target"].drop("target").abs().idxmax()
+    assert (*first_choice(table), table.doubtful) == (closest, "target", True)

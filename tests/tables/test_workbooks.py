@@ -4,6 +4,7 @@ from datetime import date, datetime
 
 import openpyxl
 import pytest
+import xlwt
 
 from core import InputError
 from tests.tables.rows import rows_of
@@ -154,3 +155,45 @@ def test_damaged_workbooks_are_refused():
     for data in [*broken, edited(whole, b"</sheetData>", b"<")]:
         with pytest.raises(InputError, match="damaged"):
             read_table(data, "a.xlsx")
+
+
+@pytest.mark.parametrize("shown", ["mm:ss.0", "mmss.0", "mm:ss", "[mm]:ss"])
+def test_a_stopwatch_counts_minutes(shown):
+    book = openpyxl.Workbook()
+    for row in [["t", "y"], [7.5 / 86_400, 1], [90 / 86_400, 2], [3_690 / 86_400, 4]]:
+        book.active.append(row)
+    for (cell,) in book.active.iter_rows(min_row=2, max_col=1):
+        cell.number_format = shown
+    assert read_table(saved(book), "a.xlsx").columns["t"].tolist() == [0.125, 1.5, 61.5]
+
+
+@pytest.mark.parametrize(("shown", "value"), [("01:30.0", 1.5), ("00:01:30", 0.025)])
+def test_a_time_in_an_open_document(shown, value):
+    time = f'"time" office:time-value="PT00H01M30S"><text:p>{shown}</text:p></table:table-cell>'
+    data = edited(open_document(1), b'"float" office:value="4"', b'"float" office:value="1.5"')
+    data = edited(data, b'"float" office:value="1.5" table:number-columns-repeated="2"/>', time.encode())
+    assert rows_of(read_table(data, "a.ods")) == [[value], [value]]
+
+
+def old_workbook(rows, formats):
+    book = xlwt.Workbook()
+    sheet, styles = book.add_sheet("A"), [xlwt.easyxf(num_format_str=code) for code in formats]
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell, styles[column])
+    return saved(book)
+
+
+@pytest.mark.parametrize("shown", ["h:mm", "[h]:mm:ss"])
+def test_an_old_workbook(shown):
+    rows = [["day", "time", "y"], *([45_322 + at, t / 24, 1.234] for at, t in enumerate([23, 24, 25.5, 50]))]
+    table = read_table(old_workbook(rows, ["D-MMM-YY", shown, "0.00"]), "a.xls")
+    assert table.columns["day"][0] == datetime(2024, 1, 31)
+    assert rows_of(table, "time", "y") == [[23, 1.234], [24, 1.234], [25.5, 1.234], [50, 1.234]]
+    assert table.questions == ()
+
+
+@pytest.mark.parametrize("shown", ["mm:ss.0", "mm:ss", "[m]:ss.00"])
+def test_an_old_workbook_tells_minutes_from_hours(shown):
+    rows = [[], ["", "t", "clock"], ["", 7.5 / 86_400, 0.25], ["", 90 / 86_400, 0.5]]
+    assert rows_of(read_table(old_workbook(rows, ["0", shown, "h:mm"]), "a.xls")) == [[0.125, 6], [1.5, 12]]

@@ -90,6 +90,8 @@ class Reading:
     source: Source = field(default=Source(), repr=False)
     left_out: tuple[str, ...] = ()
     """Sentences on the data in the file that the sheet lacks, such as other tables."""
+    guessed: tuple[int, ...] = ()
+    """The columns first taken for x and y, if the table left that in doubt."""
 
 
 @dataclass(frozen=True, eq=False)

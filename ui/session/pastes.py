@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,10 @@ from ui.session.uploads import PASTED, read_points
 from ui.text.cells import read_cell
 from ui.text.column_names import NO_NAMES
 from ui.text.counts import listed
+from ui.text.dates import CLOCK, looks_like_date
+from ui.text.numerals import numeral
+from ui.text.quoting import excerpt
+from ui.text.source import COLUMNS, ONE_COLUMN
 
 _MOST_CELLS = 100_000
 
@@ -41,29 +46,65 @@ def typed_value(points: Points, at: int, text: str) -> float:
     return math.nan
 
 
-def read_block(session: Session, text: str, targets: Sequence[int]) -> Block:
-    """Cells go by position, so blank ones keep their places. What has no such shape is read as a file is."""
-    points, grid = session.scene.points, [line.split("\t") for line in text.splitlines()]
+def blanked(mark: str) -> str:
+    return f"{excerpt(mark)} stands for a missing value, so its cell is blank."
+
+
+def ready_for(points: Points, targets: Sequence[int], text: str) -> Points:
+    """A column that has no values yet holds dates or numbers, whichever comes first."""
+    columns = list(points.sheet.columns)
+    for at, cell in zip(targets, text.splitlines()[-1].split("\t") if text else (), strict=False):
+        cell, old = cell.strip(), points.column(at)
+        is_date = looks_like_date(cell) and not (numeral(cell) or re.match(f"-?{CLOCK}", cell))
+        is_number = numeral(cell) and not re.fullmatch(r"\d{4}|\d{8}", cell)
+        if at >= 0 and (is_number if old.date else is_date) and not old.labels and np.isnan(old.values).all():
+            columns[at] = replace(old, date=is_date)
+    is_same = tuple(columns) == points.sheet.columns
+    return points if is_same else Points(points.sheet.edited(columns), points.pick)
+
+
+def pasted_table(session: Session, text: str, has_room: bool = True) -> Points | None:
+    """As a file is read. Cells from a spreadsheet come between tabs, so beside other columns 1,100 is one."""
+    is_column = not has_room or (len(session.scene.points.sheet) > 0 and "," in text)
+    with suppress(InputError):
+        answers = {COLUMNS: ONE_COLUMN} if is_column else {}
+        return read_points(session, PASTED, text.encode("utf-8", "replace"), answers)
+    return None
+
+
+def read_block(points: Points, text: str, sheet: Sheet | None, targets: Sequence[int]) -> Block:
+    """Cells go by position, so blank ones keep their places. Else `sheet`, the reader's view, serves."""
+    grid = [line.split("\t") for line in text.splitlines()]
     if sum(map(len, grid)) > _MOST_CELLS:
         raise InputError(f"That is over {_MOST_CELLS:,} cells. Use Paste in the sidebar for a whole table.")
-    width, sheet = max(map(len, grid)), None
-    with suppress(InputError):
-        sheet = read_points(session, PASTED, text.encode("utf-8", "replace"), {}).sheet
+    width = max(map(len, grid))
+    if width == 1 and sheet and len(sheet.columns) > 1 and re.search(r"\d \d", text):
+        return _from_sheet(points, sheet, targets)
     try:
         block = _by_position(points, grid, targets)
     except InputError:
         # One column with a bad cell is refused for that cell.
-        if sheet is None or (width == 1 and len(sheet.columns) == 1):
+        if sheet is None or (width == 1 and len(sheet.columns) == 1 and not _is_whole(sheet, len(grid))):
             raise
         return _from_sheet(points, sheet, targets)
     # The reader judges a column as a whole, so it knows whether 1.300 is a thousand and more.
     if sheet and (len(sheet), len(sheet.columns)) == (len(block.rows), width):
         with suppress(InputError):
             return _from_sheet(points, sheet, targets[:width])._replace(names=block.names)
+    lines = zip(grid[len(grid) - len(block.rows) :], block.rows, strict=True)
+    marks = (cell.strip() for line in lines for cell, value in zip(*line, strict=False) if math.isnan(value))
+    if mark := next(filter(None, marks), ""):
+        block = block._replace(notes=(*block.notes, blanked(mark)))
     if width == 1 and "," in text and len(targets) > 1:
         note = "This was read as one column. For comma-separated columns, use Paste in the sidebar."
         return block._replace(notes=(*block.notes, note))
     return block
+
+
+def _is_whole(sheet: Sheet, lines: int) -> bool:
+    """Whether each line became the name or a value of its one column."""
+    is_named = bool(sheet.reading and NO_NAMES not in sheet.reading.notes)
+    return len(sheet) + is_named == lines and not np.isnan(sheet.columns[0].values).any()
 
 
 def _by_position(points: Points, grid: list[list[str]], targets: Sequence[int]) -> Block:

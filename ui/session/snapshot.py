@@ -218,5 +218,6 @@ def _unpacked(file: bytes) -> Sheet:
         bool(read["edited"]),
         Source.from_json(read["source"]),
         tuple(map(str, read["left_out"])),
+        tuple(map(int, read["guessed"])),
     )
     return replace(unpack_sheet(rest[read["data"] :], MOST_KEPT_BYTES // 8), reading=reading)

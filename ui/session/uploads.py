@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from core import InputError
 from ui.scene.points import ROW_NUMBER, Pick, Points
 from ui.scene.sheet import Reading, Sheet
 from ui.session.session import Session
 from ui.show.figures.chart import Spec
 from ui.show.tabs.points import file_lines
+from ui.text.source import TURN
 
 PASTED = "pasted text"
 FILE_LINES = "file lines"
@@ -46,6 +49,7 @@ def read_points(session: Session, name: str, data: bytes, answers: Mapping[str, 
     )
     places = {name: at for at, name in enumerate(table.usable)}
     x, y = tuple(places[name] for name in table.x) or (ROW_NUMBER,), places[table.y[0]]
+    reading = replace(reading, guessed=(*x, y) if table.doubtful else ())
     pick = Pick(x, y, sigma=places.get(table.sigma or ""), group=places.get(table.group or ""))
     return Points(Sheet(tuple(table.usable.values()), uploaded=True, reading=reading), pick)
 
@@ -88,17 +92,39 @@ def table_state(session: Session) -> Spec:
 
 
 def picked_as_before(new: Points, old: Points) -> Points:
-    """`new` with the columns and the filter of `old`, if it still has them all."""
+    """`new` with the columns and the filter of `old`, if it has them all, and the same rows left out."""
     names, pick = new.sheet.names, old.pick
+    new = new.picked(left_out=_same_rows(new.sheet, old.sheet, pick.left_out))
 
     def place(at: int) -> int:
         return at if at == ROW_NUMBER else names.index(old.column(at).name)
 
     try:
-        sigma, group, by = (None if at is None else place(at) for at in (pick.sigma, pick.group, pick.filter))
-        kept: tuple[int, ...] = ()
-        if by is not None and pick.filter is not None:
-            kept = tuple(new.column(by).labels.index(old.column(pick.filter).labels[at]) for at in pick.kept)
-        return Points(new.sheet, Pick(tuple(map(place, pick.x)), place(pick.y), sigma, group, by, kept))
+        roles = {role: getattr(pick, role) for role in ("y", "sigma", "x_sigma", "group", "filter")}
+        roles = {role: None if at is None else place(at) for role, at in roles.items()}
+        if new.pick.group is not None and names[new.pick.group] not in old.sheet.names:
+            roles["group"] = new.pick.group
+        kept = tuple(new.column(roles["filter"]).labels.index(label) for label in old.kept_labels)
+        return new.picked(x=tuple(map(place, pick.x)), kept=kept or pick.kept, **roles)
     except (ValueError, IndexError):
         return new
+
+
+def _same_rows(new: Sheet, old: Sheet, rows: tuple[int, ...]) -> tuple[int, ...]:
+    """Where rows of a file are once it is read another way, which may add rows or change whole columns."""
+    if not (rows and new.reading and old.reading):
+        return ()
+    asked = (*new.reading.questions, *old.reading.questions)
+    if any(len({each.chosen for each in asked if each.key == key}) > 1 for key in ("sheet", TURN)):
+        return ()
+    if len(new) == len(old) and not old.reading.edited:
+        return rows
+    pairs = [(was.values, now.values) for was, now in zip(old.columns, new.columns, strict=False)]
+    steady = [(was, now) for was, now in pairs[:10] if np.isin(was[:: 1 + len(was) // 200], now).mean() > 0.5]
+    found: list[int] = []
+    for row in rows if steady else ():
+        is_same = np.all([(now == was[row]) | np.isnan(was[row]) for was, now in steady], axis=0)
+        is_same[found] = False
+        if len(places := np.flatnonzero(is_same)):
+            found.append(int(places[np.abs(places - row).argmin()]))
+    return tuple(sorted(found))

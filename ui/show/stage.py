@@ -20,6 +20,12 @@ def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
         return show
     if mode == "descent" and experiment.grouping == "separate":
         show["remarks"].append("Descent pools the groups. The Fit view fits each by itself.")
+    points, reading = scene.points, scene.points.sheet.reading
+    if reading and reading.guessed == (*points.pick.x, points.pick.y):
+        x, y = points.names
+        show["guess"] = (
+            f"The table does not say what depends on what. “{x}” was taken for x, and “{y}” for y."
+        )
     dots = points_layer(experiment.rows)
     drawn = {"rows": dots.rows, "group": dots.group, "out": dots.out, "groupNames": scene.points.group_names}
     ids = scene.points.sheet.ids.at(scene.points.rows[dots.rows]).astype(float)

@@ -143,14 +143,16 @@ class _Body:
         # Each break belongs to the row of data that follows it.
         places, headings = rows.searchsorted(breaks).tolist(), {0: title}
         for row, place in zip(breaks.tolist(), places, strict=True):
-            heading = "" if self.is_repeat[row] else " ".join(filter(None, self.grid.row(row))).strip("#/: ")
+            heading = "" if self.is_repeat[row] else " ".join(filter(None, self.grid.row(row)))
             headings[place] = heading or headings.get(place, "")
         headings.pop(len(rows), None)
         starts = np.array(list(headings))
         sizes = np.diff(starts, append=len(rows))
         if not 1 < len(starts) <= MOST_SECTIONS or sizes.min() < 2:
             return None
-        titles = [text[:MAX_NAME] or f"Table {at}" for at, text in enumerate(headings.values(), 1)]
+        titles = [
+            text.strip("#/: ")[:MAX_NAME] or f"Table {at}" for at, text in enumerate(headings.values(), 1)
+        ]
         leads = self.grid.columns[self.header.value_columns[0]][rows[starts]].texts()
         is_titled = all(text and not re.search(r"(?i)\bpage\b|contin", text) for text in headings.values())
         distinct = tuple(dict.fromkeys(titles))

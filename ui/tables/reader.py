@@ -109,7 +109,7 @@ def _locate(text: Text, line: int | None, first: int | None, last: int | None, r
     lines = text.head(start, last or text.count)
     # Below a line that the user chose, the nearest numbers count rather than the most.
     nearest = re.match(r"(?s)\D*.*?(?:\n\s*\n|$)", "\n".join(lines[:50])) if first or line else None
-    separator = text.separator or find_separator(nearest[0].split("\n") if nearest else lines)
+    separator = text.separator or find_separator(nearest[0].split("\n") if nearest else lines, report)
     above = line or (max(1, start - 3) if line is None else start)
     rows = as_rows([*text.head(above, line or start - 1), *lines], above, separator)
     if line:  # Whatever lies between the chosen names and the data was not looked at.

@@ -5,11 +5,16 @@ import re
 from collections import defaultdict
 
 from ui.tables.kinds import Kind, kind_of
+from ui.tables.report import Report
+from ui.text.dates import looks_like_date
 from ui.text.numerals import PLUS_MINUS
+from ui.text.quoting import excerpt
+from ui.text.source import COLUMNS, ONE_COLUMN, SEVERAL_COLUMNS
 
 DELIMITERS = "\t;,|"
 ANY_GAP = r"[ \t]+"
 WIDE_GAP = r"[ \t]{2,}|\t"
+THOUSANDS = r"(?P<lead>-?[$€£]?\d{1,3})(?:(?P<mark>[, ])\d{3})*(?:\.\d+)?$"
 SAMPLE_LINES = 200
 SAMPLE_WIDTH = 500
 # A line with one value is more often a setting than a row of the table.
@@ -26,8 +31,29 @@ def split_line(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
 
 
-def find_separator(lines: list[str]) -> str:
+def _is_one_column(lines: list[str], report: Report) -> bool:
+    """Whether lines such as 1,100 or 5 100 are each one number, or lines such as 5 Jan 2024 one date."""
+    first, *rest = [line.strip() for line in lines if line.strip()] or [""]
+    dated = (re.search(r":\d\d|[a-z] \d{4}|, \d{4}", row) and looks_like_date(row) for row in rest)
+    if rest and (re.fullmatch(r"\w+", first) or looks_like_date(first)) and all(dated):
+        return True
+    name, rows = ("", [first, *rest]) if re.match(THOUSANDS, first) else (first, rest)
+    marked = [found for row in rows if (found := re.match(THOUSANDS, row))]
+    if len(marked) < len(rows) or not (marked := [found for found in marked if found["mark"]]):
+        return False
+    if len(split_line(re.sub(r" [(\[].*", "", name), marked[0]["mark"])) > 1:
+        return False
+    # A column of x seldom repeats itself, and y is not written as 050.
+    is_lone = bool(name) or len({found["lead"] for found in marked}) < len(rows)
+    is_lone |= any(re.search("[, ]0", row) for row in rows)
+    doubt = f"Lines such as {excerpt(marked[0].string)} may be one number or more."
+    return report.confirm(COLUMNS, doubt, ONE_COLUMN, SEVERAL_COLUMNS, is_lone)
+
+
+def find_separator(lines: list[str], report: Report) -> str:
     """The one under which most digits fall into whole values, in lines of one shape."""
+    if _is_one_column(lines, report):
+        return "\t"
     numbers = [0 if line.startswith("# ") else len(re.findall(r"\d+", line[:200])) for line in lines]
     sample = []
     # Sampled apart, so that a flood of settings with one number each cannot hide a short table.

@@ -79,6 +79,7 @@ def _write(data: bytes, request: dict[str, Any], text: IO[str], found: dict[str,
     if sheet.start is None:
         return
     shown = _formatted(archive, sheet.name, found) if archive and "xl/workbook.xml" in parts else iter(())
+    shown = shown if archive else _old_minutes(data, sheet)
     merged = {start: end[0] for start, end in (sheet.merged_cell_ranges if is_excel else ())}
     writer, room = csv.writer(text, delimiter="\t", lineterminator="\n"), request["text"]
     left, due, repeated = sheet.start[1], next(shown, None), dict[int, tuple[int, str]]()
@@ -188,6 +189,19 @@ def _formatted(archive: zipfile.ZipFile, sheet: str, found: dict[str, Any]) -> I
                     yield int(row) - 1, column - 1, _percentage(stored)
                 elif abs(days := float(stored)) < 400:  # A date that only shows its time of day stays a date.
                     yield int(row) - 1, column - 1, _duration(86_400 * days, "h" in formats[style])
+
+
+def _old_minutes(data: bytes, sheet: CalamineSheet) -> Iterator[tuple[int, int, str]]:
+    """The cells of an .xls that show minutes and seconds: those that change once such formats are erased."""
+    own = re.findall(rb"(?s)\x1e\x04.\0(..).\0[\0\1](?:\[\0?)?(?:m\0?)+(?:\]\0?)?(?:\\\0?)?:", data, re.I)
+    style = rb"(?s)(\xe0\0\x14\0..)(?:%s)" % b"|".join(map(re.escape, [b"\x2d\0", b"\x2f\0", *own]))
+    if (plain := re.sub(style, lambda found: found[1] + bytes(2), data)) == data or not sheet.start:
+        return
+    bare = CalamineWorkbook.from_filelike(io.BytesIO(plain)).get_sheet_by_name(sheet.name)
+    for row, cells in enumerate(zip(sheet.iter_rows(), bare.iter_rows(), strict=True)):
+        for column, (cell, days) in enumerate(zip(*cells, strict=True), sheet.start[1]):
+            if isinstance(days, int | float) and not isinstance(cell, int | float) and abs(days) < 400:
+                yield row, column, _duration(86_400 * days, has_hours=False)
 
 
 def main() -> None:

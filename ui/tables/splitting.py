@@ -21,13 +21,12 @@ def unquoted(lines: bytes, separator: str) -> tuple[bytes, Mask]:
     if b'"' not in lines:
         rows, ends_row = lines.replace(mark, b"\0"), np.ones(lines.count(b"\n"), dtype=bool)
     else:
-        lines = re.sub(re.escape(mark) + b' +"', mark + b'"', lines) if b' "' in lines else lines
         codes = np.frombuffer(lines, dtype=np.uint8).copy()
         is_mark, is_end, is_quote = codes == ord(mark), codes == NEWLINE, codes == QUOTE
         if not (is_mark | is_end | is_quote)[np.flatnonzero(is_quote)[::2] - 1].all():
-            # A quote inside a cell, as in 5" disk, opens nothing.
+            # A quote inside a cell, as in 5" disk, opens nothing, but one after a space may.
             is_own = np.zeros_like(is_quote)
-            for cell in re.finditer(rb'"(?<![^\n%s]")(?:[^"]++|"")*+"?' % re.escape(mark), lines):
+            for cell in re.finditer(rb'(?<![^\n%s]) *+"(?:[^"]++|"")*+"?' % re.escape(mark), lines):
                 is_own[cell.start() : cell.end()] = True
             is_quote &= is_own
         inside = np.logical_xor.accumulate(is_quote)

@@ -95,11 +95,12 @@ class _Traits:
         gaps, ratios = np.diff(levels), np.diff(np.log(levels[levels > 0]))
         is_round = all(float(f"{level:.3g}") == level for level in levels[:20])
         is_geometric = levels[0] >= 0 and np.ptp(ratios) <= (0.33 if is_round else 0.02) * ratios.min()
-        return bool(np.ptp(gaps) <= 0.02 * gaps.min() or (is_geometric and ratios.min() > 0.2))
+        is_schedule = is_round and levels[0] == 0 and (np.diff(gaps) >= 0).all()  # 0, 5, 10, 15, 30, 60
+        return bool(is_schedule or np.ptp(gaps) <= 0.02 * gaps.min() or (is_geometric and ratios.min() > 0.2))
 
     def weakness(self) -> tuple[bool, ...]:
         is_counter = self.counts_rows and not (self.is_time or self.is_named(f"{INPUT}|{RESPONSE}"))
-        return is_counter, self.is_sparse, self.is_bar
+        return self.is_bar, is_counter, self.is_sparse
 
     def evidence(self, rivals: int) -> float:
         """For being x, beside so many other measures."""
@@ -158,15 +159,15 @@ def _x_and_y(measures: list[_Traits]) -> tuple[_Traits, _Traits, bool]:
         outputs if x.is_time else outputs[::-1],
         key=lambda each: (
             each.weakness(),
-            each not in with_bars,
             not each.is_named(RESPONSE),
+            each not in with_bars,
             each.is_time or each.is_set or each.is_named("n|totals?|trials"),
             each.is_coarse,
         ),
     )
     if not named_y and _stem(y) != _stem(x):  # Of replicates side by side, the first.
         y = next(each for each in outputs if _stem(each) == _stem(y))
-    if y.weakness()[0] and not (named_y or x.is_named("x") or x.weakness()[0]):
+    if y.weakness()[1] and not (named_y or x.is_named("x") or x.weakness()[1]):
         return y, x, False  # A column that counts 1, 2, 3 beside one measure must be the input.
     others = [each for each in outputs if each is y or not (any(each.weakness()) or each.is_time)]
     lead = evidence[x] - max(evidence[each] for each in others)

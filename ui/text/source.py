@@ -11,6 +11,7 @@ from core.numerics.arrays import Indices
 # The answers that choose the table among a file's lines. Each is a line's number; a header of 0 is none.
 HEADER, FIRST, LAST = "header", "first", "last"
 TURN, UPRIGHT, TURNED = "turn", "Each column is a series", "Each line is a series"
+COLUMNS, ONE_COLUMN, SEVERAL_COLUMNS = "columns", "One column, with thousands", "Several columns"
 _AT_TOP, _AROUND, _WIDTH = 120, 12, 160
 
 

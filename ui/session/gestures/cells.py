@@ -1,15 +1,34 @@
 """Typing and pasting in the table of points."""
 
+import math
+import re
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from core import InputError
 from ui.scene import edits
 from ui.scene.points import ROW_NUMBER, Points
 from ui.scene.scene import Scene
+from ui.scene.sheet import Sheet
 from ui.session.gesture import Gesture, RowGesture
-from ui.session.pastes import Block, read_block, typed_value
+from ui.session.pastes import Block, blanked, pasted_table, read_block, ready_for, typed_value
 from ui.session.session import Session
-from ui.session.uploads import PASTED, read_points
+from ui.text.column_names import NO_NAMES
+from ui.text.counts import counted
+from ui.text.quoting import excerpt
+
+_MISTYPED = "mistyped cell"
+
+
+class _Mistyped(NamedTuple):
+    sheet: Sheet
+    row: int
+    column: int
+    refusal: str
+
+    def stands(self, sheet: Sheet, row: int, column: int) -> bool:
+        """A typist is a row or two further on before the refusal can be read."""
+        return sheet is self.sheet and (row, column) != (self.row, self.column) and 0 <= row - self.row <= 2
 
 
 @dataclass(frozen=True)
@@ -24,26 +43,51 @@ class Cells(RowGesture):
             raise InputError("These are measured points. Turn on “Edit points” to change them.")
         if not 0 <= self.column < len(points.pick.columns):
             raise InputError("That cell is no longer in the table.")
-        text = self.text.rstrip("\r\n")
+        text, targets = self.text.rstrip("\r\n"), points.pick.columns[self.column :]
+        points = ready_for(points, targets, text)
         if not any(mark in text for mark in "\t\r\n"):
-            value = typed_value(points, points.pick.columns[self.column], text)
-            return replace(scene, points=points.with_cells(self.row, self.column, [[value]]))
-        if not len(points.sheet) and self.column == 0 and (table := self._whole_table(session)):
+            return replace(scene, points=self._with_cell(session, points, text.strip()))
+        table = pasted_table(session, text, has_room=len(targets) > 1)
+        if table and table.sheet.reading and self._replaces(points, table):
+            replaced = f"This table took the place of {counted(len(points.sheet), 'row')}."
+            session.notice = " ".join([replaced] * bool(len(points.sheet)) + [*table.sheet.reading.notes])
             return edits.with_points(scene, table).viewed(editing=True)
-        block = read_block(session, text, points.pick.columns[self.column :])
-        session.notice = " ".join(block.notes)
+        block = read_block(points, text, table.sheet if table else None, targets)
+        notes, rest = list(block.notes), len(points) - len(block.rows)
+        if self.row == 0 and rest > 0 and len(block.rows) > 1:
+            notes.append(f"The table still has its {counted(rest, 'row')} below the pasted cells.")
+        session.notice = " ".join(notes)
         return replace(scene, points=self._with_block(points, block)).viewed(editing=True)
 
-    def _whole_table(self, session: Session) -> Points | None:
-        """An empty table takes the shape of what is pasted into it, dates and all."""
+    def _with_cell(self, session: Session, points: Points, text: str) -> Points:
+        at = points.pick.columns[self.column]
+        earlier = session.opened.pop(_MISTYPED, None)
         try:
-            table = read_points(session, PASTED, self.text.encode("utf-8", "replace"), {})
-        except InputError:
-            return None
-        if ROW_NUMBER in table.pick.x or not table.sheet.reading:
-            return None
-        session.notice = " ".join(table.sheet.reading.notes)
-        return table
+            value = typed_value(points, at, text)
+            if re.fullmatch(r"-?\d{1,3} [1-9]\d\d(?:\.\d+)?", text) and not points.column(at).labels:
+                raise InputError(f"{excerpt(text)} could be {value:.15g} or two numbers. Type one to a cell.")
+        except InputError as error:
+            session.opened[_MISTYPED] = _Mistyped(
+                session.scene.points.sheet, self.row, self.column, f"{error} That cell was left as it was."
+            )
+            raise
+        edited = points.with_cells(self.row, self.column, [[value]])
+        if text and math.isnan(value):
+            session.notice = blanked(text)
+        elif isinstance(earlier, _Mistyped) and earlier.stands(
+            session.scene.points.sheet, self.row, self.column
+        ):
+            session.notice = earlier.refusal
+            session.opened[_MISTYPED] = earlier._replace(sheet=edited.sheet)
+        return edited
+
+    def _replaces(self, points: Points, table: Points) -> bool:
+        """An empty table takes the shape of what is pasted, and so does one whose names are pasted over."""
+        if self.row or self.column or ROW_NUMBER in table.pick.x or not table.sheet.reading:
+            return False
+        # Some columns of the visitor's own wider table are only written over.
+        is_part = points.uploaded and len(table.sheet.columns) < len(points.sheet.columns)
+        return not len(points.sheet) or not (is_part or NO_NAMES in table.sheet.reading.notes)
 
     def _with_block(self, points: Points, block: Block) -> Points:
         points = points.with_cells(self.row, self.column, block.rows)

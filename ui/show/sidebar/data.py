@@ -137,6 +137,7 @@ def _rows_used(points: Points) -> list[str]:
     pick, sheet = points.pick, points.sheet
     source = f" of {sheet.reading.name}" if sheet.reading else ""
     notes = [f"Used {len(points.usable):,} of {counted(len(sheet), 'row')}{source}."]
+    notes += sheet.reading.left_out if sheet.reading else ()
     if pick.filter is not None and (filtered := len(sheet) - len(points)):
         notes.append(
             f"The filter on “{points.column(pick.filter).name}” left out {counted(filtered, 'row')}."
