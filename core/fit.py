@@ -45,7 +45,13 @@ class Fit(Estimate):
     @property
     def warnings(self) -> tuple[str, ...]:
         """What a reader of the coefficients must know, in whole sentences."""
-        return ()
+        excess = self.dispersion
+        if not (excess > 1.5 and chi_squared_tail(excess * self.freedom, self.freedom) < 0.001):
+            return ()
+        return (
+            f"The counts scatter about the curve {math.sqrt(excess):.3g} times as much as chance alone would "
+            "make them. The errors are too small by about that factor, or the model misses something.",
+        )
 
     @property
     def no_errors_because(self) -> str:
@@ -379,6 +385,14 @@ class Fit(Estimate):
             self.loss.output_for(float(given.item())),
             *self.extremes[:, 0].tolist(),
         )
+
+    def error_of_x(self, x: float, group: ArrayLike | None = None) -> float:
+        """The standard error of an x that `inverse` found: the error of the curve there, over its slope."""
+        step = 1e-6 * (abs(x) or float(np.ptp(self.extremes)))
+        inputs = self.places([x - step, x, x + step], group)[0]
+        before, _, after = self.model.predict(self.working, inputs)
+        error = length(self.model.slopes(self.working, inputs)[1] @ self._uncertainty)
+        return float(error * 2 * step / abs(after - before)) if after != before else math.nan
 
     # How much each row matters
 

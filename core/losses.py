@@ -31,7 +31,7 @@ class Link(NamedTuple):
     low: float
     high: float
     written: str
-    """The inverse, around `{}`."""
+    """g, around `{}`."""
 
 
 def _identity(mean: Array) -> tuple[Array, Array, Array]:
@@ -56,8 +56,8 @@ _IDENTITY = Link(_identity, np.asarray, -math.inf, math.inf, "{}")
 LINKS = {
     "": _IDENTITY,
     "identity": _IDENTITY,
-    "exp": Link(_log, np.exp, 0, math.inf, "exp({})"),
-    "logistic": Link(_logit, _sigmoid, 0, 1, "1 / (1 + exp(−({})))"),
+    "exp": Link(_log, np.exp, 0, math.inf, "ln({})"),
+    "logistic": Link(_logit, _sigmoid, 0, 1, "logit({})"),
 }
 """By the name of the inverse, which is also the browser's name for it."""
 
@@ -172,7 +172,7 @@ class Loss(Configurable):
         if self.link and not link.low <= y.min() <= y.max() <= link.high:
             outside = y.min() if y.min() < link.low else y.max()
             span = f"{link.low} or more" if math.isinf(link.high) else f"{link.low} to {link.high}"
-            raise InputError(f"The {self.name} loss needs a y of {span}, but this y has {outside:g}.")
+            raise InputError(f"{self.name} needs a y of {span}, but this y has {outside:g}.")
         return y
 
     def read(self, data: Data) -> Data:
@@ -322,7 +322,7 @@ class Logistic(Loss):
         if not np.all((y == low) | (y == high)):
             raise InputError(
                 f"Logistic loss needs a y with two values, but this y has {len(np.unique(y)):,}. "
-                "If y counts successes, give their totals too."
+                "If y counts successes, say which totals they are out of."
             )
         if low == high:
             raise InputError("Logistic loss needs points of two classes, but these are all of one.")

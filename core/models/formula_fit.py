@@ -36,7 +36,7 @@ class FormulaFit(Fit):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return self.remarks()
+        return *self.remarks(), *super().warnings
 
     @lazy
     @np.errstate(all="ignore")

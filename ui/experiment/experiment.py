@@ -108,7 +108,8 @@ class Experiment:
 
         def held_out() -> Holdout:
             test = rows.data(rows.test)
-            return Holdout(problem, test.x, test.y, test.sigma)
+            y = test.y if test.totals is None else test.y * test.totals
+            return Holdout(problem, test.x, y, test.sigma, totals=test.totals)
 
         return self.memo.get("holdout", (problem.model.identity, problem.classes), held_out)
 

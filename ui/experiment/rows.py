@@ -36,7 +36,9 @@ class Split:
         if (codes := self.groups(rows)) is not None and points.pick.group is not None:
             groups = Groups(codes, points.group_names, points.column(points.pick.group).name)
         sigma = None if points.sigma is None else points.sigma[rows]
-        data = Data.of(chosen[:, :-1], chosen[:, -1], points.names[:-1], sigma=sigma, groups=groups)
+        totals = None if points.totals is None else points.totals[rows]
+        y = chosen[:, -1] if totals is None else points.values(points.pick.y)[rows]
+        data = Data.of(chosen[:, :-1], y, points.names[:-1], sigma=sigma, totals=totals, groups=groups)
         return data.in_logarithms() if self.log_y else data
 
     @property
@@ -89,19 +91,18 @@ class Split:
             raise InputError(
                 "There are no points yet. Click the chart to add some, type them in, or upload a file."
             )
-        self._check_error_bars()
+        self._check_positive(self.points.pick.sigma, "An error bar", "Error bars")
+        self._check_positive(self.points.pick.totals, "A total", "Totals")
         return self.data(self.train)
 
-    def _check_error_bars(self) -> None:
+    def _check_positive(self, at: int | None, what: str, control: str) -> None:
         """Here, where a row still has the number that the table gives it."""
-        points = self.points
-        if points.sigma is None or points.pick.sigma is None:
-            return
-        if len(faulty := self.train[points.sigma[self.train] <= 0]):
+        points, used = self.points, np.union1d(self.train, self.test) if len(self.test) else self.train
+        if at is not None and len(faulty := used[points.values(at)[used] <= 0]):
             raise InputError(
-                f"An error bar must be above 0, and “{points.column(points.pick.sigma).name}” is not in "
+                f"{what} must be above 0, and “{points.column(at).name}” is not in "
                 f"{row_numbers(points.rows[faulty])}. Mend that or leave it out under Points, "
-                "or set Error bars to None."
+                f"or set {control} to None."
             )
 
     @lazy

@@ -73,7 +73,14 @@ def only_what_is_used(scene: Scene) -> Scene:
         return None if at is None else used.index(at)
 
     sigma, group = place(pick.sigma), place(pick.group)
-    moved = Pick(places(pick.x), used.index(pick.y), sigma, group, left_out=rows(pick.left_out))
+    moved = Pick(
+        places(pick.x),
+        used.index(pick.y),
+        sigma,
+        group,
+        left_out=rows(pick.left_out),
+        totals=place(pick.totals),
+    )
     pins = tuple(
         replace(pin, x=places(pin.x), left_out=rows(pin.left_out), group=place(pin.group))
         for pin in scene.pins

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from core.losses import LINKS
 from ui.scene.scene import Scene
 from ui.text.numbers import cell_text
 
@@ -16,7 +17,7 @@ class Classes(NamedTuple):
 def classes_of(scene: Scene) -> Classes | None:
     """None unless the loss classifies and y can be read that way. A class may have no points yet."""
     points = scene.points
-    if not (scene.uses_points and scene.loss.gives_probability):
+    if not (scene.uses_points and scene.loss.gives_probability) or points.totals is not None:
         return None
     if points.classes:
         return Classes((0.0, 1.0), (points.classes[0], points.classes[-1]))
@@ -38,8 +39,13 @@ def cells_of_click(scene: Scene, row: int, at: Sequence[float]) -> Sequence[floa
     """The cells of a point that was put at `at` on the chart.
 
     Over one input, its height chooses its class. In the plane of two, a new point gets the class on offer.
+    A count stays a count.
     """
     classes = classes_of(scene)
+    if classes is None and scene.loss.link and len(at) == scene.points.inputs + 1:
+        link, counts = LINKS[scene.loss.link], scene.points.table[scene.points.usable, -1]
+        y = min(max(at[-1], link.low), link.high)
+        return *at[:-1], round(y) if scene.points.totals is None and not (counts % 1).any() else y
     if classes is None or len(at) != 2:
         return at
     if scene.points.inputs == 1:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core import BASES, OPTIMIZERS, GradientDescent, InputError
-from core.losses import LOSSES, Logistic, Squared
+from core.losses import LINKS, LOSSES, Logistic, Squared
 from core.models.named_curves import read_model, spelled_out
 from core.models.specification import checked_range
 from core.numerics.arrays import Indices
@@ -88,7 +88,13 @@ def with_parameter(scene: Scene, name: str, **changes: float | None) -> Scene:
 
 
 def with_loss(scene: Scene, key: str) -> Scene:
-    return changed(scene, loss=scene.loss if key == scene.loss.key else chosen(LOSSES, key, "loss")())
+    """Totals go with a loss that has a link. Counts bring their own noise, so their error bars go."""
+    loss, pick = scene.loss if key == scene.loss.key else chosen(LOSSES, key, "loss")(), scene.points.pick
+    if pick.totals is not None and not loss.link:
+        scene = with_pick(scene, totals=None)
+    if pick.sigma is not None and loss.link and not loss.gives_probability:
+        scene = with_pick(scene, sigma=None)
+    return changed(scene, loss=loss)
 
 
 def with_optimizer(scene: Scene, key: str) -> Scene:
@@ -117,13 +123,18 @@ def with_points(scene: Scene, points: Points) -> Scene:
 
 def with_columns(scene: Scene, points: Points) -> Scene:
     """Other columns of the same table. They start standardized, with step sizes that suit them."""
-    loss = scene.loss
-    if points.classes:
+    loss, y = scene.loss, points.table[points.usable, -1]
+    if points.classes or (points.totals is not None and not loss.link):
         loss = Logistic()
-    elif loss == Logistic() and len(np.unique(points.table[points.usable, -1])) > 2:
+    elif (loss.gives_probability and points.totals is None and len(np.unique(y)) > 2) or (
+        loss.link and not loss.gives_probability and (y < LINKS[loss.link].low).any()
+    ):
         loss = Squared()
     old, same_sheet = scene.points.pick, points.sheet == scene.points.sheet
-    same_x, same_y = same_sheet and points.pick.x == old.x, same_sheet and points.pick.y == old.y
+    same_x, same_y = (
+        same_sheet and points.pick.x == old.x,
+        same_sheet and points.names[-1] == scene.points.names[-1] and points.pick.y == old.y,
+    )
     return replace(
         with_inputs_renamed(scene, points),
         points=points,
@@ -149,8 +160,14 @@ def with_pick(scene: Scene, **changes: Any) -> Scene:
         changes = {"y": old.x[0]} | changes
     if "filter" in changes:
         changes = {"kept": ()} | changes
+    if changes.get("totals") is not None:
+        changes = {"sigma": None} | changes
+    elif (
+        changes.get("y", old.y) == old.totals or changes.get("y") in old.x or changes.get("sigma") is not None
+    ):
+        changes = {"totals": None} | changes
     points = scene.points.picked(**_with_their_bars(old, changes))
-    if (points.pick.x, points.pick.y) != (old.x, old.y):
+    if (points.pick.x, points.pick.y, points.pick.totals) != (old.x, old.y, old.totals):
         return with_columns(scene, points)
     if points.pick.sigma != old.sigma:
         return replace(scene, points=points, runners=_automatic(scene))

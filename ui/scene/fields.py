@@ -74,6 +74,6 @@ def _with_pick(scene: Scene, name: str, value: Any) -> Scene:
         raise InputError(_NOT_HERE)
     if name in ("x", "kept", "left_out"):
         return edits.with_pick(scene, **{name: tuple(places)})
-    if name in ("sigma", "group", "filter") or (name == "y" and places):
+    if name in ("sigma", "group", "filter", "totals") or (name == "y" and places):
         return edits.with_pick(scene, **{name: places[0] if places else None})
     raise InputError(_NOT_HERE)

@@ -40,6 +40,8 @@ class Pick:
     """Rows that are drawn but not fitted."""
     x_sigma: int | None = None
     """The error bars of the first input."""
+    totals: int | None = None
+    """What y is a count out of."""
 
     @classmethod
     def plain(cls, columns: int) -> "Pick":
@@ -48,8 +50,8 @@ class Pick:
 
     @property
     def columns(self) -> tuple[int, ...]:
-        """Those that a point is made of: its inputs, y, and then its uncertainty and group if it has them."""
-        return (*self.x, self.y, *(at for at in (self.sigma, self.group) if at is not None))
+        """Those that a point is made of: its inputs, y, and any uncertainty, group and total."""
+        return (*self.x, self.y, *(at for at in (self.sigma, self.group, self.totals) if at is not None))
 
 
 class Awaited(NamedTuple):
@@ -70,7 +72,7 @@ class Points:
         pick, count = self.pick, len(self.sheet.columns)
         if not 1 <= len(pick.x) <= MAX_WEIGHTS:
             raise InputError(f"Choose at least one column as x, and at most {MAX_WEIGHTS}.")
-        others = [at for at in (pick.y, pick.sigma, pick.x_sigma, pick.group, pick.filter) if at is not None]
+        others = [at for at in (*pick.columns[len(pick.x) :], pick.x_sigma, pick.filter) if at is not None]
         if not (all(0 <= at < count for at in others) and all(ROW_NUMBER <= at < count for at in pick.x)):
             raise InputError("The table has no such column.")
         if len({*pick.x, pick.y}) <= len(pick.x):
@@ -81,7 +83,7 @@ class Points:
 
     def _check_columns(self) -> None:
         pick = self.pick
-        for at in (*pick.x, pick.sigma):
+        for at in (*pick.x, pick.sigma, pick.totals):
             if at is not None and self.column(at).labels:
                 raise InputError(f"{self.column(at).name} holds text, and numbers or dates are needed.")
         for at in pick.columns:
@@ -138,17 +140,23 @@ class Points:
 
     @lazy
     def table(self) -> Array:
-        """A row for each point: its inputs, then y. A blank cell is NaN, and a y of text is 0 or 1."""
+        """A row for each point: its inputs, then y. A blank cell is NaN, and a y of text is 0 or 1.
+
+        A count out of a total is given as its share.
+        """
         table = np.array([self.values(at) for at in (*self.pick.x, self.pick.y)]).T
         if self.classes:
             known = ~np.isnan(table[:, -1])
             table[known, -1] = np.searchsorted(self._class_codes, table[known, -1])
+        if (totals := self.totals) is not None:
+            table[:, -1] /= np.where(totals > 0, totals, 1)  # The fit refuses any other total.
         table.flags.writeable = False
         return table
 
     @lazy
     def names(self) -> tuple[str, ...]:
-        return tuple(self.column(at).name for at in (*self.pick.x, self.pick.y))
+        *inputs, y = (self.column(at).name for at in (*self.pick.x, self.pick.y))
+        return *inputs, y if self.pick.totals is None else f"{y} / {self.column(self.pick.totals).name}"
 
     @lazy
     def dates(self) -> tuple[bool, ...]:
@@ -175,6 +183,10 @@ class Points:
     @property
     def sigma(self) -> Array | None:
         return None if self.pick.sigma is None else self.values(self.pick.sigma)
+
+    @property
+    def totals(self) -> Array | None:
+        return None if self.pick.totals is None else self.values(self.pick.totals)
 
     def _distinct(self, at: int) -> Array:
         values = self.values(at)
@@ -281,11 +293,14 @@ class Points:
         return float(self._class_codes[-1 if y >= 0.5 else 0])
 
     def with_point(self, row: int, at: Sequence[float]) -> "Points":
-        """A point moved or, one past the last, added with its nearest neighbour's uncertainty and group."""
+        """A point moved or, one past the last, added with its nearest neighbour's other cells."""
         inherited = {}
         if row == len(self) and len(self.usable) and at:
             nearest = self.usable[np.abs(self.table[self.usable, 0] - at[0]).argmin()]
             inherited = {c: float(self.values(c)[nearest]) for c in self.pick.columns[self.inputs + 1 :]}
+        if self.pick.totals is not None and len(at) == self.inputs + 1 and 0 <= row <= len(self):
+            totals = np.append(self.values(self.pick.totals), inherited.setdefault(self.pick.totals, 1.0))
+            at = (*at[:-1], float(np.round(at[-1] * totals[row])))
         return self.with_cells(row, 0, [at], inherited)
 
     def with_names(self, column: int, names: Sequence[str]) -> "Points":

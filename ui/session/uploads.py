@@ -100,7 +100,7 @@ def picked_as_before(new: Points, old: Points) -> Points:
         return at if at == ROW_NUMBER else names.index(old.column(at).name)
 
     try:
-        roles = {role: getattr(pick, role) for role in ("y", "sigma", "x_sigma", "group", "filter")}
+        roles = {role: getattr(pick, role) for role in ("y", "sigma", "x_sigma", "totals", "group", "filter")}
         roles = {role: None if at is None else place(at) for role, at in roles.items()}
         if new.pick.group is not None and names[new.pick.group] not in old.sheet.names:
             roles["group"] = new.pick.group

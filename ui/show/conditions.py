@@ -69,6 +69,9 @@ def _objective(experiment: Experiment) -> Iterator[str]:
     if pick.sigma is not None:
         taken = "absolute" if scene.absolute else "relative"
         yield f"Weighted by the error bars in {points.column(pick.sigma).name}, taken as {taken}."
+    if pick.totals is not None:
+        count, total = (points.column(at).name for at in (pick.y, pick.totals))
+        yield f"{count} is counted out of {total}, and a row with a larger total weighs more."
     if pick.x_sigma is not None:
         yield f"The error bars in {points.column(pick.x_sigma).name} belong to x, and are not used."
     if experiment.rows.log_y:

@@ -3,9 +3,13 @@
 import re
 
 from core import Fit
+from core.losses import LINKS
 from core.models.formula_fit import FormulaFit
 from core.models.predictor import Predictor
+from ui.experiment.experiment import Experiment
+from ui.scene.classes import classes_of
 from ui.scene.points import Points
+from ui.show.figures.classes import class_name
 
 _LONG = 24
 _LONG_IF_REPEATED = 12
@@ -42,3 +46,14 @@ def printed(equation: str, points: Points) -> str:
     pattern = "|".join([*map(re.escape, names), r"(?<=\de)-", r"(\*\*?|-)"])
     left, equals, right = equation.partition(" = ")
     return left + equals + re.sub(pattern, lambda found: _SIGNS.get(found[1], found[0]), right)
+
+
+def left_side(experiment: Experiment, is_formula: bool) -> str:
+    """What a model's output is. A formula gives y itself, whatever is fitted, and a basis gives its link."""
+    scene = experiment.scene
+    y, classes = short_y(scene.points.names), classes_of(scene)
+    if is_formula:
+        return f"probability of {class_name(experiment, classes)}" if classes else y
+    if scene.loss.gives_probability:
+        return f"log-odds of {class_name(experiment, classes) if classes else y}"
+    return LINKS["exp" if experiment.rows.log_y else scene.loss.link].written.format(y)

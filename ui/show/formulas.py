@@ -3,6 +3,7 @@
 import re
 
 from core.inspection import written_rule
+from core.losses import LINKS
 from core.models.predictor import Predictor
 from ui.experiment.experiment import Experiment
 from ui.show.figures.chart import Spec
@@ -48,9 +49,9 @@ def _input(model: Predictor) -> str:
 
 
 def _model(experiment: Experiment, model: Predictor) -> Lines:
-    title = "Model of ln y" if experiment.scene.log_y else "Model"
+    title = "Model of ln y" if experiment.rows.log_y else "Model"
     if model.basis is None:
-        return title, [f"ŷ = {experiment.problem.formula}"]
+        return title, [f"ŷ = {LINKS[experiment.scene.loss.link].written.format(experiment.problem.formula)}"]
     constant = "w₀ + " if model.intercept else ""
     if x := _input(model):
         return f"{title}; z is x standardized" if model.standardized else title, [f"ŷ = {constant}w₁·{x}"]
@@ -60,8 +61,8 @@ def _model(experiment: Experiment, model: Predictor) -> Lines:
 
 def _for_each_row(experiment: Experiment, written: str, is_slope: bool = False) -> str:
     """A loss's own formula, for row i. Error bars enter as in `Loss.row_factors`."""
-    text = re.sub(r"(?<!\w)([ŷypc])(?!\w)", r"\1ᵢ", written)
-    if experiment.scene.points.sigma is None:
+    text = re.sub(r"(?<!\w)([ŷypcμ])(?!\w)", r"\1ᵢ", written)
+    if experiment.problem.data.root_weights is None:
         return text
     if experiment.problem.row_loss.link:
         return text if "=" in text else f"tᵢ²·{text}"
@@ -77,15 +78,18 @@ def _penalties(experiment: Experiment) -> tuple[str, str]:
 
 def _loss(experiment: Experiment) -> Lines:
     problem, (ridge, lasso) = experiment.problem, _penalties(experiment)
-    parts = [f"{'1 / n ' if problem.average else ''}Σᵢ {_for_each_row(experiment, problem.row_loss.written)}"]
+    cost = _for_each_row(experiment, problem.row_loss.family.written)
+    parts = [f"{'1 / n ' if problem.average else ''}Σᵢ {cost}"]
     if ridge:
         parts.append(f"{ridge} / 2 Σⱼ wⱼ²")
     if lasso:
         parts.append(f"{lasso} Σⱼ |wⱼ|")
     lines = [f"L = {' + '.join(parts)}"]
-    if where := problem.row_loss.written_where:
+    if where := problem.row_loss.family.written_where:
         lines.append(_for_each_row(experiment, where))
-    return "Loss" if experiment.scene.points.sigma is None else "Loss; t is 1/σ, scaled", lines
+    if problem.data.root_weights is None:
+        return "Loss", lines
+    return "Loss; t is 1/σ, scaled" if problem.data.totals is None else "Loss; t² is the total, scaled", lines
 
 
 def _gradient(experiment: Experiment, model: Predictor) -> Lines:
@@ -93,7 +97,7 @@ def _gradient(experiment: Experiment, model: Predictor) -> Lines:
     slopes = "∇ŷᵢ"
     if x := _input(model):
         slopes = f"(1, {x}ᵢ)" if model.intercept else f"{x}ᵢ"
-    slope = _for_each_row(experiment, problem.row_loss.written_slope, is_slope=True)
+    slope = _for_each_row(experiment, problem.row_loss.family.written_slope, is_slope=True)
     count = str(plan.batch_size) if plan.batch_size else "n"
     parts = [f"{f'1 / {count} ' if problem.average else ''}Σᵢ {slope}·{slopes}"]
     share = f"{count} / n·" if plan.batch_size and not problem.average else ""

@@ -8,14 +8,12 @@ from core import Outcome, Problem
 from core.equation import Equation, equation
 from core.surface import live_weights
 from ui.experiment.experiment import Experiment
-from ui.scene.classes import classes_of
 from ui.show import sentences
 from ui.show.figures.chart import Spec
-from ui.show.figures.classes import class_name
 from ui.show.figures.fit import fit_chart
 from ui.show.figures.progress import loss_chart
 from ui.show.figures.surface import surface_chart
-from ui.show.fit_letters import short_terms, short_y
+from ui.show.fit_letters import left_side, short_terms
 from ui.show.formulas import formulas
 from ui.show.verdicts import prizes, verdict_on
 from ui.text.numbers import number
@@ -78,18 +76,9 @@ def _is_sure(problem: Problem) -> bool:
     return problem.minimum is None or getattr(problem.solve(), "is_minimum", True)
 
 
-def _left_side(experiment: Experiment, is_formula: bool) -> str:
-    """A formula is written for y itself, even where its logarithm is fitted."""
-    points = experiment.scene.points
-    if classes := classes_of(experiment.scene):
-        return f"log-odds of {class_name(experiment, classes)}"
-    y = short_y(points.names)
-    return f"ln({y})" if experiment.rows.log_y and not is_formula else y
-
-
 def _equation(experiment: Experiment, written: Equation) -> Spec:
     problem = experiment.problem
-    left = _left_side(experiment, written.named) if problem.model else "f(x, y)"
+    left = left_side(experiment, written.named) if problem.model else "f(x, y)"
     shown = {key: value for key, value in vars(written).items() if key != "to_working"}
     names = experiment.scene.points.names
     if problem.model and (short := short_terms(problem.model, names)):

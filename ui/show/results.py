@@ -15,10 +15,8 @@ from core.models.formula_fit import FormulaFit
 from core.models.named_curves import named_curve
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
-from ui.scene.classes import classes_of
 from ui.show import sentences
-from ui.show.figures.classes import class_name
-from ui.show.fit_letters import meanings, short_terms, short_y
+from ui.show.fit_letters import left_side, meanings, short_terms, short_y
 from ui.text.numbers import number
 from ui.text.rounded import p_value, to_error
 
@@ -149,6 +147,12 @@ _OF_CLASSES = {
 _ODDS = (
     "Odds are the chance for ÷ the chance against. A term that rises by 1 multiplies them by its odds ratio."
 )
+_RATES = "A term that rises by 1 multiplies the mean count by its rate ratio."
+_MEDIAN_DOSE = "LD50 is the {x} at which the curve is one half."
+_OF_COUNTS = {
+    "deviance": ("Deviance", "How far the likelihood falls short of a perfect fit’s."),
+    "dispersion": ("Dispersion", "Near 1 if the counts scatter as chance alone would have them."),
+}
 _OF_ALL = {"aic": ("AIC", "Of two fits to these points, lower is better.")}
 
 
@@ -191,19 +195,25 @@ def _result(group: str, experiment: Experiment) -> Result:
             quantities, fit.t_values.tolist(), fit.p_values.tolist(), strict=False
         )
     ]
-    derived = quantities[len(coefficients) :]
+    derived, doses = quantities[len(coefficients) :], _median_doses(experiment, fit)
+    definitions = [f"{each.name} = {each.formula}." for each in derived]
+    definitions += [_MEDIAN_DOSE.format(x=experiment.scene.points.names[0])] if doses else []
+    definitions += [_RATES] if fit.loss.link == "exp" else [] if fit.why_not("odds_ratios") else [_ODDS]
     result = Result(
         group,
         *_equation(experiment, short),
         coefficients,
-        [*_derived(experiment, coefficients), *(Quantity(name, *numbers) for name, _, *numbers in derived)],
+        [
+            *_derived(experiment, coefficients),
+            *doses,
+            *(Quantity(name, *numbers) for name, _, *numbers in derived),
+        ],
         fit.statistic_name,
         fit.no_errors_because,
         _figures(experiment, fit),
         fit.rows,
         fit.warnings,
-        definitions=" ".join(f"{each.name} = {each.formula}." for each in derived)
-        or ("" if fit.why_not("odds_ratios") else _ODDS),
+        definitions=" ".join(definitions),
     )
     return _of_formula(experiment, fit, result) if isinstance(fit, FormulaFit) else result
 
@@ -230,7 +240,7 @@ def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Resu
     formula = f"({fit.formula})" if "×" in offset else fit.formula
     return replace(
         result,
-        equation=f"{short_y(experiment.scene.points.names)} = {formula}{offset}",
+        equation=f"{left_side(experiment, True)} = {formula}{offset}",
         legend=", ".join(values),
         coefficients=coefficients,
         warnings=(*fit.warnings, *_wrong_shape(fit)),
@@ -247,6 +257,8 @@ def _wrong_shape(fit: FormulaFit) -> list[str]:
 
 def _figures(experiment: Experiment, fit: Fit) -> list[Figure]:
     wanted = dict(_OF_CLASSES if fit.loss.gives_probability else _OF_AMOUNTS)
+    if fit.loss.link and not fit.data.classes:
+        wanted = {key: wanted[key] for key in ("r_squared", "rmse", "log_loss") if key in wanted} | _OF_COUNTS
     if fit.loss.noise.limits_pull:
         wanted |= _OF_ROBUST_LOSSES
     if fit.data.sigma is not None and not fit.loss.link:
@@ -275,17 +287,35 @@ def _derived(experiment: Experiment, coefficients: list[Quantity]) -> list[Quant
     first = int(fit.model.intercept)
     if not fit.why_not("odds_ratios"):
         return [_exponential(f"odds ratio, {each.name}", each) for each in coefficients[first:]]
+    if fit.loss.link == "exp":
+        return [_exponential(f"rate ratio, {each.name}", each) for each in coefficients[first:]]
     if experiment.rows.log_y and first and abs(coefficients[0].value) <= _LARGEST_EXPONENT:
         return [_exponential(f"exp({coefficients[0].name})", coefficients[0])]
     return []
 
 
+def _median_doses(experiment: Experiment, fit: Fit) -> list[Quantity]:
+    """For counts out of totals, the x at which half respond. Its interval is read from the band."""
+    if fit.data.totals is None or not fit.loss.gives_probability or fit.why_not("inverse"):
+        return []
+    found = []
+    for group in fit.group_labels or [None]:
+        if len(crossings := fit.inverse(0.5, group=group)) == 1 and not experiment.scene.points.dates[0]:
+            x, name = crossings[0], "LD50" if group is None else f"LD50, {group}"
+            found.append(Quantity(name, x.x, fit.error_of_x(x.x, group), x.low, x.high))
+    return found
+
+
+def _is_exponential(experiment: Experiment) -> bool:
+    """Whether y is the exponential of a basis's sum."""
+    return experiment.rows.log_y or experiment.problem.row_loss.link == "exp"
+
+
 def _equation(experiment: Experiment, short: dict[str, str]) -> tuple[str, str]:
     """In the user's units, and with enough digits to redraw the curve."""
-    problem, points, log_y = experiment.problem, experiment.scene.points, experiment.rows.log_y
-    written, left = equation(problem), short_y(points.names)
-    if classes := classes_of(experiment.scene):
-        left = f"log-odds of {class_name(experiment, classes)}"
+    problem, points, log_y = experiment.problem, experiment.scene.points, _is_exponential(experiment)
+    written = equation(problem)
+    left = short_y(points.names) if log_y else left_side(experiment, written.named)
     if written.named:
         return f"{left} = {problem.formula}", written.legend
     exact = np.asarray(written.exact)

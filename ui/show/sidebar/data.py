@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from core.samples import Sample
+from ui.scene.classes import classes_of
 from ui.scene.data_sets import CREDITS
 from ui.scene.examples import EXAMPLES, example_shown
 from ui.scene.points import ROW_NUMBER, Points
@@ -80,7 +81,7 @@ def _y_column(points: Points) -> Spec:
     """Choosing the only input swaps the two. A text needs two values, which a filter on it may leave."""
     pick = points.pick
     names = _names(points, lambda column: len(column.labels) in (0, 2))
-    names[pick.y] = points.names[-1]
+    names[pick.y] = points.column(pick.y).name
     if pick.filter is not None and len(pick.kept) == 2:
         names[pick.filter] = points.column(pick.filter).name
     if points.inputs > 1 or points.classes:
@@ -89,7 +90,7 @@ def _y_column(points: Points) -> Spec:
 
 
 def _spare_columns(scene: Scene) -> list[Spec]:
-    """Error bars, groups and the filter, where the table has a column for them."""
+    """Totals, error bars, groups and the filter, where the table has a column for them."""
     points, pick = scene.points, scene.points.pick
 
     def optional(name: str, label: str, nothing: str, suits: Callable[[Column], object]) -> list[Spec]:
@@ -101,7 +102,14 @@ def _spare_columns(scene: Scene) -> list[Spec]:
         names |= {} if now is None else {now: points.column(now).name}
         return [choice(f"pick.{name}", label, now, {None: nothing} | names, inline=True)] if names else []
 
-    items = optional("sigma", "Error bars", "None", lambda column: not (column.labels or column.date))
+    def numeric(column: Column) -> bool:
+        return not (column.labels or column.date)
+
+    items = (
+        optional("totals", "Totals", "None", numeric) if scene.loss.link or pick.totals is not None else []
+    )
+    if pick.sigma is not None or not scene.loss.link or classes_of(scene):
+        items += optional("sigma", "Error bars", "None", numeric)
     items += [] if pick.sigma is None else [control(scene, "absolute")]
     items += optional("group", "Colour by", "Nothing", lambda column: column.can_group)
     items += [] if pick.group is None else [control(scene, "grouping", kind="segments")]

@@ -19,7 +19,11 @@ def points_table(points: Points, page: int) -> Spec:
     page = min(max(page, 0), pages - 1)
     rows = points.rows[page * size : (page + 1) * size]
     roles = ["x"] * points.inputs + ["y"]
-    roles += [role for role, at in (("error bar", pick.sigma), ("group", pick.group)) if at is not None]
+    roles += [
+        role
+        for role, at in (("error bar", pick.sigma), ("group", pick.group), ("total", pick.totals))
+        if at is not None
+    ]
     columns = [points.column(at) for at in pick.columns]
     cells = [[_text(column, value) for value in column.values[rows].tolist()] for column in columns]
     return {
