@@ -1,6 +1,5 @@
 """Turn a file or pasted text into a table, and choose the columns to fit first."""
 
-from ui.tables.reader import read_table
-from ui.tables.table import Table, Unreadable
+from ui.tables.reader import Table, Unreadable, read_table
 
 __all__ = ["Table", "Unreadable", "read_table"]

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ui.scene.sheet import MAX_NAME
-from ui.tables.cells import Cells, Floats, Grid, Mask, Positions
+from ui.tables.cells import RULE, Cells, Floats, Grid, Kind, Mask, Positions, kind_of, kinds_in
 from ui.tables.header import Header
-from ui.tables.kinds import RULE, Kind, kind_of, kinds_in
 from ui.tables.number_columns import Style, written_numbers
 from ui.tables.report import Report
 from ui.text.numerals import MISSING
@@ -91,7 +90,7 @@ class _Body:
         ][:5]:
             name = name.replace("\u00a0", " ")
             same &= cells.initials == name.encode()[0]
-            same[same] = cells[same].map(name.__eq__)
+            same[same] = cells[same].matching(f"{re.escape(name)}$")
         return same
 
     def skip(self, rows: Mask, what: str) -> None:
@@ -235,7 +234,7 @@ class _Body:
         if (extra := beyond.filled & self.kept).any():
             # A number past the last column means that a separator too many has pushed the cells along.
             shifted = extra.copy()
-            shifted[extra] = beyond[extra].matching(r"(?:^|[ \0])[-+]?[.,]?[0-9][-+0-9.,eE]*(?:[ \0]|$)")
+            shifted[extra] = beyond[extra].matching(r"(?:.* )?[-+]?[.,]?[0-9][-+0-9.,eE]*(?: |$)")
             if (remarks := extra & ~shifted).any():
                 lines = numbered("line", self.grid.lines[remarks], int(remarks.sum()))
                 self.report.note(f"Text past the last column was ignored on {lines}.")

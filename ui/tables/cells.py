@@ -5,17 +5,18 @@ digits of all its cells are then turned into numbers together.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, pairwise
+from enum import IntEnum, auto
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ui.text.cells import LONGEST_VALUE
-from ui.text.numerals import plain_text
+from ui.text.dates import looks_like_date
+from ui.text.numerals import MISSING, PLAIN_NUMBER, PLUS_MINUS, numeral, plain_text
 
 Mask: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
@@ -25,6 +26,9 @@ Codes: TypeAlias = NDArray[np.uint8]
 SAMPLE = 200
 CELLS_AT_ONCE = 2**16
 ZERO = np.uint8(ord("0"))
+# A rule of dashes, or the fence around a table that was copied from a chat.
+RULE = r"^(?:[-=+:|_ ]*[-=_]{3}[-=+:|_ ]*|:-+:?|-+:|```.*)$"
+_PLAIN_NUMBER = re.compile(PLAIN_NUMBER)
 
 
 class Shape(NamedTuple):
@@ -75,33 +79,29 @@ class Cells:
         return np.frombuffer(self.data, dtype=np.uint8)[self.starts] * self.filled
 
     def text(self, row: int) -> str:
-        start = int(self.starts[row])
-        return self.data[start : start + int(self.sizes[row])].decode(errors="ignore").replace("\0", " ")
+        return self[np.array([row])].texts()[0]
 
     def sample(self) -> list[str]:
         """From all over the column."""
         return self[np.linspace(0, len(self) - 1, min(SAMPLE, len(self)), dtype=np.int64)].texts()
 
     def texts(self) -> list[str]:
-        return [text.decode(errors="ignore").replace("\0", " ") for text in self._bytes()]
+        return b"\n".join([*self._bytes(), b""]).replace(b"\0", b" ").decode(errors="ignore").split("\n")[:-1]
 
     def _bytes(self) -> list[bytes]:
         data, spans = self.data, zip(self.starts.tolist(), (self.starts + self.sizes).tolist(), strict=True)
         return [data[start:stop] for start, stop in spans]
 
-    def map(self, function: Callable[[str], Any], dtype: Any = bool) -> NDArray[Any]:
-        """Repeats of a text share one call."""
-        results = np.empty(len(self), dtype=dtype)
+    def parts(self) -> Iterator[tuple[slice, "Cells"]]:
         for start in range(0, len(self), CELLS_AT_ONCE):
-            part, places = slice(start, start + CELLS_AT_ONCE), defaultdict[bytes, int](count().__next__)
-            which = np.fromiter(map(places.__getitem__, self[part]._bytes()), dtype=np.intp)
-            distinct = [function(text.decode(errors="ignore")) for text in places]
-            results[part] = np.array(distinct, dtype=object)[which]
-        return results
+            yield (rows := slice(start, start + CELLS_AT_ONCE)), self[rows]
 
     def matching(self, pattern: str) -> Mask:
-        search = re.compile(pattern).search
-        return self.map(lambda text: search(text) is not None)
+        found = np.zeros(len(self), dtype=bool)
+        for rows, part in self.parts():
+            if hits := set(filter(re.compile(pattern).match, set(texts := part.texts()))):
+                found[rows] = list(map(hits.__contains__, texts))
+        return found
 
     def split(self, pattern: bytes) -> tuple["Cells", "Cells"]:
         """What stands before and after the pattern. A cell without it has nothing after."""
@@ -114,12 +114,11 @@ class Cells:
 
     def shapes(self) -> Iterator[Shape]:
         """Of all cells that are neither blank nor too long for a value. A shape may come more than once."""
-        for start in range(0, len(self), CELLS_AT_ONCE):
-            sizes = self.sizes[start : start + CELLS_AT_ONCE]
-            order = np.argsort(sizes, kind="stable").astype(np.int32)
-            for run in _runs(sizes[order][None]):
-                if 0 < (size := int(sizes[order[run.start]])) <= LONGEST_VALUE:
-                    rows = order[run] + start
+        for place, part in self.parts():
+            order = np.argsort(part.sizes, kind="stable").astype(np.int32)
+            for run in _runs(part.sizes[order][None]):
+                if 0 < (size := int(part.sizes[order[run.start]])) <= LONGEST_VALUE:
+                    rows = order[run] + place.start
                     windows = np.ndarray(len(self.data) - size + 1, f"V{size}", self.data, strides=(1,))
                     codes = windows[self.starts[rows]].view(np.uint8).reshape(-1, size)
                     yield from _shapes(np.ascontiguousarray(codes.T), rows)
@@ -167,3 +166,37 @@ class Grid:
 
     def row(self, position: int) -> tuple[str, ...]:
         return tuple(cells.text(position) for cells in self.columns)
+
+
+class Kind(IntEnum):
+    BLANK = auto()
+    MISSING = auto()
+    VALUE = auto()
+    WORD = auto()
+
+
+def kind_of(cell: str) -> Kind:
+    if not cell:
+        return Kind.BLANK
+    if len(cell) > LONGEST_VALUE:
+        return Kind.WORD
+    if _PLAIN_NUMBER.fullmatch(cell) or numeral(cell):
+        return Kind.VALUE
+    if len(parts := re.split(PLUS_MINUS, cell)) == 2 and all(numeral(part.strip()) for part in parts):
+        return Kind.VALUE
+    # A reading past an instrument's range, such as <0.1, stands where a value would.
+    if re.match(MISSING, cell) or re.fullmatch(r"[<>≤≥]=? ?[-0-9.,eE]+", cell):
+        return Kind.MISSING
+    return Kind.VALUE if re.search(r"\d", cell) and looks_like_date(cell) else Kind.WORD
+
+
+def kinds_in(cells: Cells) -> NDArray[np.int8]:
+    """Nearly `kind_of` for a whole column of values: what starts like a number passes for one."""
+    initials = cells.initials
+    is_value = (initials >= ord("+")) & (initials <= ord("9")) & (initials != ord("/"))
+    kinds = np.where(is_value, np.int8(Kind.VALUE), np.int8(Kind.WORD))
+    kinds[~cells.filled] = Kind.BLANK
+    others = np.flatnonzero(kinds == Kind.WORD)
+    for shape in cells[others].shapes():
+        kinds[others[shape.rows]] = kind_of(cells.text(others[shape.rows[0]]))
+    return kinds

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ui.scene.sheet import MAX_NAME, Column
-from ui.tables.cells import SAMPLE, Cells, Floats, Mask
+from ui.tables.cells import SAMPLE, Cells, Floats, Kind, Mask, kind_of
 from ui.tables.dates import Moments, clock_readings, numbers_as_dates, written_dates
-from ui.tables.kinds import Kind, kind_of
 from ui.tables.number_columns import Style, decimal_marks, without_missing_code, written_numbers
 from ui.tables.report import Report
 from ui.text.counts import counted
@@ -32,8 +31,11 @@ def style_of(columns: list[Cells], separator: str) -> Style:
 def convert(name: str, cells: Cells, style: Style, report: Report) -> NDArray[Any]:
     values = _read_values(name, cells, style, report)
     if values is None:
-        # An accent can be stored in two ways, and both must fall in the same group.
-        return cells.map(lambda text: unicodedata.normalize("NFC", text), np.dtypes.StringDType())
+        texts = np.empty(len(cells), np.dtypes.StringDType())
+        for rows, part in cells.parts():
+            # An accent can be stored in two ways, and both must fall in the same group.
+            texts[rows] = unicodedata.normalize("NFC", "\n".join(part.texts())).split("\n")
+        return texts
     _note_gaps(name, cells, np.isnan(values), report)
     if values.dtype != np.float64:
         return values

@@ -24,12 +24,9 @@ def written_dates(name: str, cells: Cells, shapes: list[Shape], day_first: bool,
     def read(last_year: int) -> dict[str, Moments]:
         days: dict[str, Moments] = {order: np.full(len(cells), np.datetime64("NaT", "D")) for order in ORDERS}
         for shape, found in spelled:
-            known: dict[int, Moments] = {}
-            for order, parts in dates.readings(found, shape.number).items():
-                if id(parts) not in known:
-                    year = full_year(parts[0], last_year) if len(found["year"]) == 2 else parts[0]
-                    known[id(parts)] = _calendar_days(year, *parts[1:])
-                days[order][shape.rows] = known[id(parts)]
+            for order, (year, month, day) in dates.readings(found, shape.number).items():
+                year = full_year(year, last_year) if len(found["year"]) == 2 else year
+                days[order][shape.rows] = _calendar_days(year, month, day)
         return days
 
     days = read(LAST_YEAR_OF_TWO_DIGITS)

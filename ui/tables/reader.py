@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,19 +12,16 @@ from numpy.typing import NDArray
 
 from core import InputError
 from core.numerics.arrays import Progress
-from ui.scene.sheet import MAX_GROUPS, Column
-from ui.tables.block import Block
+from ui.scene.sheet import MAX_GROUPS, Column, Question
 from ui.tables.body import Sections, data_rows
-from ui.tables.cells import SAMPLE, Grid, Mask
+from ui.tables.cells import SAMPLE, Grid, Kind, Mask, kind_of
 from ui.tables.columns import convert, for_sheet, style_of
 from ui.tables.decoding import decode
-from ui.tables.header import Header, find_header
-from ui.tables.kinds import Kind, kind_of
+from ui.tables.header import Block, Header, find_header
 from ui.tables.limits import MAX_BYTES, MAX_COLUMNS, Limits
 from ui.tables.report import Report
 from ui.tables.separators import find_separator
 from ui.tables.suggestion import TIME, suggest
-from ui.tables.table import Table, Unreadable
 from ui.tables.text import Text, as_rows
 from ui.tables.workbooks import is_workbook, sheet_text
 from ui.text.column_names import NO_NAMES, placeholder, unique_names
@@ -34,6 +32,34 @@ from ui.text.source import TURN, TURNED, UPRIGHT, Source, chosen_lines
 
 MOST_TURNED_CELLS = 1_000_000
 SECTION = "Table"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: dict[str, NDArray[Any]]
+    """Floats with NaN for a missing value, `datetime64` with NaT, or text with ""."""
+    usable: dict[str, Column]
+    """As a sheet holds them: numbers, dates, and text with few enough labels to filter by."""
+    notes: tuple[str, ...]
+    """Sentences on all that was skipped or assumed."""
+    left_out: tuple[str, ...]
+    """Sentences on the numbers in the file that are not in the table."""
+    questions: tuple[Question, ...]
+    source: Source
+    # The first choice of columns, as in `Roles`.
+    x: tuple[str, ...]
+    y: tuple[str, ...]
+    sigma: str | None
+    group: str | None
+    doubtful: bool
+
+
+class Unreadable(InputError):
+    """A refusal, with what the user needs to point the reader to the table."""
+
+    def __init__(self, message: str, source: Source, questions: tuple[Question, ...]) -> None:
+        super().__init__(message)
+        self.source, self.questions = source, questions
 
 
 class _Found(NamedTuple):

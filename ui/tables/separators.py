@@ -4,7 +4,7 @@ import csv
 import re
 from collections import defaultdict
 
-from ui.tables.kinds import Kind, kind_of
+from ui.tables.cells import Kind, kind_of
 from ui.tables.report import Report
 from ui.text.dates import looks_like_date
 from ui.text.numerals import PLUS_MINUS

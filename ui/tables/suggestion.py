@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ui.scene.sheet import Column
-from ui.tables.cells import Floats
 
 # These match a name's words, in lower case with single spaces between.
 _NUMBERED = r"(?: ?(?:no|nr|num|number|id|code))?"
@@ -131,8 +130,8 @@ def suggest(columns: Mapping[str, Column], unnamed: set[str]) -> Roles:
     else:
         # With nothing better, a constant or a row number has to serve; the page says what a constant means.
         best = sorted(numeric, key=lambda each: (each not in measures, not each.is_constant))[:2]
-        x, y = sorted(best, key=lambda each: (each.is_named("y") or not each.is_label, numeric.index(each)))
-        x, y, doubtful = (y, x, False) if x.is_named("y") else (x, y, False)
+        x, y = sorted(best, key=lambda each: (each.is_named("y"), not each.is_label, numeric.index(each)))
+        doubtful = False
     return Roles((x.name,), (y.name,), _error_bars(numeric, x, y), _group(columns, x, y), doubtful)
 
 
@@ -217,14 +216,10 @@ def _group(columns: Mapping[str, Column], x: _Traits, y: _Traits) -> str | None:
             continue
         if not column.can_group or np.isnan(column.values[~np.isnan(y.column.values)]).any():
             continue
-        runs = [_span(x.column.values[column.values == value]) for value in np.unique(column.values)]
-        counts, lows, highs = np.array([run for run in runs if run[0]] or [(0, 0, 0)]).T
+        known = ~np.isnan(x.column.values)
+        runs = (x.column.values[known & (column.values == value)] for value in np.unique(column.values))
+        counts, lows, highs = np.array([(len(r), r.min(), r.max()) for r in runs if len(r)] or [(0, 0, 0)]).T
         is_crossed = highs.min() - lows.max() > (x.levels[-1] - x.levels[0]) / 2
         if counts.min() > 2 and is_crossed and (is_named or x.is_set):
             ranked.append((not re.fullmatch(TREATMENT, words), len(counts), name))
     return min(ranked)[-1] if ranked else None
-
-
-def _span(values: Floats) -> tuple[int, float, float]:
-    known = values[~np.isnan(values)]
-    return len(known), known.min(initial=np.inf), known.max(initial=-np.inf)
