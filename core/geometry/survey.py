@@ -13,6 +13,7 @@ from ..objectives.base import TOLERANCE, Objective, Scales
 from ..optimizers import NelderMead
 from ..optimizers.oracle import Oracle
 from ..optimizers.second_order import solve_downhill
+from ..solvers.search.polish import damping_factor
 from .curvature import Curvature
 
 OUTSKIRTS = 1.5
@@ -216,7 +217,7 @@ class Survey(Region):
             # So near a minimum the loss changes by less than its rounding, but the step is still good.
             lower = (there <= losses[moving]) | ((whole < 1e-7) & np.isfinite(there))
             w[moving[lower]], losses[moving[lower]] = trial[lower], there[lower]
-            radius[moving] = np.where(lower, 3 * taken, taken / 4)
+            radius[moving] = taken / damping_factor(1.0 * lower)
             stopped[moving] = ~(taken > 1e-11)
             # Valleys may run on for ever, so after a while only the lowest seed and those nearly there go on.
             hopeful = (turn < 14) | (losses[moving] <= losses.min(initial=np.inf)) | (taken < 1e-3)

@@ -1,4 +1,4 @@
-"""Growth measured from a place near the data. On dates, the a of a·exp(b·x) is too small for a double."""
+"""Centring x in a formula for growth. On dates, the a of a·exp(b·x) is too small for a double."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -58,7 +58,9 @@ def _inner(node: Node, parameters: Sequence[str], origins: Mapping[str, float]) 
             parts = factors(product)
             taken = [part for beside in found.values() for part, _ in beside]
             movable = [(part, power) for part, power in parts if part not in taken and _moved(part, origins)]
-            multiples = [(str(part.symbol), power) for part, power in parts if part.symbol in free]
+            multiples = [
+                (str(part.symbol), power) for part, power in parts if part.symbol in free and not part.parts
+            ]
             if movable and multiples:
                 name, own = multiples[0]
                 found.setdefault(name, []).extend((part, power * own) for part, power in movable)

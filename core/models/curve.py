@@ -1,4 +1,4 @@
-"""A formula as a curve with free parameters: its values and slopes, and the waves in it."""
+"""A formula as a curve with free parameters: its values and slopes, its waves and its breakpoints."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from ..formula import Node, Program
-from ..formula.structure import is_linear
+from ..formula.structure import is_linear, switches, without
 from ..lazy import lazy
 from ..numerics.arrays import EPS, Array, blocks, finite, length
 from ..solvers.search.rows import Rows
 
-WAVES = ("sin", "cos", "tan")
+PERIODS = {"sin": 2 * np.pi, "cos": 2 * np.pi, "tan": np.pi}
 
 
 def stacked(results: Sequence[Any], shape: tuple[int, ...]) -> Array:
@@ -33,12 +33,23 @@ def named(names: Sequence[str], values: Array) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Phase:
-    """A parameter that does nothing but slide one wave along."""
+    """A parameter that only shifts one wave, as φ in sin(ω·x + φ)."""
 
     name: str
     wave: Node
     rate: Node
     """The angle that one unit of the parameter adds."""
+
+
+@dataclass(frozen=True)
+class Breakpoint:
+    """A parameter that places a corner or a jump, as c in min(x, c)."""
+
+    name: str
+    along: str
+    """The input."""
+    value: Node
+    """The value that puts it at that input."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,9 +109,9 @@ class Curve:
         return self.node.rounding()
 
     def rounding_in_sse(self, values: Array, rows: Rows, sse: Any) -> Any:
-        """How much higher than `sse` the squared error may truly be.
+        """How far rounding may have lowered `sse`: δ(2√sse + δ), where δ bounds that of the fitted values.
 
-        Where huge terms cancel, their rounding is a staircase that a search would gladly fit to the noise.
+        Where huge terms cancel, their rounding errors can themselves be fitted to the noise.
         """
         some = rows[:: len(rows) // 32 + 1]
         bounds = finite(self._rounding.evaluate(some.inputs | named(self.names, values)) * np.ones(len(some)))
@@ -123,6 +134,9 @@ class Curve:
     def is_bounded(self) -> bool:
         return bool(np.isfinite([self.low, self.high]).any())
 
+    def clipped(self, values: Array) -> Array:
+        return np.clip(values, self.low, self.high)
+
     def holds(self, values: Array) -> Any:
         """Whether the values are within their bounds."""
         return ((values >= self.low) & (values <= self.high)).all(axis=-1)
@@ -130,7 +144,7 @@ class Curve:
     @lazy
     def waves(self) -> list[Node]:
         """The sines, cosines and tangents whose angle depends on an input and on a parameter."""
-        found = [node for node in self.node.nodes if node.symbol in WAVES and node.parts]
+        found = [node for node in self.node.nodes if node.symbol in PERIODS and node.parts]
         return [wave for wave in found if wave.variables & self.inputs and wave.variables - self.inputs]
 
     @lazy
@@ -144,7 +158,20 @@ class Curve:
                     found.setdefault(wave, Phase(name, wave, rate))
         return list(found.values())
 
+    @lazy
+    def breakpoints(self) -> list[Breakpoint]:
+        found: dict[str, Breakpoint] = {}
+        for switch in switches(self.node):
+            along = switch.variables & self.inputs
+            linear = [name for name in self.names if name in switch.variables and is_linear(switch, [name])]
+            if len(along) == 1 and linear:
+                name = min(linear, key=lambda name: len(switch.derivative(name).variables))
+                value = -without(switch, [name]) / switch.derivative(name)
+                found.setdefault(name, Breakpoint(name, min(along), value))
+        return list(found.values())
+
     def cycles(self, values: Array, ends: Mapping[str, Array]) -> Array:
         """How often each wave repeats between the two `ends` of the inputs. Shape ([points], waves)."""
         angles = [wave.parts[0].evaluate({**ends, **named(self.names, values)}) for wave in self.waves]
-        return np.abs(np.diff(stacked(angles, (*values.shape[:-1], 2)))[..., 0]) / (2 * np.pi)
+        periods = np.array([PERIODS[str(wave.symbol)] for wave in self.waves])
+        return np.abs(np.diff(stacked(angles, (*values.shape[:-1], 2)))[..., 0]) / periods

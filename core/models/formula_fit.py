@@ -13,7 +13,7 @@ from ..formula import Formula, parse
 from ..lazy import lazy
 from ..losses import Loss, Squared
 from ..solvers.search.best_fit import Solution
-from ..solvers.search.diagnostics import diagnose, rival, written
+from ..solvers.search.diagnostics import diagnose, misfit, rival, written
 from ..solvers.search.rows import Rows
 from .formula import FormulaModel
 from .named_curves import named_curve
@@ -89,7 +89,7 @@ def fit_of(
                 )
         elif not found.fault:
             said.append(rival(solution, rows))
-        return tuple(filter(None, said))
+        return tuple(filter(None, [*said, misfit(solution, rows)]))
 
     return FormulaFit(
         FormulaModel(solution.curve, spec.formula.inputs, data, scales),
@@ -100,7 +100,7 @@ def fit_of(
         triangle=at.triangle * scales / data.unit,
         rank=found.rank,
         total=total / data.unit,
-        redundant=found.tangled,
+        redundant=found.redundant,
         loss=loss,
         fault=found.fault or edge,
         to_user=np.equal.outer(spec.labels, spec.free) * scales,

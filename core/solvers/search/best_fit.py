@@ -1,23 +1,32 @@
 """A formula's least-squares fit, from no start or from one: search a few rows, then polish on them all."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
+from ...budget import Budget
 from ...errors import InputError
 from ...models.centring import centred, converted
-from ...models.curve import Curve
-from ...numerics.arrays import Array
+from ...models.curve import Curve, named
+from ...numerics.arrays import Array, length
 from .canonical import canonical
-from .multistart import BUDGET, Search
-from .polish import Linearised, polish
+from .multistart import BUDGET, SKETCH_ROWS, Search
+from .polish import Linearised, polish, step_work
 from .projection import Projection
+from .residuals import narrow_features
 from .rows import Rows
 
 _POOL_ROWS = 20_000
-_POLISH_BUDGET = 400_000
-_DRAG_BUDGET = 6000
+"""The search sees at most so many rows, and fewer if the formula is long."""
+_POLISH_SHARE = 4 / 9
+"""Of the search's budget, what each polish may spend besides."""
+_ROWS_AROUND_JUMP = 600
+_TIE = 1e-9
+"""Fits whose squared errors differ by less than this share are equally good."""
+_MOST_DECADES = 250
+"""A parameter beyond 10^±250 leaves no room to multiply it in a double."""
 
 
 class Solution(NamedTuple):
@@ -42,11 +51,32 @@ def searched(
     curve: Curve, rows: Rows, hints: Mapping[str, float] | None = None, budget: float = BUDGET
 ) -> Solution:
     """The best fit that can be found. Some of the guesses begin at the values in `hints`."""
-    pool, hints = pool_of(curve, rows), hints or {}
+    budget = Budget(budget)
+    found = _searched_in(pool_of(curve, rows), curve, rows, hints or {}, budget)
+    curve, best = found.curve, found.at
+    if len(rows) <= SKETCH_ROWS or len(Projection(curve).nonlinear) < 2 or not np.isfinite(best.sse):
+        return found
+    # A feature a few rows wide is lost in any sample, but stands out in the residuals of all the rows.
+    around, peak = narrow_features(rows, curve.over(best.values, rows))
+    if not len(peak):
+        return found
+    with suppress(InputError):
+        close = _searched_in(rows[around].in_order(), curve, rows[around], hints or {}, budget.share(0.5))
+        misses = [peak.weighted(peak.y - each.curve.over(each.at.values, peak)) for each in (close, found)]
+        if close.curve is curve and length(misses[0]) < length(misses[1]) / 2:
+            at, converged = polish(curve, rows, close.at.values, budget=budget.share(_POLISH_SHARE))
+            if at.sse < best.sse:
+                return Solution(curve, at, converged, best.values[None])
+    return found
+
+
+def _searched_in(
+    pool: Rows, curve: Curve, rows: Rows, hints: Mapping[str, float], budget: Budget
+) -> Solution:
     near = centred(curve, pool)
     start = _onto(curve, near, curve.hinted(hints))
     hints = {name: value for name, value in zip(curve.names, start, strict=True) if np.isfinite(value)}
-    search = Search(Projection(near), pool, hints, budget)
+    search = Search(Projection(near), pool, hints, budget.share())
     fits = _finite(search.run())
     close = [canonical(near, pool, values, start) for values in fits[: search.contenders()]]
     if not (close and near.holds(close[0])) and curve.is_bounded:
@@ -54,50 +84,57 @@ def searched(
         limited = [
             n for n, *ends in zip(curve.names, curve.low, curve.high, strict=True) if np.isfinite(ends).any()
         ]
-        search = Search(Projection(near, limited), pool, hints, budget)
+        search = Search(Projection(near, limited), pool, hints, budget.share())
         fits = _finite(search.run())
         close += [canonical(near, pool, values, start) for values in fits[: search.contenders()]]
     if not close:
         raise InputError(_nowhere(near, pool))
     if hints:  # Of equally good fits, such as a wave and its alias, the one that was hinted at.
-        hinted = refined(near, pool, np.where(np.isnan(start), close[0], start), 30)
+        hinted = refined(near, pool, np.where(np.isnan(start), close[0], start), 30, budget)
         close.insert(0, hinted.at.values)
     if len(close) > 1:
-        ends = [polish(near, pool, values, 12).at for values in close]
+        ends = [polish(near, pool, values, 12, budget.share(_POLISH_SHARE)).at for values in close]
         least = min(end.sse for end in ends)
-        close = [end.values for end in ends if end.sse <= least * (1 + 1e-9) + pool.rounding]
-    solution = _finished(curve, near, rows, pool, close[0])
+        close = [end.values for end in ends if end.sse <= least * (1 + _TIE) + pool.rounding]
+    solution = _finished(curve, near, rows, pool, close[0], budget)
     others = fits[1:] if solution.curve is near else _carried(curve, near, pool, fits[1:])
     return solution._replace(others=others, exhausted=search.exhausted)
 
 
 @np.errstate(all="ignore")
-def refined(curve: Curve, rows: Rows, start: Array, steps: int = 200) -> Solution:
+def refined(
+    curve: Curve, rows: Rows, start: Array, steps: int = 200, budget: Budget | None = None
+) -> Solution:
     """The minimum that lies downhill from `start`. Its error is infinite if the curve has no value there."""
-    pool = pool_of(curve, rows)
+    pool, budget = pool_of(curve, rows), budget or Budget.of("search")
     near = centred(curve, pool)
-    projection, values = Projection(near), np.clip(start, curve.low, curve.high)
+    projection, values = Projection(near), curve.clipped(start)
     moved = _onto(curve, near, values)
     guess = moved[None, projection.places]
     if projection.nonlinear:
-        guess = projection.settle(guess, pool.sketched(2000), min(steps, _affordable(curve, 4000)), keep=1)[0]
+        most = min(steps, budget.share(_POLISH_SHARE).count(step_work(curve, 4000), least=6))
+        guess, _, work = projection.descend(guess, pool.sketched(2000), most, keep=1)
+        budget.spend(work)
     slid = projection.completed(guess, pool)[0]
     if np.isfinite(slid).all() and near.holds(slid := canonical(near, pool, slid, moved)):
-        return _finished(curve, near, rows, pool, slid, steps)
-    return _finished(curve, curve, rows, pool, values, steps)
+        return _finished(curve, near, rows, pool, slid, budget, steps)
+    return _finished(curve, curve, rows, pool, values, budget, steps)
 
 
 @np.errstate(all="ignore")
-def followed(curve: Curve, rows: Rows, last: Array, hurried: bool) -> Solution:
-    """The minimum that has moved a little from `last`, since the rows have.
+def followed(curve: Curve, rows: Rows, last: Array, hurried: bool, budget: Budget | None = None) -> Solution:
+    """A warm start: the minimum near `last`, which was the fit to rows much like these.
 
     A `hurried` solution keeps up with a drag. It counts as converged, since a search follows on release.
     """
-    steps = int(np.clip(_DRAG_BUDGET / (200 + curve.work(len(rows))), 2, 15)) if hurried else 25
-    at, converged = polish(curve, rows, last, min(steps, _affordable(curve, len(rows))))
+    budget = budget or Budget.of("search")
+    steps = Budget.of("drag").share(0.2).count(step_work(curve, len(rows)), 2, 15) if hurried else 25
+    at, converged = polish(curve, rows, last, steps, budget.share(_POLISH_SHARE))
+    if converged and not hurried and curve.breakpoints:
+        at = polish(curve, rows, _jumps_placed(curve, rows, at), steps, budget.share(_POLISH_SHARE)).at
     if converged or hurried or not np.isfinite(at.sse):
         return Solution(curve, at, True, np.zeros((0, len(last))))
-    return refined(curve, rows, at.values, 40)
+    return refined(curve, rows, at.values, 40, budget)
 
 
 def _nowhere(curve: Curve, rows: Rows) -> str:
@@ -113,9 +150,12 @@ def _nowhere(curve: Curve, rows: Rows) -> str:
     return f"The formula has no value at {place}. Leave that point out, or change the formula."
 
 
-def _finished(curve: Curve, near: Curve, rows: Rows, pool: Rows, values: Array, steps: int = 200) -> Solution:
+def _finished(
+    curve: Curve, near: Curve, rows: Rows, pool: Rows, values: Array, budget: Budget, steps: int = 200
+) -> Solution:
+    """Polishes a fit of `near`, the centred curve, on all rows, and as a fit of `curve` if that can be."""
     if len(pool) < len(rows) or near is not curve:
-        values = polish(near, pool, values, min(steps, _affordable(curve, len(pool)))).at.values
+        values = polish(near, pool, values, steps, budget.share(_POLISH_SHARE)).at.values
     if near is not curve:
         carried = _carried(curve, near, pool, values[None])
         fitted = near.at(values, pool.inputs, len(pool))
@@ -123,8 +163,26 @@ def _finished(curve: Curve, near: Curve, rows: Rows, pool: Rows, values: Array, 
             curve.at(carried[0], pool.inputs, len(pool)), fitted, 0, 1e-6 * np.abs(fitted).max()
         ):
             near, values = curve, carried[0]
-    at, converged = polish(near, rows, values, min(steps, _affordable(curve, len(rows))))
+    at, converged = polish(near, rows, values, steps, budget.share(_POLISH_SHARE))
+    if near.breakpoints and not at.lengths.all() and np.isfinite(at.sse):
+        at, converged = polish(near, rows, _jumps_placed(near, rows, at), steps, budget.share(_POLISH_SHARE))
     return Solution(near, at, converged, np.zeros((0, len(values))))
+
+
+def _jumps_placed(curve: Curve, rows: Rows, at: Linearised) -> Array:
+    """No slope leads a jump anywhere, so each is put in the middle of the best of the gaps around it."""
+    values = at.values
+    for each in curve.breakpoints:
+        if at.lengths[j := curve.names.index(each.name)] == 0:
+            places = each.value.evaluate(named(curve.names, values) | {each.along: rows.inputs[each.along]})
+            places = np.broadcast_to(places, len(rows))
+            nearest = np.argsort(np.abs(places - values[j]), kind="stable")[:_ROWS_AROUND_JUMP]
+            places, some = np.unique(places[nearest]), rows[nearest]
+            tries = np.tile(values, (len(places), 1))
+            tries[:-1, j] = (places[1:] + places[:-1]) / 2  # The last stays where it is.
+            errors = length(some.weighted(curve.at(curve.clipped(tries), some.inputs, len(some)) - some.y))
+            values = curve.clipped(tries[np.argmin(np.nan_to_num(errors, nan=np.inf))])
+    return values
 
 
 def _onto(curve: Curve, near: Curve, values: Array) -> Array:
@@ -137,13 +195,9 @@ def _carried(curve: Curve, near: Curve, pool: Rows, fits: Array) -> Array:
     fits = converted(curve, near.origins, fits, -1)
     carried = _finite(projection.completed(fits[:, projection.places], pool))
     return np.asarray(
-        carried[(np.abs(np.log10(np.where(carried == 0, 1, np.abs(carried)))) < 250).all(axis=1)]
+        carried[(np.abs(np.log10(np.where(carried == 0, 1, np.abs(carried)))) < _MOST_DECADES).all(axis=1)]
     )
 
 
 def _finite(fits: Array) -> Array:
     return np.asarray(fits[np.isfinite(fits).all(axis=1)])
-
-
-def _affordable(curve: Curve, rows: int) -> int:
-    return max(int(_POLISH_BUDGET / (200 + curve.work(rows))), 6)

@@ -1,17 +1,22 @@
-"""Of all the parameters that give one and the same curve, those that a person would write."""
+"""The canonical form of a fit: of all the parameters that give one curve, those that a person would write."""
 
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from ...formula.structure import in_reading_order, places
-from ...models.curve import Curve, named
-from ...numerics.arrays import Array, finite
+from ...formula.structure import factors, in_reading_order, places
+from ...models.curve import PERIODS, Curve, named
+from ...numerics.arrays import Array, finite, length
+from .polish import polish
 from .projection import Projection
 from .rows import Rows
 
 _MOST_HALVES = 4
+"""Half turns of so many phases are tried together."""
+_SAME_CURVE = 1e-14
+"""Two sets of parameters give one curve if their squared distance is below this share of its variation."""
 
 
 def canonical(curve: Curve, rows: Rows, values: Array, start: Array | None = None) -> Array:
@@ -23,8 +28,8 @@ def canonical(curve: Curve, rows: Rows, values: Array, start: Array | None = Non
     forms = _Forms(curve, rows, values, start)
     values = forms.wrapped(values[None])[0]
     for _ in range(2 * len(values)):
-        others = np.vstack([values, forms.like(values)])
-        best = int(np.lexsort(forms.faults(others)[::-1])[0])
+        others = np.vstack([values, forms.equivalents(values)])
+        best = int(np.lexsort(forms.sort_keys(others)[::-1])[0])
         if best == 0:
             break
         values = others[best]
@@ -52,12 +57,20 @@ class _Forms:
             [curve.names.index(name) for name in part] for part in dict.fromkeys(map(tuple, parts)) if part
         ]
         self.parts.sort(key=min)
+        calls = (node for node in curve.node.nodes if node.is_call and node.variables & curve.inputs)
+        inside = {name for node in calls for name in node.variables} & {*self.projection.nonlinear}
+        varying = [part for part, _ in factors(curve.node) if part.variables & curve.inputs]
+        read = (name for part in varying for name in in_reading_order(part, inside))
+        self.in_calls = [curve.names.index(name) for name in dict.fromkeys(read)]
+        """The parameters inside functions of x, such as the rates of exponentials, from left to right."""
 
     def turns(self, values: Array) -> Array:
         """What one whole turn adds to each phase."""
         turns = np.zeros(values.shape)
         for at, phase in zip(self.phases, self.curve.phases, strict=True):
-            turns[:, [at]] = 2 * np.pi / np.abs(phase.rate.evaluate(named(self.curve.names, values)))
+            turns[:, [at]] = PERIODS[str(phase.wave.symbol)] / np.abs(
+                phase.rate.evaluate(named(self.curve.names, values))
+            )
         return finite(turns)
 
     def wrapped(self, values: Array) -> Array:
@@ -67,7 +80,7 @@ class _Forms:
         middle = np.clip(middle, low + room, high - room)
         return np.asarray(values - finite(np.rint((values - middle) / turns)) * turns)
 
-    def like(self, values: Array) -> Array:
+    def equivalents(self, values: Array) -> Array:
         """Other parameters for the same curve."""
         nonlinear = self.projection.places
         moved, halves = [values], [values]
@@ -90,11 +103,26 @@ class _Forms:
         if not len(guesses):
             return np.zeros((0, len(values)))
         spread = np.sum((self.shape.y - self.shape.y.mean()) ** 2)
-        same = self.projection.errors(guesses, self.shape) <= 1e-14 * spread + 1e3 * self.shape.rounding
+        if not self.projection.linear:
+            guesses = self._rescaled(guesses)
+        same = self.projection.errors(guesses, self.shape) <= _SAME_CURVE * spread + 1e3 * self.shape.rounding
         return self.projection.completed(guesses[same], self.shape)
 
-    def faults(self, values: Array) -> list[Any]:
-        """What is unnatural about each way of writing the curve, the gravest first."""
+    def _rescaled(self, guesses: Array) -> Array:
+        """A swap may only change the curve's scale, which a parameter such as the V of f/V can restore."""
+        y, fitted = self.shape.y, self.curve.at(guesses, self.shape.inputs, len(self.shape))
+        ratios = fitted @ y / (y @ y)
+        scaled = length(fitted - ratios[:, None] * y) <= np.sqrt(_SAME_CURVE) * length(fitted)
+        for at in np.flatnonzero(scaled & (ratios > 0) & ~np.isclose(ratios, 1)):
+            held = np.isin(np.arange(guesses.shape[1]), self.in_calls)
+            low, high = (np.where(held, guesses[at], ends) for ends in (self.curve.low, self.curve.high))
+            guesses[at] = polish(
+                replace(self.curve, low=low, high=high), self.shape, guesses[at], 30
+            ).at.values
+        return guesses
+
+    def sort_keys(self, values: Array) -> list[Any]:
+        """The keys by which the ways of writing the curve are sorted, the most important first."""
         outside = ~self.curve.holds(values)
         start = np.full(values.shape[1], np.nan) if self.start is None else self.start
         # Squares keep like parts in the order of their starts, however far off those are.
@@ -113,6 +141,10 @@ class _Forms:
             (values[:, signed] < 0).sum(axis=1),
             disorder,
             turned,
+            sum(
+                (values[:, a] > values[:, b] for a, b in combinations(self.in_calls, 2)),
+                np.zeros(len(values)),
+            ),
         ]
 
     def _rank(self, values: Array, part: list[int]) -> Array:

@@ -12,20 +12,24 @@ from ...numerics.arrays import Array, Flags, finite, length
 from .best_fit import Solution, pool_of
 from .canonical import canonical
 from .guesses import draw
-from .polish import held_by_bounds, linearise, polish
+from .polish import ILL_CONDITIONED, held_by_bounds, linearise, polish
 from .projection import Projection
+from .residuals import structure
 from .rows import Rows
 
 _DEPENDENT = 1e-11
-_DOUBTFUL = 1e-5
-"""A fit whose unit columns have no singular value below this needs no closer look."""
+"""A singular value of the Jacobian's unit columns below this is 0: the parameters are not determined."""
+_NO_EFFECT = 1e-6
+"""A parameter has no effect if doubling it moves the curve by less than this share of the spread of y."""
+_RUNAWAY = 1e3
+"""A parameter at so many times its usual size, and still moving, is on its way to infinity."""
 _NEARLY = 6
 """A fit whose squared error is within this many variances of the best lies in its 95% region, or near."""
 
 
 class Diagnostics(NamedTuple):
     rank: int
-    tangled: tuple[str, ...] = ()
+    redundant: tuple[str, ...] = ()
     fault: str = ""
     """Why standard errors do not hold, as a clause."""
     warnings: tuple[str, ...] = ()
@@ -51,44 +55,50 @@ def diagnose(solution: Solution, rows: Rows) -> Diagnostics:
     def names(chosen: Flags) -> list[str]:
         return [name for name, is_chosen in zip(curve.names, chosen, strict=True) if is_chosen]
 
-    found, sizes = Diagnostics(size), at.singular_values
-    numb = np.abs(at.values) * at.lengths < 1e-6 * rows.spread
-    if not solution.converged or sizes[-1] < _DOUBTFUL or numb.any():
+    found = Diagnostics(size)
+    # A linear parameter may well be 0 at the best fit. That says nothing against it.
+    nonlinear = ~np.isin(curve.names, linear_parameters(curve.node, curve.names))
+    inert = nonlinear & (np.abs(at.values) * at.lengths < _NO_EFFECT * rows.spread)
+    if not solution.converged or at.singular_values[-1] < ILL_CONDITIONED or inert.any():
         some = pool_of(curve, rows).sketched(128)
         usual = _usual_values(curve, some, at.values)
         typical = np.median(np.abs(usual), axis=0)
-        by_design = all(
+        # Some formulas, such as a*b*x, are redundant whatever their parameters' values.
+        structural = all(
             linearise(curve, some, values).singular_values[-1] < _DEPENDENT for values in usual[:6]
         )
-        numb &= (typical * at.lengths < 1e-6 * rows.spread) & ~held
-        if by_design:  # Of two multiples that do the same job, as in b + c, one is left at 0.
-            numb &= ~np.isin(curve.names, linear_parameters(curve.node, curve.names))
-        _, sizes, ways = np.linalg.svd(at.unit_triangle * ~numb)
+        inert &= (typical * at.lengths < _NO_EFFECT * rows.spread) & ~held
+        _, sizes, ways = np.linalg.svd(at.unit_triangle * ~inert)
         rank = int(np.sum(sizes > _DEPENDENT))
-        tangled = names(length(ways[rank:], axis=0) > 1e-4)
-        huge = (np.abs(at.values) > 1e3 * typical) & (
-            not solution.converged or (rank < size and not by_design)
-        )
-        faded = numb & _matter_elsewhere(curve, some, at.values, usual) & (not by_design)
-        if huge.any() or (faded.any() and not held.any()):
-            off = listed(names(huge if huge.any() else faded))
-            verb = "runs" if (huge if huge.any() else faded).sum() == 1 else "run"
+        redundant = names(length(ways[rank:], axis=0) > 1e-4)
+        huge = nonlinear | (typical * at.lengths > _NO_EFFECT * rows.spread)
+        huge &= np.abs(at.values) > _RUNAWAY * typical
+        huge &= not solution.converged or (rank < size and not structural)
+        faded = inert & _matter_elsewhere(curve, some, at.values, usual) & (not structural and not held.any())
+        jumps = {each.name for each in curve.breakpoints} & {*names(at.lengths == 0)}
+        if off := names(huge) or names(faded):
             how = "without limit" if huge.any() else "to where it no longer changes the curve"
-            found = Diagnostics(rank, (), "the best fit lies at infinity", is_minimum=False)
-            found = found._replace(
-                warnings=(
-                    f"The best fit lies at infinity: the error keeps falling as {off} {verb} off {how}. "
-                    "These values are only a stop on the way. "
-                    "Fix or bound a parameter, or try a simpler formula.",
-                )
+            warning = (
+                f"The best fit lies at infinity: the error keeps falling as {listed(off)} "
+                f"run{'s' * (len(off) == 1)} off {how}. These values are only a stop on the way. "
+                "Fix or bound a parameter, or try a simpler formula."
             )
+            found = Diagnostics(rank, (), "the best fit lies at infinity", (warning,), is_minimum=False)
+        elif redundant and jumps >= {*redundant}:
+            fault = f"{listed(redundant)} can lie anywhere between two neighbouring points"
+            warning = (
+                f"At a jump, {fault}. Fix {'it' if len(redundant) == 1 else 'them'} to get the other errors."
+            )
+            found = Diagnostics(rank, tuple(redundant), fault, (warning,))
         elif rank < size:
-            what = f"tell {listed(tangled)} apart" if len(tangled) > 1 else f"determine {listed(tangled)}"
+            what = (
+                f"tell {listed(redundant)} apart" if len(redundant) > 1 else f"determine {listed(redundant)}"
+            )
             cure = (
                 "Add points, or fix a parameter." if len(rows) < size else "Fix a parameter, or take one out."
             )
             warning = f"The data cannot {what}: other values give the very same fit. {cure}"
-            found = Diagnostics(rank, tuple(tangled), f"the data cannot {what}", (warning,))
+            found = Diagnostics(rank, tuple(redundant), f"the data cannot {what}", (warning,))
     if found.is_minimum and (not solution.converged or solution.exhausted):
         warning = (
             "The search gave up while the error was still falling, so a better fit may exist. "
@@ -108,7 +118,9 @@ def _usual_values(curve: Curve, rows: Rows, otherwise: Array) -> Array:
     projection, rng = Projection(curve), np.random.default_rng(0)
     guesses = np.zeros((1, 0))
     if projection.nonlinear:
-        guesses = draw(projection, rows, 48, rng, rows.y, lambda _, count: rng.uniform(0.5, 5, count), {})
+        guesses = draw(
+            projection, rows, 48, rng, rows.y, lambda _wave, _input, count: rng.uniform(0.5, 5, count), {}
+        )
     values = projection.completed(guesses, rows)
     values = values[np.isfinite(values).all(axis=1)]
     return values if len(values) else otherwise[None]
@@ -119,6 +131,16 @@ def _matter_elsewhere(curve: Curve, rows: Rows, values: Array, usual: Array) -> 
     moved = np.where(np.eye(len(values), dtype=bool)[:, None], usual, values)
     change = curve.at(moved, rows.inputs, len(rows)) - curve.at(values, rows.inputs, len(rows))
     return np.asarray(np.median(length(rows.weighted(finite(change))), axis=1) > 1e-4 * rows.spread)
+
+
+@np.errstate(all="ignore")
+def misfit(solution: Solution, rows: Rows) -> str:
+    """A sentence on plain structure in the residuals of all the rows. Empty without any."""
+    where = structure(rows, solution.curve.over(solution.at.values, rows))
+    return where and (
+        f"The misses form a pattern {where}, so they are not just noise. "
+        "The formula may not suit these points, or a start may lead to a better fit."
+    )
 
 
 @np.errstate(all="ignore")

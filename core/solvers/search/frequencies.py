@@ -10,7 +10,7 @@ _MOST_BINS = 2**18
 
 
 def sampling_limit(x: Array) -> float:
-    """The most cycles that these places can tell from fewer. Uneven places can tell far more than even."""
+    """The Nyquist frequency of evenly spaced x. Uneven x can tell far higher frequencies apart."""
     gaps = np.diff(np.unique(x))
     if not len(gaps):
         return 1.0
@@ -20,27 +20,44 @@ def sampling_limit(x: Array) -> float:
     return float(max(2 * len(gaps), min(4 * len(gaps), _SCANNED)))
 
 
-def strongest(x: Array, y: Array, limit: float, count: int = 8, beyond: int = _SCANNED) -> Array:
+def strongest(x: Array, y: Array, limit: float, beyond: int = _SCANNED) -> Array:
     """The highest peaks in the spectrum of y, by default beyond the frequencies that are all tried anyway."""
+    return _peaks(x, y, limit, beyond)[0][:8]
+
+
+def _peaks(x: Array, y: Array, limit: float, beyond: int) -> tuple[Array, Array]:
+    """Their frequencies and amplitudes, highest first, from a periodogram with four samples a cycle."""
     if limit <= beyond or not np.ptp(x):
-        return np.zeros(0)
+        return np.zeros(0), np.zeros(0)
     bins = min(2 ** int(np.ceil(np.log2(8 * limit))), _MOST_BINS)
     places = np.rint((x - x.min()) / np.ptp(x) * bins).astype(np.intp)
     power = np.abs(np.fft.rfft(np.bincount(places, y - y.mean()), 4 * bins))[: int(4 * limit) + 2]
     peaks = np.flatnonzero((power[1:-1] > power[:-2]) & (power[1:-1] >= power[2:])) + 1
     peaks = peaks[peaks > 4 * beyond - 4]
-    return np.asarray(peaks[np.argsort(-power[peaks], kind="stable")[:count]] / 4)
+    peaks = peaks[np.argsort(-power[peaks], kind="stable")]
+    return peaks / 4, power[peaks]
 
 
-def beating(x: Array, y: Array, limit: float) -> Array:
-    """Two waves that multiply show in the spectrum as the sum and the difference of their frequencies."""
-    peaks = strongest(x, y, limit, 2, beyond=0)
-    return np.array([peaks.mean(), np.ptp(peaks) / 2]) if len(peaks) else peaks
+def sidebands(x: Array, y: Array, limit: float) -> tuple[Array, Array]:
+    """Likely frequencies of a carrier, and of a wave that modulates its amplitude or its phase.
+
+    Together they show in the spectrum at carrier ± k·modulation, and the carrier itself may be missing.
+    """
+    peaks, heights = _peaks(x, y, limit, beyond=0)
+    if len(peaks):  # Uneven x leak power to all frequencies.
+        peaks = np.sort(
+            peaks[heights >= np.clip(2.5 * np.median(heights), heights[0] / 4, heights[0] / 2)][:16]
+        )
+    if len(peaks) < 2:
+        return peaks, peaks
+    middles, gaps = (peaks[1:] + peaks[:-1]) / 2, np.diff(peaks)
+    about_centre = np.concatenate([peaks, middles, (peaks + peaks[::-1]) / 2, (peaks + peaks[::-1]) / 2])
+    return about_centre, np.concatenate([gaps, gaps / 2])
 
 
-def scan(limit: float, peaks: Array, count: int, rng: np.random.Generator) -> Array:
-    """`count` frequencies in random order: an even comb, some slow ones, and some beside the `peaks`."""
-    slow, near = count // 6, count // 5 if len(peaks) else 0
+def scan(limit: float, peaks: Array, share: float, count: int, rng: np.random.Generator) -> Array:
+    """`count` frequencies in random order: a `share` beside the `peaks`, some slow, the rest even."""
+    slow, near = count // 6, int(count * share) if len(peaks) else 0
     even = count - slow - near
     comb = (np.arange(even) + rng.random(even)) / even * min(limit, _SCANNED)
     slowest = np.exp(rng.uniform(np.log(0.05), np.log(min(limit, 12)), slow))

@@ -1,8 +1,9 @@
-"""Trial values for a formula's parameters, drawn at the sizes at which they matter for these rows.
+"""Random initial guesses of a formula's parameters, at the sizes at which they matter for these rows.
 
-Each guess picks two rows, here and there, and walks down the formula's tree asking what would make each part
-interesting: the argument of exp should change by about 1 between the two rows, what is taken from x should be
-near x here, a term should be about as large as the one it is added to. So no unit is ever assumed.
+Each guess picks two rows, "here" and "there", and passes a target down the formula's tree: the argument of
+exp should change by about 1 between them, what is taken from x should be near x here, and a term should be
+about as large as the one it is added to. So no unit is assumed. The odds and ranges below only weight the
+draws; `make bench FLAGS=formulas` measures how often they lead to the best fit.
 """
 
 from collections.abc import Callable, Mapping
@@ -12,7 +13,8 @@ import numpy as np
 
 from ...formula import Node
 from ...formula.structure import factors, terms
-from ...models.curve import WAVES
+from ...formula.tree import COMPARISONS
+from ...models.curve import PERIODS
 from ...numerics.arrays import Array, Indices
 from .projection import Projection
 from .rows import Rows
@@ -20,7 +22,7 @@ from .rows import Rows
 HERE, THERE, FIRST, LAST = range(4)
 
 
-class Wish(NamedTuple):
+class Target(NamedTuple):
     """What a part of the formula should come to, in each guess. None leaves it open."""
 
     level: Array | None = None
@@ -36,26 +38,26 @@ def draw(
     count: int,
     rng: np.random.Generator,
     misses: Array,
-    cycles: Callable[[str, int], Array],
+    cycles: Callable[[Node, str, int], Array],
     given: Mapping[str, Array],
 ) -> Array:
     """Guesses of the nonlinear parameters that are not `given`. Rows with large `misses` get more of them.
 
-    The rows are in order. `cycles(input, count)` gives frequencies for a wave along that input.
+    The rows are in order. `cycles(wave, input, count)` gives frequencies for a wave along that input.
     """
-    walk = _Walk(projection, rows, count, rng, misses, cycles)
-    walk.values |= {name: values[:, None] for name, values in given.items()}
+    guesser = _Guesser(projection, rows, count, rng, misses, cycles)
+    guesser.values |= {name: values[:, None] for name, values in given.items()}
     for column in projection.columns:
-        walk.probes = walk.new_probes()
-        walk.fill(column, Wish())
-    walk.probes = walk.new_probes()
-    walk.fill(projection.offset, Wish(rows.y[walk.probes[:, THERE]]))
+        guesser.probes = guesser.new_probes()
+        guesser.fill(column, Target())
+    guesser.probes = guesser.new_probes()
+    guesser.fill(projection.offset, Target(rows.y[guesser.probes[:, THERE]]))
     for name in projection.nonlinear:
-        walk.fill(Node(name), Wish())
-    return np.hstack([walk.values[name] for name in projection.nonlinear])
+        guesser.fill(Node(name), Target())
+    return np.hstack([guesser.values[name] for name in projection.nonlinear])
 
 
-class _Walk:
+class _Guesser:
     def __init__(
         self,
         projection: Projection,
@@ -63,7 +65,7 @@ class _Walk:
         count: int,
         rng: np.random.Generator,
         misses: Array,
-        cycles: Callable[[str, int], Array],
+        cycles: Callable[[Node, str, int], Array],
     ) -> None:
         self.rows, self.count, self.rng, self.cycles = rows, count, rng, cycles
         self.bounds = dict(
@@ -108,26 +110,33 @@ class _Walk:
         inputs = {name: x[self.probes] for name, x in self.rows.inputs.items() if name in node.variables}
         return np.broadcast_to(node.evaluate(self.values | inputs), self.probes.shape)
 
-    def fill(self, node: Node, wish: Wish) -> None:
+    def fill(self, node: Node, target: Target) -> None:
         if not self.is_open(node):
             return
         if not node.parts:
-            self.parameter(str(node.symbol), wish)
+            self.parameter(str(node.symbol), target)
         elif node.symbol in ("+", "-"):
-            self.sum(node, wish)
+            self.sum(node, target)
         elif node.symbol in ("*", "/"):
-            self.product(node, wish)
+            self.product(node, target)
         elif node.symbol == "^":
-            self.power(node.parts[0], node.parts[1], wish)
+            self.power(node.parts[0], node.parts[1], target)
         elif node.symbol == "sqrt":
-            self.power(node.parts[0], Node(0.5), wish)
+            self.power(node.parts[0], Node(0.5), target)
+        elif node.symbol in ("min", "max", *COMPARISONS):
+            self.crossing(node, Target() if node.symbol in COMPARISONS else target)
+        elif node.symbol == "if":
+            for part, own in zip(node.parts, (Target(), target, target), strict=True):
+                self.fill(part, own)
+        elif node.symbol == "voigt":
+            self.peak(*node.parts)
         else:
-            self.function(str(node.symbol), node.parts[0], wish)
+            self.function(node, target)
 
-    def parameter(self, name: str, wish: Wish) -> None:
+    def parameter(self, name: str, target: Target) -> None:
         values, (low, high) = self.pure_numbers(), self.bounds[name]
-        if wish.level is not None:
-            values = np.where(np.isfinite(wish.level), wish.level, values)
+        if target.level is not None:
+            values = np.where(np.isfinite(target.level), target.level, values)
         if np.isfinite(high - low):
             inside = low + (high - low) * np.where(
                 self.chance(0.7), self.rng.random(self.count), self.between(1e-4, 1)
@@ -136,37 +145,43 @@ class _Walk:
             inside = low + np.abs(values) if np.isfinite(low) else high - np.abs(values)
         self.values[name] = np.where((values >= low) & (values <= high), values, inside)[:, None]
 
-    def sum(self, node: Node, wish: Wish) -> None:
+    def sum(self, node: Node, target: Target) -> None:
         total, varied = None, False
-        for term, sign in sorted(terms(node), key=lambda t: (self.is_open(t[0]), not self.varies(t[0]))):
+        for term, sign in sorted(
+            terms(node), key=lambda t: (self.is_open(t[0]), not self.varies(t[0]), _has_wave(t[0]))
+        ):
             if self.is_open(term):
                 own = (
-                    self.for_term(total, varied, wish)
+                    self.for_term(term, total, varied, target)
                     if self.varies(term)
-                    else self.for_constant(total, varied, wish)
+                    else self.for_constant(total, varied, target)
                 )
                 level, change = (None if part is None else sign * part for part in own[:2])
-                self.fill(term, Wish(level, change, own.exact))
+                self.fill(term, Target(level, change, own.exact))
             total = sign * self.probed(term) + (0 if total is None else total)
             varied = varied or self.varies(term)
 
-    def for_term(self, total: Array | None, varied: bool, wish: Wish) -> Wish:
-        if wish.change is not None:
+    def for_term(self, term: Node, total: Array | None, varied: bool, target: Target) -> Target:
+        if target.exact and varied and _has_wave(term):  # It modulates a phase, by up to a few radians.
+            return Target(self.between(0.3, 8) * self.signs())
+        if target.change is not None:
             return (
-                wish._replace(change=wish.change * self.between(0.03, 1) * self.signs()) if varied else wish
+                target._replace(change=target.change * self.between(0.03, 1) * self.signs())
+                if varied
+                else target
             )
         if total is None:
-            return wish if wish.level is not None else Wish(self.pure_numbers())
+            return target if target.level is not None else Target(self.pure_numbers())
         level = total[:, THERE] * self.between(0.05, 20) * self.signs(0.75)
-        if wish.level is not None:
-            level = np.where(self.chance(0.5), wish.level - total[:, THERE], level)
-        return Wish(level)
+        if target.level is not None:
+            level = np.where(self.chance(0.5), target.level - total[:, THERE], level)
+        return Target(level)
 
-    def for_constant(self, total: Array | None, varied: bool, wish: Wish) -> Wish:
+    def for_constant(self, total: Array | None, varied: bool, target: Target) -> Target:
         if total is None:
-            return wish
-        if wish.change is not None and wish.level is not None:
-            return Wish(wish.level - total[:, HERE])
+            return target
+        if target.change is not None and target.level is not None:
+            return Target(target.level - total[:, HERE])
         level = total[:, THERE] * self.between(0.03, 30) * self.signs(0.9 if varied else 0.5)
         if varied:
             here, there, first, last = total.T
@@ -174,12 +189,12 @@ class _Walk:
             reach = (last - first) * self.between(1e-3, 10)
             beyond = np.where(self.chance(0.6), first - reach, last + reach)
             level = np.where(self.chance(0.55), -among, np.where(self.chance(0.45), -beyond, level))
-        if wish.level is not None:
-            level = np.where(self.chance(0.4), wish.level - total[:, THERE], level)
-        return Wish(level)
+        if target.level is not None:
+            level = np.where(self.chance(0.4), target.level - total[:, THERE], level)
+        return Target(level)
 
-    def product(self, node: Node, wish: Wish) -> None:
-        """The factor that is most nearly a bare parameter goes last, and makes the product what is wished."""
+    def product(self, node: Node, target: Target) -> None:
+        """The factor that is most nearly a bare parameter goes last, and makes up the target."""
 
         def turn(factor: tuple[Node, int]) -> tuple[bool, bool, bool]:
             return self.is_open(factor[0]), not self.varies(factor[0]), len(factor[0].parts) != 1
@@ -187,69 +202,106 @@ class _Walk:
         waiting, rest, varied = sorted(factors(node), key=turn), np.ones(self.probes.shape), False
         while len(waiting) > 1:
             factor, power = waiting.pop(0)
-            self.fill(factor, Wish())
+            self.fill(factor, Target())
             rest, varied = rest * self.probed(factor) ** power, varied or self.varies(factor)
             waiting.sort(key=turn)
         last, power = waiting[0]
-        if wish.change is None or not self.varies(node):
-            own = Wish(None if wish.level is None else (wish.level / rest[:, THERE]) ** power)
+        if target.change is None or not self.varies(node):
+            own = Target(None if target.level is None else (target.level / rest[:, THERE]) ** power)
         elif not self.varies(last):
             step = rest[:, THERE] - rest[:, HERE]
-            if not wish.exact:
+            if not target.exact:
                 step = np.where(self.chance(0.75), step, rest[:, THERE])
-            own = Wish((wish.change / step) ** power)
-        elif power == 1 and not varied and wish.level is not None:
-            own = Wish(wish.level / rest[:, HERE], wish.change / rest[:, HERE], wish.exact)
+            own = Target((target.change / step) ** power)
+        elif power == 1 and not varied and target.level is not None:
+            own = Target(target.level / rest[:, HERE], target.change / rest[:, HERE], target.exact)
         else:
-            own = Wish((wish.change / rest[:, THERE]) ** power)
+            own = Target((target.change / rest[:, THERE]) ** power)
         self.fill(last, own)
 
-    def power(self, base: Node, exponent: Node, wish: Wish) -> None:
+    def power(self, base: Node, exponent: Node, target: Target) -> None:
         if self.varies(exponent) and not self.is_open(base):
-            self.function("exp", exponent * Node("log", (base,)), wish)
+            self.function(Node("exp", (exponent * Node("log", (base,)),)), target)
             return
-        self.fill(exponent, Wish(self.pure_numbers()))
+        self.fill(exponent, Target(self.pure_numbers()))
         powers = self.probed(exponent)
         if self.varies(exponent) and not self.varies(base):
             level = np.exp(self.between(0.1, 10) * self.signs() / (powers[:, THERE] - powers[:, HERE]))
-        elif (size := wish.level if wish.change is None else wish.change) is not None:
+        elif (size := target.level if target.change is None else target.change) is not None:
             level = np.abs(size) ** (1 / powers[:, THERE])
             level = np.where(powers[:, THERE] % 2 == 1, np.sign(size) * level, level)
         else:
             level = None
-        self.fill(base, Wish(level))
+        self.fill(base, Target(level))
 
-    def function(self, name: str, argument: Node, wish: Wish) -> None:
-        outer, size = self.probes, wish.level if wish.change is None else wish.change
+    def crossing(self, node: Node, target: Target) -> None:
+        """The two sides of a comparison, a min or a max should be equal at some row."""
+        first, second = sorted(node.parts, key=lambda side: (self.is_open(side), not self.varies(side)))
+        outer = self.probes
+        if target.level is None:
+            self.probes = self.new_probes()
+        self.fill(first, target)
+        here, there = self.probed(first)[:, :2].T
+        self.fill(second, Target(there + (here - there) * self.rng.uniform(0, 0.3, self.count)))
+        self.probes = outer
+
+    def peak(self, distance: Node, *widths: Node) -> None:
+        """The distance from a peak should be near 0 here, and its widths like the distance there."""
+        self.fill(distance, Target())
+        here, there = self.probed(distance)[:, :2].T
+        for width in widths:
+            self.fill(width, Target(np.abs(there - here) * self.between(0.05, 1)))
+
+    def function(self, node: Node, target: Target) -> None:
+        name, argument = str(node.symbol), node.parts[0]
+        outer, size = self.probes, target.level if target.change is None else target.change
         if size is None:
             self.probes = self.new_probes()
         if name in ("abs", "sign"):
-            own = wish
+            own = target
         elif name.startswith(("log", "ln")):
-            own = Wish(self.between(0.3, 3) if self.varies(argument) and len(terms(argument)) == 1 else None)
+            own = Target(
+                self.between(0.3, 3) if self.varies(argument) and len(terms(argument)) == 1 else None
+            )
             if size is not None and not self.varies(argument):
-                own = Wish({"log10": 10, "log2": 2}.get(name, np.e) ** size)
+                own = Target({"log10": 10, "log2": 2}.get(name, np.e) ** size)
         elif name in ("asin", "acos"):
-            own = Wish(self.rng.uniform(-1, 1, self.count))
-        elif name in WAVES:
-            own = self.for_angle(argument)
+            own = Target(self.rng.uniform(-1, 1, self.count))
+        elif name == "gamma":
+            own = Target(self.between(0.5, 10))
+        elif name in PERIODS:
+            own = self.for_angle(node)
         else:
             level = (
                 np.log(np.abs(size))
                 if name == "exp" and size is not None
                 else self.rng.normal(0, 0.5, self.count)
             )
-            own = Wish(level, self.between(0.1, 8) * self.signs() if self.varies(argument) else None)
+            own = Target(level, self.between(0.1, 8) * self.signs() if self.varies(argument) else None)
         self.fill(argument, own)
         self.probes = outer
 
-    def for_angle(self, angle: Node) -> Wish:
-        level = self.rng.uniform(-np.pi, np.pi, self.count)
-        if not self.varies(angle):
-            return Wish(level)
-        name = min(angle.variables & self.rows.inputs.keys())
+    def for_angle(self, wave: Node) -> Target:
+        level, period = self.rng.uniform(-np.pi, np.pi, self.count), PERIODS[str(wave.symbol)]
+        if not self.varies(wave):
+            return Target(level)
+        name = min(wave.variables & self.rows.inputs.keys())
         x, self.probes = self.rows.inputs[name], self.probes.copy()
         here = x[self.probes[:, HERE]]
         self.probes[:, THERE] = np.where(here - x.min() < x.max() - here, x.argmax(), x.argmin())
+        if wave.symbol == "tan":
+            self.probes[:, THERE] = self.new_probes()[:, HERE]
         share = (x[self.probes[:, THERE]] - here) / np.ptp(x)
-        return Wish(level, 2 * np.pi * self.cycles(name, self.count) * share, exact=True)
+        change = period * self.cycles(wave, name, self.count) * share
+        if wave.symbol == "tan":
+            # A pole must fall between the right two rows, so the angles at both probes are read off y.
+            centred = self.rows.y - np.median(self.rows.y)
+            angles = np.arctan(centred[self.probes[:, :2]].T / np.median(np.abs(centred))) * self.signs()
+            read, turn = self.chance(0.7), angles[THERE] - angles[HERE]
+            level = np.where(read, angles[HERE], level)
+            change = np.where(read, turn + period * np.rint((change - turn) / period), change)
+        return Target(level, change, exact=True)
+
+
+def _has_wave(node: Node) -> bool:
+    return any(part.is_call and part.symbol in PERIODS for part in node.nodes)

@@ -135,7 +135,7 @@ def _finished(curve: Curve, rows: Rows, values: Array, loss: Loss, steps: int) -
         cost = _cost(suited, residuals)
         hoped = cost - _cost(suited, left)
         for share in 0.5 ** np.arange(12):
-            there = np.clip(values + share * step, curve.low, curve.high)
+            there = curve.clipped(values + share * step)
             if _cost(suited, left := _residuals(curve, rows, there)) <= cost * (1 + 1e-14):
                 values, residuals = there, left
                 break
@@ -226,13 +226,13 @@ def _fisher_scoring(
     deviance = _deviance(rows, loss, means)
     for _ in range(steps):
         at = linearise(curve, _working_rows(rows, loss, means), values)
-        (whole, way), noise = step_from(curve, at), min(np.sqrt(at.sse / len(rows)), 1) + 1e-6
+        (whole, decrease), variance = step_from(curve, at), min(at.sse / len(rows), 1) + 1e-12
         rounding = 1e-13 * (deviance + len(rows) * rows.y.mean())
-        if way <= 1e-9 * noise or (last <= way and way**2 <= rounding):
+        if decrease <= 1e-18 * variance or last <= decrease <= rounding:
             break
         halved = (whole / 2**j for j in range(8))
         for step in chain(halved, (step_from(curve, at, 10.0**j)[0] for j in range(-4, 9))):
-            there = np.clip(values + step, curve.low, curve.high)
+            there = curve.clipped(values + step)
             moved = curve.over(there, rows)
             # The step may lower the deviance and yet pass so far over the bottom that the next comes back.
             slopes = [
@@ -240,8 +240,8 @@ def _fisher_scoring(
             ]
             lower = _deviance(rows, loss, moved)
             if lower <= deviance + rounding and slopes[1] <= 0.5 * abs(slopes[0]) + rounding * 1e-9:
-                values, means, deviance, last = there, moved, lower, way
+                values, means, deviance, last = there, moved, lower, decrease
                 break
         else:
             break
-    return values, loss, way <= 1e-3 * noise
+    return values, loss, decrease <= 1e-6 * variance

@@ -1,11 +1,14 @@
-"""The search for a formula's best fit, from no start. It knows no model by name, and assumes no units."""
+"""Multistart search for a formula's best fit. It knows no model by name, and assumes no units."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
+from ...budget import Budget
+from ...formula import Node
 from ...formula.structure import factors, repeated
 from ...lazy import lazy
+from ...models.curve import named
 from ...numerics.arrays import Array, Indices, finite
 from . import frequencies
 from .guesses import draw
@@ -14,9 +17,15 @@ from .rows import Rows
 
 SKETCH_ROWS = 256
 _CLOSER_ROWS = 2_500
+"""The best fits to the sketch are compared again on so many rows."""
 _KEPT = 8
+_SAME_FIT = 1e-5
+"""Fits whose squared errors differ by less than this share count as one."""
+_PROGRESS = 1e-4
+"""A round has found a better fit if it lowers the squared error by this share."""
+_FAINT = 0.3
+"""A fit that leaves more than this share of the variation may have missed the signal."""
 BUDGET = 900_000
-"""Roughly the microseconds after which no new round of the search begins."""
 
 
 class Search:
@@ -26,17 +35,18 @@ class Search:
     wave is moved while the others stay.
     """
 
-    def __init__(self, projection: Projection, rows: Rows, hints: Mapping[str, float], budget: float) -> None:
+    def __init__(
+        self, projection: Projection, rows: Rows, hints: Mapping[str, float], budget: Budget
+    ) -> None:
         self.projection, self.all_rows, self.budget = projection, rows, budget
         self.hints = {name: value for name, value in hints.items() if name in projection.nonlinear}
         self.rows, self.rng = rows.sketched(SKETCH_ROWS), np.random.default_rng(0)
         self.best, self.errors = np.zeros((0, len(projection.nonlinear))), np.zeros(0)
-        self.work = 0.0
         self.exhausted = False
         """Whether the work ran out while better fits were still turning up."""
         along = {name for wave in projection.curve.waves for name in wave.variables & rows.inputs.keys()}
         self.limits = {name: frequencies.sampling_limit(rows.inputs[name]) for name in sorted(along)}
-        self._peaks: dict[str, Array] = {}
+        self._peaks: dict[Node, Array] = {}
 
     def run(self) -> Array:
         """All the parameters of the best few distinct fits, best first."""
@@ -47,12 +57,35 @@ class Search:
             self.rows = self.all_rows.sketched(_CLOSER_ROWS)
             guesses, self.best, self.errors = self.best, self.best[:0], self.errors[:0]
             self._admit(guesses, steps=12)
-            if len(self.best) and len(self.projection.nonlinear) > 2 and self.work < self.budget:
+            if len(self.best) and len(self.projection.nonlinear) > 2 and self.budget.left:
                 self._round(0.3)  # One part of several may show only in rows that the sketch left out.
             # A faint feature in noise shows only on many rows.
-            while len(self.best) and self.work < self.budget and self._is_faint() and self._round(0.5):
+            while len(self.best) and self.budget.left and self._is_faint() and self._round(0.5):
                 pass
+        if len(self.best) and self.projection.curve.breakpoints:
+            self._move_breakpoints()
         return self.projection.completed(self.best, self.rows)
+
+    def _move_breakpoints(self) -> None:
+        """Each gap between rows is a valley of its own for a breakpoint, so other gaps are tried in turn."""
+        names = self.projection.nonlinear
+        for _ in range(8):
+            before = self.errors[0]
+            for each in self.projection.curve.breakpoints:
+                x, at = np.unique(self.rows.inputs[each.along]), names.index(each.name)
+                if len(x) < 2:
+                    continue
+                values = each.value.evaluate(named(names, self.best[0]) | {each.along: (x[1:] + x[:-1]) / 2})
+                values = np.broadcast_to(values, len(x) - 1)
+                nearest = np.argmin(np.nan_to_num(np.abs(values - self.best[0, at]), nan=np.inf))
+                reach = np.geomspace(1, len(x), 30).astype(np.intp)
+                gaps = np.unique(np.clip(nearest + np.concatenate([-reach, reach]), 0, len(x) - 2))
+                guesses = np.tile(self.best[0], (len(gaps), 1))
+                guesses[:, at] = np.clip(values[gaps], self.projection.low[at], self.projection.high[at])
+                self.budget.spend(self.projection.work(len(guesses), len(self.rows)))
+                self._admit(guesses[distinct(self.projection.errors(guesses, self.rows), 0)[:6]], steps=8)
+            if not (self.errors[0] < before * (1 - _SAME_FIT) and self.budget.left):
+                return
 
     def contenders(self) -> int:
         """How many of the best fits might be the very best on more rows, or with more steps."""
@@ -61,7 +94,7 @@ class Search:
 
     def _rounds(self) -> None:
         size, idle = len(self.projection.nonlinear), 0
-        while self.work < self.budget:
+        while self.budget.left:
             idle = 0 if self._round() else idle + 1
             if len(self.best) and self.errors[0] <= 1e3 * self.rows.rounding:
                 return
@@ -76,20 +109,20 @@ class Search:
         size, before = len(self.projection.nonlinear), self.errors[0] if len(self.best) else np.inf
         count = share * (min(250 * size, 900) + (500 if self.limits else 0))
         count = int(
-            max(count * min(1, self.budget / 12 / self.projection.work(int(count), len(self.rows))), 60)
+            max(count * min(1, self.budget.total / 12 / self.projection.work(int(count), len(self.rows))), 60)
         )
         groups = self._draw(count)
         wanted = int(share * min(10 + 8 * size, 48))
         wanted = max(
-            min(wanted, int(self.budget / 60 / self.projection.work(1, len(self.rows), True) * 8)), 6
+            min(wanted, int(self.budget.total / 60 / self.projection.work(1, len(self.rows), True) * 8)), 6
         )
         chosen = []
         for guesses in groups:
-            errors = self._handicapped(guesses, self.projection.errors(guesses, self.rows))
+            errors = self._aliases_penalised(guesses, self.projection.errors(guesses, self.rows))
             chosen.append(guesses[self._promising(errors, -(-wanted // len(groups)))])
-            self.work += 1000 + self.projection.work(len(guesses), len(self.rows))
+            self.budget.spend(1000 + self.projection.work(len(guesses), len(self.rows)))
         self._admit(np.vstack([*chosen, self.best[:2]]), steps=40)
-        return bool(len(self.best) and self.errors[0] < before * (1 - 1e-4))
+        return bool(len(self.best) and self.errors[0] < before * (1 - _PROGRESS))
 
     def _promising(self, errors: Array, count: int) -> Indices:
         """The very best, which tend to lie in one valley, and a spread of the fairly good."""
@@ -100,7 +133,7 @@ class Search:
 
     def _draw(self, count: int) -> list[Array]:
         nonlinear, rows = self.projection.nonlinear, self.rows
-        misses = self._misses(rows)
+        misses = self._residuals(rows)
         self._peaks = {}
 
         def drawn(count: int, given: Mapping[str, Array]) -> Array:
@@ -135,7 +168,7 @@ class Search:
     def _parts(self) -> list[set[str]]:
         """The parameters of each column, and of each function, where they are not all there are."""
         nonlinear, nodes = set(self.projection.nonlinear), [self.projection.offset, *self.projection.columns]
-        nodes += [node for node in self.projection.curve.node.nodes if len(node.parts) == 1]
+        nodes += [node for node in self.projection.curve.node.nodes if node.is_call]
         parts = dict.fromkeys(node.variables & nonlinear for node in nodes)
         return [set(part) for part in parts if part and part != nonlinear]
 
@@ -149,48 +182,55 @@ class Search:
         return np.asarray(np.clip(values, self.projection.low[at], self.projection.high[at]))
 
     @lazy
-    def _beats(self) -> bool:
-        curve = self.projection.curve
-        return any(sum(part in curve.waves for part, _ in factors(node)) > 1 for node in curve.node.nodes)
+    def _modulating(self) -> set[Node]:
+        """The waves that multiply another, or stand in its angle."""
+        waves, nodes = self.projection.curve.waves, self.projection.curve.node.nodes
+        products = ([part for part, _ in factors(node) if part in waves] for node in nodes)
+        inner = {part for wave in waves for part in wave.parts[0].nodes if part in waves}
+        return inner | {wave for product in products for wave in product[:-1]}
 
-    def _cycles(self, name: str, count: int) -> Array:
-        limit, x = self.limits[name], self.all_rows.inputs[name]
-        if name not in self._peaks and self._beats:
-            self._peaks[name] = frequencies.beating(x, self.all_rows.y, limit)
-        elif name not in self._peaks:
-            self._peaks[name] = frequencies.strongest(x, self._misses(self.all_rows), limit)
-        return frequencies.scan(limit, self._peaks[name], count, self.rng)
+    def _cycles(self, wave: Node, name: str, count: int) -> Array:
+        limit, x, y = self.limits[name], self.all_rows.inputs[name], self.all_rows.y
+        if wave not in self._peaks and self._modulating:
+            self._peaks[wave] = frequencies.sidebands(x, y, limit)[wave in self._modulating]
+        elif wave not in self._peaks and wave.symbol == "tan":  # Its poles would swamp the spectrum of y.
+            self._peaks[wave] = frequencies.strongest(x, np.sign(y - np.median(y)), limit, beyond=0)[:2]
+        elif wave not in self._peaks:
+            self._peaks[wave] = frequencies.strongest(x, self._residuals(self.all_rows), limit)
+        share = 0.6 if self._modulating or wave.symbol == "tan" else 0.2
+        return frequencies.scan(limit, self._peaks[wave], share, count, self.rng)
 
-    def _misses(self, rows: Rows) -> Array:
+    def _residuals(self, rows: Rows) -> Array:
         if not len(self.best):
             return rows.y - np.median(rows.y)
         return finite(self.projection.project(self.best[:1], rows).residuals[0])
 
     def _is_noise(self) -> bool:
         """Whether neighbouring residuals are as unlike as chance would have them (Durbin and Watson)."""
-        misses = self._misses(self.rows)
+        misses = self._residuals(self.rows)
         alike = misses[1:] @ misses[:-1] / (misses @ misses)
         return bool(alike < min(1.5 / np.sqrt(len(misses)), 0.2) and not self._is_faint())
 
     def _is_faint(self) -> bool:
         spread = self.rows.weighted(self.rows.y - np.median(self.rows.y))
-        return bool(self.errors[0] > 0.3 * (spread @ spread))
+        return bool(self.errors[0] > _FAINT * (spread @ spread))
 
     def _admit(self, guesses: Array, steps: int) -> None:
         if not len(guesses):
             return
-        guesses, errors, work = self.projection.settle(guesses, self.rows, steps, keep=4)
+        guesses, errors, work = self.projection.descend(guesses, self.rows, steps, keep=4)
         errors += self.projection.curve.rounding_in_sse(
             self.projection.completed(guesses, self.rows), self.rows, errors
         )
         errors[np.isnan(errors)] = np.inf
         guesses = np.vstack([self.best, guesses])
-        errors = np.concatenate([self.errors, self._handicapped(guesses[len(self.best) :], errors)])
-        kept = distinct(errors, 1e-5)[:_KEPT]
-        self.best, self.errors, self.work = guesses[kept], errors[kept], self.work + work
+        errors = np.concatenate([self.errors, self._aliases_penalised(guesses[len(self.best) :], errors)])
+        kept = distinct(errors, _SAME_FIT)[:_KEPT]
+        self.best, self.errors = guesses[kept], errors[kept]
+        self.budget.spend(work)
 
-    def _handicapped(self, guesses: Array, errors: Array) -> Array:
-        """A wave too fast for the sampling has a slower twin, so it counts only if it is far better."""
+    def _aliases_penalised(self, guesses: Array, errors: Array) -> Array:
+        """A wave beyond the sampling limit has a slower alias, so it counts only if it is far better."""
         if not self.limits:
             return errors
         curve = self.projection.curve

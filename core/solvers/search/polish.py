@@ -1,26 +1,52 @@
-"""From near a minimum of the squared error to its last digit, on all the rows."""
+"""Levenberg–Marquardt: the rules for damping and bounds, and one fit taken to its last digit on all rows."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from ...budget import Budget
 from ...models.curve import Curve
 from ...numerics.arrays import Array, Flags, blocks, finite, length, triangle_of
 from .rows import Rows
 
 SINGULAR = 1e-12
 """Singular values below this share of the largest are rounding, once the columns have length 1."""
+ILL_CONDITIONED = 1e-5
+"""A singular value below this marks a direction in which the parameters are hardly determined."""
 QUICK_ROWS = 20_000
+"""With more rows, steps go by way of JᵀJ, and stop within a millionth of a standard error."""
+_LEAST_EIGENVALUE = 1e-6
+"""Below this, JᵀJ has lost too many digits to stand in for the QR factorization of J."""
+_LAST_DIGITS = 1e-14
+"""A step this small beside each value changes only its rounding."""
+_CONVERGED = 1e-9
+"""At a minimum, a further step would lower the squared error by less than this share."""
+_LEAST_DAMPING, _MOST_DAMPING = 1e-20, 1e8
+"""Damping below the first is dropped. With the second, a step is too short to change anything."""
+
+
+def damping_factor(gain: Array | float) -> Array:
+    """What multiplies the damping, or divides a trust radius, after a step (Marquardt, 1963; Moré, 1978).
+
+    The gain ratio is the actual decrease over the predicted one. It is NaN or ≤ 0 for a step that failed.
+    """
+    return np.where(gain > 0.6, 0.15, np.where(gain > 0.25, 0.6, np.where(gain > 0, 2.0, 6.0)))
+
+
+def active_bounds(values: Array, downhill: Array, low: Array, high: Array) -> Flags:
+    """The parameters that are on a bound and would cross it. A step leaves them out, and clips the others."""
+    return np.asarray(((values <= low) & (downhill <= 0)) | ((values >= high) & (downhill >= 0)))
 
 
 class Linearised(NamedTuple):
-    """The curve near `values` as a straight-line problem: |triangle · step − target|² is to be least."""
+    """The linear least-squares problem at `values`: minimise |triangle · step − target|²."""
 
     values: Array
     sse: float
     triangle: Array
     """The R of the QR factorization of the weighted Jacobian."""
     target: Array
+    """Qᵀr, for the weighted residuals r."""
 
     @property
     def lengths(self) -> Array:
@@ -64,69 +90,80 @@ def linearise(curve: Curve, rows: Rows, values: Array, quick: bool = False) -> L
     gram = reduced[1:, 1:] + np.tril(reduced[1:, 1:], -1).T
     lengths = np.sqrt(gram.diagonal())
     unit = gram / lengths / lengths[:, None]
-    if not (np.isfinite(unit).all() and lengths.min() > 1e-140 and np.linalg.eigvalsh(unit)[0] > 1e-6):
+    if not (
+        np.isfinite(unit).all() and lengths.min() > 1e-140 and np.linalg.eigvalsh(unit)[0] > _LEAST_EIGENVALUE
+    ):
         return linearise(curve, rows, values)
     lower = np.linalg.cholesky(unit)
     return Linearised(values, sse, lower.T * lengths, np.linalg.solve(lower, reduced[1:, 0] / lengths))
 
 
 def held_by_bounds(curve: Curve, at: Linearised) -> Flags:
-    """The parameters that are on a bound and would cross it."""
-    pull = at.target @ (at.triangle / np.maximum(at.lengths, 1e-300))
-    return np.asarray(((at.values <= curve.low) & (pull <= 0)) | ((at.values >= curve.high) & (pull >= 0)))
+    downhill = at.target @ (at.triangle / np.maximum(at.lengths, 1e-300))
+    return active_bounds(at.values, downhill, curve.low, curve.high)
 
 
 def step_from(curve: Curve, at: Linearised, damping: float = 0.0) -> tuple[Array, float]:
-    """Levenberg-Marquardt's step, which undamped is Gauss-Newton's, and how far it should move the curve."""
+    """The step s that solves (JᵀJ + damping·diag JᵀJ)·s = Jᵀr, and |J·s|², the decrease that it predicts."""
     unit = np.where(held_by_bounds(curve, at), 0, finite(1 / at.lengths))
     left, sizes, right = np.linalg.svd(finite(at.triangle * unit))
     shares = np.where(sizes > SINGULAR * sizes[0], finite(sizes / (sizes**2 + damping)), 0) * (
         at.target @ left
     )
-    return unit * (shares @ right), float(length(shares * sizes))
+    return unit * (shares @ right), float(length(shares * sizes) ** 2)
 
 
-def polish(curve: Curve, rows: Rows, values: Array, steps: int = 200) -> Polished:
-    """Damped steps while the error tells good from bad, then whole ones until they stop shrinking.
+def polish(
+    curve: Curve, rows: Rows, values: Array, steps: int = 200, budget: Budget | None = None
+) -> Polished:
+    """Damped steps while the squared error falls, then Gauss–Newton steps while they shrink.
 
-    The error stalls when half the digits are right. The step goes on shrinking until all of them are.
+    The squared error stops changing when half the digits are right. The step shrinks until all of them are.
     """
-    quick = len(rows) > QUICK_ROWS
-    at, damping = linearise(curve, rows, np.clip(values, curve.low, curve.high), quick), 0.0
+    quick, budget, work = len(rows) > QUICK_ROWS, budget or Budget(), step_work(curve, len(rows))
+    at, damping = linearise(curve, rows, curve.clipped(values), quick), 0.0
     if not np.isfinite(at.sse):
         return Polished(at, False)
-    whole, way = step_from(curve, at)
-    for _ in range(steps):
-        # Many rows make each step dear, and a millionth of a standard error is near enough.
-        if (np.abs(whole) <= 1e-14 * np.abs(at.values)).all() or (
-            quick and way**2 < 1e-12 * at.sse / len(rows)
-        ):
+    whole, decrease = step_from(curve, at)
+    for _ in range(min(steps, budget.count(work, least=6))):
+        if (np.abs(whole) <= _LAST_DIGITS * np.abs(at.values)).all():
             break
-        step = step_from(curve, at, damping)[0] if damping else whole
-        there = linearise(curve, rows, np.clip(at.values + step, curve.low, curve.high), quick)
-        next_whole, next_way = step_from(curve, there)
-        blur = _blur(at, rows)
-        if way**2 <= blur:
-            if not (next_way < way and there.sse <= at.sse + blur):
+        if quick and decrease < 1e-12 * at.sse / len(rows):
+            break
+        budget.spend(work)
+        step, predicted = step_from(curve, at, damping) if damping else (whole, decrease)
+        there = linearise(curve, rows, curve.clipped(at.values + step), quick)
+        next_whole, next_decrease = step_from(curve, there)
+        rounding = _rounding_of_sse(at, rows)
+        if decrease <= rounding:
+            if not (next_decrease < decrease and there.sse <= at.sse + rounding):
                 break
-            at, whole, way = there, next_whole, next_way
-        elif there.sse < at.sse and not _is_rounding(curve, rows, at, there):
-            at, whole, way, damping = there, next_whole, next_way, damping / 5 if damping > 1e-20 else 0.0
-        elif damping > 1e8:
+            at, whole, decrease = there, next_whole, next_decrease
+        elif there.sse < at.sse and not _gains_only_rounding(curve, rows, at, there):
+            damping *= float(damping_factor(np.divide(at.sse - there.sse, predicted))) * (
+                damping > _LEAST_DAMPING
+            )
+            at, whole, decrease = there, next_whole, next_decrease
+        elif damping > _MOST_DAMPING:
             # No step leads down, however short. Unless the valley is too flat to tell, this is a corner.
-            return Polished(at, at.singular_values[-1] > 1e-5)
+            return Polished(at, at.singular_values[-1] > ILL_CONDITIONED)
         else:
-            damping = 8 * damping or max(1e-20, 0.1 * way**2 / float(np.sum((whole * at.lengths) ** 2)))
-    return Polished(at, way**2 <= 1e-9 * at.sse + 100 * _blur(at, rows))
+            first = 0.1 * decrease / float(np.sum((whole * at.lengths) ** 2))
+            damping = damping * float(damping_factor(0.0)) or max(_LEAST_DAMPING, first)
+    return Polished(at, decrease <= _CONVERGED * at.sse + 100 * _rounding_of_sse(at, rows))
 
 
-def _is_rounding(curve: Curve, rows: Rows, at: Linearised, there: Linearised) -> bool:
-    """Whether a long step has gained no more than rounding could account for."""
+def step_work(curve: Curve, rows: int) -> float:
+    return 200 + curve.work(rows)
+
+
+def _gains_only_rounding(curve: Curve, rows: Rows, at: Linearised, there: Linearised) -> bool:
+    """Whether a long step has gained no more than cancellation in the formula could account for."""
     is_long = (np.abs(there.values - at.values) > 0.3 * np.abs(at.values)).any()
     return bool(is_long and curve.rounding_in_sse(there.values, rows, there.sse) > at.sse - there.sse)
 
 
-def _blur(at: Linearised, rows: Rows) -> float:
-    """How much of the squared error may be rounding."""
-    grain = 1e-15 * (np.sqrt(rows.total) + float(length(finite(at.values * at.lengths))))
-    return float(1e-13 * at.sse + 2 * grain * np.sqrt(at.sse) + grain**2)
+def _rounding_of_sse(at: Linearised, rows: Rows) -> float:
+    """That of the sum itself, plus δ(2√sse + δ), where δ is a few ε of y and of each parameter's part."""
+    delta = 1e-15 * (np.sqrt(rows.total) + float(length(finite(at.values * at.lengths))))
+    return float(1e-13 * at.sse + delta * (2 * np.sqrt(at.sse) + delta))

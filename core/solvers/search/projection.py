@@ -1,5 +1,7 @@
-"""Variable projection (Golub and Pereyra, 1973): at every guess of the parameters that bend a curve, those
-that only scale its parts are solved for exactly. Everything here works on a stack of guesses at once."""
+"""Variable projection (Golub and Pereyra, 1973), on a stack of guesses at once.
+
+With f = g(θ) + Σ cₖ·φₖ(θ), the linear parameters c are solved for exactly at each guess of the nonlinear θ.
+"""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -12,11 +14,17 @@ from ...formula.tree import call
 from ...lazy import lazy
 from ...models.curve import Curve, Phase, named, stacked
 from ...numerics.arrays import Array, Indices, blocks, finite
+from .polish import active_bounds, damping_factor
 from .rows import Rows
 
 _DEPENDENT = 1e-11
 """A column with less than this share of its length outside the span of those before it is left out."""
 _FAINTEST = 1e-260
+"""A column that stays below this is left out too, since its multiple would overflow."""
+_NEAR_ENOUGH = 1e-8
+"""A guess stops once a step would lower its squared error by less than this share."""
+_SAME_MINIMUM = 1e-6
+"""Guesses whose squared errors differ by less than this share are taken to be in one valley."""
 
 
 class Projected(NamedTuple):
@@ -27,6 +35,7 @@ class Projected(NamedTuple):
     """Orthonormal rows that span the columns."""
     triangle: Array
     shares: Array
+    """The coordinates of y − g in `basis`."""
 
     def weights(self) -> Array:
         """The multiple of each column."""
@@ -100,7 +109,6 @@ class Projection:
         lengths = np.sqrt(np.vecdot(basis, basis))
         if not (usual := (lengths > 1e-140) & (lengths < 1e140)).all():
             largest = np.abs(basis[~usual]).max(axis=1)
-            # The multiple of a column that is all but 0 would overflow, so it is left out.
             lengths[~usual] = np.where(largest < _FAINTEST, 1, largest)
         for k in range(size):
             column = basis[:, k]
@@ -145,8 +153,8 @@ class Projection:
             values[:, [names.index(phase.name)]] = angle / phase.rate.evaluate(named(names, values))
         return values
 
-    def settle(self, guesses: Array, rows: Rows, steps: int, keep: int) -> tuple[Array, Array, float]:
-        """Levenberg-Marquardt from every guess at once. Laggards are dropped on the way, down to `keep`.
+    def descend(self, guesses: Array, rows: Rows, steps: int, keep: int) -> tuple[Array, Array, float]:
+        """Levenberg-Marquardt from every guess at once. The worst are dropped on the way, down to `keep`.
 
         Gives where each guess got to, its squared error, and the work done.
         """
@@ -160,7 +168,7 @@ class Projection:
             here, downhill = guesses[moving], pull[moving]
             # A parameter whose effect is fading keeps some of its old scale, or it would fly off.
             scale = scales[moving] = np.fmax(np.sqrt(gram[moving].diagonal(0, 1, 2)), 0.5 * scales[moving])
-            held = ((here <= self.low) & (downhill < 0)) | ((here >= self.high) & (downhill > 0))
+            held = active_bounds(here, downhill, self.low, self.high)
             unit = np.where(held, 0, finite(1 / scale))
             system = finite(gram[moving] * unit[:, None] * unit[:, :, None])
             system += damping[moving, None, None] * np.eye(size)
@@ -168,18 +176,17 @@ class Projection:
             there = np.clip(here + move, self.low, self.high)
             new_errors, new_gram, new_pull = self.linearised(there, rows)
             work += self.work(len(moving), len(rows), slopes=True)
-            hoped = np.vecdot(move, downhill)
-            gain = (errors[moving] - new_errors) / hoped
+            predicted = np.vecdot(move, downhill)
+            change = damping_factor((errors[moving] - new_errors) / predicted)
             better = new_errors < errors[moving]
             at = moving[better]
             guesses[at], errors[at] = there[better], new_errors[better]
             gram[at], pull[at] = new_gram[better], new_pull[better]
-            change = np.where(better, np.where(gain > 0.6, 0.15, np.where(gain > 0.25, 0.6, 2)), 6)
             damping[moving] = np.maximum(damping[moving] * change, 1e-14)
-            small = ~(hoped > 1e-8 * errors[moving] + rows.rounding)
+            small = ~(predicted > _NEAR_ENOUGH * errors[moving] + rows.rounding)
             moving = moving[~(small & (~better | (damping[moving] < 1e-4)))]
             if step % 4 == 0 and step > 4:
-                moving = moving[distinct(errors[moving], 1e-6)][: max(keep, len(moving) * 3 // 5)]
+                moving = moving[distinct(errors[moving], _SAME_MINIMUM)][: max(keep, len(moving) * 3 // 5)]
         return guesses, errors, work
 
 
