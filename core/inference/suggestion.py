@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..bases import Polynomial
+from ..budget import Budget
 from ..data import error_bars
 from ..errors import InputError
 from ..fit import Fit
@@ -26,7 +27,6 @@ POLYNOMIALS = {
 MOST_ROWS = 5000
 ALIKE = 4
 """Curves whose scores are this close fit alike: a wrong one leads by more in at most 1 sample of 40."""
-_BUDGET = 200_000
 
 
 class Candidate(NamedTuple):
@@ -47,6 +47,7 @@ def suggest(
     absolute: bool = False,
     logged: bool = False,
     progress: Progress = no_progress,
+    budget: Budget | None = None,
 ) -> list[Candidate]:
     """First the simplest and most usual of the curves that fit alike, then the rest by their scores.
 
@@ -59,9 +60,9 @@ def suggest(
     kept = np.sort(np.random.default_rng(0).choice(count, min(count, MOST_ROWS), replace=False))
     inputs, targets = inputs[kept], targets[kept]
     bars = None if sigma is None else error_bars(sigma, count)[kept]
-    found = []
+    found, each_curve = [], (budget or Budget.of("suggestions")).share(1 / len(NAMED_CURVES))
     for key in (keys := [*POLYNOMIALS, *NAMED_CURVES]):
-        found.append(_tried(key, inputs, targets, bars, absolute, logged))
+        found.append(_tried(key, inputs, targets, bars, absolute, logged, each_curve))
         progress(len(found) / len(keys))
     fits = {each.key: each.fit for each in found if each.fit and not each.objection}
     scores = {key: _score(fit) + _cost_of_searching(key, inputs) for key, fit in fits.items()}
@@ -94,16 +95,20 @@ def _cost_of_searching(key: str, x: Array) -> float:
     return 2 * math.log(len(np.unique(x))) if curve and curve.within in ("mu", "x0") else 0
 
 
-def _tried(key: str, x: Array, y: Array, sigma: Array | None, absolute: bool, logged: bool) -> Candidate:
+def _tried(
+    key: str, x: Array, y: Array, sigma: Array | None, absolute: bool, logged: bool, budget: Budget
+) -> Candidate:
     curve = NAMED_CURVES.get(key)
     name, size = (curve.name, len(curve.example)) if curve else (POLYNOMIALS[key][0], POLYNOMIALS[key][1] + 1)
-    if len(y) < size + 2:
-        return Candidate(key, name, None, f"needs {size + 2} points")
+    if len(y) < (least := max(size, 2) + 2):
+        return Candidate(key, name, None, f"needs {least} points")
+    if key in ("logistic", "gompertz") and x.max() <= 0:
+        return Candidate(key, name, None, "is for growth in time, and x is below 0")
     try:
         if curve is None:
             line = Regression(x, y, Polynomial(size - 1), sigma=sigma, absolute=absolute).solve()
             return Candidate(key, name, line, "needs more different x" if line.rank < size else "")
-        model = Model(x, y, curve.formula, sigma=sigma, absolute=absolute, logged=logged, budget=_BUDGET)
+        model = Model(x, y, curve.formula, sigma=sigma, absolute=absolute, logged=logged, budget=budget)
         fit = model.solve()
     except InputError:
         return Candidate(key, name, None, "no value at some points")

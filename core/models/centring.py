@@ -19,16 +19,23 @@ def centred(curve: Curve, rows: Rows) -> Curve:
 
     Only a factor that a free multiple can make up for is changed. If there is none, this is `curve` itself.
     """
-    origins = {name: origin for name, x in rows.inputs.items() if (origin := _origin(x.min(), x.max()))}
-    # A bound other than 0 would mean something else afterwards.
-    plain = np.isin(curve.low, [-np.inf, 0]) & np.isin(curve.high, [0, np.inf])
-    if not origins:
+    if not (changed := rescaled(curve.node, curve.names, rows)) or changed & {*curve.sized_by_bounds}:
         return curve
-    multiples = [*linear_parameters(curve.node, curve.names), *_inner(curve.node, curve.names, origins)]
-    if not all(plain[curve.names.index(name)] for name in multiples):
-        return curve
-    node = centred_at(curve.node, curve.names, origins)
-    return curve if node is curve.node else replace(curve, node=node, origins=origins)
+    origins = _origins(rows)
+    return replace(curve, node=centred_at(curve.node, curve.names, origins), origins=origins)
+
+
+def rescaled(node: Node, parameters: Sequence[str], rows: Rows) -> set[str]:
+    """The multiples whose values centring would change."""
+    if not (origins := _origins(rows)):
+        return set()
+    linear = linear_parameters(node, parameters)
+    outer = {n for n in linear if any(_moved(part, origins) for part, _ in factors(node.derivative(n)))}
+    return outer | _inner(node, parameters, origins).keys()
+
+
+def _origins(rows: Rows) -> dict[str, float]:
+    return {name: origin for name, x in rows.inputs.items() if (origin := _origin(x.min(), x.max()))}
 
 
 def centred_at(node: Node, parameters: Sequence[str], origins: Mapping[str, float]) -> Node:

@@ -134,6 +134,12 @@ class Curve:
     def is_bounded(self) -> bool:
         return bool(np.isfinite([self.low, self.high]).any())
 
+    @lazy
+    def sized_by_bounds(self) -> list[str]:
+        """The parameters whose bounds say more than their sign."""
+        signs = np.isin(self.low, [-np.inf, 0]) & np.isin(self.high, [0, np.inf])
+        return [name for name, only_sign in zip(self.names, signs, strict=True) if not only_sign]
+
     def clipped(self, values: Array) -> Array:
         return np.clip(values, self.low, self.high)
 

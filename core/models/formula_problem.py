@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..budget import Budget
 from ..data import Data, Groups
 from ..errors import InputError
 from ..formula.names import own_names
@@ -19,7 +20,6 @@ from ..numerics.arrays import Array, finite, numbers
 from ..objectives.formula_loss import FormulaLoss
 from ..problem import Problem
 from ..solvers.search.best_fit import pool_of
-from ..solvers.search.multistart import BUDGET
 from ..solvers.search.rows import Rows
 from .formula import FormulaModel, named_inputs
 from .formula_fit import FormulaFit, fit_of
@@ -45,6 +45,8 @@ class FormulaSolver:
 
     data: Data
     spec: Specification
+    budget: Budget
+    """Its own: only `solved` spends from it."""
     warm_start: WarmStart | None = None
 
     @lazy
@@ -55,10 +57,10 @@ class FormulaSolver:
     @lazy
     def solved(self) -> Solved:
         if warm := self.warm_start:
-            near = warm.spec.follow(self.rows, warm.values, warm.hurried)
+            near = warm.spec.follow(self.rows, warm.values, warm.hurried, self.budget)
             if np.isfinite(near.solution.at.sse):
                 return near
-        return self.spec.solve(self.rows)
+        return self.spec.solve(self.rows, self.budget)
 
     @lazy
     def fit(self) -> FormulaFit:
@@ -67,12 +69,16 @@ class FormulaSolver:
     def fit_from(self, start: Mapping[str, float]) -> FormulaFit:
         spec, rows = self.spec, self.rows
         if start.keys() >= {*spec.free}:
-            near = spec.solve(rows, spec.curve.hinted(start))
+            near = spec.solve(rows, Budget(self.budget.total), spec.curve.hinted(start))
             if np.isfinite(near.solution.at.sse):
                 fit = fit_of(self.data, rows, near, searched=lambda: self.solved)
                 if fit.is_minimum and (fit.rank == fit.size or fit.sse <= self.fit.sse * (1 + 1e-9)):
                     return fit
-        return fit_of(self.data, rows, replace(spec, hints={**spec.hints, **start}).solve(rows))
+        return fit_of(
+            self.data,
+            rows,
+            replace(spec, hints={**spec.hints, **start}).solve(rows, Budget(self.budget.total)),
+        )
 
     @np.errstate(all="ignore")
     def model(self, standardize: bool) -> FormulaModel:
@@ -114,7 +120,7 @@ class FormulaProblem(Problem):
     def following(self, warm_start: WarmStart | None) -> "FormulaProblem":
         """This problem during a drag. Its fit is refined from an earlier one, or searched for briefly."""
         warm = warm_start and warm_start._replace(spec=replace(warm_start.spec, loss=self.spec.loss))
-        solver = FormulaSolver(self.data, replace(self.spec, budget=self.spec.budget / 30), warm)
+        solver = FormulaSolver(self.data, self.spec, Budget(self.solver.budget.total / 30), warm)
         return FormulaProblem(solver, self.standardize, self.average, self._box)
 
     @property
@@ -127,7 +133,9 @@ class FormulaProblem(Problem):
 
     def with_data(self, data: Data) -> "FormulaProblem":
         solution, _, spec = self.solver.solved
-        solver = FormulaSolver(data, self.spec, WarmStart(spec, solution.at.values))
+        solver = FormulaSolver(
+            data, self.spec, Budget(self.solver.budget.total), WarmStart(spec, solution.at.values)
+        )
         return FormulaProblem(solver, self.standardize, self.average, self._box)
 
     @property
@@ -251,7 +259,7 @@ class Model(FormulaProblem):
         groups: Groups | ArrayLike | None = None,
         shared: Sequence[str] | None = None,
         logged: bool = False,
-        budget: float = BUDGET,
+        budget: Budget | None = None,
     ) -> None:
         classes = checked_loss(loss).gives_probability and totals is None
         data = Data.of(
@@ -259,5 +267,6 @@ class Model(FormulaProblem):
         )
         inputs = data.input_names if names is not None else own_names(x, len(data.input_names), formula)
         data = loss.read(replace(data, names=(*inputs, *data.names[len(inputs) :]), logged=logged))
-        spec = specify(read_model(formula, inputs), data, loss, fixed, bounds, start, shared, budget)
-        super().__init__(FormulaSolver(data, spec), standardize, average, box)
+        spec = specify(read_model(formula, inputs), data, loss, fixed, bounds, start, shared)
+        own = Budget(budget.total) if budget else Budget.of("search")
+        super().__init__(FormulaSolver(data, spec, own), standardize, average, box)

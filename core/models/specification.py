@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..budget import Budget
 from ..data import Data
 from ..errors import InputError
 from ..formula import Formula, Node
@@ -18,10 +19,9 @@ from ..numerics.arrays import Array
 from ..solvers.search.best_fit import Solution, followed, pool_of, refined, searched
 from ..solvers.search.diagnostics import listed
 from ..solvers.search.irls import reweighted_fit, reweighted_from
-from ..solvers.search.multistart import BUDGET
 from ..solvers.search.polish import polish
 from ..solvers.search.rows import Rows
-from .centring import centred_at
+from .centring import centred_at, rescaled
 from .curve import Curve
 from .groups import Grouped, indicator_names
 
@@ -48,7 +48,6 @@ class Specification:
     logged: bool = False
     """Whether y is a logarithm, which the formula's logarithm is to fit."""
     grouped: Grouped = Grouped()  # noqa: RUF009 (frozen)
-    budget: float = BUDGET
 
     @lazy
     def labels(self) -> tuple[str, ...]:
@@ -74,49 +73,84 @@ class Specification:
         node = self.grouped.wrapped(call("log", self.formula.node) if self.logged else self.formula.node)
         return self._bare if node is self.formula.node else self._curve(node, self.labels)
 
-    def solve(self, rows: Rows, start: Array | None = None) -> Solved:
+    def solve(self, rows: Rows, budget: Budget, start: Array | None = None) -> Solved:
         """The minimum downhill from `start` or, without one, the best that the search finds."""
+        if start is None and (released := self._released(rows)):
+            return self._limited(released.solve(rows, budget), rows, budget)
+        return self._solve(rows, budget, start)
+
+    def _released(self, rows: Rows) -> "Specification | None":
+        """This without its limits on the multiples that centring would change, if it has any."""
+        if not (self.fixed or self.bounds):
+            return None
+        changed = rescaled(self.formula.node, self.formula.parameters, rows)
+        changed |= {copy for name in changed for copy in self.grouped.copies(name)}
+        fixed = {name: value for name, value in self.fixed.items() if name not in changed or value == 0}
+        bounds = {
+            name: ends
+            for name, ends in self.bounds.items()
+            if name not in changed or {*ends} <= {-np.inf, 0, np.inf}
+        }
+        return (
+            None
+            if (fixed, bounds) == (self.fixed, self.bounds)
+            else replace(self, fixed=fixed, bounds=bounds)
+        )
+
+    def _limited(self, free: Solved, rows: Rows, budget: Budget) -> Solved:
+        """A limit applies to the parameter as the `free` fit shows it, centred or not."""
+        spec = self if free.spec.formula is self.formula else replace(self, formula=free.spec.formula)
+        if spec.free == free.spec.free and spec.curve.holds(free.solution.at.values):
+            return Solved(free.solution._replace(curve=spec.curve), free.loss, spec)
+        return spec._solve(rows, budget, None)
+
+    def _solve(self, rows: Rows, budget: Budget, start: Array | None) -> Solved:
         spec, loss, hints = self, self.loss, self.hints if start is None else None
         if self.grouped.separate:
-            (spec, solution), hints = self._by_groups(rows, start), None
+            (spec, solution), hints = self._by_groups(rows, budget, start), None
         elif start is not None:
-            solution = refined(self.curve, rows, start)
+            solution = refined(self.curve, rows, start, budget)
         elif self.logged:
-            spec, solution = self._through_logarithms(rows)
+            spec, solution = self._through_logarithms(rows, budget)
         else:
-            solution = searched(self.curve, rows, self.hints, self.budget)
+            solution = searched(self.curve, rows, self.hints, budget)
         if not isinstance(loss, Squared) and np.isfinite(solution.at.sse):
-            solution, loss = reweighted_fit(solution, rows, loss, hints, self.budget)
+            solution, loss = reweighted_fit(solution, rows, loss, hints, budget)
         return Solved(solution, loss, spec._written(solution.curve))
 
     @np.errstate(all="ignore")
-    def follow(self, rows: Rows, last: Array, hurried: bool) -> Solved:
+    def follow(self, rows: Rows, last: Array, hurried: bool, budget: Budget) -> Solved:
         """The minimum near `last`, which was the fit to rows much like these."""
         if not isinstance(self.loss, Squared):
-            return Solved(*reweighted_from(self.curve, rows, last, self.loss, hurried), self)
-        solution = followed(self.curve, rows, last, hurried)
+            return Solved(*reweighted_from(self.curve, rows, last, self.loss, budget, hurried), self)
+        solution = followed(self.curve, rows, last, hurried, budget)
         return Solved(solution, self.loss, self._written(solution.curve))
 
     @np.errstate(all="ignore")
-    def _by_groups(self, rows: Rows, start: Array | None) -> tuple["Specification", Solution]:
+    def _by_groups(self, rows: Rows, budget: Budget, start: Array | None) -> tuple["Specification", Solution]:
         """With separate parameters. The joint fit starts from the pooled fit, and from each group's own."""
-        spec, starts = (self, [start]) if start is not None else self._starts_by_group(rows)
+        spec, starts = (self, [start]) if start is not None else self._starts_by_group(rows, budget)
         pool = pool_of(spec.curve, rows)
-        best = min((polish(spec.curve, pool, values, 30).at for values in starts), key=lambda at: at.sse)
+        best = min(
+            (polish(spec.curve, pool, values, 30, budget.share()).at for values in starts),
+            key=lambda at: at.sse,
+        )
         return spec, Solution(
-            spec.curve, *polish(spec.curve, rows, best.values), np.zeros((0, len(self.free)))
+            spec.curve,
+            *polish(spec.curve, rows, best.values, budget=budget.share()),
+            np.zeros((0, len(self.free))),
         )
 
-    def _starts_by_group(self, rows: Rows) -> tuple["Specification", list[Array]]:
+    def _starts_by_group(self, rows: Rows, budget: Budget) -> tuple["Specification", list[Array]]:
         flags = indicator_names(len(self.grouped.labels))
         plain = replace(rows, inputs={name: x for name, x in rows.inputs.items() if name not in flags})
-        together = replace(self, loss=Squared(), grouped=Grouped()).solve(plain)
-        one, pooled = replace(together.spec, budget=self.budget / len(flags)), together.solution.at.values
+        together = replace(self, loss=Squared(), grouped=Grouped()).solve(plain, budget)
+        one, pooled = together.spec, together.solution.at.values
         parts = [plain[np.flatnonzero(rows.inputs[flag])] for flag in flags]
 
         def own_fit(part: Rows) -> Array:
             with suppress(InputError):
-                if len(part) and (found := one.solve(part)).spec is one:
+                if len(part) and (found := one.solve(part, budget.share(1 / len(flags)))).spec is one:
                     return found.solution.at.values
             return pooled
 
@@ -135,20 +169,20 @@ class Specification:
         hinted = spec.curve.hinted(self.hints)
         return spec, [*starts, np.where(np.isnan(hinted), starts[0], hinted)] if self.hints else starts
 
-    def _through_logarithms(self, rows: Rows) -> tuple["Specification", Solution]:
+    def _through_logarithms(self, rows: Rows, budget: Budget) -> tuple["Specification", Solution]:
         """A logarithm hides which parameters are mere multiples, so a fit of relative misses goes first."""
         y = np.exp(rows.y)
         relative = searched(
-            self._bare, Rows(rows.inputs, y, rows.weighted(np.median(y) / y)), self.hints, self.budget / 2
+            self._bare, Rows(rows.inputs, y, rows.weighted(np.median(y) / y)), self.hints, budget.share(0.5)
         )
         spec = self._written(relative.curve)
         solution = refined(
-            spec.curve, rows, np.append(relative.at.values, np.zeros(len(self.grouped.offset_names)))
+            spec.curve, rows, np.append(relative.at.values, np.zeros(len(self.grouped.offset_names))), budget
         )
         if not solution.converged:
             solution = min(
                 solution,
-                searched(spec.curve, rows, self.hints, self.budget / 2),
+                searched(spec.curve, rows, self.hints, budget.share(0.5)),
                 key=lambda found: found.at.sse,
             )
         return spec, solution._replace(exhausted=relative.exhausted)
@@ -183,7 +217,6 @@ def specify(
     bounds: Bounds | None = None,
     start: Start | None = None,
     shared: Sequence[str] | None = None,
-    budget: float = BUDGET,
 ) -> Specification:
     """With groups, parameters that are not `shared` are separate. If it is None, the groups get offsets."""
     grouped = _grouped(formula, data, shared)
@@ -202,7 +235,7 @@ def specify(
     held = {name: value for name, value in held.items() if name in labels}
     if held.keys() >= {*labels} - {*grouped.offset_names}:
         raise InputError("Every parameter is fixed, so there is nothing to fit. Free one.")
-    spec = Specification(formula, held, ranges, {}, loss.on_mean(), data.logged, grouped, budget)
+    spec = Specification(formula, held, ranges, {}, loss.on_mean(), data.logged, grouped)
     return replace(spec, hints=spec.started(start))
 
 

@@ -8,6 +8,7 @@ from scipy.optimize import curve_fit, least_squares, minimize
 import core
 from benchmarks import laboratory
 from core import InputError, Model, descend
+from core.budget import Budget
 from core.equation import equation
 from core.models.named_curves import NAMED_CURVES
 from core.samples import Sample
@@ -110,7 +111,7 @@ def test_what_is_amiss_is_said(formula, y, words, is_minimum):
 
 
 def test_a_search_that_runs_out_of_work_says_so():
-    fit = Model(X, Y, "a*sin(u*x + p) + b*sin(v*x + q)", budget=1).solve()
+    fit = Model(X, Y, "a*sin(u*x + p) + b*sin(v*x + q)", budget=Budget(1)).solve()
     assert not fit.is_minimum and fit.warnings
 
 

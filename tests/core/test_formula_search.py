@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy.special import voigt_profile
 
 from benchmarks import laboratory
 from benchmarks.nonlinear_sets import nonlinear_sets
 from core import Model
+from core.formula import AmbiguousFormula
 from core.inference.suggestion import suggest
 from core.models.named_curves import NAMED_CURVES
 
@@ -200,3 +202,124 @@ def test_a_peak_on_pure_growth_runs_off_to_infinity():
 
 def test_two_constants_that_add_up_are_both_named():
     assert "cannot tell b and c apart" in Model(X, X + NOISE, "a*x + b + c").solve().warnings[0]
+
+
+def is_as_good_as_the_truth(formula, x, clean, noise):
+    fit = Model(x, clean + noise, formula).solve()
+    return fit.sse <= noise @ noise and not any("pattern" in words for words in fit.warnings)
+
+
+@pytest.mark.parametrize("place", [0.6, 4.37, 9.1])
+def test_a_peak_a_few_rows_wide_is_found_among_many(place):
+    x, noise = np.linspace(0, 10, 50_000), np.random.default_rng(0).normal(size=50_000)
+    peak = 20 * np.exp(-(((x - place) / 3e-4) ** 2))
+    assert is_as_good_as_the_truth("A*exp(-((x - m)/s)^2) + c", x, peak, noise)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("formula", "shape"),
+    [
+        (
+            "A*sin(w*x + m*sin(v*x) + p)",
+            lambda x, u: np.sin((8 + 20 * u) * x + 3 * np.sin((3 - 2 * u) * x) + 1),
+        ),
+        ("A*tan(w*x + p) + c", lambda x, u: np.tan((0.5 + 3 * u) * x + 1)),
+        ("c + h*(a < x < b)", lambda x, u: 1.0 * (abs(x - 2 - 6 * u) < 0.4)),
+        ("min(a + b*x, c)", lambda x, u: np.minimum(x, 2 + 6 * u)),
+        ("A*voigt(x - m, s, g) + c", lambda x, u: voigt_profile(x - 2 - 6 * u, 0.2, 0.1)),
+    ],
+)
+def test_modulated_waves_poles_jumps_and_corners_are_found(formula, shape, seed):
+    rng = np.random.default_rng(seed)
+    x = np.sort(rng.uniform(0, 10, 400)) if seed else np.linspace(0, 10, 400)
+    assert is_as_good_as_the_truth(formula, x, shape(x, rng.random()), rng.normal(0, 0.05, 400))
+
+
+def test_a_jump_among_many_rows_is_put_in_the_very_best_gap():
+    x = np.arange(60_000.0)
+    y = (x > 41_234.5) + np.random.default_rng(0).normal(0, 0.5, len(x))
+    left = np.cumsum(y - y.mean())[:-1]
+    fit = Model(x, y, "if(x < x0, a, b)").solve()
+    assert fit["x0"].value == np.argmax(left**2 / x[1:] / (len(x) - x[1:])) + 0.5
+    assert "x0 can lie anywhere between two" in fit.warnings[0]
+
+
+def test_a_pattern_in_the_residuals_is_said_and_noise_is_not_taken_for_one():
+    rng, x = np.random.default_rng(0), np.linspace(0, 10, 5000)
+
+    def said(y, x=x):
+        return " ".join(Model(x, y, "a + b*x").solve().warnings)
+
+    noise = rng.normal(size=5000)
+    assert "pattern all along x" in said(2 * np.sin(3 * x) + noise)
+    assert "pattern near x = 7.00" in said(20 * np.exp(-(((x - 7.003) / 0.004) ** 2)) + noise)
+    assert "pattern near x = " in said((abs(x - 3) < 0.2) + noise)
+    for _ in range(5):
+        noise = rng.normal(size=5000)
+        spike, counts = 100 * (np.arange(5000) == 99), rng.poisson(0.02 + x / 100)
+        assert not any(map(said, [noise + spike, noise * np.exp(x), rng.standard_t(3, 5000), counts]))
+        assert not said(np.sort(noise.reshape(-1, 50)).ravel(), x // 0.100001)
+
+
+def test_a_best_value_of_0_is_no_fault():
+    x = np.arange(-2.0, 3)
+    for formula, y, right in [
+        ("m*x + b", 3 * x, [0, 3]),
+        ("a + b*x", x**2, [2, 0]),
+        ("a*(x + b)", x, [1, 0]),
+    ]:
+        fit = Model(x, y, formula).solve()
+        assert fit.coefficients == approx(right) and fit.is_minimum and not fit.warnings
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "exp(lKe + lKa - lCl)*(exp(-exp(lKe)*x) - exp(-exp(lKa)*x))/(exp(lKa) - exp(lKe))",
+        "100*ka/(V*(ka - ke))*(exp(-ke*x) - exp(-ka*x))",
+        "Absorption and elimination",
+    ],
+)
+def test_symmetric_rates_come_in_the_same_order_in_every_sample(formula):
+    for seed in range(8):
+        rng = np.random.default_rng(seed)
+        y = np.exp(-rng.uniform(0.1, 0.3) * X) - np.exp(-rng.uniform(1, 3) * X) + rng.normal(0, 0.01, 41)
+        found = {name[-2:].lower(): value for name, value in fitted(formula, y).items()}
+        assert found["ka"] > found["ke"]
+
+
+def test_a_limit_applies_to_the_parameter_as_it_is_shown():
+    years, y = 2010 + X, 3.3 * np.exp(0.5 * X) + 0.01 * NOISE
+    free = fitted("A*exp(k*x)", y, years)
+    assert free == approx({"A": 3.3, "k": 0.5}, rel=1e-3)
+    assert fitted("A*exp(k*x)", y, years, bounds={"A": (None, 10)}) == approx(free)
+    for limit in ({"bounds": {"A": (1, 3)}}, {"fixed": {"A": 3}}):
+        assert fitted("A*exp(k*x)", y, years, **limit) == approx(fitted("A*exp(k*x)", y, fixed={"A": 3}))
+    limit = {"bounds": {"C": (1, 2)}}
+    assert fitted("A*exp(k*x) + C", y, years, **limit) == approx(fitted("A*exp(k*x) + C", y, **limit))
+    slow = np.exp(0.1 * X) + 0.01 * NOISE  # Its A, about 1e-87, is shown as it was typed.
+    assert fitted("A*exp(k*x)", slow, years, bounds={"A": (None, 10)}) == fitted("A*exp(k*x)", slow, years)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_usual_curve_is_suggested_among_those_that_fit_alike(seed):
+    noise, doses = np.random.default_rng(seed).normal(size=21), np.linspace(-9, -4, 21)
+    assert suggest(X[:21], noise)[0].key == "constant"
+    assert suggest(2000 + np.arange(21), np.exp(0.15 * np.arange(21)) + 0.1 * noise)[0].key == "growth"
+    assert suggest(doses, 100 / (1 + 10 ** (-6.7 - doses)) + 3 * noise)[0].key == "log-dose-response"
+
+
+def test_the_laboratory_tables_give_their_known_values_in_every_spelling(reference):
+    index = json.loads((reference / "lab" / "index.json").read_text(encoding="utf-8"))
+    for case in index:
+        if case["file"] in ("plateau.csv", "edge.csv", "poisson-histogram.csv", "growth.csv"):
+            x, y = np.loadtxt(reference / "lab" / case["file"], delimiter=",", skiprows=1).T
+            for formula in case["typed"]:
+                try:
+                    fit = Model(x, y, formula).solve()
+                except AmbiguousFormula as error:
+                    fit = Model(x, y, error.readings[0].formula).solve()
+                for name in fit.labels:
+                    right, found = case["right"][name], {"value": fit[name].value, "se": fit[name].error}
+                    assert (found if isinstance(right, dict) else found["value"]) == approx(right, rel=1e-4)

@@ -12,7 +12,7 @@ from ...models.centring import centred, converted
 from ...models.curve import Curve, named
 from ...numerics.arrays import Array, length
 from .canonical import canonical
-from .multistart import BUDGET, SKETCH_ROWS, Search
+from .multistart import SKETCH_ROWS, Search
 from .polish import Linearised, polish, step_work
 from .projection import Projection
 from .residuals import narrow_features
@@ -47,12 +47,9 @@ def pool_of(curve: Curve, rows: Rows) -> Rows:
 
 
 @np.errstate(all="ignore")
-def searched(
-    curve: Curve, rows: Rows, hints: Mapping[str, float] | None = None, budget: float = BUDGET
-) -> Solution:
+def searched(curve: Curve, rows: Rows, hints: Mapping[str, float], budget: Budget) -> Solution:
     """The best fit that can be found. Some of the guesses begin at the values in `hints`."""
-    budget = Budget(budget)
-    found = _searched_in(pool_of(curve, rows), curve, rows, hints or {}, budget)
+    found = _searched_in(pool_of(curve, rows), curve, rows, hints, budget)
     curve, best = found.curve, found.at
     if len(rows) <= SKETCH_ROWS or len(Projection(curve).nonlinear) < 2 or not np.isfinite(best.sse):
         return found
@@ -61,7 +58,7 @@ def searched(
     if not len(peak):
         return found
     with suppress(InputError):
-        close = _searched_in(rows[around].in_order(), curve, rows[around], hints or {}, budget.share(0.5))
+        close = _searched_in(rows[around].in_order(), curve, rows[around], hints, budget.share(0.5))
         misses = [peak.weighted(peak.y - each.curve.over(each.at.values, peak)) for each in (close, found)]
         if close.curve is curve and length(misses[0]) < length(misses[1]) / 2:
             at, converged = polish(curve, rows, close.at.values, budget=budget.share(_POLISH_SHARE))
@@ -90,7 +87,7 @@ def _searched_in(
     if not close:
         raise InputError(_nowhere(near, pool))
     if hints:  # Of equally good fits, such as a wave and its alias, the one that was hinted at.
-        hinted = refined(near, pool, np.where(np.isnan(start), close[0], start), 30, budget)
+        hinted = refined(near, pool, np.where(np.isnan(start), close[0], start), budget, 30)
         close.insert(0, hinted.at.values)
     if len(close) > 1:
         ends = [polish(near, pool, values, 12, budget.share(_POLISH_SHARE)).at for values in close]
@@ -102,11 +99,9 @@ def _searched_in(
 
 
 @np.errstate(all="ignore")
-def refined(
-    curve: Curve, rows: Rows, start: Array, steps: int = 200, budget: Budget | None = None
-) -> Solution:
+def refined(curve: Curve, rows: Rows, start: Array, budget: Budget, steps: int = 200) -> Solution:
     """The minimum that lies downhill from `start`. Its error is infinite if the curve has no value there."""
-    pool, budget = pool_of(curve, rows), budget or Budget.of("search")
+    pool = pool_of(curve, rows)
     near = centred(curve, pool)
     projection, values = Projection(near), curve.clipped(start)
     moved = _onto(curve, near, values)
@@ -122,19 +117,18 @@ def refined(
 
 
 @np.errstate(all="ignore")
-def followed(curve: Curve, rows: Rows, last: Array, hurried: bool, budget: Budget | None = None) -> Solution:
+def followed(curve: Curve, rows: Rows, last: Array, hurried: bool, budget: Budget) -> Solution:
     """A warm start: the minimum near `last`, which was the fit to rows much like these.
 
     A `hurried` solution keeps up with a drag. It counts as converged, since a search follows on release.
     """
-    budget = budget or Budget.of("search")
     steps = Budget.of("drag").share(0.2).count(step_work(curve, len(rows)), 2, 15) if hurried else 25
     at, converged = polish(curve, rows, last, steps, budget.share(_POLISH_SHARE))
     if converged and not hurried and curve.breakpoints:
         at = polish(curve, rows, _jumps_placed(curve, rows, at), steps, budget.share(_POLISH_SHARE)).at
     if converged or hurried or not np.isfinite(at.sse):
         return Solution(curve, at, True, np.zeros((0, len(last))))
-    return refined(curve, rows, at.values, 40, budget)
+    return refined(curve, rows, at.values, budget, 40)
 
 
 def _nowhere(curve: Curve, rows: Rows) -> str:
@@ -191,7 +185,7 @@ def _onto(curve: Curve, near: Curve, values: Array) -> Array:
 
 def _carried(curve: Curve, near: Curve, pool: Rows, fits: Array) -> Array:
     """Fits of the centred curve as fits of `curve`, where its parameters are of a size to work with."""
-    projection = Projection(curve, split_waves=False)
+    projection = Projection(curve, curve.sized_by_bounds, split_waves=False)
     fits = converted(curve, near.origins, fits, -1)
     carried = _finite(projection.completed(fits[:, projection.places], pool))
     return np.asarray(

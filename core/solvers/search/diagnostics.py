@@ -58,7 +58,8 @@ def diagnose(solution: Solution, rows: Rows) -> Diagnostics:
     found = Diagnostics(size)
     # A linear parameter may well be 0 at the best fit. That says nothing against it.
     nonlinear = ~np.isin(curve.names, linear_parameters(curve.node, curve.names))
-    inert = nonlinear & (np.abs(at.values) * at.lengths < _NO_EFFECT * rows.spread)
+    negligible = np.abs(at.values) * at.lengths < _NO_EFFECT * rows.spread
+    inert = nonlinear & negligible
     if not solution.converged or at.singular_values[-1] < ILL_CONDITIONED or inert.any():
         some = pool_of(curve, rows).sketched(128)
         usual = _usual_values(curve, some, at.values)
@@ -71,8 +72,7 @@ def diagnose(solution: Solution, rows: Rows) -> Diagnostics:
         _, sizes, ways = np.linalg.svd(at.unit_triangle * ~inert)
         rank = int(np.sum(sizes > _DEPENDENT))
         redundant = names(length(ways[rank:], axis=0) > 1e-4)
-        huge = nonlinear | (typical * at.lengths > _NO_EFFECT * rows.spread)
-        huge &= np.abs(at.values) > _RUNAWAY * typical
+        huge = (nonlinear | ~negligible) & (np.abs(at.values) > _RUNAWAY * typical)
         huge &= not solution.converged or (rank < size and not structural)
         faded = inert & _matter_elsewhere(curve, some, at.values, usual) & (not structural and not held.any())
         jumps = {each.name for each in curve.breakpoints} & {*names(at.lengths == 0)}

@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from ...budget import Budget
 from ...errors import InputError
 from ...inference.noise import robust_spread
 from ...losses import Loss
@@ -14,10 +15,8 @@ from ...models.regression import Regression
 from ...numerics.arrays import Array, blocks, finite
 from .best_fit import Solution, pool_of, searched
 from .canonical import canonical
-from .polish import QUICK_ROWS, held_by_bounds, linearise, polish, step_from
+from .polish import QUICK_ROWS, held_by_bounds, linearise, polish, step_from, step_work
 from .rows import Rows
-
-_BUDGET = 500_000
 
 
 def _residuals(curve: Curve, rows: Rows, values: Array) -> Array:
@@ -30,22 +29,23 @@ def _cost(loss: Loss, residuals: Array) -> float:
 
 def _root_weights(loss: Loss, residuals: Array, rows: Rows) -> Array:
     """The roots of the weights under which squared error pulls on each row as this loss does."""
-    sizes = np.maximum(np.abs(residuals), 1e-6 * robust_spread(residuals) + _grain(rows))
+    sizes = np.maximum(np.abs(residuals), 1e-6 * robust_spread(residuals) + _resolution(rows))
     weights = loss.slope(sizes, np.zeros(1)) / sizes
     return np.asarray(np.sqrt(weights / weights.max()))
 
 
-def _grain(rows: Rows) -> float:
+def _resolution(rows: Rows) -> float:
+    """Residuals below this, a ten-billionth of the spread of y, count as 0."""
     return float(1e-10 * rows.spread / np.sqrt(len(rows)))
 
 
 def _suited(loss: Loss, residuals: Array, rows: Rows) -> Loss:
-    return loss.suited(max(robust_spread(residuals), 1e3 * _grain(rows)))
+    return loss.suited(max(robust_spread(residuals), 1e3 * _resolution(rows)))
 
 
 @np.errstate(all="ignore")
 def reweighted_fit(
-    squared: Solution, rows: Rows, loss: Loss, hints: Mapping[str, float] | None, budget: float
+    squared: Solution, rows: Rows, loss: Loss, hints: Mapping[str, float] | None, budget: Budget
 ) -> tuple[Solution, Loss]:
     """The fit, and the loss with its settings filled in. With `hints` of None it stays near `squared`."""
     if loss.link:
@@ -54,35 +54,33 @@ def reweighted_fit(
     pool = pool_of(curve, rows).thinned(5000)
     starts = [squared.at.values]
     if hints is not None and len(pool) >= 10:
-        # An outlier may have drawn a whole peak to itself, so search again, doubting rows that jump.
+        # An outlier may have drawn a whole peak to itself, so search again with rows that jump weighted down.
         around = np.lib.stride_tricks.sliding_window_view(np.pad(pool.y, 2, "reflect"), 5)
         jumps = np.abs(pool.weighted(pool.y - np.median(around, axis=1)))
-        doubted = pool.reweighted(1 / (1 + (jumps / (4 * np.quantile(jumps, 0.7) + _grain(pool))) ** 2))
-        again = searched(curve, doubted, hints, budget / 2)
+        tempered = pool.reweighted(1 / (1 + (jumps / (4 * np.quantile(jumps, 0.7) + _resolution(pool))) ** 2))
+        again = searched(curve, tempered, hints, budget.share(0.5))
         starts += [again.at.values] if again.curve is curve else []
-    fits = [_reweighted(curve, pool, values, loss) for values in starts]
+    fits = [_reweighted(curve, pool, values, loss, budget.share(1 / 18)) for values in starts]
     misses = [_residuals(curve, pool, values) for values in fits]
     judge = _suited(loss, min(misses, key=robust_spread), pool)
     values = fits[int(np.argmin([_cost(judge, residuals) for residuals in misses]))]
     if hints is not None:
         values = canonical(curve, pool, values, curve.hinted(hints))
-    solution, suited = reweighted_from(curve, rows, values, loss)
+    solution, suited = reweighted_from(curve, rows, values, loss, budget)
     return solution._replace(exhausted=squared.exhausted), suited
 
 
 def reweighted_from(
-    curve: Curve, rows: Rows, near: Array, loss: Loss, hurried: bool = False
+    curve: Curve, rows: Rows, near: Array, loss: Loss, budget: Budget, hurried: bool = False
 ) -> tuple[Solution, Loss]:
     """The same from parameters that are `near` the fit already. A `hurried` one takes a single step."""
-    steps = (
-        1
-        if hurried
-        else int(np.clip(2 * _BUDGET / (2000 + 2 * curve.work(len(rows)) + len(rows) / 4), 3, 40))
-    )
+    steps = 1 if hurried else budget.share().count(_exact_step_work(curve, len(rows)), 3, 40)
     if loss.link:
-        values, suited, converged = _fisher_scoring(curve, rows, near, loss, 3 if hurried else 5 * steps)
+        values, suited, converged = _fisher_scoring(
+            curve, rows, near, loss, 3 if hurried else 5 * steps, budget
+        )
     else:
-        values, suited, converged = _finished(curve, rows, near, loss, steps)
+        values, suited, converged = _finished(curve, rows, near, loss, steps, budget)
     at = linearise(curve, rows, values, quick=len(rows) > QUICK_ROWS)
     # What the bounds hold back is the pull of this loss, not of squared error.
     if curve.is_bounded:
@@ -101,21 +99,24 @@ def reweighted_from(
     return Solution(curve, at, converged or hurried, np.zeros((0, len(values)))), suited
 
 
-def _reweighted(curve: Curve, rows: Rows, values: Array, loss: Loss) -> Array:
-    for _ in range(int(np.clip(_BUDGET / 10 / (200 + curve.work(len(rows))), 4, 25))):
+def _reweighted(curve: Curve, rows: Rows, values: Array, loss: Loss, budget: Budget) -> Array:
+    for _ in range(budget.count(step_work(curve, len(rows)), 4, 25)):
         residuals = _residuals(curve, rows, values)
         weighted = rows.reweighted(_root_weights(_suited(loss, residuals, rows), residuals, rows))
-        before, (values, sse, triangle, _) = values, polish(curve, weighted, values, 3).at
+        before, (values, sse, triangle, _) = values, polish(curve, weighted, values, 3, budget).at
         if np.sum((triangle @ (values - before)) ** 2) <= 1e-4 * sse / len(rows):
             break
     return values
 
 
-def _finished(curve: Curve, rows: Rows, values: Array, loss: Loss, steps: int) -> tuple[Array, Loss, bool]:
+def _finished(
+    curve: Curve, rows: Rows, values: Array, loss: Loss, steps: int, budget: Budget
+) -> tuple[Array, Loss, bool]:
     """Gauss-Newton's steps, with each straight-line problem solved exactly under the loss."""
     residuals = _residuals(curve, rows, values)
-    suited, hoped, cost = _suited(loss, residuals, rows), np.inf, 0.0
+    suited, predicted, cost = _suited(loss, residuals, rows), np.inf, 0.0
     for _ in range(steps):
+        budget.spend(_exact_step_work(curve, len(rows)))
         weighted = (
             rows.reweighted(_root_weights(suited, residuals, rows))
             if curve.is_bounded
@@ -127,28 +128,34 @@ def _finished(curve: Curve, rows: Rows, values: Array, loss: Loss, steps: int) -
             return values, suited, True
         step = np.zeros(len(values))
         try:
-            step[free], suited, left = _straight_fit(
+            step[free], suited, left = _linear_fit(
                 curve, rows, values, residuals, loss, free / np.maximum(at.lengths, 1e-300)
             )
         except InputError:
             break
         cost = _cost(suited, residuals)
-        hoped = cost - _cost(suited, left)
+        predicted = cost - _cost(suited, left)
         for share in 0.5 ** np.arange(12):
             there = curve.clipped(values + share * step)
             if _cost(suited, left := _residuals(curve, rows, there)) <= cost * (1 + 1e-14):
                 values, residuals = there, left
                 break
-        if cost - _cost(suited, residuals) <= 1e-13 * cost + _cost(suited, np.full(len(rows), _grain(rows))):
+        if cost - _cost(suited, residuals) <= 1e-13 * cost + _cost(
+            suited, np.full(len(rows), _resolution(rows))
+        ):
             return (
                 values,
                 suited,
-                hoped <= 1e-3 * cost + _cost(suited, np.full(len(rows), 1e3 * _grain(rows))),
+                predicted <= 1e-3 * cost + _cost(suited, np.full(len(rows), 1e3 * _resolution(rows))),
             )
-    return values, suited, hoped <= 1e-8 * cost
+    return values, suited, predicted <= 1e-8 * cost
 
 
-def _straight_fit(
+def _exact_step_work(curve: Curve, rows: int) -> float:
+    return 2000 + 2 * curve.work(rows) + rows / 4
+
+
+def _linear_fit(
     curve: Curve, rows: Rows, values: Array, residuals: Array, loss: Loss, units: Array
 ) -> tuple[Array, Loss, Array]:
     """The step in the parameters that have `units`, the suited loss, and the residuals to be expected."""
@@ -171,19 +178,19 @@ def _deviance(rows: Rows, loss: Loss, means: Array) -> float:
 
 
 def _most_likely(
-    squared: Solution, rows: Rows, loss: Loss, hints: Mapping[str, float] | None, budget: float
+    squared: Solution, rows: Rows, loss: Loss, hints: Mapping[str, float] | None, budget: Budget
 ) -> Solution:
     """From the `squared` fit and, if there are `hints`, from a search that weights each row by its y."""
     curve, pool = squared.curve, pool_of(squared.curve, rows)
     starts = [squared.at.values]
     if hints is not None:
-        again = searched(curve, _by_own_variance(pool, loss, 0.3), hints, budget / 2)
+        again = searched(curve, _by_own_variance(pool, loss, 0.3), hints, budget.share(0.5))
         starts += [again.at.values] if again.curve is curve else []
-    fits = [_fisher_scoring(curve, pool, values, loss, 15)[0] for values in starts]
+    fits = [_fisher_scoring(curve, pool, values, loss, 15, budget)[0] for values in starts]
     values = min(fits, key=lambda each: _deviance(pool, loss, curve.over(each, pool)))
     if hints is not None:
         values = canonical(curve, pool, values, curve.hinted(hints))
-    return reweighted_from(curve, rows, values, loss)[0]._replace(exhausted=squared.exhausted)
+    return reweighted_from(curve, rows, values, loss, budget)[0]._replace(exhausted=squared.exhausted)
 
 
 def _by_own_variance(rows: Rows, loss: Loss, shrinkage: float) -> Rows:
@@ -218,13 +225,14 @@ def _working_rows(rows: Rows, loss: Loss, means: Array) -> Rows:
 
 
 def _fisher_scoring(
-    curve: Curve, rows: Rows, values: Array, loss: Loss, steps: int
+    curve: Curve, rows: Rows, values: Array, loss: Loss, steps: int, budget: Budget
 ) -> tuple[Array, Loss, bool]:
     """Gauss-Newton's steps on the `_working_rows`, shortened until the deviance falls."""
     values = _in_range(curve, rows, values, loss)
     means, last = curve.over(values, rows), np.inf
     deviance = _deviance(rows, loss, means)
     for _ in range(steps):
+        budget.spend(2 * step_work(curve, len(rows)))
         at = linearise(curve, _working_rows(rows, loss, means), values)
         (whole, decrease), variance = step_from(curve, at), min(at.sse / len(rows), 1) + 1e-12
         rounding = 1e-13 * (deviance + len(rows) * rows.y.mean())

@@ -25,7 +25,6 @@ _PROGRESS = 1e-4
 """A round has found a better fit if it lowers the squared error by this share."""
 _FAINT = 0.3
 """A fit that leaves more than this share of the variation may have missed the signal."""
-BUDGET = 900_000
 
 
 class Search:

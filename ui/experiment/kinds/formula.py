@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from core import InputError, Squared
+from core.budget import Budget
 from core.formula import Formula
 from core.models.formula_problem import FormulaProblem, FormulaSolver
 from core.models.named_curves import read_model
 from core.models.specification import specify
-from core.solvers.search.multistart import BUDGET
 from ui.experiment.workbench import Workbench
 from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Scene
@@ -58,8 +58,8 @@ def _unsolved(bench: Workbench) -> FormulaProblem:
     scene, rows = bench.scene, bench.rows
     data = scene.loss.read(replace(rows.training(), absolute=scene.absolute))
     formula = read_model(scene.model, data.input_names)
-    spec = specify(formula, data, scene.loss, budget=BUDGET * rows.effort, **_known(scene, formula))
-    model = FormulaProblem(FormulaSolver(data, spec))
+    spec = specify(formula, data, scene.loss, **_known(scene, formula))
+    model = FormulaProblem(FormulaSolver(data, spec, Budget.of("search").share(rows.effort)))
     most = int(_MOST_WORK / model.spec.curve.work(1e6) * (1e6 if isinstance(scene.loss, Squared) else 4e5))
     if model.rows > most:
         raise InputError(

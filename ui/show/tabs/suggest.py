@@ -91,9 +91,9 @@ def _formula(key: str) -> str:
 def _verdict(found: list[Candidate]) -> str:
     best, close = found[0], [each.name for each in found[1:] if each.behind < ALIKE]
     if best.objection or best.fit is None:
-        return "There are too few different points to rank any curve. It takes at least three."
+        return "There are too few different points to rank any curve. It takes at least four."
     if best.key == "constant":
-        return "These points show no trend: no curve fits them clearly better than a constant."
+        return "No curve fits these points clearly better than a constant."
     said = f"{best.name} suits these points best."
     if close:
         said = f"{best.name} is suggested. {listed(close[:3])} fit{'s' * (len(close) == 1)} about as well."
