@@ -34,30 +34,30 @@ class Link(NamedTuple):
     """g, around `{}`."""
 
 
-def _identity(mean: Array) -> tuple[Array, Array, Array]:
+def identity_link(mean: Array) -> tuple[Array, Array, Array]:
     return mean, np.ones_like(mean), np.zeros_like(mean)
 
 
-def _log(mean: Array) -> tuple[Array, Array, Array]:
+def log_link(mean: Array) -> tuple[Array, Array, Array]:
     mean = np.where(mean < 0, np.nan, np.maximum(mean, 1e-150))
     return np.log(mean), 1 / mean, -1 / mean**2
 
 
-def _logit(p: Array) -> tuple[Array, Array, Array]:
+def logit_link(p: Array) -> tuple[Array, Array, Array]:
     p = np.where((p < 0) | (p > 1 + 1e-15), np.nan, np.clip(p, 1e-150, 1 - 2**-53))
     return np.log(p / (1 - p)), 1 / (p * (1 - p)), (2 * p - 1) / (p * (1 - p)) ** 2
 
 
-def _sigmoid(output: Array) -> Array:
+def sigmoid(output: Array) -> Array:
     return np.divide(1, 1 + np.exp(np.minimum(-output, 700)))
 
 
-_IDENTITY = Link(_identity, np.asarray, -math.inf, math.inf, "{}")
+_IDENTITY = Link(identity_link, np.asarray, -math.inf, math.inf, "{}")
 LINKS = {
     "": _IDENTITY,
     "identity": _IDENTITY,
-    "exp": Link(_log, np.exp, 0, math.inf, "ln({})"),
-    "logistic": Link(_logit, _sigmoid, 0, 1, "logit({})"),
+    "exp": Link(log_link, np.exp, 0, math.inf, "ln({})"),
+    "logistic": Link(logit_link, sigmoid, 0, 1, "logit({})"),
 }
 """By the name of the inverse, which is also the browser's name for it."""
 

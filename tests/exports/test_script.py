@@ -117,9 +117,11 @@ def test_batches_schedules_and_penalties(repeats, key, schedule, average):
 def test_every_loss_with_error_bars_offsets_and_a_logarithm(repeats, key, kind, plain, runner):
     loss = LOSSES[key]()
     points = measured() if plain else measured(sigma=2, group=3, left_out=(4,))
-    if loss.link:
-        points, kind = points.picked(y=4), "basis"
-    scene = Scene(points, Polynomial(2), (runner,), loss=loss, kind=kind, model="A*exp(-x/tau) + C", steps=6)
+    formula = "A*exp(-x/tau) + C"
+    if loss.gives_probability:
+        formula = "1/(1 + exp(a + b*x))"
+        points = points.picked(y=4, group=points.pick.group if kind == "basis" else None)
+    scene = Scene(points, Polynomial(2), (runner,), loss=loss, kind=kind, model=formula, steps=6)
     scene = replace(scene, grouping="offset", log_y=not plain, average=plain, test=0 if plain else 0.2)
     repeats(replace(scene, start=tuple(0.8 * Experiment(scene).problem.minimum)))
 
@@ -149,7 +151,7 @@ def test_twelve_parameters_and_two_inputs_whose_names_are_python(repeats):
     names = repeats(replace(scene, runners=(Runner(OPTIMIZERS["steepest"]()),)))
     assert len(names["labels"]) == 12
     start = names["path"][0]
-    assert names["f"]._problem.hessian(start) == pytest.approx(Experiment(scene).problem.hessian(start))
+    assert names["objective"].hessian(start) == pytest.approx(Experiment(scene).problem.hessian(start))
 
 
 def test_typed_terms_take_the_columns_names(repeats):
@@ -207,7 +209,8 @@ def test_a_new_optimizer_needs_no_edit(repeats):
 
 def test_it_holds_only_what_the_run_needs():
     source = script_of(FIRST_VISIT)
-    assert len(source.splitlines()) < 150
+    assert len(source.splitlines()) < 70
+    assert "return phi.T @ (phi @ w - y)\n" in source
     assert not [
         word for word in ("hessian", "ridge", "line_search", "rng", "spread", "stretch") if word in source
     ]

@@ -6,8 +6,9 @@ from itertools import chain
 from core import Problem, Run
 from core.optimizers.schedules import batches
 from ui.experiment.experiment import Experiment
+from ui.exports.inlining import Instance
 from ui.exports.script_data import point_lines
-from ui.exports.script_loss import is_bounded, objective_parts
+from ui.exports.script_loss import definitions, is_bounded, objective_of
 from ui.exports.script_model import coefficient_lines
 from ui.exports.source import Code, Copier, attributes_used
 
@@ -18,19 +19,22 @@ def numpy_script(experiment: Experiment) -> Iterator[bytes]:
     """It leaves the weights at every step in `path`."""
     run, problem, copier = experiment.run, experiment.problem, Copier()
     optimizer = run.plan.optimizer
-    walker = copier.as_class(optimizer, ["walk"], optimizer.idea)
-    ending = f"{_drive(run, copier)}\n\n{_report(problem)}"
-    asked = attributes_used("\n".join([walker, ending, *copier.helpers.values()]), "f")
-    given = {"_problem": Code("objective"), "rng": Code(f"np.random.default_rng({run.plan.seed})")}
-    oracle = copier.as_class(run.plan.oracle(), asked, "What the optimizer may ask about the loss.", given)
-    objective = objective_parts(
-        problem, attributes_used(f"{oracle}\n{ending}", "(?:problem|objective)"), copier
+    walker = copier.as_class(
+        Instance("", type(optimizer).__name__, optimizer), ["walk"], optimizer.idea, False
     )
+    ending, objective = f"{_drive(run, copier)}\n\n{_report(problem)}", objective_of(problem)
+    given: dict[str, object] = {"_problem": objective, "rng": Code(f"np.random.default_rng({run.plan.seed})")}
+    given["batch"] = Code("None") if run.plan.batch_size else None
+    asked = attributes_used("\n".join([walker, ending, *copier.helpers.values()]), "f")
+    oracle = copier.as_class(
+        Instance("f", "Oracle", run.plan.oracle(), given), asked, "What the optimizer may ask about the loss."
+    )
+    parts = definitions(problem, objective, f"{oracle}\n{ending}", copier)
     imports = "\n".join(sorted(copier.imports, key=lambda line: (line.startswith("from"), line)))
     title = f'"""{optimizer.name}: a run from Fitscape, in plain numpy."""'
     head = "\n\n".join(filter(None, [title, imports, "import numpy as np"]))
     before = _GAP.join([head, *copier.helpers.values(), walker]) + _GAP
-    after = _GAP.join([*objective, oracle, ending]) + "\n"
+    after = _GAP.join([*parts, oracle, ending]) + "\n"
     points = chain(point_lines(experiment), ["\n\n"]) if problem.model else []
     return map(str.encode, chain([before], points, [after]))
 

@@ -1,4 +1,4 @@
-"""The exported script's points, which it calls `inputs`, `y` and, where it has them, `group` and `sigma`."""
+"""The exported script's points: `inputs`, `y` and, where it has them, `group`, `sigma` and `totals`."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -16,11 +16,13 @@ def point_lines(experiment: Experiment) -> Iterator[str]:
     """The rows that are fitted. Visitors' names enter only through `repr`, so they stay text."""
     points, rows, problem = experiment.scene.points, experiment.rows, experiment.problem
     count, pick = points.inputs, points.pick
-    columns = {"y": (pick.y, points.table[rows.train, -1] if rows.log_y else problem.y)}
+    columns = {"y": (pick.y, problem.y if problem.classes else points.values(pick.y)[rows.train])}
     if pick.group is not None and problem.group_labels:
         columns["group"] = pick.group, problem.x[:, -1]
     if pick.sigma is not None:
         columns["sigma"] = pick.sigma, points.values(pick.sigma)[rows.train]
+    if pick.totals is not None:
+        columns["totals"] = pick.totals, points.values(pick.totals)[rows.train]
     names = [*points.names[:-1], *(points.column(at).name for at, _ in columns.values())]
     table = [*problem.x.T[:count], *(values for _, values in columns.values())]
 
@@ -29,6 +31,8 @@ def point_lines(experiment: Experiment) -> Iterator[str]:
     after += [f"{name} = points[:, {at}]" for at, name in enumerate(columns, count)]
     if rows.log_y and "sigma" in columns:
         after.append("sigma = sigma / y  # The error bars of ln y.")
+    if "totals" in columns:
+        after.append("y = y / totals")
     if rows.log_y:
         after.append("y = np.log(y)")
 

@@ -1,75 +1,129 @@
-"""The exported script's `objective`, put together from a problem's parts."""
+"""The exported script's `objective`: the core's sum over rows and loss, on a model in plain numpy."""
 
+import inspect
+from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
 
-from core import Problem
-from core.data import root_weights_of
+from core import Loss, Problem
 from core.losses import LINKS
 from core.models import landscapes
-from core.numerics.arrays import Array
-from core.objectives.summed_loss import SummedLoss
-from ui.exports.plain_losses import Height, SumOverRows
-from ui.exports.script_formulas import MEMBERS, formula_functions
-from ui.exports.script_model import model_parts
-from ui.exports.source import Code, Copier, attributes_used
+from core.numerics.arrays import Array, Indices, finite
+from core.objectives.base import Objective
+from core.objectives.summed_loss import Rows, SummedLoss
+from ui.exports.inlining import Alias, Instance
+from ui.exports.script_model import formula_functions, model_lines
+from ui.exports.source import Copier, attributes_used
+
+_Function = Callable[..., list[Any]]
+"""It gives a formula's value, or all its first or second derivatives."""
+_FORMULAS = {name: Alias(name) for name in ("formula", "first_derivatives", "second_derivatives")}
 
 
-def objective_parts(problem: Problem, wanted: list[str], copier: Copier) -> list[str]:
-    """Definitions that end in an `objective` with the `wanted` members."""
+class _Terms(SummedLoss):
+    """What the sum needs of a model, for one point of weights and all the rows at once."""
+
+    phi: Array
+
+    def total(self, part: Callable[[Array, Rows], Any], w: Array, batch: Indices | None = None) -> Any:
+        rows = slice(None) if batch is None else batch
+        if self.average:
+            return part(w, rows) / len(self.y[rows])
+        return part(w, rows) * self.row_weight
+
+    def chained(self, jacobian: Array, slopes: Array) -> Array:
+        return jacobian @ slopes
+
+    def output(self, w: Array, rows: Rows) -> Array:
+        return self.phi[rows] @ w
+
+    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Array]:
+        return self.phi[rows] @ w, self.phi[rows].T
+
+
+class _Formula(_Terms):
+    formula: _Function
+    first_derivatives: _Function
+    second_derivatives: _Function
+    inputs: Array
+    stretch: Array | None
+
+    def output(self, w: Array, rows: Rows) -> Any:
+        return self.on_rows(self.formula, w, rows)[0]
+
+    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Array]:
+        return self.output(w, rows), finite(self.on_rows(self.first_derivatives, w, rows))
+
+    def second_order(self, w: Array, rows: Rows, slopes: Array) -> Array:
+        return finite(self.on_rows(self.second_derivatives, w, rows)).reshape(len(w), len(w), -1) * slopes
+
+    def on_rows(self, function: _Function, w: Array, rows: Rows) -> Array:
+        x = self.inputs[rows].T
+        results = np.array(np.broadcast_arrays(x[0], *function(*self.confined(w), *x))[1:])
+        if self.stretch is not None:
+            results = results * self.stretch[rows]
+        return results
+
+
+class _Height(Objective):
+    formula: _Function
+    first_derivatives: _Function
+    second_derivatives: _Function
+
+    def loss(self, w: Array) -> Any:
+        return self.formula(*w)[0]
+
+    def gradient(self, w: Array, rows: Indices | None = None) -> Any:
+        return np.nan_to_num(self.first_derivatives(*w))  # 0 times infinity stands for 0.
+
+    def hessian(self, w: Array) -> Array:
+        return np.reshape(self.second_derivatives(*w), (len(w), len(w)))
+
+
+def objective_of(problem: Problem) -> Instance:
     objective, model = problem.objective, problem.model
-    given: dict[str, Any] = {"rows": objective.rows, "l1": objective.l1, "quadratic": objective.quadratic}
-    if model is None:
+    kind = _Height if model is None else _Terms if model.basis else _Formula
+    given: dict[str, Any] = dict(inspect.getmembers(kind, inspect.isfunction)) | _FORMULAS
+    if model is not None:
+        stretch, weight = problem.row_loss.row_factors(problem.data.root_weights)
+        given |= {name: Alias(name) for name in ("phi", "inputs", "y")} | {
+            "row_loss": _loss(problem.row_loss, "row_loss"),
+            "rows": Alias("len(y)"),
+            "row_weight": Alias("1.0" if problem.data.totals is None else "totals.mean()"),
+            "stretch": None if stretch is None else Alias("stretch"),
+            "weight": None if weight is None else Alias("weight"),
+        }
+    return Instance("objective", "Objective", objective, given)
+
+
+def _loss(loss: Loss, variable: str) -> Instance:
+    given: dict[str, Any] = {} if loss.family is loss else {"inner": _loss(loss.family, "family")}
+    if type(loss).predict is Loss.predict:
+        inverse = LINKS[loss.link].inverse
+        given["predict"] = inverse if inspect.isfunction(inverse) else Alias(f"np.{inverse.__name__}")
+    return Instance(variable, type(loss).__name__, loss, given)
+
+
+def definitions(problem: Problem, objective: Instance, user: str, copier: Copier) -> list[str]:
+    """All that the source `user` needs of the objective, in the order in which it must be defined."""
+    summary = "The loss on all the rows, or on a batch of them."
+    if problem.model is None:
         summary = (
             "The landscape, upside down so that descent climbs." if problem.sign < 0 else "The landscape."
         )
-        made = copier.as_class(Height, wanted, summary, given | MEMBERS)
-        node = cast(landscapes.Height, objective).node
-        return [*formula_functions(node, objective.labels, [], made, copier), made, "objective = Height()"]
-
-    row_loss, bars = problem.row_loss, []
-    given |= _settings(problem) | {"model": Code("model"), "row_loss": Code("row_loss"), "y": Code("y")}
-    made = copier.as_class(SumOverRows, wanted, "The loss on all the rows, or on a batch of them.", given)
-    if problem.data.sigma is not None:
-        copier.need("root_weights_of", root_weights_of)
-        bars = ["stretch = root_weights_of(sigma)", "weight = stretch**2"]
-    asked = attributes_used("\n".join([made, *copier.helpers.values()]), "(?:row_)?loss")
-    definitions, name = model_parts(problem, attributes_used(made, "model"), copier)
-    made_parts = [f"model, row_loss = {name}(), {type(row_loss).__name__}()", *bars]
-    loss_class = copier.as_class(row_loss, asked, row_loss.idea, {"predict": LINKS[row_loss.link].inverse})
-    return [*definitions, loss_class, "\n".join(made_parts), made, "objective = SumOverRows()"]
-
-
-def _bounds(problem: Problem) -> list[Array]:
-    return [problem.objective.confined(np.full(problem.size, end)) for end in (-np.inf, np.inf)]
+    found, instance = [], cast(Instance | None, objective)
+    while instance:
+        variable = "(?:problem|objective)" if instance is objective else instance.text
+        if wanted := attributes_used(user, variable):
+            made = copier.as_class(instance, wanted, getattr(instance.owner, "idea", summary))
+            found, user = [made, f"{instance.text} = {instance.title}()", *found], f"{user}\n{made}"
+        instance = instance.given.get("row_loss") or instance.given.get("inner")
+    if problem.model is None:
+        height = cast(landscapes.Height, problem.objective)
+        return [*formula_functions(height.node, height.labels, [], user, copier), *found]
+    return [*model_lines(problem, user, copier), *found]
 
 
 def is_bounded(problem: Problem) -> bool:
-    return bool(np.isfinite(_bounds(problem)).any())
-
-
-def _settings(problem: Problem) -> dict[str, Any]:
-    objective = problem.objective
-    ridge = problem.loss_settings.get("ridge", 0) * problem.require_model().penalised
-    low, high = _bounds(problem)
-    stretch, weight = problem.row_loss.row_factors(problem.data.root_weights)
-    settings = {
-        "rows": Code("len(y)"),
-        "average": problem.average,
-        "curved": problem.require_model().basis is None,
-        "ridge": ridge,
-        "has_ridge": bool(ridge.any()),
-        "has_lasso": bool(objective.l1.any()),
-        "low": low,
-        "high": high,
-        "lasso": problem.penalty.lasso,
-        "has_bounds": is_bounded(problem),
-        "stretch": Code("stretch"),
-        "stretched": stretch is not None,
-        "weight": Code("weight"),
-        "weighted": weight is not None,
-    }
-    if objective.l1.any() and not objective.quadratic:  # A bowl's line search finds lasso's corners itself.
-        settings["loss_and_slope"] = SummedLoss.loss_and_slope
-    return settings
+    return problem.model is not None and problem.model.limits is not None

@@ -1,60 +1,65 @@
-"""The exported script's `model`: a matrix of basis functions or a formula, and its coefficients."""
+"""The exported script's model: a matrix of basis functions or a formula, and its coefficients."""
 
+import re
+from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
 
-from core import Problem, Terms
+from core import Linear, Problem, Terms
+from core.formula import Node
 from core.models.basis import BasisModel
 from core.models.formula import FormulaModel
 from core.models.predictor import Predictor
 from core.solvers.design import Design
-from ui.exports.plain_losses import Formula, SumOfTerms
-from ui.exports.script_formulas import MEMBERS, formula_functions, need_helpers
-from ui.exports.source import Code, Copier
+from ui.exports.inlining import Instance
+from ui.exports.source import Copier
+
+_LONGEST_PART = 100
 
 
-def model_parts(problem: Problem, wanted: list[str], copier: Copier) -> tuple[list[str], str]:
-    """The definitions of a model with the `wanted` methods, and the name of its class."""
-    model = problem.require_model()
-    if model.basis is None:
-        return _formula(
-            cast(FormulaModel, model), bool(problem.group_labels), wanted, copier
-        ), Formula.__name__
-    summary = "The model: each term times its weight."
-    made = copier.as_class(SumOfTerms, wanted, summary, {"phi": Code("phi")})
-    return [*_basis_matrix(cast(BasisModel, model), copier), made], SumOfTerms.__name__
-
-
-def _formula(model: FormulaModel, grouped: bool, wanted: list[str], copier: Copier) -> list[str]:
-    count = len(model.names) + max(model.groups - 1, 0)
-    inputs = Code("np.column_stack([inputs, group[:, None] == range(len(groups))])" if grouped else "inputs")
-    summary = "The model. Its weights w0, w1, ... are those in `labels`, and x0, x1, ... are the inputs."
-    made = copier.as_class(Formula, wanted, summary, MEMBERS | {"inputs": inputs})
-    weights, columns = [f"w{at}" for at in range(model.size)], [f"x{at}" for at in range(count)]
-    return [*formula_functions(model.node, weights, columns, made, copier), made]
-
-
-def _basis_matrix(model: BasisModel, copier: Copier) -> list[str]:
-    design = model.design
-    basis, definitions = design.features.basis, []
-    if isinstance(basis, Terms):
-        lines = _typed_terms(basis, design, copier)
+def model_lines(problem: Problem, user: str, copier: Copier) -> list[str]:
+    """The definitions of `phi`, or of the formula's functions that the source `user` calls for."""
+    model, data, lines = problem.require_model(), problem.data, []
+    stretch, _ = problem.row_loss.row_factors(data.root_weights)
+    if data.root_weights is not None:
+        lines.append("weight = (sigma.min() / sigma) ** 2" if data.totals is None else "weight = totals")
+        lines.append("weight = weight / weight.mean()")
+    if model.basis is not None:
+        found, more = _basis_matrix(cast(BasisModel, model), copier)
+        lines += more
     else:
-        definitions.append(copier.as_class(basis, ["columns"], basis.idea))
-        lines = _expanded(model)
-    if design.data.group_labels:
+        formula = cast(FormulaModel, model)
+        count = len(data.input_names) + formula.groups
+        weights, columns = [f"w{at}" for at in range(model.size)], [f"x{at}" for at in range(count)]
+        found = formula_functions(formula.node, weights, columns, user, copier)
         lines.append(
-            f"columns += [1.0 * (group == k) for k in range({design.first}, len(groups))]  # Offsets."
+            "# The formula's weights w0, w1, ... are those in `labels`, and x0, x1, ... are the inputs."
         )
-    lines.append(
-        "phi = np.column_stack([np.ones(len(y)), *columns])"
-        if design.first
-        else "phi = np.column_stack(columns)"
-    )
-    if model.standardized:
-        lines += _standardized(design)
-    return [*definitions, "\n".join(["# A column for each weight.", *lines])]
+        if formula.groups:
+            lines.append("inputs = np.column_stack([inputs, group[:, None] == range(len(groups))])")
+    if stretch is not None:
+        lines += ["stretch = np.sqrt(weight)  # A miss is measured in its own error bars.", "y = y * stretch"]
+        lines += ["phi = phi * stretch[:, None]"] if model.basis else []
+    return [*found, "\n".join(lines)]
+
+
+def _basis_matrix(model: BasisModel, copier: Copier) -> tuple[list[str], list[str]]:
+    design, basis = model.design, model.features.basis
+    definitions, lines, columns = [], ["# A column for each weight."], "*columns"
+    if isinstance(basis, Terms):
+        lines += _typed_terms(basis, design, copier)
+    elif isinstance(basis, Linear):
+        columns = "inputs"
+    else:
+        instance = Instance("basis", type(basis).__name__, basis)
+        definitions.append(copier.as_class(instance, ["columns"], basis.idea, inline=False))
+        lines += _expanded(model)
+    if design.data.group_labels:
+        lines.append(f"offsets = group[:, None] == range({design.first}, len(groups))")
+        columns += ", offsets"
+    lines.append(f"phi = np.column_stack([{'np.ones(len(y)), ' * design.first}{columns}])")
+    return definitions, lines + _standardized(design) if model.standardized else lines
 
 
 def _typed_terms(basis: Terms, design: Design, copier: Copier) -> list[str]:
@@ -92,7 +97,7 @@ def _expanded(model: BasisModel) -> list[str]:
 def _standardized(design: Design) -> list[str]:
     constant = np.flatnonzero(design.constant).tolist()
     guard = [f"spread[{constant}] = 1  # These columns do not vary."] if constant else []
-    over_rows = "axis=0" if design.data.sigma is None else "axis=0, weights=(sigma.min() / sigma) ** 2"
+    over_rows = "axis=0" if design.data.root_weights is None else "axis=0, weights=weight"
     if not design.first:
         measure = f"spread = np.sqrt(np.average(phi**2, {over_rows}))  # Centring would add an intercept."
         return [measure, *guard, "phi = phi / spread"]
@@ -121,3 +126,44 @@ def coefficient_lines(model: Predictor) -> list[str]:
             "    intercept, powers[:] = intercept + in_x[0], in_x[1:]",
         ]
     return [*lines, "coefficients = np.append(intercept, slopes)"]
+
+
+def formula_functions(
+    node: Node, weights: Sequence[str], inputs: Sequence[str], user: str, copier: Copier
+) -> list[str]:
+    """Those that the source `user` calls for. No name in them may be one that a visitor chose."""
+    functions = []
+    for order, name in enumerate(("formula", "first_derivatives", "second_derivatives")):
+        if not re.search(rf"\b{name}[(,]", user):
+            continue
+        nodes = [node]
+        for _ in range(order):
+            nodes = [each.derivative(weight) for each in nodes for weight in weights]
+        need_helpers(nodes, copier)
+        functions.append("\n    ".join([f"def {name}({', '.join([*weights, *inputs])}):", *_body(nodes)]))
+    return functions
+
+
+def need_helpers(nodes: Sequence[Node], copier: Copier) -> None:
+    """Copies the functions that these formulas call and numpy lacks."""
+    for node in nodes:
+        for name, function in node.helpers.items():
+            copier.need(name, function)
+
+
+def _body(nodes: list[Node]) -> list[str]:
+    """A long part gets a name, since derivatives repeat their parts very many times."""
+    short: dict[Node, Node] = {}
+    names: dict[str, str] = {}
+    for node in (part for whole in nodes for part in whole.nodes):
+        if node in short:
+            continue
+        short[node] = Node(node.symbol, tuple(short[part] for part in node.parts))
+        if len(text := short[node].as_numpy()) > _LONGEST_PART:
+            short[node] = Node(names.setdefault(text, f"part{len(names) + 1}"))
+    results = [short[node].as_numpy() for node in nodes]
+    if len(", ".join(results)) > _LONGEST_PART:
+        returned = ["return [", *(f"    {result}," for result in results), "]"]
+    else:
+        returned = [f"return [{', '.join(results)}]"]
+    return [*(f"{name} = {text}" for text, name in names.items()), *returned]

@@ -4,13 +4,27 @@ It cuts the text, since unparsing the tree would lose the comments.
 """
 
 import ast
+import inspect
 import re
+import textwrap
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
 
-def without_hints(source: str) -> str:
+def trimmed(function: Callable[..., Any], member_of: Callable[[str], Any]) -> str:
+    """Its source, without type hints, the count of passes, and the branches that its object rules out."""
+    return _without_dead_branches(_plain_source(function), member_of).rstrip()
+
+
+@lru_cache(256)
+def _plain_source(function: Callable[..., Any]) -> str:
+    source = _without_hints(textwrap.dedent(inspect.getsource(function)))
+    return re.sub(r" *self\.passes \+= .*\n", "", source)
+
+
+def _without_hints(source: str) -> str:
     text = source.encode()  # The tree counts columns in bytes.
     line_starts = [0, *accumulate(map(len, text.splitlines(keepends=True)))]
     cuts = []
@@ -29,7 +43,7 @@ def without_hints(source: str) -> str:
     return re.sub(r"  # (type: ignore|noqa).*", "", plain)
 
 
-def without_dead_branches(source: str, member_of: Callable[[str], Any]) -> str:
+def _without_dead_branches(source: str, member_of: Callable[[str], Any]) -> str:
     """Settles each outermost `if` that depends only on switches of `self`, and has no `else`."""
     (function,) = ast.parse(source).body
     assert isinstance(function, ast.FunctionDef)
@@ -58,7 +72,9 @@ def _truth(test: ast.expr, member_of: Callable[[str], Any]) -> bool | None:
     """None if it cannot be known beforehand."""
     match test:
         case ast.Attribute(value=ast.Name(id="self"), attr=name):
-            return bool(value) if isinstance(value := member_of(name), bool | str) else None
+            return bool(value) if isinstance(value := member_of(name), bool | str | float) else None
+        case ast.Compare(left=ast.Attribute(value=ast.Name(id="self"), attr=name), ops=[ast.IsNot()]):
+            return member_of(name) is not None
         case ast.UnaryOp(op=ast.Not(), operand=operand):
             return None if (inner := _truth(operand, member_of)) is None else not inner
         case ast.BoolOp(op=ast.And(), values=parts):
