@@ -49,7 +49,7 @@ def check_everywhere(page, fitted):
     header, *rows = csv.reader(io.StringIO(exported(page, "predictions").lstrip("\ufeff")))
     assert [float(row[header.index("residual") - 1]) for row in rows] == approx(fitted, rel=1e-6)
     for optimizer in "gd", "lm", "newton":
-        page.set("optimizer", optimizer)
+        page.set("runner", optimizer)
         run, names = page.session.experiment().run, {}
         with np.errstate(all="ignore"):
             exec(exported(page, "script"), names)
@@ -117,7 +117,7 @@ def test_a_new_loss_is_one_short_class(monkeypatch, formula):
     waits = np.array([9.1, 3.2, 7.5, 1.1, 2.9, 0.4, 0.9, 0.05])
     page = page_with(waits, "waits", **({"model": "exp(a + b*x)"} if formula else {}))
     peer = sm.GLM(waits, sm.add_constant(DOSES), sm.families.Gamma(sm.families.links.Log()))
-    peer, fit = peer.fit(scale=1, tol=1e-14), page.session.experiment().fit
+    peer, fit = peer.fit(scale=1.0, tol=1e-14), page.session.experiment().fit
     assert fit.coefficients == approx(peer.params, rel=1e-6)
     assert fit.standard_errors == approx(peer.bse, rel=1e-6)
     assert (fit.deviance, fit.aic) == approx((peer.deviance, peer.aic))

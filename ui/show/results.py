@@ -177,10 +177,9 @@ def results(experiment: Experiment, profiled: bool = True) -> Results:
 def _profiled(experiment: Experiment, result: Result, groups: int) -> Result:
     budget = Budget.of("drag").share(0.4) if experiment.dragging else Budget.of("intervals")
     found = experiment.fit.quantities(budget=budget.share(min(4 / groups, 1)))
-    listed = [
-        each if each.fixed else replace(each, low=ends.low, high=ends.high)
-        for each, ends in zip([*result.coefficients, *result.derived], found, strict=True)
-    ]
+    listed = [*result.coefficients, *result.derived]
+    for at, ends in enumerate(found):
+        listed[at] = listed[at] if listed[at].fixed else replace(listed[at], low=ends.low, high=ends.high)
     count = len(result.coefficients)
     return replace(result, coefficients=listed[:count], derived=listed[count:])
 
@@ -205,8 +204,8 @@ def _result(group: str, experiment: Experiment) -> Result:
         coefficients,
         [
             *_derived(experiment, coefficients),
-            *doses,
             *(Quantity(name, *numbers) for name, _, *numbers in derived),
+            *doses,
         ],
         fit.statistic_name,
         fit.no_errors_because,
