@@ -47,6 +47,8 @@ class FormulaLoss(SummedLoss):
         return values if self.stretch is None else values * self.stretch[rows]
 
     def _inputs(self, rows: Rows) -> tuple[dict[str, Array], int]:
+        if isinstance(rows, slice) and rows == slice(0, self.rows):
+            return self.data.inputs, self.rows
         return {name: x[rows] for name, x in self.data.inputs.items()}, len(self.y[rows])
 
     def output(self, w: Array, rows: Rows) -> Array:

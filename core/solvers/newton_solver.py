@@ -131,12 +131,12 @@ def _line_search(
     gain: float,
 ) -> float:
     """The share of `step` at which the loss is lowest. The whole is preferred if it is nearly as good."""
-    bent, weighted = unknowns.ridge @ step, rows.weighted(change)
+    ridge_step, weighted = unknowns.ridge @ step, rows.weighted(change)
 
     def slope_at(t: float) -> float:
         rows.allowance.spend(25 + len(rows) / 150)
         signs = np.sign(z + t * (1 - 1e-9) * step)  # Just short of any corner that the step ends on.
-        penalty = (unknowns.ridge @ (z + t * step)) @ bent + (unknowns.lasso * signs) @ step
+        penalty = (unknowns.ridge @ (z + t * step)) @ ridge_step + (unknowns.lasso * signs) @ step
         return float(loss.slope(outputs + t * change, rows.y) @ weighted + penalty)
 
     t, slope = 1.0, slope_at(1)
@@ -163,7 +163,8 @@ def _line_search(
 def _margins(rows: DesignMatrix, loss: Loss, change: Array) -> Array:
     """How far each output moves the way that its cost falls for ever, as only that of an extreme y can."""
     link = LINKS[loss.link]
-    return np.where(rows.y == link.high, change, np.where(rows.y == link.low, -change, -np.abs(change)))
+    sides = (rows.y == link.high).view(np.int8) - (rows.y == link.low).view(np.int8)
+    return np.asarray(sides * change if sides.all() else sides * change - (sides == 0) * np.abs(change))
 
 
 def _harms_none(rows: DesignMatrix, loss: Loss, change: Array) -> bool:

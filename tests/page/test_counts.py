@@ -123,7 +123,9 @@ def test_a_new_loss_is_one_short_class(monkeypatch, formula):
     assert (fit.deviance, fit.aic) == approx((peer.deviance, peer.aic))
     assert fit.mean_absolute_error == approx(np.abs(peer.resid_response).mean())
     assert fit.r_squared == approx(1 - np.mean(peer.resid_response**2) / waits.var())
-    assert fit.bands(DOSES)[0] == approx(peer.get_prediction().conf_int().T, rel=1e-6)
+    phi = sm.add_constant(DOSES)
+    margin = 1.959963985 * np.sqrt(np.diag(phi @ peer.cov_params() @ phi.T))
+    assert fit.bands(DOSES)[0] == approx(peer.fittedvalues * np.exp([-margin, margin]), rel=1e-6)
     assert fit.inverse(peer.fittedvalues[3])[0].x == approx(4)
     assert "exp(" in result_of(page).equation and "loss=waits" in page.address
     check_everywhere(page, peer.fittedvalues)
