@@ -9,7 +9,7 @@ from PIL import Image
 from tests.harness import DESKTOP
 from ui import links
 
-# Reads the grid lines and labels that plotly has drawn, so it shares nothing with the stage's own projection.
+# Reads the ticks that plotly has drawn, so it shares nothing with the stage's own projection.
 TICKS = """(view) => ["x", "y"].map((axis) => {
   const box = view.querySelector(".main-svg").getBoundingClientRect();
   return [...view.querySelectorAll(`.${axis}tick text`)].map((label) => {
@@ -102,6 +102,10 @@ class Visitor:
 
     def ticks(self, view):
         return self.page.get_by_test_id(view).evaluate(TICKS)
+
+    def frame(self, view):
+        """The box within a chart's axes."""
+        return self.page.get_by_test_id(view).locator(".nsewdrag").bounding_box()
 
     def pixel(self, view, x, y):
         """Where on the page a chart with linear axes has (x, y)."""

@@ -45,7 +45,7 @@ def test_presenter_mode_fills_the_screen_with_larger_type(visit):
     visitor = visit(RACE).press("Presenter mode").rest()
     assert visitor.stage.bounding_box() == {"x": 0, "y": 0, **DESKTOP}
     size = "(label) => Number.parseFloat(getComputedStyle(label).fontSize)"
-    assert visitor.page.locator("[data-testid=fit-view] .main-svg tspan").first.evaluate(size) > 17
+    assert visitor.page.locator("[data-testid=fit-view] .xtitle").first.evaluate(size) > 17
     assert visitor.stage.evaluate("(stage) => stage.scrollHeight <= stage.clientHeight")
     visitor.page.keyboard.press("Escape")
     assert visitor.rest().stage.bounding_box()["x"] > 200
@@ -54,7 +54,7 @@ def test_presenter_mode_fills_the_screen_with_larger_type(visit):
 def test_the_charts_follow_a_change_of_theme(visit):
     visitor = visit(FIRST_VISIT.viewed(pause=3), color_scheme="light")
     visitor.page.emulate_media(color_scheme="dark")
-    expect(visitor.page.locator("[data-testid=fit-view] .main-svg tspan").first).to_have_css(
+    expect(visitor.page.locator("[data-testid=fit-view] .xtitle").first).to_have_css(
         "fill", "rgb(230, 235, 241)"
     )
 

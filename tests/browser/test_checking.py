@@ -10,7 +10,7 @@ def test_an_influential_point_is_found_left_out_and_compared(visit):
     assert panel.evaluate("(panel) => panel.scrollHeight <= panel.clientHeight")
     outlier = visitor.pixel("influence-view", 25, 1.39)
     page.mouse.move(*outlier)
-    assert page.locator("[data-testid=pointed]:visible").text_content().startswith("Row 25")
+    assert page.locator(".hovertext").text_content().startswith("Row 25")
     page.mouse.click(*outlier)
     visitor.settle().press("Compare with all rows")
     table = page.get_by_role("table", name="Fits compared")

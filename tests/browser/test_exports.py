@@ -56,11 +56,16 @@ def test_the_figure_holds_the_fit_and_is_light_on_a_dark_page(visit):
     # Each point of the first group is a circle, at the height that the logarithmic ticks give it.
     ticks = [group[0] for group in figure.iter(f"{SVG}g") if group.get("class") == "ytick"]
     heights = [float(tick.get("transform").split(",")[1][:-1]) for tick in ticks]
-    line = np.polyfit(np.log([float(tick.text) for tick in ticks]), heights, 1)
-    layers = next(group for group in figure.iter(f"{SVG}g") if group.get("clip-path"))
-    circles = [path.get("d") for path in layers if "a" in path.get("d", "") and path.get("fill") != "none"]
-    drawn = [float(circle.split("a")[0].split(",")[1]) for circle in circles]
-    np.testing.assert_allclose(drawn, np.polyval(line, np.log(points.table[::3, 1])), atol=0.02)
+    line = np.polyfit(np.log([float(tick.text.replace(",", "")) for tick in ticks]), heights, 1)
+    marks = [path for path in figure.iter(f"{SVG}path") if path.get("class") == "point plotly-customdata"]
+    drawn = [float(mark.get("transform").split(",")[1][:-1]) for mark in marks[: len(points) // 3]]
+    plot = next(
+        group
+        for group in figure.iter(f"{SVG}g")
+        if group.get("class") in ("plot", "xy") and group.get("transform")
+    )
+    top = float(plot.get("transform").split(",")[1][:-1])
+    np.testing.assert_allclose(np.add(drawn, top), np.polyval(line, np.log(points.table[::3, 1])), atol=0.03)
 
     picture = pixels(visitor.download("Figure (PNG)"))
     assert picture.shape[:2] == (4 * int(figure.get("height")), 2560)

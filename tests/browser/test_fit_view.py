@@ -27,7 +27,7 @@ def swipe(visitor, x, y, drops):
     return visitor.settle()
 
 
-def test_both_views_show_one_scene_and_every_tab_is_in_sight_without_plotly(visit):
+def test_both_views_show_one_scene_and_every_tab_is_in_sight(visit):
     visitor = visit()
     for view in ("Fit", "Descent"):
         tabs = visitor.press(view).page.locator(".fs-tabs button")
@@ -37,9 +37,6 @@ def test_both_views_show_one_scene_and_every_tab_is_in_sight_without_plotly(visi
             name = tabs.nth(at).text_content()
             assert views <= 1, name
             assert max(details, scrolled) <= 1 or name == "Suggest", name  # That is a long list.
-    assert not visitor.page.evaluate(
-        "performance.getEntries().some(({ name }) => name.includes('plotly.min'))"
-    )
 
     visitor.press("Fit").drag(
         visitor.pixel("fit-view", 3, 55), visitor.pixel("fit-view", 3, 90), release=False
@@ -69,7 +66,7 @@ def test_measured_points_are_named_but_locked_and_a_zoom_survives_a_reload(visit
     before, place = visitor.text("best-fit"), visitor.pixel("fit-view", 221, 6300)
     visitor.page.mouse.move(*place)
     heaviest = PENGUINS.points.table[:, 1].argmax()
-    expect(visitor.page.get_by_test_id("pointed")).to_contain_text(f"Row {heaviest + 1}")
+    expect(visitor.page.locator(".hovertext")).to_contain_text(f"Row {heaviest + 1}")
     visitor.page.mouse.click(*visitor.pixel("fit-view", 180, 6000))
     assert visitor.drag(place, visitor.pixel("fit-view", 180, 6000)).text("best-fit") == before
 

@@ -106,7 +106,8 @@ def test_in_3d_the_runner_sits_where_plotly_puts_that_point_and_the_camera_stays
       const plot = view.querySelector(".fs-plotly");
       const marker = { color: "#f0f", size: 4 };
       const dot = { type: "scatter3d", mode: "markers", x: [x], y: [y], z: [z], marker };
-      return Plotly.deleteTraces(plot, 0).then(() => Plotly.addTraces(plot, dot)).then(() => null);
+      return Plotly.deleteTraces(plot, [...plot.data.keys()])
+        .then(() => Plotly.addTraces(plot, dot)).then(() => null);
     }"""
     view.evaluate(probe, [*run.path[0], run.losses[0]])
     assert centre(MAGENTA) == pytest.approx(turned, abs=2)
@@ -125,7 +126,7 @@ def test_a_diverging_run_keeps_its_axes_and_layers_and_is_marked_at_the_edge(vis
         "the valley is shaded"
     )
     # The loss left through the top long before the last step, so only the mark can be in that corner.
-    box = visitor.page.locator("[data-testid=loss-view] .fs-area").bounding_box()
+    box = visitor.page.locator("[data-testid=loss-view] .nsewdrag").bounding_box()
     right, top = int(box["x"] + box["width"]), int(box["y"])
     assert matching(visitor.picture()[top : top + 30, right - 40 : right], ORANGE).sum() > 20
     assert "NaN" not in visitor.stage.text_content()

@@ -84,13 +84,12 @@ def offline_show(scene):
     return page, decode(base64.b64decode(re.search(r'atob\("(.*?)"\)', page)[1]))
 
 
-def test_the_offline_page_opens_as_it_was_saved_and_has_plotly_only_for_3d():
+def test_the_offline_page_opens_as_it_was_saved_and_holds_plotly():
     page, show = offline_show(replace(FIRST_VISIT, title="<b>Mine</b>").viewed(pause=9))
     assert (show["mode"], show["cue"]) == ("descent", 9) and "<b>" not in page
     page, show = offline_show(FIRST_VISIT.viewed(mode="fit", panel="points", zoom=(1, 3, 0, 50)))
-    assert (show["mode"], show["details"]["open"]) == ("fit", "result") and len(page) < 1e6
+    assert (show["mode"], show["details"]["open"]) == ("fit", "result") and len(page) > 4e6
     assert show["charts"][0]["zoom"]["ranges"] == [[1, 3], [0, 50]]
-    assert len(offline_show(FIRST_VISIT.viewed(relief=True))[0]) > 4e6
 
 
 def test_a_landscapes_file_does_not_hold_the_points_behind_it():

@@ -4,7 +4,6 @@ import json
 from dataclasses import replace
 
 import numpy as np
-import plotly.graph_objects as go
 import pytest
 from scipy.optimize import least_squares
 
@@ -14,7 +13,7 @@ from ui.experiment.experiment import Experiment
 from ui.scene import edits
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.points import Points
-from ui.scene.scene import Runner, Scene, View
+from ui.scene.scene import Runner, Scene
 from ui.session.reply import whole_show
 from ui.session.session import Session
 from ui.show.advice import advise
@@ -211,27 +210,3 @@ def test_a_new_step_size_reads_no_row_and_redraws_only_what_it_affects():
     after = session.experiment()
     assert after.problem is before.problem and whole_show(session)["charts"][0].layers[0] is chart.layers[0]
     assert after.runs[1] is runs[1] and after.runs[0].plan.step_size == 0.01
-
-
-@pytest.mark.parametrize("panel", View.settings()["panel"].choices)
-def test_figures_follow_plotlys_schema(panel):
-    def uncoloured(part):
-        if isinstance(part, dict):
-            return {key: uncoloured(value) for key, value in part.items()}
-        if isinstance(part, list):
-            return list(map(uncoloured, part))
-        return "red" if isinstance(part, str) and part.startswith("$") else part
-
-    for name, view in [
-        ("Bishop's noisy sine", {"bands": True}),
-        ("Two goods", {"relief": True}),
-        ("A wave to tune", {"basins": panel == "none"}),
-    ]:
-        show = shown(
-            edits.with_optimizer(replace(EXAMPLES[name], steps=30), "momentum").viewed(panel=panel, **view)
-        )
-        for chart in [
-            *show["charts"],
-            *(block for block in show["details"]["blocks"] if hasattr(block, "traces")),
-        ]:
-            assert len(go.Figure(uncoloured(chart.traces), chart.layout).data) == len(chart.traces)

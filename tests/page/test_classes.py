@@ -21,14 +21,14 @@ def page_of(scene):
 
 def layers(page, kind):
     chart = next(chart for chart in page.show["charts"] if chart["id"] == "fit")
-    return [layer for layer in chart["layers"] if layer["type"] == kind]
+    return [trace for trace in chart["traces"] if trace["meta"].get("type") == kind]
 
 
 def test_over_one_input_the_height_of_a_click_chooses_between_the_two_values_of_y():
     page = page_of(Scene(Points.of([[1, -1], [2, 5], [3, -1], [4, 5]]), loss=core.Logistic()))
     page.send({"type": "point", "row": 4, "at": [5, 0.8]}, {"type": "point", "row": 1, "at": [2, 0.3]})
     assert list(page.session.scene.points.table[:, 1]) == [-1, -1, -1, 5, 5]
-    assert list(layers(page, "points")[0]["y"]) == [0, 0, 0, 1, 1]
+    assert [list(each["y"]) for each in layers(page, "points")] == [[0, 0, 0], [1, 1]]
 
 
 @pytest.mark.parametrize("mode", ["descent", "fit"])
@@ -42,10 +42,10 @@ def test_in_the_plane_clicks_build_both_classes_from_an_empty_chart(mode):
     assert page.session.scene.points.table.tolist() == [[2, 1, 0], [5, 1, 1], [1, 5, 1]]
     assert "separated" in str(page.show)
     page.set("ridge", 0.01)
-    best = next(layer for layer in layers(page, "boundary") if layer["fitted"] is not None)
+    best = next(layer for layer in layers(page, "boundary") if layer["meta"].get("answer"))
     fit = page.session.experiment().fit
     odds = fit.predict([best["x"][3], best["y"][70]])
-    assert best["fitted"].reshape(len(best["y"]), -1)[70, 3] == pytest.approx(
+    assert best["z"].ravel().reshape(len(best["y"]), -1)[70, 3] == pytest.approx(
         np.log(odds / (1 - odds)), rel=1e-4
     )
 

@@ -34,7 +34,8 @@ def chart(show, name):
 
 
 def layers(show, name, kind):
-    return [layer for layer in chart(show, name)["layers"] if layer["type"] == kind]
+    metas = [trace["meta"] for trace in chart(show, name)["traces"]]
+    return [meta for meta in metas if meta.get("motion") == kind]
 
 
 def typed(field, value, **more):
@@ -140,7 +141,7 @@ def test_the_written_loss_and_gradient_are_those_of_the_run(key):
 def test_a_landscape_in_x_alone_is_a_curve_with_a_tangent():
     session = session_of(Scene(kind="landscape", landscape="x^4 - 3x^2 + x", start=(2, 0.123)))
     show = send(session, {"type": "start", "at": [-2, 5]})
-    (curve,), (tangent,) = chart(show, "surface")["traces"], layers(show, "surface", "tangent")
+    (curve, *_), (tangent,) = chart(show, "surface")["traces"], layers(show, "surface", "tangent")
     assert curve["y"] == pytest.approx(np.polyval([1, 0, -3, 1, 0], curve["x"]))
     assert tangent["x"][0] == -2 and tangent["slopes"] == pytest.approx(
         np.polyval([4, 0, -6, 1], tangent["x"])

@@ -32,7 +32,8 @@ def shown(scene, **view):
 
 
 def layers(show, kind):
-    return [layer for layer in show["charts"][0]["layers"] if layer["type"] == kind]
+    traces = show["charts"][0]["traces"]
+    return [trace | trace["meta"] for trace in traces if trace["meta"].get("type") == kind]
 
 
 def words(part):
@@ -105,7 +106,7 @@ def test_a_fit_to_ln_y_is_shown_in_the_original_units_and_names_what_it_drops():
     )
     assert "no logarithm: row 3" in " ".join(show["conditions"])
     assert "1 point with y ≤ 0" in show["charts"][0]["caption"]
-    assert layers(show, "points")[0]["out"].tolist() == (~used).tolist()
+    assert layers(show, "points")[-1]["rows"].tolist() == np.flatnonzero(~used).tolist()
 
 
 def test_a_formula_with_error_bars_agrees_with_scipy():
@@ -176,7 +177,9 @@ def test_no_line_band_or_term_crosses_a_pole():
     scene = Scene(Points.of(np.column_stack([x, 2 / x + np.sin(9 * x) / 9])), Terms("1/x"))
     fit, descent = (shown(scene, mode=mode, bands=True, parts=True) for mode in ("fit", "descent"))
     drawn = [(line["x"], line["y"]) for line in layers(fit, "line")[1:]]  # The first is the constant term.
-    drawn += [(band["x"], band["high"]) for band in layers(fit, "band")]
+    drawn += [
+        (band["x"][: len(band["x"]) // 2], band["y"][: len(band["y"]) // 2]) for band in layers(fit, "band")
+    ]
     drawn += [(layer["x"], layer["x"]) for kind in ("curve", "parts") for layer in layers(descent, kind)]
     assert len(drawn) == 6
     for x, y in drawn:

@@ -101,7 +101,10 @@ def test_under_a_filter_rows_are_numbered_as_the_table_has_them():
     row = listed["sheetRows"][[cells[1] for cells in listed["rows"]].index("12.74")]
     show = send(session, {"type": "set", "values": {"view.panel": "check"}})
     assert f"Row {row + 1} is influential" in block(show, "actions")["text"]
-    assert dict(zip(*show["charts"][0]["numbering"], strict=True))[2] == row
+    assert (
+        next(each["customdata"][each["rows"] == 2][0] for each in layers(show, "points") if 2 in each["rows"])
+        == row + 1
+    )
     show = send(session, {"type": "leave-out", "row": 2}, {"type": "set", "values": {"view.panel": "result"}})
     assert f"Left out of the fit: row {row + 1}." in show["conditions"]
 
@@ -119,13 +122,13 @@ def test_a_probability_can_be_typed_as_a_percentage():
 
 
 def test_a_pooled_curve_does_not_take_a_groups_colour():
-    assert [line["colour"] for line in layers(shown(Scene(BILLS)), "line")] == ["ink"]
+    assert [line["line"]["color"] for line in layers(shown(Scene(BILLS)), "line")] == ["$ink"]
 
 
 def test_a_surface_is_open_at_a_pole_and_nowhere_else():
     u, v = np.random.default_rng(1).uniform(-2, 2, (2, 60))
     scene = Scene(points(u, v, v + 1 / (u - 0.3), names=("u", "v", "w")), basis=Terms("v, 1/(u-0.3)"))
-    (surface,) = shown(scene)["charts"][0]["traces"]
+    surface, *_ = shown(scene)["charts"][0]["traces"]
     gaps = np.isnan(surface["z"])
     assert gaps.sum(axis=1).tolist() == [1] * len(gaps)
     assert np.flatnonzero(gaps[0]) == np.abs(surface["x"] - 0.3).argmin()

@@ -46,7 +46,7 @@ def chart(page, name):
 
 
 def main_lines(page):
-    return [layer for layer in page.show["charts"][0]["layers"] if layer["type"] == "line"]
+    return [trace for trace in page.show["charts"][0]["traces"] if trace["meta"].get("type") == "line"]
 
 
 def figures(page):
@@ -60,10 +60,10 @@ def test_the_influential_point_is_named_left_out_compared_and_put_back():
     scene = EXAMPLES["Anscombe's quartet: III"]
     (x, y), page = scene.points.table.T, page_of(scene, "check")
     cooks = sm.OLS(y, sm.add_constant(x)).fit().get_influence().cooks_distance[0]
-    assert chart(page, "influence")["traces"][0]["y"] == approx(cooks)
+    assert chart(page, "influence")["traces"][-2]["y"] == approx(cooks)
     assert "Row 25 is influential" in words(page)
     press(page, "Leave out row 25")
-    assert 2 not in chart(page, "residuals")["traces"][0]["rows"]
+    assert 2 not in chart(page, "residuals")["traces"][-2]["meta"]["rows"]
     press(page, "Compare with all rows")
     page.reload()
     slopes = [np.polyfit(line["x"], line["y"], 1)[0] for line in main_lines(page)]
@@ -139,7 +139,7 @@ def test_every_degree_is_tried_so_the_choice_is_the_true_one():
 def test_a_freer_model_trades_bias_for_variance(penalty):
     page = page_of(Scene(sampled(Sample()), core.Legendre(9)).viewed(penalty=penalty), "variance")
     bias, variance, _ = (
-        trace["y"][:: 1 if penalty == "none" else -1] for trace in chart(page, "trade-off")["traces"]
+        trace["y"][:: 1 if penalty == "none" else -1] for trace in chart(page, "trade-off")["traces"][:3]
     )
     assert bias[0] > 30 * bias[-1] and variance[-1] > 5 * variance[0]
     fresh, mean, truth, _ = main_lines(page)

@@ -37,9 +37,10 @@ new Stage(document.querySelector("main"), async () => window.Plotly, null).recei
 def offline_page(experiment: Experiment) -> list[bytes]:
     """The show travels as base64, so nothing in it that a visitor typed is ever read as markup."""
     show = _still_show(experiment)
-    sources = [f"const {{ Stage }} = {web_files.script('stage/stage.js')};"]
-    if any(trace["type"] != "scatter" for chart in _charts(show) for trace in chart.traces):
-        sources.append(web_files.plotly_file().read_text("utf-8"))
+    sources = [
+        f"const {{ Stage }} = {web_files.script('stage/stage.js')};",
+        web_files.plotly_file().read_text("utf-8"),
+    ]
     page = _PAGE.format(
         title=html.escape(one_line(experiment.scene.title)) or "Fitscape",
         style=web_files.style_sheet(),
@@ -66,11 +67,6 @@ def _still_show(experiment: Experiment) -> Spec:
 
 def _is_still(block: Spec | Chart) -> bool:
     return isinstance(block, Chart) or block["type"] in _STILL_BLOCKS
-
-
-def _charts(show: Spec) -> list[Chart]:
-    in_tab = show["details"]["blocks"] if "details" in show else []
-    return [each for each in [*show["charts"], *in_tab] if isinstance(each, Chart)]
 
 
 def _script_address(source: str) -> str:

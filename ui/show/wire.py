@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ui.show.figures.chart import Spec
+from ui.show.figures.chart import Chart, Spec
 
 _KEPT_REPLIES = 8
 
@@ -50,18 +50,23 @@ def _json(value: Any, **options: Any) -> str:
 def _taken_apart(show: Spec) -> tuple[str, dict[str, bytes]]:
     """An array is named by its content, so a show holds it once and the browser can spot a change."""
     arrays: dict[str, bytes] = {}
+    seen: dict[int, tuple[Any, Spec]] = {}  # It holds each array, so that no other takes its id.
 
     def describe(value: Any) -> Any:
+        if isinstance(value, Chart):
+            return value.described()
         if is_dataclass(value):
             return vars(value)
         if isinstance(value, np.generic):
             return value.item()
-        array = np.frombuffer(value, np.uint8) if isinstance(value, bytes) else value
-        data = array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()
-        name = hashlib.sha256(data).hexdigest()[:12]
-        arrays[name] = data
-        described = {"$": name, "dtype": array.dtype.type.__name__}
-        return described | {"width": array.shape[1]} if array.ndim == 2 else described
+        if id(value) not in seen:
+            array = np.frombuffer(value, np.uint8) if isinstance(value, bytes) else value
+            data = array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()
+            name = hashlib.sha256(data).hexdigest()[:12]
+            arrays[name] = data
+            width = {"width": array.shape[1]} if array.ndim == 2 else {}
+            seen[id(value)] = value, {"$": name, "dtype": array.dtype.type.__name__} | width
+        return seen[id(value)][1]
 
     return _json(show, default=describe), arrays
 

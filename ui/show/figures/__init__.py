@@ -1,1 +1,1 @@
-"""Charts: a plotly figure for what stands still, and layers that the stage draws over it for what moves."""
+"""Charts: each is one plotly figure, as plain dictionaries, for the page, a report and a notebook."""

@@ -1,24 +1,47 @@
-"""The pieces that every chart is made of.
+"""A chart: one plotly figure, and what stands around it on the page.
 
-Traces and axes are plain dictionaries in plotly's schema, since building plotly's objects would cost more
-than the fit. The stage draws flat axes, `line` and `dots` itself, and fetches plotly for all other traces.
-A colour such as "$ink" names a variable of the stage's style sheet, so it follows light and dark.
+The figure is plain dictionaries, since building plotly's objects would cost more than the fit.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from core.numerics.arrays import Array, Indices
 from ui.show.figures.layers import Layer
+from ui.show.figures.traces import Spec as Spec
+from ui.show.figures.traces import marker, plain, scatter
 
-Spec = dict[str, Any]
-"""A description for the browser: JSON, in which numpy arrays may stand."""
-
-ANSWER = "answer"
-"""The name of a trace or shape that stays hidden while a lesson's question waits."""
+_LEGEND_GROUPS = {"exact": "line muted dash", "guide": "line muted dot", "part": "line part solid"}
+_TITLE_FONT = {"size": 13, "color": "$ink"}
+_FLAT_AXIS = {
+    "gridcolor": "$grid",
+    "linecolor": "$line",
+    "showline": True,
+    "zeroline": False,
+    "automargin": True,
+    "exponentformat": "e",
+    "separatethousands": True,
+}
+_BY_TYPE: dict[str, Spec] = {
+    "linear": {"minexponent": 6, "hoverformat": ".7~g"},
+    "log": {"tickformat": ",~g", "hoverformat": ".7~g", "nticks": 6},
+    "date": {},
+}
+_SOLID_AXIS = {"gridcolor": "$line", "zeroline": False, "showspikes": False, "exponentformat": "e"}
+_LOOK = {
+    "font": {"size": 12, "color": "$muted"},
+    "paper_bgcolor": "$paper/0",
+    "plot_bgcolor": "$paper/0",
+    "hovermode": "closest",
+    "hoverdistance": 12,
+    "hoverlabel": {"bgcolor": "$ink", "bordercolor": "$ink", "font": {"color": "$paper", "size": 12}},
+    "legend": {"orientation": "h", "traceorder": "normal", "tracegroupgap": 0, "itemdoubleclick": False}
+    | {"xref": "container", "x": 0, "yref": "container", "y": 1, "yanchor": "top"},
+    "modebar": {"orientation": "v", "bgcolor": "$paper/0", "color": "$muted/0.7", "activecolor": "$accent"},
+}
+_CAMERA = {"eye": {"x": 0.95, "y": -1.95, "z": 0.85}, "center": {"x": 0, "y": 0, "z": -0.2}}
 
 
 @dataclass(frozen=True)
@@ -26,17 +49,16 @@ class Chart:
     id: str
     title: str
     traces: list[Spec]
+    """They lie under those of the layers."""
     layout: Spec
     layers: list[Layer] = field(default_factory=list)
     legend: list[tuple[str, str]] = field(default_factory=list)
-    """A kind of mark, and what it stands for."""
+    """The `legendgroup` of some traces, and what they stand for."""
     caption: str = ""
     controls: list[Spec] = field(default_factory=list)
     gesture: Spec | None = None
     hint: str = ""
     """How to use the chart. It gives way to a caption, and is not shown to a class."""
-    dates: bool = False
-    """Whether x counts days since 1970-01-01."""
     switches: list[Spec] = field(default_factory=list)
     """Controls that stand in its header."""
     open: bool = False
@@ -47,7 +69,94 @@ class Chart:
     """The ranges within which its curves have been worked out."""
     numbering: list[Indices] | None = None
     """Under a filter: the points that are drawn, and the row of the table that each is."""
+    groups: Sequence[str] = ()
+    """The names of its points' groups."""
     type: str = "chart"
+
+    def described(self) -> Spec:
+        """For the browser."""
+        titles = [each["title"]["text"] for each in self.layout.get("scene", self.layout).values()]
+        own = (
+            "type",
+            "id",
+            "title",
+            "caption",
+            "hint",
+            "controls",
+            "switches",
+            "open",
+            "gesture",
+            "zoom",
+            "reach",
+        )
+        return {name: getattr(self, name) for name in own} | {
+            "traces": self.data(),
+            "layout": self.styled_layout(),
+            "summary": f"{self.title}: {' against '.join(reversed(titles))}.",
+        }
+
+    def data(self) -> list[Spec]:
+        """Every trace of its figure, from the back to the front."""
+        traces = [trace | {"meta": trace.get("meta", {})} for trace in self.traces]
+        for layer in self.layers:
+            traces += [
+                each | {"meta": each.get("meta", {}) | {"type": layer.type}} for each in layer.traces()
+            ]
+        for trace in traces:
+            trace["showlegend"] = False
+            if "rows" in trace["meta"]:
+                trace |= self._hover(trace)
+            if "line" in trace and trace["type"] == "scatter":  # plotly cannot move a simplified line.
+                trace["line"] = trace["line"] | {"simplify": False}
+        for rank, (kind, name) in enumerate(self.legend):
+            own = [trace for trace in traces if trace.get("legendgroup") == _LEGEND_GROUPS.get(kind, kind)]
+            marked = [trace for trace in own if "marker" in trace and kind != "runner"]
+            for trace in marked[-1:] or own[:1]:
+                trace |= {"name": plain(name), "showlegend": True, "legendrank": rank}
+        if any("rows" in trace["meta"] for trace in traces):
+            ring = marker("$paper/0", "circle", 18, "$accent", 2.5)
+            traces.append(scatter("markers", marker=ring, showlegend=False, meta={"motion": "lit"}))
+        return traces
+
+    def _hover(self, trace: Spec) -> Spec:
+        """A point is named by its row in the table."""
+        rows, group = trace["meta"]["rows"], trace["meta"].get("group", 0)
+        if self.numbering:
+            order = np.argsort(self.numbering[0])
+            rows = self.numbering[1][order[np.searchsorted(self.numbering[0], rows, sorter=order)]]
+        words = ["left out"] if trace["legendgroup"] == "out" else self.groups[group : group + 1]
+        axes = self.layout.get("scene", self.layout)
+        lines = [" · ".join(["Row %{customdata}", *map(plain, words)])]
+        lines += [f"{plain(axes[name]['title']['text'])}: %{{{name[0]}}}" for name in axes]
+        bar = " ± %{error_y.array:.3~g}" if "error_y" in trace else ""
+        template = f"{'<br>'.join(lines)}{bar}<extra></extra>"
+        return {"customdata": (rows + 1).astype(np.int32), "hovertemplate": template, "hoverinfo": "all"}
+
+    def styled_layout(self) -> Spec:
+        top = 1 if self.legend else 8  # A legend makes room for itself.
+        look = _LOOK | {"showlegend": bool(self.legend)}
+        if "scene" not in self.layout:
+            axes = {name: _styled(each, _FLAT_AXIS) for name, each in self.layout.items()}
+            return look | axes | {"margin": {"l": 52, "r": 22, "t": top, "b": 42}}
+        small = _SOLID_AXIS | {"nticks": 5, "tickfont": {"size": 10.5}}
+        axes = {name: _styled(each, small) for name, each in self.layout["scene"].items()}
+        box = {
+            "aspectmode": "manual",
+            "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.75},
+            "dragmode": "turntable",
+        }
+        return look | {
+            "scene": axes | box | {"camera": _CAMERA},
+            "margin": {"l": 0, "r": 0, "t": top, "b": 0},
+        }
+
+
+def _styled(given: Spec, look: Spec) -> Spec:
+    title = {"text": plain(given["title"]["text"]), "font": _TITLE_FONT}
+    styled = look | _BY_TYPE[given["type"]] | given | {"title": title}
+    if look is _FLAT_AXIS:
+        title["standoff"] = 4
+    return styled | {"ticktext": list(map(plain, given["ticktext"]))} if "ticktext" in given else styled
 
 
 def axis_range(ends: Sequence[float] | Array, log: bool) -> list[float]:
@@ -55,12 +164,12 @@ def axis_range(ends: Sequence[float] | Array, log: bool) -> list[float]:
     return [float(end) for end in (np.log10(ends) if log else ends)]
 
 
-def axis(title: str, ends: Sequence[float] | Array, log: bool = False, **more: Any) -> Spec:
+def axis(title: str, ends: Sequence[float] | Array, log: bool = False, date: bool = False) -> Spec:
+    """Places along a `date` axis count days since 1970-01-01."""
     return {
         "title": {"text": title},
         "range": axis_range(ends, log),
-        "type": "log" if log else "linear",
-        **more,
+        "type": "log" if log else "date" if date else "linear",
     }
 
 
@@ -91,24 +200,3 @@ def log_range(values: Array, decades: float = 16) -> tuple[float, float]:
     low = max(float(positive.min()), high / 10**decades)
     room = max((high / low) ** 0.06, 1.1)
     return low / room, high * room
-
-
-def line(x: Any, y: Any, colour: str, dash: str = "solid", width: float = 2, **more: Any) -> Spec:
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "x": x,
-        "y": y,
-        "line": {"color": colour, "dash": dash, "width": width},
-        **more,
-    }
-
-
-def dots(x: Any, y: Any, colour: str, symbol: str = "circle", size: float = 6) -> Spec:
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": x,
-        "y": y,
-        "marker": {"color": colour, "symbol": symbol, "size": size},
-    }

@@ -1,7 +1,6 @@
 """The fit chart for two classes: their points, and in the plane of two inputs the boundary between them."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +11,10 @@ from ui.experiment.curves import BestCurve
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import Classes, in_a_plane
 from ui.show.controls import control
-from ui.show.figures.chart import ANSWER, Chart
-from ui.show.figures.fit_parts import Legend, colour_of
-from ui.show.figures.layers import Drawing, Layer, Mark, PointsLayer, Residuals, Versus
+from ui.show.figures.chart import Chart, flat
+from ui.show.figures.fit_parts import Legend, colour_of, drawing_at
+from ui.show.figures.layers import Layer, Mark, PointsLayer
+from ui.show.figures.moving import Boundary, Residuals, Versus
 from ui.show.figures.window import Window
 
 _MOST_CELLS = 40_000
@@ -22,23 +22,6 @@ _MOST_CELLS = 40_000
 _SIDES = 17, 65
 """The fewest and the most places along a side of their grid."""
 _STILL_SIDE = 97
-
-
-@dataclass(frozen=True, eq=False)
-class Boundary:
-    """Where the log-odds are 0, over the grid of `x` by `y`: a runner's, or those that are `fitted`."""
-
-    x: Array
-    y: Array
-    runner: int | None = None
-    predictor: Drawing | None = None
-    fitted: Array | None = None
-    colour: str = ""
-    dashed: bool = False
-    shaded: bool = False
-    """Whether each side is tinted by how sure the model is."""
-    name: str = ""
-    type: Literal["boundary"] = "boundary"
 
 
 def with_classes(chart: Chart, experiment: Experiment, classes: Classes) -> Chart:
@@ -84,7 +67,8 @@ def with_classes(chart: Chart, experiment: Experiment, classes: Classes) -> Char
             chart,
             switches=[control(scene, "view.adding", offer, kind="segments", bare=True), *chart.switches],
         )
-    return replace(chart, layers=layers, legend=legend, layout={"xaxis": x_axis, "yaxis": y_axis})
+    groups = classes.names if coloured else chart.groups
+    return replace(chart, layers=layers, legend=legend, layout=flat(x_axis, y_axis), groups=groups)
 
 
 def _sideways(rows: NDArray[np.int32]) -> Array:
@@ -142,9 +126,7 @@ def _of_best(curves: list[BestCurve], window: Window, running: bool) -> list[Bou
     for curve in curves:
         outputs = curve.fit.model.predict(curve.fit.working, curve.inputs(places))
         colour = "muted" if running else "ink" if curve.group is None else colour_of(curve)
-        line = Boundary(
-            x, y, colour=colour, dashed=running, shaded=len(curves) == 1 and not running, name=ANSWER
-        )
+        line = Boundary(x, y, colour=colour, dashed=running, shaded=len(curves) == 1 and not running)
         found.append(replace(line, fitted=np.clip(outputs, -1e30, 1e30).astype(np.float32)))
     return found
 
@@ -156,7 +138,7 @@ def _of_runners(experiment: Experiment, window: Window) -> list[Boundary]:
     x, y, places = _grid(window, side)
     found = []
     for inputs in in_each_group(places, groups):
-        drawing = problem.require_model().drawing(inputs)
+        drawing = drawing_at(experiment, inputs, linked=False)
         found += [
             Boundary(x, y, at, drawing, shaded=not groups and at == scene.view.focus)
             for at in range(len(scene.runners))

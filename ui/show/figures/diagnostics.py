@@ -1,6 +1,6 @@
 """Charts that check a fit row by row. A click on a point leaves it out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,9 +8,10 @@ from core.inference.influence import normal_scores
 from core.numerics.arrays import Array, Indices, finite
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import Judged
-from ui.show.figures.chart import Chart, Spec, axis, dots, flat, line, padded
+from ui.show.figures.chart import Chart, Spec, axis, flat, padded
 from ui.show.figures.fit_parts import numbering
-from ui.show.figures.layers import Guide, Layer
+from ui.show.figures.layers import Guide, Layer, PointsLayer
+from ui.show.figures.traces import line
 
 _MOST_EXTREME = 25
 """Of a table that is drawn as a sample, this many extreme rows are drawn too, for each chart."""
@@ -60,12 +61,10 @@ def diagnostic_charts(experiment: Experiment, judged: Judged, found: Diagnostics
 
     def chart(name: str, title: str, at: Indices, x: Array, y: Array, layout: Spec, *guides: Layer) -> Chart:
         rows = found.points[at]
-        marks = dots(x, y, "$ink", size=6 if len(at) < 100 else 2.5) | {"rows": rows.astype(np.int32)}
-        if groups is not None:
-            marks["group"] = groups[rows].astype(np.uint8)
-        return Chart(
-            name, title, [marks], layout, list(guides), gesture=LEAVE_OUT, numbering=numbering(points, rows)
-        )
+        group = None if groups is None else groups[rows].astype(np.uint8)
+        marks = PointsLayer(x, y, rows.astype(np.int32), group=group, size=7 if len(at) < 100 else 3.5)
+        chart = Chart(name, title, [], layout, [*guides, marks], gesture=LEAVE_OUT)
+        return replace(chart, numbering=numbering(points, rows), groups=points.group_names)
 
     def by_row(name: str, title: str, values: Array, limit: Guide) -> Chart:
         at = found.drawn[np.isfinite(values[found.drawn])]

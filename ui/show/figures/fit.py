@@ -20,6 +20,7 @@ from ui.show.figures.classes import boundaries, with_classes
 from ui.show.figures.diagnostics import LEAVE_OUT
 from ui.show.figures.fit_parts import (
     Legend,
+    dated,
     numbering,
     points_layer,
     points_legend,
@@ -27,7 +28,8 @@ from ui.show.figures.fit_parts import (
     sample_caption,
 )
 from ui.show.figures.fit_planes import plane_chart, versus_chart
-from ui.show.figures.layers import Layer, Line, Residuals
+from ui.show.figures.layers import FEW_POINTS, Layer, Line
+from ui.show.figures.moving import Residuals
 from ui.show.figures.overlays import fresh_curves, pinned_curves
 from ui.show.figures.window import Window, log_axes, unplaced, window_for
 
@@ -59,8 +61,8 @@ ADDITIONS: list[Addition] = [_pooled_curve, pinned_curves, fresh_curves]
 def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
     """With the runners in the Descent view. Unsolved, it has only the points, which can then be mended."""
     chart, classes = _chart(experiment, solved), classes_of(experiment.scene)
-    if rows := numbering(experiment.scene.points, experiment.rows.shown):
-        chart = replace(chart, numbering=rows)
+    points = experiment.scene.points
+    chart = replace(chart, numbering=numbering(points, experiment.rows.shown), groups=points.group_names)
     if classes is None or not (solved or experiment.scene.points.inputs <= 2):
         return chart
     return with_classes(chart, experiment, classes)
@@ -100,7 +102,8 @@ def _flat_chart(
     editable, dots = _editable(experiment), points_layer(rows)
     offered = zip(("view.log_across", "view.log_up"), log_axes(experiment)[1], strict=True)
     logs = [control(scene, field) for field, offer in offered if offer]
-    layout = window.layout(points.names[0], points.names[-1])
+    dates = dated(points)
+    layout = window.layout((points.names[0], points.names[-1]), (dates[0], dates[1]))
     hint = "Click to add a point, drag to move it, double-click to remove it." if editable else ""
     gesture = {"type": "points"} if editable else None
     if experiment.mode == "fit" and scene.view.panel == "check" and not editable:
@@ -113,13 +116,12 @@ def _flat_chart(
         "Fit",
         [],
         layout,
-        [*beneath, dots, *above] if len(dots.x) > 60 else [*beneath, *above, dots],
+        [*beneath, dots, *above] if len(dots.x) > FEW_POINTS else [*beneath, *above, dots],
         legend + points_legend(rows),
         f"{sample_caption(rows, len(rows.drawn))} {unplaced(experiment, window)}".strip(),
         logs + options,
         hint=hint,
         gesture=gesture,
-        dates=points.dates[0],
         switches=[control(scene, "view.editing")] if points.real and _can_be_edited(experiment) else [],
         zoom={"field": "view.zoom", "ranges": window.zoom and window.ranges(window.zoom)},
         reach=window.ranges(window.reach) if layers and not window.zoom else None,

@@ -11,9 +11,9 @@ from core.numerics.arrays import Array, Flags
 from core.numerics.tracing import PIXELS, Scale
 from ui.experiment.curves import BestCurve, crossings_of, too_large_to_drag
 from ui.experiment.experiment import Experiment
-from ui.show.figures.chart import ANSWER
-from ui.show.figures.fit_parts import colour_of, linked
-from ui.show.figures.layers import Band, Curve, Layer, Line, Mark, Parts
+from ui.show.figures.fit_parts import colour_of, drawing_at
+from ui.show.figures.layers import Band, Layer, Line, Mark
+from ui.show.figures.moving import Curve, Parts
 from ui.show.figures.window import Window
 
 _MOST_CELLS = 50_000
@@ -45,11 +45,11 @@ def best_lines(curves: list[BestCurve], window: Window, bold: bool, pooled: str)
     for curve in curves:
         x, (y,) = window.trace(curve.values, most=min(8 * PIXELS, _MOST_CELLS // len(curves)))
         if not bold:
-            lines.append(Line(x, y, "muted", "dash", 1.8, name=ANSWER))
+            lines.append(Line(x, y, "muted", "dash", 1.8, answer=True))
         elif curve.group is None:
-            lines.append(Line(x, y, pooled, width=2.6, name=ANSWER))
+            lines.append(Line(x, y, pooled, width=2.6, answer=True))
         else:  # A group's curve is faint where it has no points.
-            faint = Line(x, y, colour_of(curve), width=1.4, alpha=0.45, name=ANSWER)
+            faint = Line(x, y, colour_of(curve), width=1.4, alpha=0.45, answer=True)
             lines += [faint, replace(faint, width=2.8, alpha=1, within=_span(curve))]
     return lines
 
@@ -73,7 +73,7 @@ def bands(curves: list[BestCurve], window: Window) -> list[Band]:
 
         x, y = window.trace(edges, most=min(8 * PIXELS, _MOST_CELLS // (3 * kinds * len(curves))))
         colour, alpha = ("band", 1.0) if curve.group is None else (colour_of(curve), 0.16)
-        found += [Band(x, low, high, colour, alpha, ANSWER) for low, high in y.reshape(kinds, 2, -1)]
+        found += [Band(x, low, high, colour, alpha, answer=True) for low, high in y.reshape(kinds, 2, -1)]
     return found
 
 
@@ -97,14 +97,14 @@ def term_heights(experiment: Experiment, x: Array) -> Array:
 def term_lines(experiment: Experiment, window: Window) -> list[Line]:
     most = min(8 * PIXELS, max(_MOST_CELLS // experiment.problem.size, PIXELS))
     x, terms = window.trace(lambda x: term_heights(experiment, x), most=most)
-    return [Line(x, term, "part", width=1.2, name=ANSWER) for term in terms]
+    return [Line(x, term, "part", width=1.2, answer=True) for term in terms]
 
 
 def runner_curves(
     experiment: Experiment, curves: list[BestCurve], window: Window, terms: bool
 ) -> list[Layer]:
     """Read at places that suit any weights, so that they need not be sent again for another run."""
-    model, scene = experiment.problem.require_model(), experiment.scene
+    scene = experiment.scene
     x, broken = _places_for_runners(experiment, curves, window)
     shown = np.where(broken, np.nan, x)
     layers: list[Layer] = []
@@ -115,7 +115,7 @@ def runner_curves(
     for inputs in [curve.inputs(x) for curve in curves] or in_each_group(
         x, len(experiment.problem.group_labels)
     ):
-        drawing = linked(experiment, model.drawing(inputs))
+        drawing = drawing_at(experiment, inputs)
         layers += [Curve(at, shown, drawing) for at in range(len(scene.runners))]
     return layers
 

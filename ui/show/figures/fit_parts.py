@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.numerics.arrays import Indices
+from core.numerics.arrays import Array, Indices
 from ui.experiment.curves import BestCurve
 from ui.experiment.experiment import Experiment
 from ui.experiment.rows import Split
 from ui.scene.points import Points
-from ui.show.figures.layers import Drawing, PointsLayer
+from ui.show.figures.layers import PointsLayer
+from ui.show.figures.moving import Drawing
 
 Legend = list[tuple[str, str]]
 
@@ -18,7 +19,7 @@ def points_layer(rows: Split, shown: Indices | None = None) -> PointsLayer:
     """The first input against y."""
     points, shown = rows.points, rows.shown if shown is None else shown
     table, out = points.table[shown], ~np.isin(shown, rows.drawn)
-    layer = PointsLayer(table[:, 0], table[:, -1], shown.astype(np.int32), len(points))
+    layer = PointsLayer(table[:, 0], table[:, -1], shown.astype(np.int32))
     return replace(
         layer,
         test=np.isin(shown, rows.test).astype(np.uint8) if len(rows.test) else None,
@@ -26,6 +27,11 @@ def points_layer(rows: Split, shown: Indices | None = None) -> PointsLayer:
         out=out.astype(np.uint8) if out.any() else None,
         sigma=None if points.sigma is None else points.sigma[shown],
     )
+
+
+def dated(points: Points) -> list[bool]:
+    """Whether each input holds dates, and then whether y does."""
+    return [points.column(at).date for at in (*points.pick.x, points.pick.y)]
 
 
 def numbering(points: Points, shown: Indices) -> list[Indices] | None:
@@ -56,11 +62,15 @@ def colour_of(curve: BestCurve) -> str:
     return "accent" if curve.group is None else f"group{curve.group % 7}"
 
 
-def linked(experiment: Experiment, drawing: Drawing) -> Drawing:
-    """With the step from what the model gives to what the chart shows."""
-    if (link := experiment.problem.row_loss.link) not in ("", "identity"):
-        return drawing | {"link": link}
-    return drawing | {"link": "exp"} if experiment.rows.log_y else drawing
+def drawing_at(experiment: Experiment, inputs: Array, linked: bool = True) -> Drawing:
+    """`linked` adds the step from what the model gives to what the chart shows."""
+    problem, log_y = experiment.problem, experiment.rows.log_y
+    model, loss = problem.require_model(), problem.row_loss
+    link = linked and ("exp" if log_y else loss.link not in ("", "identity") and loss.link)
+    drawing = Drawing(model.drawing(inputs) | ({"link": link} if link else {}))
+    shown = np.exp if log_y else loss.predict
+    drawing.values_for = lambda w: shown(model.predict(w, inputs)) if link else model.predict(w, inputs)
+    return drawing
 
 
 def rows_drawing(experiment: Experiment, rows: Indices) -> Drawing:
@@ -68,4 +78,4 @@ def rows_drawing(experiment: Experiment, rows: Indices) -> Drawing:
     x, groups = experiment.scene.points.table[rows, :-1], experiment.rows.groups(rows)
     if groups is not None:
         x = np.column_stack([x, groups])
-    return linked(experiment, experiment.problem.require_model().drawing(x))
+    return drawing_at(experiment, x)

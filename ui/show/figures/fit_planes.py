@@ -10,16 +10,19 @@ from core.numerics.grids import grid_of
 from ui.experiment.curves import BestCurve, curve_values
 from ui.experiment.experiment import Experiment
 from ui.show.controls import control
-from ui.show.figures.chart import ANSWER, Chart, Spec, axis, flat, line, padded, solid
+from ui.show.figures.chart import Chart, Spec, axis, flat, padded, solid
 from ui.show.figures.fit_parts import (
     colour_of,
-    linked,
+    dated,
+    drawing_at,
     points_layer,
     points_legend,
     rows_drawing,
     sample_caption,
 )
-from ui.show.figures.layers import Layer, Mesh, Residuals, Versus
+from ui.show.figures.layers import Layer
+from ui.show.figures.moving import Mesh, Residuals, Versus
+from ui.show.figures.traces import line
 
 _MESH_SIDE = 9
 _MOST_MOVING = 400
@@ -49,7 +52,9 @@ def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) 
             "z": np.where(gaps(curve, smooth, fine), np.nan, curve.values(smooth).reshape(fine, fine)),
             "colorscale": [[0, colour], [1, colour]],
             "opacity": 0.25 if running else 0.4,
-            "name": ANSWER,
+            "meta": {"answer": True},
+            "legendgroup": "band",
+            "hoverinfo": "x+y+z",
             "showscale": False,
         }
 
@@ -61,7 +66,7 @@ def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) 
         if curves and curves[0].fit.linear:  # Then a pole is a term's, and stays put whatever the weights.
             across = np.where(gaps(curves[0], grid, side).ravel(), np.nan, across)
         for inputs in [curve.inputs(grid) for curve in curves] or [grid]:
-            mesh = linked(experiment, experiment.problem.require_model().drawing(inputs))
+            mesh = drawing_at(experiment, inputs)
             layers += [Mesh(at, across, grid[:, 1], side, mesh) for at in range(len(scene.runners))]
     if scene.view.residuals != "none":
         lines = Residuals(scene.view.focus, used[:, 0], used[:, 1], None, z=used[:, 2])
@@ -72,15 +77,12 @@ def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) 
                 replace(lines, fitted=curve_values(curves, experiment, rows.drawn), colour="accent")
             )
     layers.append(replace(points_layer(rows), y=shown[:, 1], z=shown[:, 2]))
-    titles = [
-        f"{name} (days since 1970)" if is_date else name
-        for name, is_date in zip(points.names, points.dates, strict=False)
-    ]
+    ends = zip(points.names, (*box, heights), dated(points), strict=False)
     return Chart(
         "fit",
         "Fit",
-        [surface(curve) for curve in curves] or [{"type": "surface", "z": [], "showscale": False}],
-        solid(axis(titles[0], box[0]), axis(titles[1], box[1]), axis(points.names[2], heights)),
+        [surface(curve) for curve in curves],
+        solid(*(axis(name, each, date=date) for name, each, date in ends)),
         layers,
         legend + points_legend(rows),
         sample_caption(rows, len(used)),
@@ -108,7 +110,12 @@ def versus_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
         "fit",
         "Fit",
         [line(ends, ends, "$muted", "dash", 1.8)],
-        flat(axis(f"actual {name}", ends), axis(f"predicted {name}", ends)),
+        flat(
+            *(
+                axis(f"{which} {name}", ends, date=dated(scene.points)[-1])
+                for which in ("actual", "predicted")
+            )
+        ),
         [layer],
         [*legend, ("exact", "perfect")],
         sample_caption(rows, len(shown)) or "A point on the dashed line is predicted exactly.",

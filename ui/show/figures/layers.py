@@ -1,18 +1,47 @@
-"""What the stage draws over a chart. Each class is one `type` of layer in the browser."""
+"""What charts are made of. Each class gives the plotly traces of one kind of thing that stands still."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.numerics.arrays import Array
+from core.numerics.arrays import Array, Flags
+from ui.show.figures.traces import NOWHERE, SYMBOLS, Spec, line, marker, plain, scatter, stroke
 
 Place = Sequence[float] | Array
 """Two coordinates, or three in a 3D chart."""
-Drawing = dict[str, Any]
-"""From a model's `drawing`: how the browser works out its values for any weights."""
+
+FEW_POINTS = 60
+"""Up to this many are drawn large, to be picked up."""
+_MARKS = {
+    "minimum": marker("$ink", "star", 13),
+    "local": marker("$paper", "star", 10, "$ink"),
+    "start": marker("$ink/0", "circle", 15, "$ink", 2),
+    "prediction": marker("$paper", "diamond", 10, "$ink", 2),
+}
+_SOLID_SYMBOLS = {"star": "diamond", "x-thin": "x", "circle": "circle", "diamond": "diamond"}
+
+
+class Layer(Protocol):
+    @property
+    def type(self) -> str: ...
+
+    def traces(self) -> list[Spec]: ...
+
+
+def _in_3d(look: Spec) -> Spec:
+    """plotly has fewer symbols there, and draws them larger."""
+    symbol, edge = _SOLID_SYMBOLS.get(look["symbol"], "square"), look["line"]["color"]
+    if look["color"] in ("$paper", "$ink/0"):
+        return {"color": edge, "symbol": f"{symbol}-open", "size": 0.45 * look["size"]}
+    return {"color": look["color"], "symbol": symbol, "size": (0.2 if symbol == "x" else 0.4) * look["size"]}
+
+
+def _of_group(colour: str) -> Spec:
+    """A group's entry in the legend hides its curve and band with its points."""
+    return {"legendgroup": colour} if colour.startswith("group") else {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +54,15 @@ class Shape:
     stroke: str = ""
     type: Literal["shape"] = "shape"
 
+    def traces(self) -> list[Spec]:
+        filled = {"fill": "toself", "fillcolor": f"${self.fill}"} if self.fill else {}
+        edge = stroke(f"${self.stroke or self.fill}", width=0.8 if self.stroke else 0)
+        return [scatter("lines", self.x, self.y, line=edge, **filled)]
+
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """A curve that stands still. NaN breaks it."""
+    """A curve. NaN breaks it."""
 
     x: Array
     y: Array
@@ -36,33 +70,71 @@ class Line:
     dash: Literal["solid", "dash", "dot", "dashdot", "longdash"] = "solid"
     width: float = 2
     alpha: float = 1
-    name: str = ""
+    answer: bool = False
     within: tuple[float, float] | None = None
     """The range of x to draw, if not all."""
     type: Literal["line"] = "line"
 
+    def traces(self) -> list[Spec]:
+        x, y = self.x, self.y
+        if self.within:
+            inside, ends = (x > self.within[0]) & (x < self.within[1]), np.clip(self.within, x[0], x[-1])
+            first, last = np.interp(ends, x, y)
+            x, y = np.r_[ends[0], x[inside], ends[1]], np.r_[first, y[inside], last]
+        more = {"opacity": self.alpha, "meta": {"answer": self.answer}} | _of_group(self.colour)
+        return [line(x, y, f"${self.colour}", self.dash, self.width) | more]
+
 
 @dataclass(frozen=True, eq=False)
 class Band:
-    """The area between two curves."""
+    """The area between two curves. NaN breaks it."""
 
     x: Array
     low: Array
     high: Array
     colour: str = "band"
     alpha: float = 1
-    name: str = ""
+    answer: bool = False
     type: Literal["band"] = "band"
+
+    def traces(self) -> list[Spec]:
+        known = np.flatnonzero(~(np.isnan(self.low) | np.isnan(self.high)))
+        pieces = np.split(known, np.flatnonzero(np.diff(known) > 1) + 1)
+        x = np.concatenate([np.r_[self.x[at], self.x[at[::-1]], np.nan] for at in pieces])
+        y = np.concatenate([np.r_[self.high[at], self.low[at[::-1]], np.nan] for at in pieces])
+        look = {"fill": "toself", "fillcolor": f"${self.colour}/{self.alpha}", "line": {"width": 0}}
+        more = {"legendgroup": "band", "meta": {"answer": self.answer}} | _of_group(self.colour)
+        return [scatter("lines", x, np.clip(y, -1e100, 1e100)) | look | more]
 
 
 @dataclass(frozen=True, eq=False)
 class Mark:
-    """A symbol at one place, such as the start or a minimum."""
+    """A symbol at one place, such as the start or a minimum. Out of view, an arrowhead points to it."""
 
     shape: str
     at: Place
     label: str = ""
     type: Literal["mark"] = "mark"
+
+    def traces(self) -> list[Spec]:
+        look, place = _MARKS[self.shape], [[float(value)] for value in self.at]
+        meta = {"shape": self.shape, "at": [value for (value,) in place]}
+        if len(place) == 3:
+            return [scatter("markers", *place, marker=_in_3d(look), legendgroup=self.shape, meta=meta)]
+        trace = scatter("markers", *place, marker=look, legendgroup=self.shape, hoverinfo="x+y")
+        return [labelled(trace, self.label) | {"meta": meta | {"motion": "mark"}}]
+
+
+def labelled(trace: Spec, label: str) -> Spec:
+    """With words beside its first place."""
+    if not label:
+        return trace
+    words = {
+        "text": [plain(label)],
+        "textposition": "top right",
+        "textfont": {"color": "$ink", "weight": 600},
+    }
+    return trace | words | {"mode": f"{trace['mode']}+text"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,123 +145,61 @@ class Guide:
     at: float
     label: str = ""
     strong: bool = False
+    """Whether it has the colour of the runner in focus."""
     type: Literal["guide"] = "guide"
 
-
-@dataclass(frozen=True, eq=False)
-class Trail:
-    """A path that grows with the clock."""
-
-    runner: int
-    coordinates: list[Array | None]
-    """None stands for the step's number."""
-    label: str = ""
-    style: int | None = None
-    """Whose dashes to use, if not the runner's."""
-    ink: bool = False
-    """Whether it is drawn in the text's colour instead of the runner's."""
-    thin: bool = False
-    dots: bool = False
-    wild: bool = False
-    """Whether the run diverged."""
-    arrived: bool = False
-    gap: Array | None = None
-    """How far each step lies off the cut that is drawn."""
-    away: Array | None = None
-    """How far each step is from the minimum."""
-    type: Literal["trail"] = "trail"
-
-
-@dataclass(frozen=True, eq=False)
-class Arrow:
-    """Shown at one step: from `at` either `to` a place, or a fixed length `toward` a direction."""
-
-    step: int
-    at: Place
-    label: str
-    to: Place | None = None
-    toward: Place | None = None
-    type: Literal["arrow"] = "arrow"
+    def traces(self) -> list[Spec]:
+        trace = (
+            line(NOWHERE, NOWHERE, "$focus") if self.strong else line(NOWHERE, NOWHERE, "$muted", "dot", 1.4)
+        )
+        meta = {"motion": "guide", "direction": self.direction, "at": self.at}
+        return [labelled(trace, self.label) | {"hoverinfo": "skip", "meta": meta}]
 
 
 @dataclass(frozen=True, eq=False)
 class PointsLayer:
-    """The drawn rows, out of `total`. Pointing at one lights it in every layer and trace that has `rows`."""
+    """Rows of the table. Pointing at one lights it in every chart."""
 
     x: Array
     y: Array
     rows: NDArray[np.int32]
-    total: int
     test: NDArray[np.uint8] | None = None
     z: Array | None = None
     group: NDArray[np.uint8] | None = None
     out: NDArray[np.uint8] | None = None
     """Whether each is left out of the fit."""
     sigma: Array | None = None
-    colour: str = "ink"
+    size: float = 10
+    """The most pixels across. A crowd is drawn smaller."""
     type: Literal["points"] = "points"
 
+    def traces(self) -> list[Spec]:
+        """One for each look, so that the legend can hide it. With no points there is one, to add them to."""
+        group, test, out = (
+            np.zeros(len(self.x), int) if each is None else each.astype(int)
+            for each in (self.group, self.test, self.out)
+        )
+        looks = np.where(out, 2**20, test * 2**10 + group)
+        return [
+            self._trace(looks == look, look % 2**10, look >> 10 == 1, look == 2**20)
+            for look in np.unique(looks).tolist() or [0]
+        ]
 
-@dataclass(frozen=True, eq=False)
-class Curve:
-    """A runner's curve at the step on show."""
-
-    runner: int
-    x: Array
-    predictor: Drawing
-    type: Literal["curve"] = "curve"
-
-
-@dataclass(frozen=True, eq=False)
-class Mesh:
-    """A runner's surface over a square grid of two inputs."""
-
-    runner: int
-    x: Array
-    y: Array
-    side: int
-    predictor: Drawing
-    type: Literal["mesh"] = "mesh"
-
-
-@dataclass(frozen=True, eq=False)
-class Parts:
-    """Each term of the equation times its number."""
-
-    runner: int
-    x: Array
-    terms: list[Array]
-    type: Literal["parts"] = "parts"
-
-
-@dataclass(frozen=True, eq=False)
-class Residuals:
-    """From each point to a runner's curve or surface, or to `fitted` values that stand still."""
-
-    runner: int
-    x: Array
-    y: Array
-    predictor: Drawing | None
-    squares: bool = False
-    z: Array | None = None
-    fitted: Array | None = None
-    colour: str = ""
-    type: Literal["residuals"] = "residuals"
-
-
-@dataclass(frozen=True, eq=False)
-class Versus:
-    """A runner's predictions against the actual values `x`."""
-
-    runner: int
-    x: Array
-    rows: NDArray[np.int32]
-    predictor: Drawing
-    type: Literal["versus"] = "versus"
-
-
-class Layer(Protocol):
-    """Any module may declare more, with the browser's side listed in web/stage/registry.js."""
-
-    @property
-    def type(self) -> str: ...
+    def _trace(self, own: Flags, group: int, test: bool, out: bool) -> Spec:
+        few, colour = len(self.x) <= FEW_POINTS, "$ink" if self.group is None else f"$group{group % 7}"
+        size, symbol = min(self.size, 10 if few else 4.5 if len(self.x) > 500 else 6), SYMBOLS[group % 6]
+        if out:
+            look, kind = marker("$muted", "x-thin", max(0.9 * size, 8), "$muted", 1.8), "out"
+        elif test:
+            look, kind = marker("$paper", symbol, size, colour, 1.5), "hollow"
+        else:
+            look = marker(colour if few else f"{colour}/0.7", symbol, size, width=int(few))
+            kind = "points" if self.group is None else f"group{group}"
+        shared = {"legendgroup": kind, "meta": {"rows": self.rows[own], "group": group}}
+        if self.z is not None:
+            return scatter("markers", self.x[own], self.y[own], self.z[own], marker=_in_3d(look)) | shared
+        trace = scatter("markers", self.x[own], self.y[own], marker=look) | shared
+        if self.sigma is not None:
+            shade = "$line" if out else f"{colour}/{0.8 if few else 0.35}"
+            trace["error_y"] = {"array": self.sigma[own], "color": shade, "thickness": 1.2, "width": 4 * few}
+        return trace

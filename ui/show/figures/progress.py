@@ -10,8 +10,10 @@ from core.numerics.arrays import Array
 from core.surface import live_weights
 from ui.experiment.experiment import Experiment
 from ui.show.controls import control
-from ui.show.figures.chart import Chart, axis, flat, line, log_range, padded
-from ui.show.figures.layers import Guide, Layer, Trail
+from ui.show.figures.chart import Chart, axis, flat, log_range, padded
+from ui.show.figures.layers import Guide, Layer
+from ui.show.figures.moving import Trail
+from ui.show.figures.traces import line
 from ui.show.sentences import goal_word, runner_names, weight_name
 
 _MOST_LABELS = 12

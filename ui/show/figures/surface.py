@@ -12,10 +12,10 @@ from core.surface import Plane, live_weights
 from ui.experiment.experiment import Experiment
 from ui.experiment.inspection import inspected
 from ui.show.controls import control
+from ui.show.figures.backdrop import Backdrop, compact, shows_creases
 from ui.show.figures.chart import Chart, Spec, axis, flat, solid
-from ui.show.figures.descent_layers import Tangent
-from ui.show.figures.ground import Ground, light, shows_creases
-from ui.show.figures.layers import Arrow, Layer, Mark, Trail
+from ui.show.figures.layers import Layer, Mark
+from ui.show.figures.moving import Arrow, Tangent, Trail
 from ui.show.sentences import goal_word, weight_name
 
 
@@ -52,7 +52,7 @@ def _pair(experiment: Experiment) -> tuple[int, int]:
 
 
 def _window(experiment: Experiment, plane: Plane) -> Array:
-    """During a drag the axes hold still, so the ground under them need not be drawn and sent again."""
+    """During a drag the axes hold still, so the backdrop under them need not be drawn and sent again."""
     if not experiment.dragging:
         experiment.memo.forget("window")
     return experiment.memo.get(
@@ -72,16 +72,16 @@ def surface_chart(experiment: Experiment) -> Chart:
     if not experiment.dragging:  # The cut follows the runs, but must not turn under a dragged start.
         experiment.memo.forget("shown plane")
     plane, geometry, running = shown_plane(experiment), problem.geometry, bool(_runs(experiment))
-    ground = Ground(experiment, plane, _window(experiment, plane))
-    axes = [axis(title, ends) for title, ends in zip(_axis_titles(experiment), ground.window, strict=True)]
+    backdrop = Backdrop(experiment, plane, _window(experiment, plane))
+    axes = [axis(title, ends) for title, ends in zip(_axis_titles(experiment), backdrop.window, strict=True)]
     is_curve = len(axes) == 1
     is_solid = view.relief and running and not is_curve
     # The map would show where to start, which a challenge may be asking.
     mappable = geometry.box is not None and running and not is_solid and not scene.goal
     options = [] if is_curve else ["relief"]
-    layers = _layers(experiment, plane, ground.window, raised=is_curve or is_solid)
+    layers = _layers(experiment, plane, backdrop.window, raised=is_curve or is_solid)
     if is_curve or is_solid:
-        traces, ends = ground.relief(np.array(experiment.start))
+        traces, ends = backdrop.relief(np.array(experiment.start))
         height = axis("loss" if problem.model else f"f({', '.join(_axis_titles(experiment))})", ends)
         layout = flat(axes[0], height) if is_curve else solid(axes[0], axes[1], height)
     else:
@@ -90,18 +90,18 @@ def surface_chart(experiment: Experiment) -> Chart:
         equal = view.equal or is_round
         layout = flat(axes[0], axes[1] | ({"scaleanchor": "x"} if equal else {}))
         if equal and geometry.box is None:  # Then the view is wider than the window in one direction.
-            middle, side = ground.window.mean(axis=1, keepdims=True), np.ptp(ground.window, axis=1).max()
-            ground = replace(ground, window=middle + side * np.array([-0.5, 0.5]))
+            middle, side = backdrop.window.mean(axis=1, keepdims=True), np.ptp(backdrop.window, axis=1).max()
+            backdrop = replace(backdrop, window=middle + side * np.array([-0.5, 0.5]))
         if geometry.convex and problem.minimum is not None:
-            traces, under = [], ground.rings()
+            traces, under = [], backdrop.rings()
         else:
-            traces, under = ground.contours(shaded=not (mappable and view.basins)), []
-        layers = [*under, *([ground.arrows()] if view.arrows else []), *layers]
+            traces, under = backdrop.contours(shaded=not (mappable and view.basins)), []
+        layers = [*under, *([backdrop.arrows()] if view.arrows else []), *layers]
         options += ["arrows"] if is_round else ["equal", "arrows"]
     caption = _caption(experiment, is_solid)
     if mappable and view.basins:
         try:
-            basin_map, caption = ground.basin_map(layout["yaxis"]["range"])
+            basin_map, caption = backdrop.basin_map(layout["yaxis"]["range"])
             traces = [basin_map, *traces]
         except InputError as error:
             caption = f"There is no basin map. {error}"
@@ -211,13 +211,15 @@ def _layers(experiment: Experiment, plane: Plane, window: Array, raised: bool) -
 def _trail(experiment: Experiment, at: int, plane: Plane, raised: bool) -> Trail:
     problem, run = experiment.problem, experiment.runs[at]
     heights = [problem.sign * run.losses] if raised else []
-    places = light(plane.project(run.path)) if experiment.dragging else plane.project(run.path)
+    places = compact(plane.project(run.path)) if experiment.dragging else plane.project(run.path)
     trail = Trail(at, [*places.T, *heights], dots=True, wild=run.outcome == Outcome.DIVERGED)
     if problem.size <= 2:
         return trail
     told = at == experiment.scene.view.focus and problem.minimum is not None
-    away = light(problem.distance(run.path)) if told else None
-    return replace(trail, gap=light(plane.gap(run.path)), arrived=run.outcome == Outcome.CONVERGED, away=away)
+    away = compact(problem.distance(run.path)) if told else None
+    return replace(
+        trail, gap=compact(plane.gap(run.path)), arrived=run.outcome == Outcome.CONVERGED, away=away
+    )
 
 
 def _tangent(experiment: Experiment, plane: Plane, reach: float) -> Tangent:

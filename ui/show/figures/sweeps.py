@@ -8,8 +8,9 @@ from core.descent import Plan
 from core.numerics.arrays import Array
 from core.sweeps import affordable_steps, step_range, steps_in_theory, steps_to_converge
 from ui.experiment.experiment import Experiment
-from ui.show.figures.chart import Chart, axis, dots, flat, line, log_range
+from ui.show.figures.chart import Chart, axis, flat, log_range
 from ui.show.figures.layers import Guide, Layer, Mark
+from ui.show.figures.traces import dots, line
 from ui.text.numbers import number
 
 _PATIENCE = 3000
@@ -151,6 +152,9 @@ def _mapped(experiment: Experiment, name: str) -> Chart:
                 "colorscale": "Cividis",
                 "reversescale": True,
                 "colorbar": bar,
+                "customdata": counts,
+                "hoverongaps": False,
+                "hovertemplate": "%{customdata:,} steps<extra></extra>",
             },
         )
         row, column = np.unravel_index(np.nanargmin(counts), counts.shape)

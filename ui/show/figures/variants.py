@@ -9,8 +9,9 @@ from core.inference.variants import ErrorSweep
 from core.numerics.arrays import Array
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import varied_penalty
-from ui.show.figures.chart import Chart, Spec, axis, dots, flat, line, log_range, padded
+from ui.show.figures.chart import Chart, Spec, axis, flat, log_range, padded
 from ui.show.figures.layers import Band, Guide, Layer, Mark
+from ui.show.figures.traces import dots, line
 from ui.text.numbers import number
 
 _TERM_DASHES = ("solid", "dash", "dot", "dashdot")

@@ -9,6 +9,7 @@ from core.numerics.tracing import PIXELS, Curves, Scale, trace
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of, in_a_plane
 from ui.show.figures.chart import Spec, axis, axis_range, flat, log_range, padded
+from ui.show.figures.fit_parts import dated
 from ui.text.counts import counted
 
 Ends = tuple[float, float]
@@ -40,8 +41,8 @@ class Window:
         beyond, pixels = max(-low, high - 1, 0.5), PIXELS // 4 if self.rough else PIXELS
         return trace(curves, across, up or self.height, beyond=beyond, pixels=pixels, **more)
 
-    def layout(self, x_title: str, y_title: str) -> Spec:
-        return flat(axis(x_title, self.across, self.logs[0]), axis(y_title, self.up, self.logs[1]))
+    def layout(self, titles: tuple[str, str], dates: tuple[bool, bool]) -> Spec:
+        return flat(*map(axis, titles, (self.across, self.up), self.logs, dates))
 
     def ranges(self, ends: tuple[Ends, Ends]) -> list[list[float]]:
         return [axis_range(each, log) for each, log in zip(ends, self.logs, strict=True)]
@@ -55,7 +56,8 @@ def _columns(experiment: Experiment) -> Array:
 def log_axes(experiment: Experiment) -> tuple[list[bool], list[bool]]:
     """Across and up: whether a log axis is on, and whether it is offered."""
     scene, on, offered = experiment.scene, [], []
-    allowed = not scene.points.dates[0], not scene.loss.gives_probability
+    dates = dated(scene.points)
+    allowed = not dates[0], not (dates[-1] or scene.loss.gives_probability)
     chosen = scene.view.log_across, scene.view.log_up
     for values, can, wanted in zip(_columns(experiment), allowed, chosen, strict=True):
         positive = values[values > 0]

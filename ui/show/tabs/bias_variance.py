@@ -8,8 +8,9 @@ from ui.experiment.experiment import Experiment
 from ui.experiment.fresh_samples import TradeOff, fresh_fits, generator_of, trade_off
 from ui.experiment.judging import can_vary, refits_quickly
 from ui.show.controls import controls, text
-from ui.show.figures.chart import Chart, Spec, axis, line, log_range
+from ui.show.figures.chart import Chart, Spec, axis, log_range
 from ui.show.figures.layers import Mark
+from ui.show.figures.traces import line
 from ui.show.figures.variants import Varied, growing
 from ui.show.tabs.actions import actions
 from ui.show.tabs.overfitting import vary_control

@@ -1,79 +1,73 @@
-// One chart: its axes, whatever plotly draws within them, and an overlay for the data and all that moves.
+// One chart on the stage: a plotly figure, with its title, options and caption.
 
 import { button, h, iconButton, rebuild } from "../common/dom.js";
 import { forPointer } from "../common/touch.js";
 import { controlsFor } from "../controls/controls.js";
-import { Axes } from "./axes.js";
 import { Editor } from "./editor.js";
-import { swatch } from "./marks.js";
-import { Overlay } from "./overlay.js";
+import { projectionOf } from "./internals.js";
 import { Plot } from "./plot.js";
 import { Pointing } from "./pointing.js";
-import { scatterLayers } from "./points.js";
 import { Ranges } from "./ranges.js";
 
-const COLOUR_BAR = 56;
-
 export class Chart {
-  #axes = new Axes();
-  #overlay = new Overlay();
   #ranges = new Ranges(this);
   #title = h("h2");
-  #legend = h("div", { class: "fs-legend" });
   #switches = h("div", { class: "fs-row fs-switches" });
   #caption = h("figcaption");
   #menu = h("div", { class: "fs-menu", hidden: true });
   #options = iconButton("options", "Options", () => this.#showMenu(Boolean(this.#menu.hidden)));
   #reset = button("Reset zoom", () => this.#zoomTo(null), { class: "fs-reset", hidden: true });
   #size = { width: 0, height: 0 };
-  #plot;
-  /** The spec's scatter traces, as layers. @type {Spec[]} */
-  #scatter = [];
-  /** @type {Projection | null} */
-  projection = null;
+  #inSight = true;
+  #drawn = false;
+  /** "zoom" or "pan", once one has been chosen among plotly's buttons. */
+  chosenMode = "";
   pointing = new Pointing(this);
 
   /** @param {import("../stage/stage.js").Stage} stage @param {ChartSpec} spec */
   constructor(stage, spec) {
     this.stage = stage;
     this.spec = spec;
-    this.#plot = new Plot(stage);
-    this.#overlay.element.className = "fs-overlay";
+    this.plot = new Plot(stage.plotly, {
+      plotly_relayout: (changes) => this.#onRelayout(changes),
+      plotly_relayouting: () => this.solid && this.draw(),
+      plotly_legendclick: ({ data, curveNumber }) => this.#toggle(data[curveNumber].legendgroup),
+      plotly_legenddoubleclick: () => false,
+      plotly_beforehover: () => this.solid || !(this.pointing.here || stage.dragging),
+    });
     this.#options.classList.add("fs-options");
-    this.area = h(
-      "div",
-      { class: "fs-area" },
-      this.#axes.element,
-      this.#plot.element,
-      this.#overlay.element,
-      this.#plot.trouble,
-      this.pointing.element,
-    );
+    this.area = h("div", { class: "fs-area" }, this.plot.element, this.plot.overlay, this.plot.trouble);
     this.element = h(
       "figure",
       { class: "fs-chart", "data-testid": `${spec.id}-view` },
-      h("header", {}, this.#title, this.#legend, this.#switches, this.#options),
+      h("header", {}, this.#title, this.#switches, this.#options),
       h("div", { class: "fs-plot" }, this.area, this.#reset),
       this.#menu,
       this.#caption,
     );
     this.#showMenu(false);
     this.editor = new Editor(this);
-    this.resizing = new ResizeObserver(() => this.#measure());
-    this.resizing.observe(this.area);
+    this.observers = [
+      new ResizeObserver(() => this.#measure()),
+      new IntersectionObserver((entries) => {
+        this.#inSight = entries[entries.length - 1].isIntersecting;
+      }),
+    ];
+    for (const observer of this.observers) observer.observe(this.area);
   }
 
   get solid() {
     return "scene" in this.spec.layout;
   }
 
-  /** What a flat chart shows across and up, with any zoom. */
-  get ranges() {
-    return this.#ranges.shown;
+  /** @returns {Projection | null} */
+  get projection() {
+    return this.plot.projection;
   }
 
-  get zoomed() {
-    return !this.solid && this.#ranges.zoomed !== null;
+  /** What plotly does with a drag that begins on nothing. With none, the chart's tool has it. */
+  get dragMode() {
+    return this.chosenMode || (this.editor.takesDrags ? false : "zoom");
   }
 
   /** @param {boolean} open */
@@ -84,22 +78,17 @@ export class Chart {
 
   /** @param {ChartSpec} spec */
   update(spec) {
-    const { theme, show, live, send } = this.stage;
+    const { live, send } = this.stage;
     if (Boolean(spec.open) !== this.#options.hidden) this.#showMenu(Boolean(spec.open));
-    this.spec = spec;
+    if (String(legendOf(spec)) !== String(legendOf(this.spec))) this.plot.hidden.clear();
+    [this.spec, this.#drawn] = [spec, false];
     this.#options.hidden = Boolean(spec.open);
     this.#options.ariaLabel = `Options for ${spec.title}`;
-    this.#scatter = this.solid
-      ? []
-      : spec.traces.filter(({ type }) => type === "scatter").flatMap(scatterLayers);
     this.editor.update();
     rebuild(this.#title, spec.title, () => [spec.title]);
     const words = spec.caption || ((live || !spec.gesture) && spec.hint) || "";
     this.#caption.className = spec.caption ? "" : "fs-hint";
     rebuild(this.#caption, words, () => [forPointer(words)]);
-    rebuild(this.#legend, [spec.legend, show.focus, theme.key], () =>
-      spec.legend.map(([kind, text]) => h("span", {}, swatch(theme, kind, show.focus), text)),
-    );
     rebuild(this.#switches, spec.switches, () => (live ? controlsFor(spec.switches ?? [], send) : []));
     rebuild(this.#menu, [spec.controls, this.solid], () => [
       ...(live ? controlsFor(spec.controls, send) : []),
@@ -115,121 +104,104 @@ export class Chart {
       ),
     ]);
     if (!this.solid) this.#ranges.update();
-    this.#overlay.forget();
-    this.#replot();
+    this.#reset.hidden = this.solid || !this.#ranges.zoomed;
   }
 
   #measure() {
-    this.#size = { width: this.area.clientWidth, height: this.area.clientHeight };
-    this.#replot();
+    [this.#size, this.#drawn] = [{ width: this.area.clientWidth, height: this.area.clientHeight }, false];
     this.draw();
   }
 
-  /** Without what would answer a lesson's question. @param {Spec[]} parts */
-  #unspoilt(parts) {
-    if (!this.stage.banner.asking) return parts;
-    // The Fit view has no run to hold back: all but the points is the answer.
-    if (this.stage.show.mode === "fit") return parts.filter(({ type }) => type === "points");
-    return parts.filter(({ name }) => name !== "answer");
+  /** @param {string} group @returns {false} Which tells plotly to leave it at that. */
+  #toggle(group) {
+    if (!this.plot.hidden.delete(group)) this.plot.hidden.add(group);
+    this.stage.wake();
+    return false;
   }
 
-  #replot() {
-    const { layout, traces, dates } = this.spec;
-    this.#reset.hidden = !this.zoomed;
-    if (!this.#size.width || !this.#size.height) return;
-    if (this.solid) {
-      this.#axes.clear();
-      return this.#plot.drawSolid(this.#unspoilt(traces), layout.scene, this.#size);
-    }
-    const filled = this.#unspoilt(traces).filter(({ type }) => type !== "scatter");
-    const aside = filled.some(({ colorbar }) => colorbar) ? COLOUR_BAR * this.stage.theme.scale : 0;
-    const axes = [{ ...layout.xaxis, dates }, layout.yaxis];
-    this.projection = this.#axes.draw(axes, this.#ranges.shown, this.#size, this.stage.theme, aside);
-    if (this.projection) this.#plot.drawFlat(filled, layout, this.projection, this.#size);
+  /** The user has zoomed, panned or pressed one of plotly's buttons. @param {Spec} changes */
+  #onRelayout(changes) {
+    if (this.solid) return;
+    const keys = Object.keys(changes).join();
+    this.plot.forget();
+    if (changes.dragmode) this.chosenMode = changes.dragmode;
+    else if (keys.includes("autorange")) this.#zoomTo(null);
+    else if (keys.includes("range")) this.#zoomTo(projectionOf(this.plot.element)?.ranges ?? null);
+    this.stage.wake();
   }
 
-  /** @param {number} factor Below 1 zooms in. @param {Place} [about] */
+  /** For the keyboard and two fingers, which plotly does not serve. @param {number} factor Below 1 zooms in. @param {Place} [about] */
   zoom(factor, about) {
-    if (this.solid) return this.#plot.zoom(factor);
-    const frame = this.projection?.frame;
-    if (!frame) return;
-    const best = this.spec.layers.find(({ shape }) => shape === "minimum")?.at;
-    const centre = about ??
-      (best && this.projection?.project(best[0], best[1])) ?? {
-        x: (frame.left + frame.right) / 2,
-        y: (frame.top + frame.bottom) / 2,
-      };
-    this.#reframe(({ x, y }) => ({
-      x: centre.x + factor * (x - centre.x),
-      y: centre.y + factor * (y - centre.y),
-    }));
-  }
-
-  /** @param {number} dx @param {number} dy */
-  pan(dx, dy) {
-    this.#reframe(({ x, y }) => ({ x: x - dx, y: y - dy }));
-  }
-
-  /** @param {(corner: Place) => Place} move Where each corner of the view goes, in today's pixels. */
-  #reframe(move) {
-    const { frame, invert } = this.projection ?? {};
-    if (!frame || !invert) return;
-    const corners = [move({ x: frame.left, y: frame.bottom }), move({ x: frame.right, y: frame.top })].map(
-      invert,
+    if (this.solid) return this.plot.approach(factor);
+    const { frame, ranges, project } = this.projection ?? {};
+    if (!frame || !ranges || !project) return;
+    const best = this.spec.traces.find(({ meta }) => meta.shape === "minimum")?.meta.at;
+    const { x, y } = about ?? (best && project(best[0], best[1])) ?? {};
+    const shares = [
+      (x - frame.left) / (frame.right - frame.left),
+      (frame.bottom - y) / (frame.bottom - frame.top),
+    ];
+    this.#zoomTo(
+      (this.#ranges.zoomed ?? ranges).map(([low, high], at) => {
+        const centre = low + (Number.isFinite(shares[at]) ? shares[at] : 0.5) * (high - low);
+        return [low, high].map((end) => centre + factor * (end - centre));
+      }),
     );
-    const { xaxis, yaxis } = this.spec.layout;
-    this.#zoomTo([
-      corners.map(({ x }) => (xaxis.type === "log" ? Math.log10(x) : x)),
-      corners.map(({ y }) => (yaxis.type === "log" ? Math.log10(y) : y)),
-    ]);
   }
 
   /** @param {number[][] | null} ranges */
   #zoomTo(ranges) {
+    if (!ranges) this.chosenMode = "";
     this.#ranges.zoomTo(ranges);
-    this.#replot();
+    this.#reset.hidden = !this.#ranges.zoomed;
     this.stage.wake();
-  }
-
-  /** Whether the view has moved since it was drawn, as while a 3D chart is turned. */
-  get moved() {
-    return this.solid && this.#plot.projection?.key !== this.projection?.key;
   }
 
   /** After a change to the points that only the browser knows of yet. */
   repaint() {
     this.#ranges.noteEdit();
-    this.#overlay.forget();
     this.stage.wake();
   }
 
-  /** Every layer that is on show, in the order of drawing. */
-  get layers() {
-    return this.#unspoilt([...this.#scatter, ...this.editor.layers]);
+  /** Its figure as the user has it: edited, zoomed, and without what would answer a lesson's question. */
+  get figure() {
+    const [{ banner, show }, { layout }] = [this.stage, this.spec];
+    // The Fit view has no run to hold back: all but the points is the answer.
+    const traces = this.editor.traces.filter(
+      ({ meta }) =>
+        !banner.asking || (show.mode === "fit" ? meta.rows || meta.motion === "lit" : !meta.answer),
+    );
+    if (this.solid) return { traces, layout };
+    const [xaxis, yaxis] = [layout.xaxis, layout.yaxis].map((axis, at) => ({
+      ...axis,
+      range: this.#ranges.shown[at],
+    }));
+    return { traces, layout: { ...layout, xaxis, yaxis } };
   }
 
-  draw() {
-    const { theme, show, clock } = this.stage;
-    if (this.solid) this.projection = this.#plot.projection;
-    this.#overlay.element.hidden = !this.projection;
-    if (!this.projection || !this.#size.width) return;
-    const scene = { projection: this.projection, theme, show, time: clock.time, labels: [] };
-    const { layers } = this;
-    const canvas = this.#overlay.draw(layers, scene, this.#size);
-    this.editor.draw(canvas);
-    this.pointing.draw(canvas, layers);
-  }
-
-  /** All that lies under its layers, as pictures to lay over one another. */
-  async backdrop() {
-    const addresses = [!this.solid && this.#axes.picture, await this.#plot.picture(this.#size)];
-    const stills = addresses.flatMap((src) => (src ? h("img", { src }) : []));
-    await Promise.all(stills.map((still) => still.decode()));
-    return { ...this.#size, images: stills };
+  async draw() {
+    const { theme, show, clock, dragging } = this.stage;
+    const size = this.#size;
+    if (size.width < 10 || size.height < 10 || (clock.playing && this.#drawn && !this.#inSight)) return;
+    this.#drawn = true;
+    const { traces, layout } = this.figure;
+    const marked = { pointed: this.pointing.row, selected: this.editor.selected };
+    await this.plot.draw({
+      traces,
+      layout: this.solid ? layout : { ...layout, dragmode: this.dragMode },
+      size,
+      scenery: { theme, show, time: clock.time, hurried: clock.playing || dragging, ...marked },
+      config: { displayModeBar: !this.solid && "hover", doubleClick: !this.editor.hasTool && "autosize" },
+    });
+    this.pointing.label();
   }
 
   dispose() {
-    this.resizing.disconnect();
-    this.#plot.clear();
+    for (const observer of this.observers) observer.disconnect();
+    this.editor.dispose();
+    this.plot.clear();
   }
 }
+
+/** The names in a chart's legend. @param {ChartSpec} spec @returns {string[]} */
+const legendOf = ({ traces }) => traces.flatMap(({ showlegend, name }) => (showlegend ? name : []));

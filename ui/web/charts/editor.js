@@ -1,10 +1,14 @@
-// Pointer, touch and keyboard on a chart. What a gesture means is up to the chart's tool.
+// Pointer, touch and keyboard on a chart. A click, and a drag that begins on something, go to the chart's tool.
+// Other drags go to plotly, to zoom or pan, but a finger's scroll the page.
 
 import { newDrag } from "../hosts/queue.js";
 import { TOOLS } from "../stage/registry.js";
-import { isInside } from "./marks.js";
+import { isDragged, lendPress } from "./internals.js";
+import { distance, isInside } from "./pixels.js";
 
 const DRAG_PIXELS = 4;
+/** From this far along either axis, plotly takes a press for a drag. */
+const PLOTLY_DRAG_PIXELS = 8;
 const DOUBLE_MS = 400;
 /** A touch this soon after the page has scrolled is there to stop it. */
 const COASTING_MS = 120;
@@ -24,21 +28,28 @@ export class Editor {
   /** @type {import("./tools.js").Tool | null} */
   #tool = null;
   #toolName = "";
-  /** @type {{from: Place, held: number, drag: string, pan: boolean, since: number} | null} */
+  /** @type {{from: Place, held: number, drag: string, plotlys: boolean, since: number} | null} */
   #press = null;
   #lastTap = { held: -1, at: 0 };
   #nudge = { held: -1, at: 0, drag: "" };
   /** @type {Map<number, Place>} */
   #fingers = new Map();
+  #listening = new AbortController();
 
   /** @param {import("./chart.js").Chart} chart */
   constructor(chart) {
     this.chart = chart;
     const { area } = chart;
     area.addEventListener("pointerdown", (event) => this.#down(event));
-    area.addEventListener("pointermove", (event) => this.#move(event));
-    area.addEventListener("pointerup", (event) => this.#up(event));
-    area.addEventListener("pointercancel", (event) => this.#up(event));
+    addEventListener("mouseup", () => isDragged(chart.plot.element) && chart.stage.wake(), {
+      capture: true,
+      signal: this.#listening.signal,
+    });
+    // During a drag of its own plotly covers the page, so the pointer is followed from the window.
+    const { signal } = this.#listening;
+    addEventListener("pointermove", (event) => this.#move(event), { signal });
+    for (const type of /** @type {const} */ (["pointerup", "pointercancel"]))
+      addEventListener(type, (event) => this.#up(event), { signal });
     area.addEventListener(
       "pointerleave",
       (event) => event.pointerType !== "touch" && chart.pointing.point(-1),
@@ -46,14 +57,22 @@ export class Editor {
     area.addEventListener("keydown", (event) => this.#key(event));
     area.addEventListener("focus", () => chart.stage.wake());
     area.addEventListener("blur", () => chart.stage.wake());
-    area.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    /** @param {string} type @param {(event: any) => boolean} when */
+    const keepFromPlotly = (type, when) =>
+      area.addEventListener(type, (event) => when(event) && event.stopPropagation(), {
+        capture: true,
+        passive: true,
+      });
+    keepFromPlotly("wheel", ({ ctrlKey, metaKey }) => !ctrlKey && !metaKey);
+    keepFromPlotly("mousedown", ({ button }) => button !== 0 && !chart.solid);
+    keepFromPlotly("touchstart", () => !chart.solid && !this.#press?.plotlys);
     // A finger on empty space scrolls the page; one on a point or the start drags it, and two zoom.
     for (const type of /** @type {const} */ (["touchstart", "touchmove"]))
       area.addEventListener(
         type,
         (event) =>
           (event.touches.length > 1 || this.#grips(event)) && event.cancelable && event.preventDefault(),
-        { passive: false },
+        { capture: true, passive: false },
       );
     area.addEventListener("contextmenu", (event) => {
       const held = this.#tool?.find(this.#place(event), 12) ?? -1;
@@ -70,25 +89,33 @@ export class Editor {
     if (name !== this.#toolName) this.#tool = name ? new TOOLS[name](this.chart) : null;
     this.#toolName = name;
     this.#tool?.update?.();
-    const axes = Object.values(spec.layout.scene ?? spec.layout).flatMap((axis) => axis.title?.text ?? []);
     area.setAttribute("role", this.#tool?.keys ? "application" : "img");
-    area.setAttribute(
-      "aria-label",
-      `${spec.title}: ${axes.reverse().join(" against ")}. ${this.#tool?.keys ?? ""}`,
-    );
+    area.setAttribute("aria-label", `${spec.summary} ${this.#tool?.keys ?? ""}`);
     if (this.#tool?.keys) area.tabIndex = 0;
     else area.removeAttribute("tabindex");
     area.dataset.tool = this.chart.solid ? "turn" : name;
   }
 
-  /** The chart's layers, with any edit that Python has not answered yet. */
-  get layers() {
-    return this.#tool?.shown?.(this.chart.spec.layers) ?? this.chart.spec.layers;
+  get hasTool() {
+    return this.#tool !== null;
   }
 
-  /** @param {Canvas} canvas */
-  draw(canvas) {
-    if (this.chart.area.matches(":focus-visible")) this.#tool?.drawSelection?.(canvas);
+  get takesDrags() {
+    return Boolean(this.#tool?.takesDrags);
+  }
+
+  /** The chart's traces, with any edit that Python has not answered yet. */
+  get traces() {
+    return this.#tool?.shown?.(this.chart.spec.traces) ?? this.chart.spec.traces;
+  }
+
+  /** Where the keyboard is among the points. */
+  get selected() {
+    return this.chart.area.matches(":focus-visible") ? this.#tool?.chosen?.()?.at : undefined;
+  }
+
+  dispose() {
+    this.#listening.abort();
   }
 
   /** @param {MouseEvent} event */
@@ -119,22 +146,32 @@ export class Editor {
   #down(event) {
     const [at, frame] = [this.#place(event), this.chart.projection?.frame];
     if (event.button !== 0 || this.chart.solid || !frame || this.#covered(event)) return;
+    if (/** @type {Element} */ (event.target).closest(".legend, .modebar")) return;
     const finger = event.pointerType === "touch";
     if (finger && event.timeStamp - lastScroll < COASTING_MS) return;
     const held = this.#tool?.find(at, finger ? 22 : 11) ?? -1;
     this.chart.pointing.point(this.#tool && !this.#tool.tapsOnly ? -1 : this.chart.pointing.rowAt(at, 22));
     if (held < 0 && !isInside(frame, at)) return;
-    this.chart.area.setPointerCapture(event.pointerId);
+    const { chosenMode, dragMode, plot, area } = this.chart;
+    const gripped = held >= 0 && !this.#tool?.tapsOnly;
+    const plotlys = finger
+      ? !gripped && Boolean(chosenMode)
+      : event.shiftKey || (!gripped && Boolean(dragMode));
+    if (plotlys) lendPress(plot.element);
+    else {
+      event.preventDefault(); // No mouse events follow, so plotly hears nothing of it.
+      area.setPointerCapture(event.pointerId);
+    }
     this.#fingers.set(event.pointerId, at);
-    if (this.#fingers.size === 1)
-      this.#press = { from: at, held, drag: "", pan: event.shiftKey || !this.#tool, since: event.timeStamp };
+    if (this.#fingers.size === 1) this.#press = { from: at, held, drag: "", plotlys, since: event.timeStamp };
     else this.#release();
   }
 
   /** @param {PointerEvent} event */
   #move(event) {
-    const [at, press, tool] = [this.#place(event), this.#press, this.#tool];
     const before = this.#fingers.get(event.pointerId);
+    if (!before && !this.chart.area.contains(/** @type {Node} */ (event.target))) return;
+    const [at, press, tool] = [this.#place(event), this.#press, this.#tool];
     if (!before) {
       this.chart.area.classList.toggle("fs-over", (tool?.find(at, 11) ?? -1) >= 0);
       if (!event.buttons) this.chart.pointing.point(this.chart.pointing.rowAt(at, 11));
@@ -143,18 +180,11 @@ export class Editor {
     this.#fingers.set(event.pointerId, at);
     const other = [...this.#fingers].find(([id]) => id !== event.pointerId)?.[1];
     if (other) {
-      this.chart.zoom(
-        Math.hypot(before.x - other.x, before.y - other.y) / Math.hypot(at.x - other.x, at.y - other.y),
-        other,
-      );
-    } else if (press?.pan) {
-      if (event.shiftKey || (this.chart.zoomed && event.pointerType === "mouse"))
-        this.chart.pan(at.x - before.x, at.y - before.y);
-    } else if (
-      press &&
-      tool &&
-      (press.drag || Math.hypot(at.x - press.from.x, at.y - press.from.y) > DRAG_PIXELS)
-    ) {
+      this.chart.zoom(distance(before, other) / distance(at, other), other);
+    } else if (press?.plotlys) {
+      if (Math.max(Math.abs(at.x - press.from.x), Math.abs(at.y - press.from.y)) >= PLOTLY_DRAG_PIXELS)
+        this.#press = null;
+    } else if (press && tool && (press.drag || distance(at, press.from) > DRAG_PIXELS)) {
       const sideways = press.held >= 0 && Math.abs(at.x - press.from.x) > 2 * Math.abs(at.y - press.from.y);
       if (tool.tapsOnly || (event.pointerType === "touch" && !sideways && !this.#grips(event))) {
         this.#press = null; // This is the page being scrolled, and must not end as a tap.
@@ -168,11 +198,11 @@ export class Editor {
 
   /** @param {PointerEvent} event */
   #up(event) {
+    if (!this.#fingers.delete(event.pointerId)) return;
     const [press, tool, at] = [this.#press, this.#tool, this.#place(event)];
-    this.#fingers.delete(event.pointerId);
     this.#release();
-    const still = press && Math.hypot(at.x - press.from.x, at.y - press.from.y) <= 3 * DRAG_PIXELS;
-    if (!still || !tool || press.drag || press.pan || event.type !== "pointerup") return;
+    const still = press && distance(at, press.from) <= 3 * DRAG_PIXELS;
+    if (!still || !tool || press.drag || event.shiftKey || event.type !== "pointerup") return;
     const twice = press.held === this.#lastTap.held && event.timeStamp - this.#lastTap.at < DOUBLE_MS;
     this.#lastTap = { held: press.held, at: event.timeStamp };
     if (tool.tapsOnly) tool.put(press.held, press.from, {});
@@ -194,17 +224,10 @@ export class Editor {
     return { x: Math.min(Math.max(x, left), right), y: Math.min(Math.max(y, top), bottom) };
   }
 
-  /** @param {WheelEvent} event */
-  #wheel(event) {
-    if (!event.ctrlKey && !event.metaKey) return;
-    event.preventDefault();
-    this.chart.zoom(Math.exp(Math.min(Math.max(event.deltaY, -60), 60) / 200), this.#place(event));
-  }
-
   /** @param {KeyboardEvent} event */
   #key(event) {
     const tool = this.#tool;
-    if (!tool?.keys || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!tool?.keys || !this.chart.projection || event.ctrlKey || event.metaKey || event.altKey) return;
     const [way, chosen] = [ARROWS[event.key], tool.chosen?.()];
     if (way && chosen) {
       // A run of presses on one thing is one step to undo.

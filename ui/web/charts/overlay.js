@@ -1,72 +1,60 @@
-// The canvas over a chart, on which everything that moves is drawn.
+// What moves over a 3D chart. plotly builds a 3D trace anew at each change, which takes many frames (see
+// benchmarks/page.py), so these traces are painted on a canvas above it.
 
-import { LAYERS, STILL_LAYERS } from "../stage/registry.js";
-import { FEW_POINTS } from "./points.js";
-import { Trail } from "./trails.js";
+import { placesOf } from "./pixels.js";
+import { outline } from "./swatch.js";
 
-/** @param {HTMLCanvasElement} element @param {number} width @param {number} height @param {Frame} frame @param {number} ratio */
-function clearedPen(element, width, height, frame, ratio) {
-  const pen = /** @type {CanvasRenderingContext2D} */ (element.getContext("2d"));
-  const [wide, high] = [Math.round(width * ratio), Math.round(height * ratio)];
-  if (element.width !== wide || element.height !== high) [element.width, element.height] = [wide, high];
-  pen.restore();
-  pen.clearRect(0, 0, wide, high);
-  pen.save();
-  pen.scale(wide / width, high / height);
+/** A dashed line a million pixels long would stall. */
+const FAR = 1e4;
+
+/** @param {CanvasRenderingContext2D} pen @param {Place[]} places @param {Spec} line */
+function strokeLine(pen, places, { color, width, dash }) {
+  Object.assign(pen, { strokeStyle: color, lineWidth: width });
+  pen.setLineDash(dash.match(/\d+/g)?.map(Number) ?? []);
   pen.beginPath();
-  pen.rect(frame.left, frame.top, frame.right - frame.left, frame.bottom - frame.top);
-  pen.clip();
-  return pen;
+  let from = null;
+  for (const to of places) {
+    const far = Math.hypot(to.x, to.y);
+    if (from && far > FAR)
+      pen.lineTo(from.x + ((to.x - from.x) * FAR) / far, from.y + ((to.y - from.y) * FAR) / far);
+    else if (far <= FAR) pen[from ? "lineTo" : "moveTo"](to.x, to.y);
+    from = far <= FAR ? to : null;
+    if (from) continue;
+    pen.stroke();
+    pen.beginPath();
+  }
+  pen.stroke();
+  pen.setLineDash([]);
 }
 
-export class Overlay {
-  element = document.createElement("canvas");
-  /** Holds what stands still, and the paths so far. */
-  #kept = document.createElement("canvas");
-  #keptFor = "";
-  /** @type {Trail[]} */
-  #trails = [];
-
-  /** @param {number} [sharpness] Its pixels to one of the page's, if not the screen's. */
-  constructor(sharpness) {
-    this.sharpness = sharpness;
-  }
-
-  forget() {
-    this.#keptFor = "";
-  }
-
-  /** @param {Spec[]} layers @param {Omit<Canvas, "pen">} scene @param {Size} size */
-  draw(layers, scene, { width, height }) {
-    const { projection, theme, time } = scene;
-    const ratio = this.sharpness ?? devicePixelRatio;
-    const key = `${projection.key} ${theme.key} ${ratio}`;
-    const kept = { ...scene, pen: /** @type {CanvasRenderingContext2D} */ (this.#kept.getContext("2d")) };
-    if (key !== this.#keptFor || this.#trails.some((trail) => trail.drawn > time)) {
-      this.#keptFor = key;
-      this.#trails = layers
-        .filter(({ type }) => type === "trail")
-        .map((layer) => new Trail(/** @type {Layers["trail"]} */ (layer)));
-      clearedPen(this.#kept, width, height, projection.frame, ratio);
-      for (const layer of layers) {
-        STILL_LAYERS[layer.type]?.(kept, layer);
-        kept.pen.globalAlpha = 1;
-      }
+/** @param {HTMLCanvasElement} canvas @param {Spec[]} traces Those with no z are in pixels. @param {Moment} moment @param {Size} size */
+export function paintOverlay(canvas, traces, { projection, theme, show }, { width, height }) {
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const [wide, high] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+  if (canvas.width !== wide || canvas.height !== high) [canvas.width, canvas.height] = [wide, high];
+  pen.setTransform(wide / width, 0, 0, high / height, 0, 0);
+  pen.clearRect(0, 0, width, height);
+  Object.assign(pen, { lineJoin: "round", font: theme.font(12, 600), textBaseline: "middle" });
+  for (const trace of traces) {
+    const { line, marker } = theme.paint({ line: trace.line, marker: trace.marker }, show.focus);
+    const places = trace.z
+      ? placesOf(projection, trace)
+      : Array.from(trace.x, (x, at) => ({ x, y: trace.y[at] }));
+    if (trace.mode.includes("lines")) strokeLine(pen, places, line);
+    for (const [at, place] of trace.mode.includes("markers") ? places.entries() : []) {
+      Object.assign(pen, {
+        fillStyle: marker.color,
+        strokeStyle: marker.line.color,
+        lineWidth: marker.line.width,
+      });
+      outline(pen, place, marker.symbol, marker.size, marker.angle?.[at]);
+      pen.fill();
+      if (marker.line.width) pen.stroke();
     }
-    for (const trail of this.#trails) trail.extend(kept);
-
-    const canvas = { ...scene, pen: clearedPen(this.element, width, height, projection.frame, ratio) };
-    // A few points sit on top of the curves, to be picked up; a cloud of them would hide the curves.
-    const pointsOnTop = layers.some(({ total, x }) => total && x.length <= FEW_POINTS);
-    if (!pointsOnTop) canvas.pen.drawImage(this.#kept, 0, 0, width, height);
-    for (const layer of layers) {
-      LAYERS[layer.type]?.(canvas, layer);
-      canvas.pen.globalAlpha = 1;
-    }
-    if (pointsOnTop) canvas.pen.drawImage(this.#kept, 0, 0, width, height);
-    // Names that crowd each other move down, so they keep their lines' order only if the highest comes first.
-    const inOrder = this.#trails.toSorted((one, other) => one.labelY(canvas) - other.labelY(canvas));
-    for (const trail of inOrder) trail.drawHead(canvas);
-    return canvas;
+    if (!trace.text?.[0] || !places.length) continue;
+    const [level, side] = trace.textposition.split(" ");
+    const rise = level === "top" ? -11 : level === "bottom" ? 11 : 0;
+    Object.assign(pen, { fillStyle: theme.colour("ink"), textAlign: side === "left" ? "right" : "left" });
+    pen.fillText(trace.text[0], places[0].x + (side === "left" ? -7 : 7), places[0].y + rise * theme.scale);
   }
 }

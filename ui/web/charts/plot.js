@@ -1,127 +1,160 @@
-// What plotly draws: 3D charts, contours and heat maps. Its script is large, and is fetched only for these.
+// One plotly figure, kept up to date. Traces that only move are drawn again by themselves; any other change goes
+// through Plotly.react.
 
 import { h } from "../common/dom.js";
-import { fingerprint } from "../common/wire.js";
-import { cameraOf, solidProjection } from "./projection.js";
+import { movesBetween, plotlyLayout, plotlyTrace, same, tracesAt } from "./figure.js";
+import { cameraOf, flatProjection, isDragged, moveTraces, onTurn, projectionOf } from "./internals.js";
+import { paintOverlay } from "./overlay.js";
 
-const CONFIG = { displayModeBar: false, showSendToCloud: false, typesetMath: false, scrollZoom: false };
-const FIRST_CAMERA = { eye: { x: 0.95, y: -1.95, z: 0.85 }, center: { x: 0, y: 0, z: -0.2 } };
+const CONFIG = {
+  displaylogo: false,
+  showSendToCloud: false,
+  typesetMath: false,
+  showTips: false,
+  showAxisRangeEntryBoxes: false,
+  scrollZoom: true,
+  modeBarButtons: [["zoom2d", "pan2d", "autoScale2d"]],
+};
 
-/** plotly reads markup in a title, and cannot wrap one. @param {Spec} axis */
-function withPlainTitle(axis) {
-  const words = axis.title.text.length > 40 ? `${axis.title.text.slice(0, 39)}…` : axis.title.text;
-  return {
-    ...axis,
-    title: { text: words.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;") },
-  };
-}
+/** @typedef {{traces: Spec[], layout: Spec, size: Size, scenery: Scenery, config?: Spec}} Picture */
 
 export class Plot {
+  /** plotly adds its own members. @type {HTMLElement & Spec} */
   element = h("div", { class: "fs-plotly", "aria-hidden": "true" });
+  overlay = h("canvas", { class: "fs-overlay", hidden: true });
   trouble = h("p", { class: "fs-trouble", role: "alert" });
+  /** The legend groups that have been switched off. @type {Set<string>} */
+  hidden = new Set();
+  /** As last drawn. @type {Spec[]} */
+  traces = [];
+  /** @type {Projection | null} */
+  projection = null;
+  /** @type {Spec | undefined} */
+  camera;
   /** @type {Plotter | null} */
-  #plotly = null;
-  #wanted = "";
-  /** @type {Spec} */
-  #camera = FIRST_CAMERA;
-  /** @type {Promise<unknown>} */
-  #drawn = Promise.resolve();
+  plotly = null;
+  #load;
+  #listeners;
+  /** All but the traces of the figure that plotly has. @type {unknown} */
+  #laidOut = null;
+  #solid = false;
+  /** @type {Picture | null} */
+  #wanted = null;
+  /** @type {Promise<void> | null} */
+  #working = null;
 
-  /** @param {import("../stage/stage.js").Stage} stage */
-  constructor(stage) {
-    this.stage = stage;
+  /** @param {() => Promise<Plotter>} load @param {Record<string, (event: Spec) => unknown>} listeners By plotly's events. */
+  constructor(load, listeners = {}) {
+    this.#load = load;
+    this.#listeners = listeners;
   }
 
-  get projection() {
-    return solidProjection(this.element);
+  /** Pictures that are asked for while one is being drawn give way to the latest. @param {Picture} picture */
+  draw(picture) {
+    this.#wanted = picture;
+    this.#working ??= this.#catchUp();
+    return this.#working;
   }
 
-  /** @param {Spec[]} traces @param {Spec} scene @param {Size} size */
-  drawSolid(traces, scene, size) {
-    // The camera fits the box to the height alone, so a narrow view needs a smaller box.
-    const side = Math.min(1.1, (0.84 * size.width) / size.height);
-    const axes = Object.fromEntries(
-      ["xaxis", "yaxis", "zaxis"].map((name) => [name, withPlainTitle(scene[name])]),
-    );
-    const shape = { aspectmode: "manual", aspectratio: { x: side, y: side, z: 0.75 }, dragmode: "turntable" };
-    this.#draw(traces, { ...size, margin: { l: 0, r: 0, t: 0, b: 0 }, scene: { ...axes, ...shape } });
+  /** After plotly has changed its own layout. */
+  forget() {
+    this.#laidOut = null;
   }
 
-  /** Fills the frame of axes that are drawn already. @param {Spec[]} traces @param {Spec} layout @param {Projection} projection @param {Size} size */
-  drawFlat(traces, layout, { frame, ranges }, size) {
-    if (!traces.length) return this.clear();
-    const [xaxis, yaxis] = [layout.xaxis, layout.yaxis].map(({ type }, at) => ({
-      type,
-      range: ranges?.[at],
-      visible: false,
-    }));
-    const margin = {
-      l: frame.left,
-      t: frame.top,
-      r: size.width - frame.right,
-      b: size.height - frame.bottom,
-    };
-    this.#draw(traces, { ...size, margin: { ...margin, autoexpand: false }, xaxis, yaxis });
+  async #catchUp() {
+    try {
+      if (!this.plotly) this.element.toggleAttribute("data-drawing", true);
+      this.plotly = await (this.plotly ?? this.#load());
+      for (let next = this.#wanted; next; next = this.#wanted) {
+        this.#wanted = null;
+        if (!isDragged(this.element)) await this.#render(this.plotly, next);
+      }
+      if (this.trouble.firstChild) this.trouble.replaceChildren();
+    } catch (error) {
+      this.forget();
+      this.trouble.replaceChildren("This chart did not load. It is tried again at the next change.");
+      console.warn(error);
+    }
+    this.#working = null;
+    this.element.removeAttribute("data-drawing");
   }
 
-  /** plotly is slow next to a frame, so it is called only if what it draws has changed. @param {Spec[]} traces @param {Spec} layout */
-  #draw(traces, layout) {
-    const { stage, element } = this;
-    const key = fingerprint([traces, layout, stage.theme.key]);
-    if (key === this.#wanted) return;
-    this.#wanted = key;
-    element.toggleAttribute("data-drawing", true);
-    this.#drawn = stage
-      .plotly()
-      .then(async (plotly) => {
-        if (key !== this.#wanted) return;
-        this.#plotly = plotly;
-        this.#camera = cameraOf(element) ?? this.#camera;
-        const whole = { ...structuredClone(layout), template: stage.theme.template };
-        const solid = "scene" in layout;
-        if (solid) /** @type {Spec} */ (whole).scene.camera = this.#camera;
-        if (solid !== Boolean(cameraOf(element))) plotly.purge(element);
-        await plotly.react(element, /** @type {Spec[]} */ (stage.theme.paint(traces)), whole, {
-          ...CONFIG,
-          staticPlot: !solid,
-        });
-        this.trouble.replaceChildren();
-      })
-      .catch((error) => {
-        this.#wanted = "";
-        this.trouble.replaceChildren(
-          "Part of this chart did not load. It is tried again at the next change.",
+  /** @param {Plotter} plotly @param {Picture} picture */
+  async #render(plotly, picture) {
+    const [{ layout, size, scenery, config }, { element }] = [picture, this];
+    const solid = "scene" in layout;
+    if (solid !== this.#solid) this.clear();
+    this.#solid = solid;
+    const laidOut = [layout, size, scenery.theme.key, scenery.show.focus, config];
+    const holds = same(laidOut, this.#laidOut);
+    // Until plotly has laid a figure out, its frame can only be guessed.
+    const projection = (holds || solid ? projectionOf(element) : null) ?? this.#guess(picture);
+    const moment = { ...scenery, projection, labels: [], traces: [] };
+    const all = tracesAt(picture.traces, moment, this.hidden);
+    const painted = solid ? all.filter(({ meta, visible }) => meta.motion && !visible) : [];
+    // What is painted over a 3D chart leaves plotly only its entry in the legend.
+    const traces = solid ? all.flatMap((trace) => (trace.meta.motion ? legendEntry(trace) : trace)) : all;
+    const moves = holds && movesBetween(this.traces, traces);
+    [this.traces, this.projection, this.#laidOut] = [traces, projection, laidOut];
+    if (this.overlay.hidden === solid) this.overlay.hidden = !solid;
+    if (solid) paintOverlay(this.overlay, cameraOf(element) ? painted : [], moment, size);
+    if (moves) {
+      if (moves.size)
+        moveTraces(
+          element,
+          Array.from(moves, ([at, move]) => [at, plotlyTrace(move, layout, scenery)]),
         );
-        console.warn(error);
-      })
-      .then(() => {
-        if (!this.#wanted || key === this.#wanted) element.removeAttribute("data-drawing");
-        stage.wake();
-      });
+      return;
+    }
+    const [whole, isNew] = [plotlyLayout(layout, scenery, size), !element.on];
+    if (solid) whole.scene.camera = cameraOf(element) ?? this.camera ?? whole.scene.camera;
+    element.toggleAttribute("data-drawing", true);
+    const data = traces.map((trace) => plotlyTrace(trace, layout, scenery));
+    await plotly.react(element, data, whole, { ...CONFIG, ...config });
+    if (isNew) for (const [name, listener] of Object.entries(this.#listeners)) element.on(name, listener);
+    onTurn(element, () => this.#listeners.plotly_relayouting?.({}));
+    // The keyboard has buttons of its own for these.
+    for (const button of element.querySelectorAll("button")) button.tabIndex = -1;
+    this.projection = projectionOf(element) ?? projection;
+    if (this.projection.key !== projection.key) this.#wanted ??= picture;
   }
 
-  /** Moves the camera. @param {number} factor Below 1 is closer. */
-  zoom(factor) {
+  /** @param {Picture} picture */
+  #guess({ layout, size, scenery }) {
+    const [l, r, t, b] = [..."lrtb"].map((side) => Math.round(layout.margin[side] * scenery.theme.scale));
+    const { xaxis, yaxis } = layout.scene ?? layout;
+    return flatProjection({ left: l, top: t, right: size.width - r, bottom: size.height - b }, [
+      xaxis,
+      yaxis,
+    ]);
+  }
+
+  /** Moves the camera of a 3D chart. @param {number} factor Below 1 is closer. */
+  approach(factor) {
     const camera = cameraOf(this.element);
     if (!camera) return;
     const { center, eye } = camera;
     const moved = ["x", "y", "z"].map((axis) => [axis, center[axis] + factor * (eye[axis] - center[axis])]);
-    this.#plotly
-      ?.relayout(this.element, { "scene.camera": { ...camera, eye: Object.fromEntries(moved) } })
-      .then(() => this.stage.wake());
-  }
-
-  /** The address of a picture of it, if it shows anything. @param {Size} size */
-  async picture(size) {
-    await this.#drawn;
-    return this.#wanted && this.#plotly?.toImage(this.element, { format: "png", ...size, scale: 2 });
+    this.plotly?.relayout(this.element, { "scene.camera": { ...camera, eye: Object.fromEntries(moved) } });
   }
 
   clear() {
-    if (!this.#wanted) return;
-    this.#camera = cameraOf(this.element) ?? this.#camera;
-    this.#wanted = "";
-    this.element.removeAttribute("data-drawing");
-    this.#plotly?.purge(this.element);
+    this.camera = cameraOf(this.element) ?? this.camera;
+    [this.#laidOut, this.#wanted, this.projection] = [null, null, null];
+    this.plotly?.purge(this.element);
   }
+}
+
+/** @param {Spec} trace @returns {Spec[]} */
+function legendEntry({ showlegend, name, legendgroup, legendrank, visible, line }) {
+  const nowhere = { x: [null], y: [null], z: [null] };
+  const entry = {
+    showlegend,
+    name,
+    legendgroup,
+    legendrank,
+    visible,
+    line: { color: line?.color, width: 4 },
+  };
+  return showlegend ? [{ type: "scatter3d", mode: "lines", ...nowhere, ...entry, meta: {} }] : [];
 }

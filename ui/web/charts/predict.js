@@ -2,7 +2,6 @@
 
 import { evaluate } from "../common/formula.js";
 import { valueAt } from "../stage/clock.js";
-import { placesOf } from "./marks.js";
 
 const MOST_JUMPS = 100;
 
@@ -42,20 +41,20 @@ function outputsOf({ columns, formula, names, x, others }, weights) {
   return sum;
 }
 
-/** A layer's fitted values: its own if they stand still, or its runner's at this moment. @param {Canvas} canvas @param {Spec} layer @returns {Float64Array} */
+/** A layer's fitted values: its own if they stand still, or its runner's at this moment. @param {Moment} moment @param {Spec} layer @returns {Float64Array} */
 export function predicted({ show, time }, layer) {
   return layer.fitted ?? predict(layer.predictor, weightsAt(show.runners[layer.runner], time));
 }
 
 /**
- * A runner's curve in pixels. A basis comes sampled finely enough for any weights. A formula's peaks and poles
+ * A runner's curve. A basis comes sampled finely enough for any weights. A formula's peaks and poles
  * move with its weights, so it is read at every pixel as well, and broken wherever it jumps.
- * @param {Canvas} canvas @param {Spec} layer
+ * @param {Moment} moment @param {Spec} layer
  */
-export function curveOf(canvas, layer) {
-  const { projection, show, time } = canvas;
-  const { frame, invert } = projection;
-  if (!layer.predictor.formula || !invert) return placesOf(canvas, layer.x, predicted(canvas, layer));
+export function curveOf(moment, layer) {
+  const { projection, show, time } = moment;
+  const { frame, invert, project } = projection;
+  if (!layer.predictor.formula || !invert) return { x: layer.x, y: predicted(moment, layer) };
   const weights = weightsAt(show.runners[layer.runner], time);
   /** @param {ArrayLike<number>} x */
   const read = (x) => {
@@ -63,7 +62,13 @@ export function curveOf(canvas, layer) {
     const others = layer.predictor.others.map((/** @type {Numbers} */ [group]) =>
       Array(x.length).fill(group),
     );
-    return placesOf(canvas, x, predict({ ...layer.predictor, x: Float64Array.from(x), others }, weights));
+    const y = predict({ ...layer.predictor, x: Float64Array.from(x), others }, weights);
+    // From much further off, as beside a pole, rounding would swamp where a line enters the frame.
+    return Array.from(y, (value, at) => ({
+      across: x[at],
+      value,
+      y: Math.min(Math.max(project(x[at], value).y, -1e9), 1e9),
+    }));
   };
   const pixels = Array.from(
     { length: frame.right - frame.left + 1 },
@@ -72,7 +77,7 @@ export function curveOf(canvas, layer) {
   const x = Float64Array.from([...pixels, ...layer.x]).sort();
   const tall = frame.bottom - frame.top;
   let tries = MOST_JUMPS;
-  return read(x).flatMap((place, at, places) => {
+  const found = read(x).flatMap((place, at, places) => {
     const before = places[at - 1] ?? place;
     const crosses = Math.max(before.y, place.y) > frame.top && Math.min(before.y, place.y) < frame.bottom;
     if (!crosses || !(Math.abs(place.y - before.y) > tall / 20) || tries-- <= 0) return place;
@@ -84,6 +89,7 @@ export function curveOf(canvas, layer) {
       else [low, from] = [middle, there];
       if (Math.abs(to.y - from.y) < 1) return place;
     }
-    return [from, { x: from.x, y: Number.NaN }, to, place];
+    return [from, { ...from, value: Number.NaN }, to, place];
   });
+  return { x: found.map(({ across }) => across), y: found.map(({ value }) => value) };
 }

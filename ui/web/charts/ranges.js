@@ -20,8 +20,8 @@ export class Ranges {
   #axesKey = "";
   #wanted = "";
   #edited = false;
-  /** @type {number[][]} */
-  #declined = [];
+  /** Python's ranges for the points as they were last edited here. The axes have not moved to them. */
+  #declined = "";
   /** A run of turns of the wheel is one change. */
   #burst = { drag: "", at: -Infinity };
 
@@ -45,7 +45,7 @@ export class Ranges {
   update() {
     const { stage, spec } = this.chart;
     const axes = this.#axes;
-    const key = JSON.stringify(axes.map((axis) => [axis.title, axis.type, axis.scaleanchor]));
+    const key = JSON.stringify(axes.map((axis) => [axis.title.text, axis.type, axis.scaleanchor]));
     const wanted = String(axes.map(({ range }) => range));
     const fresh = key !== this.#axesKey;
     if (fresh) this.#whole = [];
@@ -53,17 +53,26 @@ export class Ranges {
     else if (!spec.zoom && (fresh || wanted !== this.#wanted)) this.zoomed = null; // It was a zoom of other data.
     [this.#axesKey, this.#wanted] = [key, wanted];
 
-    const steady = spec.gesture?.type === "points" || spec.gesture?.type === "start";
     // A point put down here is in view already, and axes that closed in on it would move it from under the pointer.
-    if (this.#edited) this.#declined = axes.map(({ range }) => range);
+    this.#declined = this.#edited || wanted === this.#declined ? wanted : "";
     this.#edited &&= !stage.idle || stage.dragging;
     this.#whole = axes.map(({ range }, at) => {
       const old = this.#whole[at];
       if (!old || stage.dragging) return old ?? range;
       const [low, high] = spec.reach?.[at] ?? old;
-      const suits = String(range) === String(this.#declined[at]) || (steady && stillSuits(old, range));
-      return suits && low <= old[0] && old[1] <= high ? old : range;
+      const suits = this.#declined || (spec.gesture?.type === "start" && stillSuits(old, range));
+      return suits && low <= old[0] && old[1] <= high && this.#holdsThePoints(old, at) ? old : range;
     });
+  }
+
+  /** @param {number[]} range @param {number} axis */
+  #holdsThePoints([low, high], axis) {
+    const [log, slack] = [this.#axes[axis].type === "log", (high - low) / 500];
+    return this.chart.spec.traces
+      .filter(({ meta }) => meta.rows || meta.shape === "start")
+      .flatMap((trace) => [...trace[axis ? "y" : "x"]])
+      .map((value) => (log ? Math.log10(value) : value))
+      .every((value) => !Number.isFinite(value) || (value >= low - slack && value <= high + slack));
   }
 
   /** Python draws a chart that has a `zoom` anew for what is in view. @param {number[][] | null} ranges */

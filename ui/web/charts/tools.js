@@ -2,8 +2,9 @@
 
 import { number } from "../common/format.js";
 import { newRowAddress, rowAddress } from "../common/rows.js";
-import { ring } from "./marks.js";
-import { FEW_POINTS } from "./points.js";
+import { distance } from "./pixels.js";
+
+const CROWD = 60;
 
 /**
  * @typedef {import("./chart.js").Chart} Chart
@@ -14,11 +15,11 @@ import { FEW_POINTS } from "./points.js";
  * @property {number} [restMs] How long a finger must rest on something before it can drag it up or down.
  * @property {boolean} [tapsOnly]
  * @property {() => void} [update]
- * @property {(layers: Spec[]) => Spec[]} [shown]
+ * @property {boolean} [takesDrags] Whether a drag that begins on nothing is its own, and not a zoom.
+ * @property {(traces: Spec[]) => Spec[]} [shown]
  * @property {string} [keys] How to use it from the keyboard.
  * @property {() => {held: number, at: Place} | undefined} [chosen] What the arrow keys move.
  * @property {(key: string) => boolean} [press]
- * @property {(canvas: Canvas) => void} [drawSelection]
  */
 
 /** The values under a pixel, with no more digits than a pixel can tell. @param {Chart} chart @param {Place} at */
@@ -35,11 +36,32 @@ export function valuesAt({ projection }, at) {
   });
 }
 
+/** @typedef {{x: number, y: number, trace: Spec, at: number, row: number, address: Spec}} Point `at` is its place in its trace. */
+
+/** A trace with only these of its points. @param {Spec} trace @param {Point[]} points */
+function withOnly(trace, points) {
+  /** @param {Numbers} values */
+  const theirs = (values) => points.map(({ at }) => values[at] ?? Number.NaN);
+  const bars = ["error_x", "error_y"].filter((key) => trace[key]);
+  return {
+    ...trace,
+    x: points.map(({ x }) => x),
+    y: points.map(({ y }) => y),
+    customdata: theirs(trace.customdata),
+    ...Object.fromEntries(bars.map((key) => [key, { ...trace[key], array: theirs(trace[key].array) }])),
+    meta: { ...trace.meta, rows: points.map(({ row }) => row) },
+  };
+}
+
 /** @implements {Tool} */
 export class PointTool {
   keys = "N and P choose a point, the arrow keys move it, A adds one and Delete removes it.";
-  /** The points as the user has left them, which is ahead of Python while edits are on their way. @type {Spec} */
-  #points = {};
+  /** The points as the user has left them, which is ahead of Python while edits are on their way. @type {Point[]} */
+  #points = [];
+  /** Python's traces of them. @type {Spec[]} */
+  #traces = [];
+  /** What stands in for those meanwhile. @type {Spec[] | null} */
+  #edited = null;
   #selected = 0;
 
   /** @param {Chart} chart */
@@ -48,92 +70,106 @@ export class PointTool {
   }
 
   update() {
-    if (this.#points.x && (!this.chart.stage.idle || this.chart.stage.dragging)) return;
-    const layer = /** @type {Spec} */ (this.chart.spec.layers.find(({ type }) => type === "points"));
-    const copies = Object.entries(layer).map(([name, value]) => [
-      name,
-      ArrayBuffer.isView(value) ? Array.from(/** @type {Numbers} */ (value)) : value,
-    ]);
-    this.#points = Object.fromEntries(copies);
-    this.#points.addresses = Array.from(layer.rows, (row) => rowAddress(this.chart.stage.show, row));
+    const { spec, stage } = this.chart;
+    if (this.#traces.length && (!stage.idle || stage.dragging)) return;
+    [this.#traces, this.#edited] = [spec.traces.filter(({ meta }) => meta.type === "points"), null];
+    this.#points = this.#traces
+      .flatMap((trace) =>
+        Array.from(trace.meta.rows, (row, at) => {
+          return { x: trace.x[at], y: trace.y[at], trace, at, row, address: rowAddress(stage.show, row) };
+        }),
+      )
+      .sort((one, other) => one.row - other.row);
   }
 
   /** A swipe is under way sooner. Among a crowd, every swipe begins on a point. */
   get restMs() {
-    return this.#points.x.length > FEW_POINTS ? 300 : 120;
+    return this.#points.length > CROWD ? 300 : 120;
   }
 
-  /** @param {Spec[]} layers */
-  shown(layers) {
-    return layers.map((layer) => (layer.type === "points" ? this.#points : layer));
+  /** @param {Spec[]} traces */
+  shown(traces) {
+    if (!this.#edited) return traces;
+    const others = traces.filter(({ meta }) => meta.type !== "points");
+    const first = traces.findIndex(({ meta }) => meta.type === "points");
+    return others.toSpliced(first, 0, ...this.#edited);
   }
 
-  /** @param {number} held */
-  #placeOf(held) {
-    return /** @type {Projection} */ (this.chart.projection).project(
-      this.#points.x[held],
-      this.#points.y[held],
-    );
+  /** @param {Point} point */
+  #placeOf({ x, y }) {
+    return /** @type {Projection} */ (this.chart.projection).project(x, y);
   }
 
   /** @param {Place} at @param {number} reach */
   find(at, reach) {
     let [found, nearest] = [-1, reach];
-    for (let held = 0; this.chart.projection && held < this.#points.x.length; held++) {
-      const { x, y } = this.#placeOf(held);
-      const distance = Math.hypot(x - at.x, y - at.y);
-      if (distance <= nearest) [found, nearest] = [held, distance];
+    for (const [held, point] of this.chart.projection ? this.#points.entries() : []) {
+      const far = distance(this.#placeOf(point), at);
+      if (far <= nearest && !this.chart.plot.hidden.has(point.trace.legendgroup))
+        [found, nearest] = [held, far];
     }
     return found;
   }
 
   /** @param {number} held @param {Place} at @param {Spec} how */
   put(held, at, how, axes = [1, 1]) {
-    const points = this.#points;
-    const moved = held < 0 ? points.rows.push(points.total++) - 1 : held;
-    points.addresses[moved] ??= newRowAddress(this.chart.stage.show);
-    const [x, y] = valuesAt(this.chart, at);
-    if (axes[0]) points.x[moved] = x;
-    if (axes[1]) points.y[moved] = y;
-    this.chart.stage.send({
-      type: "point",
-      ...points.addresses[moved],
-      at: [points.x[moved], points.y[moved]],
-      whole: true,
-      ...how,
-    });
+    const [{ stage }, [x, y]] = [this.chart, valuesAt(this.chart, at)];
+    if (held < 0)
+      this.#points.push({
+        x,
+        y,
+        trace: this.#traces[0],
+        at: -1,
+        row: -1,
+        address: newRowAddress(stage.show),
+      });
+    const moved = held < 0 ? this.#points.length - 1 : held;
+    const point = Object.assign(this.#points[moved], axes[0] && { x }, axes[1] && { y });
+    stage.send({ type: "point", ...point.address, at: [point.x, point.y], whole: true, ...how });
+    this.#redraw(point);
     this.#select(moved, !how.dragging);
     return moved;
   }
 
   /** @param {number} held */
   remove(held) {
-    const points = this.#points;
-    const address = points.addresses[held];
-    for (const column of Object.values(points).filter(Array.isArray)) column.splice(held, 1);
+    const [{ address }] = this.#points.splice(held, 1);
     this.chart.stage.send({ type: "remove", ...address, whole: true });
+    this.#redraw();
     this.#select(Math.max(held - 1, 0), true);
+  }
+
+  /** @param {Point} [moving] It gets a trace of its own, so that plotly need not draw the others at each move. */
+  #redraw(moving) {
+    this.#edited = this.#traces.map((trace) =>
+      withOnly(
+        trace,
+        this.#points.filter((point) => point.trace === trace && point !== moving),
+      ),
+    );
+    if (moving) this.#edited.push({ ...withOnly(moving.trace, [moving]), showlegend: false });
+    this.chart.repaint();
   }
 
   /** @param {number} held @param {boolean} aloud */
   #select(held, aloud) {
-    const { x, y } = this.#points;
+    const [point, count] = [this.#points[held], this.#points.length];
     this.#selected = held;
-    const words = x.length
-      ? `Point ${held + 1} of ${x.length}: ${number(x[held], 6)}, ${number(y[held], 6)}`
-      : "No points";
-    if (aloud) this.chart.stage.announce(words);
-    this.chart.repaint();
+    if (aloud)
+      this.chart.stage.announce(
+        point ? `Point ${held + 1} of ${count}: ${number(point.x, 6)}, ${number(point.y, 6)}` : "No points",
+      );
+    this.chart.stage.wake();
   }
 
   chosen() {
-    const held = Math.min(this.#selected, this.#points.x.length - 1);
-    return held < 0 ? undefined : { held, at: this.#placeOf(held) };
+    const held = Math.min(this.#selected, this.#points.length - 1);
+    return held < 0 || !this.chart.projection ? undefined : { held, at: this.#placeOf(this.#points[held]) };
   }
 
   /** @param {string} key */
   press(key) {
-    const [chosen, count] = [this.chosen(), this.#points.x.length];
+    const [chosen, count] = [this.chosen(), this.#points.length];
     const { left, top, right, bottom } = /** @type {Projection} */ (this.chart.projection).frame;
     if (key === "a") this.put(-1, { x: (left + right) / 2, y: (top + bottom) / 2 }, {});
     else if (chosen && (key === "n" || key === "p"))
@@ -142,17 +178,12 @@ export class PointTool {
     else return false;
     return true;
   }
-
-  /** @param {Canvas} canvas */
-  drawSelection(canvas) {
-    const at = this.chosen()?.at;
-    if (at) ring(canvas, at, canvas.theme.colour("accent"), 10);
-  }
 }
 
 /** @implements {Tool} */
 class StartTool {
   keys = "The arrow keys move the start.";
+  takesDrags = true;
   /** @type {number[]} */
   #start = [];
 
@@ -163,16 +194,18 @@ class StartTool {
 
   update() {
     if (this.#start.length && !this.chart.stage.idle) return;
-    this.#start = this.chart.spec.layers.find(({ shape }) => shape === "start")?.at ?? [];
+    this.#start = this.chart.spec.traces.find(({ meta }) => meta.shape === "start")?.meta.at ?? [];
   }
 
-  /** @param {Spec[]} layers */
-  shown(layers) {
+  /** @param {Spec[]} traces */
+  shown(traces) {
     // Over a single weight, the start's height is the loss there, which only Python knows.
     const free = this.chart.stage.show.runners[0]?.weights.length === 1 ? 1 : 2;
     /** @param {number[]} at */
     const moved = (at) => at.map((value, axis) => (axis < free ? this.#start[axis] : value));
-    return layers.map((layer) => (layer.shape === "start" ? { ...layer, at: moved(layer.at) } : layer));
+    return traces.map(({ meta }, at) =>
+      meta.shape === "start" ? { ...traces[at], meta: { ...meta, at: moved(meta.at) } } : traces[at],
+    );
   }
 
   chosen() {
@@ -199,6 +232,8 @@ class StartTool {
 
 /** The same values can be typed elsewhere on the page, so this needs no keys. @implements {Tool} */
 class PickTool {
+  takesDrags = true;
+
   /** @param {Chart} chart */
   constructor(chart) {
     this.chart = chart;

@@ -1,173 +1,156 @@
-// Paths that grow with the clock. What is behind a runner is drawn once onto a canvas that is kept, so a
-// frame costs the same at step 20,000 as at step 2.
+// The motions of a path that grows with the clock. plotly draws a whole trace again when it changes, so a path is
+// thinned to what the pixels show, and a frame costs the same at step 20,000 as at step 200.
 
 import { number } from "../common/format.js";
 import { valueAt } from "../stage/clock.js";
-import {
-  edgeMark,
-  isInside,
-  label,
-  namedMark,
-  runnerMark,
-  segment,
-  useLine,
-  useRunnerLine,
-} from "./marks.js";
+import { lineOf } from "./motions.js";
+import { along, distance, edgeMarks, forView, fromPixels, isInside, label, NOWHERE } from "./pixels.js";
 
-const MOST_AT_ONCE = 48;
-/** After this many heights of its chart a path starts to fade, so that a wild run does not bury the others. */
-const FULL_INK = 3;
+/** The places that all runners' paths in a chart may have together: in motion, and at rest. */
+const [FEW_PLACES, MANY_PLACES] = [720, 4800];
+const MOST_DOTS = 120;
+/** One long stroke that crosses itself is far slower to paint than many short ones. */
+const LONGEST_STROKE = 48;
+const STRETCH = 8;
+/** The steps behind a runner that are never left out. */
+const RECENT = 12;
 
-/** @param {Canvas} canvas @param {Layers["trail"]} layer @param {number} time */
+/** @typedef {Layers["trail"]} Trail */
+
+/** @param {Trail} trail */
+const lastOf = ({ coordinates }) => (coordinates[1]?.length ?? 1) - 1;
+
+/** @param {Trail} trail @param {number[]} times NaN breaks the line. */
+function valuesAt({ coordinates }, times) {
+  const [x, y, z] = coordinates.map((series) =>
+    Float64Array.from(times, (time) => (series && time >= 0 ? valueAt(series, time) : time)),
+  );
+  return z ? { x, y, z } : { x, y };
+}
+
+/** @param {Moment} moment @param {Trail} trail @param {number} time */
 function placeAt({ projection }, { coordinates: [x, y, z] }, time) {
   return projection.project(
     x ? valueAt(x, time) : time,
     y ? valueAt(y, time) : time,
-    z ? valueAt(z, time) : undefined,
+    z ? valueAt(z, time) : 0,
   );
 }
 
-/** Its runner's, whatever its dashes, unless it is drawn in ink. @param {Canvas} canvas @param {Layers["trail"]} layer */
-function colourOf({ theme }, layer) {
-  return layer.thin || layer.ink ? theme.colour("ink") : theme.runner(layer.runner);
+/** The steps that move by `least` pixels or more. @param {Moment} moment @param {Trail} trail @param {number} least */
+function movingSteps(moment, trail, least) {
+  const { frame } = moment.projection;
+  const side = (/** @type {Place} */ { x, y }) =>
+    Number(x < frame.left) +
+    2 * Number(x > frame.right) +
+    4 * Number(y < frame.top) +
+    8 * Number(y > frame.bottom);
+  const [steps, last] = [[0], lastOf(trail)];
+  for (let step = 1, from = placeAt(moment, trail, 0); step <= last; step++) {
+    const place = placeAt(moment, trail, step);
+    if (Math.abs(place.x - from.x) + Math.abs(place.y - from.y) < least) continue;
+    const outside = side(from) & side(place);
+    if (outside && step < last && outside & side(placeAt(moment, trail, step + 1))) continue;
+    steps.push(step);
+    from = place;
+  }
+  return steps;
 }
 
-/** @param {Canvas} canvas @param {Layers["trail"]} layer */
-function useStyle(canvas, layer) {
-  if (layer.thin) useLine(canvas, canvas.theme.colour("ink"), 1.5, [4, 3]);
-  else useRunnerLine(canvas, layer.style ?? layer.runner, layer.runner === canvas.show.focus ? 2.3 : 1.9);
-  canvas.pen.strokeStyle = colourOf(canvas, layer);
+/** A path too tangled to draw whole keeps its beginning, and stretches of the rest. No line joins steps that
+ * are not neighbours. @param {Moment} moment @param {Trail} trail @param {number} most */
+function pathSteps(moment, trail, most) {
+  let steps = movingSteps(moment, trail, 1);
+  if (steps.length > most) steps = movingSteps(moment, trail, 4);
+  const whole = steps.length > most ? most >> 1 : steps.length;
+  const stride = Math.max(Math.ceil((STRETCH * (steps.length - whole)) / whole), STRETCH + 1);
+  return steps.flatMap((step, at) => {
+    if (at < whole) return at % LONGEST_STROKE || !at ? step : [step, Number.NaN, step];
+    const within = (at - whole) % stride;
+    return within < STRETCH ? step : within === STRETCH ? Number.NaN : [];
+  });
 }
 
-export class Trail {
-  /** The last step that is on the kept canvas. */
-  drawn = 0;
-  #length = 0;
-  /** @type {Place | null} */
-  #end = null;
-  /** Segments already drawn, by the pixels that they join. A long zigzag repeats the same few. */
-  #seen = new Set();
-
-  /** @param {Layers["trail"]} layer */
-  constructor(layer) {
-    this.layer = layer;
-    this.last = (layer.coordinates[1]?.length ?? 1) - 1;
-  }
-
-  /** Draws on, up to the clock's step. @param {Canvas} canvas */
-  extend(canvas) {
-    const [{ pen, projection, theme }, { layer }] = [canvas, this];
-    const until = Math.min(Math.floor(canvas.time), this.last);
-    if (until <= this.drawn) return;
-    let from = this.#end ?? placeAt(canvas, layer, 0);
-    const places = layer.dots ? this.#pathTo(canvas, until, from) : this.#graphTo(canvas, until);
-    const dots = new Path2D();
-    const share = canvas.show.runners.length === 1 ? 6 : layer.wild ? 0.3 : 1;
-    const ink = share * FULL_INK * (projection.frame.bottom - projection.frame.top);
-    let [joined, faded] = [false, 0];
-    places.forEach((to, at) => {
-      // One long, self-crossing stroke is far slower to fill than many short ones.
-      const fade = layer.dots ? Math.min(Math.floor(this.#length / ink), 3) : 0;
-      if (at % MOST_AT_ONCE === 0 || fade !== faded) {
-        if (at) pen.stroke();
-        faded = fade;
-        useStyle(canvas, layer);
-        pen.lineWidth *= [1, 0.7, 0.5, 0.4][fade];
-        pen.globalAlpha = [1, 0.6, 0.35, 0.18][fade];
-        pen.globalCompositeOperation = fade ? "destination-over" : "source-over";
-        pen.lineDashOffset = this.#length;
-        joined = false;
-      }
-      const length = Math.hypot(to.x - from.x, to.y - from.y);
-      const repeat = layer.dots && length > 4 && this.#repeats(from, to);
-      joined = !repeat && segment(pen, projection.frame, from, to, joined);
-      if (joined && layer.dots && length > 5 * theme.scale && !fade) {
-        dots.moveTo(to.x, to.y);
-        dots.arc(to.x, to.y, 2.4 * theme.scale, 0, 7);
-      }
-      this.#length += Math.min(length, 1000) || 0;
-      from = to;
-    });
-    if (places.length) pen.stroke();
-    pen.globalAlpha = 1;
-    pen.globalCompositeOperation = "source-over";
-    pen.fillStyle = colourOf(canvas, layer);
-    pen.fill(dots);
-    [this.drawn, this.#end] = [until, from];
-  }
-
-  /** @param {Place} from @param {Place} to */
-  #repeats(from, to) {
-    const cell = (/** @type {Place} */ { x, y }) => ((x >> 1) & 2047) * 2048 + ((y >> 1) & 2047);
-    const { size } = this.#seen;
-    return this.#seen.add(cell(from) * 4_194_304 + cell(to)).size === size;
-  }
-
-  /** The steps that move by a pixel or more. @param {Canvas} canvas @param {number} until @param {Place} from */
-  #pathTo(canvas, until, from) {
-    const places = [];
-    for (let step = this.drawn + 1, last = from; step <= until; step++) {
-      const place = placeAt(canvas, this.layer, step);
-      if (Math.abs(place.x - last.x) + Math.abs(place.y - last.y) < 1) continue;
-      places.push(place);
-      last = place;
+/** For a graph by step: the highest and lowest in each column of the view.
+ * @param {Moment} moment @param {Trail} trail @param {number} most */
+function graphSteps(moment, trail, most) {
+  const { left, right } = moment.projection.frame;
+  const [steps, last, width] = [[0], lastOf(trail), Math.max((2 * (right - left)) / most, 1)];
+  for (let step = 1; step <= last; ) {
+    const first = placeAt(moment, trail, step);
+    let [high, low, top, bottom] = [step, step, first.y, first.y];
+    for (step++; step <= last; step++) {
+      const { x, y } = placeAt(moment, trail, step);
+      if (x - first.x >= width) break;
+      if (y < top) [high, top] = [step, y];
+      if (y > bottom) [low, bottom] = [step, y];
     }
-    return places;
+    if (first.x < left - width) steps.length = 0;
+    steps.push(...new Set([Math.min(high, low), Math.max(high, low)]));
+    if (first.x > right) break;
   }
-
-  /** For a graph by step: the highest and lowest in each column of pixels. @param {Canvas} canvas @param {number} until */
-  #graphTo(canvas, until) {
-    const places = [];
-    for (let step = this.drawn + 1; step <= until; ) {
-      const first = placeAt(canvas, this.layer, step++);
-      let [high, low] = [first, first];
-      for (; step <= until; step++) {
-        const place = placeAt(canvas, this.layer, step);
-        if (place.x - first.x >= 1) break;
-        if (place.y < high.y) high = place;
-        if (place.y > low.y) low = place;
-      }
-      places.push(...(high === low ? [high] : high.x < low.x ? [high, low] : [low, high]));
-    }
-    return places;
-  }
-
-  /** The runner itself, and the stretch from its last whole step. @param {Canvas} canvas */
-  drawHead(canvas) {
-    const [{ pen, projection, theme }, { layer }] = [canvas, this];
-    const time = Math.min(canvas.time, this.last);
-    const at = placeAt(canvas, layer, time);
-    useStyle(canvas, layer);
-    segment(pen, projection.frame, this.#end ?? placeAt(canvas, layer, 0), at, false);
-    pen.stroke();
-    if (!isInside(projection.frame, at)) return edgeMark(canvas, at, colourOf(canvas, layer));
-    if (layer.ink) namedMark(canvas, at, "hollow");
-    else if (!layer.thin) runnerMark(canvas, at, layer.runner);
-    if (layer.label) label(canvas, at, layer.label, theme.colour("ink"));
-    if (layer.gap && !(layer.arrived && time === this.last))
-      this.#drawGap(canvas, at, valueAt(layer.gap, time));
-  }
-
-  /** How far down the chart its name belongs, or 0 if it has none. @param {Canvas} canvas */
-  labelY(canvas) {
-    return this.layer.label ? placeAt(canvas, this.layer, Math.min(canvas.time, this.last)).y : 0;
-  }
-
-  /** On a cut through many weights, a runner over the minimum may still be far from it.
-   * @param {Canvas} canvas @param {Place} at @param {number} gap */
-  #drawGap(canvas, at, gap) {
-    const { pen, projection, theme } = canvas;
-    const [x, y, z] = this.layer.coordinates.map((series) =>
-      series ? valueAt(series, canvas.time) : canvas.time,
-    );
-    const aside = projection.project(x + gap, y, z);
-    const radius = Math.hypot(aside.x - at.x, aside.y - at.y);
-
-    useLine(canvas, theme.runner(this.layer.runner), 1.3, [3, 3]);
-    pen.arc(at.x, at.y, Math.min(11 * theme.scale + radius, 2000), 0, 7);
-    pen.stroke();
-    const { away } = this.layer;
-    if (away)
-      label(canvas, at, `${number(valueAt(away, canvas.time), 2)} from the minimum`, theme.colour("ink"), 21);
-  }
+  return steps;
 }
+
+/** @param {Moment} moment @param {Trail} meta @param {Spec} trace */
+function trail(moment, meta, trace) {
+  const most = Math.min(
+    (moment.hurried ? FEW_PLACES : MANY_PLACES) / moment.show.runners.length,
+    moment.hurried ? 360 : 3000,
+  );
+  const steps = forView(moment, meta, () => (meta.dots ? pathSteps : graphSteps)(moment, meta, most));
+  const time = Math.min(moment.time, lastOf(meta));
+  const recent = Math.max(Math.floor(time) - RECENT, 0);
+  const end = steps.findIndex((step) => step >= recent);
+  const times = end < 0 ? [...steps] : steps.slice(0, end);
+  for (let step = recent; step < time; step++) times.push(step);
+  return { ...valuesAt(meta, [...times, time]), line: lineOf(moment, meta.runner, trace) };
+}
+
+/** A dot where each of the first long steps lands. @param {Moment} moment @param {Trail} meta */
+function steps(moment, meta) {
+  const long = forView(moment, meta, () => {
+    const most = MOST_DOTS / Math.sqrt(moment.show.runners.length);
+    /** @type {number[]} */
+    const found = [];
+    for (let step = 1; step <= lastOf(meta) && found.length < most; step++)
+      if (distance(placeAt(moment, meta, step - 1), placeAt(moment, meta, step)) > 5 * moment.theme.scale)
+        found.push(step);
+    return found;
+  });
+  return valuesAt(
+    meta,
+    long.filter((step) => step <= moment.time),
+  );
+}
+
+/** The runner itself. @param {Moment} moment @param {Trail} meta @param {Spec} trace */
+function head(moment, meta, trace) {
+  const time = Math.min(moment.time, lastOf(meta));
+  const at = placeAt(moment, meta, time);
+  const colour = meta.ink ? "$ink" : trace.marker.color;
+  const place = isInside(moment.projection.frame, at)
+    ? valuesAt(meta, [time])
+    : edgeMarks(moment, [at], colour);
+  return { ...place, ...label(moment, at, trace) };
+}
+
+/** On a cut through many weights, a runner over the minimum may still be far from it: a ring shows how far.
+ * @param {Moment} moment @param {Trail} meta @param {Spec} trace */
+function gap(moment, meta, trace) {
+  const time = Math.min(moment.time, lastOf(meta));
+  const [at, { x, y, z }] = [placeAt(moment, meta, time), valuesAt(meta, [time])];
+  if (!meta.gap || !isInside(moment.projection.frame, at) || (meta.arrived && time === lastOf(meta)))
+    return NOWHERE;
+  const aside = moment.projection.project(x[0] + valueAt(meta.gap, time), y[0], z?.[0]);
+  const radius = Math.min(11 * moment.theme.scale + distance(at, aside), 2000);
+  const ring = Array.from({ length: 49 }, (_, corner) => along(at, (corner * Math.PI) / 24, radius));
+  const below = { x: at.x, y: at.y + 28 * moment.theme.scale };
+  const words = meta.away ? `${number(valueAt(meta.away, time), 2)} ${trace.text[0]}` : "";
+  return {
+    ...fromPixels(moment, [below, { x: Number.NaN, y: Number.NaN }, ...ring]),
+    ...label(moment, below, trace, words),
+  };
+}
+
+export const MOTIONS = { trail, steps, head, gap };

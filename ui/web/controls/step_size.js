@@ -1,6 +1,6 @@
 // The run's sliders: the step size, with this data's best step and stability limit marked on it, and the rest.
 
-import { swatch } from "../charts/marks.js";
+import { swatch } from "../charts/swatch.js";
 import { button, h, rebuild } from "../common/dom.js";
 import { LiveSliders } from "./live_sliders.js";
 import { Slider } from "./slider.js";

@@ -1,4 +1,4 @@
-// Loads plotly.js when a chart first needs it.
+// Loads plotly.js once.
 
 import { h } from "../common/dom.js";
 

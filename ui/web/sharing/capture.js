@@ -1,13 +1,13 @@
 // The Descent view as a picture or a video clip, for slides. Both are drawn from a copy of the show, so that an
 // edit during a recording does not enter it.
 
-import { Axes } from "../charts/axes.js";
-import { Overlay } from "../charts/overlay.js";
+import { cameraOf } from "../charts/internals.js";
+import { Plot } from "../charts/plot.js";
 import { h, save } from "../common/dom.js";
 import { equationText } from "../common/format.js";
 import { Clock } from "../stage/clock.js";
 import { equationAt } from "../stage/status.js";
-import { keyed, legend, paragraph, stacked, unbroken } from "./lettering.js";
+import { keyed, paragraph, stacked, unbroken } from "./lettering.js";
 
 /** @typedef {import("../stage/stage.js").Stage} Stage */
 /** @typedef {import("../charts/chart.js").Chart} Chart */
@@ -18,49 +18,64 @@ const LEAST_HEIGHT = 270;
 const WIDEST_ROW = 1400;
 const HOLD_MS = 1000; // The last picture stays, so that a looping clip has time to be read.
 
-/** An open tab leaves the charts squat, and a slide has room for more. @param {Chart} chart */
-async function tallerBackdrop({ area, spec, ranges, stage }) {
-  const [axes, size] = [
-    new Axes(),
-    { width: area.clientWidth, height: Math.max(area.clientHeight, LEAST_HEIGHT) },
-  ];
-  const projection = axes.draw(
-    [{ ...spec.layout.xaxis, dates: spec.dates }, spec.layout.yaxis],
-    ranges,
-    size,
-    stage.theme,
-    0,
-  );
-  const image = h("img", { src: axes.picture });
-  await image.decode();
-  return { ...size, projection, images: [image] };
+/** Puts a plot where plotly can measure it and nobody sees it. @param {HTMLElement} root @param {Plot} plot */
+export function offstage(root, plot) {
+  return root.appendChild(h("div", { class: "fs-offstage", inert: true }, plot.element));
 }
 
-/** @param {Chart} chart @param {Clock} clock @param {number} sharpness @param {boolean} taller */
-async function copyOf(chart, clock, sharpness, taller) {
-  const { spec, stage } = chart;
-  const [{ theme, show }, layers] = [stage, structuredClone(chart.layers)];
-  const { width, height, projection, images } = taller
-    ? await tallerBackdrop(chart)
-    : { projection: chart.projection, ...(await chart.backdrop()) };
-  const overlay = new Overlay(sharpness);
+/** @param {string} src */
+async function imageAt(src) {
+  const image = h("img", { src });
+  await image.decode();
+  return image;
+}
+
+/** @param {Element} svg */
+const imageOf = (svg) =>
+  imageAt(`data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}`);
+
+/** The chart's figure, drawn again by a clock of its own. @param {Chart} chart @param {Clock} clock */
+function copyOf(chart, clock) {
+  const [{ spec, stage, area, solid, figure }, { theme, show }] = [chart, chart.stage];
+  // An open tab leaves the charts squat, and a slide has room for more.
+  const size = { width: area.clientWidth, height: Math.max(area.clientHeight, LEAST_HEIGHT) };
+  const plot = Object.assign(new Plot(stage.plotly), {
+    hidden: new Set(chart.plot.hidden),
+    camera: cameraOf(chart.plot.element),
+  });
+  const holder = offstage(stage.root, plot);
+  /** @type {CanvasImageSource[]} */
+  let images = [];
   return {
-    width,
-    height,
-    head: stacked([
-      paragraph(theme, spec.title, width, { size: 15, weight: 700 }),
-      legend(theme, spec.legend, show.focus, width),
-    ]),
+    ...size,
+    head: paragraph(theme, spec.title, size.width, { size: 15, weight: 700 }),
+    async update() {
+      const picture = { ...figure, size, scenery: { theme, show, time: clock.time, hurried: clock.playing } };
+      await plot.draw(picture);
+      if (!plot.plotly) throw new Error("The chart did not load.");
+      // Plotly.toImage draws a figure anew, which is too slow for each frame. Under the overlay nothing moves.
+      if (!solid)
+        images = await Promise.all([...plot.element.querySelectorAll(".main-svg")].slice(0, 2).map(imageOf));
+      else if (!images.length) {
+        images = [
+          await imageAt(await plot.plotly.toImage(plot.element, { ...size, scale: 2 })),
+          plot.overlay,
+        ];
+        await plot.draw(picture);
+      }
+    },
     /** @type {Piece["draw"]} */
     draw(pen, x, y) {
-      if (projection)
-        overlay.draw(layers, { projection, theme, show, time: clock.time, labels: [] }, { width, height });
-      for (const image of [...images, overlay.element]) pen.drawImage(image, x, y, width, height);
+      for (const image of images) pen.drawImage(image, x, y, size.width, size.height);
+    },
+    dispose() {
+      plot.clear();
+      holder.remove();
     },
   };
 }
 
-/** Side by side, with their tops level. @param {Awaited<ReturnType<typeof copyOf>>[]} charts */
+/** Side by side, with their tops level. @param {ReturnType<typeof copyOf>[]} charts */
 function row(charts) {
   const head = Math.max(...charts.map((chart) => chart.head.height));
   return {
@@ -99,15 +114,11 @@ function account(theme, show, step, room) {
 
 /** A canvas, and a function that paints on it the moment that `clock` is at.
  * @param {Stage} stage @param {Clock} clock @param {number} sharpness @param {number[]} steps Those to leave room for. */
-async function easel(stage, clock, sharpness, steps) {
+function recording(stage, clock, sharpness, steps) {
   const { theme, show } = stage;
   stage.drawFrame();
   const inSight = [...new Set([...stage.views, ...stage.charts])].filter(({ area }) => area.clientWidth);
-  // What plotly draws can be had only at its size on the page.
-  const plain = inSight.every(
-    ({ spec }) => spec.traces.every(({ type }) => type === "scatter") && !spec.layout.scene,
-  );
-  const charts = await Promise.all(inSight.map((chart) => copyOf(chart, clock, sharpness, plain)));
+  const charts = inSight.map((chart) => copyOf(chart, clock));
   const lines = [charts.slice(0, 1)];
   for (const chart of charts.slice(1)) {
     const line = lines[lines.length - 1];
@@ -130,12 +141,16 @@ async function easel(stage, clock, sharpness, steps) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.scale(sharpness, sharpness);
 
-  function paint() {
+  async function paint() {
+    await Promise.all(charts.map((chart) => chart.update()));
     pen.fillStyle = theme.colour("paper");
     pen.fillRect(0, 0, width, height);
     stacked([top, account(theme, show, clock.step, room)]).draw(pen, MARGIN, MARGIN);
   }
-  return { canvas, paint };
+  function dispose() {
+    for (const chart of charts) chart.dispose();
+  }
+  return { canvas, paint, dispose };
 }
 
 /** @param {Stage} stage */
@@ -155,8 +170,8 @@ export async function saveCanvas(canvas, name) {
 export async function savePicture(stage, name) {
   const clock = ownClock(stage);
   clock.seek(stage.clock.playing ? clock.last : stage.clock.time);
-  const { canvas, paint } = await easel(stage, clock, 2, [clock.step]);
-  paint();
+  const { canvas, paint, dispose } = recording(stage, clock, 2, [clock.step]);
+  await paint().finally(dispose);
   await saveCanvas(canvas, name);
 }
 
@@ -164,19 +179,19 @@ export async function savePicture(stage, name) {
 export async function saveClip(stage, stem) {
   const clock = ownClock(stage);
   const samples = Array.from({ length: 41 }, (_, at) => Math.round(clock.last * (at / 40) ** 2));
-  const { canvas, paint } = await easel(stage, clock, 1.5, samples);
+  const { canvas, paint, dispose } = recording(stage, clock, 1.5, samples);
   // Slide programs take H.264 most readily, but not every browser can write it.
   const mimeType = ["video/mp4;codecs=avc1", "video/webm", "video/mp4"].find(MediaRecorder.isTypeSupported);
   const recorder = new MediaRecorder(canvas.captureStream(30), { mimeType, videoBitsPerSecond: 4e6 });
   recorder.ondataavailable = ({ data }) =>
     save(`${stem}.${mimeType?.includes("mp4") ? "mp4" : "webm"}`, data);
-  paint();
-  recorder.start();
-  stage.root.classList.add("fs-recording");
-  stage.replay();
-  clock.play();
   try {
-    for (let [before, until] = [performance.now(), Infinity]; before < until; paint()) {
+    await paint();
+    recorder.start();
+    stage.root.classList.add("fs-recording");
+    stage.replay();
+    clock.play();
+    for (let [before, until] = [performance.now(), Infinity]; before < until; await paint()) {
       await new Promise(requestAnimationFrame);
       const now = performance.now();
       if (clock.playing) clock.advance(Math.min(now - before, 250) / 1000);
@@ -185,6 +200,7 @@ export async function saveClip(stage, stem) {
     }
   } finally {
     recorder.stop();
+    dispose();
     stage.root.classList.remove("fs-recording");
   }
 }

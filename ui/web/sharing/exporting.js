@@ -13,8 +13,8 @@ const figureOf = (stage) => drawFigure(stage, /** @type {FigureSpec} */ (stage.s
 
 /** The exports that the browser draws. @type {Record<string, (stage: Stage, name: string) => Promise<void>>} */
 const DRAWN = {
-  svg: (stage, name) => saveSvg(figureOf(stage), name),
-  png: (stage, name) => savePng(figureOf(stage), name),
+  svg: async (stage, name) => saveSvg(await figureOf(stage), name),
+  png: async (stage, name) => savePng(await figureOf(stage), name),
   picture: savePicture,
   clip: saveClip,
 };
@@ -56,9 +56,7 @@ export class Exporting {
     if (!exports) return void (show.fault || this.#open()); // The server has restarted.
     const { figure, controls } = exports;
     [this.#body.hidden, this.#preview.hidden] = [false, !figure];
-    rebuild(this.#picture, [figure, show.take, show.charts[0]], () => [
-      figure && h("img", { src: drawFigure(this.stage, figure).address, alt: `The figure: ${figure.title}` }),
-    ]);
+    rebuild(this.#picture, [figure, show.take, show.charts[0]], () => [figure && this.#previewOf(figure)]);
     rebuild(this.#controls, controls, () => controlsFor(controls, this.stage.send));
     this.#postponed?.();
     rebuild(
@@ -75,6 +73,16 @@ export class Exporting {
         return groups.length ? groups.map(section) : [h("p", {}, "There is nothing to export yet.")];
       },
     );
+  }
+
+  /** @param {FigureSpec} figure */
+  #previewOf(figure) {
+    const image = h("img", { alt: `The figure: ${figure.title}`, width: 640, height: 520 });
+    drawFigure(this.stage, figure).then(
+      ({ address, width, height }) => Object.assign(image, { src: address, width, height }),
+      console.warn,
+    );
+    return image;
   }
 
   /** @param {OfferedExport} offered */

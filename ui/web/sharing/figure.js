@@ -1,110 +1,123 @@
-// The Fit view as a figure for a report. It is drawn once, as SVG, by the stage's own axes and layers; the PNG is a
-// picture of that. See figure_spec in ui/exports/report.py.
+// The Fit view's plotly figure for a report, with its title above and its statistics below. The PNG is a picture
+// of the SVG. See figure_spec in ui/exports/report.py.
 
-import { Axes, svg } from "../charts/axes.js";
-import { scatterLayers } from "../charts/points.js";
+import { Plot } from "../charts/plot.js";
 import { h, save } from "../common/dom.js";
-import { LAYERS, STILL_LAYERS } from "../stage/registry.js";
 import { Theme } from "../stage/theme.js";
-import { saveCanvas } from "./capture.js";
-import { keyed, legend, paragraph, stacked, unbroken } from "./lettering.js";
-import { SvgPen } from "./svg_pen.js";
+import { offstage, saveCanvas } from "./capture.js";
+import { unbroken, wrapped } from "./lettering.js";
 
 const WIDTH = 640;
-const CHART_HEIGHT = 390;
+const PLOT_HEIGHT = 340;
 const MARGIN = 16;
+const AXIS_ROOM = 46;
+const LINE_SPACING = 1.4;
 const PNG_SHARPNESS = 4;
 /** Darker than on a screen, and with no transparency, which Word would paint black. */
 const ON_PAPER = { muted: "#333b47", line: "#333b47", grid: "#e7eaee" };
+/** The groups' symbols, in their order. */
+const GLYPHS = "●■▲◆▼⬟";
+
+/** @typedef {{text: string, size: number, weight?: number, colour?: string, mark?: string, gap?: number}} Words */
 
 /** Light, whatever the page is, and in a font that every computer has. @param {HTMLElement} root */
 function paperTheme(root) {
   const sample = h("div", { class: "fs-stage", hidden: true });
   for (const [name, colour] of Object.entries(ON_PAPER)) sample.style.setProperty(`--fs-${name}`, colour);
   root.after(sample);
-  return Object.assign(new Theme(sample), {
-    key: "paper",
-    scale: 1.05,
-    family: "Arial, Helvetica, sans-serif",
-  });
+  return Object.assign(new Theme(sample), { key: "paper", family: "Arial, Helvetica, sans-serif" });
 }
 
-/** @param {ChartSpec} spec @param {number[][]} ranges @param {Theme} theme @param {Show} show */
-function plot(spec, ranges, theme, show) {
-  const [axes, pen, { xaxis, yaxis }] = [new Axes(), new SvgPen(), spec.layout];
-  const size = { width: WIDTH - 2 * MARGIN, height: CHART_HEIGHT };
-  const projection = axes.draw([{ ...xaxis, dates: spec.dates }, yaxis], ranges, size, theme, 0);
-  if (!projection) return [];
-  const canvas = { pen: pen.asCanvas, projection, theme, show, time: 0, labels: [] };
-  const layers = [
-    ...spec.traces.filter(({ type }) => type === "scatter").flatMap(scatterLayers),
-    ...spec.layers,
+/** Text that plotly shows as it is. XML has no way to write a control character. @param {string} text */
+const plain = (text) =>
+  text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ").replace(/[&<>%$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+/** Paragraphs as lines, each with how far down it stands. @param {Words[]} paragraphs @param {Theme} theme */
+function setLines(paragraphs, theme) {
+  let height = 0;
+  const lines = paragraphs.flatMap(({ text, size, weight = 400, colour = "ink", mark = "", gap = 0 }) => {
+    height += gap;
+    const group = Number(mark.slice(5));
+    const key = mark && `<span style="color:${theme.group(group)}">${GLYPHS[group % 6]}</span> `;
+    const room = WIDTH - 2 * MARGIN - (mark ? 20 : 0);
+    return (text ? wrapped(text, theme.font(size, weight), room) : []).map((words, at) => {
+      height += LINE_SPACING * size;
+      const font = { size, weight, color: `$${colour}` };
+      return { text: (at ? "" : key) + plain(words.trimEnd()), font, down: height };
+    });
+  });
+  return { lines, height: Math.ceil(height) };
+}
+
+/** @param {FigureSpec["fits"][0]} fit @returns {Words[]} */
+function statistics({ mark, equation, lines }) {
+  const joined = (/** @type {string[]} */ line) =>
+    line.map((text) => text.replaceAll(" ", "\u00a0")).join(",  ");
+  return [
+    { text: unbroken(equation), size: 14, weight: 700, mark, gap: 6 },
+    ...lines.map((line) => ({ text: joined(line), size: 13 })),
   ];
-  layers.forEach((layer) => {
-    for (const draw of [STILL_LAYERS[layer.type], LAYERS[layer.type]]) {
-      draw?.(canvas, layer);
-      pen.globalAlpha = 1;
-    }
-  });
-  const { left, top, right, bottom } = projection.frame;
-  const frame = svg("rect", { x: left, y: top, width: right - left, height: bottom - top });
-  pen.element.setAttribute("clip-path", "url(#frame)");
-  return [...axes.element.children, svg("clipPath", { id: "frame" }, frame), pen.element];
-}
-
-/** @param {FigureSpec["fits"][0]} fit @param {Theme} theme @param {number} whole */
-function caption({ mark, equation, lines }, theme, whole) {
-  const room = mark ? whole - 25 : whole;
-  const spaced = (/** @type {string[]} */ line) => line.map((text) => ["", text]);
-  const words = stacked([
-    paragraph(theme, unbroken(equation), room, { size: 13.5, weight: 700 }),
-    ...lines.map((line) => legend(theme, spaced(line), 0, room)),
-    5,
-  ]);
-  return mark ? keyed(theme, mark, 0, words) : words;
 }
 
 /** @param {import("../stage/stage.js").Stage} stage @param {FigureSpec} figure */
-export function drawFigure({ root, views, show }, { title, chart, fits, notes }) {
-  const [theme, room] = [paperTheme(root), WIDTH - 2 * MARGIN];
+export async function drawFigure({ root, views, show, plotly }, { title, chart, fits, notes }) {
+  const [theme, plot] = [paperTheme(root), new Plot(plotly)];
+  const { traces, layout } = chart ?? views[0].figure;
+  if (!chart) plot.hidden = new Set(views[0].plot.hidden);
+  const head = setLines([{ text: title, size: 17, weight: 700 }], theme);
+  const last = {
+    text: `${notes} ${(chart ?? views[0].spec).caption}`.trim(),
+    size: 11.5,
+    colour: "muted",
+    gap: 6,
+  };
+  const foot = setLines([...fits.flatMap(statistics), last], theme);
+  const scenery = { theme, show, time: 0, hurried: false };
+  const holder = offstage(root, plot);
   try {
-    const spec = chart ?? views[0].spec;
-    const ranges = chart ? [chart.layout.xaxis.range, chart.layout.yaxis.range] : views[0].ranges;
-    const head = stacked([
-      paragraph(theme, title, room, { size: 16, weight: 700 }),
-      2,
-      legend(theme, spec.legend, 0, room),
-    ]);
-    const foot = stacked([
-      8,
-      ...fits.map((fit) => caption(fit, theme, room)),
-      paragraph(theme, `${notes} ${spec.caption}`.trim(), room, { size: 11, colour: "muted" }),
-    ]);
-    const [pen, top] = [new SvgPen(), MARGIN + head.height];
-    stacked([head, CHART_HEIGHT, foot]).draw(pen.asCanvas, MARGIN, MARGIN);
-    const height = Math.ceil(top + CHART_HEIGHT + foot.height + MARGIN);
-    const whole = svg(
-      "svg",
-      { width: WIDTH, height, viewBox: `0 0 ${WIDTH} ${height}`, role: "img" },
-      svg("title", {}, title),
-      svg("rect", { width: WIDTH, height, fill: "white" }),
-      svg("g", { transform: `translate(${MARGIN},${top.toFixed()})` }, ...plot(spec, ranges, theme, show)),
-      pen.element,
-    );
-    // XML has no way to write a control character.
-    const text = new XMLSerializer().serializeToString(whole).replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
-    return { text, width: WIDTH, height, address: `data:image/svg+xml,${encodeURIComponent(text)}` };
+    // Drawn once by itself, the chart shows how much room its legend, ticks and titles need.
+    const bare = { width: WIDTH, height: PLOT_HEIGHT + 2 * AXIS_ROOM };
+    await plot.draw({ traces, layout, size: bare, scenery });
+    if (!plot.plotly || !plot.projection) throw new Error("The chart did not load.");
+    const { left, top, bottom } = plot.projection.frame;
+    const margin = {
+      l: left + MARGIN,
+      r: MARGIN + 8,
+      t: MARGIN + head.height + top,
+      b: bare.height - bottom + foot.height + MARGIN,
+    };
+    const size = { width: WIDTH, height: Math.ceil(margin.t + PLOT_HEIGHT + margin.b) };
+    /** @param {typeof head} block @param {number} from Pixels from the top. */
+    const notesOf = ({ lines }, from) =>
+      lines.map(({ down, ...line }) => ({
+        ...line,
+        ...{ xref: "paper", yref: "paper", x: 0, y: 1, xanchor: "left", yanchor: "bottom", borderpad: 0 },
+        ...{ xshift: MARGIN - margin.l, yshift: margin.t - from - down, showarrow: false },
+      }));
+    const annotations = [...notesOf(head, MARGIN - 4), ...notesOf(foot, size.height - MARGIN - foot.height)];
+    await plot.draw({
+      traces,
+      layout: { ...layout, margin, annotations, paper_bgcolor: "$paper" },
+      size,
+      scenery,
+    });
+    const text = await plot.plotly.toImage(plot.element, { format: "svg", imageDataOnly: true, ...size });
+    return { text, ...size, address: `data:image/svg+xml,${encodeURIComponent(text)}` };
   } finally {
+    plot.clear();
+    holder.remove();
     theme.root.remove();
   }
 }
 
-/** @param {ReturnType<typeof drawFigure>} figure @param {string} name */
+/** @typedef {Awaited<ReturnType<typeof drawFigure>>} Figure */
+
+/** @param {Figure} figure @param {string} name */
 export async function saveSvg({ text }, name) {
   save(name, new Blob([text], { type: "image/svg+xml" }));
 }
 
-/** @param {ReturnType<typeof drawFigure>} figure @param {string} name */
+/** @param {Figure} figure @param {string} name */
 export async function savePng({ address, width, height }, name) {
   const image = h("img", { src: address });
   await image.decode();

@@ -1,10 +1,25 @@
-// Text and legends for pictures. Each piece knows its height first, and can then be drawn with any pen.
+// Text for pictures. Each piece knows its height first, and can then be drawn.
 
-import { widthOf, wrapped } from "../charts/axes.js";
-import { drawSwatch, swatchSize } from "../charts/marks.js";
+import { drawSwatch, swatchSize } from "../charts/swatch.js";
 
 /** @typedef {import("../stage/theme.js").Theme} Theme */
 /** @typedef {{height: number, draw(pen: CanvasRenderingContext2D, x: number, y: number): void}} Piece */
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+
+/** Lines that fit a width, broken between words where that can be done. @param {string} text @param {string} font @param {number} room */
+export function wrapped(text, font, room) {
+  ruler.font = font;
+  const isWide = (/** @type {string} */ words) => ruler.measureText(words.trimEnd()).width > room;
+  const lines = [""];
+  for (const word of text
+    .split(/(?<=[ \t\n_/]|\p{L}{2}-)/u)
+    .flatMap((each) => (isWide(each) ? [...each] : each))) {
+    if (lines.at(-1) && isWide(lines.at(-1) + word)) lines.push("");
+    lines[lines.length - 1] += word;
+  }
+  return lines;
+}
 
 /**
  * Breaks an equation only between its terms, and between one parameter and the next.
@@ -15,7 +30,7 @@ export const unbroken = (text) => text.replace(/(?<=[+−=±]) | (?=[=±])|(?<=\
 /** @param {Theme} theme @param {string} text @param {number} room @returns {Piece} */
 export function paragraph(theme, text, room, { size = 14, weight = 400, colour = "ink" } = {}) {
   const [font, line] = [theme.font(size, weight), 1.45 * size * theme.scale];
-  const lines = text ? wrapped(text, font, room, Infinity) : [];
+  const lines = text ? wrapped(text, font, room) : [];
   return {
     height: lines.length * line,
     draw(pen, x, y) {
@@ -33,31 +48,9 @@ export function keyed(theme, kind, runner, words) {
     draw(pen, x, y) {
       pen.save();
       pen.translate(x, y);
-      drawSwatch({ pen, theme }, kind, runner);
+      drawSwatch(pen, theme, kind, runner);
       pen.restore();
       words.draw(pen, x + width + 5 * theme.scale, y);
-    },
-  };
-}
-
-/** Entries side by side, each a kind of mark (or none) and its text.
- * @param {Theme} theme @param {string[][]} entries @param {number} focus @param {number} room @returns {Piece} */
-export function legend(theme, entries, focus, room, size = 12.5) {
-  let [left, top, bottom] = [0, 0, 0];
-  const placed = entries.map(([kind, text]) => {
-    const indent = kind ? swatchSize(theme, kind).width + 5 * theme.scale : 0;
-    const width = indent + widthOf(text, theme.font(size));
-    if (left && left + width > room) [left, top] = [0, bottom];
-    const words = paragraph(theme, text, room - indent, { size });
-    const piece = kind ? keyed(theme, kind, focus, words) : words;
-    const place = { piece, left, top };
-    [left, bottom] = [left + width + 16 * theme.scale, Math.max(bottom, top + piece.height)];
-    return place;
-  });
-  return {
-    height: bottom,
-    draw(pen, x, y) {
-      for (const each of placed) each.piece.draw(pen, x + each.left, y + each.top);
     },
   };
 }

@@ -1,6 +1,6 @@
 // The blocks of the tabs that judge a fit: a finding with its buttons, and the table of pinned fits.
 
-import { swatch } from "../charts/marks.js";
+import { swatch } from "../charts/swatch.js";
 import { button, h, once } from "../common/dom.js";
 
 /** @typedef {import("./stage.js").Stage} Stage */

@@ -1,6 +1,6 @@
 // Where the stage's parts stand in each of its two views, and the switch between those.
 
-import { swatch } from "../charts/marks.js";
+import { swatch } from "../charts/swatch.js";
 import { h, rebuild, write } from "../common/dom.js";
 import { LiveSliders } from "../controls/live_sliders.js";
 import { faultOf } from "./banner.js";

@@ -1,6 +1,6 @@
 // A race's runners, how each ends, and who wins.
 
-import { swatch } from "../charts/marks.js";
+import { swatch } from "../charts/swatch.js";
 import { button, h, iconButton, rebuild } from "../common/dom.js";
 import { Outcome } from "./outcome.js";
 

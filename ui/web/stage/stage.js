@@ -40,11 +40,20 @@ export class Stage {
   #frame = 0;
   #lastTick = 0;
   #lastText = 0;
-  #stale = false;
+  #inSight = true;
+  /** Whether plotly has come, or has failed to. Until then the clock waits. */
+  #ready = false;
 
   /** @param {HTMLElement} parent @param {() => Promise<Plotter>} plotly Loads it. @param {import("../hosts/queue.js").GestureQueue | null} queue None in an exported page. */
   constructor(parent, plotly, queue) {
     this.plotly = plotly;
+    /** Settles once the charts can be drawn. */
+    this.loaded = plotly()
+      .catch(() => {})
+      .then(() => {
+        this.#ready = true;
+        if (this.show.take >= 0) this.wake();
+      });
     this.queue = queue;
     this.live = queue !== null;
     this.sharing = this.live ? new Sharing(this) : null;
@@ -81,6 +90,10 @@ export class Stage {
       for (const menu of this.root.querySelectorAll(/** @type {"details"} */ ("details:not(.fs-drawer *)")))
         if (!menu.contains(/** @type {Node} */ (target))) menu.open = false;
     });
+    new IntersectionObserver((entries) => {
+      this.#inSight = entries[entries.length - 1].isIntersecting;
+      if (this.#inSight && this.clock.playing) this.wake();
+    }).observe(this.root);
     // Streamlit tells a component nothing when its theme changes.
     setInterval(() => this.root.isConnected && this.theme.refresh() && this.layOut(), 400);
   }
@@ -214,23 +227,19 @@ export class Stage {
 
   /** Asks for a frame. None is drawn while nothing changes. */
   wake() {
-    this.#stale = true;
-    this.#frame ||= requestAnimationFrame((now) => this.#tick(now));
+    if (this.#ready) this.#frame ||= requestAnimationFrame((now) => this.#tick(now));
   }
 
   /** @param {number} now */
   #tick(now) {
     const { clock } = this;
-    const charts = [...this.#charts.values()];
     this.#frame = 0;
     if (clock.playing) clock.advance(this.#lastTick ? Math.min(now - this.#lastTick, 250) / 1000 : 0);
-    this.#lastTick = clock.playing ? now : 0;
-    if (this.#stale) this.drawFrame();
-    else for (const chart of charts) if (chart.moved) chart.draw();
-    this.#stale = clock.playing;
-    // plotly turns a 3D chart without saying so.
-    if (clock.playing || charts.some(({ solid }) => solid))
-      this.#frame ||= requestAnimationFrame((next) => this.#tick(next));
+    // Out of sight, playback waits.
+    const goesOn = clock.playing && this.#inSight;
+    this.#lastTick = goesOn ? now : 0;
+    this.drawFrame();
+    if (goesOn) this.wake();
   }
 
   drawFrame() {

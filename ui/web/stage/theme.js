@@ -1,4 +1,4 @@
-// The style sheet's colours and sizes, for the canvas and for plotly, which cannot read them for themselves.
+// The style sheet's colours and sizes, for plotly, which cannot read them for itself.
 
 export class Theme {
   /** @type {Map<string, string>} */
@@ -52,41 +52,26 @@ export class Theme {
     return `${weight} ${size * this.scale}px ${this.family}`;
   }
 
-  /** A copy of a figure's traces with "$name" colours looked up. @param {Spec} part @returns {Spec} */
-  paint(part) {
-    const painted = Array.isArray(part) ? [...part] : { ...part };
-    for (const [key, value] of Object.entries(part)) {
-      const into = /** @type {Spec} */ (painted);
-      if (typeof value === "string" && value[0] === "$") into[key] = this.colour(value.slice(1));
-      else if (key === "width" || (key === "size" && "symbol" in part)) into[key] = value * this.scale;
-      else if (value && typeof value === "object" && !ArrayBuffer.isView(value))
-        into[key] = this.paint(value);
-    }
-    return painted;
+  /** "$name" is a colour, "$name/0.2" that at an opacity, and "$focus" the colour of the runner in focus.
+   * @param {string} token @param {number} focus */
+  #named(token, focus) {
+    const [name, opacity = "1"] = token.slice(1).split("/");
+    const colour = name === "focus" ? this.runner(focus) : this.colour(name);
+    if (colour[0] !== "#") return colour;
+    return `rgba(${[1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16))},${opacity})`;
   }
 
-  /** The same look, as a plotly template. */
-  get template() {
-    const { scale } = this;
-    const solid = {
-      zeroline: false,
-      exponentformat: "e",
-      minexponent: 6,
-      title: { standoff: 6 * scale, font: { size: 13 * scale, color: this.colour("ink") } },
-      gridcolor: this.colour("line"),
-      showspikes: false,
-      nticks: 5,
-      tickfont: { size: 10.5 * scale },
-    };
-    return {
-      layout: {
-        font: { family: this.family, size: 12 * scale, color: this.colour("muted") },
-        paper_bgcolor: "rgba(0,0,0,0)",
-        plot_bgcolor: "rgba(0,0,0,0)",
-        showlegend: false,
-        hovermode: false,
-        scene: { xaxis: solid, yaxis: solid, zaxis: solid, hovermode: false },
-      },
-    };
+  /** A copy of a part of a figure, with its colours looked up and its lines, symbols and text to scale.
+   * @param {Spec} part @param {number} focus @returns {Spec} */
+  paint(part, focus) {
+    const painted = /** @type {Spec} */ (Array.isArray(part) ? [...part] : { ...part });
+    if (typeof part[0] === "number" && typeof part[1] !== "string") return painted;
+    for (const [key, value] of Object.entries(part)) {
+      if (typeof value === "string" && value[0] === "$") painted[key] = this.#named(value, focus);
+      else if (key === "width" || (key === "size" && !("start" in part))) painted[key] = value * this.scale;
+      else if (value && typeof value === "object" && !ArrayBuffer.isView(value))
+        painted[key] = this.paint(value, focus);
+    }
+    return painted;
   }
 }

@@ -19,8 +19,6 @@ interface ChartSpec {
   zoom?: { field: string; ranges: number[][] | null } | null;
   /** How far its curves have been worked out, across and up. */
   reach?: number[][] | null;
-  /** Under a filter: the points that are drawn, and the row of the table that each is. */
-  numbering?: Int32Array[] | null;
 }
 
 interface Show {
@@ -47,6 +45,30 @@ interface Block {
   update(block: Spec): void;
 }
 
+/** What a figure is drawn for. */
+interface Scenery {
+  theme: import("../stage/theme.js").Theme;
+  show: Show;
+  time: number;
+  /** During playback or a drag, when long paths are drawn with fewer places. */
+  hurried: boolean;
+  /** The row that is pointed at, and where the keyboard is. */
+  pointed?: number;
+  selected?: Place;
+}
+
+/** What a motion works from. */
+interface Moment extends Scenery {
+  projection: Projection;
+  /** Those placed so far in this frame. Later labels keep clear of these. */
+  labels: { left: number; right: number; y: number }[];
+  traces: Spec[];
+}
+
 interface Plotter {
+  react(plot: HTMLElement, traces: Spec[], layout: Spec, config: Spec): Promise<unknown>;
   relayout(plot: HTMLElement, changes: Spec): Promise<unknown>;
+  purge(plot: HTMLElement): void;
+  toImage(plot: HTMLElement, options: Spec): Promise<string>;
+  Fx: { hover(plot: HTMLElement, points: Spec[]): void; unhover(plot: HTMLElement): void };
 }

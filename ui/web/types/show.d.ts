@@ -51,13 +51,12 @@ interface ChartSpec {
   title: string;
   traces: Spec[];
   layout: Spec;
-  layers: Spec[];
-  legend: [string, string][];
+  /** What it shows, for screen readers. */
+  summary: string;
   caption: string;
   hint: string;
   controls: Control[];
   gesture: Spec | null;
-  dates: boolean;
 }
 
 interface Runner {
@@ -122,23 +121,6 @@ interface Show {
   embedded?: boolean;
   canUndo?: boolean;
   canRedo?: boolean;
-}
-
-/** What a layer is drawn with. */
-interface Canvas {
-  pen: CanvasRenderingContext2D;
-  projection: Projection;
-  theme: import("../stage/theme.js").Theme;
-  show: Show;
-  time: number;
-  /** Those drawn so far in this frame, which later ones keep clear of. */
-  labels: { left: number; right: number; y: number }[];
-}
-
-interface Plotter {
-  react(plot: HTMLElement, traces: Spec[], layout: Spec, config: Spec): Promise<unknown>;
-  purge(plot: HTMLElement): void;
-  toImage(plot: HTMLElement, options: Spec): Promise<string>;
 }
 
 /** What Streamlit hands to a component. */

@@ -11,9 +11,10 @@ from core.numerics.arrays import Array, length
 from core.surface import Plane
 from core.sweeps import basins
 from ui.experiment.experiment import Experiment
-from ui.show.figures.chart import Spec, line, padded
-from ui.show.figures.descent_layers import Field
+from ui.show.figures.chart import Spec, padded
 from ui.show.figures.layers import Layer, Shape
+from ui.show.figures.moving import Field
+from ui.show.figures.traces import line
 from ui.show.sentences import goal_word
 from ui.text.counts import counted
 
@@ -24,7 +25,7 @@ _WORK, _DRAG_WORK = 400_000, 7_000
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class Backdrop:
     """The loss over a window onto a plane."""
 
     experiment: Experiment
@@ -60,7 +61,7 @@ class Ground:
 
         def found() -> list[Layer]:
             rings = surface.contour_rings(problem, plane, window, work=self._work)[1]
-            rings = light(rings) if self.experiment.dragging else rings
+            rings = compact(rings) if self.experiment.dragging else rings
             layers: list[Layer] = [
                 Shape(ring[:, 0], ring[:, 1], fill="ring", stroke="contour") for ring in rings
             ]
@@ -90,6 +91,7 @@ class Ground:
                     "coloring": "fill" if shaded else "none",
                 },
                 "autocontour": False,
+                "hoverinfo": "skip",
                 "showscale": False,
                 "colorscale": [[0, "$valley"], [1, "$paper"]],
                 "line": {"color": "$contour", "width": 0.8},
@@ -120,6 +122,7 @@ class Ground:
                 "x": places[0, :, 0],
                 "y": places[:, 0, 1],
                 "z": heights,
+                "hoverinfo": "x+y+z",
                 "cmin": ends[0],
                 "cmax": ends[1],
                 "colorscale": [[0, "$valley"], [1, "$upland"]],
@@ -156,7 +159,14 @@ class Ground:
             [(at + end) / _BASIN_COLOURS, f"$basin{at}"] for at in range(_BASIN_COLOURS) for end in (0, 1)
         ]
         ends = {"zmin": -0.5, "zmax": _BASIN_COLOURS - 0.5}
-        return {"type": "heatmap", **grid, **ends, "colorscale": scale, "showscale": False}, caption
+        return {
+            "type": "heatmap",
+            "hoverinfo": "skip",
+            **grid,
+            **ends,
+            "colorscale": scale,
+            "showscale": False,
+        }, caption
 
     def _basins(self) -> tuple[Array, Array, str]:
         problem, goal = self.problem, goal_word(self.problem)
@@ -176,7 +186,7 @@ class Ground:
         return self.plane.project(starts), np.where(colours < 0, np.nan, colours).astype(np.float32), caption
 
 
-def light(places: Array) -> Array:
+def compact(places: Array) -> Array:
     """In half the bytes, unless they lie so close together, or so far out, that this would show."""
     size, spread = (
         np.abs(places).max(initial=0),

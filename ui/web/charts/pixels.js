@@ -1,0 +1,76 @@
+// What motions share where they work in pixels: places, labels, and arrowheads at the edge of the view.
+
+export const NOWHERE = { x: [Number.NaN], y: [Number.NaN] };
+/** Among places, it breaks a line. */
+export const BREAK = { x: Number.NaN, y: Number.NaN };
+
+/** @type {WeakMap<object, {key: string, value: unknown}>} */
+const kept = new WeakMap();
+
+/** Work on a trace that holds until the view changes.
+ * @template T @param {Moment} moment @param {object} meta @param {() => T} make @returns {T} */
+export function forView({ projection, hurried }, meta, make) {
+  const key = `${projection.key} ${hurried}`;
+  if (kept.get(meta)?.key !== key) kept.set(meta, { key, value: make() });
+  return /** @type {T} */ (kept.get(meta)?.value);
+}
+
+/** @param {Frame} frame @param {Place} at */
+export function isInside(frame, { x, y }) {
+  return x >= frame.left - 1 && x <= frame.right + 1 && y >= frame.top - 1 && y <= frame.bottom + 1;
+}
+
+/** @param {Place} from @param {Place} to */
+export const distance = (from, to) => Math.hypot(to.x - from.x, to.y - from.y);
+
+/** @param {Place} from @param {number} angle @param {number} far */
+export const along = (from, angle, far) => ({
+  x: from.x + far * Math.cos(angle),
+  y: from.y + far * Math.sin(angle),
+});
+
+/** Where a trace's places are on the screen. @param {Projection} projection @param {Spec} trace @returns {Place[]} */
+export function placesOf(projection, { x, y, z }) {
+  return Array.from(x, (across, at) => projection.project(across, y[at], z?.[at]));
+}
+
+/** A trace's x and y for places on the screen. Over a 3D chart they stay pixels.
+ * @param {Moment} moment @param {Place[]} places */
+export function fromPixels({ projection: { invert } }, places) {
+  const values = invert ? places.map(invert) : places;
+  return { x: values.map(({ x }) => x), y: values.map(({ y }) => y) };
+}
+
+/** The nearest place in view, and the way from there in degrees clockwise from up. @param {Moment} moment @param {Place} at */
+export function atEdge({ projection: { frame }, theme }, at) {
+  const room = 9 * theme.scale;
+  const x = Math.min(Math.max(at.x, frame.left + room), frame.right - room);
+  const y = Math.min(Math.max(at.y, frame.top + room), frame.bottom - room);
+  return { x, y, angle: Math.round((Math.atan2(at.x - x, y - at.y) * 180) / Math.PI) || 0 };
+}
+
+/** Turns a trace into arrowheads toward places that have left the view.
+ * @param {Moment} moment @param {Place[]} places @param {string} color */
+export function edgeMarks(moment, places, color) {
+  const edges = places.map((place) => atEdge(moment, place));
+  const marker = { color, symbol: "triangle-up", size: 12, line: { color: "$paper", width: 1 } };
+  return { ...fromPixels(moment, edges), marker: { ...marker, angle: edges.map(({ angle }) => angle) } };
+}
+
+/** A trace's words beside `at`, on a side where they stay in view and clear of others. Else it has none.
+ * @param {Moment} moment @param {Place} at @param {Spec} trace @param {string} [words] */
+export function label({ projection: { frame }, theme, labels }, at, trace, words = trace.text?.[0]) {
+  if (!trace.text) return {};
+  const [width, line] = [(7 * words.length + 8) * theme.scale, 13 * theme.scale];
+  for (const side of isInside(frame, at) ? ["right", "left"] : [])
+    for (const [height, shift] of Object.entries({ top: -1, bottom: 1, middle: 0 })) {
+      const [left, y] = [side === "right" ? at.x : at.x - width, at.y + shift * line];
+      const right = left + width;
+      if (left < frame.left - 1 || right > frame.right || y < frame.top + 5 || y > frame.bottom - 5) continue;
+      if (labels.some((other) => left < other.right && right > other.left && Math.abs(y - other.y) < line))
+        continue;
+      labels.push({ left, right, y });
+      return { text: [words], textposition: `${height} ${side}` };
+    }
+  return { text: [""] };
+}
