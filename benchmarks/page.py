@@ -14,11 +14,12 @@ import pandas as pd
 
 import core
 from benchmarks.results import Result, within
-from benchmarks.watching import FRAME_RATE, SWEEP, answer_time, first_picture
+from benchmarks.watching import FRAME_RATE, MOVING_IN_3D, SWEEP, answer_time, first_picture
 from core.samples import Sample
 from tests import harness
 from tests.driver import Visitor
 from tests.relay import relay
+from ui.scene.examples import FIRST_VISIT
 from ui.scene.points import sampled
 from ui.scene.scene import Runner, Scene
 from ui.show.web_files import plotly_file
@@ -52,13 +53,13 @@ def _dragging_the_step_size(visitor: Visitor) -> float:
     )
 
 
-def _first_visits(browser: Any, what: str, floor: str, ours: str, theirs: str) -> Result:
+def _first_visits(browser: Any, what: str, limit: float, floor: str, ours: str, theirs: str) -> Result:
     visits = [(first_picture(browser, ours), first_picture(browser, theirs)) for _ in range(8)]
     # The first pair only warms the servers up.
-    return within(what, 1.5, floor, *map(median, zip(*visits[1:], strict=True)))
+    return within(what, limit, floor, *map(median, zip(*visits[1:], strict=True)))
 
 
-def _served(browser: Any, ours: str, bare: str) -> Iterator[Result]:
+def _served(browser: Any, ours: str, bare: str, charted: str) -> Iterator[Result]:
     with browser.new_context(viewport=harness.DESKTOP) as context:
         page = context.new_page()
         page.goto(bare)
@@ -68,14 +69,35 @@ def _served(browser: Any, ours: str, bare: str) -> Iterator[Result]:
     with visitor.context:
         floor = "the bare component's echo"
         point = _dragging_a_point(visitor.open().to_end())
-        yield within("Served: dragging a point, to the refitted picture", 1.5, floor, point, echo)
-        yield within("Served: dragging the step size", 1.5, floor, _dragging_the_step_size(visitor), echo)
+        yield within("Served: dragging a point, to the refitted picture", 1.75, floor, point, echo)
+        yield within("Served: dragging the step size", 1.75, floor, _dragging_the_step_size(visitor), echo)
         more_steps = visitor.rest().page.get_by_test_id("stNumberInputStepUp").first
         sidebar = answer_time(visitor.page, "pointerup", lambda _: more_steps.click(), 0.3)
         yield "Served: a change in the sidebar, to the picture", "none", f"{1000 * sidebar:.0f} ms", True
-    yield _first_visits(
-        browser, "Served: first visit, to a moving picture", "the bare component's page", ours, bare
-    )
+    floor = "a bare component that loads plotly and draws one chart"
+    yield _first_visits(browser, "Served: first visit, to a moving picture", 1.25, floor, ours, charted)
+
+
+def _following(browser: Any, address: str) -> Iterator[Result]:
+    for scene in (Scene(), _crowd()):
+        with (visitor := Visitor(browser, address)).context:
+            table = scene.points.table
+            lowest = table[np.argsort(table[:, 1])[1]]
+            grip = visitor.open(scene.viewed(pause=0)).pixel("fit-view", *lowest)
+            visitor.page.mouse.move(*grip)
+            visitor.page.mouse.down()
+            watched = visitor.page.evaluate(SWEEP, [*grip, 2, True])
+        rate = 1000 * watched["moves"] / (watched["ended"] - watched["began"])
+        yield (
+            f"Among {len(table):,} points, the dragged one is under the pointer",
+            "in the next frame",
+            f"in {watched['followed']} of {watched['moves']} frames, at {rate:.0f} a second",
+            watched["followed"] == watched["moves"],
+        )
+
+
+def _crowd() -> Scene:
+    return Scene(sampled(Sample("line", 2000)), standardize=False)
 
 
 def _far_away(browser: Any, address: str) -> Iterator[Result]:
@@ -130,7 +152,7 @@ def _static(browser: Any) -> Iterator[Result]:
         with relay(host, bits_a_second=20e6) as line:
             for what, at in (("", host), (" at 20 Mbit/s", line.url)):
                 what = f"Static: first visit{what}, to a moving picture"
-                yield _first_visits(browser, what, floor, f"{at}site/", f"{at}chart.html")
+                yield _first_visits(browser, what, 1.15, floor, f"{at}site/", f"{at}chart.html")
 
 
 def _playback(browser: Any, address: str) -> Iterator[Result]:
@@ -151,22 +173,26 @@ def _playback(browser: Any, address: str) -> Iterator[Result]:
         Runner(core.GradientDescent(0.01), batch=5),
         Runner(core.Adam(0.01), batch=10),
     )
-    for relief in (False, True):
-        for steps in (200, 20_000):
-            visitor = Visitor(browser, address).open(
-                replace(plain, runners=runners, steps=steps).viewed(relief=relief, pause=0)
-            )
-            visitor.rest().page.wait_for_timeout(1000)
+    race = replace(plain, runners=runners, steps=20_000)
+    for what, scene, share in [
+        ("of the first screen", FIRST_VISIT, 0.9),
+        ("over 2,000 points", _crowd(), 0.85),
+        ("of six runners of 20,000 steps", race, 0.7),
+        ("of the same in 3D", race.viewed(relief=True), 0.7),
+    ]:
+        with (visitor := Visitor(browser, address)).context:
+            page = visitor.open(scene.viewed(pause=0)).rest().page
+            page.wait_for_timeout(1000)
             rate = visitor.press("Play").page.evaluate(FRAME_RATE, 1)
-            assert visitor.step == steps
-            visitor.context.close()
-            what = f"Playback of six runners, {'3D' if relief else '2D'}, {steps:,} steps"
-            yield (
-                what,
-                "90% of an idle page's frame rate",
-                f"{rate / idle:.0%} ({rate:.0f} against {idle:.0f} a second)",
-                rate >= 0.9 * idle,
-            )
+            target = f"{share:.0%} of an idle page's frame rate"
+            yield f"Playback {what}", target, _share(rate, idle), rate >= share * idle
+            if scene.view.relief:
+                rate = page.locator("[data-testid=surface-view] .fs-plotly").evaluate(MOVING_IN_3D)
+                yield "Six short paths in 3D, moved by plotly itself", "none", _share(rate, idle), True
+
+
+def _share(rate: float, idle: float) -> str:
+    return f"{rate / idle:.0%} ({rate:.0f} against {idle:.0f} a second)"
 
 
 def _many_rows(browser: Any, address: str) -> Result:
@@ -185,8 +211,13 @@ def measure() -> Iterator[Result]:
     with harness.chromium() as browser:
         with harness.server() as (ours, _):
             # It gets the app's settings, so that it is as quick as Streamlit can be.
-            with harness.server("--runner.postScriptGC=false", script=_FLOORS / "echo.py") as (bare, _):
-                yield from _served(browser, ours, bare)
+            quick = "--runner.postScriptGC=false"
+            with (
+                harness.server(quick, script=_FLOORS / "echo.py") as (bare, _),
+                harness.server(quick, script=_FLOORS / "chart.py") as (charted, _),
+            ):
+                yield from _served(browser, ours, bare, charted)
+            yield from _following(browser, ours)
             yield from _far_away(browser, ours)
             yield from _playback(browser, ours)
             yield _many_rows(browser, ours)

@@ -32,12 +32,15 @@ FRAME_RATE = """async (seconds) => {
 # The button is really down; only the moves are made here, so that there is exactly one in each frame.
 SWEEP = """async ([x, y, seconds, looking]) => {
   const [stage, area] = [document.querySelector("[data-testid=stage]"), document.elementFromPoint(x, y)];
-  const canvas = area.closest("figure").querySelector("canvas.fs-overlay");
-  const [box, pictures] = [canvas.getBoundingClientRect(), []];
+  const [figure, pictures] = [area.closest("figure"), []];
   const frame = () => new Promise(requestAnimationFrame);
   new MutationObserver(() => pictures.push([performance.now(), Number(stage.dataset.take)]))
     .observe(stage, { attributeFilter: ["data-take"] });
-  const ink = (at) => canvas.getContext("2d").getImageData(x - box.left, at - box.top, 1, 1).data[3];
+  const isAt = (point, at) => {
+    const box = point.getBoundingClientRect();
+    return Math.hypot(box.x + box.width / 2 - x, box.y + box.height / 2 - at) < 1.5;
+  };
+  const held = () => [...figure.querySelectorAll(".scatterlayer .point:only-child")];
   const began = await frame();
   let [moves, followed, ended] = [0, 0, began];
   while ((ended = performance.now()) < began + 1000 * seconds) {
@@ -45,11 +48,24 @@ SWEEP = """async ([x, y, seconds, looking]) => {
     const move = { pointerId: 1, clientX: x, clientY: at, bubbles: true };
     area.dispatchEvent(new PointerEvent("pointermove", move));
     await frame();
-    if (looking && ink(at) === 255) followed++;
+    // The stage asked for this frame first, so it has drawn by now.
+    if (looking && held().some((point) => isAt(point, at))) followed++;
   }
   while (stage.hasAttribute("data-waiting")) await frame();
   await frame();
   return { moves, followed, began, ended, pictures };
+}"""
+# Why paths over a 3D chart are painted on a canvas.
+MOVING_IN_3D = """async (plot) => {
+  const path = (steps) => Object.fromEntries([..."xyz"].map((axis) => [axis, [...Array(steps).keys()]]));
+  await Plotly.addTraces(plot, Array.from({ length: 6 }, () => ({ type: "scatter3d", ...path(2) })));
+  const began = await new Promise(requestAnimationFrame);
+  for (let steps = 3; steps < 33; steps++) {
+    const { x, y, z } = path(steps);
+    await Plotly.restyle(plot, { x: [x], y: [y], z: [z] }, [-1, -2, -3, -4, -5, -6]);
+    await new Promise(requestAnimationFrame);
+  }
+  return 30_000 / (performance.now() - began);
 }"""
 
 
