@@ -28,7 +28,7 @@ def late_hop(run):
 def test_one_point_takes_over_half_of_the_slope(beat):
     clean, spoilt = beat("outliers", 1), beat("outliers", 2)
     assert len(clean.scene.points) == 12
-    assert np.polyfit([0, 1], clean.scene.points.recipe.truth(np.arange(2)), 1)[0] == pytest.approx(0.5)
+    assert np.polyfit([0, 1], clean.scene.points.preset.truth(np.arange(2)), 1)[0] == pytest.approx(0.5)
     assert (clean.scene.points.table != spoilt.scene.points.table).sum() == 1
     before, after = (np.polyfit(*each.scene.points.table.T, 1)[0] for each in (clean, spoilt))
     assert before == pytest.approx(0.5, abs=0.06)

@@ -171,7 +171,7 @@ def test_a_new_optimizer_spells_out_its_settings(monkeypatch):
 
 def test_a_link_or_file_holds_only_the_columns_rows_and_labels_in_use():
     penguins = built_in("penguins")
-    secret = replace(penguins.sheet, recipe=None, uploaded=True)
+    secret = replace(penguins.sheet, preset=None, uploaded=True)
     scene = Scene(Points(secret, Pick((3,), 1, group=2, filter=2, kept=(0, 2), left_out=(3, 200))))
     scene = edits.with_pick(replace(scene, pins=(scene.as_pin(),)), x=(-1,))
     for copy in (

@@ -21,7 +21,7 @@ _MOST_ROWS = {True: 10_000, False: 1000}
 def generator_of(experiment: Experiment) -> Sample | None:
     """The sample that the points are, if y is fitted against x as they were generated."""
     points = experiment.scene.points
-    return points.recipe if isinstance(points.recipe, Sample) and points.pick.columns == (0, 1) else None
+    return points.preset if isinstance(points.preset, Sample) and points.pick.columns == (0, 1) else None
 
 
 def _checked_generator(experiment: Experiment) -> Sample:

@@ -21,7 +21,7 @@ def stem_of(scene: Scene) -> str:
     if not scene.uses_points:
         return "landscape"
     sheet = scene.points.sheet
-    source = sheet.reading.name.rpartition(".")[0] if sheet.reading else sheet.recipe
+    source = sheet.reading.name.rpartition(".")[0] if sheet.reading else sheet.preset
     *inputs, y = (file_stem(_without_units(name), _LONGEST_PART) for name in scene.points.names)
     x = inputs[0] if len(inputs) == 1 else f"{len(inputs)}-inputs"
     named = file_stem(source, _LONGEST_PART) if isinstance(source, str) else ""

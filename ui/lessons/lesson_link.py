@@ -21,7 +21,7 @@ _MOST_CELLS = 4_000_000
 
 def lesson_to_query(lesson: Lesson, with_rows: bool = False) -> dict[str, str] | None:
     """None if it is unfinished, holds private rows that were not asked for, or is too long for a link."""
-    written = (beat.scene.points for beat in lesson.beats if beat.scene.points.recipe is None)
+    written = (beat.scene.points for beat in lesson.beats if beat.scene.points.preset is None)
     too_many = any(len(points) * len(points.pick.columns) > MAX_CELLS for points in written)
     if lesson.unfinished or (lesson.uploaded and not with_rows) or too_many:
         return None

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from core import InputError
 from core.numerics.arrays import Array
-from ui.links.recipes import read_recipe, spell_recipe
+from ui.links.presets import read_preset, spell_preset
 from ui.links.version import VERSION, check_version
 from ui.scene.sheet import MAX_POINTS, Column, Sheet
 
@@ -34,8 +34,8 @@ _Codes = NDArray[np.uint64]
 def pack_sheet(sheet: Sheet) -> bytes:
     header: dict[str, Any] = {"v": VERSION}
     planes: list[bytes] = []
-    if (recipe := spell_recipe(sheet)) is not None:
-        header["recipe"] = recipe
+    if (preset := spell_preset(sheet)) is not None:
+        header["recipe"] = preset
     else:
         _check_cells(len(sheet) * len(sheet.columns), MAX_CELLS)
         header |= {"names": sheet.names, "dates": [column.date for column in sheet.columns]}
@@ -61,7 +61,7 @@ def unpack_sheet(data: bytes, max_cells: int = MAX_CELLS) -> Sheet:
         check_version(str(header["v"]))
         if "recipe" in header:
             stream.finish()
-            return read_recipe({name: str(text) for name, text in header["recipe"].items()}).sheet
+            return read_preset({name: str(text) for name, text in header["recipe"].items()}).sheet
         return _unpack_table(header, stream, max_cells)
     except InputError:
         raise

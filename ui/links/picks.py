@@ -15,7 +15,7 @@ PICK_NAMES = {f"pick.{each.name}" for each in fields(Pick)}
 
 
 def _usual_pick(sheet: Sheet) -> Pick:
-    return built_in(sheet.recipe).pick if isinstance(sheet.recipe, str) else Pick.plain(len(sheet.columns))
+    return built_in(sheet.preset).pick if isinstance(sheet.preset, str) else Pick.plain(len(sheet.columns))
 
 
 def spell_pick(points: Points, usual: Pick | None = None) -> dict[str, str]:
@@ -57,7 +57,7 @@ def read_points(query: Query, sheet: Sheet) -> Points:
 def only_what_is_used(scene: Scene) -> Scene:
     """The same scene on a sheet with no other columns, rows or labels, which are nobody else's business."""
     points, pick = scene.points, scene.points.pick
-    if points.recipe is not None:
+    if points.preset is not None:
         return scene
     of_pins = [at for pin in scene.pins for at in (*pin.x, pin.group) if at is not None]
     used = list(dict.fromkeys([*pick.columns, *of_pins]))

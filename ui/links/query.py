@@ -7,7 +7,7 @@ from core import InputError
 from ui.links.choices import OPEN_GROUPS, choice_names, read_choices, spell_choices
 from ui.links.migrations import migrated
 from ui.links.picks import PICK_NAMES, only_what_is_used, read_pick, read_points, spell_pick
-from ui.links.recipes import RECIPE_NAMES, read_recipe, spell_recipe
+from ui.links.presets import PRESET_NAMES, read_preset, spell_preset
 from ui.links.rows import COLUMNS, MAX_CELLS, ROW_NAMES, read_columns, read_packed, spell_rows
 from ui.links.spelling import Query
 from ui.links.version import VERSION
@@ -22,8 +22,8 @@ MAX_QUERY = MAX_LINK - 500
 def to_query(scene: Scene, with_rows: bool = False) -> dict[str, str]:
     """Points that are private or too many are left out, and named by their fingerprint."""
     points = scene.points
-    if (recipe := spell_recipe(points.sheet)) is not None:
-        return recipe | _settings(scene)
+    if (preset := spell_preset(points.sheet)) is not None:
+        return preset | _settings(scene)
     wanted = (with_rows or not points.uploaded) and not points.awaited
     if wanted and len(points) * len(points.pick.columns) <= MAX_CELLS:
         used = only_what_is_used(scene)
@@ -45,7 +45,7 @@ def holds_points(query: Query) -> bool:
 
 def from_query(params: Query) -> Scene | None:
     """None if no parameter is ours."""
-    names = choice_names() | RECIPE_NAMES | ROW_NAMES | PICK_NAMES | {"rows", "v"}
+    names = choice_names() | PRESET_NAMES | ROW_NAMES | PICK_NAMES | {"rows", "v"}
     query = {name: params[name] for name in params if name in names or name.startswith(OPEN_GROUPS)}
     if not query and not _is_stump(params, names):
         return None
@@ -76,4 +76,4 @@ def _read_points(query: Query) -> Points:
         return awaiting(Awaited(query["rows"], read_pick(query, Pick())))
     if "points" in query:
         return read_points(query, read_packed(query["points"]))
-    return read_points(query, read_columns(query) if has_columns else read_recipe(query).sheet)
+    return read_points(query, read_columns(query) if has_columns else read_preset(query).sheet)

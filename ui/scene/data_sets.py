@@ -118,4 +118,4 @@ CREDITS: dict[object, str] = {
 @cache
 def built_in(name: str) -> Points:
     points = DATA_SETS[name]()
-    return replace(points, sheet=replace(points.sheet, recipe=name))
+    return replace(points, sheet=replace(points.sheet, preset=name))

@@ -30,7 +30,7 @@ def _owner(scene: Scene, field: str) -> tuple[Configurable, str]:
     elif group == "runner":
         found = [scene.runner, scene.runner.optimizer]
     elif group == "sample":
-        found = [scene.points.recipe]
+        found = [scene.points.preset]
     elif group in ("view", "basis", "loss"):
         found = [getattr(scene, group)]
     elif not group:

@@ -168,8 +168,8 @@ class Points:
         return len(self.pick.x)
 
     @property
-    def recipe(self) -> str | Sample | None:
-        return self.sheet.recipe
+    def preset(self) -> str | Sample | None:
+        return self.sheet.preset
 
     @property
     def uploaded(self) -> bool:
@@ -178,7 +178,7 @@ class Points:
     @property
     def real(self) -> bool:
         """Whether these are measurements, which a stray click must not change."""
-        return self.uploaded or self.recipe in MEASURED
+        return self.uploaded or self.preset in MEASURED
 
     @property
     def sigma(self) -> Array | None:
@@ -356,7 +356,7 @@ def after_removing(rows: tuple[int, ...], gone: Indices) -> tuple[int, ...]:
 
 
 def sampled(sample: Sample) -> Points:
-    return Points.of(np.column_stack(sample.points()), recipe=sample)
+    return Points.of(np.column_stack(sample.points()), preset=sample)
 
 
 NO_POINTS = Points.of(np.empty((0, 2)))

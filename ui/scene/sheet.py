@@ -97,7 +97,7 @@ class Reading:
 @dataclass(frozen=True, eq=False)
 class Sheet:
     columns: tuple[Column, ...]
-    recipe: str | Sample | None = None
+    preset: str | Sample | None = None
     """The built-in data set or the sample that this is, until it is edited."""
     uploaded: bool = False
     """Rows from a user's file or clipboard are private: they enter a link only on request."""
@@ -117,15 +117,15 @@ class Sheet:
     @lazy
     def digest(self) -> str:
         reading = self.reading and (self.reading.name, self.reading.answers, self.reading.edited)
-        return digest_of(([column.digest for column in self.columns], self.recipe, self.uploaded, reading))
+        return digest_of(([column.digest for column in self.columns], self.preset, self.uploaded, reading))
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Sheet) or (len(self), self.recipe) != (len(other), other.recipe):
+        if not isinstance(other, Sheet) or (len(self), self.preset) != (len(other), other.preset):
             return False
         return self is other or self.digest == other.digest
 
     def __hash__(self) -> int:
-        return hash((len(self), self.recipe))
+        return hash((len(self), self.preset))
 
     @property
     def names(self) -> list[str]:
@@ -135,14 +135,14 @@ class Sheet:
     def ids(self) -> RowIds:
         if self.inherited_ids is not None and len(self.inherited_ids) == len(self):
             return self.inherited_ids
-        return RowIds.fresh(digest_of(self.recipe) if self.recipe else self.digest, len(self))
+        return RowIds.fresh(digest_of(self.preset) if self.preset else self.digest, len(self))
 
     def edited(self, columns: Sequence[Column], ids: RowIds | None = None) -> "Sheet":
         """Without `ids`, the rows keep theirs if none has gone, and further rows count as appended."""
         if ids is None and (added := len(columns[0].values) - len(self)) >= 0:
             ids = self.ids + RowIds.fresh(digest_of((self.ids, self.digest)), added) if added else self.ids
         reading = self.reading and replace(self.reading, edited=True)
-        return replace(self, columns=tuple(columns), recipe=None, reading=reading, inherited_ids=ids)
+        return replace(self, columns=tuple(columns), preset=None, reading=reading, inherited_ids=ids)
 
 
 def bytes_held(sheets: Iterable[Sheet]) -> int:

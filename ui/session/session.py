@@ -173,7 +173,7 @@ class Session:
         """Follow an address. Rows that it leaves out are looked for in its lesson, Undo and Redo."""
         if awaited := scene.points.awaited:
             moments = [Moment(scene, place), self.now, *reversed(self.past), *reversed(self.future)]
-            sheets = {id(sheet): sheet for moment in moments for sheet in moment.sheets if not sheet.recipe}
+            sheets = {id(sheet): sheet for moment in moments for sheet in moment.sheets if not sheet.preset}
             found = (found_in(sheet, awaited) for sheet in sheets.values())
             scene = replace(scene, points=next((p for p in found if p is not None), scene.points))
         first, visits = self.take == 0, self.visits
@@ -228,7 +228,7 @@ class Session:
 
     def _hold(self, moment: Moment) -> None:
         points, before = moment.scene.points, moment.my_table
-        own = points.recipe is None and len(points.sheet) > 0 and moment.place is None
+        own = points.preset is None and len(points.sheet) > 0 and moment.place is None
         # A point dragged in an example makes that the visitor's own, but is not worth a whole file.
         if own and (points.uploaded or not (before and before.points.uploaded)):
             moment = replace(moment, my_table=moment.scene)

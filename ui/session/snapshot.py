@@ -19,7 +19,7 @@ from ui.links.choices import read_choices, spell_choices
 from ui.links.migrations import migrated
 from ui.links.packing import pack_sheet, unpack_sheet
 from ui.links.picks import only_what_is_used, read_pick, spell_pick
-from ui.links.recipes import read_recipe, spell_recipe
+from ui.links.presets import read_preset, spell_preset
 from ui.links.version import VERSION
 from ui.scene.points import Awaited, Pick, Points, awaiting
 from ui.scene.row_ids import RowIds
@@ -107,7 +107,7 @@ class _Writer:
         return {"title": lesson.title, "summary": lesson.summary, "beats": names}
 
     def scene(self, scene: Scene) -> dict[str, str]:
-        source = spell_recipe(scene.points.sheet)
+        source = spell_preset(scene.points.sheet)
         if source is None:
             scene = _small_enough(scene)
             sheet, source = scene.points.sheet, {"rows": scene.points.fingerprint}
@@ -131,11 +131,11 @@ class _Reader:
         self.files, self.spelled_beats = files, spelled_beats
         self.beats: dict[str, Beat] = {}
         self.sheets: dict[str, Sheet] = {}
-        self.recipes: dict[str, Sheet] = {}
+        self.presets: dict[str, Sheet] = {}
 
     @property
     def has_room(self) -> bool:
-        return _size(*self.recipes.values()) < _ROOM_FOR_UNDO
+        return _size(*self.presets.values()) < _ROOM_FOR_UNDO
 
     def moment(self, spelled: Any) -> Moment:
         scene, place, own, mine = self.scene(spelled["scene"]), None, spelled["own"], spelled["mine"]
@@ -181,12 +181,12 @@ class _Reader:
 
     def _sheet(self, query: Mapping[str, str]) -> Sheet | None:
         if "rows" not in query:
-            recipe = str([item for item in query.items() if item[0].startswith(("data", "sample."))])
-            if recipe not in self.recipes:
-                self.recipes[recipe] = read_recipe(query).sheet
-                if _size(*self.recipes.values()) > _MOST_GENERATED_BYTES:
+            preset = str([item for item in query.items() if item[0].startswith(("data", "sample."))])
+            if preset not in self.presets:
+                self.presets[preset] = read_preset(query).sheet
+                if _size(*self.presets.values()) > _MOST_GENERATED_BYTES:
                     raise InputError("That is more than one page can have generated.")
-            return self.recipes[recipe]
+            return self.presets[preset]
         name = query.get("sheet", "")
         if name in self.files and name not in self.sheets:
             self.sheets[name] = _unpacked(self.files[name])

@@ -5,5 +5,5 @@ from ui.experiment.workbench import Workbench
 
 
 def problem(bench: Workbench) -> Landscape:
-    recipe = bench.scene.landscape, bench.scene.box, bench.scene.ascend
-    return bench.memo.get("problem", recipe, lambda: Landscape(*recipe))
+    key = bench.scene.landscape, bench.scene.box, bench.scene.ascend
+    return bench.memo.get("problem", key, lambda: Landscape(*key))

@@ -23,7 +23,7 @@ def data_controls(scene: Scene, table_elsewhere: bool, in_lesson: bool) -> list[
     items = [
         choice("example", "Example", example_shown(scene), examples, blank="Choose an example", bare=True)
     ]
-    if credit := CREDITS.get(points.recipe):
+    if credit := CREDITS.get(points.preset):
         items.append(text(credit, "muted"))
     paste = {"type": "paste", "label": "Cells copied from a spreadsheet, or any table as text"}
     items += [
@@ -32,7 +32,7 @@ def data_controls(scene: Scene, table_elsewhere: bool, in_lesson: bool) -> list[
     ]
     if table_elsewhere:
         items.append(button("Go back to my table", {"type": "my table"}))
-    if scene.uses_points and isinstance(points.recipe, Sample):
+    if scene.uses_points and isinstance(points.preset, Sample):
         sample = [control(scene, f"sample.{name}") for name in Sample.settings()]
         made_here = not in_lesson and example_shown(scene) is None
         items.append(holder("fold", "Generated points", sample) | {"open": made_here})

@@ -7,19 +7,19 @@ from ui.scene.data_sets import DATA_SETS, built_in
 from ui.scene.points import Points, sampled
 from ui.scene.sheet import Sheet
 
-RECIPE_NAMES = {"data", *(f"sample.{name}" for name in Sample.settings())}
+PRESET_NAMES = {"data", *(f"sample.{name}" for name in Sample.settings())}
 
 
-def spell_recipe(sheet: Sheet) -> dict[str, str] | None:
+def spell_preset(sheet: Sheet) -> dict[str, str] | None:
     """None if only the rows themselves will do."""
-    if isinstance(sheet.recipe, Sample):
-        return {"data": "sample"} | spell_settings(sheet.recipe, "sample.", version.SAMPLE)
-    if sheet.recipe is None:
+    if isinstance(sheet.preset, Sample):
+        return {"data": "sample"} | spell_settings(sheet.preset, "sample.", version.SAMPLE)
+    if sheet.preset is None:
         return None
-    return {} if sheet.recipe == version.DATA else {"data": sheet.recipe}
+    return {} if sheet.preset == version.DATA else {"data": sheet.preset}
 
 
-def read_recipe(query: Query) -> Points:
+def read_preset(query: Query) -> Points:
     name = query.get("data", version.DATA)
     read_choice("data", name, dict.fromkeys([*DATA_SETS, "sample"]))
     if name == "sample":
