@@ -4,6 +4,7 @@ import math
 from typing import Literal, NamedTuple
 
 from .errors import InputError
+from .numerics.arrays import BLOCK_ROWS
 
 Job = Literal[
     "scene", "minimum", "search", "start", "survey", "arrival", "runs", "surface", "cures", "refits",
@@ -84,6 +85,11 @@ class FitWork(NamedTuple):
 
     def on(self, rows: float) -> float:
         return self.fixed + rows * self.each
+
+
+def columns_work(size: int, rows: int) -> float:
+    """Of making a basis's columns and reducing them to a triangle. The first block is done more carefully."""
+    return size * (0.13 * min(rows, BLOCK_ROWS) + 0.02 * rows)
 
 
 def fit_work(size: int, *, quadratic: bool, formula: bool = False, lasso: bool = False) -> FitWork:

@@ -33,8 +33,8 @@ SCHEDULE = Setting(
 )
 _STRETCH = 256
 """The most steps that are taken before they are judged."""
-_STRETCH_WORK = 100_000
-"""The most microseconds, roughly, between two reports of progress."""
+_BETWEEN_REPORTS = 100_000
+"""The most work between two reports of progress."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class Plan:
         """Roughly the microseconds that `follow` takes for each step, judging it included."""
         objective, optimizer = self.problem.objective, self.optimizer
         own = optimizer.overhead * (1 + objective.size**2 / 2000)
-        stretch = int(min(max(_STRETCH * _STRETCH_WORK / 2 / objective.work(_STRETCH), 4), _STRETCH))
+        stretch = int(min(max(_STRETCH * _BETWEEN_REPORTS / 2 / objective.work(_STRETCH), 4), _STRETCH))
         judging = 2 * objective.work(stretch) / stretch
         searching = objective.search_work if optimizer.evaluations >= 4 else 0
         return own + optimizer.evaluations * objective.work(1, self.batch_size) + searching + judging
@@ -132,6 +132,11 @@ class Run:
     def steps(self) -> int:
         return len(self.path) - 1
 
+    @property
+    def work(self) -> float:
+        """A line search may have made more passes than its plan expects."""
+        return max(self.steps * self.plan.effort, float(self.costs[-1]) * self.plan.problem.objective.effort)
+
     @lazy
     def excess(self) -> Array:
         """The losses above the lowest known. On a bowl, worked out afresh to keep their digits."""
@@ -143,6 +148,16 @@ def _default_start(problem: Problem) -> Array:
     """Zeros, unless a formula has no value there, or has so many parameters that they would lead nowhere."""
     zeros = np.zeros(problem.size)
     return zeros if problem.size <= 2 and np.isfinite(problem.loss(zeros)) else problem.geometry.usual_start
+
+
+def whole_start(problem: Problem, start: Array) -> Array:
+    """A landscape in x alone needs no y."""
+    live = problem.geometry.live
+    if start.shape == (problem.size,):
+        return start
+    if start.shape != (count := live.sum(),):
+        raise InputError(f"The start needs {count} {'weights' if count > 1 else 'weight'}, not {start.size}.")
+    return np.where(live, start, problem.geometry.usual_start)
 
 
 def plan(
@@ -160,8 +175,7 @@ def plan(
     if not isinstance(optimizer, Optimizer):
         raise InputError("The optimizer must be a value such as GradientDescent() or Adam(step_size=0.1).")
     first = _default_start(problem) if start is None else np.atleast_1d(numbers(start, "the start"))
-    if first.shape != (problem.size,):
-        raise InputError(f"The start needs {problem.size} weights, not {first.size}.")
+    first = whole_start(problem, first)
     batch_size, schedule = BATCH_SIZE.check(batch_size) or optimizer.usual_batch, SCHEDULE.check(schedule)
     if batch_size is not None and batch_size >= problem.rows:
         batch_size = None
@@ -202,7 +216,7 @@ def follow(
     steps = plan.steps if most is None else min(plan.steps, most)
     problem, oracle = plan.problem, plan.oracle()
     walk = plan.drive(oracle, plan.optimizer.walk(oracle, plan.start))
-    longest = int(min(_STRETCH, _STRETCH_WORK / plan.effort))
+    longest = int(min(_STRETCH, _BETWEEN_REPORTS / plan.effort))
     # On a bowl, judging a stretch takes as long as dozens of cheap steps.
     shortest = int(max(4, 600 / plan.effort)) if problem.objective.quadratic else 4
     paths, costs = [plan.start[None]], [0.0]

@@ -64,6 +64,8 @@ def diagnose(run: Run) -> Fault | None:
         too_long = elongation**2 > run.steps / 20 if in_a_bowl else step and elongation**2 > run.steps / 5
         if unfinished and too_long:
             return Fault.NARROW
+    if step and unfinished and not plan.stable_limit and plan.schedule == "constant" and hops(run):
+        return Fault.NOISE_FLOOR if plan.batch_size else Fault.JITTER
     return Fault.TOO_FEW_STEPS if unfinished else None
 
 
@@ -105,32 +107,43 @@ def _overshooting(run: Run, step: float) -> Fault | None:
     plan = run.plan
     if plan.stable_limit:
         return Fault.STEP_TOO_LARGE if at_the_edge(plan) else None
-    large = step > 2 * usual_step(plan)
-    if large and run.losses[run.steps // 2 + 1 :].min() > run.losses[0]:
+    times_usual = step / usual_step(plan)
+    if times_usual > 2 and np.median(run.losses[run.steps // 2 + 1 :]) > run.losses[0]:
         return Fault.STEP_TOO_LARGE
-    if plan.schedule != "constant" or not (
-        _going_nowhere(run, 2) or (has_corners(plan.problem) and _going_nowhere(run, 6))
-    ):
+    at_a_floor = _going_nowhere(run, 2) or (has_corners(plan.problem) and _going_nowhere(run, 6))
+    if plan.schedule != "constant" or not (at_a_floor or (times_usual > 2 and hops(run))):
         return None
     if plan.batch_size:
         return Fault.NOISE_FLOOR
-    return Fault.STEP_TOO_LARGE if large and plan.can_blow_up else Fault.JITTER
+    return Fault.STEP_TOO_LARGE if times_usual > (2 if plan.can_blow_up else 10) else Fault.JITTER
+
+
+def hops(run: Run) -> bool:
+    """Whether the last quarter of the run goes back and forth with no less vigour, or ends higher up."""
+    if run.steps < 32:
+        return False
+    late = run.path[-(run.steps // 4) - 1 :]
+    moves = length(np.diff(late, axis=0))
+    net, (earlier, later) = length(late[-1] - late[0]), np.array_split(moves, 2)
+    before, after = np.array_split(run.losses[-len(moves) :], 2)
+    steady = net < 0.1 * moves.sum() and later.mean() > 0.7 * earlier.mean()
+    return bool(steady or (net < 0.5 * moves.sum() and after.mean() > before.mean()))
 
 
 def _going_nowhere(run: Run, parts: int) -> bool:
-    """Whether the last of so many parts of the run wanders about without getting lower."""
+    """Whether the last of so many parts of the run wanders about the minimum without getting lower."""
     if run.steps < 8 * parts:
         return False
     first = run.steps * (parts - 1) // parts
     late = run.path[first:]
     problem = run.plan.problem
     third, fourth = np.array_split(run.excess[first:], 2)
-    hops, middle = length(np.diff(late, axis=0)), late.mean(axis=0)
+    moves, middle = length(np.diff(late, axis=0)), late.mean(axis=0)
     # If it hops about a place that is not the minimum, the hopping is not what holds it up.
     if has_corners(problem):
-        if problem.distance(middle) > 10 * hops.mean():
+        if problem.distance(middle) > 10 * moves.mean():
             return False
     elif problem.geometry.convex and problem.excess(middle) > np.mean(fourth) / 2:
         return False
-    wandering = length(late[-1] - late[0]) < 0.25 * hops.sum()
+    wandering = length(late[-1] - late[0]) < 0.25 * moves.sum()
     return bool(wandering and np.median(fourth) > 0.3 * np.median(third))

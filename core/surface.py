@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .geometry.nonconvex import NonConvex
 from .numerics.arrays import Array, finite, length
 from .numerics.grids import grid_of
 from .problem import Problem
@@ -72,11 +73,16 @@ def _through(origin: Array, axes: Array) -> Plane:
 
 def window_onto(problem: Problem, plane: Plane, start: Array, paths: Sequence[Array]) -> Array:
     """The box that was surveyed or, without one, a window that suits the valley at the minimum."""
-    if (box := problem.geometry.box) is not None:
-        return plane.project(box.T).T
+    geometry = problem.geometry
     with np.errstate(all="ignore"):
         if not abs(problem.loss(start)) < 1e290:  # Then it gives no sense of scale.
-            start = problem.geometry.usual_start
+            start = geometry.usual_start
+    if (box := geometry.box) is not None:
+        if isinstance(geometry, NonConvex) and not geometry.survey:  # Nobody chose it, so it may grow.
+            beyond = np.where((start < box[:, 0]) | (start > box[:, 1]), start - box.mean(axis=1), 0)
+            ends = np.column_stack([box, box.mean(axis=1) + 1.15 * beyond])
+            box = np.column_stack([ends.min(axis=1), ends.max(axis=1)])
+        return plane.project(box.T).T
     return bowl_window(problem, plane, start, paths)
 
 
@@ -133,15 +139,13 @@ def contour_rings(
 ) -> tuple[Array, Array]:
     """For a convex loss with a minimum: losses, highest first, and a closed ring for each. Rays from the
     minimum find them, so a valley stays smooth however narrow it is, which no grid could manage.
-
-    `work` is roughly the microseconds that it may take. A bowl's rings are exact, and take none.
     """
     widths, centre = window[:, 1] - window[:, 0], problem.geometry.centre
-    exact, likeness = problem.geometry.curvature is not None and not problem.l1.any(), problem.sketch
-    lowest = problem.floor if likeness is problem else float(likeness.loss(centre))
+    exact, sketch = problem.geometry.curvature is not None and not problem.l1.any(), problem.sketch
+    lowest = problem.floor if sketch is problem else float(sketch.loss(centre))
 
     def excess(w: Array) -> Array:
-        return np.asarray(problem.excess(w) if likeness is problem else likeness.loss(w) - lowest)
+        return np.asarray(problem.excess(w) if sketch is problem else sketch.loss(w) - lowest)
 
     corners = plane.lift(grid_of(window, 2))
     top = float(excess(corners).max()) or 1.0
@@ -149,7 +153,7 @@ def contour_rings(
     # straight rise half as fast as a bowl's, and get twice as many.
     stride = 1.0 if exact or top > 3 * excess((corners + centre) / 2).max() else 0.5
     levels = 2 ** (stride * (np.ceil(np.log2(top) / stride) - np.arange(count)))
-    affordable = work / point_work(likeness)
+    affordable = work / point_work(sketch)
     corners_of_ring = np.clip(work / 150, 49, 73) if exact else np.clip(affordable / 60, 37, 241)
     rays = _rays(problem, plane, widths, int(corners_of_ring))
     moves, furthest = (rays * widths) @ plane.axes, 40 / length(rays)  # A ring that never closes is cut off.

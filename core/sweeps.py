@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from .budget import Budget
 from .descent import Plan
 from .errors import InputError
 from .geometry.axis_errors import axis_errors, step_factors
@@ -17,8 +18,6 @@ from .optimizers import Stepped
 from .problem import Problem
 from .surface import live_weights
 
-_BUDGET = 700_000
-"""Roughly the microseconds that one sweep may take. It is counted, not timed, so results repeat."""
 _CHECK_EVERY = 16
 _SORTING_STEPS = 100
 """Enough steps for most runs to have chosen their basin."""
@@ -102,37 +101,40 @@ def _step_work(plan: Plan, runs: int) -> float:
     return own + shuffling + plan.problem.objective.work(runs, plan.batch_size)
 
 
-def _check_room(plan: Plan, runs: int, steps: int) -> None:
+def _check_room(plan: Plan, runs: int, steps: int, budget: Budget) -> None:
     """Refuses a stack of runs that would take too much memory, or too long for even so many steps."""
     if runs * (plan.batch_size or 0) > _MOST_CELLS:
         raise InputError(
             f"Trying {runs:,} runs at once takes batches of at most {_MOST_CELLS // runs:,} rows."
         )
-    if _step_work(plan, runs) * min(steps, plan.steps) > 2 * _BUDGET:
+    if _step_work(plan, runs) * min(steps, plan.steps) > 2 * budget.left:
         raise InputError(
             f"Trying {runs:,} runs on {plan.batch_size or plan.problem.rows:,} rows a step is too much work."
         )
 
 
-def affordable_steps(plan: Plan, runs: int) -> int:
+def affordable_steps(plan: Plan, runs: int, budget: Budget | None = None) -> int:
     """How many of the plan's steps `steps_to_converge` takes with this many runs."""
-    problem = plan.problem
+    problem, budget = plan.problem, budget or Budget.of("sweep")
     each = problem.geometry.judging_work
     judging = problem.objective.work(runs * _CHECK_EVERY) / _CHECK_EVERY + runs * each
-    return min(plan.steps, max(int(_BUDGET / (_step_work(plan, runs) + judging)), 1))
+    return budget.count(_step_work(plan, runs) + judging, 1, plan.steps)
 
 
 @np.errstate(all="ignore")
-def steps_to_converge(plan: Plan, settings: dict[str, Array], progress: Progress = no_progress) -> Array:
+def steps_to_converge(
+    plan: Plan, settings: dict[str, Array], progress: Progress = no_progress, budget: Budget | None = None
+) -> Array:
     """Steps to a minimum, measured for each of the settings' values: inf if diverged, NaN if unfinished."""
     problem, runs = plan.problem, len(next(iter(settings.values())))
-    _check_room(plan, runs, _FEWEST_STEPS)
+    budget = budget or Budget.of("sweep")
+    _check_room(plan, runs, _FEWEST_STEPS, budget)
     stack, starts = _with_columns(plan, settings), np.tile(plan.start, (runs, 1))
     steps, running = np.full(runs, np.nan), np.arange(runs)
     # The step from which each run has been at a minimum.
     since = np.where(problem.geometry.arrived(starts), 0, np.nan)
     taken = 0
-    for stretch in _stretches(stack, starts, affordable_steps(plan, runs), progress):
+    for stretch in _stretches(stack, starts, affordable_steps(plan, runs, budget), progress):
         w = stretch[:, running]
         for there in problem.geometry.arrived(w.reshape(-1, problem.size)).reshape(len(w), -1):
             taken += 1
@@ -168,7 +170,9 @@ def steps_in_theory(problem: Problem, start: Array, step_sizes: Array) -> Array:
 
 
 @np.errstate(all="ignore")
-def basins(plan: Plan, problem: Problem, progress: Progress = no_progress) -> tuple[Array, Indices]:
+def basins(
+    plan: Plan, problem: Problem, progress: Progress = no_progress, budget: Budget | None = None
+) -> tuple[Array, Indices]:
     """A grid of starts, and for each the row of `geometry.minima` that its run is bound for, or −1.
 
     A run is followed for as long as the work allows. If it is then still on its way down, it counts for the
@@ -180,7 +184,7 @@ def basins(plan: Plan, problem: Problem, progress: Progress = no_progress) -> tu
     if plan.batch_size is None:
         plan = replace(plan, problem=problem.sketch)
     explore = _ends_together if isinstance(plan.optimizer, Stepped) else _ends_in_turn
-    starts, ends = explore(plan, problem, box, progress)
+    starts, ends = explore(plan, problem, box, progress, budget or Budget.of("sweep"))
     return starts, basin_rows(problem, box, problem.objective.confined(ends)).reshape(starts.shape[:-1])
 
 
@@ -194,13 +198,15 @@ def _starts(plan: Plan, box: Array, count: float) -> Array:
     return starts
 
 
-def _ends_together(plan: Plan, problem: Problem, box: Array, progress: Progress) -> tuple[Array, Array]:
+def _ends_together(
+    plan: Plan, problem: Problem, box: Array, progress: Progress, budget: Budget
+) -> tuple[Array, Array]:
     work_per_run = (_step_work(plan, 1001) - _step_work(plan, 1)) / 1000
-    count = _BUDGET / work_per_run / np.clip(plan.steps, 1, _SORTING_STEPS)
+    count = budget.left / work_per_run / np.clip(plan.steps, 1, _SORTING_STEPS)
     starts = _starts(plan, box, min(count, _MOST_CELLS / (plan.batch_size or 1)))
     flat = starts.reshape(-1, problem.size)
-    _check_room(plan, len(flat), _SORTING_STEPS)
-    steps = min(plan.steps, max(int(_BUDGET / _step_work(plan, len(flat))), _SORTING_STEPS))
+    _check_room(plan, len(flat), _SORTING_STEPS, budget)
+    steps = budget.count(_step_work(plan, len(flat)), _SORTING_STEPS, plan.steps)
     last = flat[None]
     for stretch in _stretches(plan, flat, steps, progress):
         last = np.concatenate([last[-2:], stretch])
@@ -212,7 +218,9 @@ def _ends_together(plan: Plan, problem: Problem, box: Array, progress: Progress)
     return starts, np.where(bound[:, None], ends, np.nan)
 
 
-def _ends_in_turn(plan: Plan, problem: Problem, box: Array, progress: Progress) -> tuple[Array, Array]:
+def _ends_in_turn(
+    plan: Plan, problem: Problem, box: Array, progress: Progress, budget: Budget
+) -> tuple[Array, Array]:
     optimizer, oracle = plan.optimizer, plan.oracle()
     # Methods that ask little in a step often stand still for a while before they move on.
     patience, nearby = max(int(18 / optimizer.evaluations), 2), 0.005 * np.ptp(box, axis=1)
@@ -235,7 +243,7 @@ def _ends_in_turn(plan: Plan, problem: Problem, box: Array, progress: Progress) 
     for start in trials:
         end_from(start)
     work = (1.4 * oracle.passes + taken) * plan.problem.objective.effort + taken * (optimizer.overhead + 10)
-    starts = _starts(plan, box, 1.3 * _BUDGET / (work / len(trials) + 60))
+    starts = _starts(plan, box, 1.3 * budget.left / (work / len(trials) + 60))
     ends = starts.reshape(-1, problem.size).copy()
     for at, start in enumerate(ends):
         ends[at] = end_from(start.copy())

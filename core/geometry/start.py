@@ -40,15 +40,17 @@ def steepest_downhill(survey: Survey, start: Array) -> tuple[float, float, Array
     cells = survey.way_down(start)
     way = np.concatenate([np.linspace(start, cells[0], 8), cells, ends])
     way = way[sketch.loss(way) <= sketch.loss(start)]
-    # Toward the tip of a cone the curvature grows without limit. There the loss rises as r, and not as r².
+    # Toward the tip of a landscape's cone, which rises as r and not as r², the curvature has no limit.
     near, far = (np.nan_to_num(survey.rises(ends, radius)).max(axis=1) for radius in (1e-6, 1e-4))
-    for tip in (tips := ends[near > 5e-4 * far]):
+    for tip in (tips := ends[(near > 5e-4 * far) & np.isinf(survey.slack)]):
         way = way[length((way - tip) / survey.widths) > 1 / 80]
     way = np.vstack([start, way])
     curvatures = greatest_curvature(sketch, way)
     # Where nothing curves, the second keeps a step from going further than there is to go.
     room = max(float(length((ends - start) * survey.live).max(initial=0)), float(survey.widths.min()) / 4)
     steepest = max(float(curvatures.max()), 2 * drop / room**2)
+    if len(tips) and not curvatures.any():  # The trial steps could land on the tip, and never overshoot.
+        steepest = max(steepest, _STEPS_TO_CORNER * float(length(sketch.gradient(start))) / room)
     steepest = _backtracked(sketch, start, steepest, 16, room, cone=len(tips) > 0)
     if (anywhere := float(greatest_curvature(sketch, grid_of(survey.box, 11)).max())) < 6 * steepest:
         steepest = max(steepest, anywhere / 1.6)  # It costs little to be stable from every start in the box.

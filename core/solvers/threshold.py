@@ -8,6 +8,10 @@ from ..numerics.arrays import Array
 from .matrix import DesignMatrix, Unknowns, typical_size
 from .newton_solver import smooth_minimum
 
+EXACT_SPREAD = 0.025
+"""Where most residuals are 0, so is their spread. This share of the spread of y stands in: small enough to
+leave the fit close to those points, and large enough for descent to settle in the loss's round bottom."""
+
 
 def suited_loss(rows: DesignMatrix, loss: Loss, least_squares: Array) -> tuple[Loss, Array]:
     """The loss that suits the residuals of its own unpenalised fit, and weights near that fit.
@@ -35,7 +39,7 @@ def suited_loss(rows: DesignMatrix, loss: Loss, least_squares: Array) -> tuple[L
             # through any that many.
             others = residuals[np.abs(residuals) > 1e-8 * unit]
             by_design = len(others) and len(rows) - len(others) <= rows.size
-            return loss.suited(robust_spread(others) if by_design else 1e-7 * unit), v
+            return loss.suited(robust_spread(others) if by_design else EXACT_SPREAD * unit), v
         guess = spread + gap
         if last is not None and gap != last[1]:
             guess = spread - gap * (spread - last[0]) / (gap - last[1])

@@ -43,13 +43,17 @@ def test_absolute_error_passes_through_as_many_points_as_it_has_weights():
     assert np.abs(np.linalg.solve(matrix[held].T, np.sign(fit.residuals[~held]) @ matrix[~held])).max() <= 1
 
 
-@pytest.mark.parametrize("loss", [Absolute(), Huber()], ids=str)
 @pytest.mark.parametrize("outlier", [50, 1e6, 1e15])
 @pytest.mark.parametrize("rows", [9, 50_000])
-def test_an_outlier_of_any_size_leaves_an_exact_line_alone(loss, outlier, rows):
+def test_an_outlier_of_any_size_leaves_an_exact_line_alone(outlier, rows):
     x = np.arange(rows, dtype=float)
     y = 2 * x + 1 + outlier * (x == 3)
-    assert Regression(x, y, loss=loss).solve().predict(x) == pytest.approx(2 * x + 1, abs=1e-6 * rows)
+    assert Regression(x, y, loss=Absolute()).solve().predict(x) == pytest.approx(2 * x + 1, abs=1e-6 * rows)
+    # Under Huber's loss the outlier pulls by the threshold, and the other rows answer as in least squares.
+    huber, others = Regression(x, y, loss=Huber()), np.column_stack([x**0, x])[x != 3]
+    pulled = [1, 2] + min(huber.row_loss.delta, outlier) * np.linalg.solve(others.T @ others, [1, 3])
+    assert huber.solve().predict(x) == pytest.approx(pulled[0] + pulled[1] * x, abs=1e-6 * rows)
+    assert 0.01 < huber.row_loss.delta / np.std(2 * x) < 0.05
 
 
 @pytest.mark.parametrize("rows", [30, 500, 50_000])

@@ -5,7 +5,7 @@ import pytest
 
 from tests.stage import Page
 from ui import links
-from ui.experiment.judging import pinned
+from ui.experiment.budgets import pinned
 from ui.links.picks import only_what_is_used
 
 TABLE = (

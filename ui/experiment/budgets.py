@@ -1,12 +1,110 @@
-"""One budget for a scene: its fit spends first, then its runs, and each other job gets part of the rest."""
+"""One budget for a scene: its fit spends first, then its pins or its runs, and other jobs share the rest.
 
-from core.budget import Budget, Job
+All of it follows from the scene alone, and never from what happens to be cached.
+"""
+
+from contextlib import suppress
+
+from core import InputError
+from core.budget import ALLOWED, Budget, Job, columns_work, fit_work
+from core.formula import read_formula
+from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
+from ui.experiment.runs import after_fitting
+from ui.scene.scene import Scene
+
+_BESIDE_THE_RUNS: tuple[Job, ...] = ("surface", "cures")
+"""What the Descent view does whichever tab is open, in the order in which it is provided for."""
+_MOST_PINNED_ROWS = 2_000_000
+"""A limit on memory: each pin holds its own rows."""
+_PIN_SHARE = 0.25
+"""Of the work that the exact minimum of the fit on show may take."""
+_OF_ROWS = {"points", "basis"}
+_OF_LOSS = {"loss", "ridge", "lasso"}
 
 
 def budget_for(experiment: Experiment, job: Job) -> Budget:
-    """It depends on the scene alone, never on what is cached. Results are keyed by its `total`."""
-    budget = Budget.of("scene")
-    if experiment.mode == "descent":
-        budget.spend(sum(run.steps * run.plan.effort for run in experiment.runs))
+    """A job's part of what is left. Its result is to be keyed by the `total`."""
+    if experiment.mode == "fit":
+        pins = pinned(experiment) if experiment.scene.view.panel == "compare" else []
+        return _after_pins(experiment, pins)[0].allot(job)
+    budget = after_fitting(experiment.problem)
+    with suppress(InputError):  # Without a run there is still a surface.
+        budget.spend(sum(run.work for run in experiment.runs))
+    for earlier in _BESIDE_THE_RUNS[: (*_BESIDE_THE_RUNS, job).index(job)]:
+        budget.spend(budget.allot(earlier).total)
     return budget.allot(job)
+
+
+def pinned(experiment: Experiment) -> list[Experiment]:
+    """One for each pin. A pin of the fit on show is that experiment itself."""
+    scene, now = experiment.scene, experiment.scene.as_pin()
+    return [
+        experiment if pin == now else experiment.beside(("pin", at), scene.pinned(at))
+        for at, pin in enumerate(scene.pins)
+    ]
+
+
+def past_the_limit(experiment: Experiment, pins: list[Experiment]) -> list[Experiment]:
+    """The pins that there is no work or memory left for, once those before them are fitted."""
+    return _after_pins(experiment, pins)[1]
+
+
+def _after_pins(experiment: Experiment, pins: list[Experiment]) -> tuple[Budget, list[Experiment]]:
+    budget, rows = Budget.of("scene"), 0
+    budget.spend(_work_of(experiment))
+    others = [pin for pin in pins if pin is not experiment]
+    for at, pin in enumerate(others):
+        scene = pin.scene
+        with suppress(InputError):  # The refusal is quick.
+            searching = ALLOWED["search"] * min(_size(scene) / 6, 1) if scene.kind != "basis" else 0
+            wanted = expected_work(scene, len(scene.points)) + searching
+            if rows >= _MOST_PINNED_ROWS or max(wanted, ALLOWED["minimum"] * _PIN_SHARE) > budget.left:
+                return budget, others[at:]
+        rows += len(scene.points)
+        budget.spend(_work_of(pin))
+    return budget, []
+
+
+def _work_of(experiment: Experiment) -> float:
+    try:
+        return sum(after_fitting(part.problem).spent for _, part in solved_groups(experiment)[0])
+    except InputError:
+        with suppress(InputError):
+            return after_fitting(experiment.problem).spent
+    return 0.0
+
+
+def expected_work(scene: Scene, rows: int, reducing: bool = True) -> float:
+    """Of one fit, before it is made. A formula's is from a warm start. `reducing` makes the columns anew."""
+    size, quadratic = _size(scene), scene.loss.quadratic
+    work = fit_work(size, quadratic=quadratic, formula=scene.kind != "basis", lasso=bool(scene.lasso))
+    return 1200 + work.on(rows) + (columns_work(size, rows) if reducing else 0)
+
+
+def _size(scene: Scene) -> int:
+    names, offsets = scene.points.names[:-1], len(scene.points.group_names) * (scene.grouping == "offset")
+    if scene.kind == "basis":
+        return len(scene.basis.on_inputs(names).all_labels(names)) + max(offsets, 1)
+    return len(read_formula(scene.model, names).parameters) + max(offsets - 1, 0)
+
+
+def keeps_up(shown: Scene, new: Scene) -> bool:
+    """Whether the fit can be redone at each move of a drag. If not, `shown` stays until the drag ends."""
+    changed, points = new.differs_in(shown), new.points
+    if not (new.uses_points and changed & (_OF_ROWS | _OF_LOSS)):
+        return True
+    apart = new.grouping == "separate" and new.view.mode == "fit"
+    curves = max(len(points.group_names), 1) if apart else 1
+    # A point belongs to one group, and the others keep their fits.
+    fits, rows = (1, len(points) // curves) if changed == {"points"} else (curves, len(points))
+    budget = Budget.of("drag").share(0.9 if new.view.mode == "fit" else 0.8)  # Runs need some too.
+    try:
+        if new.kind == "basis":
+            drawing = 5 * _size(new) ** 2
+            return fits <= budget.count(expected_work(new, rows, bool(changed & _OF_ROWS)) + drawing)
+    except InputError:  # The refusal is quick.
+        return True
+    # A formula is only refined, for as long as a drag allows.
+    offsets = len(points.group_names) if new.grouping == "offset" else 0
+    return 4000 * fits + 1500 * offsets + rows <= budget.left

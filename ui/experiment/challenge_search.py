@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import OPTIMIZERS, InputError, Outcome, Run
+from core.budget import Budget
 from core.descent import Plan, follow, plan
 from core.numerics.arrays import Array
 from core.sweeps import step_range, steps_to_converge, usual_step
 from ui.experiment.experiment import Experiment
 from ui.scene.scene import Runner
 
-_BUDGET = 1e6
-"""Roughly the microseconds that the tries may take together, besides two sweeps over the step size."""
-_LEAST_EFFORT = 2000
+_PLANNING = 2000
+"""The work of a try before its first step."""
 _STARTS = 60
 _SIZES = 60
 _PATIENCE = 300
@@ -47,17 +47,17 @@ def search(experiment: Experiment) -> Search:
 def _search(experiment: Experiment, patience: int) -> Search:
     scene, progress = experiment.scene, experiment.report("Trying the challenge")
     runs: list[tuple[Runner, Run]] = []
-    spent = 0.0
+    budget = Budget.of("challenge")
     for runner, start in _TRIES[scene.may_change](experiment, patience):
         try:
             planned = _plan(experiment, runner, start, patience)
         except InputError:  # The loss has no value there, or the optimizer does not suit it.
             continue
-        if spent + planned.effort * planned.steps > _BUDGET:
+        if planned.effort * planned.steps > budget.left:
             continue
         runs.append((runner, run := follow(planned)))
-        spent += _LEAST_EFFORT + planned.effort * run.steps
-        progress(min(spent / _BUDGET, 1))
+        budget.spend(_PLANNING + run.work)
+        progress(1 - budget.left / budget.total)
     steps = [steps_to_solve(run) for _, run in runs]
     best = runs[steps.index(min(filter(None, steps)))][0] if any(steps) else None
     return Search(steps, best, sum(run.outcome == Outcome.DIVERGED for _, run in runs))

@@ -9,8 +9,9 @@ from core.inference.candidate import Candidate
 from core.inference.cross_validation import Validation
 from core.inference.nesting import NestedTest, nested_test, same_points
 from core.inference.scores import Score, score_for
+from ui.experiment.budgets import past_the_limit, pinned
 from ui.experiment.experiment import Experiment
-from ui.experiment.judging import cross_validated, judged, past_the_limit, pinned, validation_rows
+from ui.experiment.judging import cross_validated, judged, validation_rows
 
 LETTERS = "ABCD"
 

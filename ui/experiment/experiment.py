@@ -4,8 +4,10 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from core import Fit, InputError, Problem, Run
-from core.descent import Plan
+from core.descent import Plan, whole_start
 from core.lazy import lazy
 from core.numerics.arrays import no_progress
 from core.validation import Holdout
@@ -115,12 +117,11 @@ class Experiment:
 
     @lazy
     def start(self) -> tuple[float, ...]:
-        problem = self.problem
-        if self.scene.start is not None:
-            if len(self.scene.start) != problem.size:
-                raise InputError(f"The start needs {problem.size} weights. Clear it in the sidebar.")
-            return self.scene.start
-        return tuple(problem.geometry.usual_start.tolist())
+        problem, start = self.problem, self.scene.start
+        if start is not None and len(start) not in (problem.size, problem.geometry.live.sum()):
+            raise InputError(f"The start needs {problem.size} weights. Clear it in the sidebar.")
+        first = problem.geometry.usual_start if start is None else whole_start(problem, np.array(start))
+        return tuple(first.tolist())
 
     @lazy
     def runs(self) -> list[Run]:

@@ -1,11 +1,9 @@
 """A scene's fit and its pinned fits, in the form in which they are checked and compared."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core import InputError
 from core.inference.candidate import Candidate
 from core.inference.cross_validation import FOLDS, Folds, Validation
 from core.inference.refits import affordable_rows, reducible
@@ -17,11 +15,6 @@ from ui.experiment.experiment import Experiment
 from ui.scene.scene import MAX_PINS
 
 _MOST_LIVE_CELLS = 40_000
-_MOST_PINNED_ROWS = 2_000_000
-_MOST_PINNED_CELLS = 8_000_000
-"""Rows times weights, of fits that have to read their rows many times."""
-_MOST_PINNED_SEARCH = 144
-"""A formula's search grows about as the square of its parameters. This is one of 12, or four of 6."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,29 +38,6 @@ def judged(experiment: Experiment) -> Judged:
         return Judged(Candidate(problems, places), points)
 
     return experiment.memo.get("judged", problems, join)
-
-
-def pinned(experiment: Experiment) -> list[Experiment]:
-    """One for each pin. A pin of the fit on show is that experiment itself."""
-    scene, now = experiment.scene, experiment.scene.as_pin()
-    return [
-        experiment if pin == now else experiment.beside(("pin", at), scene.pinned(at))
-        for at, pin in enumerate(scene.pins)
-    ]
-
-
-def past_the_limit(experiment: Experiment, pins: list[Experiment]) -> list[Experiment]:
-    """The pins that there is no time or memory for, once those before them are fitted."""
-    others, spent = [pin for pin in pins if pin is not experiment], 0.0
-    for at, pin in enumerate(others):
-        if spent >= 1:
-            return others[at:]
-        spent += len(pin.scene.points) / _MOST_PINNED_ROWS
-        with suppress(InputError):
-            parts = judged(pin).candidate.parts
-            spent += sum(part.size**2 for part in parts if part.formula) / _MOST_PINNED_SEARCH
-            spent += sum(part.rows * part.size for part in parts if not reducible(part)) / _MOST_PINNED_CELLS
-    return []
 
 
 def varied_penalty(experiment: Experiment) -> str:

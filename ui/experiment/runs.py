@@ -4,23 +4,27 @@ import math
 from dataclasses import replace
 
 from core import InputError, Problem, Run
+from core.budget import ALLOWED, Budget, columns_work
 from core.descent import Plan, follow, plan
 from core.numerics.arrays import Progress
 from ui.scene.scene import Runner, Scene
 
-_RUN_EFFORT = 3e6
-"""Roughly the microseconds that the runs of one scene may take together."""
-_DRAG_EFFORT = 15_000
-"""And at each move of a drag."""
 _RUN_NUMBERS = 1_000_000
 """The weights that the paths of one scene may hold together."""
 _LONG_SEARCH = 40
 """The passes over the data that one line search may take on a formula."""
 
 
-def _effort_left(problem: Problem) -> float:
-    """Where a loss has to read every row, finding its minimum has taken some of the time."""
-    return _RUN_EFFORT - min(problem.objective.search_work, _RUN_EFFORT / 2)
+def after_fitting(problem: Problem) -> Budget:
+    budget = Budget.of("scene")
+    budget.spend(columns_work(problem.size, problem.rows))
+    return budget
+
+
+def _runs_budget(problem: Problem) -> Budget:
+    """Where a loss has to read every row, measuring its valley takes about as long as a line search."""
+    usual = ALLOWED["runs"] - min(problem.objective.search_work, ALLOWED["runs"] / 2)
+    return Budget(min(usual, max(after_fitting(problem).left, ALLOWED["runs"] / 8)))
 
 
 def _longest_step(asked: Plan) -> float:
@@ -35,25 +39,29 @@ def _longest_step(asked: Plan) -> float:
 def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], runner: Runner) -> Plan:
     """A run that would take more than its share of the work gets fewer steps than the scene asks for."""
     asked = plan(problem, runner.optimizer, start, scene.steps, runner.batch, scene.seed, runner.schedule)
-    affordable = min(_effort_left(problem) / asked.effort, _RUN_NUMBERS / problem.size) / len(scene.runners)
-    if _longest_step(asked) * len(scene.runners) > 1.5 * _RUN_EFFORT:
+    runners = len(scene.runners)
+    if _longest_step(asked) * runners > 1.5 * ALLOWED["runs"]:
         raise InputError(
             f"On so many rows, one step of {asked.optimizer.name} takes too long. "
             "Use a smaller model, fewer runners, or a method with cheaper steps."
         )
-    return replace(asked, steps=min(scene.steps, max(int(affordable), 1)))
+    most = _RUN_NUMBERS / problem.size / runners
+    return replace(
+        asked, steps=min(scene.steps, _runs_budget(problem).count(asked.effort * runners, 1, most))
+    )
 
 
 def run_of(planned: Plan, scene: Scene, dragging: bool, progress: Progress) -> Run:
     """During a drag, only as much of its beginning as keeps up with the pointer."""
-    effort = (_DRAG_EFFORT if dragging else _effort_left(planned.problem)) / len(scene.runners)
-    most = max(int(effort / planned.effort), 2) if dragging else None
-    return follow(planned, progress, most, most_passes(planned, effort))
+    whole = Budget.of("drag").share(0.5) if dragging else _runs_budget(planned.problem)
+    budget = whole.share(1 / len(scene.runners))
+    most = budget.count(planned.effort, least=2) if dragging else None
+    return follow(planned, progress, most, most_passes(planned, budget))
 
 
-def most_passes(planned: Plan, effort: float) -> float:
+def most_passes(planned: Plan, budget: Budget) -> float:
     """What a line search takes can only be guessed, so its passes over the data are counted too."""
-    objective = planned.problem.objective
+    objective, effort = planned.problem.objective, budget.left
     if objective.quadratic or planned.step_size is not None:
         return math.inf
     return max(effort / objective.effort * 0.7, 1.5 * planned.optimizer.evaluations * effort / planned.effort)

@@ -7,10 +7,10 @@ from dataclasses import astuple, replace
 import numpy as np
 
 from core.models.predictor import Predictor
+from ui.experiment.budgets import pinned
 from ui.experiment.comparison import LETTERS
 from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
-from ui.experiment.judging import pinned
 from ui.exports.csv_file import csv_parts, number_cells, text_cell
 from ui.exports.markup import Document, Table, as_latex, as_markdown, one_line
 from ui.scene.scene import Scene

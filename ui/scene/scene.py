@@ -155,7 +155,7 @@ class Scene(Configurable):
         "Range",
         "What the surface shows: low and high across, then low and high up.",
         tuple,
-        low=4,
+        low=2,
         high=4,
     )
     start: tuple[float, ...] | None = setting(

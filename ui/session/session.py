@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple
 
 from core import InputError
 from core.numerics.arrays import Progress, no_progress
+from ui.experiment.adjustments import adjusted, still_racing
+from ui.experiment.budgets import keeps_up
 from ui.experiment.experiment import Experiment
 from ui.experiment.memo import Memo
-from ui.experiment.pace import keeps_up
-from ui.experiment.races import still_racing
 from ui.experiment.workbench import Reporter
 from ui.lessons.lesson import Lesson, Place
 from ui.scene import edits
@@ -143,7 +143,7 @@ class Session:
             self.notice = (
                 "That change is outside the challenge, so the challenge is over. Undo brings it back."
             )
-        scene = edits.with_zoom_if_it_holds(old, still_racing(old, scene))
+        scene = edits.with_zoom_if_it_holds(old, adjusted(Experiment(old, self.memo), scene))
         if scene.differs_in(old) - (set() if undoable else {"view"}):
             if not drag or drag != self.drag:
                 self._remember(replace(self.now, edited=True))

@@ -5,11 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from core import OPTIMIZERS, InputError, Legendre, Outcome, Polynomial
-from core.diagnosis import Fault, diagnose, has_corners
+from core.diagnosis import Fault, diagnose, has_corners, hops
 from core.inference.variants import penalty_range
 from core.sweeps import usual_step
+from ui.experiment.adjustments import from_the_same_start
+from ui.experiment.budgets import budget_for
+from ui.experiment.cures import Trials
 from ui.experiment.experiment import Experiment
-from ui.experiment.trials import Trials
 from ui.scene import edits
 from ui.scene.descent_view import MAX_RUNNERS, MAX_STEPS
 from ui.scene.scene import Runner, Scene
@@ -17,6 +19,8 @@ from ui.show.sentences import goal_word
 from ui.text.numbers import number
 
 _COMMON_NOUNS = ("gd", "cg", "coordinate")
+_OVERSHOOTS = (Fault.STEP_TOO_LARGE, Fault.UNSCALED, Fault.NARROW)
+"""If their own cures fail on a run that hops, a decaying step is tried."""
 
 Cures = Iterator[tuple[str, Scene]]
 """The words on a button and the scene that it leads to, the likeliest first."""
@@ -39,7 +43,8 @@ def advise(experiment: Experiment) -> Advice | None:
     if stuck and experiment.problem.geometry.box is not None and not scene.view.basins:
         sentence = f"The start decides which {goal_word(experiment.problem)} a run reaches."
         return Advice(sentence, "Map the basins", scene.viewed(basins=True, relief=False))
-    found = experiment.memo.get("advice", (run, scene.runners), lambda: _tried_advice(experiment))
+    key = run, scene.runners, budget_for(experiment, "cures").total
+    found = experiment.memo.get("advice", key, lambda: _tried_advice(experiment))
     if found is None or found.cured is None:
         return found
     # What was tried may date from before a change to how the scene is shown.
@@ -55,7 +60,10 @@ def _tried_advice(experiment: Experiment) -> Advice | None:
     trials = Trials(experiment)
     # These two are guesses, which only a cure that works bears out.
     guesses = (Fault.STEP_TOO_SMALL, Fault.TOO_FEW_STEPS)
-    for blamed in guesses if fault == Fault.STEP_TOO_SMALL else (fault,):
+    suspects = [*guesses] if fault == Fault.STEP_TOO_SMALL else [fault]
+    if fault in _OVERSHOOTS and experiment.run.plan.step_size and hops(experiment.run):
+        suspects.append(Fault.NOISE_FLOOR if experiment.run.plan.batch_size else Fault.JITTER)
+    for blamed in suspects:
         with suppress(InputError):
             for button, cured in _cures(blamed, trials):
                 if cured != experiment.scene and trials.helps(cured):
@@ -107,7 +115,11 @@ def _cures(fault: Fault, trials: Trials) -> Cures:
         case Fault.UNSCALED | Fault.NARROW:
             if fault == Fault.UNSCALED:
                 what = "x" if problem.model and problem.model.basis else "the parameters"
-                yield from _reshaped(f"Standardize {what}", edits.changed(scene, standardize=True), trials)
+                scaled = edits.changed(scene, standardize=True)
+                if trial := trials.prepared(scaled):
+                    yield from _reshaped(
+                        f"Standardize {what}", from_the_same_start(experiment, trial), trials
+                    )
             model, unpenalised = problem.model, not (scene.ridge or scene.lasso)
             if model and isinstance(model.basis, Polynomial) and model.intercept and unpenalised:
                 yield from _reshaped("Use the Legendre basis", edits.with_basis(scene, Legendre.key), trials)

@@ -42,6 +42,8 @@ def playable(experiment: Experiment) -> Spec:
     ]
     goal = sentences.goal_word(problem)
     best = None if problem.minimum is None else sign * problem.floor
+    if landscape and problem.minimum is not None:  # There may be lower ground that is no minimum.
+        best = sign * float(problem.loss(problem.minimum))
     if geometry.convex and best is not None and best < 1e-26 * problem.loss(np.zeros(problem.size)):
         best = 0.0  # All rounding.
     return {

@@ -47,8 +47,13 @@ def verdict_on(run: Run, written: Equation, steps_asked: int, tell_limit: bool =
             within = counted(max(run.steps, 1), "step")
             return _said("bad", "diverged", "will diverge", f": the weights run away within {within}.")
         case Outcome.LOCAL_MINIMUM:
-            rest = f" at a local {goal} after {steps}: a better one lies elsewhere."
-            return _said("plain", "stuck", "will stick", rest)
+            if problem.minimum is None:
+                rest = f" at a {goal} after {steps}: whether there is a better one is not known."
+                return _said("plain", "stopped", "will stop", rest)
+            other = "a better one lies elsewhere"
+            if not problem.geometry.is_best(problem.minimum):
+                other = f"the ground is {'higher' if problem.sign < 0 else 'lower'} elsewhere"
+            return _said("plain", "stuck", "will stick", f" at a local {goal} after {steps}: {other}.")
         case Outcome.SADDLE:
             rest = f" on a saddle: the ground is level there, but it is no {goal}."
             return _said("plain", "stuck", "will stick", rest)
@@ -77,7 +82,8 @@ def _unfinished(run: Run, written: Equation, steps_asked: int) -> Verdict:
         return _said("good", "settled", "will settle", rest)
     way = f"the weights are still {number(distance, 2)} from the {goal}"
     if not math.isfinite(distance):
-        way = f"no {goal} is in sight"
+        first, last = (number(loss) for loss in run.losses[[0, -1]])
+        way = f"the loss has gone from {first} to {last}" if problem.model else f"no {goal} is in sight"
     if is_jammed(run):
         return _said("plain", "stuck", "will stick", f" on a crease of the loss: {way}.")
     cut = ", the most that one scene may work" if run.plan.steps < steps_asked else ""

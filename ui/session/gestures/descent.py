@@ -33,7 +33,7 @@ class Start(Gesture):
         if len(self.at) < len(plane.axes):
             raise InputError("A start on the surface needs a place on each of its axes.")
         start = plane.slide(np.array(experiment.start), np.array(self.at[: len(plane.axes)]))
-        return replace(scene, start=tuple(start))
+        return replace(scene, start=tuple(start[experiment.problem.geometry.live]))
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,12 @@ from typing import Any
 
 from core import InputError
 from core.inference.bias_variance import SAMPLES
+from ui.experiment.budgets import past_the_limit, pinned
 from ui.experiment.comparison import LETTERS
 from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
 from ui.experiment.fresh_samples import fresh_fits, generator_of
-from ui.experiment.judging import past_the_limit, pinned, refits_quickly
+from ui.experiment.judging import refits_quickly
 
 Overlay = tuple[list[Any], list[tuple[str, str]]]
 """Layers, and their entries in the legend."""

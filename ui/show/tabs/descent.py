@@ -100,7 +100,7 @@ def this_step(experiment: Experiment) -> list[Spec | Chart]:
             rows = row_numbers(experiment.scene.points.rows[experiment.rows.train[detail.rows]])
             blocks.append(text(f"This batch, lit among the points: {rows}."))
     else:
-        most = inspectable_steps(experiment.run)
+        most = inspectable_steps(experiment)
         last = "the last step" if most >= experiment.run.steps else f"step {most:,}"
         blocks = [
             table("Update rule", ["Rule"], [[line] for line in written_rule(optimizer)]),

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from core import InputError, Outcome, Run
 from core.descent import follow
+from ui.experiment.budgets import budget_for, expected_work
 from ui.experiment.experiment import Experiment
 from ui.experiment.runs import most_passes
 from ui.scene.scene import Scene, View
 
-_BUDGET = 900_000
-"""Roughly the microseconds that the trials for one scene may take together."""
 _SOLVING = 100
 """Roughly how many gradients it takes to find the minimum of a changed problem."""
 _AT_REST = (Outcome.CONVERGED, Outcome.LOCAL_MINIMUM)
@@ -20,7 +19,7 @@ class Trials:
     """A change that there is no work left to try counts as no help."""
 
     def __init__(self, experiment: Experiment) -> None:
-        self.experiment, self._left = experiment, float(_BUDGET)
+        self.experiment, self.budget = experiment, budget_for(experiment, "cures")
         self._memo = experiment.memo.branch()
 
     def prepared(self, scene: Scene) -> Experiment | None:
@@ -30,17 +29,18 @@ class Trials:
         if scene.differs_in(old) - {"runners", "steps", "view"}:
             work += _SOLVING * problem.objective.effort
         if scene.basis != old.basis:
-            work += problem.rows * (0.1 + problem.size**2 / 400)
-        if work > self._left:
+            work += expected_work(scene, problem.rows)
+        if work > self.budget.left:
             return None
-        self._left -= work
+        self.budget.spend(work)
         return Experiment(scene, self._memo)
 
     def helps(self, scene: Scene) -> bool:
         # Many edits, as of the step size, leave the first cure what it was.
-        tried = self._memo if self._left < _BUDGET else self.experiment.memo
-        key = self.experiment.problem, replace(scene, view=View(focus=scene.view.focus)), self._left
-        run, self._left = tried.get("trial", key, lambda: (self._run(scene), self._left))
+        tried, spent = self._memo if self.budget.spent else self.experiment.memo, self.budget.spent
+        key = self.experiment.problem, replace(scene, view=View(focus=scene.view.focus)), self.budget.left
+        run, work = tried.get("trial", key, lambda: (self._run(scene), self.budget.spent - spent))
+        self.budget.spent = spent + work
         return run is not None and not run.cut_short and is_better(run, self.experiment.run)
 
     def _run(self, scene: Scene) -> Run | None:
@@ -49,11 +49,11 @@ class Trials:
                 return None
             plan = trial.plan_for(scene.runner)
             run = follow(
-                plan, most=max(int(self._left / plan.effort), 0), most_passes=most_passes(plan, self._left)
+                plan, most=self.budget.count(plan.effort), most_passes=most_passes(plan, self.budget)
             )
         except InputError:
             return None
-        self._left -= run.steps * plan.effort
+        self.budget.spend(run.work)
         return run
 
 
