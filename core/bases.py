@@ -177,8 +177,8 @@ class Sigmoid(Basis):
     def columns(self, x: Array, low: float, high: float) -> list[Array]:
         centres, gap = spread_centres(self.count, low, high)
         s = self.width * gap
-        # σ(u) = 1 / (1 + exp(−u)), written so that it cannot overflow.
-        return [without_tail(np.exp(-np.logaddexp(0, -(x - mu) / (2 * s)))) for mu in centres]
+        # σ(u) = 1 / (1 + exp(−u)), kept from overflowing.
+        return [without_tail(1 / (1 + np.exp(np.clip((mu - x) / (2 * s), -40, 700)))) for mu in centres]
 
     def labels(self, x: str) -> list[str]:
         return [f"S{j}({x})" for j in range(1, self.count + 1)]

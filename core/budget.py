@@ -92,6 +92,11 @@ def columns_work(size: int, rows: int) -> float:
     return size * (0.13 * min(rows, BLOCK_ROWS) + 0.02 * rows)
 
 
+def search_work(size: int) -> float:
+    """What to expect of the search for a formula's fit. From six parameters on, it uses all that it may."""
+    return ALLOWED["search"] * min(size / 6, 1)
+
+
 def fit_work(size: int, *, quadratic: bool, formula: bool = False, lasso: bool = False) -> FitWork:
     """What to expect of a fit with `size` weights, before it is made. A formula's has a warm start."""
     corners = 50 * size + size**3 / 10 if lasso else 0

@@ -162,6 +162,11 @@ class Problem:
         raise InputError(_NO_POINTS)
 
     @property
+    def work(self) -> float:
+        """What finding the best fit takes from a `Budget`, whichever parts of it were cached."""
+        return 0.0
+
+    @property
     def row_weight(self) -> float:
         """What the sum over the rows is multiplied by."""
         return 1 / self.rows if self.average else self.data.mean_total

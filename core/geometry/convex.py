@@ -40,6 +40,11 @@ class Convex(Valley):
         return self._sought
 
     @property
+    def work(self) -> float:
+        """What the search for the minimum took."""
+        return self._solver.most_work if isinstance(self._sought, str) else self._sought.work
+
+    @property
     def no_minimum_because(self) -> str:
         if not self._found.endless:
             return ""

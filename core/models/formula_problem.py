@@ -139,6 +139,11 @@ class FormulaProblem(Problem):
         return FormulaProblem(solver, self.standardize, self.average, self._box)
 
     @property
+    def work(self) -> float:
+        _ = self.solver.solved
+        return self.solver.budget.spent
+
+    @property
     def loss_settings(self) -> dict[str, Any]:
         return {"standardize": self.standardize, "average": self.average}
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..bases import Basis, Linear
+from ..budget import columns_work
 from ..data import Data, Groups
 from ..errors import InputError
 from ..fit import Fit
@@ -55,6 +56,11 @@ class BasisProblem(Problem):
     @lazy
     def geometry(self) -> Valley:
         return Convex(self.objective, self._solver) if self._solver else Bowl(self.objective)
+
+    @property
+    def work(self) -> float:
+        solving = self.geometry.work if isinstance(self.geometry, Convex) else 0
+        return columns_work(self.size, self.rows) + solving
 
     @property
     def loss_settings(self) -> dict[str, Any]:

@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..budget import Budget
 from ..errors import InputError
 from ..losses import Loss
 from ..numerics.arrays import EPS, Array, Indices, length
-from .matrix import Allowance, DesignMatrix, Unknowns, typical_size
+from .matrix import DesignMatrix, Unknowns, spend, typical_size
 
 _FEW_ROWS = 4000
 _JITTER = 1e-12
@@ -95,7 +96,7 @@ def _on_many_rows(
             np.append(low * weights, -strength),
             np.append(high * weights, strength),
         )
-        found, held = _walk(corners, unknowns.ridge, z, rows.allowance)
+        found, held = _walk(corners, unknowns.ridge, z, rows.budget)
         wrong = np.zeros(1, bool)
         if not near.all():
             v = unknowns.to_rows @ found
@@ -110,7 +111,7 @@ def _on_many_rows(
             z, near = found, near | wrong
 
 
-def _walk(corners: _Corners, ridge: Array, z: Array, allowance: Allowance) -> tuple[Array, Indices]:
+def _walk(corners: _Corners, ridge: Array, z: Array, budget: Budget) -> tuple[Array, Indices]:
     normals, low, high = corners.normals, corners.low, corners.high
     sizes = np.sqrt(np.einsum("ij,ij->j", normals, normals))
     residuals = z @ normals - corners.targets
@@ -118,7 +119,7 @@ def _walk(corners: _Corners, ridge: Array, z: Array, allowance: Allowance) -> tu
     held: list[int] = []
     at_bottom = False
     for _ in range(200 * len(z) + 1000):
-        allowance.spend(60 + len(z) ** 2 / 25 + len(slopes) * (0.015 + len(z) / 1500))
+        spend(budget, 60 + len(z) ** 2 / 25 + len(slopes) * (0.015 + len(z) / 1500))
         pull = normals @ slopes + (ridge @ z) @ ridge
         noise = 64 * EPS * float(sizes @ np.abs(slopes) + length(np.abs(ridge @ z) @ np.abs(ridge)))
         axes, triangle = np.linalg.qr(normals[:, held], mode="complete")

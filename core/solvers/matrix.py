@@ -5,25 +5,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..errors import InputError
+from ..budget import Budget
 from ..lazy import lazy
 from ..numerics.arrays import Array, Flags, Indices, blocks, length, triangle_of
 
 _BLOCK_CELLS = 65_536
 
 
-@dataclass
-class Allowance:
-    """Roughly the microseconds that a solver may still take. How many steps it needs cannot be foreseen."""
-
-    left: float = np.inf
-
-    def spend(self, work: float) -> None:
-        self.left -= work
-        if self.left < 0:
-            raise InputError(
-                "The exact minimum of this loss takes too long to find. Use fewer terms, or squared error."
-            )
+def spend(budget: Budget, work: float) -> None:
+    """How many steps a solver needs cannot be foreseen, so it is stopped when its budget runs out."""
+    budget.require(
+        work, "The exact minimum of this loss takes too long to find. Use fewer terms, or squared error."
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +30,7 @@ class DesignMatrix:
     weight: Array | None = None
     most_kept: int = 4_200_000
     """A matrix with more numbers than this is made afresh for each pass, a block at a time."""
-    allowance: Allowance = field(default_factory=Allowance)
+    budget: Budget = field(default_factory=Budget)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -55,7 +48,7 @@ class DesignMatrix:
         return list(self._fresh_blocks())
 
     def _fresh_blocks(self) -> Iterator[tuple[slice, Array]]:
-        self.allowance.spend(len(self) * self.size * (0.012 + self.size / 8000))
+        spend(self.budget, len(self) * self.size * (0.012 + self.size / 8000))
         return ((rows, self.make(rows)) for rows in blocks(len(self), self.block))
 
     def blocks(self) -> Iterator[tuple[slice, Array]]:
@@ -75,7 +68,7 @@ class DesignMatrix:
         chosen = firsts + np.random.default_rng(0).integers(stride, size=len(firsts))
         weight = self.weighted(np.full(len(chosen), len(self) / len(chosen)), chosen)
         return DesignMatrix(
-            lambda rows: self.make(chosen[rows]), self.size, self.y[chosen], weight, allowance=self.allowance
+            lambda rows: self.make(chosen[rows]), self.size, self.y[chosen], weight, budget=self.budget
         )
 
 

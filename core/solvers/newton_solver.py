@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..losses import LINKS, Loss
 from ..numerics.arrays import EPS, Array, length
 from .lasso import solve_lasso
-from .matrix import DesignMatrix, Unknowns, sorted_triangle
+from .matrix import DesignMatrix, Unknowns, sorted_triangle, spend
 
 _FEW_ROWS = 40_000
 _LEAST_BEND = 1e-14
@@ -34,8 +34,8 @@ class Bottom:
 
 
 def _read(rows: DesignMatrix, loss: Loss, v: Array) -> _Reading:
-    rows.allowance.spend(
-        300 + len(rows) * (0.02 + rows.size * (0.002 + rows.size / 15_000)) + rows.size**3 / 100
+    spend(
+        rows.budget, 300 + len(rows) * (0.02 + rows.size * (0.002 + rows.size / 15_000)) + rows.size**3 / 100
     )
     outputs, gradient, hessian = np.empty(len(rows)), np.zeros(rows.size), np.zeros((rows.size, rows.size))
     pulls, sharpest = 0.0, float(loss.curvature(np.zeros(1), np.zeros(1))[0])
@@ -134,7 +134,7 @@ def _line_search(
     ridge_step, weighted = unknowns.ridge @ step, rows.weighted(change)
 
     def slope_at(t: float) -> float:
-        rows.allowance.spend(25 + len(rows) / 150)
+        spend(rows.budget, 25 + len(rows) / 150)
         signs = np.sign(z + t * (1 - 1e-9) * step)  # Just short of any corner that the step ends on.
         penalty = (unknowns.ridge @ (z + t * step)) @ ridge_step + (unknowns.lasso * signs) @ step
         return float(loss.slope(outputs + t * change, rows.y) @ weighted + penalty)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..budget import Budget
 from ..data import Data
 from ..lazy import lazy
 from ..losses import Loss
@@ -12,7 +13,7 @@ from ..numerics.arrays import Array, Indices
 from ..objectives.basis_loss import BasisLoss
 from .corner_solver import corner_minimum
 from .design import Design
-from .matrix import Allowance, DesignMatrix, Unknowns
+from .matrix import DesignMatrix, Unknowns
 from .newton_solver import smooth_minimum
 from .threshold import suited_loss
 
@@ -25,13 +26,15 @@ class Minimum:
     working: Array
     endless: bool
     """The loss falls for ever, and the weights are just a point far along the way."""
+    work: float
+    """What it took to find, with any automatic threshold."""
 
 
 class RowSolver:
     """It works on combinations of the terms that are uncorrelated over the rows, whatever their units."""
 
     def __init__(self, design: Design, data: Data, loss: Loss, most_work: float) -> None:
-        self._most_work = most_work
+        self.most_work = most_work
         self.design, self.asked, self.y = design, loss, data.y
         # Taken from y first, so that a large offset costs no digits. It belongs to the intercept.
         self.level = float(middle(sample(self.y))) if design.first and not loss.link else 0.0
@@ -39,7 +42,7 @@ class RowSolver:
         self._axes, self._to_working = design.whitening
         self.from_working: Array = self._axes.T @ design.triangle.r / design.rows**0.5
 
-    def rows(self, most_kept: int = 0) -> DesignMatrix:
+    def rows(self, most_kept: int = 0, budget: Budget | None = None) -> DesignMatrix:
         """Made afresh, so that any columns that it keeps are freed after use."""
         design = self.design
         stretch, weight = self.asked.row_factors(design.data.root_weights)
@@ -48,9 +51,9 @@ class RowSolver:
             columns = self._to_working.T @ design.features.columns(design.data.x[rows])
             return columns if stretch is None else columns * stretch[rows]
 
-        y, allowance = self.y - self.level, Allowance(self._most_work)
+        y, budget = self.y - self.level, budget or Budget()
         return DesignMatrix(
-            make, design.rank, y if stretch is None else y * stretch, weight, most_kept, allowance
+            make, design.rank, y if stretch is None else y * stretch, weight, most_kept, budget
         )
 
     def whitened(self, working: Array) -> Array:
@@ -58,23 +61,27 @@ class RowSolver:
         return np.asarray(self.from_working @ (working - self._lift))
 
     @lazy
-    def _suited(self) -> tuple[Loss, Array | None]:
+    def _suited(self) -> tuple[Loss, Array | None, float]:
+        """The loss, weights near its fit, and the work that they took."""
         if self.asked.suited(1) == self.asked.suited(2):
-            return self.asked.suited(1), None
-        return suited_loss(self.rows(_KEPT_CELLS), self.asked, self.whitened(self.design.least_squares))
+            return self.asked.suited(1), None, 0.0
+        budget, start = Budget(self.most_work), self.whitened(self.design.least_squares)
+        return *suited_loss(self.rows(_KEPT_CELLS, budget), self.asked, start), budget.spent
 
     @property
     def loss(self) -> Loss:
         """With every setting filled in. A penalty does not change it."""
         return self._suited[0]
 
-    def _solve(self, unknowns: Unknowns, start: Array | None = None) -> tuple[Array, bool]:
+    def _solve(self, unknowns: Unknowns, start: Array | None = None) -> tuple[Array, bool, float]:
+        budget = Budget(self.most_work)
+        budget.spend(self._suited[2])
         if not self.design.rank:
-            return np.zeros(unknowns.size), False
+            return np.zeros(unknowns.size), False, budget.spent
         if self.loss.corner:
-            return corner_minimum(self.rows(), self.loss, unknowns), False
-        bottom = smooth_minimum(self.rows(_KEPT_CELLS), self.loss, unknowns, start)
-        return bottom.z, bottom.endless
+            return corner_minimum(self.rows(0, budget), self.loss, unknowns), False, budget.spent
+        bottom = smooth_minimum(self.rows(_KEPT_CELLS, budget), self.loss, unknowns, start)
+        return bottom.z, bottom.endless, budget.spent
 
     def _working(self, v: Array) -> Array:
         design = self.design
@@ -83,9 +90,9 @@ class RowSolver:
         return design.smallest_for(self._axes @ v * design.rows**0.5) + self._lift
 
     @lazy
-    def _unpenalised(self) -> tuple[Array, bool]:
-        v, endless = self._solve(Unknowns.plain(self.design.rank), self._suited[1])
-        return self._working(v), endless
+    def _unpenalised(self) -> tuple[Array, bool, float]:
+        v, endless, work = self._solve(Unknowns.plain(self.design.rank), self._suited[1])
+        return self._working(v), endless, work
 
     def minimum(self, objective: BasisLoss) -> Minimum:
         model, penalised = objective.model, objective.penalised > 0
@@ -94,16 +101,16 @@ class RowSolver:
         ]
         if objective.l1.any():  # Its zeros are exact only in the weights that it acts on.
             to_rows = self.from_working @ model.to_working
-            w, endless = self._solve(Unknowns(to_rows, ridge, objective.l1 / objective.row_weight))
+            w, endless, work = self._solve(Unknowns(to_rows, ridge, objective.l1 / objective.row_weight))
             w = w + self._lift
-            return Minimum(w, model.to_working @ w, endless)
+            return Minimum(w, model.to_working @ w, endless, work)
         if len(ridge):
             unknowns = Unknowns(self.from_working, ridge @ model.from_working, objective.l1)
-            working, endless = self._solve(unknowns)
+            working, endless, work = self._solve(unknowns)
             working = working + self._lift
         else:
-            working, endless = self._unpenalised
-        return Minimum(model.from_working @ working, working, endless)
+            working, endless, work = self._unpenalised
+        return Minimum(model.from_working @ working, working, endless, work)
 
     @lazy
     def waypoint(self) -> Array:

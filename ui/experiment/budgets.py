@@ -5,9 +5,9 @@ All of it follows from the scene alone, and never from what happens to be cached
 
 from contextlib import suppress
 
-from core import InputError
-from core.budget import ALLOWED, Budget, Job, columns_work, fit_work
-from core.formula import read_formula
+from core import InputError, Squared
+from core.budget import ALLOWED, Budget, Job, columns_work, fit_work, search_work
+from core.models.named_curves import read_model
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.experiment.runs import after_fitting
@@ -17,7 +17,7 @@ _BESIDE_THE_RUNS: tuple[Job, ...] = ("surface", "cures")
 """What the Descent view does whichever tab is open, in the order in which it is provided for."""
 _MOST_PINNED_ROWS = 2_000_000
 """A limit on memory: each pin holds its own rows."""
-_PIN_SHARE = 0.25
+_PIN_SHARE = 0.4
 """Of the work that the exact minimum of the fit on show may take."""
 _OF_ROWS = {"points", "basis"}
 _OF_LOSS = {"loss", "ridge", "lasso"}
@@ -40,7 +40,7 @@ def pinned(experiment: Experiment) -> list[Experiment]:
     """One for each pin. A pin of the fit on show is that experiment itself."""
     scene, now = experiment.scene, experiment.scene.as_pin()
     return [
-        experiment if pin == now else experiment.beside(("pin", at), scene.pinned(at))
+        experiment if pin == now else experiment.beside(("pin", at), scene.pinned(at), share=_PIN_SHARE)
         for at, pin in enumerate(scene.pins)
     ]
 
@@ -52,32 +52,36 @@ def past_the_limit(experiment: Experiment, pins: list[Experiment]) -> list[Exper
 
 def _after_pins(experiment: Experiment, pins: list[Experiment]) -> tuple[Budget, list[Experiment]]:
     budget, rows = Budget.of("scene"), 0
-    budget.spend(_work_of(experiment))
     others = [pin for pin in pins if pin is not experiment]
+    budget.spend(_work_of(experiment))
     for at, pin in enumerate(others):
-        scene = pin.scene
-        with suppress(InputError):  # The refusal is quick.
-            searching = ALLOWED["search"] * min(_size(scene) / 6, 1) if scene.kind != "basis" else 0
-            wanted = expected_work(scene, len(scene.points)) + searching
-            if rows >= _MOST_PINNED_ROWS or max(wanted, ALLOWED["minimum"] * _PIN_SHARE) > budget.left:
-                return budget, others[at:]
-        rows += len(scene.points)
+        if rows >= _MOST_PINNED_ROWS or _most_for_pin(pin.scene) > budget.left:
+            return budget, others[at:]
+        rows += len(pin.scene.points)
         budget.spend(_work_of(pin))
     return budget, []
 
 
+def _most_for_pin(scene: Scene) -> float:
+    try:
+        work = expected_work(scene, len(scene.points))
+    except InputError:  # The refusal is quick.
+        return 0.0
+    if scene.kind != "basis":
+        return work + search_work(_size(scene))
+    return work if isinstance(scene.loss, Squared) else max(work, ALLOWED["minimum"] * _PIN_SHARE)
+
+
 def _work_of(experiment: Experiment) -> float:
     try:
-        return sum(after_fitting(part.problem).spent for _, part in solved_groups(experiment)[0])
+        return sum(part.problem.work for _, part in solved_groups(experiment)[0])
     except InputError:
-        with suppress(InputError):
-            return after_fitting(experiment.problem).spent
-    return 0.0
+        return _most_for_pin(experiment.scene)
 
 
 def expected_work(scene: Scene, rows: int, reducing: bool = True) -> float:
     """Of one fit, before it is made. A formula's is from a warm start. `reducing` makes the columns anew."""
-    size, quadratic = _size(scene), scene.loss.quadratic
+    size, quadratic = _size(scene), isinstance(scene.loss, Squared)
     work = fit_work(size, quadratic=quadratic, formula=scene.kind != "basis", lasso=bool(scene.lasso))
     return 1200 + work.on(rows) + (columns_work(size, rows) if reducing else 0)
 
@@ -86,7 +90,7 @@ def _size(scene: Scene) -> int:
     names, offsets = scene.points.names[:-1], len(scene.points.group_names) * (scene.grouping == "offset")
     if scene.kind == "basis":
         return len(scene.basis.on_inputs(names).all_labels(names)) + max(offsets, 1)
-    return len(read_formula(scene.model, names).parameters) + max(offsets - 1, 0)
+    return len(read_model(scene.model, names).parameters) + max(offsets - 1, 0)
 
 
 def keeps_up(shown: Scene, new: Scene) -> bool:

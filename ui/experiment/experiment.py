@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from core import Fit, InputError, Problem, Run
+from core.budget import ALLOWED
 from core.descent import Plan, whole_start
 from core.lazy import lazy
 from core.numerics.arrays import no_progress
@@ -30,11 +31,12 @@ class Experiment:
         report: Reporter = lambda _: no_progress,
         dragging: bool = False,
         only: Split | None = None,
+        most_work: float = ALLOWED["minimum"],
     ) -> None:
         self.scene, self.memo, self.report = scene, memo or Memo(), report
         self.dragging = dragging
         """Whether a drag is under way. Slow work may then be skipped, or left as it was."""
-        self._only = only
+        self._only, self._most_work = only, most_work
 
     @lazy
     def rows(self) -> Split:
@@ -60,14 +62,19 @@ class Experiment:
         """The scene's, where there are groups to tell apart."""
         return self.scene.grouping if len(self.scene.points.group_names) > 1 else "pooled"
 
-    def beside(self, slot: Hashable, scene: Scene, only: Split | None = None) -> "Experiment":
-        """Another scene on these points, or on `only` some rows, whose results are kept along with these."""
+    def beside(
+        self, slot: Hashable, scene: Scene, only: Split | None = None, share: float = 1
+    ) -> "Experiment":
+        """Another scene on these points, or on `only` some rows, whose results are kept along with these.
+
+        Its exact minimum may take this `share` of the work of this one's.
+        """
         _ = self.rows  # New rows clear the memo.
         if len(scene.points) <= MOST_DRAWN:  # Then they can be dragged, and each fit builds on the last.
             memo = self.memo.latest(("beside", slot), None, Memo, stale=self.dragging)
         else:
             memo = self.memo.get(("beside", slot), None, Memo)
-        return Experiment(scene, memo, self.report, self.dragging, only)
+        return Experiment(scene, memo, self.report, self.dragging, only, share * self._most_work)
 
     @lazy
     def by_group(self) -> list[tuple[str, "Experiment"]]:
@@ -76,7 +83,7 @@ class Experiment:
         each = self.memo.drafted("group rows", rows, self._group_rows, self.dragging)
         alone = replace(self.scene, grouping="pooled")
         return [
-            (name, self.beside(("group", at), alone, only))
+            (name, self.beside(("group", at), alone, only, only.effort))
             for at, (name, only) in enumerate(zip(names, each, strict=True))
             if len(only.train)
         ]
@@ -99,7 +106,7 @@ class Experiment:
 
     @lazy
     def problem(self) -> Problem:
-        bench = Workbench(self.scene, self.rows, self.memo, self.report, self.dragging)
+        bench = Workbench(self.scene, self.rows, self.memo, self.report, self.dragging, self._most_work)
         return KINDS[self.scene.kind].problem(bench)
 
     @lazy

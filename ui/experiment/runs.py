@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from core import InputError, Problem, Run
-from core.budget import ALLOWED, Budget, columns_work
+from core.budget import ALLOWED, Budget
 from core.descent import Plan, follow, plan
 from core.numerics.arrays import Progress
 from ui.scene.scene import Runner, Scene
@@ -17,7 +17,7 @@ _LONG_SEARCH = 40
 
 def after_fitting(problem: Problem) -> Budget:
     budget = Budget.of("scene")
-    budget.spend(columns_work(problem.size, problem.rows))
+    budget.spend(problem.work)
     return budget
 
 

@@ -19,3 +19,5 @@ class Workbench:
     memo: Memo
     report: Reporter
     dragging: bool
+    most_work: float
+    """For the exact minimum."""

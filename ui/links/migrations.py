@@ -47,6 +47,9 @@ def _from_version_1(query: dict[str, str]) -> dict[str, str]:
 
 
 def _from_version_2(query: dict[str, str]) -> dict[str, str]:
+    # A landscape's range did not move to its minimum.
+    if query.get("kind") == "landscape" and "landscape" in query:
+        query.setdefault("box", _BOX_1)
     for name, text in list(query.items()):
         field = re.sub(r"^pin\d\.", "", name)
         if field in ("model", "landscape", "basis.formulas"):

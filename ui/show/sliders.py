@@ -6,6 +6,9 @@ from typing import Any
 import numpy as np
 
 from core import Problem
+from core.budget import Budget
+from core.inference.candidate import Candidate
+from core.inference.refits import affordable_rows
 from core.inference.variants import penalty_range
 from core.settings import Configurable, Setting
 from ui.experiment.experiment import Experiment
@@ -81,8 +84,19 @@ def _penalty_ends(experiment: Experiment, kind: str) -> tuple[float, float]:
     }
     key = problem.require_model().identity, unpenalised
     return experiment.memo.latest(
-        ("penalty range", kind), key, lambda: penalty_range(problem, kind), experiment.dragging
+        ("penalty range", kind), key, lambda: _from_a_sample(problem, kind), experiment.dragging
     )
+
+
+def _from_a_sample(problem: Problem, kind: str) -> tuple[float, float]:
+    """Where that fit would have to read very many rows, some of them will do for a slider's ends."""
+    if problem.objective.quadratic:
+        return penalty_range(problem, kind)
+    whole = Candidate.of(problem)
+    some = whole.thinned(affordable_rows(whole, 8, problem.size, Budget.of("refits"))).parts[0]
+    low, high = penalty_range(some, kind)
+    scale = 1 if problem.average else problem.rows / some.rows
+    return low * scale, high * scale
 
 
 def runner_sliders(experiment: Experiment) -> list[Spec]:

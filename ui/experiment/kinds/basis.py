@@ -10,8 +10,6 @@ from ui.experiment.workbench import Workbench
 SPLITS = True
 _MOST_CELLS = 12_000_000
 """Rows times weights, for a loss that has to read them all at each step."""
-_MOST_WORK = 4e6
-"""Roughly the microseconds that finding the minimum of such a loss may take."""
 
 
 def problem(bench: Workbench) -> BasisProblem:
@@ -23,7 +21,7 @@ def problem(bench: Workbench) -> BasisProblem:
 
     def unpenalised() -> BasisProblem:
         data, model = scene.loss.read(design.data), BasisModel(design, standardized=True)
-        return BasisProblem(data, model, scene.loss, NO_PENALTY, most_work=_MOST_WORK)
+        return BasisProblem(data, model, scene.loss, NO_PENALTY, most_work=bench.most_work)
 
     design = bench.memo.get("reduced", (rows, scene.basis, scene.intercept), reduce)
     if not isinstance(scene.loss, Squared) and design.rows * design.size > _MOST_CELLS:

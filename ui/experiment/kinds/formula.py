@@ -14,8 +14,6 @@ from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Scene
 
 SPLITS = True
-_MOST_WORK = 300_000
-"""Roughly the microseconds that one pass over the rows may take."""
 
 
 def problem(bench: Workbench) -> FormulaProblem:
@@ -60,7 +58,8 @@ def _unsolved(bench: Workbench) -> FormulaProblem:
     formula = read_model(scene.model, data.input_names)
     spec = specify(formula, data, scene.loss, **_known(scene, formula))
     model = FormulaProblem(FormulaSolver(data, spec, Budget.of("search").share(rows.effort)))
-    most = int(_MOST_WORK / model.spec.curve.work(1e6) * (1e6 if isinstance(scene.loss, Squared) else 4e5))
+    passes = 3 if isinstance(scene.loss, Squared) else 7.5  # At the least, over all the rows.
+    most = Budget.of("search").count(passes * model.spec.curve.work(1e6) / 1e6)
     if model.rows > most:
         raise InputError(
             f"A formula this long can be fitted to at most {round(most, -3):,} points. "
