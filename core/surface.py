@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .budget import Budget
 from .geometry.nonconvex import NonConvex
-from .numerics.arrays import Array, finite, length
+from .numerics.arrays import Array, Flags, finite, length
 from .numerics.grids import grid_of
 from .problem import Problem
 
+_HALVINGS = 24
 _RUNGS = 12
 """How many places along each ray are looked at first."""
 
@@ -135,11 +137,12 @@ def heights(problem: Problem, plane: Plane, window: Array, side: int) -> tuple[A
 
 @np.errstate(all="ignore")
 def contour_rings(
-    problem: Problem, plane: Plane, window: Array, count: int = 13, work: float = 100_000
+    problem: Problem, plane: Plane, window: Array, count: int = 13, budget: Budget | None = None
 ) -> tuple[Array, Array]:
     """For a convex loss with a minimum: losses, highest first, and a closed ring for each. Rays from the
     minimum find them, so a valley stays smooth however narrow it is, which no grid could manage.
     """
+    work = (budget or Budget.of("surface")).left
     widths, centre = window[:, 1] - window[:, 0], problem.geometry.centre
     exact, sketch = problem.geometry.curvature is not None and not problem.l1.any(), problem.sketch
     lowest = problem.floor if sketch is problem else float(sketch.loss(centre))
@@ -227,3 +230,56 @@ def even_levels(losses: Array) -> Array:
     knee = float(np.nanquantile(above, 0.1)) / 4 or float(np.nanmax(above)) / 100 or 1
     levels = np.log1p(above / knee)
     return np.asarray(levels / (np.nanmax(levels) or 1))
+
+
+@np.errstate(all="ignore")
+def beside_a_break(surface: Callable[[Array], Array], grid: Array, least: float) -> Flags:
+    """For a grid of shape (rows, columns, 2): the nearer end of each edge that crosses a pole, or a jump of
+    more than `least`. An edge is halved towards its larger change, which on a smooth surface dies away."""
+    places, at = grid.reshape(-1, 2), np.arange(grid[..., 0].size).reshape(grid.shape[:2])
+    edges = np.hstack([[at[:-1].ravel(), at[1:].ravel()], [at[:, :-1].ravel(), at[:, 1:].ravel()]])
+    ends, heights = places[edges], surface(places).ravel()[edges]
+    for _ in range(_HALVINGS):
+        steep = np.abs(heights[1] - heights[0]) > least
+        edges, ends, heights = edges[:, steep], ends[:, steep], heights[:, steep]
+        if not steep.any():
+            break
+        middle = ends.mean(axis=0)
+        height, each = surface(middle).ravel(), np.arange(len(middle))
+        height = np.where(np.isnan(height), np.inf, height)
+        calmer = np.abs(heights - height).argmin(axis=0)
+        ends[calmer, each], heights[calmer, each] = middle, height
+    nearer = np.abs(places[edges] - ends[0]).sum(axis=-1).argmin(axis=0)
+    return np.isin(at, edges[nearer, np.arange(len(nearer))])
+
+
+def trial_ranges(problem: Problem, now: Array) -> Array:
+    """A (low, high) row for each coefficient, in the user's units, around both its best value and `now`."""
+    if problem.geometry.box is not None:
+        return problem.coefficients(problem.geometry.box.T).T
+    if problem.minimum is None:
+        return np.asarray(now[:, None] + np.outer(np.where(now, np.abs(now), 1), [-2, 2]))
+    fit = problem.solve()
+    best = problem.coefficients(problem.minimum)  # Without any fixed parameter.
+    sizes = length(fit.triangle @ fit.model.from_user, axis=0)
+    room = np.clip((fit.total or fit.rows**0.5) / np.where(sizes > 0, sizes, 1), 1e-100, 1e100)
+    room = np.maximum(room, 1e-6 * np.abs(best))
+    unit = 10 ** np.floor(np.log10(room))
+    low, high = np.minimum(best - 0.6 * room, now - room / 3), np.maximum(best + room, now + room / 3)
+    ends = np.column_stack([np.floor(low / unit), np.ceil(high / unit)])
+    return np.asarray(ends * unit[:, None])
+
+
+def misses(problem: Problem, w: Array) -> Array:
+    """How far each point is from the curve."""
+    return np.abs(problem.y - problem.predict(w, problem.x))
+
+
+def at_least_twice_the_loss(problem: Problem, w: Array) -> Array:
+    """`w`, moved away from the minimum if need be. A view framed by this holds still for all near misses."""
+    excess = float(problem.excess(w))
+    if problem.minimum is None or excess >= problem.floor:
+        return w
+    away = w - problem.minimum if excess > 1e-9 * problem.floor else problem.geometry.axes[1][0]
+    excess = float(problem.excess(problem.minimum + away))
+    return np.asarray(problem.minimum + away * (problem.floor / excess) ** 0.5) if excess else w

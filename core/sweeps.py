@@ -10,8 +10,7 @@ import numpy as np
 from .budget import Budget
 from .descent import Plan
 from .errors import InputError
-from .geometry.axis_errors import axis_errors, step_factors
-from .geometry.basin_names import basin_rows
+from .geometry.basins import basin_rows
 from .numerics.arrays import Array, Indices, Progress, blocks, length, no_progress
 from .numerics.grids import grid_of
 from .optimizers import Stepped
@@ -26,6 +25,19 @@ _MOST_CELLS = 4_000_000
 _FEWEST_STEPS = 10
 _LADDER = (0.02, 0.35, 0.9, 0.995, 1.04)
 """As shares of the stability limit: a crawl, a glide, a zigzag, the edge, and divergence."""
+
+
+def axis_errors(problem: Problem, w: Array) -> Array:
+    """How far a point, or each of a stack, is from the minimum along each axis, steepest first."""
+    if problem.minimum is None:
+        raise InputError("With no minimum there is no error to measure.")
+    curvatures, directions = problem.geometry.axes
+    return (w - problem.minimum) @ directions[: len(curvatures)].T
+
+
+def step_factors(problem: Problem, step_size: float) -> Array:
+    """What one step of plain descent multiplies each of those errors by: 1 − ηλ."""
+    return np.asarray(1 - step_size * problem.geometry.axes[0])
 
 
 def step_ladder(plan: Plan) -> list[float]:
@@ -113,9 +125,9 @@ def _check_room(plan: Plan, runs: int, steps: int, budget: Budget) -> None:
         )
 
 
-def affordable_steps(plan: Plan, runs: int, budget: Budget | None = None) -> int:
+def affordable_steps(plan: Plan, runs: int, budget: Budget) -> int:
     """How many of the plan's steps `steps_to_converge` takes with this many runs."""
-    problem, budget = plan.problem, budget or Budget.of("sweep")
+    problem = plan.problem
     each = problem.geometry.judging_work
     judging = problem.objective.work(runs * _CHECK_EVERY) / _CHECK_EVERY + runs * each
     return budget.count(_step_work(plan, runs) + judging, 1, plan.steps)

@@ -15,7 +15,7 @@ from ..numerics.arrays import Array, Progress, no_progress
 from ..problem import Problem
 from .candidate import Candidate
 from .cross_validation import FOLDS, Folds, Validation, choose
-from .refits import FEWEST_ROWS, affordable_rows, refit_work
+from .refits import FEWEST_ROWS, affordable_rows, reducible, refit_work
 from .scores import score_for
 
 _FEWEST_STRENGTHS, _MOST_STRENGTHS = 7, 37
@@ -137,6 +137,7 @@ def sweep_errors(
     """Along "ridge" or "lasso" or, if `penalty` is empty, the size. It cross-validates if given a `seed`."""
     budget, score = budget or Budget.of("refits"), score_for([candidate.parts[0].row_loss])
     variants = variants_of(candidate, penalty, FOLDS + 1, budget)
+    cut_short = variants.cut_short
     shared = None if seed is None else Folds(variants.base, seed=seed)
     table, validations, weights = [], list[Validation | None](), []
     for done, (setting, make) in enumerate(variants.makers.items(), 1):
@@ -145,6 +146,13 @@ def sweep_errors(
             fit = variant.fit
         except InputError:  # It overflows in these units, or has no minimum.
             continue
+        # How long a solver takes cannot be foreseen. Each fold will take about as long again.
+        budget.spend(
+            (1 + FOLDS * bool(shared)) * sum(part.work for part in variant.parts if not reducible(part))
+        )
+        if table and budget.spent > _OVERDRAFT * budget.total:
+            cut_short = True
+            break
         table.append((setting, score.of(fit), test(fit) if test else np.nan))
         weights.append(np.asarray(variant.parts[0].minimum))
         if shared:
@@ -161,4 +169,4 @@ def sweep_errors(
     lowest, chosen = [places[at] for at in choose(valid)] if valid else (None, None)
     settings, train, test = np.array(table).T
     rows = variants.base.rows
-    return ErrorSweep(settings, train, test, validations, weights, lowest, chosen, rows, variants.cut_short)
+    return ErrorSweep(settings, train, test, validations, weights, lowest, chosen, rows, cut_short)

@@ -4,8 +4,9 @@ from pytest import approx
 
 import core
 from core import GradientDescent, InputError, Regression, descend, sweeps
+from core.budget import Budget
 from core.descent import plan
-from core.geometry.basin_names import basin_colours
+from core.geometry.basins import basin_colours
 
 
 def as_swept(run):
@@ -62,7 +63,8 @@ def test_theory_predicts_the_measured_steps(valley):
 
 def test_a_sweep_takes_only_the_steps_that_it_can_afford(valley):
     long = plan(valley, GradientDescent(), steps=10**7)
-    assert 100 < sweeps.affordable_steps(long, 1000) < sweeps.affordable_steps(long, 10) < 10**5
+    few, many = (sweeps.affordable_steps(long, runs, Budget.of("sweep")) for runs in (1000, 10))
+    assert 100 < few < many < 10**5
 
 
 def test_sweeps_need_the_setting_that_they_vary(valley):

@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 
 import core
+from core.budget import ALLOWED, Budget
 from core.descent import follow, plan
 from core.samples import Sample
 from tests.stage import send
+from ui.experiment.budgets import budget_for, past_the_limit, pinned
+from ui.experiment.experiment import Experiment
 from ui.experiment.memo import Memo
 from ui.scene.points import Points, sampled
 from ui.scene.scene import Runner, Scene
@@ -101,3 +104,38 @@ def test_line_searches_on_a_formula_name_their_limit():
     assert "fault" not in send(Session(scene))
     race = replace(scene, runners=(Runner(core.SteepestDescent()),) * 6)
     assert "one step of Steepest descent" in send(Session(race))["fault"]
+
+
+def test_a_job_gets_its_part_of_what_is_left_and_spends_from_the_whole():
+    scene = Budget.of("scene")
+    sweep = scene.allot("sweep")
+    sweep.spend(1000)
+    assert (sweep.total, scene.spent) == (ALLOWED["sweep"], 1000)
+    scene.spend(scene.left - 0.6 * ALLOWED["sweep"])
+    assert scene.allot("sweep").total == ALLOWED["sweep"] / 2
+    with pytest.raises(core.InputError, match="Too long"):
+        scene.require(ALLOWED["sweep"], "Too long.")
+    assert scene.allot("sweep").total == ALLOWED["sweep"] / 8
+
+
+@pytest.mark.parametrize("more", [{"loss": core.Huber()}, {"kind": "model", "model": "a*sin(b*x)"}])
+def test_what_a_fit_took_does_not_depend_on_what_was_cached(more):
+    scene, memo = Scene(sampled(Sample("wave", 500)), core.Legendre(5), **more), Memo()
+    for other in (replace(scene, ridge=1.0), replace(scene, standardize=False), scene):
+        used = Experiment(other, memo)
+        budget_for(used, "sweep")
+    assert used.problem.work == Experiment(scene).problem.work > 2000
+
+
+def test_a_dear_fit_leaves_less_for_its_runs_pins_and_tabs(monkeypatch):
+    scene = Scene(sampled(Sample("wave", 3000)), core.Legendre(9), loss=core.Absolute(), steps=20_000)
+    scene = replace(scene, pins=(replace(scene, basis=core.Legendre(3)).as_pin(),))
+
+    def allowed():
+        descent, fit = Experiment(scene), Experiment(scene.viewed(mode="fit", panel="compare"))
+        fitted = len(scene.pins) - len(past_the_limit(fit, pinned(fit)))
+        return descent.plan_for(scene.runner).steps, fitted, budget_for(fit, "refits").total
+
+    roomy = allowed()
+    monkeypatch.setitem(ALLOWED, "scene", Experiment(scene).problem.work)
+    assert all(less < more for less, more in zip(allowed(), roomy, strict=True))

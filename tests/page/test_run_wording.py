@@ -17,6 +17,7 @@ from ui.scene.points import Points, sampled
 from ui.scene.scene import Runner, Scene
 from ui.session.session import Session
 from ui.show.advice import advise
+from ui.show.figures.progress import loss_chart
 from ui.show.verdicts import verdict_on
 
 RING = EXAMPLES["A ring around a centre (classes)"]
@@ -67,6 +68,18 @@ def test_descent_arrives_under_huber_on_an_exact_line_with_an_outlier():
     experiment = Experiment(Scene(points, loss=core.Huber()))
     assert experiment.run.outcome == "converged"
     assert experiment.fit.coefficients == approx([1, 2], abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("formula", "ascend"), [("x^2 - y^2", False), ("x^3 - 3x + y^2", False), ("x", True)]
+)
+def test_without_a_lowest_minimum_the_chart_shows_the_height(formula, ascend):
+    scene = landscape(formula, start=(2, 1), ascend=ascend)
+    chart = loss_chart(Experiment(scene))
+    assert chart.title == "Height" and "gap" not in str(chart.layout)
+    low, high = chart.layout["yaxis"]["range"]
+    assert low < {"x": 2}.get(formula, 3) < high
+    assert "gap" in str(loss_chart(Experiment(landscape("x^2 + y^2"))).layout)
 
 
 def test_lower_ground_is_not_called_a_better_minimum():

@@ -6,10 +6,13 @@ from typing import cast
 import numpy as np
 
 from core import Problem, surface
-from core.geometry.basin_names import basin_colours
+from core.budget import Budget
+from core.geometry.basins import basin_colours
+from core.lazy import lazy
 from core.numerics.arrays import Array, length
 from core.surface import Plane
 from core.sweeps import basins
+from ui.experiment.budgets import budget_for
 from ui.experiment.experiment import Experiment
 from ui.show.figures.chart import Spec, padded
 from ui.show.figures.layers import Layer, Shape
@@ -20,8 +23,6 @@ from ui.text.counts import counted
 
 _BASIN_COLOURS = 8
 _MOST_CREASES = 40
-_WORK, _DRAG_WORK = 400_000, 7_000
-"""Roughly the microseconds that the picture may take: at rest, and at each move of a drag."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,15 +39,20 @@ class Backdrop:
 
     @property
     def _key(self) -> object:
-        return self.problem, self.plane.origin.tobytes(), self.plane.axes.tobytes(), self.window.tobytes()
+        cut = self.plane.origin.tobytes(), self.plane.axes.tobytes(), self.window.tobytes()
+        return self.problem, cut, self._allowed
+
+    @lazy
+    def _allowed(self) -> float:
+        return budget_for(self.experiment, "surface").total
 
     @property
-    def _work(self) -> float:
-        return _DRAG_WORK if self.experiment.dragging else _WORK
+    def _budget(self) -> Budget:
+        return Budget.of("drag").share(0.25) if self.experiment.dragging else Budget(self._allowed)
 
     def _heights(self, finest: int) -> tuple[Array, Array]:
         """On a grid as fine as the work allows."""
-        points = self._work / surface.point_work(self.problem.sketch)
+        points = self._budget.count(surface.point_work(self.problem.sketch))
         side = int(np.clip(points ** (1 / len(self.window)), 15, finest))
         return self.experiment.memo.drafted(
             "heights",
@@ -60,7 +66,7 @@ class Backdrop:
         problem, plane, window = self.problem, self.plane, self.window
 
         def found() -> list[Layer]:
-            rings = surface.contour_rings(problem, plane, window, work=self._work)[1]
+            rings = surface.contour_rings(problem, plane, window, budget=self._budget)[1]
             rings = compact(rings) if self.experiment.dragging else rings
             layers: list[Layer] = [
                 Shape(ring[:, 0], ring[:, 1], fill="ring", stroke="contour") for ring in rings
@@ -148,8 +154,8 @@ class Backdrop:
     def basin_map(self, heights: list[float]) -> tuple[Spec, str]:
         """With its caption. During a drag it stays as it was. `heights` are the chart's, if it is a curve."""
         experiment = self.experiment
-        plan = experiment.run.plan
-        key = self.problem, plan.optimizer, plan.batch_size, plan.schedule, plan.steps, plan.seed
+        plan, allowed = experiment.run.plan, budget_for(experiment, "sweep").total
+        key = self.problem, plan.optimizer, plan.batch_size, plan.schedule, plan.steps, plan.seed, allowed
         places, colours, caption = experiment.memo.latest("basins", key, self._basins, experiment.dragging)
         if colours.ndim == 1:
             grid = {"x": places[:, 0], "y": heights, "z": colours[None]}
@@ -170,7 +176,8 @@ class Backdrop:
 
     def _basins(self) -> tuple[Array, Array, str]:
         problem, goal = self.problem, goal_word(self.problem)
-        starts, rows = basins(self.experiment.run.plan, problem, self.experiment.report("Mapping the basins"))
+        progress, budget = self.experiment.report("Mapping the basins"), budget_for(self.experiment, "sweep")
+        starts, rows = basins(self.experiment.run.plan, problem, progress, budget)
         minima = problem.geometry.minima
         colours = basin_colours(
             rows, np.broadcast_to(problem.geometry.is_best(minima), len(minima)), _BASIN_COLOURS

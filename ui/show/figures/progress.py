@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from core import Outcome
-from core.geometry.axis_errors import axis_errors
 from core.numerics.arrays import Array
 from core.surface import live_weights
+from core.sweeps import axis_errors
 from ui.experiment.experiment import Experiment
 from ui.show.controls import control
 from ui.show.figures.chart import Chart, axis, flat, log_range, padded
@@ -25,7 +25,9 @@ def loss_chart(experiment: Experiment) -> Chart:
     scene, problem, runs, view = experiment.scene, experiment.problem, experiment.runs, experiment.scene.view
     landscape = problem.model is None
     # A landscape's heights may be negative, which a log scale cannot show.
-    above = landscape or (view.above and problem.minimum is not None)
+    above = problem.minimum is not None and (landscape or view.above)
+    if landscape and not (above and problem.geometry.is_best(problem.geometry.centre)):
+        return _height_chart(experiment)
     by_cost = view.count == "cost"
     layers: list[Layer] = []
     shown = []
@@ -78,6 +80,22 @@ def loss_chart(experiment: Experiment) -> Chart:
         controls=options,
         hint="The scale is logarithmic.",
     )
+
+
+def _height_chart(experiment: Experiment) -> Chart:
+    """For a landscape on which no minimum is the lowest point, so that there is no gap to measure."""
+    scene, runs, sign = experiment.scene, experiment.runs, experiment.problem.sign
+    by_cost = scene.view.count == "cost"
+    layers: list[Layer] = [
+        Trail(at, [run.costs if by_cost else None, sign * run.losses]) for at, run in enumerate(runs)
+    ]
+    # A run that goes off to infinity leaves the chart, rather than flattening the others.
+    room = 10 * max(abs(runs[0].losses[0] - experiment.problem.floor), 1e-300)
+    seen = np.clip(np.concatenate([run.losses for run in runs]) - runs[0].losses[0], -room, room)
+    last = max(float(run.costs[-1]) if by_cost else run.steps for run in runs) or 1
+    across = axis("evaluations" if by_cost else "step", (-0.03 * last, 1.06 * last))
+    layout = flat(across, axis("height", padded(sign * (runs[0].losses[0] + seen))))
+    return Chart("loss", "Height", [], layout, layers, controls=[control(scene, "view.count")])
 
 
 def weights_chart(experiment: Experiment) -> Chart:

@@ -6,9 +6,8 @@ from functools import partial
 import numpy as np
 
 from core import InputError, Outcome, Run, surface
-from core.geometry.by_hand import at_least_twice_the_loss
 from core.numerics.arrays import Array
-from core.surface import Plane, live_weights
+from core.surface import Plane, at_least_twice_the_loss, live_weights
 from ui.experiment.experiment import Experiment
 from ui.experiment.inspection import inspected
 from ui.show.controls import control

@@ -7,6 +7,7 @@ import numpy as np
 from core.descent import Plan
 from core.numerics.arrays import Array
 from core.sweeps import affordable_steps, step_range, steps_in_theory, steps_to_converge
+from ui.experiment.budgets import budget_for
 from ui.experiment.experiment import Experiment
 from ui.show.figures.chart import Chart, axis, flat, log_range
 from ui.show.figures.layers import Guide, Layer, Mark
@@ -38,6 +39,7 @@ def _sweep_key(experiment: Experiment, *varied: str) -> object:
         plan.batch_size,
         plan.schedule,
         plan.seed,
+        budget_for(experiment, "sweep").total,
     )
 
 
@@ -58,7 +60,12 @@ def measured_steps(experiment: Experiment) -> tuple[Array, Array]:
     return sizes, experiment.memo.get(
         "sweep",
         _sweep_key(experiment, "step_size"),
-        lambda: steps_to_converge(plan, {"step_size": sizes}, experiment.report("Trying step sizes")),
+        lambda: steps_to_converge(
+            plan,
+            {"step_size": sizes},
+            experiment.report("Trying step sizes"),
+            budget_for(experiment, "sweep"),
+        ),
     )
 
 
@@ -73,15 +80,15 @@ def step_size_chart(experiment: Experiment) -> Chart:
 def _swept(experiment: Experiment) -> Chart:
     plan, problem = _patient_plan(experiment), experiment.problem
     sizes, steps = measured_steps(experiment)
-    budget = max(affordable_steps(plan, len(sizes)), 1)
+    most = max(affordable_steps(plan, len(sizes), budget_for(experiment, "sweep")), 1)
     done, late, lost = np.isfinite(steps), np.isnan(steps), np.isinf(steps)
     measured = np.maximum(steps[done], 1)
     traces = [
         dots(sizes[done], measured, f"$runner{experiment.scene.view.focus}"),
-        dots(sizes[late], np.full(late.sum(), 1.5 * budget), "$muted", "circle-open"),
-        dots(sizes[lost], np.full(lost.sum(), 1.5 * budget), "$bad", "x-thin-open"),
+        dots(sizes[late], np.full(late.sum(), 1.5 * most), "$muted", "circle-open"),
+        dots(sizes[lost], np.full(lost.sum(), 1.5 * most), "$bad", "x-thin-open"),
     ]
-    legend = [("dot", "measured"), ("hollow", f"not there in {budget:,}"), ("cross", "diverged")]
+    legend = [("dot", "measured"), ("hollow", f"not there in {most:,}"), ("cross", "diverged")]
     layers: list[Layer] = []
     if plan.best_step:
         fine = _sizes_to_try(plan, 300)
@@ -96,7 +103,7 @@ def _swept(experiment: Experiment) -> Chart:
         layers.append(Guide("x", plan.stable_limit, f"limit {number(plan.stable_limit)}"))
     layout = flat(
         axis("step size", log_range(sizes), log=True),
-        axis("steps to converge", log_range(np.append(measured / 1.5, [budget / 5, 2 * budget])), log=True),
+        axis("steps to converge", log_range(np.append(measured / 1.5, [most / 5, 2 * most])), log=True),
     )
     gesture = {"type": "pick", "x": "runner.step_size"}
     return Chart(
@@ -125,7 +132,9 @@ def _mapped(experiment: Experiment, name: str) -> Chart:
     plan, spec = _patient_plan(experiment), experiment.run.plan.optimizer.settings()[name]
     sizes, shares = np.geomspace(*step_range(plan), 26), np.linspace(0, 0.95, 20)
     tried = dict(zip(("step_size", name), map(np.ravel, np.meshgrid(sizes, shares)), strict=True))
-    steps = steps_to_converge(plan, tried, experiment.report("Mapping momentum")).reshape(len(shares), -1)
+    progress, budget = experiment.report("Mapping momentum"), budget_for(experiment, "sweep")
+    steps = steps_to_converge(plan, tried, progress, budget).reshape(len(shares), -1)
+    most = affordable_steps(plan, steps.size, budget)
     done = np.isfinite(steps)
     up, across = np.nonzero(np.isinf(steps))
     traces = [dots(sizes[across], shares[up], "$bad", "x-thin-open", 4)]
@@ -163,9 +172,7 @@ def _mapped(experiment: Experiment, name: str) -> Chart:
         axis("step size", (sizes[0] / 1.2, sizes[-1] * 1.2), log=True), axis(spec.label, (-0.03, 1))
     )
     gesture = {"type": "pick", "x": "runner.step_size", "y": f"runner.{name}", "yWithin": [0, 0.99]}
-    caption = (
-        f"Blank cells had not converged in {affordable_steps(plan, steps.size):,} steps. Click to set both."
-    )
+    caption = f"Blank cells had not converged in {most:,} steps. Click to set both."
     return Chart(
         "momentum",
         "Step size and momentum",

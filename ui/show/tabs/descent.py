@@ -7,10 +7,10 @@ from collections.abc import Callable
 import numpy as np
 
 from core import InputError, Squared
-from core.geometry.axis_errors import step_factors
-from core.geometry.by_hand import misses, trial_ranges
 from core.inspection import written_rule
 from core.numerics.arrays import Array
+from core.surface import misses, trial_ranges
+from core.sweeps import step_factors
 from ui.experiment.experiment import Experiment
 from ui.experiment.inspection import inspectable_steps, inspected
 from ui.show.controls import control, controls, table, text
