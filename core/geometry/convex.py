@@ -4,7 +4,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..lazy import lazy
-from ..numerics.arrays import EPS, Array, Flags, length
+from ..numerics.arrays import EPS, Array, Flags, finite, length
 from ..objectives.base import Scales
 from ..objectives.basis_loss import TOO_STEEP, BasisLoss
 from ..solvers.matrix import sorted_triangle, typical_size
@@ -168,16 +168,24 @@ class Convex(Valley):
         outputs, y = self._outputs
         return float(max(self._loss.curvature(0 * y, y).max(), self._loss.curvature(outputs, y).max()))
 
+    @np.errstate(all="ignore")
     def scales(self, start: Array, batch_size: int | None) -> Scales:
         if not self._loss.link:
             way = float(length(self._solver.from_working @ self.model.working(start - self.centre)))
             way = way if way > 1e-6 * self._sizes[0] else self._sizes[1]
-            bend = self._secant(way / (_STEPS_ACROSS_CORNER if self._loss.corner else _STEPS_ACROSS_SMOOTH))
+            each_row = self._secant(
+                way / (_STEPS_ACROSS_CORNER if self._loss.corner else _STEPS_ACROSS_SMOOTH)
+            )
         else:
-            bend = self._sharpest
-        curvature = self.curvature_of(self.axes_of(self._root(bend))[0])
+            each_row = self._sharpest
+        hessian: Array | float = each_row
+        if self._loss.link and not (self._loss.gives_probability or batch_size):
+            # This curvature has no ceiling, so take twice that at the steeper end of the way.
+            at_start = finite(self._hessian_at(self._solver.whitened(self.model.working(start))))
+            hessian = 2 * (at_start if at_start.trace() > np.trace(self._hessian) else self._hessian)
+        curvature = self.curvature_of(self.axes_of(self._root(hessian))[0])
         if batch_size:
-            steepest = self.objective.steepest_batch(start, curvature.steepest, batch_size, bend)
+            steepest = self.objective.steepest_batch(start, curvature.steepest, batch_size, each_row)
             if self._loss.corner:  # No row can throw the run out, so the steepest need not be feared.
                 steepest = min(steepest, 2 * curvature.steepest)
             curvature = Curvature(steepest, steepest)

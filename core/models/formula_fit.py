@@ -1,5 +1,6 @@
 """A formula's Fit: all that any fit has, with the formula, its derived values and what is amiss."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
@@ -41,19 +42,18 @@ class FormulaFit(Fit):
     @lazy
     @np.errstate(all="ignore")
     def _derivations(self) -> Mapping[str, str]:
-        curve = named_curve(self.parsed)
-        if (
-            curve is None
-            or not {*self.parsed.parameters} <= {*self.labels}
-            or not curve.suits(self.labels, self.coefficients)
-        ):
-            return {}
+        """One that uses a separate parameter is given for each group, as "Half-life[treated]"."""
+        curve, found = named_curve(self.parsed), {}
         values = dict(zip(self.labels, self.coefficients, strict=True))
-        return {
-            name: formula
-            for name, formula in curve.derived.items()
-            if np.isfinite(parse(formula, self.labels).evaluate(values))
-        }
+        for group in self.group_labels or [None]:
+            own = {name: name if name in values else f"{name}[{group}]" for name in self.parsed.parameters}
+            plain = {name: values[label] for name, label in own.items()}
+            if curve and curve.suits(list(plain), np.array([*plain.values()])):
+                for name, formula in curve.derived.items():
+                    if np.isfinite(parse(formula, tuple(plain)).evaluate(plain)):
+                        text = "".join(own.get(word, word) for word in re.split(r"(\w+)", formula))
+                        found[name if text == formula else f"{name}[{group}]"] = text
+        return found
 
 
 @np.errstate(all="ignore")

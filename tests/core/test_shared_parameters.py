@@ -87,3 +87,10 @@ def test_the_laboratory_file(reference):
     fit = Model(x.astype(float), y.astype(float), RATE, groups=kind, shared=["Km"]).solve()
     assert fit.coefficients == approx([1.979665847, 59.90044181, 99.67367686], rel=1e-6)
     assert fit.standard_errors == approx([0.04329478, 0.55280268, 0.71513391], rel=1e-5)
+
+
+def test_a_named_curves_derived_values_come_for_each_group():
+    x, codes = np.tile(np.arange(8.0), 2), np.repeat([0, 1], 8)
+    y = 9 * np.exp(-x / (2 + codes)) + 1 + np.random.default_rng(0).normal(0, 0.01, 16)
+    fit = Model(x, y, "A*exp(-x/tau) + C", groups=np.array(["a", "b c"])[codes], shared=["A", "C"]).solve()
+    assert [fit[f"Half-life[{group}]"].value for group in ("a", "b c")] == approx(np.log([4, 8]), rel=0.02)

@@ -10,9 +10,11 @@ import core
 from core.settings import setting
 from tests.stage import Page
 from ui import links
+from ui.experiment.experiment import Experiment
 from ui.scene.data_sets import built_in
 from ui.scene.points import Points
 from ui.scene.scene import Scene
+from ui.show.figures.fit_parts import drawing_at
 
 
 def page_of(scene):
@@ -72,3 +74,18 @@ def test_a_users_loss_needs_no_other_edit(monkeypatch):
     assert page.session.scene.loss == Soft(2)
     assert page.show["runners"][0]["outcome"] == "converged"
     assert "fault" not in page_of(replace(scene, ridge=0.1).viewed(mode="fit")).show
+
+
+def test_a_formula_for_the_probability_has_the_boundary_of_the_same_basis():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(60, 2))
+    scene = Scene(Points.of(np.column_stack([x, x @ [1, 2] > rng.logistic(size=60)]), ("u", "v", "y")))
+    scene = replace(scene, loss=core.Logistic(), model="1/(1 + exp(-a - b*u - c*v))", steps=3000)
+    drawn = []
+    for kind in "basis", "model":
+        experiment = Experiment(replace(scene, kind=kind))
+        drawing = drawing_at(experiment, x, linked=False)
+        drawn.append(drawing.values_for(experiment.problem.minimum))
+        for mode in "fit", "descent":
+            assert "fault" not in page_of(replace(scene, kind=kind).viewed(mode=mode)).show
+    assert drawing["link"] == "logit" and drawn[1] == pytest.approx(drawn[0], abs=1e-6)

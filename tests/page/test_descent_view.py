@@ -122,6 +122,7 @@ def test_each_arrow_points_the_way_that_a_step_goes():
 def test_the_written_loss_and_gradient_are_those_of_the_run(key):
     """The lines are read back as arithmetic."""
     x, y, w = np.array([0.0, 1, 2, 4]), np.array([0.0, 1, 0, 1]), np.array([0.3, -0.6])
+    y = y + 2 * (key == "poisson")  # Which spares reading 0·ln 0.
     points = type(FIRST_VISIT.points).of(np.column_stack([x, y]), ("x", "y"))
     experiment = Experiment(Scene(points, loss=LOSSES[key](), standardize=False, steps=0))
     _, (_, (loss, *where)), (_, (gradient,)), _ = formula_lines(experiment)

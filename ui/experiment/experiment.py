@@ -12,11 +12,10 @@ from core.descent import Plan, whole_start
 from core.lazy import lazy
 from core.numerics.arrays import no_progress
 from core.validation import Holdout
-from ui.experiment.kinds import KINDS
+from ui.experiment.kinds import KINDS, Context, Reporter
 from ui.experiment.memo import Memo
 from ui.experiment.rows import Split, split
 from ui.experiment.runs import affordable_plan, run_of
-from ui.experiment.workbench import Reporter, Workbench
 from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Runner, Scene
 
@@ -41,7 +40,7 @@ class Experiment:
     @lazy
     def rows(self) -> Split:
         scene = self.scene
-        share = scene.test if KINDS[scene.kind].splits else 0
+        share = scene.test if scene.uses_points else 0
         log_y = scene.log_y and not scene.loss.link
         offsets = self.grouping == "offset"
 
@@ -106,8 +105,8 @@ class Experiment:
 
     @lazy
     def problem(self) -> Problem:
-        bench = Workbench(self.scene, self.rows, self.memo, self.report, self.dragging, self._most_work)
-        return KINDS[self.scene.kind].problem(bench)
+        context = Context(self.scene, self.rows, self.memo, self.report, self.dragging, self._most_work)
+        return KINDS[self.scene.kind](context)
 
     @lazy
     def holdout(self) -> Holdout | None:

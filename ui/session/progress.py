@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from core.numerics.arrays import Progress
-from ui.experiment.workbench import Reporter
+from ui.experiment.kinds import Reporter
 
 _QUIET_SECONDS, _EVERY_SECONDS = 0.25, 0.1
 

@@ -11,8 +11,8 @@ from core.numerics.arrays import Progress, no_progress
 from ui.experiment.adjustments import adjusted, still_racing
 from ui.experiment.budgets import keeps_up
 from ui.experiment.experiment import Experiment
+from ui.experiment.kinds import Reporter
 from ui.experiment.memo import Memo
-from ui.experiment.workbench import Reporter
 from ui.lessons.lesson import Lesson, Place
 from ui.scene import edits
 from ui.scene.examples import FIRST_VISIT

@@ -124,7 +124,7 @@ def _of_best(curves: list[BestCurve], window: Window, running: bool) -> list[Bou
     x, y, places = _grid(window, int(_STILL_SIDE / len(curves) ** 0.25))
     found = []
     for curve in curves:
-        outputs = curve.fit.model.predict(curve.fit.working, curve.inputs(places))
+        outputs, _ = curve.fit.loss.linked(curve.fit.model.predict(curve.fit.working, curve.inputs(places)))
         colour = "muted" if running else "ink" if curve.group is None else colour_of(curve)
         line = Boundary(x, y, colour=colour, dashed=running, shaded=len(curves) == 1 and not running)
         found.append(replace(line, fitted=np.clip(outputs, -1e30, 1e30).astype(np.float32)))

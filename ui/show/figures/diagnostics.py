@@ -85,6 +85,7 @@ def diagnostic_charts(experiment: Experiment, judged: Judged, found: Diagnostics
         else "fitted value"
     )
     up = "residual / error bar" if fit.data.sigma is not None and not fit.loss.link else "residual"
+    up = "Pearson residual" if fit.loss.link and not fit.data.classes else up
     layout = flat(axis(across, padded(found.fitted[at])), axis(up, padded(np.array([-reach, reach]))))
     charts = [
         chart("residuals", "Residuals", at, found.fitted[at], found.residuals[at], layout, Guide("y", 0))

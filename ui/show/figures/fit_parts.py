@@ -63,13 +63,13 @@ def colour_of(curve: BestCurve) -> str:
 
 
 def drawing_at(experiment: Experiment, inputs: Array, linked: bool = True) -> Drawing:
-    """`linked` adds the step from what the model gives to what the chart shows."""
+    """What the chart shows: y if `linked`, and otherwise the log-odds."""
     problem, log_y = experiment.problem, experiment.rows.log_y
     model, loss = problem.require_model(), problem.row_loss
-    link = linked and ("exp" if log_y else loss.link not in ("", "identity") and loss.link)
-    drawing = Drawing(model.drawing(inputs) | ({"link": link} if link else {}))
-    shown = np.exp if log_y else loss.predict
-    drawing.values_for = lambda w: shown(model.predict(w, inputs)) if link else model.predict(w, inputs)
+    link = "exp" if log_y else loss.link if linked else "" if loss.family is loss else "logit"
+    drawing = Drawing(model.drawing(inputs) | ({} if link in ("", "identity") else {"link": link}))
+    shown = np.exp if log_y else loss.predict if linked else lambda outputs: loss.linked(outputs)[0]
+    drawing.values_for = lambda w: shown(model.predict(w, inputs))
     return drawing
 
 

@@ -6,7 +6,11 @@ import { valueAt } from "../stage/clock.js";
 const MOST_JUMPS = 100;
 
 /** From what a model gives to what the chart shows. @type {Record<string, (output: number) => number>} */
-const LINKS = { exp: Math.exp, logistic: (output) => 1 / (1 + Math.exp(-output)) };
+const LINKS = {
+  exp: Math.exp,
+  logistic: (output) => 1 / (1 + Math.exp(-output)),
+  logit: (p) => Math.max(Math.min(Math.log(p / (1 - p)), 40), -40),
+};
 
 /** @param {Runner} runner @param {number} time */
 export function weightsAt(runner, time) {

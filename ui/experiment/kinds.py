@@ -1,0 +1,135 @@
+"""How a Scene becomes a problem, for each `scene.kind`. Everything after that asks the problem's parts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from core import InputError, Landscape, Problem, Squared
+from core.budget import Budget
+from core.formula import Formula
+from core.losses import NO_PENALTY
+from core.models.basis import BasisModel
+from core.models.formula_problem import FormulaProblem, FormulaSolver
+from core.models.named_curves import read_model
+from core.models.regression import BasisProblem
+from core.models.specification import specify
+from core.numerics.arrays import Progress
+from core.solvers.design import Design
+from ui.experiment.memo import Memo
+from ui.experiment.rows import Split
+from ui.scene.points import MOST_DRAWN
+from ui.scene.scene import Scene
+
+_MOST_CELLS = 12_000_000
+"""Rows times weights, for a loss that has to read them all at each step."""
+Reporter = Callable[[str], Progress]
+"""Given what is being worked on, returns the function to tell how far that has got."""
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """What a problem is built from."""
+
+    scene: Scene
+    rows: Split
+    memo: Memo
+    report: Reporter
+    dragging: bool
+    most_work: float
+    """For the exact minimum."""
+
+
+def _basis(context: Context) -> BasisProblem:
+    scene, rows = context.scene, context.rows
+
+    def reduce() -> Design:
+        data = rows.training()
+        return Design(data, scene.basis, scene.intercept, context.report(f"Fitting {len(data):,} rows"))
+
+    def unpenalised() -> BasisProblem:
+        data, model = scene.loss.read(design.data), BasisModel(design, standardized=True)
+        return BasisProblem(data, model, scene.loss, NO_PENALTY, most_work=context.most_work)
+
+    design = context.memo.get("reduced", (rows, scene.basis, scene.intercept), reduce)
+    if not isinstance(scene.loss, Squared) and design.rows * design.size > _MOST_CELLS:
+        raise InputError(
+            f"On {design.rows:,} rows, this loss is limited to {_MOST_CELLS // design.rows} weights. "
+            "Use fewer terms, or squared error."
+        )
+    # An automatic threshold and the unpenalised fit outlast a change of penalty.
+    suited = context.memo.get("suited", (design, scene.loss), unpenalised)
+    settings = {
+        name: getattr(scene, name) for name in ("standardize", "average", "ridge", "lasso", "absolute")
+    }
+    return context.memo.get("problem", (suited, settings), lambda: suited.with_loss(**settings))
+
+
+def _formula(context: Context) -> FormulaProblem:
+    scene, rows, memo = context.scene, context.rows, context.memo
+    key = (
+        scene.model,
+        scene.parameters,
+        scene.loss.key,
+        scene.absolute,
+        scene.points.names,
+        rows.log_y,
+        rows.offsets,
+    )
+    # The last problem outlives its rows only where they are few enough to be dragged.
+    last: dict[object, FormulaProblem] = (
+        memo.latest("last formula", None, dict, stale=context.dragging)
+        if len(scene.points) <= MOST_DRAWN
+        else memo.get("last large formula", None, dict)
+    )
+
+    def fitted() -> FormulaProblem:
+        model = _unsolved(context)
+        if context.dragging:
+            model = model.following(last[key].warm_start if key in last else None)
+        context.report(f"Fitting {model.rows:,} rows")(0.0)
+        model.solve()
+        return model
+
+    solved = memo.drafted("solved", (rows, key, scene.loss), fitted, context.dragging)
+    settings = {"standardize": scene.standardize, "average": scene.average}
+    model = memo.get(
+        "problem", (solved, settings, scene.box), lambda: solved.with_loss(**settings).within(scene.box)
+    )
+    last.clear()
+    last[key] = model
+    return model
+
+
+def _unsolved(context: Context) -> FormulaProblem:
+    scene, rows = context.scene, context.rows
+    data = scene.loss.read(replace(rows.training(), absolute=scene.absolute))
+    formula = read_model(scene.model, data.input_names)
+    spec = specify(formula, data, scene.loss, **_known(scene, formula))
+    model = FormulaProblem(FormulaSolver(data, spec, Budget.of("search").share(rows.effort)))
+    passes = 3 if isinstance(scene.loss, Squared) else 7.5  # At the least, over all the rows.
+    most = Budget.of("search").count(passes * model.spec.curve.work(1e6) / 1e6)
+    if model.rows > most:
+        raise InputError(
+            f"A formula this long can be fitted to at most {round(most, -3):,} points. "
+            "Shorten it, use squared error, or filter the rows."
+        )
+    return model
+
+
+def _known(scene: Scene, formula: Formula) -> dict[str, Any]:
+    """What is set for a name that the formula no longer has is passed over."""
+    known = [parameter for parameter in scene.parameters if parameter.name in formula.parameters]
+    return {
+        "fixed": {each.name: each.fixed for each in known if each.fixed is not None},
+        "bounds": {each.name: (each.low, each.high) for each in known},
+        "start": {each.name: each.start for each in known},
+    }
+
+
+def _landscape(context: Context) -> Landscape:
+    key = context.scene.landscape, context.scene.box, context.scene.ascend
+    return context.memo.get("problem", key, lambda: Landscape(*key))
+
+
+KINDS: dict[str, Callable[[Context], Problem]] = {"basis": _basis, "model": _formula, "landscape": _landscape}
+"""Each gives the same object until something that it depends on changes: later work is keyed by it."""
