@@ -8,7 +8,7 @@ from .numerics.arrays import BLOCK_ROWS
 
 Job = Literal[
     "scene", "minimum", "search", "start", "survey", "arrival", "runs", "surface", "cures", "refits",
-    "intervals", "suggestions", "sweep", "replay", "challenge", "drag",
+    "intervals", "suggestions", "sweep", "replay", "challenge", "lesson", "drag",
 ]  # fmt: skip
 
 ALLOWED: dict[Job, float] = {
@@ -27,6 +27,7 @@ ALLOWED: dict[Job, float] = {
     "sweep": 7e5,  # Over step sizes or starts.
     "replay": 1.5e6,
     "challenge": 1e6,
+    "lesson": 1.5e6,  # The figures in the words of a beat whose scene is no longer on show.
     "drag": 3e4,  # One move of a drag.
 }
 _LEAST_SHARE = 1 / 8

@@ -62,10 +62,11 @@ def test_the_tip_of_a_cone_does_not_set_the_step(seed):
     assert run.plan.step_size > 0.005 and run.losses[-20:].max() < 0.5 * run.losses[0]
 
 
-def test_descent_arrives_under_huber_on_an_exact_line_with_an_outlier():
+@pytest.mark.parametrize("model", [{}, {"kind": "model", "model": "a + b*x"}])
+def test_descent_arrives_under_huber_on_an_exact_line_with_an_outlier(model):
     x = np.arange(10.0)
     points = Points.of(np.column_stack([x, 2 * x + 1 + 30 * (x == 6)]), ("x", "y"))
-    experiment = Experiment(Scene(points, loss=core.Huber()))
+    experiment = Experiment(Scene(points, loss=core.Huber(), steps=1000, **model))
     assert experiment.run.outcome == "converged"
     assert experiment.fit.coefficients == approx([1, 2], abs=0.02)
 

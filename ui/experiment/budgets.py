@@ -3,6 +3,7 @@
 All of it follows from the scene alone, and never from what happens to be cached.
 """
 
+import math
 from contextlib import suppress
 
 from core import InputError, Squared
@@ -77,6 +78,18 @@ def _work_of(experiment: Experiment) -> float:
         return sum(part.problem.work for _, part in solved_groups(experiment)[0])
     except InputError:
         return _most_for_pin(experiment.scene)
+
+
+def planned_work(experiment: Experiment, job: Job) -> float:
+    """The most that a fit and its runs take. The fit is made only if the job may be allowed that much."""
+    scene, work = experiment.scene, 0.0
+    with suppress(InputError):
+        work = expected_work(scene, len(scene.points)) if scene.uses_points else 0.0
+        if work <= ALLOWED[job] / 2:
+            plans = map(experiment.plan_for, scene.runners)
+            return experiment.problem.work + sum(plan.steps * plan.effort for plan in plans)
+        return math.inf
+    return work
 
 
 def expected_work(scene: Scene, rows: int, reducing: bool = True) -> float:

@@ -15,7 +15,7 @@ _AT_REST = (Outcome.CONVERGED, Outcome.LOCAL_MINIMUM)
 _LOST = (Outcome.DIVERGED, Outcome.UNDEFINED)
 
 
-class Trials:
+class CureSearch:
     """A change that there is no work left to try counts as no help."""
 
     def __init__(self, experiment: Experiment) -> None:

@@ -165,8 +165,11 @@ class Filled(NamedTuple):
     """A message for each placeholder that was left as it was typed."""
 
 
-def filled(text: str, shown: Experiment) -> Filled:
-    """What goes in is never read again, so a column named {steps} stays a name."""
+def filled(text: str, shown: Experiment | None) -> Filled:
+    """What goes in is never read again, so a column named {steps} stays a name.
+
+    With no experiment, an ellipsis stands for each figure.
+    """
     values: dict[str, str] = {}
     faults = []
 
@@ -176,7 +179,7 @@ def filled(text: str, shown: Experiment) -> Filled:
             return f"{{{literal}}}"
         if typed not in values:
             try:
-                values[typed] = _read(name, given, shown)
+                values[typed] = _read(name, given, shown) if shown else "…"
             except InputError as error:
                 values[typed] = typed
                 faults.append(f"{typed} cannot be filled in. {error}")

@@ -1,7 +1,11 @@
 """Beats' texts with their placeholders filled in, cached for one visitor alone."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
+from core import InputError
+from core.budget import ALLOWED
+from ui.experiment.budgets import budget_for, planned_work
 from ui.experiment.experiment import Experiment
 from ui.experiment.memo import Memo
 from ui.lessons.lesson import Beat
@@ -26,8 +30,22 @@ class Wording:
         return self.memo.get("experiment", beat.scene, lambda: Experiment(beat.scene))
 
     def text(self, at: int, beat: Beat) -> Filled:
-        key = beat.scene, beat.text
-        return self.memo.get(("text", at), key, lambda: filled(beat.text, self.experiment(beat)))
+        affordable = self._is_affordable(at, beat)
+        key = beat.scene, beat.text, affordable
+        return self.memo.get(
+            ("text", at), key, lambda: filled(beat.text, self.experiment(beat) if affordable else None)
+        )
+
+    def _is_affordable(self, at: int, beat: Beat) -> bool:
+        """Once the student has changed the scene, the beat's own is worked out beside it."""
+        if self.on_show.scene.differs_in(beat.scene) <= _NOT_OF_THE_RUN or "{" not in beat.text:
+            return True
+        work = self.memo.get(("work", at), beat.scene, lambda: planned_work(self.experiment(beat), "lesson"))
+        if work <= ALLOWED["lesson"] / 8:
+            return True
+        with suppress(InputError):
+            return work <= budget_for(self.on_show, "lesson").total
+        return work <= ALLOWED["lesson"]
 
     def offers(self, beat: Beat) -> list[tuple[str, str]]:
         """The placeholders that apply to a beat, each as it is typed and with what it says."""

@@ -10,7 +10,7 @@ from core.inference.variants import penalty_range
 from core.sweeps import usual_step
 from ui.experiment.adjustments import from_the_same_start
 from ui.experiment.budgets import budget_for
-from ui.experiment.cures import Trials
+from ui.experiment.cures import CureSearch
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
 from ui.scene.descent_view import MAX_RUNNERS, MAX_STEPS
@@ -57,7 +57,7 @@ def advise(experiment: Experiment) -> Advice | None:
 def _tried_advice(experiment: Experiment) -> Advice | None:
     if (fault := diagnose(experiment.run)) is None:
         return None
-    trials = Trials(experiment)
+    search = CureSearch(experiment)
     # These two are guesses, which only a cure that works bears out.
     guesses = (Fault.STEP_TOO_SMALL, Fault.TOO_FEW_STEPS)
     suspects = [*guesses] if fault == Fault.STEP_TOO_SMALL else [fault]
@@ -65,8 +65,8 @@ def _tried_advice(experiment: Experiment) -> Advice | None:
         suspects.append(Fault.NOISE_FLOOR if experiment.run.plan.batch_size else Fault.JITTER)
     for blamed in suspects:
         with suppress(InputError):
-            for button, cured in _cures(blamed, trials):
-                if cured != experiment.scene and trials.helps(cured):
+            for button, cured in _cures(blamed, search):
+                if cured != experiment.scene and search.helps(cured):
                     return Advice(_sentence(blamed, experiment), button, cured)
     slow = experiment.run.outcome == Outcome.CONVERGED
     return None if slow or fault in (*guesses, Fault.NO_MINIMUM) else Advice(_sentence(fault, experiment))
@@ -102,8 +102,8 @@ def _sentence(fault: Fault, experiment: Experiment) -> str:
     return "It is still on its way."
 
 
-def _cures(fault: Fault, trials: Trials) -> Cures:
-    experiment = trials.experiment
+def _cures(fault: Fault, search: CureSearch) -> Cures:
+    experiment = search.experiment
     scene, problem = experiment.scene, experiment.problem
     match fault:
         case Fault.STEP_TOO_LARGE | Fault.STEP_TOO_SMALL:
@@ -116,13 +116,13 @@ def _cures(fault: Fault, trials: Trials) -> Cures:
             if fault == Fault.UNSCALED:
                 what = "x" if problem.model and problem.model.basis else "the parameters"
                 scaled = edits.changed(scene, standardize=True)
-                if trial := trials.prepared(scaled):
+                if trial := search.prepared(scaled):
                     yield from _reshaped(
-                        f"Standardize {what}", from_the_same_start(experiment, trial), trials
+                        f"Standardize {what}", from_the_same_start(experiment, trial), search
                     )
             model, unpenalised = problem.model, not (scene.ridge or scene.lasso)
             if model and isinstance(model.basis, Polynomial) and model.intercept and unpenalised:
-                yield from _reshaped("Use the Legendre basis", edits.with_basis(scene, Legendre.key), trials)
+                yield from _reshaped("Use the Legendre basis", edits.with_basis(scene, Legendre.key), search)
             if problem.l1.any():
                 yield from _other_optimizers(scene, "coordinate", "nesterov")
             elif model and not model.basis:
@@ -161,12 +161,12 @@ def _other_optimizers(scene: Scene, *keys: str) -> Cures:
             yield f"Race {name}", joined.viewed(focus=len(scene.runners))
 
 
-def _reshaped(button: str, new: Scene, trials: Trials) -> Cures:
+def _reshaped(button: str, new: Scene, search: CureSearch) -> Cures:
     """The same fit in another valley. In a race, each step that was chosen keeps its place in the new one."""
-    old = trials.experiment
+    old = search.experiment
     if len(new.runners) == 1:
         yield button, new
-    elif trial := trials.prepared(new):
+    elif trial := search.prepared(new):
         runners = []
         for was, run, runner in zip(old.scene.runners, old.runs, new.runners, strict=True):
             if run.plan.step_size and was.tuned(step_size=None) != was:

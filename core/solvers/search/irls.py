@@ -13,6 +13,8 @@ from ...losses import Loss
 from ...models.curve import Curve
 from ...models.regression import Regression
 from ...numerics.arrays import Array, blocks, finite
+from ..matrix import typical_size
+from ..threshold import EXACT_SPREAD
 from .best_fit import Solution, pool_of, searched
 from .canonical import canonical
 from .polish import QUICK_ROWS, held_by_bounds, linearise, polish, step_from, step_work
@@ -81,6 +83,10 @@ def reweighted_from(
         )
     else:
         values, suited, converged = _finished(curve, rows, near, loss, steps, budget)
+        automatic = loss.suited(1) != loss.suited(2)
+        if automatic and robust_spread(_residuals(curve, rows, values)) < 1e4 * _resolution(rows):
+            spread = EXACT_SPREAD * typical_size(rows.weighted(rows.y - np.median(rows.y)))
+            values, suited, converged = _finished(curve, rows, values, loss.suited(spread), steps, budget)
     at = linearise(curve, rows, values, quick=len(rows) > QUICK_ROWS)
     # What the bounds hold back is the pull of this loss, not of squared error.
     if curve.is_bounded:
