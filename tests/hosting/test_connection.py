@@ -90,14 +90,14 @@ def test_only_another_scene_adds_to_the_history_and_quick_backs_end_at_the_right
 
 
 def test_one_failed_fetch_of_plotly_is_not_kept(visitor):
-    failures = iter([{"status": 502}, {"status": 200, "body": "<p>Sign in to this network</p>"}])
+    failures = iter([{"status": 502}, {"status": 200, "body": "<p>Sign in to this network</p>"}] * 2)
 
-    def fail_twice(route):
+    def fail_at_first(route):
         failure = next(failures, None)
         route.fulfill(**failure) if failure else route.continue_()
 
     with server() as (url, _):
-        visitor.page.route("**/plotly.min.js*", fail_twice)
+        visitor.page.route("**/plotly.min.js*", fail_at_first)
         surface = visitor.go(f"{url}?view.relief=1&v=1").page.get_by_test_id("surface-view")
         expect(surface).to_contain_text("did not load")
         visitor.type("Step size, typed", "0.01")

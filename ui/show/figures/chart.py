@@ -26,7 +26,7 @@ _FLAT_AXIS = {
 }
 _BY_TYPE: dict[str, Spec] = {
     "linear": {"minexponent": 6, "hoverformat": ".7~g"},
-    "log": {"tickformat": ",~g", "hoverformat": ".7~g", "nticks": 6},
+    "log": {"tickformat": ",~g", "hoverformat": ".7~g"},
     "date": {},
 }
 _SOLID_AXIS = {"gridcolor": "$line", "zeroline": False, "showspikes": False, "exponentformat": "e"}
@@ -76,6 +76,7 @@ class Chart:
     def described(self) -> Spec:
         """For the browser."""
         titles = [each["title"]["text"] for each in self.layout.get("scene", self.layout).values()]
+        shows = f" It shows: {', '.join(name for _, name in self.legend)}." if self.legend else ""
         own = (
             "type",
             "id",
@@ -92,7 +93,7 @@ class Chart:
         return {name: getattr(self, name) for name in own} | {
             "traces": self.data(),
             "layout": self.styled_layout(),
-            "summary": f"{self.title}: {' against '.join(reversed(titles))}.",
+            "summary": f"{self.title}: {' against '.join(reversed(titles))}.{shows}",
         }
 
     def data(self) -> list[Spec]:
@@ -115,7 +116,7 @@ class Chart:
                 trace |= {"name": plain(name), "showlegend": True, "legendrank": rank}
         if any("rows" in trace["meta"] for trace in traces):
             ring = marker("$paper/0", "circle", 18, "$accent", 2.5)
-            traces.append(scatter("markers", marker=ring, showlegend=False, meta={"motion": "lit"}))
+            traces.append(scatter("markers", marker=ring, showlegend=False, meta={"motion": "highlight"}))
         return traces
 
     def _hover(self, trace: Spec) -> Spec:

@@ -217,7 +217,14 @@ class Versus:
         return [
             _moved(self, "versus", "markers", marker=look, legendgroup="dot"),
             scatter("markers", marker=marker(colour, "circle", 10), legendgroup="dot")
-            | {"meta": {"motion": "strays", "runner": self.runner, "x": self.x, "predictor": self.predictor}},
+            | {
+                "meta": {
+                    "motion": "outOfView",
+                    "runner": self.runner,
+                    "x": self.x,
+                    "predictor": self.predictor,
+                }
+            },
         ]
 
 

@@ -9,6 +9,10 @@ import { Plot } from "./plot.js";
 import { Pointing } from "./pointing.js";
 import { Ranges } from "./ranges.js";
 
+/** In a chart this wide, the legend has room in the line of the title. */
+const WIDE = 760;
+const BESIDE_TITLE = { x: 0.95, xanchor: "right" };
+
 export class Chart {
   #ranges = new Ranges(this);
   #title = h("h2");
@@ -169,7 +173,7 @@ export class Chart {
     // The Fit view has no run to hold back: all but the points is the answer.
     const traces = this.editor.traces.filter(
       ({ meta }) =>
-        !banner.asking || (show.mode === "fit" ? meta.rows || meta.motion === "lit" : !meta.answer),
+        !banner.asking || (show.mode === "fit" ? meta.rows || meta.motion === "highlight" : !meta.answer),
     );
     if (this.solid) return { traces, layout };
     const [xaxis, yaxis] = [layout.xaxis, layout.yaxis].map((axis, at) => ({
@@ -185,12 +189,16 @@ export class Chart {
     if (size.width < 10 || size.height < 10 || (clock.playing && this.#drawn && !this.#inSight)) return;
     this.#drawn = true;
     const { traces, layout } = this.figure;
+    const { open, switches } = this.spec;
+    const beside = layout.showlegend && !open && !switches?.length && size.width > WIDE * theme.scale;
+    this.element.classList.toggle("fs-legend-beside", Boolean(beside));
+    const legend = beside ? { ...layout.legend, ...BESIDE_TITLE } : layout.legend;
     const marked = { pointed: this.pointing.row, selected: this.editor.selected };
     await this.plot.draw({
       traces,
-      layout: this.solid ? layout : { ...layout, dragmode: this.dragMode },
+      layout: { ...layout, legend, ...(!this.solid && { dragmode: this.dragMode }) },
       size,
-      scenery: { theme, show, time: clock.time, hurried: clock.playing || dragging, ...marked },
+      state: { theme, show, time: clock.time, coarse: clock.playing || dragging, ...marked },
       config: { displayModeBar: !this.solid && "hover", doubleClick: !this.editor.hasTool && "autosize" },
     });
     this.pointing.label();

@@ -28,7 +28,7 @@ export class Editor {
   /** @type {import("./tools.js").Tool | null} */
   #tool = null;
   #toolName = "";
-  /** @type {{from: Place, held: number, drag: string, plotlys: boolean, since: number} | null} */
+  /** @type {{from: Place, held: number, drag: string, forPlotly: boolean, since: number} | null} */
   #press = null;
   #lastTap = { held: -1, at: 0 };
   #nudge = { held: -1, at: 0, drag: "" };
@@ -65,7 +65,7 @@ export class Editor {
       });
     keepFromPlotly("wheel", ({ ctrlKey, metaKey }) => !ctrlKey && !metaKey);
     keepFromPlotly("mousedown", ({ button }) => button !== 0 && !chart.solid);
-    keepFromPlotly("touchstart", () => !chart.solid && !this.#press?.plotlys);
+    keepFromPlotly("touchstart", () => !chart.solid && !this.#press?.forPlotly);
     // A finger on empty space scrolls the page; one on a point or the start drags it, and two zoom.
     for (const type of /** @type {const} */ (["touchstart", "touchmove"]))
       area.addEventListener(
@@ -154,16 +154,17 @@ export class Editor {
     if (held < 0 && !isInside(frame, at)) return;
     const { chosenMode, dragMode, plot, area } = this.chart;
     const gripped = held >= 0 && !this.#tool?.tapsOnly;
-    const plotlys = finger
+    const forPlotly = finger
       ? !gripped && Boolean(chosenMode)
       : event.shiftKey || (!gripped && Boolean(dragMode));
-    if (plotlys) lendPress(plot.element);
+    if (forPlotly) lendPress(plot.element);
     else {
       event.preventDefault(); // No mouse events follow, so plotly hears nothing of it.
       area.setPointerCapture(event.pointerId);
     }
     this.#fingers.set(event.pointerId, at);
-    if (this.#fingers.size === 1) this.#press = { from: at, held, drag: "", plotlys, since: event.timeStamp };
+    if (this.#fingers.size === 1)
+      this.#press = { from: at, held, drag: "", forPlotly, since: event.timeStamp };
     else this.#release();
   }
 
@@ -181,7 +182,7 @@ export class Editor {
     const other = [...this.#fingers].find(([id]) => id !== event.pointerId)?.[1];
     if (other) {
       this.chart.zoom(distance(before, other) / distance(at, other), other);
-    } else if (press?.plotlys) {
+    } else if (press?.forPlotly) {
       if (Math.max(Math.abs(at.x - press.from.x), Math.abs(at.y - press.from.y)) >= PLOTLY_DRAG_PIXELS)
         this.#press = null;
     } else if (press && tool && (press.drag || distance(at, press.from) > DRAG_PIXELS)) {

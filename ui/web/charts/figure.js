@@ -66,7 +66,7 @@ function dateOf(day) {
 }
 
 /** A copy of a trace, or of a change to one, with its colours looked up and its dates written out.
- * @param {Spec} trace @param {Spec} layout @param {Scenery} scenery */
+ * @param {Spec} trace @param {Spec} layout @param {PlotState} state */
 export function plotlyTrace({ meta: _, ...trace }, layout, { theme, show }) {
   const painted = theme.paint(trace, show.focus);
   /** @param {any} days @returns {unknown} */
@@ -87,11 +87,16 @@ function wrapped(text, letters, most = MOST_TITLE_LINES) {
   return lines.slice(0, most).join("<br>") + (lines.length > most ? "…" : "");
 }
 
-/** @param {Spec} layout @param {Scenery} scenery @param {Size} size */
+/** Given more than three ticks to a decade, plotly labels all nine digits, and they collide.
+ * @param {number} decades @param {number} pixels */
+const logTicks = (decades, pixels) =>
+  decades < 1 ? 4 : Math.max(Math.floor(Math.min(3.3 * decades, pixels / 50, 10)), 2);
+
+/** @param {Spec} layout @param {PlotState} state @param {Size} size */
 export function plotlyLayout(layout, { theme, show }, size) {
   const painted = { ...theme.paint(layout, show.focus), ...size };
   const { scene, font, margin } = /** @type {Spec} */ (painted);
-  font.family = theme.family;
+  font.family ??= theme.family;
   for (const side in margin) margin[side] *= theme.scale;
   for (const name of AXES) {
     const axis = (scene ?? painted)[`${name}axis`];
@@ -102,6 +107,9 @@ export function plotlyLayout(layout, { theme, show }, size) {
       scene ? 40 : Math.max(Math.floor(room / 6.2), 14),
       scene ? 1 : 3,
     );
+    if (!scene)
+      margin[name === "x" ? "b" : "l"] += 17 * theme.scale * (axis.title.text.split("<br>").length - 1);
+    if (axis.type === "log") axis.nticks = logTicks(axis.range[1] - axis.range[0], room);
     if (axis.type === "date") axis.range = axis.range.map(dateOf);
   }
   // The camera fits the box to the height alone, so a narrow view needs a smaller box.

@@ -45,8 +45,8 @@ function parts({ show: { equation, runners }, time }, { runner, x, terms }) {
 }
 
 /** The rows whose residuals are drawn. @param {Moment} moment @param {Layers["residuals"]} meta */
-function residualRows({ hurried, projection }, { x }) {
-  const stride = hurried && projection.invert ? Math.ceil(x.length / MOST_MOVING) : 1;
+function residualRows({ coarse, projection }, { x }) {
+  const stride = coarse && projection.invert ? Math.ceil(x.length / MOST_MOVING) : 1;
   return Array.from(x.keys()).filter((row) => row % stride === 0);
 }
 
@@ -100,7 +100,7 @@ function versus(moment, meta) {
 }
 
 /** Points toward a few of the predictions that are out of view. @param {Moment} moment @param {Layers["versus"]} meta @param {Spec} trace */
-function strays(moment, meta, trace) {
+function outOfView(moment, meta, trace) {
   const places = placesOf(moment.projection, versus(moment, meta));
   const outside = places.filter((place) => !isInside(moment.projection.frame, place));
   return edgeMarks(moment, outside.slice(0, 20), trace.marker.color);
@@ -180,7 +180,7 @@ function tangent(moment, { x, y, slopes, reach }) {
 }
 
 /** Rings around the row that is pointed at, the keyboard's point, and this step's batch. @param {Moment} moment */
-function lit(moment) {
+function highlight(moment) {
   const { show, time, pointed = -1, selected, traces, projection } = moment;
   const rows = new Set(show.batch?.step === time ? show.batch.rows : []);
   if (pointed >= 0) rows.add(pointed);
@@ -198,11 +198,11 @@ export const MOTIONS = {
   mesh,
   grid,
   versus,
-  strays,
+  outOfView,
   mark,
   guide,
   arrow,
   field,
   tangent,
-  lit,
+  highlight,
 };

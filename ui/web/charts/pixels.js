@@ -9,8 +9,8 @@ const kept = new WeakMap();
 
 /** Work on a trace that holds until the view changes.
  * @template T @param {Moment} moment @param {object} meta @param {() => T} make @returns {T} */
-export function forView({ projection, hurried }, meta, make) {
-  const key = `${projection.key} ${hurried}`;
+export function forView({ projection, coarse }, meta, make) {
+  const key = `${projection.key} ${coarse}`;
   if (kept.get(meta)?.key !== key) kept.set(meta, { key, value: make() });
   return /** @type {T} */ (kept.get(meta)?.value);
 }

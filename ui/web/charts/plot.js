@@ -16,7 +16,7 @@ const CONFIG = {
   modeBarButtons: [["zoom2d", "pan2d", "autoScale2d"]],
 };
 
-/** @typedef {{traces: Spec[], layout: Spec, size: Size, scenery: Scenery, config?: Spec}} Picture */
+/** @typedef {{traces: Spec[], layout: Spec, size: Size, state: PlotState, config?: Spec}} Picture */
 
 export class Plot {
   /** plotly adds its own members. @type {HTMLElement & Spec} */
@@ -38,6 +38,8 @@ export class Plot {
   /** All but the traces of the figure that plotly has. @type {unknown} */
   #laidOut = null;
   #solid = false;
+  /** plotly is fetched again for the next show, and not in every frame. @type {Show | undefined} */
+  #failedOn;
   /** @type {Picture | null} */
   #wanted = null;
   /** @type {Promise<void> | null} */
@@ -51,6 +53,7 @@ export class Plot {
 
   /** Pictures that are asked for while one is being drawn give way to the latest. @param {Picture} picture */
   draw(picture) {
+    if (picture.state.show === this.#failedOn) return Promise.resolve();
     this.#wanted = picture;
     this.#working ??= this.#catchUp();
     return this.#working;
@@ -71,6 +74,7 @@ export class Plot {
       }
       if (this.trouble.firstChild) this.trouble.replaceChildren();
     } catch (error) {
+      this.#failedOn = this.#wanted?.state.show;
       this.forget();
       this.trouble.replaceChildren("This chart did not load. It is tried again at the next change.");
       console.warn(error);
@@ -81,15 +85,15 @@ export class Plot {
 
   /** @param {Plotter} plotly @param {Picture} picture */
   async #render(plotly, picture) {
-    const [{ layout, size, scenery, config }, { element }] = [picture, this];
+    const [{ layout, size, state, config }, { element }] = [picture, this];
     const solid = "scene" in layout;
     if (solid !== this.#solid) this.clear();
     this.#solid = solid;
-    const laidOut = [layout, size, scenery.theme.key, scenery.show.focus, config];
+    const laidOut = [layout, size, state.theme.key, state.show.focus, config];
     const holds = same(laidOut, this.#laidOut);
     // Until plotly has laid a figure out, its frame can only be guessed.
     const projection = (holds || solid ? projectionOf(element) : null) ?? this.#guess(picture);
-    const moment = { ...scenery, projection, labels: [], traces: [] };
+    const moment = { ...state, projection, labels: [], traces: [] };
     const all = tracesAt(picture.traces, moment, this.hidden);
     const painted = solid ? all.filter(({ meta, visible }) => meta.motion && !visible) : [];
     // What is painted over a 3D chart leaves plotly only its entry in the legend.
@@ -102,14 +106,14 @@ export class Plot {
       if (moves.size)
         moveTraces(
           element,
-          Array.from(moves, ([at, move]) => [at, plotlyTrace(move, layout, scenery)]),
+          Array.from(moves, ([at, move]) => [at, plotlyTrace(move, layout, state)]),
         );
       return;
     }
-    const [whole, isNew] = [plotlyLayout(layout, scenery, size), !element.on];
+    const [whole, isNew] = [plotlyLayout(layout, state, size), !element.on];
     if (solid) whole.scene.camera = cameraOf(element) ?? this.camera ?? whole.scene.camera;
     element.toggleAttribute("data-drawing", true);
-    const data = traces.map((trace) => plotlyTrace(trace, layout, scenery));
+    const data = traces.map((trace) => plotlyTrace(trace, layout, state));
     await plotly.react(element, data, whole, { ...CONFIG, ...config });
     if (isNew) for (const [name, listener] of Object.entries(this.#listeners)) element.on(name, listener);
     onTurn(element, () => this.#listeners.plotly_relayouting?.({}));
@@ -120,8 +124,8 @@ export class Plot {
   }
 
   /** @param {Picture} picture */
-  #guess({ layout, size, scenery }) {
-    const [l, r, t, b] = [..."lrtb"].map((side) => Math.round(layout.margin[side] * scenery.theme.scale));
+  #guess({ layout, size, state }) {
+    const [l, r, t, b] = [..."lrtb"].map((side) => Math.round(layout.margin[side] * state.theme.scale));
     const { xaxis, yaxis } = layout.scene ?? layout;
     return flatProjection({ left: l, top: t, right: size.width - r, bottom: size.height - b }, [
       xaxis,

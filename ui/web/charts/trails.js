@@ -95,8 +95,8 @@ function graphSteps(moment, trail, most) {
 /** @param {Moment} moment @param {Trail} meta @param {Spec} trace */
 function trail(moment, meta, trace) {
   const most = Math.min(
-    (moment.hurried ? FEW_PLACES : MANY_PLACES) / moment.show.runners.length,
-    moment.hurried ? 360 : 3000,
+    (moment.coarse ? FEW_PLACES : MANY_PLACES) / moment.show.runners.length,
+    moment.coarse ? 360 : 3000,
   );
   const steps = forView(moment, meta, () => (meta.dots ? pathSteps : graphSteps)(moment, meta, most));
   const time = Math.min(moment.time, lastOf(meta));

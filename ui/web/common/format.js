@@ -1,4 +1,4 @@
-// Numbers, equations and dates as text.
+// Numbers and equations as text.
 
 export const DAY_MS = 86_400_000;
 
@@ -28,12 +28,6 @@ export function number(value, digits = 3) {
   if (power >= digits && power < 7) return sign + Number(figures.padEnd(power + 1, "0")).toLocaleString("en");
   if (power >= digits || power < -4) return `${sign}${pointed(figures, 1)}e${power}`;
   return sign + (power < 0 ? pointed("0".repeat(-power) + figures, 1) : pointed(figures, power + 1));
-}
-
-/** Days since 1970 as "2001-02-03 04:05:06", or a part of that. @param {number} day */
-export function dateText(day, from = 0, to = Number.isInteger(day) ? 10 : 19) {
-  if (!(Math.abs(day) < 700_000)) return number(day, 7);
-  return new Date(Math.round(day * DAY_MS)).toISOString().slice(from, to).replace("T", " ");
 }
 
 /** The right-hand side of a model's equation. @param {Equation} equation @param {ArrayLike<number>} values */

@@ -13,6 +13,8 @@ import { keyed, paragraph, stacked, unbroken } from "./lettering.js";
 /** @typedef {import("../charts/chart.js").Chart} Chart */
 /** @typedef {import("./lettering.js").Piece} Piece */
 
+/** Every computer has it. A picture cannot use the fonts of the page. */
+export const PLAIN_FONT = "Arial, Helvetica, sans-serif";
 const MARGIN = 18;
 const LEAST_HEIGHT = 270;
 const WIDEST_ROW = 1400;
@@ -43,6 +45,7 @@ function copyOf(chart, clock) {
     hidden: new Set(chart.plot.hidden),
     camera: cameraOf(chart.plot.element),
   });
+  const layout = { ...figure.layout, font: { ...figure.layout.font, family: PLAIN_FONT } };
   const holder = offstage(stage.root, plot);
   /** @type {CanvasImageSource[]} */
   let images = [];
@@ -50,7 +53,12 @@ function copyOf(chart, clock) {
     ...size,
     head: paragraph(theme, spec.title, size.width, { size: 15, weight: 700 }),
     async update() {
-      const picture = { ...figure, size, scenery: { theme, show, time: clock.time, hurried: clock.playing } };
+      const picture = {
+        ...figure,
+        layout,
+        size,
+        state: { theme, show, time: clock.time, coarse: clock.playing },
+      };
       await plot.draw(picture);
       if (!plot.plotly) throw new Error("The chart did not load.");
       // Plotly.toImage draws a figure anew, which is too slow for each frame. Under the overlay nothing moves.
@@ -95,7 +103,7 @@ function row(charts) {
 
 /** The equation of the runner in focus, the best fit's, and how each runner fares.
  * @param {Stage["theme"]} theme @param {Show} show @param {number} step @param {number} room */
-function account(theme, show, step, room) {
+function runSummary(theme, show, step, room) {
   const { runners, focus, equation, loss } = show;
   const when = `${runners[focus].name}, at step ${Math.min(step, runners[focus].steps).toLocaleString("en")}`;
   const best = equation?.exact && `${loss?.bestName}:  ${unbroken(equationText(equation, equation.exact))}`;
@@ -132,7 +140,7 @@ function recording(stage, clock, sharpness, steps) {
     paragraph(theme, show.exports?.title ?? "", room, { size: 19, weight: 700 }),
     ...rows,
   ]);
-  const foot = Math.max(...steps.map((step) => account(theme, show, step, room).height));
+  const foot = Math.max(...steps.map((step) => runSummary(theme, show, step, room).height));
   // Video encoders want even sizes.
   const [width, height] = [room, top.height + foot].map(
     (size) => 2 * Math.ceil(((size + 2 * MARGIN) * sharpness) / 2),
@@ -145,7 +153,7 @@ function recording(stage, clock, sharpness, steps) {
     await Promise.all(charts.map((chart) => chart.update()));
     pen.fillStyle = theme.colour("paper");
     pen.fillRect(0, 0, width, height);
-    stacked([top, account(theme, show, clock.step, room)]).draw(pen, MARGIN, MARGIN);
+    stacked([top, runSummary(theme, show, clock.step, room)]).draw(pen, MARGIN, MARGIN);
   }
   function dispose() {
     for (const chart of charts) chart.dispose();

@@ -4,7 +4,7 @@
 import { Plot } from "../charts/plot.js";
 import { h, save } from "../common/dom.js";
 import { Theme } from "../stage/theme.js";
-import { offstage, saveCanvas } from "./capture.js";
+import { offstage, PLAIN_FONT, saveCanvas } from "./capture.js";
 import { unbroken, wrapped } from "./lettering.js";
 
 const WIDTH = 640;
@@ -25,7 +25,7 @@ function paperTheme(root) {
   const sample = h("div", { class: "fs-stage", hidden: true });
   for (const [name, colour] of Object.entries(ON_PAPER)) sample.style.setProperty(`--fs-${name}`, colour);
   root.after(sample);
-  return Object.assign(new Theme(sample), { key: "paper", family: "Arial, Helvetica, sans-serif" });
+  return Object.assign(new Theme(sample), { key: "paper", family: PLAIN_FONT });
 }
 
 /** Text that plotly shows as it is. XML has no way to write a control character. @param {string} text */
@@ -72,12 +72,12 @@ export async function drawFigure({ root, views, show, plotly }, { title, chart, 
     gap: 6,
   };
   const foot = setLines([...fits.flatMap(statistics), last], theme);
-  const scenery = { theme, show, time: 0, hurried: false };
+  const state = { theme, show, time: 0, coarse: false };
   const holder = offstage(root, plot);
   try {
     // Drawn once by itself, the chart shows how much room its legend, ticks and titles need.
     const bare = { width: WIDTH, height: PLOT_HEIGHT + 2 * AXIS_ROOM };
-    await plot.draw({ traces, layout, size: bare, scenery });
+    await plot.draw({ traces, layout, size: bare, state });
     if (!plot.plotly || !plot.projection) throw new Error("The chart did not load.");
     const { left, top, bottom } = plot.projection.frame;
     const margin = {
@@ -94,12 +94,13 @@ export async function drawFigure({ root, views, show, plotly }, { title, chart, 
         ...{ xref: "paper", yref: "paper", x: 0, y: 1, xanchor: "left", yanchor: "bottom", borderpad: 0 },
         ...{ xshift: MARGIN - margin.l, yshift: margin.t - from - down, showarrow: false },
       }));
+    const legend = { ...layout.legend, xref: "paper", yref: "paper", yanchor: "bottom" };
     const annotations = [...notesOf(head, MARGIN - 4), ...notesOf(foot, size.height - MARGIN - foot.height)];
     await plot.draw({
       traces,
-      layout: { ...layout, margin, annotations, paper_bgcolor: "$paper" },
+      layout: { ...layout, margin, annotations, legend, paper_bgcolor: "$paper" },
       size,
-      scenery,
+      state,
     });
     const text = await plot.plotly.toImage(plot.element, { format: "svg", imageDataOnly: true, ...size });
     return { text, ...size, address: `data:image/svg+xml,${encodeURIComponent(text)}` };

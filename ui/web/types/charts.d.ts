@@ -46,19 +46,19 @@ interface Block {
 }
 
 /** What a figure is drawn for. */
-interface Scenery {
+interface PlotState {
   theme: import("../stage/theme.js").Theme;
   show: Show;
   time: number;
   /** During playback or a drag, when long paths are drawn with fewer places. */
-  hurried: boolean;
+  coarse: boolean;
   /** The row that is pointed at, and where the keyboard is. */
   pointed?: number;
   selected?: Place;
 }
 
 /** What a motion works from. */
-interface Moment extends Scenery {
+interface Moment extends PlotState {
   projection: Projection;
   /** Those placed so far in this frame. Later labels keep clear of these. */
   labels: { left: number; right: number; y: number }[];
