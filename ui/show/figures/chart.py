@@ -112,7 +112,7 @@ class Chart:
         for rank, (kind, name) in enumerate(self.legend):
             own = [trace for trace in traces if trace.get("legendgroup") == _LEGEND_GROUPS.get(kind, kind)]
             marked = [trace for trace in own if "marker" in trace and kind != "runner"]
-            for trace in marked[-1:] or own[:1]:
+            for trace in sorted(marked, key=lambda each: -each["marker"]["size"])[:1] or own[:1]:
                 trace |= {"name": plain(name), "showlegend": True, "legendrank": rank}
         if any("rows" in trace["meta"] for trace in traces):
             ring = marker("$paper/0", "circle", 18, "$accent", 2.5)

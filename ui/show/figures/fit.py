@@ -103,7 +103,9 @@ def _flat_chart(
     offered = zip(("view.log_across", "view.log_up"), log_axes(experiment)[1], strict=True)
     logs = [control(scene, field) for field, offer in offered if offer]
     dates = dated(points)
-    layout = window.layout((points.names[0], points.names[-1]), (dates[0], dates[1]))
+    layout = window.layout(
+        (points.names[0], points.names[-1]), (dates[0], dates[1 if in_a_plane(scene) else -1])
+    )
     hint = "Click to add a point, drag to move it, double-click to remove it." if editable else ""
     gesture = {"type": "points"} if editable else None
     if experiment.mode == "fit" and scene.view.panel == "check" and not editable:

@@ -216,7 +216,7 @@ class Versus:
         look = marker(colour, "circle", 10) if few else marker(f"{colour}/0.7", "circle", 6, width=0)
         return [
             _moved(self, "versus", "markers", marker=look, legendgroup="dot"),
-            scatter("markers", marker=marker(colour, "circle", 10), legendgroup="dot")
+            scatter("markers", marker=marker(colour, "circle", 0), legendgroup="dot")
             | {
                 "meta": {
                     "motion": "outOfView",

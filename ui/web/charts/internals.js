@@ -126,7 +126,8 @@ function solid(layout) {
   const { glplot, dataScale } = layout.scene._scene;
   const { model, view, projection } = glplot.cameraParams;
   const [a, b, c, d] = [0, 1, 2, 3].map((axis) => {
-    const unit = [0, 1, 2, 3].map((at) => (at === axis ? (dataScale[axis] ?? 1) : 0));
+    const days = layout.scene[`${"xyz"[axis]}axis`]?.type === "date" ? DAY_MS : 1;
+    const unit = [0, 1, 2, 3].map((at) => (at === axis ? days * (dataScale[axis] ?? 1) : 0));
     return apply(projection, apply(view, apply(model, unit)));
   });
   const { l: left, t: top, w: width, h: height } = layout._size;
