@@ -166,7 +166,7 @@ class Filled(NamedTuple):
 
 
 def filled(text: str, shown: Experiment | None) -> Filled:
-    """What goes in is never read again, so a column named {steps} stays a name.
+    """Fills in the placeholders in one pass, so a column named {steps} stays a name.
 
     With no experiment, an ellipsis stands for each figure.
     """

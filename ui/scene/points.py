@@ -319,7 +319,7 @@ class Points:
         return self._without(gone, self.sheet.ids.replaced(int(gone[0])))
 
     def cleared(self) -> "Points":
-        """Without any point. Rows that a filter hides stay in the sheet."""
+        """Without any point. Without any point. Rows that a filter hides stay in the sheet."""
         return self._without(self.rows)
 
     def _without(self, gone: Indices, ids: RowIds | None = None) -> "Points":

@@ -212,8 +212,9 @@ class Scene(Configurable):
         pick = self.points.pick
         group = None if self.grouping == "pooled" else pick.group
         model = {name: getattr(self, name) for name in MODEL_FIELDS}
-        choices = Scene(**model | ({"grouping": "pooled"} if group is None else {}))
-        return Pin(choices, pick.x, pick.left_out, group)
+        if group is None:
+            model["grouping"] = "pooled"
+        return Pin(Scene(**model), pick.x, pick.left_out, group)
 
     def pinned(self, at: int) -> "Scene":
         """This scene with the model, inputs, groups and left-out rows of a pin."""

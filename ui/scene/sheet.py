@@ -17,11 +17,11 @@ MAX_POINTS = 1_000_000
 MAX_NAME = 200
 MAX_GROUPS = 12
 MOST_KEPT_BYTES = 48_000_000
-"""What a browser tab is given to keep against a reload."""
+"""The most that a tab's snapshot holds of sheets."""
 
 
 def digest_of(description: object, *parts: memoryview | bytes) -> str:
-    """Tells these values from any others, and gives nothing away about them."""
+    """The first 64 bits of a SHA-256, in hexadecimal."""
     digest = hashlib.sha256(repr(description).encode())
     for part in parts:
         digest.update(part)
@@ -146,7 +146,7 @@ class Sheet:
 
 
 def bytes_held(sheets: Iterable[Sheet]) -> int:
-    """Edits share the columns that they leave alone, so each counts once."""
+    """The sheets' memory. A column that several of them share counts once."""
     sizes: dict[int, int] = {}
     for sheet in sheets:
         sizes |= {id(column.values): column.values.nbytes for column in sheet.columns}

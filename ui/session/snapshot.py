@@ -24,7 +24,7 @@ from ui.links.version import VERSION
 from ui.scene.points import Awaited, Pick, Points, awaiting
 from ui.scene.row_ids import RowIds
 from ui.scene.scene import Scene
-from ui.scene.sheet import MOST_KEPT_BYTES, Question, Reading, Sheet, bytes_held, digest_of
+from ui.scene.sheet import MAX_POINTS, MOST_KEPT_BYTES, Question, Reading, Sheet, bytes_held, digest_of
 from ui.session.session import Moment, Session
 from ui.text.source import Source
 
@@ -140,7 +140,7 @@ class _Reader:
     def moment(self, spelled: Any) -> Moment:
         scene, place, own, mine = self.scene(spelled["scene"]), None, spelled["own"], spelled["mine"]
         runs = (range(low, high) for low, high in spelled.get("ids", ()) if 0 <= low <= high < 2**53)
-        ids = RowIds(tuple(runs))
+        ids = RowIds(tuple(run for run in runs if len(run) <= MAX_POINTS))
         if ids != (sheet := scene.points.sheet).ids:
             scene = replace(scene, points=replace(scene.points, sheet=replace(sheet, inherited_ids=ids)))
         if spelled["place"]:

@@ -66,12 +66,10 @@ export class Layout {
     for (const button of this.buttons) button.ariaPressed = String(button.value === mode);
     this.sliders.update(live ? fitSliders : []);
     // A line that came or went during a drag would move the chart.
-    if (!this.stage.dragging) {
-      write(this.#conditions, conditions.join(" "));
-      this.#conditions.hidden = !conditions.length;
-      write(this.#warnings, warnings.join(" "));
-      this.#warnings.hidden = !warnings.length;
-    }
+    const line = this.#conditions;
+    line.style.height = this.stage.dragging ? line.style.height || `${line.offsetHeight}px` : "";
+    if (!this.stage.dragging) line.hidden = !conditions.length;
+    write(line, conditions.join(" "));
     this.#answer.hidden = mode !== "fit";
     const longest = Math.max(0, ...answer.map(({ equation }) => equation.length));
     this.#answer.style.setProperty("--fs-letters", String(answer.length > 1 ? 999 : longest || 1));
