@@ -1,4 +1,4 @@
-"""Losses and penalties. Defining a loss here puts it in the picker, links, scripts and the shared tests.
+"""Losses: what a miss costs. Defining one here puts it in the picker, links, scripts and the shared tests.
 
 `output` is the model's value for each row, or a stack of such rows. Exported scripts copy `value`, `slope`
 and `curvature`, so those use only numpy, the loss's other methods and its settings.
@@ -7,7 +7,7 @@ and `curvature`, so those use only numpy, the loss's other methods and its setti
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -15,51 +15,13 @@ from .data import Data
 from .errors import InputError
 from .inference.noise import KnownNoise, LaplaceNoise, Noise, NormalNoise
 from .lazy import lazy
+from .link_functions import IDENTITY, LINKS
 from .numerics.arrays import Array
-from .settings import Configurable, Setting, declared, setting
+from .numerics.distributions import log_factorial
+from .settings import Configurable, setting
 
 LOSSES: dict[str, type["Loss"]] = {}
 """Every loss by its key, in the order of the picker."""
-
-
-class Link(NamedTuple):
-    """η = g(μ), between the mean μ of y and a model's output η."""
-
-    apply: Callable[[Array], tuple[Array, Array, Array]]
-    """g, g′ and g″ at μ. They are finite at the ends of its range, and NaN beyond."""
-    inverse: Callable[[Array], Array]
-    low: float
-    high: float
-    written: str
-    """g, around `{}`."""
-
-
-def identity_link(mean: Array) -> tuple[Array, Array, Array]:
-    return mean, np.ones_like(mean), np.zeros_like(mean)
-
-
-def log_link(mean: Array) -> tuple[Array, Array, Array]:
-    mean = np.where(mean < 0, np.nan, np.maximum(mean, 1e-150))
-    return np.log(mean), 1 / mean, -1 / mean**2
-
-
-def logit_link(p: Array) -> tuple[Array, Array, Array]:
-    p = np.where((p < 0) | (p > 1 + 1e-15), np.nan, np.clip(p, 1e-150, 1 - 2**-53))
-    return np.log(p / (1 - p)), 1 / (p * (1 - p)), (2 * p - 1) / (p * (1 - p)) ** 2
-
-
-def sigmoid(output: Array) -> Array:
-    return np.divide(1, 1 + np.exp(np.minimum(-output, 700)))
-
-
-_IDENTITY = Link(identity_link, np.asarray, -math.inf, math.inf, "{}")
-LINKS = {
-    "": _IDENTITY,
-    "identity": _IDENTITY,
-    "exp": Link(log_link, np.exp, 0, math.inf, "ln({})"),
-    "logistic": Link(logit_link, sigmoid, 0, 1, "logit({})"),
-}
-"""By the name of the inverse, which is also the browser's name for it."""
 
 
 @dataclass(frozen=True)
@@ -150,7 +112,7 @@ class Loss(Configurable):
 
     def on_mean(self) -> "Loss":
         """For a model that gives the mean of y itself, as a formula does."""
-        return self if LINKS[self.link] is _IDENTITY else OnMean(self)
+        return self if LINKS[self.link] is IDENTITY else OnMean(self)
 
     @property
     def gives_probability(self) -> bool:
@@ -352,11 +314,6 @@ class Poisson(Loss):
         return counts * np.log(np.where(counts > 0, counts, 1)) - counts - log_factorial(counts)
 
 
-def log_factorial(values: Array) -> Array:
-    distinct, places = np.unique(values, return_inverse=True)
-    return np.array([math.lgamma(each + 1) for each in distinct.tolist()])[places]
-
-
 @dataclass(frozen=True)
 class OnMean(Loss):
     """ℓ(g(μ), y): a loss that has a link g, for a model whose output is the mean μ."""
@@ -404,21 +361,3 @@ class OnMean(Loss):
 
     def score(self, output: Array, y: Array) -> Array:
         return self.inner.score(self.link_at(output)[0], y)
-
-
-RIDGE = Setting(0.0, "Ridge", "A penalty on the squared weights. It shrinks them all.", float)
-LASSO = Setting(0.0, "Lasso", "A penalty on the size of the weights. It sets some to exactly zero.", float)
-
-
-@dataclass(frozen=True)
-class Penalty(Configurable):
-    """ridge/2 · Σw² + lasso · Σ|w|, over the weights that the model calls `penalised`."""
-
-    ridge: float = declared(RIDGE)
-    lasso: float = declared(LASSO)
-
-    def __bool__(self) -> bool:
-        return bool(self.ridge or self.lasso)
-
-
-NO_PENALTY = Penalty()

@@ -12,10 +12,10 @@ from .errors import InputError
 from .fit import Fit
 from .geometry.base import Geometry
 from .lazy import lazy
-from .losses import NO_PENALTY, Loss, Penalty, Squared
+from .losses import Loss, Squared
 from .models.predictor import Predictor, checked_weights
 from .numerics.arrays import Array, Indices, length, numbers
-from .objectives.base import Objective
+from .objectives.base import NO_PENALTY, Objective, Penalty
 
 _NO_POINTS = "A landscape has no points, and so no fit or predictions."
 

@@ -7,8 +7,7 @@ import numpy as np
 
 from .budget import Budget
 from .geometry.nonconvex import NonConvex
-from .numerics.arrays import Array, Flags, finite, length
-from .numerics.grids import grid_of
+from .numerics.arrays import Array, Flags, finite, grid_of, length
 from .problem import Problem
 
 _HALVINGS = 24

@@ -11,8 +11,7 @@ from .budget import Budget
 from .descent import Plan
 from .errors import InputError
 from .geometry.basins import basin_rows
-from .numerics.arrays import Array, Indices, Progress, blocks, length, no_progress
-from .numerics.grids import grid_of
+from .numerics.arrays import Array, Indices, Progress, blocks, grid_of, length, no_progress
 from .optimizers import Stepped
 from .problem import Problem
 from .surface import live_weights

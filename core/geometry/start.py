@@ -3,8 +3,7 @@
 import numpy as np
 
 from ..budget import Budget
-from ..numerics.arrays import Array, finite, length
-from ..numerics.grids import grid_of
+from ..numerics.arrays import Array, finite, grid_of, length
 from ..objectives.base import Objective, Scales
 from ..optimizers import GradientDescent
 from .curvature import Curvature

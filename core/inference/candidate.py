@@ -1,6 +1,6 @@
 """A model on its points, to be judged as a whole even where each group is fitted by itself."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from ..fit import Fit
 from ..lazy import lazy
-from ..models.predictor import Predictor
+from ..models.groups import Separate
 from ..numerics.arrays import Array, Indices, length
 from ..problem import Problem
 
@@ -60,7 +60,7 @@ class Candidate:
         fits = [part.solve() for part in self.parts]
         if len(fits) == 1:
             return fits[0]
-        model, order = _SideBySide([fit.model for fit in fits]), np.argsort(np.concatenate(self.places))
+        model, order = Separate([fit.model for fit in fits]), np.argsort(np.concatenate(self.places))
         columns: dict[str, Any] = {
             name: np.concatenate([fit.data.columns[name] for fit in fits]) for name in fits[0].data.columns
         }
@@ -86,30 +86,3 @@ class Candidate:
             loss=fits[0].loss,
             fault=max(fit.fault for fit in fits),
         )
-
-
-class _SideBySide(Predictor):
-    """The last input says which of the models a row belongs to."""
-
-    def __init__(self, models: Sequence[Predictor]) -> None:
-        self.models, self.basis, self.names = models, models[0].basis, (*models[0].names, "group")
-        self.labels = tuple(label for model in models for label in model.labels)
-        ends = np.cumsum([model.size for model in models])
-        self.spans = [slice(end - model.size, end) for model, end in zip(models, ends, strict=True)]
-
-    def values(self, w: Array, inputs: Array, check: bool = False) -> Array:
-        values = np.empty((*w.shape[:-1], len(inputs)))
-        for at, (model, span) in enumerate(zip(self.models, self.spans, strict=True)):
-            rows = inputs[:, -1] == at
-            values[..., rows] = model.values(w[..., span], inputs[rows, :-1], check)
-        return values
-
-    def slopes(self, w: Array, inputs: Array, check: bool = False) -> Array:
-        slopes = np.zeros((*w.shape[:-1], len(inputs), self.size))
-        for at, (model, span) in enumerate(zip(self.models, self.spans, strict=True)):
-            rows = inputs[:, -1] == at
-            slopes[..., rows, span] = model.slopes(w[..., span], inputs[rows, :-1], check)
-        return slopes
-
-    def drawing(self, x: Array) -> dict[str, Any]:
-        raise NotImplementedError("Each group's curve is drawn from its own model.")

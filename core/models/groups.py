@@ -1,14 +1,16 @@
 """Groups in a model. Its last input is a row's group, which it reads as one indicator for each group."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import add
+from typing import Any
 
 import numpy as np
 
 from ..formula import Node
 from ..numerics.arrays import Array
+from .predictor import Predictor
 
 
 def indicators(x: Array, count: int) -> Array:
@@ -60,3 +62,31 @@ class Grouped:
 
         node = node.replaced({name: reduce(add, terms(self.copies(name), flags)) for name in self.separate})
         return reduce(add, terms(self.offset_names, flags[1:]), node)
+
+
+class Separate(Predictor):
+    """Any models side by side, one for each group, with no weight in common."""
+
+    def __init__(self, models: Sequence[Predictor]) -> None:
+        self.models, self.basis, self.names = models, models[0].basis, (*models[0].names, "group")
+        self.labels = tuple(label for model in models for label in model.labels)
+        ends = np.cumsum([model.size for model in models])
+        self.spans = [slice(end - model.size, end) for model, end in zip(models, ends, strict=True)]
+
+    def _parts(self, inputs: Array) -> Iterator[tuple[Predictor, slice, Any]]:
+        return zip(self.models, self.spans, indicators(inputs, len(self.models)) > 0, strict=True)
+
+    def values(self, w: Array, inputs: Array, check: bool = False) -> Array:
+        values = np.empty((*w.shape[:-1], len(inputs)))
+        for model, span, rows in self._parts(inputs):
+            values[..., rows] = model.values(w[..., span], inputs[rows, :-1], check)
+        return values
+
+    def slopes(self, w: Array, inputs: Array, check: bool = False) -> Array:
+        slopes = np.zeros((*w.shape[:-1], len(inputs), self.size))
+        for model, span, rows in self._parts(inputs):
+            slopes[..., rows, span] = model.slopes(w[..., span], inputs[rows, :-1], check)
+        return slopes
+
+    def drawing(self, x: Array) -> dict[str, Any]:
+        raise NotImplementedError("Each group's curve is drawn from its own model.")

@@ -16,8 +16,9 @@ from ..geometry.bowl import Bowl, Valley
 from ..geometry.convex import Convex
 from ..geometry.curvature import Curvature
 from ..lazy import lazy
-from ..losses import Loss, Penalty, Squared, checked_loss
+from ..losses import Loss, Squared, checked_loss
 from ..numerics.arrays import Array, Progress, length, no_progress
+from ..objectives.base import Penalty
 from ..objectives.basis_loss import SKETCH_ROWS, BasisLoss, SketchedLoss, TriangleLoss
 from ..problem import Problem
 from ..solvers.design import Design

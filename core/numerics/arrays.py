@@ -99,3 +99,8 @@ def length(vectors: Array, axis: int = -1) -> Array:
     """Euclidean length that neither overflows nor underflows."""
     lengths: Array = np.hypot.reduce(vectors, axis=axis, initial=0.0)
     return lengths
+
+
+def grid_of(box: Array, side: int) -> Array:
+    """Points over a box of (low, high) rows. With two weights, rows of the grid follow the second."""
+    return np.stack(np.meshgrid(*(np.linspace(low, high, side) for low, high in box)), axis=-1)

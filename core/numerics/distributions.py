@@ -105,3 +105,8 @@ def _continued_fraction(first: float, term: Callable[[int], tuple[float, float]]
             break
         settled = small
     return value
+
+
+def log_factorial(values: Array) -> Array:
+    distinct, places = np.unique(values, return_inverse=True)
+    return np.array([math.lgamma(each + 1) for each in distinct.tolist()])[places]

@@ -9,9 +9,28 @@ import numpy as np
 
 from ..geometry.curvature import Curvature
 from ..numerics.arrays import Array, Indices
+from ..settings import Configurable, Setting, declared
 
 TOLERANCE = 1e-6
 """A run has arrived when it is this close to the minimum, relative to the problem's own scale."""
+
+
+RIDGE = Setting(0.0, "Ridge", "A penalty on the squared weights. It shrinks them all.", float)
+LASSO = Setting(0.0, "Lasso", "A penalty on the size of the weights. It sets some to exactly zero.", float)
+
+
+@dataclass(frozen=True)
+class Penalty(Configurable):
+    """ridge/2 · Σw² + lasso · Σ|w|, over the weights that the model calls `penalised`."""
+
+    ridge: float = declared(RIDGE)
+    lasso: float = declared(LASSO)
+
+    def __bool__(self) -> bool:
+        return bool(self.ridge or self.lasso)
+
+
+NO_PENALTY = Penalty()
 
 
 class Outcome(StrEnum):

@@ -7,9 +7,10 @@ import numpy as np
 from ..data import Data
 from ..errors import InputError
 from ..lazy import lazy
-from ..losses import Loss, Penalty
+from ..losses import Loss
 from ..models.basis import BasisModel
 from ..numerics.arrays import Array, Indices, blocks
+from ..objectives.base import Penalty
 from ..solvers.matrix import DesignMatrix, sorted_triangle
 from .summed_loss import Rows, SummedLoss
 
@@ -56,7 +57,7 @@ class BasisLoss(SummedLoss):
     def columns(self, rows: Rows) -> Array:
         """Φ at some rows. Shape (weights, rows)."""
         if isinstance(rows, slice) and self.matrix.kept:
-            return self.matrix.kept_blocks[rows.start // self.block][1]
+            return self.matrix.kept_blocks[int(rows.start) // self.block][1]
         if self._whole is not None:
             return np.asarray(self._whole[:, rows])
         last = self._last_block  # Each chunk of a stack of points asks for the same rows.

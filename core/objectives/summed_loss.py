@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from ..losses import NO_PENALTY, Loss, Penalty
+from ..losses import Loss
 from ..models.predictor import Predictor
 from ..numerics.arrays import Array, Indices, blocks, finite
+from ..objectives.base import NO_PENALTY, Penalty
 from .base import Objective
 
 Rows = slice | Indices

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..errors import InputError
-from ..losses import LINKS, Loss
+from ..link_functions import LINKS
+from ..losses import Loss
 from ..numerics.arrays import EPS, Array, length
 from .lasso import solve_lasso
 from .matrix import DesignMatrix, Unknowns, sorted_triangle, spend

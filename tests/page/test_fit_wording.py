@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import curve_fit
 
 from core import Polynomial, Terms
-from core.numerics.grids import grid_of
+from core.numerics.arrays import grid_of
 from core.surface import beside_a_break
 from tests.page.test_fit_view import BILLS, layers, opened, shown, words
 from tests.stage import send

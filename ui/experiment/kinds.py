@@ -7,13 +7,13 @@ from typing import Any
 from core import InputError, Landscape, Problem, Squared
 from core.budget import Budget
 from core.formula import Formula
-from core.losses import NO_PENALTY
 from core.models.basis import BasisModel
 from core.models.formula_problem import FormulaProblem, FormulaSolver
 from core.models.named_curves import read_model
 from core.models.regression import BasisProblem
 from core.models.specification import specify
 from core.numerics.arrays import Progress
+from core.objectives.base import NO_PENALTY
 from core.solvers.design import Design
 from ui.experiment.memo import Memo
 from ui.experiment.rows import Split

@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from core import Loss, Problem
-from core.losses import LINKS
+from core.link_functions import LINKS
 from core.models import landscapes
 from core.numerics.arrays import Array, Indices, finite
 from core.objectives.base import Objective
@@ -112,7 +112,8 @@ def definitions(problem: Problem, objective: Instance, user: str, copier: Copier
         summary = (
             "The landscape, upside down so that descent climbs." if problem.sign < 0 else "The landscape."
         )
-    found, instance = [], cast(Instance | None, objective)
+    found: list[str] = []
+    instance: Instance | None = objective
     while instance:
         variable = "(?:problem|objective)" if instance is objective else instance.text
         if wanted := attributes_used(user, variable):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.losses import LINKS
+from core.link_functions import LINKS
 from ui.scene.scene import Scene
 from ui.text.numbers import cell_text
 

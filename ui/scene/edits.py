@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from core import BASES, OPTIMIZERS, GradientDescent, InputError
-from core.losses import LINKS, LOSSES, Logistic, Squared
+from core.link_functions import LINKS
+from core.losses import LOSSES, Logistic, Squared
 from core.models.named_curves import read_model, spelled_out
 from core.models.specification import checked_range
 from core.numerics.arrays import Indices

@@ -7,8 +7,9 @@ from core import LANDSCAPES, Basis, GradientDescent, InputError, Linear, Optimiz
 from core.bases import MAX_WEIGHTS
 from core.descent import BATCH_SIZE, SCHEDULE, SEED, STEPS
 from core.formula import MAX_LENGTH, MAX_PARAMETERS
-from core.losses import LASSO, RIDGE, Loss, Squared
+from core.losses import Loss, Squared
 from core.numerics.arrays import LARGEST
+from core.objectives.base import LASSO, RIDGE
 from core.optimizers import Stepped
 from core.settings import Configurable, declared, setting
 from ui.scene.data_sets import built_in

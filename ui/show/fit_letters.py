@@ -3,7 +3,7 @@
 import re
 
 from core import Fit
-from core.losses import LINKS
+from core.link_functions import LINKS
 from core.models.formula_fit import FormulaFit
 from core.models.predictor import Predictor
 from ui.experiment.experiment import Experiment

@@ -3,7 +3,7 @@
 import re
 
 from core.inspection import written_rule
-from core.losses import LINKS
+from core.link_functions import LINKS
 from core.models.predictor import Predictor
 from ui.experiment.experiment import Experiment
 from ui.show.figures.chart import Spec

@@ -1,8 +1,10 @@
 """The results of the best fit as plain data with every digit, for the page and for exports."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -298,7 +300,8 @@ def _median_doses(experiment: Experiment, fit: Fit) -> list[Quantity]:
     if fit.data.totals is None or not fit.loss.gives_probability or fit.why_not("inverse"):
         return []
     found = []
-    for group in fit.group_labels or [None]:
+    groups: Sequence[Any] = fit.group_labels or [None]
+    for group in groups:
         if len(crossings := fit.inverse(0.5, group=group)) == 1 and not experiment.scene.points.dates[0]:
             x, name = crossings[0], "LD50" if group is None else f"LD50, {group}"
             found.append(Quantity(name, x.x, fit.error_of_x(x.x, group), x.low, x.high))

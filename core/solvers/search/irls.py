@@ -14,7 +14,7 @@ from ...models.curve import Curve
 from ...models.regression import Regression
 from ...numerics.arrays import Array, blocks, finite
 from ..matrix import typical_size
-from ..threshold import EXACT_SPREAD
+from ..row_solver import EXACT_SPREAD
 from .best_fit import Solution, pool_of, searched
 from .canonical import canonical
 from .polish import QUICK_ROWS, held_by_bounds, linearise, polish, step_from, step_work

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.numerics.arrays import Array, Flags
-from core.numerics.grids import grid_of
+from core.numerics.arrays import Array, Flags, grid_of
 from core.surface import beside_a_break
 from ui.experiment.curves import BestCurve, curve_values
 from ui.experiment.experiment import Experiment

@@ -1,0 +1,49 @@
+"""Link functions, as in a generalized linear model."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from .numerics.arrays import Array
+
+
+class Link(NamedTuple):
+    """η = g(μ), between the mean μ of y and a model's output η."""
+
+    apply: Callable[[Array], tuple[Array, Array, Array]]
+    """g, g′ and g″ at μ. They are finite at the ends of its range, and NaN beyond."""
+    inverse: Callable[[Array], Array]
+    low: float
+    high: float
+    written: str
+    """g, around `{}`."""
+
+
+def identity_link(mean: Array) -> tuple[Array, Array, Array]:
+    return mean, np.ones_like(mean), np.zeros_like(mean)
+
+
+def log_link(mean: Array) -> tuple[Array, Array, Array]:
+    mean = np.where(mean < 0, np.nan, np.maximum(mean, 1e-150))
+    return np.log(mean), 1 / mean, -1 / mean**2
+
+
+def logit_link(p: Array) -> tuple[Array, Array, Array]:
+    p = np.where((p < 0) | (p > 1 + 1e-15), np.nan, np.clip(p, 1e-150, 1 - 2**-53))
+    return np.log(p / (1 - p)), 1 / (p * (1 - p)), (2 * p - 1) / (p * (1 - p)) ** 2
+
+
+def sigmoid(output: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(np.minimum(-output, 700))))
+
+
+IDENTITY = Link(identity_link, np.asarray, -math.inf, math.inf, "{}")
+LINKS = {
+    "": IDENTITY,
+    "identity": IDENTITY,
+    "exp": Link(log_link, np.exp, 0, math.inf, "ln({})"),
+    "logistic": Link(logit_link, sigmoid, 0, 1, "logit({})"),
+}
+"""By the name of the inverse, which is also the browser's name for it."""
