@@ -41,7 +41,7 @@ def test_zoom_pan_autoscale_and_the_legend_add_no_point(visit):
     visitor.settle().drag((x, y), (x + 60, y + 20)).settle()
     assert visitor.pixel("fit-view", 3, 80) == pytest.approx((x + 60, y + 20), abs=3)
     view.locator(".modebar-btn[data-val=auto]").click()
-    np.testing.assert_allclose(np.vstack(visitor.settle().ticks("fit-view")), np.vstack(whole), atol=1)
+    assert visitor.settle().ticks("fit-view") == whole
 
     for lines in (0, 1):
         view.locator(".legendtoggle").first.click()

@@ -105,9 +105,8 @@ def test_in_3d_the_runner_sits_where_plotly_puts_that_point_and_the_camera_stays
       view.querySelector(".fs-overlay").style.opacity = 0;
       const plot = view.querySelector(".fs-plotly");
       const marker = { color: "#f0f", size: 4 };
-      const dot = { type: "scatter3d", mode: "markers", x: [x], y: [y], z: [z], marker };
-      return Plotly.deleteTraces(plot, [...plot.data.keys()])
-        .then(() => Plotly.addTraces(plot, dot)).then(() => null);
+      const dot = { type: "scatter3d", mode: "markers", x: [x], y: [y], z: [z], marker, showlegend: false };
+      return Plotly.deleteTraces(plot, 0).then(() => Plotly.addTraces(plot, dot)).then(() => null);
     }"""
     view.evaluate(probe, [*run.path[0], run.losses[0]])
     assert centre(MAGENTA) == pytest.approx(turned, abs=2)

@@ -134,7 +134,7 @@ class Chart:
         return {"customdata": (rows + 1).astype(np.int32), "hovertemplate": template, "hoverinfo": "all"}
 
     def styled_layout(self) -> Spec:
-        top = 1 if self.legend else 8  # A legend makes room for itself.
+        top = 0 if self.legend else 8  # A legend makes room for itself.
         look = _LOOK | {"showlegend": bool(self.legend)}
         if "scene" not in self.layout:
             axes = {name: _styled(each, _FLAT_AXIS) for name, each in self.layout.items()}

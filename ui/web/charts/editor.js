@@ -89,7 +89,7 @@ export class Editor {
     if (name !== this.#toolName) this.#tool = name ? new TOOLS[name](this.chart) : null;
     this.#toolName = name;
     this.#tool?.update?.();
-    area.setAttribute("role", this.#tool?.keys ? "application" : "img");
+    area.setAttribute("role", this.#tool?.keys ? "application" : "group");
     area.setAttribute("aria-label", `${spec.summary} ${this.#tool?.keys ?? ""}`);
     if (this.#tool?.keys) area.tabIndex = 0;
     else area.removeAttribute("tabindex");
