@@ -135,6 +135,8 @@ class Loss(Configurable):
             outside = y.min() if y.min() < link.low else y.max()
             span = f"{link.low} or more" if math.isinf(link.high) else f"{link.low} to {link.high}"
             raise InputError(f"{self.name} needs a y of {span}, but this y has {outside:g}.")
+        if self.link and y.max() == link.low:
+            raise InputError(f"{self.name} needs a y above {link.low}, but these are all {link.low}.")
         return y
 
     def read(self, data: Data) -> Data:
