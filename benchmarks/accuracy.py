@@ -1,4 +1,4 @@
-"""Correct digits on NIST's least-squares sets, beside other libraries.
+"""Correct digits on NIST's least-squares sets, beside other libraries, and the coverage of intervals.
 
 `python -m benchmarks.accuracy [folder]` rewrites the tables in docs/accuracy.md.
 """
@@ -23,6 +23,7 @@ from sklearn.linear_model import LinearRegression
 from statsmodels.regression.linear_model import OLS
 
 import core
+from benchmarks import coverage
 from benchmarks.nonlinear_sets import NonlinearSet, nonlinear_sets
 from core.numerics.arrays import Array
 
@@ -126,6 +127,22 @@ def nonlinear_table(folder: Path) -> str:
     return _written(rows, "numpy", "scipy")
 
 
+def coverage_table(runs: int) -> str:
+    rows = [["Case", "Rows", "Fits", *coverage.KINDS], ["---", *["---:"] * (2 + len(coverage.KINDS))]]
+    for case in coverage.CASES:
+        shares, promised, fits = case.coverage(runs)
+        rows.append([case.name, str(len(case.x)), f"{fits:,}", *map(_share, shares, promised)])
+    return _written(rows, "numpy")
+
+
+def _share(share: float, promised: bool) -> str:
+    """In brackets if the page does not call it 95%, and in bold if it does but should not."""
+    if np.isnan(share):
+        return ""
+    text, holds = f"{100 * share:.1f}", coverage.LOWEST <= share <= coverage.HIGHEST
+    return f"({text})" if not promised else text if holds else f"**{text}**"
+
+
 def _written(rows: list[list[str]], *packages: str) -> str:
     versions = ", ".join(f"{name} {version(name)}" for name in packages)
     machine = f"{platform.machine()} {platform.system()}"
@@ -138,13 +155,16 @@ def main() -> None:
     parser.add_argument(
         "folder", nargs="?", type=Path, default=usual, help="holds the sets and certified.json"
     )
-    given = parser.parse_args().folder
+    parser.add_argument("--runs", type=int, default=1000, help="simulated data sets for each case")
+    arguments = parser.parse_args()
+    given = arguments.folder
     folder = next((place for place in (given, given / "nist") if (place / "certified.json").is_file()), None)
     if folder is None:
         sys.exit(f"There is no certified.json in {given}. docs/accuracy.md says what the folder must hold.")
     _put("table", table(folder))
     if (beside := folder.parent / "nist-nonlinear").is_dir():
         _put("nonlinear table", nonlinear_table(beside))
+    _put("coverage table", coverage_table(arguments.runs))
 
 
 def _put(name: str, measured: str) -> None:

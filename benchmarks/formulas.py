@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 
+import lmfit
 import numpy as np
 from scipy.optimize import curve_fit, differential_evolution
 
@@ -13,6 +14,7 @@ from benchmarks import laboratory
 from benchmarks.nonlinear_sets import USUAL_FOLDER, NonlinearSet, nonlinear_sets
 from benchmarks.results import Result, faster
 from benchmarks.timing import race
+from core.budget import Budget
 from core.numerics.arrays import Array
 
 _ROWS, _CURVES = 1_000_000, 720
@@ -81,6 +83,31 @@ def _many_rows() -> list[Result]:
     ]
 
 
+def _profile_intervals() -> Result:
+    """Each side starts from its own finished fit. Ours also finds the intervals of three derived values."""
+    x = np.repeat(np.geomspace(0.01, 100, 8), 3)
+    y = np.random.default_rng(0).normal(100 / (1 + 1 / x), 5)
+    fit = core.Model(x, y, "E0 + (Emax - E0)/(1 + (EC50/x)^hill)").solve()
+
+    def misses(parameters: lmfit.Parameters) -> Array:
+        e0, ec50, emax, hill = (each.value for each in parameters.values())
+        return e0 + (emax - e0) / (1 + (ec50 / x) ** hill) - y
+
+    minimizer = lmfit.Minimizer(misses, lmfit.create_params(E0=1, EC50=1, Emax=100, hill=1))
+    result = minimizer.minimize()
+
+    def ours() -> Array:
+        return np.array([each[-2:] for each in fit.quantities(budget=Budget.of("intervals"))[:4]])
+
+    def theirs() -> Array:
+        found = lmfit.conf_interval(minimizer, result, sigmas=[0.95])
+        return np.array([(low, high) for (_, low), _, (_, high) in found.values()])
+
+    np.testing.assert_allclose(ours(), theirs(), rtol=2e-3)
+    what = "Profile intervals of a dose-response curve's 4 parameters"
+    return faster(what, 3, "lmfit's `conf_interval`", *race(ours, theirs, rounds=5))
+
+
 def _laboratory() -> Result:
     cases = map(laboratory.case, range(_CURVES))
     found = sum(laboratory.is_reached(c, core.Model(c.x, c.y, c.formula).solve().sse) for c in cases)
@@ -94,4 +121,4 @@ def _laboratory() -> Result:
 
 
 def measure() -> list[Result]:
-    return [_nist(), *_many_rows(), _laboratory()]
+    return [_nist(), *_many_rows(), _profile_intervals(), _laboratory()]

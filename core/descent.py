@@ -1,7 +1,7 @@
 """The one loop that runs every optimizer, and judges how the run ended."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -117,7 +117,7 @@ class Plan:
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    plan: Plan = field(repr=False)
+    plan: Plan
     path: Array
     """Shape (steps taken + 1, weights). Row 0 is the start."""
     losses: Array
@@ -127,6 +127,12 @@ class Run:
     outcome: Outcome
     cut_short: bool = False
     """Whether only the first of the plan's steps were taken, so that its end is not known."""
+
+    def __repr__(self) -> str:
+        steps = f"{self.steps:,} {'step' if self.steps == 1 else 'steps'}"
+        return (
+            f"<Run of {self.plan.optimizer.name}: {self.outcome} after {steps}, loss {self.losses[-1]:.6g}>"
+        )
 
     @property
     def steps(self) -> int:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import wraps
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,40 +10,33 @@ from numpy.typing import ArrayLike
 from .budget import Budget
 from .data import error_bars
 from .errors import InputError
-from .inference import influence
-from .inference.estimate import Estimate
+from .formula.names import MAX_PARAMETERS
+from .inference.fit_statistics import FitStatistics
 from .inference.prediction import Crossing, crossings, error_bar_trend
 from .inference.profile import profile
 from .inference.quantities import CoefficientFunctions, Quantity, as_html, as_text, read_derived, table_of
-from .inference.scores import MEAN_ABSOLUTE, ROOT_MEAN_SQUARE, score_for
-from .inference.validity import NEED_COVARIANCE, first_objection
 from .lazy import lazy
-from .numerics.arrays import EPS, Array, length, numbers
-from .numerics.distributions import chi_squared_tail, critical_t, f_tail, t_tails
+from .numerics.arrays import EPS, Array, blocks, finite, length, numbers
+from .numerics.distributions import chi_squared_tail, critical_t, t_tails
+from .solvers.corner_solver import has_ties
 
-
-def _where_valid(work: Callable[["Fit"], float]) -> Callable[["Fit"], float]:
-    @wraps(work)
-    def statistic(fit: "Fit") -> float:
-        return math.nan if fit.why_not(work.__name__) else work(fit)
-
-    return statistic
+_TIED = (
+    "Other coefficients have exactly the same absolute error, so this fit is one of many. "
+    "Squared error would choose one."
+)
+_FEW_TO_SPARE, _FEW_EVENTS = 18, 10
+"""Rows beyond the rank for a robust loss, and events for each coefficient: see docs/accuracy.md."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit(Estimate):
-    """A statistic that does not apply to this fit is NaN, and `why_not` gives the reason."""
-
-    def why_not(self, statistic: str) -> str:
-        """Why the statistic of this name, such as "aic", does not hold here. Empty if it does."""
-        reason = first_objection(self, statistic)
-        if not reason and statistic in NEED_COVARIANCE and not np.isfinite(self._uncertainty).all():
-            return "the residuals are too few, or too much alike, to measure the noise"
-        return reason
+class Fit(FitStatistics):
+    """To its statistics it adds how sure the coefficients and the curve are. It prints as a table."""
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """What a reader of the coefficients must know, in whole sentences."""
+        if self.loss.corner and not self.penalised and self._is_tied:
+            return (_TIED,)
         excess = self.dispersion
         if not (excess > 1.5 and chi_squared_tail(excess * self.freedom, self.freedom) < 0.001):
             return ()
@@ -53,10 +45,19 @@ class Fit(Estimate):
             "make them. The errors are too small by about that factor, or the model misses something.",
         )
 
-    @property
-    def no_errors_because(self) -> str:
-        """Why standard errors, intervals and bands do not hold for this fit. Empty if they do."""
-        return self.why_not("standard_errors")
+    @lazy
+    def _is_tied(self) -> bool:
+        if self.fault or self.rank < self.size:  # That is said elsewhere.
+            return False
+        weights = self.data.weighted(np.ones(self.rows))
+        met = np.abs(self.residuals) <= 1e-9 * np.ptp(self.y) + 64 * EPS * np.abs(self.y)
+        signs = np.where(met, 0, np.sign(self.residuals)) * weights
+        pull = sum(
+            signs[at] @ finite(self.model.slopes(self.working, self.x[at])) for at in blocks(self.rows)
+        )
+        corners = finite(self.model.slopes(self.working, self.x[met])) * weights[met, None]
+        whiten = np.linalg.pinv(self.triangle, rcond=0)
+        return has_ties(corners @ whiten, pull @ whiten)
 
     def _summary(self) -> tuple[str, list[list[str]], list[str]]:
         """A title, a table and notes."""
@@ -64,7 +65,7 @@ class Fit(Estimate):
         if not self.why_not("r_squared"):
             title += f", R² = {self.r_squared:.6g}"
         lacking = [f"No standard errors: {self.no_errors_because}."] if self.no_errors_because else []
-        return title, table_of(self.quantities()), [*lacking, *self.warnings]
+        return title, table_of(self.quantities(), self.is_approximate()), [*lacking, *self.warnings]
 
     def __repr__(self) -> str:
         return as_text(*self._summary())
@@ -72,118 +73,7 @@ class Fit(Estimate):
     def _repr_html_(self) -> str:
         return as_html(*self._summary())
 
-    # How well it fits
-
-    @property
-    @_where_valid
-    def rmse(self) -> float:
-        """In the units of y. With error bars, the mean is weighted by them."""
-        return ROOT_MEAN_SQUARE.of(self)
-
-    @property
-    @_where_valid
-    def mean_absolute_error(self) -> float:
-        return MEAN_ABSOLUTE.of(self)
-
-    @property
-    @_where_valid
-    def residual_sd(self) -> float:
-        return math.sqrt(self.sse / self.freedom)
-
-    @property
-    @_where_valid
-    def r_squared(self) -> float:
-        """Measured from the mean of y or, without an intercept, from 0."""
-        explained = 1 - (math.sqrt(self.sse) / self.total) ** 2
-        return explained if abs(explained) > 8 * EPS else 0.0
-
-    @property
-    @_where_valid
-    def adjusted_r_squared(self) -> float:
-        return 1 - (1 - self.r_squared) * (self.rows - self.centred) / self.freedom
-
-    @property
-    @_where_valid
-    def f_value(self) -> float:
-        """Against the mean of y or, without an intercept, against 0."""
-        gain = (self.total / math.sqrt(self.sse)) ** 2 - 1 if self.sse else math.inf
-        return max(gain, 0) * self.freedom / (self.rank - self.centred)
-
-    @property
-    @_where_valid
-    def f_p_value(self) -> float:
-        return f_tail(self.f_value, self.rank - self.centred, self.freedom)
-
-    @property
-    @_where_valid
-    def log_likelihood(self) -> float:
-        return self.loss.noise.log_likelihood(self)
-
-    @property
-    def aic(self) -> float:
-        """As in statsmodels, the size of the noise does not count as a parameter."""
-        return 2 * self.rank - 2 * self.log_likelihood
-
-    @property
-    @_where_valid
-    def aicc(self) -> float:
-        return self.aic + 2 * self.rank * (self.rank + 1) / (self.freedom - 1)
-
-    @property
-    @_where_valid
-    def chi_squared(self) -> float:
-        return self.sse
-
-    @property
-    @_where_valid
-    def reduced_chi_squared(self) -> float:
-        return self.sse / self.freedom
-
-    @property
-    @_where_valid
-    def chi_squared_p_value(self) -> float:
-        return chi_squared_tail(self.sse, self.freedom)
-
-    @property
-    @_where_valid
-    def accuracy(self) -> float:
-        right = np.where(self.loss.linked(self.outputs)[0] > 0, self.y, 1 - self.y)
-        return float(np.average(right, weights=self.data.totals))
-
-    @property
-    @_where_valid
-    def deviance(self) -> float:
-        """2·(the log-likelihood of a perfect fit − that of this one)."""
-        each = self.loss.deviance(self.outputs, self.y)
-        return float(np.average(each, weights=self.data.totals)) * self.rows * self.data.mean_total
-
-    @property
-    @_where_valid
-    def dispersion(self) -> float:
-        """Pearson's χ² over `freedom`. Well above 1, the counts scatter more than the errors allow for."""
-        return float(length(self.loss.noise.scaled_residuals(self))) ** 2 / self.freedom
-
-    @property
-    @_where_valid
-    def log_loss(self) -> float:
-        return score_for([self.loss]).of(self)
-
     # How sure the coefficients are
-
-    @lazy
-    def _information(self) -> Array:
-        return self.loss.noise.information(self)
-
-    @lazy
-    def _scatter(self) -> float:
-        return self.loss.noise.scatter(self)
-
-    @lazy
-    def _uncertainty(self) -> Array:
-        """Times its own transpose, the covariance of the working weights."""
-        if first_objection(self, "covariance") or not np.diag(self._information).all():
-            return np.full((self.size, 1), np.nan)
-        return np.asarray(np.linalg.inv(self._information) * self.loss.noise.error_scale(self))
 
     @property
     def _to_user(self) -> Array:
@@ -237,11 +127,26 @@ class Fit(Estimate):
         """A confidence interval (low, high) for each coefficient. For a formula it is the profile's."""
         return np.array([(each.low, each.high) for each in self.quantities(level)[: len(self.labels)]])
 
+    def is_approximate(self, statistic: str = "intervals") -> bool:
+        """Whether "intervals", the curve's "bands" or "inverse" (and a new point's band) may not be 95%."""
+        if statistic not in ("intervals", "bands", "inverse"):
+            raise InputError("Ask about intervals, bands or inverse.")
+        if self.loss.noise.limits_pull:
+            return self.loss.corner or statistic == "inverse" or self.freedom < _FEW_TO_SPARE
+        if self.loss.link:
+            share = float(np.average(self.y, weights=self.data.totals))
+            rarer = min(share, 1 - share) if self.loss.gives_probability else share
+            return rarer * self.rows * self.data.mean_total < _FEW_EVENTS * self.rank
+        return False
+
     def __getitem__(self, name: str) -> Quantity:
         """A coefficient, or one of the `derived` values."""
         names = [*self.labels, *self._derivations]
         if name not in names:
             raise InputError(f"There is no coefficient called {name}. This fit has {', '.join(names)}.")
+        if not self.linear and self.size > MAX_PARAMETERS and name in self.labels:
+            # With so many, as of groups, all the intervals would take long.
+            return self.derive(f"`{name}`", name)._replace(formula=name)
         return self.quantities()[names.index(name)]
 
     def __contains__(self, name: object) -> bool:
@@ -287,12 +192,10 @@ class Fit(Estimate):
         values[:size], errors = self.coefficients, length(gradients @ self._uncertainty)
         ends = values[:, None] + critical * errors[:, None] * [-1, 1]
         # The symmetric interval is the profile's for a weight of a basis, or where the error is slight.
-        curved = (np.arange(len(values)) >= (size if self.linear else first)) & (
-            errors > 1e-7 * np.abs(values)
-        )
+        curved = np.arange(len(values)) >= (size if self.linear else first)
+        curved &= errors > 1e-9 * np.abs(values)
         curved &= np.isfinite(errors + values) & (not self.passes_through_all or self.noise_is_known)
         if len(which := np.flatnonzero(curved)):
-            budget = budget or Budget.of("intervals")
             ends[which] = profile(self, self._information, functions, which, errors[which], critical, budget)
         names, texts = [*self.labels, *formulas], [*self.labels, *formulas.values()]
         rows = zip(names, texts, np.column_stack([values, errors, ends]).tolist(), strict=True)
@@ -393,24 +296,3 @@ class Fit(Estimate):
         before, _, after = self.model.predict(self.working, inputs)
         error = length(self.model.slopes(self.working, inputs)[1] @ self._uncertainty)
         return float(error * 2 * step / abs(after - before)) if after != before else math.nan
-
-    # How much each row matters
-
-    @lazy
-    def leverage(self) -> Array:
-        if self.why_not("leverage"):
-            return np.full(self.rows, np.nan)
-        return influence.leverages(self, self._information, self.loss.noise.row_factors(self))
-
-    @lazy
-    def standardized_residuals(self) -> Array:
-        """Each over its own standard deviation. NaN for a row that alone sets its fitted value."""
-        if self.why_not("standardized_residuals") or not self._scatter:
-            return np.full(self.rows, np.nan)
-        return influence.standardized(self.loss.noise.scaled_residuals(self) / self._scatter, self.leverage)
-
-    @lazy
-    def cooks_distance(self) -> Array:
-        if self.why_not("cooks_distance"):
-            return np.full(self.rows, np.nan)
-        return influence.cooks_distances(self.standardized_residuals, self.leverage, self.rank)

@@ -27,9 +27,11 @@ _NARROWEST = 1e-7
 _FAR, _FURTHEST = 30, 1e9
 """There is no limit if τ has levelled off beyond so many standard errors, or powers of ten in a weight; or if
 it is still short of t at the furthest."""
-_STEPS_AT_ONE_VALUE, _MOST_STEPS, _USUAL_STEPS = 8, 400, 12
+_STEPS_AT_ONE_VALUE, _MOST_STEPS, _USUAL_STEPS = 8, 300, 12
 _DAMPINGS = np.array([0, 1e-10, 1e-7, 1e-5, 1e-3, 1e-2, 0.1, 1, 10])
 _FEWEST_ROWS = 200
+_MOST_WEIGHTS_AT_ONCE = 360
+"""A large model's ends take turns, so that a budget finishes some of them."""
 
 
 class _Deviance:
@@ -202,18 +204,20 @@ def profile(
     which: Indices,
     errors: Array,
     critical: float,
-    budget: Budget,
+    budget: Budget | None,
 ) -> Array:
     """(low, high) for the functions `which`, given their standard errors.
 
-    An end that does not exist is infinite, and one that the budget does not reach is NaN.
+    An end that does not exist is infinite, and one that is not found is NaN. Without a budget, the
+    rows are sampled as under the usual one, but every end is sought.
     """
+    for_rows, budget = budget or Budget.of("intervals"), budget or Budget()
     if not budget.left:
         return np.full((len(which), 2), np.nan)
     which, errors = np.repeat(which, 2), np.repeat(errors, 2)
     values, gradients = functions(np.tile(fit.working, (len(which), 1)), which)
-    work = 0.03 * (fit.size + 2)  # Of one end's step, for each row.
-    most_rows = budget.count(2 * _USUAL_STEPS * len(which) * work, max(_FEWEST_ROWS, 20 * fit.size))
+    work = 0.03 * (fit.size + 2) + fit.size**2 / 1000  # Of one end's step, for each row.
+    most_rows = for_rows.count(2 * _USUAL_STEPS * len(which) * work, max(_FEWEST_ROWS, 8 * fit.size))
     deviance = _Deviance(fit, information, most_rows)
     uncertainty = np.linalg.pinv(deviance.triangle, rcond=0)
     # A sample of the rows has errors of its own. Its t is scaled to give the errors of them all.
@@ -222,10 +226,12 @@ def profile(
     refit = _Refit(deviance, functions, length(uncertainty))
     ends = [_End(fit.working, t) for t in criticals.tolist()]
     w, costs, steps = np.tile(fit.working, (len(ends), 1)), np.zeros(len(ends)), np.zeros(len(ends))
-    for _ in range(_MOST_STEPS):
-        open_ = np.flatnonzero([np.isnan(end.found) for end in ends])
-        if not (len(open_) and budget.left):
+    taken = np.zeros(len(ends))
+    while budget.left:
+        open_ = np.flatnonzero(np.isnan([end.found for end in ends]) & (taken < _MOST_STEPS))
+        if not len(open_ := open_[: max(_MOST_WEIGHTS_AT_ONCE // fit.size, 2)]):
             break
+        taken[open_] += 1
         budget.spend(500 + len(open_) * (20 + work * deviance.rows))
         targets = values[open_] + units[open_] * [ends[at].distance for at in open_]
         moved, lower = refit.step(w[open_], which[open_], targets, costs[open_])

@@ -83,7 +83,8 @@ def decimals_for(error: float) -> int | None:
 
 
 def interval_text(low: str, high: str, ends: tuple[float, float]) -> str:
-    """`low` and `high` are the `ends` as they should be written, if they exist."""
+    """`low` and `high` are the `ends` as they should be written. One that was not found becomes …."""
+    low, high = ("…" if math.isnan(end) else text for text, end in zip((low, high), ends, strict=True))
     if ends == (-math.inf, math.inf):
         return "no limits"
     if ends[1] == math.inf:
@@ -91,9 +92,9 @@ def interval_text(low: str, high: str, ends: tuple[float, float]) -> str:
     return f"below {high}, no lower limit" if ends[0] == -math.inf else f"{low} to {high}"
 
 
-def table_of(quantities: Sequence[Quantity]) -> list[list[str]]:
+def table_of(quantities: Sequence[Quantity], approximate: bool) -> list[list[str]]:
     """With a header. Numbers have six digits, or more if the error justifies them."""
-    rows = [["", "value", "std. error", "95% interval"]]
+    rows = [["", "value", "std. error", "approx. interval" if approximate else "95% interval"]]
     for name, _, value, error, low, high in quantities:
         digits = min(max((decimals_for(error) or 0) + 2 - (decimals_for(abs(value)) or 0), 6), 15)
         value_, low_, high_ = (f"{number:.{digits}g}" for number in (value, low, high))

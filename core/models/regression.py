@@ -1,5 +1,6 @@
 """Regression on a fixed basis: the parts that make it, and its exact fit."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..bases import Basis, Linear
+from ..bases import Basis, Linear, Terms
 from ..budget import columns_work
 from ..data import Data, Groups
 from ..errors import InputError
 from ..fit import Fit
+from ..formula.names import own_names
 from ..geometry.bowl import Bowl, Valley
 from ..geometry.convex import Convex
 from ..geometry.curvature import Curvature
@@ -179,6 +181,8 @@ class Regression(BasisProblem):
         absolute: bool = False,
         most_work: float = np.inf,
     ) -> None:
+        if names is None and (shape := getattr(x, "shape", ())):
+            names = own_names(x, math.prod(shape[1:]), basis.formulas if isinstance(basis, Terms) else "0")
         classes = checked_loss(loss).gives_probability and totals is None
         data = Data.of(
             x, y, names, sigma=sigma, absolute=absolute, totals=totals, groups=groups, classes=classes

@@ -6,9 +6,10 @@ import pytest
 import statsmodels.api as sm
 from scipy.optimize import curve_fit
 
-from core import Gaussian, Polynomial, Terms
+from core import Absolute, Gaussian, Polynomial, Terms
 from tests.stage import send
 from ui.experiment.experiment import Experiment
+from ui.exports.report import results_csv
 from ui.scene.data_sets import built_in
 from ui.scene.points import Pick, Points
 from ui.scene.scene import Scene
@@ -247,3 +248,38 @@ def test_any_mix_of_features_gives_a_fit_or_a_reason(seed):
         assert show["charts"] and (show.get("fault") or show.get("answer") or show["runners"])
         for axis in show["charts"][0]["layout"].get("scene", show["charts"][0]["layout"]).values():
             assert axis["range"][0] < axis["range"][1]
+
+
+def table_rows(show):
+    (table,) = [block for block in show["details"]["blocks"] if block.get("type") == "coefficients"]
+    return table["head"], {row[0]: row[1:] for section in table["sections"] for row in section["rows"]}
+
+
+def test_an_interval_with_no_upper_limit_says_so_on_the_page_and_in_the_csv():
+    x = np.arange(1.0, 9)
+    y = np.random.default_rng(1).normal(20 * x / (30 + x), 0.3)
+    scene = Scene(Points.of(np.column_stack([x, y])), kind="model", model="Vmax*x/(Km + x)")
+    head, rows = table_rows(shown(scene))
+    low = Experiment(scene).fit["Km"].low
+    assert head[3] == "95% interval" and rows["Km"][2].endswith(", no upper limit")
+    assert float(rows["Km"][2].split()[1].rstrip(",")) == pytest.approx(low, rel=0.05)
+    lines = b"".join(results_csv(Experiment(scene))).decode().splitlines()
+    assert any(line.startswith("Km,") and f"{low!r},," in line and "no upper limit" in line for line in lines)
+
+
+def test_absolute_error_names_its_tie_its_test_error_and_no_95_percent():
+    table = [(x, y) for x in range(3) for y in (1 + x, 2 + x, 6 + 2 * x, 7 + 2 * x)]
+    scene = Scene(Points.of(np.array(table, dtype=float)), loss=Absolute())
+    show = shown(scene, predict=(1.0,), inverse=4.0)
+    assert table_rows(show)[0][3] == "Approx. interval" and "95% interval" not in words(show["details"])
+    assert "one of many" in str(show)
+    figures = results(Experiment(replace(scene, test=0.3))).fits[0].figures
+    assert figures[-1].name == "Test mean absolute error"
+
+
+def test_a_figures_rounded_parameters_redraw_its_curve():
+    x = np.linspace(20, 30, 12)
+    y = np.random.default_rng(0).normal(np.exp(0.5 * (x - 20)), 8)
+    scene = Scene(Points.of(np.column_stack([x, y])), kind="model", model="A*exp(k*x)")
+    a, k = (float(each.redrawing()) for each in results(Experiment(scene)).fits[0].coefficients)
+    assert a * np.exp(k * x) == pytest.approx(Experiment(scene).fit.fitted, abs=0.004 * np.ptp(y))

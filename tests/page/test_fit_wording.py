@@ -145,4 +145,4 @@ def test_a_figure_says_what_its_pinned_curves_are():
 def test_a_named_curve_that_bends_the_wrong_way_says_so():
     for power, warned in [(1.2, True), (0.7, False)]:
         show = send(opened(Scene(points(X, X**power))), {"type": "curve", "name": "michaelis-menten"})
-        assert ("bend the other way" in words(show["details"])) == warned
+        assert ("bend the other way" in str(show)) == warned

@@ -106,6 +106,11 @@ def crossings_of(experiment: Experiment, curve: BestCurve, y: float) -> list[Cro
     return experiment.memo.get(("crossings", curve.group), (curve, y), lambda: curve.inverse(y))
 
 
+def interval_name(curves: list[BestCurve], statistic: str) -> str:
+    """An interval is called 95% only where simulation bears that out."""
+    return "Approximate" if any(curve.fit.is_approximate(statistic) for curve in curves) else "95%"
+
+
 def too_large_to_drag(experiment: Experiment, curves: list[BestCurve]) -> bool:
     """Whether bands and readings at a y would hold up a drag. They then follow on release."""
     return experiment.dragging and sum(curve.fit.size + 4 for curve in curves) > _MOST_DRAGGED_WEIGHTS

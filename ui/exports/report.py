@@ -51,6 +51,16 @@ def _warnings(fits: list[Result]) -> list[str]:
     return [_labelled(fit, words) for fit in fits for words in fit.warnings]
 
 
+def _about_interval(fit: Result, each: Quantity) -> str:
+    notes = {
+        "no lower limit": each.low == -math.inf,
+        "no upper limit": each.high == math.inf,
+        "an end of the interval could not be found": each.lacks_an_end,
+        "the interval is approximate, and may not be 95%": fit.approximate,
+    }
+    return "; ".join(note for note, applies in notes.items() if applies)
+
+
 def results_csv(experiment: Experiment) -> Iterator[bytes]:
     """A row for each quantity. A number that is not valid is blank, and the last column says why."""
     found = results(experiment)
@@ -61,7 +71,7 @@ def results_csv(experiment: Experiment) -> Iterator[bytes]:
 
     for fit in found.fits:
         rows += [
-            (fit.group, each, "fixed" if each.fixed else fit.no_errors_because)
+            (fit.group, each, "fixed" if each.fixed else fit.no_errors_because or _about_interval(fit, each))
             for each in [*fit.coefficients, *fit.derived]
         ]
         for figure in fit.figures:

@@ -51,18 +51,21 @@ class Quantity:
         scaled = to_error(value / 10.0**power, self.error / 10.0**power)
         return to_error(value, self.error) if "e" in scaled else f"{scaled}e{power}"
 
+    @property
+    def lacks_an_end(self) -> bool:
+        """Whether the search for one did not finish."""
+        return not math.isnan(self.error) and (math.isnan(self.low) or math.isnan(self.high))
+
     def redrawing(self) -> str:
         """Its value, with any further digits that it takes to redraw the curve."""
         enough = self.sensitivity / 25  # Rounding at its second digit moves the curve by 0.2% at most.
         return to_error(self.value, enough) if 0 < enough < self.error else self.rounded(self.value)
 
     def interval(self, all_digits: bool) -> str:
-        """An end that has not been found, as during a drag, is an ellipsis."""
-
         def end(value: float) -> str:
-            if math.isnan(value) or all_digits:
-                return "…" if math.isnan(value) else number(value, ALL_DIGITS)
             reach = abs(value - self.value) / 2
+            if all_digits:
+                return number(value, ALL_DIGITS)
             return (
                 self.rounded(value)
                 if 0.3 * self.error <= reach <= 10 * self.error
@@ -118,6 +121,8 @@ class Result:
     """False if a search gave up, or the best fit lies at infinity."""
     definitions: str = ""
     """What the derived values are."""
+    approximate: bool = False
+    """Whether the intervals may not hold the truth 95 times in 100."""
 
 
 @dataclass(frozen=True)
@@ -215,6 +220,7 @@ def _result(group: str, experiment: Experiment) -> Result:
         fit.rows,
         fit.warnings,
         definitions=" ".join(definitions),
+        approximate=not fit.no_errors_because and fit.is_approximate(),
     )
     return _of_formula(experiment, fit, result) if isinstance(fit, FormulaFit) else result
 

@@ -9,7 +9,14 @@ import numpy as np
 from core import InputError
 from core.numerics.arrays import Array
 from core.numerics.tracing import Curves
-from ui.experiment.curves import BestCurve, best_curves, curve_values, problem_curves, too_large_to_drag
+from ui.experiment.curves import (
+    BestCurve,
+    best_curves,
+    curve_values,
+    interval_name,
+    problem_curves,
+    too_large_to_drag,
+)
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of, in_a_plane
 from ui.scene.points import MOST_DRAWN
@@ -150,10 +157,11 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
         legend.append(("exact", "best fit"))
     elif curves and curves[0].group is None:
         legend.append((f"line {pooled} solid", "best fit"))
+    bands_name = f"{interval_name(curves, 'inverse')} bands"
     if view.bands and has_bands:
         if not too_large_to_drag(experiment, curves):
             layers += kept("bands", lambda: fit_curves.bands(curves, window))
-        legend.append(("band", "95% bands"))
+        legend.append(("band", bands_name))
     if terms:
         legend.append(("part", "terms"))
     if terms and not running:
@@ -174,7 +182,8 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
         runners = experiment.problem, len(scene.runners), terms and view.focus + 1
         layers += kept("curves", lambda: fit_curves.runner_curves(experiment, curves, window, terms), runners)
     applies = {"bands": has_bands, "parts": has_terms, "residuals": True}
-    options = [control(scene, f"view.{name}") for name in applies if applies[name]]
+    renamed = {"bands": {"label": bands_name}}
+    options = [control(scene, f"view.{name}") | renamed.get(name, {}) for name in applies if applies[name]]
     return _flat_chart(experiment, window, [*layers, *marks], legend, options)
 
 

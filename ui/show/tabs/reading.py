@@ -6,7 +6,7 @@ import numpy as np
 
 from core import InputError
 from core.inference.prediction import Crossing
-from ui.experiment.curves import BestCurve, best_curves, crossings_of, too_large_to_drag
+from ui.experiment.curves import BestCurve, best_curves, crossings_of, interval_name, too_large_to_drag
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of
 from ui.show.controls import text
@@ -76,7 +76,8 @@ def _prediction(experiment: Experiment, curve: BestCurve, at: tuple[float, ...])
         )
         if np.isfinite([low, high]).all()
     ]
-    title = "95% intervals" if len(intervals) > 1 else "95% interval"
+    title = interval_name([curve], "inverse" if len(intervals) > 1 else "bands")
+    title += " intervals" if len(intervals) > 1 else " interval"
     return [*lines, text(f"{title}: {', and '.join(intervals)}.", "muted")] if intervals else lines
 
 
@@ -88,13 +89,13 @@ def _inverse(experiment: Experiment, curve: BestCurve, y: float) -> list[Spec]:
         return [text(f"{whose}{error}")]
     if not found:
         return [text(f"{whose}The curve never reaches {number(y, 7)}.")]
-    lines = [line for each in found[:_MOST_CROSSINGS] for line in _crossing(experiment, each, whose)]
+    lines = [line for each in found[:_MOST_CROSSINGS] for line in _crossing(experiment, curve, each, whose)]
     if len(found) > _MOST_CROSSINGS:
         lines.append(text("The curve has this y at other places too.", "muted"))
     return lines
 
 
-def _crossing(experiment: Experiment, found: Crossing, whose: str) -> list[Spec]:
+def _crossing(experiment: Experiment, curve: BestCurve, found: Crossing, whose: str) -> list[Spec]:
     points, ends = experiment.scene.points, (found.low, found.high)
 
     def place(x: float) -> str:
@@ -116,4 +117,4 @@ def _crossing(experiment: Experiment, found: Crossing, whose: str) -> list[Spec]
     else:
         stretch = f"{place(found.low)} to {place(found.high)}"
     basis = "" if experiment.scene.loss.link else ", if that y is one new measurement"
-    return [*lines, text(f"95% interval{basis}: {stretch}.", "muted")]
+    return [*lines, text(f"{interval_name([curve], 'inverse')} interval{basis}: {stretch}.", "muted")]

@@ -30,7 +30,7 @@ def coefficient_table(fits: list[Result], all_digits: bool) -> Spec:
     every = [each for fit in fits for each in fit.coefficients]
     head = ["", "Value"]
     if any(not math.isnan(each.error) for each in every):
-        head += ["Std. error", "95% interval"]
+        head += ["Std. error", "Approx. interval" if any(fit.approximate for fit in fits) else "95% interval"]
     if any(not math.isnan(each.t) for each in every):
         head += [fits[0].statistic, "p"]
     sections = []
@@ -69,6 +69,11 @@ def _about_coefficients(experiment: Experiment, fits: list[Result]) -> str:
     noise = "of even spread" if experiment.scene.points.sigma is None else "that follows the error bars"
     assumed = "independent rows" if experiment.scene.loss.link else f"independent noise {noise}"
     explained = [f"The error is how much a value would vary in a repeat, given {assumed}."]
+    every = [each for fit in fits for each in (*fit.coefficients, *fit.derived)]
+    if any(each.lacks_an_end for each in every) and not experiment.dragging:
+        explained.append("… is an end that was not found: the value is barely fixed, or there are too many.")
+    if any(fit.approximate for fit in fits):
+        explained.append("Intervals aim at 95%, but may miss that with this loss and this many points.")
     if any(not math.isnan(each.t) for fit in fits for each in fit.coefficients):
         explained.append(
             f"{fits[0].statistic} is value ÷ error, and p is how often a true 0 would give one as large."

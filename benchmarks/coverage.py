@@ -1,0 +1,159 @@
+"""How often each interval holds the truth, in simulated data. To add a row, add a `Case` to `CASES`."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+import core
+from core.formula import parse
+from core.numerics.arrays import Array
+
+Noise = Callable[[np.random.Generator, Array, Array], Array]
+"""From the true means and their standard deviations to a y for each."""
+
+KINDS = {"Coefficient": "intervals", "Derived": "intervals", "Curve": "bands", "New point, Find x": "inverse"}
+"""Each column, with the statistic whose `is_approximate` decides whether the page calls it 95%."""
+LOWEST, HIGHEST = 0.93, 0.97
+_NEW_POINTS = 200
+
+
+def normal(rng: np.random.Generator, mean: Array, sd: Array) -> Array:
+    return rng.normal(mean, sd)
+
+
+def outliers(rng: np.random.Generator, mean: Array, sd: Array) -> Array:
+    return rng.normal(mean, sd * np.where(rng.random(mean.shape) < 0.1, 6, 1))
+
+
+def classes(rng: np.random.Generator, mean: Array, _: Array) -> Array:
+    return (rng.random(mean.shape) < mean) * 1.0
+
+
+def counts(rng: np.random.Generator, mean: Array, _: Array) -> Array:
+    return rng.poisson(mean) * 1.0
+
+
+def out_of_20(rng: np.random.Generator, mean: Array, _: Array) -> Array:
+    return rng.binomial(20, mean) * 1.0
+
+
+@dataclass(frozen=True)
+class Curve:
+    formula: str
+    truth: dict[str, float]
+    coefficient: str
+    derived: str
+    span: tuple[float, float]
+    is_basis: bool = False
+    """Whether it is fitted as a straight line, through the loss's link."""
+
+    def at(self, formula: str, x: Array | float = 0.0) -> Any:
+        values = {name: np.float64(value) for name, value in self.truth.items()} | {"t": x}
+        return parse(formula, list(values)).evaluate(values)
+
+
+LINE = Curve("intercept + slope*t", {"intercept": 1, "slope": 2}, "slope", "-intercept/slope", (1, 10), True)
+LOG_ODDS = Curve(
+    "1/(1 + exp(-intercept - slope*t))", {"intercept": -3, "slope": 0.6}, "slope", "exp(slope)", (1, 10), True
+)
+LOG_MEAN = Curve(
+    "exp(intercept + slope*t)", {"intercept": 0, "slope": 0.2}, "slope", "ln(2)/slope", (1, 10), True
+)
+FADING = Curve("A*exp(-t/tau)", {"A": 10, "tau": 3}, "tau", "A*tau", (0, 10))
+DEATHS = Curve("1/(1 + (LD50/t)^hill)", {"LD50": 4, "hill": 2}, "LD50", "LD50*9^(1/hill)", (1, 10))
+DECAY = Curve("A*exp(-t/tau) + C", {"A": 20, "tau": 3, "C": 2}, "tau", "A/tau", (0, 10))
+DOSES = Curve(
+    "E0 + (Emax - E0)/(1 + (EC50/t)^hill)",
+    {"E0": 0, "Emax": 100, "EC50": 1, "hill": 1},
+    "EC50",
+    "EC50*9^(1/hill)",
+    (0.01, 100),
+)
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    curve: Curve
+    x: Array
+    sd: float = 1.0
+    share: float = 0.0
+    """If above 0, the noise is this share of the mean, and the fit is told so by error bars."""
+    noise: Noise = normal
+    settings: dict[str, Any] = field(default_factory=dict)
+    """For `Regression` or `Model`."""
+
+    def _sd(self, mean: Array) -> Array:
+        return self.share * mean if self.share else np.full(mean.shape, self.sd)
+
+    def fits(self, runs: int) -> Iterator[core.Fit]:
+        """Those that the page would give intervals for."""
+        curve, rng = self.curve, np.random.default_rng(0)
+        mean = curve.at(curve.formula, self.x)
+        settings = self.settings | ({"sigma": self._sd(mean)} if self.share else {})
+        for _ in range(runs):
+            y = self.noise(rng, mean, self._sd(mean))
+            try:
+                if curve.is_basis:
+                    fit = core.Regression(self.x, y, **settings).solve()
+                else:
+                    fit = core.Model(self.x, y, curve.formula, names=["t"], **settings).solve(curve.truth)
+            except core.InputError:
+                continue
+            if not fit.no_errors_because:
+                yield fit
+
+    def coverage(self, runs: int) -> tuple[Array, list[bool], int]:
+        """For each of `KINDS`: the share that held, and whether most are called 95%. Then how many fits."""
+        curve, rng, held, promises = self.curve, np.random.default_rng(1), [], []
+        place = np.quantile(self.x, 0.9, method="nearest")  # The high end, where error bars are largest.
+        mean = np.full(_NEW_POINTS, curve.at(curve.formula, place))
+        for fit in self.fits(runs):
+            promises.append([not fit.is_approximate(name) for name in KINDS.values()])
+            ends = [fit.derive(text)[-2:] for text in (curve.coefficient, curve.derived)]
+            lows, highs = np.array([*ends, *fit.bands(place)]).T
+            truths = [curve.at(curve.coefficient), curve.at(curve.derived), mean[0]]
+            truths.append(self.noise(rng, mean, self._sd(mean)))
+            held.append(
+                [
+                    np.mean((low <= at) & (at <= high))
+                    for low, at, high in zip(lows, truths, highs, strict=True)
+                ]
+            )
+        shares = np.where([False, False, False, np.isnan(lows[-1])], np.nan, np.mean(held, axis=0))
+        return shares, (np.mean(promises, axis=0) > 0.5).tolist(), len(held)
+
+
+def _even(curve: Curve, count: int) -> Array:
+    return np.linspace(*curve.span, count)
+
+
+def _cases() -> Iterator[Case]:
+    for name, curve, few in (("Line", LINE, 5), ("Decay", DECAY, 7)):
+        x = _even(curve, few)
+        yield Case(name, curve, x)
+        yield Case(f"{name}, bars of 10% of y", curve, _even(curve, 12), share=0.1)
+        yield Case(f"{name}, absolute bars of 10% of y", curve, x, share=0.1, settings={"absolute": True})
+    huber, absolute = {"loss": core.Huber()}, {"loss": core.Absolute()}
+    for count in (8, 20):
+        yield Case("Line, Huber", LINE, _even(LINE, count), settings=huber)
+    yield Case("Line, Huber, bars of 10% of y", LINE, _even(LINE, 30), share=0.1, settings=huber)
+    yield Case("Decay, Huber, 10% outliers", DECAY, _even(DECAY, 30), noise=outliers, settings=huber)
+    for count in (10, 100):
+        yield Case("Line, absolute error", LINE, _even(LINE, count), settings=absolute)
+    logistic, poisson = {"loss": core.Logistic()}, {"loss": core.Poisson()}
+    for count in (20, 60):
+        yield Case("Two classes", LOG_ODDS, _even(LOG_ODDS, count), noise=classes, settings=logistic)
+    for name, curve in (("Log-odds", LOG_ODDS), ("LD50", DEATHS)):
+        totals = logistic | {"totals": np.full(6, 20)}
+        yield Case(f"{name}, counts out of 20", curve, _even(curve, 6), noise=out_of_20, settings=totals)
+    for name, curve in (("Log-linear", LOG_MEAN), ("Decay", FADING)):
+        for count in (4, 12):
+            yield Case(f"{name}, Poisson", curve, _even(curve, count), noise=counts, settings=poisson)
+    yield Case("Dose-response", DOSES, np.geomspace(*DOSES.span, 8), sd=8)
+    yield Case("Dose-response, EC50 near the top dose", DOSES, np.repeat(np.geomspace(1e-3, 3, 8), 3), sd=5)
+
+
+CASES = list(_cases())
