@@ -80,7 +80,7 @@ class _Given(Experiment):
         super().__init__(scene)
         vars(self).update(problem=problem, runs=runs, start=runs and tuple(runs[0].path[0]))
 
-    def beside(self, slot: Hashable, scene: Scene, only: Split | None = None) -> Experiment:
+    def beside(self, slot: Hashable, scene: Scene, only: Split | None = None, share: float = 1) -> Experiment:
         raise InputError("Only the caller's own problem is drawn.")
 
 

@@ -35,7 +35,7 @@ def steepest_downhill(survey: Survey, start: Array) -> tuple[float, float, Array
     lowest = np.fmin.reduce(survey.objective.loss(np.vstack([places[np.nanargmin(heights)], minima[:1]])))
     least_drop = 0.0 if np.isfinite(survey.slack) else 1e-3 * survey.relief
     drop = max(float(survey.objective.loss(start) - lowest), least_drop)
-    ends = minima[np.isin(np.arange(len(minima)), [0, basins[survey.cells(start)]])]
+    ends = minima[np.isin(np.arange(len(minima)), [0, int(basins[survey.cells(start)])])]
     cells = survey.way_down(start)
     way = np.concatenate([np.linspace(start, cells[0], 8), cells, ends])
     way = way[sketch.loss(way) <= sketch.loss(start)]

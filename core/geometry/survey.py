@@ -110,7 +110,9 @@ class Survey(Region):
     @lazy
     def grid(self) -> tuple[Array, Array]:
         """Each cell's place, with the first weight changing fastest, and the sketch's loss there or NaN."""
-        lines = [np.linspace(*ends, side) for ends, side in zip(self.box, self._sides, strict=True)]
+        lines = [
+            np.linspace(low, high, side) for (low, high), side in zip(self.box, self._sides, strict=True)
+        ]
         places = np.stack(np.meshgrid(*lines), axis=-1).reshape(-1, self.size)
         places = np.where(self.live, places, self.centre)
         losses = self.sketch.loss(places)

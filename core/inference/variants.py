@@ -139,7 +139,7 @@ def sweep_errors(
     variants = variants_of(candidate, penalty, FOLDS + 1, budget)
     cut_short = variants.cut_short
     shared = None if seed is None else Folds(variants.base, seed=seed)
-    table, validations, weights = [], list[Validation | None](), []
+    table, validations, weights = list[tuple[float, float, float]](), list[Validation | None](), []
     for done, (setting, make) in enumerate(variants.makers.items(), 1):
         try:
             variant, found = make(), None
