@@ -1,5 +1,6 @@
 """The loss of a typed formula on points."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -55,16 +56,18 @@ class FormulaLoss(SummedLoss):
         return self._stretched(self.curve.at(self.model.parameters(w), *self._inputs(rows)), rows)
 
     def linearised(self, w: Array, rows: Rows) -> tuple[Array, Array]:
+        """The Jacobian is in the parameters. It is scaled to the weights later, where that costs least."""
         table = self._stretched(self.curve.with_slopes(self.model.parameters(w), *self._inputs(rows)), rows)
-        if self.model.standardized:
-            table[..., 1:, :] *= self.model.scales[:, None]
         return table[..., 0, :], table[..., 1:, :]
 
     def chained(self, jacobian: Array, slopes: Array) -> Array:
         total = np.vecdot(jacobian, slopes[..., None, :])
-        if np.isnan(total).any():  # An infinite slope at a row that does not pull.
+        if math.isnan(total.sum()):  # An infinite slope at a row that does not pull.
             total = np.vecdot(np.where(slopes[..., None, :] == 0, 0, jacobian), slopes[..., None, :])
-        return np.asarray(total)
+        return np.asarray(total * self.model.scales)
+
+    def outer(self, jacobian: Array, curvatures: Array, rows: Rows) -> Array:
+        return super().outer(jacobian * self.model.scales[:, None], curvatures, rows)
 
     def second_order(self, w: Array, rows: Rows, slopes: Array) -> Array:
         (pairs, program), scales = self.curve.second_derivatives, self.model.scales
@@ -75,8 +78,8 @@ class FormulaLoss(SummedLoss):
         second[np.isnan(second)] = 0
         each = np.zeros((*slopes.shape[:-1], self.size, self.size, slopes.shape[-1]))
         for at, (j, k) in enumerate(pairs):
-            each[..., j, k, :] = each[..., k, j, :] = second[..., at, :] * scales[j] * scales[k]
-        return each
+            each[..., j, k, :] = each[..., k, j, :] = second[..., at, :]
+        return each * scales[:, None, None] * scales[:, None]
 
     @lazy
     def _hessian_block(self) -> int:
@@ -109,6 +112,7 @@ class FormulaLoss(SummedLoss):
 
         def steepest_row(w: Array, rows: Indices) -> float:
             (output, jacobian), y = self.linearised(w, rows), self.y[rows]
+            jacobian = jacobian * self.model.scales[:, None]
             each = jacobian * (jacobian * self.weighted(self.row_loss.curvature(output, y), rows))[:, None]
             each += self.second_order(w, rows, self.weighted(self.row_loss.slope(output, y), rows))
             return float(length(finite(each).reshape(self.size**2, -1), 0).max())
