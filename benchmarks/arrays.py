@@ -96,17 +96,31 @@ def _memory(x: Array, y: Array) -> Result:
     return "The fit's extra memory", "at most 2x the data", measured, extra <= 2 * data
 
 
-def _reading(x: Array, y: Array) -> Result:
-    text = pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": y}).round(6).to_csv(index=False).encode()
-    np.testing.assert_allclose(
-        pd.DataFrame(read_table(text, "clean.csv").columns), pd.read_csv(io.BytesIO(text))
-    )
-    times = race(lambda: read_table(text, "clean.csv"), lambda: pd.read_csv(io.BytesIO(text)), rounds=3)
-    return within(f"Reading a clean CSV of {_ROWS:,} rows", 3, "`pandas.read_csv`", *times)
+def _reading(what: str, seconds: float, frame: pd.DataFrame, **style: str) -> Result:
+    text, dates = frame.to_csv(index=False, **style).encode(), list(frame.select_dtypes("datetime"))
+
+    def peer() -> pd.DataFrame:
+        return pd.read_csv(io.BytesIO(text), parse_dates=dates, **style)
+
+    pd.testing.assert_frame_equal(pd.DataFrame(read_table(text, "t.csv").columns), peer(), check_dtype=False)
+    ours, theirs = race(lambda: read_table(text, "t.csv"), peer, rounds=3)
+    measured = f"{ours:.2f} s, {ours / theirs:.1f}x `pandas.read_csv`"
+    return f"Reading {_ROWS:,} rows of CSV, {what}", f"at most {seconds} s", measured, ours <= seconds
+
+
+def _readings(x: Array, y: Array) -> list[Result]:
+    frame = pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": y}).round(6)
+    dated = frame.assign(a=pd.date_range("2001-01-01", periods=len(y), freq="7min"))
+    return [
+        _reading("clean", 1, frame),
+        _reading("with decimal commas", 3, frame, sep=";", decimal=","),
+        _reading("with dates", 3, dated, date_format="%d/%m/%Y %H:%M"),
+    ]
 
 
 def measure() -> list[Result]:
     rng = np.random.default_rng(0)
     x = rng.normal(size=(_ROWS, _INPUTS))
     y = 3 + x @ rng.normal(size=_INPUTS) + rng.normal(size=_ROWS)
-    return [check(x, y) for check in (_exact_fit, _huber, _logistic, _descent, _growth, _memory, _reading)]
+    checks = (_exact_fit, _huber, _logistic, _descent, _growth, _memory)
+    return [*(check(x, y) for check in checks), *_readings(x, y)]

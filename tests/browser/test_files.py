@@ -98,3 +98,11 @@ def test_a_large_table_is_drawn_as_a_sample_and_fitted_whole(visit):
     expect(visitor.page.get_by_text("sample of 2,000 of the 50,000 points")).to_be_visible()
     exact = "y = {1:.5g} + {0:.5g} x".format(*np.polyfit(x, y, 1))
     shows(visitor, exact)
+
+
+def test_a_doubtful_choice_of_columns_can_be_swapped_on_the_stage(visit):
+    visitor = shows(visit().upload("t.csv", "a,b\n7,3\n3,1\n19,9\n9,4\n"), "b = −0.5 + 0.5 a")
+    guess = visitor.page.get_by_test_id("guess")
+    expect(guess).to_contain_text("“a” was taken for x")
+    shows(visitor.press("Swap them"), "a = 1 + 2 b")
+    expect(guess).to_be_hidden()

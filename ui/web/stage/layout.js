@@ -1,7 +1,7 @@
 // Where the stage's parts stand in each of its two views, and the switch between those.
 
 import { swatch } from "../charts/swatch.js";
-import { h, rebuild, write } from "../common/dom.js";
+import { button, h, rebuild, write } from "../common/dom.js";
 import { LiveSliders } from "../controls/live_sliders.js";
 import { faultOf } from "./banner.js";
 import { Steady } from "./steady.js";
@@ -17,6 +17,7 @@ export class Layout {
   views = h("div", { class: "fs-views" });
   #warnings = h("p", { class: "fs-warning-text fs-warnings", "data-testid": "warnings", tabindex: 0 });
   #conditions = h("p", { class: "fs-conditions", "data-testid": "conditions", tabindex: 0 });
+  #guess = h("p", { class: "fs-conditions fs-row", "data-testid": "guess" });
   #answer = h("section", {
     class: "fs-answer",
     "aria-label": "Best fit",
@@ -42,6 +43,7 @@ export class Layout {
       this.#answer,
       this.views,
       this.#warnings,
+      this.#guess,
       this.#conditions,
       this.sliders.element,
       ...beneath,
@@ -63,13 +65,18 @@ export class Layout {
     const { root, live, theme } = this.stage;
     root.dataset.mode = mode;
     this.switch.hidden = !(live && modes);
-    for (const button of this.buttons) button.ariaPressed = String(button.value === mode);
+    for (const each of this.buttons) each.ariaPressed = String(each.value === mode);
     this.sliders.update(live ? fitSliders : []);
     // A line that came or went during a drag would move the chart.
     const line = this.#conditions;
     line.style.height = this.stage.dragging ? line.style.height || `${line.offsetHeight}px` : "";
     if (!this.stage.dragging) line.hidden = !conditions.length;
     write(line, conditions.join(" "));
+    this.#guess.hidden = !(live && show.guess);
+    rebuild(this.#guess, show.guess, () => [
+      h("span", {}, show.guess),
+      button("Swap them", () => this.stage.send({ type: "swap" })),
+    ]);
     this.#answer.hidden = mode !== "fit";
     const longest = Math.max(0, ...answer.map(({ equation }) => equation.length));
     this.#answer.style.setProperty("--fs-letters", String(answer.length > 1 ? 999 : longest || 1));

@@ -105,6 +105,8 @@ interface Show {
   remarks: string[];
   /** What changes the answer: see ui/show/conditions.py. */
   conditions?: string[];
+  /** Which columns were taken for x and y, while that is in doubt. */
+  guess?: string;
   equation?: Equation;
   loss?: LossWords;
   fault?: string;
