@@ -68,6 +68,11 @@ def test_a_monthly_series_is_not_taken_for_twelve_days_a_year():
     assert read(months.strftime("%d/%m/%Y")).columns["date"].tolist() == months.tolist()
 
 
+def test_a_logger_runs_on_from_one_day_to_the_next():
+    hours = pd.date_range("2020-01-01", periods=72, freq="h")
+    assert read(hours.strftime("%d/%m/%Y %H:%M")).columns["date"].tolist() == hours.tolist()
+
+
 def test_one_late_row_settles_the_order_of_all():
     table = read(["03/04/2024"] * 1000 + ["13/04/2024"])
     assert table.columns["date"][0] == datetime(2024, 4, 3)

@@ -106,9 +106,11 @@ def _choose_order(name: str, cells: Cells, days: dict[str, Moments], day_first: 
     def implausibility(order: str) -> tuple[bool, bool, float, bool]:
         # A series is usually sorted and evenly spaced. Twelve days, then a leap to next year, is not.
         steps = np.diff(days[order][~np.isnat(days[order])]).astype(np.int64)
-        steps = steps[steps != 0]
+        rows, steps = len(steps), steps[steps != 0]
         unsorted = bool((steps > 0).any() and (steps < 0).any())
         leaps = not unsorted and len(steps) > 0 and bool(abs(steps).max() > 100 * abs(steps).min())
+        # Nor does a logger run all day on just one day of each month.
+        leaps |= ":" in example and 0 < 5 * len(steps) < rows and bool(abs(steps).min() > 27)
         return unsorted, leaps, order == dates.YEAR_FIRST, order != customary
 
     doubt = f"Dates such as {excerpt(example)} in {quoted(name)} are ambiguous."
