@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from tests import harness
-from tests.firefox import firefox as start_firefox
+from tests.firefox import firefox
+from tests.webkit import webkit
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +33,7 @@ def browser():
         yield started
 
 
-@pytest.fixture
-def firefox(tmp_path_factory):
-    with start_firefox(tmp_path_factory.mktemp("profile")) as started:
+@pytest.fixture(params=["Firefox", "WebKit"])
+def other_browser(request, tmp_path_factory):
+    with firefox(tmp_path_factory.mktemp("profile")) if request.param == "Firefox" else webkit() as started:
         yield started

@@ -16,7 +16,35 @@ from tests.driver import TICKS, place_on
 STAGE = "document.querySelector('[data-testid=stage]')"
 
 
-class Firefox:
+class Tab:
+    """What the tests do in any browser that can `navigate`, `evaluate` and `perform` actions."""
+
+    def open(self, url):
+        self.navigate(url)
+        self.wait(f"{STAGE}?.dataset.step")
+
+    def value(self, expression):
+        return json.loads(self.evaluate(f"JSON.stringify(({expression}) ?? null)"))
+
+    def wait(self, expression):
+        for _ in range(1200):
+            if self.value(expression):
+                return
+            time.sleep(0.1)
+        pytest.fail(f"Never true: {expression}. The page says: {self.value('document.body.innerText')}")
+
+    def pixel(self, view, x, y):
+        return place_on(self.value(f"({TICKS})(document.querySelector('[data-testid={view}]'))"), x, y)
+
+    def stroke(self, *places):
+        first, *rest = (
+            {"type": "pointerMove", "x": round(x), "y": round(y), "duration": 50} for x, y in places
+        )
+        actions = [first, {"type": "pointerDown", "button": 0}, *rest, {"type": "pointerUp", "button": 0}]
+        self.perform([{"type": "pointer", "id": "mouse", "actions": actions}])
+
+
+class Firefox(Tab):
     def __init__(self, socket):
         self.socket, self.ids = socket, count(1)
         self.call("session.new", capabilities={})
@@ -29,37 +57,17 @@ class Firefox:
         assert reply["type"] == "success", reply
         return reply["result"]
 
-    def open(self, url):
+    def navigate(self, url):
         self.call("browsingContext.navigate", context=self.tab, url=url, wait="complete")
-        self.wait(f"{STAGE}?.dataset.step")
 
-    def value(self, expression):
-        source = f"JSON.stringify(({expression}) ?? null)"
+    def evaluate(self, source):
         reply = self.call(
             "script.evaluate", expression=source, target={"context": self.tab}, awaitPromise=False
         )
-        return json.loads(reply["result"]["value"])
+        return reply["result"]["value"]
 
-    def wait(self, expression):
-        for _ in range(1200):
-            if self.value(expression):
-                return
-            time.sleep(0.1)
-        pytest.fail(f"Never true in Firefox: {expression}")
-
-    def pixel(self, view, x, y):
-        return place_on(self.value(f"({TICKS})(document.querySelector('[data-testid={view}]'))"), x, y)
-
-    def stroke(self, *places):
-        first, *rest = (
-            {"type": "pointerMove", "x": round(x), "y": round(y), "duration": 50} for x, y in places
-        )
-        actions = [first, {"type": "pointerDown", "button": 0}, *rest, {"type": "pointerUp", "button": 0}]
-        self.call(
-            "input.performActions",
-            context=self.tab,
-            actions=[{"type": "pointer", "id": "mouse", "actions": actions}],
-        )
+    def perform(self, actions):
+        self.call("input.performActions", context=self.tab, actions=actions)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Starts the app and a browser on loopback, for the tests, the benchmarks and the README's animation."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -8,6 +9,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 DESKTOP = {"width": 1366, "height": 768}
@@ -69,6 +71,43 @@ def static_server(folder, port=None):
         yield f"http://127.0.0.1:{port}/"
     finally:
         process.kill()
+        process.wait()
+
+
+def find_nginx():
+    program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+    require(program, "needs nginx: install it (apt-get install nginx)")
+    return program
+
+
+class StaticHost(NamedTuple):
+    url: str
+    log: Path
+
+    def requests(self):
+        """The path and the Referer of each."""
+        return re.findall(r'"GET (\S+) [^"]*" \d+ \d+ "([^"]*)"', self.log.read_text())
+
+
+@contextmanager
+def stock_nginx(folder, workplace):
+    """Serves a folder under the installed nginx.conf and its types. Only its user, files and sites change."""
+    program, port = find_nginx(), free_port()
+    text = Path("/etc/nginx/nginx.conf").read_text().replace("/var/log/nginx/", "").replace("/run/", "")
+    text = re.sub(r"(?m)^\s*(user |include .*/(conf\.d|modules-enabled)/).*", "", text)
+    spool = "".join(
+        f"{kind}_temp_path spool;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    site = f"{spool} server {{ listen 127.0.0.1:{port}; root {folder}; }}"
+    text, replaced = re.subn(r"include .*/sites-enabled/.*", site, text)
+    require(replaced, "needs nginx as Debian installs it")
+    (workplace / "nginx.conf").write_text(f"daemon off; master_process off;\n{text}")
+    process = subprocess.Popen([program, "-p", workplace, "-c", "nginx.conf"])
+    try:
+        wait_for_port(port, process)
+        yield StaticHost(f"http://127.0.0.1:{port}/", workplace / "access.log")
+    finally:
+        process.terminate()
         process.wait()
 
 

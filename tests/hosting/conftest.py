@@ -1,9 +1,8 @@
-import shutil
 import subprocess
 
 import pytest
 
-from tests.harness import ROOT, free_port, require, wait_for_port
+from tests.harness import ROOT, find_nginx, free_port, wait_for_port
 
 SHIPPED = ROOT / "deploy" / "nginx.conf"
 # What /etc/nginx/nginx.conf would supply, kept inside the test's folder.
@@ -51,8 +50,7 @@ class Nginx:
 
 @pytest.fixture(scope="module")
 def start_nginx(tmp_path_factory):
-    program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-    require(program, "needs nginx: install it (apt-get install nginx)")
+    program = find_nginx()
     started = []
 
     def start(replica_ports):

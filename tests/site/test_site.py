@@ -14,15 +14,13 @@ import core
 from tests import harness
 from tests.driver import Visitor
 from tests.firefox import STAGE
+from tests.site.test_tables import workbook
 from tests.stage import Page
 from ui import links
 from ui.lessons import LESSONS
-from ui.lessons.lesson import Beat, Lesson
-from ui.lessons.lesson_file import lesson_to_file
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.scene import Runner, Scene
 
-PATH = "courses/week 3"
 LINKS = [
     "data=two-goods&steps=40&runner=sgd&runner2=momentum&runner3=adam&runner4=bfgs&runner5=annealing&v=1",
     "data=sample&sample.shape=fast-wave&kind=model&box=-1_3_0_4&start=0.3_1.6&v=1",
@@ -32,35 +30,6 @@ LINKS = [
     "kind=landscape&runner=gd&runner2=newton&v=1",
     "lesson=momentum&beat=3",
 ]
-expect.set_options(timeout=120_000)
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    harness.require((harness.ROOT / "node_modules" / "pyodide").is_dir(), "needs Pyodide: npm install")
-    root, lessons = tmp_path_factory.mktemp("host"), tmp_path_factory.mktemp("lessons")
-    ours = Lesson("Our week", "From the teacher.", (Beat(EXAMPLES["Two goods"], "It takes {steps}."),))
-    (lessons / "Week 3.fitscape").write_bytes(lesson_to_file(ours))
-    built = harness.build_site(root / PATH, "--lessons", lessons)
-    assert built.returncode == 0, built.stderr
-    return root
-
-
-@pytest.fixture(scope="module")
-def site(folder):
-    with harness.static_server(folder) as url:
-        yield f"{url}{PATH.replace(' ', '%20')}/"
-
-
-@pytest.fixture
-def visitor(browser, site):
-    made, asked = Visitor(browser, site), []
-    made.page.set_default_timeout(120_000)
-    made.context.on("request", lambda request: asked.append(request.url))
-    with made.context:
-        yield made
-    assert not made.errors
-    assert {urlsplit(url).hostname for url in asked if url.startswith("http")} == {"127.0.0.1"}
 
 
 def path_of(data):
@@ -77,7 +46,7 @@ def exported(visitor, name):
 
 def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visitor, site):
     page, held = visitor.page, []
-    visitor.context.route("**/python.zip", lambda route: held.append(route))
+    visitor.context.route("**/first.bin", lambda route: held.append(route))
     page.goto(site)
     page.wait_for_function(f"{STAGE}?.dataset.step >= 2")
     expect(page.get_by_test_id("progress")).to_contain_text("Loading Python")
@@ -88,7 +57,7 @@ def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visi
     while not held:
         page.wait_for_timeout(50)
     held[0].continue_()
-    page.wait_for_url("**/?lesson=week-3*runner=bfgs*")
+    page.wait_for_url("**/#lesson=week-3*runner=bfgs*")
     expect(visitor.settle().page.get_by_test_id("verdict")).to_contain_text("minimum")
     expect(page.get_by_test_id("progress")).to_be_hidden()
 
@@ -145,7 +114,7 @@ def test_long_work_gives_way_to_the_next_edit(visitor):
 
 
 def test_a_later_visit_works_offline_and_a_new_build_replaces_the_old(browser, folder, tmp_path):
-    shutil.copytree(folder / PATH, tmp_path, dirs_exist_ok=True)
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
     caches = "caches.keys()"
     with harness.static_server(tmp_path) as url:
         visitor = Visitor(browser, url)
@@ -167,18 +136,33 @@ def test_a_later_visit_works_offline_and_a_new_build_replaces_the_old(browser, f
             assert len(kept) == 1
 
 
-def test_it_plays_and_refits_in_firefox(firefox, site):
-    firefox.open(site)
-    firefox.wait(f"{STAGE}.dataset.step >= 2")
-    firefox.stroke(firefox.pixel("fit-view", 1, 80))
-    firefox.wait(f"{STAGE}.dataset.points == 7 && location.search.includes('x=0_1_2_3_4_5_')")
+def test_it_plays_refits_and_reads_a_workbook_in_other_browsers(other_browser, host, site):
+    tab, before = other_browser, len(host.requests())
+    tab.open(site)
+    tab.wait(f"{STAGE}.dataset.step >= 2")
+    tab.stroke(tab.pixel("fit-view", 1, 80))
+    tab.wait(f"{STAGE}.dataset.points == 7 && location.hash.includes('x=0_1_2_3_4_5_')")
+    tab.value(f"""(() => {{
+      const [input, dropped] = [document.querySelector("input[type=file]"), new DataTransfer()];
+      dropped.items.add(new File([new Uint8Array({list(workbook([[1, 2], [2, 3], [3, 5]]))})], "t.xlsx"));
+      input.files = dropped.files;
+      input.dispatchEvent(new Event("change"));
+    }})()""")
+    tab.wait(f"{STAGE}.dataset.points == 3")
+    assert [request for request in host.requests()[before:] if request[1] != "-"] == []
 
 
 def test_it_carries_its_licences_and_will_not_overwrite_other_files(folder, tmp_path):
-    (licences,) = (folder / PATH).glob("runtime-*/licences")
-    assert {"NOTICE.txt", "MPL-2.0.txt", "Python-2.0.1.txt", "numpy", "segno", "plotly"} == {
-        path.name for path in licences.iterdir()
-    }
+    (licences,) = folder.glob("runtime-*/licences")
+    assert {
+        "NOTICE.txt",
+        "MPL-2.0.txt",
+        "Python-2.0.1.txt",
+        "numpy",
+        "segno",
+        "python_calamine",
+        "plotly",
+    } == {path.name for path in licences.iterdir()}
     (tmp_path / "thesis.txt").write_text("mine")
     assert "left alone" in harness.build_site(tmp_path).stderr and (tmp_path / "thesis.txt").exists()
 

@@ -4,38 +4,55 @@ import json
 import re
 import shutil
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 
 from core import InputError
-from tools.site.files import ROOT, Files, version_of, zipped
-from tools.site.runtime import runtime_files
+from core.samples import Sample
+from tools.site.bundles import bundles
+from tools.site.files import ROOT, Files, version_of
+from tools.site.runtime import CORE, about_pyodide, library_files, runtime_files, stdlib_files
 from ui.lessons import LESSONS
 from ui.lessons.lesson_file import lesson_from_file
-from ui.links import SCENE_SUFFIX
+from ui.links import SCENE_SUFFIX, to_query
+from ui.links.presets import read_preset, spell_preset
+from ui.scene.data_sets import DATA_SETS, built_in
+from ui.scene.examples import EXAMPLES
+from ui.scene.points import sampled
 from ui.session.reply import reply
 from ui.session.session import Session
-from ui.show.web_files import ICON, WEB, plotly_file, script, style_sheet
+from ui.show.web_files import ICON, script, style_sheet
+from ui.worker.host import MOST_FILE_BYTES
 
-_NOT_IN_A_BROWSER = (ROOT / "ui" / "server", ROOT / "ui" / "tables")
 _MARK = "offline.js"
+_MOST_PREVIEWED = 600
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
+<meta name="referrer" content="no-referrer">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
   content="default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'">
 <title>Fitscape</title>
 <link rel="icon" href="{app}icon.svg">
+<link rel="preload" as="fetch" crossorigin href="{runtime}plotly.min.js">
 <link rel="license" href="{runtime}licences/NOTICE.txt">
 <style>
 :root {{ color-scheme: light dark; background: light-dark(#fff, #11161d); }}
 body {{ margin: 0.6rem 1rem 1.5rem; font: 15px system-ui, sans-serif; }}
 </style>
 <link rel="stylesheet" href="{app}stage.css">
-<main><noscript>Fitscape needs JavaScript.</noscript></main>
-<script type="module">
-import site from "./{app}stage.js";
-site.start(document.querySelector("main"), {build});
+<main>
+<noscript>Fitscape needs JavaScript.</noscript>
+<p role="alert" hidden>Fitscape could not start: its script or its styles did not arrive, or this browser
+is too old (it needs one from mid-2024 or later).
+<button onclick="location.reload()">Try again</button></p>
+</main>
+<script src="{app}stage.js"></script>
+<script>
+var main = document.querySelector("main");
+if (window.site && getComputedStyle(main).getPropertyValue("--fs-styled")) site.start(main, {build});
+else main.lastElementChild.hidden = false;
 </script>
 </html>
 """
@@ -45,30 +62,41 @@ def build(target: Path, lessons: Path | None = None) -> None:
     if target.exists() and any(target.iterdir()) and not (target / _MARK).exists():
         raise InputError(f"{target} holds other files than a site's, so it was left alone.")
     gallery = _gallery(lessons) if lessons else {}
-    app = {
-        "stage.js": f"export default {script('hosts/site.js')};".encode(),
-        "stage.css": style_sheet().encode(),
-        "worker.js": (WEB / "hosts" / "worker.js").read_bytes(),
+    libraries, licences = library_files()
+    python = bundles(stdlib_files(), libraries | _sources() | gallery)
+    app = {f"python/{name}.bin": data for name, data in python.items()} | {
+        "stage.js": f"var site = {script('hosts/site.js')};".encode(),
+        "stage.css": f"{style_sheet()}\nmain {{ --fs-styled: 1; }}".encode(),
+        "worker.js": f"{script('hosts/worker.js')};".encode(),
         "icon.svg": ICON.read_bytes(),
-        "python.zip": zipped(_sources() | gallery),
+        "known.json": json.dumps(_known(), separators=(",", ":")).encode(),
     }
-    runtime = runtime_files()
+    runtime = runtime_files() | licences
     # Each folder is named for what is in it, so no cache can mix two builds.
     here, there = f"app-{version_of(app)}/", f"runtime-{version_of(runtime)}/"
     queries = [{}, *({"lesson": name} for name in LESSONS)]
     shows = {urlencode(query): f"shows/{query.get('lesson', '_first')}.bin" for query in queries}
     app |= {path: _show(query) for query, path in zip(queries, shows.values(), strict=True)}
-    fetched = [runtime[name] for name in runtime if name.endswith((".zip", ".wasm", ".json"))]
-    described = {
-        "worker": f"{here}worker.js",
-        "runtime": there,
-        "archives": [f"{there}libraries.zip", f"{here}python.zip"],
-        "bytes": sum(map(len, [*fetched, app["python.zip"]])),
-        "plotly": there + plotly_file().name,
-        "shows": {query: here + path for query, path in shows.items()},
-    }
     files = {here + path: data for path, data in app.items()} | {
         there + p: data for p, data in runtime.items()
+    }
+
+    def download(path: str) -> dict[str, Any]:
+        return {"url": path, "bytes": len(files[path])}
+
+    later = {name: download(f"{here}python/{name}.bin") for name in python}
+    core = {part: download(f"{there}{name}.bin") for part, name in CORE.items()}
+    described = {
+        "worker": download(f"{here}worker.js"),
+        "python": {
+            "core": core | {"stdlib": later.pop("stdlib")},
+            "bundles": later,
+            "lock": {"info": about_pyodide(), "packages": {}},
+        },
+        "plotly": f"{there}plotly.min.js",
+        "shows": {query: here + path for query, path in shows.items()},
+        "known": f"{here}known.json",
+        "mostFileBytes": MOST_FILE_BYTES,
     }
     kept = json.dumps([path for path in files if "/licences/" not in path])
     files[_MARK] = (
@@ -82,12 +110,34 @@ def build(target: Path, lessons: Path | None = None) -> None:
         (target / path).write_bytes(data)
 
 
+def _known() -> dict[str, Any]:
+    """For ui/web/hosts/preview.js: each beat's link, and the points that links name without holding them."""
+    lessons = {
+        name: [to_query(beat.scene, with_rows=True) | {"title": lesson.title} for beat in lesson.beats]
+        for name, lesson in LESSONS.items()
+    }
+    scenes = [*EXAMPLES.values(), *(beat.scene for lesson in LESSONS.values() for beat in lesson.beats)]
+    samples = (sampled(Sample(shape)) for shape in Sample.settings()["shape"].choices or ())
+    sheets = {}
+    for each in (*map(built_in, DATA_SETS), *samples, *(scene.points for scene in scenes)):
+        if (preset := spell_preset(each.sheet)) is not None:
+            points = read_preset(preset)
+            columns = [column.values[:_MOST_PREVIEWED] for column in points.sheet.columns]
+            sheets[urlencode(sorted(preset.items()))] = {
+                "names": points.sheet.names,
+                "columns": [[float(f"{value:.5g}") for value in values] for values in columns],
+                "x": points.pick.x[0],
+                "y": points.pick.y,
+            }
+    return {"sheets": sheets, "lessons": lessons}
+
+
 def _sources() -> Files:
     found = (file for package in ("core", "ui") for file in (ROOT / package).rglob("*") if file.is_file())
     return {
         file.relative_to(ROOT).as_posix(): file.read_bytes()
         for file in found
-        if file.suffix not in (".pyc", ".ts") and not any(map(file.is_relative_to, _NOT_IN_A_BROWSER))
+        if file.suffix not in (".pyc", ".ts") and not file.is_relative_to(ROOT / "ui" / "server")
     }
 
 

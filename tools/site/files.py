@@ -2,21 +2,25 @@
 
 import hashlib
 import io
+import os
+from collections.abc import Callable
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 ROOT = Path(__file__).resolve().parents[2]
+CACHE = ROOT / ".cache"
+_MOST_CACHED = 40
 
 Files = dict[str, bytes]
 """By path."""
 
 
 def zipped(files: Files) -> bytes:
-    """The same files give the same bytes, whenever they are zipped."""
+    """Not compressed, since the whole compresses better. The same files always give the same bytes."""
     made = io.BytesIO()
     with ZipFile(made, "w") as archive:
         for path in sorted(files):
-            archive.writestr(ZipInfo(path), files[path], ZIP_DEFLATED)
+            archive.writestr(ZipInfo(path), files[path])
     return made.getvalue()
 
 
@@ -25,3 +29,18 @@ def version_of(files: Files) -> str:
     for path in sorted(files):
         digest.update(path.encode() + hashlib.sha256(files[path]).digest())
     return digest.hexdigest()[:10]
+
+
+def cached(work: str, inputs: Files, make: Callable[[], bytes]) -> bytes:
+    """Keeps the slow steps' results, which most builds share with the one before."""
+    file = CACHE / "site" / f"{work}-{version_of(inputs)}"
+    if file.exists():
+        file.touch()
+        return file.read_bytes()
+    data, unfinished = make(), file.with_suffix(f".{os.getpid()}")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    for old in sorted(file.parent.iterdir(), key=os.path.getmtime)[:-_MOST_CACHED]:
+        old.unlink(missing_ok=True)
+    unfinished.write_bytes(data)
+    unfinished.replace(file)
+    return data

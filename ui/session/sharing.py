@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 
+from core import InputError
 from ui import links
 from ui.experiment.experiment import Experiment
 from ui.exports.catalogue import EXPORTS
@@ -146,8 +147,10 @@ def _snippet(url: str, scene: Scene) -> str:
 
 def qr_code(url: str) -> Any:
     """Rows of 1 for dark and 0 for light. None for a link that is empty or too long."""
-    import segno  # Here, because a first visit does not need it.
-
     if not 0 < len(url) <= _LONGEST_QR:
+        return None
+    try:
+        import segno  # Here, because a first visit does not need it.
+    except InputError:  # The static site could not download it.
         return None
     return np.array(segno.make(url, error="L", micro=False).matrix, dtype=np.uint8)

@@ -15,7 +15,7 @@ _EXPORT = re.compile(r"export (?=(?:(?:async )?function\*?|class|(const)) (\w+)[
 _TOKEN = re.compile(
     r"""//.* | /\*[\s\S]*?\*/ | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'
     | (?:(?<=[(\[!])|(?<=[,=:?&|>{;\s]\s)|(?<=return\s)) /(?!\s)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n\[])+/
-    | (?<![\w$.])(?:import|export)\b(?!:) | [][(){},;`"']""",
+    | (?<![\w$.])(?:import|export)\b(?!:|\([^"'`]) | [][(){},;`"']""",
     re.VERBOSE,
 )
 _TEMPLATE_TEXT = re.compile(r"(?:\\.|[^`\\$]|\$(?!\{))*(`|\$\{)", re.DOTALL)
@@ -43,7 +43,7 @@ def script(entry: str | Path) -> str:
     """One expression whose value is what the module `entry` exports, with every module that this needs.
 
     It takes named imports, and one name to each exported function, class or constant. Any other use of
-    `import` or `export` raises ImportError.
+    `import` or `export` raises ImportError, but for an `import()` of an address that is worked out.
     """
     bodies: dict[Path, str] = {}
     order: list[Path] = []

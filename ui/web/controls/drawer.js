@@ -9,6 +9,8 @@ export class Drawer {
   #body = h("div", { class: "fs-drawer-items" });
   /** Each item's element by its place in the description, so that a reply disturbs no other. @type {Map<string, HTMLElement>} */
   #made = new Map();
+  /** Where the host has a limit of its own to state. */
+  mostTableBytes = 0;
   /** @type {Send} */
   #send = (gesture) => this.stage.send({ ...gesture, boxed: true });
 
@@ -95,12 +97,24 @@ export class Drawer {
       }
       case "upload": {
         const input = h("input", { type: "file", class: "fs-unseen" });
+        const [most, tooLarge] = [this.mostTableBytes, h("p", { class: "fs-refusal", role: "alert" })];
+        const limit = `Tables of up to ${most / 1e6} MB`;
         input.onchange = async () => {
           const [file] = input.files ?? [];
-          if (file) use({ type: "file", name: file.name, data: await base64(file) });
+          const refused = most && file?.size > most && !/\.fitscape$/i.test(file.name);
+          const size = Math.ceil(file?.size / 1e6);
+          tooLarge.textContent = refused
+            ? `${file.name} was not opened. It has ${size} MB. ${limit} are read here.`
+            : "";
+          if (file && !refused) use({ type: "file", name: file.name, data: await base64(file) });
           input.value = "";
         };
-        return [h("label", { class: "fs-upload" }, input, item.label), refusal];
+        return [
+          h("label", { class: "fs-upload" }, input, item.label),
+          most > 0 && h("p", { class: "fs-limit" }, `${limit}. They stay in your browser.`),
+          tooLarge,
+          refusal,
+        ];
       }
       case "paste": {
         const box = h("textarea", { rows: 6, "aria-label": item.label, placeholder: item.label });

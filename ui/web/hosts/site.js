@@ -1,109 +1,226 @@
-// The static site's page. It plays a show that was made with the site while Python loads in a worker.
+// The static site's page. While Python loads in a worker, it plays a show that was made with the site, or
+// previews the link.
 
-import { h, write } from "../common/dom.js";
+import { button, h, write } from "../common/dom.js";
 import { decode } from "../common/wire.js";
 import { Stage } from "../stage/stage.js";
-import { addressNow } from "./address.js";
+import { addressNow, baseAddress, keepAddressInFragment } from "./address.js";
+import { floatAbove, warnIfTooOld } from "./browser.js";
 import { Connection } from "./connection.js";
 import { plotlyFrom } from "./plotly.js";
+import { preview } from "./preview.js";
+import { download } from "./python.js";
 import { GestureQueue } from "./queue.js";
 
 /**
  * What tools/site writes into the page. Addresses are relative to it.
  * @typedef {object} Build
- * @property {string} worker
- * @property {string} runtime
- * @property {string[]} archives
- * @property {number} bytes
+ * @property {import("./python.js").Download} worker
+ * @property {import("./python.js").PythonFiles} python
  * @property {string} plotly
  * @property {Record<string, string>} shows By the query that opens each.
+ * @property {string} known For previews.
+ * @property {number} mostFileBytes
  */
+
+/** An embed that is only scrolled past is not in sight for this long. */
+const IN_SIGHT_MS = 300;
 
 class Progress {
   #words = h("span");
   #bar = h("progress", { "aria-label": "Progress" });
+  #retry = button("Try again", () => {}, { class: "fs-primary" });
   element = h(
     "div",
-    { class: "fs-progress", "data-testid": "progress", role: "status" },
+    { class: "fs-progress", "data-testid": "progress", role: "status", hidden: true },
     this.#words,
     this.#bar,
+    this.#retry,
   );
 
-  /** @param {string} work Empty when it is done. @param {number} [share] */
+  /** @param {string} work Empty when it is done. @param {number} [share] None if it is not known. */
   show(work, share) {
-    this.element.hidden = !work;
-    this.#bar.hidden = share === undefined;
-    this.#bar.value = share ?? 0;
+    [this.element.hidden, this.#bar.hidden, this.#retry.hidden] = [!work, false, true];
+    this.element.classList.remove("fs-failed");
+    if (share === undefined) this.#bar.removeAttribute("value");
+    else this.#bar.value = share;
     write(this.#words, work);
+  }
+
+  /** @param {string} words @param {() => void} retry */
+  fail(words, retry) {
+    this.show(words);
+    [this.#bar.hidden, this.#retry.hidden, this.#retry.onclick] = [true, false, retry];
+    this.element.classList.add("fs-failed");
   }
 }
 
-/** @param {string} address */
-const whole = (address) => new URL(address, location.href).href;
+class Site {
+  #queue = new GestureQueue();
+  #progress = new Progress();
+  #preview = h("div", { class: "fs-link-preview" });
+  #opened = addressNow();
+  #embedded = new URLSearchParams(location.search).get("embed") === "true";
+  #loading = true;
+  /** Counts the scenes asked for while it loads. */
+  #turn = 0;
+  #stage;
+  #connection;
 
-/** @param {Build} build @param {Stage} stage @param {GestureQueue} queue @param {Progress} progress @param {boolean} embedded */
-function startPython(build, stage, queue, progress, embedded) {
-  const connection = new Connection(stage, queue);
-  const worker = new Worker(build.worker, { type: "module" });
-  const fail = () => progress.show("Python could not be loaded. Check the connection, and reload the page.");
-  let wanted = "";
-  worker.onerror = fail;
-  worker.onmessage = ({ data: { bytes, work, share, failed } }) => {
-    if (failed) {
-      console.error(failed);
-      return fail();
+  /** @param {HTMLElement} parent @param {Build} build */
+  constructor(parent, build) {
+    this.build = build;
+    this.#stage = new Stage(parent, plotlyFrom(build.plotly), this.#queue);
+    this.#connection = new Connection(this.#stage, this.#queue);
+    const { root, drawer } = this.#stage;
+    root.classList.add("fs-static", "fs-previewing");
+    root.toggleAttribute("data-loading", true);
+    root.append(this.#preview, this.#progress.element);
+    floatAbove(this.#stage, this.#progress.element);
+    if (drawer) drawer.mostTableBytes = build.mostFileBytes;
+    if (!this.#embedded && innerWidth > 1000) drawer?.toggle(true);
+    this.#queue.onSend = (gesture) => {
+      if (this.#loading && gesture.type === "lesson") this.#standIn({ lesson: gesture.name });
+      if (this.#loading && gesture.type === "address") this.#standIn(gesture.query);
+    };
+  }
+
+  async open() {
+    // The first picture should have the line and the processor to itself.
+    if (await this.#standIn(this.#opened)) {
+      await this.#stage.loaded;
+      await new Promise((done) => setTimeout(done, 100));
     }
-    progress.show(work ?? "", share);
-    if (!bytes) return;
-    if (!wanted) ready();
-    connection.receive(bytes);
-  };
-  function ready() {
-    stage.root.removeAttribute("data-loading");
+    if (window !== window.parent) await inSightOrTouched();
+    this.#startPython("force-cache");
+  }
+
+  /** @param {Record<string, string>} query @returns {Promise<boolean>} Whether a show was made for it. */
+  async #standIn(query) {
+    const [turn, stage, file] = [
+      ++this.#turn,
+      this.#stage,
+      this.build.shows[String(new URLSearchParams(query))],
+    ];
+    const current = () => turn === this.#turn && this.#loading;
+    const bytes = file
+      ? await fetched(file)
+          .then((reply) => reply.arrayBuffer())
+          .catch(() => null)
+      : null;
+    if (!current()) return false;
+    stage.root.classList.toggle("fs-previewing", !bytes);
+    this.#preview.replaceChildren();
+    if (bytes) {
+      // With a gesture unanswered, the drawer would keep the values of the scene before.
+      stage.drawer?.update({ ...stage.show, sidebar: [] });
+      const changes = { embedded: this.#embedded, take: stage.show.take + 1 };
+      stage.present(/** @type {Show} */ ({ ...decode(new Uint8Array(bytes)), ...changes }));
+    } else {
+      const known = () => fetched(this.build.known).then((reply) => reply.json());
+      preview(query, known).then((parts) => current() && this.#preview.replaceChildren(...parts));
+    }
+    return Boolean(bytes);
+  }
+
+  /** @param {RequestCache} cache Every file has its version in its path, so only a damaged copy is of no use. */
+  async #startPython(cache) {
+    const [progress, stage] = [this.#progress, this.#stage];
+    /** @type {Worker} */
+    let worker;
+    const fail = (/** @type {string} */ cause) => {
+      worker?.terminate();
+      if (this.#loading)
+        progress.fail(`Python could not be loaded. ${cause}`, () => this.#startPython("reload"));
+      // The tab has kept the work, but not the gesture that stopped it.
+      else progress.fail(`Python has stopped. ${cause}`, () => location.reload());
+    };
+    if (!window.WebAssembly)
+      return fail("This browser has WebAssembly turned off, as in Lockdown Mode. Allow it for this site.");
+    progress.show("Loading Python…", 0);
+    try {
+      // A worker that is made from a blob keeps the page's rule to send no Referer.
+      const script = new Blob([await download(this.build.worker, cache, () => {})], {
+        type: "text/javascript",
+      });
+      worker = new Worker(URL.createObjectURL(script), { type: "module" });
+    } catch (error) {
+      return fail(/** @type {Error} */ (error).message);
+    }
+    worker.onerror = ({ message }) => fail(message ?? "This browser would not start a worker.");
+    worker.onmessage = ({ data: { bytes, work, share, failed } }) => {
+      if (failed) return fail(failed);
+      if (bytes && this.#loading) this.#connect(worker);
+      if (bytes) this.#connection.receive(bytes);
+      // The first reply is held back if gestures, or the work that the tab has kept, are still to be heard.
+      if (bytes && "session" in stage.show) {
+        stage.root.removeAttribute("data-loading");
+        if (stage.root.classList.contains("fs-previewing")) this.#endPreview();
+      }
+      if (work || !stage.root.hasAttribute("data-loading")) progress.show(work ?? "", share);
+    };
+    const opening = { sender: "host", gestures: [{ type: "address", query: this.#opened, number: 1 }] };
+    worker.postMessage({
+      files: JSON.parse(JSON.stringify(this.build.python), (key, value) =>
+        key === "url" ? new URL(value, location.href).href : value,
+      ),
+      cache,
+      embedded: this.#embedded,
+      site: baseAddress(),
+      opening: JSON.stringify(opening),
+    });
+  }
+
+  async #endPreview() {
+    await this.#stage.loaded;
+    this.#stage.root.classList.remove("fs-previewing");
+    this.#preview.remove();
+    this.#stage.layOut();
+  }
+
+  /** @param {Worker} worker */
+  #connect(worker) {
+    const queue = this.#queue;
+    let wanted = URL.createObjectURL(new Blob());
+    this.#loading = false;
     queue.interrupt = () => {
       URL.revokeObjectURL(wanted);
       wanted = URL.createObjectURL(new Blob());
       queue.flush();
     };
-    wanted = URL.createObjectURL(new Blob());
     queue.post = (message) => worker.postMessage({ message: JSON.stringify(message), wanted });
     // Only now, so that it finds the large files in the browser's cache.
     navigator.serviceWorker?.register("offline.js").catch(console.warn);
   }
-  const opening = { sender: "host", gestures: [{ type: "address", query: addressNow(), number: 1 }] };
-  worker.postMessage({
-    runtime: whole(build.runtime),
-    archives: build.archives.map(whole),
-    bytes: build.bytes,
-    embedded,
-    opening: JSON.stringify(opening),
+}
+
+/** @param {string} address */
+async function fetched(address) {
+  const reply = await fetch(address);
+  if (!reply.ok) throw new Error(reply.statusText);
+  return reply;
+}
+
+/** Each Python takes some hundreds of megabytes, and a course page may hold many embeds. */
+function inSightOrTouched() {
+  return new Promise((resolve) => {
+    let timer = 0;
+    const watch = (/** @type {IntersectionObserverEntry[]} */ entries) => {
+      clearTimeout(timer);
+      if (entries.at(-1)?.isIntersecting) timer = setTimeout(resolve, IN_SIGHT_MS);
+    };
+    // The middle of the frame, whatever the height of what is in it.
+    const middle = document.body.appendChild(h("div", { class: "fs-middle" }));
+    new IntersectionObserver(watch).observe(middle);
+    for (const type of ["pointerdown", "focusin"])
+      addEventListener(type, resolve, { capture: true, once: true });
   });
 }
 
 /** @param {HTMLElement} parent @param {Build} build */
-export async function start(parent, build) {
-  const embedded = new URLSearchParams(location.search).get("embed") === "true";
-  const [queue, progress] = [new GestureQueue(), new Progress()];
-  const stage = new Stage(parent, plotlyFrom(build.plotly), queue);
-  stage.root.classList.toggle("fs-static", true);
-  stage.root.toggleAttribute("data-loading", true);
-  stage.root.append(progress.element);
-  progress.show("Loading Python…", 0);
-  if (!embedded && innerWidth > 1000) stage.drawer?.toggle(true);
-
-  /** @param {Record<string, string>} query @param {Spec} changes */
-  async function playMade(query, changes) {
-    const file = build.shows[String(new URLSearchParams(query))];
-    const reply = file ? await fetch(file).catch(() => null) : null;
-    if (!reply?.ok) return;
-    const show = decode(new Uint8Array(await reply.arrayBuffer()));
-    if (stage.root.hasAttribute("data-loading")) stage.present(/** @type {Show} */ ({ ...show, ...changes }));
-  }
-  queue.onSend = (gesture) => {
-    if (gesture.type === "lesson" && stage.root.hasAttribute("data-loading"))
-      playMade({ lesson: gesture.name }, { embedded, take: stage.show.take + 1 });
-  };
-  await playMade(addressNow(), { embedded });
-  // After the first picture, which should have the line and the processor to itself.
-  setTimeout(() => startPython(build, stage, queue, progress, embedded), 100);
+export function start(parent, build) {
+  keepAddressInFragment();
+  parent.replaceChildren();
+  warnIfTooOld(parent);
+  new Site(parent, build).open();
 }

@@ -1,14 +1,20 @@
-// The static site's web worker: it starts Python, and hands it the page's latest message.
+// The static site's web worker: it starts Python, and hands it the page's latest message. A second one opens each
+// workbook, as a second process does on a server. The Python at the other end is in ui/worker.
+
+import { LoadError, loadPython } from "./python.js";
 
 const scope = /** @type {Spec} */ (self);
-/** @type {{answer(message: string): Spec | undefined} | undefined} */
+/** Several times what the largest workbook within the limits needs. */
+const WORKBOOK_MEMORY = 600 * 2 ** 20;
+/** @type {Spec | undefined} */
 let host;
 /** Each message repeats what has not been heard, so only the latest counts. @type {Spec | null} */
 let waiting = null;
 /** The page revokes this address to say that the work has been overtaken. A busy worker can hear nothing else. */
 let stillWanted = "";
+let exporting = false;
 
-/** @param {string} work @param {number} share @returns {boolean} Whether to drop the work. */
+/** @param {string} work @param {number} [share] @returns {boolean} Whether to drop the work. */
 function tell(work, share) {
   scope.postMessage({ work, share });
   if (!stillWanted) return false;
@@ -22,55 +28,103 @@ function tell(work, share) {
   }
 }
 
-/** Makes every fetch here, Pyodide's too, count toward the progress on show. @param {number} total */
-function countBytes(total) {
-  const fetchPlainly = scope.fetch.bind(scope);
-  let loaded = 0;
-  const count = () =>
-    new WritableStream({
-      write(chunk) {
-        const before = Math.floor((100 * loaded) / total);
-        loaded += chunk.length;
-        if (Math.floor((100 * loaded) / total) > before) tell("Loading Python…", (0.9 * loaded) / total);
-      },
-    });
-  scope.fetch = async (/** @type {unknown[]} */ ...request) => {
-    const reply = await fetchPlainly(...request);
-    if (!reply.ok) throw new Error(`${reply.url}: ${reply.status}`);
-    reply.clone().body.pipeTo(count()).catch(console.warn);
-    return reply;
-  };
+/** @param {Spec} error */
+function fail(error) {
+  console.error(error);
+  host = undefined;
+  // The last line of a traceback is its cause.
+  const cause = String(error?.message ?? error)
+    .trim()
+    .split("\n")
+    .at(-1);
+  scope.postMessage({ failed: error instanceof LoadError ? cause : `The cause: ${cause}` });
+}
+
+/** A copy of Python's bytes. @param {Spec} proxy @returns {Uint8Array} */
+function taken(proxy) {
+  const bytes = proxy.toJs();
+  proxy.destroy();
+  return bytes;
 }
 
 /** @param {Spec} start */
-async function begin({ runtime, archives, bytes, embedded, opening }) {
-  countBytes(bytes);
-  const fetched = Promise.all(
-    archives.map(async (/** @type {string} */ at) => (await fetch(at)).arrayBuffer()),
-  );
-  const started = import(`${runtime}pyodide.mjs`).then(({ loadPyodide }) =>
-    loadPyodide({ indexURL: runtime }),
-  );
-  const [python, files] = await Promise.all([started, fetched]);
-  tell("Starting Python…", 0.92);
-  const extractDir = python.runPython("import site; site.getsitepackages()[0]");
-  for (const file of files) python.unpackArchive(file, "zip", { extractDir });
-  const module = python.pyimport("ui.worker.host");
-  module.add_to_gallery(python.pyimport("pathlib").Path(extractDir, "gallery"));
-  host = module.Host(embedded, tell);
+async function begin({ files, cache, embedded, site, opening }) {
+  let told = "";
+  const { python, install } = await loadPython(files, cache, (loaded, total) => {
+    const words = `Loading Python… ${(loaded / 1e6).toFixed(1)} of ${(total / 1e6).toFixed(1)} MB`;
+    if (loaded === total) tell("Starting Python…");
+    else if (words !== told) tell(words, loaded / total);
+    told = words;
+  });
+  const worker = {
+    tell,
+    install(/** @type {string} */ bundle) {
+      tell("Loading more of Fitscape…");
+      install(bundle);
+    },
+    export: (/** @type {Spec} */ job) => exportApart(files, job.toJs()),
+  };
+  host = python.pyimport("ui.worker.host").Host(worker, embedded, site);
   waiting = { message: opening };
   answer();
 }
 
 function answer() {
-  if (!host || !waiting) return;
-  const { message, wanted = "" } = waiting;
-  [waiting, stillWanted] = [null, wanted];
-  const made = host.answer(message);
-  if (!made) return;
-  const bytes = made.toJs();
-  made.destroy();
-  scope.postMessage({ bytes }, [bytes.buffer]);
+  if (!host || !waiting || exporting) return;
+  const asked = waiting;
+  [waiting, stillWanted] = [null, asked.wanted ?? ""];
+  try {
+    const made = host.answer(asked.message);
+    if (exporting) waiting = asked;
+    if (!made) return;
+    const bytes = taken(made);
+    scope.postMessage({ bytes }, [bytes.buffer]);
+  } catch (error) {
+    fail(/** @type {Spec} */ (error));
+  }
+}
+
+/** @param {import("./python.js").PythonFiles} files @param {Uint8Array} job */
+function exportApart(files, job) {
+  const other = new Worker(scope.location.href, { type: "module" });
+  const done = (/** @type {Spec} */ { result = new Uint8Array(), failed = "" }) => {
+    other.terminate();
+    exporting = false;
+    host?.exported(result, failed);
+    answer();
+  };
+  other.onmessage = ({ data }) => done(data);
+  other.onerror = () => done({ failed: "This browser would not start a worker." });
+  other.postMessage({ files, job }, [job.buffer]);
+  exporting = true;
+  tell("Opening the workbook…");
+}
+
+/** In the second worker. It posts no result if memory runs out. @param {Spec} task */
+async function exportHere({ files, job }) {
+  const { python, install } = await loadPython(files, "force-cache", () => {});
+  // Left to grow, it would take the whole tab down on a phone.
+  const { grow } = WebAssembly.Memory.prototype;
+  WebAssembly.Memory.prototype.grow = function (pages) {
+    if (this.buffer.byteLength + pages * 2 ** 16 > WORKBOOK_MEMORY) throw new RangeError("Out of memory");
+    return grow.call(this, pages);
+  };
+  let notLoaded;
+  const installOrNote = (/** @type {string} */ bundle) => {
+    try {
+      install(bundle);
+    } catch (error) {
+      notLoaded = error;
+      throw error;
+    }
+  };
+  try {
+    scope.postMessage({ result: taken(python.pyimport("ui.worker.workbook").export(job, installOrNote)) });
+  } catch (error) {
+    if (notLoaded) throw notLoaded;
+    console.warn(error);
+    scope.postMessage({});
+  }
 }
 
 // A message to itself comes after all that the page has posted meanwhile, and sooner than a timer would.
@@ -78,7 +132,7 @@ const turn = new MessageChannel();
 turn.port2.onmessage = answer;
 
 scope.onmessage = (/** @type {MessageEvent} */ { data }) => {
-  if (data.runtime) begin(data).catch((error) => scope.postMessage({ failed: String(error) }));
+  if (data.files) (data.job ? exportHere : begin)(data).catch(fail);
   else {
     waiting = data;
     turn.port1.postMessage(null);

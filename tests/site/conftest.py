@@ -1,0 +1,48 @@
+"""One build of the site, served under a path by nginx as Debian installs it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import harness
+from tests.driver import Visitor
+from ui.lessons.lesson import Beat, Lesson
+from ui.lessons.lesson_file import lesson_to_file
+from ui.scene.examples import EXAMPLES
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="session")
+def folder(tmp_path_factory):
+    harness.require((harness.ROOT / "node_modules" / "pyodide").is_dir(), "needs Pyodide: npm install")
+    built, lessons = (
+        tmp_path_factory.mktemp("host") / "courses" / "week 3",
+        tmp_path_factory.mktemp("lessons"),
+    )
+    ours = Lesson("Our week", "From the teacher.", (Beat(EXAMPLES["Two goods"], "It takes {steps}."),))
+    (lessons / "Week 3.fitscape").write_bytes(lesson_to_file(ours))
+    done = harness.build_site(built, "--lessons", lessons)
+    assert done.returncode == 0, done.stderr
+    return built
+
+
+@pytest.fixture(scope="session")
+def host(folder, tmp_path_factory):
+    with harness.stock_nginx(folder.parents[1], tmp_path_factory.mktemp("nginx")) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def site(host):
+    return f"{host.url}courses/week%203/"
+
+
+@pytest.fixture
+def visitor(browser, site):
+    made, asked = Visitor(browser, site), []
+    made.page.set_default_timeout(60_000)
+    made.context.on("request", lambda request: asked.append(request.url))
+    with made.context:
+        yield made
+    assert not made.errors
+    assert all(url.startswith("http://127.0.0.1:") for url in asked if url.startswith("http"))
