@@ -68,10 +68,14 @@ export class Layout {
     for (const each of this.buttons) each.ariaPressed = String(each.value === mode);
     this.sliders.update(live ? fitSliders : []);
     // A line that came or went during a drag would move the chart.
-    const line = this.#conditions;
-    line.style.height = this.stage.dragging ? line.style.height || `${line.offsetHeight}px` : "";
-    if (!this.stage.dragging) line.hidden = !conditions.length;
-    write(line, conditions.join(" "));
+    for (const [line, sentences] of new Map([
+      [this.#conditions, conditions],
+      [this.#warnings, warnings],
+    ])) {
+      line.style.height = this.stage.dragging ? line.style.height || `${line.offsetHeight}px` : "";
+      if (!this.stage.dragging) line.hidden = !sentences.length;
+      write(line, sentences.join(" "));
+    }
     this.#guess.hidden = !(live && show.guess);
     rebuild(this.#guess, show.guess, () => [
       h("span", {}, show.guess),
