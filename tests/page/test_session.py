@@ -120,8 +120,8 @@ def test_however_a_lesson_is_left_the_visitors_points_are_not_lost():
         (1, "n/a\n5\n6", [[0, np.nan], [1, 5], [2, 6]]),
         (0, "\t5\n\t6\n\t7", [[np.nan, 5], [np.nan, 6], [np.nan, 7]]),
         (1, "1,5\n2,5\n3,5", [[0, 1.5], [1, 2.5], [2, 3.5]]),
-        (0, "x1\ty\r\n7\t1.200,5\r\n8\t1.300\r\n9\t14,5\r\n", [[7, 1200.5], [8, 1300], [9, 14.5]]),
-        (0, "a;b\n7;1\n8;2\n9;3", [[7, 1], [8, 2], [9, 3]]),
+        (0, "7\t1.200,5\r\n8\t1.300\r\n9\t14,5\r\n", [[7, 1200.5], [8, 1300], [9, 14.5]]),
+        (0, "7;1\n8;2\n9;3", [[7, 1], [8, 2], [9, 3]]),
         (0, "7.5,1\n8.5,2\n9.5,3", [[7.5, 1], [8.5, 2], [9.5, 3]]),
         (0, "7\t8", [[7, 8], [1, 17], [2, 45]]),
     ],
@@ -130,6 +130,15 @@ def test_pasted_cells_land_where_they_were_in_the_spreadsheet(column, text, rows
     session = Session()
     send(session, {"type": "cells", "row": 0, "column": column, "text": text})
     assert np.array_equal(session.scene.points.table, [*rows, *FIRST_VISIT.points.table[3:]], equal_nan=True)
+
+
+def test_a_pasted_table_with_names_takes_the_place_of_an_example():
+    session = Session()
+    send(
+        session,
+        {"type": "cells", "row": 0, "column": 0, "text": "x1\ty\r\n7\t1.200,5\r\n8\t1.300\r\n9\t14,5"},
+    )
+    assert session.scene.points.table.tolist() == [[7, 1200.5], [8, 1300], [9, 14.5]]
 
 
 @pytest.mark.parametrize(

@@ -115,6 +115,7 @@ function runSummary(theme, show, step, room) {
     paragraph(theme, `${when}:  ${unbroken(equationAt(show, step))}`, room, { size: 15, weight: 700 }),
     paragraph(theme, best || "", room),
     paragraph(theme, equation?.legend ?? "", room, { size: 12.5, colour: "muted" }),
+    paragraph(theme, show.conditions?.join(" ") ?? "", room, { size: 12.5, colour: "muted" }),
     5,
     ...fates,
   ]);
