@@ -193,7 +193,7 @@ class FormulaProblem(Problem):
     def _sketched_loss(self) -> FormulaLoss:
         """The loss on so few rows that it is quick to draw."""
         rows, (curve, at, *_) = self.solver.rows, self.solver.solved.solution
-        count = int(np.clip(30_000 / curve.work(10_000) * 10, 40, _SURVEY_ROWS))
+        count = Budget.of("surface").share(0.75).count(curve.work(10_000), 40, _SURVEY_ROWS)
         if self.rows <= count:
             return self.objective
         if self._is_surveyed:

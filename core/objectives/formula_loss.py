@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..budget import ALLOWED
 from ..lazy import lazy
 from ..losses import Loss
 from ..models.curve import named, stacked
@@ -117,7 +118,8 @@ class FormulaLoss(SummedLoss):
             each += self.second_order(w, rows, self.weighted(self.row_loss.slope(output, y), rows))
             return float(length(finite(each).reshape(self.size**2, -1), 0).max())
 
-        some = np.arange(0, self.rows, int(self.work() * self.size / 100_000) + 1)
+        stride = int(self.work() * self.size / (ALLOWED["start"] / 7)) + 1
+        some = np.arange(0, self.rows, stride)
         row = max(
             steepest_row(point, some[at]) for point in w for at in blocks(len(some), self._hessian_block)
         )
