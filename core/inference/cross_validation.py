@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..budget import Budget
 from ..descent import SEED
 from ..errors import InputError
 from ..fit import Fit
@@ -162,9 +163,10 @@ class Folds:
         ]
 
     @np.errstate(all="ignore")
-    def validate(self, **penalties: float) -> Validation:
-        """Raises InputError where a fold cannot be fitted or predicted."""
-        totals, whole = np.sum([part.totals(penalties) for part in self._parts], axis=0), self._weights.sum()
+    def validate(self, budget: Budget | None = None, **penalties: float) -> Validation:
+        """Raises InputError where a fold cannot be fitted or predicted, or the refits outrun the budget."""
+        totals = np.sum([part.totals(penalties, budget or Budget()) for part in self._parts], axis=0)
+        whole = self._weights.sum()
         if not np.isfinite(totals).all():
             raise InputError("A fit to the other points is undefined at a point that was held out.")
         mean = float(totals.sum() / whole)
@@ -194,7 +196,7 @@ class _Part:
     def _training(self, fold: int) -> Indices:
         return np.sort(np.concatenate([self.held[at] for at in self._others(fold)]))
 
-    def totals(self, changes: dict[str, float]) -> list[float]:
+    def totals(self, changes: dict[str, float], budget: Budget) -> list[float]:
         """The weighted loss on each fold's rows."""
         problem, penalties = self.problem, penalties_of(self.problem) | changes
         needed = 1 if any(penalties.values()) else problem.solve().rank
@@ -203,7 +205,9 @@ class _Part:
         if reducible(problem):
             return self._from_triangles(penalties)
         changed = problem.with_loss(**changes) if changes else problem
-        return [self._refitted(changed, fold) if len(held) else 0.0 for fold, held in enumerate(self.held)]
+        return [
+            self._refitted(changed, fold, budget) if len(held) else 0.0 for fold, held in enumerate(self.held)
+        ]
 
     @lazy
     def _fewest_left(self) -> int:
@@ -219,8 +223,10 @@ class _Part:
             self.score.each_row(self.problem.row_loss, outputs, self.problem.y[held]) @ self.weights[held]
         )
 
-    def _refitted(self, problem: Problem, fold: int) -> float:
-        fit, held = problem.with_data(problem.data[self._training(fold)]).solve(), self.held[fold]
+    def _refitted(self, problem: Problem, fold: int, budget: Budget) -> float:
+        refit = problem.with_data(problem.data[self._training(fold)])
+        fit, held = refit.solve(), self.held[fold]
+        budget.require(refit.work, "Cross-validating this model would take too long.")
         return self._total(fit.model.predict(fit.working, problem.x[held]), held)
 
     @lazy

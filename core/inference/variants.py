@@ -158,7 +158,7 @@ def sweep_errors(
         if shared:
             with suppress(InputError):
                 folds = shared if penalty else Folds(variant, layout=shared.layout)
-                found = folds.validate(**({penalty: setting} if penalty else {}))
+                found = folds.validate(None, **({penalty: setting} if penalty else {}))
         validations.append(found)
         progress(done / len(variants.makers))
     if not table:

@@ -10,6 +10,7 @@ from sklearn.linear_model import ElasticNet, LinearRegression, QuantileRegressor
 
 import core
 from core import InputError, Model, Polynomial, Regression
+from core.budget import Budget
 from core.inference.bias_variance import fit_afresh, fresh_samples
 from core.inference.candidate import Candidate
 from core.inference.cross_validation import Folds, choose, cross_validate, deal
@@ -197,6 +198,11 @@ def test_replicates_are_held_out_together():
     )
     with pytest.raises(InputError, match="too few are left"):
         cross_validate(Regression(x, samples[0], Polynomial(7)))
+
+
+def test_refits_stop_when_the_budget_is_spent():
+    with pytest.raises(InputError, match="too long"):
+        Folds(Candidate.of(Regression(X, Y, loss=core.Huber()))).validate(Budget(1))
 
 
 def test_two_values_of_x_are_dealt_by_row():

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.budget import Budget
 from core.inference.candidate import Candidate
 from core.inference.cross_validation import FOLDS, Folds, Validation
 from core.inference.refits import affordable_rows, reducible
@@ -82,6 +83,6 @@ def cross_validated(experiment: Experiment, score: Score, rows: int | None = Non
     found = experiment.memo.get(
         "cross-validated",
         (candidate, score, used, seed),
-        lambda: Folds(candidate.thinned(used), seed=seed, score=score).validate(),
+        lambda: Folds(candidate.thinned(used), seed=seed, score=score).validate(Budget.of("refits")),
     )
     return found, used
