@@ -48,7 +48,8 @@ class ByHand(Gesture):
         if np.isnan(value) or not 0 <= self.weight < len(values):
             raise InputError("Type a number for that weight.")
         values[self.weight] = value
-        return replace(session.scene, start=tuple(experiment.problem.weights(values)))
+        problem = experiment.problem
+        return replace(session.scene, start=tuple(problem.weights(values)[problem.geometry.live]))
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,9 @@ class StartAtBest(Gesture):
     key = "best"
 
     def edited(self, session: Session) -> Scene:
-        best = session.experiment().problem.minimum
-        return session.scene if best is None else replace(session.scene, start=tuple(best))
+        geometry = session.experiment().problem.geometry
+        best = geometry.minimum
+        return session.scene if best is None else replace(session.scene, start=tuple(best[geometry.live]))
 
 
 @dataclass(frozen=True)
