@@ -14,14 +14,6 @@ OVERLAPS = """(buttons) => {
   const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom && b.top < a.bottom;
   return boxes.filter((one) => boxes.some((other) => one !== other && meet(one, other))).length;
 }"""
-RECORD_LABELS = """{
-  const fill = CanvasRenderingContext2D.prototype.fillText;
-  window.labelled = {};
-  CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
-    labelled[text] = y;
-    fill.call(this, text, x, y);
-  };
-}"""
 
 
 def overlaps(visitor):
@@ -60,7 +52,7 @@ def test_on_a_small_phone(visit):
     assert in_sight(page.get_by_test_id("surface-view"), above_the_drawer)
 
     # The second weight is the larger, and their names crowd each other.
-    page.add_init_script(RECORD_LABELS)
     student.open(query="lesson=two-inputs&beat=3").to_end()
-    labelled = page.evaluate("labelled")
+    labels = page.locator("[data-testid=weights-view] .textpoint text")
+    labelled = {label.text_content(): label.bounding_box()["y"] for label in labels.all()}
     assert labelled["weight of x2"] < labelled["weight of x1"] < labelled["intercept"]

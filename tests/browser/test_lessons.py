@@ -64,9 +64,11 @@ def test_a_drag_leaves_the_focus_alone_and_reopening_asks_again(visit):
 def test_the_fit_view_holds_back_its_answer_until_the_prediction(visit):
     student = visit(query="lesson=overfitting&beat=3")
     results = student.page.get_by_text("Test RMSE")
-    assert not results.is_visible()
+    curves = student.page.locator("[data-testid=fit-view] .scatterlayer .js-line")
+    assert not results.is_visible() and not curves.count()
     student.page.keyboard.press("PageDown")
     results.wait_for()
+    curves.first.wait_for(state="attached")
 
 
 @pytest.mark.parametrize("name", ["least-squares", "step-size"])

@@ -2,7 +2,7 @@
 
 import { DAY_MS } from "../common/format.js";
 import { MOTIONS } from "../stage/registry.js";
-import { NOWHERE } from "./pixels.js";
+import { NOWHERE, placeLabels } from "./pixels.js";
 
 const AXES = ["x", "y", "z"];
 /** What can change in each type of trace without the figure being drawn again. @type {Record<string, string[]>} */
@@ -28,13 +28,15 @@ export function same(one, other) {
 
 /** Each trace where its motion puts it. @param {Spec[]} traces @param {Moment} moment @param {Set<string>} hidden Legend groups. */
 export function tracesAt(traces, moment, hidden) {
-  return traces.map((trace) => {
+  const placed = traces.map((trace) => {
     const { meta } = trace;
     if (hidden.has(trace.legendgroup)) return { ...trace, visible: "legendonly" };
     const moved = meta.motion ? { ...trace, ...MOTIONS[meta.motion](moment, meta, trace) } : trace;
     moment.traces.push(moved);
     return moved.x.length || moved.z ? moved : { ...moved, ...NOWHERE };
   });
+  placeLabels(moment);
+  return placed;
 }
 
 /** What differs in each trace, by its index, or null if plotly has to draw the whole figure again.

@@ -52,7 +52,7 @@ export function paintOverlay(canvas, traces, { projection, theme, show }, { widt
       if (marker.line.width) pen.stroke();
     }
     if (!trace.text?.[0] || !places.length) continue;
-    const [level, side] = trace.textposition.split(" ");
+    const [level, side] = String(trace.textposition).split(" ");
     const rise = level === "top" ? -11 : level === "bottom" ? 11 : 0;
     Object.assign(pen, { fillStyle: theme.colour("ink"), textAlign: side === "left" ? "right" : "left" });
     pen.fillText(trace.text[0], places[0].x + (side === "left" ? -7 : 7), places[0].y + rise * theme.scale);

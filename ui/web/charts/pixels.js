@@ -57,20 +57,37 @@ export function edgeMarks(moment, places, color) {
   return { ...fromPixels(moment, edges), marker: { ...marker, angle: edges.map(({ angle }) => angle) } };
 }
 
-/** A trace's words beside `at`, on a side where they stay in view and clear of others. Else it has none.
+/** A trace's words beside `at`. `placeLabels` fills them in, once all of a chart's are known.
  * @param {Moment} moment @param {Place} at @param {Spec} trace @param {string} [words] */
-export function label({ projection: { frame }, theme, labels }, at, trace, words = trace.text?.[0]) {
+export function label({ labels }, at, trace, words = trace.text?.[0] ?? "") {
   if (!trace.text) return {};
-  const [width, line] = [(7 * words.length + 8) * theme.scale, 13 * theme.scale];
-  for (const side of isInside(frame, at) ? ["right", "left"] : [])
-    for (const [height, shift] of Object.entries({ top: -1, bottom: 1, middle: 0 })) {
-      const [left, y] = [side === "right" ? at.x : at.x - width, at.y + shift * line];
-      const right = left + width;
-      if (left < frame.left - 1 || right > frame.right || y < frame.top + 5 || y > frame.bottom - 5) continue;
-      if (labels.some((other) => left < other.right && right > other.left && Math.abs(y - other.y) < line))
-        continue;
-      labels.push({ left, right, y });
-      return { text: [words], textposition: `${height} ${side}` };
-    }
-  return { text: [""] };
+  const shown = { text: [""], textposition: ["top right"] };
+  labels.push({ at, words, shown });
+  return shown;
+}
+
+/** Each goes where it stays in view and clear of the others, or is left out. The highest choose first, so that
+ * names which crowd each other keep the order of their lines. @param {Moment} moment */
+export function placeLabels({ projection: { frame }, theme, labels }) {
+  const line = 13 * theme.scale;
+  /** @type {{left: number, right: number, y: number}[]} */
+  const taken = [];
+  /** @param {(typeof taken)[0]} box */
+  const isFree = ({ left, right, y }) =>
+    isInside(frame, { x: left, y: y - 5 }) &&
+    isInside(frame, { x: right, y: y + 5 }) &&
+    taken.every((other) => left >= other.right || right <= other.left || Math.abs(y - other.y) > line - 1);
+  const inView = labels.filter(({ at }) => isInside(frame, at));
+  for (const { at, words, shown } of inView.sort((one, other) => one.at.y - other.at.y)) {
+    const width = (7 * words.length + 8) * theme.scale;
+    const boxes = Object.entries({ right: at.x, left: at.x - width }).flatMap(([side, left]) =>
+      ["top", "middle", "bottom"].map((level, row) => {
+        return { left, right: left + width, y: at.y + (row - 1) * line, position: `${level} ${side}` };
+      }),
+    );
+    const box = boxes.find(isFree);
+    if (!box) continue;
+    taken.push(box);
+    [shown.text[0], shown.textposition[0]] = [words, box.position];
+  }
 }

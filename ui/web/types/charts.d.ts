@@ -60,8 +60,8 @@ interface PlotState {
 /** What a motion works from. */
 interface Moment extends PlotState {
   projection: Projection;
-  /** Those placed so far in this frame. Later labels keep clear of these. */
-  labels: { left: number; right: number; y: number }[];
+  /** Those of this frame, so far. */
+  labels: { at: Place; words: string; shown: { text: string[]; textposition: string[] } }[];
   traces: Spec[];
 }
 
