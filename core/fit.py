@@ -132,7 +132,7 @@ class Fit(FitStatistics):
         if statistic not in ("intervals", "bands", "inverse"):
             raise InputError("Ask about intervals, bands or inverse.")
         if self.loss.noise.limits_pull:
-            return self.loss.corner or statistic == "inverse" or self.freedom < _FEW_TO_SPARE
+            return bool(self.loss.corner) or statistic == "inverse" or self.freedom < _FEW_TO_SPARE
         if self.loss.link:
             share = float(np.average(self.y, weights=self.data.totals))
             rarer = min(share, 1 - share) if self.loss.gives_probability else share

@@ -214,9 +214,8 @@ class _Part:
         """Of the distinct rows of x, outside any one fold."""
         level = _levels(self.problem.x)
         counts = [np.count_nonzero(np.bincount(level[held])) for held in self.held]
-        return min(
-            min(sum(counts[at] for at in self._others(fold)) for fold in range(len(counts))), level.max() + 1
-        )
+        fewest = min(sum(counts[at] for at in self._others(fold)) for fold in range(len(counts)))
+        return int(min(fewest, level.max() + 1))
 
     def _total(self, outputs: Array, held: Indices) -> float:
         return float(

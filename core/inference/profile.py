@@ -161,8 +161,10 @@ def _steps(r: Array, jacobian: Array, g: Array, change: Array, unit: Array) -> t
 class _End:
     """The search for one end. A distance is measured from q(ŵ) toward that end, in standard errors."""
 
-    def __init__(self, w: Array, critical: float) -> None:
-        self.critical, self.distance, self.stride = critical, critical, critical
+    def __init__(self, w: Array, critical: float, to_zero: float) -> None:
+        self.waypoint = 0.9 * to_zero if to_zero > 0.05 else np.inf
+        """No step passes this untried: beyond q = 0 may lie the same curves again, as with a Hill slope."""
+        self.critical, self.distance, self.stride = critical, min(critical, self.waypoint), critical
         self.inside = w, 0.0, 0.0
         """The furthest weights known to be in the interval, with their distance and their τ."""
         self.best, self.last = w, (0.0, 0.0)
@@ -184,7 +186,8 @@ class _End:
                 self.found = np.inf
             if tau_before < t:  # A failure further out may have come from too long a step.
                 self.stride = max(self.stride, 3 * step)
-            self.inside, self.distance = (w, here, tau), min(secant, here + self.stride)
+            self.inside = w, here, tau
+            self.distance = min(secant, here + self.stride, self.waypoint if here < self.waypoint else np.inf)
         else:
             self.stride = step / (3 if tau > 2 * t else 1.5)
             near = self.inside[1] < secant < here and tau <= 2 * t
@@ -219,12 +222,12 @@ def profile(
     work = 0.03 * (fit.size + 2) + fit.size**2 / 1000  # Of one end's step, for each row.
     most_rows = for_rows.count(2 * _USUAL_STEPS * len(which) * work, max(_FEWEST_ROWS, 8 * fit.size))
     deviance = _Deviance(fit, information, most_rows)
-    uncertainty = np.linalg.pinv(deviance.triangle, rcond=0)
+    uncertainty = np.linalg.pinv(deviance.triangle, rcond=0).astype(np.float64)
     # A sample of the rows has errors of its own. Its t is scaled to give the errors of them all.
     criticals = critical * errors / length(gradients @ uncertainty)
     units = np.tile([-1, 1], len(which) // 2) * errors * critical / criticals
     refit = _Refit(deviance, functions, length(uncertainty))
-    ends = [_End(fit.working, t) for t in criticals.tolist()]
+    ends = [_End(fit.working, *each) for each in np.column_stack([criticals, -values / units]).tolist()]
     w, costs, steps = np.tile(fit.working, (len(ends), 1)), np.zeros(len(ends)), np.zeros(len(ends))
     taken = np.zeros(len(ends))
     while budget.left:

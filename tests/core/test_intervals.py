@@ -74,6 +74,18 @@ def test_a_curve_that_need_not_level_off_has_no_upper_limit():
     assert "no upper limit" in repr(fit)
 
 
+def test_a_slope_does_not_jump_across_zero_to_the_mirror_image_of_the_fit():
+    y = noisy(100 / (1 + 90 / DOSES), 6, seed=5)
+    fit = Model(DOSES, y, HILL).solve()
+    slope = fit["hill"]
+    assert slope.value < 2 * slope.error and slope.low > 0
+
+    def misses(p):  # The refit runs to a power law, the limit of a large EC50.
+        return p[0] + p[1] * DOSES**slope.low - y
+
+    assert rise_at(misses, [0, 1], fit) == approx(stats.f.ppf(0.95, 1, 20), rel=1e-5)
+
+
 def test_bounds_hold_in_every_refit():
     y = noisy(5 * np.exp(-T / 4) + 1, 0.3)
     fit = Model(T, y, "A*exp(-x/tau) + C", bounds={"C": (-0.1, None)}).solve()

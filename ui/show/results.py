@@ -196,10 +196,8 @@ def _result(group: str, experiment: Experiment) -> Result:
     short = short_terms(fit.model, experiment.scene.points.names)
     quantities = fit.quantities(budget=Budget(0))
     coefficients = [
-        Quantity(short.get(name, name), *numbers, t=t, p=p)
-        for (name, _, *numbers), t, p in zip(
-            quantities, fit.t_values.tolist(), fit.p_values.tolist(), strict=False
-        )
+        Quantity(short.get(each.name, each.name), *each[2:], t, p)
+        for each, t, p in zip(quantities, fit.t_values.tolist(), fit.p_values.tolist(), strict=False)
     ]
     derived, doses = quantities[len(coefficients) :], _median_doses(experiment, fit)
     definitions = [f"{each.name} = {each.formula}." for each in derived]
@@ -211,7 +209,7 @@ def _result(group: str, experiment: Experiment) -> Result:
         coefficients,
         [
             *_derived(experiment, coefficients),
-            *(Quantity(name, *numbers) for name, _, *numbers in derived),
+            *(Quantity(each.name, *each[2:]) for each in derived),
             *doses,
         ],
         fit.statistic_name,
