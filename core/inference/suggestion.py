@@ -1,6 +1,7 @@
 """Which curve suits some points: the named curves and the low polynomials, all fitted and ranked."""
 
 import math
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -48,10 +49,12 @@ def suggest(
     logged: bool = False,
     progress: Progress = no_progress,
     budget: Budget | None = None,
+    x_name: str = "",
 ) -> list[Candidate]:
     """First the simplest and most usual of the curves that fit alike, then the rest by their scores.
 
     Those that cannot be ranked come last. Of more than MOST_ROWS rows, a sample is used.
+    An x that is never above 0, or whose name starts with "log", is taken for the logarithm of a dose.
     """
     inputs, targets = points(x, y)
     if inputs.shape[1] != 1:
@@ -61,27 +64,33 @@ def suggest(
     inputs, targets = inputs[kept], targets[kept]
     bars = None if sigma is None else error_bars(sigma, count)[kept]
     found, each_curve = [], (budget or Budget.of("suggestions")).share(1 / len(NAMED_CURVES))
+    on_log_doses = inputs.max() <= 0 or re.match(r"(?i)log(?![a-z])|log(dose|conc)", x_name)
     for key in (keys := [*POLYNOMIALS, *NAMED_CURVES]):
-        found.append(_tried(key, inputs, targets, bars, absolute, logged, each_curve))
+        if on_log_doses and key in ("logistic", "gompertz"):
+            found.append(Candidate(key, NAMED_CURVES[key].name, None, "is for growth, not for log doses"))
+        else:
+            found.append(_tried(key, inputs, targets, bars, absolute, logged, each_curve))
         progress(len(found) / len(keys))
     fits = {each.key: each.fit for each in found if each.fit and not each.objection}
     scores = {key: _score(fit) + _cost_of_searching(key, inputs) for key, fit in fits.items()}
     lowest = min(scores.values(), default=0)
     behind = {key: round(score - lowest, 6) for key, score in scores.items()}
-    alike = [key for key in fits if behind[key] < ALIKE]
-    first = min(alike, key=lambda key: (_complexity(key, fits[key], inputs), behind[key]), default="")
+    # On few points AICc itself leans toward the simpler curve, and that counts toward the margin.
+    leaning = max((_correction(fit) for key, fit in fits.items() if not behind[key]), default=0)
+    alike = [
+        key
+        for key, fit in fits.items()
+        if not behind[key] or behind[key] + max(leaning - _correction(fit), 0) < ALIKE
+    ]
+    first = min(alike, key=lambda key: (_complexity(key, fits[key]), behind[key]), default="")
     ranked = sorted(found, key=lambda each: (each.key != first, behind.get(each.key, math.inf)))
     return [each._replace(behind=behind.get(each.key, math.nan)) for each in ranked]
 
 
-def _complexity(key: str, fit: Fit, x: Array) -> float:
+def _complexity(key: str, fit: Fit) -> float:
     """Its parameters, and a little more if it is unusual."""
     curve = NAMED_CURVES.get(key)
-    rarity = curve.rarity if curve else 2 * (fit.rank > 2)
-    # An x that is mostly below 0 is seldom a time or an amount, and often the logarithm of a dose.
-    if key == "log-dose-response":
-        rarity = -3 if np.median(x) < 0 else 1
-    return fit.rank + 0.4 * rarity
+    return fit.rank + 0.4 * (curve.rarity if curve else 2 * (fit.rank > 2))
 
 
 def _cost_of_searching(key: str, x: Array) -> float:
@@ -102,8 +111,6 @@ def _tried(
     name, size = (curve.name, len(curve.example)) if curve else (POLYNOMIALS[key][0], POLYNOMIALS[key][1] + 1)
     if len(y) < (least := max(size, 2) + 2):
         return Candidate(key, name, None, f"needs {least} points")
-    if key in ("logistic", "gompertz") and x.max() <= 0:
-        return Candidate(key, name, None, "is for growth in time, and x is below 0")
     try:
         if curve is None:
             line = Regression(x, y, Polynomial(size - 1), sigma=sigma, absolute=absolute).solve()
@@ -116,7 +123,7 @@ def _tried(
         return Candidate(key, name, fit, "no definite best fit")
     values = dict(zip(fit.labels, fit.coefficients, strict=True))
     if curve.within and not x.min() <= values[curve.within] <= x.max():
-        return Candidate(key, name, fit, f"{curve.within} is not among the points")
+        return Candidate(key, name, fit, "turns outside the points")
     if abs(values.get("omega", math.inf)) * np.ptp(x) < 1.5 * math.pi:
         return Candidate(key, name, fit, "too little of a cycle")
     suits = curve.suits(fit.labels, fit.coefficients)
@@ -127,4 +134,9 @@ def _score(fit: Fit) -> float:
     """AICc. Curves that pass through every point all miss by rounding alone, so then the simplest wins."""
     size, rounding = fit.rank, (1e-12 * float(np.linalg.norm(fit.in_sigmas(fit.y)))) ** 2 + 1e-300
     misfit = fit.sse if fit.noise_is_known else fit.rows * math.log(max(fit.sse, rounding))
-    return misfit + 2 * size + 2 * size * (size + 1) / (fit.freedom - 1)
+    return misfit + 2 * size + _correction(fit)
+
+
+def _correction(fit: Fit) -> float:
+    """AICc − AIC = 2k(k + 1)/(n − k − 1)."""
+    return 2 * fit.rank * (fit.rank + 1) / (fit.freedom - 1)

@@ -168,3 +168,11 @@ def test_a_dragged_point_or_start_follows_the_pointer_before_python_answers(visi
         page.evaluate("new Promise(requestAnimationFrame)")
         assert visitor.picture()[y, x + aside].max() < 110
         page.mouse.up()
+
+
+def test_a_formula_in_doubt_is_settled_by_a_click_and_its_warning_stays_in_sight(visit):
+    visitor = visit(query="x=1_2_3_4_5&y=2_4_8_16_32&kind=model&model=c*ab%5Ex&view.mode=fit&v=3")
+    visitor.press("The product a × b")
+    for tab in ("Check", "Results"):
+        visitor.page.locator(".fs-tabs button", has_text=tab).click()
+        expect(visitor.settle().page.get_by_test_id("warnings")).to_contain_text("cannot tell a and c apart")

@@ -308,6 +308,8 @@ def test_the_usual_curve_is_suggested_among_those_that_fit_alike(seed):
     assert suggest(X[:21], noise)[0].key == "constant"
     assert suggest(2000 + np.arange(21), np.exp(0.15 * np.arange(21)) + 0.1 * noise)[0].key == "growth"
     assert suggest(doses, 100 / (1 + 10 ** (-6.7 - doses)) + 3 * noise)[0].key == "log-dose-response"
+    micromolar = suggest(doses + 6, 100 / (1 + 10 ** (-6.7 - doses)) + 3 * noise, x_name="log[drug]")
+    assert micromolar[0].key == "log-dose-response"
 
 
 def test_the_laboratory_tables_give_their_known_values_in_every_spelling(reference):
@@ -323,3 +325,12 @@ def test_the_laboratory_tables_give_their_known_values_in_every_spelling(referen
                 for name in fit.labels:
                     right, found = case["right"][name], {"value": fit[name].value, "se": fit[name].error}
                     assert (found if isinstance(right, dict) else found["value"]) == approx(right, rel=1e-4)
+
+
+def test_a_formula_of_eight_peaks_is_fitted_from_no_start():
+    rng, x = np.random.default_rng(0), np.linspace(400, 500, 300)
+    formula = " + ".join(f"A{k}*exp(-(x - mu{k})^2/(2*sigma{k}^2))" for k in range(1, 9)) + " + b*x + C"
+    peaks = [
+        rng.uniform(0.5, 3) * np.exp(-(((x - at) / rng.uniform(1, 3)) ** 2)) for at in range(410, 498, 11)
+    ]
+    assert is_as_good_as_the_truth(formula, x, sum(peaks), rng.normal(0, 0.05, 300))

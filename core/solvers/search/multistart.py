@@ -9,7 +9,7 @@ from ...formula import Node
 from ...formula.structure import factors, repeated
 from ...lazy import lazy
 from ...models.curve import named
-from ...numerics.arrays import Array, Indices, finite
+from ...numerics.arrays import Array, Indices, finite, length
 from . import frequencies
 from .guesses import draw
 from .projection import Projection, distinct
@@ -19,6 +19,7 @@ SKETCH_ROWS = 256
 _CLOSER_ROWS = 2_500
 """The best fits to the sketch are compared again on so many rows."""
 _KEPT = 8
+_MANY_TERMS = 4
 _SAME_FIT = 1e-5
 """Fits whose squared errors differ by less than this share count as one."""
 _PROGRESS = 1e-4
@@ -39,7 +40,10 @@ class Search:
     ) -> None:
         self.projection, self.all_rows, self.budget = projection, rows, budget
         self.hints = {name: value for name, value in hints.items() if name in projection.nonlinear}
-        self.rows, self.rng = rows.sketched(SKETCH_ROWS), np.random.default_rng(0)
+        self.rows, self.rng = (
+            rows.sketched(max(SKETCH_ROWS, 32 * len(projection.nonlinear))),
+            np.random.default_rng(0),
+        )
         self.best, self.errors = np.zeros((0, len(projection.nonlinear))), np.zeros(0)
         self.exhausted = False
         """Whether the work ran out while better fits were still turning up."""
@@ -94,7 +98,7 @@ class Search:
     def _rounds(self) -> None:
         size, idle = len(self.projection.nonlinear), 0
         while self.budget.left:
-            idle = 0 if self._round() else idle + 1
+            idle = 0 if self._round(0.25 if self._terms else 1) | self._replace_terms() else idle + 1
             if len(self.best) and self.errors[0] <= 1e3 * self.rows.rounding:
                 return
             # Residuals that look like noise leave little for a better fit to explain.
@@ -122,6 +126,39 @@ class Search:
             self.budget.spend(1000 + self.projection.work(len(guesses), len(self.rows)))
         self._admit(np.vstack([*chosen, self.best[:2]]), steps=40)
         return bool(len(self.best) and self.errors[0] < before * (1 - _PROGRESS))
+
+    @lazy
+    def _terms(self) -> dict[int, set[str]]:
+        """In a sum of many peaks or the like, the parameters that belong to each column alone."""
+        used = [column.variables & {*self.projection.nonlinear} for column in self.projection.columns]
+        own = {k: {*names}.difference(*used[:k], *used[k + 1 :]) for k, names in enumerate(used)}
+        own = {k: names for k, names in own.items() if names}
+        return own if len(own) >= _MANY_TERMS else {}
+
+    def _replace_terms(self) -> bool:
+        """Moves the least needed term to where the residuals are largest, for as long as that helps."""
+        if not (self._terms and len(self.best)):
+            return False
+        names, first, failures = self.projection.nonlinear, self.errors[0], 0
+        while failures < 4 and self.budget.left:
+            before, fit = self.errors[0], self.projection.project(self.best[:1], self.rows)
+            triangle, shares = (
+                finite(fit.triangle[0] / length(finite(fit.triangle[0]), axis=0)),
+                fit.shares[0],
+            )
+            others = {k: np.delete(triangle, k, axis=1) for k in self._terms}
+            need = {k: length(shares - rest @ np.linalg.lstsq(rest, shares)[0]) for k, rest in others.items()}
+            moved = self._terms[sorted(need, key=lambda k: float(need[k]))[failures // 2]]
+            kept = {name: np.full(100, self.best[0, j]) for j, name in enumerate(names) if name not in moved}
+            guesses = draw(
+                self.projection, self.rows, 100, self.rng, finite(fit.residuals[0]), self._cycles, kept
+            )
+            self.budget.spend(1000 + self.projection.work(len(guesses), len(self.rows)))
+            self._admit(
+                guesses[distinct(self.projection.errors(guesses, self.rows), _PROGRESS)[:2]], steps=12
+            )
+            failures = 0 if self.errors[0] < before * 0.99 else failures + 1
+        return bool(self.errors[0] < first * (1 - _PROGRESS))
 
     def _promising(self, errors: Array, count: int) -> Indices:
         """The very best, which tend to lie in one valley, and a spread of the fairly good."""

@@ -84,8 +84,10 @@ def _run_of_misses(r: Array) -> int | None:
     highest = np.maximum(np.maximum(r[:-2], r[1:-1]), r[2:])
     runs = np.maximum(lowest, -highest)
     at = int(runs.argmax()) + 1
-    jitter = np.quantile(np.abs(np.diff(r[max(at - 50, 0) : at + 50])), 0.75)  # About 1.6 σ.
-    if runs.max() > max(3 * jitter, 3.5 * r.std()):
+    steps = np.append(np.diff(r[max(at - 100, 0) : max(at - 4, 0)]), np.diff(r[at + 5 : at + 100]))
+    if runs.max() > max(
+        4.5 * steps.std(), 3.5 * r.std()
+    ):  # The steps beside it give the local noise, as √2 σ.
         return at
     for width in _widths(64, len(r) / 2):
         sizes = np.sqrt(np.maximum(_window_sums(r**2, width), width * r.var()))

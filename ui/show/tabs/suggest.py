@@ -46,7 +46,7 @@ def _ranked(experiment: Experiment) -> tuple[str, list[Spec], str]:
     data = rows.training()
     x, y = data.x[:, :1], data.y
     progress = experiment.report("Trying curves")
-    found = suggest(x, y, data.sigma, scene.absolute, rows.log_y, progress)
+    found = suggest(x, y, data.sigma, scene.absolute, rows.log_y, progress, x_name=scene.points.names[0])
     if rows.log_y:  # The chart would show such a line as a curve.
         found = [e._replace(name=f"{e.name} in ln y") if e.key in POLYNOMIALS else e for e in found]
     by_decades = log_axes(experiment)[0][0] and x.max() > 0
