@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import core
-from core.formula import FUNCTIONS
+from core.formula.tree import TYPED
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -37,5 +37,5 @@ def test_methods_names_everything_that_can_be_chosen():
     quoted = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", PAGES["methods.md"]))))
     for kind in (*core.OPTIMIZERS.values(), *core.BASES.values(), *core.LOSSES.values()):
         assert {kind.__name__, *kind.settings()} <= quoted
-    assert FUNCTIONS.keys() - {"log0"} <= quoted
+    assert TYPED.keys() <= set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", PAGES["formulas.md"]))))
     assert all(f"`{outcome}`" in PAGES["methods.md"] for outcome in core.Outcome)

@@ -253,9 +253,13 @@ class Program:
         slots = self._slots.copy()
         for name, slot in self.variables.items():
             slots[slot] = values[name]
-        read = slots.__getitem__
         for slot, function, parts in self.operations:
-            slots[slot] = function(*map(read, parts))
+            if len(parts) == 2:  # On a few rows, unpacking would take as long as the arithmetic.
+                slots[slot] = function(slots[parts[0]], slots[parts[1]])
+            elif len(parts) == 1:
+                slots[slot] = function(slots[parts[0]])
+            else:
+                slots[slot] = function(*[slots[part] for part in parts])
         return [slots[slot] for slot in self.results]
 
 

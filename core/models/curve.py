@@ -180,4 +180,4 @@ class Curve:
         """How often each wave repeats between the two `ends` of the inputs. Shape ([points], waves)."""
         angles = [wave.parts[0].evaluate({**ends, **named(self.names, values)}) for wave in self.waves]
         periods = np.array([PERIODS[str(wave.symbol)] for wave in self.waves])
-        return np.abs(np.diff(stacked(angles, (*values.shape[:-1], 2)))[..., 0]) / periods
+        return np.asarray(np.abs(np.diff(stacked(angles, (*values.shape[:-1], 2)))[..., 0]) / periods)

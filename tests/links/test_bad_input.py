@@ -61,7 +61,7 @@ def test_a_link_that_is_cut_anywhere_says_so(scene):
         ("basis=wavelet", "basis must be one of linear"),
         ("basis=polynomial&basis.degree=999", "see basis.degree="),
         ("basis=terms&basis.formulas=open(x)", "open"),
-        ("model=" + "x" * 400, "at most 300 characters"),
+        ("model=" + "x" * 700, "at most 600 characters"),
         ("runner=sprint", "runner must be one of gd"),
         ("runner2.step_size=-1", "see runner2.step_size="),
         ("runner=newton&runner.batch=2", "neither mini-batches"),

@@ -7,8 +7,9 @@ import numpy as np
 
 from core import InputError, Linear
 from core.bases import Terms
-from core.formula.names import input_spellings, plain_names, read_formula, read_terms, without_left_side
-from core.formula.parser import tokens
+from core.formula.names import input_spellings, plain_names, read_formula, read_terms
+from core.formula.notation import without_left_side
+from core.formula.parser import respelled, tokens
 from ui.scene.points import Points
 from ui.scene.scene import Scene, View
 
@@ -35,10 +36,10 @@ def with_inputs_renamed(scene: Scene, points: Points) -> Scene:
     def renamed(text: str, inputs: dict[str, int]) -> str:
         gone = {name: at for name, at in inputs.items() if name not in {*input_spellings(new), *plain}}
         for token in reversed(tokens(text)):
-            if token.text in gone and text.startswith(token.text, token.position):
+            if token.text in gone:
                 at = gone[token.text]
                 name = plain[at] if at < len(plain) else f"x{at + 1}"
-                text = text[: token.position] + name + text[token.position + len(token.text) :]
+                text = respelled(text, [token], name)
         return text
 
     if old == new:
