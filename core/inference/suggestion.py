@@ -72,7 +72,7 @@ def suggest(
             found.append(_tried(key, inputs, targets, bars, absolute, logged, each_curve))
         progress(len(found) / len(keys))
     fits = {each.key: each.fit for each in found if each.fit and not each.objection}
-    scores = {key: _score(fit) + _cost_of_searching(key, inputs) for key, fit in fits.items()}
+    scores = {key: _score(fit) + _cost_of_searching(key, fit, inputs) for key, fit in fits.items()}
     lowest = min(scores.values(), default=0)
     behind = {key: round(score - lowest, 6) for key, score in scores.items()}
     # On few points AICc itself leans toward the simpler curve, and that counts toward the margin.
@@ -93,15 +93,18 @@ def _complexity(key: str, fit: Fit) -> float:
     return fit.rank + 0.4 * (curve.rarity if curve else 2 * (fit.rank > 2))
 
 
-def _cost_of_searching(key: str, x: Array) -> float:
+def _cost_of_searching(key: str, fit: Fit, x: Array) -> float:
     """The best of m tries at pure noise gains about 2 ln m in AICc (the look-elsewhere effect).
 
-    A wave is tried at every frequency, and a peak or a corner at every x.
+    A wave is tried at every frequency, and a peak or a corner at every x. A curve so steep that it follows
+    only the two or three rows at one end is charged as a peak.
     """
     curve = NAMED_CURVES.get(key)
     if curve and "omega" in curve.example:
         return 2 * math.log(2 * sampling_limit(x[:, 0]))
-    return 2 * math.log(len(np.unique(x))) if curve and curve.within in ("mu", "x0") else 0
+    squares = np.sort((fit.fitted - np.median(fit.fitted)) ** 2)
+    is_spike = len(x) > 12 and fit.r_squared < 0.6 and squares[-3:].sum() > 0.7 * squares.sum()
+    return 2 * math.log(len(np.unique(x))) if curve and (curve.within in ("mu", "x0") or is_spike) else 0
 
 
 def _tried(
