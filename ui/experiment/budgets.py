@@ -29,7 +29,7 @@ def budget_for(experiment: Experiment, job: Job) -> Budget:
     if experiment.mode == "fit":
         pins = pinned(experiment) if experiment.scene.view.panel == "compare" else []
         return _after_pins(experiment, pins)[0].allot(job)
-    budget = after_fitting(experiment.problem)
+    budget = after_fitting(experiment.scene, experiment.problem)
     with suppress(InputError):  # Without a run there is still a surface.
         budget.spend(sum(run.work for run in experiment.runs))
     for earlier in _BESIDE_THE_RUNS[: (*_BESIDE_THE_RUNS, job).index(job)]:
@@ -47,7 +47,10 @@ def pinned(experiment: Experiment) -> list[Experiment]:
 
 
 def past_the_limit(experiment: Experiment, pins: list[Experiment]) -> list[Experiment]:
-    """The pins that there is no work or memory left for, once those before them are fitted."""
+    """The pins that there is no work or memory left for, once those before them are fitted.
+
+    Enough is kept back to cross-validate those that are.
+    """
     return _after_pins(experiment, pins)[1]
 
 
@@ -56,7 +59,7 @@ def _after_pins(experiment: Experiment, pins: list[Experiment]) -> tuple[Budget,
     others = [pin for pin in pins if pin is not experiment]
     budget.spend(_work_of(experiment))
     for at, pin in enumerate(others):
-        if rows >= _MOST_PINNED_ROWS or _most_for_pin(pin.scene) > budget.left:
+        if rows >= _MOST_PINNED_ROWS or _most_for_pin(pin.scene) + ALLOWED["refits"] > budget.left:
             return budget, others[at:]
         rows += len(pin.scene.points)
         budget.spend(_work_of(pin))

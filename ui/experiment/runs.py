@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from core import InputError, Problem, Run
-from core.budget import ALLOWED, Budget
+from core.budget import ALLOWED, Budget, columns_work
 from core.descent import Plan, follow, plan
 from core.numerics.arrays import Progress
 from ui.scene.scene import Runner, Scene
@@ -15,16 +15,18 @@ _LONG_SEARCH = 40
 """The passes over the data that one line search may take on a formula."""
 
 
-def after_fitting(problem: Problem) -> Budget:
+def after_fitting(scene: Scene, problem: Problem) -> Budget:
+    """Rows that are kept back for testing have their columns made too."""
     budget = Budget.of("scene")
-    budget.spend(problem.work)
+    held_out = len(scene.points) - problem.rows if scene.uses_points and scene.test else 0
+    budget.spend(problem.work + columns_work(problem.size, held_out))
     return budget
 
 
-def _runs_budget(problem: Problem) -> Budget:
+def _runs_budget(scene: Scene, problem: Problem) -> Budget:
     """Where a loss has to read every row, measuring its valley takes about as long as a line search."""
     usual = ALLOWED["runs"] - min(problem.objective.search_work, ALLOWED["runs"] / 2)
-    return Budget(min(usual, max(after_fitting(problem).left, ALLOWED["runs"] / 8)))
+    return Budget(min(usual, max(after_fitting(scene, problem).left, ALLOWED["runs"] / 8)))
 
 
 def _longest_step(asked: Plan) -> float:
@@ -47,13 +49,13 @@ def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], ru
         )
     most = _RUN_NUMBERS / problem.size / runners
     return replace(
-        asked, steps=min(scene.steps, _runs_budget(problem).count(asked.effort * runners, 1, most))
+        asked, steps=min(scene.steps, _runs_budget(scene, problem).count(asked.effort * runners, 1, most))
     )
 
 
 def run_of(planned: Plan, scene: Scene, dragging: bool, progress: Progress) -> Run:
     """During a drag, only as much of its beginning as keeps up with the pointer."""
-    whole = Budget.of("drag").share(0.5) if dragging else _runs_budget(planned.problem)
+    whole = Budget.of("drag").share(0.5) if dragging else _runs_budget(scene, planned.problem)
     budget = whole.share(1 / len(scene.runners))
     most = budget.count(planned.effort, least=2) if dragging else None
     return follow(planned, progress, most, most_passes(planned, budget))
