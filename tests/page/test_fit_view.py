@@ -246,7 +246,8 @@ def test_any_mix_of_features_gives_a_fit_or_a_reason(seed):
     for mode in ("fit", "descent"):
         show = send(session, {"type": "set", "values": {"view.mode": mode}})
         assert show["charts"] and (show.get("fault") or show.get("answer") or show["runners"])
-        for axis in show["charts"][0]["layout"].get("scene", show["charts"][0]["layout"]).values():
+        layout = show["charts"][0]["layout"]
+        for axis in (part for name, part in layout.get("scene", layout).items() if name.endswith("axis")):
             assert axis["range"][0] < axis["range"][1]
 
 

@@ -123,7 +123,8 @@ def test_a_random_walk(seed):
         for chart in show["charts"]:
             assert all(
                 axis["range"][0] < axis["range"][1]
-                for axis in chart["layout"].get("scene", chart["layout"]).values()
+                for name, axis in chart["layout"].get("scene", chart["layout"]).items()
+                if name.endswith("axis")
             )
         drawn += "fault" not in show
     assert drawn > 15
