@@ -64,7 +64,7 @@ def _megabytes() -> float:
 
 def _embeds(browser: Any, host: str, folder: Path) -> Result:
     frame = (
-        f'<iframe src="site/?embed=true{_LINK}" width="100%" height="500"></iframe><p style="height:100vh">'
+        f'<iframe src="site/?embed=true{_LINK}" width="99%" height="500"></iframe><p style="height:99vh"></p>'
     )
     (folder / "course.html").write_text("<!doctype html>" + 4 * frame)
     with browser.new_context(viewport=harness.DESKTOP) as context:

@@ -110,7 +110,7 @@ def test_an_embed_starts_python_only_in_sight_or_when_touched(visitor, site, fol
     page, asking = visitor.page, []
     visitor.context.route("**/worker.js", lambda route: asking.append(route.request.frame.name))
     frames = "".join(
-        f'<iframe name="{at}" src="week 3/?embed=true" height="500"></iframe><p style="height:200vh">'
+        f'<iframe name="{at}" src="week 3/?embed=true" height="500"></iframe><p style="height:200vh"></p>'
         for at in range(4)
     )
     (folder.parent / "course.html").write_text(f"<!doctype html>{frames}")

@@ -35,7 +35,6 @@ _PAGE = """<!doctype html>
   content="default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'">
 <title>Fitscape</title>
 <link rel="icon" href="{app}icon.svg">
-<link rel="preload" as="fetch" crossorigin href="{runtime}plotly.min.js">
 <link rel="license" href="{runtime}licences/NOTICE.txt">
 <style>
 :root {{ color-scheme: light dark; background: light-dark(#fff, #11161d); }}
