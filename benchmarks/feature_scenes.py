@@ -88,7 +88,7 @@ def cases(rows: int, seed: int = 0, crossed: bool = True) -> Iterator[Case]:
 
     def scene_of(loss: Loss | None = None, inputs: int = 1, **choices: Any) -> Scene:
         loss = loss or Scene().loss
-        pick = Pick(tuple(range(inputs)), _CLASS if loss.gives_probability else _Y)
+        pick = Pick(tuple(range(inputs)), _CLASS if loss.link else _Y)
         usual = {"basis": Polynomial(3), "model": "a*x^b"} if inputs == 1 else {}
         return Scene(Points(sheet, pick), loss=loss, **usual | choices)
 
