@@ -136,7 +136,10 @@ def test_offsets_with_error_bars_and_a_penalty(repeats, intercept, standardize):
 @pytest.mark.parametrize("key", NAMED_CURVES)
 def test_every_named_curve(repeats, key):
     runners = (Runner(OPTIMIZERS["lm"]()),)
-    repeats(Scene(measured(), runners=runners, kind="model", model=NAMED_CURVES[key].formula, steps=3))
+    y = NAMED_CURVES[key].shape(41)
+    y = y + np.random.default_rng(0).normal(0, 0.01 * np.ptp(y), 41)
+    points = Points.of(np.column_stack([np.linspace(0.1, 10, 41), y]))
+    repeats(Scene(points, runners=runners, kind="model", model=NAMED_CURVES[key].formula, steps=3))
 
 
 def test_twelve_parameters_and_two_inputs_whose_names_are_python(repeats):
