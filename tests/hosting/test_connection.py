@@ -1,5 +1,6 @@
 """The page carries on by itself after a cut, a forgotten session and a restart."""
 
+import itertools
 from urllib.parse import urlsplit
 
 import pytest
@@ -90,16 +91,12 @@ def test_only_another_scene_adds_to_the_history_and_quick_backs_end_at_the_right
 
 
 def test_one_failed_fetch_of_plotly_is_not_kept(visitor):
-    failures = iter([{"status": 502}, {"status": 200, "body": "<p>Sign in to this network</p>"}] * 2)
-
-    def fail_at_first(route):
-        failure = next(failures, None)
-        route.fulfill(**failure) if failure else route.continue_()
-
+    failures = itertools.cycle([{"status": 502}, {"status": 200, "body": "<p>Sign in to this network</p>"}])
     with server() as (url, _):
-        visitor.page.route("**/plotly.min.js*", fail_at_first)
+        visitor.page.route("**/plotly.min.js*", lambda route: route.fulfill(**next(failures)))
         surface = visitor.go(f"{url}?view.relief=1&v=1").page.get_by_test_id("surface-view")
         expect(surface).to_contain_text("did not load")
+        visitor.page.unroute("**/plotly.min.js*")
         visitor.type("Step size, typed", "0.01")
         expect(surface.locator(".gl-container canvas").first).to_be_attached()
     visitor.errors = [error for error in visitor.errors if "Unexpected token" not in error]
