@@ -100,6 +100,7 @@ def test_a_lesson_that_is_opened_while_it_waits_shows_its_own_settings(visitor, 
     page.goto(site)
     example = page.get_by_role("combobox", name="Example").locator(":checked")
     first = example.text_content()
+    expect(page.get_by_label("Step size, typed")).to_have_value(re.compile(r"\d"))
     page.get_by_text("Lessons", exact=True).click()
     page.get_by_role("button", name="Our week").click()
     expect(page.get_by_test_id("lesson")).to_contain_text("It takes 100 steps.")
@@ -133,6 +134,7 @@ def test_what_floats_stays_on_a_phones_screen_and_no_box_makes_it_zoom(browser, 
             content=".fs-stage { contain: layout; min-height: 300vh; }"
         )  # As before Safari 18.4.
         page.get_by_role("button", name="Controls").click()
+        expect(page.get_by_role("combobox", name="Optimizer")).to_be_attached()
         page.get_by_test_id("notice").evaluate("(notice) => notice.append('A notice')")
         for floating in (".fs-drawer", ".fs-notice", ".fs-progress"):
             expect(page.locator(floating)).to_be_in_viewport(ratio=0.99)

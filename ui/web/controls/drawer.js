@@ -111,7 +111,7 @@ export class Drawer {
         };
         return [
           h("label", { class: "fs-upload" }, input, item.label),
-          most > 0 && h("p", { class: "fs-limit" }, `${limit}. They stay in your browser.`),
+          most > 0 && h("p", { class: "fs-limit" }, limit),
           tooLarge,
           refusal,
         ];

@@ -81,6 +81,7 @@ class Site {
     if (!this.#embedded && innerWidth > 1000) drawer?.toggle(true);
     this.#queue.onSend = (gesture) => {
       if (this.#loading && gesture.type === "lesson") this.#standIn({ lesson: gesture.name });
+      if (this.#loading && gesture.type === "drawer") drawer?.update(this.#stage.show);
       if (this.#loading && gesture.type === "address") this.#standIn(gesture.query);
     };
   }
@@ -112,10 +113,12 @@ class Site {
     stage.root.classList.toggle("fs-previewing", !bytes);
     this.#preview.replaceChildren();
     if (bytes) {
-      // With a gesture unanswered, the drawer would keep the values of the scene before.
-      stage.drawer?.update({ ...stage.show, sidebar: [] });
       const changes = { embedded: this.#embedded, take: stage.show.take + 1 };
+      // As on a page with no Python: while a gesture is unanswered, controls would keep their old values.
+      stage.queue = null;
       stage.present(/** @type {Show} */ ({ ...decode(new Uint8Array(bytes)), ...changes }));
+      stage.queue = this.#queue;
+      stage.root.toggleAttribute("data-waiting", !stage.idle);
     } else {
       const known = () => fetched(this.build.known).then((reply) => reply.json());
       preview(query, known).then((parts) => current() && this.#preview.replaceChildren(...parts));
