@@ -192,8 +192,8 @@ export async function saveClip(stage, stem) {
   // Slide programs take H.264 most readily, but not every browser can write it.
   const mimeType = ["video/mp4;codecs=avc1", "video/webm", "video/mp4"].find(MediaRecorder.isTypeSupported);
   const recorder = new MediaRecorder(canvas.captureStream(30), { mimeType, videoBitsPerSecond: 4e6 });
-  recorder.ondataavailable = ({ data }) =>
-    save(`${stem}.${mimeType?.includes("mp4") ? "mp4" : "webm"}`, data);
+  /** @type {Promise<BlobEvent>} */
+  const recorded = new Promise((done) => recorder.addEventListener("dataavailable", done));
   try {
     await paint();
     recorder.start();
@@ -212,4 +212,7 @@ export async function saveClip(stage, stem) {
     dispose();
     stage.root.classList.remove("fs-recording");
   }
+  const { data } = await recorded;
+  if (!data.size) throw new Error("The recording is empty.");
+  save(`${stem}.${mimeType?.includes("mp4") ? "mp4" : "webm"}`, data);
 }
