@@ -153,7 +153,7 @@ class Chart:
 
 
 def _styled(given: Spec, look: Spec) -> Spec:
-    title = {"text": plain(given["title"]["text"]), "font": _TITLE_FONT}
+    title: Spec = {"text": plain(given["title"]["text"]), "font": _TITLE_FONT}
     styled = look | _BY_TYPE[given["type"]] | given | {"title": title}
     if look is _FLAT_AXIS:
         title["standoff"] = 4
