@@ -10,6 +10,6 @@ host.stage()  # Before the sidebar, so that the picture does not wait for its wi
 
 if not st.context.is_embedded:
     with st.sidebar:
-        page.masthead()
+        page.brand()
         page.let_the_stage_load()
         sidebar.draw(host.visitor().drawn)

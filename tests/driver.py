@@ -84,6 +84,9 @@ class Visitor:
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.rest()
 
+    def example(self, name):
+        return self.press("Examples").press(name)
+
     def upload(self, name, data):
         file = {
             "name": name,
@@ -91,8 +94,10 @@ class Visitor:
             "buffer": data if isinstance(data, bytes) else data.encode(),
         }
         take = self.stage.get_attribute("data-take")
+        if not self.page.locator("dialog[open] input[type=file]").count():
+            self.page.locator("button[name='Your data']").dispatch_event("click")
         self.page.set_input_files("input[type=file]", file)
-        self.page.wait_for_selector(f"[data-testid=stage]:not([data-take='{take}']), [data-testid=stAlert]")
+        self.page.wait_for_selector(f"[data-testid=stage]:not([data-take='{take}']), .fs-refusal:not(:empty)")
         return self.rest()
 
     def download(self, name):

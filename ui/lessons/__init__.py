@@ -1,22 +1,49 @@
-"""The lessons, by the name that `?lesson=` takes."""
+"""The course: its lessons in order, by the name that `?lesson=` takes."""
 
 from ui.lessons import descent, fitting, formulas, generalizing, landscapes, losses, optimizers
 from ui.lessons.lesson import Lesson
 
-LESSONS: dict[str, Lesson] = {
-    "least-squares": fitting.LEAST_SQUARES,
-    "step-size": descent.STEP_SIZE,
-    "zigzag": descent.ZIGZAG,
-    "scaling": descent.SCALING,
-    "two-inputs": fitting.TWO_INPUTS,
-    "stochastic": optimizers.STOCHASTIC,
-    "momentum": optimizers.MOMENTUM,
-    "second-order": optimizers.SECOND_ORDER,
-    "bases": fitting.BASES,
-    "overfitting": generalizing.OVERFITTING,
-    "regularization": generalizing.REGULARIZATION,
-    "local-minima": landscapes.LOCAL_MINIMA,
-    "formula": formulas.FORMULA,
-    "outliers": losses.OUTLIERS,
-    "classification": losses.CLASSIFICATION,
+COURSE: dict[str, dict[str, Lesson]] = {
+    "Fitting a line, step by step": {
+        "least-squares": fitting.LEAST_SQUARES,
+        "step-size": descent.STEP_SIZE,
+        "zigzag": descent.ZIGZAG,
+        "scaling": descent.SCALING,
+        "two-inputs": fitting.TWO_INPUTS,
+    },
+    "Better ways down": {
+        "stochastic": optimizers.STOCHASTIC,
+        "momentum": optimizers.MOMENTUM,
+        "second-order": optimizers.SECOND_ORDER,
+    },
+    "Curves, and how far to trust them": {
+        "bases": fitting.BASES,
+        "overfitting": generalizing.OVERFITTING,
+        "regularization": generalizing.REGULARIZATION,
+    },
+    "Beyond the bowl": {
+        "local-minima": landscapes.LOCAL_MINIMA,
+        "formula": formulas.FORMULA,
+        "outliers": losses.OUTLIERS,
+        "classification": losses.CLASSIFICATION,
+    },
 }
+COVERS = {
+    "least-squares": 4,
+    "step-size": 2,
+    "scaling": 1,
+    "overfitting": 2,
+    "regularization": 1,
+    "local-minima": 3,
+}
+"""The beat whose scene is a lesson's picture, where that is not the first."""
+
+LESSONS = {name: lesson for section in COURSE.values() for name, lesson in section.items()}
+"""A static site adds its teacher's own."""
+
+
+def sections() -> dict[str, list[str]]:
+    """The names of the lessons under each heading."""
+    named = {title: list(section) for title, section in COURSE.items()}
+    added = [name for name in LESSONS if not any(name in section for section in COURSE.values())]
+    return named | ({"More lessons": added} if added else {})

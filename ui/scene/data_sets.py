@@ -8,8 +8,11 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ui.scene.points import Pick, Points
+from core.numerics.arrays import Array
+from core.samples import Sample
+from ui.scene.points import Pick, Points, sampled
 from ui.scene.sheet import Column, Sheet
 
 
@@ -96,6 +99,75 @@ def _anscombe() -> Points:
     return Points(Sheet(columns), Pick())
 
 
+def _named(make: Callable[[], Points], *names: str) -> Callable[[], Points]:
+    """The same numbers under other names. The plain ones stay, since links show them."""
+
+    def named() -> Points:
+        points = make()
+        columns = (replace(each, name=name) for each, name in zip(points.sheet.columns, names, strict=True))
+        return Points(Sheet(tuple(columns)), points.pick)
+
+    return named
+
+
+def _simulated(
+    names: tuple[str, str], x: ArrayLike, curve: Callable[[Array], Array], noise: float, decimals: int
+) -> Callable[[], Points]:
+    """Readings of a known curve with normal noise, from the generator whose stream numpy has frozen."""
+
+    def readings() -> Points:
+        at = np.asarray(x, float)
+        y = curve(at) + noise * np.random.RandomState(len(at)).standard_normal(len(at))
+        return Points.of(np.column_stack([at, y.round(decimals)]), names)
+
+    return readings
+
+
+LABORATORY: dict[str, Callable[[], Points]] = {
+    "enzyme": _simulated(
+        ("substrate (mM)", "rate (µM/min)"),
+        np.repeat([0.5, 1, 2, 4, 6, 10, 15, 20], 3),
+        lambda s: 48 * s / (2.5 + s),
+        noise=1.4,
+        decimals=1,
+    ),
+    "dose": _simulated(
+        ("dose (nM)", "response (%)"),
+        np.repeat([0.3, 1, 3, 10, 30, 100, 300, 1000, 3000], 3),
+        lambda dose: 4 + 92 / (1 + (35 / dose) ** 1.2),
+        noise=3.5,
+        decimals=1,
+    ),
+    "cooling": _simulated(
+        ("time (min)", "temperature (°C)"),
+        np.arange(0, 61, 3),
+        lambda t: 21 + 64 * np.exp(-t / 18),
+        noise=0.9,
+        decimals=1,
+    ),
+    "culture": _simulated(
+        ("time (h)", "optical density"),
+        np.arange(1, 12.5, 0.5),
+        lambda t: 1.3 / (1 + np.exp(-0.9 * (t - 5.5))),
+        noise=0.02,
+        decimals=3,
+    ),
+    "peak": _simulated(
+        ("wavelength (nm)", "absorbance"),
+        np.arange(440, 601, 4),
+        lambda at: 0.08 + 0.75 * np.exp(-((at - 520) ** 2) / (2 * 18**2)),
+        noise=0.02,
+        decimals=3,
+    ),
+    "spring": _simulated(
+        ("time (s)", "position (cm)"),
+        np.arange(60) / 10,
+        lambda t: 8 * np.exp(-t / 2.5) * np.cos(4.2 * t),
+        noise=0.3,
+        decimals=2,
+    ),
+}
+
 DATA_SETS: dict[str, Callable[[], Points]] = {
     "prices": _prices,
     "two-goods": _two_goods,
@@ -105,10 +177,18 @@ DATA_SETS: dict[str, Callable[[], Points]] = {
     "anscombe": _anscombe,
     "outliers": _line_with_outliers,
     "ring": _ring,
+    "coffee": _named(_prices, "coffee beans bought (kilos)", "price paid for them (euros)"),
+    "fruit": _named(_two_goods, "apples", "pears", "bill"),
+    "bishop": _named(_sine, "input", "target"),
+    "seedling": _named(_line_with_outliers, "day", "height (cm)"),
+    "town": _named(_ring, "east (km)", "north (km)", "zone"),
+    "signal": _named(lambda: sampled(Sample("fast-wave")), "time (s)", "voltage (V)"),
+    **LABORATORY,
 }
 
 CREDITS: dict[object, str] = {
-    "sine": "Points made to give the weights in Bishop (2006), table 1.1.",
+    **dict.fromkeys(["sine", "bishop"], "Points made to give the weights in Bishop (2006), table 1.1."),
+    **dict.fromkeys(LABORATORY, "Simulated readings."),
     "penguins": "Data: Gorman and Palmer Station LTER (CC0).",
     "co2": "Data: Keeling and Whorf, Scripps (public domain).",
     "anscombe": "Data: Anscombe (1973). All four sets have the same line and the same R².",

@@ -12,70 +12,122 @@ from core import (
     Polynomial,
     StochasticGradientDescent,
 )
-from core.samples import Sample
+from core.models.named_curves import NAMED_CURVES
 from ui.scene.data_sets import built_in
-from ui.scene.points import sampled
 from ui.scene.scene import Runner, Scene, View
 
-FIRST_VISIT = Scene(standardize=False, average=False, start=(40, 0))
-_TWO_GOODS = Scene(built_in("two-goods"), standardize=False, average=False, start=(1, 1, 1))
+FIRST_VISIT = Scene(built_in("coffee"), standardize=False, average=False, start=(40, 0))
+_TWO_GOODS = Scene(built_in("fruit"), standardize=False, average=False, start=(1, 1, 1))
+_FIT = View(mode="fit")
 
-EXAMPLES = {
-    "Prices": FIRST_VISIT,
-    "Prices through the origin": replace(
-        FIRST_VISIT, intercept=False, start=(10,), view=View(residuals="squares")
-    ),
-    "Two goods": replace(_TWO_GOODS, runners=(Runner(GradientDescent(0.001)),), steps=100),
-    "Two goods, one row at a time": replace(
-        _TWO_GOODS, runners=(Runner(StochasticGradientDescent(0.001), batch=1),), steps=3500
-    ),
-    "Bishop's noisy sine": Scene(built_in("sine"), Polynomial(3), steps=1000),
-    "Palmer penguins": Scene(built_in("penguins")),
-    "Penguins' bills (Simpson's paradox)": Scene(
-        built_in("penguins").picked(x=(3,), y=4), view=View(mode="fit")
-    ),
-    "Mauna Loa CO₂": Scene(built_in("co2"), Polynomial(2)),
-    **{
-        f"Anscombe's quartet: {name}": Scene(
-            built_in("anscombe").picked(filter=2, kept=(at,)), view=View(mode="fit")
-        )
-        for at, name in enumerate(["I", "II", "III", "IV"])
+
+def _measured(data: str, curve: str) -> Scene:
+    return Scene(built_in(data), kind="model", model=NAMED_CURVES[curve].written(1), view=_FIT)
+
+
+def _anscombe(at: int) -> Scene:
+    return Scene(built_in("anscombe").picked(filter=2, kept=(at,)), view=_FIT)
+
+
+def _landscape(name: str) -> Scene:
+    sight = LANDSCAPES[name]
+    return Scene(
+        kind="landscape", landscape=sight.formula, box=sight.box, start=sight.start, ascend=sight.ascend
+    )
+
+
+SECTIONS: dict[str, dict[str, tuple[str, Scene]]] = {
+    "Watch descent": {
+        "Prices": ("What does a kilo of coffee cost?", FIRST_VISIT),
+        "Prices through the origin": (
+            "One weight, so the loss is a bowl.",
+            replace(FIRST_VISIT, intercept=False, start=(10,), view=View(residuals="squares")),
+        ),
+        "Two goods": (
+            "Two prices from seven bills.",
+            replace(_TWO_GOODS, runners=(Runner(GradientDescent(0.001)),), steps=100),
+        ),
+        "Two goods, one row at a time": (
+            "The same bills, by stochastic descent.",
+            replace(_TWO_GOODS, runners=(Runner(StochasticGradientDescent(0.001), batch=1),), steps=3500),
+        ),
+        "Bishop's noisy sine": (
+            "A cubic bends to ten points.",
+            Scene(built_in("bishop"), Polynomial(3), steps=1000),
+        ),
+        "A wave to tune": (
+            "A poor start finds the wrong frequency.",
+            Scene(
+                built_in("signal"),
+                kind="model",
+                model="a*sin(b*x)",
+                box=(-1, 3, 0, 4),
+                start=(0.3, 1.6),
+                steps=2000,
+                standardize=False,
+            ),
+        ),
     },
-    "Outliers (Huber's loss)": Scene(built_in("outliers"), loss=Huber()),
-    "Two kinds of penguin (classes)": Scene(
-        built_in("penguins").picked(x=(3, 4), y=2, filter=2, kept=(0, 1)),
-        loss=Logistic(),
-        runners=(Runner(Momentum(8)),),
-        steps=1000,
-    ),
-    "A ring around a centre (classes)": Scene(
-        built_in("ring"), Polynomial(2), loss=Logistic(), runners=(Runner(Momentum()),)
-    ),
-    "A wave to tune": Scene(
-        sampled(Sample("fast-wave")),
-        kind="model",
-        model="a*sin(b*x)",
-        box=(-1, 3, 0, 4),
-        start=(0.3, 1.6),
-        steps=2000,
-        standardize=False,
-    ),
-    **{
-        f"Landscape: {name}": Scene(
-            kind="landscape", landscape=sight.formula, box=sight.box, start=sight.start, ascend=sight.ascend
-        )
-        for name, sight in LANDSCAPES.items()
+    "From the laboratory": {
+        "Enzyme kinetics": ("Km and Vmax, by Michaelis-Menten.", _measured("enzyme", "michaelis-menten")),
+        "Dose and response": ("The EC50 of a drug, in triplicate.", _measured("dose", "dose-response")),
+        "A cooling cup": ("Exponential decay to the room's warmth.", _measured("cooling", "decay")),
+        "Bacterial growth": ("A culture fills its flask.", _measured("culture", "logistic")),
+        "An absorption peak": ("Its centre, height and width.", _measured("peak", "gaussian")),
+        "A damped spring": ("Its frequency, and how fast it fades.", _measured("spring", "damped-sine")),
+    },
+    "Famous data": {
+        "Palmer penguins": ("Body mass from flipper length.", Scene(built_in("penguins"))),
+        "Penguins' bills (Simpson's paradox)": (
+            "Colour by species, and the slope turns.",
+            Scene(built_in("penguins").picked(x=(3,), y=4), view=_FIT),
+        ),
+        "Mauna Loa CO₂": ("Four decades of monthly readings.", Scene(built_in("co2"), Polynomial(2))),
+        "Anscombe's quartet: I": ("A line that suits its points.", _anscombe(0)),
+        "Anscombe's quartet: II": ("The same line, through a curve.", _anscombe(1)),
+        "Anscombe's quartet: III": ("The same line, tilted by one point.", _anscombe(2)),
+        "Anscombe's quartet: IV": ("The same line, held up by one point.", _anscombe(3)),
+    },
+    "Outliers and classes": {
+        "Outliers (Huber's loss)": (
+            "Two bad readings of a seedling.",
+            Scene(built_in("seedling"), loss=Huber()),
+        ),
+        "Two kinds of penguin (classes)": (
+            "Tell them apart by their bills.",
+            Scene(
+                built_in("penguins").picked(x=(3, 4), y=2, filter=2, kept=(0, 1)),
+                loss=Logistic(),
+                runners=(Runner(Momentum(8)),),
+                steps=1000,
+            ),
+        ),
+        "A ring around a centre (classes)": (
+            "A boundary that has to curve.",
+            Scene(built_in("town"), Polynomial(2), loss=Logistic(), runners=(Runner(Momentum()),)),
+        ),
+    },
+    "Landscapes": {
+        "Landscape: Himmelblau": ("Four minima, all equally low.", _landscape("Himmelblau")),
+        "Landscape: Rosenbrock": (
+            "Three optimizers race along a bent valley.",
+            replace(
+                _landscape("Rosenbrock"), runners=(Runner(), Runner(Momentum()), Runner(BFGS())), steps=3000
+            ),
+        ),
+        "Landscape: Saddle": ("Level ground that is no minimum.", _landscape("Saddle")),
+        "Landscape: Two hills": ("Climb, and reach the nearer peak.", _landscape("Two hills")),
     },
 }
-# Plain descent alone would hardly leave its start in this valley.
-EXAMPLES["Landscape: Rosenbrock"] = replace(
-    EXAMPLES["Landscape: Rosenbrock"], runners=(Runner(), Runner(Momentum()), Runner(BFGS())), steps=3000
-)
+"""Under each heading of the gallery, each example's name, a line about it, and its scene."""
+
+EXAMPLES = {name: scene for section in SECTIONS.values() for name, (_, scene) in section.items()}
+IDEAS = {name: idea for section in SECTIONS.values() for name, (idea, _) in section.items()}
 
 
 def example_shown(scene: Scene) -> str | None:
     """The example that `scene` is, if it has not been changed."""
-    bare = replace(scene, points=FIRST_VISIT.points) if not scene.uses_points else scene
+    bare = replace(scene, points=Scene().points) if not scene.uses_points else scene
     return next(
         (
             name

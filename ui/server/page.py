@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from urllib.parse import quote
 
 import streamlit as st
 
@@ -12,12 +13,13 @@ _HEAD_START_SECONDS = 0.3
 
 
 def set_up() -> None:
-    st.set_page_config("Fitscape", ICON.read_text("utf-8"), "wide")
+    st.set_page_config("Fitscape", ICON.read_text("utf-8"), "wide", "locked")
     st.html(_STYLE)
 
 
-def masthead() -> None:
-    st.html('<h1 class="fs-masthead">Fitscape</h1>')
+def brand() -> None:
+    mark = f"data:image/svg+xml,{quote(ICON.read_text('utf-8'))}"
+    st.html(f'<h1 class="fs-brand"><img class="fs-logo" alt="" src="{mark}">Fitscape</h1>')
 
 
 def let_the_stage_load() -> None:

@@ -17,6 +17,11 @@ _PICTURE = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 96 48">'
     '<path d="{}" fill="none" stroke="#2f8fcb" stroke-width="2.5" stroke-linejoin="round"/></svg>'
 )
+_CARD = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 96 48" fill="none" stroke="#2f8fcb" '
+    'stroke-width="2.5" stroke-linejoin="round" stroke-linecap="round">{}</svg>'
+)
+_DOTS = 'stroke="#8994a3" stroke-width="4"'
 
 
 def as_typed(text: str) -> str:
@@ -157,14 +162,14 @@ def _menu(item: Spec, _: str) -> None:
             draw(item["items"], key)
 
 
-def _gallery(item: Spec, _: str) -> None:
-    key = f"menu {item['label']}"
-    box = st.popover(item["label"], icon=":material/school:", width="stretch", key=key, on_change="rerun")
-    if box.open:
-        with box, st.container(horizontal=True, width=880):
-            for each in item["items"]:
-                with st.container(width=200, gap=None):
-                    draw([each], key)
+def _card(item: Spec, _: str) -> None:
+    paths = "".join(
+        f'<path d="{path}" {_DOTS if look.startswith("dots") else ""}/>' for look, path in item["picture"]
+    )
+    picture = f"![](data:image/svg+xml,{quote(_CARD.format(paths))})" if paths else ""
+    with st.container(key=f"card {item['gesture']}"):
+        label, gesture = f"{picture}**{as_typed(item['label'])}** {as_typed(item['help'])}", item["gesture"]
+        st.button(label.strip(), key=f"button {gesture}", width="stretch", on_click=_send, args=(gesture,))
 
 
 def _tiles(item: Spec, _: str) -> None:
@@ -192,7 +197,7 @@ _DRAW: dict[str, Callable[[Spec, str], None]] = {
     "row": _row,
     "fold": _fold,
     "menu": _menu,
-    "gallery": _gallery,
+    "card": _card,
     "tiles": _tiles,
     "text": _text,
 }

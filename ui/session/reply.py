@@ -10,6 +10,7 @@ import ui.session.gestures  # noqa: F401 (they register themselves)
 from core import InputError
 from ui.experiment.experiment import Experiment
 from ui.session.address import current_address, open_address
+from ui.session.dialogs import open_dialog
 from ui.session.gesture import read_as, read_gesture
 from ui.session.lessons import lessons_show
 from ui.session.session import Cue, Session
@@ -135,7 +136,7 @@ def _scene_show(session: Session, experiment: Experiment) -> Spec:
     solved = "fault" not in show
     show |= {"details": details(experiment, solved, session.opened.get("table page", 0))} | lessons
     show["table"] = table_state(session)
-    show |= open_dialogs(session, experiment)
+    show |= open_dialogs(session, experiment) | {"dialog": open_dialog(session)}
     if session.opened.get("drawer") and not session.dragging:
         show["sidebar"] = sidebar_of(session)
     return show

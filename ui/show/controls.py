@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ui.scene.fields import declaration, value_of
 from ui.scene.scene import Scene
 from ui.show.figures.chart import Spec
+from ui.show.thumbnails import Picture
 from ui.text.numbers import cell_text
 
 
@@ -56,6 +57,23 @@ def button(label: str, gesture: Spec, help: str = "", primary: bool = False) -> 
     return {"type": "button", "label": label, "gesture": gesture, "help": help, "primary": primary}
 
 
+def card(
+    label: str,
+    gesture: Spec,
+    help: str = "",
+    picture: Picture | None = None,
+    chosen: bool = False,
+    badge: str = "",
+) -> Spec:
+    """A button with a picture. In a dialog, pressing it closes that."""
+    described = {"type": "card", "picture": picture or [], "chosen": chosen, "badge": badge}
+    return button(label, gesture, help) | described
+
+
+def dialog(title: str, items: list[Spec], lead: str = "") -> Spec:
+    return {"title": title, "lead": lead, "items": items}
+
+
 def text(words: str, tone: str = "plain") -> Spec:
     return {"type": "text", "text": words, "tone": tone}
 
@@ -69,7 +87,7 @@ def controls(*each: Spec) -> Spec:
 
 
 def holder(kind: str, label: str, items: list[Spec]) -> Spec:
-    """A "section" under a heading, a "row", a "fold" that opens in place, or a "menu" or "gallery"."""
+    """A "section" under a heading, a "row", a "fold" that opens in place, or a "gallery" of cards."""
     return {"type": kind, "label": label, "items": items}
 
 

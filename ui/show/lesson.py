@@ -17,7 +17,12 @@ def beat_show(place: Place, wording: Wording, draft: Lesson | None, openings: in
     author = "gallery"
     if not place.name:
         author = "you" if lesson == draft else "sender"
+    names = list(LESSONS)
+    number = names.index(place.name) + 1 if place.name in LESSONS else 0
+    following = names[number] if 0 < number < len(names) else None
     return {
+        "number": number,
+        "following": following and {"name": following, "title": LESSONS[following].title},
         "name": place.name,
         "opening": f"{openings} {lesson.title}",
         "author": author,

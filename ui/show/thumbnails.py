@@ -6,6 +6,9 @@ from core.numerics.arrays import Array
 
 WIDTH, HEIGHT, _MARGIN = 96, 48, 4
 
+Picture = list[tuple[str, str]]
+"""Paths from the back to the front, each after its look in web/styles/cards.css."""
+
 
 def _pixels(values: Array, ends: Array, length: int) -> Array:
     low, high = ends.min(), ends.max()

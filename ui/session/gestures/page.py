@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ui.lessons.lesson import Place
 from ui.lessons.lesson_link import gallery_lesson
 from ui.session.address import open_address, open_lesson
+from ui.session.dialogs import OPEN_DIALOG
 from ui.session.gesture import Gesture
 from ui.session.session import Session
 
@@ -55,6 +56,17 @@ class Drawer(Gesture):
 
     def apply(self, session: Session) -> None:
         session.opened["drawer"] = self.open
+
+
+@dataclass(frozen=True)
+class OpenDialog(Gesture):
+    """An empty name closes it."""
+
+    key = "dialog"
+    name: str
+
+    def apply(self, session: Session) -> None:
+        session.opened[OPEN_DIALOG] = self.name, session.visits
 
 
 @dataclass(frozen=True)

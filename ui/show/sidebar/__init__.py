@@ -1,8 +1,7 @@
 """The sidebar's controls, as data. Each shows only where it applies."""
 
 from ui.experiment.experiment import Experiment
-from ui.lessons import LESSONS
-from ui.show.controls import Refusal, button, holder, with_refusal
+from ui.show.controls import Refusal, holder, with_refusal
 from ui.show.figures.chart import Spec
 from ui.show.sidebar.data import data_controls
 from ui.show.sidebar.descent import descent_controls
@@ -17,15 +16,8 @@ def sidebar(
 ) -> list[Spec]:
     """`table_elsewhere` says that the visitor has points of their own, which are not on show."""
     scene = experiment.scene
-    lessons = [
-        button(each.title, {"type": "lesson", "name": name}, each.summary) for name, each in LESSONS.items()
-    ]
-    lessons.append(button("Make a lesson", {"type": "edit_lesson"}, "Your own scenes and words."))
-    items = [
-        holder("gallery", "Lessons", lessons),
-        holder("section", "Data", data_controls(scene, table_elsewhere, in_lesson)),
-        holder("section", "Model", model_controls(experiment)),
-    ]
-    if scene.view.mode == "descent":
-        items.append(holder("section", "Descent", descent_controls(scene)))
+    sections = {"Data": data_controls(scene, table_elsewhere, in_lesson), "Model": model_controls(experiment)}
+    if experiment.mode == "descent":
+        sections["Descent"] = descent_controls(scene)
+    items = [holder("section", title, own) for title, own in sections.items() if own]
     return with_refusal(items, refusal) if refusal else items

@@ -7,7 +7,7 @@ import numpy as np
 from core.samples import Sample
 from ui.scene.classes import classes_of
 from ui.scene.data_sets import CREDITS
-from ui.scene.examples import EXAMPLES, example_shown
+from ui.scene.examples import IDEAS, example_shown
 from ui.scene.points import ROW_NUMBER, Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import MOST_KEPT_BYTES, Column
@@ -19,22 +19,15 @@ _FILTER_VALUES = 50
 
 
 def data_controls(scene: Scene, table_elsewhere: bool, in_lesson: bool) -> list[Spec]:
-    points, examples = scene.points, {name: name for name in EXAMPLES}
-    items = [
-        choice("example", "Example", example_shown(scene), examples, blank="Choose an example", bare=True)
-    ]
-    if credit := CREDITS.get(points.preset):
-        items.append(text(credit, "muted"))
-    paste = {"type": "paste", "label": "Cells copied from a spreadsheet, or any table as text"}
-    items += [
-        {"type": "upload", "field": "file", "label": "Upload a table or a scene file"},
-        holder("row", "", [holder("menu", "Paste", [paste]), holder("menu", "New", _new_points())]),
-    ]
+    points, example = scene.points, example_shown(scene)
+    about = [f"{example}. {IDEAS[example]}"] if example else []
+    about += [CREDITS[points.preset]] if points.preset in CREDITS and scene.uses_points else []
+    items = [text("\n".join(about), "muted")] if about else []
     if table_elsewhere:
         items.append(button("Go back to my table", {"type": "my table"}))
     if scene.uses_points and isinstance(points.preset, Sample):
         sample = [control(scene, f"sample.{name}") for name in Sample.settings()]
-        made_here = not in_lesson and example_shown(scene) is None
+        made_here = not in_lesson and example is None
         items.append(holder("fold", "Generated points", sample) | {"open": made_here})
     sheet = points.sheet
     # Two plain columns leave nothing to choose until the fit itself is the subject.
@@ -45,13 +38,6 @@ def data_controls(scene: Scene, table_elsewhere: bool, in_lesson: bool) -> list[
     ):
         items += [*_columns(scene), *_reading(points)]
     return items
-
-
-def _new_points() -> list[Spec]:
-    return [
-        button("Empty chart", {"type": "empty"}, "No points and fresh settings, to click or type your own."),
-        button("Generate points", {"type": "generate"}, "Random points around a curve of your choice."),
-    ]
 
 
 def _columns(scene: Scene) -> list[Spec]:

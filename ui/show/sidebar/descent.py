@@ -7,6 +7,9 @@ from ui.scene.scene import Scene
 from ui.show.controls import button, choice, control, holder
 from ui.show.figures.chart import Spec
 
+_COMMON = ("gd", "sgd", "momentum", "adam", "newton")
+"""They head the list."""
+
 
 def descent_controls(scene: Scene) -> list[Spec]:
     optimizer, racing = scene.runner.optimizer, len(scene.runners)
@@ -14,7 +17,8 @@ def descent_controls(scene: Scene) -> list[Spec]:
     if racing > 1:
         runners = {at: str(at + 1) for at in range(racing)}
         items.append(control(scene, "view.focus", runners, kind="segments", label="Runner to edit"))
-    names = {key: kind.name for key, kind in OPTIMIZERS.items()}
+    keys = dict.fromkeys([*_COMMON, *OPTIMIZERS])
+    names = {key: OPTIMIZERS[key].name for key in keys}
     items.append(choice("runner", "Optimizer", optimizer.key, names, optimizer.idea))
     folded: list[Spec] = []
     if isinstance(optimizer, Stepped):
@@ -22,12 +26,12 @@ def descent_controls(scene: Scene) -> list[Spec]:
         batch = control(scene, "runner.batch", blank="one row" if stochastic else "all rows")
         stepping = [*([batch] if scene.uses_points else []), control(scene, "runner.schedule")]
         (items if stochastic else folded).extend(stepping)
-    title = "Batches, start and seed" if folded and scene.uses_points else "Start and seed"
+    title = "Steps, batches and start" if folded and scene.uses_points else "Steps and start"
     for name, spec in optimizer.settings().items():
         if name != "step_size":
             (folded if spec.default is None else items).append(control(scene, f"runner.{name}"))
-    folded += [control(scene, "start"), control(scene, "seed")]
-    items += [control(scene, "steps"), holder("fold", title, folded)]
+    folded = [control(scene, "steps"), *folded, control(scene, "start"), control(scene, "seed")]
+    items.append(holder("fold", title, folded))
     if racing < MAX_RUNNERS:
         items.append(button("Race another optimizer", {"type": "race"}))
     return items

@@ -74,17 +74,31 @@ const ICONS = {
   close: "M6 6l12 12M18 6L6 18",
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",
+  tick: "M5 13l4.5 4.5L19 7",
+  sidebar: "M4 5h16v14H4zM10 5v14",
+  table: "M4 5h16v14H4zM4 10h16M10 5v14",
+  book: "M12 7C10 5 6 5 3 5.5v13c3-.5 7-.5 9 1.5 2-2 6-2 9-1.5v-13C18 5 14 5 12 7v13",
+  curve: "M4 4v16h16M8 16c2-7 5-9 12-9",
 };
+
+/** @param {string} look Its classes. @param {string} box @param {Picture} paths */
+export function drawing(look, box, paths) {
+  const namespace = "http://www.w3.org/2000/svg";
+  const svg = document.createElementNS(namespace, "svg");
+  svg.setAttribute("viewBox", box);
+  svg.setAttribute("aria-hidden", "true");
+  svg.setAttribute("class", look);
+  for (const [own, outline] of paths) {
+    const path = svg.appendChild(document.createElementNS(namespace, "path"));
+    path.setAttribute("class", own);
+    path.setAttribute("d", outline);
+  }
+  return svg;
+}
 
 /** @param {keyof typeof ICONS} name */
 export function icon(name) {
-  const namespace = "http://www.w3.org/2000/svg";
-  const svg = document.createElementNS(namespace, "svg");
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.setAttribute("aria-hidden", "true");
-  svg.setAttribute("class", `fs-icon fs-icon-${name}`);
-  svg.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", ICONS[name]);
-  return svg;
+  return drawing(`fs-icon fs-icon-${name}`, "0 0 24 24", [["", ICONS[name]]]);
 }
 
 /** For a button that removes or adds: the rest of a double click would act on whatever took its place.

@@ -1,9 +1,9 @@
 // Controls for declared settings: see ui/show/controls.py.
 
-import { h } from "../common/dom.js";
+import { h, icon } from "../common/dom.js";
 
-/** @param {Control[]} controls @param {Send} send */
-export function controlsFor(controls, send) {
+/** @param {Control[]} controls @param {Send} send @param {boolean} tips Whether help waits behind a mark. */
+export function controlsFor(controls, send, tips = false) {
   return controls.map((control) => {
     const { kind, label, help, refusal, bare } = control;
     const input = INPUTS[kind](control, send);
@@ -12,12 +12,20 @@ export function controlsFor(controls, send) {
     const parts = kind === "toggle" ? [input, name] : [name, input];
     return h(
       "div",
-      { class: `fs-control fs-control-${kind}${control.inline ? " fs-inline" : ""}`, title: help },
+      { class: `fs-control fs-control-${kind}${control.inline ? " fs-inline" : ""}`, title: !tips && help },
       grouped ? h("div", { role: "group", "aria-label": label }, ...parts) : h("label", {}, ...parts),
-      help && h("small", {}, help),
+      help && (tips ? !bare && tip(label, help) : h("small", {}, help)),
       refusal && h("p", { class: "fs-refusal", role: "alert" }, refusal),
     );
   });
+}
+
+/** Shows while the mark is pointed at or has the focus. @param {string} label @param {string} help */
+function tip(label, help) {
+  const named = { "aria-label": `Help for ${label}`, "aria-description": help };
+  // Safari gives a button no focus when it is tapped.
+  const mark = h("button", { type: "button", ...named, onclick: () => mark.focus() }, icon("help"));
+  return h("div", { class: "fs-tip" }, mark, h("p", { role: "tooltip" }, help));
 }
 
 /** @param {Control} control @param {Send} send @returns {(value: unknown) => void} */

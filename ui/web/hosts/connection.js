@@ -68,6 +68,7 @@ export class Connection {
       queue.envelope = { session, snapshot: kept.text, sheets, address: reloaded ? addressNow() : null };
     } else queue.envelope = { session };
     this.stage.drawer?.resume();
+    this.stage.chooser?.resume();
     if (this.#restoring || !queue.idle) queue.flush();
   }
 

@@ -21,6 +21,7 @@ function connect(parent, addresses) {
   warnIfTooOld(parent);
   const made = new Connection(new Stage(parent, plotlyFrom(addresses.plotly), queue), queue);
   floatAbove(made.stage);
+  made.stage.drawer?.useHostsSidebar();
   line = new DragLine(addresses.line, (bytes) => made.receive(bytes));
   // Community Cloud shows the app in a frame, and copies to its own address what Streamlit tells it this way.
   made.onAddress = (queryParams) =>
@@ -52,19 +53,13 @@ export function stage({ data, parentElement, setStateValue }, addresses) {
   // A link of the static site has its scene where the server could not read it.
   const unread = !connection && location.hash.includes("=") && addressNow();
   connection ??= connect(parentElement, addresses);
-  const { root, show } = connection.stage;
+  const { root } = connection.stage;
   if (root.parentElement !== parentElement) {
     parentElement.append(root);
     floatAbove(connection.stage);
   }
   if (unread) connection.stage.send({ type: "address", query: unread });
   connection.receive(data);
-  // On a phone the sidebar, where a lesson is picked, would go on covering it.
-  const { lesson, draft } = connection.stage.show;
-  if (((lesson && lesson.opening !== show.lesson?.opening) || (draft && !show.draft)) && innerWidth < 768) {
-    const open = "[data-testid=stSidebarCollapseButton] button[aria-expanded=true]";
-    /** @type {HTMLElement | null} */ (document.querySelector(open))?.click();
-  }
 }
 
 /**

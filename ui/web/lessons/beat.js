@@ -2,6 +2,8 @@
 
 import { button, h, iconButton, rebuild, write } from "../common/dom.js";
 import { forPointer } from "../common/touch.js";
+import { mark } from "../stage/masthead.js";
+import { finish } from "./course.js";
 
 const NO_CHOICE = -1;
 
@@ -19,7 +21,12 @@ export class BeatCard {
   #lesson = null;
   // The buttons are made once. One that was made anew would take the focus, even in the middle of a drag.
   #title = h("h2");
+  #number = h("span", { class: "fs-lesson-number" });
   #count = h("span", { class: "fs-muted fs-lesson-count" });
+  #course = button("Lessons", () => this.stage.send({ type: "dialog", name: "lessons" }), {
+    class: "fs-quiet fs-course",
+    "aria-haspopup": "dialog",
+  });
   #restore = button("Restore", () => this.#go(0), {
     title: "The text is about the scene as it was before your changes",
   });
@@ -32,11 +39,17 @@ export class BeatCard {
   #header = h(
     "div",
     { class: "fs-row fs-lesson-header" },
-    h("div", { class: "fs-row fs-grow" }, this.#title, this.#count),
-    ...[this.#byline, this.#restore, this.#back, this.#next, this.#leave],
+    mark(),
+    h("div", { class: "fs-row fs-grow" }, this.#number, this.#title, this.#count),
+    ...[this.#byline, this.#restore, this.#back, this.#next, this.#course, this.#leave],
   );
   #body = h("div", { class: "fs-row fs-words", "aria-live": "polite" });
-  element = h("section", { class: "fs-card fs-lesson", "data-testid": "lesson", "aria-label": "Lesson" });
+  element = h("section", {
+    class: "fs-lesson fs-beat",
+    "data-testid": "lesson",
+    "aria-label": "Lesson",
+    tabindex: -1,
+  });
 
   /** @param {import("../stage/stage.js").Stage} stage */
   constructor(stage) {
@@ -66,31 +79,56 @@ export class BeatCard {
   /** @param {LessonBeat | null} lesson */
   update(lesson) {
     if (lesson?.opening !== this.#opening) this.#answers.clear();
-    const turned = lesson && (lesson.opening !== this.#opening || lesson.beat !== this.#lesson?.beat);
+    const [opened, focused] = [
+      lesson?.opening !== this.#opening,
+      this.element.contains(document.activeElement),
+    ];
+    const turned = lesson && (opened || lesson.beat !== this.#lesson?.beat);
     this.#opening = lesson?.opening ?? "";
     this.#lesson = lesson;
-    if (!lesson) return this.element.replaceChildren();
+    this.stage.root.classList.toggle("fs-in-lesson", Boolean(lesson));
+    if (!lesson) {
+      this.element.replaceChildren();
+      if (focused) this.stage.masthead?.focus({ preventScroll: true });
+      return;
+    }
     if (!this.element.firstChild) this.element.append(this.#header, this.#body);
-    const { title, author, beat, beats, edited, text, question } = lesson;
+    const { title, author, beat, beats, edited, text, question, number } = lesson;
+    const [last, embedded] = [beat === beats - 1, Boolean(this.stage.show.embedded)];
+    if (last && number && !this.asking) finish(lesson.name);
+    write(this.#number, number && !embedded ? `Lesson ${number}` : "");
     write(this.#title, title);
     write(this.#count, `${beat + 1} of ${beats}`);
-    write(this.#next, beat === beats - 1 ? "Finish" : "Next");
+    this.#count.style.setProperty("--fs-done", String((beat + 1) / beats));
+    write(this.#next, last ? (this.#following ? "Next lesson" : "Finish") : "Next");
+    this.#next.title = last ? (this.#following?.title ?? "") : "";
+    this.#course.hidden = embedded;
     this.#next.classList.toggle("fs-primary", !this.asking);
     this.#byline.hidden = author === "gallery";
-    this.#copy.hidden = author !== "sender" || Boolean(this.stage.show.embedded);
+    this.#copy.hidden = author !== "sender" || embedded;
     this.#edit.hidden = author !== "you";
     this.#restore.hidden = !edited;
     this.#back.hidden = beat === 0;
     const chosen = this.#answers.get(beat);
     rebuild(this.#body, [text, question, chosen, author], () => this.#words(lesson, chosen));
     if (turned && this.element.getBoundingClientRect().top < 0) this.stage.root.scrollIntoView();
+    // The button that opened it has gone, and so has Back on the first beat.
+    const lost = (opened && this.stage.show.take > 1) || (turned && focused && beat === 0);
+    if (lost && !embedded) this.element.focus({ preventScroll: true });
+  }
+
+  /** An embed keeps to the lesson that its page chose. */
+  get #following() {
+    return this.stage.show.embedded ? null : this.#lesson?.following;
   }
 
   /** @param {number} by */
   #go(by) {
     if (!this.#lesson) return;
     const beat = this.#lesson.beat + by;
-    this.stage.send(beat < this.#lesson.beats ? { type: "beat", beat } : { type: "leave" });
+    if (beat < this.#lesson.beats) return this.stage.send({ type: "beat", beat });
+    if (this.#lesson.number) finish(this.#lesson.name);
+    this.stage.send(this.#following ? { type: "lesson", name: this.#following.name } : { type: "leave" });
   }
 
   /** @param {LessonBeat} lesson @param {number | undefined} chosen */
@@ -108,10 +146,10 @@ export class BeatCard {
         h("div", { class: "fs-row" }, ...choices),
       ];
     }
-    let mark = "";
-    if (question && chosen === question.answer) mark = "Right. ";
+    let verdict = "";
+    if (question && chosen === question.answer) verdict = "Right. ";
     else if (question && chosen !== NO_CHOICE)
-      mark = `Not quite. The answer is “${question.choices[question.answer ?? 0]}”. `;
-    return [h("p", {}, mark && h("strong", {}, mark), worded(text))];
+      verdict = `Not quite. The answer is “${question.choices[question.answer ?? 0]}”. `;
+    return [h("p", {}, verdict && h("strong", {}, verdict), worded(text))];
   }
 }

@@ -21,17 +21,18 @@ export class Banner {
     this.stage = stage;
     this.beat = new BeatCard(stage);
     this.editor = new LessonEditor(stage);
-    const cards = [this.editor.element, this.beat.element, this.#caption, this.#challenge];
+    const cards = [this.editor.element, this.#caption, this.#challenge];
     this.element = h("div", { class: "fs-banner" }, ...cards, this.#fault);
+    const above = [...(stage.masthead ? [stage.masthead] : []), this.beat.element, ...cards];
     // The charts leave room for whatever stands above them. A fault stands below.
     const sizes = new ResizeObserver(() => {
-      const height = cards.reduce(
+      const height = above.reduce(
         (sum, { offsetHeight }) => sum + (offsetHeight && offsetHeight + GAP_PX),
         0,
       );
       stage.root.style.setProperty("--fs-lesson", `${height}px`);
     });
-    for (const card of cards) sizes.observe(card);
+    for (const card of above) sizes.observe(card);
   }
 
   get asking() {

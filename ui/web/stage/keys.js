@@ -49,7 +49,8 @@ function plainKeys(stage, target) {
   const playable = stage.show.runners.length > 0;
   return {
     escape() {
-      for (const menu of root.querySelectorAll("details")) menu.open = false;
+      for (const menu of root.querySelectorAll(/** @type {"details"} */ ("details:not(.fs-fold)")))
+        menu.open = false;
       if (presenting) stage.togglePresenting();
     },
     ...remote,

@@ -8,11 +8,13 @@ import { StepSizeControl } from "../controls/step_size.js";
 import { Exporting } from "../sharing/exporting.js";
 import { Sharing } from "../sharing/sharing.js";
 import { Banner } from "./banner.js";
+import { Chooser } from "./chooser.js";
 import { Clock } from "./clock.js";
 import { Formulas } from "./formulas.js";
 import { helpDialog } from "./help.js";
 import { onKey } from "./keys.js";
 import { Layout } from "./layout.js";
+import { masthead } from "./masthead.js";
 import { Offline } from "./offline.js";
 import { Status } from "./status.js";
 import { Details } from "./tabs.js";
@@ -61,6 +63,8 @@ export class Stage {
     this.transport = new Transport(this);
     this.drawer = this.live ? new Drawer(this) : null;
     this.transport.actionSlot.append(this.drawer?.button ?? "", this.exporting?.button ?? "");
+    this.chooser = this.live ? new Chooser(this) : null;
+    this.masthead = this.live ? masthead(this) : null;
     this.banner = new Banner(this);
     this.status = new Status(this);
     this.stepSize = new StepSizeControl(this);
@@ -68,6 +72,8 @@ export class Stage {
     const cards = h("div", { class: "fs-cards" }, this.status.element, this.stepSize.element);
     this.layout = new Layout(this, [this.formulas.element, cards, this.status.scoreboard]);
     this.root.append(
+      this.masthead ?? "",
+      this.banner.beat.element,
       this.transport.element,
       this.banner.element,
       this.layout.element,
@@ -76,6 +82,7 @@ export class Stage {
       this.offline.element,
       this.drawer?.element ?? "",
       this.help,
+      this.chooser?.element ?? "",
       this.sharing?.element ?? "",
       this.exporting?.element ?? "",
     );
@@ -87,7 +94,7 @@ export class Stage {
       () => !document.fullscreenElement && this.presenting && this.togglePresenting(),
     );
     document.addEventListener("pointerdown", ({ target }) => {
-      for (const menu of this.root.querySelectorAll(/** @type {"details"} */ ("details:not(.fs-drawer *)")))
+      for (const menu of this.root.querySelectorAll(/** @type {"details"} */ ("details:not(.fs-fold)")))
         if (!menu.contains(/** @type {Node} */ (target))) menu.open = false;
     });
     new IntersectionObserver((entries) => {
@@ -113,6 +120,7 @@ export class Stage {
 
   /** @type {Send} */
   send = (gesture) => {
+    if (gesture.type === "dialog" && !this.chooser?.open(gesture.name)) return;
     this.banner.listen();
     this.queue?.send(gesture);
     this.root.toggleAttribute("data-waiting", !this.idle);
@@ -131,6 +139,7 @@ export class Stage {
   togglePresenting() {
     if (this.root.classList.toggle("fs-presenting")) this.root.requestFullscreen?.().catch(() => {});
     else if (document.fullscreenElement) document.exitFullscreen();
+    this.drawer?.place();
     if (this.theme.refresh()) this.layOut();
   }
 
@@ -157,6 +166,9 @@ export class Stage {
     if (open === "rule" && was !== "rule" && typeof show.cue !== "number")
       this.clock.seek(this.clock.step < this.clock.last ? this.clock.step : 0);
     this.#onClock();
+    // Tab then starts at the ways in, or at the lesson, and not in the host's sidebar.
+    if (before.take < 0 && !show.embedded && document.activeElement === document.body)
+      (show.lesson ? this.banner.beat.element : this.masthead)?.focus({ preventScroll: true });
     this.root.toggleAttribute("data-waiting", !this.idle);
   }
 
@@ -176,6 +188,7 @@ export class Stage {
 
   layOut() {
     const { show } = this;
+    this.drawer?.place();
     this.banner.update(show);
     this.layout.update(show);
     this.root.dataset.runners = String(show.runners.length);
@@ -194,6 +207,7 @@ export class Stage {
       this.sharing,
       this.exporting,
       this.drawer,
+      this.chooser,
     ])
       part?.update(show);
     for (const [id, chart] of this.#charts) {

@@ -8,6 +8,9 @@ interface Prediction {
 }
 
 interface LessonBeat {
+  /** Its place in the course, from 1, and the lesson after it. 0 if it is not in the course. */
+  number: number;
+  following: { name: string; title: string } | null;
   name: string;
   /** Changes each time a lesson is opened. */
   opening: string;

@@ -23,7 +23,18 @@ interface Reply {
   morePieces: boolean;
 }
 
+/** SVG paths, each after its classes. */
+type Picture = [string, string][];
+
+interface Dialog {
+  name: string;
+  title: string;
+  lead: string;
+  items: Spec[];
+}
+
 interface Show {
+  dialog?: Dialog | null;
   /** The sidebar's controls, while the drawer is open. */
   sidebar?: Spec[];
 }
