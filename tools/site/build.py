@@ -21,6 +21,7 @@ from ui.scene.examples import EXAMPLES
 from ui.scene.points import sampled
 from ui.session.reply import reply
 from ui.session.session import Session
+from ui.show.galleries import GALLERIES
 from ui.show.web_files import ICON, script, style_sheet
 from ui.worker.host import MOST_FILE_BYTES
 
@@ -70,6 +71,8 @@ def build(target: Path, lessons: Path | None = None) -> None:
         "icon.svg": ICON.read_bytes(),
         "known.json": json.dumps(_known(), separators=(",", ":")).encode(),
     }
+    galleries = {name: f"galleries/{name}.json" for name in GALLERIES}
+    app |= {path: json.dumps(GALLERIES[name]()).encode() for name, path in galleries.items()}
     runtime = runtime_files() | licences
     # Each folder is named for what is in it, so no cache can mix two builds.
     here, there = f"app-{version_of(app)}/", f"runtime-{version_of(runtime)}/"
@@ -94,6 +97,7 @@ def build(target: Path, lessons: Path | None = None) -> None:
         },
         "plotly": f"{there}plotly.min.js",
         "shows": {query: here + path for query, path in shows.items()},
+        "galleries": {name: here + path for name, path in galleries.items()},
         "known": f"{here}known.json",
         "mostFileBytes": MOST_FILE_BYTES,
     }

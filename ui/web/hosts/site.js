@@ -19,6 +19,7 @@ import { GestureQueue } from "./queue.js";
  * @property {import("./python.js").PythonFiles} python
  * @property {string} plotly
  * @property {Record<string, string>} shows By the query that opens each.
+ * @property {Record<string, string>} galleries By the name of each one's dialog.
  * @property {string} known For previews.
  * @property {number} mostFileBytes
  */
@@ -72,13 +73,16 @@ class Site {
     this.build = build;
     this.#stage = new Stage(parent, plotlyFrom(build.plotly), this.#queue);
     this.#connection = new Connection(this.#stage, this.#queue);
-    const { root, drawer } = this.#stage;
+    const { root, drawer, chooser } = this.#stage;
     root.classList.add("fs-static", "fs-previewing");
     root.toggleAttribute("data-loading", true);
     root.append(this.#preview, this.#progress.element);
     floatAbove(this.#stage, this.#progress.element);
     if (drawer) drawer.mostTableBytes = build.mostFileBytes;
-    if (!this.#embedded && innerWidth > 1000) drawer?.toggle(true);
+    // A gallery opens at once, whether or not Python has come.
+    if (chooser)
+      chooser.readyMade = (name) =>
+        build.galleries[name] ? fetched(build.galleries[name]).then((reply) => reply.json()) : undefined;
     this.#queue.onSend = (gesture) => {
       if (this.#loading && gesture.type === "lesson") this.#standIn({ lesson: gesture.name });
       if (this.#loading && gesture.type === "drawer") drawer?.update(this.#stage.show);
