@@ -38,6 +38,17 @@ def send(session, *gestures):
     return decode(reply(session, {"sender": "test", "gestures": numbered}))
 
 
+def grid(show, title="Values"):
+    """A table of results, as {row: {column: cell}}."""
+    (block,) = [
+        each for each in show["details"]["blocks"] if each["type"] == "grid" and each["title"] == title
+    ]
+    rows, columns = ([each["name"] for each in block[side]] for side in ("rows", "columns"))
+    return {
+        row: dict(zip(columns, cells, strict=True)) for row, cells in zip(rows, block["cells"], strict=True)
+    }
+
+
 class Page:
     """A browser tab, which outlives sessions."""
 

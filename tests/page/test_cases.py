@@ -8,7 +8,7 @@ import pytest
 from scipy.optimize import least_squares
 
 import core
-from tests.stage import send
+from tests.stage import grid, send
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
@@ -39,8 +39,8 @@ def tab_text(scene, panel="result"):
 
 
 def figures(scene):
-    blocks = shown(scene.viewed(mode="fit", panel="result", all_digits=True))["details"]["blocks"]
-    return {row[0]: row[1] for block in blocks if block["type"] == "figures" for row in block["rows"]}
+    show = shown(scene.viewed(mode="fit", panel="result", statistics=True, all_digits=True))
+    return {name: cells["Value"] for name, cells in grid(show, "Quality of the fit").items()}
 
 
 def verdict(scene):

@@ -7,7 +7,7 @@ import statsmodels.api as sm
 from scipy.optimize import curve_fit
 
 from core import Absolute, Gaussian, Polynomial, Terms
-from tests.stage import send
+from tests.stage import grid, send
 from ui.experiment.experiment import Experiment
 from ui.exports.report import results_csv
 from ui.scene.data_sets import built_in
@@ -64,7 +64,7 @@ def test_the_fit_view_runs_no_descent_and_has_its_own_tabs(monkeypatch):
     show = shown(Scene(), panel="sweep")
     assert [chart["id"] for chart in show["charts"]] == ["fit"] and not show["runners"]
     assert show["details"]["open"] == "result" and "sweep" not in dict(show["details"]["tabs"])
-    assert show["answer"][0]["equation"] == "y = −0.47619 + 20.257 x"
+    assert show["answer"]["equation"] == "y = −0.47619 + 20.257 x"
 
 
 def test_groups_reverse_the_slope_of_the_penguins_bills():
@@ -84,7 +84,7 @@ def test_a_group_that_cannot_be_fitted_leaves_the_others():
     kinds = Column("kind", np.array([0.0, 0, 0, 0, 1, 1]), labels=("good", "bad"))
     points = Points(Sheet((Column("x", x), Column("y", x + 5), kinds)), Pick(group=2))
     show = shown(Scene(points, Terms("ln(x)"), grouping="separate"))
-    assert [fit["group"] for fit in show["answer"]] == ["good"]
+    assert list(grid(show)["b₁"]) == ["good"]
     assert "bad has no fit" in words(show["details"])
 
 
@@ -98,7 +98,7 @@ def test_a_fit_to_ln_y_is_shown_in_the_original_units_and_names_what_it_drops():
     ).fit()
     assert_agrees(results(Experiment(scene)).fits[0], reference)
     show, (a, b) = shown(scene, predict=(4.5,), inverse=30, log_up=True), reference.params
-    assert show["answer"][0]["equation"] == f"y = {np.exp(a):.5g} exp({b:.5g} x)"
+    assert show["answer"]["equation"] == f"y = {np.exp(a):.5g} exp({b:.5g} x)"
     (line,) = layers(show, "line")
     assert line["y"] == pytest.approx(np.exp(a + b * line["x"]))
     marks = [mark["at"] for mark in layers(show, "mark")]
@@ -123,11 +123,38 @@ def test_a_formula_with_error_bars_agrees_with_scipy():
 
 
 def test_figures_that_do_not_hold_are_left_out_with_the_reason():
-    details = shown(Scene(ridge=1))["details"]
-    tables = {block["type"]: block for block in details["blocks"]}
-    assert tables["coefficients"]["head"] == ["", "Value"]
-    assert [row[0] for row in tables["figures"]["rows"]] == ["R²", "RMSE", "Points"]
-    assert "No Adjusted R², F or AIC: a penalty" in words(details)
+    show = shown(Scene(ridge=1), statistics=True)
+    assert list(grid(show)["intercept"]) == ["Value"]
+    assert list(grid(show, "Quality of the fit")) == ["R²", "RMSE", "Points"]
+    assert "No Adjusted R², F or AIC: a penalty" in words(show["details"])
+
+
+def test_values_and_intervals_lead_and_the_tests_are_one_step_away():
+    session = opened(Scene())
+    show, (x, y) = send(session), Scene().points.table.T
+    (_, slope), reference = grid(show).values(), sm.OLS(y, sm.add_constant(x)).fit()
+    assert list(slope) == ["Value", "95% interval", "Std. error"]
+    assert [each["title"] for each in show["details"]["blocks"] if each["type"] == "grid"] == ["Values"]
+    show = send(session, {"type": "set", "values": {show["details"]["blocks"][-1]["field"]: True}})
+    _, slope = grid(show, "Tests").values()
+    assert float(slope["t"]) == pytest.approx(reference.tvalues[1], abs=0.1)
+    assert float(grid(show, "Quality of the fit")["AIC"]["Value"]) == pytest.approx(reference.aic, abs=0.1)
+
+
+@pytest.mark.parametrize("count", [3, 12])
+def test_groups_stand_side_by_side_under_one_formula(count):
+    x, group = np.tile(np.arange(1.0, 9), count), np.repeat(np.arange(count), 8)
+    y = np.random.default_rng(0).normal(10 * x / (1 + group / 4 + x), 0.02)
+    columns = Column("x", x), Column("y", y), Column("g", group, labels=tuple("abcdefghijkl"[:count]))
+    scene = Scene(Points(Sheet(columns), Pick(group=2)), grouping="separate")
+    assert shown(scene)["answer"]["equation"] == "y = b₀ + b₁ x"
+    show = shown(replace(scene, kind="model", model="Vmax*x/(Km + x)"), statistics=True)
+    assert "mfrac" in str(show["answer"]["math"])
+    for at, name in enumerate(columns[2].labels):
+        value, interval = (grid(show)["Km"][name] if count == 3 else grid(show)[name]["Km"]).split("\n")
+        best, _ = curve_fit(lambda x, top, half: top * x / (half + x), x[group == at], y[group == at])
+        low, high = map(float, interval.split(" to "))
+        assert float(value) == pytest.approx(best[1], abs=0.002) and low < best[1] < high
 
 
 @pytest.mark.parametrize(
@@ -232,7 +259,7 @@ def test_any_mix_of_features_gives_a_fit_or_a_reason(seed):
     )
     view = {
         name: choose.random() < 0.5
-        for name in ("bands", "parts", "log_across", "log_up", "all_digits", "versus")
+        for name in ("bands", "parts", "log_across", "log_up", "all_digits", "versus", "statistics")
     }
     view["zoom"] = choose.choice(
         [None, None, (1, 1 + 1e-9, -1e90, 1e90), (5, 1, 0, 0), (1e-80, 1e80, 1e-5, 1)]
@@ -251,19 +278,14 @@ def test_any_mix_of_features_gives_a_fit_or_a_reason(seed):
             assert axis["range"][0] < axis["range"][1]
 
 
-def table_rows(show):
-    (table,) = [block for block in show["details"]["blocks"] if block.get("type") == "coefficients"]
-    return table["head"], {row[0]: row[1:] for section in table["sections"] for row in section["rows"]}
-
-
 def test_an_interval_with_no_upper_limit_says_so_on_the_page_and_in_the_csv():
     x = np.arange(1.0, 9)
     y = np.random.default_rng(1).normal(20 * x / (30 + x), 0.3)
     scene = Scene(Points.of(np.column_stack([x, y])), kind="model", model="Vmax*x/(Km + x)")
-    head, rows = table_rows(shown(scene))
+    interval = grid(shown(scene))["Km"]["95% interval"]
     low = Experiment(scene).fit["Km"].low
-    assert head[3] == "95% interval" and rows["Km"][2].endswith(", no upper limit")
-    assert float(rows["Km"][2].split()[1].rstrip(",")) == pytest.approx(low, rel=0.05)
+    assert interval.endswith(", no upper limit")
+    assert float(interval.split()[1].rstrip(",")) == pytest.approx(low, rel=0.05)
     lines = b"".join(results_csv(Experiment(scene))).decode().splitlines()
     assert any(line.startswith("Km,") and f"{low!r},," in line and "no upper limit" in line for line in lines)
 
@@ -272,7 +294,7 @@ def test_absolute_error_names_its_tie_its_test_error_and_no_95_percent():
     table = [(x, y) for x in range(3) for y in (1 + x, 2 + x, 6 + 2 * x, 7 + 2 * x)]
     scene = Scene(Points.of(np.array(table, dtype=float)), loss=Absolute())
     show = shown(scene, predict=(1.0,), inverse=4.0)
-    assert table_rows(show)[0][3] == "Approx. interval" and "95% interval" not in words(show["details"])
+    assert "Approx. interval" in grid(show)["x"] and "95% interval" not in words(show["details"])
     assert "one of many" in str(show)
     figures = results(Experiment(replace(scene, test=0.3))).fits[0].figures
     assert figures[-1].name == "Test mean absolute error"

@@ -10,7 +10,7 @@ from core import Polynomial, Terms
 from core.numerics.arrays import grid_of
 from core.surface import beside_a_break
 from tests.page.test_fit_view import BILLS, layers, opened, shown, words
-from tests.stage import send
+from tests.stage import grid, send
 from ui.exports.report import figure_spec
 from ui.scene.examples import EXAMPLES
 from ui.scene.points import Points
@@ -34,40 +34,36 @@ def block(show, kind):
     return next(each for each in show["details"]["blocks"] if each["type"] == kind)
 
 
-def table(show):
-    return {row[0]: row[1:] for part in block(show, "coefficients")["sections"] for row in part["rows"]}
-
-
 def numbers(text):
     return [float(each) for each in re.findall(r"-?\d[\d.]*(?:e-?\d+)?", text.replace("−", "-"))]
 
 
 def test_long_names_give_way_to_letters_that_are_explained():
     show = shown(Scene(points(X, Y, names=LONG), basis=Polynomial(2)))
-    equation = show["answer"][0]["equation"]
+    equation = show["answer"]["equation"]
     assert re.fullmatch(r"y = \S+ \+ \S+ x [+−] \S+ x²", equation)
     assert np.abs(numbers(equation)) == pytest.approx(np.abs(np.polyfit(X, Y, 2)[::-1]), rel=1e-4)
-    assert list(table(show)) == ["intercept", "x", "x²"]
+    assert list(grid(show)) == ["intercept", "x", "x²"]
     assert f"x is {LONG[0]}. y is {LONG[1]}." in words(show["details"])
 
 
 def test_a_headline_says_where_it_is_cut_and_leaves_names_as_they_are():
-    assert "…" in shown(Scene(BILLS, basis=Polynomial(20)))["answer"][0]["equation"]
-    equation = shown(Scene(points(X, Y, names=("a-b*c", "x-ray"))))["answer"][0]["equation"]
+    assert "…" in shown(Scene(BILLS, basis=Polynomial(20)))["answer"]["equation"]
+    equation = shown(Scene(points(X, Y, names=("a-b*c", "x-ray"))))["answer"]["equation"]
     assert equation.startswith("x-ray = ") and equation.endswith(" a-b*c")
 
 
 def test_the_headline_of_a_loosely_known_formula_redraws_its_curve():
     show = shown(Scene(points(X, Y), kind="model", model="a*(1-exp(-b*x))"))
-    (a, b), (line,) = numbers(show["answer"][0]["legend"]), layers(show, "line")
+    (a, b), (line,) = numbers(show["answer"]["legend"]), layers(show, "line")
     assert a * (1 - np.exp(-b * line["x"])) == pytest.approx(line["y"], abs=0.01)
 
 
 def test_a_row_has_one_power_of_ten_and_nothing_underflows_to_zero():
-    value, error, interval, *_ = table(shown(Scene(points(X * 1e-7, Y))))["x"]
+    value, interval, error = grid(shown(Scene(points(X * 1e-7, Y))))["x"].values()
     assert (value, error, interval) == ("1.998e7", "0.028e7", "1.930e7 to 2.066e7")
     dated = points(19_800 + X, np.exp(0.1 * Y), dates=(True,))
-    assert list(table(shown(Scene(dated, log_y=True)))) == ["intercept", "x"]
+    assert list(grid(shown(Scene(dated, log_y=True)))) == ["intercept", "x"]
 
 
 def test_a_dose_response_with_a_control_is_suggested_on_its_log_axis_and_agrees_with_scipy():
@@ -81,7 +77,7 @@ def test_a_dose_response_with_a_control_is_suggested_on_its_log_axis_and_agrees_
         {"type": "set", "values": {"view.panel": "result"}},
     )
     best, spread = curve_fit(lambda x, a, b, c, h: a + (b - a) * x**h / (x**h + c**h), x, y, [0, 100, 90, 1])
-    assert numbers(" ".join(table(show)["EC50"][:2])) == pytest.approx(
+    assert [float(grid(show)["EC50"][column]) for column in ("Value", "Std. error")] == pytest.approx(
         [best[2], spread[2, 2] ** 0.5], abs=0.05
     )
     assert "Span = Emax - E0." in words(show["details"])
@@ -118,7 +114,7 @@ def test_an_error_bar_of_zero_is_named_by_its_column_and_row():
 def test_a_probability_can_be_typed_as_a_percentage():
     session, _ = pasted("hours,result\n1,no\n2,no\n3,yes\n4,no\n5,yes\n6,yes", **{"view.panel": "result"})
     show = send(session, {"type": "inverse", "texts": ["50%"]})
-    assert "hours = 3.5" in words(show["details"]) and show["answer"][0]["equation"].startswith("log-odds")
+    assert "hours = 3.5" in words(show["details"]) and show["answer"]["equation"].startswith("log-odds")
 
 
 def test_a_pooled_curve_does_not_take_a_groups_colour():

@@ -12,8 +12,8 @@ from ui.show.stage import stage_show
 from ui.show.tabs import details
 from ui.show.wire import encode
 
-_NEED_PYTHON = ("advice", "stepSize", "sliders", "fitSliders", "challenge")
-_STILL_BLOCKS = ("coefficients", "figures", "table", "text")
+_NEED_PYTHON = ("advice", "stepSize", "sliders", "fitSliders", "choices", "challenge")
+_STILL_BLOCKS = ("grid", "table", "text")
 """The parts of a tab that only show something."""
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -58,7 +58,7 @@ def _still_show(experiment: Experiment) -> Spec:
     pause = experiment.scene.view.pause
     show |= {"take": 0, "cue": "play" if pause is None else pause, "caption": caption_show(experiment.scene)}
     for scene in (experiment.scene, experiment.scene.viewed(panel="none")):
-        tabs = details(Experiment(scene, experiment.memo), True, 0)
+        tabs = details(Experiment(scene.viewed(statistics=True), experiment.memo), True, 0)
         if blocks := list(filter(_is_still, tabs["blocks"])):
             own = [tab for tab in tabs["tabs"] if tab[0] == tabs["open"]]
             return show | {"details": tabs | {"tabs": own, "blocks": blocks}}

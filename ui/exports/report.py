@@ -20,8 +20,8 @@ from ui.show.figures.fit import fit_chart
 from ui.show.figures.overlays import pin_is_drawn
 from ui.show.fit_letters import printed
 from ui.show.fit_names import model_name
+from ui.show.grids import column_names, figure_rows, written
 from ui.show.results import Quantity, Result, results
-from ui.show.tabs.result import coefficient_table, figure_table
 from ui.text.counts import listed
 
 _UNDER_A_FIGURE = ("r_squared", "reduced_chi_squared", "accuracy")
@@ -102,14 +102,14 @@ def _document(experiment: Experiment) -> Document:
     """Rounded as the Results tab has it."""
     found, all_digits = results(experiment), experiment.scene.view.all_digits
     fits = found.fits
-    coefficients, figures = coefficient_table(fits, all_digits), figure_table(fits, all_digits)
+    names = list(column_names(fits).values())
     tables: list[Table] = []
-    for section in coefficients["sections"]:
-        if section["title"] or not tables:
-            tables.append(Table([section["title"] or "Coefficient", *coefficients["head"][1:]], []))
-        tables[-1].rows.extend(section["rows"])
+    for fit in fits:
+        for title, quantities in ((fit.group or "Coefficient", fit.coefficients), ("Derived", fit.derived)):
+            rows = [list(written(each, all_digits)[: len(names) + 1]) for each in quantities]
+            tables += [Table([title, *names], rows)] if rows else []
     head = ["Quality of the fit", *(fit.group or "Value" for fit in fits)]
-    tables.append(Table(head, [row[:-1] for row in figures["rows"]]))
+    tables.append(Table(head, [row[:-1] for row in figure_rows(fits, all_digits)]))
     equations = [_labelled(fit, "; ".join(filter(None, [fit.equation, fit.legend]))) for fit in fits]
     lacking = [
         _labelled(fit, f"No standard errors: {fit.no_errors_because}.")

@@ -65,6 +65,8 @@ VIEW: Defaults = {
     "zoom": None,
     "surface_zoom": None,
     "inverse": None,
+    "statistics": False,
+    "suggest": False,
     "all_digits": False,
     "log_across": None,
     "log_up": None,

@@ -44,6 +44,10 @@ class FitView(Configurable):
     inverse: float | None = setting(
         None, "Find x at", "A y for which to read x off the best fit.", float, low=-LARGEST
     )
+    statistics: bool = setting(
+        False, "Statistics: t, p, F, AIC and all digits", "The tests behind the values."
+    )
+    suggest: bool = setting(False, "Best curves", "The three curves that suit the points best.")
     all_digits: bool = setting(False, "All digits", "Without this, each number is rounded to suit its error.")
     log_across: bool | None = setting(
         None, "Log x", "Each decade of x gets the same room. The fit is the same.", bool

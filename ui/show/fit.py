@@ -4,16 +4,19 @@ import re
 from dataclasses import replace
 
 from core import InputError
+from core.models.formula_fit import FormulaFit
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.show.controls import choice, control
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.fit import fit_chart
-from ui.show.fit_letters import printed
-from ui.show.results import Result, results
+from ui.show.fit_letters import left_side, printed, weight_letters
+from ui.show.results import Result, is_exponential, results
 from ui.show.sliders import model_sliders
+from ui.show.typeset import typeset_formula
+from ui.text.counts import counted, listed
 
-_HEADLINE_FIGURES = ("r_squared", "accuracy")
+_HEADLINE_FIGURES = ("r_squared", "accuracy", "test_error")
 _MOST_LETTERS = 140
 
 
@@ -25,7 +28,7 @@ def fit_show(experiment: Experiment) -> Spec:
         return nothing_runs | {
             "points": sum(fit.rows for fit in fits),
             "charts": [_large(experiment, fit_chart(experiment))],
-            "answer": [_headline(experiment, fit) for fit in fits],
+            "answer": _headline(experiment, fits),
             "warnings": _warnings(fits),
             "fitSliders": _sliders(experiment),
         }
@@ -66,17 +69,31 @@ def _group_controls(experiment: Experiment) -> list[Spec]:
     return [choice("pick.group", "Colour by", None, dict(spare[:2]), kind="segments")]
 
 
-def _headline(experiment: Experiment, fit: Result) -> Spec:
-    is_sum = solved_groups(experiment)[0][0][1].fit.model.basis is not None
-    figures = [each for each in fit.figures if each.key in _HEADLINE_FIGURES and not each.why_not]
-    return {
-        "group": fit.group,
-        "mark": f"group{experiment.scene.points.group_names.index(fit.group)}" if fit.group else "",
-        "equation": printed(_shortened(fit.equation) if is_sum else fit.equation, experiment.scene.points),
-        "legend": fit.legend,
-        "doubt": "" if fit.is_best else "The best found, which may not be the best there is.",
-        "figure": "".join(f"{each.name} = {each.text()}" for each in figures),
+def _headline(experiment: Experiment, fits: list[Result]) -> Spec:
+    """Groups that are fitted apart share it, and their values stand side by side under Results."""
+    points, first, alone = experiment.scene.points, fits[0], solved_groups(experiment)[0][0][1]
+    figures = [each for each in first.figures if each.key in _HEADLINE_FIGURES and not each.why_not]
+    doubtful = [fit.group for fit in fits if not fit.is_best]
+    whose = f"{listed(doubtful)}: " if first.group and doubtful else ""
+    headline: Spec = {
+        "equation": printed(first.equation, points),
+        "legend": f"for each of {counted(len(fits), 'group')}" if first.group else first.legend,
+        "doubt": f"{whose}The best found, which may not be the best there is." if doubtful else "",
+        "figure": "" if first.group else ", ".join(f"{each.name} = {each.text()}" for each in figures),
     }
+    if isinstance(alone.fit, FormulaFit):
+        if not alone.fit.group_labels:
+            headline["math"] = typeset_formula(left_side(alone, True), alone.fit.parsed.typed)
+        return headline
+    equation = _in_letters(alone, first) if first.group else first.equation
+    return headline | {"equation": printed(_shortened(equation), points)}
+
+
+def _in_letters(experiment: Experiment, fit: Result) -> str:
+    intercept, terms = experiment.scene.intercept, [each.name for each in fit.coefficients]
+    parts = zip(weight_letters(len(terms), intercept), [""] * intercept + terms[intercept:], strict=True)
+    total = " + ".join(f"{letter} {term}".strip() for letter, term in parts)
+    return f"{fit.equation.partition(' = ')[0]} = {f'exp({total})' if is_exponential(experiment) else total}"
 
 
 def _warnings(fits: list[Result]) -> list[str]:

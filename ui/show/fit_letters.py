@@ -13,6 +13,7 @@ from ui.show.figures.classes import class_name
 
 _LONG = 24
 _LONG_IF_REPEATED = 12
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SIGNS = {"**": "^", "*": "·", "-": "−"}
 
 
@@ -46,6 +47,11 @@ def printed(equation: str, points: Points) -> str:
     pattern = "|".join([*map(re.escape, names), r"(?<=\de)-", r"(\*\*?|-)"])
     left, equals, right = equation.partition(" = ")
     return left + equals + re.sub(pattern, lambda found: _SIGNS.get(found[1], found[0]), right)
+
+
+def weight_letters(count: int, intercept: bool) -> list[str]:
+    """b₀ for the intercept, and b₁, b₂, … for the terms."""
+    return [f"b{at}".translate(_LOWERED) for at in range(not intercept, count + (not intercept))]
 
 
 def left_side(experiment: Experiment, is_formula: bool) -> str:

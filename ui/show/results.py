@@ -312,14 +312,14 @@ def _median_doses(experiment: Experiment, fit: Fit) -> list[Quantity]:
     return found
 
 
-def _is_exponential(experiment: Experiment) -> bool:
+def is_exponential(experiment: Experiment) -> bool:
     """Whether y is the exponential of a basis's sum."""
     return experiment.rows.log_y or experiment.problem.row_loss.link == "exp"
 
 
 def _equation(experiment: Experiment, short: dict[str, str]) -> tuple[str, str]:
     """In the user's units, and with enough digits to redraw the curve."""
-    problem, points, log_y = experiment.problem, experiment.scene.points, _is_exponential(experiment)
+    problem, points, log_y = experiment.problem, experiment.scene.points, is_exponential(experiment)
     written = equation(problem)
     left = short_y(points.names) if log_y else left_side(experiment, written.named)
     if written.named:

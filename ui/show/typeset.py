@@ -7,6 +7,8 @@ stands over a bar, under a root or in a power. Words stay words, so any text can
 import re
 from typing import Any
 
+from core.formula import Node
+
 Tree = list[Any]
 
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij")
@@ -25,6 +27,20 @@ _GAP = ["mtext", "\u00a0"]
 def typeset(line: str) -> Tree:
     tokens = [(found.lastgroup or "", _SIGNS.get(found[0], found[0])) for found in _TOKEN.finditer(line)]
     return _row(tokens[::-1], "")
+
+
+def typeset_formula(left: str, node: Node) -> Tree:
+    """A parsed formula, as it was understood. Its names and `left` stay whole, whatever signs they hold."""
+    standing = {name: f"name_{at}" for at, name in enumerate(node.variables)}
+    names = {key: name for name, key in standing.items()}
+
+    def named(tree: Tree) -> Tree:
+        return [
+            tree[0],
+            *(names.get(part, part) if isinstance(part, str) else named(part) for part in tree[1:]),
+        ]
+
+    return ["mrow", ["mtext", left], ["mo", "="], named(typeset(node.as_text(standing)))]
 
 
 def _row(tokens: list[tuple[str, str]], closer: str) -> Tree:

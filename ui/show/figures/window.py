@@ -15,7 +15,7 @@ from ui.text.counts import counted
 Ends = tuple[float, float]
 
 _DECADES = 1.5
-"""A log axis is offered for data that span this many."""
+"""A log axis is offered for data that span this many, and across for any x that is always positive."""
 _EMPTY = padded(np.empty(0))
 _SKETCH_POINTS = 12
 
@@ -64,6 +64,7 @@ def log_axes(experiment: Experiment) -> tuple[list[bool], list[bool]]:
         spans = 2 * len(positive) > len(values) and positive.max() / 10**_DECADES >= positive.min()
         on.append(bool(can and wanted and len(positive)))
         offered.append(bool(on[-1] or (can and spans)))
+    offered[0] |= allowed[0] and bool(len(across := _columns(experiment)[0]) and across.min() > 0)
     offered[1] |= experiment.rows.log_y
     return on, offered
 

@@ -1,63 +1,62 @@
-"""The Results tab: coefficients, figures, and the fit read at an x or at a y."""
-
-import math
+"""The Results tab: values with their intervals, the fit read at an x or a y, and then its statistics."""
 
 from ui.experiment.experiment import Experiment
-from ui.show.controls import control, text
+from ui.scene.scene import Scene
+from ui.show.controls import control, controls, text
 from ui.show.figures.chart import Chart, Spec
-from ui.show.results import ALL_DIGITS, Quantity, Result, results
+from ui.show.fit_letters import printed, weight_letters
+from ui.show.grids import Written, by_group, column_names, figure_rows, grid, heading, side_by_side, written
+from ui.show.results import Result, results
 from ui.show.tabs.reading import questions
 from ui.text.counts import listed
-from ui.text.numbers import number
-from ui.text.rounded import p_value, to_error
 
 
 def results_tab(experiment: Experiment) -> list[Spec | Chart]:
     found, scene = results(experiment), experiment.scene
-    fits, notes = found.fits, found.notes
-    explained = [*found.letters, _about_coefficients(experiment, fits), fits[0].definitions]
+    fits = found.fits
+    explained = [*found.letters, fits[0].definitions, *_about_intervals(experiment, fits), *found.notes]
     return [
-        coefficient_table(fits, scene.view.all_digits) | {"switch": control(scene, "view.all_digits")},
+        _values(scene, fits),
         text(" ".join(filter(None, explained)), "muted"),
-        figure_table(fits, scene.view.all_digits),
-        text(" ".join([*_reasons(fits), *notes]), "muted"),
         *questions(experiment),
+        disclosure(scene, "view.statistics"),
+        *(_statistics(experiment, fits) if scene.view.statistics else []),
     ]
 
 
-def coefficient_table(fits: list[Result], all_digits: bool) -> Spec:
-    """A column that is valid for none of them is left out."""
-    every = [each for fit in fits for each in fit.coefficients]
-    head = ["", "Value"]
-    if any(not math.isnan(each.error) for each in every):
-        head += ["Std. error", "Approx. interval" if any(fit.approximate for fit in fits) else "95% interval"]
-    if any(not math.isnan(each.t) for each in every):
-        head += [fits[0].statistic, "p"]
-    sections = []
-    for fit in fits:
-        for title, quantities in ((fit.group, fit.coefficients), ("Derived", fit.derived)):
-            rows = [_cells(each, all_digits)[: len(head)] for each in quantities]
-            sections += [{"title": title, "derived": quantities is fit.derived, "rows": rows}] if rows else []
-    return {"type": "coefficients", "title": "Coefficients", "head": head, "sections": sections}
+def disclosure(scene: Scene, field: str) -> Spec:
+    """Opens the blocks that follow it, which are worked out only then."""
+    return control(scene, field) | {"type": "disclosure"}
 
 
-def _cells(each: Quantity, all_digits: bool) -> list[str]:
-    def shown(value: float) -> str:
-        return number(value, ALL_DIGITS) if all_digits else each.rounded(value)
-
-    cells = [f"{each.name} (fixed)" if each.fixed else each.name, shown(each.value), "", "", "", ""]
-    if not math.isnan(each.error):
-        cells[2:4] = shown(each.error), each.interval(all_digits)
-    if not math.isnan(each.t):
-        cells[4:] = (
-            (shown(each.t), shown(each.p))
-            if all_digits
-            else (to_error(each.t, max(abs(each.t) / 100, 0.1)), p_value(each.p))
-        )
-    return cells
+def _groups(scene: Scene, fits: list[Result]) -> list[Spec]:
+    names = scene.points.group_names
+    return [heading(fit.group, mark=f"group{names.index(fit.group)}") for fit in fits if fit.group]
 
 
-def _about_coefficients(experiment: Experiment, fits: list[Result]) -> str:
+def _table(title: str, fit: Result, rows: list[Written], fields: tuple[str, ...]) -> Spec:
+    names = column_names([fit])
+    shown = [field for field in fields if field in names]
+    cells = [[getattr(each, field) for field in shown] for each in rows]
+    return grid(title, [heading(names[field]) for field in shown], [heading(e.name) for e in rows], cells)
+
+
+def _values(scene: Scene, fits: list[Result]) -> Spec:
+    each_fit = [
+        [written(e, scene.view.all_digits) for e in (*fit.coefficients, *fit.derived)] for fit in fits
+    ]
+    if not (groups := _groups(scene, fits)):
+        table = _table("Values", fits[0], each_fit[0], ("value", "interval", "error"))
+        return table | {"lead": 1, "derived": len(fits[0].coefficients)}
+    terms = [each.name for each in fits[0].coefficients]
+    letters = weight_letters(len(terms), scene.intercept) if scene.kind == "basis" else []
+    headings = {term: heading(letter, term) for term, letter in zip(terms, letters, strict=False)}
+    table = side_by_side("Values", groups, each_fit, lambda e: f"{e.value}\n{e.interval}", headings)
+    interval = column_names(fits).get("interval")
+    return table | {"lead": len(table["columns"]), "caption": f"Value and {interval}" if interval else ""}
+
+
+def _about_intervals(experiment: Experiment, fits: list[Result]) -> list[str]:
     lacking = [
         f"Standard errors, intervals and bands do not apply{f' to {fit.group}' if fit.group else ''}: "
         f"{fit.no_errors_because}."
@@ -65,36 +64,64 @@ def _about_coefficients(experiment: Experiment, fits: list[Result]) -> str:
         if fit.no_errors_because
     ]
     if len(lacking) == len(fits):
-        return lacking[0]
-    noise = "of even spread" if experiment.scene.points.sigma is None else "that follows the error bars"
-    assumed = "independent rows" if experiment.scene.loss.link else f"independent noise {noise}"
-    explained = [f"The error is how much a value would vary in a repeat, given {assumed}."]
+        return lacking[:1]
+    explained = []
     every = [each for fit in fits for each in (*fit.coefficients, *fit.derived)]
     if any(each.lacks_an_end for each in every) and not experiment.dragging:
         explained.append("… is an end that was not found: the value is barely fixed, or there are too many.")
     if any(fit.approximate for fit in fits):
         explained.append("Intervals aim at 95%, but may miss that with this loss and this many points.")
-    if any(not math.isnan(each.t) for fit in fits for each in fit.coefficients):
-        explained.append(
-            f"{fits[0].statistic} is value ÷ error, and p is how often a true 0 would give one as large."
-        )
-    return " ".join([*explained, *lacking[:3]])
+    return [*explained, *lacking[:3]]
 
 
-def figure_table(fits: list[Result], all_digits: bool) -> Spec:
-    by_key = [{figure.key: figure for figure in fit.figures} for fit in fits]
-    valid = {key: figure for each in by_key for key, figure in each.items() if not figure.why_not}
-    rows = [
-        [
-            figure.name,
-            *(each[key].text(all_digits) if key in each else "–" for each in by_key),
-            figure.meaning,
-        ]
-        for key, figure in valid.items()
+def _statistics(experiment: Experiment, fits: list[Result]) -> list[Spec]:
+    scene = experiment.scene
+    groups, rows = _groups(scene, fits), figure_rows(fits, scene.view.all_digits)
+    figures = by_group(
+        "Quality of the fit",
+        groups or [heading("Value")],
+        [heading(row[0], row[-1]) for row in rows],
+        [row[1:-1] for row in rows],
+    )
+    equations = [
+        f"{fit.group}: {'; '.join(filter(None, [printed(fit.equation, scene.points), fit.legend]))}"
+        for fit in fits
+        if fit.group and scene.kind == "basis"
     ]
-    rows.append(["Points", *(f"{fit.rows:,}" for fit in fits), "Those that were fitted."])
-    groups = [fit.group for fit in fits if fit.group]
-    return {"type": "figures", "title": "Quality of the fit", "groups": groups, "rows": rows}
+    return [
+        controls(control(scene, "view.all_digits", help="")),
+        *_tests(scene, fits, groups),
+        figures | {"caption": figures["title"]},
+        text(" ".join(_reasons(fits)), "muted"),
+        *(text(equation) for equation in equations),
+    ]
+
+
+def _tests(scene: Scene, fits: list[Result], groups: list[Spec]) -> list[Spec]:
+    names, digits = column_names(fits), scene.view.all_digits
+    if "error" not in names:
+        return []
+    noise = "of even spread" if scene.points.sigma is None else "that follows the error bars"
+    assumed = "independent rows" if scene.loss.link else f"independent noise {noise}"
+    explained = f"The standard error is how much a value would vary in a repeat, given {assumed}."
+    if t := names.get("t"):
+        explained += f" {t} is value ÷ error, and p is how often a true 0 would give one as large."
+
+    def cell(each: Written) -> str:
+        return (
+            f"{each.error}\n{t} = {each.t}\np {'' if '<' in each.p else '= '}{each.p}"
+            if each.t
+            else each.error
+        )
+
+    tables = []
+    if groups:
+        each_fit = [[written(e, digits) for e in (*fit.coefficients, *fit.derived)] for fit in fits]
+        tables.append(side_by_side("Tests", groups, each_fit, cell, {}) | {"caption": "Standard error"})
+    elif t:
+        tested = [written(each, digits) for each in fits[0].coefficients if not each.fixed]
+        tables.append(_table("Tests", fits[0], tested, ("t", "p")))
+    return [*tables, text(explained, "muted")]
 
 
 def _reasons(fits: list[Result]) -> list[str]:

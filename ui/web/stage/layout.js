@@ -1,11 +1,9 @@
 // Where the stage's parts stand in each of its two views, and the switch between those.
 
-import { swatch } from "../charts/swatch.js";
 import { button, h, rebuild, write } from "../common/dom.js";
 import { LiveSliders } from "../controls/live_sliders.js";
-import { faultOf } from "./banner.js";
+import { Answer } from "./answer.js";
 import { Steady } from "./steady.js";
-import { writeTerms } from "./terms.js";
 
 const VIEWS = [
   ["fit", "Fit", "The best fit and its results"],
@@ -18,17 +16,12 @@ export class Layout {
   #warnings = h("p", { class: "fs-warning-text fs-warnings", "data-testid": "warnings", tabindex: 0 });
   #conditions = h("p", { class: "fs-conditions", "data-testid": "conditions", tabindex: 0 });
   #guess = h("p", { class: "fs-conditions fs-row", "data-testid": "guess" });
-  #answer = h("section", {
-    class: "fs-answer",
-    "aria-label": "Best fit",
-    "data-testid": "answer",
-    tabindex: 0,
-  });
 
   /** @param {import("./stage.js").Stage} stage @param {HTMLElement[]} beneath What follows the charts in the Descent view. */
   constructor(stage, beneath) {
     this.stage = stage;
     this.steady = new Steady(stage.root);
+    this.answer = new Answer(stage);
     this.sliders = new LiveSliders(stage);
     this.sliders.element.classList.add("fs-fit-sliders");
     this.buttons = VIEWS.map(([value, name, title]) => {
@@ -40,7 +33,7 @@ export class Layout {
     const main = h(
       "div",
       { class: "fs-main" },
-      this.#answer,
+      this.answer.element,
       this.views,
       this.#warnings,
       this.#guess,
@@ -53,16 +46,8 @@ export class Layout {
 
   /** @param {Show} show */
   update(show) {
-    const {
-      mode = "descent",
-      modes,
-      answer = [],
-      fitSliders = [],
-      conditions = [],
-      warnings = [],
-      fault,
-    } = show;
-    const { root, live, theme } = this.stage;
+    const { mode = "descent", modes, fitSliders = [], conditions = [], warnings = [] } = show;
+    const { root, live } = this.stage;
     root.dataset.mode = mode;
     this.switch.hidden = !(live && modes);
     for (const each of this.buttons) each.ariaPressed = String(each.value === mode);
@@ -81,24 +66,6 @@ export class Layout {
       h("span", {}, show.guess),
       button("Swap them", () => this.stage.send({ type: "swap" })),
     ]);
-    this.#answer.hidden = mode !== "fit";
-    const longest = Math.max(0, ...answer.map(({ equation }) => equation.length));
-    this.#answer.style.setProperty("--fs-letters", String(answer.length > 1 ? 999 : longest || 1));
-    rebuild(this.#answer, [answer, fault, show.readings, theme.key], () => [
-      mode === "fit" &&
-        fault &&
-        h("p", { class: "fs-no-answer", role: "alert" }, ...faultOf(show, this.stage)),
-      ...answer.map(({ group, mark, equation, legend, doubt, figure }) =>
-        h(
-          "p",
-          {},
-          mark && h("span", { class: "fs-whose" }, swatch(theme, mark, 0), group),
-          writeTerms(h("strong", { "data-testid": "best-fit" }), equation),
-          legend && h("span", {}, legend),
-          doubt && h("span", {}, doubt),
-          figure && h("span", { class: "fs-score" }, figure),
-        ),
-      ),
-    ]);
+    this.answer.update(show);
   }
 }

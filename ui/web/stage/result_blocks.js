@@ -1,62 +1,121 @@
-// The tables of the Results tab.
+// The parts of the Results tab: see ui/show/grids.py.
 
-import { h } from "../common/dom.js";
+import { swatch } from "../charts/swatch.js";
+import { button, h, rebuild } from "../common/dom.js";
 import { controlsFor } from "../controls/controls.js";
 
-/** @param {string} title @param {...(HTMLElement | false)} parts */
-function scrolling(title, ...parts) {
-  return h(
-    "div",
-    { class: "fs-scroll", tabindex: 0, role: "group", "aria-label": title },
-    h("table", {}, ...parts),
-  );
+/** @typedef {{name: string, detail: string, mark: string, control: Control | null}} Heading */
+
+/** A table whose columns go on in a further band below, where they do not fit side by side. */
+class Grid {
+  #table = h("table");
+  element = h("div", { class: "fs-grid" }, this.#table);
+  /** @type {Spec} */
+  #block = { columns: [], rows: [] };
+  /** The columns in a band. */
+  #across = 1;
+  #width = 0;
+
+  /** @param {import("./stage.js").Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    // A frame later, since an observer may not resize what it observes.
+    const sizes = new ResizeObserver(() =>
+      requestAnimationFrame(() => this.#fit(this.element.clientWidth !== this.#width)),
+    );
+    for (const each of [this.element, this.#table]) sizes.observe(each);
+  }
+
+  /** @param {Spec} block */
+  update(block) {
+    const held = this.stage.dragging && block.columns.length === this.#block.columns.length;
+    this.#block = block;
+    this.#table.ariaLabel = block.title;
+    if (held) return this.#draw();
+    this.#across = block.columns.length;
+    this.#draw();
+    queueMicrotask(() => this.#fit(false));
+  }
+
+  /** @param {boolean} afresh Whether more columns than before may fit. */
+  #fit(afresh) {
+    const count = this.#block.columns.length;
+    const overflows = () => this.#table.offsetWidth > this.#width + 1;
+    this.#width = this.element.clientWidth;
+    if (!this.#width) return;
+    if (afresh) {
+      this.#across = count;
+      this.#draw();
+    }
+    while (this.#across > 1 && overflows()) {
+      // The bands are as even as they can be.
+      this.#across = Math.ceil(count / Math.ceil(count / (this.#across - 1)));
+      this.#draw();
+    }
+    if (overflows()) this.#table.classList.add("fs-tight");
+  }
+
+  #draw() {
+    const [{ columns }, across] = [this.#block, this.#across];
+    this.#table.classList.remove("fs-tight");
+    rebuild(this.#table, [this.#block, across, this.stage.theme.key], () =>
+      Array.from({ length: Math.ceil(columns.length / across) }, (_, band) => this.#band(band * across)),
+    );
+  }
+
+  /** @param {number} first */
+  #band(first) {
+    const { columns, rows, cells, caption = "", lead = 0, derived = -1 } = this.#block;
+    /** @template T @param {T[]} all */
+    const own = (all) => all.slice(first, first + this.#across);
+    /** @param {string} text @param {number} at */
+    const cell = (text, at) => {
+      const [main, ...lesser] = text.split("\n");
+      return h(
+        "td",
+        {},
+        h(first + at < lead ? "strong" : "span", {}, main),
+        ...lesser.map((line) => h("small", {}, line)),
+      );
+    };
+    const names = own(columns).map((each) => this.#heading(each, "col"));
+    return h(
+      "tbody",
+      {},
+      h("tr", { class: "fs-grid-names" }, h("td", {}, caption), ...names),
+      ...rows.map((/** @type {Heading} */ row, /** @type {number} */ at) =>
+        h(
+          "tr",
+          { class: at === derived && "fs-derived" },
+          this.#heading(row, "row"),
+          ...own(cells[at]).map(cell),
+        ),
+      ),
+    );
+  }
+
+  /** @param {Heading} heading @param {string} scope */
+  #heading({ name, detail, mark, control }, scope) {
+    // A long term breaks at a sign, and not inside a number.
+    const parts = name.split(/(?<=[*/_(])/).flatMap((part, at) => [at > 0 && h("wbr"), part]);
+    return h(
+      "th",
+      { scope, title: detail || null },
+      mark && swatch(this.stage.theme, mark, 0),
+      ...parts,
+      detail && h("small", {}, detail),
+      ...controlsFor(control ? [control] : [], this.stage.send),
+    );
+  }
 }
 
-/** @param {string[]} cells The first names the row. */
-function row([name, ...cells]) {
-  // A long term breaks at a sign, and not inside a number.
-  const parts = name.split(/(?<=[*/_(])/).flatMap((part, at) => [at > 0 && h("wbr"), part]);
-  return h("tr", {}, h("th", { scope: "row" }, ...parts), ...cells.map((cell) => h("td", {}, cell)));
-}
-
-/** @param {string[]} names */
-function head(names) {
-  return h(
-    "thead",
-    {},
-    h("tr", {}, ...names.map((name) => (name ? h("th", { scope: "col" }, name) : h("td")))),
-  );
-}
+export const BLOCKS = { grid: Grid };
 
 /** @type {Record<string, (block: Spec, send: Send) => HTMLElement[]>} */
 export const SIMPLE_BLOCKS = {
-  coefficients(block, send) {
-    /** @param {{title: string, derived: boolean, rows: string[][]}} section */
-    const body = ({ title, derived, rows }) =>
-      h(
-        "tbody",
-        {},
-        title &&
-          h(
-            "tr",
-            {},
-            h("th", { scope: "rowgroup", colspan: block.head.length, class: derived && "fs-muted" }, title),
-          ),
-        ...rows.map(row),
-      );
-    return [
-      h(
-        "div",
-        { class: "fs-row" },
-        h("h3", { class: "fs-grow" }, block.title),
-        ...controlsFor([block.switch], send),
-      ),
-      scrolling(block.title, head(block.head), ...block.sections.map(body)),
-    ];
-  },
-  figures({ title, groups, rows }) {
-    if (!rows.length) return [];
-    const body = h("tbody", {}, ...rows.map(row));
-    return [h("h3", {}, title), scrolling(title, groups.length > 0 && head(["", ...groups, ""]), body)];
-  },
+  disclosure: ({ field, label, value }, send) => [
+    button(label, () => send({ type: "set", values: { [field]: !value } }), {
+      "aria-expanded": String(value),
+    }),
+  ],
 };

@@ -25,8 +25,8 @@ interface Show {
   mode?: "fit" | "descent";
   /** Whether the scene has both views. A landscape has no fit. */
   modes?: boolean;
-  /** The equation of each fit, in the Fit view. */
-  answer?: { group: string; mark: string; equation: string; legend: string; doubt: string; figure: string }[];
+  /** The Fit view's headline. A formula is typeset too. */
+  answer?: { equation: string; math?: MathTree; legend: string; doubt: string; figure: string };
   fitSliders?: LiveSlider[];
   /** What is known of the rows that charts draw. */
   drawn?: {
