@@ -8,15 +8,17 @@ from itertools import islice
 import numpy as np
 
 from .budget import Budget
-from .descent import Plan
+from .descent import Plan, Run
 from .errors import InputError
 from .geometry.basins import basin_rows
 from .numerics.arrays import Array, Indices, Progress, blocks, grid_of, length, no_progress
+from .objectives.base import Outcome
 from .optimizers import Stepped
 from .problem import Problem
 from .surface import live_weights
 
 _CHECK_EVERY = 16
+_OBSERVED_STEPS = 20
 _SORTING_STEPS = 100
 """Enough steps for most runs to have chosen their basin."""
 _MOST_CELLS = 4_000_000
@@ -60,6 +62,22 @@ def regime(plan: Plan) -> str:
     misses = np.abs(axis_errors(plan.problem, plan.start)) * np.sqrt(plan.problem.geometry.axes[0])
     swings = misses * np.maximum(-step_factors(plan.problem, plan.step_size), 0) ** 3
     return "zigzag" if swings.max() > 0.03 * length(misses) else "smooth"
+
+
+def observed_regime(run: Run) -> str:
+    """The same word for any run without batches, read off its path where there is no theory."""
+    if run.plan.step_size is None or run.plan.batch_size or not run.steps:
+        return ""
+    if word := regime(run.plan):
+        return word
+    if run.outcome == Outcome.DIVERGED:
+        return "diverge"
+    moves = np.diff(run.path[:_OBSERVED_STEPS], axis=0)
+    if len(moves) > 3 and np.mean(np.sum(moves[1:] * moves[:-1], axis=1) < 0) > 0.5:
+        return "zigzag"
+    if np.diff(run.losses).max() > 0.01 * (run.losses[0] - run.losses.min()):
+        return "overshoot"
+    return "crawl" if crawls(run.plan) and run.outcome != Outcome.CONVERGED else "smooth"
 
 
 def crawls(plan: Plan) -> bool:

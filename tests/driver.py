@@ -64,7 +64,9 @@ class Visitor:
         return int(self.stage.get_attribute("data-step"))
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        button = self.page.get_by_role("button", name=name, exact=True)
+        button.focus()  # Some show only on hover or focus.
+        button.click()
         return self.settle()
 
     def to_end(self):

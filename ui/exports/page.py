@@ -13,7 +13,7 @@ from ui.show.tabs import details
 from ui.show.wire import encode
 
 _NEED_PYTHON = ("advice", "stepSize", "sliders", "fitSliders", "choices", "challenge")
-_STILL_BLOCKS = ("grid", "table", "text")
+_STILL_BLOCKS = ("grid", "table", "text", "formulas")
 """The parts of a tab that only show something."""
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -61,7 +61,7 @@ def _still_show(experiment: Experiment) -> Spec:
         tabs = details(Experiment(scene.viewed(statistics=True), experiment.memo), True, 0)
         if blocks := list(filter(_is_still, tabs["blocks"])):
             own = [tab for tab in tabs["tabs"] if tab[0] == tabs["open"]]
-            return show | {"details": tabs | {"tabs": own, "blocks": blocks}}
+            return show | {"details": tabs | {"tabs": own, "parts": [], "blocks": blocks}}
     return show
 
 

@@ -33,7 +33,7 @@ STEP_SIZE = Lesson(
         ),
         Beat(
             run_by(replace(VALLEY, steps=60), *map(GradientDescent, (0.0005, 0.008, 0.031, 0.037))).viewed(
-                focus=2
+                focus=2, apart=True
             ),
             "With an intercept too, the bowl is a valley, seen here from above. Of four step sizes, one "
             "crawls, one glides, one zigzags but gets closest to the star, and one diverges. The valley's "
@@ -42,8 +42,8 @@ STEP_SIZE = Lesson(
         ),
         Beat(
             run_by(replace(VALLEY, steps=3000), GradientDescent(0.031)).viewed(panel="sweep"),
-            "The Step size tab counts the steps needed at every step size. Larger is faster up to about "
-            "{best_step}, just short of the limit of {limit}. Click its chart to try another.",
+            "The chart under Explore counts the steps needed at every step size. Larger is faster up to "
+            "about {best_step}, just short of the limit of {limit}. Click its chart to try another.",
             about=("surface", "tab"),
         ),
         Beat(

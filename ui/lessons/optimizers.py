@@ -63,11 +63,11 @@ STOCHASTIC = Lesson(
         ),
         Beat(
             replace(_NOISY, steps=400, runners=(_SINGLE, replace(_SINGLE, schedule="step"))).viewed(
-                above=True, focus=1
+                above=True
             ),
             "The cure is decay: large steps to get near, then smaller ones to settle. The second runner "
-            "halves its step size every 40 steps, and sinks through the noise floor. Drag Batch size up, "
-            "and see the floor drop.",
+            "halves its step size every 40 steps, and sinks through the noise floor. The sliders are the "
+            "first runner's: drag Batch size up, and see its floor drop.",
             about=("loss", "sliders"),
         ),
     ),

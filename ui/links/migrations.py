@@ -47,6 +47,9 @@ def _from_version_1(query: dict[str, str]) -> dict[str, str]:
 
 
 def _from_version_2(query: dict[str, str]) -> dict[str, str]:
+    # "This step", which is now part of Formulas, paused the run as it opened.
+    if query.get("view.panel") == "rule":
+        query.setdefault("view.pause", "0")
     # A landscape's range did not move to its minimum.
     if query.get("kind") == "landscape" and "landscape" in query:
         query.setdefault("box", _BOX_1)

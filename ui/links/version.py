@@ -54,6 +54,7 @@ VIEW: Defaults = {
     "basins": False,
     "arrows": False,
     "formulas": False,
+    "apart": False,
     "count": "steps",
     "above": False,
     "panel": "none",

@@ -7,14 +7,15 @@ from core.settings import Configurable, setting
 
 MAX_RUNNERS = 6
 MAX_STEPS = 20_000
-DESCENT_TABS = {
-    "points": "Points",
-    "hand": "By hand",
-    "rule": "This step",
+EXPLORE = {
     "sweep": "Step size",
     "axes": "Curvature",
     "weights": "Weights",
+    "hand": "By hand",
+    "points": "Points",
 }
+"""The parts of the Explore tab."""
+DESCENT_TABS = {"rule": "Formulas"} | EXPLORE
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ class DescentView(Configurable):
     up: int = setting(1, "Up", "The weight on the vertical axis.", high=MAX_WEIGHTS - 1)
     basins: bool = setting(False, "Basin map", "Colours each start by where this runner ends up from it.")
     arrows: bool = setting(False, "Downhill arrows", "The way that plain descent would step from each place.")
-    formulas: bool = setting(False, "Formulas", "The loss, its gradient and the update rule, written out.")
+    formulas: bool = setting(False, "Keep in sight", "The formulas stay under the charts, in every tab.")
+    apart: bool = setting(False, "Side by side", "Each runner of a race has a surface of its own.")
     count: str = setting(
         "steps",
         "Count",

@@ -1,6 +1,7 @@
 """The charts, runs and equation of an experiment."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ui.experiment.experiment import Experiment
 from ui.show import sentences
 from ui.show.figures.chart import Spec
 from ui.show.figures.fit import fit_chart
+from ui.show.figures.multiples import can_stand_apart, key_to, small_multiples
 from ui.show.figures.progress import loss_chart
 from ui.show.figures.surface import surface_chart
 from ui.show.fit_letters import left_side, short_terms
@@ -48,11 +50,7 @@ def playable(experiment: Experiment) -> Spec:
         best = 0.0  # All rounding.
     return {
         "points": 0 if landscape else problem.rows,
-        "charts": [
-            *([] if landscape else [fit_chart(experiment)]),
-            surface_chart(experiment),
-            *([loss_chart(experiment)] if scene.steps else []),
-        ],
+        **_charts(experiment),
         "runners": runners,
         "focus": scene.view.focus,
         "equation": _equation(experiment, written),
@@ -66,6 +64,26 @@ def playable(experiment: Experiment) -> Spec:
         },
         "formulas": formulas(experiment) if scene.view.formulas else None,
         "remarks": sentences.remarks(experiment),
+    }
+
+
+def _charts(experiment: Experiment) -> Spec:
+    scene, surface = experiment.scene, surface_chart(experiment)
+    loss = [loss_chart(experiment)] if scene.steps else []
+    if not can_stand_apart(experiment):
+        apart = None
+    elif not scene.view.apart:
+        apart = {"on": False, "key": ""}
+    else:
+        charts = [*small_multiples(experiment, surface), *loss]
+        # The fit has the place that two rows would leave empty.
+        if len(charts) in (5, 7) and scene.uses_points:
+            charts.append(fit_chart(experiment))
+        charts = [replace(chart, hint="", legend=[]) for chart in charts]
+        return {"charts": charts, "apart": {"on": True, "key": key_to(surface)}}
+    return {
+        "charts": [*([fit_chart(experiment)] if scene.uses_points else []), surface, *loss],
+        "apart": apart,
     }
 
 

@@ -3,7 +3,7 @@
 from core import Fit, Problem, Run
 from core.descent import Plan
 from core.optimizers.schedules import SCHEDULES
-from core.sweeps import regime
+from core.sweeps import observed_regime
 from ui.experiment.experiment import Experiment
 from ui.text.counts import listed
 from ui.text.numbers import number
@@ -24,8 +24,9 @@ def fit_name(problem: Problem) -> str:
 def runner_names(runs: list[Run]) -> list[str]:
     """Each runner is named by what tells it from the others."""
     plans = [run.plan for run in runs]
+    regimes = list(map(observed_regime, runs)) if len({plan.step_size for plan in plans}) > 1 else []
     names = []
-    for plan in plans:
+    for at, plan in enumerate(plans):
         twins = [_traits(other) for other in plans if other.optimizer.key == plan.optimizer.key]
         parts = [
             words
@@ -34,8 +35,8 @@ def runner_names(runs: list[Run]) -> list[str]:
         ]
         if len(twins) < len(plans) or not parts:
             parts.insert(0, plan.optimizer.name)
-        elif len({other.step_size for other in plans}) > 1 and all(map(regime, plans)):
-            parts.insert(0, regime(plan))
+        elif regimes and all(regimes) and len(parts) == 1:
+            parts.insert(0, regimes[at])
         name = ", ".join(parts)
         names.append(name[0].upper() + name[1:])
     return names

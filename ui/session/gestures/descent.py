@@ -79,7 +79,9 @@ class RaceStepSizes(Gesture):
         if session.scene.goal:
             raise InputError("In a challenge, the step sizes are yours to find.")
         plan = session.experiment().run.plan
-        return edits.with_step_sizes(session.scene, step_ladder(plan)) if plan.step_size else session.scene
+        if not plan.step_size:
+            return session.scene
+        return edits.with_step_sizes(session.scene, step_ladder(plan)).viewed(apart=True)
 
 
 @dataclass(frozen=True)
@@ -104,4 +106,4 @@ class EndRace(Gesture):
     key = "alone"
 
     def edited(self, session: Session) -> Scene:
-        return replace(session.scene, runners=(session.scene.runner,))
+        return replace(session.scene, runners=(session.scene.runner,)).viewed(apart=False)

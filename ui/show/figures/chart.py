@@ -71,6 +71,8 @@ class Chart:
     """Under a filter: the points that are drawn, and the row of the table that each is."""
     groups: Sequence[str] = ()
     """The names of its points' groups."""
+    small: bool = False
+    """One of several small multiples, which have no room for the titles of their axes."""
     type: str = "chart"
 
     def described(self) -> Spec:
@@ -138,6 +140,9 @@ class Chart:
         look = _LOOK | {"showlegend": bool(self.legend)}
         if "scene" not in self.layout:
             axes = {name: _styled(each, _FLAT_AXIS) for name, each in self.layout.items()}
+            if self.small:
+                bare = {name: each | {"title": {"text": ""}} for name, each in axes.items()}
+                return look | bare | {"showlegend": False, "margin": {"l": 34, "r": 8, "t": 2, "b": 20}}
             return look | axes | {"margin": {"l": 52, "r": 22, "t": top, "b": 42}}
         small = _SOLID_AXIS | {"nticks": 5, "tickfont": {"size": 10.5}}
         axes = {name: _styled(each, small) for name, each in self.layout["scene"].items()}

@@ -104,7 +104,7 @@ def surface_chart(experiment: Experiment) -> Chart:
             traces = [basin_map, *traces]
         except InputError as error:
             caption = f"There is no basin map. {error}"
-    options += ["basins", "formulas"] if mappable else ["formulas"]
+    options += ["basins"] if mappable else []
     legend = [("start", "start")]
     if any(best := [bool(geometry.is_best(w)) for w in geometry.marked]):
         legend.append(("minimum", goal_word(problem)))

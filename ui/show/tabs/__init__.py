@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from core import InputError
 from ui.experiment.experiment import Experiment
-from ui.scene.scene import View
+from ui.scene.descent_view import DESCENT_TABS, EXPLORE
+from ui.scene.fit_view import FIT_TABS
 from ui.show.controls import text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.tabs.bias_variance import bias_and_variance, has_true_curve
@@ -36,7 +37,7 @@ def _fit_tabs(experiment: Experiment, solved: bool) -> dict[str, Tab]:
 
 
 def details(experiment: Experiment, solved: bool, table_page: int) -> Spec:
-    """In the Fit view one tab is always open."""
+    """One tab is always open. In the Descent view, "none" is the Outcome tab, which the stage fills."""
     scene, fitting = experiment.scene, experiment.mode == "fit"
     tabs: dict[str, Tab] = {}
     if fitting:
@@ -45,11 +46,15 @@ def details(experiment: Experiment, solved: bool, table_page: int) -> Spec:
         tabs |= descent_tabs(experiment)
     if scene.uses_points:
         tabs["points"] = lambda _: [points_table(scene.points, table_page)]
-    names = View.settings()["panel"].choices or {}
-    keys = [key for key in names if key in tabs]
-    chosen = scene.view.panel if scene.view.panel in tabs else keys[0] if fitting else "none"
+    names = FIT_TABS if fitting else {"none": "Outcome"} | DESCENT_TABS
+    row = [[key, name] for key, name in names.items() if key in tabs]
+    chosen = scene.view.panel if scene.view.panel in tabs else row[0][0] if row else "none"
     try:
         blocks = tabs[chosen](experiment) if chosen in tabs else []
     except InputError as error:
         blocks = [text(str(error))]
-    return {"tabs": [[key, names[key]] for key in keys], "open": chosen, "blocks": blocks}
+    parts = [tab for tab in row if tab[0] in EXPLORE] if solved and not fitting else []
+    if parts:
+        row = [tab for tab in row if tab not in parts]
+        row.append([chosen if chosen in EXPLORE else parts[0][0], "Explore"])
+    return {"tabs": row, "parts": parts, "open": chosen, "blocks": blocks}

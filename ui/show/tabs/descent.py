@@ -1,4 +1,4 @@
-"""The tabs about the descent: weights by hand, one step in numbers, step sizes, axes, and every weight."""
+"""The tabs about the descent: weights by hand, its formulas, step sizes, axes, and every weight."""
 
 import inspect
 import textwrap
@@ -7,7 +7,6 @@ from collections.abc import Callable
 import numpy as np
 
 from core import InputError, Squared
-from core.inspection import written_rule
 from core.numerics.arrays import Array
 from core.surface import misses, trial_ranges
 from core.sweeps import step_factors
@@ -17,6 +16,7 @@ from ui.show.controls import control, controls, table, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.progress import axes_chart, weights_chart
 from ui.show.figures.sweeps import momentum_chart, step_size_chart
+from ui.show.formulas import formulas
 from ui.show.sentences import goal_word, weight_name
 from ui.text.counts import joined, row_numbers
 from ui.text.numbers import number
@@ -32,8 +32,9 @@ def descent_tabs(experiment: Experiment) -> Tabs:
     scene, geometry = experiment.scene, experiment.problem.geometry
     unaided = scene.goal is not None and scene.may_change != "start"
     tabs: Tabs = {
+        "none": lambda _: [],
         "hand": by_hand,
-        "rule": this_step,
+        "rule": written_out,
         "sweep": step_sizes,
         "axes": curvature,
         "weights": weights,
@@ -85,7 +86,8 @@ def _squares(experiment: Experiment, w: Array) -> list[Spec]:
     return [{"type": "squares", "rows": list(zip(("Your squares", "The best squares"), sides, strict=True))}]
 
 
-def this_step(experiment: Experiment) -> list[Spec | Chart]:
+def written_out(experiment: Experiment) -> list[Spec | Chart]:
+    """The formulas typeset, and the paused step in numbers."""
     scene, optimizer = experiment.scene, experiment.run.plan.optimizer
     if found := inspected(experiment):
         step, detail = found
@@ -102,19 +104,17 @@ def this_step(experiment: Experiment) -> list[Spec | Chart]:
     else:
         most = inspectable_steps(experiment)
         last = "the last step" if most >= experiment.run.steps else f"step {most:,}"
-        blocks = [
-            table("Update rule", ["Rule"], [[line] for line in written_rule(optimizer)]),
-            text(f"Pause before {last} to see its numbers.", "muted"),
-        ]
+        blocks = [text(f"Pause before {last} to see the update rule in that step's numbers.")]
     about = [
         text(_weights_named(experiment)),
         text(f"{optimizer.name}. {optimizer.idea}", "strong"),
         text(f"Source: {optimizer.source}.", "muted"),
-        controls(control(scene, "view.code")),
+        controls(control(scene, "view.code"), control(scene, "view.formulas")),
     ]
     if scene.view.code:
         about.append({"type": "code", "text": textwrap.dedent(inspect.getsource(optimizer.walk))})
-    return [{"type": "group", "blocks": blocks}, {"type": "group", "blocks": about}]
+    typeset = [] if scene.view.formulas else [{"type": "formulas", "formulas": formulas(experiment)}]
+    return [*typeset, {"type": "group", "blocks": blocks}, {"type": "group", "blocks": about}]
 
 
 def _weights_named(experiment: Experiment) -> str:

@@ -87,7 +87,8 @@ export class Plot {
   async #render(plotly, picture) {
     const [{ layout, size, state, config }, { element }] = [picture, this];
     const solid = "scene" in layout;
-    if (solid !== this.#solid) this.clear();
+    // plotly would keep the room of a legend that has gone.
+    if (solid !== this.#solid || (element.layout?.showlegend && !layout.showlegend)) this.clear();
     this.#solid = solid;
     const laidOut = [layout, size, state.theme.key, state.show.focus, config];
     const holds = same(laidOut, this.#laidOut);

@@ -20,7 +20,7 @@ export class StepSizeControl {
     const header = h("div", { class: "fs-row" }, this.title, this.slider.box, this.#regime, this.#buttons);
     this.step = h("div", { class: "fs-step", "data-field": FIELD }, header, this.slider.range, this.#marks);
     this.others = new LiveSliders(stage);
-    this.element = h("section", { class: "fs-card fs-step-size" }, this.step, this.others.element);
+    this.element = h("section", { class: "fs-step-size" }, this.step, this.others.element);
   }
 
   /** @param {Show} show */
@@ -28,7 +28,6 @@ export class StepSizeControl {
     this.others.update(sliders);
     if (!this.stage.dragging) {
       this.element.hidden = !stepSize && !sliders.length;
-      this.element.dataset.sliders = sliders.length > 2 ? "many" : sliders.length ? "few" : "none";
       this.step.hidden = !stepSize;
     }
     if (!stepSize) return;

@@ -128,3 +128,18 @@ export class SnapshotStore {
     return found;
   }
 }
+
+const OWN_WORDS = "fitscape own words";
+const MOST_OWN_WORDS = 200;
+
+/** The latest titles and notes typed in this tab, which are therefore not a sender's. They outlast a reload.
+ * @param {...string} typed Those to add. @returns {string[]} */
+export function ownWords(...typed) {
+  try {
+    const words = [...JSON.parse(sessionStorage.getItem(OWN_WORDS) ?? "[]"), ...typed];
+    if (typed.length) sessionStorage.setItem(OWN_WORDS, JSON.stringify(words.slice(-MOST_OWN_WORDS)));
+    return words;
+  } catch {
+    return []; // Storage is switched off.
+  }
+}

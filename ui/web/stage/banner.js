@@ -1,10 +1,10 @@
 // What stands above the charts: a lesson or its editor, a caption, a challenge, and anything that went wrong.
 
 import { button, h, iconButton, rebuild } from "../common/dom.js";
+import { ownWords } from "../hosts/storage.js";
 import { BeatCard, sendersMark } from "../lessons/beat.js";
 import { LessonEditor } from "../lessons/editor.js";
 
-const GAP_PX = 8;
 /** On a phone these come first, unless a beat names others. */
 const CHALLENGE_PARTS = ["surface", "sliders"];
 
@@ -23,16 +23,6 @@ export class Banner {
     this.editor = new LessonEditor(stage);
     const cards = [this.editor.element, this.#caption, this.#challenge];
     this.element = h("div", { class: "fs-banner" }, ...cards, this.#fault);
-    const above = [...(stage.masthead ? [stage.masthead] : []), this.beat.element, ...cards];
-    // The charts leave room for whatever stands above them. A fault stands below.
-    const sizes = new ResizeObserver(() => {
-      const height = above.reduce(
-        (sum, { offsetHeight }) => sum + (offsetHeight && offsetHeight + GAP_PX),
-        0,
-      );
-      stage.root.style.setProperty("--fs-lesson", `${height}px`);
-    });
-    for (const card of above) sizes.observe(card);
   }
 
   get asking() {
@@ -44,8 +34,11 @@ export class Banner {
     this.beat.answer(choice);
   }
 
-  /** A notice that was closed may show again after the next gesture. */
-  listen() {
+  /** A notice that was closed may show again after the next gesture. @param {Gesture} gesture */
+  listen(gesture) {
+    const typed = gesture.type === "typed" ? { [gesture.field]: gesture.text } : {};
+    const { title, note } = gesture.type === "set" ? gesture.values : typed;
+    for (const words of [title, note]) if (words) ownWords(String(words).trim());
     this.#dismissed = false;
   }
 
@@ -88,8 +81,9 @@ export function faultOf({ fault, readings = [] }, stage) {
 
 /** @param {{title: string, note: string}} caption */
 function captionOf({ title, note }) {
+  const own = [title, note].every((words) => !words || ownWords().includes(words.trim()));
   return [
-    h("div", { class: "fs-row" }, title && h("h2", {}, title), sendersMark()),
+    h("div", { class: "fs-row" }, title && h("h2", {}, title), !own && sendersMark()),
     h("div", { class: "fs-words" }, h("p", {}, note)),
   ];
 }

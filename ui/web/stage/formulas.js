@@ -5,13 +5,13 @@ import { typeset } from "../common/mathml.js";
 
 export class Formulas {
   element = h("section", {
-    class: "fs-card fs-formulas",
+    class: "fs-formulas",
     "aria-label": "Formulas",
     "data-testid": "formulas",
     tabindex: 0,
   });
 
-  /** @param {Show} show */
+  /** @param {Pick<Show, "formulas">} holder The show, or a block of a tab. */
   update({ formulas }) {
     this.element.hidden = !formulas;
     rebuild(this.element, formulas, () =>
@@ -21,3 +21,5 @@ export class Formulas {
     );
   }
 }
+
+export const BLOCKS = { formulas: Formulas };

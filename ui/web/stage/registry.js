@@ -7,10 +7,11 @@ import * as trails from "../charts/trails.js";
 import * as curves from "../controls/curves.js";
 import * as blocks from "./blocks.js";
 import * as findings from "./findings.js";
+import * as formulas from "./formulas.js";
 import * as resultBlocks from "./result_blocks.js";
 
 /** @type {Spec[]} */
-const MODULES = [motions, trails, tools, curves, blocks, resultBlocks, findings];
+const MODULES = [motions, trails, tools, curves, blocks, resultBlocks, findings, formulas];
 
 /** @param {string} table */
 const gathered = (table) => Object.assign({}, ...MODULES.map((module) => module[table]));

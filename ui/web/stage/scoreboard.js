@@ -8,6 +8,8 @@ export class Scoreboard {
   /** @type {Outcome[]} */
   #outcomes = [];
   element = h("div", { class: "fs-scoreboard" });
+  /** Right under the charts: the race's buttons, and the key to small multiples. */
+  bar = h("div", { class: "fs-race fs-row" });
 
   /** @param {import("./stage.js").Stage} stage */
   constructor(stage) {
@@ -50,21 +52,26 @@ export class Scoreboard {
   }
 
   /** @param {Show} show */
-  update({ runners, focus, loss }) {
+  update({ runners, focus, loss, apart }) {
     const { send, theme, live } = this.stage;
-    this.element.hidden = runners.length < 2;
+    this.element.hidden = this.bar.hidden = runners.length < 2;
     if (this.element.hidden || !loss) return;
+    const flip = () => send({ type: "set", values: { "view.apart": !apart?.on } });
+    rebuild(this.bar, apart, () => [
+      h("span", { class: "fs-muted fs-grow" }, apart?.key),
+      live && apart && button(apart.on ? "On one surface" : "Side by side", flip, { name: "apart" }),
+      live && button("End race", () => send({ type: "alone" }), { title: "Keep only the chosen runner" }),
+    ]);
     this.#outcomes = runners.map((_, at) => this.#outcomes[at] ?? new Outcome());
     const rows = runners.map(({ name, steps, cost, distance, wins }) => [name, steps, cost, distance, wins]);
     rebuild(this.element, [rows, loss.cost, loss.goal, focus, theme.key], () => {
-      const end = button("End race", () => send({ type: "alone" }), { title: "Keep only the chosen runner" });
       const head = h(
         "tr",
         {},
         ...["Runner", "Outcome", "Steps"].map((text) => h("th", { scope: "col" }, text)),
-        h("th", { scope: "col" }, "Cost", h("span", { class: "fs-unit" }, ` (${loss.cost})`)),
-        h("th", { scope: "col", class: "fs-distance" }, `Distance from the ${loss.goal}`),
-        live && h("th", { scope: "col" }, end),
+        h("th", { scope: "col", title: `In ${loss.cost}` }, "Cost"),
+        h("th", { scope: "col", class: "fs-distance", title: `From the ${loss.goal}` }, "Distance"),
+        live && h("td"),
       );
       const body = h("tbody", {}, ...runners.map((runner, at) => this.#row(runner, at)));
       return [h("table", { "aria-label": "Scoreboard" }, h("thead", {}, head), body)];

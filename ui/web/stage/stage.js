@@ -69,8 +69,9 @@ export class Stage {
     this.status = new Status(this);
     this.stepSize = new StepSizeControl(this);
     this.details = new Details(this);
-    const cards = h("div", { class: "fs-cards" }, this.status.element, this.stepSize.element);
-    this.layout = new Layout(this, [this.formulas.element, cards, this.status.scoreboard]);
+    /** What stands beside the Descent view's tabs. */
+    this.aside = h("div", { class: "fs-aside" }, this.stepSize.element);
+    this.layout = new Layout(this, [this.status.race, this.formulas.element, this.aside]);
     this.root.append(
       this.masthead ?? "",
       this.banner.beat.element,
@@ -121,7 +122,7 @@ export class Stage {
   /** @type {Send} */
   send = (gesture) => {
     if (gesture.type === "dialog" && !this.chooser?.open(gesture.name)) return;
-    this.banner.listen();
+    this.banner.listen(gesture);
     this.queue?.send(gesture);
     this.root.toggleAttribute("data-waiting", !this.idle);
   };
@@ -163,8 +164,6 @@ export class Stage {
     const [was, open] = [before.details?.open, show.details?.open];
     if (show.take !== before.take || show.mode !== before.mode || (open === "hand") !== (was === "hand"))
       this.#followCue(show.cue);
-    if (open === "rule" && was !== "rule" && typeof show.cue !== "number")
-      this.clock.seek(this.clock.step < this.clock.last ? this.clock.step : 0);
     this.#onClock();
     // Tab then starts at the ways in, or at the lesson, and not in the host's sidebar.
     if (before.take < 0 && !show.embedded && document.activeElement === document.body)
@@ -192,7 +191,8 @@ export class Stage {
     this.banner.update(show);
     this.layout.update(show);
     this.root.dataset.runners = String(show.runners.length);
-    this.root.style.setProperty("--fs-runners", this.root.dataset.runners);
+    this.root.classList.toggle("fs-apart", Boolean(show.apart?.on));
+    this.layout.views.dataset.charts = String(show.charts.length);
     arrange(
       this.layout.views,
       show.charts.map((spec) => this.chartFor(spec)),

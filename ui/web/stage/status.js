@@ -64,15 +64,17 @@ export class Status {
     this.stage = stage;
     this.#board = new Scoreboard(stage);
     this.scoreboard = this.#board.element;
+    this.race = this.#board.bar;
     this.#outcome.text.role = "status";
     this.#outcome.text.dataset.testid = "verdict";
-    // An equation that wraps at one step keeps its second line, so that the charts do not jump as it plays.
+    // An equation that wraps at one step keeps its second line, so that nothing jumps as it plays.
     new ResizeObserver(([{ contentRect }]) => {
       this.#now.style.minHeight = `${contentRect.height}px`;
     }).observe(this.#now);
     this.element = h(
       "section",
-      { class: "fs-card fs-status" },
+      { class: "fs-status" },
+      h("div", { class: "fs-outcome" }, this.#outcome.element, this.#advice),
       this.#formula,
       h("div", { class: "fs-status-row" }, this.#when, this.#now),
       h(
@@ -80,12 +82,6 @@ export class Status {
         { class: "fs-status-row fs-best" },
         this.#bestName,
         h("p", {}, this.#best, this.#more, this.#lowest),
-      ),
-      h(
-        "div",
-        { class: "fs-status-row fs-outcome" },
-        h("span", { class: "fs-label" }, "Outcome"),
-        h("div", {}, this.#outcome.element, this.#advice),
       ),
       this.#remarks,
       this.#account,

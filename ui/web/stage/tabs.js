@@ -46,32 +46,36 @@ export class Group {
 
 export class Details {
   #tabs = h("nav", { class: "fs-tabs", "aria-label": "Details" });
+  #parts = h("nav", { class: "fs-parts", "aria-label": "Explore" });
 
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.panel = new Group(stage);
     this.panel.element.classList.add("fs-panel");
-    this.element = h("div", { class: "fs-details" }, this.#tabs, this.panel.element);
+    const row = h("div", { class: "fs-tab-row" }, this.#tabs, this.#parts);
+    this.element = h("div", { class: "fs-details" }, row, this.panel.element, stage.status.scoreboard);
   }
 
   /** @param {Show} show */
-  update({ details, mode }) {
-    const { tabs, open, blocks } = details ?? { tabs: [], open: "none", blocks: [] };
-    const { dataset } = this.stage.root;
-    const opened =
-      dataset.panel !== undefined && dataset.panel !== open && this.#tabs.contains(document.activeElement);
-    dataset.panel = open;
-    /** @param {string} key */
-    const toggle = (key) => () =>
-      this.stage.send({
-        type: "set",
-        values: { "view.panel": key === open && mode !== "fit" ? "none" : key, "view.pause": null },
-      });
-    rebuild(this.#tabs, [tabs, open, mode], () =>
-      tabs.map(([key, name]) => button(name, toggle(key), { "aria-expanded": String(key === open) })),
-    );
+  update({ details, runners }) {
+    const { tabs = [], parts = [], open = "none", blocks = [] } = details ?? {};
+    const { root, send, status, aside } = this.stage;
+    root.dataset.panel = open;
+    /** @param {HTMLElement} row @param {string[][]} choices */
+    const fill = (row, choices) =>
+      rebuild(row, [choices, open], () =>
+        choices.map(([key, name]) =>
+          button(name, () => send({ type: "set", values: { "view.panel": key, "view.pause": null } }), {
+            "aria-expanded": String(key === open),
+          }),
+        ),
+      );
+    fill(this.#tabs, tabs);
+    fill(this.#parts, parts.some(([key]) => key === open) ? parts : []);
     this.panel.update({ blocks });
-    if (opened) this.panel.element.firstElementChild?.scrollIntoView({ block: "nearest" });
+    // The run in words is the Outcome tab. Where a race or another tab has that room, it stands under the sliders.
+    const home = open === "none" && runners.length < 2 ? this.element : aside;
+    if (status.element.parentElement !== home) home.append(status.element);
   }
 }

@@ -36,12 +36,16 @@ export class Transport {
       "div",
       { class: "fs-player" },
       this.play,
-      iconButton("restart", "Go to the start", () => clock.seek(0)),
-      iconButton("back", "One step back", () => clock.seek(Math.ceil(clock.time) - 1)),
-      iconButton("forward", "One step forward", () => clock.seek(clock.step + 1)),
       this.scrub,
       this.#count,
-      speed,
+      h(
+        "div",
+        { class: "fs-stepping" },
+        iconButton("restart", "Go to the start", () => clock.seek(0)),
+        iconButton("back", "One step back", () => clock.seek(Math.ceil(clock.time) - 1)),
+        iconButton("forward", "One step forward", () => clock.seek(clock.step + 1)),
+        speed,
+      ),
     );
     const actions = h(
       "div",
@@ -74,6 +78,7 @@ export class Transport {
       this.play.title = this.play.ariaLabel = playing ? "Pause" : "Play";
       return [icon(playing ? "pause" : "play")];
     });
+    this.player.classList.toggle("fs-paused", !playing && step < last);
     if (this.scrub.valueAsNumber !== step) this.scrub.value = String(step);
     write(this.#count, `Step ${step.toLocaleString("en")} of ${last.toLocaleString("en")}`);
   }

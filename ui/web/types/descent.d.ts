@@ -54,3 +54,8 @@ interface LossWords {
   noBest: string;
   cost: string;
 }
+
+interface Show {
+  /** For a race that can be shown as small multiples: whether it is, and what their axes are. */
+  apart?: { on: boolean; key: string } | null;
+}

@@ -119,7 +119,7 @@ interface Show {
   stepSize?: StepSize | null;
   batch?: { step: number; rows: Int32Array } | null;
   challenge?: { task: string; solved: boolean; status: string } | null;
-  details?: { tabs: [string, string][]; open: string; blocks: Spec[] };
+  details?: { tabs: [string, string][]; parts: [string, string][]; open: string; blocks: Spec[] };
   embedded?: boolean;
   canUndo?: boolean;
   canRedo?: boolean;
