@@ -43,7 +43,7 @@ def test_the_test_error_falls_and_then_jumps(beat):
 
 def test_no_test_point_needs_extrapolation(beat):
     played = beat("overfitting", 3)
-    assert not played.problem.solve().extrapolates(played.holdout.x).any()
+    assert not played.problem.solve().extrapolates(played.holdout.data.x).any()
 
 
 def test_the_test_error_is_lowest_at_degree_3(beat):

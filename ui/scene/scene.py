@@ -184,6 +184,8 @@ class Scene(Configurable):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.box and len(self.box) % 2:
+            raise InputError("Range must be 4 numbers, or 2 where there is one axis.")
         if len(self.pins) > MAX_PINS:
             raise InputError(f"At most {MAX_PINS} fits can be pinned. Remove one first.")
         if len(self.parameters) > MAX_PARAMETERS:
