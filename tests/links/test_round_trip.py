@@ -38,7 +38,7 @@ def any_value(rng, spec):
     if spec.kind is str:
         return any_text(rng)
     if spec.kind is tuple:
-        size = rng.integers(spec.low, min(spec.high, 6) + 1)
+        size = rng.choice(range(spec.low, min(spec.high, 6) + 1, spec.low or 1))  # A range comes in pairs.
         return tuple(rng.normal(size=size) * 10.0 ** rng.integers(-30, 30, size))
     return spec.kind(pick(rng, [spec.low, spec.high, rng.uniform(spec.low, min(spec.high, 1000))]))
 
