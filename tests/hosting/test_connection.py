@@ -77,8 +77,8 @@ def test_only_another_scene_adds_to_the_history_and_quick_backs_end_at_the_right
             visitor.type("Step size, typed", step)
         first = page.url
         assert "step_size=0.03" in first and page.evaluate("history.length") == entries
-        for example, query in (("Two goods", "two-goods"), ("Palmer penguins", "penguins")):
-            visitor.choose("Example", example).page.wait_for_url(f"**/?data={query}*")
+        for example, query in (("Two goods", "fruit"), ("Palmer penguins", "penguins")):
+            visitor.example(example).page.wait_for_url(f"**/?data={query}*")
         assert page.evaluate("history.length") == entries + 2
         page.evaluate("history.back(), setTimeout(() => history.back(), 100)")
         expect(visitor.stage).to_have_attribute("data-points", "6")

@@ -50,9 +50,10 @@ def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visi
     page.goto(site)
     page.wait_for_function(f"{STAGE}?.dataset.step >= 2")
     expect(page.get_by_test_id("progress")).to_contain_text("Loading Python")
-    page.get_by_text("Lessons", exact=True).click()
+    page.get_by_role("button", name="Lessons").click()
     page.get_by_role("button", name="Our week").click()
     expect(page.get_by_test_id("lesson")).to_contain_text("It takes 100 steps.")
+    page.get_by_role("button", name="Controls").click()
     page.get_by_role("combobox", name="Optimizer").select_option("BFGS")
     while not held:
         page.wait_for_timeout(50)
@@ -108,7 +109,8 @@ def test_long_work_gives_way_to_the_next_edit(visitor):
         """(stage) => new MutationObserver(() => (window.panels ??= new Set()).add(stage.dataset.panel))
              .observe(stage, { attributes: true })"""
     )
-    page.get_by_role("combobox", name="Example").select_option("Palmer penguins")
+    page.get_by_role("button", name="Examples").click()
+    page.get_by_role("button", name="Palmer penguins").click()
     expect(visitor.settle().stage).to_have_attribute("data-points", "342")
     assert "sweep" not in page.evaluate("[...window.panels]")
 
@@ -128,7 +130,7 @@ def test_a_later_visit_works_offline_and_a_new_build_replaces_the_old(browser, f
         expect(page.locator(".gl-container canvas").first).to_be_attached()
         assert harness.build_site(tmp_path).returncode == 0
         with harness.static_server(tmp_path, urlsplit(url).port):
-            visitor.open().page.get_by_text("Lessons", exact=True).click()
+            visitor.open().page.get_by_role("button", name="Lessons").click()
             expect(page.get_by_role("button", name=LESSONS["zigzag"].title)).to_be_visible()
             expect(page.get_by_role("button", name="Our week")).to_have_count(0)
             while old in (kept := page.evaluate(caches)):
@@ -157,6 +159,7 @@ def test_it_carries_its_licences_and_will_not_overwrite_other_files(folder, tmp_
     assert {
         "NOTICE.txt",
         "MPL-2.0.txt",
+        "OFL-1.1.txt",
         "Python-2.0.1.txt",
         "numpy",
         "segno",
@@ -169,7 +172,7 @@ def test_it_carries_its_licences_and_will_not_overwrite_other_files(folder, tmp_
 
 def test_a_lesson_made_on_the_site_survives_a_reload_and_opens_from_its_link_and_file(visitor):
     page = visitor.open().page
-    page.get_by_text("Lessons", exact=True).click()
+    page.get_by_role("button", name="Lessons").click()
     visitor.press("Make a lesson").press("Add this scene")
     page.get_by_label("Text of the beat").fill("It takes {steps}.")
     expect(page.get_by_text("Students read: It takes 247 steps.")).to_be_visible()

@@ -98,13 +98,13 @@ def test_a_lesson_that_is_opened_while_it_waits_shows_its_own_settings(visitor, 
     page = visitor.page
     visitor.context.route(WASM, lambda route: None)
     page.goto(site)
-    example = page.get_by_role("combobox", name="Example").locator(":checked")
-    first = example.text_content()
+    expect(page.locator(".fs-drawer")).to_contain_text("Prices")
     expect(page.get_by_label("Step size, typed")).to_have_value(re.compile(r"\d"))
-    page.get_by_text("Lessons", exact=True).click()
+    page.get_by_role("button", name="Lessons").click()
     page.get_by_role("button", name="Our week").click()
     expect(page.get_by_test_id("lesson")).to_contain_text("It takes 100 steps.")
-    assert first not in example.all_text_contents()
+    page.get_by_role("button", name="Controls").click()
+    expect(page.locator(".fs-drawer")).to_contain_text("Two goods")
 
 
 def test_an_embed_starts_python_only_in_sight_or_when_touched(visitor, site, folder):

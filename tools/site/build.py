@@ -11,7 +11,7 @@ from core import InputError
 from core.samples import Sample
 from tools.site.bundles import bundles
 from tools.site.files import ROOT, Files, version_of
-from tools.site.runtime import CORE, about_pyodide, library_files, runtime_files, stdlib_files
+from tools.site.runtime import CORE, about_pyodide, font_faces, library_files, runtime_files, stdlib_files
 from ui.lessons import LESSONS
 from ui.lessons.lesson_file import lesson_from_file
 from ui.links import SCENE_SUFFIX, to_query
@@ -36,10 +36,12 @@ _PAGE = """<!doctype html>
   content="default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'">
 <title>Fitscape</title>
 <link rel="icon" href="{app}icon.svg">
+<link rel="preload" as="font" crossorigin href="{runtime}latin.woff2">
 <link rel="license" href="{runtime}licences/NOTICE.txt">
 <style>
+{faces}
 :root {{ color-scheme: light dark; background: light-dark(#fff, #11161d); }}
-body {{ margin: 0.6rem 1rem 1.5rem; font: 15px system-ui, sans-serif; }}
+body {{ margin: 0.6rem 1rem 1.5rem; font: 15px "Source Sans", system-ui, sans-serif; }}
 </style>
 <link rel="stylesheet" href="{app}stage.css">
 <main>
@@ -105,7 +107,9 @@ def build(target: Path, lessons: Path | None = None) -> None:
     files[_MARK] = (
         f"{script('hosts/offline_cache.js')}.serve(self, {json.dumps(here + there)}, {kept});".encode()
     )
-    files["index.html"] = _PAGE.format(app=here, runtime=there, build=json.dumps(described)).encode()
+    files["index.html"] = _PAGE.format(
+        app=here, runtime=there, faces=font_faces(there), build=json.dumps(described)
+    ).encode()
     files[".nojekyll"] = b""
     shutil.rmtree(target, ignore_errors=True)
     for path, data in files.items():

@@ -12,6 +12,9 @@ from tools.site.files import CACHE, ROOT, Files, cached
 from ui.show.web_files import plotly_file
 
 PYODIDE = ROOT / "node_modules" / "pyodide"
+FONT = ROOT / "node_modules" / "@fontsource-variable" / "source-sans-3"
+"""The face that Streamlit has, so that both hosts look the same."""
+_SCRIPTS = ("greek", "latin-ext", "latin")
 CORE = {"loader": "pyodide.mjs", "glue": "pyodide.asm.mjs", "wasm": "pyodide.asm.wasm"}
 _PINNED = {"numpy": "2.6.0", "segno": "1.6.6", "python_calamine": "0.12.0"}
 _NOTICE = """This site carries the following, in part as bytecode, and without numpy's tests.
@@ -22,6 +25,7 @@ numpy {numpy}: BSD 3-Clause, and the licences of its parts (numpy/)
 segno {segno}: BSD 3-Clause (segno/)
 python-calamine {python_calamine}: MIT (python_calamine/)
 plotly.js, from plotly {plotly}: MIT (plotly/)
+Source Sans 3, by Adobe: SIL Open Font License 1.1 (OFL-1.1.txt)
 """
 
 
@@ -58,6 +62,9 @@ def runtime_files() -> Files:
     files = {"plotly.min.js": plotly_file().read_bytes()}
     for name in CORE.values():
         files[f"{name}.bin"] = _gzipped((PYODIDE / name).read_bytes())
+    for script in _SCRIPTS:
+        files[f"{script}.woff2"] = (FONT / "files" / f"source-sans-3-{script}-wght-normal.woff2").read_bytes()
+    files["licences/OFL-1.1.txt"] = (FONT / "LICENSE").read_bytes()
     plotly = distribution("plotly")
     for file in plotly.files or ():
         if ".dist-info" in str(file) and file.name.startswith("LICENSE"):
@@ -72,6 +79,16 @@ def runtime_files() -> Files:
         pyodide=version, python=about_pyodide()["python"], plotly=plotly.version, **_PINNED
     )
     return files | {"licences/NOTICE.txt": notice.encode()}
+
+
+def font_faces(folder: str) -> str:
+    """A browser fetches only those whose letters are on the page."""
+    ranges = json.loads((FONT / "unicode.json").read_bytes())
+    return "\n".join(
+        f'@font-face {{ font-family: "Source Sans"; font-weight: 200 900; font-display: swap; '
+        f"src: url({folder}{script}.woff2); unicode-range: {ranges[script]}; }}"
+        for script in _SCRIPTS
+    )
 
 
 def _gzipped(data: bytes) -> bytes:

@@ -30,7 +30,6 @@ COURSE: dict[str, dict[str, Lesson]] = {
 }
 COVERS = {
     "least-squares": 4,
-    "step-size": 2,
     "scaling": 1,
     "overfitting": 2,
     "regularization": 1,

@@ -70,7 +70,10 @@ SECTIONS: dict[str, dict[str, tuple[str, Scene]]] = {
     },
     "From the laboratory": {
         "Enzyme kinetics": ("Km and Vmax, by Michaelis-Menten.", _measured("enzyme", "michaelis-menten")),
-        "Dose and response": ("The EC50 of a drug, in triplicate.", _measured("dose", "dose-response")),
+        "Dose and response": (
+            "The EC50 of a drug, in triplicate.",
+            _measured("dose", "dose-response").viewed(log_across=True),
+        ),
         "A cooling cup": ("Exponential decay to the room's warmth.", _measured("cooling", "decay")),
         "Bacterial growth": ("A culture fills its flask.", _measured("culture", "logistic")),
         "An absorption peak": ("Its centre, height and width.", _measured("peak", "gaussian")),
@@ -78,17 +81,17 @@ SECTIONS: dict[str, dict[str, tuple[str, Scene]]] = {
     },
     "Famous data": {
         "Palmer penguins": ("Body mass from flipper length.", Scene(built_in("penguins"))),
-        "Penguins' bills (Simpson's paradox)": (
-            "Colour by species, and the slope turns.",
-            Scene(built_in("penguins").picked(x=(3,), y=4), view=_FIT),
-        ),
         "Mauna Loa CO₂": ("Four decades of monthly readings.", Scene(built_in("co2"), Polynomial(2))),
         "Anscombe's quartet: I": ("A line that suits its points.", _anscombe(0)),
         "Anscombe's quartet: II": ("The same line, through a curve.", _anscombe(1)),
         "Anscombe's quartet: III": ("The same line, tilted by one point.", _anscombe(2)),
         "Anscombe's quartet: IV": ("The same line, held up by one point.", _anscombe(3)),
     },
-    "Outliers and classes": {
+    "Groups, outliers and classes": {
+        "Penguins' bills (Simpson's paradox)": (
+            "Colour by species, and the slope turns.",
+            Scene(built_in("penguins").picked(x=(3,), y=4), view=_FIT),
+        ),
         "Outliers (Huber's loss)": (
             "Two bad readings of a seedling.",
             Scene(built_in("seedling"), loss=Huber()),

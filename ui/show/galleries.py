@@ -14,7 +14,9 @@ from ui.show.thumbnails import Picture
 
 def _cover(name: str, lesson: Lesson) -> Picture:
     beat = lesson.beats[COVERS.get(name, 0)]
-    return picture_of(beat.scene, "surface" if "surface" in beat.about else "fit")
+    return picture_of(
+        beat.scene, "surface" if "surface" in beat.about or beat.scene.points.inputs > 1 else "fit"
+    )
 
 
 def _lessons() -> Spec:
@@ -37,7 +39,12 @@ def _examples() -> Spec:
             "gallery",
             title,
             [
-                card(name, {"type": "set", "values": {"example": name}}, idea, picture_of(scene))
+                card(
+                    name,
+                    {"type": "set", "values": {"example": name}},
+                    idea,
+                    picture_of(scene, "surface" if scene.start else "fit"),
+                )
                 for name, (idea, scene) in examples.items()
             ],
         )

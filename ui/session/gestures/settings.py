@@ -50,7 +50,7 @@ def _open_example(session: Session, name: object) -> None:
     scene = edits.chosen(EXAMPLES, name, "example")
     if not scene.uses_points:  # Then the visitor's stay.
         scene = replace(scene, points=session.own_scene.points)
-    elif session.scene.view.mode == "fit":
+    elif session.scene.view.mode == "fit" and not scene.start:  # One with a start is about the way down.
         scene = scene.viewed(mode="fit")
     session.open(scene)
 

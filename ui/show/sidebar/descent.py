@@ -4,7 +4,7 @@ from core import OPTIMIZERS
 from core.optimizers import Stepped
 from ui.scene.descent_view import MAX_RUNNERS
 from ui.scene.scene import Scene
-from ui.show.controls import button, choice, control, holder
+from ui.show.controls import button, choice, control, holder, text
 from ui.show.figures.chart import Spec
 
 _COMMON = ("gd", "sgd", "momentum", "adam", "newton")
@@ -15,8 +15,8 @@ def descent_controls(scene: Scene) -> list[Spec]:
     optimizer, racing = scene.runner.optimizer, len(scene.runners)
     items = []
     if racing > 1:
-        runners = {at: str(at + 1) for at in range(racing)}
-        items.append(control(scene, "view.focus", runners, kind="segments", label="Runner to edit"))
+        which = f"Runner {scene.view.focus + 1} of {racing}. Press another's name to change that one."
+        items.append(text(which, "muted"))
     keys = dict.fromkeys([*_COMMON, *OPTIMIZERS])
     names = {key: OPTIMIZERS[key].name for key in keys}
     items.append(choice("runner", "Optimizer", optimizer.key, names, optimizer.idea))

@@ -13,6 +13,8 @@ export class Drawer {
   #hosted = false;
   /** Whether the visitor wants it, in each setting in which they have said so. @type {Map<string, boolean>} */
   #wanted = new Map();
+  /** It takes the ways in where the stage has no masthead. */
+  #top = h("div");
 
   /** @param {import("../stage/stage.js").Stage} stage */
   constructor(stage) {
@@ -29,6 +31,7 @@ export class Drawer {
       "aside",
       { class: "fs-drawer", "aria-label": "Controls", tabindex: -1, hidden: true },
       h("header", {}, brand(), close),
+      this.#top,
       this.items.element,
     );
     this.element.onkeydown = ({ key }) => void (key === "Escape" && !WIDE.matches && this.toggle(false));
@@ -71,6 +74,9 @@ export class Drawer {
   place() {
     const [shown, { classList }] = [this.#shown, this.stage.root];
     const open = shown && !(this.#hosted && this.#setting !== "little room");
+    const { presenting, show, ways, masthead } = this.stage;
+    const home = presenting || show.embedded ? this.#top : masthead;
+    if (ways.parentElement !== home) home?.append(ways);
     this.button.ariaExpanded = String(shown);
     classList.toggle("fs-with-sidebar", shown && !open);
     classList.toggle("fs-with-drawer", open);

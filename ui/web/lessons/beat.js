@@ -79,11 +79,8 @@ export class BeatCard {
   /** @param {LessonBeat | null} lesson */
   update(lesson) {
     if (lesson?.opening !== this.#opening) this.#answers.clear();
-    const [opened, focused] = [
-      lesson?.opening !== this.#opening,
-      this.element.contains(document.activeElement),
-    ];
-    const turned = lesson && (opened || lesson.beat !== this.#lesson?.beat);
+    const focused = this.element.contains(document.activeElement);
+    const turned = lesson && (lesson.opening !== this.#opening || lesson.beat !== this.#lesson?.beat);
     this.#opening = lesson?.opening ?? "";
     this.#lesson = lesson;
     this.stage.root.classList.toggle("fs-in-lesson", Boolean(lesson));
@@ -100,8 +97,8 @@ export class BeatCard {
     write(this.#title, title);
     write(this.#count, `${beat + 1} of ${beats}`);
     this.#count.style.setProperty("--fs-done", String((beat + 1) / beats));
-    write(this.#next, last ? (this.#following ? "Next lesson" : "Finish") : "Next");
-    this.#next.title = last ? (this.#following?.title ?? "") : "";
+    const onward = this.#following ? `Next: ${this.#following.title}` : "Finish";
+    write(this.#next, last ? onward : "Next");
     this.#course.hidden = embedded;
     this.#next.classList.toggle("fs-primary", !this.asking);
     this.#byline.hidden = author === "gallery";
@@ -112,9 +109,9 @@ export class BeatCard {
     const chosen = this.#answers.get(beat);
     rebuild(this.#body, [text, question, chosen, author], () => this.#words(lesson, chosen));
     if (turned && this.element.getBoundingClientRect().top < 0) this.stage.root.scrollIntoView();
-    // The button that opened it has gone, and so has Back on the first beat.
-    const lost = (opened && this.stage.show.take > 1) || (turned && focused && beat === 0);
-    if (lost && !embedded) this.element.focus({ preventScroll: true });
+    // The button that had the focus may have gone: the one that opened the lesson, or Back.
+    const held = /** @type {HTMLElement | null} */ (document.activeElement)?.offsetParent;
+    if (turned && !held && !embedded) this.element.focus({ preventScroll: true });
   }
 
   /** An embed keeps to the lesson that its page chose. */

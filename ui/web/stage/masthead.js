@@ -5,9 +5,9 @@ import { drawing, h, icon } from "../common/dom.js";
 /** As in icon.svg. @type {Picture} */
 const MARK = [
   ["tile", "M8 0h16a8 8 0 018 8v16a8 8 0 01-8 8H8a8 8 0 01-8-8V8a8 8 0 018-8z"],
-  ["bowl", "M4.5 7C7 20 11 26.5 16 26.5S25 20 27.5 7"],
-  ["steps", "M8.5 8.5l14 4.5-10.5 4.5 4 4"],
-  ["end", "M16 21.5h0"],
+  ["bowl", "M27.5 11.5c1.9 4.1-1.7 9.5-8.1 12.4S6.4 25.6 4.5 21.5 6.2 12 12.6 9.1s13-1.7 14.9 2.4"],
+  ["steps", "M25.5 6.5L23 21l-4.5-9.5-2.5 9-3-5.5-2 4"],
+  ["end", "M10.5 19.3h0"],
 ];
 /** @type {[string, string, Parameters<typeof icon>[0]][]} */
 const WAYS = [
@@ -25,7 +25,7 @@ export function brand() {
 }
 
 /** @param {import("./stage.js").Stage} stage */
-export function masthead(stage) {
+export function waysIn(stage) {
   const ways = WAYS.map(([name, label, picture]) =>
     h(
       "button",
@@ -39,11 +39,16 @@ export function masthead(stage) {
       label,
     ),
   );
+  return h("nav", { class: "fs-ways", "aria-label": "Ways in" }, ...ways);
+}
+
+/** @param {HTMLElement} ways */
+export function masthead(ways) {
   return h(
     "header",
     { class: "fs-masthead", tabindex: -1 },
     brand(),
     h("p", {}, "Fit a curve to data, and watch gradient descent find it."),
-    h("nav", { "aria-label": "Ways in" }, ...ways),
+    ways,
   );
 }

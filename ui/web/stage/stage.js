@@ -14,7 +14,7 @@ import { Formulas } from "./formulas.js";
 import { helpDialog } from "./help.js";
 import { onKey } from "./keys.js";
 import { Layout } from "./layout.js";
-import { masthead } from "./masthead.js";
+import { masthead, waysIn } from "./masthead.js";
 import { Offline } from "./offline.js";
 import { Status } from "./status.js";
 import { Details } from "./tabs.js";
@@ -64,7 +64,8 @@ export class Stage {
     this.drawer = this.live ? new Drawer(this) : null;
     this.transport.actionSlot.append(this.drawer?.button ?? "", this.exporting?.button ?? "");
     this.chooser = this.live ? new Chooser(this) : null;
-    this.masthead = this.live ? masthead(this) : null;
+    this.ways = waysIn(this);
+    this.masthead = this.live ? masthead(this.ways) : null;
     this.banner = new Banner(this);
     this.status = new Status(this);
     this.stepSize = new StepSizeControl(this);
@@ -165,9 +166,9 @@ export class Stage {
     if (show.take !== before.take || show.mode !== before.mode || (open === "hand") !== (was === "hand"))
       this.#followCue(show.cue);
     this.#onClock();
-    // Tab then starts at the ways in, or at the lesson, and not in the host's sidebar.
+    // Tab then starts at the ways in, and not in the host's sidebar.
     if (before.take < 0 && !show.embedded && document.activeElement === document.body)
-      (show.lesson ? this.banner.beat.element : this.masthead)?.focus({ preventScroll: true });
+      this.masthead?.focus({ preventScroll: true });
     this.root.toggleAttribute("data-waiting", !this.idle);
   }
 
