@@ -19,6 +19,19 @@ TICKS = """(view) => ["x", "y"].map((axis) => {
   });
 })"""
 
+# What can be seen and pressed, typed in or dragged. A label stands for the box that it hides or holds.
+CONTROLS = """() => {
+  const all = [...document.querySelectorAll(
+    "button, input, select, textarea, summary, a[href], [role=button], [role=combobox], [role=slider]")];
+  const seen = all.map((each) => each.closest("[data-testid=stSelectbox] [role=group]")
+    ?? (each.type === "checkbox" ? each.closest("label") : each)).filter((each) => {
+    const { width, height, top, left } = each.getBoundingClientRect();
+    const shown = each.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+    return shown && width > 4 && height > 4 && top < innerHeight && left >= 0;
+  });
+  return [...new Set(seen)].map((each) => each.ariaLabel || each.innerText || each.name || each.tagName);
+}"""
+
 
 def place_on(ticks, x, y):
     lines = (np.polyfit(*np.array(axis).T, 1) for axis in ticks)
@@ -106,6 +119,9 @@ class Visitor:
         with self.page.expect_download() as download:
             self.page.get_by_role("button", name=name, exact=True).click()
         return download.value
+
+    def controls(self):
+        return self.page.evaluate(CONTROLS)
 
     def ticks(self, view):
         return self.page.get_by_test_id(view).evaluate(TICKS)

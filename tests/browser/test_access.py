@@ -10,7 +10,7 @@ RACE = edits.with_step_sizes(FIRST_VISIT, [0.001, 0.03, 0.04]).viewed(pause=9)
 
 
 def serious_faults(visitor):
-    report = visitor.page.evaluate("axe.run('[data-testid=stage], .fs-masthead, .fs-section')")
+    report = visitor.page.evaluate("axe.run('[data-testid=stage], .fs-brand, .fs-section')")
     assert report["passes"]
     serious = [fault for fault in report["violations"] if fault["impact"] in ("serious", "critical")]
     return [(fault["id"], node["html"][:150]) for fault in serious for node in fault["nodes"]]
@@ -27,11 +27,13 @@ def test_axe_finds_no_serious_fault(visit, colours, viewport):
         assert serious_faults(visitor.press(tab)) == [], tab
     visitor.page.get_by_label("Options for Fit").click()
     assert serious_faults(visitor) == []
-    for dialog in ["Help and terms", "Share"]:
+    for dialog in ["Help and terms", "Share", "Your data", "Lessons", "Examples"]:
         assert serious_faults(visitor.press(dialog)) == [], dialog
         visitor.press("Close")
-    visitor.open(query="lesson=step-size").page.add_script_tag(path=AXE)
+    visitor.open(query="lesson=step-size&beat=5").page.add_script_tag(path=AXE)
     assert serious_faults(visitor) == []
+    assert serious_faults(visitor.press("Controls").rest()) == []
+    assert serious_faults(visitor.press("Lessons")) == []
 
 
 def test_nothing_plays_by_itself_under_reduced_motion(visit):
@@ -59,10 +61,30 @@ def test_the_charts_follow_a_change_of_theme(visit):
     )
 
 
-def test_on_a_phone_the_sidebar_makes_way_for_a_lesson(visit):
-    visitor = visit(viewport=PHONE, has_touch=True, is_mobile=True)
-    visitor.page.get_by_test_id("stExpandSidebarButton").click()
-    visitor.page.get_by_role("button", name="Lessons").click()
-    visitor.press("The zigzag").press("Next")
-    expect(visitor.page.get_by_test_id("lesson")).to_contain_text("2 of")
-    expect(visitor.page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+def focused(visitor):
+    return visitor.page.evaluate("document.activeElement.name || document.activeElement.ariaLabel")
+
+
+def keys(visitor, *pressed):
+    for key in pressed:
+        visitor.page.keyboard.press(key)
+        visitor.settle()
+    return focused(visitor)
+
+
+def test_the_first_lesson_is_two_tabs_away_and_the_focus_is_never_lost(visit):
+    visitor = visit().rest()
+    assert keys(visitor, "Tab", "Tab") == "Lessons"
+    assert keys(visitor, "Enter") == "Least squares"
+    assert keys(visitor, "Escape") == "Lessons"
+    assert keys(visitor, "Enter", "Enter", "Tab") == "next"
+    assert keys(visitor, "Enter") == "next" and "2 of 5" in visitor.text("lesson")
+    assert keys(visitor, "Shift+Tab", "Enter", "Tab") == "next" and "1 of 5" in visitor.text("lesson")
+    assert keys(visitor, "Tab", "Tab", "Enter", "Tab") == "Your data"
+
+
+def test_the_controls_take_the_focus_on_a_narrow_screen_and_give_it_back(visit):
+    visitor = visit(viewport=PHONE).press("Controls")
+    assert keys(visitor, "Tab") == "Close the controls"
+    assert keys(visitor, "Escape") == "Controls"
+    expect(visitor.page.locator(".fs-drawer")).to_be_hidden()

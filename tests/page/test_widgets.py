@@ -49,29 +49,39 @@ def change(app, label, value):
     return run(widget(app, label).set_value(value))
 
 
+def from_the_stage(app, gesture):
+    app.session_state.visitor.send(gesture)
+    return run(app)
+
+
 def upload(app, name, data):
-    return run(app.file_uploader[0].set_value((name, data, "text/csv")))
+    return from_the_stage(app, {"type": "file", "name": name, "data": data})
+
+
+def example(app, name):
+    return from_the_stage(app, {"type": "set", "values": {"example": name}})
 
 
 def test_a_first_visit_shows_the_prices_and_leaves_the_address_bare():
     app = opened()
     assert scene(app) == FIRST_VISIT and not address(app)
-    assert widget(app, "Example").value == "Prices"
+    assert app.sidebar.text[0].value.startswith("Prices. ")
 
 
 def test_every_example_basis_and_optimizer_can_be_picked():
     app = opened()
-    for name, example in EXAMPLES.items():
-        assert scene(change(app, "Example", name)).runners == example.runners
-        assert widget(app, "Example").value == name
-    change(app, "Example", "Prices")
+    for name, written in EXAMPLES.items():
+        assert scene(example(app, name)).runners == written.runners
+        assert app.sidebar.text[0].value.startswith(f"{name}. ")
+    example(app, "Prices")
     for key, basis in core.BASES.items():
         assert isinstance(scene(change(app, "Basis", key)).basis, basis)
         assert all(widget(app, spec.label) for spec in basis.settings().values())
     for key, optimizer in core.OPTIMIZERS.items():
         assert type(scene(change(app, "Optimizer", key)).runner.optimizer) is optimizer
         assert (widget(app, "Batch size") is not None) == ("step_size" in optimizer.settings())
-    assert "Stochastic gradient descent" in widget(app, "Optimizer").options
+    common = ["Gradient descent", "Stochastic gradient descent", "Momentum", "Adam"]
+    assert widget(app, "Optimizer").options[:4] == common
 
 
 def test_the_address_follows_the_widgets_and_opens_the_same_scene():
@@ -115,7 +125,7 @@ def test_an_upload_starts_standardized_and_its_columns_and_rows_can_be_chosen():
 )
 def test_a_file_that_cannot_be_used_is_refused_and_the_scene_stays(name, data):
     app = upload(opened(), name, data)
-    assert "was not opened" in app.error[0].value
+    assert "was not opened" in app.session_state.visitor.session.notice
     assert scene(app).viewed(panel=FIRST_VISIT.view.panel) == FIRST_VISIT  # A text's lines open in a tab.
 
 
@@ -125,12 +135,9 @@ def test_a_lone_column_is_fitted_against_the_row_number():
 
 
 def test_the_generator_is_seeded():
-    app = opened()
-    app.session_state["menu New"] = True
-    run(app)
-    app.session_state["menu New"] = True
-    changes = [("Generate points", True), ("Count", 12), ("Seed", 5), ("Seed", 0)]
-    tables = [scene(change(app, label, value)).points.table for label, value in changes]
+    app = from_the_stage(opened(), {"type": "generate"})
+    tables, changes = [scene(app).points.table], [("Count", 12), ("Seed", 5), ("Seed", 0)]
+    tables += [scene(change(app, label, value)).points.table for label, value in changes]
     assert [len(table) for table in tables] == [30, 12, 12, 12]
     assert np.array_equal(tables[1], tables[3]) and not np.array_equal(tables[1], tables[2])
 

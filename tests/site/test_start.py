@@ -107,6 +107,20 @@ def test_a_lesson_that_is_opened_while_it_waits_shows_its_own_settings(visitor, 
     expect(page.locator(".fs-drawer")).to_contain_text("Two goods")
 
 
+def test_the_first_screen_has_at_most_thirty_controls_and_fetches_no_gallery(visitor, site):
+    page, asked = visitor.page, []
+    visitor.context.route(WASM, lambda route: None)
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(site)
+    expect(page.get_by_role("button", name="Help for Optimizer")).to_be_visible()
+    controls = visitor.controls()
+    assert {"Your data", "Lessons", "Examples"} <= set(controls)
+    assert len(set(controls)) == len(controls) <= 30, controls
+    assert not any("galleries/" in url for url in asked)
+    page.get_by_role("button", name="Examples").click()
+    expect(page.get_by_role("button", name="Prices", exact=True)).to_be_focused()
+
+
 def test_an_embed_starts_python_only_in_sight_or_when_touched(visitor, site, folder):
     page, asking = visitor.page, []
     visitor.context.route("**/worker.js", lambda route: asking.append(route.request.frame.name))

@@ -29,13 +29,18 @@ COURSE: dict[str, dict[str, Lesson]] = {
     },
 }
 COVERS = {
-    "least-squares": 4,
-    "scaling": 1,
-    "overfitting": 2,
-    "regularization": 1,
-    "local-minima": 3,
+    "least-squares": (4, "fit"),
+    "scaling": (1, "surface"),
+    "two-inputs": (0, "surface"),
+    "bases": (3, "fit"),
+    "overfitting": (2, "fit"),
+    "regularization": (1, "fit"),
+    "local-minima": (3, "surface"),
+    "formula": (4, "fit"),
+    "outliers": (2, "fit"),
+    "classification": (2, "fit"),
 }
-"""The beat whose scene is a lesson's picture, where that is not the first."""
+"""The beat and the chart that are a lesson's picture, where that is not what its first beat is about."""
 
 LESSONS = {name: lesson for section in COURSE.values() for name, lesson in section.items()}
 """A static site adds its teacher's own."""

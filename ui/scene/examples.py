@@ -56,7 +56,7 @@ SECTIONS: dict[str, dict[str, tuple[str, Scene]]] = {
             Scene(built_in("bishop"), Polynomial(3), steps=1000),
         ),
         "A wave to tune": (
-            "A poor start finds the wrong frequency.",
+            "Only a good start finds its frequency.",
             Scene(
                 built_in("signal"),
                 kind="model",

@@ -1,11 +1,10 @@
 """The course of lessons and the examples, as cards. They are the same for every visitor."""
 
 from collections.abc import Callable
-from functools import cache
 
 from ui.lessons import COVERS, LESSONS, sections
 from ui.lessons.lesson import Lesson
-from ui.scene.examples import SECTIONS
+from ui.scene.examples import EXAMPLES, IDEAS, SECTIONS
 from ui.show.controls import card, dialog, holder
 from ui.show.figures.chart import Spec
 from ui.show.pictures import picture_of
@@ -13,10 +12,8 @@ from ui.show.thumbnails import Picture
 
 
 def _cover(name: str, lesson: Lesson) -> Picture:
-    beat = lesson.beats[COVERS.get(name, 0)]
-    return picture_of(
-        beat.scene, "surface" if "surface" in beat.about or beat.scene.points.inputs > 1 else "fit"
-    )
+    beat, part = COVERS.get(name, (0, "surface" if "surface" in lesson.beats[0].about else "fit"))
+    return picture_of(lesson.beats[beat].scene, part)
 
 
 def _lessons() -> Spec:
@@ -32,24 +29,13 @@ def _lessons() -> Spec:
     return dialog("Lessons", [*parts, holder("gallery", "For teachers", [own])], lead)
 
 
-@cache
+def _example_card(name: str) -> Spec:
+    scene, gesture = EXAMPLES[name], {"type": "set", "values": {"example": name}}
+    return card(name, gesture, IDEAS[name], picture_of(scene, "surface" if scene.start else "fit"))
+
+
 def _examples() -> Spec:
-    parts = [
-        holder(
-            "gallery",
-            title,
-            [
-                card(
-                    name,
-                    {"type": "set", "values": {"example": name}},
-                    idea,
-                    picture_of(scene, "surface" if scene.start else "fit"),
-                )
-                for name, (idea, scene) in examples.items()
-            ],
-        )
-        for title, examples in SECTIONS.items()
-    ]
+    parts = [holder("gallery", title, list(map(_example_card, names))) for title, names in SECTIONS.items()]
     return dialog("Examples", parts, "Open one and change anything. Undo brings back what you had.")
 
 
