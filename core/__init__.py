@@ -2,6 +2,7 @@
 
 from .bases import BASES, Basis, Fourier, Gaussian, Legendre, Linear, Polynomial, Sigmoid, Terms
 from .descent import Run, descend
+from .error_rules import ErrorRule
 from .errors import InputError
 from .fit import Fit
 from .geometry.curvature import Curvature
@@ -46,6 +47,7 @@ __all__ = [
     "ConjugateGradient",
     "CoordinateDescent",
     "Curvature",
+    "ErrorRule",
     "Fit",
     "Fourier",
     "GaussNewton",

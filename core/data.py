@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .error_rules import ErrorRule, smallest_size
 from .errors import InputError
 from .lazy import lazy
 from .numerics.arrays import LARGEST, Array, Indices, numbers, points
@@ -61,6 +62,10 @@ class Data:
     classes: tuple[object, ...] = ()
     """The values that a y of 0 and of 1 stand for."""
     logged: bool = False
+    x_sigma: Array | None = None
+    """The error bars of the first input."""
+    rule: ErrorRule | None = None
+    """What `sigma` comes from, if it was not given row by row."""
 
     @classmethod
     def of(
@@ -69,7 +74,8 @@ class Data:
         y: ArrayLike,
         names: Sequence[str] | None = None,
         *,
-        sigma: ArrayLike | None = None,
+        sigma: ArrayLike | ErrorRule | None = None,
+        x_sigma: ArrayLike | None = None,
         absolute: bool = False,
         totals: ArrayLike | None = None,
         groups: Groups | ArrayLike | None = None,
@@ -86,7 +92,16 @@ class Data:
             raise InputError(f"There are {inputs} inputs but {len(names)} names.")
         if sigma is not None and totals is not None:
             raise InputError("Totals already say how sure each row is, so they do not go with error bars.")
+        rule, across = sigma if isinstance(sigma, ErrorRule) else None, None
+        if isinstance(sigma, ErrorRule):  # A first guess, until there is a curve.
+            if sigma.form.along == "x" and not x[:, 0].all():
+                raise InputError(
+                    f"{sigma.form.name} are infinite at x = 0. Leave that row out, or weight by y."
+                )
+            sigma = sigma.bars(x[:, 0], y, smallest_size(y))
         bars = None if sigma is None else error_bars(sigma, rows)
+        if x_sigma is not None:  # Beside an error in y, an x may be exact.
+            across = _positive(x_sigma, rows, "x_sigma", "An error bar", or_zero=bars is not None)
         counts = None if totals is None else _positive(totals, rows, "totals", "A total")
         labels: tuple[object, ...] = ()
         if groups is not None:
@@ -94,7 +109,8 @@ class Data:
             if len(groups.codes) != rows:
                 raise InputError(f"x has {rows} rows but groups has {len(groups.codes)}.")
             x, names, labels = np.column_stack([x, groups.codes]), (*names, groups.name), groups.labels
-        return cls(x, y if counts is None else y / counts, names, bars, bool(absolute), counts, labels, texts)
+        y = y if counts is None else y / counts
+        return cls(x, y, names, bars, bool(absolute), counts, labels, texts, x_sigma=across, rule=rule)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -115,6 +131,17 @@ class Data:
         """For a fit to ln y, whose error bar is σ / y."""
         sigma = None if self.sigma is None else self.sigma / self.y
         return replace(self, y=np.log(self.y), sigma=sigma, logged=True)
+
+    @property
+    def has_bars(self) -> bool:
+        return self.sigma is not None or self.x_sigma is not None
+
+    def bars_by_rule(self, x: Array, fitted: Array) -> Array:
+        """Those of rows at which the curve has these values."""
+        assert self.rule is not None
+        y, seen = (np.exp(fitted), np.exp(self.y)) if self.logged else (fitted, self.y)
+        bars = self.rule.bars(x[:, 0], y, smallest_size(seen) / 1000)
+        return bars / y if self.logged else bars
 
     @property
     def input_names(self) -> tuple[str, ...]:
@@ -144,7 +171,7 @@ class Data:
         return values if self.root_weights is None else values * self.root_weights
 
 
-_PER_ROW = ("x", "y", "sigma", "totals")
+_PER_ROW = ("x", "y", "sigma", "x_sigma", "totals")
 
 
 def error_bars(sigma: ArrayLike, rows: int) -> Array:
@@ -166,15 +193,15 @@ def _numbered(y: ArrayLike) -> tuple[ArrayLike, tuple[object, ...]]:
     return places.reshape(given.shape), tuple(texts.tolist())
 
 
-def _positive(given: ArrayLike, rows: int, name: str, each: str) -> Array:
+def _positive(given: ArrayLike, rows: int, name: str, each: str, or_zero: bool = False) -> Array:
     """A caller's number for each row, or one for all, checked."""
     values = numbers(given, name)
     values = np.full(rows, values) if values.ndim == 0 else values
     if values.shape not in ((rows,), (rows, 1)):
         raise InputError(f"y has {rows} rows, so {name} needs {rows} numbers, or just one.")
     values = values.reshape(rows)
-    if values.min() < 1 / LARGEST:
-        row = int(np.argmax(values < 1 / LARGEST))
+    if (faulty := values < (0 if or_zero else 1 / LARGEST)).any():
+        row = int(faulty.argmax())
         raise InputError(
             f"Row {row + 1} of {name} is {values[row]:g}. {each} must be above 0, and at least 1e-100."
         )

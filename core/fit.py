@@ -192,7 +192,7 @@ class Fit(FitStatistics):
         values[:size], errors = self.coefficients, length(gradients @ self._uncertainty)
         ends = values[:, None] + critical * errors[:, None] * [-1, 1]
         # The symmetric interval is the profile's for a weight of a basis, or where the error is slight.
-        curved = np.arange(len(values)) >= (size if self.linear else first)
+        curved = np.arange(len(values)) >= (size if self.linear and not self.nearest else first)
         curved &= errors > 1e-9 * np.abs(values)
         curved &= np.isfinite(errors + values) & (not self.passes_through_all or self.noise_is_known)
         if len(which := np.flatnonzero(curved)):
@@ -212,17 +212,19 @@ class Fit(FitStatistics):
 
     @lazy
     def _error_bar_trend(self) -> Callable[[Array, Array], Array | float]:
-        return (lambda *_: 1.0) if self.data.sigma is None else error_bar_trend(self, self.data.sigma)
+        if self.data.rule and not self.nearest:
+            return self.data.bars_by_rule
+        return (lambda *_: 1.0) if self.sigma is None else error_bar_trend(self, self.sigma)
 
     @np.errstate(all="ignore")
     def _output_margins(self, inputs: Array, level: float, check: bool, sigma: ArrayLike | None) -> Array:
         """Shape (2, rows): for the curve, and for a new point."""
         curve = length(self.model.slopes(self.working, inputs, check) @ self._uncertainty)
         if sigma is None:
-            outputs = inputs if self.data.sigma is None else self.model.predict(self.working, inputs)
+            outputs = inputs if self.sigma is None else self.model.predict(self.working, inputs)
             point = self._scatter * self._error_bar_trend(inputs, outputs)
         else:  # A fit without error bars has no scale for one, so it is taken as it is.
-            point = (1.0 if self.data.sigma is None else self._scatter) * error_bars(sigma, len(inputs))
+            point = (1.0 if self.sigma is None else self._scatter) * error_bars(sigma, len(inputs))
         both = [curve, np.hypot(curve, math.nan if self.loss.link else point)]
         return np.asarray(self.critical_value(level) * np.array(both))
 

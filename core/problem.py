@@ -1,6 +1,7 @@
 """Problem(data, model, loss, penalty): the parts, and the objective and geometry that follow from them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from .losses import Loss, Squared
 from .models.predictor import Predictor, checked_weights
 from .numerics.arrays import Array, Indices, length, numbers
 from .objectives.base import NO_PENALTY, Objective, Penalty
+from .solvers.search.polish import Linearised
 
 _NO_POINTS = "A landscape has no points, and so no fit or predictions."
 
@@ -160,6 +162,13 @@ class Problem:
     def solve(self) -> Fit:
         """The best fit. It raises InputError where `minimum` is None."""
         raise InputError(_NO_POINTS)
+
+    def fit_at(self, first: Fit, at: Linearised, data: Data) -> Fit:
+        """The fit of the model of `first` to `data`, whose minimum is known to be `at`."""
+        coefficients = first.model.coefficients(at.values)
+        return replace(
+            first, data=data, coefficients=coefficients, working=at.values, sse=at.sse, triangle=at.triangle
+        )
 
     @property
     def work(self) -> float:

@@ -17,7 +17,9 @@ from .inference.scores import score_for
 from .inference.variants import sweep_errors
 from .losses import Loss, Squared
 from .numerics.arrays import Array, Indices, Progress, blocks, new_inputs, no_progress
+from .objectives.orthogonal_loss import OrthogonalLoss
 from .problem import Problem
+from .solvers.orthogonal import Distances
 
 _MOST_CELLS = 60_000_000
 _BLOCK_CELLS = 250_000
@@ -40,7 +42,7 @@ class Holdout:
     def __init__(
         self, problem: Problem, x: ArrayLike, y: ArrayLike, sigma: ArrayLike | None = None, **known: Any
     ) -> None:
-        """`known` may hold their `totals`."""
+        """`known` may hold their `totals` or `x_sigma`."""
         self.data, model = Data.of(x, problem.targets(y), sigma=sigma, **known), problem.require_model()
         self._root = model.error_on(new_inputs(self.data.x, len(model.names))[0], self.data.y)
 
@@ -53,6 +55,14 @@ class Holdout:
     @np.errstate(all="ignore")
     def loss(self, problem: Problem, w: Array) -> Array:
         """Without the penalty, and scaled to as many rows as trained, so that the two losses compare."""
+        if self.data.x_sigma is not None:
+            return np.asarray(
+                OrthogonalLoss(
+                    Distances.of(problem.require_model(), self._some(w, 30)),
+                    True,
+                    problem.rows * problem.row_weight,
+                ).loss(w)
+            )
         if reducible(problem):  # Which need not read the rows.
             mean = self.rmse(problem, w) ** 2 / 2
         else:
@@ -63,11 +73,15 @@ class Holdout:
         """By the score that suits its loss."""
         return score_for([fit.loss]).of(fit, self.data)
 
+    def _some(self, w: Array, cost: int = 1) -> Data:
+        """A long path is scored on a sample of many rows."""
+        return self.data[:: cost * w.size * len(self.data) // _MOST_CELLS + 1]
+
     def _mean(
         self, loss: Loss, problem: Problem, w: Array, read: Callable[[Array], Array] = np.asarray
     ) -> Array:
-        """Of the loss at the outputs as `read` gives them. A long path is scored on a sample of many rows."""
-        rows = self.data[:: w.size * len(self.data) // _MOST_CELLS + 1]
+        """Of the loss at the outputs as `read` gives them."""
+        rows = self._some(w)
         stretch, weight = (
             np.ones(len(rows)) if f is None else f for f in loss.row_factors(rows.root_weights)
         )

@@ -11,6 +11,7 @@ from ..lazy import lazy
 from ..models.groups import Separate
 from ..numerics.arrays import Array, Indices, length
 from ..problem import Problem
+from ..solvers.orthogonal import Nearest
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,10 @@ class Candidate:
     def with_y(self, y: Array) -> "Candidate":
         pairs = zip(self.parts, self.places, strict=True)
         return replace(self, parts=tuple(part.with_data(part.data.with_y(y[at])) for part, at in pairs))
+
+    def with_sigma(self, sigma: Array) -> "Candidate":
+        pairs = zip(self.parts, self.places, strict=True)
+        return replace(self, parts=tuple(p.with_data(replace(p.data, sigma=sigma[at])) for p, at in pairs))
 
     def thinned(self, rows: int) -> "Candidate":
         """On a fixed random sample of so many rows."""
@@ -72,6 +77,7 @@ class Candidate:
         for fit, span in zip(fits, model.spans, strict=True):
             triangle[span, span] = fit.triangle
         mean = np.average(data.y, weights=data.weighted(np.ones(len(data))) ** 2)
+        near = [fit.nearest for fit in fits if fit.nearest]
         working = np.concatenate([fit.working for fit in fits])
         return Fit(
             model,
@@ -85,4 +91,5 @@ class Candidate:
             penalised=fits[0].penalised,
             loss=fits[0].loss,
             fault=max(fit.fault for fit in fits),
+            nearest=Nearest(*np.hstack(near)[:, order]) if near else None,
         )

@@ -13,6 +13,7 @@ from ..lazy import lazy
 from ..losses import Loss, Squared
 from ..models.predictor import Predictor
 from ..numerics.arrays import EPS, Array, Flags, new_inputs
+from ..solvers.orthogonal import Nearest, moved
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,8 @@ class Estimate:
     """Working weights to coefficients, if not as in `model`. A fixed coefficient has a row of zeros."""
     labels: tuple[str, ...] = field(default=(), repr=False)
     """One for each coefficient. By default, those of `model`."""
+    nearest: Nearest | None = field(default=None, repr=False)
+    """With errors in x, where the curve comes nearest to each row. `sse` sums the squared distances."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "labels", self.labels or self.model.labels)
@@ -100,8 +103,18 @@ class Estimate:
     def residuals(self) -> Array:
         return self.y - self.fitted
 
+    @property
+    def sigma(self) -> Array | None:
+        """Each row's error bar in y, which includes what an error in x adds."""
+        return self.nearest.sigma if self.nearest else self.data.sigma
+
+    @lazy
+    def true_x(self) -> Array:
+        """The inputs, with the best estimate of each x that has an error."""
+        return moved(self.x, self.nearest.x) if self.nearest else self.x
+
     def in_sigmas(self, values: Array) -> Array:
-        return values if self.data.sigma is None else values / self.data.sigma
+        return values if self.sigma is None else values / self.sigma
 
     @lazy
     def passes_through_all(self) -> bool:

@@ -19,7 +19,7 @@ def leverages(fit: Estimate, triangle: Array, factors: Array | None) -> Array:
     whiten = finite(directions[: fit.rank].T / values[: fit.rank]) / sizes[:, None]
     hat = np.empty(fit.rows)
     for rows in blocks(fit.rows):
-        white = finite(fit.model.slopes(fit.working, fit.x[rows])) @ whiten
+        white = finite(fit.model.slopes(fit.working, fit.true_x[rows])) @ whiten
         if factors is not None:
             white *= factors[rows, None]
         hat[rows] = np.einsum("ij,ij->i", white, white)

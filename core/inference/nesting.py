@@ -29,12 +29,17 @@ class NestedTest:
 def same_points(one: Fit, other: Fit) -> bool:
     """Whether they were fitted to the same y with the same error bars. Their inputs may differ."""
     these, those = one.data.columns, other.data.columns
-    return these.keys() == those.keys() and all(np.array_equal(these[n], those[n]) for n in these if n != "x")
+    free = ("x", "sigma") if one.data.rule and one.data.rule == other.data.rule else ("x",)
+    return these.keys() == those.keys() and all(
+        np.array_equal(these[n], those[n]) for n in these if n not in free
+    )
 
 
 def nested_test(small: Candidate, large: Candidate) -> NestedTest:
     """Raises InputError, with the reason, where the test does not hold."""
     few, many = small.fit, large.fit
+    if many.data.rule and many.data.sigma is not None and same_points(few, many):
+        few = small.with_sigma(many.data.sigma).fit  # Sums of squares compare only under the same weights.
     if reason := _objection(few, many):
         raise InputError(reason)
     if not is_nested(small, large):
@@ -45,7 +50,11 @@ def nested_test(small: Candidate, large: Candidate) -> NestedTest:
         return NestedTest("χ²", ratio, (extra,), chi_squared_tail(ratio, extra), exact=False)
     f = max(few.sse / many.sse - 1, 0) * many.freedom / extra
     return NestedTest(
-        "F", f, (extra, many.freedom), f_tail(f, extra, many.freedom), few.linear and many.linear
+        "F",
+        f,
+        (extra, many.freedom),
+        f_tail(f, extra, many.freedom),
+        few.linear and many.linear and not many.nearest,
     )
 
 

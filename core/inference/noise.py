@@ -48,7 +48,7 @@ class Noise:
 
     def row_factors(self, fit: "Estimate") -> Array | None:
         """One over the noise that each row is expected to have, up to a common scale. None is 1."""
-        return None if fit.data.sigma is None else 1 / fit.data.sigma
+        return None if fit.sigma is None else 1 / fit.sigma
 
     def information(self, fit: "Estimate") -> Array:
         """The R of the Jacobian, with each row times its factor."""
@@ -56,7 +56,7 @@ class Noise:
 
     def scaled_residuals(self, fit: "Estimate") -> Array:
         """Each over the noise that its row is expected to have."""
-        return fit.in_sigmas(fit.residuals)
+        return fit.nearest.distances if fit.nearest else fit.in_sigmas(fit.residuals)
 
     def scatter(self, fit: "Estimate") -> float:
         """The standard deviation of the noise in `scaled_residuals`."""
@@ -84,7 +84,7 @@ class NormalNoise(Noise):
     limits_pull = False
 
     def is_known(self, data: Data) -> bool:
-        return data.absolute and data.sigma is not None
+        return data.absolute and data.has_bars
 
     def no_likelihood_because(self, data: Data) -> str:
         return ""

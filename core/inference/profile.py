@@ -14,6 +14,7 @@ import numpy as np
 from ..budget import Budget
 from ..losses import Squared
 from ..numerics.arrays import Array, Flags, Indices, finite, length
+from ..solvers.orthogonal import Distances
 from . import influence, noise
 from .estimate import Estimate
 
@@ -34,17 +35,20 @@ _MOST_WEIGHTS_AT_ONCE = 360
 """A large model's ends take turns, so that a budget finishes some of them."""
 
 
-class _Deviance:
+class Deviance:
     """D(w), and residuals r and a Jacobian J for which D(w + δ) ≈ D(w) + |r + J δ|² − |r|².
 
     It is the likelihood's own for a formula under a smooth likelihood. Otherwise each row's cost is the
     parabola in its output that gives the standard errors, so that a basis gets Fieller's intervals.
     """
 
-    def __init__(self, fit: Estimate, information: Array, most_rows: int) -> None:
+    def __init__(self, fit: Estimate, information: Array, most_rows: int, exact: bool = False) -> None:
+        """If `exact`, it is the likelihood's own on a basis too."""
         self.fit, scale = fit, fit.loss.noise.error_scale(fit)
         self.triangle = information / scale
-        if fit.linear:
+        self.distances = Distances.of(fit.model, fit.data) if fit.nearest else None
+        self.quadratic = fit.linear and not (fit.nearest or (exact and fit.loss.link))
+        if self.quadratic:
             self.rows = fit.size
             return
         factors = fit.loss.noise.row_factors(fit)
@@ -52,15 +56,20 @@ class _Deviance:
         self.x, self.outputs, self.rows = fit.x, fit.outputs, min(fit.rows, most_rows)
         whole = fit.rows <= most_rows
         self.residuals = (fit.outputs - fit.y) * self.root if whole and isinstance(fit.loss, Squared) else 0.0
+        if fit.nearest:  # Then a row's output is minus its distance.
+            self.outputs, self.root = -fit.nearest.distances, np.full(fit.rows, 1 / scale)
+            self.residuals = self.outputs * self.root if whole else 0.0
         self.by_likelihood = whole and bool(fit.loss.link)
         if not whole:
             # Rows are sampled by their leverage, so that the few rows of a narrow peak are all kept.
             chances = influence.leverages(fit, information, factors) / fit.size + 0.25 / fit.rows
             marks = (np.arange(most_rows) + np.random.default_rng(0).random(most_rows)) / most_rows
             kept = np.minimum(np.searchsorted(np.cumsum(chances), marks * chances.sum()), fit.rows - 1)
-            self.x, self.outputs = fit.x[kept], fit.outputs[kept]
+            self.x, self.outputs = fit.true_x[kept], self.outputs[kept]
             self.root = self.root[kept] * np.sqrt(chances.sum() / most_rows / chances[kept])
-            self.triangle = noise.jacobian_triangle(fit, self.x, self.root)
+            self.distances = self.distances and self.distances[kept]
+            sigma = fit.nearest.sigma[kept] if fit.nearest else 1
+            self.triangle = noise.jacobian_triangle(fit, self.x, self.root / sigma)
 
     def _row_terms(self, outputs: Array) -> tuple[Array, Array, Array]:
         """Each row's part of D, its r, and the factor on its slopes in J."""
@@ -78,23 +87,30 @@ class _Deviance:
 
     def __call__(self, w: Array) -> Array:
         """Infinite where the model is undefined."""
-        if self.fit.linear:
+        if self.quadratic:
             total = length((w - self.fit.working) @ self.triangle.T) ** 2
         else:
-            total = self._row_terms(self.fit.model.values(w, self.x))[0].sum(axis=-1)
+            near = self.distances and self.distances.nearest(w)
+            total = self._row_terms(-near.distances if near else self.fit.model.values(w, self.x))[0].sum(
+                axis=-1
+            )
         return np.where(np.isnan(total), np.inf, total)
 
     def linearised(self, w: Array) -> tuple[Array, Array]:
-        if self.fit.linear:
+        if self.quadratic:
             return (w - self.fit.working) @ self.triangle.T, np.tile(self.triangle, (len(w), 1, 1))
-        _, residuals, root = self._row_terms(self.fit.model.values(w, self.x))
-        return finite(residuals), finite(self.fit.model.slopes(w, self.x) * root[..., None])
+        if self.distances:
+            outputs, slopes = self.distances.linearised(w)
+        else:
+            outputs, slopes = self.fit.model.values(w, self.x), self.fit.model.slopes(w, self.x)
+        _, residuals, root = self._row_terms(outputs)
+        return finite(residuals), finite(slopes * root[..., None])
 
 
 class _Refit:
     """Steps that lower D while they bring q to a target."""
 
-    def __init__(self, deviance: _Deviance, functions: Functions, sizes: Array) -> None:
+    def __init__(self, deviance: Deviance, functions: Functions, sizes: Array) -> None:
         self.deviance, self.functions, self.sizes = deviance, functions, sizes
         self.limits = deviance.fit.model.limits
 
@@ -220,8 +236,9 @@ def profile(
     which, errors = np.repeat(which, 2), np.repeat(errors, 2)
     values, gradients = functions(np.tile(fit.working, (len(which), 1)), which)
     work = 0.03 * (fit.size + 2) + fit.size**2 / 1000  # Of one end's step, for each row.
+    work *= 8 if fit.nearest else 1
     most_rows = for_rows.count(2 * _USUAL_STEPS * len(which) * work, max(_FEWEST_ROWS, 8 * fit.size))
-    deviance = _Deviance(fit, information, most_rows)
+    deviance = Deviance(fit, information, most_rows)
     uncertainty = np.linalg.pinv(deviance.triangle, rcond=0).astype(np.float64)
     # A sample of the rows has errors of its own. Its t is scaled to give the errors of them all.
     criticals = critical * errors / length(gradients @ uncertainty)

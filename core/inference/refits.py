@@ -15,12 +15,15 @@ FEWEST_ROWS = 500
 
 def reducible(problem: Problem) -> bool:
     """Whether it is linear least squares, so that the R of a QR factorization can stand for any rows."""
-    return isinstance(problem.row_loss, Squared) and problem.require_model().basis is not None
+    squared = isinstance(problem.row_loss, Squared) and problem.data.x_sigma is None
+    return squared and problem.require_model().basis is not None
 
 
 def refit_work(problem: Problem, size: int, trying_lasso: bool = False) -> FitWork:
     """Of one refit with `size` weights."""
     lasso = trying_lasso or bool(problem.loss_settings.get("lasso"))
+    if problem.data.x_sigma is not None:  # Each step finds the nearest points, in rounds as a robust fit's.
+        return fit_work(size + 4, quadratic=False, formula=True)
     return fit_work(
         size, quadratic=isinstance(problem.row_loss, Squared), formula=bool(problem.formula), lasso=lasso
     )

@@ -48,6 +48,8 @@ def _y_varies(fit: Estimate) -> str:
 def _more_than_a_mean(fit: Estimate) -> str:
     if not fit.linear:
         return "it compares with a flat line, which a formula need not include"
+    if fit.nearest:
+        return "it compares with a flat line, on which errors in x have no effect"
     return "" if fit.rank > fit.centred else "the model is only a constant"
 
 
@@ -60,7 +62,7 @@ def _two_rows_to_spare(fit: Estimate) -> str:
 
 
 def _error_bars(fit: Estimate) -> str:
-    return "the points have no error bars" if fit.data.sigma is None else ""
+    return "" if fit.data.has_bars else "the points have no error bars"
 
 
 def _pull_unlimited(fit: Estimate) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..lazy import lazy
-from ..numerics.arrays import Array, length, new_inputs
+from ..numerics.arrays import Array, Indices, length, new_inputs
 from ..solvers.design import Design
 from ..solvers.reduction import reduce_rows
 from .features import Features
@@ -54,6 +54,9 @@ class WorkingModel(Predictor):
 
     def slopes(self, w: Array, inputs: Array, check: bool = False) -> Array:
         return np.broadcast_to(self.columns(inputs, check), (*w.shape[:-1], len(inputs), self.size))
+
+    def paired(self, w: Array, points: Indices, inputs: Array, slopes: bool = False) -> Array:
+        return self.columns(inputs) if slopes else np.einsum("ij,ij->i", self.columns(inputs), w[points])
 
     def drawing(self, x: Array) -> dict[str, Any]:
         return {"columns": list(self.matrix(x).T)}

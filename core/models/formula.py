@@ -9,7 +9,7 @@ from ..data import Data
 from ..errors import InputError
 from ..formula import Node
 from ..lazy import lazy
-from ..numerics.arrays import Array, blocks
+from ..numerics.arrays import Array, Indices, blocks
 from .curve import Curve
 from .groups import indicator_names, indicators
 from .predictor import Predictor
@@ -63,6 +63,13 @@ class FormulaModel(Predictor):
 
     def slopes(self, w: Array, inputs: Array, check: bool = False) -> Array:
         return np.asarray(self._evaluate(w, inputs, check, slopes=True)[..., 1:, :].mT * self.scales)
+
+    def paired(self, w: Array, points: Indices, inputs: Array, slopes: bool = False) -> Array:
+        values = self.parameters(w)[points]
+        own = {name: x[:, None] for name, x in named_inputs(inputs, self.columns, self.groups).items()}
+        if slopes:
+            return np.asarray(self.curve.with_slopes(values, own, 1)[:, 1:, 0] * self.scales)
+        return self.curve.at(values, own, 1)[:, 0]
 
     @lazy
     def node(self) -> Node:

@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike
 
 from ..budget import Budget
 from ..data import Data, Groups
+from ..error_rules import ErrorRule
 from ..errors import InputError
+from ..fit import Fit
 from ..formula.names import own_names
 from ..geometry.nonconvex import Defaults, NonConvex
 from ..geometry.survey import checked_box
@@ -20,7 +22,9 @@ from ..numerics.arrays import Array, finite, numbers
 from ..objectives.formula_loss import FormulaLoss
 from ..problem import Problem
 from ..solvers.search.best_fit import pool_of
+from ..solvers.search.polish import Linearised
 from ..solvers.search.rows import Rows
+from .error_bars import WithErrorBars
 from .formula import FormulaModel, named_inputs
 from .formula_fit import FormulaFit, fit_of
 from .named_curves import read_model
@@ -167,6 +171,11 @@ class FormulaProblem(Problem):
         """
         return self.solver.fit_from(given) if (given := self.spec.started(start)) else self.solver.fit
 
+    def fit_at(self, first: Fit, at: Linearised, data: Data) -> FormulaFit:
+        assert isinstance(first, FormulaFit)
+        warm = WarmStart(replace(self.spec, formula=first.parsed), first.model.coefficients(at.values))
+        return FormulaSolver(data, self.spec, Budget.of("search"), warm).fit
+
     @lazy
     def formula(self) -> str:
         return self.solver.solved.spec.formula.text
@@ -235,7 +244,7 @@ class FormulaProblem(Problem):
         return self.approximated(self._sketched_loss, self.geometry.sketched())
 
 
-class Model(FormulaProblem):
+class Model(WithErrorBars, FormulaProblem):
     """A curve such as A*exp(-x/tau) + C, fitted to points. No starting values are needed.
 
     If `standardize`, each weight of descent is a parameter over a scale. With one or two weights, a `box` is
@@ -252,7 +261,8 @@ class Model(FormulaProblem):
         box: ArrayLike | None = None,
         average: bool = True,
         *,
-        sigma: ArrayLike | None = None,
+        sigma: ArrayLike | ErrorRule | None = None,
+        x_sigma: ArrayLike | None = None,
         absolute: bool = False,
         totals: ArrayLike | None = None,
         fixed: Mapping[str, float] | None = None,
@@ -268,7 +278,15 @@ class Model(FormulaProblem):
     ) -> None:
         classes = checked_loss(loss).gives_probability and totals is None
         data = Data.of(
-            x, y, names, sigma=sigma, absolute=absolute, totals=totals, groups=groups, classes=classes
+            x,
+            y,
+            names,
+            sigma=sigma,
+            x_sigma=x_sigma,
+            absolute=absolute,
+            totals=totals,
+            groups=groups,
+            classes=classes,
         )
         inputs = data.input_names if names is not None else own_names(x, len(data.input_names), formula)
         data = loss.read(replace(data, names=(*inputs, *data.names[len(inputs) :]), logged=logged))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..bases import Basis
 from ..errors import InputError
 from ..lazy import lazy
-from ..numerics.arrays import BLOCK_ROWS, Array, blocks, length, new_inputs
+from ..numerics.arrays import BLOCK_ROWS, Array, Indices, blocks, length, new_inputs
 
 _BLOCK_CELLS = 250_000
 
@@ -89,6 +89,15 @@ class Predictor(ABC):
     @abstractmethod
     def slopes(self, w: Array, inputs: Array, check: bool = False) -> Array:
         """`jacobian` for checked rows."""
+
+    def paired(self, w: Array, points: Indices, inputs: Array, slopes: bool = False) -> Array:
+        """`values` or `slopes` where each row has its own weights: the entry of the stack w in `points`."""
+        found = np.empty((len(inputs), self.size) if slopes else len(inputs))
+        for point in np.unique(points):
+            found[points == point] = (self.slopes if slopes else self.values)(
+                w[point], inputs[points == point]
+            )
+        return found
 
     @np.errstate(all="ignore")
     def predict(self, w: ArrayLike, x: ArrayLike, check: bool = False) -> Array:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ..bases import Basis, Linear, Terms
 from ..budget import columns_work
 from ..data import Data, Groups
+from ..error_rules import ErrorRule
 from ..errors import InputError
 from ..fit import Fit
 from ..formula.names import own_names
@@ -27,6 +28,7 @@ from ..solvers.design import Design
 from ..solvers.least_squares import TOO_LARGE, exact_fit
 from ..solvers.row_solver import RowSolver
 from .basis import BasisModel, WorkingModel
+from .error_bars import WithErrorBars
 
 
 class BasisProblem(Problem):
@@ -152,7 +154,7 @@ class BasisProblem(Problem):
         )
 
 
-class Regression(BasisProblem):
+class Regression(WithErrorBars, BasisProblem):
     """Loss = Σ loss of each row (divided by n if `average`) + ridge/2 |w|² + lasso |w|₁.
 
     Weights w are in descent coordinates: standardized ones if `standardize`, else the user's units. Each of
@@ -174,7 +176,8 @@ class Regression(BasisProblem):
         names: Sequence[str] | None = None,
         progress: Progress = no_progress,
         *,
-        sigma: ArrayLike | None = None,
+        sigma: ArrayLike | ErrorRule | None = None,
+        x_sigma: ArrayLike | None = None,
         totals: ArrayLike | None = None,
         groups: Groups | ArrayLike | None = None,
         loss: Loss = Squared(),  # noqa: B008 (frozen)
@@ -185,7 +188,15 @@ class Regression(BasisProblem):
             names = own_names(x, math.prod(shape[1:]), basis.formulas if isinstance(basis, Terms) else "0")
         classes = checked_loss(loss).gives_probability and totals is None
         data = Data.of(
-            x, y, names, sigma=sigma, absolute=absolute, totals=totals, groups=groups, classes=classes
+            x,
+            y,
+            names,
+            sigma=sigma,
+            x_sigma=x_sigma,
+            absolute=absolute,
+            totals=totals,
+            groups=groups,
+            classes=classes,
         )
         read, model = loss.read(data), BasisModel(Design(data, basis, bool(intercept), progress), standardize)
         super().__init__(read, model, loss, Penalty(ridge, lasso), average, most_work)

@@ -1,0 +1,151 @@
+"""Problems whose error bars depend on the fit: those with errors in x, and those with a rule."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..bases import Basis
+from ..budget import Budget
+from ..data import Data
+from ..error_rules import ErrorRule
+from ..errors import InputError
+from ..fit import Fit
+from ..geometry.nonconvex import NonConvex
+from ..lazy import lazy
+from ..losses import Squared
+from ..numerics.arrays import Array, length
+from ..objectives.orthogonal_loss import OrthogonalLoss
+from ..problem import Problem
+from ..solvers.orthogonal import Distances, moved, orthogonal_minimum
+
+_SKETCH_ROWS = 40
+_SETTLED, _MOST_ROUNDS = 1e-9, 80
+
+
+class WithErrorBars:
+    """For a constructor. Given errors in x or a rule, it returns the problem that takes account of them."""
+
+    def __new__(cls, *arguments: Any, **named: Any) -> Any:
+        made: Any = super().__new__(cls)
+        if named.get("x_sigma") is None and not isinstance(named.get("sigma"), ErrorRule):
+            return made
+        made.__init__(*arguments, **named)
+        # Python would initialise a result of this class again, so a copy of its base class stands in.
+        return with_error_bars(made.with_loss())
+
+
+def with_error_bars(plain: Problem) -> Problem:
+    """`plain` takes x as exact, and a rule's bars as they stand."""
+    problem = plain if plain.data.x_sigma is None else OrthogonalProblem(plain)
+    return problem if plain.data.rule is None else _settled(problem)
+
+
+def _settled(problem: Problem) -> Problem:
+    """With the bars that its rule gives on its own fitted curve: iteratively reweighted least squares.
+
+    The fit then solves Σ (y − f)·∂f/σ(f)² = 0, whose terms have mean 0 at the true weights.
+    """
+    share, last, budget = 1.0, np.inf, Budget.of("minimum")
+    for _ in range(_MOST_ROUNDS):
+        data, fit = problem.data, problem.solve()
+        change = np.log(data.bars_by_rule(data.x, fit.fitted) / data.sigma)
+        if (size := float(np.abs(change).max())) < _SETTLED or last <= size < 1e-6:
+            return problem
+        share, last = share / 2 if size > 0.9 * last else min(1.2 * share, 1), size
+        problem = problem.with_data(replace(data, sigma=data.sigma * np.exp(share * change)))
+        budget.require(problem.work, "Error bars that follow the curve take too long on so many rows.")
+    raise InputError(
+        "Error bars that follow y do not settle, as happens where the curve passes through 0. "
+        "Leave out the points near y = 0, or choose another rule."
+    )
+
+
+class OrthogonalProblem(Problem):
+    """L = ½ Σρ², for each row's distance ρ from the curve. Its fit starts from the `plain` one."""
+
+    def __init__(self, plain: Problem) -> None:
+        if plain.penalty or not isinstance(plain.row_loss, Squared):
+            raise InputError("Errors in x need squared error, with no penalty.")
+        super().__init__(plain.data, plain.require_model, average=plain.average)
+        self.plain, self.size, self.labels = plain, plain.size, plain.labels
+        self._budget = Budget.of("minimum")
+
+    def solve(self, *start: Any, **named: Any) -> Fit:
+        """A formula takes a `start`, as without errors in x."""
+        if start or named:
+            return self._fit_from(self.plain.solve(*start, **named), Budget.of("minimum"))
+        return self._fit
+
+    @lazy
+    def _fit(self) -> Fit:
+        return self._fit_from(self.plain.solve(), self._budget)
+
+    @np.errstate(all="ignore")
+    def _fit_from(self, first: Fit, budget: Budget) -> Fit:
+        data, model = self.data, first.model
+        at, converged = orthogonal_minimum(model, data, first.working, budget)
+        distances = Distances.of(model, data)
+        near = distances.nearest(at.values)
+        if not np.isfinite(at.sse) or (data.sigma is None and (near.sigma < 30 * distances.sigma).any()):
+            raise InputError(
+                "With errors in x alone, the curve must rise or fall through every y, and this one does not. "
+                "Give y error bars too."
+                if data.sigma is None
+                else "With these errors in x, the distances to the curve are too large to work out."
+            )
+        # The fit is also the weighted one to these points, which lie straight above or below the nearest.
+        x = moved(data.x, near.x)
+        y = model.predict(at.values, x) + near.distances * near.sigma
+        fit = self.plain.fit_at(first, at, replace(data, x=x, y=y, sigma=near.sigma, x_sigma=None, rule=None))
+        mean = np.average(data.y, weights=(near.sigma.min() / near.sigma) ** 2)
+        fault = fit.fault or ("" if converged else "the fit with errors in x did not come to rest")
+        total = float(length((data.y - mean * fit.centred) / near.sigma))
+        return replace(fit, data=data, nearest=near, total=total, fault=fault)
+
+    @lazy
+    def formula(self) -> str:
+        return self.plain.formula
+
+    def weights(self, coefficients: Any) -> Array:
+        return self.plain.weights(coefficients)
+
+    @property
+    def work(self) -> float:
+        self.solve()
+        return self.plain.work + self._budget.spent
+
+    @lazy
+    def objective(self) -> OrthogonalLoss:
+        distances = Distances.of(self.require_model(), self.data)
+        return OrthogonalLoss(distances, self.average, self.rows * self.row_weight)
+
+    @lazy
+    def geometry(self) -> NonConvex:
+        fit, model = self.solve(), self.require_model()
+        if model.basis is None:
+            best = self.weights(fit.coefficients)
+        else:  # Working weights keep more digits than coefficients.
+            best = np.linalg.solve(model.working(np.eye(self.size)).T, fit.working)
+        rise = (fit.total**2 or 1.0) * self.row_weight / 2
+        return NonConvex(
+            self.objective, best=best, rise=rise, sketch=self.objective.sketched(_SKETCH_ROWS, best)
+        )
+
+    @lazy
+    def sketch(self) -> Problem:
+        sketch = self.geometry.sketch
+        return self if sketch is self.objective else self.approximated(sketch, self.geometry.sketched())
+
+    @property
+    def loss_settings(self) -> dict[str, Any]:
+        return {name: self.plain.loss_settings[name] for name in ("standardize", "average")}
+
+    def with_loss(self, **changes: Any) -> Problem:
+        return OrthogonalProblem(self.plain.with_loss(**changes))
+
+    def with_data(self, data: Data) -> Problem:
+        return OrthogonalProblem(self.plain.with_data(data))
+
+    def with_basis(self, basis: Basis) -> Problem:
+        return OrthogonalProblem(self.plain.with_basis(basis))

@@ -1,0 +1,78 @@
+"""The loss where x has errors too: half the square of each row's distance ρ from the curve."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..losses import Squared
+from ..numerics.arrays import BLOCK_ROWS, Array, Indices, finite, length
+from ..solvers.orthogonal import Distances
+from .summed_loss import Rows, SummedLoss
+
+
+class OrthogonalLoss(SummedLoss):
+    """A row's output is −ρ, and its y is 0. `whole` is the loss as a multiple of the mean over the rows."""
+
+    curved = True
+    block = most_outputs = BLOCK_ROWS
+
+    def __init__(self, distances: Distances, average: bool, whole: float) -> None:
+        model, rows = distances.model, len(distances)
+        super().__init__(model, Squared(), rows, whole / rows, average)
+        self.distances, self.model, self.whole, self.y = distances, model, whole, np.zeros(rows)
+        if model.limits is not None:
+            self.has_bounds, (self.low, self.high) = True, model.limits
+
+    def work(self, points: int = 1, batch_size: int | None = None) -> float:
+        return 2 * self.distances.work(
+            points * (batch_size or self.rows)
+        )  # Far from the fit, ρ takes longer.
+
+    @property
+    def search_work(self) -> float:
+        return (8 + self.size) * self.effort
+
+    @np.errstate(all="ignore")
+    def total(self, part: Callable[[Array, Rows], Any], w: Array, batch: Indices | None = None) -> Any:
+        return super().total(part, w, batch)
+
+    def output(self, w: Array, rows: Rows) -> Array:
+        return -self.distances[rows].nearest(w).distances
+
+    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Array]:
+        output, jacobian = self.distances[rows].linearised(w)
+        return output, finite(jacobian.mT)
+
+    def chained(self, jacobian: Array, slopes: Array) -> Array:
+        return np.asarray(np.vecdot(jacobian, slopes[..., None, :]))
+
+    def summed_curvatures(self, w: Array, rows: Rows) -> Array:
+        """By central differences of the gradient, with steps that move the rows by a thousandth of a bar."""
+        jacobian = self.linearised(w, rows)[1]
+        steps = 1e-3 / np.maximum(np.abs(jacobian).max(axis=-1), 1e-100)
+        columns = [
+            self.summed_slopes(w + steps * axis, rows) - self.summed_slopes(w - steps * axis, rows)
+            for axis in np.eye(w.shape[-1])
+        ]
+        matrix = np.stack(columns, axis=-1) / (2 * steps[..., None, :])
+        return np.asarray((matrix + matrix.mT) / 2)
+
+    def steepest_batch(self, w: Array, steepest: float, batch_size: int) -> float:
+        """A batch holds the steepest row at worst, and ordinary rows beside it."""
+        row = float(length(self.linearised(w, slice(None, None, self.rows // 2000 + 1))[1], -2).max()) ** 2
+        if self.average:
+            return steepest + row / (self.rows % batch_size or batch_size)
+        return steepest * batch_size / self.rows + row * self.row_weight
+
+    def sketched(self, count: int, best: Array) -> "OrthogonalLoss":
+        """On so many of the rows, nudged so that their minimum is that of them all."""
+        if self.rows <= count:
+            return self
+        order = np.argsort(self.distances.x[:, 0], kind="stable")
+        some = self.distances[order[np.linspace(0, self.rows - 1, count).astype(np.intp)]]
+        other = OrthogonalLoss(some, self.average, self.whole)
+        output, jacobian = other.linearised(best, slice(None))
+        jacobian = finite(jacobian / length(jacobian)[:, None])
+        other.y = np.linalg.lstsq(jacobian.T, finite(output))[0] @ jacobian
+        return other

@@ -1,0 +1,177 @@
+"""Orthogonal distance regression (Boggs, Byrd and Schnabel, 1987), with each row's true x eliminated.
+
+A row's distance from the curve, in its error bars, is ρ, where ρ² = min ((y − f(x̂))/σy)² + ((x − x̂)/σx)² over
+x̂. With the slope d at that x̂ and s² = σy² + d²σx², ρ = (y − f(x̂) − d·(x − x̂))/s, and ∂ρ/∂w = −(∂f/∂w)/s.
+So Σρ² is an ordinary sum of squares in the weights alone.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..budget import Budget
+from ..data import Data
+from ..formula import Node
+from ..models.curve import Curve
+from ..models.predictor import Predictor
+from ..numerics.arrays import BLOCK_ROWS, Array, Indices, blocks, finite
+from .search.polish import Polished, polish
+from .search.rows import Rows
+
+_EXACT_Y = 1e-8
+"""Without bars of its own, y is taken to be this much surer than x makes it. That changes no digit."""
+_SAMPLE_ROWS = 4000
+
+
+def nearest_points(miss: Callable[[Any, Array], Array], count: int) -> tuple[Array, Array, Array]:
+    """For each row, the u that minimises miss² + u², by Newton's method. Then ρ and s/σy there.
+
+    miss(rows, u) is (y − f(x + u·σx))/σy.
+    """
+    found, rows, h = np.empty((3, count)), np.arange(count), 1e-3
+    u, step, lowest = np.zeros(count), np.zeros(count), np.full(count, np.inf)
+    for turn in range(60):
+        at = slice(None) if len(rows) == count else rows
+        tried = u + step
+        below, e, above = miss(at, tried - h), miss(at, tried), miss(at, tried + h)
+        slope, bend = (above - below) / (2 * h), (above + below - 2 * e) / h**2
+        if not np.isfinite(bend.sum()):  # At the edge of the curve's domain, one side will do.
+            slope = np.where(np.isnan(above), e - below, np.where(np.isnan(below), above - e, h * slope)) / h
+            bend = np.nan_to_num(bend)
+        cost, variance = e * e + tried * tried, 1 + slope * slope
+        newton = -(e * slope + tried) / np.maximum(variance + e * bend, variance / 4)
+        last = np.clip(newton, -1e-4, 1e-4)  # A step this short needs no trial.
+        stretch = np.sqrt(1 + (slope + bend * last) ** 2)
+        now = [tried + last, (e - slope * tried - bend * last * (tried + last / 2)) / stretch, stretch]
+        better = (cost <= lowest) | (turn == 0)
+        if better.all():
+            found[:, at], u, lowest, step = now, tried, cost, newton
+        else:
+            found[:, rows[better]] = np.array(now)[:, better]
+            u, lowest = np.where(better, tried, u), np.where(better, cost, lowest)
+            step = np.where(better, newton, step / 4)
+        going = np.flatnonzero(np.abs(step) > 1e-4)
+        if not len(going):
+            break
+        if len(going) < len(rows):
+            rows, u, step, lowest = rows[going], u[going], step[going], lowest[going]
+    return found[0], found[1], found[2]
+
+
+class Nearest(NamedTuple):
+    """Where the curve comes nearest to each row. Each has shape ([points], rows)."""
+
+    x: Array
+    distances: Array
+    """ρ, which is above 0 for a point above the curve."""
+    sigma: Array
+    """s: the error bars of x and y together, as one of y."""
+
+
+def y_bars(data: Data, share: float = _EXACT_Y) -> Array:
+    if data.sigma is not None:
+        return data.sigma
+    slope = (np.ptp(data.y) or 1.0) / (np.ptp(data.x[:, 0]) or 1.0)
+    return np.asarray(share * slope * np.asarray(data.x_sigma))
+
+
+@dataclass(frozen=True, eq=False)
+class Distances:
+    """From rows with errors in x to a model's curve, for one point of weights or a stack of them."""
+
+    model: Predictor
+    x: Array
+    y: Array
+    x_sigma: Array
+    sigma: Array
+
+    @classmethod
+    def of(cls, model: Predictor, data: Data, share: float = _EXACT_Y) -> "Distances":
+        return cls(model, data.x, data.y, np.asarray(data.x_sigma), y_bars(data, share))
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, rows: slice | Indices) -> "Distances":
+        return Distances(self.model, self.x[rows], self.y[rows], self.x_sigma[rows], self.sigma[rows])
+
+    def work(self, values: float) -> float:
+        """Roughly the microseconds that so many distances take, with their slopes."""
+        return 350 + 40 * self.model.size + values * (0.15 + 0.04 * self.model.size)
+
+    def _paired(self, w: Array) -> tuple["Distances", Indices]:
+        """A row for each pair of a point of weights and a row, and the point that each has."""
+        points, rows = np.divmod(np.arange(w.size // w.shape[-1] * len(self)), len(self))
+        return self if w.ndim == 1 else self[rows], points
+
+    @np.errstate(all="ignore")
+    def nearest(self, w: Array) -> Nearest:
+        if len(self) > BLOCK_ROWS:
+            parts = (self[at].nearest(w) for at in blocks(len(self)))
+            return Nearest(*(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)))
+        (pairs, points), stack = self._paired(w), w.reshape(-1, w.shape[-1])
+
+        def miss(at: Any, u: Array) -> Array:
+            inputs = moved(pairs.x[at], pairs.x[at, 0] + u * pairs.x_sigma[at])
+            fitted = (
+                self.model.values(w, inputs) if w.ndim == 1 else self.model.paired(stack, points[at], inputs)
+            )
+            return np.asarray((pairs.y[at] - fitted) / pairs.sigma[at])
+
+        u, distances, stretch = (
+            each.reshape(*w.shape[:-1], len(self)) for each in nearest_points(miss, len(pairs))
+        )
+        return Nearest(self.x[:, 0] + u * self.x_sigma, distances, stretch * self.sigma)
+
+    @np.errstate(all="ignore")
+    def linearised(self, w: Array) -> tuple[Array, Array]:
+        """−ρ, and its Jacobian of shape ([points], rows, weights)."""
+        near, (pairs, points) = self.nearest(w), self._paired(w)
+        inputs = moved(pairs.x, near.x.ravel())
+        if w.ndim == 1:
+            slopes = self.model.slopes(w, inputs)
+        else:
+            slopes = self.model.paired(w.reshape(-1, w.shape[-1]), points, inputs, slopes=True)
+        return -near.distances, slopes.reshape(*near.x.shape, w.shape[-1]) / near.sigma[..., None]
+
+
+def moved(inputs: Array, first: Array) -> Array:
+    """With another first input."""
+    return first[:, None] if inputs.shape[1] == 1 else np.column_stack([first, inputs[:, 1:]])
+
+
+@dataclass(frozen=True, eq=False)
+class _DistanceCurve(Curve):
+    """−ρ as a curve to be fitted to zeros. Its one input is the number of the row."""
+
+    distances: Distances = field(kw_only=True)
+
+    def work(self, values: float) -> float:
+        return self.distances.work(values)
+
+    def with_slopes(self, values: Array, inputs: Mapping[str, Array], count: int) -> Array:
+        first = int(inputs["row"][0])
+        output, jacobian = self.distances[first : first + count].linearised(values)
+        return np.vstack([output, finite(jacobian.T)])
+
+
+@np.errstate(all="ignore")
+def orthogonal_minimum(model: Predictor, data: Data, start: Array, budget: Budget) -> Polished:
+    """The minimum of Σρ² downhill from `start`, by Levenberg-Marquardt."""
+    low, high = np.outer([-np.inf, np.inf], np.ones(model.size)) if model.limits is None else model.limits
+
+    def polished(some: Data, w: Array, share: float = _EXACT_Y, steps: int = 200) -> Polished:
+        curve = _DistanceCurve(Node(0.0), model.labels, low, high, distances=Distances.of(model, some, share))
+        return polish(
+            curve, Rows({"row": np.arange(float(len(some)))}, np.zeros(len(some))), w, steps, budget
+        )
+
+    sample = data[:: len(data) // _SAMPLE_ROWS + 1]
+    if data.sigma is None:  # The start's curve may not reach every y, so y is held more tightly by degrees.
+        for share in (1e-1, 1e-2, 1e-4):
+            start = polished(sample, start, share, 8).at.values
+    elif len(data) > 4 * _SAMPLE_ROWS:
+        start = polished(sample, start, steps=4).at.values
+    return polished(data, start)

@@ -1,0 +1,170 @@
+"""Errors in x against odrpack and derivations, and errors by rule against statsmodels."""
+
+import json
+
+import numpy as np
+import pytest
+
+import core
+from core.inference.candidate import Candidate
+from core.inference.cross_validation import cross_validate
+from core.inference.nesting import nested_test
+from core.validation import Holdout
+
+CURVES = {
+    "line": (core.Linear(), lambda x, b: b[0] + b[1] * x, [1, 2]),
+    "cubic": (core.Polynomial(3), lambda x, b: np.polyval(b[::-1], x), [1, 2, -0.3, 0.03]),
+    "terms": (core.Terms("ln(x), x"), lambda x, b: b[0] + b[1] * np.log(x) + b[2] * x, [1, 4, 0.5]),
+    "decay": ("A*exp(-x/tau) + C", lambda x, b: b[0] * np.exp(-x / b[2]) + b[1], [20, 2, 3]),
+    "peak": ("A*exp(-((x - m)/s)^2)", lambda x, b: b[0] * np.exp(-(((x - b[1]) / b[2]) ** 2)), [9, 5, 2]),
+}
+
+
+def measured(name, seed, count=25):
+    (_, curve, truth), rng = CURVES[name], np.random.default_rng(seed)
+    x, dx, dy = np.linspace(1, 9, count), rng.uniform(0.05, 0.2, count), rng.uniform(0.1, 0.4, count)
+    return rng.normal(x, dx), rng.normal(curve(x, truth), dy), dx, dy
+
+
+def problem_of(name, x, y, **known):
+    model = CURVES[name][0]
+    return (core.Model if isinstance(model, str) else core.Regression)(x, y, model, **known)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", CURVES)
+def test_values_and_errors_are_odrpacks(name, seed):
+    odrpack = pytest.importorskip("odrpack")
+    (x, y, dx, dy), (_, curve, truth) = measured(name, seed), CURVES[name]
+    fit = problem_of(name, x, y, sigma=dy, x_sigma=dx).solve()
+    close = {"sstol": 1e-15, "partol": 1e-15, "maxit": 500, "diff_scheme": "central"}
+    peer = odrpack.odr_fit(curve, x, y, np.array(truth, float), weight_x=dx**-2, weight_y=dy**-2, **close)
+    np.testing.assert_allclose((fit.coefficients - peer.beta) / peer.sd_beta, 0, atol=1e-4)
+    np.testing.assert_allclose(fit.standard_errors, peer.sd_beta, rtol=1e-4)
+    np.testing.assert_allclose(fit.true_x[:, 0], peer.xplusd, atol=1e-4)
+    assert fit.chi_squared == pytest.approx(peer.sum_square, rel=1e-8)
+    assert fit.leverage.sum() == pytest.approx(fit.rank)
+    known = problem_of(name, x, y, sigma=dy, x_sigma=dx, absolute=True).solve()
+    np.testing.assert_allclose(known.standard_errors**2, peer.cov_beta.diagonal(), rtol=2e-4)
+
+
+def test_the_reference_table(reference):
+    x, y, dx, dy = np.loadtxt(reference / "lab/errors-in-x.csv", delimiter=",", skiprows=1).T
+    cases = json.loads((reference / "lab/index.json").read_text())
+    right = next(case for case in cases if case["file"] == "errors-in-x.csv")["right"]
+    fit = core.Regression(x, y, sigma=dy, x_sigma=dx).solve()
+    for at, name in enumerate(["intercept", "slope"]):
+        assert fit.coefficients[at] == pytest.approx(right[name]["value"], rel=1e-3)
+        assert fit.standard_errors[at] == pytest.approx(right[name]["se"], rel=1e-3)
+
+
+@pytest.mark.parametrize(("shift", "scale"), [(0, 1), (2e4, 1), (1.7e9, 1e4), (0, 1e-12)])
+def test_equal_bars_give_demings_line_in_any_units(shift, scale):
+    x, y, _, _ = measured("line", 0)
+    (xx, xy), (_, yy), ratio = *np.cov(x, y), (0.3 / 0.2) ** 2
+    slope = (yy - ratio * xx + np.sqrt((yy - ratio * xx) ** 2 + 4 * ratio * xy**2)) / (2 * xy)
+    fit = core.Regression(shift + scale * x, y, sigma=0.3, x_sigma=0.2 * scale).solve()
+    assert fit.coefficients[1] * scale == pytest.approx(slope, rel=1e-7)
+    assert not fit.no_errors_because
+
+
+def test_errors_in_x_alone_fit_x_to_y():
+    x, y, dx, _ = measured("line", 1)
+    line, turned = core.Regression(x, y, x_sigma=dx).solve(), core.Regression(y, x, sigma=dx).solve()
+    np.testing.assert_allclose(line.derive("1/slope")[-4:], turned.derive("slope")[-4:], rtol=1e-5)
+    y = 20 * np.exp(-np.linspace(1, 9, len(x)) / 2)
+    decay = core.Model(x, y, "A*exp(-x/tau)", x_sigma=dx).solve()
+    turned = core.Model(y, x, "tau*ln(A/x)", sigma=dx).solve()
+    np.testing.assert_allclose(decay["tau"][-4:], turned["tau"][-4:], rtol=1e-5)
+
+
+def test_an_exact_x_changes_nothing_and_bounds_and_groups_hold():
+    x, y, dx, dy = measured("decay", 0)
+    exact, plain = (problem_of("decay", x, y, sigma=dy, x_sigma=bars).solve() for bars in (0, None))
+    np.testing.assert_allclose(exact.intervals(), plain.intervals(), rtol=1e-6)
+    held = problem_of("decay", x, y, sigma=dy, x_sigma=dx, bounds={"tau": (0, 2)}).solve()
+    fixed = problem_of("decay", x, y, sigma=dy, x_sigma=dx, fixed={"tau": 2}).solve()
+    np.testing.assert_allclose(held.coefficients, fixed.coefficients, rtol=1e-7)
+    assert "tau" in held.no_errors_because
+    odd = np.arange(len(x)) % 2
+    both = problem_of("decay", x, y, sigma=dy, x_sigma=dx, groups=odd, shared=[]).solve()
+    one = problem_of("decay", x[::2], y[::2], sigma=dy[::2], x_sigma=dx[::2]).solve()
+    assert both["tau[0]"].value == pytest.approx(one["tau"].value, rel=1e-6)
+
+
+@pytest.mark.parametrize("name", ["line", "decay"])
+def test_descent_is_on_the_orthogonal_loss(name):
+    x, y, dx, dy = measured(name, 0)
+    problem = problem_of(name, x, y, sigma=dy, x_sigma=dx, standardize=True)
+    fit, w = problem.solve(), problem.minimum * 1.05
+    assert problem.floor == pytest.approx(fit.chi_squared / 2 / len(x))
+    steps = 1e-5 * np.eye(len(w))
+    slopes = (problem.loss(w + steps) - problem.loss(w - steps)) / 2e-5
+    np.testing.assert_allclose(problem.gradient(w), slopes, rtol=1e-5)
+    bends = (problem.gradient(w + steps) - problem.gradient(w - steps)) / 2e-5
+    np.testing.assert_allclose(problem.hessian(w), bends, rtol=1e-3, atol=1e-3)
+    run = core.descend(problem, core.BFGS())
+    assert run.outcome == core.Outcome.CONVERGED
+    np.testing.assert_allclose(problem.coefficients(run.path[-1]), fit.coefficients, rtol=1e-4)
+    assert Holdout(problem, x, y, dy, x_sigma=dx).loss(problem, w) == pytest.approx(problem.loss(w))
+    assert 0.2 < cross_validate(problem, folds=3).error < 1
+
+
+@pytest.mark.parametrize(
+    ("known", "cause"),
+    [
+        ({"x_sigma": -1, "sigma": 1}, "Row 1 of x_sigma"),
+        ({"x_sigma": 0}, "above 0"),
+        ({"x_sigma": [1, 2]}, "x_sigma needs 5"),
+        ({"x_sigma": 1, "ridge": 1}, "no penalty"),
+        ({"x_sigma": 1, "loss": core.Huber()}, "squared error"),
+        ({"x_sigma": 1, "basis": core.Polynomial(0)}, "through every y"),
+        ({"sigma": core.ErrorRule("1/x")}, "x = 0"),
+    ],
+)
+def test_refusals_name_the_cause(known, cause):
+    with pytest.raises(core.InputError, match=cause):
+        core.Regression(range(5), [1, 3, 4, 8, 9], **known).solve()
+
+
+@pytest.mark.parametrize(("kind", "family"), [("1/y", "Poisson"), ("sqrt", "Poisson"), ("1/y^2", "Gamma")])
+@pytest.mark.filterwarnings("ignore:The Identity link")
+def test_rules_in_y_use_the_curve_as_a_generalized_linear_model_does(kind, family):
+    sm = pytest.importorskip("statsmodels.api")
+    x = np.linspace(1, 9, 20)
+    y, links = np.random.default_rng(0).poisson(5 + 6 * x), sm.families.links
+    for problem, link in (
+        (core.Regression(x, y, sigma=core.ErrorRule(kind)), links.Identity()),
+        (core.Model(x, y, "exp(a + b*x)", sigma=core.ErrorRule(kind)), links.Log()),
+    ):
+        peer = sm.GLM(y, sm.add_constant(x), getattr(sm.families, family)(link)).fit(scale="X2", tol=1e-14)
+        np.testing.assert_allclose(problem.solve().coefficients, peer.params, rtol=1e-6)
+        np.testing.assert_allclose(problem.solve().standard_errors, peer.bse, rtol=1e-5)
+        np.testing.assert_allclose(problem.gradient(problem.minimum), 0, atol=1e-6)
+
+
+def test_weights_from_the_curve_keep_the_total_count_that_measured_weights_lose():
+    x = np.linspace(0, 10, 200)
+    y = np.random.default_rng(0).poisson(30 * np.exp(-x / 3))
+    fit = core.Model(x, y, "A*exp(-x/tau)", sigma=core.ErrorRule("sqrt")).solve()
+    assert fit.fitted.sum() == pytest.approx(y.sum(), rel=1e-7)
+    assert core.Model(x, y, "A*exp(-x/tau)", sigma=np.sqrt(y.clip(1))).solve().fitted.sum() < 0.93 * y.sum()
+
+
+def test_other_rules_are_the_bars_that_they_say():
+    x, y, dx, _ = measured("line", 0)
+    for rule, bars in (("constant", 0.4), 0.4), (("1/x",), x**0.5), (("1/x^2",), x):
+        ruled, given = (
+            core.Regression(x, y, sigma=each, absolute=True).solve() for each in (core.ErrorRule(*rule), bars)
+        )
+        np.testing.assert_allclose(ruled.covariance, given.covariance)
+    fit = core.Regression(x, y, sigma=core.ErrorRule("percent", 5), x_sigma=dx).solve()
+    np.testing.assert_allclose(fit.data.sigma, 0.05 * fit.fitted, rtol=1e-7)
+
+
+def test_an_f_test_holds_both_fits_to_the_larger_ones_weights():
+    x, y, _, _ = measured("cubic", 0)
+    line, cubic = (core.Regression(x, y, core.Polynomial(n), sigma=core.ErrorRule("1/y^2")) for n in (1, 3))
+    few, many = core.Regression(x, y, sigma=cubic.data.sigma).solve(), cubic.solve()
+    expected = (few.sse / many.sse - 1) * many.freedom / 2
+    assert nested_test(Candidate.of(line), Candidate.of(cubic)).value == pytest.approx(expected)
