@@ -102,6 +102,21 @@ class Visitor:
     def example(self, name):
         return self.press("Examples").press(name)
 
+    def model(self, name):
+        self.page.locator("button:visible", has_text="Change the model").click()
+        self.settle().page.locator("dialog[open] section:not(.fs-suggestions)").get_by_role(
+            "button", name=name, exact=True
+        ).click()
+        return self.rest()
+
+    def paste(self, text):
+        """On the page itself, and in no box."""
+        self.page.evaluate(
+            "(text) => (document.activeElement.blur(), navigator.clipboard.writeText(text))", text
+        )
+        self.page.keyboard.press("ControlOrMeta+v")
+        return self.rest()
+
     def upload(self, name, data):
         file = {
             "name": name,
@@ -112,7 +127,7 @@ class Visitor:
         if not self.page.locator("dialog[open] input[type=file]").count():
             self.page.locator("button[name='Your data']").dispatch_event("click")
         self.page.set_input_files("input[type=file]", file)
-        self.page.wait_for_selector(f"[data-testid=stage]:not([data-take='{take}']), .fs-refusal:not(:empty)")
+        self.page.wait_for_selector(f"[data-testid=stage]:not([data-take='{take}']), .fs-notice:not(:empty)")
         return self.rest()
 
     def download(self, name):

@@ -23,7 +23,6 @@ from ui.session.reply import reply
 from ui.session.session import Session
 from ui.show.galleries import GALLERIES
 from ui.show.web_files import ICON, script, style_sheet
-from ui.worker.host import MOST_FILE_BYTES
 
 _MARK = "offline.js"
 _MOST_PREVIEWED = 600
@@ -101,7 +100,6 @@ def build(target: Path, lessons: Path | None = None) -> None:
         "shows": {query: here + path for query, path in shows.items()},
         "galleries": {name: here + path for name, path in galleries.items()},
         "known": f"{here}known.json",
-        "mostFileBytes": MOST_FILE_BYTES,
     }
     kept = json.dumps([path for path in files if "/licences/" not in path])
     files[_MARK] = (

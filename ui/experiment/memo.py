@@ -54,6 +54,10 @@ class Memo:
         value: T = self._latest[slot]
         return value
 
+    def last(self, slot: Hashable) -> Any:
+        """What `latest` gave last, or None. It does no work."""
+        return self._latest.get(slot)
+
     def branch(self) -> "Memo":
         """For trying something out: it starts with these results, and leaves them as they are."""
         other = Memo()

@@ -53,6 +53,9 @@ def _from_version_2(query: dict[str, str]) -> dict[str, str]:
     # A landscape's range did not move to its minimum.
     if query.get("kind") == "landscape" and "landscape" in query:
         query.setdefault("box", _BOX_1)
+    # The best curves had a tab of their own.
+    if query.get("view.panel") == "suggest":
+        query |= {"view.panel": "none", "view.suggest": "1"}
     # The statistics stood in the Results tab itself.
     if query.get("view.panel") == "result" or "view.all_digits" in query:
         query["view.statistics"] = "1"

@@ -57,6 +57,36 @@ def with_inputs_renamed(scene: Scene, points: Points) -> Scene:
     return scene
 
 
+def with_column_name(scene: Scene, at: int, name: str) -> Scene:
+    """The fit stays as it is, and so do the pinned ones."""
+    sheet, name = scene.points.sheet, " ".join(name.split())
+    if not 0 <= at < len(sheet.columns):
+        raise InputError("The table has no such column.")
+    if name == sheet.names[at]:
+        return scene
+    if not name or name in sheet.names:
+        raise InputError(f"Another column is called “{name}”." if name else "A column needs a name.")
+    columns = [replace(old, name=name) if place == at else old for place, old in enumerate(sheet.columns)]
+    sheet = replace(sheet.edited(columns), reading=sheet.reading)
+
+    def renamed(old: Scene) -> Scene:
+        points = Points(sheet, old.points.pick)
+        new = replace(with_inputs_renamed(old, points), points=points)
+        if old.kind == "model" and (before := _parameters(old)) and _parameters(new) != before:
+            raise InputError(f"“{name}” would be mistaken for a name in the formula. Choose another.")
+        return new
+
+    pins = tuple(renamed(scene.pinned(place)).as_pin() for place in range(len(scene.pins)))
+    return replace(renamed(scene), pins=pins)
+
+
+def _parameters(scene: Scene) -> tuple[str, ...]:
+    try:
+        return read_formula(scene.model, scene.points.names[:-1]).parameters
+    except InputError:
+        return ()
+
+
 def _are_plain(terms: str, inputs: int) -> bool:
     try:
         return bool(read_terms(terms, plain_names(inputs)))

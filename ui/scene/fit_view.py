@@ -9,7 +9,6 @@ from core.settings import Configurable, setting
 FIT_TABS = {
     "result": "Results",
     "points": "Points",
-    "suggest": "Suggest",
     "check": "Check",
     "compare": "Compare",
     "overfitting": "Overfitting",

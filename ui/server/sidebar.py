@@ -7,16 +7,10 @@ from typing import Any
 from urllib.parse import quote
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ui.server.host import visitor
-from ui.server.streamlit_internals import forget_upload
 from ui.show.figures.chart import Spec
 
-_PICTURE = (
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 96 48">'
-    '<path d="{}" fill="none" stroke="#2f8fcb" stroke-width="2.5" stroke-linejoin="round"/></svg>'
-)
 _CARD = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 96 48" fill="none" stroke="#2f8fcb" '
     'stroke-width="2.5" stroke-linejoin="round" stroke-linecap="round">{}</svg>'
@@ -31,18 +25,15 @@ def as_typed(text: str) -> str:
     return re.sub(r"([!#$&*+<>\[\\\]_`|~]|^-|(?<=\d)[.)](?= ))", r"\\\1", joined)
 
 
-def draw(items: list[Spec], menu: str = "") -> None:
-    """`menu` is the key of the popover that they are in, which closes once it has been used."""
+def draw(items: list[Spec]) -> None:
     for item in items:
-        _DRAW[item["type"]](item, menu)
+        _DRAW[item["type"]](item)
         if "refusal" in item:
             st.error(as_typed(item["refusal"]))
 
 
-def _send(gesture: Spec, menu: str = "") -> None:
+def _send(gesture: Spec) -> None:
     visitor().send(gesture)
-    if menu:
-        st.session_state[menu] = False
 
 
 def _key(name: str, holds: Callable[[Any], bool]) -> str:
@@ -58,7 +49,7 @@ def _key(name: str, holds: Callable[[Any], bool]) -> str:
     return keys[name]
 
 
-def _control(item: Spec, _: str) -> None:
+def _control(item: Spec) -> None:
     kind, field, names = item["kind"], item["field"], dict(item["choices"])
     # To Streamlit, None is no choice at all.
     names = {"" if key is None else key: name for key, name in names.items()}
@@ -103,66 +94,34 @@ def _control(item: Spec, _: str) -> None:
         st.text_input(label, value, placeholder=blank, **shared)
 
 
-def _button(item: Spec, menu: str) -> None:
+def _button(item: Spec) -> None:
     st.button(
         as_typed(item["label"]),
         key=f"button {item['gesture']}",
-        help=None if menu else item["help"] or None,
+        help=item["help"] or None,
         type="tertiary" if item.get("small") else "secondary",
         width="stretch",
         on_click=_send,
-        args=(item["gesture"], menu),
+        args=(item["gesture"],),
     )
-    if menu and item["help"]:
-        st.caption(as_typed(item["help"]))
 
 
-def _upload(item: Spec, _: str) -> None:
-    """It is empty again at once: the scene says which file is in use."""
-    key = _key("file", lambda held: held is None)
-
-    def on_change() -> None:
-        # A rerun that interrupts another calls this again, for a file that is already forgotten.
-        if isinstance(file := st.session_state[key], UploadedFile):
-            _send({"type": "file", "name": file.name, "data": file.getvalue(), "boxed": True})
-            forget_upload(file.file_id)
-
-    st.file_uploader(item["label"], key=key, on_change=on_change, label_visibility="collapsed")
-
-
-def _paste(item: Spec, menu: str) -> None:
-    def use() -> None:
-        _send({"type": "paste", "text": st.session_state.pasted, "boxed": True}, menu)
-
-    with st.form("paste form", border=False, width=340):
-        st.text_area(item["label"], key="pasted", height=180)
-        st.form_submit_button("Use this table", type="primary", on_click=use)
-
-
-def _section(item: Spec, _: str) -> None:
+def _section(item: Spec) -> None:
     st.html(f'<h2 class="fs-section">{html.escape(item["label"])}</h2>')
     draw(item["items"])
 
 
-def _row(item: Spec, _: str) -> None:
+def _row(item: Spec) -> None:
     with st.container(horizontal=True, wrap=False):
         draw(item["items"])
 
 
-def _fold(item: Spec, _: str) -> None:
+def _fold(item: Spec) -> None:
     with st.expander(as_typed(item["label"]), item.get("open", False), key=f"fold {item['label']}"):
         draw(item["items"])
 
 
-def _menu(item: Spec, _: str) -> None:
-    key = f"menu {item['label']}"
-    box = st.popover(item["label"], width="stretch", key=key, on_change="rerun")
-    if box.open:
-        with box:
-            draw(item["items"], key)
-
-
-def _card(item: Spec, _: str) -> None:
+def _card(item: Spec) -> None:
     paths = "".join(
         f'<path d="{path}" {_DOTS if look.startswith("dots") else ""}/>' for look, path in item["picture"]
     )
@@ -172,32 +131,16 @@ def _card(item: Spec, _: str) -> None:
         st.button(label.strip(), key=f"button {gesture}", width="stretch", on_click=_send, args=(gesture,))
 
 
-def _tiles(item: Spec, _: str) -> None:
-    """Buttons with pictures, in a fold that closes once one has been used."""
-    key = f"tiles {item['label']}"
-    box = st.expander(item["label"], key=key, on_change="rerun")
-    if box.open:
-        with box, st.container(horizontal=True, gap="xsmall", key="tiles"):
-            for each in item["items"]:
-                picture = quote(_PICTURE.format(each["path"]))
-                label = f"![](data:image/svg+xml,{picture}){as_typed(each['label'])}"
-                st.button(label, key=f"button {each['gesture']}", on_click=_send, args=(each["gesture"], key))
-
-
-def _text(item: Spec, _: str) -> None:
+def _text(item: Spec) -> None:
     st.text(item["text"])
 
 
-_DRAW: dict[str, Callable[[Spec, str], None]] = {
+_DRAW: dict[str, Callable[[Spec], None]] = {
     "control": _control,
     "button": _button,
-    "upload": _upload,
-    "paste": _paste,
     "section": _section,
     "row": _row,
     "fold": _fold,
-    "menu": _menu,
     "card": _card,
-    "tiles": _tiles,
     "text": _text,
 }

@@ -65,17 +65,6 @@ def keep_uploads_in_memory() -> None:
     MultiPartParser.spool_max_size *= 0  # Unlike an assignment, this fails if the name has changed.
 
 
-def forget_upload(file_id: str) -> None:
-    """Streamlit would hold every file that was uploaded until its session ends."""
-    with _softly("free an upload early"):
-        from streamlit.runtime.scriptrunner import get_script_run_ctx
-
-        if (context := get_script_run_ctx()) and (
-            remove := getattr(context.uploaded_file_mgr, "remove_file", None)
-        ):
-            remove(context.session_id, file_id)
-
-
 def _server() -> "Runtime":
     from streamlit import runtime
 

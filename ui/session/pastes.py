@@ -76,7 +76,7 @@ def read_block(points: Points, text: str, sheet: Sheet | None, targets: Sequence
     """Cells go by position, so blank ones keep their places. Else `sheet`, the reader's view, serves."""
     grid = [line.split("\t") for line in text.splitlines()]
     if sum(map(len, grid)) > _MOST_CELLS:
-        raise InputError(f"That is over {_MOST_CELLS:,} cells. Use Paste in the sidebar for a whole table.")
+        raise InputError(f"That is over {_MOST_CELLS:,} cells. Use “Your data” for a whole table.")
     width = max(map(len, grid))
     if width == 1 and sheet and len(sheet.columns) > 1 and re.search(r"\d \d", text):
         return _from_sheet(points, sheet, targets)
@@ -96,7 +96,7 @@ def read_block(points: Points, text: str, sheet: Sheet | None, targets: Sequence
     if mark := next(filter(None, marks), ""):
         block = block._replace(notes=(*block.notes, blanked(mark)))
     if width == 1 and "," in text and len(targets) > 1:
-        note = "This was read as one column. For comma-separated columns, use Paste in the sidebar."
+        note = "This was read as one column. For comma-separated columns, use “Your data”."
         return block._replace(notes=(*block.notes, note))
     return block
 
@@ -128,7 +128,7 @@ def _from_sheet(points: Points, sheet: Sheet, targets: Sequence[int]) -> Block:
     if len(sheet.columns) > len(targets):
         raise InputError(
             f"That is {len(sheet.columns)} columns, and there is room for {len(targets)}. "
-            "Use Paste in the sidebar for a whole table."
+            "Use “Your data” for a whole table."
         )
     columns = []
     for column, at in zip(sheet.columns, targets, strict=False):
@@ -137,7 +137,7 @@ def _from_sheet(points: Points, sheet: Sheet, targets: Sequence[int]) -> Block:
             kinds = ["text" if c.labels else "dates" if c.date else "numbers" for c in (column, target)]
             raise InputError(
                 f"That would put {kinds[0]} into {target.name}, which holds {kinds[1]}. "
-                "Clear the table first, or use Paste in the sidebar."
+                "Clear the table first, or use “Your data”."
             )
         if column.labels:
             codes = np.array([*(typed_value(points, at, label) for label in column.labels), np.nan])

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
 
-import ui.session.gestures  # noqa: F401 (they register themselves)
 from core import InputError
 from ui.experiment.experiment import Experiment
 from ui.session.address import current_address, open_address
 from ui.session.dialogs import open_dialog
 from ui.session.gesture import read_as, read_gesture
+from ui.session.gestures.settings import Rank, Typing
 from ui.session.lessons import lessons_show
 from ui.session.session import Cue, Session
 from ui.session.sharing import open_dialogs
@@ -21,6 +21,7 @@ from ui.show.controls import Refusal
 from ui.show.figures.chart import Spec
 from ui.show.sidebar import sidebar
 from ui.show.stage import stage_show
+from ui.show.suggestions import rank
 from ui.show.tabs import details
 
 _MOST_AT_ONCE = 200
@@ -129,13 +130,15 @@ def whole_show(session: Session) -> Spec:
 
 
 def _scene_show(session: Session, experiment: Experiment) -> Spec:
+    if session.opened.pop(Rank.key, None) is session.scene:
+        rank(experiment)
     lessons = lessons_show(session, experiment)
     lesson = lessons["lesson"]
     # A lesson has its own point to make, until the student changes something.
     show = stage_show(experiment, advised=not lesson or lesson["edited"])
     solved = "fault" not in show
     show |= {"details": details(experiment, solved, session.opened.get("table page", 0))} | lessons
-    show["table"] = table_state(session)
+    show |= {"table": table_state(session), "understood": session.opened.get(Typing.key)}
     show |= open_dialogs(session, experiment) | {"dialog": open_dialog(session)}
     if session.opened.get("drawer") and not session.dragging:
         show["sidebar"] = sidebar_of(session)

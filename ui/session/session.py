@@ -184,10 +184,14 @@ class Session:
             self.past.clear()
 
     def use(self, points: Points) -> None:
-        """Other data, in the visitor's own scene: a lesson that is open gives way."""
+        """Other data, in the visitor's own scene: a lesson gives way. Their own table opens in Fit."""
         if not self.claim(points):
             old = self.own_scene
-            self.open(still_racing(old, edits.with_points(old, points)))
+            scene = still_racing(old, edits.with_points(old, points)).viewed(suggest=points.uploaded)
+            if points.uploaded:  # The file's lines stay open while they are being chosen.
+                on_lines = points.sheet.reading and points.sheet.reading.answers
+                scene = scene.viewed(mode="fit", panel=scene.view.panel if on_lines else "none")
+            self.open(scene)
 
     def claim(self, points: Points) -> bool:
         """Opens the scene that is waiting for these points, or for others on their sheet, if there is one."""

@@ -31,7 +31,7 @@ def descent_show(experiment: Experiment, advised: bool = True) -> Spec:
             "charts": [_within_challenge(chart, experiment.scene) for chart in show["charts"]],
             "advice": advice and {"sentence": advice.sentence, "button": advice.button},
             "stepSize": _step_size(experiment),
-            "sliders": _sliders(experiment),
+            "sliders": descent_sliders(experiment),
             "batch": _batch(experiment),
             "challenge": challenge(experiment),
         }
@@ -68,7 +68,7 @@ def _step_size(experiment: Experiment) -> Spec | None:
     }
 
 
-def _sliders(experiment: Experiment) -> list[Spec]:
+def descent_sliders(experiment: Experiment) -> list[Spec]:
     """In a challenge, only those that it lets one change."""
     scene = experiment.scene
     if scene.goal:

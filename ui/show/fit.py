@@ -3,21 +3,23 @@
 import re
 from dataclasses import replace
 
-from core import InputError
+from core import InputError, Terms
 from core.models.formula_fit import FormulaFit
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
+from ui.scene.scene import Scene
 from ui.show.controls import choice, control
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.fit import fit_chart
 from ui.show.fit_letters import left_side, printed, weight_letters
+from ui.show.formula_box import formula_box
 from ui.show.results import Result, is_exponential, results
 from ui.show.sliders import model_sliders
 from ui.show.typeset import typeset_formula
 from ui.text.counts import counted, listed
 
 _HEADLINE_FIGURES = ("r_squared", "accuracy", "test_error")
-_MOST_LETTERS = 140
+_MOST_LETTERS, _MOST_SEGMENTS = 140, 4
 
 
 def fit_show(experiment: Experiment) -> Spec:
@@ -42,6 +44,23 @@ def fit_show(experiment: Experiment) -> Spec:
         }
 
 
+def fit_controls(experiment: Experiment) -> list[Spec]:
+    """Those of the model and the data that stand around the chart."""
+    try:
+        sliders = _sliders(experiment)
+    except InputError:
+        sliders = _ways_out(experiment)
+    return [*sliders, *_group_controls(experiment), *formula_boxes(experiment.scene)]
+
+
+def formula_boxes(scene: Scene) -> list[Spec]:
+    """One, if the model is typed."""
+    if scene.kind == "model":
+        return [formula_box(scene, "model")]
+    is_typed = scene.kind == "basis" and isinstance(scene.basis, Terms)
+    return [formula_box(scene, "basis.formulas") | {"blank": "x, sin(x)"}] if is_typed else []
+
+
 def _ways_out(experiment: Experiment) -> list[Spec]:
     """Classes that can be separated have a fit only under a penalty, so its sliders stay."""
     try:
@@ -59,14 +78,16 @@ def _group_controls(experiment: Experiment) -> list[Spec]:
     scene, points = experiment.scene, experiment.scene.points
     if points.pick.group is not None:
         return [control(scene, "grouping", kind="segments", bare=True)] if len(points.group_names) > 1 else []
-    spare = [
-        (at, column.name)
+    spare = {
+        at: column
         for at, column in enumerate(points.sheet.columns)
-        if column.labels and at not in (*points.pick.columns, points.pick.filter) and column.can_group
-    ]
-    if points.classes or not spare:
+        if at not in (*points.pick.columns, points.pick.filter) and column.can_group
+    }
+    if points.classes or not any(column.labels for column in spare.values()):
         return []
-    return [choice("pick.group", "Colour by", None, dict(spare[:2]), kind="segments")]
+    names = {at: column.name for at, column in spare.items()}
+    kind = "segments" if len(names) <= _MOST_SEGMENTS else "choice"
+    return [choice("pick.group", "Colour by", None, names, kind=kind, blank="Nothing")]
 
 
 def _headline(experiment: Experiment, fits: list[Result]) -> Spec:

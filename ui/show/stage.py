@@ -1,11 +1,15 @@
 """All that the stage shows of an experiment, apart from its tabs."""
 
 from ui.experiment.experiment import Experiment
+from ui.scene.scene import Scene
 from ui.show.conditions import conditions
+from ui.show.controls import holder
 from ui.show.descent import descent_show
 from ui.show.figures.chart import Spec
 from ui.show.figures.fit_parts import points_layer
-from ui.show.fit import fit_show
+from ui.show.fit import fit_show, formula_boxes
+from ui.show.picker import model_card
+from ui.show.sidebar.data import axis_columns, is_guessed
 from ui.show.sidebar.formula import readings
 
 
@@ -20,9 +24,10 @@ def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
         return show
     if mode == "descent" and experiment.grouping == "separate":
         show["remarks"].append("Descent pools the groups. The Fit view fits each by itself.")
-    points, reading = scene.points, scene.points.sheet.reading
-    if reading and reading.guessed == (*points.pick.x, points.pick.y):
-        x, y = points.names
+    if mode == "fit":
+        show["choices"] = [*formula_boxes(scene), *_at_hand(scene)]
+    if is_guessed(scene.points):
+        x, y = scene.points.names
         show["guess"] = (
             f"The table does not say what depends on what. “{x}” was taken for x, and “{y}” for y."
         )
@@ -30,3 +35,11 @@ def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
     drawn = {"rows": dots.rows, "group": dots.group, "out": dots.out, "groupNames": scene.points.group_names}
     ids = scene.points.sheet.ids.at(scene.points.rows[dots.rows]).astype(float)
     return show | {"drawn": drawn | {"ids": ids, "columns": scene.points.pick.columns}}
+
+
+def _at_hand(scene: Scene) -> list[Spec]:
+    """For one's own table, where the sidebar is out of sight."""
+    if not scene.points.uploaded:
+        return []
+    columns = [each | {"label": each["label"][0]} for each in axis_columns(scene.points)]
+    return [holder("row", "", columns), model_card(scene)]

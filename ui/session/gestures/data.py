@@ -1,34 +1,59 @@
 """Gestures that bring other data: a file, a paste, the generator, an empty chart, or the visitor's own."""
 
+import math
 from dataclasses import dataclass
 
 from core import InputError
 from core.samples import Sample
 from ui import links
 from ui.scene import edits
+from ui.scene.carry_over import with_column_name
 from ui.scene.points import NO_POINTS, sampled
 from ui.scene.scene import Scene, View
 from ui.session.address import open_scene_file
 from ui.session.gesture import Gesture
-from ui.session.session import Session
+from ui.session.session import Session, Setup
 from ui.session.uploads import FILE_LINES, PASTED, picked_as_before, read_or_show_lines, refused_file
 from ui.text.source import FIRST, HEADER, LAST
+
+_PIECES = "pieces of a file"
 
 
 @dataclass(frozen=True)
 class File(Gesture):
+    """A file, or the piece of it that starts `at` so many bytes."""
+
     key = "file"
     name: str
     data: bytes
+    at: int = 0
+    size: int = 0
 
     def apply(self, session: Session) -> None:
         try:
-            if self.name.lower().endswith(links.SCENE_SUFFIX):
-                open_scene_file(session, self.data)
-            else:
-                session.use(read_or_show_lines(session, self.name, self.data, {}))
+            self._take(session)
         except InputError as error:
+            session.opened.pop(_PIECES, None)
             raise InputError(f"{self.name} was not opened. {error}") from None
+
+    def _take(self, session: Session) -> None:
+        is_scene, end = self.name.lower().endswith(links.SCENE_SUFFIX), self.at + len(self.data)
+        most = max(session.setup.most_file_bytes, Setup().most_file_bytes if is_scene else 0)
+        if (size := max(self.size, end)) > most:
+            raise InputError(
+                f"It has {math.ceil(size / 1e6)} MB. Files of up to {most / 1e6:g} MB are read here."
+            )
+        pieces = [*(session.opened.get(_PIECES, ()) if self.at else ()), self.data]
+        if sum(map(len, pieces)) != end:
+            raise InputError("The connection was lost on the way. Choose it again.")
+        if end < size:
+            session.opened[_PIECES] = pieces
+            return
+        if is_scene:
+            open_scene_file(session, b"".join(pieces))
+        else:
+            session.use(read_or_show_lines(session, self.name, b"".join(pieces), {}))
+        session.opened.pop(_PIECES, None)  # Only now, since a host may interrupt the reading and repeat it.
 
 
 @dataclass(frozen=True)
@@ -38,9 +63,6 @@ class PasteTable(Gesture):
 
     def apply(self, session: Session) -> None:
         session.use(read_or_show_lines(session, PASTED, self.text.encode("utf-8", "replace"), {}))
-
-    def attempted(self) -> tuple[str, None]:
-        return File.key, None
 
 
 @dataclass(frozen=True)
@@ -114,3 +136,14 @@ class Swap(Gesture):
 
     def edited(self, session: Session) -> Scene:
         return edits.swapped(session.scene)
+
+
+@dataclass(frozen=True)
+class Rename(Gesture):
+    key = "rename"
+    column: int
+    """Its place in the sheet."""
+    name: str
+
+    def edited(self, session: Session) -> Scene:
+        return with_column_name(session.scene, self.column, self.name)

@@ -15,6 +15,7 @@ from ui.scene.scene import Scene
 from ui.session.gesture import Gesture
 from ui.session.gestures.data import Answer
 from ui.session.session import Session
+from ui.show.formula_box import understood
 from ui.text.cells import read_cell
 
 
@@ -102,6 +103,28 @@ class TakeCurve(Gesture):
 
     def edited(self, session: Session) -> Scene:
         return with_curve(session.scene, self.name)
+
+
+@dataclass(frozen=True)
+class Rank(Gesture):
+    """Asks for the best curves. The reply works them out, so that a newer gesture can cut that short."""
+
+    key, quiet = "rank", True
+
+    def apply(self, session: Session) -> None:
+        session.opened[self.key] = session.scene
+
+
+@dataclass(frozen=True)
+class Typing(Gesture):
+    """What a formula's box holds so far. It changes nothing, and the reply says how it is understood."""
+
+    key, quiet = "typing", True
+    field: str
+    text: str
+
+    def apply(self, session: Session) -> None:
+        session.opened[self.key] = understood(session.scene, self.field, self.text)
 
 
 @dataclass(frozen=True)

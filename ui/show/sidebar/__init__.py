@@ -1,8 +1,11 @@
 """The sidebar's controls, as data. Each shows only where it applies."""
 
+from core import InputError
 from ui.experiment.experiment import Experiment
 from ui.show.controls import Refusal, holder, with_refusal
+from ui.show.descent import descent_sliders
 from ui.show.figures.chart import Spec
+from ui.show.fit import fit_controls
 from ui.show.sidebar.data import data_controls
 from ui.show.sidebar.descent import descent_controls
 from ui.show.sidebar.model import model_controls
@@ -16,8 +19,24 @@ def sidebar(
 ) -> list[Spec]:
     """`table_elsewhere` says that the visitor has points of their own, which are not on show."""
     scene = experiment.scene
-    sections = {"Data": data_controls(scene, table_elsewhere, in_lesson), "Model": model_controls(experiment)}
+    sections = {"Data": data_controls(scene, table_elsewhere, in_lesson), "Model": model_controls(scene)}
+    taken = _on_the_stage(experiment)
+    sections = {title: _without(own, taken) for title, own in sections.items()}
     if experiment.mode == "descent":
         sections["Descent"] = descent_controls(scene)
     items = [holder("section", title, own) for title, own in sections.items() if own]
     return with_refusal(items, refusal) if refusal else items
+
+
+def _on_the_stage(experiment: Experiment) -> set[str]:
+    """The fields that have a control beside the charts, and so none here."""
+    try:
+        found = fit_controls(experiment) if experiment.mode == "fit" else descent_sliders(experiment)
+    except InputError:
+        return set()
+    return {each["field"] for each in found}
+
+
+def _without(items: list[Spec], fields: set[str]) -> list[Spec]:
+    kept = [item for item in items if item.get("field") not in fields]
+    return [item | {"items": _without(item["items"], fields)} if "items" in item else item for item in kept]

@@ -36,27 +36,66 @@ def data_controls(scene: Scene, table_elsewhere: bool, in_lesson: bool) -> list[
         and len(sheet)
         and (points.uploaded or len(sheet.columns) > 2 or scene.view.mode == "fit")
     ):
-        items += [*_columns(scene), *_reading(points)]
+        items += _table(scene)
     return items
 
 
-def _columns(scene: Scene) -> list[Spec]:
-    points = scene.points
-    inputs = _names(points, lambda column: not column.labels) | {ROW_NUMBER: "Row number"}
-    others = {at: name for at, name in inputs.items() if at != points.pick.y}
-    several = choice(
-        "pick.x", "x columns", list(points.pick.x), others, "Two or more make a plane.", kind="several"
-    )
-    front = [several, _y_column(points)]
-    if points.inputs == 1:
-        can_swap = points.pick.x != (ROW_NUMBER,) and not points.classes
-        front[0] = choice("pick.x", "x column", points.pick.x[0], inputs if can_swap else others, inline=True)
-        front += [button("Swap x and y", {"type": "swap"}) | {"small": True}] if can_swap else []
-    front += _spare_columns(scene)
-    more = [several] if points.inputs == 1 and len(others) > 2 else []
+def _table(scene: Scene) -> list[Spec]:
+    """The columns in use and what the file left open are in sight. All else is in one fold."""
+    points, reading, roles = scene.points, scene.points.sheet.reading, _roles(scene)
+    front = [
+        *axis_columns(points),
+        *(each for role in roles if role[0]["value"] is not None for each in role),
+    ]
+    folded = [role[0] for role in roles if role[0]["value"] is None] + _rearranging(points)
+    for asked in reading.questions if reading and reading.data else ():
+        front.append(choice(f"answer.{asked.key}", asked.prompt, asked.chosen, {o: o for o in asked.options}))
+    used, *notes = _rows_used(points)
+    front += [text(used, "muted")] if reading or points.pick.kept else []
+    notes += reading.notes if reading else ()
+    read = [text("\n".join(notes), "muted")] if notes else []
+    if reading and reading.data and reading.source.lines and (scene.view.panel != "points"):
+        help = "See the file's own lines, point out the names and the data, or turn the table."
+        read.append(button("Choose the lines", {"type": "file lines", "open": True}, help))
+    how = _folded(f"How it was read{f' ({len(notes)})' if notes else ''}", read) if reading else []
     if scene.view.mode == "fit" or points.uploaded:
-        return [*front, *_folded("Several inputs", more)]
-    return _folded("Columns and rows", [*front, *more])
+        return [*front, *_folded("More columns and rows", folded), *how]
+    return _folded("Columns and rows", [*front, *folded])
+
+
+def axis_columns(points: Points) -> list[Spec]:
+    if points.inputs > 1:
+        return [_several_inputs(points), _y_column(points)]
+    names = _inputs(points, with_y=_can_swap(points))
+    return [choice("pick.x", "x column", points.pick.x[0], names, inline=True), _y_column(points)]
+
+
+def _inputs(points: Points, with_y: bool = False) -> dict[int, str]:
+    names = _names(points, lambda column: not column.labels) | {ROW_NUMBER: "Row number"}
+    return {at: name for at, name in names.items() if with_y or at != points.pick.y}
+
+
+def _several_inputs(points: Points) -> Spec:
+    help = "Two or more make a plane."
+    return choice("pick.x", "x columns", list(points.pick.x), _inputs(points), help, kind="several")
+
+
+def _can_swap(points: Points) -> bool:
+    return points.inputs == 1 and points.pick.x != (ROW_NUMBER,) and not points.classes
+
+
+def is_guessed(points: Points) -> bool:
+    """Whether the table left x and y in doubt. The stage then says so, and offers to swap them."""
+    reading = points.sheet.reading
+    return bool(reading and reading.guessed == (*points.pick.x, points.pick.y))
+
+
+def _rearranging(points: Points) -> list[Spec]:
+    items = [_several_inputs(points)] if points.inputs == 1 and len(_inputs(points)) > 2 else []
+    items += (
+        [button("Swap x and y", {"type": "swap"})] if _can_swap(points) and not is_guessed(points) else []
+    )
+    return [*items, button("Rename the columns", {"type": "file lines", "open": False}, "In the Points tab.")]
 
 
 def _names(points: Points, suits: Callable[[Column], object]) -> dict[int, str]:
@@ -75,8 +114,8 @@ def _y_column(points: Points) -> Spec:
     return choice("pick.y", "y column", pick.y, names, inline=True)
 
 
-def _spare_columns(scene: Scene) -> list[Spec]:
-    """Totals, error bars, groups and the filter, where the table has a column for them."""
+def _roles(scene: Scene) -> list[list[Spec]]:
+    """Totals, error bars, groups and the filter, if a column suits. Each comes with its own settings."""
     points, pick = scene.points, scene.points.pick
 
     def optional(name: str, label: str, nothing: str, suits: Callable[[Column], object]) -> list[Spec]:
@@ -91,40 +130,24 @@ def _spare_columns(scene: Scene) -> list[Spec]:
     def numeric(column: Column) -> bool:
         return not (column.labels or column.date)
 
-    items = (
-        optional("totals", "Totals", "None", numeric) if scene.loss.link or pick.totals is not None else []
-    )
-    if pick.sigma is not None or not scene.loss.link or classes_of(scene):
-        items += optional("sigma", "Error bars", "None", numeric)
-    items += [] if pick.sigma is None else [control(scene, "absolute")]
-    items += optional("group", "Colour by", "Nothing", lambda column: column.can_group)
-    items += [] if pick.group is None else [control(scene, "grouping", kind="segments")]
-    items += optional(
-        "filter", "Filter by", "Nothing", lambda column: 1 < len(column.labels) <= _FILTER_VALUES
-    )
+    roles = []
+    if scene.loss.link or pick.totals is not None:
+        roles.append(optional("totals", "Totals", "None", numeric))
+    if (pick.sigma is not None or not scene.loss.link or classes_of(scene)) and (
+        bars := optional("sigma", "Error bars", "None", numeric)
+    ):
+        roles.append([*bars, control(scene, "absolute")])
+    if colours := optional("group", "Colour by", "Nothing", lambda column: column.can_group):
+        roles.append([*colours, control(scene, "grouping", kind="segments")])
+    by = optional("filter", "Filter by", "Nothing", lambda column: 1 < len(column.labels) <= _FILTER_VALUES)
     if pick.filter is not None:
         labels = dict(enumerate(points.column(pick.filter).labels))
-        items.append(choice("pick.kept", "Keep", list(pick.kept), labels, kind="several", blank="All"))
-    return items
+        by.append(choice("pick.kept", "Keep", list(pick.kept), labels, kind="several", blank="All"))
+    return [role for role in (*roles, by) if role]
 
 
 def _folded(label: str, items: list[Spec]) -> list[Spec]:
     return [holder("fold", label, items)] if items else []
-
-
-def _reading(points: Points) -> list[Spec]:
-    reading = points.sheet.reading
-    items = [text("\n".join(_rows_used(points)), "muted")] if reading or points.pick.kept else []
-    if reading is None:
-        return items
-    for asked in reading.questions if reading.data else ():
-        items.append(choice(f"answer.{asked.key}", asked.prompt, asked.chosen, {o: o for o in asked.options}))
-    folded = [text("\n".join(reading.notes), "muted")] if reading.notes else []
-    if reading.data and reading.source.lines:
-        help = "See the file's own lines, point out the names and the data, or turn the table."
-        folded.append(button("Choose the lines", {"type": "file lines", "open": True}, help))
-    count = f" ({len(reading.notes)})" if reading.notes else ""
-    return [*items, *_folded(f"How it was read{count}", folded)]
 
 
 def _rows_used(points: Points) -> list[str]:

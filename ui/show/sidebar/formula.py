@@ -1,44 +1,28 @@
-"""A formula's controls: the formula, how it was read, the named curves, and each parameter's limits."""
-
-from functools import cache
+"""A formula's controls: the formula, how it was read, and each parameter's limits."""
 
 from core import InputError
 from core.formula import AmbiguousFormula, Formula, parse
 from core.formula.notation import without_left_side
-from core.models.named_curves import NAMED_CURVES, named_curve, read_model
+from core.models.named_curves import read_model
 from ui.scene.scene import Scene
-from ui.show import thumbnails
 from ui.show.controls import button, control, holder, text
 from ui.show.figures.chart import Spec
+from ui.show.formula_box import names_read
 
 _KNOWN = {"fixed": "{} =", "start": "Start {} at", "low": "{} at least", "high": "{} at most"}
 
 
 def formula_controls(scene: Scene) -> list[Spec]:
-    items, choosing = [control(scene, "model")], [holder("tiles", "Named curves", _tiles())]
-    if scene.points.inputs == 1:
-        values = {"view.mode": "fit", "view.panel": "suggest"}
-        choosing.append(
-            button("Suggest a curve", {"type": "set", "values": values}, "Fits them all, and ranks them.")
-        )
+    items = [control(scene, "model")]
     try:
         formula = read_model(scene.model, scene.points.names[:-1])
     except InputError:  # The stage says what is wrong with it.
-        return [*items, *choosing]
-    items += [text(_reading(scene, formula)), *choosing, _parameters(scene, formula)]
+        return items
+    items += [text(names_read(scene, formula)), _parameters(scene, formula)]
     free = set(formula.parameters) - {each.name for each in scene.parameters if each.fixed is not None}
     if scene.view.mode == "descent" and scene.box and len(free) <= 2:
         items.append(control(scene, "box"))
     return items
-
-
-@cache
-def _tiles() -> list[Spec]:
-    return [
-        button(curve.name, {"type": "curve", "name": key}, curve.idea)
-        | {"path": thumbnails.shape(curve.shape())}
-        for key, curve in NAMED_CURVES.items()
-    ]
 
 
 def readings(scene: Scene) -> Spec:
@@ -59,20 +43,6 @@ def readings(scene: Scene) -> Spec:
     except InputError:
         pass
     return {}
-
-
-def _reading(scene: Scene, formula: Formula) -> str:
-    """Which names were taken as inputs, and which as parameters."""
-    columns, curve = scene.points.names, named_curve(formula)
-    inputs = [
-        name if name == columns[at] else f"{name} is {columns[at]}" for name, at in formula.inputs.items()
-    ]
-    lines = [f"{curve.name}. {curve.idea}"] if curve else []
-    lines.append(f"{'Inputs' if len(inputs) > 1 else 'Input'}: {', '.join(inputs) or 'none'}")
-    lines.append(
-        f"{'Parameters' if len(formula.parameters) > 1 else 'Parameter'}: {', '.join(formula.parameters)}"
-    )
-    return "\n".join(lines)
 
 
 def _parameters(scene: Scene, formula: Formula) -> Spec:

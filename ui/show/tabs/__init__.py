@@ -8,6 +8,7 @@ from ui.scene.descent_view import DESCENT_TABS, EXPLORE
 from ui.scene.fit_view import FIT_TABS
 from ui.show.controls import text
 from ui.show.figures.chart import Chart, Spec
+from ui.show.suggestions import can_suggest, suggestions
 from ui.show.tabs.bias_variance import bias_and_variance, has_true_curve
 from ui.show.tabs.check import check
 from ui.show.tabs.compare import compare
@@ -15,25 +16,21 @@ from ui.show.tabs.descent import descent_tabs
 from ui.show.tabs.overfitting import overfitting
 from ui.show.tabs.points import points_table
 from ui.show.tabs.result import results_tab
-from ui.show.tabs.suggest import suggest_tab
 
 Tab = Callable[[Experiment], list[Spec | Chart]]
 
 
 def _fit_tabs(experiment: Experiment, solved: bool) -> dict[str, Tab]:
     """Those that apply."""
-    # Another curve is most wanted where the one chosen cannot be fitted.
-    suggesting = (
-        experiment.scene.points.inputs == 1
-        and not experiment.scene.loss.link
-        and len(experiment.rows.train) > 0
-    )
-    tabs: dict[str, Tab] = {"suggest": suggest_tab} if suggesting else {}
-    if not solved:
-        return tabs
+    best: list[Spec | Chart] = []
+    if experiment.scene.view.suggest and can_suggest(experiment):
+        best.append(suggestions(experiment))
+    if not solved:  # Another curve is most wanted where the one chosen cannot be fitted.
+        return {"result": lambda _: best} if best else {}
+    tabs: dict[str, Tab] = {"result": lambda _: [*best, *results_tab(experiment)]}
     if has_true_curve(experiment):
         tabs["variance"] = bias_and_variance
-    return tabs | {"result": results_tab, "check": check, "compare": compare, "overfitting": overfitting}
+    return tabs | {"check": check, "compare": compare, "overfitting": overfitting}
 
 
 def details(experiment: Experiment, solved: bool, table_page: int) -> Spec:

@@ -29,7 +29,7 @@ def points_table(points: Points, page: int) -> Spec:
     return {
         "type": "points",
         "columns": [
-            {"name": column.name, "role": role, "fixed": at == ROW_NUMBER}
+            {"name": column.name, "role": role, "place": at, "fixed": at == ROW_NUMBER}
             for column, role, at in zip(columns, roles, pick.columns, strict=True)
         ],
         "rows": list(map(list, zip(*cells, strict=True))),

@@ -7,8 +7,6 @@ import { Items } from "./items.js";
 const WIDE = matchMedia("(min-width: 1001px)");
 
 export class Drawer {
-  /** Where the host has a limit of its own to state. */
-  mostTableBytes = 0;
   /** Whether the host has a sidebar of its own, which it shows while the stage has the class fs-with-sidebar. */
   #hosted = false;
   /** Whether the visitor wants it, in each setting in which they have said so. @type {Map<string, boolean>} */

@@ -1,10 +1,9 @@
 // Draws a description of controls (ui/show/controls.py), for the drawer and for dialogs.
 
-import { arrange, base64, button, h, rebuild } from "../common/dom.js";
+import { arrange, button, h, rebuild } from "../common/dom.js";
 import { BLOCKS, SIMPLE_BLOCKS } from "../stage/registry.js";
 import { cardFor } from "./cards.js";
 import { controlsFor } from "./controls.js";
-import { thumbnail } from "./curves.js";
 
 /** @typedef {{element: HTMLElement, update?: (item: Spec) => void}} Made */
 
@@ -41,7 +40,7 @@ export class Items {
       else if (made.update) made.update(item);
       // A refused choice leaves the description as it was, and has to be taken back all the same.
       else if (stage.idle || !element.firstChild)
-        rebuild(element, [item, item.refusal && stage.show.take], () => this.#leaf(item, element));
+        rebuild(element, [item, item.refusal && stage.show.take], () => this.#leaf(item));
       return element;
     });
     arrange(parent, elements);
@@ -54,15 +53,9 @@ export class Items {
     return Kind ? new Kind(this.stage) : { element: h("div", { class: `fs-item-${item.type}` }) };
   }
 
-  /** @param {Spec} item @param {HTMLElement} element */
-  #leaf(item, element) {
+  /** @param {Spec} item */
+  #leaf(item) {
     const { stage } = this;
-    /** @param {Gesture} gesture @param {Send} send */
-    const use = (gesture, send = this.#send) => {
-      send(gesture);
-      element.closest("details.fs-drawer-menu")?.removeAttribute("open");
-    };
-    const refusal = item.refusal && h("p", { class: "fs-refusal", role: "alert" }, item.refusal);
     switch (item.type) {
       case "control":
         return controlsFor([/** @type {Control} */ (item)], this.#send, true);
@@ -70,43 +63,7 @@ export class Items {
         return [cardFor(item, this.choose)];
       case "button": {
         const look = item.primary ? "fs-primary" : item.small && "fs-link";
-        const pressed = button(item.label, () => use(item.gesture, stage.send), {
-          title: item.help,
-          class: look,
-        });
-        if (item.path) pressed.prepend(thumbnail(item.path));
-        return [pressed];
-      }
-      case "upload": {
-        const input = h("input", { type: "file", class: "fs-unseen" });
-        const [most, tooLarge] = [
-          stage.drawer?.mostTableBytes ?? 0,
-          h("p", { class: "fs-refusal", role: "alert" }),
-        ];
-        const limit = `Tables of up to ${most / 1e6} MB`;
-        input.onchange = async () => {
-          const [file] = input.files ?? [];
-          const refused = most && file?.size > most && !/\.fitscape$/i.test(file.name);
-          const size = Math.ceil(file?.size / 1e6);
-          tooLarge.textContent = refused
-            ? `${file.name} was not opened. It has ${size} MB. ${limit} are read here.`
-            : "";
-          if (file && !refused) use({ type: "file", name: file.name, data: await base64(file) });
-          input.value = "";
-        };
-        return [
-          h("label", { class: "fs-upload" }, input, item.label),
-          most > 0 && h("p", { class: "fs-limit" }, limit),
-          tooLarge,
-          refusal,
-        ];
-      }
-      case "paste": {
-        const box = h("textarea", { rows: 6, "aria-label": item.label, placeholder: item.label });
-        return [
-          box,
-          button("Use this table", () => use({ type: "paste", text: box.value }), { class: "fs-primary" }),
-        ];
+        return [button(item.label, () => stage.send(item.gesture), { title: item.help, class: look })];
       }
       default:
         return SIMPLE_BLOCKS[item.type](item, stage.send, stage);
@@ -119,12 +76,5 @@ function holder({ type, label, open }) {
   const items = h("div", { class: type === "gallery" ? "fs-gallery" : "fs-items" });
   if (type === "row") return h("div", { class: "fs-items-row" }, items);
   if (type === "section" || type === "gallery") return h("section", {}, label && h("h2", {}, label), items);
-  /** @type {Record<string, string>} */
-  const folds = { fold: "fs-fold", tiles: "fs-fold fs-drawer-tiles" };
-  return h(
-    "details",
-    { class: folds[type] ?? "fs-fold fs-drawer-menu", open },
-    h("summary", {}, label),
-    items,
-  );
+  return h("details", { class: "fs-fold", open }, h("summary", {}, label), items);
 }

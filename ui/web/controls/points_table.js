@@ -4,7 +4,7 @@ import { arrange, button, h, iconButton, once, rebuild, write } from "../common/
 import { newId } from "../common/rows.js";
 import { FileLines } from "./file_lines.js";
 
-/** @typedef {{name: string, role: string, fixed: boolean}} Column */
+/** @typedef {{name: string, role: string, place: number, fixed: boolean}} Column */
 
 /** @param {number} value */
 const count = (value) => value.toLocaleString("en");
@@ -60,7 +60,9 @@ export class PointsTable {
     const { send } = this.stage;
     const onchange = () => send({ type: "set", values: { "view.editing": !editing } });
     const unlock = () => h("input", { type: "checkbox", name: "editing", checked: editing, onchange });
-    const hint = this.#locked ? "Measured data is locked." : "Type, or paste from a spreadsheet.";
+    const hint = this.#locked
+      ? "The values are locked. Click a name to change it."
+      : "Type, or paste from a spreadsheet.";
     rebuild(this.#bar, [real, editing, hasLines], () => [
       real && h("label", {}, unlock(), "Edit points"),
       h("span", { class: "fs-muted fs-grow" }, hint),
@@ -73,15 +75,12 @@ export class PointsTable {
     const shape = JSON.stringify([columns, picked]);
     if (shape !== this.#shape) this.#rows = [];
     [this.#shape, this.#columns, this.#picked] = [shape, columns, picked];
-    /** @param {Column} column */
-    const heading = ({ name, role }) =>
-      h("th", { scope: "col" }, name, name !== role && h("small", {}, role));
-    rebuild(this.#head, columns, () => [
+    rebuild(this.#head, [columns, this.stage.show.notice], () => [
       h(
         "tr",
         {},
         h("th", { scope: "col" }, "Row"),
-        ...columns.map(heading),
+        ...columns.map((/** @type {Column} */ column) => this.#heading(column)),
         h("th", { scope: "col" }, "Fit"),
         h("td"),
       ),
@@ -110,6 +109,21 @@ export class PointsTable {
       (this.#rows[focusedRow] ?? this.#rows.at(-1))?.cells[focused.cellIndex]
         ?.querySelector("input")
         ?.focus();
+  }
+
+  /** @param {Column} column */
+  #heading({ name, role, place, fixed }) {
+    const label = `Rename ${name}`;
+    const box = h("input", {
+      type: "text",
+      size: 1,
+      value: name,
+      name: `name ${place}`,
+      "aria-label": label,
+      title: label,
+    });
+    box.onchange = () => this.stage.send({ type: "rename", column: place, name: box.value });
+    return h("th", { scope: "col" }, name !== role && h("small", {}, role), fixed ? name : box);
   }
 
   /** @param {HTMLTableRowElement} row @param {number} sheetRow @param {string[]} cells None for a new row. */

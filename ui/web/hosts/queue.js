@@ -42,7 +42,9 @@ export class GestureQueue {
     if (gesture.drag && before?.drag === gesture.drag && before.type === gesture.type) this.#pending.pop();
     this.#pending.push({ ...gesture, number: ++this.#last });
     this.onSend(gesture);
-    if (waiting) this.#interruptTimer ||= setTimeout(() => this.interrupt(), INTERRUPT_MS);
+    // Nobody asked for the ranking of curves, so it gives way at once.
+    const patience = before?.type === "rank" ? SPACING_MS : INTERRUPT_MS;
+    if (waiting) this.#interruptTimer ||= setTimeout(() => this.interrupt(), patience);
     this.#postWhenDue();
   }
 

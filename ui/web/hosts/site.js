@@ -21,7 +21,6 @@ import { GestureQueue } from "./queue.js";
  * @property {Record<string, string>} shows By the query that opens each.
  * @property {Record<string, string>} galleries By the name of each one's dialog.
  * @property {string} known For previews.
- * @property {number} mostFileBytes
  */
 
 /** An embed that is only scrolled past is not in sight for this long. */
@@ -78,7 +77,6 @@ class Site {
     root.toggleAttribute("data-loading", true);
     root.append(this.#preview, this.#progress.element);
     floatAbove(this.#stage, this.#progress.element);
-    if (drawer) drawer.mostTableBytes = build.mostFileBytes;
     // A gallery opens at once, whether or not Python has come.
     if (chooser)
       chooser.readyMade = (name) =>

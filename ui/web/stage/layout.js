@@ -1,6 +1,7 @@
 // Where the stage's parts stand in each of its two views, and the switch between those.
 
 import { button, h, rebuild, write } from "../common/dom.js";
+import { Items } from "../controls/items.js";
 import { LiveSliders } from "../controls/live_sliders.js";
 import { Answer } from "./answer.js";
 import { Steady } from "./steady.js";
@@ -22,6 +23,8 @@ export class Layout {
     this.stage = stage;
     this.steady = new Steady(stage.root);
     this.answer = new Answer(stage);
+    this.choices = new Items(stage);
+    this.choices.element.classList.add("fs-choices");
     this.sliders = new LiveSliders(stage);
     this.sliders.element.classList.add("fs-fit-sliders");
     this.buttons = VIEWS.map(([value, name, title]) => {
@@ -38,6 +41,7 @@ export class Layout {
       this.#warnings,
       this.#guess,
       this.#conditions,
+      this.choices.element,
       this.sliders.element,
       ...beneath,
     );
@@ -67,5 +71,6 @@ export class Layout {
       button("Swap them", () => this.stage.send({ type: "swap" })),
     ]);
     this.answer.update(show);
+    this.choices.update(show.choices ?? []);
   }
 }

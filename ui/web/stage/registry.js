@@ -5,13 +5,26 @@ import * as motions from "../charts/motions.js";
 import * as tools from "../charts/tools.js";
 import * as trails from "../charts/trails.js";
 import * as curves from "../controls/curves.js";
+import * as formulaBox from "../controls/formula_box.js";
+import * as yourData from "../controls/your_data.js";
 import * as blocks from "./blocks.js";
 import * as findings from "./findings.js";
 import * as formulas from "./formulas.js";
 import * as resultBlocks from "./result_blocks.js";
 
 /** @type {Spec[]} */
-const MODULES = [motions, trails, tools, curves, blocks, resultBlocks, findings, formulas];
+const MODULES = [
+  motions,
+  trails,
+  tools,
+  curves,
+  formulaBox,
+  yourData,
+  blocks,
+  resultBlocks,
+  findings,
+  formulas,
+];
 
 /** @param {string} table */
 const gathered = (table) => Object.assign({}, ...MODULES.map((module) => module[table]));

@@ -5,6 +5,7 @@ import { arrange, h, write } from "../common/dom.js";
 import { decode } from "../common/wire.js";
 import { Drawer } from "../controls/drawer.js";
 import { StepSizeControl } from "../controls/step_size.js";
+import { Uploads } from "../controls/your_data.js";
 import { Exporting } from "../sharing/exporting.js";
 import { Sharing } from "../sharing/sharing.js";
 import { Banner } from "./banner.js";
@@ -66,6 +67,7 @@ export class Stage {
     this.chooser = this.live ? new Chooser(this) : null;
     this.ways = waysIn(this);
     this.masthead = this.live ? masthead(this.ways) : null;
+    this.uploads = this.live ? new Uploads(this) : null;
     this.banner = new Banner(this);
     this.status = new Status(this);
     this.stepSize = new StepSizeControl(this);
@@ -84,6 +86,7 @@ export class Stage {
       this.offline.element,
       this.drawer?.element ?? "",
       this.help,
+      this.uploads?.element ?? "",
       this.chooser?.element ?? "",
       this.sharing?.element ?? "",
       this.exporting?.element ?? "",
@@ -209,6 +212,7 @@ export class Stage {
       this.exporting,
       this.drawer,
       this.chooser,
+      this.uploads,
     ])
       part?.update(show);
     for (const [id, chart] of this.#charts) {

@@ -27,6 +27,10 @@ interface Show {
   modes?: boolean;
   /** The Fit view's headline. A formula is typeset too. */
   answer?: { equation: string; math?: MathTree; legend: string; doubt: string; figure: string };
+  /** Controls under the Fit view's chart. */
+  choices?: Spec[];
+  /** How a formula that is being typed is read. */
+  understood?: Spec | null;
   fitSliders?: LiveSlider[];
   /** What is known of the rows that charts draw. */
   drawn?: {

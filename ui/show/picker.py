@@ -1,0 +1,105 @@
+"""The one place where a model is chosen. A model is one Entry; bases and named curves list themselves."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from core import BASES, Basis
+from core.bases import Span
+from core.models.named_curves import NAMED_CURVES
+from ui.experiment.experiment import Experiment
+from ui.scene.curves import curve_key
+from ui.scene.scene import Scene
+from ui.show.controls import card, dialog, holder
+from ui.show.figures.chart import Spec
+from ui.show.formula_box import formula_box, understood
+from ui.show.suggestions import can_suggest, suggestions
+from ui.show.thumbnails import Picture, shape
+
+_STEPS = np.linspace(-3, 3, 49)
+_RINGS = "".join(
+    f"M{48 - 2 * r} 24a{2 * r} {r} 0 1 0 {4 * r} 0a{2 * r} {r} 0 1 0 {-4 * r} 0" for r in (6, 13, 20)
+)
+
+
+class Entry(NamedTuple):
+    name: str
+    idea: str
+    gesture: Spec
+    picture: Picture
+    is_chosen: Callable[[Scene], bool]
+    """Of the entries for which it holds, the first listed is the scene's."""
+
+
+def _setting(field: str, value: str) -> Spec:
+    return {"type": "set", "values": {field: value}}
+
+
+def _basis(key: str, kind: type[Basis]) -> Entry:
+    x = _STEPS[:, None]
+    terms = kind().on_inputs(["x"]).expand(x, Span(x)).T
+    picture = [("curve" if at == len(terms) // 2 else "faint", shape(term)) for at, term in enumerate(terms)]
+
+    def is_chosen(scene: Scene) -> bool:
+        return scene.kind == "basis" and scene.basis.key == key
+
+    return Entry(kind.name, kind.idea, _setting("basis", key), picture, is_chosen)
+
+
+def _named(key: str) -> Entry:
+    curve, gesture = NAMED_CURVES[key], {"type": "curve", "name": key}
+    return Entry(
+        curve.name, curve.idea, gesture, [("curve", shape(curve.shape()))], lambda s: curve_key(s) == key
+    )
+
+
+@cache
+def entries() -> dict[str, list[Entry]]:
+    """By section."""
+    return {
+        "Lines and sums of terms": [_basis(key, kind) for key, kind in BASES.items()],
+        "Named curves": list(map(_named, NAMED_CURVES)),
+        "Anything else": [
+            Entry(
+                "Your own formula",
+                "Any curve that you type. It needs no starting values.",
+                _setting("kind", "model"),
+                [("curve", shape(_STEPS + 1.5 * np.sin(2 * _STEPS)))],
+                lambda scene: scene.kind == "model",
+            ),
+            Entry(
+                "Landscape",
+                "A bare height f(x, y) to descend, with no points.",
+                _setting("kind", "landscape"),
+                [("curve", _RINGS)],
+                lambda scene: scene.kind == "landscape",
+            ),
+        ],
+    }
+
+
+def _chosen(scene: Scene) -> Entry:
+    return next(entry for section in entries().values() for entry in section if entry.is_chosen(scene))
+
+
+def model_card(scene: Scene) -> Spec:
+    """The scene's model, which opens the picker."""
+    entry = _chosen(scene)
+    return card(entry.name, {"type": "dialog", "name": "model"}, "Change the model", entry.picture)
+
+
+def picker(experiment: Experiment) -> Spec:
+    scene, chosen = experiment.scene, _chosen(experiment.scene)
+    box = formula_box(scene, "model" if scene.uses_points else "landscape")
+    if scene.kind == box["field"]:
+        box["understood"] = understood(scene, box["field"], box["value"])
+    else:
+        box["value"] = ""
+    best = [suggestions(experiment, whole=True)] if can_suggest(experiment) else []
+    galleries = [
+        holder("gallery", title, [card(e.name, e.gesture, e.idea, e.picture, e is chosen) for e in section])
+        for title, section in entries().items()
+    ]
+    return dialog("Choose a model", [box, *best, *galleries])
