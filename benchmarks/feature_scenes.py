@@ -16,7 +16,8 @@ from core.settings import Configurable
 from ui.experiment.kinds import KINDS
 from ui.scene.descent_view import DESCENT_TABS, MAX_RUNNERS, DescentView
 from ui.scene.fit_view import FIT_TABS, FitView
-from ui.scene.points import Pick, Points, sampled
+from ui.scene.pick import Pick
+from ui.scene.points import Points, sampled
 from ui.scene.scene import MAX_PINS, Runner, Scene
 from ui.scene.sheet import MAX_GROUPS, Column, Sheet
 

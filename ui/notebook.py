@@ -13,7 +13,8 @@ from core.numerics.arrays import Array
 from ui.experiment.experiment import Experiment
 from ui.experiment.rows import Split
 from ui.scene.descent_view import MAX_RUNNERS
-from ui.scene.points import Pick, Points
+from ui.scene.pick import Pick
+from ui.scene.points import Points
 from ui.scene.scene import Runner, Scene, View
 from ui.scene.sheet import Column, Sheet
 from ui.show.figures.chart import Chart

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ui.scene.points import Pick, Points
+from ui.scene.pick import Pick
+from ui.scene.points import Points
 from ui.scene.sheet import Column, Sheet
 
 

@@ -13,7 +13,8 @@ import pytest
 from tests.stage import decode, send
 from ui.experiment.experiment import Experiment
 from ui.exports.catalogue import EXPORTS, export
-from ui.scene.points import Pick, Points
+from ui.scene.pick import Pick
+from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import Column, Reading, Sheet
 from ui.session.session import Session

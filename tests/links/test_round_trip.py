@@ -15,7 +15,8 @@ from ui.scene import edits
 from ui.scene.data_sets import DATA_SETS, built_in
 from ui.scene.descent_view import MAX_RUNNERS
 from ui.scene.examples import EXAMPLES
-from ui.scene.points import Awaited, Pick, Points, awaiting, sampled
+from ui.scene.pick import Pick
+from ui.scene.points import Awaited, Points, awaiting, sampled
 from ui.scene.scene import Parameter, Runner, Scene, View
 
 LETTERS = list("ab xy_,.&=+%#?/\\\"'<>\n\t\0é₂中😀")

@@ -11,7 +11,8 @@ from tests.stage import grid, send
 from ui.experiment.experiment import Experiment
 from ui.exports.report import results_csv
 from ui.scene.data_sets import built_in
-from ui.scene.points import Pick, Points
+from ui.scene.pick import Pick
+from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import Column, Sheet
 from ui.session.session import Session

@@ -14,7 +14,8 @@ from core.samples import Sample
 from tests.stage import Page
 from ui import links
 from ui.scene.examples import EXAMPLES
-from ui.scene.points import Pick, Points, sampled
+from ui.scene.pick import Pick
+from ui.scene.points import Points, sampled
 from ui.scene.scene import Scene
 from ui.scene.sheet import Column, Sheet
 

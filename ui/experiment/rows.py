@@ -85,6 +85,8 @@ class Split:
             )
         if not len(self.train) and len(self.without_logarithm):
             raise InputError("A fit to ln y needs a y above zero, and there is none. Turn off “Fit to ln y”.")
+        if not len(self.points.inside) and self.points.outside.any():
+            raise InputError("No point lies in the range of x. Widen it, or clear it.")
         if not len(self.train) and self.points.left_out.any():
             raise InputError("Every point is left out. Put some back.")
         if not len(self.train):
@@ -111,14 +113,20 @@ class Split:
         every = np.flatnonzero(~self.points.blank)
         if len(every) <= MOST_DRAWN:
             return every
-        sample = np.random.default_rng(0).choice(every, MOST_DRAWN, replace=False)
+        inside, rng = self.points.inside, np.random.default_rng(0)
+        # However narrow a range of x is, it gets up to half of the sample.
+        count = min(len(inside), max(MOST_DRAWN // 2, MOST_DRAWN * len(inside) // len(every)))
+        sample = rng.choice(inside, count, replace=False)
+        if count < MOST_DRAWN:
+            outside = every[self.points.outside[every]]
+            sample = np.append(sample, rng.choice(outside, min(MOST_DRAWN - count, len(outside)), False))
         return np.union1d(sample, every[self.points.left_out[every]])
 
     @lazy
     def drawn(self) -> Indices:
         """Those of them that are fitted or tested."""
         rows = self.shown
-        used = ~self.points.left_out[rows]
+        used = ~(self.points.left_out | self.points.outside)[rows]
         return rows[used & (self.points.table[rows, -1] > 0)] if self.log_y else rows[used]
 
 

@@ -1,13 +1,17 @@
 """The pick of a sheet's columns and rows as query parameters, and a scene cut down to what it picks."""
 
+import json
 from dataclasses import fields, replace
+from typing import Any
 
 import numpy as np
 
 from core import InputError
+from core.numerics.arrays import Indices
 from ui.links.spelling import Query, read_numbers, spell_numbers
 from ui.scene.data_sets import built_in
-from ui.scene.points import Pick, Points
+from ui.scene.pick import ROW_NUMBER, STACKED, Computed, Pick, computed_index, computed_place, sources
+from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import Column, Sheet
 
@@ -21,11 +25,27 @@ def _usual_pick(sheet: Sheet) -> Pick:
 def spell_pick(points: Points, usual: Pick | None = None) -> dict[str, str]:
     """What differs from the usual pick."""
     pick = points.awaited.pick if points.awaited else points.pick
-    return {
-        f"pick.{name}": "" if value is None else spell_numbers(np.atleast_1d(value))
-        for name, value in vars(pick).items()
-        if value != getattr(usual or _usual_pick(points.sheet), name)
-    }
+    usual = usual or _usual_pick(points.sheet)
+    values = {each.name: getattr(pick, each.name) for each in fields(Pick)}
+    return {f"pick.{name}": _spell(value) for name, value in values.items() if value != getattr(usual, name)}
+
+
+def _spell(value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    if isinstance(value, tuple) and value and isinstance(value[0], Computed):
+        return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+    return spell_numbers(np.atleast_1d(value))
+
+
+def _read_computed(text: str) -> tuple[Computed, ...]:
+    try:
+        return tuple(
+            Computed(str(name), str(formula), tuple((int(at), int(bar)) for at, bar in bars), str(typed))
+            for name, formula, bars, typed in json.loads(text or "[]")
+        )
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        raise InputError("pick.computed is damaged or cut off.") from None
 
 
 def read_places(name: str, text: str) -> tuple[int, ...]:
@@ -36,9 +56,12 @@ def read_places(name: str, text: str) -> tuple[int, ...]:
 
 
 def read_pick(query: Query, usual: Pick) -> Pick:
-    found = dict(vars(usual))
-    for name, value in vars(usual).items():
+    found = {each.name: getattr(usual, each.name) for each in fields(Pick)}
+    for name, value in found.items():
         if (key := f"pick.{name}") not in query:
+            continue
+        if name == "computed" or isinstance(value, str):
+            found[name] = query[key] if isinstance(value, str) else _read_computed(query[key])
             continue
         places = read_places(key, query[key])
         if isinstance(value, tuple):
@@ -60,36 +83,45 @@ def only_what_is_used(scene: Scene) -> Scene:
     if points.preset is not None:
         return scene
     of_pins = [at for pin in scene.pins for at in (*pin.x, pin.group) if at is not None]
-    used = list(dict.fromkeys([*pick.columns, *of_pins]))
-    sheet = Sheet(tuple(_picked_rows(points, at) for at in used), uploaded=points.uploaded)
+    pick = replace(pick, filter=None, kept=(), keep="", stacked=pick.stacked if pick.width > 1 else ())
+    needed = sources([*pick.columns, *pick.places, *of_pins], pick.computed)
+    if any(STACKED in sources([at], pick.computed) for at in needed):
+        pick = replace(pick, stacked=points.pick.stacked)
+    # Row numbers become a column, since the rows that a filter hid are gone.
+    used = list(dict.fromkeys([*(at for at in needed if at >= ROW_NUMBER), *pick.stacked]))
+    indices = sorted({index for at in needed if (index := computed_index(at)) is not None})
+    sheet_rows, first = np.unique(points.sheet_rows, return_index=True)
+    sheet = Sheet(tuple(_picked_rows(points, at, first) for at in used), uploaded=points.uploaded)
 
-    def places(columns: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(map(used.index, columns))
+    def place(at: int) -> int:
+        if (index := computed_index(at)) is not None:
+            return at - computed_place(index) + computed_place(indices.index(index))
+        return used.index(at) if at in used else at
 
     def rows(left_out: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(np.flatnonzero(np.isin(points.rows, left_out)).tolist()) if left_out else ()
+        if not left_out:
+            return ()
+        own, source = np.divmod(np.intersect1d(points.rows, left_out).astype(np.intp), pick.width)
+        return tuple((np.searchsorted(sheet_rows, own) * pick.width + source).tolist())
 
-    def place(at: int | None) -> int | None:
-        return None if at is None else used.index(at)
-
-    sigma, group = place(pick.sigma), place(pick.group)
-    moved = Pick(
-        places(pick.x),
-        used.index(pick.y),
-        sigma,
-        group,
-        left_out=rows(pick.left_out),
-        totals=place(pick.totals),
-    )
+    computed = tuple(pick.computed[index] for index in indices)
+    moved = replace(pick, computed=computed, left_out=rows(pick.left_out)).moved(place)
     pins = tuple(
-        replace(pin, x=places(pin.x), left_out=rows(pin.left_out), group=place(pin.group))
+        replace(
+            pin,
+            x=tuple(map(place, pin.x)),
+            left_out=rows(pin.left_out),
+            group=None if pin.group is None else place(pin.group),
+        )
         for pin in scene.pins
     )
     return replace(scene, points=Points(sheet, moved), pins=pins)
 
 
-def _picked_rows(points: Points, at: int) -> Column:
+def _picked_rows(points: Points, at: int, first: Indices) -> Column:
+    """`first` has one point from each of the sheet's rows that are in use."""
     column, values = points.column(at), points.values(at)
+    values = values if len(first) == len(values) else values[first]
     if not column.labels:
         return column if values is column.values else replace(column, values=values)
     present = tuple(column.labels[int(code)] for code in np.unique(values[~np.isnan(values)]))

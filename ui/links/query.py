@@ -11,7 +11,8 @@ from ui.links.presets import PRESET_NAMES, read_preset, spell_preset
 from ui.links.rows import COLUMNS, MAX_CELLS, ROW_NAMES, read_columns, read_packed, spell_rows
 from ui.links.spelling import Query
 from ui.links.version import VERSION
-from ui.scene.points import Awaited, Pick, Points, awaiting
+from ui.scene.pick import Pick
+from ui.scene.points import Awaited, Points, awaiting
 from ui.scene.scene import Scene
 
 MAX_LINK = 8000

@@ -34,7 +34,7 @@ def spell_rows(points: Points) -> dict[str, str]:
     """The whole sheet. Only one that is plainly numbers for x and y can be spelled column by column."""
     sheet = points.sheet
     plain = points.pick.columns == tuple(range(points.inputs + 1)) == tuple(range(len(sheet.columns)))
-    plain = plain and not (sheet.columns[-1].date or sheet.columns[-1].labels)
+    plain = plain and not points.pick.computed and not (sheet.columns[-1].date or sheet.columns[-1].labels)
     if plain and 0 < points.table.size <= _READABLE_CELLS and all(map(str.isprintable, points.names)):
         readable = _spell_columns(points)
         if len(urlencode(readable)) <= _READABLE_LENGTH:

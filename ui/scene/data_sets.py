@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 
 from core.numerics.arrays import Array
 from core.samples import Sample
-from ui.scene.points import Pick, Points, sampled
+from ui.scene.pick import Pick
+from ui.scene.points import Points, sampled
 from ui.scene.sheet import Column, Sheet
 
 

@@ -14,7 +14,8 @@ from core.numerics.arrays import Indices
 from core.optimizers import Stepped
 from ui.scene.carry_over import view_for, with_inputs_renamed, with_model_that_applies
 from ui.scene.descent_view import MAX_RUNNERS
-from ui.scene.points import Pick, Points, after_removing
+from ui.scene.pick import FAMILY, ROW_NUMBER, SOURCE, Pick, computed_index
+from ui.scene.points import Points, after_removing
 from ui.scene.scene import Parameter, Runner, Scene
 
 _NEW_WEIGHTS = {
@@ -119,6 +120,8 @@ def with_points(scene: Scene, points: Points) -> Scene:
         model=scene.model,
         steps=max(scene.steps, Scene().steps),
     )
+    if points.pick.group == FAMILY:
+        fresh = replace(fresh, grouping="separate")
     return with_model_that_applies(with_columns(fresh, points))
 
 
@@ -136,11 +139,12 @@ def with_columns(scene: Scene, points: Points) -> Scene:
         same_sheet and points.pick.x == old.x,
         same_sheet and points.names[-1] == scene.points.names[-1] and points.pick.y == old.y,
     )
+    is_stacked_alike = (points.pick.width, points.pick.stacked) == (old.width, old.stacked)
     return replace(
         with_inputs_renamed(scene, points),
         points=points,
         loss=loss,
-        pins=scene.pins if same_y else (),
+        pins=scene.pins if same_y and is_stacked_alike else (),
         standardize=True,
         average=True,
         start=None,
@@ -157,18 +161,23 @@ def with_pick(scene: Scene, **changes: Any) -> Scene:
     if changes.get("y") in old.x:
         others = tuple(at for at in old.x if at != changes["y"])
         changes = {"x": others or (old.y,)} | changes
-    elif changes.get("x") == (old.y,) and old.x[0] >= 0:
+    elif changes.get("x") == (old.y,) and old.x[0] != ROW_NUMBER:
         changes = {"y": old.x[0]} | changes
     if "filter" in changes:
-        changes = {"kept": ()} | changes
+        changes = {"kept": (), "keep": ""} | changes
+    if changes.get("x", old.x)[:1] != old.x[:1]:
+        changes = {"x_range": "", "range_of": None} | changes
     if changes.get("totals") is not None:
         changes = {"sigma": None} | changes
     elif (
         changes.get("y", old.y) == old.totals or changes.get("y") in old.x or changes.get("sigma") is not None
     ):
         changes = {"totals": None} | changes
-    points = scene.points.picked(**_with_their_bars(old, changes))
-    if (points.pick.x, points.pick.y, points.pick.totals) != (old.x, old.y, old.totals):
+    pick = _restacked(old, replace(old, **_with_their_bars(old, changes)))
+    points = Points(scene.points.sheet, pick)
+    if pick.group == FAMILY != old.group and scene.grouping == "pooled":
+        scene = replace(scene, grouping="separate")
+    if (pick.x, pick.y, pick.totals, pick.stacked) != (old.x, old.y, old.totals, old.stacked):
         return with_columns(scene, points)
     if points.pick.sigma != old.sigma:
         return replace(scene, points=points, runners=_automatic(scene))
@@ -179,9 +188,28 @@ def with_pick(scene: Scene, **changes: Any) -> Scene:
 
 def _with_their_bars(old: Pick, changes: dict[str, Any]) -> dict[str, Any]:
     """Error bars belong to their column: they follow it to the other axis, and go when it does."""
-    bars, new = {old.x[0]: old.x_sigma, old.y: old.sigma}, replace(old, **changes)
+    bars, new = old.bars, replace(old, **changes)
+    index, bar = computed_index(new.y), changes.get("sigma")
+    if index is not None and 0 <= index < len(new.computed) and bar is not None and bar >= 0:
+        # The sheet's own bars are those of the column that y is computed from.
+        own = new.computed[index]
+        if len(measured := [at for at in own.reads if at not in new.x]) == 1:
+            own = own._replace(bars=tuple((dict(own.bars) | {measured[0]: bar}).items()))
+            computed = (*new.computed[:index], own, *new.computed[index + 1 :])
+            changes = changes | {"computed": computed, "sigma": new.y - 1}
     sigma, x_sigma = changes.get("sigma", bars.get(new.y)), bars.get(new.x[0]) if new.x else None
     return {"sigma": sigma, "x_sigma": None if x_sigma == sigma else x_sigma} | changes
+
+
+def _restacked(old: Pick, new: Pick) -> Pick:
+    """The same cells are left out when other columns are stacked, and the stack's groups go with it."""
+    if new.width == 1 and new.group in (SOURCE, FAMILY):
+        new = replace(new, group=None)
+    before, after = (each.stacked if each.width > 1 else (each.y,) for each in (old, new))
+    if before == after or old.width == new.width == 1:
+        return new
+    cells = [(row // old.width, before[row % old.width]) for row in old.left_out]
+    return replace(new, left_out=tuple(row * new.width + after.index(at) for row, at in cells if at in after))
 
 
 def swapped(scene: Scene) -> Scene:
@@ -191,15 +219,17 @@ def swapped(scene: Scene) -> Scene:
 def without_point(scene: Scene, row: int) -> Scene:
     if not 0 <= row < len(scene.points):
         return scene
-    return _without_rows(scene, scene.points.without(row), scene.points.rows[row : row + 1])
+    return _without_rows(scene, scene.points.without(row), scene.points.gone_with(row))
 
 
 def cleared(scene: Scene) -> Scene:
     """Without the points on show. Unless a filter hides others, the next ones get fresh settings."""
     points = scene.points.cleared()
     if len(points.sheet):
-        return _without_rows(scene, points, scene.points.rows)
-    return with_points(scene, points.picked(kept=())).viewed(editing=scene.view.editing)
+        return _without_rows(scene, points, scene.points.gone_with(None))
+    return with_points(scene, points.picked(kept=(), keep="", x_range="", range_of=None)).viewed(
+        editing=scene.view.editing
+    )
 
 
 def _without_rows(scene: Scene, points: Points, gone: Indices) -> Scene:

@@ -7,16 +7,21 @@ from typing import Any
 from core import InputError
 from core.samples import Sample
 from core.settings import Configurable, Setting
-from ui.scene import edits
+from ui.scene import edits, table_edits
 from ui.scene.points import sampled
 from ui.scene.scene import Parameter, Scene
 
 _CHOOSERS: dict[str, Callable[[Scene, Any], Scene]] = {
     "kind": edits.with_kind,
     "basis": edits.with_basis,
-    "model": edits.with_formula,
+    "model": table_edits.with_equation,
     "loss": edits.with_loss,
     "runner": edits.with_optimizer,
+}
+TYPED_PICKS: dict[str, Callable[[Scene, str], Scene]] = {
+    "pick.keep": table_edits.with_keep,
+    "pick.x_range": table_edits.with_range,
+    "pick.computed": table_edits.with_computed,
 }
 _NOT_HERE = "That setting does not apply here."
 
@@ -53,6 +58,8 @@ def value_of(scene: Scene, field: str) -> Any:
 def with_field(scene: Scene, field: str, value: Any) -> Scene:
     if field in _CHOOSERS:
         return _CHOOSERS[field](scene, value)
+    if field in TYPED_PICKS and isinstance(value, str):
+        return TYPED_PICKS[field](scene, value)
     if field.startswith("pick."):
         return _with_pick(scene, field.removeprefix("pick."), value)
     owner, name = _owner(scene, field)
@@ -72,6 +79,10 @@ def _with_pick(scene: Scene, name: str, value: Any) -> Scene:
     places = value if isinstance(value, list | tuple) else [] if value is None else [value]
     if not all(type(place) is int for place in places):
         raise InputError(_NOT_HERE)
+    if name == "stacked":
+        return table_edits.with_y_columns(scene, tuple(places))
+    if name == "uncomputed" and places:
+        return table_edits.without_computed(scene, places[0])
     if name in ("x", "kept", "left_out"):
         return edits.with_pick(scene, **{name: tuple(places)})
     if name in ("sigma", "group", "filter", "totals") or (name == "y" and places):

@@ -12,6 +12,8 @@ from core.bases import MAX_WEIGHTS
 from core.lazy import lazy
 from core.numerics.arrays import Array, Flags, Indices
 from core.samples import Sample
+from ui.scene.columns import Columns
+from ui.scene.pick import SOURCE, STACKED, Pick, is_typed
 from ui.scene.row_ids import RowIds
 from ui.scene.sheet import MAX_GROUPS, MAX_NAME, Column, Sheet, digest_of
 from ui.text.numbers import cell_text
@@ -19,39 +21,8 @@ from ui.text.numbers import cell_text
 MOST_DRAWN = 2000
 """With more points than this, charts draw a sample and points cannot be dragged."""
 MOST_LEFT_OUT = 200
-ROW_NUMBER = -1
-"""Stands for a column that counts the sheet's rows from 1."""
 MEASURED = frozenset({"penguins", "co2", "anscombe"})
 """The built-in data sets that somebody measured or published."""
-
-
-@dataclass(frozen=True)
-class Pick:
-    """Columns and rows, by their places in the sheet."""
-
-    x: tuple[int, ...] = (0,)
-    y: int = 1
-    sigma: int | None = None
-    group: int | None = None
-    filter: int | None = None
-    kept: tuple[int, ...] = ()
-    """The labels of the text column `filter` whose rows are used. Empty for all rows."""
-    left_out: tuple[int, ...] = ()
-    """Rows that are drawn but not fitted."""
-    x_sigma: int | None = None
-    """The error bars of the first input."""
-    totals: int | None = None
-    """What y is a count out of."""
-
-    @classmethod
-    def plain(cls, columns: int) -> "Pick":
-        """The last column against all the others."""
-        return cls(tuple(range(columns - 1)), columns - 1)
-
-    @property
-    def columns(self) -> tuple[int, ...]:
-        """Those that a point is made of: its inputs, y, and any uncertainty, group and total."""
-        return (*self.x, self.y, *(at for at in (self.sigma, self.group, self.totals) if at is not None))
 
 
 class Awaited(NamedTuple):
@@ -62,19 +33,15 @@ class Awaited(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Points:
-    sheet: Sheet
-    pick: Pick
+class Points(Columns):
     awaited: Awaited | None = None
     """Set while the rows are missing. The sheet is then empty."""
 
     def __post_init__(self) -> None:
-        pick, count = self.pick, len(self.sheet.columns)
+        pick = self.pick
         if not 1 <= len(pick.x) <= MAX_WEIGHTS:
             raise InputError(f"Choose at least one column as x, and at most {MAX_WEIGHTS}.")
-        others = [at for at in (*pick.columns[len(pick.x) :], pick.x_sigma, pick.filter) if at is not None]
-        if not (all(0 <= at < count for at in others) and all(ROW_NUMBER <= at < count for at in pick.x)):
-            raise InputError("The table has no such column.")
+        super().__post_init__()
         if len({*pick.x, pick.y}) <= len(pick.x):
             raise InputError("No column can be an input twice, or both an input and y.")
         if len(pick.left_out) > MOST_LEFT_OUT:
@@ -83,13 +50,14 @@ class Points:
 
     def _check_columns(self) -> None:
         pick = self.pick
-        for at in (*pick.x, pick.sigma, pick.totals):
+        for at in (*pick.x, pick.sigma, pick.totals, *(at for own in pick.computed for at in own.reads)):
             if at is not None and self.column(at).labels:
                 raise InputError(f"{self.column(at).name} holds text, and numbers or dates are needed.")
         for at in pick.columns:
             self.column(at).check_size()
         if pick.kept and not len(self.rows) and len(self.sheet) and not self.kept_labels:
             raise InputError("The filter leaves no rows. Keep at least one of its values.")
+        _ = pick.x_range and self.outside  # Refuses a range that cannot be read.
         if len(self._class_codes) > 2:
             raise InputError(
                 f"{self.names[-1]} has {len(self._class_codes)} values, and a y of text needs two. "
@@ -111,32 +79,10 @@ class Points:
         columns = (Column(name, values[:, at], any(dates[at : at + 1])) for at, name in enumerate(names))
         return cls(Sheet(tuple(columns), **source), Pick.plain(len(names)))
 
-    def column(self, at: int) -> Column:
-        return self._row_numbers if at == ROW_NUMBER else self.sheet.columns[at]
-
-    @lazy
-    def _row_numbers(self) -> Column:
-        return Column("row", np.arange(1.0, len(self.sheet) + 1))
-
-    @lazy
-    def rows(self) -> Indices:
-        """Each point's row in the sheet."""
-        if self.pick.filter is None or not self.pick.kept:
-            return np.arange(len(self.sheet))
-        return np.flatnonzero(np.isin(self.column(self.pick.filter).values, self.pick.kept))
-
     @property
     def kept_labels(self) -> list[str]:
         labels = () if self.pick.filter is None else self.column(self.pick.filter).labels
         return [label for at, label in enumerate(labels) if at in self.pick.kept]
-
-    def values(self, at: int) -> Array:
-        """A column's value at each point."""
-        values = self.column(at).values
-        return values if len(self.rows) == len(values) else values[self.rows]
-
-    def __len__(self) -> int:
-        return len(self.rows)
 
     @lazy
     def table(self) -> Array:
@@ -243,7 +189,12 @@ class Points:
     @lazy
     def usable(self) -> Indices:
         """The points that a fit may use."""
-        return np.flatnonzero(~(self.blank | self.left_out))
+        return np.flatnonzero(~(self.blank | self.left_out | self.outside))
+
+    @lazy
+    def inside(self) -> Indices:
+        """The complete points within the range of x, whether or not they are left out."""
+        return np.flatnonzero(~(self.blank | self.outside))
 
     @lazy
     def fingerprint(self) -> str:
@@ -263,28 +214,31 @@ class Points:
         cells: Sequence[Sequence[float]],
         new_rows: Mapping[int, float] | None = None,
     ) -> "Points":
-        """A block written from (row, column) on, across `pick.columns`. The sheet grows to take it.
+        """A block written from (row, column) on, across `pick.listed`. The sheet grows to take it.
 
         `new_rows` has the values that added rows get in the sheet's other columns.
         """
         pick, width = self.pick, max(map(len, cells), default=0)
         if not (0 <= row <= len(self) and column >= 0):
             raise InputError("That cell is no longer in the table.")
-        if column + width > len(pick.columns):
-            raise InputError(f"That is {width} columns, and there is room for {len(pick.columns) - column}.")
+        if column + width > len(pick.listed):
+            raise InputError(f"That is {width} columns, and there is room for {len(pick.listed) - column}.")
         added, filler = max(row + len(cells) - len(self), 0), dict(new_rows or {})
-        if pick.filter is not None and pick.kept:
-            filler[pick.filter] = pick.kept[0]
-        rows = np.append(self.rows[row : row + len(cells)], len(self.sheet) + np.arange(added))
+        if pick.filter is not None and (pick.kept or (pick.keep and len(self))):
+            filler[pick.filter] = pick.kept[0] if pick.kept else self.values(pick.filter)[-1]
+        appended = (len(self.sheet) + np.arange(added)) * pick.width + int(filler.get(SOURCE, 0))
+        written = pick.listed[column : column + width]
         changed = {
             at: np.append(old.values, np.full(added, filler.get(at, np.nan)))
             for at, old in enumerate(self.sheet.columns)
-            if added or at in pick.columns[column : column + width]
+            if added or at in written or (STACKED in written and at in pick.stacked)
         }
-        for sheet_row, values in zip(rows, cells, strict=True):
-            for at, value in zip(pick.columns[column:], values, strict=False):
-                if at != ROW_NUMBER:
-                    changed[at][sheet_row] = self._class_code(value) if at == pick.y else value
+        for cell, values in zip(np.append(self.rows[row : row + len(cells)], appended), cells, strict=True):
+            sheet_row, source = divmod(cell, pick.width)
+            for at, value in zip(written, values, strict=False):
+                if is_typed(at):
+                    own = changed[pick.stacked[source] if at == STACKED else at]
+                    own[sheet_row] = self._class_code(value) if at == pick.y else value
         return self._with_values(changed)
 
     def _class_code(self, y: float) -> float:
@@ -297,7 +251,7 @@ class Points:
         inherited = {}
         if row == len(self) and len(self.usable) and at:
             nearest = self.usable[np.abs(self.table[self.usable, 0] - at[0]).argmin()]
-            inherited = {c: float(self.values(c)[nearest]) for c in self.pick.columns[self.inputs + 1 :]}
+            inherited = {c: float(self.values(c)[nearest]) for c in self.pick.listed[self.inputs + 1 :]}
         if self.pick.totals is not None and len(at) == self.inputs + 1 and 0 <= row <= len(self):
             totals = np.append(self.values(self.pick.totals), inherited.setdefault(self.pick.totals, 1.0))
             at = (*at[:-1], float(np.round(at[-1] * totals[row])))
@@ -305,7 +259,7 @@ class Points:
 
     def with_names(self, column: int, names: Sequence[str]) -> "Points":
         """The columns from `column` on, renamed."""
-        renamed = dict(zip(self.pick.columns[column:], names, strict=False))
+        renamed = dict(zip(self.pick.listed[column:], names, strict=False))
         columns = [
             replace(old, name=renamed[at][:MAX_NAME]) if at in renamed else old
             for at, old in enumerate(self.sheet.columns)
@@ -313,32 +267,34 @@ class Points:
         return Points(self.sheet.edited(columns), self.pick)
 
     def without(self, row: int) -> "Points":
+        """A replicate leaves a blank cell, unless it is the last in its row."""
         if not 0 <= row < len(self):
             return self
-        gone = self.rows[row : row + 1]
-        return self._without(gone, self.sheet.ids.replaced(int(gone[0])))
+        if len(gone := self.gone_with(row)):
+            return self._without(gone, self.sheet.ids.replaced(int(self.sheet_rows[row])))
+        blanked = self.with_cells(row, self.pick.listed.index(STACKED), [[np.nan]])
+        return blanked.picked(left_out=tuple(at for at in self.pick.left_out if at != self.rows[row]))
+
+    def gone_with(self, row: int | None) -> Indices:
+        """The rows that are no longer counted once this point is removed or, for None, all of them."""
+        own, width = self.sheet_rows if row is None else self.sheet_rows[row : row + 1], self.pick.width
+        if row is not None and width > 1 and (self.sheet_rows == own).sum() > 1:
+            return own[:0]
+        return np.ravel(np.unique(own)[:, None] * width + np.arange(width))
 
     def cleared(self) -> "Points":
-        """Without any point. Without any point. Rows that a filter hides stay in the sheet."""
-        return self._without(self.rows)
+        """Without any point. Rows that a filter hides stay in the sheet."""
+        return self._without(self.gone_with(None))
 
     def _without(self, gone: Indices, ids: RowIds | None = None) -> "Points":
-        columns = [replace(old, values=np.delete(old.values, gone)) for old in self.sheet.columns]
+        rows = gone[:: self.pick.width] // self.pick.width
+        columns = [replace(old, values=np.delete(old.values, rows)) for old in self.sheet.columns]
         pick = replace(self.pick, left_out=after_removing(self.pick.left_out, gone))
         return Points(self.sheet.edited(columns, ids), pick)
 
-    def id_of(self, row: int) -> int:
-        return int(self.sheet.ids.at(self.rows[row : row + 1])[0])
-
-    def row_with(self, wanted: int) -> int | None:
-        """The point with this id, unless it has been removed or filtered out."""
-        if (row := self.sheet.ids.row_of(wanted)) is None:
-            return None
-        at = int(np.searchsorted(self.rows, row))
-        return at if at < len(self) and self.rows[at] == row else None
-
     def with_id(self, row: int, new: int) -> "Points":
-        ids = self.sheet.ids.replaced(int(self.rows[row]), new)
+        sheet_row, source = divmod(int(self.rows[row]), self.pick.width)
+        ids = self.sheet.ids.replaced(sheet_row, self.sheet_id(new, source))
         return replace(self, sheet=replace(self.sheet, inherited_ids=ids))
 
     def _with_values(self, changed: Mapping[int, Array]) -> "Points":

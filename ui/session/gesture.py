@@ -75,7 +75,7 @@ class RowGesture(Gesture):
         points = session.scene.points
         if self.id is None and self.row < 0:
             raise InputError("The page sent an edit with neither an “id” nor a “row”.")
-        if self.writes and self.columns not in (None, list(points.pick.columns)):
+        if self.writes and self.columns not in (None, list(points.pick.listed)):
             raise InputError("Other columns were chosen before that edit arrived, so it was not made.")
         row = self.row if self.id is None else points.row_with(self.id)
         if row is not None:

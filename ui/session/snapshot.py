@@ -21,7 +21,8 @@ from ui.links.packing import pack_sheet, unpack_sheet
 from ui.links.picks import only_what_is_used, read_pick, spell_pick
 from ui.links.presets import read_preset, spell_preset
 from ui.links.version import VERSION
-from ui.scene.points import Awaited, Pick, Points, awaiting
+from ui.scene.pick import Pick
+from ui.scene.points import Awaited, Points, awaiting
 from ui.scene.row_ids import RowIds
 from ui.scene.scene import Scene
 from ui.scene.sheet import MAX_POINTS, MOST_KEPT_BYTES, Question, Reading, Sheet, bytes_held, digest_of

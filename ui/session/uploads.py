@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from core import InputError
-from ui.scene.points import ROW_NUMBER, Pick, Points
+from ui.scene.pick import FAMILY, ROW_NUMBER, STACKED, Pick
+from ui.scene.points import Points
 from ui.scene.sheet import Reading, Sheet
 from ui.session.session import Session
 from ui.show.figures.chart import Spec
 from ui.show.tabs.points import file_lines
+from ui.text.column_names import families
 from ui.text.source import TURN
 
 PASTED = "pasted text"
@@ -51,6 +53,9 @@ def read_points(session: Session, name: str, data: bytes, answers: Mapping[str, 
     x, y = tuple(places[name] for name in table.x) or (ROW_NUMBER,), places[table.y[0]]
     reading = replace(reading, guessed=(*x, y) if table.doubtful else ())
     pick = Pick(x, y, sigma=places.get(table.sigma or ""), group=places.get(table.group or ""))
+    if len(table.y) > 1:
+        group = FAMILY if len(set(families(table.y))) > 1 else pick.group
+        pick = replace(pick, y=STACKED, stacked=tuple(places[name] for name in table.y), group=group)
     return Points(Sheet(tuple(table.usable.values()), uploaded=True, reading=reading), pick)
 
 
@@ -94,20 +99,26 @@ def table_state(session: Session) -> Spec:
 def picked_as_before(new: Points, old: Points) -> Points:
     """`new` with the columns and the filter of `old`, if it has them all, and the same rows left out."""
     names, pick = new.sheet.names, old.pick
-    new = new.picked(left_out=_same_rows(new.sheet, old.sheet, pick.left_out))
 
     def place(at: int) -> int:
-        return at if at == ROW_NUMBER else names.index(old.column(at).name)
+        return at if at < 0 else names.index(old.column(at).name)
+
+    def left_out(width: int) -> tuple[int, ...]:
+        if width == pick.width == 1:
+            return _same_rows(new.sheet, old.sheet, pick.left_out)
+        cells = [divmod(row, width) for row in pick.left_out] if width == pick.width else []
+        return tuple(
+            now * width + at for row, at in cells for now in _same_rows(new.sheet, old.sheet, (row,))
+        )
 
     try:
-        roles = {role: getattr(pick, role) for role in ("y", "sigma", "x_sigma", "totals", "group", "filter")}
-        roles = {role: None if at is None else place(at) for role, at in roles.items()}
-        if new.pick.group is not None and names[new.pick.group] not in old.sheet.names:
-            roles["group"] = new.pick.group
-        kept = tuple(new.column(roles["filter"]).labels.index(label) for label in old.kept_labels)
-        return new.picked(x=tuple(map(place, pick.x)), kept=kept or pick.kept, **roles)
+        moved = replace(pick.moved(place), left_out=left_out(pick.width))
+        if (group := new.pick.group) is not None and group >= 0 and names[group] not in old.sheet.names:
+            moved = replace(moved, group=group)
+        labels = () if moved.filter is None else new.column(moved.filter).labels
+        return Points(new.sheet, replace(moved, kept=tuple(map(labels.index, old.kept_labels)) or pick.kept))
     except (ValueError, IndexError):
-        return new
+        return new.picked(left_out=left_out(new.pick.width))
 
 
 def _same_rows(new: Sheet, old: Sheet, rows: tuple[int, ...]) -> tuple[int, ...]:

@@ -3,19 +3,17 @@
 A feature that leaves rows out, weights them or changes what is minimized adds its sentence here.
 """
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from core.losses import Squared
 from ui.experiment.experiment import Experiment
+from ui.scene.pick import FAMILY, computed_place, is_typed, sources
 from ui.scene.points import Points
+from ui.text.column_names import stem
 from ui.text.counts import counted, listed, row_numbers
 from ui.text.numbers import number
-
-_NUMBERING = re.compile(r"[\W_]*\d+[\W_]*|[\W_]+[A-Za-z]\W*$")
-"""What tells replicates apart: rep1, OD_2 (nm), Trial B, signal (2)."""
 
 
 def conditions(experiment: Experiment) -> list[str]:
@@ -32,30 +30,48 @@ def table_conditions(points: Points) -> Iterator[str]:
         yield from sheet.reading.left_out
         if sheet.reading.edited:
             yield "The table has been edited since it was read."
-    if pick.filter is not None and len(points) < len(sheet):
-        kept = listed(points.kept_labels or [number(code) for code in pick.kept])
+    if pick.filter is not None and (count := points.kept_count) < len(sheet):
+        kept = pick.keep or listed(points.kept_labels or [number(code) for code in pick.kept])
         by = points.column(pick.filter).name
-        yield f"Filtered by {by} to {kept}: {len(points):,} of {len(sheet):,} rows."
+        yield f"Filtered by {by} to {kept}: {count:,} of {len(sheet):,} rows."
+    if pick.width > 1:
+        sets = len(points.column(FAMILY).labels)
+        names = listed([points.column(at).name for at in pick.stacked], 4)
+        yield f"Each value in {names} is a point{f', in {sets} groups' if pick.group == FAMILY else ''}."
     if unused := _unused_replicates(points):
-        yield f"Only {points.names[-1]} is fitted, without {listed(unused)}."
+        fitted = "those are" if pick.width > 1 else f"{points.names[-1]} is"
+        yield f"Only {fitted} fitted, without {listed(unused)}."
+    used = sources(pick.columns, pick.computed)
+    for index, own in enumerate(pick.computed):
+        if own.typed and computed_place(index) in used:
+            yield f"{own.name} is computed as {own.typed}."
+        if computed_place(index) - 1 in (pick.sigma, pick.x_sigma):
+            bars = listed([points.column(bar).name for _, bar in own.bars])
+            yield f"The error bars of {own.name} are carried through from {bars}."
 
 
 def _unused_replicates(points: Points) -> list[str]:
-    def stem(name: str) -> str:
-        return _NUMBERING.sub("", name).casefold()
-
-    wanted, used = stem(points.names[-1]), (*points.pick.columns, points.pick.x_sigma)
+    pick, names = points.pick, points.sheet.names
+    fitted = pick.stacked if pick.width > 1 else [at for at in [pick.y] if at >= 0]
+    wanted, used = {stem(names[at]).casefold() for at in fitted}, (*pick.places, *fitted)
     return [
         column.name
         for at, column in enumerate(points.sheet.columns)
-        if wanted and at not in used and not column.labels and stem(column.name) == wanted
+        if at not in used and not column.labels and stem(column.name).casefold() in wanted
     ]
 
 
 def _rows_unused(experiment: Experiment) -> Iterator[str]:
     points, rows = experiment.scene.points, experiment.rows
-    if len(points.blank_rows):
-        yield f"Left out for a blank cell: {row_numbers(points.rows[points.blank_rows])}."
+    if points.pick.x_range:
+        name, count = points.column(points.pick.ranged).name, len(points) - len(points.blank_rows)
+        yield f"Fitted where {name} is {points.pick.x_range}: {len(points.inside):,} of {count:,} points."
+    if len(blank := points.blank_rows):
+        empty = np.isnan([points.values(at)[blank] for at in points.pick.listed if is_typed(at)]).any(axis=0)
+        if empty.any():
+            yield f"Left out for a blank cell: {row_numbers(points.rows[blank[empty]])}."
+        if not empty.all():
+            yield f"Left out where a computed column has no value: {row_numbers(points.rows[blank[~empty]])}."
     if points.pick.left_out and len(out := np.flatnonzero(points.left_out & ~points.blank)):
         yield f"Left out of the fit: {row_numbers(points.rows[out])}."
     if len(lost := rows.without_logarithm):

@@ -33,8 +33,8 @@ def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
         )
     dots = points_layer(experiment.rows)
     drawn = {"rows": dots.rows, "group": dots.group, "out": dots.out, "groupNames": scene.points.group_names}
-    ids = scene.points.sheet.ids.at(scene.points.rows[dots.rows]).astype(float)
-    return show | {"drawn": drawn | {"ids": ids, "columns": scene.points.pick.columns}}
+    ids = scene.points.ids(dots.rows).astype(float)
+    return show | {"drawn": drawn | {"ids": ids, "columns": scene.points.pick.listed}}
 
 
 def _at_hand(scene: Scene) -> list[Spec]:

@@ -19,6 +19,7 @@ from ui.text.numerals import MISSING, numeral
 from ui.text.quoting import excerpt, listed, numbered, quoted
 
 MAX_LABELS = 50
+STARRED = r"^[-+]?[0-9.,]+(?:[eE][-+]?[0-9]+)? ?\*$"
 # Among labels, "none", "unknown" and "-" mean something.
 MISSING_LABELS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?", ".")
 
@@ -123,6 +124,10 @@ def _note_gaps(name: str, cells: Cells, gaps: Mask, report: Report) -> None:
     marked = texts.matching(MISSING)
     if len(marks := texts[marked & texts.filled]):
         report.remark(name, f"{_examples(marks)} stood for a missing value")
+    if (starred := texts.matching(STARRED)).any():  # As Prism marks a value that is excluded.
+        where = numbered("row", rows[starred], int(starred.sum()))
+        report.left_out.append(f"Left out {_examples(texts[starred])} in {quoted(name)}, {where}, for the *.")
+        marked |= starred
     if not marked.all():
         count = int((~marked).sum())
         where = numbered("row", rows[~marked], count)

@@ -141,6 +141,8 @@ class Header:
 
 def find_header(block: Block, line: int | None, first: int | None, report: Report) -> Header:
     """`line` and `first` are the user's choice, if any, of the header's line and the first line of data."""
+    if line is None and first is None and (headed := _under_headings(block)):
+        return headed
     chosen = 0 if line else None, block.top
     row, start = _names_and_start(block, first is None, report) if line is None else chosen
     if row is not None and first is None:
@@ -152,6 +154,28 @@ def find_header(block: Block, line: int | None, first: int | None, report: Repor
     width = max(block.width, len(names), block.columns[0] + 1)
     line = 0 if row is None else block.lines[row]
     return Header(names, line, first or block.lines[start], tuple(block.columns), width)
+
+
+def _under_headings(block: Block) -> Header | None:
+    """Prism's layout: a heading spans each set of replicates, which the next line may number."""
+    lead, width = block.columns[0] + 1, block.width
+    for row in range(max(block.top - 2, 0), min(block.top, len(block.lines) - 2)):
+        heads, below = (
+            block.cells[row][:width],
+            [cell.split(":")[-1] for cell in block.cells[row + 1][:width]],
+        )
+        starts = [at for at in range(lead, width) if heads[at] not in ("", heads[at - 1])]
+        sizes = np.diff([*starts, width])
+        if not starts or starts[0] != lead or sizes.min() < 2 or block.values[row].any():
+            continue
+        numbers = [str(at + 1) for size in sizes for at in range(size)]
+        is_numbered = [re.sub(r"(?i)^(?:y|r|rep\D*)", "", cell) for cell in below[lead:]] == numbers
+        if is_numbered or (row + 1 == block.top and len(starts) > 1 and np.ptp(sizes) == 0):
+            last, spread = row + is_numbered, np.repeat([heads[at] for at in starts], sizes)
+            names = [heads[at] or block.cells[last][at] for at in range(lead)]
+            names += [f"{head} rep{number}" for head, number in zip(spread, numbers, strict=True)]
+            return Header(tuple(names), block.lines[last], block.lines[last + 1], tuple(block.columns), width)
+    return None
 
 
 def _names_and_start(block: Block, may_climb: bool, report: Report) -> tuple[int | None, int]:

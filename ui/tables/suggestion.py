@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ui.scene.sheet import Column
+from ui.scene.pick import MAX_STACKED
+from ui.scene.sheet import MAX_GROUPS, MAX_POINTS, Column
+from ui.text import column_names
 
 # These match a name's words, in lower case with single spaces between.
 _NUMBERED = r"(?: ?(?:no|nr|num|number|id|code))?"
@@ -33,6 +35,8 @@ BAR = (
 )
 SAMPLE_ROWS = 5_000
 FEW_VALUES = 10
+MOST_SCATTER = 0.2
+"""The share of their variance that columns may have within a row, and still pass for replicates."""
 
 
 class Roles(NamedTuple):
@@ -132,7 +136,33 @@ def suggest(columns: Mapping[str, Column], unnamed: set[str]) -> Roles:
         best = sorted(numeric, key=lambda each: (each not in measures, not each.is_constant))[:2]
         x, y = sorted(best, key=lambda each: (each.is_named("y"), not each.is_label, numeric.index(each)))
         doubtful = False
+    if ys := _replicates([each for each in numeric if not each.is_bar], x, y):
+        return Roles((x.name,), ys, None, _group(columns, x, y))
     return Roles((x.name,), (y.name,), _error_bars(numeric, x, y), _group(columns, x, y), doubtful)
+
+
+def _replicates(numeric: list[_Traits], x: _Traits, y: _Traits) -> tuple[str, ...]:
+    """y and the columns numbered along with it, and other such sets, if their names or their values agree."""
+    sets: dict[str, list[_Traits]] = {}
+    for each, family in zip(numeric, column_names.families([each.name for each in numeric]), strict=True):
+        sets.setdefault(family, []).append(each)
+    found = [own for own in sets.values() if len(own) > 1 and not any(each.column.date for each in own)]
+    if any(x in own for own in found) or not (mine := next((own for own in found if y in own), None)):
+        return ()
+    if not re.search(rf"(?<![A-Za-z]){column_names.REPEAT}(?![A-Za-z])|:Y\d", y.name):
+        low, high = min(each.levels[0] for each in mine), max(each.levels[-1] for each in mine)
+        found = [own for own in found if any(e.levels[0] <= high and e.levels[-1] >= low for e in own)]
+        cells = [np.ma.masked_invalid([each.column.values[:SAMPLE_ROWS] for each in own]) for own in found]
+        with np.errstate(all="ignore"):
+            scatter = np.mean([own.var(axis=0, ddof=1).mean() or 0 for own in cells])
+            if not scatter < MOST_SCATTER * np.ma.concatenate(cells).var():
+                return ()
+    names = tuple(each.name for each in numeric if any(each in own for own in found))
+    return (
+        names
+        if len(found) <= MAX_GROUPS and len(names) <= min(MAX_STACKED, MAX_POINTS // len(y.column.values))
+        else ()
+    )
 
 
 def _x_and_y(measures: list[_Traits]) -> tuple[_Traits, _Traits, bool]:

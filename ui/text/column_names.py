@@ -35,3 +35,29 @@ def unique_names(typed: Sequence[str]) -> tuple[list[str], list[str]]:
     return names, [
         f"Empty or repeated column names became {listed(changed, len(changed))}."
     ] if changed else []
+
+
+REPEAT = r"(?i:rep(?:licate|eat)?|trial|well|run)"
+_MARK = r"[\s_.:#-]"
+_NUMBERING = re.compile(
+    rf" \(\d\d?\)$|^{REPEAT}{_MARK}+[A-Za-z]$"
+    rf"|(?:(?:^|{_MARK}+)(?:{REPEAT}|[RYry]){_MARK}*|{_MARK}+|(?<!\d))\d\d?(?=\s*(?:[(\[]\D[^()]*[)\]])?$)"
+)
+
+
+_SERIES = r"(?i)drug|compound|group|treatment|condition|strain|series|sensor|channel|subject|patient"
+
+
+def stem(name: str) -> str:
+    """Without what tells replicates apart: "OD_2 (nm)" is "OD (nm)", "A:Y1" is "A", and "rep1" is ""."""
+    return _NUMBERING.sub("", name, count=1).strip()
+
+
+def families(names: Sequence[str]) -> list[str]:
+    """Each column's set of replicates. One without replicates, such as "Drug 2", keeps its whole name."""
+    stems = list(map(stem, names))
+    stems = [
+        name if name in stems or re.fullmatch(_SERIES, own) else own
+        for own, name in zip(stems, names, strict=True)
+    ]
+    return [own or "y" if stems.count(own) > 1 else name for own, name in zip(stems, names, strict=True)]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from core import InputError
 from ui.scene import edits
-from ui.scene.points import ROW_NUMBER, Points
+from ui.scene.pick import ROW_NUMBER
+from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import Sheet
 from ui.session.gesture import Gesture, RowGesture
@@ -41,9 +42,9 @@ class Cells(RowGesture):
         scene, points = session.scene, session.scene.points
         if points.real and not scene.view.editing:
             raise InputError("These are measured points. Turn on “Edit points” to change them.")
-        if not 0 <= self.column < len(points.pick.columns):
+        if not 0 <= self.column < len(points.pick.listed):
             raise InputError("That cell is no longer in the table.")
-        text, targets = self.text.rstrip("\r\n"), points.pick.columns[self.column :]
+        text, targets = self.text.rstrip("\r\n"), points.pick.listed[self.column :]
         points = ready_for(points, targets, text)
         if not any(mark in text for mark in "\t\r\n"):
             return replace(scene, points=self._with_cell(session, points, text.strip()))
@@ -60,7 +61,7 @@ class Cells(RowGesture):
         return replace(scene, points=self._with_block(points, block)).viewed(editing=True)
 
     def _with_cell(self, session: Session, points: Points, text: str) -> Points:
-        at = points.pick.columns[self.column]
+        at = points.pick.listed[self.column]
         earlier = session.opened.pop(_MISTYPED, None)
         try:
             value = typed_value(points, at, text)

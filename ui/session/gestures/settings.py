@@ -10,7 +10,7 @@ from core.settings import Setting
 from ui.scene import edits
 from ui.scene.curves import with_curve
 from ui.scene.examples import EXAMPLES
-from ui.scene.fields import declaration, with_field
+from ui.scene.fields import TYPED_PICKS, declaration, with_field
 from ui.scene.scene import Scene
 from ui.session.gesture import Gesture
 from ui.session.gestures.data import Answer
@@ -63,6 +63,8 @@ class Typed(Gesture):
     text: str
 
     def edited(self, session: Session) -> Scene:
+        if self.field in TYPED_PICKS:
+            return with_field(session.scene, self.field, self.text)
         return with_field(session.scene, self.field, _read(self.text, declaration(session.scene, self.field)))
 
     def attempted(self) -> tuple[str, str]:

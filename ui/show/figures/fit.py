@@ -19,6 +19,7 @@ from ui.experiment.curves import (
 )
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of, in_a_plane
+from ui.scene.pick import is_typed
 from ui.scene.points import MOST_DRAWN
 from ui.show.controls import control
 from ui.show.figures import fit_curves
@@ -95,7 +96,7 @@ def _chart(experiment: Experiment, solved: bool) -> Chart:
 def _can_be_edited(experiment: Experiment) -> bool:
     points = experiment.scene.points
     is_flat = points.inputs == 1 or in_a_plane(experiment.scene)
-    return is_flat and len(points) <= MOST_DRAWN and min(points.pick.x) >= 0
+    return is_flat and len(points) <= MOST_DRAWN and all(map(is_typed, (*points.pick.x, points.pick.y)))
 
 
 def _editable(experiment: Experiment) -> bool:

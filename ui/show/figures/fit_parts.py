@@ -36,7 +36,7 @@ def dated(points: Points) -> list[bool]:
 
 def numbering(points: Points, shown: Indices) -> list[Indices] | None:
     """What a chart needs to name its points as the table does."""
-    if len(points) == len(points.sheet):
+    if len(points) == len(points.sheet) * points.pick.width:
         return None
     return [shown.astype(np.int32), points.rows[shown].astype(np.int32)]
 

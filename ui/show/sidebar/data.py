@@ -8,7 +8,8 @@ from core.samples import Sample
 from ui.scene.classes import classes_of
 from ui.scene.data_sets import CREDITS
 from ui.scene.examples import IDEAS, example_shown
-from ui.scene.points import ROW_NUMBER, Points
+from ui.scene.pick import ROW_NUMBER
+from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import MOST_KEPT_BYTES, Column
 from ui.show.controls import button, choice, control, holder, text

@@ -2,7 +2,10 @@
 
 import math
 
-from ui.scene.points import ROW_NUMBER, Points
+import numpy as np
+
+from ui.scene.pick import is_typed
+from ui.scene.points import Points
 from ui.scene.sheet import Column, Reading
 from ui.show.controls import choice
 from ui.show.figures.chart import Spec
@@ -14,29 +17,30 @@ _PAGE_CELLS = 200
 
 def points_table(points: Points, page: int) -> Spec:
     pick = points.pick
-    size = max(_PAGE_CELLS // len(pick.columns), 10)
+    size = max(_PAGE_CELLS // len(pick.listed), 10)
     pages = len(points) // size + 1  # The last page always has room for a new row.
     page = min(max(page, 0), pages - 1)
-    rows = points.rows[page * size : (page + 1) * size]
+    shown = np.arange(page * size, min((page + 1) * size, len(points)))
     roles = ["x"] * points.inputs + ["y"]
     roles += [
         role
         for role, at in (("error bar", pick.sigma), ("group", pick.group), ("total", pick.totals))
         if at is not None
     ]
-    columns = [points.column(at) for at in pick.columns]
-    cells = [[_text(column, value) for value in column.values[rows].tolist()] for column in columns]
+    roles += [""] * (len(pick.listed) - len(roles))
+    columns = [points.column(at) for at in pick.listed]
+    cells = [[_text(points.column(at), v) for v in points.values(at)[shown].tolist()] for at in pick.listed]
     return {
         "type": "points",
         "columns": [
-            {"name": column.name, "role": role, "place": at, "fixed": at == ROW_NUMBER}
-            for column, role, at in zip(columns, roles, pick.columns, strict=True)
+            {"name": column.name, "role": role, "place": at, "fixed": not is_typed(at)}
+            for column, role, at in zip(columns, roles, pick.listed, strict=True)
         ],
         "rows": list(map(list, zip(*cells, strict=True))),
-        "sheetRows": rows.tolist(),
-        "ids": points.sheet.ids.at(rows).tolist(),
-        "picked": pick.columns,
-        "sheetLength": len(points.sheet),
+        "sheetRows": points.rows[shown].tolist(),
+        "ids": points.ids(shown).tolist(),
+        "picked": pick.listed,
+        "sheetLength": len(points.sheet) * pick.width,
         "leftOut": list(pick.left_out),
         "real": points.real,
         "first": page * size,

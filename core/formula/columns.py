@@ -1,0 +1,114 @@
+"""A formula in a table's columns, such as (signal - blank)/max(signal), and the error bars that it has."""
+
+import re
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from ..errors import InputError
+from ..numerics.arrays import LARGEST, Array
+from .notation import plain
+from .parser import CONSTANTS, Token, parse, tokens
+
+SUMMARIES: dict[str, Callable[[Array], float]] = {
+    "min": np.min,
+    "max": np.max,
+    "mean": np.mean,
+    "average": np.mean,
+    "median": np.median,
+    "sum": np.sum,
+    "sd": lambda values: np.std(values, ddof=1) if len(values) > 1 else np.nan,
+    "first": lambda values: values[0],
+}
+"""Called with one column, each gives one number. Blanks are passed over."""
+
+_SIDES = re.compile(r"\s*([^=~]*[^=~<>!\s])\s*(?:=(?!=)|~)\s*(.*)", re.DOTALL)
+
+
+def column_tokens(text: str) -> list[Token]:
+    """The names in a formula of `plain` notation that are not called as a summary."""
+    found = tokens(text)
+    return [
+        token
+        for token, after in zip(found, [*found[1:], found[-1]], strict=True)
+        if token.kind == "name" and not (token.text.lower() in SUMMARIES and after.text == "(")
+    ]
+
+
+@np.errstate(all="ignore")
+def computed(
+    text: str, columns: Mapping[str, Array], bars: Mapping[str, Array], rows: int
+) -> tuple[Array, Array]:
+    """The formula's value in each row, NaN where it has none, and its error bar √Σ(∂f/∂c · σ_c)².
+
+    The columns' `bars` are taken to be independent, and a summary to be exact.
+    """
+    values, text = dict(columns), plain(text)
+
+    def evaluated(formula: str) -> Array:
+        node = parse(formula, values.keys())
+        found = np.broadcast_to(node.evaluate(values), rows)
+        blank = np.any([np.isnan(np.broadcast_to(values[n], rows)) for n in node.variables], axis=0)
+        return np.where((np.abs(found) <= LARGEST) & ~blank, found, np.nan)
+
+    while call := _last_summary(text):
+        start, opening, end = call
+        inner, name = evaluated(text[opening + 1 : end]), f"summary_{len(values)}"
+        known = inner[~np.isnan(inner)]
+        values[name] = np.array(
+            SUMMARIES[text[start:opening].strip().lower()](known) if len(known) else np.nan
+        )
+        text = f"{text[:start]} {name} {text[end + 1 :]}"
+    node, sigma = parse(text, values.keys()), np.zeros(rows)
+    for name in bars.keys() & node.variables:
+        sigma = np.hypot(sigma, node.derivative(name).evaluate(values) * bars[name])
+    result = evaluated(text)
+    return result, np.where(np.isnan(result) | ~(sigma <= LARGEST), np.nan, sigma)
+
+
+def _last_summary(text: str) -> tuple[int, int, int] | None:
+    """Where its name and its two brackets stand. The last one holds no other. min(a, b) is none."""
+    found = tokens(text)
+    for at in range(len(found) - 2, -1, -1):
+        if found[at].text.lower() not in SUMMARIES or found[at + 1].text != "(":
+            continue
+        depth = 0
+        for token in found[at + 1 :]:
+            depth += (token.text == "(") - (token.text == ")")
+            if not depth:
+                return found[at].position, found[at + 1].position, token.position
+            if depth == 1 and token.text == ",":
+                break
+    return None
+
+
+def sides(text: str) -> tuple[str, str]:
+    """What stands before and after "=" or "~". The first is empty if there is no such sign."""
+    found = _SIDES.fullmatch(text := plain(text))
+    if found and found[1].count("(") == found[1].count(")"):
+        return found[1], found[2]
+    return "", text.strip().removeprefix("=")
+
+
+def left_formula(text: str, inputs: set[str]) -> str:
+    """A model's left side, if it is a formula such as ln(y) or T^2, and not just a name such as y or f(x)."""
+    left = sides(text)[0]
+    if not left or len(found := tokens(left)) == 1:
+        return ""
+    if re.fullmatch(r"\w+\s*\([\w, ]*\)", left) and (
+        found[0].kind == "name" or {each.text for each in found if each.kind == "name"} <= inputs
+    ):
+        return ""
+    return left
+
+
+def transformed(left: str, inputs: Mapping[str, Array], y: Array, sigma: Array | None) -> tuple[Array, Array]:
+    """y and its error bars under a left side, whose one name besides the `inputs` stands for y."""
+    names = {token.text for token in column_tokens(left)} - inputs.keys() - CONSTANTS.keys()
+    if len(names) != 1:
+        raise InputError(f"The left side, {left}, needs one name for y. Parameters belong on the right.")
+    name = names.pop()
+    values, bars = computed(left, {**inputs, name: y}, {} if sigma is None else {name: sigma}, len(y))
+    if np.isnan(values).any():
+        raise InputError(f"The left side, {left}, has no value in row {np.isnan(values).argmax() + 1}.")
+    return values, bars
