@@ -169,7 +169,7 @@ def _under_headings(block: Block) -> Header | None:
         if not starts or starts[0] != lead or sizes.min() < 2 or block.values[row].any():
             continue
         numbers = [str(at + 1) for size in sizes for at in range(size)]
-        is_numbered = [re.sub(r"(?i)^(?:y|r|rep\D*)", "", cell) for cell in below[lead:]] == numbers
+        is_numbered = [re.sub(r"(?i)^(?:rep\D*|[ry])", "", cell) for cell in below[lead:]] == numbers
         if is_numbered or (row + 1 == block.top and len(starts) > 1 and np.ptp(sizes) == 0):
             last, spread = row + is_numbered, np.repeat([heads[at] for at in starts], sizes)
             names = [heads[at] or block.cells[last][at] for at in range(lead)]

@@ -145,7 +145,8 @@ def _replicates(numeric: list[_Traits], x: _Traits, y: _Traits) -> tuple[str, ..
     """y and the columns numbered along with it, and other such sets, if their names or their values agree."""
     sets: dict[str, list[_Traits]] = {}
     for each, family in zip(numeric, column_names.families([each.name for each in numeric]), strict=True):
-        sets.setdefault(family, []).append(each)
+        # "rep1" twice is no pair of replicates, but the start of a set whose heading is unknown.
+        sets.setdefault(family if column_names.stem(family) else each.name, []).append(each)
     found = [own for own in sets.values() if len(own) > 1 and not any(each.column.date for each in own)]
     if any(x in own for own in found) or not (mine := next((own for own in found if y in own), None)):
         return ()
