@@ -4,7 +4,17 @@ import os
 import sys
 from importlib import import_module
 
-_PARTS = ["arrays", "formulas", "features", "limits", "traffic", "page", "start", "classroom"]
+_PARTS = [
+    "arrays",
+    "formulas",
+    "groups_and_peaks",
+    "features",
+    "limits",
+    "traffic",
+    "page",
+    "start",
+    "classroom",
+]
 
 if unknown := set(sys.argv[1:]) - set(_PARTS):
     sys.exit(f"There is no benchmark called {min(unknown)}. Choose from {', '.join(_PARTS)}.")

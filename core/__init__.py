@@ -6,9 +6,11 @@ from .error_rules import ErrorRule
 from .errors import InputError
 from .fit import Fit
 from .geometry.curvature import Curvature
+from .inference.nesting import shared_test
 from .losses import LOSSES, Absolute, Huber, Logistic, Loss, Poisson, Squared
 from .models.formula_problem import Model
 from .models.landscapes import LANDSCAPES, Landscape
+from .models.peaks import Peaks
 from .models.regression import Regression
 from .objectives.base import Objective, Outcome
 from .optimizers import (
@@ -69,6 +71,7 @@ __all__ = [
     "Objective",
     "Optimizer",
     "Outcome",
+    "Peaks",
     "Poisson",
     "Polynomial",
     "Problem",
@@ -81,4 +84,5 @@ __all__ = [
     "StochasticGradientDescent",
     "Terms",
     "descend",
+    "shared_test",
 ]

@@ -202,6 +202,10 @@ class Problem:
         """The same model, loss and penalty on data like this one's, such as some of its rows."""
         raise InputError(_NO_POINTS)
 
+    def with_separate(self, name: str) -> "Problem":
+        """The same, but with a value of this shared parameter for each group."""
+        raise InputError(f"{name} is not a free parameter that groups share.")
+
     def with_basis(self, basis: Basis) -> "Problem":
         """The same data and loss on another basis."""
         raise InputError("This problem has no basis to change.")

@@ -9,6 +9,7 @@ from ..fit import Fit
 from ..losses import Squared
 from ..numerics.arrays import Array, length
 from ..numerics.distributions import chi_squared_tail, f_tail
+from ..problem import Problem
 from .candidate import Candidate
 
 _ROWS = 2000
@@ -40,10 +41,21 @@ def nested_test(small: Candidate, large: Candidate) -> NestedTest:
     few, many = small.fit, large.fit
     if many.data.rule and many.data.sigma is not None and same_points(few, many):
         few = small.with_sigma(many.data.sigma).fit  # Sums of squares compare only under the same weights.
-    if reason := _objection(few, many):
-        raise InputError(reason)
+    test = _ratio_test(few, many)
     if not is_nested(small, large):
         raise InputError("neither model is a special case of the other")
+    return test
+
+
+def shared_test(problem: Problem, name: str) -> NestedTest:
+    """Whether a parameter that groups share is the same in them all. A small p says that it differs."""
+    return _ratio_test(problem.solve(), problem.with_separate(name).solve())
+
+
+def _ratio_test(few: Fit, many: Fit) -> NestedTest:
+    """For fits that are known to be nested. F = (SSE₀ − SSE₁)/(k₁ − k₀) ÷ SSE₁/(n − k₁)."""
+    if reason := _objection(few, many):
+        raise InputError(reason)
     extra = many.rank - few.rank
     if many.loss.link:
         ratio = max(2 * (many.log_likelihood - few.log_likelihood), 0)

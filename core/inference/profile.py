@@ -8,18 +8,24 @@ steps that hold q = v, and chooses its next v by the secant through its last two
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from ..budget import Budget
 from ..losses import Squared
+from ..models.formula import FormulaModel
+from ..models.groups import GroupedCurve
 from ..numerics.arrays import Array, Flags, Indices, finite, length
 from ..solvers.orthogonal import Distances
 from . import influence, noise
 from .estimate import Estimate
+from .group_steps import GroupEquations
 
 Functions = Callable[[Array, Indices], tuple[Array, Array]]
 """From a stack of weights, and which function is meant at each, to their values and gradients."""
+Steps = Callable[[Array, Array, Array], tuple[Array, Array, Array]]
+"""`_steps`, once it has its residuals and Jacobian."""
 
 _TOLERANCE = 1e-5
 """How near τ must come to t. A last secant step gains about as many digits again."""
@@ -33,6 +39,15 @@ _DAMPINGS = np.array([0, 1e-10, 1e-7, 1e-5, 1e-3, 1e-2, 0.1, 1, 10])
 _FEWEST_ROWS = 200
 _MOST_WEIGHTS_AT_ONCE = 360
 """A large model's ends take turns, so that a budget finishes some of them."""
+_MOST_DENSE = 16
+"""With more weights than this, groups' equations are solved block by block."""
+
+
+def _in_blocks(fit: Estimate) -> tuple[FormulaModel, GroupedCurve] | None:
+    model = None if fit.nearest else fit.model
+    if fit.size > _MOST_DENSE and isinstance(model, FormulaModel) and isinstance(model.curve, GroupedCurve):
+        return model, model.curve
+    return None
 
 
 class Deviance:
@@ -106,6 +121,15 @@ class Deviance:
         _, residuals, root = self._row_terms(outputs)
         return finite(residuals), finite(slopes * root[..., None])
 
+    def steps_at(self, w: Array) -> tuple[Array, Steps]:
+        """The length of each column of J, and the steps that follow from r and J."""
+        if blocks := _in_blocks(self.fit):
+            _, residuals, root = self._row_terms(self.fit.model.values(w, self.x))
+            equations = GroupEquations(*blocks, w, self.x, residuals, root)
+            return equations.lengths, equations.steps
+        residuals, jacobian = self.linearised(w)
+        return np.sqrt((jacobian**2).sum(axis=1)), partial(_steps, residuals, jacobian)
+
 
 class _Refit:
     """Steps that lower D while they bring q to a target."""
@@ -116,16 +140,16 @@ class _Refit:
 
     def step(self, w: Array, which: Indices, target: Array, now: Array) -> tuple[Array, Array]:
         """The best weights found from `w`, where D is `now`, and D at those. Infinite if none reach it."""
-        (value, gradient), (residuals, jacobian) = self.functions(w, which), self.deviance.linearised(w)
+        (value, gradient), (lengths, steps) = self.functions(w, which), self.deviance.steps_at(w)
         # Damping is relative to each column's length, and keeps a weight with no effect near its own size.
-        unit = 1 / np.maximum(np.sqrt((jacobian**2).sum(axis=1)), 1 / (np.abs(w) + self.sizes))
-        moves, across, rise = _steps(residuals, jacobian, finite(gradient), target - value, unit)
+        unit = 1 / np.maximum(lengths, 1 / (np.abs(w) + self.sizes))
+        moves, across, rise = steps(finite(gradient), target - value, unit)
         if self.limits is not None:
             low, high = self.limits
             outward = ((w <= low) & (moves[:, 0] < 0)) | ((w >= high) & (moves[:, 0] > 0))
             if outward.any():
                 unit = unit * ~outward
-                moves, across, rise = _steps(residuals, jacobian, finite(gradient), target - value, unit)
+                moves, across, rise = steps(finite(gradient), target - value, unit)
         best, costs = self._best(w[:, None] + moves[:, :1], across[:, :1], which, target)
         # The Gauss-Newton step will do where D changes much as its model says.
         again = ~(costs - now - rise <= np.abs(rise) / 2 + _TOLERANCE**2)
@@ -235,7 +259,8 @@ def profile(
         return np.full((len(which), 2), np.nan)
     which, errors = np.repeat(which, 2), np.repeat(errors, 2)
     values, gradients = functions(np.tile(fit.working, (len(which), 1)), which)
-    work = 0.03 * (fit.size + 2) + fit.size**2 / 1000  # Of one end's step, for each row.
+    width = len(blocks[1].own.names) if (blocks := _in_blocks(fit)) else fit.size
+    work = 0.03 * (width + 2) + width**2 / 1000  # Of one end's step, for each row.
     work *= 8 if fit.nearest else 1
     most_rows = for_rows.count(2 * _USUAL_STEPS * len(which) * work, max(_FEWEST_ROWS, 8 * fit.size))
     deviance = Deviance(fit, information, most_rows)
@@ -249,7 +274,7 @@ def profile(
     taken = np.zeros(len(ends))
     while budget.left:
         open_ = np.flatnonzero(np.isnan([end.found for end in ends]) & (taken < _MOST_STEPS))
-        if not len(open_ := open_[: max(_MOST_WEIGHTS_AT_ONCE // fit.size, 2)]):
+        if not len(open_ := open_[: max(_MOST_WEIGHTS_AT_ONCE // width, 2)]):
             break
         taken[open_] += 1
         budget.spend(500 + len(open_) * (20 + work * deviance.rows))

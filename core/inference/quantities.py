@@ -54,7 +54,11 @@ class CoefficientFunctions:
         self.labels, self.to_user, self.count = labels, to_user, len(labels) + len(nodes)
         self.coefficients, self.working = coefficients, working
         self.scaled = bool((np.count_nonzero(to_user, axis=1) <= 1).all())
-        self.program = Program([part for node in nodes for part in (node, *map(node.derivative, labels))])
+        self.used = [[at for at, label in enumerate(labels) if label in node.variables] for node in nodes]
+        self.programs = [
+            Program([node, *(node.derivative(labels[at]) for at in used)])
+            for node, used in zip(nodes, self.used, strict=True)
+        ]
 
     def __call__(self, w: Array, which: Indices) -> tuple[Array, Array]:
         size, each = len(self.labels), np.arange(len(w))
@@ -64,14 +68,10 @@ class CoefficientFunctions:
             values = (w - self.working) @ self.to_user.T + self.coefficients
         own = np.minimum(which, size - 1)
         value, gradient = values[each, own], self.to_user[own]
-        if (derived := which >= size).any():
-            table = np.empty((len(self.program.results), derived.sum()))
-            for at, result in enumerate(self.program(dict(zip(self.labels, values[derived].T, strict=True)))):
-                table[at] = result
-            rows = table.reshape(-1, size + 1, table.shape[1])[
-                which[derived] - size, :, each[: table.shape[1]]
-            ]
-            value[derived], gradient[derived] = rows[:, 0], rows[:, 1:] @ self.to_user
+        for at in np.unique(which[which >= size]).tolist():
+            rows, used = np.flatnonzero(which == at), self.used[at - size]
+            value[rows], *slopes = self.programs[at - size]({self.labels[j]: values[rows, j] for j in used})
+            gradient[rows] = sum(np.outer(s, self.to_user[j]) for j, s in zip(used, slopes, strict=True))
         return value, gradient
 
 

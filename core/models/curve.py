@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..formula import Node, Program
-from ..formula.structure import is_linear, switches, without
+from ..formula.structure import is_linear, linear_parameters, switches, without
 from ..lazy import lazy
 from ..numerics.arrays import EPS, Array, blocks, finite, length
 from ..solvers.search.rows import Rows
@@ -72,14 +72,23 @@ class Curve:
         return [self.node.derivative(name) for name in self.names]
 
     @lazy
+    def linear(self) -> tuple[str, ...]:
+        """Parameters that it is linear in, all at once."""
+        return linear_parameters(self.node, self.names)
+
+    @lazy
+    def pairs(self) -> list[tuple[int, int]]:
+        """The parameters that may have a second derivative in common, on or below the diagonal."""
+        return [(j, k) for j in range(len(self.names)) for k in range(j + 1)]
+
+    @lazy
     def program(self) -> Program:
         return Program([self.node, *self.slopes])
 
     @lazy
     def second_derivatives(self) -> tuple[list[tuple[int, int]], Program]:
         """The second derivatives that are not 0, on or below the diagonal, and a program for them."""
-        pairs = [(j, k) for j in range(len(self.names)) for k in range(j + 1)]
-        found = {(j, k): self.slopes[j].derivative(self.names[k]) for j, k in pairs}
+        found = {(j, k): self.slopes[j].derivative(self.names[k]) for j, k in self.pairs}
         found = {pair: node for pair, node in found.items() if node.symbol != 0}
         return list(found), Program(list(found.values()))
 
@@ -124,7 +133,10 @@ class Curve:
 
     def with_slopes(self, values: Array, inputs: Mapping[str, Array], count: int) -> Array:
         """The curve, then its slope in each parameter. Shape ([points], 1 + parameters, rows)."""
-        out = stacked(self.program({**inputs, **named(self.names, values)}), (*values.shape[:-1], count))
+        return self.table({**inputs, **named(self.names, values)}, (*values.shape[:-1], count))
+
+    def table(self, variables: Mapping[str, Array], shape: tuple[int, ...]) -> Array:
+        out = stacked(self.program(variables), shape)
         if math.isnan(out.sum()):
             # Where the formula has a value, 0·∞ in a derivative stands for 0, as in sqrt(a*x) at x = 0.
             out[np.isnan(out) & ~np.isnan(out[..., :1, :])] = 0

@@ -147,5 +147,8 @@ class OrthogonalProblem(Problem):
     def with_data(self, data: Data) -> Problem:
         return OrthogonalProblem(self.plain.with_data(data))
 
+    def with_separate(self, name: str) -> Problem:
+        return OrthogonalProblem(self.plain.with_separate(name))
+
     def with_basis(self, basis: Basis) -> Problem:
         return OrthogonalProblem(self.plain.with_basis(basis))

@@ -11,7 +11,7 @@ from ..formula import Node
 from ..lazy import lazy
 from ..numerics.arrays import Array, Indices, blocks
 from .curve import Curve
-from .groups import indicator_names, indicators
+from .groups import GROUP, indicator_names, indicators
 from .predictor import Predictor
 
 
@@ -96,9 +96,10 @@ class FormulaModel(Predictor):
 
 def named_inputs(x: Array, columns: Mapping[str, int], groups: int) -> dict[str, Array]:
     inputs = {name: np.ascontiguousarray(x[:, at]) for name, at in columns.items()}
-    return (
-        inputs | dict(zip(indicator_names(groups), indicators(x, groups), strict=True)) if groups else inputs
-    )
+    if groups:
+        inputs |= dict(zip(indicator_names(groups), indicators(x, groups), strict=True))
+        inputs[GROUP] = x[:, -1].astype(np.intp)
+    return inputs
 
 
 def _tree(node: Node) -> Any:

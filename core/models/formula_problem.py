@@ -27,7 +27,8 @@ from ..solvers.search.rows import Rows
 from .error_bars import WithErrorBars
 from .formula import FormulaModel, named_inputs
 from .formula_fit import FormulaFit, fit_of
-from .named_curves import read_model
+from .named_curves import read_model, spelled_out
+from .peaks import Peaks
 from .specification import Bounds, Solved, Specification, Start, specify
 
 _SURVEY_ROWS = 300
@@ -176,6 +177,19 @@ class FormulaProblem(Problem):
         warm = WarmStart(replace(self.spec, formula=first.parsed), first.model.coefficients(at.values))
         return FormulaSolver(data, self.spec, Budget.of("search"), warm).fit
 
+    def with_separate(self, name: str) -> Problem:
+        """One of its starts is this fit, so it fits at least as well."""
+        fit, spec = self.solve(), self.solver.solved.spec
+        can_differ = {*spec.free} & {*spec.formula.parameters}
+        if len(self.group_labels) < 2 or spec.grouped.offsets or name not in can_differ:
+            return super().with_separate(name)
+        grouped = replace(spec.grouped, separate=(*spec.grouped.separate, name))
+        values = dict(zip(fit.labels, fit.coefficients.tolist(), strict=True))
+        values |= dict.fromkeys(grouped.copies(name), values[name])
+        bounds = {copy: ends for each, ends in spec.bounds.items() for copy in (each, *grouped.copies(each))}
+        freed = replace(spec, grouped=grouped, bounds=bounds, hints=values)
+        return FormulaProblem(FormulaSolver(self.data, freed, Budget(self.solver.budget.total)))
+
     @lazy
     def formula(self) -> str:
         return self.solver.solved.spec.formula.text
@@ -257,7 +271,7 @@ class Model(WithErrorBars, FormulaProblem):
         self,
         x: ArrayLike,
         y: ArrayLike,
-        formula: str,
+        formula: str | Peaks,
         box: ArrayLike | None = None,
         average: bool = True,
         *,
@@ -288,7 +302,11 @@ class Model(WithErrorBars, FormulaProblem):
             groups=groups,
             classes=classes,
         )
-        inputs = data.input_names if names is not None else own_names(x, len(data.input_names), formula)
+        inputs = (
+            data.input_names
+            if names is not None
+            else own_names(x, len(data.input_names), spelled_out(formula))
+        )
         data = loss.read(replace(data, names=(*inputs, *data.names[len(inputs) :]), logged=logged))
         spec = specify(read_model(formula, inputs), data, loss, fixed, bounds, start, shared)
         own = Budget(budget.total) if budget else Budget.of("search")

@@ -1,6 +1,6 @@
 """Groups in a model. Its last input is a row's group, which it reads as one indicator for each group."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import add
@@ -9,8 +9,13 @@ from typing import Any
 import numpy as np
 
 from ..formula import Node
-from ..numerics.arrays import Array
+from ..lazy import lazy
+from ..numerics.arrays import Array, Flags, Indices
+from .curve import Curve
 from .predictor import Predictor
+
+GROUP = "#"
+"""The input that holds each row's group."""
 
 
 def indicators(x: Array, count: int) -> Array:
@@ -62,6 +67,63 @@ class Grouped:
 
         node = node.replaced({name: reduce(add, terms(self.copies(name), flags)) for name in self.separate})
         return reduce(add, terms(self.offset_names, flags[1:]), node)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GroupedCurve(Curve):
+    """A curve with separate parameters, worked out as one group's curve with each row's own values."""
+
+    own: Curve
+    places: Indices
+    """Shape (groups, parameters of `own`): where each stands among the values and then the `constants`."""
+    constants: Array
+    """The parameters that are fixed in some groups only."""
+
+    @lazy
+    def shared(self) -> Flags:
+        """For each parameter of `own`."""
+        return np.asarray((self.places == self.places[0]).all(axis=0))
+
+    @lazy
+    def linear(self) -> tuple[str, ...]:
+        places = self.places[:, np.isin(self.own.names, self.own.linear)]
+        return tuple(name for at, name in enumerate(self.names) if at in places)
+
+    @lazy
+    def pairs(self) -> list[tuple[int, int]]:
+        return sorted(
+            {(j, k) for own in self.places.tolist() for j in own for k in own if k <= j < len(self.names)}
+        )
+
+    @lazy
+    def block(self) -> int:
+        return min(self.own.block, 500_000 // len(self.names))
+
+    def work(self, values: float) -> float:
+        return self.own.work(values) + 20 + values * len(self.names) * (1 / 300 + len(self.names) / 20_000)
+
+    def _variables(self, values: Array, inputs: Mapping[str, Array]) -> dict[str, Array]:
+        if len(self.constants):
+            values = np.concatenate([values, np.tile(self.constants, (*values.shape[:-1], 1))], axis=-1)
+        return dict(inputs) | {
+            name: values[..., places[:1] if shared else places[inputs[GROUP]]]
+            for name, places, shared in zip(self.own.names, self.places.T, self.shared, strict=True)
+        }
+
+    def at(self, values: Array, inputs: Mapping[str, Array], count: int) -> Array:
+        fitted = self.own.node.evaluate(self._variables(values, inputs))
+        return np.broadcast_to(fitted, (*values.shape[:-1], count))
+
+    def own_slopes(self, values: Array, inputs: Mapping[str, Array], count: int) -> Array:
+        """As `with_slopes`, but only in each row's own parameters."""
+        return self.own.table(self._variables(values, inputs), (*values.shape[:-1], count))
+
+    def with_slopes(self, values: Array, inputs: Mapping[str, Array], count: int) -> Array:
+        own, size = self.own_slopes(values, inputs, count), 1 + len(self.names)
+        out = np.zeros((*values.shape[:-1], size + len(self.constants), count))
+        out[..., 0, :] = own[..., 0, :]
+        out[..., 1 + self.places[inputs[GROUP]].T, np.arange(count)] = own[..., 1:, :]
+        return out[..., :size, :]
 
 
 class Separate(Predictor):

@@ -15,6 +15,7 @@ from ..formula.notation import without_left_side
 from ..formula.parser import Reading
 from ..lazy import lazy
 from ..numerics.arrays import Array
+from .peaks import Peaks, peaks_of
 
 
 @dataclass(frozen=True)
@@ -153,6 +154,12 @@ NAMED_CURVES = {
 }  # fmt: skip
 
 
+def _of_peaks(peaks: Peaks) -> NamedCurve:
+    return NamedCurve(
+        peaks.name, peaks.formula, "Each width is the full width at half height.", {}, peaks.derived
+    )
+
+
 def _letters(name: str) -> str:
     return re.sub(r"[\s–-]", "", name.lower())
 
@@ -160,13 +167,15 @@ def _letters(name: str) -> str:
 _BY_NAME = {_letters(name): curve for key, curve in NAMED_CURVES.items() for name in (key, curve.name)}
 
 
-def spelled_out(text: str, inputs: int = 1) -> str:
+def spelled_out(text: str | Peaks, inputs: int = 1) -> str:
     """The formula of the curve that `text` names, such as "Logistic", or else `text` itself."""
+    if isinstance(text, Peaks):
+        return _of_peaks(text).written(inputs)
     curve = _BY_NAME.get(_letters(text)) if isinstance(text, str) else None
     return curve.written(inputs) if curve else text
 
 
-def read_model(text: str, names: Sequence[str] = ("x",)) -> Formula:
+def read_model(text: str | Peaks, names: Sequence[str] = ("x",)) -> Formula:
     """A formula or a curve's name. A lone word that names no curve is not simply taken for a constant."""
     word = without_left_side(text := spelled_out(text, len(names))).strip()
     if re.fullmatch(r"[A-Za-z]{3,}", word) and word not in names:
@@ -185,6 +194,8 @@ def named_curve(formula: Formula) -> NamedCurve | None:
     """The named curve that this formula is, however it is spaced, centred, or its input is called."""
     if len(formula.inputs) != 1:
         return None
+    if peaks := peaks_of(formula):
+        return _of_peaks(peaks)
     node = formula.typed.replaced(dict.fromkeys(formula.inputs, Node("x")))
     alike = (curve for curve in NAMED_CURVES.values() if curve.parsed.parameters == formula.parameters)
     return next((curve for curve in alike if curve.parsed.node.as_text() == node.as_text()), None)

@@ -16,14 +16,17 @@ from ..formula.tree import call
 from ..lazy import lazy
 from ..losses import Loss, Squared
 from ..numerics.arrays import Array
-from ..solvers.search.best_fit import Solution, followed, pool_of, refined, searched
+from ..solvers.search.best_fit import Solution, followed, polished, pool_of, refined, searched
+from ..solvers.search.by_group import can_be_brief, starts_by_group
 from ..solvers.search.diagnostics import listed
 from ..solvers.search.irls import reweighted_fit, reweighted_from
-from ..solvers.search.polish import polish
+from ..solvers.search.multistart import SKETCH_ROWS
+from ..solvers.search.peak_finding import peak_starts
 from ..solvers.search.rows import Rows
 from .centring import centred_at, rescaled
 from .curve import Curve
-from .groups import Grouped, indicator_names
+from .groups import GROUP, Grouped, GroupedCurve
+from .peaks import Peaks, peaks_of
 
 Bounds = Mapping[str, tuple[float | None, float | None]]
 Start = Mapping[str, float] | ArrayLike
@@ -70,8 +73,24 @@ class Specification:
 
     @lazy
     def curve(self) -> Curve:
-        node = self.grouped.wrapped(call("log", self.formula.node) if self.logged else self.formula.node)
-        return self._bare if node is self.formula.node else self._curve(node, self.labels)
+        own = call("log", self.formula.node) if self.logged else self.formula.node
+        if (node := self.grouped.wrapped(own)) is self.formula.node:
+            return self._bare
+        whole = self._curve(node, self.labels)
+        if not self.grouped.separate:
+            return whole
+        one, among = self._curve(own, self.formula.parameters), [*self.free, *self.fixed]
+        places = np.broadcast_arrays(*([*map(among.index, self.grouped.copies(name))] for name in one.names))
+        constants = np.array([*self.fixed.values()])
+        return GroupedCurve(
+            whole.node,
+            whole.names,
+            whole.low,
+            whole.high,
+            own=one,
+            places=np.array(places).T,
+            constants=constants,
+        )
 
     def solve(self, rows: Rows, budget: Budget, start: Array | None = None) -> Solved:
         """The minimum downhill from `start` or, without one, the best that the search finds."""
@@ -106,12 +125,14 @@ class Specification:
 
     def _solve(self, rows: Rows, budget: Budget, start: Array | None) -> Solved:
         spec, loss, hints = self, self.loss, self.hints if start is None else None
-        if self.grouped.separate:
-            (spec, solution), hints = self._by_groups(rows, budget, start), None
-        elif start is not None:
+        if start is not None:
             solution = refined(self.curve, rows, start, budget)
+        elif self.grouped.separate:
+            (spec, solution), hints = self._by_groups(rows, budget), None
         elif self.logged:
             spec, solution = self._through_logarithms(rows, budget)
+        elif peaks := peaks_of(self.formula):
+            solution, hints = self._of_peaks(peaks, rows, budget), None
         else:
             solution = searched(self.curve, rows, self.hints, budget)
         if not isinstance(loss, Squared) and np.isfinite(solution.at.sse):
@@ -126,48 +147,47 @@ class Specification:
         solution = followed(self.curve, rows, last, hurried, budget)
         return Solved(solution, self.loss, self._written(solution.curve))
 
+    def _of_peaks(self, peaks: Peaks, rows: Rows, budget: Budget) -> Solution:
+        """What is known beforehand, other than where peaks begin, is left to the search for any formula."""
+        curve = self.curve
+        starts = peak_starts(peaks, pool_of(curve, rows), self.hints, budget.share())
+        if not (self.fixed or curve.is_bounded or self.hints.keys() - {*peaks.places}):
+            found = polished(curve, rows, np.nan_to_num(curve.hinted(starts)), budget)
+            if np.isfinite(found.at.sse) and not self.grouped.offset_names:
+                return found
+        return searched(curve, rows, {**starts, **self.hints}, budget.share())
+
     @np.errstate(all="ignore")
-    def _by_groups(self, rows: Rows, budget: Budget, start: Array | None) -> tuple["Specification", Solution]:
+    def _by_groups(self, rows: Rows, budget: Budget) -> tuple["Specification", Solution]:
         """With separate parameters. The joint fit starts from the pooled fit, and from each group's own."""
-        spec, starts = (self, [start]) if start is not None else self._starts_by_group(rows, budget)
-        pool = pool_of(spec.curve, rows)
-        best = min(
-            (polish(spec.curve, pool, values, 30, budget.share()).at for values in starts),
-            key=lambda at: at.sse,
-        )
-        return spec, Solution(
-            spec.curve,
-            *polish(spec.curve, rows, best.values, budget=budget.share()),
-            np.zeros((0, len(self.free))),
-        )
+        plain = replace(rows, inputs={name: x for name, x in rows.inputs.items() if name[0] != GROUP})
+        brief = can_be_brief(self._bare, len(self.grouped.labels))
+        some, share = (plain.in_order().thinned(SKETCH_ROWS // 2), 0.015) if brief else (plain, 0.5)
+        together = replace(self, loss=Squared(), grouped=Grouped()).solve(some, budget.share(share))
+        one, pooled, present = together.spec, together.solution.at.values, np.unique(rows.inputs[GROUP])
 
-    def _starts_by_group(self, rows: Rows, budget: Budget) -> tuple["Specification", list[Array]]:
-        flags = indicator_names(len(self.grouped.labels))
-        plain = replace(rows, inputs={name: x for name, x in rows.inputs.items() if name not in flags})
-        together = replace(self, loss=Squared(), grouped=Grouped()).solve(plain, budget)
-        one, pooled = together.spec, together.solution.at.values
-        parts = [plain[np.flatnonzero(rows.inputs[flag])] for flag in flags]
-
-        def own_fit(part: Rows) -> Array:
+        def search(part: Rows) -> Array:
             with suppress(InputError):
-                if len(part) and (found := one.solve(part, budget.share(1 / len(flags)))).spec is one:
+                if (found := one.solve(part, budget.share(1 / len(present)))).spec is one:
                     return found.solution.at.values
             return pooled
 
-        owns, shared = np.array([own_fit(part) for part in parts]), ~np.isin(one.free, self.grouped.separate)
-        spec, starts = replace(self, formula=one.formula), []
-        for common in pooled, np.median(owns, axis=0):
-            # With the shared parameters held, each group is a small fit of its own.
-            low, high = (np.where(shared, common, ends) for ends in (one.curve.low, one.curve.high))
-            held, values = replace(one.curve, low=low, high=high), dict(zip(one.free, common, strict=True))
-            for at, (part, own) in enumerate(zip(parts, owns, strict=True)):
-                tries = (polish(held, part, each, 8).at for each in (own, pooled))
-                best = min(tries, key=lambda found: found.sse).values if len(part) else pooled
-                for name in self.grouped.separate:
-                    values[self.grouped.copies(name)[at]] = best[one.free.index(name)]
-            starts.append(spec.curve.hinted(values))
-        hinted = spec.curve.hinted(self.hints)
-        return spec, [*starts, np.where(np.isnan(hinted), starts[0], hinted)] if self.hints else starts
+        parts = [plain[np.flatnonzero(rows.inputs[GROUP] == at)] for at in present]
+        shared, spec = ~np.isin(one.free, self.grouped.separate), replace(self, formula=one.formula)
+        starts = []
+        for owns in starts_by_group(one.curve, parts, pooled, shared, search, budget):
+            table = np.tile(owns[0], (len(self.grouped.labels), 1))
+            table[present] = owns
+            pairs = (
+                zip(self.grouped.copies(n), each, strict=False)
+                for n, each in zip(one.free, table.T, strict=True)
+            )
+            starts.append(spec.curve.hinted({name: value for each in pairs for name, value in each}))
+        if self.hints:
+            starts.append(np.where(np.isnan(hinted := spec.curve.hinted(self.hints)), starts[0], hinted))
+        return spec, min(
+            (polished(spec.curve, rows, each, budget) for each in starts), key=lambda s: s.at.sse
+        )
 
     def _through_logarithms(self, rows: Rows, budget: Budget) -> tuple["Specification", Solution]:
         """A logarithm hides which parameters are mere multiples, so a fit of relative misses goes first."""

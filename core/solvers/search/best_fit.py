@@ -10,6 +10,7 @@ from ...budget import Budget
 from ...errors import InputError
 from ...models.centring import centred, converted
 from ...models.curve import Curve, named
+from ...models.groups import GroupedCurve
 from ...numerics.arrays import Array, length
 from .canonical import canonical
 from .multistart import SKETCH_ROWS, Search
@@ -101,6 +102,8 @@ def _searched_in(
 @np.errstate(all="ignore")
 def refined(curve: Curve, rows: Rows, start: Array, budget: Budget, steps: int = 200) -> Solution:
     """The minimum that lies downhill from `start`. Its error is infinite if the curve has no value there."""
+    if isinstance(curve, GroupedCurve):  # It was centred, and put in canonical form, as one group's curve.
+        return polished(curve, rows, start, budget, steps)
     pool = pool_of(curve, rows)
     near = centred(curve, pool)
     projection, values = Projection(near), curve.clipped(start)
@@ -114,6 +117,12 @@ def refined(curve: Curve, rows: Rows, start: Array, budget: Budget, steps: int =
     if np.isfinite(slid).all() and near.holds(slid := canonical(near, pool, slid, moved)):
         return _finished(curve, near, rows, pool, slid, budget, steps)
     return _finished(curve, curve, rows, pool, values, budget, steps)
+
+
+@np.errstate(all="ignore")
+def polished(curve: Curve, rows: Rows, start: Array, budget: Budget, steps: int = 200) -> Solution:
+    """As `refined`, for a start that is already close and in canonical form."""
+    return _finished(curve, curve, rows, pool_of(curve, rows), start, budget, steps)
 
 
 @np.errstate(all="ignore")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...formula.structure import linear_parameters
 from ...models.curve import Curve
 from ...numerics.arrays import Array, Flags, finite, length
 from .best_fit import Solution, pool_of
@@ -57,11 +56,11 @@ def diagnose(solution: Solution, rows: Rows) -> Diagnostics:
 
     found = Diagnostics(size)
     # A linear parameter may well be 0 at the best fit. That says nothing against it.
-    nonlinear = ~np.isin(curve.names, linear_parameters(curve.node, curve.names))
+    nonlinear = ~np.isin(curve.names, curve.linear)
     negligible = np.abs(at.values) * at.lengths < _NO_EFFECT * rows.spread
     inert = nonlinear & negligible
     if not solution.converged or at.singular_values[-1] < ILL_CONDITIONED or inert.any():
-        some = pool_of(curve, rows).sketched(128)
+        some = pool_of(curve, rows).sketched(max(128, 8 * size))
         usual = _usual_values(curve, some, at.values)
         typical = np.median(np.abs(usual), axis=0)
         # Some formulas, such as a*b*x, are redundant whatever their parameters' values.

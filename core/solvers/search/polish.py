@@ -15,6 +15,8 @@ ILL_CONDITIONED = 1e-5
 """A singular value below this marks a direction in which the parameters are hardly determined."""
 QUICK_ROWS = 20_000
 """With more rows, steps go by way of JᵀJ, and stop within a millionth of a standard error."""
+_QUICK_SIZE = 32
+"""So they do with more parameters, as of many groups."""
 _LEAST_EIGENVALUE = 1e-6
 """Below this, JᵀJ has lost too many digits to stand in for the QR factorization of J."""
 _LAST_DIGITS = 1e-14
@@ -80,7 +82,9 @@ def linearise(curve: Curve, rows: Rows, values: Array, quick: bool = False) -> L
         sse += float(table[0] @ table[0])
         if not np.isfinite(sse):
             return Linearised(values, np.inf, np.zeros((size, size)), np.zeros(size))
-        if quick:
+        if quick and size > _QUICK_SIZE:
+            reduced += np.tril(table @ table.T)
+        elif quick:
             for j in range(1, size + 1):
                 reduced[j, : j + 1] += table[: j + 1] @ table[j]
         else:
@@ -106,6 +110,10 @@ def held_by_bounds(curve: Curve, at: Linearised) -> Flags:
 def step_from(curve: Curve, at: Linearised, damping: float = 0.0) -> tuple[Array, float]:
     """The step s that solves (JᵀJ + damping·diag JᵀJ)·s = Jᵀr, and |J·s|², the decrease that it predicts."""
     unit = np.where(held_by_bounds(curve, at), 0, finite(1 / at.lengths))
+    if len(unit) > _QUICK_SIZE and not damping and (at.triangle.diagonal() * unit).all():
+        inverse = np.linalg.inv(at.triangle * unit)  # Ten times as quick as the SVD.
+        if np.abs(inverse).max() < 1 / ILL_CONDITIONED:
+            return unit * (inverse @ at.target), float(at.target @ at.target)
     left, sizes, right = np.linalg.svd(finite(at.triangle * unit))
     shares = np.where(sizes > SINGULAR * sizes[0], finite(sizes / (sizes**2 + damping)), 0) * (
         at.target @ left
@@ -120,7 +128,11 @@ def polish(
 
     The squared error stops changing when half the digits are right. The step shrinks until all of them are.
     """
-    quick, budget, work = len(rows) > QUICK_ROWS, budget or Budget(), step_work(curve, len(rows))
+    quick, budget, work = (
+        len(rows) > QUICK_ROWS or len(values) > _QUICK_SIZE,
+        budget or Budget(),
+        step_work(curve, len(rows)),
+    )
     at, damping = linearise(curve, rows, curve.clipped(values), quick), 0.0
     if not np.isfinite(at.sse):
         return Polished(at, False)

@@ -84,7 +84,7 @@ class Projection:
 
     @lazy
     def _multiples(self) -> list[str]:
-        return [f"#{k}" for k in range(len(self.columns))]
+        return [f"*{k}" for k in range(len(self.columns))]
 
     @lazy
     def _slopes(self) -> Program:
@@ -153,12 +153,15 @@ class Projection:
             values[:, [names.index(phase.name)]] = angle / phase.rate.evaluate(named(names, values))
         return values
 
-    def descend(self, guesses: Array, rows: Rows, steps: int, keep: int) -> tuple[Array, Array, float]:
+    def descend(
+        self, guesses: Array, rows: Rows, steps: int, keep: int, bounds: tuple[Array, Array] | None = None
+    ) -> tuple[Array, Array, float]:
         """Levenberg-Marquardt from every guess at once. The worst are dropped on the way, down to `keep`.
 
         Gives where each guess got to, its squared error, and the work done.
         """
         guesses, size = guesses.copy(), len(self.nonlinear)
+        low, high = bounds or (self.low, self.high)
         errors, gram, pull = self.linearised(guesses, rows)
         damping, scales = np.full(len(guesses), 1e-2), np.zeros(guesses.shape)
         moving, work = np.flatnonzero(np.isfinite(errors)), 0.0
@@ -168,13 +171,13 @@ class Projection:
             here, downhill = guesses[moving], pull[moving]
             # A parameter whose effect is fading keeps some of its old scale, or it would fly off.
             scale = scales[moving] = np.fmax(np.sqrt(gram[moving].diagonal(0, 1, 2)), 0.5 * scales[moving])
-            held = active_bounds(here, downhill, self.low, self.high)
+            held = active_bounds(here, downhill, low, high)
             unit = np.where(held, 0, finite(1 / scale))
             system = finite(gram[moving] * unit[:, None] * unit[:, :, None])
             system += damping[moving, None, None] * np.eye(size)
             move = np.linalg.solve(system, finite(downhill * unit)[..., None])[..., 0] * unit
-            there = np.clip(here + move, self.low, self.high)
-            new_errors, new_gram, new_pull = self.linearised(there, rows)
+            there = np.clip(here + move, low, high)
+            new_errors, new_gram, new_pull = self.linearised(there, rows.of_guesses(moving))
             work += self.work(len(moving), len(rows), slopes=True)
             predicted = np.vecdot(move, downhill)
             change = damping_factor((errors[moving] - new_errors) / predicted)

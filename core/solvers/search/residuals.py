@@ -59,6 +59,8 @@ def structure(rows: Rows, fitted: Array) -> str:
     if not np.linalg.norm(residuals) > _ROUNDING * rows.spread:
         return ""
     for name, x in rows.inputs.items():
+        if name[0] == "#":  # The groups are in no order.
+            continue
         # Replicates count as one, since their order means nothing.
         places, codes, counts = np.unique(x, return_inverse=True, return_counts=True)
         r = np.bincount(codes, residuals - residuals.mean()) / np.sqrt(counts)

@@ -16,14 +16,28 @@ class Rows:
     """The square root of each row's weight. None if all count alike."""
 
     def __len__(self) -> int:
-        return len(self.y)
+        return int(self.y.shape[-1])
 
-    def __getitem__(self, at: slice | Indices) -> "Rows":
+    @classmethod
+    def stack(cls, parts: list["Rows"]) -> "Rows":
+        """Other rows for each of a stack of guesses. The shorter are filled up with rows of weight 0."""
+        places = np.arange(max(map(len, parts)))
+        full = [part[places % len(part)].reweighted(1.0 * (places < len(part))) for part in parts]
+        inputs = {name: np.array([part.inputs[name] for part in full]) for name in parts[0].inputs}
+        return cls(inputs, np.array([part.y for part in full]), np.array([part.root for part in full]))
+
+    def of_guesses(self, at: int | Indices) -> "Rows":
+        """The rows of some of the guesses. Unless these are a stack, all have the same."""
+        return self[at] if self.y.ndim > 1 else self
+
+    def __getitem__(self, at: int | slice | Indices) -> "Rows":
         inputs = {name: values[at] for name, values in self.inputs.items()}
         return Rows(inputs, self.y[at], None if self.root is None else self.root[at])
 
     def weighted(self, values: Array) -> Array:
-        return values if self.root is None else values * self.root
+        if self.root is None:
+            return values
+        return values * (self.root[:, None] if values.ndim > self.root.ndim > 1 else self.root)
 
     def reweighted(self, root: Array) -> "Rows":
         return Rows(self.inputs, self.y, self.weighted(root))
@@ -32,7 +46,7 @@ class Rows:
     def total(self) -> float:
         """The weighted sum of the squares of y."""
         y = self.weighted(self.y)
-        return float(y @ y)
+        return float(np.vdot(y, y))
 
     @lazy
     def spread(self) -> float:
