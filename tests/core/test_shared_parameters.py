@@ -3,10 +3,13 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy import stats
 from scipy.optimize import curve_fit
 
 import core
 from core import InputError, Model
+from core.budget import Budget
+from core.models.curve import Curve
 
 RATE = "Vmax*x/(Km + x)"
 
@@ -94,3 +97,47 @@ def test_a_named_curves_derived_values_come_for_each_group():
     y = 9 * np.exp(-x / (2 + codes)) + 1 + np.random.default_rng(0).normal(0, 0.01, 16)
     fit = Model(x, y, "A*exp(-x/tau) + C", groups=np.array(["a", "b c"])[codes], shared=["A", "C"]).solve()
     assert [fit[f"Half-life[{group}]"].value for group in ("a", "b c")] == approx(np.log([4, 8]), rel=0.02)
+
+
+def test_whether_a_parameter_is_the_same_is_the_extra_sum_of_squares_test():
+    x, y, codes, tops = enzymes(3)
+    apart = sum(Model(x[codes == k], y[codes == k], RATE).solve().sse for k in range(3))
+    misses = curve_fit(
+        lambda x, km, *v: np.array(v)[codes] * x / (km + x), x, y, [2, *tops], full_output=True
+    )
+    f = (np.sum(misses[2]["fvec"] ** 2) - apart) / 2 / (apart / 12)
+    model = Model(x, y, RATE, groups=codes, shared=["Km"])
+    test = core.shared_test(model, "Km")
+    assert (test.value, *test.freedom, test.p_value) == approx((f, 2, 12, stats.f.sf(f, 2, 12)), rel=1e-5)
+    assert core.shared_test(Model(x, y, RATE, groups=codes, shared=["Km", "Vmax"]), "Vmax").p_value < 1e-9
+    with pytest.raises(InputError, match="Vmax is not a free parameter that groups share"):
+        core.shared_test(model, "Vmax")
+
+
+@pytest.mark.parametrize("options", [{"x_sigma": 0.05, "sigma": 1}, {"loss": core.Poisson()}], ids=str)
+def test_the_test_goes_with_errors_in_x_and_with_counts(options):
+    x, y, codes, _ = enzymes(3)
+    model = Model(x, y.round(), RATE, groups=codes, shared=["Km", "Vmax"], **options)
+    assert core.shared_test(model, "Vmax").p_value < 1e-6
+
+
+def test_24_groups_have_every_profile_interval():
+    rng, codes = np.random.default_rng(0), np.repeat(np.arange(24), 8)
+    x, halves = np.tile(np.geomspace(0.01, 100, 8), 24), 10 ** rng.uniform(-1, 1, 24)
+    y = rng.normal(100 / (1 + halves[codes] / x), 3)
+    options = {"groups": codes, "shared": ["Emax"]}
+    fit = Model(x, y, "Dose-response", fixed={"E0[3]": 0}, **options).solve()
+    found = fit.quantities(budget=Budget.of("intervals").share(4))
+    assert len(found) == 73 + 72 and np.isfinite([each[-2:] for each in found]).all()
+    # By its definition, holding a parameter at an end raises the squared error by t²s².
+    for name in ("Emax", "EC50[7]"):
+        held = Model(x, y, "Dose-response", fixed={"E0[3]": 0, name: fit[name].high}, **options).solve()
+        assert (held.sse / fit.sse - 1) * fit.freedom == approx(fit.critical_value() ** 2, rel=1e-4)
+
+
+def test_slopes_by_rows_are_those_of_the_whole_formula():
+    x, y, codes, _ = enzymes(3)
+    model = Model(x, y, RATE, groups=codes, shared=[], fixed={"Km[1]": 2})
+    curve, inputs = model.spec.curve, model.solver.rows.inputs
+    values = np.random.default_rng(0).uniform(1, 5, (2, 5))
+    assert curve.with_slopes(values, inputs, 18) == approx(Curve.with_slopes(curve, values, inputs, 18))

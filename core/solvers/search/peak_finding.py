@@ -38,32 +38,37 @@ class _Finder:
     def projection(self, guesses: Array) -> Projection:
         return _projection(replace(self.peaks, count=guesses.shape[-1] // 2))
 
-    def best(self, guesses: Array, tried: int, held: bool = False) -> tuple[Array, float]:
-        """The end of the best descent from the most promising guesses. Places may be `held`."""
+    def best(self, guesses: Array, tried: int) -> tuple[Array, float]:
+        """The end of the best descent from the most promising guesses."""
         projection = self.projection(guesses)
         low, high = np.tile([(self.x[0], self.gap), (self.x[-1], self.span)], guesses.shape[1] // 2)
-        if held:
-            low[::2] = high[::2] = guesses[0, ::2]
         guesses = np.clip(guesses, low, high)
         chosen = np.append(distinct(projection.errors(guesses, self.rows), 1e-9), 0)[:tried]
         found, errors, work = projection.descend(guesses[chosen], self.rows, 12, 2, (low, high))
         self.budget.spend(work + projection.work(len(guesses), len(self.rows)))
         return found[errors.argmin()], float(errors.min())
 
+    def bulges(self, y: Array) -> tuple[Array, Array]:
+        """How far y bulges at each row in windows of several sizes, and their widths. Shape (sizes, rows).
+
+        A window's mean, less that of one twice as wide, is blind to a sloping baseline.
+        """
+        sums, count = np.cumsum(np.append(0, y)), len(y)
+        reaches = np.unique(np.geomspace(1, max(count / 4, 1), 9).astype(np.intp))[:, None]
+        ends = [np.clip(np.arange(count) + reaches * side, 0, count) for side in (-2, -1, 1, 2)]
+        inner, outer = ((sums[ends[b]] - sums[ends[a]]) / (ends[b] - ends[a]) for a, b in ((1, 2), (0, 3)))
+        return inner - outer, self.x[ends[2] - 1] - self.x[ends[1]]
+
     def grown(self, guess: Array) -> tuple[Array, float]:
-        """With one more peak: where the residuals bulge, or where a peak is split in two."""
-        misses, count = self.pool.y, len(self.pool)
+        """With one more peak: where the residuals bulge most, up or down, or where a peak is split in two."""
+        misses = self.pool.y
         if len(guess):
             misses = finite(self.projection(guess).project(guess[None], self.pool).residuals[0])
-        sums, added = np.cumsum(np.append(0, misses)), []
-        for reach in np.unique(np.geomspace(1, max(count / 4, 1), 9).astype(np.intp)).tolist():
-            # A window's mean, less that of one twice as wide, is blind to a sloping baseline.
-            ends = np.clip(np.arange(count) + reach * np.array([[-2], [-1], [1], [2]]), 0, count)
-            inner, outer = (
-                (sums[ends[b]] - sums[ends[a]]) / (ends[b] - ends[a]) for a, b in ((1, 2), (0, 3))
-            )
-            for at in (inner - outer).argmax(), (inner - outer).argmin():
-                added.append(np.r_[guess, self.x[at], self.x[ends[2, at] - 1] - self.x[ends[1, at]]])
+        added = [
+            np.r_[guess, self.x[at], widths[at]]
+            for bulge, widths in zip(*self.bulges(misses), strict=True)
+            for at in (bulge.argmax(), bulge.argmin())
+        ]
         splits = [
             np.r_[others, place - width / 3, width * 0.6, place + width / 3, width * 0.6]
             for others, (place, width) in zip(_without_each(guess), guess.reshape(-1, 2), strict=True)
@@ -75,9 +80,11 @@ class _Finder:
         """Shape (peaks, 2), from left to right."""
         guess, error = np.zeros(0), np.inf
         if given:
-            guesses = np.geomspace(self.gap, self.span / 4, 12)[:, None] * np.ones(2 * len(given))
-            guesses[:, ::2] = given
-            guess, error = self.best(self.best(guesses, 3, held=True)[0][None], 1)
+            (bulge, widths), rows = self.bulges(self.pool.y), np.searchsorted(self.x, given)
+            own = widths[np.abs(bulge[:, rows]).argmax(axis=0), rows]
+            guess, error = self.best(
+                np.ravel([given, own / 2], "F") * np.tile([[1, 1], [1, 0.4]], len(given)), 2
+            )
         for _ in range(self.peaks.count - len(given)):
             guess, error = self.grown(guess)
         for _ in range(0 if given else _EXCHANGES):
