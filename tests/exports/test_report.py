@@ -1,6 +1,8 @@
 import csv
 import io
 import re
+import shutil
+import subprocess
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +11,12 @@ import statsmodels.api as sm
 from markdown_it import MarkdownIt
 from scipy.optimize import curve_fit
 
+from core import Polynomial
 from core.losses import Absolute, Logistic
 from tests.exports.scenes import TWO_CLASSES, measured
 from ui.experiment.experiment import Experiment
 from ui.exports.catalogue import export
+from ui.exports.figure import figure_spec
 from ui.exports.markup import Document, Table, as_latex, as_markdown, latex_text
 from ui.scene.points import Points
 from ui.scene.scene import Scene
@@ -109,6 +113,8 @@ def test_markdown_shows_a_name_as_it_was_typed(name):
 def shape_of(latex):
     """Its commands and its table's marks, without the ones that only print a letter."""
     printing = r"\\text(backslash|ascii\w+|less|greater|bar)\{\}|\\[#$%&_{}]|\{[][*`-]\}"
+    latex = re.sub(r"\\allowbreak\{\}", "", latex)
+    latex = re.sub(r"\\parbox\[t\]\{[\d.]+em\}\{\\raggedright (.*?)\\strut\}", r"\1", latex)
     return re.findall(r"\\[a-z]+|[\\{}&%$#^_~\[\n]", re.sub(printing, "", latex))
 
 
@@ -134,3 +140,88 @@ def test_no_label_can_become_a_spreadsheets_formula(kind):
         for delimiter in ",;":
             cells = [cell for row in csv.reader(io.StringIO(text), delimiter=delimiter) for cell in row]
             assert not [cell for cell in cells if re.match(r"\s*([=+@]|-\D)", cell)]
+
+
+GROUPS = Scene(measured(group=3), kind="model", model="A*exp(-x/tau) + C", grouping="separate")
+COMPARED = Scene(measured(), Polynomial(2), pins=(Scene(measured()).as_pin(),)).viewed(panel="compare")
+
+
+def figure_of(scene, **view):
+    return figure_spec(Experiment(scene.viewed(mode="fit", **view)))
+
+
+def test_readings_are_in_every_result_and_labelled_in_the_figure():
+    scene = Scene(measured()).viewed(predict=(3,), inverse=4)
+    x, y = scene.points.table.T
+    known = sm.OLS(y, sm.add_constant(x)).fit()
+    at_3, x_at_4 = known.get_prediction([1, 3]), (4 - known.params[0]) / known.params[1]
+    rows = {row["quantity"]: row for row in rows_of(scene)}
+    for name, new_point in (("response at dose = 3", False), ("response at dose = 3, for a new point", True)):
+        found = [float(rows[name][column]) for column in ("value", "95% low", "95% high")]
+        assert found == pytest.approx([*at_3.predicted_mean, *at_3.conf_int(obs=new_point)[0]])
+    assert float(rows["dose at response = 4"]["value"]) == pytest.approx(x_at_4)
+    for kind in ("markdown", "latex"):
+        text = text_of(scene, kind)
+        assert re.search(rf"response at dose = 3 [|&] {at_3.predicted_mean[0]:.2f} ", text)
+        assert re.search(rf"dose at response = 4 [|&] {x_at_4:.1f} ", text)
+    labels = [trace["text"][0] for trace in figure_of(scene)["chart"].data() if "text" in trace]
+    assert labels == [f"(3, {at_3.predicted_mean[0]:.4g})", f"({x_at_4:.4g}, 4)"]
+    assert "never reaches" in text_of(GROUPS.viewed(inverse=-5), "markdown")
+
+
+def test_the_compare_table_is_exported_while_it_is_open():
+    x, y = COMPARED.points.table.T
+    line, curve = (sm.OLS(y, np.vander(x, size)).fit().aic for size in (2, 3))
+    rows = {row["quantity"]: row["value"] for row in rows_of(COMPARED)}
+    gap = float(rows["compared fit A: AIC"]) - float(rows["compared fit Now: AIC"])
+    assert gap == pytest.approx(line - curve)
+    for kind in ("results", "markdown", "latex"):
+        assert "Linear" in text_of(COMPARED, kind) and "improves on A" in text_of(COMPARED, kind)
+        assert "ompared fit" not in text_of(COMPARED.viewed(panel="result"), kind)
+
+
+def test_the_figure_takes_labels_and_limits_and_its_curves_reach_them():
+    chart = figure_of(GROUPS, x_label="Dose (µM)", x_to="40", y_from="0")["chart"]
+    across, up = chart.layout.values()
+    assert (across["title"]["text"], across["range"][1], up["range"][0]) == ("Dose (µM)", 40, 0)
+    assert up["range"][1] == figure_of(GROUPS)["chart"].layout["yaxis"]["range"][1]
+    assert max(np.nanmax(trace["x"], initial=0) for trace in chart.data() if trace["mode"] == "lines") >= 40
+    for view, cause in [
+        ({"x_from": "9", "x_to": "2"}, "x must end above"),
+        ({"y_from": "0", "log_up": True}, "must start above 0"),
+        ({"x_to": "far"}, "not a number"),
+    ]:
+        assert cause in figure_of(GROUPS, **view)["fault"]
+
+
+def test_groups_have_a_line_each_and_the_statistics_can_be_left_off():
+    assert [line["lead"][:2] for line in figure_of(GROUPS)["statistics"]] == ["re", "A:", "B:", "C:"]
+    bare = figure_of(Scene(measured(), ridge=0.1), annotated=False, titled=False)
+    assert (bare["statistics"], bare["title"]) == ([], "") and "ridge 0.1" in bare["notes"]
+
+
+def test_thorn_and_d_with_stroke_ask_for_an_encoding_that_has_them():
+    assert latex_text("Þđ") == r"{\fontencoding{T1}\selectfont\TH}{\fontencoding{T1}\selectfont\dj}"
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_latex_compiles_and_fits_an_article(tmp_path):
+    long = ("Þykkt_á_jarðvegi_" * 4, "Đorđe's ręsponse (µmol/min) " * 2, "error", "batch", "outcome")
+    named = measured(
+        names=long, labels=("Wild type, warmed for a week " * 2, "WWWWWWWWWWWWWWW", "Ö"), group=3
+    )
+    scenes = [
+        GROUPS.viewed(predict=(3,), inverse=4),
+        replace(GROUPS, points=named).viewed(all_digits=True, predict=(30,)),
+        Scene(Points.of(measured().table * [1, 1e-9]), Polynomial(14)).viewed(all_digits=True),
+        replace(COMPARED, title=" ".join(AWKWARD)[:80]),
+    ]
+    letters = as_latex(Document("Letters", list(map(chr, range(0xA1, 0x126))), [], []))
+    body = "\\clearpage\n".join([*(text_of(scene, "latex") for scene in scenes), letters])
+    (tmp_path / "a.tex").write_text(
+        rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}", "utf-8"
+    )
+    done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "a"], cwd=tmp_path, capture_output=True)
+    log = (tmp_path / "a.log").read_text("latin-1")
+    assert not re.findall(r"(?m)^!.*|Overfull.*|Float too large.*|Missing character.*", log)
+    assert done.returncode == 0

@@ -212,3 +212,43 @@ def test_a_sweep_of_huge_batches_names_its_limit_and_takes_no_memory():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert "batches of at most" in page.show["details"]["blocks"][0]["text"] and peak < 60e6
+
+
+@pytest.mark.parametrize("key", ["gd", "momentum", "adam"])
+@pytest.mark.parametrize("scene", [FIRST_VISIT, Scene(kind="landscape")], ids=["bowl", "landscape"])
+def test_the_names_of_small_multiples_are_borne_out(scene, key):
+    session = session_of(replace(scene, runners=(Runner(core.OPTIMIZERS[key]()),)))
+    charts, runs = send(session, {"type": "ladder"})["charts"], session.experiment().runs
+    assert [chart["id"] for chart in charts[4:]] == ["surface5", "loss"]
+    for at, (chart, run) in enumerate(zip(charts, runs, strict=False)):
+        assert {trace["meta"].get("runner", at) for trace in chart["traces"]} == {at}
+        moves = np.diff(run.path[:6], axis=0)
+        turns_back = (np.sum(moves[1:] * moves[:-1], axis=1) < 0).any()
+        falls = np.diff(run.losses).max() <= 0.011 * run.losses[0]
+        borne_out = {
+            "Crawl,": falls and run.outcome != "converged",
+            "Smooth,": falls,
+            "Zigzag,": turns_back and run.outcome != "diverged",
+            "Edge,": turns_back and run.outcome != "diverged",
+            "Overshoot,": np.diff(run.losses).max() > 0,
+            "Diverge,": run.losses[-1] > run.losses[0],
+        }
+        assert borne_out[chart["title"].split()[1]], chart["title"]
+
+
+@pytest.mark.parametrize(
+    ("old", "tab", "content"),
+    [
+        ("none", "Outcome", "[]"),
+        ("rule", "Formulas", "From step 0 to 1"),
+        ("sweep", "Explore", "Steps against step size"),
+        ("axes", "Explore", "Error along each axis"),
+        ("weights", "Explore", "Weights of the run"),
+        ("hand", "Explore", "Squared error"),
+        ("points", "Explore", "'type': 'points'"),
+    ],
+)
+def test_a_released_link_opens_its_old_tab_in_one_of_three(old, tab, content):
+    details = Page(f"view.panel={old}&v=2").show["details"]
+    assert [name for _, name in details["tabs"]] == ["Outcome", "Formulas", "Explore"]
+    assert dict(details["tabs"])[details["open"]] == tab and content in str(details["blocks"])

@@ -11,7 +11,7 @@ from core.numerics.arrays import grid_of
 from core.surface import beside_a_break
 from tests.page.test_fit_view import BILLS, layers, opened, shown, words
 from tests.stage import grid, send
-from ui.exports.report import figure_spec
+from ui.exports.figure import figure_spec
 from ui.scene.examples import EXAMPLES
 from ui.scene.points import Points
 from ui.scene.scene import Scene

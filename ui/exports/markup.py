@@ -1,9 +1,12 @@
 """Plain text and tables in Markdown and in LaTeX. Nothing in a visitor's text is ever read as markup."""
 
+import math
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+_BREAK = "\N{ZERO WIDTH SPACE}"
 _LATEX = {
     **{letter: "\\" + letter for letter in "#$%&_{}"},
     **{letter: "{" + letter + "}" for letter in "[]*-`"},  # After \\ or each other, these would mean more.
@@ -26,11 +29,20 @@ _LATEX = {
     "λ": r"$\lambda$",
     "Λ": r"$\Lambda$",
     "ο": "o",
+    _BREAK: r"\allowbreak{}",
 }
+_IN_T1 = {"Þ": "TH", "þ": "th", "Ð": "DH", "ð": "dh", "Đ": "DJ", "đ": "dj", "Ŋ": "NG", "ŋ": "ng"}
+_IN_T1 |= {"«": "guillemotleft", "»": "guillemotright", "„": "quotedblbase", "‚": "quotesinglbase"}
+_IN_T1 |= {letter: f"k{{{base}}}" for letter, base in zip("ĄąĘęĮįŲų", "AaEeIiUu", strict=True)}
+"""LaTeX's default font lacks these, but its kernel has the encoding T1, which needs no package."""
 _GREEK = "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΥΦΨΩ"
-_WESTERN = re.compile("[\x00-\u017f–—‘’“”…€]*")
+_WESTERN = re.compile("(?:(?![ĦħĸĿŀŉŦŧſ])[\x00-\u017f–—‘’“”…€])*")
 """What pdfLaTeX reads with no package."""
 _POWER_OF_TEN = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?)e(-?\d+)\b")
+_LINE_EMS, _GAP_EMS, _NAME_EMS = 36.5, 0.9, 14
+"""An article's 345 points at the size \\small, the room between columns, and the widest name."""
+_MOST_LINES = 38
+"""A float cannot break across pages."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +91,8 @@ def as_markdown(document: Document) -> str:
 def _latex_letter(letter: str) -> str:
     if letter in _LATEX:
         return _LATEX[letter]
+    if letter in _IN_T1:
+        return rf"{{\fontencoding{{T1}}\selectfont\{_IN_T1[letter]}}}"
     if letter in _GREEK:
         name = unicodedata.name(letter).split()[-1]
         return f"$\\{name.lower() if letter.islower() else name.capitalize()}$"
@@ -100,29 +114,76 @@ def _latex_number(text: str) -> str:
     return "".join(latex_text(words) + power for words, power in zip(parts[::3], [*powers, ""], strict=True))
 
 
-def as_latex(document: Document) -> str:
-    """A float to paste or \\input into a document."""
+def _ems(text: str) -> float:
+    """A little more than its width in Computer Modern."""
+    widths = {" ,.:;'()iljtfr": 0.39, "0123456789abcdeghknopqsuvxyz": 0.54, "MW@": 1.05}
+    powers = 2 * len(_POWER_OF_TEN.findall(text))
+    return powers + sum(next((w for some, w in widths.items() if letter in some), 0.84) for letter in text)
 
-    def table(each: Table) -> str:
-        rows = [[latex_text(name), *map(_latex_number, numbers)] for name, *numbers in each.rows]
-        head, *body = (f"  {' & '.join(cells)} \\\\" for cells in [list(map(latex_text, each.head)), *rows])
-        start = rf"\begin{{tabular}}{{{'l'.ljust(len(each.head), 'r')}}}"
-        return "\n".join([start, r"  \hline", head, r"  \hline", *body, r"  \hline", r"\end{tabular}"])
+
+def _wrapping(text: str, ems: float) -> str:
+    """A word that is wider than a line may break anywhere."""
+    return latex_text(" ".join(_BREAK.join(word) if _ems(word) > ems else word for word in text.split(" ")))
+
+
+def _cell(text: str, ems: float, is_name: bool) -> str:
+    if _ems(text) <= ems:
+        return latex_text(text) if is_name else _latex_number(text)
+    return rf"\parbox[t]{{{ems:.1f}em}}{{\raggedright {_wrapping(text, ems)}\strut}}"
+
+
+def _tabulars(table: Table) -> Iterator[tuple[str, int]]:
+    """Each with its height in lines. Columns that do not fit go on in another, under the same names."""
+    names, *columns = zip(table.head, *table.rows, strict=True)
+    widths = [max(min(_ems(head), _NAME_EMS / 2), *map(_ems, cells), 1) for head, *cells in columns]
+    room = max(_LINE_EMS - sum(widths) - _GAP_EMS * (len(widths) + 1), _NAME_EMS / 2)
+    widths = [min(max(map(_ems, names)), room if room > _NAME_EMS / 2 else _NAME_EMS * 0.8), *widths]
+    bands: list[list[int]] = [[0]]
+    for at in range(1, len(widths)):
+        if (
+            len(bands[-1]) > 1
+            and sum(widths[each] + _GAP_EMS for each in [*bands[-1], at]) > _LINE_EMS + 0.01
+        ):
+            bands.append([0])
+        bands[-1].append(at)
+    tallest = max(math.ceil(1.2 * _ems(name) / widths[0]) if _ems(name) > widths[0] else 1 for name in names)
+    most = max((_MOST_LINES - 4) // tallest, 1)
+    for band in bands:
+        for first in range(0, len(table.rows), most):
+            rows = [table.head, *table.rows[first : first + most]]
+            head, *body = (
+                f"  {' & '.join(_cell(row[at], widths[at], not at or row is table.head) for at in band)} \\\\"
+                for row in rows
+            )
+            start = rf"\begin{{tabular}}{{{'l'.ljust(len(band), 'r')}}}"
+            lines = [start, r"  \hline", head, r"  \hline", *body, r"  \hline", r"\end{tabular}"]
+            yield "\n".join(lines), 1 + sum(math.ceil(_ems(row[0]) / widths[0]) or 1 for row in rows)
+
+
+def as_latex(document: Document) -> str:
+    """Floats to paste or \\input into a document: one, unless that would be taller than a page."""
+
+    def paragraph(words: str, size: str = "") -> tuple[str, int]:
+        return rf"{{{size}{_wrapping(words, _LINE_EMS)}\par}}", math.ceil(_ems(words) / _LINE_EMS)
 
     parts = [
-        *map(latex_text, document.before),
-        *map(table, document.tables),
-        *(rf"{{\footnotesize {latex_text(words)}\par}}" for words in document.after),
+        *map(paragraph, document.before),
+        *(tabular for table in document.tables for tabular in _tabulars(table)),
+        *(paragraph(words, r"\footnotesize ") for words in document.after),
     ]
-    body = "\n\n\\medskip\\noindent{}\n".join(parts)
-    lines = [
-        r"\begin{table}[htbp]",
-        r"\centering",
-        rf"\caption{{{latex_text(document.title)}}}",
-        body,
-        r"\end{table}",
-    ]
-    text = "\n".join(lines) + "\n"
+    floats: list[list[str]] = [[rf"\caption{{{_wrapping(document.title, _NAME_EMS * 2)}}}"]]
+    height = 0
+    for part, lines in parts:
+        if height and height + lines > _MOST_LINES:
+            floats.append([])
+            height = 0
+        floats[-1].append(part)
+        height += lines
+    start, between = (
+        "\\begin{table}[htbp]\n\\centering\\small\\tabcolsep=4pt\n",
+        "\n\n\\medskip\\noindent{}\n",
+    )
+    text = "".join(f"{start}{between.join(each)}\n\\end{{table}}\n" for each in floats)
     if _WESTERN.fullmatch(text):
         return text
     return f"% Some letters here need XeLaTeX or LuaLaTeX, and a font that has them.\n{text}"

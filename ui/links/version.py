@@ -72,6 +72,11 @@ VIEW: Defaults = {
     "log_across": None,
     "log_up": None,
     "adding": "first",
+    **dict.fromkeys(("x_label", "y_label", "x_from", "x_to", "y_from", "y_to"), ""),
+    "height": None,
+    "width": 170,
+    "titled": True,
+    "annotated": True,
 }
 PARAMETER: Defaults = {"fixed": None, "low": None, "high": None, "start": None}
 LOSSES: Mapping[str, Defaults] = {"huber": {"delta": None}}

@@ -13,16 +13,18 @@ from core.formula.parser import respelled, tokens
 from ui.scene.points import Points
 from ui.scene.scene import Scene, View
 
-_OF_X_ALONE, _OF_Y_ALONE = {"log_across", "predict"}, {"log_up", "inverse"}
+_OF_X_ALONE = {"log_across", "predict", "x_label", "x_from", "x_to"}
+_OF_Y_ALONE = {"log_up", "inverse", "y_label", "y_from", "y_to"}
 
 
 def view_for(view: View, same_x: bool = False, same_y: bool = False) -> View:
     """Without what was chosen in the units of a column that has gone."""
-    kept = (_OF_X_ALONE if same_x else set()) | (_OF_Y_ALONE if same_y else set())
+    kept = {"height"} | (_OF_X_ALONE if same_x else set()) | (_OF_Y_ALONE if same_y else set())
     if same_x and same_y:
         kept.add("zoom")
-    of_the_data = [name for name, spec in view.settings().items() if spec.default is None]
-    return replace(view, **{name: None for name in of_the_data if name not in kept})  # type: ignore[arg-type]
+    defaults = {name: spec.default for name, spec in view.settings().items()}
+    of_the_data = {name for name in defaults if defaults[name] is None} | _OF_X_ALONE | _OF_Y_ALONE
+    return replace(view, **{name: defaults[name] for name in of_the_data - kept})
 
 
 def with_inputs_renamed(scene: Scene, points: Points) -> Scene:

@@ -12,8 +12,8 @@ from core import InputError
 from ui import links
 from ui.experiment.experiment import Experiment
 from ui.exports.catalogue import EXPORTS
+from ui.exports.figure import figure_controls, figure_spec
 from ui.exports.names import stem_of
-from ui.exports.report import figure_spec
 from ui.lessons.lesson_link import WHOLE
 from ui.scene.scene import Scene
 from ui.session.address import query_of
@@ -54,6 +54,10 @@ def _export_dialog(session: Session, experiment: Experiment) -> Spec:
     ]
     figure = figure_spec(experiment) if EXPORTS["svg"].applies(experiment) else None
     controls = [control(scene, "title", blank=figure["title"])] if figure and not session.place else []
+    if figure:
+        controls += figure_controls(experiment, figure)
+        if session.refusal and session.refusal.field in [each["field"] for each in controls]:
+            figure["fault"] = session.refusal.reason
     return {"offered": offered, "title": scene.title, "figure": figure, "controls": controls}
 
 

@@ -1,5 +1,6 @@
 """The curves over one input: the best fit with its bands and terms, and each runner's."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -11,10 +12,11 @@ from core.numerics.arrays import Array, Flags
 from core.numerics.tracing import PIXELS, Scale
 from ui.experiment.curves import BestCurve, crossings_of, too_large_to_drag
 from ui.experiment.experiment import Experiment
-from ui.show.figures.fit_parts import colour_of, drawing_at
+from ui.show.figures.fit_parts import colour_of, dated, drawing_at
 from ui.show.figures.layers import Band, Layer, Line, Mark
 from ui.show.figures.moving import Curve, Parts
 from ui.show.figures.window import Window
+from ui.text.numbers import cell_text, number
 
 _MOST_CELLS = 50_000
 """Of the numbers that are sent for one kind of curve."""
@@ -23,20 +25,27 @@ _MOST_MARKS = 8
 
 def readings(experiment: Experiment, curves: list[BestCurve]) -> list[Mark]:
     """Where the fit has been read: at a given x, and at a given y."""
-    view, marks = experiment.scene.view, []
+    view, marks, dates = experiment.scene.view, [], dated(experiment.scene.points)
+
+    def mark(x: float, y: float, outside: bool) -> None:
+        if abs(x) < 1e100 and abs(y) < 1e100:
+            across, up = (
+                cell_text(round(value), True)
+                if date and abs(value) < 1e6
+                else number(value, 5 if abs(value) >= 1000 else 4)
+                for value, date in ((x, dates[0]), (y, dates[-1]))
+            )
+            marks.append(Mark("prediction", [x, y], f"({across}, {up}){' extrapolated' * outside}"))
+
     for curve in curves:
         if view.predict and len(view.predict) == 1:
             at = view.predict[0]
-            label = "extrapolated" if curve.fit.extrapolates(at) else "prediction"
-            marks.append(Mark("prediction", [at, float(curve.values(at))], label))
+            mark(at, float(curve.values(at)), bool(curve.fit.extrapolates(at)))
         if view.inverse is not None and view.mode == "fit" and not too_large_to_drag(experiment, curves):
-            try:
-                found = crossings_of(experiment, curve, view.inverse)
-            except InputError:
-                continue  # The results say why.
-            marks += [Mark("prediction", [each.x, view.inverse]) for each in found[:_MOST_MARKS]]
-    drawable = [mark for mark in marks if (np.abs(mark.at) < 1e100).all()]
-    return drawable[:1] + [replace(mark, label="") for mark in drawable[1:]]
+            with suppress(InputError):  # The results say why.
+                for each in crossings_of(experiment, curve, view.inverse)[:_MOST_MARKS]:
+                    mark(each.x, view.inverse, each.extrapolated)
+    return marks
 
 
 def best_lines(curves: list[BestCurve], window: Window, bold: bool, pooled: str) -> list[Line]:

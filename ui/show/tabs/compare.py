@@ -78,6 +78,17 @@ def _error(entry: Entry) -> float:
     return entry.score.of(entry.fit) if entry.fit and entry.score else math.nan
 
 
+def compared_figures(entry: Entry) -> dict[str, float]:
+    """Its row of the table, with every digit."""
+    return {
+        "coefficients": entry.fit.rank if entry.fit else math.nan,
+        entry.score.name if entry.score else "error": _error(entry),
+        "AIC": _aic(entry),
+        "cross-validated": _validated(entry),
+        "spread of the cross-validated": entry.validation.spread if entry.validation else math.nan,
+    }
+
+
 def _ranked(alike: list[Entry], figure: Callable[[Entry], float]) -> list[Entry]:
     """Lowest first, or none where fewer than two have the figure."""
     ranked = sorted((entry for entry in alike if math.isfinite(figure(entry))), key=figure)

@@ -1,6 +1,7 @@
 """Reading the best fit: y at a given x, with both intervals, and x at a given y."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def questions(experiment: Experiment) -> list[Spec]:
         if y is not None and not too_large_to_drag(experiment, curves):
             answer = [line for curve in curves for line in _inverse(experiment, curve, y)]
         typed = cell_text(math.nan if y is None else y, False)
-        asked.append(_question("Find x at", "inverse", [_outcome(experiment)], [typed], answer))
+        asked.append(_question("Find x at", "inverse", [outcome_name(experiment)], [typed], answer))
     return asked
 
 
@@ -47,17 +48,23 @@ def _question(title: str, gesture: str, names: list[str], texts: list[str], answ
     }
 
 
-def _outcome(experiment: Experiment) -> str:
+def outcome_name(experiment: Experiment) -> str:
     points = experiment.scene.points
     classes = classes_of(experiment.scene)
     return f"probability of {class_name(experiment, classes)}" if classes else points.names[-1]
 
 
-def _written(experiment: Experiment, value: float, ends: tuple[float, float]) -> str:
+def written_y(experiment: Experiment, value: float, ends: tuple[float, float]) -> str:
     """Rounded to suit an interval."""
     if experiment.scene.view.all_digits:
         return number(value, ALL_DIGITS)
     return to_error(value, (ends[1] - ends[0]) / 4)
+
+
+def written_x(experiment: Experiment, x: float, ends: tuple[float, float]) -> str:
+    if not experiment.scene.points.dates[0]:
+        return written_y(experiment, x, ends)
+    return cell_text(round(x) if ends[1] - ends[0] > 2 else round(x * 86_400) / 86_400, True)
 
 
 def _prediction(experiment: Experiment, curve: BestCurve, at: tuple[float, ...]) -> list[Spec]:
@@ -68,9 +75,9 @@ def _prediction(experiment: Experiment, curve: BestCurve, at: tuple[float, ...])
         return [text(f"{whose}{error}")]
     outside = _OUTSIDE if curve.fit.extrapolates([at]).item() else ""
     shown = number(value, ALL_DIGITS if experiment.scene.view.all_digits else 7)
-    lines = [text(f"{whose}{_outcome(experiment)} = {shown}.{outside}", "strong")]
+    lines = [text(f"{whose}{outcome_name(experiment)} = {shown}.{outside}", "strong")]
     intervals = [
-        f"{_written(experiment, low, (low, high))} to {_written(experiment, high, (low, high))} for {what}"
+        f"{written_y(experiment, low, (low, high))} to {written_y(experiment, high, (low, high))} for {what}"
         for what, (low, high) in zip(
             ("the curve", "a new point"), curve.bands([at]).reshape(2, 2).tolist(), strict=True
         )
@@ -97,12 +104,7 @@ def _inverse(experiment: Experiment, curve: BestCurve, y: float) -> list[Spec]:
 
 def _crossing(experiment: Experiment, curve: BestCurve, found: Crossing, whose: str) -> list[Spec]:
     points, ends = experiment.scene.points, (found.low, found.high)
-
-    def place(x: float) -> str:
-        if not points.dates[0]:
-            return _written(experiment, x, ends)
-        return cell_text(round(x) if found.high - found.low > 2 else round(x * 86_400) / 86_400, True)
-
+    place = partial(written_x, experiment, ends=ends)
     lines = [
         text(
             f"{whose}{points.names[0]} = {place(found.x)}.{_OUTSIDE if found.extrapolated else ''}", "strong"

@@ -22,8 +22,10 @@ const DRAWN = {
 export class Exporting {
   button = button("Export", () => this.#open());
   #picture = h("div");
-  #controls = h("div", { class: "fs-share-words" });
-  #preview = h("div", { class: "fs-preview" }, this.#picture, this.#controls);
+  #controls = h("div", { class: "fs-figure-controls" });
+  #fault = h("p", { class: "fs-refusal", role: "alert" });
+  #preview = h("div", { class: "fs-preview" }, this.#picture, this.#fault, this.#controls);
+  #openings = 0;
   #list = h("div", { class: "fs-group" });
   #body = h("div", { class: "fs-exports" }, this.#preview, this.#list);
   /** A picture that was asked for while an edit, such as a new title, was on its way. @type {(() => void) | null} */
@@ -40,6 +42,7 @@ export class Exporting {
   }
 
   #open() {
+    this.#openings++;
     this.#body.hidden = true;
     this.#preview.hidden = this.stage.show.mode !== "fit";
     this.#downloads.say("");
@@ -56,8 +59,9 @@ export class Exporting {
     if (!exports) return void (show.fault || this.#open()); // The server has restarted.
     const { figure, controls } = exports;
     [this.#body.hidden, this.#preview.hidden] = [false, !figure];
-    rebuild(this.#picture, [figure, show.take, show.charts[0]], () => [figure && this.#previewOf(figure)]);
-    rebuild(this.#controls, controls, () => controlsFor(controls, this.stage.send));
+    rebuild(this.#picture, [figure, this.#openings], () => [figure && this.#previewOf(figure)]);
+    // The boxes are made once for each opening, so that an answer does not wipe what is typed in the next.
+    rebuild(this.#controls, [this.#openings, controls.length], () => controlsFor(controls, this.stage.send));
     this.#postponed?.();
     rebuild(
       this.#list,
@@ -78,10 +82,12 @@ export class Exporting {
   /** @param {FigureSpec} figure */
   #previewOf(figure) {
     const image = h("img", { alt: `The figure: ${figure.title}`, width: 640, height: 520 });
-    drawFigure(this.stage, figure).then(
-      ({ address, width, height }) => Object.assign(image, { src: address, width, height }),
-      console.warn,
-    );
+    this.#fault.textContent = figure.fault;
+    drawFigure(this.stage, figure).then(({ address, width, height, cramped }) => {
+      Object.assign(image, { src: address, width, height });
+      if (cramped && image.isConnected)
+        this.#fault.textContent ||= "It is taller than asked, to hold its words.";
+    }, console.warn);
     return image;
   }
 

@@ -1,5 +1,5 @@
 // The Fit view's plotly figure for a report, with its title above and its statistics below. The PNG is a picture
-// of the SVG. See figure_spec in ui/exports/report.py.
+// of the SVG. See figure_spec in ui/exports/figure.py.
 
 import { Plot } from "../charts/plot.js";
 import { h, save } from "../common/dom.js";
@@ -7,9 +7,10 @@ import { Theme } from "../stage/theme.js";
 import { offstage, PLAIN_FONT, saveCanvas } from "./capture.js";
 import { unbroken, wrapped } from "./lettering.js";
 
-const WIDTH = 640;
-const PLOT_HEIGHT = 340;
-const MARGIN = 16;
+/** Of the box within the axes, unless the figure is given a height. */
+const PLOT_SHAPE = 0.56;
+const LEAST_PLOT_HEIGHT = 70;
+const MARGIN = 10;
 const AXIS_ROOM = 46;
 const LINE_SPACING = 1.4;
 const PNG_SHARPNESS = 4;
@@ -32,14 +33,14 @@ function paperTheme(root) {
 const plain = (text) =>
   text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ").replace(/[&<>%$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
-/** Paragraphs as lines, each with how far down it stands. @param {Words[]} paragraphs @param {Theme} theme */
-function setLines(paragraphs, theme) {
+/** Paragraphs as lines, each with how far down it stands. @param {Words[]} paragraphs @param {Theme} theme @param {number} width */
+function setLines(paragraphs, theme, width) {
   let height = 0;
   const lines = paragraphs.flatMap(({ text, size, weight = 400, colour = "ink", mark = "", gap = 0 }) => {
     height += gap;
     const group = Number(mark.slice(5));
     const key = mark && `<span style="color:${theme.group(group)}">${GLYPHS[group % 6]}</span> `;
-    const room = WIDTH - 2 * MARGIN - (mark ? 20 : 0);
+    const room = width - 2 * MARGIN - (mark ? 14 : 0);
     return (text ? wrapped(text, theme.font(size, weight), room) : []).map((words, at) => {
       height += LINE_SPACING * size;
       const font = { size, weight, color: `$${colour}` };
@@ -49,34 +50,27 @@ function setLines(paragraphs, theme) {
   return { lines, height: Math.ceil(height) };
 }
 
-/** @param {FigureSpec["fits"][0]} fit @returns {Words[]} */
-function statistics({ mark, equation, lines }) {
-  const joined = (/** @type {string[]} */ line) =>
-    line.map((text) => text.replaceAll(" ", "\u00a0")).join(",  ");
-  return [
-    { text: unbroken(equation), size: 14, weight: 700, mark, gap: 6 },
-    ...lines.map((line) => ({ text: joined(line), size: 13 })),
-  ];
+/** @param {FigureSpec["statistics"][0]} line @returns {Words} */
+function statisticsLine({ mark, lead, parts }) {
+  if (!parts.length) return { text: unbroken(lead), size: 12, weight: 700 };
+  const values = parts.map((text) => text.replaceAll(" ", "\u00a0")).join(",  ");
+  return { text: `${unbroken(lead)}${/[^:]$/.test(lead) ? ";" : ""}  ${values}`.trim(), size: 11, mark };
 }
 
 /** @param {import("../stage/stage.js").Stage} stage @param {FigureSpec} figure */
-export async function drawFigure({ root, views, show, plotly }, { title, chart, fits, notes }) {
+export async function drawFigure({ root, views, show, plotly }, figure) {
+  const { title, chart, statistics, notes, width } = figure;
   const [theme, plot] = [paperTheme(root), new Plot(plotly)];
-  const { traces, layout } = chart ?? views[0].figure;
-  if (!chart) plot.hidden = new Set(views[0].plot.hidden);
-  const head = setLines([{ text: title, size: 17, weight: 700 }], theme);
-  const last = {
-    text: `${notes} ${(chart ?? views[0].spec).caption}`.trim(),
-    size: 11.5,
-    colour: "muted",
-    gap: 6,
-  };
-  const foot = setLines([...fits.flatMap(statistics), last], theme);
+  const { traces, layout } = chart;
+  plot.hidden = new Set(views[0].plot.hidden);
+  const head = setLines([{ text: title, size: width < 450 ? 13 : 16, weight: 700 }], theme, width);
+  const last = { text: `${notes} ${chart.caption}`.trim(), size: 10, colour: "muted", gap: 2 };
+  const foot = setLines([...statistics.map(statisticsLine), last], theme, width);
   const state = { theme, show, time: 0, coarse: false };
   const holder = offstage(root, plot);
   try {
     // Drawn once by itself, the chart shows how much room its legend, ticks and titles need.
-    const bare = { width: WIDTH, height: PLOT_HEIGHT + 2 * AXIS_ROOM };
+    const bare = { width, height: figure.height ?? Math.round(PLOT_SHAPE * width) + 2 * AXIS_ROOM };
     await plot.draw({ traces, layout, size: bare, state });
     if (!plot.plotly || !plot.projection) throw new Error("The chart did not load.");
     const { left, top, bottom } = plot.projection.frame;
@@ -86,7 +80,9 @@ export async function drawFigure({ root, views, show, plotly }, { title, chart, 
       t: MARGIN + head.height + top,
       b: bare.height - bottom + foot.height + MARGIN,
     };
-    const size = { width: WIDTH, height: Math.ceil(margin.t + PLOT_HEIGHT + margin.b) };
+    const around = margin.t + margin.b;
+    const height = Math.max(figure.height ?? around + PLOT_SHAPE * width, around + LEAST_PLOT_HEIGHT);
+    const size = { width, height: Math.ceil(height) };
     /** @param {typeof head} block @param {number} from Pixels from the top. */
     const notesOf = ({ lines }, from) =>
       lines.map(({ down, ...line }) => ({
@@ -103,7 +99,8 @@ export async function drawFigure({ root, views, show, plotly }, { title, chart, 
       state,
     });
     const text = await plot.plotly.toImage(plot.element, { format: "svg", imageDataOnly: true, ...size });
-    return { text, ...size, address: `data:image/svg+xml,${encodeURIComponent(text)}` };
+    const cramped = size.height > (figure.height ?? Infinity);
+    return { text, ...size, cramped, address: `data:image/svg+xml,${encodeURIComponent(text)}` };
   } finally {
     plot.clear();
     holder.remove();

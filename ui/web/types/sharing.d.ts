@@ -30,8 +30,12 @@ interface Show {
 
 interface FigureSpec {
   title: string;
-  /** A flat chart in place of one in 3D. */
-  chart: ChartSpec | null;
-  fits: { mark: string; equation: string; lines: string[][] }[];
+  chart: ChartSpec;
+  /** In pixels. */
+  width: number;
+  height: number | null;
+  statistics: { mark: string; lead: string; parts: string[] }[];
   notes: string;
+  /** Why a setting was not used. */
+  fault: string;
 }
