@@ -121,7 +121,7 @@ def test_the_figure_takes_its_own_labels_limits_and_size_and_the_title_is_ones_o
     words = list(figure.itertext())
     assert (figure.get("width"), figure.get("height")) == ("480", "480")
     assert {"Mine", "Dose <b>", "20"} <= set(words) and "±" not in "".join(words)
-    assert sum(each.startswith("(3, ") for each in words) == 3
+    assert sum(" (3, " in each for each in words) == 3
     visitor.press("Close").rest()
     assert visitor.text("caption") == "Mine" == visitor.go(visitor.page.url).text("caption")
     assert "From the sender" in visit(replace(scene, title="Mine")).text("caption")

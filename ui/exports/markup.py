@@ -164,7 +164,7 @@ def as_latex(document: Document) -> str:
     """Floats to paste or \\input into a document: one, unless that would be taller than a page."""
 
     def paragraph(words: str, size: str = "") -> tuple[str, int]:
-        return rf"{{{size}{_wrapping(words, _LINE_EMS)}\par}}", math.ceil(_ems(words) / _LINE_EMS)
+        return rf"{{{size}{_wrapping(words, _LINE_EMS)}\par}}", 1 + math.ceil(_ems(words) / _LINE_EMS)
 
     parts = [
         *map(paragraph, document.before),

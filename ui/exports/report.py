@@ -125,11 +125,13 @@ def _document(experiment: Experiment) -> Document:
     found, all_digits = results(experiment), experiment.scene.view.all_digits
     fits = found.fits
     names = list(column_names(fits).values())
-    tables: list[Table] = []
-    for fit in fits:
-        for title, quantities in ((fit.group or "Coefficient", fit.coefficients), ("Derived", fit.derived)):
-            rows = [list(written(each, all_digits)[: len(names) + 1]) for each in quantities]
-            tables += [Table([title, *names], rows)] if rows else []
+    tables = [
+        Table(
+            [fit.group or "Coefficient", *names],
+            [list(written(each, all_digits)[: len(names) + 1]) for each in (*fit.coefficients, *fit.derived)],
+        )
+        for fit in fits
+    ]
     head = ["Quality of the fit", *(fit.group or "Value" for fit in fits)]
     tables.append(Table(head, [row[:-1] for row in figure_rows(fits, all_digits)]))
     compared, said = _comparison(experiment)

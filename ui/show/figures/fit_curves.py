@@ -27,7 +27,7 @@ def readings(experiment: Experiment, curves: list[BestCurve]) -> list[Mark]:
     """Where the fit has been read: at a given x, and at a given y."""
     view, marks, dates = experiment.scene.view, [], dated(experiment.scene.points)
 
-    def mark(x: float, y: float, outside: bool) -> None:
+    def mark(curve: BestCurve, x: float, y: float, outside: bool) -> None:
         if abs(x) < 1e100 and abs(y) < 1e100:
             across, up = (
                 cell_text(round(value), True)
@@ -35,16 +35,17 @@ def readings(experiment: Experiment, curves: list[BestCurve]) -> list[Mark]:
                 else number(value, 5 if abs(value) >= 1000 else 4)
                 for value, date in ((x, dates[0]), (y, dates[-1]))
             )
-            marks.append(Mark("prediction", [x, y], f"({across}, {up}){' extrapolated' * outside}"))
+            label = f"{curve.name} ({across}, {up}){' extrapolated' * outside}"
+            marks.append(Mark("prediction", [x, y], label.strip()))
 
     for curve in curves:
         if view.predict and len(view.predict) == 1:
             at = view.predict[0]
-            mark(at, float(curve.values(at)), bool(curve.fit.extrapolates(at)))
+            mark(curve, at, float(curve.values(at)), bool(curve.fit.extrapolates(at)))
         if view.inverse is not None and view.mode == "fit" and not too_large_to_drag(experiment, curves):
             with suppress(InputError):  # The results say why.
                 for each in crossings_of(experiment, curve, view.inverse)[:_MOST_MARKS]:
-                    mark(each.x, view.inverse, each.extrapolated)
+                    mark(curve, each.x, view.inverse, each.extrapolated)
     return marks
 
 

@@ -1,6 +1,7 @@
 // The Fit view's plotly figure for a report, with its title above and its statistics below. The PNG is a picture
 // of the SVG. See figure_spec in ui/exports/figure.py.
 
+import { isInside, placesOf } from "../charts/pixels.js";
 import { Plot } from "../charts/plot.js";
 import { h, save } from "../common/dom.js";
 import { Theme } from "../stage/theme.js";
@@ -57,11 +58,50 @@ function statisticsLine({ mark, lead, parts }) {
   return { text: `${unbroken(lead)}${/[^:]$/.test(lead) ? ";" : ""}  ${values}`.trim(), size: 11, mark };
 }
 
+/** @param {Spec} trace */
+const isReading = ({ meta, text }) => meta.shape === "prediction" && text;
+
+/** A label on a leader for each reading, wherever it covers least. On paper, nothing can be pointed at.
+ * @param {Spec[]} traces @param {Projection} projection */
+function readingLabels(traces, projection) {
+  const { frame } = projection;
+  const drawn = traces.filter(({ mode }) => mode).flatMap((trace) => placesOf(projection, trace));
+  /** @type {{x: number, y: number, half: number}[]} */
+  const taken = [];
+  return traces.filter(isReading).flatMap(({ meta, text: [text] }) => {
+    const [at, half] = [projection.project(meta.at[0], meta.at[1]), 3.2 * text.length + 4];
+    if (!isInside(frame, at)) return [];
+    const places = [22, 40, 58, 76, 94].flatMap((far) =>
+      [1, -1].flatMap((side) =>
+        [-1, 1].map((way) => {
+          const [x, y] = [at.x + side * (half + 20), at.y + way * far];
+          const covers = (/** @type {Place & {half?: number}} */ other) =>
+            Math.abs(other.x - x) < half + (other.half ?? 4) && Math.abs(other.y - y) < 15;
+          const fits = [-1, 1].every((end) => isInside(frame, { x: x + end * half, y: y + end * 8 }));
+          const cost = far / 20 + drawn.filter(covers).length + (fits && !taken.some(covers) ? 0 : 1e6);
+          return { x, y, half, side, cost };
+        }),
+      ),
+    );
+    const best = places.reduce((one, other) => (other.cost < one.cost ? other : one));
+    taken.push(best);
+    return {
+      ...{ text, font: { size: 11, color: "$ink" }, bgcolor: "$paper", xref: "paper", yref: "paper" },
+      x: (at.x - frame.left) / (frame.right - frame.left),
+      y: (frame.bottom - at.y) / (frame.bottom - frame.top),
+      ...{ ax: best.side * 20, ay: best.y - at.y, xanchor: best.side > 0 ? "left" : "right" },
+      ...{ arrowhead: 0, arrowwidth: 0.8, arrowcolor: "$ink", standoff: 6 },
+    };
+  });
+}
+
 /** @param {import("../stage/stage.js").Stage} stage @param {FigureSpec} figure */
 export async function drawFigure({ root, views, show, plotly }, figure) {
   const { title, chart, statistics, notes, width } = figure;
   const [theme, plot] = [paperTheme(root), new Plot(plotly)];
-  const { traces, layout } = chart;
+  const { layout } = chart;
+  const marks = chart.traces.filter(isReading).map((trace) => ({ ...trace, mode: "markers" }));
+  const traces = [...chart.traces.filter((trace) => !isReading(trace)), ...marks];
   plot.hidden = new Set(views[0].plot.hidden);
   const head = setLines([{ text: title, size: width < 450 ? 13 : 16, weight: 700 }], theme, width);
   const last = { text: `${notes} ${chart.caption}`.trim(), size: 10, colour: "muted", gap: 2 };
@@ -92,12 +132,16 @@ export async function drawFigure({ root, views, show, plotly }, figure) {
       }));
     const legend = { ...layout.legend, xref: "paper", yref: "paper", yanchor: "bottom" };
     const annotations = [...notesOf(head, MARGIN - 4), ...notesOf(foot, size.height - MARGIN - foot.height)];
-    await plot.draw({
-      traces,
-      layout: { ...layout, margin, annotations, legend, paper_bgcolor: "$paper" },
-      size,
-      state,
-    });
+    const framed = { ...layout, margin, annotations, legend, paper_bgcolor: "$paper" };
+    await plot.draw({ traces, layout: framed, size, state });
+    const labels = readingLabels(traces, plot.projection);
+    if (labels.length)
+      await plot.draw({
+        traces,
+        layout: { ...framed, annotations: [...annotations, ...labels] },
+        size,
+        state,
+      });
     const text = await plot.plotly.toImage(plot.element, { format: "svg", imageDataOnly: true, ...size });
     const cramped = size.height > (figure.height ?? Infinity);
     return { text, ...size, cramped, address: `data:image/svg+xml,${encodeURIComponent(text)}` };
