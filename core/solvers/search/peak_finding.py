@@ -38,10 +38,13 @@ class _Finder:
     def projection(self, guesses: Array) -> Projection:
         return _projection(replace(self.peaks, count=guesses.shape[-1] // 2))
 
-    def best(self, guesses: Array, tried: int) -> tuple[Array, float]:
-        """The end of the best descent from the most promising guesses."""
+    def best(self, guesses: Array, tried: int, held: bool = False) -> tuple[Array, float]:
+        """The end of the best descent from the most promising guesses. `held` peaks stay put, and narrow."""
         projection = self.projection(guesses)
         low, high = np.tile([(self.x[0], self.gap), (self.x[-1], self.span)], guesses.shape[1] // 2)
+        if held:
+            low[::2] = high[::2] = guesses[0, ::2]
+            high[1::2] /= 10
         guesses = np.clip(guesses, low, high)
         chosen = np.append(distinct(projection.errors(guesses, self.rows), 1e-9), 0)[:tried]
         found, errors, work = projection.descend(guesses[chosen], self.rows, 12, 2, (low, high))
@@ -80,11 +83,9 @@ class _Finder:
         """Shape (peaks, 2), from left to right."""
         guess, error = np.zeros(0), np.inf
         if given:
-            (bulge, widths), rows = self.bulges(self.pool.y), np.searchsorted(self.x, given)
-            own = widths[np.abs(bulge[:, rows]).argmax(axis=0), rows]
-            guess, error = self.best(
-                np.ravel([given, own / 2], "F") * np.tile([[1, 1], [1, 0.4]], len(given)), 2
-            )
+            guesses = np.geomspace(self.gap, self.span / 10, 12)[:, None] * np.ones(2 * len(given))
+            guesses[:, ::2] = given
+            guess, error = self.best(self.best(guesses, 3, held=True)[0][None], 1)
         for _ in range(self.peaks.count - len(given)):
             guess, error = self.grown(guess)
         for _ in range(0 if given else _EXCHANGES):
