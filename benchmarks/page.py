@@ -199,7 +199,8 @@ def _many_rows(browser: Any, address: str) -> Result:
     times = []
     for rows in (1_000_000, 100):
         table = pd.DataFrame(np.column_stack(Sample("line", rows).points()), columns=["x", "y"])
-        visitor = Visitor(browser, address).open().upload("rows.csv", table.to_csv(index=False)).to_end()
+        visitor = Visitor(browser, address).open().upload("rows.csv", table.to_csv(index=False))
+        visitor.press("Descent").to_end()
         assert visitor.stage.get_attribute("data-points") == str(rows)
         time.sleep(3)  # The browser is putting the rows away against a reload.
         times.append(_dragging_the_step_size(visitor))

@@ -35,17 +35,14 @@ def _pulling(visitor: Visitor, x: float, y: float) -> Iterator[int]:
 
 
 def _fit(visitor: Visitor) -> Iterator[int]:
-    page = visitor.open().press("Fit").upload("growth.csv", _GROWTH).page
-    visitor.press("Suggest")
-    page.get_by_role("button", name="Logistic").last.click()
-    visitor.rest().press("Results")
+    page = visitor.open().upload("growth.csv", _GROWTH).press("Logistic").rest().page
     page.get_by_label("Edit points").locator("visible=true").check()
     page.get_by_label("95% bands").check()
     visitor.rest()
     yield 2500
     yield from _pulling(visitor, *visitor.pixel("fit-view", _HOURS[8], _CELLS[8]))
     visitor.settle().press("Undo")
-    for tab in ("Check", "Suggest"):
+    for tab in ("Check", "Results"):
         visitor.press(tab)
         yield 2500
 

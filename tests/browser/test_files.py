@@ -10,7 +10,7 @@ LINE = "x,y\n10,25\n20,45\n30,65\n"
 
 
 def shows(visitor, equation):
-    expect(visitor.page.get_by_test_id("exact")).to_have_text(equation, timeout=30_000)
+    expect(visitor.page.get_by_test_id("best-fit")).to_have_text(equation, timeout=30_000)
     return visitor.settle()
 
 
@@ -23,10 +23,10 @@ def point_at(visitor, line, mark):
 
 def test_uploads_arrive_at_their_lines_and_say_what_they_did(visit):
     visitor = visit().upload("photo.png", bytes(range(256)) * 20)
-    expect(visitor.page.get_by_test_id("stAlert")).to_contain_text("binary")
-    shows(visitor, "y = −0.47619 + 20.257 x")
+    expect(visitor.page.get_by_test_id("notice")).to_contain_text("binary")
+    shows(visitor.press("Fit"), "y = −0.47619 + 20.257 x")
     shows(visitor.upload("gap.csv", "x,y\n1,2\n2,4\nNA,5\n3,6\n"), "y = 2 x")
-    expect(visitor.page.get_by_text("Left out row 3").first).to_be_visible()
+    expect(visitor.page.get_by_text("Left out for a blank cell: row 3")).to_be_visible()
 
     x, y = "<b>x</b>", "[a](b) <img src=x>"
     shows(visitor.upload("names.csv", LINE.replace("x,y", f"{x},{y}")), f"{y} = 5 + 2 {x}")

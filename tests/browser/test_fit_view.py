@@ -36,7 +36,7 @@ def test_both_views_show_one_scene_and_every_tab_is_in_sight(visit):
             views, details, scrolled = visitor.settle().page.evaluate(OVERFLOW)
             name = tabs.nth(at).text_content()
             assert views <= 1, name
-            assert max(details, scrolled) <= 1 or name == "Suggest", name  # That is a long list.
+            assert max(details, scrolled) <= 1, name
 
     visitor.press("Fit").drag(
         visitor.pixel("fit-view", 3, 55), visitor.pixel("fit-view", 3, 90), release=False
@@ -110,10 +110,9 @@ def test_a_dose_response_is_pasted_suggested_read_and_mended(visit):
     doses = np.array([0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000.0])
     responses = [1.2, 2.5, 4.9, 11, 27, 55, 80, 94, 97, 101]
     table = "".join(f"{dose}\t{response}\t3\n" for dose, response in zip(doses, responses, strict=True))
-    visitor = visit(Scene().viewed(mode="fit")).rest().upload("doses.txt", f"Dose\tResponse\tSD\n{table}")
-    page = visitor.press("Suggest").page
-    assert max(page.evaluate(OVERFLOW)) <= 1
-    page.get_by_role("button", name="Dose-response").last.click()
+    visitor = visit().paste(f"Dose\tResponse\tSD\n{table}")
+    assert max(visitor.page.evaluate(OVERFLOW)) <= 1
+    page = visitor.press("Dose-response").page
     page.get_by_label("Log x").check()
     row = visitor.rest().press("Results").page.get_by_role("row").filter(has_text="EC50").first
     best, _ = curve_fit(

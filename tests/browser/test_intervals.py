@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
+from ui.scene.scene import View
+
 DOSE = np.repeat([0.1, 0.3, 1, 3, 10, 30, 100], 3)
 RESPONSE = np.random.default_rng(4).normal(5 + 90 / (1 + 12 / DOSE), 7).round(1)
 
@@ -23,10 +25,9 @@ def test_a_dose_response_table_gives_scipys_ec50_and_profile_interval(visit):
     ends = [optimize.brentq(lambda at: refit(at) - allowed, best.x, far) for far in (1, 1000)]
 
     rows = "".join(f"{y},{x}\n" for x, y in zip(DOSE, RESPONSE, strict=True))
-    visitor = visit().press("Fit").upload("plate.csv", f"Inhibition (%),Dose (µM)\n{rows}").press("Suggest")
-    visitor.page.locator(".fs-panel [name='curve dose-response']").click()
-    visitor.rest().press("Results").page.get_by_label("All digits").check()
+    visitor = visit().upload("plate.csv", f"Inhibition (%),Dose (µM)\n{rows}").model("Dose-response")
+    visitor.press(View.settings()["statistics"].label).page.get_by_label("All digits").check()
     row = visitor.rest().page.get_by_role("row").filter(has=visitor.page.get_by_text("EC50", exact=True))
-    value, _, interval, *_ = row.get_by_role("cell").all_text_contents()
+    value, interval, _ = row.first.get_by_role("cell").all_text_contents()
     assert list(map(float, [value, *interval.split(" to ")])) == pytest.approx([best.x, *ends], rel=1e-5)
     assert ends[1] - best.x > 2 * (best.x - ends[0])  # No symmetric interval would pass.

@@ -58,14 +58,16 @@ def test_a_lesson_goes_on_after_a_cut_that_outlasts_its_session(visitor, fast_re
 
 def test_an_upload_and_its_undo_outlive_a_restart(visitor):
     with server() as (url, _):
-        page = visitor.go(url).upload("marks.csv", TABLE).type("Step size, typed", "0.2").page
+        page = (
+            visitor.go(url).upload("marks.csv", TABLE).press("Descent").type("Step size, typed", "0.2").page
+        )
     expect(page.get_by_test_id("offline")).to_contain_text("Offline")
     type_step(visitor, "0.3")
     with server(port=urlsplit(url).port):
         page.wait_for_url("**/?rows=*step_size=0.3*")
         expect(visitor.rest().stage).to_have_attribute("data-points", "4")
         expect(step_size(visitor.press("Undo"))).to_have_value("0.2")
-        assert "polynomial" in visitor.choose("Basis", "Polynomial").page.url
+        assert "polynomial" in visitor.model("Polynomial").page.url
         assert visitor.stage.get_attribute("data-points") == "4"
 
 

@@ -84,9 +84,7 @@ def test_the_longest_link_arrives_whole_and_is_never_logged(nginx, replicas):
     assert "PRIVATE" not in nginx.logs()
 
 
-def test_uploads_and_downloads_need_no_temporary_file(nginx):
-    upload = ask(nginx, "/fitscape/_stcore/upload_file/PRIVATE/1", bytes(100 * 2**20))
-    assert int(upload.headers["Received"]) > 100 * 2**20
+def test_downloads_need_no_temporary_file(nginx):
     assert ask(nginx, "/fitscape/media/PRIVATE.csv").size == MAX_BYTES // 5
-    assert "PUT /fitscape/_stcore/upload_file/ 200" in nginx.logs()
+    assert "GET /fitscape/media/ 200" in nginx.logs()
     assert "PRIVATE" not in nginx.logs()

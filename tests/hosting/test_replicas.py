@@ -66,7 +66,7 @@ def shows_points(visitor, count):
 
 def upload(visitor, rows, name=NAME):
     text = f"{name},Effect\n" + "".join(f"{n % 97}.25,{n * n % 89}.5\n" for n in range(rows))
-    shows_points(visitor.upload(f"{name}.csv", text), rows)
+    shows_points(visitor.upload(f"{name}.csv", text).press("Descent"), rows)
 
 
 def exported_path(visitor):
@@ -90,7 +90,7 @@ def test_a_link_with_data_outlives_the_replica_that_made_it(nginx, replicas, vis
     assert link.startswith(f"{nginx.url}?points=")
     assert "?rows=" in teacher.page.url
 
-    first = served_by(nginx, "upload_file/")
+    first = served_by(nginx, "/fitscape/")
     replicas[first].process.kill()
     replicas[first].process.wait()
     student = visit(link)
@@ -125,5 +125,5 @@ def test_an_upload_reaches_no_other_visitor_no_disk_and_no_log(nginx, replicas, 
 
     assert not [file for replica in replicas.values() for file in replica.temporary.iterdir()]
     logs = nginx.logs() + "".join(replica.log.read_text() for replica in replicas.values())
-    assert "upload_file" in logs
+    assert "GET /fitscape/ 200" in logs
     assert NAME not in logs and "96.25" not in logs

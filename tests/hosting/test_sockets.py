@@ -34,13 +34,12 @@ RENAMED = f"""
 import runpy
 
 import streamlit.url_util
-from starlette.formparsers import MultiPartParser
 from streamlit.runtime import Runtime
 
 from ui.server import streamlit_internals
 
-if hasattr(MultiPartParser, "spool_max_size"):
-    del MultiPartParser.spool_max_size, streamlit.url_util.make_url_path
+if hasattr(streamlit.url_util, "make_url_path"):
+    del streamlit.url_util.make_url_path
     streamlit_internals._server = lambda: object.__new__(Runtime)  # It has none of its private attributes.
 runpy.run_path({str(ROOT / "app.py")!r})
 """
@@ -60,4 +59,4 @@ def test_the_page_works_where_streamlit_has_renamed_its_internals(browser, tmp_p
         assert visitor.settle().stage.get_attribute("data-points") == "3"
         assert visitor.page.get_by_text("too old for Fitscape").is_visible()
     logged = (tmp_path / "log").read_text()
-    assert logged.count("It carries on without") == 4 and "Traceback" not in logged
+    assert logged.count("It carries on without") == 3 and "Traceback" not in logged

@@ -68,8 +68,12 @@ def test_a_row_has_one_power_of_ten_and_nothing_underflows_to_zero():
 
 def test_a_dose_response_with_a_control_is_suggested_on_its_log_axis_and_agrees_with_scipy():
     x, y = np.array([0, 1, 3, 10, 30, 100, 300, 1000, 10_000.0]), [1, 2, 5, 11, 27, 55, 80, 94, 101]
-    session = opened(Scene(points(x, y)), log_across=True, panel="suggest")
-    across = numbers(block(send(session), "curves")["dots"].replace("h0", ""))[::2]
+    session = opened(Scene(points(x, y)), log_across=True, suggest=True)
+    across = numbers(
+        dict(block(send(session, {"type": "rank"}), "suggestions")["cards"][0]["picture"])["dots"].replace(
+            "h0", ""
+        )
+    )[::2]
     assert across == pytest.approx(4 + 22 * np.log10(x[1:]), abs=0.06)
     show = send(
         session,

@@ -22,19 +22,17 @@ def page():
 
 
 def test_a_suggested_curve_is_taken_with_one_click_and_undone(page):
-    page.send({"type": "set", "values": {"view.mode": "fit", "view.panel": "suggest"}})
-    before, first = page.session.scene, page.show["details"]["blocks"][-1]["curves"][0]
-    assert first["name"] == "Exponential decay"
-    page.send({"type": "curve", "name": first["key"]})
-    assert page.show["details"]["blocks"][-1]["chosen"] == first["key"]
-    assert "Half-life" in str(page.set("view.panel", "result")["details"])
+    before, first = page.session.scene, page.send({"type": "rank"})["bestCurves"][0]["cards"][0]
+    assert first["label"] == "Exponential decay" and not first["chosen"]
+    page.send(first["gesture"])
+    assert page.show["bestCurves"][0]["cards"][0]["chosen"] and "Half-life" in str(page.show["details"])
     page.send({"type": "undo"})
     assert page.session.scene.same_experiment(before)
 
 
 def test_the_sidebar_says_how_the_names_were_read(page):
     page.set("model", "N0*exp(-k*time)")
-    assert "Input: time is time (s)\\nParameters: k, N0" in str(model_controls(page.session.experiment()))
+    assert "Input: time is time (s)\\nParameters: k, N0" in str(model_controls(page.session.scene))
 
 
 def test_every_tab_works_with_a_fixed_and_a_bounded_parameter_and_a_reload_keeps_them(page):

@@ -8,6 +8,7 @@ import core
 from tests.harness import ROOT
 from ui import links
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
+from ui.session.reply import whole_show
 
 TABLE = b"id,kind,a,b,y\n1,p,1,5,3\n2,p,2,3,5\n3,q,4,8,0\n4,p,3,NA,7\n5,q,6,1,2\n"
 
@@ -58,6 +59,10 @@ def upload(app, name, data):
     return from_the_stage(app, {"type": "file", "name": name, "data": data})
 
 
+def basis_picked(app, key):
+    return from_the_stage(app, {"type": "set", "values": {"basis": key}})
+
+
 def example(app, name):
     return from_the_stage(app, {"type": "set", "values": {"example": name}})
 
@@ -75,24 +80,26 @@ def test_every_example_basis_and_optimizer_can_be_picked():
         assert app.sidebar.text[0].value.startswith(f"{name}. ")
     example(app, "Prices")
     for key, basis in core.BASES.items():
-        assert isinstance(scene(change(app, "Basis", key)).basis, basis)
-        assert all(widget(app, spec.label) for spec in basis.settings().values())
+        assert isinstance(scene(basis_picked(app, key)).basis, basis)
+        sliders = [each["label"] for each in whole_show(app.session_state.visitor.session)["sliders"]]
+        for spec in basis.settings().values():
+            assert (widget(app, spec.label) is None) == (spec.label in sliders)
     for key, optimizer in core.OPTIMIZERS.items():
         assert type(scene(change(app, "Optimizer", key)).runner.optimizer) is optimizer
-        assert (widget(app, "Batch size") is not None) == ("step_size" in optimizer.settings())
+        assert (widget(app, "Schedule") is not None) == ("step_size" in optimizer.settings())
     common = ["Gradient descent", "Stochastic gradient descent", "Momentum", "Adam"]
     assert widget(app, "Optimizer").options[:4] == common
 
 
 def test_the_address_follows_the_widgets_and_opens_the_same_scene():
-    app = change(change(change(opened(), "Basis", "fourier"), "Period", "7,5"), "Ridge", "1e-3")
-    assert (scene(app).basis.period, scene(app).ridge) == (7.5, 0.001)
+    app = change(change(basis_picked(opened(), "fourier"), "Period", "7,5"), "Test share", "1e-1")
+    assert (scene(app).basis.period, scene(app).test) == (7.5, 0.1)
     again = opened(**address(app))
     assert scene(again) == scene(app) and widget(again, "Period").value == "7.5"
 
 
 def test_a_refused_value_stays_in_its_box_with_the_reason():
-    app = change(change(opened(), "Basis", "terms"), "Terms", "x, sinn(x)")
+    app = change(basis_picked(opened(), "terms"), "Terms", "x, sinn(x)")
     assert "character 4" in app.error[0].value
     assert widget(app, "Terms").value == "x, sinn(x)" and scene(app).basis == core.Terms()
     assert not change(app, "Terms", "x, x^2").error and scene(app).basis.formulas == "x, x^2"
@@ -111,7 +118,7 @@ def test_an_upload_starts_standardized_and_its_columns_and_rows_can_be_chosen():
     app = upload(opened(), "t.csv", TABLE)
     assert scene(app).standardize and scene(app).points.names == ("a", "y") and len(scene(app).points) == 5
     assert len(scene(change(app, "x column", 3)).points.usable) == 4
-    assert "Left out row 4" in app.sidebar.text[0].value
+    assert "Used 4 of 5 rows" in app.sidebar.text[0].value and "Left out row 4" in app.sidebar.text[1].value
     change(app, "x columns", [2, 3])
     change(change(app, "Filter by", 1), "Keep", [1])
     assert np.array_equal(scene(app).points.table, [[4, 8, 0], [6, 1, 2]])

@@ -80,17 +80,17 @@ def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visi
                 both[f"{name}_y"].to_numpy(), abs=1e-6 * scale
             ), link
 
-    page.get_by_text("Paste", exact=True).click()
-    page.get_by_role("textbox", name="Cells copied").fill("hours\tmark\n1\t3\n2\t5\n3\t7\n4\t9")
+    visitor.press("Your data")
+    page.get_by_role("textbox", name="paste cells").fill("hours\tmark\n1\t3\n2\t5\n3\t7\n4\t9")
     expect(visitor.press("Use this table").stage).to_have_attribute("data-points", "4")
     assert "hours" not in page.url
     assert b"hours" in exported(visitor, "numpy script")
-    page.set_input_files(
+    visitor.press("Your data").page.set_input_files(
         "input[type=file]", {"name": "t.csv", "mimeType": "text/csv", "buffer": b"x,y\n1,2\n"}
     )
     expect(visitor.stage).to_have_attribute("data-points", "1")
     scene = links.scene_to_file(replace(EXAMPLES["Two goods"], steps=12))
-    page.set_input_files(
+    visitor.press("Your data").page.set_input_files(
         "input[type=file]", {"name": "s.fitscape", "mimeType": "text/plain", "buffer": scene}
     )
     page.wait_for_url("**steps=12*")
@@ -182,7 +182,7 @@ def test_a_lesson_made_on_the_site_survives_a_reload_and_opens_from_its_link_and
     link, file = page.get_by_label("Link to the lesson").input_value(), visitor.download("Lesson file")
     assert "It takes 247 steps." in visitor.go(link).text("lesson")
     visitor.press("Leave the lesson")
-    page.set_input_files(
+    visitor.press("Your data").page.set_input_files(
         "input[type=file]",
         {"name": "a.fitscape", "mimeType": "text/plain", "buffer": file.path().read_bytes()},
     )

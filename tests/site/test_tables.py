@@ -8,6 +8,7 @@ from urllib.parse import unquote
 import openpyxl
 from playwright.sync_api import expect
 
+from tests.browser.test_your_data import from_a_csv_to_km
 from ui.worker.host import MOST_FILE_BYTES
 
 
@@ -44,7 +45,9 @@ def test_a_link_tells_the_host_nothing_and_the_reader_comes_when_needed(
         return [unquote(path).removeprefix("/courses/week 3/") for path, _ in host.requests()[before:]]
 
     def upload(name, data):
-        page.set_input_files("input[type=file]", {"name": name, "mimeType": "text/plain", "buffer": data})
+        visitor.press("Your data").page.set_input_files(
+            "input[type=file]", {"name": name, "mimeType": "text/plain", "buffer": data}
+        )
 
     # A released link has its points in the query, so its first request cannot be helped.
     visitor.open(query="x=0_1_2&y=1731_3_4&v=2")
@@ -79,10 +82,14 @@ def test_a_link_tells_the_host_nothing_and_the_reader_comes_when_needed(
     expect(page.get_by_role("alert").filter(has_text="expands to more cells or text")).to_be_visible()
     with (large := tmp_path / "large.csv").open("wb") as file:
         file.truncate(MOST_FILE_BYTES + 1)
-    page.set_input_files("input[type=file]", large)
-    expect(page.get_by_role("alert").filter(has_text="Tables of up to 50 MB")).to_be_visible()
+    visitor.press("Your data").page.set_input_files("input[type=file]", large)
+    expect(page.get_by_role("alert").filter(has_text="Files of up to 50 MB")).to_be_visible()
     assert stage.get_attribute("data-points") == "9"
     expect(visitor.press("Undo").press("Undo").stage).to_have_attribute("data-points", "3")
 
     assert not any("1731" in path or "rest.bin" in path for path in fetched()[1:])
     assert {referer for _, referer in host.requests()[before:]} == {"-"}
+
+
+def test_a_csv_of_saturating_data_gives_km_with_its_interval(visitor):
+    from_a_csv_to_km(visitor.open())

@@ -21,8 +21,9 @@ from ui.scene.examples import EXAMPLES
 from ui.scene.points import sampled
 from ui.session.reply import reply
 from ui.session.session import Session
-from ui.show.galleries import GALLERIES
+from ui.show.galleries import GALLERIES, your_data
 from ui.show.web_files import ICON, script, style_sheet
+from ui.worker.host import MOST_FILE_BYTES
 
 _MARK = "offline.js"
 _MOST_PREVIEWED = 600
@@ -72,8 +73,9 @@ def build(target: Path, lessons: Path | None = None) -> None:
         "icon.svg": ICON.read_bytes(),
         "known.json": json.dumps(_known(), separators=(",", ":")).encode(),
     }
-    galleries = {name: f"galleries/{name}.json" for name in GALLERIES}
-    app |= {path: json.dumps(GALLERIES[name]()).encode() for name, path in galleries.items()}
+    ways_in = {name: make() for name, make in GALLERIES.items()} | {"data": your_data(MOST_FILE_BYTES)}
+    galleries = {name: f"galleries/{name}.json" for name in ways_in}
+    app |= {path: json.dumps(ways_in[name]).encode() for name, path in galleries.items()}
     runtime = runtime_files() | licences
     # Each folder is named for what is in it, so no cache can mix two builds.
     here, there = f"app-{version_of(app)}/", f"runtime-{version_of(runtime)}/"

@@ -12,7 +12,7 @@ from ui.show.stage import stage_show
 from ui.show.tabs import details
 from ui.show.wire import encode
 
-_NEED_PYTHON = ("advice", "stepSize", "sliders", "fitSliders", "choices", "challenge")
+_NEED_PYTHON = ("advice", "stepSize", "sliders", "fitSliders", "choices", "bestCurves", "challenge")
 _STILL_BLOCKS = ("grid", "table", "text", "formulas")
 """The parts of a tab that only show something."""
 _PAGE = """<!doctype html>

@@ -55,16 +55,6 @@ def adjust_server() -> None:
             _installing.release()
 
 
-def keep_uploads_in_memory() -> None:
-    """Streamlit's form parser moves an upload of more than 1 MB to a temporary file, unless that size is 0.
-
-    Streamlit holds the whole upload in memory afterwards anyway, and bounds it by `server.maxUploadSize`.
-    """
-    from starlette.formparsers import MultiPartParser
-
-    MultiPartParser.spool_max_size *= 0  # Unlike an assignment, this fails if the name has changed.
-
-
 def _server() -> "Runtime":
     from streamlit import runtime
 
@@ -145,7 +135,6 @@ def _skip_modules_when_collecting() -> None:
 _FREEING = "free the sessions of visitors who have left"
 _installing = threading.Lock()
 _pending: dict[str, Callable[[], None]] = {
-    "keep uploads off the disk": keep_uploads_in_memory,
     "give drags a line of their own": _route_drag_line,
     "send without delay": lambda: _on_the_loop(_send_without_delay),
     _FREEING: lambda: _on_the_loop(_forget_departed_visitors),

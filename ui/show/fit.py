@@ -15,6 +15,7 @@ from ui.show.fit_letters import left_side, printed, weight_letters
 from ui.show.formula_box import formula_box
 from ui.show.results import Result, is_exponential, results
 from ui.show.sliders import model_sliders
+from ui.show.suggestions import best_curves_shown
 from ui.show.typeset import typeset_formula
 from ui.text.counts import counted, listed
 
@@ -24,10 +25,10 @@ _MOST_LETTERS, _MOST_SEGMENTS = 140, 4
 
 def fit_show(experiment: Experiment) -> Spec:
     """It has a "fault" if there is no fit."""
-    nothing_runs = {"runners": [], "focus": 0, "remarks": []}
+    always = {"runners": [], "focus": 0, "remarks": [], "bestCurves": best_curves_shown(experiment)}
     try:
         fits = results(experiment, profiled=False).fits
-        return nothing_runs | {
+        return always | {
             "points": sum(fit.rows for fit in fits),
             "charts": [_large(experiment, fit_chart(experiment))],
             "answer": _headline(experiment, fits),
@@ -36,7 +37,7 @@ def fit_show(experiment: Experiment) -> Spec:
         }
     except InputError as error:
         charts = [_large(experiment, fit_chart(experiment, solved=False))]
-        return nothing_runs | {
+        return always | {
             "points": 0,
             "charts": charts,
             "fault": str(error),

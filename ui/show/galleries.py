@@ -1,14 +1,17 @@
-"""The course of lessons and the examples, as cards. They are the same for every visitor."""
+"""The ways in: one's own data, the lessons and the examples. They are the same for every visitor."""
 
 from collections.abc import Callable
 
+import numpy as np
+
+from core.samples import Sample
 from ui.lessons import COVERS, LESSONS, sections
 from ui.lessons.lesson import Lesson
 from ui.scene.examples import EXAMPLES, IDEAS, SECTIONS
 from ui.show.controls import card, dialog, holder
 from ui.show.figures.chart import Spec
 from ui.show.pictures import picture_of
-from ui.show.thumbnails import Picture
+from ui.show.thumbnails import Picture, dots
 
 
 def _cover(name: str, lesson: Lesson) -> Picture:
@@ -37,6 +40,32 @@ def _example_card(name: str) -> Spec:
 def _examples() -> Spec:
     parts = [holder("gallery", title, list(map(_example_card, names))) for title, names in SECTIONS.items()]
     return dialog("Examples", parts, "Open one and change anything. Undo brings back what you had.")
+
+
+def your_data(most_file_bytes: int) -> Spec:
+    kinds = f"CSV, text, Excel or a scene file, up to {most_file_bytes / 1e6:g} MB"
+    bring = [
+        {"type": "upload", "label": "Choose a file", "help": kinds},
+        {"type": "paste", "label": "Or paste cells from a spreadsheet, or any table as text"},
+    ]
+    x, y = Sample().points()
+    few = np.array([0.0, 1, 2.2, 3]), np.array([0.0, 1.5, 1.7, 3])
+    make = [
+        card(
+            "Draw points",
+            {"type": "empty"},
+            "An empty chart, to click on or type into.",
+            [("dots", dots(*few))],
+        ),
+        card(
+            "Generate points",
+            {"type": "generate"},
+            "Noise around a curve of your choice.",
+            [("dots", dots(x, y))],
+        ),
+    ]
+    lead = "You can also drop a file, or paste a table, anywhere on the page."
+    return dialog("Your data", [holder("row", "", bring), holder("gallery", "No table at hand?", make)], lead)
 
 
 GALLERIES: dict[str, Callable[[], Spec]] = {"lessons": _lessons, "examples": _examples}

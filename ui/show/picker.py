@@ -29,8 +29,8 @@ class Entry(NamedTuple):
     idea: str
     gesture: Spec
     picture: Picture
-    is_chosen: Callable[[Scene], bool]
-    """Of the entries for which it holds, the first listed is the scene's."""
+    is_chosen: Callable[[Scene], bool] = lambda _: False
+    """Of the entries for which it holds, the first listed is the scene's, unless that is a named curve."""
 
 
 def _setting(field: str, value: str) -> Spec:
@@ -48,11 +48,10 @@ def _basis(key: str, kind: type[Basis]) -> Entry:
     return Entry(kind.name, kind.idea, _setting("basis", key), picture, is_chosen)
 
 
+@cache
 def _named(key: str) -> Entry:
-    curve, gesture = NAMED_CURVES[key], {"type": "curve", "name": key}
-    return Entry(
-        curve.name, curve.idea, gesture, [("curve", shape(curve.shape()))], lambda s: curve_key(s) == key
-    )
+    curve = NAMED_CURVES[key]
+    return Entry(curve.name, curve.idea, {"type": "curve", "name": key}, [("curve", shape(curve.shape()))])
 
 
 @cache
@@ -62,13 +61,6 @@ def entries() -> dict[str, list[Entry]]:
         "Lines and sums of terms": [_basis(key, kind) for key, kind in BASES.items()],
         "Named curves": list(map(_named, NAMED_CURVES)),
         "Anything else": [
-            Entry(
-                "Your own formula",
-                "Any curve that you type. It needs no starting values.",
-                _setting("kind", "model"),
-                [("curve", shape(_STEPS + 1.5 * np.sin(2 * _STEPS)))],
-                lambda scene: scene.kind == "model",
-            ),
             Entry(
                 "Landscape",
                 "A bare height f(x, y) to descend, with no points.",
@@ -81,7 +73,11 @@ def entries() -> dict[str, list[Entry]]:
 
 
 def _chosen(scene: Scene) -> Entry:
-    return next(entry for section in entries().values() for entry in section if entry.is_chosen(scene))
+    """Any other formula has no card in the picker: its place there is the box."""
+    if (key := curve_key(scene)) in NAMED_CURVES:
+        return _named(key)
+    own = Entry("Your own formula", "", {}, [("curve", shape(_STEPS + 1.5 * np.sin(2 * _STEPS)))])
+    return next((entry for section in entries().values() for entry in section if entry.is_chosen(scene)), own)
 
 
 def model_card(scene: Scene) -> Spec:
@@ -102,4 +98,4 @@ def picker(experiment: Experiment) -> Spec:
         holder("gallery", title, [card(e.name, e.gesture, e.idea, e.picture, e is chosen) for e in section])
         for title, section in entries().items()
     ]
-    return dialog("Choose a model", [box, *best, *galleries])
+    return dialog("Choose a model", [box, *best, *galleries], "Pick a card, or type any formula of your own.")

@@ -19,6 +19,7 @@ from ui.show.controls import card
 from ui.show.figures.chart import Spec
 from ui.show.figures.window import log_axes
 from ui.show.results import near_one
+from ui.text.counts import counted
 from ui.text.numbers import number
 
 _DOTS, _BEST = 60, 3
@@ -71,8 +72,13 @@ def suggestions(experiment: Experiment, whole: bool = False) -> Spec:
             "cards": [],
         }
     chosen = curve_key(scene)
-    cards = last.cards if whole else [e | {"help": e["help"].partition(",")[0]} for e in last.cards[:_BEST]]
+    cards = last.cards if whole else [e | {"help": e["help"].partition(";")[0]} for e in last.cards[:_BEST]]
     return block | {"cards": [each | {"chosen": each["gesture"]["name"] == chosen} for each in cards]}
+
+
+def best_curves_shown(experiment: Experiment) -> list[Spec]:
+    """The first three, if the scene asks for them."""
+    return [suggestions(experiment)] if experiment.scene.view.suggest and can_suggest(experiment) else []
 
 
 def _notes(experiment: Experiment) -> str:
@@ -120,8 +126,11 @@ def _ranked(experiment: Experiment) -> tuple[str, list[Spec]]:
             places, each.fit.predict(np.exp(places) if by_decades else places, False), frame
         )
         scores = [f"R² {near_one(each.fit.r_squared)}"] if np.isfinite(each.fit.r_squared) else []
-        scores += [f"{number(round(each.behind, 1), 4)} behind in AICc"] if each.behind else []
-        return card(each.name, gesture, ", ".join(scores), [dots, ("curve", curve)], badge=str(place))
+        scores.append(counted(each.fit.size, "parameter"))
+        behind = f"; {number(round(each.behind, 1), 4)} behind in AICc" if each.behind else ""
+        return card(
+            each.name, gesture, ", ".join(scores) + behind, [("curve", curve), dots], badge=str(place)
+        )
 
     pooled = " The groups are pooled for this." if scene.points.group_names else ""
     return _verdict(found) + pooled, [as_card(*each) for each in enumerate(found, 1)]

@@ -30,17 +30,8 @@ def typeset(line: str) -> Tree:
 
 
 def typeset_formula(left: str, node: Node) -> Tree:
-    """A parsed formula, as it was understood. Its names and `left` stay whole, whatever signs they hold."""
-    standing = {name: f"name_{at}" for at, name in enumerate(node.variables)}
-    names = {key: name for name, key in standing.items()}
-
-    def named(tree: Tree) -> Tree:
-        return [
-            tree[0],
-            *(names.get(part, part) if isinstance(part, str) else named(part) for part in tree[1:]),
-        ]
-
-    return ["mrow", ["mtext", left], ["mo", "="], named(typeset(node.as_text(standing)))]
+    """A parsed formula, as it was understood. `left` stays whole, whatever signs it holds."""
+    return ["mrow", ["mtext", left], ["mo", "="], typeset(node.as_text())]
 
 
 def _row(tokens: list[tuple[str, str]], closer: str) -> Tree:
@@ -51,7 +42,8 @@ def _row(tokens: list[tuple[str, str]], closer: str) -> Tree:
         kind, text = tokens[-1]
         if kind == "space":
             tokens.pop()
-            if tokens and product and (tokens[-1][0] == "name" or _is_word(product[-1])):
+            follows = tokens[-1] if tokens and product else ("sign", "=")
+            if follows[0] == "name" or (follows[1] not in "=+−" and _is_word(product[-1])):
                 product.append(_GAP)
         elif text == "/" and product:
             tokens.pop()

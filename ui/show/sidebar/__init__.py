@@ -20,11 +20,10 @@ def sidebar(
     """`table_elsewhere` says that the visitor has points of their own, which are not on show."""
     scene = experiment.scene
     sections = {"Data": data_controls(scene, table_elsewhere, in_lesson), "Model": model_controls(scene)}
-    taken = _on_the_stage(experiment)
-    sections = {title: _without(own, taken) for title, own in sections.items()}
     if experiment.mode == "descent":
         sections["Descent"] = descent_controls(scene)
     items = [holder("section", title, own) for title, own in sections.items() if own]
+    items = _without(items, _on_the_stage(experiment))
     return with_refusal(items, refusal) if refusal else items
 
 

@@ -8,7 +8,7 @@ from ui.scene.descent_view import DESCENT_TABS, EXPLORE
 from ui.scene.fit_view import FIT_TABS
 from ui.show.controls import text
 from ui.show.figures.chart import Chart, Spec
-from ui.show.suggestions import can_suggest, suggestions
+from ui.show.suggestions import best_curves_shown
 from ui.show.tabs.bias_variance import bias_and_variance, has_true_curve
 from ui.show.tabs.check import check
 from ui.show.tabs.compare import compare
@@ -22,9 +22,7 @@ Tab = Callable[[Experiment], list[Spec | Chart]]
 
 def _fit_tabs(experiment: Experiment, solved: bool) -> dict[str, Tab]:
     """Those that apply."""
-    best: list[Spec | Chart] = []
-    if experiment.scene.view.suggest and can_suggest(experiment):
-        best.append(suggestions(experiment))
+    best: list[Spec | Chart] = [*best_curves_shown(experiment)]
     if not solved:  # Another curve is most wanted where the one chosen cannot be fitted.
         return {"result": lambda _: best} if best else {}
     tabs: dict[str, Tab] = {"result": lambda _: [*best, *results_tab(experiment)]}

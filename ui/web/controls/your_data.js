@@ -10,8 +10,9 @@ export class Uploads {
   element = h("p", { class: "fs-dropping", popover: "manual", role: "status" });
   /** The file on its way. @type {File | null} */
   #file = null;
-  /** Goes on to its next piece. */
   #answered = () => {};
+  /** Pasted text that was refused. The dialog's box has it again, to be mended. */
+  refused = "";
 
   /** @param {Stage} stage */
   constructor(stage) {
@@ -44,9 +45,13 @@ export class Uploads {
   }
 
   /** @param {string} text */
-  paste(text) {
+  async paste(text) {
+    this.#file = null;
+    this.#say("");
     this.#closeDialogs();
     this.stage.send({ type: "paste", text });
+    await this.#answer();
+    this.refused = this.stage.show.notice ? text : "";
   }
 
   /** In pieces, each once the last is answered, so that a host takes any size and can refuse early.
@@ -61,12 +66,16 @@ export class Uploads {
       this.stage.send({ type: "file", name, data, at, size });
       if (at + PIECE_BYTES >= size) break;
       this.#say(`Opening ${name}: ${Math.round((100 * at) / size)}%`);
-      await new Promise((done) => {
-        this.#answered = () => done(null);
-      });
+      await this.#answer();
       if (this.stage.show.notice) break;
     }
     this.#say("");
+  }
+
+  #answer() {
+    return new Promise((done) => {
+      this.#answered = () => done(null);
+    });
   }
 
   update() {
@@ -97,6 +106,7 @@ export const SIMPLE_BLOCKS = {
   paste({ label }, _, { uploads }) {
     const box = h("textarea", { rows: 5, "aria-label": label, placeholder: label, spellcheck: "false" });
     const use = button("Use this table", () => (box.value.trim() ? uploads?.paste(box.value) : box.focus()));
+    box.value = uploads?.refused ?? "";
     box.oninput = () => use.classList.toggle("fs-primary", Boolean(box.value.trim()));
     return [box, use];
   },

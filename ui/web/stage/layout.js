@@ -23,6 +23,8 @@ export class Layout {
     this.stage = stage;
     this.steady = new Steady(stage.root);
     this.answer = new Answer(stage);
+    this.first = new Items(stage);
+    this.first.element.classList.add("fs-choices", "fs-first-choices");
     this.choices = new Items(stage);
     this.choices.element.classList.add("fs-choices");
     this.sliders = new LiveSliders(stage);
@@ -36,6 +38,7 @@ export class Layout {
     const main = h(
       "div",
       { class: "fs-main" },
+      this.first.element,
       this.answer.element,
       this.views,
       this.#warnings,
@@ -71,6 +74,8 @@ export class Layout {
       button("Swap them", () => this.stage.send({ type: "swap" })),
     ]);
     this.answer.update(show);
-    this.choices.update(show.choices ?? []);
+    const { choices = [], bestCurves = [] } = show;
+    this.first.update([...choices.filter(({ type }) => type === "row"), ...bestCurves]);
+    this.choices.update(choices.filter(({ type }) => type !== "row"));
   }
 }

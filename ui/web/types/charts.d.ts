@@ -29,6 +29,8 @@ interface Show {
   answer?: { equation: string; math?: MathTree; legend: string; doubt: string; figure: string };
   /** Controls under the Fit view's chart. */
   choices?: Spec[];
+  /** On a phone they stand above the chart, and not in the Results tab. */
+  bestCurves?: Spec[];
   /** How a formula that is being typed is read. */
   understood?: Spec | null;
   fitSliders?: LiveSlider[];
