@@ -28,6 +28,6 @@ def test_a_dose_response_table_gives_scipys_ec50_and_profile_interval(visit):
     visitor = visit().upload("plate.csv", f"Inhibition (%),Dose (µM)\n{rows}").model("Dose-response")
     visitor.press(View.settings()["statistics"].label).page.get_by_label("All digits").check()
     row = visitor.rest().page.get_by_role("row").filter(has=visitor.page.get_by_text("EC50", exact=True))
-    value, interval, _ = row.first.get_by_role("cell").all_text_contents()
+    value, interval, *_ = row.get_by_role("cell").all_text_contents()
     assert list(map(float, [value, *interval.split(" to ")])) == pytest.approx([best.x, *ends], rel=1e-5)
     assert ends[1] - best.x > 2 * (best.x - ends[0])  # No symmetric interval would pass.

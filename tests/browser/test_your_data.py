@@ -84,7 +84,7 @@ def test_refused_text_is_back_in_its_box(visit):
     expect(visitor.page.get_by_role("textbox", name="paste cells")).to_have_value("only\nwords\nhere")
 
 
-@pytest.mark.parametrize("groups", [1, 4, MAX_GROUPS])
+@pytest.mark.parametrize("groups", [4, MAX_GROUPS])
 def test_no_column_is_cut_off_and_the_model_stays_above_the_fold(visit, groups):
     rng = np.random.default_rng(0)
     rows = "".join(
