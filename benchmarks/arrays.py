@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import odrpack
 import pandas as pd
 import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression
@@ -42,6 +43,43 @@ def _logistic(x: Array, y: Array) -> Result:
     return _beside_statsmodels(
         "logistic", core.Logistic(), x, classes, "Logit", lambda m: sm.Logit(classes, m).fit(disp=False)
     )
+
+
+def _poisson(x: Array, y: Array) -> Result:
+    counts = 1.0 * np.random.default_rng(1).poisson(np.exp(y / 6))
+    return _beside_statsmodels(
+        "Poisson", core.Poisson(), x, counts, "Poisson", lambda m: sm.Poisson(counts, m).fit(disp=False)
+    )
+
+
+def _errors_in_x() -> list[Result]:
+    """We are given no start. odrpack needs one: ones, as curve_fit assumes, and then a good one."""
+    rng, rows = np.random.default_rng(0), _ROWS // 10
+    true, dx, dy = np.linspace(0, 10, rows), rng.uniform(0.05, 0.15, rows), rng.uniform(0.15, 0.45, rows)
+    x, y = rng.normal(true, dx), rng.normal(20 * np.exp(-true / 3) + 2, dy)
+
+    def ours() -> tuple[Array, Array]:
+        fit = core.Model(x, y, "A*exp(-x/tau) + C", sigma=dy, x_sigma=dx).solve()
+        return fit.coefficients, fit.standard_errors
+
+    def theirs(*start: float) -> tuple[Array, Array]:
+        found = odrpack.odr_fit(
+            lambda t, b: b[0] * np.exp(-t / b[2]) + b[1],
+            x,
+            y,
+            np.array(start),
+            weight_x=dx**-2,
+            weight_y=dy**-2,
+        )
+        return found.beta, found.sd_beta
+
+    np.testing.assert_allclose(ours(), theirs(1.0, 1.0, 1.0), rtol=1e-4)
+    own, blind, guided = race(ours, lambda: theirs(1.0, 1.0, 1.0), lambda: theirs(16, 3, 2.4), rounds=3)
+    what = f"Errors in x on {rows:,} rows of a decay"
+    return [
+        faster(f"{what}, with no guess", 10, "odrpack started from ones", own, blind),
+        faster(f"{what}, with no guess", 2, "odrpack from a good start", own, guided),
+    ]
 
 
 def _beside_statsmodels(
@@ -122,5 +160,5 @@ def measure() -> list[Result]:
     rng = np.random.default_rng(0)
     x = rng.normal(size=(_ROWS, _INPUTS))
     y = 3 + x @ rng.normal(size=_INPUTS) + rng.normal(size=_ROWS)
-    checks = (_exact_fit, _huber, _logistic, _descent, _growth, _memory)
-    return [*(check(x, y) for check in checks), *_readings(x, y)]
+    checks = (_exact_fit, _huber, _logistic, _poisson, _descent, _growth, _memory)
+    return [*(check(x, y) for check in checks), *_errors_in_x(), *_readings(x, y)]

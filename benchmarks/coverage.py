@@ -84,6 +84,8 @@ class Case:
     noise: Noise = normal
     settings: dict[str, Any] = field(default_factory=dict)
     """For `Regression` or `Model`."""
+    x_sd: float = 0.0
+    """The error of each x, which the fit is told of."""
 
     def _sd(self, mean: Array) -> Array:
         return self.share * mean if self.share else np.full(mean.shape, self.sd)
@@ -92,14 +94,16 @@ class Case:
         """Those that the page would give intervals for."""
         curve, rng = self.curve, np.random.default_rng(0)
         mean = curve.at(curve.formula, self.x)
-        settings = self.settings | ({"sigma": self._sd(mean)} if self.share else {})
+        settings: dict[str, Any] = {"sigma": self._sd(mean)} if self.share or (self.x_sd and self.sd) else {}
+        settings |= ({"x_sigma": self.x_sd} if self.x_sd else {}) | self.settings
         for _ in range(runs):
             y = self.noise(rng, mean, self._sd(mean))
+            x = rng.normal(self.x, self.x_sd) if self.x_sd else self.x
             try:
                 if curve.is_basis:
-                    fit = core.Regression(self.x, y, **settings).solve()
+                    fit = core.Regression(x, y, **settings).solve()
                 else:
-                    fit = core.Model(self.x, y, curve.formula, names=["t"], **settings).solve(curve.truth)
+                    fit = core.Model(x, y, curve.formula, names=["t"], **settings).solve(curve.truth)
             except core.InputError:
                 continue
             if not fit.no_errors_because:
@@ -115,7 +119,8 @@ class Case:
             ends = [fit.derive(text)[-2:] for text in (curve.coefficient, curve.derived)]
             lows, highs = np.array([*ends, *fit.bands(place)]).T
             truths = [curve.at(curve.coefficient), curve.at(curve.derived), mean[0]]
-            truths.append(self.noise(rng, mean, self._sd(mean)))
+            new = curve.at(curve.formula, rng.normal(place, self.x_sd, _NEW_POINTS)) if self.x_sd else mean
+            truths.append(self.noise(rng, new, self._sd(mean)))
             held.append(
                 [
                     np.mean((low <= at) & (at <= high))
@@ -136,6 +141,15 @@ def _cases() -> Iterator[Case]:
         yield Case(name, curve, x)
         yield Case(f"{name}, bars of 10% of y", curve, _even(curve, 12), share=0.1)
         yield Case(f"{name}, absolute bars of 10% of y", curve, x, share=0.1, settings={"absolute": True})
+        x = _even(curve, 12)
+        yield Case(f"{name}, errors in x and y", curve, x, sd=0.4, x_sd=0.2)
+        yield Case(
+            f"{name}, absolute errors in x and y", curve, x, 0.4, x_sd=0.2, settings={"absolute": True}
+        )
+        yield Case(f"{name}, weights 1/y²", curve, x, share=0.1, settings={"sigma": core.ErrorRule("1/y^2")})
+        roots = {"sigma": core.ErrorRule("sqrt"), "absolute": True}
+        yield Case(f"{name}, counts with bars of √y", curve, _even(curve, 30), noise=counts, settings=roots)
+    yield Case("Line, errors in x alone", LINE, _even(LINE, 12), sd=0, x_sd=0.3)
     huber, absolute = {"loss": core.Huber()}, {"loss": core.Absolute()}
     for count in (8, 20):
         yield Case("Line, Huber", LINE, _even(LINE, count), settings=huber)

@@ -4,13 +4,15 @@ Their covariance is s²(rᵀr)⁻¹, with r from `information` and s from `error
 """
 
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..data import Data
-from ..numerics.arrays import Array, blocks, finite, length, triangle_of
+from ..numerics.arrays import BLOCK_ROWS, Array, blocks, finite, length, triangle_of
 from ..numerics.distributions import critical_t
+from ..solvers.reduction import triangle_by_cholesky
 
 if TYPE_CHECKING:
     from .estimate import Estimate
@@ -24,10 +26,14 @@ def robust_spread(residuals: Array) -> float:
 @np.errstate(all="ignore")
 def jacobian_triangle(fit: "Estimate", x: Array, factors: Array) -> Array:
     """The R of the Jacobian at `x`, with each row times its factor."""
-    pieces = [np.zeros((fit.size, fit.size))]
-    for rows in blocks(len(x)):
-        pieces.append(triangle_of(finite(fit.model.slopes(fit.working, x[rows])) * factors[rows, None]))
-    return triangle_of(np.vstack(pieces))
+
+    def pieces() -> Iterator[Array]:
+        return (fit.model.slopes(fit.working, x[rows]).T * factors[rows] for rows in blocks(len(x)))
+
+    if len(x) > BLOCK_ROWS and (quick := triangle_by_cholesky(pieces())) is not None:
+        return quick
+    triangles = [triangle_of(finite(piece.T)) for piece in pieces()]
+    return triangle_of(np.vstack([np.zeros((fit.size, fit.size)), *triangles]))
 
 
 class Noise:

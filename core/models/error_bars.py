@@ -17,7 +17,7 @@ from ..losses import Squared
 from ..numerics.arrays import Array, length
 from ..objectives.orthogonal_loss import OrthogonalLoss
 from ..problem import Problem
-from ..solvers.orthogonal import Distances, moved, orthogonal_minimum
+from ..solvers.orthogonal import Distances, moved, orthogonal_minimum, y_bars
 
 _SKETCH_ROWS = 40
 _SETTLED, _MOST_ROUNDS = 1e-9, 80
@@ -84,10 +84,8 @@ class OrthogonalProblem(Problem):
     @np.errstate(all="ignore")
     def _fit_from(self, first: Fit, budget: Budget) -> Fit:
         data, model = self.data, first.model
-        at, converged = orthogonal_minimum(model, data, first.working, budget)
-        distances = Distances.of(model, data)
-        near = distances.nearest(at.values)
-        if not np.isfinite(at.sse) or (data.sigma is None and (near.sigma < 30 * distances.sigma).any()):
+        (at, converged), near = orthogonal_minimum(model, data, first.working, budget)
+        if not np.isfinite(at.sse) or (data.sigma is None and (near.sigma < 30 * y_bars(data)).any()):
             raise InputError(
                 "With errors in x alone, the curve must rise or fall through every y, and this one does not. "
                 "Give y error bars too."

@@ -17,7 +17,7 @@ from ..formula import Node
 from ..models.curve import Curve
 from ..models.predictor import Predictor
 from ..numerics.arrays import BLOCK_ROWS, Array, Indices, blocks, finite
-from .search.polish import Polished, polish
+from .search.polish import QUICK_ROWS, Polished, polish
 from .search.rows import Rows
 
 _EXACT_Y = 1e-8
@@ -25,13 +25,18 @@ _EXACT_Y = 1e-8
 _SAMPLE_ROWS = 4000
 
 
-def nearest_points(miss: Callable[[Any, Array], Array], count: int) -> tuple[Array, Array, Array]:
-    """For each row, the u that minimises miss² + u², by Newton's method. Then ρ and s/σy there.
+def nearest_points(miss: Callable[[Any, Array], Array], u: Array) -> tuple[Array, Array, Array]:
+    """For each row, the u that minimises miss² + u², by Newton's method from `u`. Then ρ and s/σy there.
 
     miss(rows, u) is (y − f(x + u·σx))/σy.
     """
-    found, rows, h = np.empty((3, count)), np.arange(count), 1e-3
-    u, step, lowest = np.zeros(count), np.zeros(count), np.full(count, np.inf)
+    count, h = len(u), 1e-3
+    found, rows, step, lowest = (
+        np.empty((3, count)),
+        np.arange(count),
+        np.zeros(count),
+        np.full(count, np.inf),
+    )
     for turn in range(60):
         at = slice(None) if len(rows) == count else rows
         tried = u + step
@@ -107,9 +112,10 @@ class Distances:
         return self if w.ndim == 1 else self[rows], points
 
     @np.errstate(all="ignore")
-    def nearest(self, w: Array) -> Nearest:
+    def nearest(self, w: Array, guess: Array | None = None) -> Nearest:
+        """The search starts from each row's x, or from a `guess` at x̂."""
         if len(self) > BLOCK_ROWS:
-            parts = (self[at].nearest(w) for at in blocks(len(self)))
+            parts = (self[at].nearest(w, None if guess is None else guess[at]) for at in blocks(len(self)))
             return Nearest(*(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)))
         (pairs, points), stack = self._paired(w), w.reshape(-1, w.shape[-1])
 
@@ -120,15 +126,16 @@ class Distances:
             )
             return np.asarray((pairs.y[at] - fitted) / pairs.sigma[at])
 
+        start = np.zeros(len(pairs)) if guess is None else (guess - self.x[:, 0]) / (self.x_sigma + 1e-300)
         u, distances, stretch = (
-            each.reshape(*w.shape[:-1], len(self)) for each in nearest_points(miss, len(pairs))
+            each.reshape(*w.shape[:-1], len(self)) for each in nearest_points(miss, start)
         )
         return Nearest(self.x[:, 0] + u * self.x_sigma, distances, stretch * self.sigma)
 
     @np.errstate(all="ignore")
-    def linearised(self, w: Array) -> tuple[Array, Array]:
+    def linearised(self, w: Array, near: Nearest | None = None) -> tuple[Array, Array]:
         """−ρ, and its Jacobian of shape ([points], rows, weights)."""
-        near, (pairs, points) = self.nearest(w), self._paired(w)
+        near, (pairs, points) = near or self.nearest(w), self._paired(w)
         inputs = moved(pairs.x, near.x.ravel())
         if w.ndim == 1:
             slopes = self.model.slopes(w, inputs)
@@ -147,31 +154,46 @@ class _DistanceCurve(Curve):
     """−ρ as a curve to be fitted to zeros. Its one input is the number of the row."""
 
     distances: Distances = field(kw_only=True)
+    latest: Array = field(kw_only=True)
+    """The rows of `Nearest` at the last step."""
+    warm: bool = field(kw_only=True)
+    """Whether each step's search starts from the last. Only short steps can afford to."""
 
     def work(self, values: float) -> float:
         return self.distances.work(values)
 
     def with_slopes(self, values: Array, inputs: Mapping[str, Array], count: int) -> Array:
-        first = int(inputs["row"][0])
-        output, jacobian = self.distances[first : first + count].linearised(values)
+        rows = slice(first := int(inputs["row"][0]), first + count)
+        self.latest[:, rows] = near = self.distances[rows].nearest(
+            values, self.latest[0, rows] if self.warm else None
+        )
+        output, jacobian = self.distances[rows].linearised(values, near)
         return np.vstack([output, finite(jacobian.T)])
 
 
 @np.errstate(all="ignore")
-def orthogonal_minimum(model: Predictor, data: Data, start: Array, budget: Budget) -> Polished:
+def orthogonal_minimum(
+    model: Predictor, data: Data, start: Array, budget: Budget
+) -> tuple[Polished, Nearest]:
     """The minimum of Σρ² downhill from `start`, by Levenberg-Marquardt."""
     low, high = np.outer([-np.inf, np.inf], np.ones(model.size)) if model.limits is None else model.limits
 
-    def polished(some: Data, w: Array, share: float = _EXACT_Y, steps: int = 200) -> Polished:
-        curve = _DistanceCurve(Node(0.0), model.labels, low, high, distances=Distances.of(model, some, share))
-        return polish(
+    def polished(some: Data, w: Array, share: float = _EXACT_Y, steps: int = 200) -> tuple[Polished, Nearest]:
+        distances, latest = Distances.of(model, some, share), np.tile(some.x[:, 0], (3, 1))
+        warm = len(some) > QUICK_ROWS
+        curve = _DistanceCurve(
+            Node(0.0), model.labels, low, high, distances=distances, latest=latest, warm=warm
+        )
+        found = polish(
             curve, Rows({"row": np.arange(float(len(some)))}, np.zeros(len(some))), w, steps, budget
         )
+        is_latest = warm and abs(latest[1] @ latest[1] - found.at.sse) <= 1e-14 * found.at.sse
+        return found, Nearest(*latest) if is_latest else distances.nearest(found.at.values)
 
     sample = data[:: len(data) // _SAMPLE_ROWS + 1]
     if data.sigma is None:  # The start's curve may not reach every y, so y is held more tightly by degrees.
         for share in (1e-1, 1e-2, 1e-4):
-            start = polished(sample, start, share, 8).at.values
-    elif len(data) > 4 * _SAMPLE_ROWS:
-        start = polished(sample, start, steps=4).at.values
+            start = polished(sample, start, share, 8)[0].at.values
+    elif len(data) > QUICK_ROWS:
+        start = polished(sample, start, steps=2)[0].at.values
     return polished(data, start)

@@ -65,10 +65,10 @@ def reduce_rows(
         both = np.eye(size + 1)
         both[:-1, :-1] = likeness
         apart = np.linalg.inv(both).T
-        r = _by_cholesky(apart @ piece for piece in pieces())
+        r = triangle_by_cholesky(apart @ piece for piece in pieces())
         r = None if r is None else r @ both
     elif many:
-        r = _by_cholesky(pieces())
+        r = triangle_by_cholesky(pieces())
     if r is None:
         r = _by_householder(pieces(), size)
     return Triangle(r[:-1, :-1], r[:-1, -1], abs(float(r[-1, -1])), level, guess)
@@ -85,7 +85,7 @@ def _by_householder(pieces: Iterator[Array], size: int) -> Array:
     return triangle_of(np.vstack([*pending, np.zeros((size + 1, size + 1))]))
 
 
-def _by_cholesky(pieces: Iterator[Array]) -> Array | None:
+def triangle_by_cholesky(pieces: Iterator[Array]) -> Array | None:
     """The same triangle from sums of products, several times faster. None if that would lose digits."""
     with np.errstate(all="ignore"):
         products = np.array([piece @ piece.T for piece in pieces])
