@@ -38,7 +38,7 @@ def test_a_region_holds_the_pairs_whose_squared_error_passes_the_f_test(formula,
     fit = core.Model(x, y, formula, bounds={"b": (None, top)}).solve(fit.coefficients)
     places = (
         fit.coefficients
-        + np.random.default_rng(0).normal(size=(2000, 2)) @ np.linalg.cholesky(9 * fit.covariance).T
+        + np.random.default_rng(0).normal(size=(4000, 2)) @ np.linalg.cholesky(9 * fit.covariance).T
     )
     with np.errstate(all="ignore"):
         rises = ((CURVES[formula][0](x, *places.T[..., None]) - y) ** 2).sum(axis=1) / fit.sse * 8 - 8
