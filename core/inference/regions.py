@@ -124,7 +124,7 @@ def _area(z: NDArray[np.complex128]) -> float:
 
 
 def _without_loops(places: Array) -> Indices:
-    """The vertices that are left when, wherever the outline crosses itself, a small or reversed loop is cut."""
+    """The vertices that are left when each small or reversed loop is cut out of the outline."""
     z, count = places @ [1, 1j], len(places)
     sides = ((np.roll(z, -1) - z).conj()[:, None] * (z - z[:, None])).imag
     straddles = sides * np.roll(sides, -1, axis=1) < -1e-12

@@ -53,7 +53,7 @@ def test_the_other_parameters_are_refitted():
     fit = core.Model(x, y, "A*exp(-x/tau) + C", sigma=1, absolute=True).solve()
     for region in confidence_regions(fit, "tau", "A"):
         for tau, a in region.outline[::10]:
-            best = least_squares(lambda c, rest=a * np.exp(-x / tau) - y: rest + c, [0.0])
+            best = least_squares(np.add, [0.0], args=(a * np.exp(-x / tau) - y,))
             assert 2 * best.cost - fit.sse == pytest.approx(stats.chi2.ppf(region.level, 2), rel=1e-3)
 
 
