@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from .error_rules import ErrorRule, smallest_size
 from .errors import InputError
 from .lazy import lazy
-from .numerics.arrays import LARGEST, Array, Indices, numbers, points
+from .numerics.arrays import LARGEST, Array, Indices, distinct_rows, numbers, points
 
 MOST_GROUPS = 64
 
@@ -165,6 +165,11 @@ class Data:
     def mean_total(self) -> float:
         """How many observations a row of weight 1 stands for."""
         return 1.0 if self.totals is None else float(self.totals.mean())
+
+    @lazy
+    def replicate_sets(self) -> Indices:
+        """A number from 0 up that rows share if their inputs and their group are the same."""
+        return distinct_rows(self.x)
 
     def weighted(self, values: Array) -> Array:
         """Each row's value times its root weight."""

@@ -1,12 +1,15 @@
 """A formula in a table's columns, such as (signal - blank)/max(signal), and the error bars that it has."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 
 import numpy as np
 
+from ..data import Data, error_bars
 from ..errors import InputError
 from ..numerics.arrays import LARGEST, Array
+from .names import input_spellings, plain_names
 from .notation import plain
 from .parser import CONSTANTS, Token, parse, tokens
 
@@ -90,25 +93,33 @@ def sides(text: str) -> tuple[str, str]:
     return "", text.strip().removeprefix("=")
 
 
-def left_formula(text: str, inputs: set[str]) -> str:
+def left_formula(text: str, inputs: Collection[str], outputs: Collection[str] = ("y",)) -> str:
     """A model's left side, if it is a formula such as ln(y) or T^2, and not just a name such as y or f(x)."""
     left = sides(text)[0]
     if not left or len(found := tokens(left)) == 1:
         return ""
-    if re.fullmatch(r"\w+\s*\([\w, ]*\)", left) and (
-        found[0].kind == "name" or {each.text for each in found if each.kind == "name"} <= inputs
-    ):
-        return ""
-    return left
+    if not re.fullmatch(r"\w+\s*\([\w, ]*\)", left):
+        return left
+    names = {each.text for each in found[1:] if each.kind == "name"} - set(inputs)
+    return left if (names if found[0].kind == "function" else names & set(outputs)) else ""
 
 
-def transformed(left: str, inputs: Mapping[str, Array], y: Array, sigma: Array | None) -> tuple[Array, Array]:
-    """y and its error bars under a left side, whose one name besides the `inputs` stands for y."""
-    names = {token.text for token in column_tokens(left)} - inputs.keys() - CONSTANTS.keys()
-    if len(names) != 1:
-        raise InputError(f"The left side, {left}, needs one name for y. Parameters belong on the right.")
-    name = names.pop()
-    values, bars = computed(left, {**inputs, name: y}, {} if sigma is None else {name: sigma}, len(y))
-    if np.isnan(values).any():
-        raise InputError(f"The left side, {left}, has no value in row {np.isnan(values).argmax() + 1}.")
-    return values, bars
+def with_left_side(data: Data, left: str) -> Data:
+    """With y and its error bars put through `left`, whose one name besides the inputs stands for y."""
+    names = data.input_names
+    places = {name: at for at, name in enumerate(plain_names(len(names)))} | input_spellings(names)
+    own = {token.text for token in column_tokens(left)} - places.keys() - CONSTANTS.keys()
+    if len(own) != 1:
+        raise InputError(
+            f"The left side, {left}, can hold one name for y, the inputs, numbers and known functions. "
+            "Parameters belong on the right."
+        )
+    if data.classes or data.totals is not None:
+        raise InputError(f"The left side, {left}, needs a y of amounts, and not of classes or totals.")
+    name, inputs = own.pop(), {name: data.x[:, at] for name, at in places.items()}
+    y, bars = computed(
+        left, inputs | {name: data.y}, {} if data.sigma is None else {name: data.sigma}, len(data)
+    )
+    if np.isnan(y).any():
+        raise InputError(f"The left side, {left}, has no value in row {np.isnan(y).argmax() + 1}.")
+    return replace(data, y=y, sigma=None if data.sigma is None else error_bars(bars, len(y)))

@@ -12,6 +12,7 @@ from ..numerics.arrays import EPS, Array, length
 from ..numerics.distributions import chi_squared_tail, f_tail
 from . import influence
 from .estimate import Estimate
+from .replicates import LackOfFit, lack_of_fit
 from .scores import MEAN_ABSOLUTE, ROOT_MEAN_SQUARE, score_for
 from .validity import NEED_COVARIANCE, first_objection
 
@@ -96,6 +97,14 @@ class FitStatistics(Estimate):
     @_where_valid
     def f_p_value(self) -> float:
         return f_tail(self.f_value, self.rank - self.centred, self.freedom)
+
+    @property
+    def lack_of_fit(self) -> LackOfFit:
+        """The F test against the scatter of replicates. It is exact for a basis, and close for a formula."""
+        if self.why_not("lack_of_fit"):
+            return LackOfFit(math.nan, (0, 0), math.nan)
+        weights = self.data.weighted(np.ones(self.rows)) ** 2
+        return lack_of_fit(self.data.replicate_sets, self.residuals, weights, self.rank)
 
     @property
     @_where_valid

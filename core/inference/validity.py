@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from ..errors import InputError
 from ..losses import Squared
 from .estimate import Estimate
@@ -89,6 +91,19 @@ def _one_input(fit: Estimate) -> str:
     return "" if fit.inputs == 1 else "there are several inputs"
 
 
+def _replicated(fit: Estimate) -> str:
+    sets = fit.data.replicate_sets
+    if (count := int(sets.max()) + 1) == fit.rows:
+        return "no x is repeated"
+    if fit.nearest:
+        return "with errors in x, points at one x are no true replicates"
+    if count <= fit.rank:
+        return "the curve has a weight for each different x"
+    one_of_each = np.empty(count)
+    one_of_each[sets] = fit.y
+    return "the replicates are all alike" if np.array_equal(one_of_each[sets], fit.y) else ""
+
+
 _ERRORS = (_unpenalised, _unique, _noise_measurable)
 _AIC = (_unpenalised, _has_likelihood, _noise_measurable, _some_noise)
 _F = (_unpenalised, _least_squares, _more_than_a_mean, _y_varies, _rows_to_spare, _some_noise)
@@ -102,6 +117,7 @@ _RULES: dict[str, tuple[Rule, ...]] = {
     **dict.fromkeys(["reduced_chi_squared", "chi_squared_p_value"], (*_CHI, _unpenalised, _rows_to_spare)),
     **dict.fromkeys(["accuracy", "log_loss"], (_of_classes,)),
     **dict.fromkeys(["sse", "rmse", "mean_absolute_error"], (_of_numbers,)),
+    "lack_of_fit": (_replicated, _least_squares, _unpenalised),
     "margins": (_of_numbers, _symmetric, *_ERRORS),
     "deviance": (_has_link, _has_likelihood),
     "dispersion": (_has_link, _has_likelihood, _of_counts, _unpenalised, _rows_to_spare),

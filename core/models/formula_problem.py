@@ -13,7 +13,8 @@ from ..data import Data, Groups
 from ..error_rules import ErrorRule
 from ..errors import InputError
 from ..fit import Fit
-from ..formula.names import own_names
+from ..formula.columns import left_formula, sides, with_left_side
+from ..formula.names import input_spellings, own_names, plain_names
 from ..geometry.nonconvex import Defaults, NonConvex
 from ..geometry.survey import checked_box
 from ..lazy import lazy
@@ -307,7 +308,10 @@ class Model(WithErrorBars, FormulaProblem):
             if names is not None
             else own_names(x, len(data.input_names), spelled_out(formula))
         )
-        data = loss.read(replace(data, names=(*inputs, *data.names[len(inputs) :]), logged=logged))
+        data = replace(data, names=(*inputs, *data.names[len(inputs) :]), logged=logged)
+        if left := left_formula(formula, {*input_spellings(inputs), *plain_names(len(inputs))}):
+            data, formula = with_left_side(data, left), sides(formula)[1]
+        data = loss.read(data)
         spec = specify(read_model(formula, inputs), data, loss, fixed, bounds, start, shared)
         own = Budget(budget.total) if budget else Budget.of("search")
         super().__init__(FormulaSolver(data, spec, own), standardize, average, box)

@@ -104,3 +104,12 @@ def length(vectors: Array, axis: int = -1) -> Array:
 def grid_of(box: Array, side: int) -> Array:
     """Points over a box of (low, high) rows. With two weights, rows of the grid follow the second."""
     return np.stack(np.meshgrid(*(np.linspace(low, high, side) for low, high in box)), axis=-1)
+
+
+def distinct_rows(x: Array) -> Indices:
+    """Each row's place among the distinct rows, in sorted order."""
+    places = np.zeros(len(x), dtype=np.intp)
+    for at, column in enumerate(x.T):
+        levels, codes = np.unique(column, return_inverse=True)
+        places = np.unique(places * len(levels) + codes, return_inverse=True)[1] if at else codes
+    return places

@@ -12,6 +12,7 @@ from ui.links.version import VERSION, check_version
 
 _BOX_1 = "-5_5_-5_5"
 _PARAMETER_1 = re.compile(r"(?<![a-z])[a-df-wz](?![a-z0-9])")
+_LEFT_SIDE_2 = re.compile(r"^\s*\w+\s*\([\w, ]*\)\s*=\s*")
 
 
 def migrated(query: Query) -> dict[str, str]:
@@ -63,6 +64,9 @@ def _from_version_2(query: dict[str, str]) -> dict[str, str]:
         field = re.sub(r"^pin\d\.", "", name)
         if field in ("model", "landscape", "basis.formulas"):
             with suppress(InputError):
+                # A left side such as ln(y) was passed over, and would now be computed.
+                if field == "model" and not re.match(r"\s*\w+\s*(\(\s*x\s*\)\s*)?=", text):
+                    text = _LEFT_SIDE_2.sub("", text)
                 query[name] = _as_read_in_2(text, field == "model")
         # A fixed value overruled its bounds.
         if field.startswith("parameter.") and field.endswith(".fixed"):

@@ -14,6 +14,7 @@ from ui.links.version import VERSION
 from ui.scene.pick import Pick
 from ui.scene.points import Awaited, Points, awaiting
 from ui.scene.scene import Scene
+from ui.scene.table_edits import left_side_of, with_equation
 
 MAX_LINK = 8000
 MAX_QUERY = MAX_LINK - 500
@@ -56,7 +57,9 @@ def from_query(params: Query) -> Scene | None:
         if not query.get("v"):
             raise InputError(f"It is cut off: a whole link ends in v={VERSION}. Ask for it again.")
         query = migrated(query)
-        return read_choices(query, _read_points(query))
+        scene = read_choices(query, _read_points(query))
+        is_equation = scene.kind == "model" and not scene.points.awaited and left_side_of(scene, scene.model)
+        return with_equation(scene, scene.model) if is_equation else scene
     except InputError as error:
         raise InputError(f"This link cannot be opened. {error}") from None
 

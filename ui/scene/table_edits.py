@@ -120,20 +120,28 @@ def without_computed(scene: Scene, index: int) -> Scene:
     return replace(scene, points=Points(scene.points.sheet, pick), pins=pins)
 
 
+def left_side_of(scene: Scene, text: str) -> str:
+    """Of a model's formula, if it is more than a name."""
+    points = scene.points
+    try:
+        inputs = {*input_spellings(points.names[:-1]), *plain_names(points.inputs)}
+        return left_formula(text, inputs, {"y", *_spellings(points)})
+    except InputError:  # The fit says what is wrong with it.
+        return ""
+
+
 def with_equation(scene: Scene, text: str) -> Scene:
     """A left side such as ln(y) becomes a computed column, and that becomes y."""
     text, points = Scene.settings()["model"].check(text), scene.points
-    try:
-        left, right = sides(text)
-        is_formula = left_formula(text, {*input_spellings(points.names[:-1]), *plain_names(points.inputs)})
-    except InputError:  # The fit says what is wrong with it.
-        return with_formula(scene, text)
     measured = _measured_y(points)
-    if not is_formula:
-        is_named = left in input_spellings([points.column(measured).name]) and measured != points.pick.y
-        return with_formula(with_pick(scene, y=measured) if is_named else scene, text)
-    points, place = _computing(points, left, left, measured, is_left_side=True)
-    return with_formula(with_pick(replace(scene, points=points), y=place), right)
+    if left := left_side_of(scene, text):
+        points, place = _computing(points, left, left, measured, is_left_side=True)
+        return with_formula(with_pick(replace(scene, points=points), y=place), sides(text)[1])
+    if measured != points.pick.y and text.partition("=")[0].strip() in input_spellings(
+        [points.column(measured).name]
+    ):
+        scene = with_pick(scene, y=measured)  # "T = …" after "T^2 = …"
+    return with_formula(scene, text)
 
 
 def _measured_y(points: Points) -> int:
@@ -145,13 +153,23 @@ def _measured_y(points: Points) -> int:
     return reads[0] if len(reads) == 1 else pick.y
 
 
+def _spellings(points: Points) -> dict[str, int]:
+    """The names that a formula can use. Neither "± T" nor "1/T" may pass for T."""
+    unnamed = {computed_place(index) for index, each in enumerate(points.pick.computed) if not each.typed}
+    names = {
+        at: each.name.replace("±", "err ")
+        for at, each in points.choices.items()
+        if not (each.labels or is_carried(at) or at in unnamed)
+    }
+    return {word: [*names][at] for word, at in input_spellings([*names.values()]).items()}
+
+
 def _computing(
     points: Points, name: str, text: str, y: int, is_left_side: bool = False
 ) -> tuple[Points, int]:
     """With a column for the formula `text`, and its place. The name y stands for the column `y`."""
     pick = points.pick
-    numeric = {at: each.name for at, each in points.choices.items() if not each.labels and not is_carried(at)}
-    spelled = {word: [*numeric][at] for word, at in input_spellings([*numeric.values()]).items()}
+    spelled = _spellings(points)
     roles = dict(zip(plain_names(points.inputs), pick.x, strict=True)) | {"y": y, "row": ROW_NUMBER}
     known = roles | spelled | ({"y": y} if spelled.get("y") == STACKED else {})
     folded = {word.lower(): at for word, at in reversed(known.items())}
@@ -193,6 +211,8 @@ def _computing(
         if getattr(pick, role) == computed_place(index) - 1 and not new.bars
     }
     points = points.picked(computed=(*pick.computed[:index], new, *pick.computed[index + 1 :]), **changes)
+    if len(points) and np.isnan(points.values(computed_place(index))).all():
+        raise InputError(f"{shown} has no value in any row.")
     return points, computed_place(index)
 
 

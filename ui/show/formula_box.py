@@ -7,6 +7,7 @@ from core.formula.notation import without_left_side
 from core.models.named_curves import read_model
 from ui.scene.fields import declaration
 from ui.scene.scene import Scene
+from ui.scene.table_edits import left_side_of, with_equation
 from ui.show.controls import control
 from ui.show.figures.chart import Spec
 from ui.show.typeset import typeset_formula
@@ -26,10 +27,15 @@ def understood(scene: Scene, field: str, text: str) -> Spec:
         if field == "basis.formulas":
             terms = enumerate(read_terms(text, names), 1)
             return read | {"math": [typeset_formula(f"term {at}", node) for at, (_, node) in terms]}
-        formula = read_model(text, names)
+        if left := left_side_of(scene, text):
+            scene = with_equation(scene, text)
+        formula = read_model(scene.model if left else text, names)
     except InputError as error:
         return read | {"fault": str(error)}
-    return read | {"math": [typeset_formula("y", formula.typed)], "words": names_read(scene, formula)}
+    return read | {
+        "math": [typeset_formula(scene.points.names[-1] if left else "y", formula.typed)],
+        "words": names_read(scene, formula),
+    }
 
 
 def names_read(scene: Scene, formula: Formula) -> str:

@@ -8,7 +8,7 @@ from core.samples import Sample
 from ui.scene.classes import classes_of
 from ui.scene.data_sets import CREDITS
 from ui.scene.examples import IDEAS, example_shown
-from ui.scene.pick import ROW_NUMBER
+from ui.scene.pick import ROW_NUMBER, STACKED, is_carried
 from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import MOST_KEPT_BYTES, Column
@@ -48,7 +48,9 @@ def _table(scene: Scene) -> list[Spec]:
         *axis_columns(points),
         *(each for role in roles if role[0]["value"] is not None for each in role),
     ]
-    folded = [role[0] for role in roles if role[0]["value"] is None] + _rearranging(points)
+    folded = [role[0] for role in roles if role[0]["value"] is None]
+    (front if points.pick.x_range else folded).append(_range(points))
+    folded += [*_rearranging(points), *_computing(points)]
     for asked in reading.questions if reading and reading.data else ():
         front.append(choice(f"answer.{asked.key}", asked.prompt, asked.chosen, {o: o for o in asked.options}))
     used, *notes = _rows_used(points)
@@ -93,6 +95,7 @@ def is_guessed(points: Points) -> bool:
 
 def _rearranging(points: Points) -> list[Spec]:
     items = [_several_inputs(points)] if points.inputs == 1 and len(_inputs(points)) > 2 else []
+    items += _several_ys(points)
     items += (
         [button("Swap x and y", {"type": "swap"})] if _can_swap(points) and not is_guessed(points) else []
     )
@@ -100,14 +103,45 @@ def _rearranging(points: Points) -> list[Spec]:
 
 
 def _names(points: Points, suits: Callable[[Column], object]) -> dict[int, str]:
-    return {at: column.name for at, column in enumerate(points.sheet.columns) if suits(column)}
+    names = {at: column.name for at, column in points.choices.items() if suits(column) and not is_carried(at)}
+    if STACKED in names:
+        own = [points.column(at).name for at in points.pick.stacked]
+        names[STACKED] = ", ".join(own) if len(own) <= 3 else f"{len(own)} columns"
+    return names
+
+
+def _several_ys(points: Points) -> list[Spec]:
+    pick, numeric = points.pick, _names(points, lambda column: not (column.labels or column.date))
+    names = {at: name for at, name in numeric.items() if at >= 0 and at not in pick.x}
+    now = list(pick.stacked) if pick.width > 1 else [at for at in names if at == pick.y]
+    help = "Numbered columns, such as A1, A2 and A3, are replicates. Other names make groups."
+    return [choice("pick.stacked", "y columns", now, names, help, kind="several")] if len(names) > 1 else []
+
+
+def _range(points: Points) -> Spec:
+    help = "Only these points are fitted. “1 to 3, 7 to 9” and “> 5” work too."
+    example = "2020 to 2024-06" if points.column(points.pick.ranged).date else "1 to 9"
+    return _box("pick.x_range", "Range of x", points.pick.x_range, f"All, or such as {example}", help)
+
+
+def _computing(points: Points) -> list[Spec]:
+    help = "A formula in the columns' names, such as (signal - blank)/max(signal), or “T = time/10”."
+    removals = [
+        button(f"Remove {each.name}", {"type": "set", "values": {"pick.uncomputed": index}}, each.typed)
+        for index, each in enumerate(points.pick.computed)
+    ]
+    return [_box("pick.computed", "New column", "", "Such as y^2 or 1/x", help), *removals]
+
+
+def _box(field: str, label: str, value: str, blank: str, help: str) -> Spec:
+    return choice(field, label, value, {}, help, kind="text", blank=blank)
 
 
 def _y_column(points: Points) -> Spec:
     """Choosing the only input swaps the two. A text needs two values, which a filter on it may leave."""
     pick = points.pick
     names = _names(points, lambda column: len(column.labels) in (0, 2))
-    names[pick.y] = points.column(pick.y).name
+    names.setdefault(pick.y, points.column(pick.y).name)
     if pick.filter is not None and len(pick.kept) == 2:
         names[pick.filter] = points.column(pick.filter).name
     if points.inputs > 1 or points.classes:
@@ -121,10 +155,13 @@ def _roles(scene: Scene) -> list[list[Spec]]:
 
     def optional(name: str, label: str, nothing: str, suits: Callable[[Column], object]) -> list[Spec]:
         now, names = getattr(pick, name), _names(points, suits)
-        if name != "filter":
-            names = {
-                at: text for at, text in names.items() if at not in (*pick.x, pick.y) and not points.classes
-            }
+        if name == "filter":
+            names = {at: text for at, text in names.items() if at >= 0}
+        else:
+            taken = (*pick.x, pick.y, STACKED, *(pick.stacked if pick.width > 1 else ()))
+            names = {at: text for at, text in names.items() if at not in taken and not points.classes}
+        if name == "sigma" and pick.y - 1 in points.choices and is_carried(pick.y - 1):
+            names[pick.y - 1] = points.column(pick.y - 1).name
         names |= {} if now is None else {now: points.column(now).name}
         return [choice(f"pick.{name}", label, now, {None: nothing} | names, inline=True)] if names else []
 
@@ -140,8 +177,11 @@ def _roles(scene: Scene) -> list[list[Spec]]:
         roles.append([*bars, control(scene, "absolute")])
     if colours := optional("group", "Colour by", "Nothing", lambda column: column.can_group):
         roles.append([*colours, control(scene, "grouping", kind="segments")])
-    by = optional("filter", "Filter by", "Nothing", lambda column: 1 < len(column.labels) <= _FILTER_VALUES)
-    if pick.filter is not None:
+    by = optional("filter", "Filter by", "Nothing", lambda column: 1 != len(column.labels) <= _FILTER_VALUES)
+    if pick.filter is not None and not points.column(pick.filter).labels:
+        example = "2015, or 2015-03 to 2015-06" if points.column(pick.filter).date else "2015, 1 to 9, or > 5"
+        by.append(_box("pick.keep", "Keep", pick.keep, f"Such as {example}", ""))
+    elif pick.filter is not None:
         labels = dict(enumerate(points.column(pick.filter).labels))
         by.append(choice("pick.kept", "Keep", list(pick.kept), labels, kind="several", blank="All"))
     return [role for role in (*roles, by) if role]
@@ -154,9 +194,10 @@ def _folded(label: str, items: list[Spec]) -> list[Spec]:
 def _rows_used(points: Points) -> list[str]:
     pick, sheet = points.pick, points.sheet
     source = f" of {sheet.reading.name}" if sheet.reading else ""
-    notes = [f"Used {len(points.usable):,} of {counted(len(sheet), 'row')}{source}."]
+    used = f"{counted(len(points.usable), 'value')} from" if pick.width > 1 else f"{len(points.usable):,} of"
+    notes = [f"Used {used} {counted(len(sheet), 'row')}{source}."]
     notes += sheet.reading.left_out if sheet.reading else ()
-    if pick.filter is not None and (filtered := len(sheet) - len(points)):
+    if pick.filter is not None and (filtered := len(sheet) - points.kept_count):
         notes.append(
             f"The filter on “{points.column(pick.filter).name}” left out {counted(filtered, 'row')}."
         )

@@ -47,9 +47,24 @@ def _blocks(experiment: Experiment) -> list[Spec | Chart]:
         buttons.append(button(f"Leave out row {rows[suspect] + 1:,}", leave_out(suspect, True)))
     return [
         actions(words, buttons),
+        *_lack_of_fit(experiment, fit),
         {"type": "group", "blocks": diagnostic_charts(experiment, fits, found)},
         text(" ".join(_reading(found, fit)), "muted"),
     ]
+
+
+def _lack_of_fit(experiment: Experiment, fit: Fit) -> list[Spec]:
+    if fit.why_not("lack_of_fit"):
+        return []
+    f, (above, below), p = fit.lack_of_fit
+    figures = f"F({above:,}, {below:,}) = {number(f)}, p {'< 0.0001' if p < 1e-4 else f'= {number(p, 2)}'}"
+    if p < 0.05:
+        words = "The curve misses the replicates' means by more than their scatter explains."
+    else:
+        words = "The curve is as close to the replicates' means as their scatter leads one to expect."
+    if experiment.grouping == "pooled" and len(experiment.scene.points.group_names) > 1:
+        words += " Pooled, the differences between groups count as scatter."
+    return [text(f"Lack of fit{'' if fit.linear else ' (approximate)'}: {figures}. {words}")]
 
 
 def _finding(found: Diagnostics, fit: Fit, rows: Indices) -> tuple[str, int | None]:
