@@ -29,7 +29,8 @@ CONTROLS = """() => {
     const shown = each.checkVisibility({ opacityProperty: true, visibilityProperty: true });
     return shown && width > 4 && height > 4 && top < innerHeight && left >= 0;
   });
-  return [...new Set(seen)].map((each) => each.ariaLabel || each.innerText || each.name || each.tagName);
+  const name = (each) => each.ariaLabel || each.innerText || each.querySelector("[aria-label]")?.ariaLabel;
+  return [...new Set(seen)].map(name);
 }"""
 
 

@@ -79,7 +79,7 @@ const SECTIONS = {
     "On the points' chart": "N and P choose a point, the arrows move it, A adds one, Delete removes it.",
     "On the surface": "The arrows move the start. With Shift, they move further.",
     "In the table": "Enter and the arrows change row. Ctrl+Delete removes the row.",
-    Escape: "Leaves presenter mode.",
+    Escape: "Closes a dialog, or leaves presenter mode.",
   },
 };
 
