@@ -25,7 +25,7 @@ def test_axe_finds_no_serious_fault(visit, colours, viewport):
     assert serious_faults(visitor) == []
     for tab in visitor.page.locator(".fs-tabs button").all_text_contents():
         assert serious_faults(visitor.press(tab)) == [], tab
-    visitor.page.get_by_label("Options for Fit").click()
+    visitor.press("Options for Fit")
     assert serious_faults(visitor) == []
     for dialog in ["Help and terms", "Share", "Your data", "Lessons", "Examples"]:
         assert serious_faults(visitor.press(dialog)) == [], dialog
