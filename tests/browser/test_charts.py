@@ -61,6 +61,7 @@ def test_dates_and_names_read_as_they_were_given_in_any_time_zone(visit):
 def test_contours_stay_while_a_run_plays_which_costs_nothing_out_of_sight_or_once_ended(visit):
     visitor = visit(EXAMPLES["Landscape: Two hills"].viewed(pause=0))
     page = visitor.page
+    page.get_by_label("Speed").focus()
     page.get_by_label("Speed").select_option(index=0)
     visitor.press("One step forward").press("Play")
     assert page.locator(".contourlevel path").count() > 10

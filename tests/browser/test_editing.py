@@ -141,7 +141,7 @@ def test_a_paste_from_a_spreadsheet_and_bad_cells(visit):
 
 
 def test_weights_by_hand_give_the_known_errors(visit):
-    visitor = visit(EXAMPLES["Prices through the origin"]).press("By hand")
+    visitor = visit(EXAMPLES["Prices through the origin"]).press("Explore").press("By hand")
     for slope, error in [(19, 154), (20, 85), (21, 126)]:
         visitor.type("slope, typed", str(slope))
         expect(visitor.page.get_by_text(f"Squared error: {error}.")).to_be_visible()

@@ -144,7 +144,7 @@ def test_one_click_races_five_step_sizes_and_the_cure_can_be_undone(visit):
 
 def test_the_paused_step_is_written_out_and_its_batch_is_lit(visit):
     scene = edits.with_optimizer(FIRST_VISIT, "sgd").viewed(pause=2)
-    visitor = visit(scene).press("This step").press("One step forward")
+    visitor = visit(scene).press("Formulas").press("One step forward")
     expect(visitor.page.get_by_text("From step 3 to 4")).to_be_visible()
     expect(visitor.page.get_by_text("This batch, lit among the points: row")).to_be_visible()
     path = Experiment(scene).run.path
@@ -156,7 +156,8 @@ def test_the_paused_step_is_written_out_and_its_batch_is_lit(visit):
 @pytest.mark.parametrize("name", ["Two goods", "Mauna Loa CO₂", "A wave to tune", "Landscape: Two hills"])
 def test_every_tab_of_an_example_draws(visit, name):
     visitor = visit(EXAMPLES[name])
-    for tab in visitor.page.locator(".fs-tabs button").all_text_contents():
+    parts = visitor.press("Explore").page.locator(".fs-parts button").all_text_contents()
+    for tab in [*parts, "Formulas"]:
         visitor.press(tab)
         expect(visitor.page.locator(".fs-panel > *").first).to_be_visible()
         assert not {"NaN", "undefined", "null"} & set(visitor.stage.inner_text().split())

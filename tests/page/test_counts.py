@@ -43,7 +43,8 @@ def check_everywhere(page, fitted):
     assert page.session.scene == scene
     assert only_what_is_used(scene).points.table == approx(scene.points.table)
     for mode in "fit", "descent":
-        for tab, _ in page.set("view.mode", mode)["details"]["tabs"]:
+        details = page.set("view.mode", mode)["details"]
+        for tab, _ in details["tabs"] + details["parts"]:
             assert "fault" not in page.set("view.panel", tab)
     assert all(exported(page, key) for key, each in EXPORTS.items() if each.parts and key != "scene")
     header, *rows = csv.reader(io.StringIO(exported(page, "predictions").lstrip("\ufeff")))

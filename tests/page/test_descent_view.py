@@ -176,7 +176,7 @@ def test_a_challenge_does_not_give_its_answer_away():
     assert len(show["runners"]) == 1 and "limit" not in show["runners"][0]["verdict"]
     assert show["stepSize"]["marks"] == [] and show["stepSize"]["unaided"] and not show["advice"]
     assert (
-        not {"sweep", "axes"} & {key for key, _ in show["details"]["tabs"]} and not show["details"]["blocks"]
+        not {"sweep", "axes"} & {key for key, _ in show["details"]["parts"]} and not show["details"]["blocks"]
     )
     automatic = send(session, {"type": "set", "values": {"runner.step_size": None}})
     assert automatic["runners"][0]["steps"] < 40 and not automatic["challenge"]["solved"]
