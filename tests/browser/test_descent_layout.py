@@ -122,6 +122,7 @@ def test_a_race_on_a_phone_upright_and_on_its_side(visit):
     student = visit(viewport=PHONE, **TOUCH)
     page = student.page
     assert "hold it and then drag" in student.text("fit-view")
+    assert page.get_by_label("Speed").evaluate("(box) => box.getBoundingClientRect().right <= innerWidth")
     student.press("Race 5 sizes")
     for name in ("End race", "On one surface", "Remove runner 5"):
         box = page.get_by_role("button", name=name).bounding_box()

@@ -24,7 +24,7 @@ def test_the_status_tells_now_from_the_end_and_sliders_refit_as_they_move(visit)
     step, momentum = (
         page.get_by_role("slider", name=name).bounding_box() for name in ("Step size", "Momentum β")
     )
-    assert momentum["x"] > step["x"] + step["width"] and abs(momentum["y"] - step["y"]) < 20
+    assert momentum["x"] == step["x"] and 0 < momentum["y"] - step["y"] < 100
     before, y = visitor.text("verdict"), momentum["y"] + momentum["height"] / 2
     visitor.drag(*((momentum["x"] + share * momentum["width"], y) for share in (0.9, 0.5)), release=False)
     assert visitor.text("verdict") != before
@@ -41,7 +41,7 @@ def test_the_status_tells_now_from_the_end_and_sliders_refit_as_they_move(visit)
 def test_ctrl_z_in_the_table_takes_back_the_cell_and_the_fit(visit):
     visitor = visit(FIRST_VISIT.viewed(panel="points"))
     fit, cells = visitor.text("exact"), visitor.cells()
-    cell = visitor.page.get_by_label("y, row 2")
+    cell = visitor.page.get_by_label(f"{FIRST_VISIT.points.names[-1]}, row 2")
     cell.fill("500")
     cell.press("Enter")
     assert visitor.settle().text("exact") != fit

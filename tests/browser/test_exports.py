@@ -68,7 +68,7 @@ def test_the_figure_holds_the_fit_and_is_light_on_a_dark_page(visit):
     np.testing.assert_allclose(np.add(drawn, top), np.polyval(line, np.log(points.table[::3, 1])), atol=0.03)
 
     picture = pixels(visitor.download("Figure (PNG)"))
-    assert picture.shape[:2] == (4 * int(figure.get("height")), 2560)
+    assert picture.shape[:2] == (4 * int(figure.get("height")), 4 * round(170 / 25.4 * 96))
     assert count(picture, (255, 255, 255)) > 0.85 * picture[..., 0].size and count(picture, BLUE) > 3000
 
 

@@ -43,7 +43,7 @@ STEP_SIZE = Lesson(
         Beat(
             run_by(replace(VALLEY, steps=3000), GradientDescent(0.031)).viewed(panel="sweep"),
             "The chart under Explore counts the steps needed at every step size. Larger is faster up to "
-            "about {best_step}, just short of the limit of {limit}. Click its chart to try another.",
+            "about {best_step}, just short of the limit of {limit}. Click it to try another.",
             about=("surface", "tab"),
         ),
         Beat(
