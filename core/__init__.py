@@ -10,6 +10,7 @@ from .inference.nesting import shared_test
 from .losses import LOSSES, Absolute, Huber, Logistic, Loss, Poisson, Squared
 from .models.formula_problem import Model
 from .models.landscapes import LANDSCAPES, Landscape
+from .models.network import Network
 from .models.peaks import Peaks
 from .models.regression import Regression
 from .objectives.base import Objective, Outcome
@@ -67,6 +68,7 @@ __all__ = [
     "Momentum",
     "NelderMead",
     "Nesterov",
+    "Network",
     "Newton",
     "Objective",
     "Optimizer",

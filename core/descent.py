@@ -65,7 +65,9 @@ class Plan:
     def effort(self) -> float:
         """Roughly the microseconds that `follow` takes for each step, judging it included."""
         objective, optimizer = self.problem.objective, self.optimizer
-        own = optimizer.overhead * (1 + objective.size**2 / 2000)
+        # A method that keeps no matrix is hardly slowed by a network's hundreds of weights.
+        size = objective.size if optimizer.keeps_matrix else min(objective.size, 64)
+        own = optimizer.overhead * (1 + size**2 / 2000)
         stretch = int(min(max(_STRETCH * _BETWEEN_REPORTS / 2 / objective.work(_STRETCH), 4), _STRETCH))
         judging = 2 * objective.work(stretch) / stretch
         searching = objective.search_work if optimizer.evaluations >= 4 else 0
@@ -177,7 +179,7 @@ def plan(
 ) -> Plan:
     """Check the arguments of `descend` and fill in what they leave open, without taking a step."""
     if not isinstance(problem, Problem):
-        raise InputError("The problem must be a Regression, a Model or a Landscape.")
+        raise InputError("The problem must be a Regression, a Model, a Network or a Landscape.")
     if not isinstance(optimizer, Optimizer):
         raise InputError("The optimizer must be a value such as GradientDescent() or Adam(step_size=0.1).")
     first = _default_start(problem) if start is None else np.atleast_1d(numbers(start, "the start"))

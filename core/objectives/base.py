@@ -111,6 +111,10 @@ class Objective(ABC):
     @abstractmethod
     def hessian(self, w: Array) -> Array: ...
 
+    def bend(self, w: Array, d: Array) -> float:
+        """dᵀHd: the curvature along `d`."""
+        return float(d @ self.hessian(w) @ d)
+
     def gauss_newton(self, w: Array) -> Array:
         """JᵀWJ with any ridge, for the Jacobian J of the outputs and the loss's `irls_weights` W."""
         return self.hessian(w)

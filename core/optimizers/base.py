@@ -27,6 +27,8 @@ class Optimizer(Configurable):
     """One line for each assignment. It uses `walk`'s names, so that a step can be shown in numbers."""
     source: ClassVar[str]
     handles_lasso: ClassVar[bool] = False
+    keeps_matrix: ClassVar[bool] = False
+    """Whether it holds a number for each pair of weights, which suits only a few of them."""
     momentum_setting: ClassVar[str | None] = None
     """The setting that is the share of its speed that it keeps, if it has one."""
     usual_batch: ClassVar[int | None] = None

@@ -35,6 +35,7 @@ class NelderMead(Optimizer):
     rule = ("trial ← centre + t·(centre − worst)", "w ← the best corner")
     source = "Nelder and Mead (1965), A simplex method for function minimization"
     evaluations, overhead = 2, 22
+    keeps_matrix = True
     size: float = setting(
         None, "First size", "The length of the first triangle's sides.", float, low=1e-300, high=1e300
     )

@@ -21,6 +21,7 @@ class GaussNewton(Optimizer):
     rule = ("A ← JᵀJ", "d ← −A⁻¹g", "t ← 1, halved until the loss falls", "w ← w + t·d")
     source = "Nocedal and Wright (2006), Numerical Optimization, section 10.3"
     evaluations, overhead = 4, 120
+    keeps_matrix = True
 
     def walk(self, f: Oracle, w: Array) -> Walk:
         loss = f.loss(w)
@@ -44,6 +45,7 @@ class LevenbergMarquardt(Optimizer):
     )
     source = "Levenberg (1944) and Marquardt (1963)"
     evaluations, overhead = 4, 150
+    keeps_matrix = True
     damping: float = setting(
         1.0,
         "Damping",

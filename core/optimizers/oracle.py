@@ -66,7 +66,7 @@ class Oracle:
             return 0.0
         d = d / size
         loss, slope = problem.loss_and_slope(w, d)
-        bend = float(d @ problem.hessian(w) @ d)
+        bend = problem.bend(w, d)
         if problem.quadratic:
             self.passes += np.count_nonzero(d) / len(d)  # Only the columns that move are read.
             return parabola_minimum(slope, bend, w, d, problem.l1) / size

@@ -38,6 +38,7 @@ class Newton(Optimizer):
     rule = ("d ← −H⁻¹g", "t ← 1, halved until the loss falls", "w ← w + t·d")
     source = "Nocedal and Wright (2006), Numerical Optimization, section 3.4"
     evaluations, overhead = 4, 120
+    keeps_matrix = True
 
     def walk(self, f: Oracle, w: Array) -> Walk:
         loss = f.loss(w)
@@ -56,6 +57,7 @@ class BFGS(Optimizer):
     rule = ("d ← −B·g", "t ← the lowest point along d", "w ← w + t·d", "B learns from the change of gradient")
     source = "Broyden, Fletcher, Goldfarb and Shanno (1970)"
     evaluations, overhead = 9, 35
+    keeps_matrix = True
 
     def walk(self, f: Oracle, w: Array) -> Walk:
         identity = np.eye(len(w))

@@ -1,0 +1,90 @@
+"""The loss of a network on points."""
+
+from typing import Any
+
+import numpy as np
+
+from ..data import Data
+from ..losses import Loss
+from ..models.layers import Layers
+from ..numerics.arrays import Array
+from .base import Penalty
+from .summed_loss import Rows, SummedLoss
+
+_MOST_REMEMBERED = 256
+
+
+class NetworkLoss(SummedLoss):
+    """In place of a Jacobian, `linearised` gives what backpropagation needs."""
+
+    block = most_outputs = 1024
+
+    def __init__(
+        self, data: Data, layers: Layers, row_loss: Loss, penalty: Penalty, row_weight: float, average: bool
+    ) -> None:
+        super().__init__(layers, row_loss, len(data), row_weight, average, penalty)
+        self.layers, self.inputs = layers, layers.standardize(data.x)
+        self.stretch, self.weight = row_loss.row_factors(data.root_weights)
+        self.y = self.stretched(data.y, slice(None))
+        self._outputs: dict[bytes, Array] = {}
+        """A run's losses are asked for after its gradients, which have made the forward passes already."""
+
+    def work(self, points: int = 1, batch_size: int | None = None) -> float:
+        each = (batch_size or self.rows) * (0.03 + sum(self.layers.hidden) / 100 + self.size / 4000)
+        return 20 + 12 * len(self.layers.shapes) + each * (points + 1) / 2
+
+    def stretched(self, values: Array, rows: Rows) -> Array:
+        if self.stretch is not None:
+            return values * self.stretch[rows]
+        return values
+
+    def forward(self, w: Array, rows: Rows) -> tuple[Array, Any]:
+        output, kept = self.layers.forward(w, self.inputs[:, rows])
+        return self.stretched(output, rows), kept
+
+    def output(self, w: Array, rows: Rows) -> Array:
+        if w.ndim == 1 or not self._outputs or not self._is_whole(rows):
+            return self.forward(w, rows)[0]
+        known = (self._outputs.pop(point.tobytes(), None) for point in w)
+        return np.array([self.output(at, rows) if y is None else y for at, y in zip(w, known, strict=True)])
+
+    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Any]:
+        output, kept = self.forward(w, rows)
+        if w.ndim == 1 and self._is_whole(rows):
+            if len(self._outputs) > _MOST_REMEMBERED:
+                self._outputs.clear()
+            self._outputs[w.tobytes()] = output
+        return output, (kept, rows)
+
+    def _is_whole(self, rows: Rows) -> bool:
+        return isinstance(rows, slice) and rows == slice(0, self.rows)
+
+    def chained(self, jacobian: Any, slopes: Array) -> Array:
+        kept, rows = jacobian
+        return self.layers.backward(kept, self.stretched(slopes, rows))
+
+    def summed_squares(self, w: Array, rows: Rows) -> Array:
+        output, kept = self.forward(w, rows)
+        jacobian = self.stretched(self.layers.by_row(kept).mT, rows)
+        return self.outer(jacobian, self.row_loss.irls_weights(output, self.y[rows]), rows)
+
+    def summed_products(self, moved: Array, rows: Rows) -> Array:
+        """The gradient g at w + i·h·v is g(w) + i·h·Hv, to the last digit (Squire and Trapp, 1998)."""
+        (output, kept), y = self.forward(moved, rows), self.y[rows]
+        slopes = (
+            self.row_loss.slope(output.real, y) + 1j * self.row_loss.curvature(output.real, y) * output.imag
+        )
+        return self.chained((kept, rows), self.weighted(slopes, rows)).imag
+
+    def hessian_times(self, w: Array, v: Array) -> Array:
+        product: Array = self.total(self.summed_products, w + 1e-40j * v) / 1e-40
+        if self.ridge:
+            product = product + self.ridge * self.penalised * v
+        return product
+
+    def bend(self, w: Array, d: Array) -> float:
+        return float(d @ self.hessian_times(w, d))
+
+    def hessian(self, w: Array) -> Array:
+        matrix = self.hessian_times(w[..., None, :], np.eye(w.shape[-1]))
+        return (matrix + matrix.mT) / 2
