@@ -55,7 +55,7 @@ class Activation(NamedTuple):
 ACTIVATIONS = {
     "tanh": Activation("tanh", tanh, tanh_slope, 1.0),
     "relu": Activation("ReLU", relu, relu_slope, 2**0.5, bounded=False),
-    "sigmoid": Activation("Sigmoid", sigmoid, sigmoid_slope, 2.5, 0.5),
+    "sigmoid": Activation("sigmoid", sigmoid, sigmoid_slope, 2.5, 0.5),
 }
 
 
@@ -142,7 +142,7 @@ class Layers(Predictor):
 
     def drawing(self, x: Array) -> dict[str, Any]:
         scaling = {"offset": self.offset, "spread": self.spread}
-        inputs = list(self.standardize(x).astype(np.float32))
+        inputs = list(self.standardize(x.reshape(len(x), -1)).astype(np.float32))
         return {"shapes": self.shapes, "activation": self.activation, "inputs": inputs} | scaling
 
     def silent(self, w: Array, inputs: Array) -> Flags:
@@ -162,9 +162,8 @@ class Layers(Predictor):
         ways = (turns * np.sign(signs.diagonal(axis1=1, axis2=2))[:, None]).reshape(-1, inputs)[:units]
         first[:, :-1] = ways * kind.gain * (max(0.4 * units ** (1 / inputs), 1) if kind.bounded else 1)
         shares = (rng.permutation(units) + rng.uniform(0.25, 0.75, units)) / units
-        first[:, -1] = [
-            -np.quantile(*each) for each in zip(first[:, :-1] @ self.standardize(x), shares, strict=True)
-        ]
+        for unit, along, share in zip(first, first[:, :-1] @ self.standardize(x), shares, strict=True):
+            unit[-1] = -(np.quantile(along, share) + along.min() + share * np.ptp(along)) / 2
         for matrix in later:
             matrix[:, :-1] = rng.normal(0, kind.gain / (matrix.shape[1] - 1) ** 0.5, matrix[:, :-1].shape)
             matrix[:, -1] = -kind.middle * matrix[:, :-1].sum(axis=1)

@@ -1,6 +1,7 @@
 """A small neural network on points: a basis that learns."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -47,6 +48,8 @@ class NetworkProblem(Problem):
     ) -> None:
         if (inputs := len(data.names)) > MOST_INPUTS:
             raise InputError(f"A network takes at most {MOST_INPUTS} inputs, and these points have {inputs}.")
+        if data.x_sigma is not None or data.rule:
+            raise InputError("A network takes error bars on y from a column, and none on x or by a rule.")
         mean = float(np.average(data.y, weights=data.totals))
         spread = float(data.y.std()) if data.y.std() > 1e-13 * abs(mean) else abs(mean) or 1.0
         scaling = (loss.output_for(mean), 1.0) if loss.link else (mean, spread)
@@ -77,6 +80,10 @@ class NetworkProblem(Problem):
     def sketch(self) -> Problem:
         few = self._on_few_rows
         return self if few is self.objective else self.approximated(few, self.geometry)
+
+    @property
+    def loss_settings(self) -> dict[str, Any]:
+        return {"ridge": self.penalty.ridge}
 
     def solve(self) -> Fit:
         raise InputError("A network's best fit is not known. Descend, and predict from the last weights.")

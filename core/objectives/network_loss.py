@@ -70,10 +70,9 @@ class NetworkLoss(SummedLoss):
 
     def summed_products(self, moved: Array, rows: Rows) -> Array:
         """The gradient g at w + i·h·v is g(w) + i·h·Hv, to the last digit (Squire and Trapp, 1998)."""
-        (output, kept), y = self.forward(moved, rows), self.y[rows]
-        slopes = (
-            self.row_loss.slope(output.real, y) + 1j * self.row_loss.curvature(output.real, y) * output.imag
-        )
+        output, kept = self.forward(moved, rows)
+        change = output.imag * self.row_loss.curvature(output.real, self.y[rows])
+        slopes = self.row_loss.slope(output.real, self.y[rows]) + 1j * change
         return self.chained((kept, rows), self.weighted(slopes, rows)).imag
 
     def hessian_times(self, w: Array, v: Array) -> Array:

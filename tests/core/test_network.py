@@ -86,12 +86,12 @@ def test_a_step_that_is_too_large_diverges():
     assert core.descend(core.Network(X, Y), core.GradientDescent(50)).outcome == core.Outcome.DIVERGED
 
 
-def test_two_spirals_are_told_apart_with_default_settings():
+def test_two_spirals_are_told_apart_by_the_pages_usual_network():
     right = []
     for seed in range(10):
         x, y = spirals(500, seed)
-        net = core.Network(x[:350], y[:350], loss=core.Logistic(), seed=seed)
-        w = core.descend(net, core.Adam()).path[-1]
+        net = core.Network(x[:350], y[:350], (12, 12), loss=core.Logistic(), seed=seed)
+        w = core.descend(net, core.Adam(), steps=500).path[-1]
         right.append(np.mean((net.predict(w, x[350:]) > 0) == y[350:]))
     assert sorted(right)[1] >= 0.97
 

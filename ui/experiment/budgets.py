@@ -97,6 +97,8 @@ def planned_work(experiment: Experiment, job: Job) -> float:
 
 def expected_work(scene: Scene, rows: int, reducing: bool = True) -> float:
     """Of one fit, before it is made. A formula's is from a warm start. `reducing` makes the columns anew."""
+    if scene.kind == "network":  # It has runs, and no fit.
+        return 0.0
     size, quadratic = _size(scene), isinstance(scene.loss, Squared)
     work = fit_work(size, quadratic=quadratic, formula=scene.kind != "basis", lasso=bool(scene.lasso))
     return 1200 + work.on(rows) + (columns_work(size, rows) if reducing else 0)
@@ -112,7 +114,7 @@ def _size(scene: Scene) -> int:
 def keeps_up(shown: Scene, new: Scene) -> bool:
     """Whether the fit can be redone at each move of a drag. If not, `shown` stays until the drag ends."""
     changed, points = new.differs_in(shown), new.points
-    if not (new.uses_points and changed & (_OF_ROWS | _OF_LOSS)):
+    if new.kind == "network" or not (new.uses_points and changed & (_OF_ROWS | _OF_LOSS)):
         return True
     apart = new.grouping == "separate" and new.view.mode == "fit"
     curves = max(len(points.group_names), 1) if apart else 1

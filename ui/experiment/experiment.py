@@ -58,7 +58,9 @@ class Experiment:
 
     @property
     def grouping(self) -> str:
-        """The scene's, where there are groups to tell apart."""
+        """The scene's, where there are groups to tell apart. A network pools them."""
+        if self.scene.kind == "network":
+            return "pooled"
         return self.scene.grouping if len(self.scene.points.group_names) > 1 else "pooled"
 
     def beside(

@@ -10,10 +10,11 @@ from core.formula import Formula
 from core.models.basis import BasisModel
 from core.models.formula_problem import FormulaProblem, FormulaSolver
 from core.models.named_curves import read_model
+from core.models.network import NetworkProblem
 from core.models.regression import BasisProblem
 from core.models.specification import specify
 from core.numerics.arrays import Progress
-from core.objectives.base import NO_PENALTY
+from core.objectives.base import NO_PENALTY, Penalty
 from core.solvers.design import Design
 from ui.experiment.memo import Memo
 from ui.experiment.rows import Split
@@ -22,6 +23,7 @@ from ui.scene.scene import Scene
 
 _MOST_CELLS = 12_000_000
 """Rows times weights, for a loss that has to read them all at each step."""
+_MOST_NETWORK_ROWS = 10_000
 Reporter = Callable[[str], Progress]
 """Given what is being worked on, returns the function to tell how far that has got."""
 
@@ -126,10 +128,28 @@ def _known(scene: Scene, formula: Formula) -> dict[str, Any]:
     }
 
 
+def _network(context: Context) -> NetworkProblem:
+    scene, rows = context.scene, context.rows
+    if (count := len(rows.train) + len(rows.test)) > _MOST_NETWORK_ROWS:
+        raise InputError(
+            f"A network is limited to {_MOST_NETWORK_ROWS:,} points here, and these are {count:,}. "
+            "Filter the rows, or choose another model."
+        )
+    parts = (scene.units,) * scene.layers, scene.activation, scene.loss, Penalty(scene.ridge), scene.draw
+    return context.memo.get(
+        "problem", (rows, parts), lambda: NetworkProblem(scene.loss.read(rows.training()), *parts)
+    )
+
+
 def _landscape(context: Context) -> Landscape:
     key = context.scene.landscape, context.scene.box, context.scene.ascend
     return context.memo.get("problem", key, lambda: Landscape(*key))
 
 
-KINDS: dict[str, Callable[[Context], Problem]] = {"basis": _basis, "model": _formula, "landscape": _landscape}
+KINDS: dict[str, Callable[[Context], Problem]] = {
+    "basis": _basis,
+    "model": _formula,
+    "network": _network,
+    "landscape": _landscape,
+}
 """Each gives the same object until something that it depends on changes: later work is keyed by it."""

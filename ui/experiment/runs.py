@@ -11,6 +11,10 @@ from ui.scene.scene import Runner, Scene
 
 _RUN_NUMBERS = 1_000_000
 """The weights that the paths of one scene may hold together."""
+_NETWORK_STEPS = 12_000
+"""Of all its runners together, which keeps a reply under 1 MB."""
+_MOST_IN_A_MATRIX = 250
+"""Of a network's weights, for a method that keeps a number for each pair of them."""
 _LONG_SEARCH = 40
 """The passes over the data that one line search may take on a formula."""
 
@@ -40,6 +44,11 @@ def _longest_step(asked: Plan) -> float:
 
 def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], runner: Runner) -> Plan:
     """A run that would take more than its share of the work gets fewer steps than the scene asks for."""
+    if scene.kind == "network" and runner.optimizer.keeps_matrix and problem.size > _MOST_IN_A_MATRIX:
+        raise InputError(
+            f"{runner.optimizer.name} suits at most {_MOST_IN_A_MATRIX} weights, and this network has "
+            f"{problem.size}. Use fewer units, or a method such as Adam."
+        )
     asked = plan(problem, runner.optimizer, start, scene.steps, runner.batch, scene.seed, runner.schedule)
     runners = len(scene.runners)
     if _longest_step(asked) * runners > 1.5 * ALLOWED["runs"]:
@@ -48,6 +57,7 @@ def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], ru
             "Use a smaller model, fewer runners, or a method with cheaper steps."
         )
     most = _RUN_NUMBERS / problem.size / runners
+    most = min(most, _NETWORK_STEPS / runners) if scene.kind == "network" else most
     return replace(
         asked, steps=min(scene.steps, _runs_budget(scene, problem).count(asked.effort * runners, 1, most))
     )
@@ -55,7 +65,9 @@ def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], ru
 
 def run_of(planned: Plan, scene: Scene, dragging: bool, progress: Progress) -> Run:
     """During a drag, only as much of its beginning as keeps up with the pointer."""
-    whole = Budget.of("drag").share(0.5) if dragging else _runs_budget(scene, planned.problem)
+    # The beginning of a network's run says little, so its curve follows the pointer late but whole.
+    share = 8 if scene.kind == "network" else 0.5
+    whole = Budget.of("drag").share(share) if dragging else _runs_budget(scene, planned.problem)
     budget = whole.share(1 / len(scene.runners))
     most = budget.count(planned.effort, least=2) if dragging else None
     return follow(planned, progress, most, most_passes(planned, budget))

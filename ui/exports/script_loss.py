@@ -9,8 +9,10 @@ import numpy as np
 from core import Loss, Problem
 from core.link_functions import LINKS
 from core.models import landscapes
+from core.models.layers import Layers
 from core.numerics.arrays import Array, Indices, finite
 from core.objectives.base import Objective
+from core.objectives.network_loss import NetworkLoss
 from core.objectives.summed_loss import Rows, SummedLoss
 from ui.exports.inlining import Alias, Instance
 from ui.exports.script_model import formula_functions, model_lines
@@ -66,6 +68,17 @@ class _Formula(_Terms):
         return results
 
 
+class _Network(NetworkLoss):
+    total = _Terms.total
+
+    def output(self, w: Array, rows: Rows) -> Array:
+        return self.forward(w, rows)[0]
+
+    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Any]:
+        output, kept = self.forward(w, rows)
+        return output, (kept, rows)
+
+
 class _Height(Objective):
     formula: _Function
     first_derivatives: _Function
@@ -83,7 +96,8 @@ class _Height(Objective):
 
 def objective_of(problem: Problem) -> Instance:
     objective, model = problem.objective, problem.model
-    kind = _Height if model is None else _Terms if model.basis else _Formula
+    kind: type = _Height if model is None else _Terms if model.basis else _Formula
+    kind = _Network if isinstance(model, Layers) else kind
     given: dict[str, Any] = dict(inspect.getmembers(kind, inspect.isfunction)) | _FORMULAS
     if model is not None:
         stretch, weight = problem.row_loss.row_factors(problem.data.root_weights)
@@ -94,6 +108,8 @@ def objective_of(problem: Problem) -> Instance:
             "stretch": None if stretch is None else Alias("stretch"),
             "weight": None if weight is None else Alias("weight"),
         }
+    if isinstance(model, Layers):
+        given |= {"layers": Alias("layers"), "inputs": Alias("z")}
     return Instance("objective", "Objective", objective, given)
 
 

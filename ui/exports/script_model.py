@@ -10,10 +10,11 @@ from core import Linear, Problem, Terms
 from core.formula import Node
 from core.models.basis import BasisModel
 from core.models.formula import FormulaModel
+from core.models.layers import Layers
 from core.models.predictor import Predictor
 from core.solvers.design import Design
 from ui.exports.inlining import Instance
-from ui.exports.source import Copier
+from ui.exports.source import Copier, attributes_used
 
 _LONGEST_PART = 100
 
@@ -28,6 +29,11 @@ def model_lines(problem: Problem, user: str, copier: Copier) -> list[str]:
     if model.basis is not None:
         found, more = _basis_matrix(cast(BasisModel, model), copier)
         lines += more
+    elif isinstance(model, Layers):
+        wanted = ["standardize", *attributes_used(user, "layers")]
+        summary = "The network. Each layer's matrix has a row for each unit: its weights, then its bias."
+        found = [copier.as_class(Instance("layers", "Layers", model), wanted, summary, inline=False)]
+        lines += ["layers = Layers()", "z = layers.standardize(inputs)"]
     else:
         formula = cast(FormulaModel, model)
         count = len(data.input_names) + formula.groups

@@ -14,6 +14,7 @@ from core.numerics.arrays import Array
 from core.samples import Sample
 from ui.scene.pick import Pick
 from ui.scene.points import Points, sampled
+from ui.scene.puzzles import PUZZLES
 from ui.scene.sheet import Column, Sheet
 
 
@@ -185,6 +186,7 @@ DATA_SETS: dict[str, Callable[[], Points]] = {
     "town": _named(_ring, "east (km)", "north (km)", "zone"),
     "signal": _named(lambda: sampled(Sample("fast-wave")), "time (s)", "voltage (V)"),
     **LABORATORY,
+    **PUZZLES,
 }
 
 CREDITS: dict[object, str] = {

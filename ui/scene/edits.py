@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from core import BASES, OPTIMIZERS, GradientDescent, InputError
+from core import BASES, OPTIMIZERS, Adam, GradientDescent, InputError
 from core.link_functions import LINKS
 from core.losses import LOSSES, Logistic, Squared
 from core.models.named_curves import read_model, spelled_out
@@ -18,6 +18,7 @@ from ui.scene.pick import FAMILY, ROW_NUMBER, SOURCE, Pick, computed_index
 from ui.scene.points import Points, after_removing
 from ui.scene.scene import Parameter, Runner, Scene
 
+NETWORK_STEPS = 500
 _NEW_WEIGHTS = {
     "basis",
     "kind",
@@ -38,6 +39,8 @@ def changed(scene: Scene, **changes: Any) -> Scene:
     differing = {name for name, value in changes.items() if getattr(scene, name) != value}
     if differing & _NEW_WEIGHTS:
         changes = {"start": None, "box": None} | changes
+    if "kind" in differing and "network" in (scene.kind, changes["kind"]):  # Ridge is on another scale.
+        changes = {"ridge": 0.0} | changes
     if differing & _NEW_SCALE:
         changes = {"runners": _automatic(scene)} | changes
     return replace(scene, **changes)
@@ -56,6 +59,9 @@ def chosen(choices: dict[str, Any], key: object, what: str) -> Any:
 def with_kind(scene: Scene, kind: str) -> Scene:
     """A formula starts standardized, since its parameters may be of any sizes."""
     new = changed(scene, kind=kind, standardize=scene.standardize or (kind == "model" != scene.kind))
+    if kind == "network" != scene.kind:  # Plain descent would take thousands of steps.
+        runners = (Runner(Adam()),) if new.runners == Scene().runners else new.runners
+        new = replace(new, runners=runners, steps=max(new.steps, NETWORK_STEPS), goal=None)
     return new if new.uses_points else new.viewed(mode="descent")
 
 
@@ -118,6 +124,9 @@ def with_points(scene: Scene, points: Points) -> Scene:
         view=view_for(replace(scene.view, editing=False)),
         kind=scene.kind if scene.uses_points else "basis",
         model=scene.model,
+        layers=scene.layers,
+        units=scene.units,
+        activation=scene.activation,
         steps=max(scene.steps, Scene().steps),
     )
     if points.pick.group == FAMILY:

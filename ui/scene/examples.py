@@ -1,10 +1,12 @@
 """Scenes to start from."""
 
 from dataclasses import replace
+from typing import Any
 
 from core import (
     BFGS,
     LANDSCAPES,
+    Adam,
     GradientDescent,
     Huber,
     Logistic,
@@ -14,6 +16,7 @@ from core import (
 )
 from core.models.named_curves import NAMED_CURVES
 from ui.scene.data_sets import built_in
+from ui.scene.edits import NETWORK_STEPS
 from ui.scene.scene import Runner, Scene, View
 
 FIRST_VISIT = Scene(built_in("coffee"), standardize=False, average=False, start=(40, 0))
@@ -27,6 +30,12 @@ def _measured(data: str, curve: str) -> Scene:
 
 def _anscombe(at: int) -> Scene:
     return Scene(built_in("anscombe").picked(filter=2, kept=(at,)), view=_FIT)
+
+
+def _network(data: str, **settings: Any) -> Scene:
+    points = built_in(data)
+    scene = Scene(points, runners=(Runner(Adam()),), kind="network", steps=NETWORK_STEPS, **settings)
+    return replace(scene, loss=Logistic(), test=0.25) if points.classes else scene
 
 
 def _landscape(name: str) -> Scene:
@@ -109,6 +118,16 @@ SECTIONS: dict[str, dict[str, tuple[str, Scene]]] = {
             "A boundary that has to curve.",
             Scene(built_in("town"), Polynomial(2), loss=Logistic(), runners=(Runner(Momentum()),)),
         ),
+    },
+    "Neural networks": {
+        "A wiggly curve": (
+            "Eight units slide to where they are needed.",
+            _network("wiggle", layers=1, units=8),
+        ),
+        "XOR": ("Four corners that no line can part.", _network("xor", units=4)),
+        "Rings": ("Straight units make round shapes.", _network("rings", units=8)),
+        "Moons": ("ReLU units bend a boundary at corners.", _network("moons", units=6, activation="relu")),
+        "Two spirals": ("The classic test of a small network.", _network("spirals")),
     },
     "Landscapes": {
         "Landscape: Himmelblau": ("Four minima, all equally low.", _landscape("Himmelblau")),

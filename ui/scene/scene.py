@@ -8,6 +8,7 @@ from core.bases import MAX_WEIGHTS
 from core.descent import BATCH_SIZE, SCHEDULE, SEED, STEPS
 from core.formula import MAX_LENGTH, MAX_PARAMETERS
 from core.losses import Loss, Squared
+from core.models.network import ACTIVATION, LAYERS, UNITS
 from core.numerics.arrays import LARGEST
 from core.objectives.base import LASSO, RIDGE
 from core.optimizers import Stepped
@@ -111,7 +112,7 @@ class Scene(Configurable):
         "basis",
         "Kind",
         "A basis adds up fixed terms. A formula is any curve. A landscape is a bare height, with no points.",
-        choices={"basis": "Basis", "model": "Formula", "landscape": "Landscape"},
+        choices={"basis": "Basis", "model": "Formula", "network": "Network", "landscape": "Landscape"},
     )
     intercept: bool = setting(
         True, "Intercept", "A constant term. Without it a line goes through the origin."
@@ -147,6 +148,12 @@ class Scene(Configurable):
         "Fit the groups",
         "One curve for all, one curve shifted for each group, or a curve of its own for each.",
         choices={"pooled": "Pooled", "offset": "Offsets", "separate": "Separate"},
+    )
+    layers: int = declared(LAYERS)
+    units: int = declared(UNITS, default=12)
+    activation: str = declared(ACTIVATION)
+    draw: int = declared(
+        SEED, label="Seed of the weights", help="Fixes the random weights that a network starts from."
     )
     landscape: str = setting(
         LANDSCAPES["Himmelblau"].formula, "f(x, y) =", "The height at each x and y.", high=MAX_LENGTH
@@ -193,6 +200,8 @@ class Scene(Configurable):
             raise InputError(f"At most {MAX_PARAMETERS} parameters can be fixed, bounded or given a start.")
         if not 1 <= len(self.runners) <= MAX_RUNNERS:
             raise InputError(f"A race has 1 to {MAX_RUNNERS} runners.")
+        if self.kind == "network" and self.view.mode == "fit":  # It has no best fit to show.
+            object.__setattr__(self, "view", replace(self.view, mode="descent"))
         if self.view.focus >= len(self.runners):
             object.__setattr__(self, "view", replace(self.view, focus=len(self.runners) - 1))
 

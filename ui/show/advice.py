@@ -39,6 +39,17 @@ def advise(experiment: Experiment) -> Advice | None:
     scene, run = experiment.scene, experiment.run
     if scene.goal or experiment.dragging:
         return None
+    if scene.kind == "network":  # With no minimum known, only a loss that rises shows a fault.
+        usual = scene.with_runner(scene.runner.tuned(step_size=None))
+        if (
+            usual == scene
+            or run.losses[-1] <= run.losses[0]
+            or (run.plan.step_size or 0) <= usual_step(run.plan)
+        ):
+            return None
+        return Advice(
+            _sentence(Fault.STEP_TOO_LARGE, experiment), f"Use step {number(usual_step(run.plan))}", usual
+        )
     stuck = run.outcome in (Outcome.LOCAL_MINIMUM, Outcome.SADDLE)
     if stuck and experiment.problem.geometry.box is not None and not scene.view.basins:
         sentence = f"The start decides which {goal_word(experiment.problem)} a run reaches."

@@ -95,5 +95,7 @@ def _objective(experiment: Experiment) -> Iterator[str]:
     if not isinstance(scene.loss, Squared):
         yield f"Loss: {scene.loss.name}."
     sizes = {"ridge": scene.ridge, "lasso": scene.lasso} if scene.kind == "basis" else {}
+    if scene.kind == "network" and scene.ridge:
+        yield f"The loss includes a penalty: ridge {number(scene.ridge, 6)}."
     if penalties := [f"{name} {number(size, 6)}" for name, size in sizes.items() if size]:
         yield f"The loss and the best fit include a penalty: {listed(penalties)}."

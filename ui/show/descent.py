@@ -14,7 +14,9 @@ from ui.scene.scene import Scene
 from ui.show.advice import advise
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.fit import fit_chart
+from ui.show.figures.network import network_of
 from ui.show.figures.surface import surface_chart
+from ui.show.network import network_sliders
 from ui.show.playable import playable
 from ui.show.sentences import goal_word
 from ui.show.sliders import model_sliders, runner_sliders
@@ -73,6 +75,9 @@ def descent_sliders(experiment: Experiment) -> list[Spec]:
     scene = experiment.scene
     if scene.goal:
         return runner_sliders(experiment) if scene.may_change == "runner" else []
+    if layers := network_of(experiment):
+        batch = [each for each in runner_sliders(experiment) if each["field"] == "runner.batch"]
+        return network_sliders(experiment, layers) + batch
     found = runner_sliders(experiment) + model_sliders(experiment, penalties=_may_overfit(experiment))
     wanted = [each for each in found if each["field"] != "lasso" or scene.lasso]
     return sorted(wanted, key=lambda each: each["automatic"])

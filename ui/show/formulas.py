@@ -4,6 +4,7 @@ import re
 
 from core.inspection import written_rule
 from core.link_functions import LINKS
+from core.models.layers import Layers
 from core.models.predictor import Predictor
 from ui.experiment.experiment import Experiment
 from ui.show.figures.chart import Spec
@@ -50,6 +51,12 @@ def _input(model: Predictor) -> str:
 
 def _model(experiment: Experiment, model: Predictor) -> Lines:
     title = "Model of ln y" if experiment.rows.log_y else "Model"
+    if isinstance(model, Layers):
+        below = ["z", *(f"a{'₁₂₃'[at]}" for at in range(len(model.hidden)))]
+        sums = [f"W{n}·{a} + b{n}" for n, a in zip("₁₂₃₄", below, strict=False)]
+        lines = [f"{a} = {model.activation}({z})" for a, z in zip(below[1:], sums, strict=False)]
+        output = f"{number(model.offset)} + {number(model.spread)}·({sums[-1]})"
+        return f"{title}; z is x standardized", [*lines, f"ŷ = {output}"]
     if model.basis is None:
         return title, [f"ŷ = {LINKS[experiment.scene.loss.link].written.format(experiment.problem.formula)}"]
     constant = "w₀ + " if model.intercept else ""

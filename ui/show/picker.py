@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +55,16 @@ def _named(key: str) -> Entry:
     return Entry(curve.name, curve.idea, {"type": "curve", "name": key}, [("curve", shape(curve.shape()))])
 
 
+def _network() -> Picture:
+    layers = [
+        [(12 + 24 * at, 24 + 12 * unit - 6 * (count - 1)) for unit in range(count)]
+        for at, count in enumerate((2, 4, 3, 1))
+    ]
+    pairs = [(a, b) for before, after in pairwise(layers) for a in before for b in after]
+    units = "".join(f"M{x - 2} {y - 2}h4v4h-4z" for layer in layers for x, y in layer)
+    return [("faint", "".join("M{} {}L{} {}".format(*a, *b) for a, b in pairs)), ("curve", units)]
+
+
 @cache
 def entries() -> dict[str, list[Entry]]:
     """By section."""
@@ -61,6 +72,13 @@ def entries() -> dict[str, list[Entry]]:
         "Lines and sums of terms": [_basis(key, kind) for key, kind in BASES.items()],
         "Named curves": list(map(_named, NAMED_CURVES)),
         "Anything else": [
+            Entry(
+                "Neural network",
+                "A basis that learns: its bumps move to where the points need them.",
+                _setting("kind", "network"),
+                _network(),
+                lambda scene: scene.kind == "network",
+            ),
             Entry(
                 "Landscape",
                 "A bare height f(x, y) to descend, with no points.",

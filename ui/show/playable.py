@@ -9,10 +9,11 @@ from core import Outcome, Problem
 from core.equation import Equation, equation
 from core.surface import live_weights
 from ui.experiment.experiment import Experiment
-from ui.show import sentences
+from ui.show import network, sentences
 from ui.show.figures.chart import Spec
 from ui.show.figures.fit import fit_chart
 from ui.show.figures.multiples import can_stand_apart, key_to, small_multiples
+from ui.show.figures.network import diagram_chart, network_of
 from ui.show.figures.progress import loss_chart
 from ui.show.figures.surface import surface_chart
 from ui.show.fit_letters import left_side, short_terms
@@ -25,7 +26,8 @@ def playable(experiment: Experiment) -> Spec:
     """What it takes to play the run, here or in an exported page. Raises InputError if there is no run."""
     scene, problem, runs = experiment.scene, experiment.problem, experiment.runs
     geometry, landscape, sign = problem.geometry, problem.model is None, problem.sign
-    written = experiment.memo.get("equation", problem, lambda: equation(problem))
+    layers = network_of(experiment)
+    written = None if layers else experiment.memo.get("equation", problem, lambda: equation(problem))
     runners = [
         {
             "name": name,
@@ -40,7 +42,10 @@ def playable(experiment: Experiment) -> Spec:
             "weights": list((run.path[[0, -1]] if experiment.dragging else run.path).T),
             "losses": sign * run.losses,
         }
-        for run, name, wins in zip(runs, sentences.runner_names(runs), prizes(runs), strict=True)
+        | (network.runner_parts(experiment, at) if layers else {})
+        for at, (run, name, wins) in enumerate(
+            zip(runs, sentences.runner_names(runs), prizes(runs), strict=True)
+        )
     ]
     goal = sentences.goal_word(problem)
     best = None if problem.minimum is None else sign * problem.floor
@@ -53,17 +58,17 @@ def playable(experiment: Experiment) -> Spec:
         **_charts(experiment),
         "runners": runners,
         "focus": scene.view.focus,
-        "equation": _equation(experiment, written),
+        "equation": _equation(experiment, written) if written else layers and network.described(layers),
         "loss": {
             "name": "height" if landscape else "loss",
             "goal": goal,
             "bestName": f"Best {goal}" if landscape else "Best fit" if _is_sure(problem) else "Best found",
-            "noBest": "There is none." if geometry.convex else "None was found.",
+            "noBest": "There is none." if geometry.convex else "Not known." if layers else "None was found.",
             "cost": "evaluations" if landscape else "passes over the data",
             "best": best,
         },
         "formulas": formulas(experiment) if scene.view.formulas else None,
-        "remarks": sentences.remarks(experiment),
+        "remarks": sentences.remarks(experiment) + (network.dead_units(experiment, layers) if layers else []),
     }
 
 
@@ -81,8 +86,9 @@ def _charts(experiment: Experiment) -> Spec:
             charts.append(fit_chart(experiment))
         charts = [replace(chart, hint="", legend=[]) for chart in charts]
         return {"charts": charts, "apart": {"on": True, "key": key_to(surface)}}
+    diagram = [diagram_chart(experiment, layers)] if (layers := network_of(experiment)) else []
     return {
-        "charts": [*([fit_chart(experiment)] if scene.uses_points else []), surface, *loss],
+        "charts": [*([fit_chart(experiment)] if scene.uses_points else []), *diagram, surface, *loss],
         "apart": apart,
     }
 

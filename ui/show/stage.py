@@ -17,7 +17,11 @@ def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
     """It has a "fault" if the scene cannot be run."""
     scene, mode = experiment.scene, experiment.mode
     show = fit_show(experiment) if mode == "fit" else descent_show(experiment, advised)
-    show |= {"mode": mode, "modes": scene.uses_points, "conditions": conditions(experiment)}
+    show |= {
+        "mode": mode,
+        "modes": scene.kind not in ("landscape", "network"),
+        "conditions": conditions(experiment),
+    }
     if "fault" in show:
         show |= readings(scene)
     if not scene.uses_points:

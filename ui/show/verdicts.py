@@ -27,7 +27,8 @@ def _said(tone: str, ending: str, prospect: str, rest: str) -> Verdict:
     return Verdict(tone, ending, prospect, ending.capitalize() + rest, prospect.capitalize() + rest)
 
 
-def verdict_on(run: Run, written: Equation, steps_asked: int, tell_limit: bool = True) -> Verdict:
+def verdict_on(run: Run, written: Equation | None, steps_asked: int, tell_limit: bool = True) -> Verdict:
+    """A network has no equation to be `written`."""
     plan, problem = run.plan, run.plan.problem
     steps, goal = counted(run.steps, "step"), goal_word(problem)
     step, limit = plan.step_size, plan.stable_limit
@@ -63,7 +64,19 @@ def verdict_on(run: Run, written: Equation, steps_asked: int, tell_limit: bool =
         case Outcome.CORNERED:
             rest = f": {plan.optimizer.name} does not handle lasso's corner at zero."
             return _said("plain", "cannot settle", "will not settle", rest)
-    return _unfinished(run, written, steps_asked)
+    return _unfinished(run, written, steps_asked) if written else _trained(run, steps_asked)
+
+
+def _trained(run: Run, steps_asked: int) -> Verdict:
+    """With no minimum to compare with, only the losses are told."""
+    if not run.steps:
+        return _said("plain", "no steps taken", "no steps taken", ": this is the start.")
+    cut = ", the most that one scene may work" if run.plan.steps < steps_asked else ""
+    first, last = (number(loss, 3) for loss in run.losses[[0, -1]])
+    rest = f" {counted(run.steps, 'step')}{cut}: the loss goes from {first} to {last}."
+    if run.losses[-1] >= run.losses[0]:
+        return _said("bad", "no better", "will be no better", f" after{rest}")
+    return _said("plain", "trained", "will train", f" for{rest}")
 
 
 def _unfinished(run: Run, written: Equation, steps_asked: int) -> Verdict:

@@ -32,6 +32,8 @@ class Backdrop:
     experiment: Experiment
     plane: Plane
     window: Array
+    most_side: int = 601
+    """Of its grid."""
 
     @property
     def problem(self) -> Problem:
@@ -53,7 +55,7 @@ class Backdrop:
     def _heights(self, finest: int) -> tuple[Array, Array]:
         """On a grid as fine as the work allows."""
         points = self._budget.count(surface.point_work(self.problem.sketch))
-        side = int(np.clip(points ** (1 / len(self.window)), 15, finest))
+        side = int(np.clip(points ** (1 / len(self.window)), 15, min(finest, self.most_side)))
         return self.experiment.memo.drafted(
             "heights",
             (self._key, finest),

@@ -38,6 +38,7 @@ from ui.show.figures.fit_parts import (
 from ui.show.figures.fit_planes import plane_chart, versus_chart
 from ui.show.figures.layers import FEW_POINTS, Layer, Line
 from ui.show.figures.moving import Residuals
+from ui.show.figures.network import network_of, room_for_units, units_under
 from ui.show.figures.overlays import fresh_curves, pinned_curves
 from ui.show.figures.window import Window, log_axes, unplaced, window_for
 
@@ -146,6 +147,8 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
     also = np.array([mark.at for mark in marks]).reshape(-1, 2).T
     if terms:
         also = np.hstack([also, _terms_reach(experiment)])
+    if learns := running and network_of(experiment):
+        also = np.hstack([also, room_for_units(experiment)])
     window = window_for(experiment, also, _editable(experiment))
     pooled = "ink" if scene.points.group_names else "accent"  # The accent is the first group's colour.
     layers: list[Layer] = []
@@ -165,6 +168,9 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
         legend.append(("band", bands_name))
     if terms:
         legend.append(("part", "terms"))
+    if learns:
+        layers += units_under(experiment, window)
+        legend.append(("units", "units"))
     if terms and not running:
         layers += kept("term lines", lambda: fit_curves.term_lines(experiment, window))
     if view.residuals != "none":

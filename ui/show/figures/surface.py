@@ -15,6 +15,7 @@ from ui.show.figures.backdrop import Backdrop, compact, shows_creases
 from ui.show.figures.chart import Chart, Spec, axis, flat, solid
 from ui.show.figures.layers import Layer, Mark
 from ui.show.figures.moving import Arrow, Tangent, Trail
+from ui.show.figures.network import network_of, path_surface_chart
 from ui.show.sentences import goal_word, weight_name
 
 
@@ -67,6 +68,8 @@ def _fitting_window(experiment: Experiment, plane: Plane) -> Array:
 
 
 def surface_chart(experiment: Experiment) -> Chart:
+    if network_of(experiment):
+        return path_surface_chart(experiment)
     scene, problem, view = experiment.scene, experiment.problem, experiment.scene.view
     if not experiment.dragging:  # The cut follows the runs, but must not turn under a dragged start.
         experiment.memo.forget("shown plane")

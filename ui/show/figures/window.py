@@ -95,6 +95,8 @@ def window_for(experiment: Experiment, also: Array, editable: bool) -> Window:
         up = _ends(np.append(y, also[1]), on[1], 0.15 if editable else 0.08)
         zoom = _zoom(experiment.scene.view.zoom, on)
         room = 0.5 if editable else 0.15
+        if experiment.scene.kind == "network" and points.inputs == 2:  # Its grid is dear, and must be fine.
+            room = 0.04
         reach = [Scale(*ends, log).widened(room) for ends, log in zip(zoom or (across, up), on, strict=True)]
         if editable and not (zoom or any(on)) and _sketched(_columns(experiment)):
             reach = [(min(low, _EMPTY[0]), max(high, _EMPTY[1])) for low, high in reach]

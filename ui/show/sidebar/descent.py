@@ -30,7 +30,8 @@ def descent_controls(scene: Scene) -> list[Spec]:
     for name, spec in optimizer.settings().items():
         if name != "step_size":
             (folded if spec.default is None else items).append(control(scene, f"runner.{name}"))
-    folded = [control(scene, "steps"), *folded, control(scene, "start"), control(scene, "seed")]
+    start = control(scene, "draw" if scene.kind == "network" else "start")
+    folded = [control(scene, "steps"), *folded, start, control(scene, "seed")]
     items.append(holder("fold", title, folded))
     if racing < MAX_RUNNERS:
         items.append(button("Race another optimizer", {"type": "race"}))

@@ -46,8 +46,19 @@ def _basis(scene: Scene) -> list[Spec]:
     return [*own, *_shared(scene, "Intercept, loss and penalties", penalties)]
 
 
+def _network(scene: Scene) -> list[Spec]:
+    folded = [*_loss(scene), *([] if scene.loss.link else _fields(scene, "log_y"))]
+    folded += [control(scene, name, blank="0") for name in ("ridge", "test")]
+    own = [
+        holder("row", "", _fields(scene, "layers", "units")),
+        control(scene, "activation", kind="segments"),
+    ]
+    return [*own, holder("fold", "Loss, ridge and test share", folded)]
+
+
 _BY_KIND: dict[str, Callable[[Scene], list[Spec]]] = {
     "basis": _basis,
     "model": lambda scene: [*formula_controls(scene), *_shared(scene, "Loss and test share", [])],
+    "network": _network,
     "landscape": lambda scene: _fields(scene, "landscape", "box", "ascend"),
 }

@@ -17,6 +17,7 @@ from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.progress import axes_chart, weights_chart
 from ui.show.figures.sweeps import momentum_chart, step_size_chart
 from ui.show.formulas import formulas
+from ui.show.network import curvature_by_step
 from ui.show.sentences import goal_word, weight_name
 from ui.text.counts import joined, row_numbers
 from ui.text.numbers import number
@@ -39,6 +40,8 @@ def descent_tabs(experiment: Experiment) -> Tabs:
         "axes": curvature,
         "weights": weights,
     }
+    if scene.kind == "network":
+        return {"none": tabs["none"], "rule": written_out, "axes": curvature_by_step}
     if unaided or experiment.run.plan.step_size is None or (geometry.convex and geometry.minimum is None):
         del tabs["sweep"]
     if unaided or not (geometry.curvature and geometry.curvature.steepest):

@@ -93,7 +93,12 @@ export class Chart {
     const words = spec.caption || ((live || !spec.gesture) && spec.hint) || "";
     this.#caption.className = spec.caption ? "" : "fs-hint";
     rebuild(this.#caption, words, () => [forPointer(words)]);
-    rebuild(this.#switches, spec.switches, () => (live ? controlsFor(spec.switches ?? [], send) : []));
+    /** @param {Spec} item @returns {HTMLElement | HTMLElement[]} */
+    const switchFor = (item) =>
+      item.gesture
+        ? button(item.label, () => send(item.gesture), { title: item.help })
+        : controlsFor([/** @type {Control} */ (item)], send);
+    rebuild(this.#switches, spec.switches, () => (live ? (spec.switches ?? []).flatMap(switchFor) : []));
     rebuild(this.#menu, [spec.controls, this.solid], () => [
       ...(live ? controlsFor(spec.controls, send) : []),
       h(

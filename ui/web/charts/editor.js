@@ -85,7 +85,7 @@ export class Editor {
 
   update() {
     const { area, spec, stage } = this.chart;
-    const name = stage.live ? (spec.gesture?.type ?? "") : "";
+    const name = stage.live || spec.gesture?.local ? (spec.gesture?.type ?? "") : "";
     if (name !== this.#toolName) this.#tool = name ? new TOOLS[name](this.chart) : null;
     this.#toolName = name;
     this.#tool?.update?.();

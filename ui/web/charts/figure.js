@@ -92,7 +92,7 @@ function wrapped(text, letters, most = MOST_TITLE_LINES) {
 /** Given more than three ticks to a decade, plotly labels all nine digits, and they collide.
  * @param {number} decades @param {number} pixels */
 const logTicks = (decades, pixels) =>
-  decades < 1 ? 4 : Math.max(Math.floor(Math.min(3.3 * decades, pixels / 50, 10)), 2);
+  decades < 1 ? 4 : Math.max(Math.floor(Math.min(3.3 * decades, pixels / 50, 10)), 3);
 
 /** @param {Spec} layout @param {PlotState} state @param {Size} size */
 export function plotlyLayout(layout, { theme, show }, size) {

@@ -1,6 +1,7 @@
 // Where traces are at each moment. Each function is a `motion` that ui/show/figures names in a trace's `meta`, and
 // gives the attributes of that trace that differ from Python's.
 
+import { forward, pointedUnit, shadesOf } from "./layers.js";
 import {
   along,
   BREAK,
@@ -88,9 +89,15 @@ function mesh(moment, meta) {
   return { x, y, z };
 }
 
-/** A runner's outputs over a grid, for a contour or a heat map. @param {Moment} moment @param {Layers["boundary"]} meta */
-function grid(moment, meta) {
-  const [outputs, { length }] = [predicted(moment, meta), meta.x];
+/** A runner's outputs over a grid, for a contour or a heat map. A network's tint is that of the unit that is pointed at.
+ * @param {Moment} moment @param {Spec} meta @param {Spec} trace */
+function grid(moment, meta, trace) {
+  const [{ predictor, runner }, { length }] = [meta, meta.x];
+  const unit = predictor.shapes && trace.type === "heatmap" && pointedUnit.get(moment.theme);
+  const layers = unit && forward(predictor, weightsAt(moment.show.runners[runner], moment.time));
+  const outputs = layers?.[unit?.layer]?.[unit.index]
+    ? shadesOf(predictor, layers, unit).map((shade) => shade * trace.zmax)
+    : predicted(moment, meta);
   return { z: Array.from(meta.y, (_, row) => outputs.subarray(row * length, (row + 1) * length)) };
 }
 

@@ -27,14 +27,21 @@ function strokeLine(pen, places, { color, width, dash }) {
   pen.setLineDash([]);
 }
 
-/** @param {HTMLCanvasElement} canvas @param {Spec[]} traces Those with no z are in pixels. @param {Moment} moment @param {Size} size */
-export function paintOverlay(canvas, traces, { projection, theme, show }, { width, height }) {
+/** Clears the canvas, to be painted in CSS pixels. @param {HTMLCanvasElement} canvas @param {Size} size */
+export function freshPen(canvas, { width, height }) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const [wide, high] = [width, height].map((length) => Math.round(length * devicePixelRatio));
   if (canvas.width !== wide || canvas.height !== high) [canvas.width, canvas.height] = [wide, high];
   pen.setTransform(wide / width, 0, 0, high / height, 0, 0);
   pen.clearRect(0, 0, width, height);
-  Object.assign(pen, { lineJoin: "round", font: theme.font(12, 600), textBaseline: "middle" });
+  pen.lineJoin = "round";
+  return pen;
+}
+
+/** @param {HTMLCanvasElement} canvas @param {Spec[]} traces Those with no z are in pixels. @param {Moment} moment @param {Size} size */
+export function paintOverlay(canvas, traces, { projection, theme, show }, size) {
+  const pen = freshPen(canvas, size);
+  Object.assign(pen, { font: theme.font(12, 600), textBaseline: "middle" });
   for (const trace of traces) {
     const { line, marker } = theme.paint({ line: trace.line, marker: trace.marker }, show.focus);
     const places = trace.z

@@ -4,6 +4,7 @@
 import { h } from "../common/dom.js";
 import { movesBetween, plotlyLayout, plotlyTrace, same, tracesAt } from "./figure.js";
 import { cameraOf, flatProjection, isDragged, moveTraces, onTurn, projectionOf } from "./internals.js";
+import { paintDiagram } from "./network.js";
 import { paintOverlay } from "./overlay.js";
 
 const CONFIG = {
@@ -101,7 +102,9 @@ export class Plot {
     const traces = solid ? all.flatMap((trace) => (trace.meta.motion ? legendEntry(trace) : trace)) : all;
     const moves = holds && movesBetween(this.traces, traces);
     [this.traces, this.projection, this.#laidOut] = [traces, projection, laidOut];
-    if (this.overlay.hidden === solid) this.overlay.hidden = !solid;
+    const diagram = traces.find(({ meta }) => meta.type === "diagram")?.meta;
+    this.overlay.toggleAttribute("hidden", !(solid || diagram));
+    if (diagram) paintDiagram(this.overlay, diagram, moment, size);
     if (solid) paintOverlay(this.overlay, cameraOf(element) ? painted : [], moment, size);
     if (moves) {
       if (moves.size)

@@ -1,7 +1,8 @@
 // A model's values for given weights, to draw its curve. Every weight comes from Python.
 
 import { evaluate } from "../common/formula.js";
-import { valueAt } from "../stage/clock.js";
+import { placeAmong, valueAt } from "../stage/clock.js";
+import { networkOutputs } from "./layers.js";
 
 const MOST_JUMPS = 100;
 
@@ -14,7 +15,8 @@ const LINKS = {
 
 /** @param {Runner} runner @param {number} time */
 export function weightsAt(runner, time) {
-  return runner.weights.map((series) => valueAt(series, time));
+  const place = runner.kept ? placeAmong(runner.kept, time) : time;
+  return runner.weights.map((series) => valueAt(series, place));
 }
 
 /** The numbers in the equation. @param {Equation} equation @param {number[]} weights */
@@ -22,9 +24,9 @@ export function coefficientsOf({ matrix }, weights) {
   return matrix.map((row) => row.reduce((sum, entry, at) => sum + entry * weights[at], 0));
 }
 
-/** @param {Spec} predictor Basis columns, or a formula. @param {number[]} weights @returns {Float64Array} */
+/** @param {Spec} predictor Basis columns, a formula or a network. @param {number[]} weights @returns {Float64Array} */
 export function predict(predictor, weights) {
-  const outputs = outputsOf(predictor, weights);
+  const outputs = (predictor.shapes ? networkOutputs : outputsOf)(predictor, weights);
   return predictor.link ? outputs.map(LINKS[predictor.link]) : outputs;
 }
 

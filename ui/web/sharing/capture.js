@@ -74,7 +74,8 @@ function copyOf(chart, clock) {
     },
     /** @type {Piece["draw"]} */
     draw(pen, x, y) {
-      for (const image of images) pen.drawImage(image, x, y, size.width, size.height);
+      for (const image of solid || plot.overlay.hidden ? images : [...images, plot.overlay])
+        pen.drawImage(image, x, y, size.width, size.height);
     },
     dispose() {
       plot.clear();

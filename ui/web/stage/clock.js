@@ -64,3 +64,9 @@ export function valueAt(series, time) {
   if (step >= series.length - 1) return series[series.length - 1];
   return series[step] + (time - step) * (series[step + 1] - series[step]);
 }
+
+/** Where a time lies in a series that holds only some steps. @param {Int32Array} steps @param {number} time */
+export function placeAmong(steps, time) {
+  const next = steps.findIndex((step) => step > time);
+  return next < 0 ? steps.length - 1 : next - (steps[next] - time) / (steps[next] - steps[next - 1]);
+}

@@ -2,6 +2,7 @@
 // being listed here.
 
 import * as motions from "../charts/motions.js";
+import * as network from "../charts/network.js";
 import * as tools from "../charts/tools.js";
 import * as trails from "../charts/trails.js";
 import * as curves from "../controls/curves.js";
@@ -16,6 +17,7 @@ import * as resultBlocks from "./result_blocks.js";
 const MODULES = [
   motions,
   trails,
+  network,
   tools,
   curves,
   formulaBox,

@@ -3,6 +3,7 @@
 import { coefficientsOf, weightsAt } from "../charts/predict.js";
 import { button, h, rebuild, write } from "../common/dom.js";
 import { equationText, number } from "../common/format.js";
+import { placeAmong } from "./clock.js";
 import { Outcome } from "./outcome.js";
 import { Scoreboard } from "./scoreboard.js";
 import { writeTerms } from "./terms.js";
@@ -20,8 +21,21 @@ function numbersAt({ runners, focus }, equation, step) {
   return arrived || coefficientsOf(equation, weightsAt(runner, step));
 }
 
+/** What a network shows in place of an equation. @param {NonNullable<Runner["scores"]>} scores @param {number} step */
+function scoresAt({ steps, classes, training, test }, step) {
+  const at = Math.floor(placeAmong(steps, step));
+  /** @param {Float32Array} values */
+  const text = (values) =>
+    classes ? `${Math.floor(1000 * values[at] + 1e-3) / 10}%` : number(values[at], 3);
+  const tested = test ? `, ${text(test)} in the test` : "";
+  const when = steps[at] < Math.min(step, steps[steps.length - 1]) ? ` (step ${steps[at]})` : "";
+  return `${classes ? `${text(training)} right` : `RMSE ${text(training)}`} in training${tested}${when}`;
+}
+
 /** @param {Show} show @param {number} step */
 export function equationAt(show, step) {
+  const { scores } = show.runners[show.focus];
+  if (scores) return scoresAt(scores, step);
   return show.equation ? equationText(show.equation, numbersAt(show, show.equation, step)) : "";
 }
 
@@ -134,7 +148,8 @@ export class Status {
     this.#shownStep = step;
     const reached = Math.min(step, runner.steps);
     write(this.#when, `At step ${reached.toLocaleString("en")}`);
-    writeTerms(this.#equation, shortened(equation, numbersAt(show, equation, step), this.#terms));
+    const scores = runner.scores && scoresAt(runner.scores, step);
+    writeTerms(this.#equation, scores ?? shortened(equation, numbersAt(show, equation, step), this.#terms));
     write(this.#loss, `${loss.name} ${number(runner.losses[reached], 6)}`);
     const name = runners.length > 1 ? `${runner.name}. ` : "";
     this.#outcome.draw(runner, step, name + runner.forecast, name + runner.verdict);
