@@ -8,6 +8,7 @@ import numpy as np
 
 import core
 from core.formula import parse
+from core.inference.regions import confidence_regions
 from core.numerics.arrays import Array
 
 Noise = Callable[[np.random.Generator, Array, Array], Array]
@@ -131,6 +132,20 @@ class Case:
         return shares, (np.mean(promises, axis=0) > 0.5).tolist(), len(held)
 
 
+@dataclass(frozen=True)
+class RegionCase(Case):
+    """How often the 95% region holds two coefficients at once."""
+
+    pair: tuple[str, str] = ("", "")
+
+    def coverage(self, runs: int) -> tuple[Array, list[bool], int]:
+        truth, held = complex(*(self.curve.truth[name] for name in self.pair)), []
+        for fit in self.fits(runs):
+            turns = confidence_regions(fit, *self.pair, [0.95])[0].outline @ [1, 1j] - truth
+            held.append(abs(np.angle(np.roll(turns, -1) / turns).sum()) > np.pi)  # The winding number.
+        return np.append(np.mean(held), np.full(len(KINDS) - 1, np.nan)), [True] * len(KINDS), len(held)
+
+
 def _even(curve: Curve, count: int) -> Array:
     return np.linspace(*curve.span, count)
 
@@ -150,6 +165,14 @@ def _cases() -> Iterator[Case]:
         roots = {"sigma": core.ErrorRule("sqrt"), "absolute": True}
         yield Case(f"{name}, counts with bars of √y", curve, _even(curve, 30), noise=counts, settings=roots)
     yield Case("Line, errors in x alone", LINE, _even(LINE, 12), sd=0, x_sd=0.3)
+    yield RegionCase("Decay, region of tau and C", DECAY, _even(DECAY, 7), pair=("tau", "C"))
+    yield RegionCase(
+        "Dose-response, region of EC50 and hill",
+        DOSES,
+        np.geomspace(*DOSES.span, 12),
+        6,
+        pair=("EC50", "hill"),
+    )
     huber, absolute = {"loss": core.Huber()}, {"loss": core.Absolute()}
     for count in (8, 20):
         yield Case("Line, Huber", LINE, _even(LINE, count), settings=huber)

@@ -26,6 +26,8 @@ _TIED = (
 )
 _FEW_TO_SPARE, _FEW_EVENTS = 18, 10
 """Rows beyond the rank for a robust loss, and events for each coefficient: see docs/accuracy.md."""
+_ROUGH = 0.45
+"""A rule's bar above this share of the curve, as for counts below 5, is itself too uncertain."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -137,6 +139,9 @@ class Fit(FitStatistics):
             share = float(np.average(self.y, weights=self.data.totals))
             rarer = min(share, 1 - share) if self.loss.gives_probability else share
             return rarer * self.rows * self.data.mean_total < _FEW_EVENTS * self.rank
+        if statistic == "bands" and self.data.rule and self.data.rule.form.along == "y":
+            sizes = np.ones(1) if self.data.logged else np.abs(self.fitted)
+            return bool((self._scatter * np.asarray(self.data.sigma) > _ROUGH * sizes).any())
         return False
 
     def __getitem__(self, name: str) -> Quantity:

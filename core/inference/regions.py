@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..budget import Budget
+from ..budget import ALLOWED, Budget
 from ..errors import InputError
 from ..fit import Fit
 from ..numerics.arrays import Array, Indices, finite, length
@@ -154,12 +154,14 @@ def confidence_regions(
     if fit.model.limits is not None:  # Then each axis is one weight, so that a bound can hold it.
         axes = np.diag(length(spread))[:, np.argsort(~to_pair.any(axis=0), kind="stable")]
     budget = budget or Budget.of("intervals")
-    work = _VERTICES * (0.03 * (fit.size + 2) + fit.size**2 / 1000) * (8 if fit.nearest else 1)
-    most_rows = budget.count(work * len(levels) * (2 * _RUNGS + _LAST_STEPS), max(60, 8 * fit.size))
+    coarser = 2 if budget.total <= ALLOWED["drag"] else 1
+    vertices, rungs, last_steps = (count // coarser for count in (_VERTICES, _RUNGS, _LAST_STEPS))
+    work = vertices * (0.03 * (fit.size + 2) + fit.size**2 / 1000) * (8 if fit.nearest else 1)
+    most_rows = budget.count(work * len(levels) * (2 * rungs + last_steps), max(60, 8 * fit.size))
     deviance = Deviance(fit, fit._information, most_rows, exact=True)
     # A sample of the rows has errors of its own, so its level is scaled to suit.
     scale = float(np.mean(length(spread[:, :2].T @ deviance.triangle.T) ** 2))
-    angles = np.linspace(0, 2 * np.pi, _VERTICES, endpoint=False)
+    angles = np.linspace(0, 2 * np.pi, vertices, endpoint=False)
     circle = np.column_stack([np.cos(angles), np.sin(angles)]) @ spread[:, :2].T
     outline, found, reached = _Outline(deviance, axes, whiten, fit.working + 0.02 * circle), [], 0.02
     for level in sorted(levels):
@@ -168,11 +170,11 @@ def confidence_regions(
         if deviance.quadratic:
             found.append(Region(level, ellipse, ellipse, True))
             continue
-        for rung in np.linspace(reached, radius, _RUNGS + 1)[1:]:
+        for rung in np.linspace(reached, radius, rungs + 1)[1:]:
             outline.step(scale * rung**2)
             outline.step(scale * rung**2)
             outline.respace(rung)
-        any(outline.step(scale * radius**2) for _ in range(_LAST_STEPS))
+        any(outline.step(scale * radius**2) for _ in range(last_steps))
         moves = outline.w - fit.working
         is_closed, reached = bool((outline.costs > 0.9 * scale * radius**2).all()), radius
         found.append(

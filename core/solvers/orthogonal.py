@@ -16,7 +16,7 @@ from ..data import Data
 from ..formula import Node
 from ..models.curve import Curve
 from ..models.predictor import Predictor
-from ..numerics.arrays import BLOCK_ROWS, Array, Indices, blocks, finite
+from ..numerics.arrays import BLOCK_ROWS, Array, Flags, Indices, blocks, finite
 from .search.polish import QUICK_ROWS, Polished, polish
 from .search.rows import Rows
 
@@ -26,10 +26,23 @@ _SAMPLE_ROWS = 4000
 
 
 def nearest_points(miss: Callable[[Any, Array], Array], u: Array) -> tuple[Array, Array, Array]:
-    """For each row, the u that minimises miss² + u², by Newton's method from `u`. Then ρ and s/σy there.
+    """For each row, the u that minimises miss² + u², sought from `u`. Then ρ and s/σy there.
 
     miss(rows, u) is (y − f(x + u·σx))/σy.
     """
+    found, turning = _downhill(miss, u)
+    # Near a peak or a trough, the other flank may be nearer.
+    if len(rows := np.flatnonzero(turning & (np.abs(found[1]) > 1))):
+        each, starts = np.tile(rows, 4), np.repeat([-2, -0.7, 0.7, 2], len(rows))
+        others = _downhill(lambda at, u: miss(each[at], u), starts)[0].reshape(3, 4, -1)
+        every = np.concatenate([found[:, None, rows], others], axis=1)
+        best = np.nan_to_num(np.abs(every[1]), nan=np.inf).argmin(axis=0)
+        found[:, rows] = every[:, best, np.arange(len(rows))]
+    return found[0], found[1], found[2]
+
+
+def _downhill(miss: Callable[[Any, Array], Array], u: Array) -> tuple[Array, Flags]:
+    """Newton's method with backtracking. Also whether the curve turns within three bars of each start."""
     count, h = len(u), 1e-3
     found, rows, step, lowest = (
         np.empty((3, count)),
@@ -45,6 +58,8 @@ def nearest_points(miss: Callable[[Any, Array], Array], u: Array) -> tuple[Array
         if not np.isfinite(bend.sum()):  # At the edge of the curve's domain, one side will do.
             slope = np.where(np.isnan(above), e - below, np.where(np.isnan(below), above - e, h * slope)) / h
             bend = np.nan_to_num(bend)
+        if turn == 0:
+            turning = 3 * np.abs(bend) > np.maximum(np.abs(slope), 0.1)
         cost, variance = e * e + tried * tried, 1 + slope * slope
         newton = -(e * slope + tried) / np.maximum(variance + e * bend, variance / 4)
         last = np.clip(newton, -1e-4, 1e-4)  # A step this short needs no trial.
@@ -62,7 +77,7 @@ def nearest_points(miss: Callable[[Any, Array], Array], u: Array) -> tuple[Array
             break
         if len(going) < len(rows):
             rows, u, step, lowest = rows[going], u[going], step[going], lowest[going]
-    return found[0], found[1], found[2]
+    return found, turning
 
 
 class Nearest(NamedTuple):

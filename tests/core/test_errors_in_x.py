@@ -168,3 +168,12 @@ def test_an_f_test_holds_both_fits_to_the_larger_ones_weights():
     few, many = core.Regression(x, y, sigma=cubic.data.sigma).solve(), cubic.solve()
     expected = (few.sse / many.sse - 1) * many.freedom / 2
     assert nested_test(Candidate.of(line), Candidate.of(cubic)).value == pytest.approx(expected)
+
+
+def test_the_nearest_point_may_be_on_the_other_flank_of_a_wave():
+    rng, true = np.random.default_rng(0), np.linspace(0, 30, 60)
+    x, y = rng.normal(true, 0.4), rng.normal(5 * np.sin(true), 0.05)
+    fit = core.Model(x, y, "A*sin(w*x + p)", sigma=0.05, x_sigma=0.4).solve()
+    u = np.linspace(-5, 5, 20_001)
+    costs = ((y[:, None] - fit.predict((x[:, None] + 0.4 * u).ravel()).reshape(60, -1)) / 0.05) ** 2 + u**2
+    np.testing.assert_allclose(fit.nearest.distances**2, costs.min(axis=1), atol=1e-3)
