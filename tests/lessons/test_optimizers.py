@@ -59,6 +59,7 @@ def test_decay_sinks_through_the_floor(beat):
 
 def test_a_larger_batch_lowers_the_floor(beat):
     played = beat("stochastic", 4)
+    assert played.scene.runner.schedule == "constant", "the sliders are those of the runner on the floor"
     larger = Experiment(played.scene.with_runner(played.scene.runner.tuned(batch=10))).run
     assert late_excess(larger, 300) < late_excess(played.run, 300) / 2
 

@@ -34,7 +34,8 @@ class Reading(NamedTuple):
 
 
 def readings(experiment: Experiment) -> list[Reading]:
-    points, view, found = experiment.scene.points, experiment.scene.view, []
+    points, view = experiment.scene.points, experiment.scene.view
+    found: list[Reading] = []
     for curve in best_curves(experiment):
         if view.predict and len(view.predict) == points.inputs:
             found += _predicted(experiment, curve, view.predict)
@@ -61,7 +62,7 @@ def _predicted(experiment: Experiment, curve: BestCurve, at: tuple[float, ...]) 
         yield Reading(curve.name, name, note=str(error))
         return
     outside = bool(curve.fit.extrapolates([at]).item())
-    of_curve, of_point = map(tuple, curve.bands([at]).reshape(2, 2).tolist())
+    of_curve, of_point = ((low, high) for low, high in curve.bands([at]).reshape(2, 2).tolist())
     yield Reading(curve.name, name, value, of_curve, _note(curve, "bands", outside))
     if math.isfinite(sum(of_point)):
         yield Reading(
