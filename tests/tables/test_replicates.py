@@ -37,6 +37,7 @@ def test_replicates_are_all_y(names):
         "dose,A,,,B,,,C,,",
         "dose,A:Y1,A:Y2,A:Y3,B:Y1,B:Y2,B:Y3,C:Y1,C:Y2,C:Y3",
         "dose,A,,,B,,,C,,\n,1,2,3,1,2,3,1,2,3",
+        "dose,A,,,B,,,C,,\n" + ",1.0,2.0,3.0" * 3,
         ",A,,,B,,,C,,\ndose,1,2,3,1,2,3,1,2,3",
         "Plate 7\n\n,A,A,A,B,B,B,C,C,C\ndose" + ",Rep 1,Rep 2,Rep 3" * 3,
         "dose,A,,,B,,,C,,\nX,A:Y1,A:Y2,A:Y3,B:Y1,B:Y2,B:Y3,C:Y1,C:Y2,C:Y3",

@@ -160,16 +160,15 @@ def _under_headings(block: Block) -> Header | None:
     """Prism's layout: a heading spans each set of replicates, which the next line may number."""
     lead, width = block.columns[0] + 1, block.width
     for row in range(max(block.top - 2, 0), min(block.top, len(block.lines) - 2)):
-        heads, below = (
-            block.cells[row][:width],
-            [cell.split(":")[-1] for cell in block.cells[row + 1][:width]],
-        )
+        heads, below = (block.cells[at][:width] for at in (row, row + 1))
         starts = [at for at in range(lead, width) if heads[at] not in ("", heads[at - 1])]
         sizes = np.diff([*starts, width])
         if not starts or starts[0] != lead or sizes.min() < 2 or block.values[row].any():
             continue
         numbers = [str(at + 1) for size in sizes for at in range(size)]
-        is_numbered = [re.sub(r"(?i)^(?:rep\D*|[ry])", "", cell) for cell in below[lead:]] == numbers
+        is_numbered = [
+            re.sub(r"(?i)^(?:.*:)?(?:rep\D*|[ry])|\.0+$", "", cell) for cell in below[lead:]
+        ] == numbers
         if is_numbered or (row + 1 == block.top and len(starts) > 1 and np.ptp(sizes) == 0):
             last, spread = row + is_numbered, np.repeat([heads[at] for at in starts], sizes)
             names = [heads[at] or block.cells[last][at] for at in range(lead)]

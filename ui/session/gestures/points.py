@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from ui.scene import edits
+import numpy as np
+
+from ui.scene import edits, table_edits
 from ui.scene.classes import cells_of_click
 from ui.scene.scene import Scene
 from ui.session.gesture import Gesture, RowGesture
 from ui.session.session import Session
+from ui.text.numbers import cell_text
 
 
 @dataclass(frozen=True)
@@ -61,3 +64,20 @@ class PutAllBack(Gesture):
 
     def edited(self, session: Session) -> Scene:
         return edits.with_pick(session.scene, left_out=())
+
+
+@dataclass(frozen=True)
+class DragRange(Gesture):
+    key = "range"
+    ends: list[float]
+
+    def edited(self, session: Session) -> Scene:
+        """A stretch too short to fit is passed over, since every drag begins as one."""
+        scene, is_date = session.scene, session.scene.points.dates[0]
+        ends, x = sorted(self.ends), scene.points.table[~scene.points.blank, 0]
+        if len(ends) != 2 or np.count_nonzero((ends[0] <= x) & (x <= ends[1])) < 2:
+            return scene
+        if is_date:  # To the day or, over a few days, to the second.
+            unit = 1 if ends[1] - ends[0] > 20 else 86_400
+            ends = [round(end * unit) / unit for end in ends]
+        return table_edits.with_range(scene, " to ".join(cell_text(end, is_date) for end in ends))

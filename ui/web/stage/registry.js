@@ -3,6 +3,7 @@
 
 import * as motions from "../charts/motions.js";
 import * as network from "../charts/network.js";
+import * as rangeTool from "../charts/range_tool.js";
 import * as tools from "../charts/tools.js";
 import * as trails from "../charts/trails.js";
 import * as curves from "../controls/curves.js";
@@ -19,6 +20,7 @@ const MODULES = [
   trails,
   network,
   tools,
+  rangeTool,
   curves,
   formulaBox,
   yourData,
