@@ -77,7 +77,8 @@ def test_a_gesture_sent_before_the_sidebar_has_caught_up_undoes_nothing(visit):
           }
         }"""
     )
-    expect(visitor.rest().page.get_by_role("switch", name="Standardize")).to_be_checked()
+    visitor.rest().page.get_by_text("Standardize, loss and more").click()
+    expect(visitor.page.get_by_role("switch", name="Standardize")).to_be_checked()
     assert len(visitor.cells()) == 6
 
 

@@ -80,10 +80,10 @@ def test_measured_points_are_named_but_locked_and_a_zoom_survives_a_reload(visit
 
 def test_no_swipe_and_no_tap_that_closes_the_sidebar_edits(visit):
     visitor = visit(PENGUINS.viewed(editing=True), **TOUCH)
-    before, (_, low) = visitor.text("best-fit"), visitor.pixel("fit-view", 230, 3000)
-    visitor.page.get_by_test_id("stExpandSidebarButton").tap()
-    expect(visitor.page.get_by_test_id("stSidebar")).to_be_in_viewport(ratio=0.99)
-    visitor.page.touchscreen.tap(PHONE["width"] - 30, low)
+    before = visitor.text("best-fit")
+    visitor.page.get_by_role("button", name="Controls").tap()
+    expect(visitor.settle().page.locator(".fs-drawer")).to_be_in_viewport(ratio=0.99)
+    visitor.page.get_by_role("button", name="Close the controls").tap()
     assert visitor.rest().text("best-fit") == before
     assert swipe(visitor, *visitor.pixel("fit-view", 195, 3800), [-20, -60]).text("best-fit") == before
     assert visitor.stage.evaluate("(stage) => stage.scrollWidth <= stage.clientWidth")

@@ -137,6 +137,7 @@ def test_one_click_races_five_step_sizes_and_the_cure_can_be_undone(visit):
     assert [row.split()[1].rstrip(",") for row in rows] == ["Crawl", "Smooth", "Zigzag", "Edge", "Diverge"]
     assert "diverged" in rows[4] and "converged" in rows[2]
     visitor.press("End race").press("Standardize x").rest()
+    visitor.page.get_by_text("Standardize, loss and more").click()
     expect(visitor.page.get_by_role("switch", name="Standardize")).to_be_checked()
     visitor.press("Undo").rest()
     expect(visitor.page.get_by_role("switch", name="Standardize")).not_to_be_checked()

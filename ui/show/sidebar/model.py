@@ -28,13 +28,12 @@ def _shared(scene: Scene, title: str, penalties: list[Spec]) -> list[Spec]:
     """The loss and the settings behind it. The Fit view leaves out those that change only descent."""
     descending, penalised = scene.view.mode == "descent", bool(penalties and (scene.ridge or scene.lasso))
     folded = [*_loss(scene), *([] if scene.loss.link else _fields(scene, "log_y")), *penalties]
-    folded += _fields(scene, "standardize") if penalised and not descending else []
-    folded += _fields(scene, "average") if penalised or descending else []
+    if penalised or descending:
+        folded = [*_fields(scene, "standardize"), *folded, *_fields(scene, "average")]
     folded.append(control(scene, "test", blank="0"))
     folded += [control(scene, "seed", label="Seed of the split")] if scene.test else []
     in_use = not descending and (scene.log_y or not isinstance(scene.loss, Squared))
-    front = _fields(scene, "standardize") if descending else []
-    return [*front, holder("fold", title, folded) | {"open": in_use}]
+    return [holder("fold", "Standardize, loss and more" if descending else title, folded) | {"open": in_use}]
 
 
 def _basis(scene: Scene) -> list[Spec]:

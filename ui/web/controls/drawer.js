@@ -32,7 +32,9 @@ export class Drawer {
       this.#top,
       this.items.element,
     );
-    this.element.onkeydown = ({ key }) => void (key === "Escape" && !WIDE.matches && this.toggle(false));
+    this.element.onkeydown = ({ key }) => {
+      if (key === "Escape" && !WIDE.matches) this.toggle(false);
+    };
     WIDE.addEventListener("change", () => this.place());
   }
 

@@ -58,7 +58,7 @@ export class PredictionForm {
         });
       }),
     );
-    return { text, right, remove, element: h("span", { class: "fs-choice" }, right, text.element, remove) };
+    return { text, right, remove, element: h("span", { class: "fs-offered" }, right, text.element, remove) };
   }
 
   /** @param {Prediction | null} question @param {Draft} draft */

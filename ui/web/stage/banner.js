@@ -21,8 +21,8 @@ export class Banner {
     this.stage = stage;
     this.beat = new BeatCard(stage);
     this.editor = new LessonEditor(stage);
-    const cards = [this.editor.element, this.#caption, this.#challenge];
-    this.element = h("div", { class: "fs-banner" }, ...cards, this.#fault);
+    const cards = [this.editor.element, this.#caption, this.#challenge, this.#fault];
+    this.element = h("div", { class: "fs-banner" }, ...cards);
   }
 
   get asking() {
