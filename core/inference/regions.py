@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from ..budget import ALLOWED, Budget
 from ..errors import InputError
 from ..fit import Fit
-from ..numerics.arrays import Array, Indices, finite, length
+from ..numerics.arrays import Array, Flags, Indices, finite, length
 from .profile import Deviance
 
 LEVELS = (0.68, 0.95)
@@ -79,7 +79,9 @@ class _Outline:
         ways = finite(ways / np.sqrt((ways * (curvature @ ways)).sum(axis=1, keepdims=True)))
         agree = (ways[..., :1].mT @ curvature @ ways[..., 1:])[:, 0, 0] > 0.3
         steep = np.vecdot(left[..., 0], ways[..., 0]) ** 2 > lowest / 4
-        outward = np.where((agree | steep)[:, None], ways[..., 0], ways[..., 1])
+        held = self.on_a_bound()
+        outward = np.where(((agree | steep) & ~held)[:, None], ways[..., 0], ways[..., 1])
+        outward[held & (np.roll(held, 1) == np.roll(held, -1))] = 0  # Of those on a bound, the ends slide.
         # A step of α along it adds 2α·rise + α² to D.
         rise = np.vecdot(left[..., 0], outward)
         alpha = np.sqrt(np.maximum(rise**2 + target - lowest, 0)) - rise
@@ -88,7 +90,7 @@ class _Outline:
         share = (
             self.trust * np.minimum(finite(np.maximum(here / 2, 1) / reach), 1) * (here < _FAR * target**0.5)
         )
-        if self.limits is not None:  # A vertex stops where it meets a bound, and then slides along that.
+        if self.limits is not None:  # A vertex stops where it meets a bound.
             room = np.where(move > 0, self.limits[1] - self.w, self.limits[0] - self.w) / move
             share = np.minimum(share, np.where(room > 1e-9, room, np.inf).min(axis=1))
         tried = self.w + share[:, None] * move
@@ -98,6 +100,10 @@ class _Outline:
         self.w, self.costs = np.where(taken[:, None], tried, self.w), np.where(taken, costs, self.costs)
         self.trust = np.where(taken, np.minimum(2 * self.trust, 1), self.trust / 3)
         return bool((share * reach < 1e-3).all())
+
+    def on_a_bound(self) -> Flags:
+        low, high = (-np.inf, np.inf) if self.limits is None else self.limits
+        return np.asarray((((self.w <= low) | (self.w >= high)) @ self.axes[:, :2]).any(axis=1))
 
     def respace(self, radius: float) -> None:
         """Evenly along the outline, where a stretch that is far away counts for little."""
@@ -176,7 +182,7 @@ def confidence_regions(
             outline.respace(rung)
         any(outline.step(scale * radius**2) for _ in range(last_steps))
         moves = outline.w - fit.working
-        is_closed, reached = bool((outline.costs > 0.9 * scale * radius**2).all()), radius
+        is_closed, reached = bool(((outline.costs > 0.9 * scale * radius**2) | outline.on_a_bound()).all()), radius
         found.append(
             Region(level, centre + moves[_without_loops(moves @ whiten.T)] @ to_pair.T, ellipse, is_closed)
         )
