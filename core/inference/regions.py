@@ -182,7 +182,10 @@ def confidence_regions(
             outline.respace(rung)
         any(outline.step(scale * radius**2) for _ in range(last_steps))
         moves = outline.w - fit.working
-        is_closed, reached = bool(((outline.costs > 0.9 * scale * radius**2) | outline.on_a_bound()).all()), radius
+        is_closed, reached = (
+            bool(((outline.costs > 0.9 * scale * radius**2) | outline.on_a_bound()).all()),
+            radius,
+        )
         found.append(
             Region(level, centre + moves[_without_loops(moves @ whiten.T)] @ to_pair.T, ellipse, is_closed)
         )

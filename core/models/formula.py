@@ -11,7 +11,7 @@ from ..formula import Node
 from ..lazy import lazy
 from ..numerics.arrays import Array, Indices, blocks
 from .curve import Curve
-from .groups import GROUP, indicator_names, indicators
+from .groups import GROUP, GroupedCurve, indicator_names, indicators
 from .predictor import Predictor
 
 
@@ -65,11 +65,17 @@ class FormulaModel(Predictor):
         return np.asarray(self._evaluate(w, inputs, check, slopes=True)[..., 1:, :].mT * self.scales)
 
     def paired(self, w: Array, points: Indices, inputs: Array, slopes: bool = False) -> Array:
-        values = self.parameters(w)[points]
+        curve, values, places = self.curve, self.parameters(w), np.arange(self.size)[None]
         own = {name: x[:, None] for name, x in named_inputs(inputs, self.columns, self.groups).items()}
-        if slopes:
-            return np.asarray(self.curve.with_slopes(values, own, 1)[:, 1:, 0] * self.scales)
-        return self.curve.at(values, own, 1)[:, 0]
+        if isinstance(curve, GroupedCurve):  # A row reads only its own group's parameters.
+            values = np.column_stack([values, np.tile(curve.constants, (len(values), 1))])
+            curve, places = curve.own, curve.places[inputs[:, -1].astype(np.intp)]
+        each = values[points[:, None], places]
+        if not slopes:
+            return curve.at(each, own, 1)[:, 0]
+        found = np.zeros((len(inputs), values.shape[1]))
+        found[np.arange(len(inputs))[:, None], places] = curve.with_slopes(each, own, 1)[:, 1:, 0]
+        return np.asarray(found[:, : self.size] * self.scales)
 
     @lazy
     def node(self) -> Node:
