@@ -150,6 +150,3 @@ class OrthogonalProblem(Problem):
 
     def with_basis(self, basis: Basis) -> Problem:
         return OrthogonalProblem(self.plain.with_basis(basis))
-
-    def with_separate(self, name: str) -> Problem:
-        return OrthogonalProblem(self.plain.with_separate(name))
