@@ -21,6 +21,7 @@ def test_the_status_tells_now_from_the_end_and_sliders_refit_as_they_move(visit)
     )
     assert page.get_by_test_id("formulas").locator("mfrac").first.bounding_box()["height"] > 25
 
+    page.get_by_role("slider", name="Momentum β").scroll_into_view_if_needed()
     step, momentum = (
         page.get_by_role("slider", name=name).bounding_box() for name in ("Step size", "Momentum β")
     )

@@ -80,11 +80,9 @@ def _charts(experiment: Experiment) -> Spec:
     elif not scene.view.apart:
         apart = {"on": False, "key": ""}
     else:
-        charts = [*small_multiples(experiment, surface), *loss]
-        # The fit has the place that two rows would leave empty.
-        if len(charts) in (5, 7) and scene.uses_points:
-            charts.append(fit_chart(experiment))
-        charts = [replace(chart, hint="", legend=[]) for chart in charts]
+        charts = [
+            replace(chart, hint="", legend=[]) for chart in (*small_multiples(experiment, surface), *loss)
+        ]
         return {"charts": charts, "apart": {"on": True, "key": key_to(surface)}}
     diagram = [diagram_chart(experiment, layers)] if (layers := network_of(experiment)) else []
     return {
