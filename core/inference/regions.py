@@ -9,7 +9,7 @@ which follows a curved valley, while the other weights stay at their best.
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,14 +124,14 @@ class _Outline:
         self.trust = np.minimum(2 * self.trust[nearest], 1)
 
 
-def _area(z: NDArray[np.complex128]) -> float:
+def _area(z: NDArray[Any]) -> float:
     """Above 0 for a polygon that runs anticlockwise."""
     return float((z.conj() * np.roll(z, -1)).imag.sum()) / 2
 
 
 def _without_loops(places: Array) -> Indices:
     """The vertices that are left when each small or reversed loop is cut out of the outline."""
-    z, count = places @ [1, 1j], len(places)
+    z, count = places[:, 0] + 1j * places[:, 1], len(places)
     sides = ((np.roll(z, -1) - z).conj()[:, None] * (z - z[:, None])).imag
     straddles = sides * np.roll(sides, -1, axis=1) < -1e-12
     kept = np.ones(count, dtype=bool)

@@ -49,11 +49,12 @@ def _settled(problem: Problem) -> Problem:
     share, last, budget = 1.0, np.inf, Budget.of("minimum")
     for _ in range(_MOST_ROUNDS):
         data, fit = problem.data, problem.solve()
-        change = np.log(data.bars_by_rule(data.x, fit.fitted) / data.sigma)
+        bars = y_bars(data)
+        change = np.log(data.bars_by_rule(data.x, fit.fitted) / bars)
         if (size := float(np.abs(change).max())) < _SETTLED or last <= size < 1e-6:
             return problem
         share, last = share / 2 if size > 0.9 * last else min(1.2 * share, 1), size
-        problem = problem.with_data(replace(data, sigma=data.sigma * np.exp(share * change)))
+        problem = problem.with_data(replace(data, sigma=bars * np.exp(share * change)))
         budget.require(problem.work, "Error bars that follow the curve take too long on so many rows.")
     raise InputError(
         "Error bars that follow y do not settle, as happens where the curve passes through 0. "
@@ -124,7 +125,7 @@ class OrthogonalProblem(Problem):
         if model.basis is None:
             best = self.weights(fit.coefficients)
         else:  # Working weights keep more digits than coefficients.
-            best = np.linalg.solve(model.working(np.eye(self.size)).T, fit.working)
+            best = np.linalg.solve(model.working(np.eye(self.size)).T, fit.working).astype(np.float64)
         rise = (fit.total**2 or 1.0) * self.row_weight / 2
         return NonConvex(
             self.objective, best=best, rise=rise, sketch=self.objective.sketched(_SKETCH_ROWS, best)

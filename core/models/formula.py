@@ -69,7 +69,8 @@ class FormulaModel(Predictor):
         own = {name: x[:, None] for name, x in named_inputs(inputs, self.columns, self.groups).items()}
         if isinstance(curve, GroupedCurve):  # A row reads only its own group's parameters.
             values = np.column_stack([values, np.tile(curve.constants, (len(values), 1))])
-            curve, places = curve.own, curve.places[inputs[:, -1].astype(np.intp)]
+            places = curve.places[inputs[:, -1].astype(np.intp)]
+            curve = curve.own
         each = values[points[:, None], places]
         if not slopes:
             return curve.at(each, own, 1)[:, 0]
