@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from .names import input_spellings, plain_names
 from .notation import plain
 from .parser import CONSTANTS, Token, parse, tokens
 
-SUMMARIES: dict[str, Callable[[Array], float]] = {
+SUMMARIES: dict[str, Callable[[Array], Any]] = {
     "min": np.min,
     "max": np.max,
     "mean": np.mean,

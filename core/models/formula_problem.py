@@ -309,7 +309,8 @@ class Model(WithErrorBars, FormulaProblem):
             else own_names(x, len(data.input_names), spelled_out(formula))
         )
         data = replace(data, names=(*inputs, *data.names[len(inputs) :]), logged=logged)
-        if left := left_formula(formula, {*input_spellings(inputs), *plain_names(len(inputs))}):
+        known = {*input_spellings(inputs), *plain_names(len(inputs))}
+        if isinstance(formula, str) and (left := left_formula(formula, known)):
             data, formula = with_left_side(data, left), sides(formula)[1]
         data = loss.read(data)
         spec = specify(read_model(formula, inputs), data, loss, fixed, bounds, start, shared)

@@ -110,7 +110,7 @@ class Columns:
     def _work_out(self, at: int) -> dict[int, Column]:
         pick = self.pick
         if at == ROW_NUMBER:
-            return {at: Column("row", self.sheet_rows + 1.0)}
+            return {at: Column("row", (self.sheet_rows + 1).astype(np.float64))}
         if (index := computed_index(at)) is not None:
             own, place = pick.computed[index], computed_place(index)
             reads = {variable(each): self.values(each) for each in own.reads}

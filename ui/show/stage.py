@@ -37,7 +37,7 @@ def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
         )
     dots = points_layer(experiment.rows)
     drawn = {"rows": dots.rows, "group": dots.group, "out": dots.out, "groupNames": scene.points.group_names}
-    ids = scene.points.ids(dots.rows).astype(float)
+    ids = scene.points.ids(dots.rows.astype(int)).astype(float)
     return show | {"drawn": drawn | {"ids": ids, "columns": scene.points.pick.listed}}
 
 

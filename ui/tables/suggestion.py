@@ -156,7 +156,7 @@ def _replicates(numeric: list[_Traits], x: _Traits, y: _Traits) -> tuple[str, ..
         cells = [np.ma.masked_invalid([each.column.values[:SAMPLE_ROWS] for each in own]) for own in found]
         with np.errstate(all="ignore"):
             scatter = np.mean([own.var(axis=0, ddof=1).mean() or 0 for own in cells])
-            if not scatter < MOST_SCATTER * np.ma.concatenate(cells).var():
+            if not scatter < MOST_SCATTER * np.var(np.concatenate([own.compressed() for own in cells])):
                 return ()
     names = tuple(each.name for each in numeric if any(each in own for own in found))
     return (
