@@ -4,6 +4,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
+from scipy import stats
 from scipy.optimize import curve_fit
 
 from tests.stage import Page
@@ -233,3 +234,28 @@ def test_released_links_pass_over_the_left_side(version, slope):
         {"x": "1_2", "y": "3_6", "kind": "model", "model": "ln(y) = a + b*x", "v": version}
     )
     assert Experiment(scene).fit["b"].value == pytest.approx(slope)
+
+
+def traces(page, kind):
+    return [each for each in page.show["charts"][0]["traces"] if each["meta"].get("type") == kind]
+
+
+def test_means_are_drawn_and_every_point_is_fitted():
+    page = opened(TRIPLE)
+    sets = [[10, 11, 12], [20, 22], [31, 30, 29], [40, 43, 41]]
+    for shown, spread in (("sd", stats.tstd), ("sem", stats.sem)):
+        page.set("view.replicates", shown)
+        (means,) = traces(page, "means")
+        assert means["y"] == pytest.approx(list(map(np.mean, sets)))
+        assert means["error_y"]["array"] == pytest.approx(list(map(spread, sets)))
+        assert fit(page).rows == 11 and not traces(page, "points")
+    assert "view.replicates" not in str(opened(SWINGS).show["charts"][0]["controls"])
+
+
+def test_a_dragged_range_is_one_step_and_leaves_the_rest_faint():
+    page = opened(SWINGS)
+    page.send(*({"type": "range", "ends": [0.9, end], "drag": "d"} for end in (0.89, 0.5, 0.3)))
+    assert points(page).pick.x_range == "0.3 to 0.9"
+    assert list(traces(page, "outside")[0]["x"]) == [0.2, 1] and len(traces(page, "points")[0]["x"]) == 3
+    page.send({"type": "undo"})
+    assert fit(page).rows == 5

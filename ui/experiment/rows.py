@@ -123,10 +123,15 @@ class Split:
         return np.union1d(sample, every[self.points.left_out[every]])
 
     @lazy
+    def in_range(self) -> Indices:
+        """Those of them that lie within the range of x."""
+        return self.shown[~self.points.outside[self.shown]]
+
+    @lazy
     def drawn(self) -> Indices:
         """Those of them that are fitted or tested."""
-        rows = self.shown
-        used = ~(self.points.left_out | self.points.outside)[rows]
+        rows = self.in_range
+        used = ~self.points.left_out[rows]
         return rows[used & (self.points.table[rows, -1] > 0)] if self.log_y else rows[used]
 
 

@@ -67,6 +67,8 @@ VIEW: Defaults = {
     "predict": None,
     "mode": "descent",
     "editing": False,
+    "replicates": "each",
+    "ranging": False,
     "zoom": None,
     "surface_zoom": None,
     "inverse": None,

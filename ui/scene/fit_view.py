@@ -54,6 +54,13 @@ class FitView(Configurable):
     log_up: bool | None = setting(
         None, "Log y", "Each decade of y gets the same room. The fit is the same.", bool
     )
+    replicates: str = setting(
+        "each",
+        "Replicates",
+        "How points with the same x are drawn. The fit is the same.",
+        choices={"each": "Each point", "sd": "Mean ± SD", "sem": "Mean ± SEM"},
+    )
+    ranging: bool = setting(False, "Drag a range", "Drag across the chart to choose the x that are fitted.")
     editing: bool = setting(False, "Edit points", "Lets clicks, drags and typing change measured data.")
     adding: str = setting(
         "first",

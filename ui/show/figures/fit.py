@@ -40,6 +40,7 @@ from ui.show.figures.layers import FEW_POINTS, Layer, Line
 from ui.show.figures.moving import Residuals
 from ui.show.figures.network import network_of, room_for_units, units_under
 from ui.show.figures.overlays import fresh_curves, pinned_curves
+from ui.show.figures.table_marks import with_means, with_range
 from ui.show.figures.window import Window, log_axes, unplaced, window_for
 
 Addition = Callable[[Experiment, Callable[..., Line]], tuple[list[Layer], Legend]]
@@ -73,8 +74,8 @@ def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
     points = experiment.scene.points
     chart = replace(chart, numbering=numbering(points, experiment.rows.shown), groups=points.group_names)
     if classes is None or not (solved or experiment.scene.points.inputs <= 2):
-        return chart
-    return with_classes(chart, experiment, classes)
+        return with_range(with_means(chart, experiment), experiment)
+    return with_range(with_classes(chart, experiment, classes), experiment)
 
 
 def _chart(experiment: Experiment, solved: bool) -> Chart:

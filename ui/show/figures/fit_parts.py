@@ -17,8 +17,8 @@ Legend = list[tuple[str, str]]
 
 def points_layer(rows: Split, shown: Indices | None = None) -> PointsLayer:
     """The first input against y."""
-    points, shown = rows.points, rows.shown if shown is None else shown
-    table, out = points.table[shown], ~np.isin(shown, rows.drawn)
+    points, shown = rows.points, rows.in_range if shown is None else shown
+    table, out = points.table[shown], ~(np.isin(shown, rows.drawn) | points.outside[shown])
     layer = PointsLayer(table[:, 0], table[:, -1], shown.astype(np.int32))
     return replace(
         layer,
@@ -45,7 +45,7 @@ def points_legend(rows: Split) -> Legend:
     legend = [(f"group{at}", name) for at, name in enumerate(rows.points.group_names)]
     if len(rows.test):
         legend.append(("hollow", "test point"))
-    if len(rows.drawn) < len(rows.shown):
+    if len(rows.drawn) < len(rows.in_range):
         legend.append(("out", "left out"))
     return legend
 

@@ -30,7 +30,7 @@ _MOST_MOVING = 400
 
 def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) -> Chart:
     scene, rows, points = experiment.scene, experiment.rows, experiment.scene.points
-    shown, used = points.table[rows.shown], points.table[rows.drawn]
+    shown, used = points.table[rows.in_range], points.table[rows.drawn]
     box = np.array([padded(shown[:, at], 0.05) for at in (0, 1)])
     is_flat = bool(curves) and curves[0].fit.linear and curves[0].fit.size <= 3 and not rows.log_y
     side = _MESH_SIDE if is_flat else 2 * _MESH_SIDE
@@ -95,7 +95,7 @@ def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) 
 
 def versus_chart(experiment: Experiment, curves: list[BestCurve], running: bool) -> Chart:
     scene, rows, name = experiment.scene, experiment.rows, experiment.scene.points.names[-1]
-    shown = rows.drawn[:: -(-len(rows.drawn) // _MOST_MOVING)] if running else rows.shown
+    shown = rows.drawn[:: -(-len(rows.drawn) // _MOST_MOVING)] if running else rows.in_range
     actual = scene.points.table[shown, -1]
     layer: Layer
     if running:
