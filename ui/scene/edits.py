@@ -121,7 +121,7 @@ def with_points(scene: Scene, points: Points) -> Scene:
         points,
         basis=scene.basis,
         runners=scene.runners,
-        view=view_for(replace(scene.view, editing=False)),
+        view=view_for(replace(scene.view, editing=False, ranging=False)),
         kind=scene.kind if scene.uses_points else "basis",
         model=scene.model,
         layers=scene.layers,
