@@ -7,6 +7,7 @@ from importlib import import_module
 _PARTS = [
     "arrays",
     "formulas",
+    "network",
     "groups_and_peaks",
     "features",
     "limits",

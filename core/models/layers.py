@@ -162,6 +162,7 @@ class Layers(Predictor):
         ways = (turns * np.sign(signs.diagonal(axis1=1, axis2=2))[:, None]).reshape(-1, inputs)[:units]
         first[:, :-1] = ways * kind.gain * (max(0.4 * units ** (1 / inputs), 1) if kind.bounded else 1)
         shares = (rng.permutation(units) + rng.uniform(0.25, 0.75, units)) / units
+        shares = np.where(ways[:, 0] < 0, 1 - shares, shares)  # Units that face opposite ways must not meet.
         for unit, along, share in zip(first, first[:, :-1] @ self.standardize(x), shares, strict=True):
             unit[-1] = -(np.quantile(along, share) + along.min() + share * np.ptp(along)) / 2
         for matrix in later:

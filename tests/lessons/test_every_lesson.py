@@ -39,6 +39,8 @@ def test_the_names_that_links_use():
         "formula",
         "outliers",
         "classification",
+        "networks",
+        "depth",
     ]
 
 

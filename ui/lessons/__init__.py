@@ -1,6 +1,6 @@
 """The course: its lessons in order, by the name that `?lesson=` takes."""
 
-from ui.lessons import descent, fitting, formulas, generalizing, landscapes, losses, optimizers
+from ui.lessons import descent, fitting, formulas, generalizing, landscapes, losses, networks, optimizers
 from ui.lessons.lesson import Lesson
 
 COURSE: dict[str, dict[str, Lesson]] = {
@@ -27,6 +27,7 @@ COURSE: dict[str, dict[str, Lesson]] = {
         "outliers": losses.OUTLIERS,
         "classification": losses.CLASSIFICATION,
     },
+    "Neural networks": {"networks": networks.LEARNED_BASIS, "depth": networks.DEPTH},
 }
 COVERS = {
     "least-squares": (4, "fit"),
@@ -39,6 +40,8 @@ COVERS = {
     "formula": (4, "fit"),
     "outliers": (2, "fit"),
     "classification": (2, "fit"),
+    "networks": (1, "fit"),
+    "depth": (1, "fit"),
 }
 """The beat and the chart that are a lesson's picture, where that is not what its first beat is about."""
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core import Curvature, Fit, InputError, Run
+from core import Curvature, Fit, InputError, Run, training
 from ui.experiment.experiment import Experiment
 from ui.text.counts import counted, listed
 from ui.text.numbers import number
@@ -83,6 +83,14 @@ def _weights(shown: Experiment, run: Run) -> str:
     return listed([_figure(value) for value in shown.problem.coefficients(run.path[-1])])
 
 
+def _score(shown: Experiment, run: Run, tested: bool = False) -> str:
+    problem, holdout = shown.problem, shown.holdout if tested else None
+    if tested and holdout is None:
+        raise InputError("It needs a test share.")
+    (score,) = training.scores(problem, run.path[-1:], holdout.data if holdout else problem.data)
+    return f"{_figure(100 * score)}%" if problem.classes else _figure(score)
+
+
 def _stride(shown: Experiment, step: float | None) -> str:
     if step is None or step not in range(1, shown.run.steps + 1):
         raise InputError(f"It needs the number of a step, and this run has {shown.run.steps:,}.")
@@ -128,6 +136,8 @@ PLACEHOLDERS: dict[str, Placeholder] = {
     "start_loss": _of_run("The loss or height at the start", lambda shown, run: _loss(shown, run.losses[0])),
     "pass_loss": _of_run("The loss after one pass", _loss_after_one_pass),
     "weights": _of_run("The coefficients at the end", _weights),
+    "score": _of_run("The RMSE at the end, or the share in their right class", _score),
+    "test_score": _of_run("The same on the test points", lambda shown, run: _score(shown, run, tested=True)),
     "stride": Placeholder("The length of a step", _stride, "1"),
     "best_loss": _of_scene("The best loss or height", lambda shown: _loss(shown, shown.problem.floor)),
     "best_weights": _of_scene(

@@ -122,7 +122,7 @@ SECTIONS: dict[str, dict[str, tuple[str, Scene]]] = {
     "Neural networks": {
         "A wiggly curve": (
             "Eight units slide to where they are needed.",
-            _network("wiggle", layers=1, units=8),
+            _network("wiggle", layers=1, units=8, draw=2),
         ),
         "XOR": ("Four corners that no line can part.", _network("xor", units=4)),
         "Rings": ("Straight units make round shapes.", _network("rings", units=8)),

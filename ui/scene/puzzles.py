@@ -45,7 +45,7 @@ def _wiggle() -> Points:
 PUZZLES: dict[str, Callable[[], Points]] = {
     "wiggle": _wiggle,
     "xor": _two_classes(240, 0.1, _xor),
-    "rings": _two_classes(280, 0.22, _rings),
+    "rings": _two_classes(400, 0.2, _rings),
     "moons": _two_classes(
         200, 0.35, lambda along, side: side * (3 * np.exp(1j * np.pi * along) - 1.5 - 0.75j)
     ),

@@ -55,7 +55,7 @@ def _model(experiment: Experiment, model: Predictor) -> Lines:
         below = ["z", *(f"a{'₁₂₃'[at]}" for at in range(len(model.hidden)))]
         sums = [f"W{n}·{a} + b{n}" for n, a in zip("₁₂₃₄", below, strict=False)]
         lines = [f"{a} = {model.activation}({z})" for a, z in zip(below[1:], sums, strict=False)]
-        output = f"{number(model.offset)} + {number(model.spread)}·({sums[-1]})"
+        output = f"{number(model.offset)} + {number(model.spread)}·({sums[-1]})".replace(",", "")
         return f"{title}; z is x standardized", [*lines, f"ŷ = {output}"]
     if model.basis is None:
         return title, [f"ŷ = {LINKS[experiment.scene.loss.link].written.format(experiment.problem.formula)}"]

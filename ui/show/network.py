@@ -1,5 +1,7 @@
 """What the Descent view says of a network, in place of an equation and a distance from the minimum."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core import GradientDescent, Run, training
@@ -10,7 +12,7 @@ from core.numerics.arrays import Array
 from core.surface import point_work
 from ui.experiment.experiment import Experiment
 from ui.scene.scene import Scene
-from ui.show.controls import button, controls, text
+from ui.show.controls import button
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.network import curvature_chart
 from ui.show.sliders import slider
@@ -80,12 +82,11 @@ def network_sliders(experiment: Experiment, model: Layers) -> list[Spec]:
 
 
 def curvature_by_step(experiment: Experiment) -> list[Spec | Chart]:
-    run = experiment.run
-    notes = [text(_on_the_limit(run))]
-    if run.plan.optimizer.stable_limit(Curvature(1, 1)) is None:
-        plain = {"type": "set", "values": {"runner": GradientDescent.key}}
-        notes.append(controls(button("Use gradient descent", plain)))
-    return [curvature_chart(experiment), {"type": "group", "blocks": notes}]
+    run, plain = experiment.run, {"type": "set", "values": {"runner": GradientDescent.key}}
+    offer = (
+        [] if run.plan.optimizer.stable_limit(Curvature(1, 1)) else [button("Use gradient descent", plain)]
+    )
+    return [replace(curvature_chart(experiment), caption=_on_the_limit(run), switches=offer)]
 
 
 def _on_the_limit(run: Run) -> str:

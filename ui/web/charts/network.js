@@ -49,8 +49,8 @@ function paintWeights(pen, columns, weights, { theme }) {
     const crowd = Math.min(1, 5 / Math.sqrt(before.length * columns[to.layer].length));
     for (const from of before) {
       const weight = weights[at++];
-      const [size, own] = [Math.tanh(Math.abs(weight) / 2.5), isSame(pointed, from) || isSame(pointed, to)];
-      pen.globalAlpha = own ? 0.95 : (0.12 + 0.75 * size) * (pointed ? 0.15 : 0.3 + 0.7 * crowd);
+      const [size, own] = [1 - 2 / (2 + Math.abs(weight)), isSame(pointed, from) || isSame(pointed, to)];
+      pen.globalAlpha = own ? 0.95 : (0.2 + 0.75 * size) * (pointed ? 0.15 : 0.3 + 0.7 * crowd);
       pen.lineWidth = theme.scale * (0.4 + 3 * size * (own ? 1 : crowd));
       pen.strokeStyle = colours[Number(weight > 0)];
       pen.beginPath();
@@ -157,9 +157,9 @@ export function paintDiagram(canvas, meta, moment, size) {
   for (const tile of [...(columns[0].length <= 6 ? columns[0] : []), tiles[tiles.length - 1]])
     letter(pen, nameOf(meta, tile), { x: tile.x, y: tile.y + tile.side / 2 + 3 }, room, size.width, moment);
   if (pointed < 0) return;
-  // In the corner that is furthest from the unit.
-  const [tile, half] = [tiles[pointed], 0.2 * Math.min(size.width, size.height)];
-  const x = tile.x > size.width / 2 ? frame.left + half : frame.right - half;
+  // Beside the output, where there is most room, and away from the unit.
+  const [tile, half] = [tiles[pointed], 0.17 * Math.min(size.width, size.height)];
+  const x = tile.layer === layers.length - 1 ? frame.left + half : frame.right - half;
   const y = tile.y > size.height / 2 ? frame.top + half : frame.bottom - half - 18 * theme.scale;
   paint({ ...tile, x, y, side: 2 * half }, pointed, "ink");
   pen.font = theme.font(12, 600);

@@ -30,7 +30,8 @@ function strokeLine(pen, places, { color, width, dash }) {
 /** Clears the canvas, to be painted in CSS pixels. @param {HTMLCanvasElement} canvas @param {Size} size */
 export function freshPen(canvas, { width, height }) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const [wide, high] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+  const sharpness = canvas.isConnected ? devicePixelRatio : 2; // Off the page, it is for an export.
+  const [wide, high] = [width, height].map((length) => Math.round(length * sharpness));
   if (canvas.width !== wide || canvas.height !== high) [canvas.width, canvas.height] = [wide, high];
   pen.setTransform(wide / width, 0, 0, high / height, 0, 0);
   pen.clearRect(0, 0, width, height);
