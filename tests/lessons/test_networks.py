@@ -70,7 +70,8 @@ def test_three_units_are_too_few_from_any_start(beat):
 
 def test_a_second_layer_bends_the_edges_and_learns_the_spirals(beat):
     shallow, deep = beat("depth", 1), beat("depth", 2)
-    assert from_each_start(shallow.scene, 4).max() < 0.92
+    assert right(shallow) < 0.9
+    assert from_each_start(shallow.scene, 4).max() < 0.97
     assert right(deep) >= 0.97
     assert f"{100 * right(shallow):.3g}%" in shallow.text
     # Along a straight edge, the input of a unit is a plane over the two inputs.

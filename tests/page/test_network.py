@@ -129,7 +129,7 @@ SCENES = {
     key: replace(SMALL, runners=(Runner(kind()),), steps=4) for key, kind in core.OPTIMIZERS.items()
 } | {
     "batches": replace(SMALL, ridge=0.01, runners=(Runner(core.Adam(), 7, "cosine"),), loss=core.Huber()),
-    "classes": replace(SPIRALS, activation="relu", steps=12),
+    "classes": replace(SPIRALS, activation="relu"),
     "bars": replace(
         SMALL,
         points=_with_bars(),
@@ -154,7 +154,7 @@ def test_the_script_repeats_the_run_and_every_export_is_made(name):
     assert EXPORTS["page"].applies(shown)
     with contextlib.redirect_stdout(io.StringIO()):
         exec(files["script"], found)
-    assert found["path"] == pytest.approx(shown.run.path, abs=1e-5)
+    assert found["path"] == pytest.approx(shown.run.path, abs=1e-9)
 
 
 def test_a_notebook_plots_its_run():

@@ -69,7 +69,10 @@ class _Formula(_Terms):
 
 
 class _Network(NetworkLoss):
-    total = _Terms.total
+    def total(self, part: Callable[[Array, Rows], Any], w: Array, batch: Indices | None = None) -> Any:
+        """Rounded as on the page, since a network's run can magnify the last digit."""
+        rows = slice(None) if batch is None else batch
+        return part(w, rows) * (1 / len(self.y[rows]))
 
     def output(self, w: Array, rows: Rows) -> Array:
         return self.forward(w, rows)[0]
