@@ -59,6 +59,13 @@ ACTIVATIONS = {
 }
 
 
+def with_ones(a: Array) -> Array:
+    """One more unit, which is always 1. A bias is then a weight like any other."""
+    longer = np.empty((*a.shape[:-2], a.shape[-2] + 1, a.shape[-1]), a.dtype)
+    longer[..., :-1, :], longer[..., -1, :] = a, 1
+    return longer
+
+
 class Layers(Predictor):
     """The weights are one flat vector: layer by layer and unit by unit, each unit's weights and its bias."""
 
@@ -93,27 +100,29 @@ class Layers(Predictor):
         return found
 
     def standardize(self, inputs: Array) -> Array:
-        return np.ascontiguousarray(((inputs - self.centre) / self.scale).T)
+        return with_ones(((inputs - self.centre) / self.scale).T)
 
     def forward(self, w: Array, a: Array) -> tuple[Array, list[tuple[Array, Array]]]:
-        """From a₀ to ŷ. Each layer's matrix and input are kept for the way back."""
-        kept: list[tuple[Array, Array]] = []
-        for matrix in self.matrices(w):
-            a = self.activate(a) if kept else a
+        """From the standardized inputs to the output. Each layer's matrix and input are kept for later."""
+        *hidden, last = self.matrices(w)
+        kept = []
+        for matrix in hidden:
             kept.append((matrix, a))
-            a = matrix[..., :-1] @ a
-            a += matrix[..., -1:]
-        return self.offset + self.spread * a[..., 0, :], kept
+            a = with_ones(self.activate(matrix @ a))
+        return self.offset + self.spread * (last @ a)[..., 0, :], [*kept, (last, a)]
 
     def backward(self, kept: list[tuple[Array, Array]], slopes: Array) -> Array:
-        """From ∂L/∂ŷ to ∂L/∂w. With δ = ∂L/∂z: ∂L/∂W = δ·aᵀ, ∂L/∂b = Σδ, and the δ before is Wᵀδ·f′."""
+        """From ∂L/∂ŷ to ∂L/∂w. With δ = ∂L/∂z, ∂L/∂[W b] = δ·aᵀ, and the layer before has δ = Wᵀδ·f′."""
         delta, found = self.spread * slopes[..., None, :], []
         for matrix, a in kept[::-1]:
-            both = np.concatenate([delta @ a.mT, delta.sum(axis=-1, keepdims=True)], axis=-1)
-            found.append(both.reshape(*both.shape[:-2], -1))
+            gradient = delta @ a.mT
+            found.append(gradient.reshape(*gradient.shape[:-2], -1))
             if len(found) < len(kept):
-                delta = matrix[..., :-1].mT @ delta
-                delta *= self.slope(a)
+                back = matrix[..., :-1].mT
+                delta = (
+                    back @ delta if len(found) > 1 else back * delta
+                )  # The same for one unit, but quicker.
+                delta *= self.slope(a[..., :-1, :])
         return np.concatenate(found[::-1], axis=-1)
 
     def by_row(self, kept: list[tuple[Array, Array]]) -> Array:
@@ -121,10 +130,14 @@ class Layers(Predictor):
         apart = [(matrix[..., None, :, :], a.mT[..., None]) for matrix, a in kept]
         return self.backward(apart, np.ones((*apart[-1][1].shape[:-2], 1)))
 
-    def values(self, w: Array, inputs: Array, check: bool = False) -> Array:
-        a, points = self.standardize(inputs), w.reshape(-1, self.size)
-        parts = blocks(len(points), max(1024 // len(inputs), 1))  # More would leave the processor's cache.
+    def outputs(self, w: Array, a: Array) -> Array:
+        """For a few points of weights at a time, since more would leave the processor's cache."""
+        points = w.reshape(-1, self.size)
+        parts = blocks(len(points), max(1024 // a.shape[-1], 1))
         return np.concatenate([self.forward(points[at], a)[0] for at in parts]).reshape(*w.shape[:-1], -1)
+
+    def values(self, w: Array, inputs: Array, check: bool = False) -> Array:
+        return self.outputs(w, self.standardize(inputs))
 
     def slopes(self, w: Array, inputs: Array, check: bool = False) -> Array:
         return self.by_row(self.forward(w, self.standardize(inputs))[1])
@@ -142,13 +155,13 @@ class Layers(Predictor):
 
     def drawing(self, x: Array) -> dict[str, Any]:
         scaling = {"offset": self.offset, "spread": self.spread}
-        inputs = list(self.standardize(x.reshape(len(x), -1)).astype(np.float32))
+        inputs = list(self.standardize(x.reshape(len(x), -1))[:-1].astype(np.float32))
         return {"shapes": self.shapes, "activation": self.activation, "inputs": inputs} | scaling
 
     def silent(self, w: Array, inputs: Array) -> Flags:
         """For each hidden unit, whether it gives 0 at every one of these rows, as a dead ReLU does."""
         kept = self.forward(w, self.standardize(inputs))[1]
-        return np.concatenate([~a.any(axis=-1) for _, a in kept[1:]], axis=-1)
+        return np.concatenate([~a[..., :-1, :].any(axis=-1) for _, a in kept[1:]], axis=-1)
 
     def random_weights(self, x: Array, seed: int) -> Array:
         """Normal, of variance gain² / inputs (LeCun et al., 1998; He et al., 2015), but for the first layer.
@@ -163,7 +176,7 @@ class Layers(Predictor):
         first[:, :-1] = ways * kind.gain * (max(0.4 * units ** (1 / inputs), 1) if kind.bounded else 1)
         shares = (rng.permutation(units) + rng.uniform(0.25, 0.75, units)) / units
         shares = np.where(ways[:, 0] < 0, 1 - shares, shares)  # Units that face opposite ways must not meet.
-        for unit, along, share in zip(first, first[:, :-1] @ self.standardize(x), shares, strict=True):
+        for unit, along, share in zip(first, first @ self.standardize(x), shares, strict=True):
             unit[-1] = -(np.quantile(along, share) + along.min() + share * np.ptp(along)) / 2
         for matrix in later:
             matrix[:, :-1] = rng.normal(0, kind.gain / (matrix.shape[1] - 1) ** 0.5, matrix[:, :-1].shape)

@@ -1,5 +1,6 @@
 """The loss of a network on points."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..numerics.arrays import Array
 from .base import Penalty
 from .summed_loss import Rows, SummedLoss
 
-_MOST_REMEMBERED = 256
+_MOST_REMEMBERED = 512
 
 
 class NetworkLoss(SummedLoss):
@@ -43,10 +44,15 @@ class NetworkLoss(SummedLoss):
         return self.stretched(output, rows), kept
 
     def output(self, w: Array, rows: Rows) -> Array:
-        if w.ndim == 1 or not self._outputs or not self._is_whole(rows):
-            return self.forward(w, rows)[0]
-        known = (self._outputs.pop(point.tobytes(), None) for point in w)
-        return np.array([self.output(at, rows) if y is None else y for at, y in zip(w, known, strict=True)])
+        known = self._outputs if self._is_whole(rows) else {}
+        if w.ndim > 1 and w[0].tobytes() in known:
+            return np.array([self.output(point, rows) for point in w])
+        if (output := known.pop(w.tobytes(), None)) is not None:
+            return output
+        return self.stretched(self.layers.outputs(w, self.inputs[:, rows]), rows)
+
+    def block_for(self, part: Callable[[Array, Rows], Any]) -> tuple[int, int]:
+        return self.block, self.most_outputs * (16 if part == self.summed_costs else 1)
 
     def linearised(self, w: Array, rows: Rows) -> tuple[Array, Any]:
         output, kept = self.forward(w, rows)

@@ -75,7 +75,7 @@ def test_a_second_layer_bends_the_edges_and_learns_the_spirals(beat):
     assert right(deep) >= 0.97
     assert f"{100 * right(shallow):.3g}%" in shallow.text
     # Along a straight edge, the input of a unit is a plane over the two inputs.
-    z = np.vstack([deep.problem.objective.inputs, np.ones(deep.problem.rows)])
+    z = deep.problem.objective.inputs
     first, second, _ = deep.problem.model.matrices(deep.run.path[-1])
     inner = second[:, :-1] @ np.tanh(first @ z)
     off_a_plane = np.linalg.lstsq(z.T, inner.T)[1] / inner.var(axis=1) / z.shape[1]

@@ -72,7 +72,7 @@ DEPTH = Lesson(
     "Why layers and the start both matter.",
     (
         Beat(
-            replace(_SPIRALS, layers=1),
+            replace(_SPIRALS, layers=1, draw=1),
             "Each square in the diagram is a unit, and in the first layer each can draw only one straight "
             "edge. Twelve edges, added up, follow the spirals badly. They get {test_score} of the hollow "
             "test points right.",
