@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,13 +13,26 @@ from .data import error_bars
 from .errors import InputError
 from .formula.names import MAX_PARAMETERS
 from .inference.fit_statistics import FitStatistics
-from .inference.prediction import Crossing, crossings, error_bar_trend
+from .inference.inverse import BandedCurve, Crossing, Unknown
+from .inference.prediction import error_bar_trend
 from .inference.profile import profile
-from .inference.quantities import CoefficientFunctions, Quantity, as_html, as_text, read_derived, table_of
+from .inference.quantities import (
+    CoefficientFunctions,
+    Quantity,
+    aliases_of,
+    as_html,
+    as_text,
+    read_derived,
+    table_of,
+)
 from .lazy import lazy
+from .link_functions import LINKS
 from .numerics.arrays import EPS, Array, blocks, finite, length, numbers
 from .numerics.distributions import chi_squared_tail, critical_t, t_tails
 from .solvers.corner_solver import has_ties
+
+if TYPE_CHECKING:
+    from .inference.posterior import Posterior
 
 _TIED = (
     "Other coefficients have exactly the same absolute error, so this fit is one of many. "
@@ -74,6 +88,17 @@ class Fit(FitStatistics):
 
     def _repr_html_(self) -> str:
         return as_html(*self._summary())
+
+    @property
+    def posterior(self) -> "Posterior | None":
+        """With ridge alone on a basis, and a smooth likelihood: the same fit, with ridge read as a prior."""
+        return self._posterior
+
+    @lazy
+    def _posterior(self) -> "Posterior | None":
+        from .inference.posterior import Posterior  # It is a Fit itself.
+
+        return None if self.prior is None else Posterior.of(self, self.prior)
 
     # How sure the coefficients are
 
@@ -162,7 +187,13 @@ class Fit(FitStatistics):
 
     def derive(self, formula: str, name: str = "", level: float = 0.95) -> Quantity:
         """A formula in the coefficients, such as "tau*ln(2)", with the delta method's standard error."""
-        return self._measured({name or formula: formula}, len(self.labels), level)[0]
+        return self.derive_all({name or formula: formula}, level)[0]
+
+    def derive_all(
+        self, formulas: Mapping[str, str], level: float = 0.95, budget: Budget | None = None
+    ) -> tuple[Quantity, ...]:
+        """Several, by name. An end that the budget does not reach is NaN."""
+        return self._measured(formulas, len(self.labels), level, budget)
 
     @property
     def derived(self) -> tuple[Quantity, ...]:
@@ -190,8 +221,8 @@ class Fit(FitStatistics):
     ) -> tuple[Quantity, ...]:
         """The coefficients from the `first` on, and then these formulas in them."""
         size, critical = len(self.labels), self.critical_value(level)
-        other_names = self.model.weight_names if self.linear else ()
-        nodes = [read_derived(formula, self.labels, other_names) for formula in formulas.values()]
+        aliases = aliases_of(self.model) if self.linear else {}
+        nodes = read_derived(formulas, self.labels, aliases, self._derivations if first else {})
         functions = CoefficientFunctions(self.labels, self.coefficients, self.working, self._to_user, nodes)
         values, gradients = functions(np.tile(self.working, (functions.count, 1)), np.arange(functions.count))
         values[:size], errors = self.coefficients, length(gradients @ self._uncertainty)
@@ -223,14 +254,14 @@ class Fit(FitStatistics):
 
     @np.errstate(all="ignore")
     def _output_margins(self, inputs: Array, level: float, check: bool, sigma: ArrayLike | None) -> Array:
-        """Shape (2, rows): for the curve, and for a new point."""
+        """Shape (2, rows): the curve's own, and that of a new point's noise."""
         curve = length(self.model.slopes(self.working, inputs, check) @ self._uncertainty)
         if sigma is None:
             outputs = inputs if self.sigma is None else self.model.predict(self.working, inputs)
             point = self._scatter * self._error_bar_trend(inputs, outputs)
         else:  # A fit without error bars has no scale for one, so it is taken as it is.
             point = (1.0 if self.sigma is None else self._scatter) * error_bars(sigma, len(inputs))
-        both = [curve, np.hypot(curve, math.nan if self.loss.link else point)]
+        both = np.broadcast_arrays(curve, math.nan if self.loss.link else point)
         return np.asarray(self.critical_value(level) * np.array(both))
 
     def margins(
@@ -246,9 +277,8 @@ class Fit(FitStatistics):
         `sigma` is the new point's error bar. By default it follows the trend of the rows' bars.
         """
         inputs, shape = self.places(x, groups)
-        both = self._output_margins(inputs, level, check, sigma) * (
-            math.nan if self.why_not("margins") else 1
-        )
+        both = np.hypot.accumulate(self._output_margins(inputs, level, check, sigma))
+        both *= math.nan if self.why_not("margins") else 1
         curve, point = both.reshape((2, *shape))
         return curve, point
 
@@ -263,7 +293,7 @@ class Fit(FitStatistics):
         """The (low, high) edges of those two bands. A probability or a mean count has only the first."""
         inputs, shape = self.places(x, groups)
         middle, slope = self.loss.linked(self.model.predict(self.working, inputs))
-        margins = slope * self._output_margins(inputs, level, False, sigma)
+        margins = slope * np.hypot.accumulate(self._output_margins(inputs, level, False, sigma))
         edges = self.loss.family.predict(np.stack([middle - margins, middle + margins], axis=1))
         curve, point = edges.reshape((2, 2, *shape))
         return curve, point
@@ -277,24 +307,70 @@ class Fit(FitStatistics):
         sigma: float | None = None,
     ) -> list[Crossing]:
         """Each x at which the curve is y. A `measured` y has a point's noise, which widens the interval."""
+        if (given := numbers(y, "y")).size != 1:
+            raise InputError("x is read from one y at a time. For several, use inverses or unknowns.")
+        self.loss.output_for(given.item())  # It says why no x can give this y.
+        return self.inverses(given, level, group, measured, sigma)[0]
+
+    def inverses(
+        self,
+        y: ArrayLike,
+        level: float = 0.95,
+        group: ArrayLike | None = None,
+        measured: bool = True,
+        sigma: float | None = None,
+    ) -> list[list[Crossing]]:
+        """`inverse` for each y of a list."""
+        outputs = self._outputs_for(y)
+        noise = np.full(len(outputs), float(measured and not self.loss.link))
+        return self._banded(level, group, sigma).crossings(outputs, noise)
+
+    @np.errstate(all="ignore")
+    def unknowns(
+        self,
+        y: ArrayLike,
+        level: float = 0.95,
+        group: ArrayLike | None = None,
+        repeats: ArrayLike = 1,
+        sigma: ArrayLike | None = None,
+    ) -> list[Unknown]:
+        """One x for each sample, whose y is the mean of `repeats` measurements, or a share of so many trials.
+
+        `sigma` is the error bar of one measurement. By default it follows the trend of the standards' bars.
+        """
+        outputs = self._outputs_for(y)
+        if np.shape(repeats) not in ((), outputs.shape) or not np.all(numbers(repeats, "repeats") > 0):
+            raise InputError("repeats must be one number above 0, or one for each y.")
+        noise = (np.ones(len(outputs)) if sigma is None else error_bars(sigma, len(outputs))) / np.sqrt(
+            repeats
+        )
+        if self.loss.link:  # The variance of η is one over its information.
+            noise /= np.sqrt(self.loss.family.irls_weights(outputs, np.ravel(y)))
+        return self._banded(level, group, None if sigma is None else 1.0).unknowns(outputs, noise)
+
+    @np.errstate(all="ignore")
+    def _outputs_for(self, y: ArrayLike) -> Array:
+        """One that the link cannot give lies infinitely far off."""
         if reason := self.why_not("inverse"):
             raise InputError(f"x cannot be read from y: {reason}.")
-        if (given := numbers(y, "y")).size != 1:
-            raise InputError("x is read from one y at a time.")
+        if not len(given := numbers(y, "y").ravel()):
+            raise InputError("There is no y to read x from.")
+        link = LINKS[self.loss.family.link]
+        return np.select([given <= link.low, given >= link.high], [-np.inf, np.inf], link.apply(given)[0])
+
+    def _banded(self, level: float, group: ArrayLike | None, sigma: float | None) -> BandedCurve:
+        """On the scale of the link."""
 
         def linked(x: Array) -> tuple[Array, Array | float]:
             return self.loss.linked(self.model.predict(self.working, self.places(x, group)[0]))
 
-        def margin(x: Array) -> Array:
-            curve, point = self._output_margins(self.places(x, group)[0], level, False, sigma)
-            return np.asarray(curve * linked(x)[1] if self.loss.link else point if measured else curve)
+        def margins(x: Array) -> Array:
+            both = self._output_margins(self.places(x, group)[0], level, False, sigma)
+            if self.loss.link:
+                both[0], both[1] = both[0] * linked(x)[1], self.critical_value(level)
+            return both
 
-        return crossings(
-            lambda x: linked(x)[0],
-            margin,
-            self.loss.output_for(float(given.item())),
-            *self.extremes[:, 0].tolist(),
-        )
+        return BandedCurve(lambda x: linked(x)[0], margins, *self.extremes[:, 0].tolist())
 
     def error_of_x(self, x: float, group: ArrayLike | None = None) -> float:
         """The standard error of an x that `inverse` found: the error of the curve there, over its slope."""

@@ -1,6 +1,7 @@
 """Held-out rows: how well a fit does on points that it never saw."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from .budget import Budget
 from .data import Data
-from .descent import SEED
+from .descent import SEED, Run
 from .errors import InputError
 from .fit import Fit
 from .inference.candidate import Candidate
@@ -17,6 +18,7 @@ from .inference.scores import score_for
 from .inference.variants import sweep_errors
 from .losses import Loss, Squared
 from .numerics.arrays import Array, Indices, Progress, blocks, new_inputs, no_progress
+from .objectives.base import Outcome
 from .objectives.orthogonal_loss import OrthogonalLoss
 from .problem import Problem
 from .solvers.orthogonal import Distances
@@ -90,6 +92,20 @@ class Holdout:
             outputs = read(problem.predict(w, rows.x[at]))
             total += loss.value(outputs * stretch[at], rows.y[at] * stretch[at]) @ weight[at]
         return total / len(rows)
+
+
+def best_step(test_losses: Array) -> int | None:
+    """The step with the lowest test loss. None if the run ends as well, within 0.1%, as it ever did."""
+    losses = np.where(np.isnan(test_losses), np.inf, test_losses)
+    return int(losses.argmin()) if losses[-1] > 1.001 * losses.min() else None
+
+
+def stopped_early(run: Run, test_losses: Array) -> Run:
+    """The run up to its `best_step`, given `Holdout.loss` along its path."""
+    if (step := best_step(test_losses)) is None:
+        return run
+    path, losses, costs = (each[: step + 1] for each in (run.path, run.losses, run.costs))
+    return replace(run, path=path, losses=losses, costs=costs, outcome=Outcome.STOPPED_EARLY, cut_short=False)
 
 
 def errors_by_size(

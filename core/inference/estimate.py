@@ -43,6 +43,8 @@ class Estimate:
     """The solver's own reason why standard errors do not hold, such as "tau lies on its bound"."""
     to_user: Array | None = field(default=None, repr=False)
     """Working weights to coefficients, if not as in `model`. A fixed coefficient has a row of zeros."""
+    prior: Array | None = field(default=None, repr=False)
+    """Where ridge can be read as a prior: rows Q such that it adds |Q · working|² to `sse`."""
     labels: tuple[str, ...] = field(default=(), repr=False)
     """One for each coefficient. By default, those of `model`."""
     nearest: Nearest | None = field(default=None, repr=False)

@@ -3,13 +3,14 @@
 import html
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
-from ..formula import Node, Program, parse
+from ..formula import MAX_LENGTH, Node, Program, parse
+from ..models.predictor import Predictor
 from ..numerics.arrays import Array, Indices
 
 
@@ -23,26 +24,47 @@ class Quantity(NamedTuple):
     """The ends of its interval. One that does not exist is infinite."""
 
 
-def read_derived(formula: str, labels: Sequence[str], other_names: Sequence[str] = ()) -> Node:
-    """A formula in the labels, which are its variables. One that is not a name goes in `backticks`."""
-    if not isinstance(formula, str):
-        raise InputError("A formula must be text.")
-    known = {label: label for label in labels}
-    known = dict(zip(other_names, labels, strict=False)) | known
+def aliases_of(model: Predictor) -> dict[str, str]:
+    """A basis's labels by their other names: "slope", and b0 for the intercept, then b1, b2, …"""
+    numbered = {f"b{at}": label for at, label in enumerate(model.labels, not model.intercept)}
+    return numbered | dict(zip(model.weight_names, model.labels, strict=True))
+
+
+def read_derived(
+    formulas: Mapping[str, str], labels: Sequence[str], aliases: Mapping[str, str], given: Mapping[str, str]
+) -> list[Node]:
+    """Formulas in the labels, by name. Each may use those before it, and those that are `given`.
+
+    A label that is not a name goes in `backticks`.
+    """
+    known = {**aliases, **{label: label for label in labels}}
     variables = {name: label for name, label in known.items() if name.isidentifier()}
-    others = sorted(known.keys() - variables.keys(), key=len, reverse=True)
+    earlier: dict[str, str] = {}
 
     def stand_in(found: re.Match[str]) -> str:
         text = found[0].strip("`")
+        if text in earlier and text not in known:
+            return f"({earlier[text]})"
         if text not in known:
             raise InputError(f"There is no coefficient called {text}. This fit has {', '.join(labels)}.")
         if text == found[0] and not text.endswith("]"):
             raise InputError(f"For the coefficient of {text}, write `{text}` in backticks.")
-        variables[name := f"c{len(variables)}_"] = known[text]
+        variables[name := f"c{labels.index(known[text])}_"] = known[text]
         return f"({name})"
 
-    pattern = "|".join(["`[^`]*`", *(rf"(?<!\w){re.escape(name)}(?!\w)" for name in others)])
-    return parse(re.sub(pattern, stand_in, formula), variables)
+    def written_out(name: str, formula: str) -> str:
+        if not isinstance(formula, str):
+            raise InputError("A formula must be text.")
+        others = sorted({*known, *earlier} - variables.keys(), key=len, reverse=True)
+        pattern = "|".join(["`[^`]*`", *(rf"(?<!\w){re.escape(each)}(?![\w[])" for each in others)])
+        text = re.sub(pattern, stand_in, formula)
+        if name != formula and len(text) <= MAX_LENGTH:
+            earlier[name] = text
+        return text
+
+    for name, formula in given.items():
+        written_out(name, formula)
+    return [parse(written_out(name, formula), variables) for name, formula in formulas.items()]
 
 
 class CoefficientFunctions:

@@ -117,6 +117,14 @@ class BasisProblem(Problem):
         """The exact minimum. It raises InputError if there is none, as for classes that can be separated."""
         return self._fit
 
+    @property
+    def _prior(self) -> Array | None:
+        if self.penalty.lasso or self.row_loss.noise.limits_pull:
+            return None
+        strength = math.sqrt(self.penalty.ridge * self.data.mean_total / self.row_weight)
+        rows = self.model.from_working[self.model.penalised > 0]
+        return np.asarray(rows * strength / (1 if self.row_loss.link else self.data.unit))
+
     @lazy
     def _fit(self) -> Fit:
         design, data, loss = self.design, self.data, self.row_loss
@@ -148,6 +156,7 @@ class BasisProblem(Problem):
             penalised=penalised,
             redundant=design.redundant if design.rank < design.size else (),
             loss=loss,
+            prior=self._prior if penalised else None,
             fault="other coefficients fit just as well"
             if self._solver and self.geometry.flat_bottomed
             else "",

@@ -44,6 +44,8 @@ class Outcome(StrEnum):
     """The next step led to where the formula has no value."""
     CORNERED = "cornered"
     """Kept from the minimum by a corner of the lasso penalty, which this optimizer cannot handle."""
+    STOPPED_EARLY = "stopped early"
+    """Ended on purpose, at the step with the lowest test loss."""
 
 
 @dataclass(frozen=True)

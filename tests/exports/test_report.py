@@ -151,7 +151,7 @@ def figure_of(scene, **view):
 
 
 def test_readings_are_in_every_result_and_labelled_in_the_figure():
-    scene = Scene(measured()).viewed(predict=(3,), inverse=4)
+    scene = Scene(measured()).viewed(predict=(3,), inverse=(4,))
     x, y = scene.points.table.T
     known = sm.OLS(y, sm.add_constant(x)).fit()
     at_3, x_at_4 = known.get_prediction([1, 3]), (4 - known.params[0]) / known.params[1]
@@ -166,7 +166,7 @@ def test_readings_are_in_every_result_and_labelled_in_the_figure():
         assert re.search(rf"dose at response = 4 [|&] {x_at_4:.1f} ", text)
     labels = [trace["text"][0] for trace in figure_of(scene)["chart"].data() if "text" in trace]
     assert labels == [f"(3, {at_3.predicted_mean[0]:.4g})", f"({x_at_4:.4g}, 4)"]
-    assert "never reaches" in text_of(GROUPS.viewed(inverse=-5), "markdown")
+    assert "never reaches" in text_of(GROUPS.viewed(inverse=(-5,)), "markdown")
 
 
 def test_the_compare_table_is_exported_while_it_is_open():
@@ -211,7 +211,7 @@ def test_the_latex_compiles_and_fits_an_article(tmp_path):
         names=long, labels=("Wild type, warmed for a week " * 2, "WWWWWWWWWWWWWWW", "Ö"), group=3
     )
     scenes = [
-        GROUPS.viewed(predict=(3,), inverse=4),
+        GROUPS.viewed(predict=(3,), inverse=(4,)),
         replace(GROUPS, points=named).viewed(all_digits=True, predict=(30,)),
         Scene(Points.of(measured().table * [1, 1e-9]), Polynomial(14)).viewed(all_digits=True),
         replace(COMPARED, title=" ".join(AWKWARD)[:80]),

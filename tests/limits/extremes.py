@@ -143,7 +143,7 @@ def _scene(rng, rows, classes=False, x=(0,)):
     view = _switches(rng, View) | {"mode": mode, "pause": rng.choice([None, 0, 150, MAX_STEPS - 1])}
     view["panel"] = rng.choice(list(FIT_TABS if mode == "fit" else DESCENT_TABS))
     view["predict"] = rng.choice([None, None, (1e6,) * len(x)])
-    view["inverse"] = rng.choice([None, None, 0.5])
+    view["inverse"] = rng.choice([None, None, (0.5,)])
     pins = [Scene(**_model(rng, classes, len(x))).as_pin() for _ in range(rng.choice([0, MAX_PINS]))]
     scene = Scene(
         runners=tuple(_runner(rng, rows) for _ in range(rng.choice([1, MAX_RUNNERS]))),

@@ -98,7 +98,7 @@ def test_a_fit_to_ln_y_is_shown_in_the_original_units_and_names_what_it_drops():
         np.log(y[used]), sm.add_constant(x[used]), weights=(y / (0.1 + y / 20))[used] ** 2
     ).fit()
     assert_agrees(results(Experiment(scene)).fits[0], reference)
-    show, (a, b) = shown(scene, predict=(4.5,), inverse=30, log_up=True), reference.params
+    show, (a, b) = shown(scene, predict=(4.5,), inverse=(30,), log_up=True), reference.params
     assert show["answer"]["equation"] == f"y = {np.exp(a):.5g} exp({b:.5g} x)"
     (line,) = layers(show, "line")
     assert line["y"] == pytest.approx(np.exp(a + b * line["x"]))
@@ -265,7 +265,10 @@ def test_any_mix_of_features_gives_a_fit_or_a_reason(seed):
     view["zoom"] = choose.choice(
         [None, None, (1, 1 + 1e-9, -1e90, 1e90), (5, 1, 0, 0), (1e-80, 1e80, 1e-5, 1)]
     )
-    view |= {"predict": choose.choice([None, (0.0,), (1e90,)]), "inverse": choose.choice([None, 0, 2.5])}
+    view |= {
+        "predict": choose.choice([None, (0.0,), (1e90,)]),
+        "inverse": choose.choice([None, (0,), (2.5, 1)]),
+    }
     session = opened(scene, residuals=choose.choice(["none", "squares"]), **view)
     send(
         session,
@@ -294,7 +297,7 @@ def test_an_interval_with_no_upper_limit_says_so_on_the_page_and_in_the_csv():
 def test_absolute_error_names_its_tie_its_test_error_and_no_95_percent():
     table = [(x, y) for x in range(3) for y in (1 + x, 2 + x, 6 + 2 * x, 7 + 2 * x)]
     scene = Scene(Points.of(np.array(table, dtype=float)), loss=Absolute())
-    show = shown(scene, predict=(1.0,), inverse=4.0)
+    show = shown(scene, predict=(1.0,), inverse=(4.0,))
     assert "Approx. interval" in grid(show)["x"] and "95% interval" not in words(show["details"])
     assert "one of many" in str(show)
     figures = results(Experiment(replace(scene, test=0.3))).fits[0].figures

@@ -1,6 +1,5 @@
 """The best fit as curves in the user's units: one for all the points, or one for each group."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import Fit, InputError
-from core.inference.prediction import Crossing
+from core.inference.inverse import Crossing
 from core.numerics.arrays import Array, Indices
 from ui.experiment.experiment import Experiment
 
@@ -28,6 +27,11 @@ class BestCurve:
         """What `fit` calls its group, if it has several."""
         return self.fit.group_labels[self.group or 0] if self.fit.group_labels else None
 
+    @property
+    def judged(self) -> Fit:
+        """What its intervals come from: under ridge, the posterior."""
+        return self.fit.posterior or self.fit
+
     def _undone(self, fitted: Array) -> Array:
         with np.errstate(over="ignore"):
             return np.exp(fitted) if self.log_y else fitted
@@ -37,12 +41,19 @@ class BestCurve:
 
     def bands(self, x: ArrayLike) -> Array:
         """Shape (2, 2, places): the low and high edge for the curve, and then for a new point."""
-        return self._undone(np.array(self.fit.bands(x, groups=self.label)))
+        return self._undone(np.array(self.judged.bands(x, groups=self.label)))
 
-    def inverse(self, y: float) -> list[Crossing]:
-        if self.log_y and y <= 0:
+    def draws(self, x: Array) -> Array:
+        """Curves from its posterior, which it must have."""
+        assert self.fit.posterior
+        return self._undone(self.fit.posterior.draws(x, groups=self.label))
+
+    def inverses(self, y: tuple[float, ...]) -> list[list[Crossing]]:
+        if self.log_y and min(y) <= 0:
             raise InputError("A fit to ln y is above zero everywhere.")
-        return self.fit.inverse(math.log(y) if self.log_y else y, group=self.label)
+        for each in y:
+            self.fit.loss.output_for(each)  # It says why no x can give this y.
+        return self.judged.inverses(np.log(y) if self.log_y else y, group=self.label)
 
     def inputs(self, x: Array) -> Array:
         """`x` as the model takes it, which may be with this curve's group."""
@@ -102,13 +113,20 @@ def curve_values(curves: list[BestCurve], experiment: Experiment, rows: Indices)
     return fitted
 
 
-def crossings_of(experiment: Experiment, curve: BestCurve, y: float) -> list[Crossing]:
-    return experiment.memo.get(("crossings", curve.group), (curve, y), lambda: curve.inverse(y))
+def crossings_of(experiment: Experiment, curve: BestCurve, y: tuple[float, ...]) -> list[list[Crossing]]:
+    return experiment.memo.get(("crossings", curve.group), (curve, y), lambda: curve.inverses(y))
+
+
+def places_asked(experiment: Experiment) -> Array:
+    """Shape (places, inputs): where the fit is to predict."""
+    asked, inputs = experiment.scene.view.predict or (), experiment.scene.points.inputs
+    return np.reshape(() if len(asked) % inputs else asked, (-1, inputs))
 
 
 def interval_name(curves: list[BestCurve], statistic: str) -> str:
     """An interval is called 95% only where simulation bears that out."""
-    return "Approximate" if any(curve.fit.is_approximate(statistic) for curve in curves) else "95%"
+    name = "Approximate" if any(curve.judged.is_approximate(statistic) for curve in curves) else "95%"
+    return f"{name} posterior" if any(curve.fit.posterior for curve in curves) else name
 
 
 def too_large_to_drag(experiment: Experiment, curves: list[BestCurve]) -> bool:

@@ -10,8 +10,8 @@ from core import Fit, InputError, Problem, Run
 from core.budget import ALLOWED
 from core.descent import Plan, whole_start
 from core.lazy import lazy
-from core.numerics.arrays import no_progress
-from core.validation import Holdout
+from core.numerics.arrays import Array, no_progress
+from core.validation import Holdout, stopped_early
 from ui.experiment.kinds import KINDS, Context, Reporter
 from ui.experiment.memo import Memo
 from ui.experiment.rows import Split, split
@@ -133,6 +133,24 @@ class Experiment:
 
     @lazy
     def runs(self) -> list[Run]:
+        if not (self.scene.stop_early and self.holdout):
+            return self.whole_runs
+        key = self.holdout
+        return [
+            self.memo.get(("stopped", at), (run, key), partial(stopped_early, run, self.test_losses(at)))
+            for at, run in enumerate(self.whole_runs)
+        ]
+
+    def test_losses(self, runner: int) -> Array:
+        """At each step of its whole run. There must be test rows."""
+        run, holdout = self.whole_runs[runner], self.holdout
+        assert holdout
+        work = partial(holdout.loss, self.problem, run.path)
+        return self.memo.get(("test loss", runner), (run, holdout), work)
+
+    @lazy
+    def whole_runs(self) -> list[Run]:
+        """Before any is stopped early."""
         scene = self.scene
         shared = self.problem, self.start, scene.steps, scene.seed, len(scene.runners)
         return [

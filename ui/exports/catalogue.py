@@ -10,6 +10,7 @@ from ui.experiment.experiment import Experiment
 from ui.exports import page, report, script, tables
 from ui.exports.names import stem_of
 from ui.scene.scene import Scene
+from ui.scene.unknowns import unknown_rows
 
 _FIT, _DESCENT, _BOTH = ("fit",), ("descent",), ("fit", "descent")
 
@@ -62,6 +63,12 @@ def _runs(experiment: Experiment) -> object:
 def _fit(experiment: Experiment) -> object:
     _points(experiment)
     return best_curves(experiment)
+
+
+def _unknowns(experiment: Experiment) -> object:
+    if not len(unknown_rows(experiment.scene)):
+        raise InputError("There are no unknowns: rows with a y and no x.")
+    return _fit(experiment)
 
 
 def _answer(experiment: Experiment) -> object:
@@ -155,6 +162,15 @@ EXPORTS = {
         views=_BOTH,
         needs=_predictions,
         parts=tables.predictions_csv,
+    ),
+    "unknowns": Export(
+        group="Tables",
+        label="Unknowns (CSV)",
+        help="The x of each sample that has only a y, with its interval.",
+        ending="-unknowns.csv",
+        views=_FIT,
+        needs=_unknowns,
+        parts=tables.unknowns_csv,
     ),
     "path": Export(
         group="Tables",

@@ -1,4 +1,4 @@
-"""What Predict and Find x read off the fit, as rows for a report."""
+"""The unknowns, and what Predict and Find x read off the fit, as rows for a report."""
 
 import math
 from collections.abc import Iterator
@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from core import InputError
 from core.inference.quantities import interval_text
-from ui.experiment.curves import BestCurve, best_curves, crossings_of, interval_name
+from ui.experiment.curves import BestCurve, best_curves, crossings_of, places_asked
 from ui.experiment.experiment import Experiment
-from ui.show.tabs.reading import outcome_name, written_x, written_y
+from ui.experiment.unknowns import unknowns
+from ui.show.tabs.reading import outcome_name, rounded_to
 from ui.text.numbers import cell_text
 
 
@@ -25,31 +26,35 @@ class Reading(NamedTuple):
         """Its value and its interval, rounded as on the page."""
         if math.isnan(self.value):
             return ["–", "–"]
-        write = written_x if self.is_x else written_y
+        is_date = self.is_x and experiment.scene.points.dates[0]
         value, low, high = (
-            write(experiment, each, self.ends) if math.isfinite(each) else ""
+            rounded_to(experiment, each, self.ends, is_date) if math.isfinite(each) else ""
             for each in (self.value, *self.ends)
         )
         return [value, "–" if math.isnan(self.ends[0]) else interval_text(low, high, self.ends)]
 
 
 def readings(experiment: Experiment) -> list[Reading]:
-    points, view = experiment.scene.points, experiment.scene.view
-    found: list[Reading] = []
-    for curve in best_curves(experiment):
-        if view.predict and len(view.predict) == points.inputs:
-            found += _predicted(experiment, curve, view.predict)
-        if view.inverse is not None and points.inputs == 1:
-            found += _found(experiment, curve, view.inverse)
+    points, curves, found = experiment.scene.points, best_curves(experiment), list[Reading]()
+    asked = experiment.scene.view.inverse if points.inputs == 1 else None
+    for curve in curves:
+        for at in places_asked(experiment).tolist():
+            found += _predicted(experiment, curve, at)
+        found += _found(experiment, curve, asked) if asked else []
+    for each in unknowns(experiment, curves):
+        name, x = f"{points.names[0]} of {each.name}", each.found
+        note = "; ".join(filter(None, [x.flag, _note(curves[0], "inverse", False)]))
+        found.append(Reading(each.group, name, x.x, (x.low, x.high), note, True))
     return found
 
 
 def _note(curve: BestCurve, statistic: str, outside: bool) -> str:
-    approximate = interval_name([curve], statistic) != "95%"
-    return "; ".join(["extrapolated"] * outside + ["the interval is approximate"] * approximate)
+    notes = ["the interval is approximate"] * curve.judged.is_approximate(statistic)
+    notes += ["the interval is the posterior’s"] * bool(curve.fit.posterior)
+    return "; ".join(["extrapolated"] * outside + notes)
 
 
-def _predicted(experiment: Experiment, curve: BestCurve, at: tuple[float, ...]) -> Iterator[Reading]:
+def _predicted(experiment: Experiment, curve: BestCurve, at: list[float]) -> Iterator[Reading]:
     points = experiment.scene.points
     where = ", ".join(
         f"{name} = {cell_text(x, date)}"
@@ -70,15 +75,19 @@ def _predicted(experiment: Experiment, curve: BestCurve, at: tuple[float, ...]) 
         )
 
 
-def _found(experiment: Experiment, curve: BestCurve, y: float) -> list[Reading]:
-    name = f"{experiment.scene.points.names[0]} at {outcome_name(experiment)} = {cell_text(y, False)}"
+def _found(experiment: Experiment, curve: BestCurve, asked: tuple[float, ...]) -> Iterator[Reading]:
+    where = f"{experiment.scene.points.names[0]} at {outcome_name(experiment)}"
     try:
-        crossings = crossings_of(experiment, curve, y)
+        answers = crossings_of(experiment, curve, asked)
     except InputError as error:
-        return [Reading(curve.name, name, note=str(error))]
-    return [
-        Reading(
-            curve.name, name, each.x, (each.low, each.high), _note(curve, "inverse", each.extrapolated), True
+        yield Reading(
+            curve.name, f"{where} = {', '.join(cell_text(y, False) for y in asked)}", note=str(error)
         )
-        for each in crossings
-    ] or [Reading(curve.name, name, note="the curve never reaches it")]
+        return
+    for y, crossings in zip(asked, answers, strict=True):
+        name = f"{where} = {cell_text(y, False)}"
+        if not crossings:
+            yield Reading(curve.name, name, note="the curve never reaches it")
+        for each in crossings:
+            note = _note(curve, "inverse", each.extrapolated)
+            yield Reading(curve.name, name, each.x, (each.low, each.high), note, True)

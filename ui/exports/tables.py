@@ -1,13 +1,15 @@
 """The points, the predictions and the path as CSV, a few rows at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import astuple
 
 import numpy as np
 
 from core import Run
 from core.numerics.arrays import Array, Indices, blocks
-from ui.experiment.curves import best_curves, problem_curves
+from ui.experiment.curves import best_curves, interval_name, problem_curves
 from ui.experiment.experiment import Experiment
+from ui.experiment.unknowns import MOST_UNKNOWNS, unknowns
 from ui.exports.csv_file import (
     Cells,
     csv_parts,
@@ -16,8 +18,10 @@ from ui.exports.csv_file import (
     label_cells,
     number_cells,
     rows_at_once,
+    text_cell,
 )
 from ui.scene.sheet import Column
+from ui.scene.unknowns import unknown_rows
 from ui.show.conditions import conditions, table_conditions
 from ui.show.sentences import fit_name
 
@@ -73,6 +77,28 @@ def predictions_csv(experiment: Experiment) -> Iterator[bytes]:
         f"runner {at}: {run.plan.optimizer.name} at step {run.steps}" for at, run in enumerate(runs, 1)
     ]
     return _with_points(experiment, [name, "residual", *runners], predicted, conditions(experiment))
+
+
+def unknowns_csv(experiment: Experiment) -> Iterator[bytes]:
+    """An end that does not exist is blank."""
+    points, curves = experiment.scene.points, best_curves(experiment)
+    samples, level = unknowns(experiment, curves), interval_name(curves, "inverse")
+    y, count, *found = np.array([(each.y, each.count, *astuple(each.found)[:3]) for each in samples]).T
+    x = [_writer(points.column(points.pick.x[0]), values)(slice(None)) for values in found]
+    names, groups, flags = zip(*((each.name, each.group, each.found.flag) for each in samples), strict=True)
+    columns = [
+        ("sample", [*map(text_cell, names)]),
+        *([("group", [*map(text_cell, groups)])] if any(groups) else []),
+        (points.names[-1], number_cells(y)),
+        ("measurements", number_cells(count)),
+        *zip((points.names[0], f"{level} low", f"{level} high"), x, strict=True),
+        ("flag", [*map(text_cell, flags)]),
+    ]
+    notes = conditions(experiment)
+    if len(unknown_rows(experiment.scene)) > MOST_UNKNOWNS:
+        notes.append(f"Only the first {MOST_UNKNOWNS:,} unknowns are read.")
+    header, cells = zip(*columns, strict=True)
+    return csv_parts(header, [cells], [*names, *groups], notes)
 
 
 def _with_points(

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from core import InputError
-from core.numerics.arrays import Indices
+from core.numerics.arrays import Flags, Indices
 from ui.links.spelling import Query, read_numbers, spell_numbers
 from ui.scene.data_sets import built_in
 from ui.scene.pick import ROW_NUMBER, STACKED, Computed, Pick, computed_index, computed_place, sources
 from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import Column, Sheet
+from ui.scene.unknowns import naming_column, unknown_rows
 
 PICK_NAMES = {f"pick.{each.name}" for each in fields(Pick)}
 
@@ -91,7 +92,10 @@ def only_what_is_used(scene: Scene) -> Scene:
     used = list(dict.fromkeys([*(at for at in needed if at >= ROW_NUMBER), *pick.stacked]))
     indices = sorted({index for at in needed if (index := computed_index(at)) is not None})
     sheet_rows, first = np.unique(points.sheet_rows, return_index=True)
-    sheet = Sheet(tuple(_picked_rows(points, at, first) for at in used), uploaded=points.uploaded)
+    columns = [_picked_rows(points, at, first) for at in used]
+    if (naming := naming_column(points, unknown := unknown_rows(scene))) is not None and naming not in used:
+        columns.append(_picked_rows(points, naming, first, np.isin(first, unknown)))
+    sheet = Sheet(tuple(columns), uploaded=points.uploaded)
 
     def place(at: int) -> int:
         if (index := computed_index(at)) is not None:
@@ -118,10 +122,11 @@ def only_what_is_used(scene: Scene) -> Scene:
     return replace(scene, points=Points(sheet, moved), pins=pins)
 
 
-def _picked_rows(points: Points, at: int, first: Indices) -> Column:
-    """`first` has one point from each of the sheet's rows that are in use."""
+def _picked_rows(points: Points, at: int, first: Indices, wanted: Flags | None = None) -> Column:
+    """`first` has one point from each of the sheet's rows that are in use. Any not `wanted` are blank."""
     column, values = points.column(at), points.values(at)
     values = values if len(first) == len(values) else values[first]
+    values = values if wanted is None else np.where(wanted, values, np.nan)
     if not column.labels:
         return column if values is column.values else replace(column, values=values)
     present = tuple(column.labels[int(code)] for code in np.unique(values[~np.isnan(values)]))

@@ -13,8 +13,8 @@ from core.formula.parser import respelled, tokens
 from ui.scene.points import Points
 from ui.scene.scene import Scene, View
 
-_OF_X_ALONE = {"log_across", "predict", "x_label", "x_from", "x_to"}
-_OF_Y_ALONE = {"log_up", "inverse", "y_label", "y_from", "y_to"}
+_OF_X_ALONE = {"log_across", "predict", "derived", "x_label", "x_from", "x_to"}
+_OF_Y_ALONE = {"log_up", "inverse", "derived", "y_label", "y_from", "y_to"}
 
 
 def view_for(view: View, same_x: bool = False, same_y: bool = False) -> View:

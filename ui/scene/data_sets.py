@@ -189,6 +189,10 @@ DATA_SETS: dict[str, Callable[[], Points]] = {
     **PUZZLES,
 }
 
+TRUE_CURVES: dict[object, Callable[[Array], Array]] = dict.fromkeys(
+    ["sine", "bishop"], lambda x: np.sin(2 * np.pi * x)
+)
+
 CREDITS: dict[object, str] = {
     **dict.fromkeys(["sine", "bishop"], "Points made to give the weights in Bishop (2006), table 1.1."),
     **dict.fromkeys(LABORATORY, "Simulated readings."),

@@ -46,6 +46,9 @@ class DescentView(Configurable):
     across: int = setting(0, "Across", "The weight on the horizontal axis.", high=MAX_WEIGHTS - 1)
     up: int = setting(1, "Up", "The weight on the vertical axis.", high=MAX_WEIGHTS - 1)
     basins: bool = setting(False, "Basin map", "Colours each start by where this runner ends up from it.")
+    penalty_shape: bool = setting(
+        True, "Penalty’s shape", "Where it touches the data’s contour, and the best weights at each strength."
+    )
     arrows: bool = setting(False, "Downhill arrows", "The way that plain descent would step from each place.")
     formulas: bool = setting(False, "Keep in sight", "The formulas stay under the charts, in every tab.")
     apart: bool = setting(False, "Side by side", "Each runner of a race has a surface of its own.")

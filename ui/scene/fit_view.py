@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from core.bases import MAX_WEIGHTS
-from core.numerics.arrays import LARGEST
 from core.settings import Configurable, setting
 
 FIT_TABS = {
@@ -38,10 +36,16 @@ class FitView(Configurable):
         choices={"none": "None", "ridge": "Ridge", "lasso": "Lasso"},
     )
     predict: tuple[float, ...] | None = setting(
-        None, "Predict at", "An x at which to read the best fit.", tuple, low=1, high=MAX_WEIGHTS
+        None, "Predict at", "Each x at which to read the best fit, input by input.", tuple, low=1, high=200
     )
-    inverse: float | None = setting(
-        None, "Find x at", "A y for which to read x off the best fit.", float, low=-LARGEST
+    inverse: tuple[float, ...] | None = setting(
+        None, "Find x at", "Each y for which to read x off the best fit.", tuple, low=1, high=200
+    )
+    derived: str | None = setting(
+        None, "Work out", "Formulas in the coefficients, with ; between them.", str, high=600
+    )
+    averaged: bool = setting(
+        False, "Average rows of one name", "They are taken as repeated measurements of one sample."
     )
     statistics: bool = setting(
         False, "Statistics: t, p, F, AIC and all digits", "The tests behind the values."

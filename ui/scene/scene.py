@@ -172,6 +172,7 @@ class Scene(Configurable):
     )
     steps: int = declared(STEPS, default=300, high=MAX_STEPS)
     seed: int = declared(SEED)
+    stop_early: bool = setting(False, "Stop early", "Ends each run at the step with the lowest test loss.")
     goal: int | None = setting(
         None,
         "Steps allowed",

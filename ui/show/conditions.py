@@ -11,6 +11,7 @@ from core.losses import Squared
 from ui.experiment.experiment import Experiment
 from ui.scene.pick import FAMILY, computed_place, is_typed, sources
 from ui.scene.points import Points
+from ui.scene.unknowns import unknown_rows
 from ui.text.column_names import stem
 from ui.text.counts import counted, listed, row_numbers
 from ui.text.numbers import number
@@ -66,7 +67,9 @@ def _rows_unused(experiment: Experiment) -> Iterator[str]:
     if points.pick.x_range:
         name, count = points.column(points.pick.ranged).name, len(points) - len(points.blank_rows)
         yield f"Fitted where {name} is {points.pick.x_range}: {len(points.inside):,} of {count:,} points."
-    if len(blank := points.blank_rows):
+    if len(unknown := unknown_rows(experiment.scene)):
+        yield f"Left out as unknowns, which have no {points.names[0]}: {row_numbers(points.rows[unknown])}."
+    if len(blank := np.setdiff1d(points.blank_rows, unknown, assume_unique=True)):
         empty = np.isnan([points.values(at)[blank] for at in points.pick.listed if is_typed(at)]).any(axis=0)
         if empty.any():
             yield f"Left out for a blank cell: {row_numbers(points.rows[blank[empty]])}."

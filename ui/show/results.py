@@ -18,6 +18,7 @@ from core.models.named_curves import named_curve
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.show import sentences
+from ui.show.derived import own_values
 from ui.show.fit_letters import left_side, meanings, short_terms, short_y
 from ui.text.numbers import number
 from ui.text.rounded import p_value, to_error
@@ -172,6 +173,10 @@ def results(experiment: Experiment, profiled: bool = True) -> Results:
         if profiled and not alone.fit.linear:
             work = partial(_profiled, alone, fit, len(solved))
             fit = alone.memo.drafted("intervals", (alone.fit, alone.problem, name), work, experiment.dragging)
+        if profiled and (own := own_values(alone, len(solved))[0]):
+            named = [f"{each.name} = {each.formula}." for each in own if each.name != each.formula]
+            derived = [*fit.derived, *(Quantity(each.name, *each[2:]) for each in own)]
+            fit = replace(fit, derived=derived, definitions=" ".join([fit.definitions, *named]).strip())
         fits.append(fit)
     warned = {warning for fit in fits for warning in fit.warnings}
     remarks = {name: [r for r in sentences.remarks(alone) if r not in warned] for name, alone in solved}

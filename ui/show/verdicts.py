@@ -61,6 +61,9 @@ def verdict_on(run: Run, written: Equation | None, steps_asked: int, tell_limit:
         case Outcome.UNDEFINED:
             rest = f" after {steps}: the next one lands where the formula is undefined."
             return _said("bad", "stopped", "will stop", rest)
+        case Outcome.STOPPED_EARLY:
+            rest = f" after {steps}, where the test loss is lowest."
+            return _said("good", "stopped early", "will stop early", rest)
         case Outcome.CORNERED:
             rest = f": {plan.optimizer.name} does not handle lasso's corner at zero."
             return _said("plain", "cannot settle", "will not settle", rest)

@@ -176,7 +176,9 @@ def _x_and_y(measures: list[_Traits]) -> tuple[_Traits, _Traits, bool]:
         key=lambda each: (
             not (named_y and each.is_named("t") and evidence[each] > 2),
             not each.is_named("x"),
-            each.weakness(),
+            each.weakness()[:2],
+            # Standards have an x, and the unknowns among them have none.
+            each.is_sparse and not (rivals == 1 or each.is_set or each.is_named(INPUT)),
             -evidence[each],
             each.is_coarse,
             -_correlation(each, outcome) if outcome and rivals > 1 else 0,
@@ -251,6 +253,6 @@ def _group(columns: Mapping[str, Column], x: _Traits, y: _Traits) -> str | None:
         runs = (x.column.values[known & (column.values == value)] for value in np.unique(column.values))
         counts, lows, highs = np.array([(len(r), r.min(), r.max()) for r in runs if len(r)] or [(0, 0, 0)]).T
         is_crossed = highs.min() - lows.max() > (x.levels[-1] - x.levels[0]) / 2
-        if counts.min() > 2 and is_crossed and (is_named or x.is_set):
+        if len(counts) > 1 and counts.min() > 2 and is_crossed and (is_named or x.is_set):
             ranked.append((not re.fullmatch(TREATMENT, words), len(counts), name))
     return min(ranked)[-1] if ranked else None

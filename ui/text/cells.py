@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 
 from core import InputError
 from ui.text.dates import CLOCK, TIME_OF_DAY, clock, days_named
@@ -24,6 +25,22 @@ def read_cell(text: str, is_date: bool = False) -> float:
     if re.match(MISSING, text):
         return math.nan
     return _date(text, shown) if is_date else _number(text, shown)
+
+
+def read_list(text: str, is_date: bool = False) -> list[float]:
+    """One value, or several as they are typed or pasted. Blanks are passed over."""
+    between = (
+        r"(?<=\d),?\s+(?=\d{4}-|\d{4}(?:,|$)|\d+[/.]\d)" if is_date else r",\s|(?<=[\d%])\s+(?=[-+−.]?\d)"
+    )
+    if is_date:
+        with suppress(InputError):  # As in "March 5, 2024".
+            return [value for value in [read_cell(text, True)] if not math.isnan(value)]
+    values = []
+    for part in re.split(rf"[;\t\n]|{between}", text.strip(" ,[]")):
+        # A comma without a space may be a decimal mark, or group thousands.
+        is_one = "," not in part or (not is_date and numeral(plain_text(part.strip())))
+        values += [read_cell(each, is_date) for each in ([part] if is_one else part.split(","))]
+    return [value for value in values if not math.isnan(value)]
 
 
 def _group(found: re.Match[str], group: str) -> float:

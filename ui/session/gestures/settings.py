@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from core import InputError
 from core.settings import Setting
 from ui.scene import edits
@@ -16,7 +18,7 @@ from ui.session.gesture import Gesture
 from ui.session.gestures.data import Answer
 from ui.session.session import Session
 from ui.show.formula_box import understood
-from ui.text.cells import read_cell
+from ui.text.cells import read_cell, read_list
 
 
 @dataclass(frozen=True)
@@ -93,9 +95,11 @@ class Predict(Gesture):
         session.edit(scene.viewed(predict=None))
         if len(self.texts) != scene.points.inputs:
             raise InputError(f"A prediction needs {scene.points.inputs} values.")
-        at = [read_cell(text, is_date) for text, is_date in zip(self.texts, scene.points.dates, strict=True)]
-        if not any(map(math.isnan, at)):
-            session.edit(scene.viewed(predict=at))
+        lists = list(map(read_list, self.texts, scene.points.dates))
+        if all(lists) and len({*map(len, lists)} - {1}) > 1:
+            raise InputError("Give each input the same number of values, or just one.")
+        if all(lists):
+            session.edit(scene.viewed(predict=np.column_stack(np.broadcast_arrays(*lists)).ravel()))
 
 
 @dataclass(frozen=True)
@@ -138,10 +142,16 @@ class Inverse(Gesture):
         """The old answer goes even if the new y is refused."""
         session.edit(session.scene.viewed(inverse=None))
         typed = "".join(self.texts[:1])
-        y = read_cell(typed)
-        if (
-            session.scene.loss.gives_probability and "%" in typed
-        ):  # A probability is a share, not a percentage.
-            y /= 100
-        if not math.isnan(y):
-            session.edit(session.scene.viewed(inverse=y))
+        # A probability is a share, not a percentage.
+        whole = 100 if session.scene.loss.gives_probability and "%" in typed else 1
+        if asked := read_list(typed):
+            session.edit(session.scene.viewed(inverse=[y / whole for y in asked]))
+
+
+@dataclass(frozen=True)
+class Derive(Gesture):
+    key = "derive"
+    texts: list[str]
+
+    def edited(self, session: Session) -> Scene:
+        return session.scene.viewed(derived="".join(self.texts[:1]).strip() or None)

@@ -39,7 +39,7 @@ from ui.show.figures.fit_planes import plane_chart, versus_chart
 from ui.show.figures.layers import FEW_POINTS, Layer, Line
 from ui.show.figures.moving import Residuals
 from ui.show.figures.network import network_of, room_for_units, units_under
-from ui.show.figures.overlays import fresh_curves, pinned_curves
+from ui.show.figures.overlays import fresh_curves, pinned_curves, true_curve
 from ui.show.figures.table_marks import with_means, with_range
 from ui.show.figures.window import Window, log_axes, unplaced, window_for
 
@@ -65,7 +65,7 @@ def _pooled_curve(experiment: Experiment, traced: Callable[..., Line]) -> tuple[
     return lines, [("exact", "pooled")] if lines else []
 
 
-ADDITIONS: list[Addition] = [_pooled_curve, pinned_curves, fresh_curves]
+ADDITIONS: list[Addition] = [true_curve, _pooled_curve, pinned_curves, fresh_curves]
 
 
 def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
@@ -143,7 +143,7 @@ def _flat_chart(
 def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool) -> Chart:
     scene, view = experiment.scene, experiment.scene.view
     marks, has_terms = fit_curves.readings(experiment, curves), fit_curves.has_terms(experiment, curves)
-    has_bands = any(not curve.fit.no_errors_because for curve in curves)
+    has_bands = any(not curve.judged.no_errors_because for curve in curves)
     terms = view.parts and has_terms
     also = np.array([mark.at for mark in marks]).reshape(-1, 2).T
     if terms:
@@ -182,7 +182,11 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
         x, each = np.append(x, np.nan), np.pad(each, ((0, 0), (0, 1)), constant_values=np.nan)
         return Line(np.tile(x, len(each))[:-1], each.ravel()[:-1], **style)
 
-    for addition in () if running else ADDITIONS:
+    if view.bands and has_bands and len(curves) == 1 and curves[0].fit.posterior and not running:
+        if not too_large_to_drag(experiment, curves):
+            layers += kept("draws", lambda: [traced(curves[0].draws, colour="muted", width=1, alpha=0.55)])
+        legend.append(("line muted solid", "sampled curves"))
+    for addition in [true_curve] if running else ADDITIONS:
         more, named = addition(experiment, traced)
         layers, legend = layers + more, legend + named
     layers += kept("best lines", lambda: fit_curves.best_lines(curves, window, not running, pooled), pooled)
@@ -192,6 +196,8 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
     applies = {"bands": has_bands, "parts": has_terms, "residuals": True}
     renamed = {"bands": {"label": bands_name}}
     options = [control(scene, f"view.{name}") | renamed.get(name, {}) for name in applies if applies[name]]
+    if not running and (unknown := fit_curves.unknown_marks(experiment, curves)):
+        layers, legend = [*layers, unknown], [*legend, (unknown.type, "unknowns")]
     return _flat_chart(experiment, window, [*layers, *marks], legend, options)
 
 

@@ -1,7 +1,8 @@
 """The curves over one input: the best fit with its bands and terms, and each runner's."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -12,15 +13,17 @@ from core.numerics.arrays import Array, Flags
 from core.numerics.tracing import PIXELS, Scale
 from ui.experiment.curves import BestCurve, crossings_of, too_large_to_drag
 from ui.experiment.experiment import Experiment
+from ui.experiment.unknowns import unknowns
 from ui.show.figures.fit_parts import colour_of, dated, drawing_at
 from ui.show.figures.layers import Band, Layer, Line, Mark
 from ui.show.figures.moving import Curve, Parts
+from ui.show.figures.traces import Spec, marker, plain, scatter
 from ui.show.figures.window import Window
 from ui.text.numbers import cell_text, number
 
 _MOST_CELLS = 50_000
 """Of the numbers that are sent for one kind of curve."""
-_MOST_MARKS = 8
+_MOST_MARKS, _MOST_LABELLED = 24, 8
 
 
 def readings(experiment: Experiment, curves: list[BestCurve]) -> list[Mark]:
@@ -39,14 +42,37 @@ def readings(experiment: Experiment, curves: list[BestCurve]) -> list[Mark]:
             marks.append(Mark("prediction", [x, y], label.strip()))
 
     for curve in curves:
-        if view.predict and len(view.predict) == 1:
-            at = view.predict[0]
+        for at in (view.predict or ())[:_MOST_MARKS]:
             mark(curve, at, float(curve.values(at)), bool(curve.fit.extrapolates(at)))
-        if view.inverse is not None and view.mode == "fit" and not too_large_to_drag(experiment, curves):
+        if view.inverse and view.mode == "fit" and not too_large_to_drag(experiment, curves):
             with suppress(InputError):  # The results say why.
-                for each in crossings_of(experiment, curve, view.inverse)[:_MOST_MARKS]:
-                    mark(curve, each.x, view.inverse, each.extrapolated)
-    return marks
+                found = zip(view.inverse, crossings_of(experiment, curve, view.inverse), strict=True)
+                for y, each in [(y, each) for y, own in found for each in own][:_MOST_MARKS]:
+                    mark(curve, each.x, y, each.extrapolated)
+    return marks if len(marks) <= _MOST_LABELLED else [replace(each, label="") for each in marks]
+
+
+@dataclass(frozen=True, eq=False)
+class UnknownsLayer:
+    x: Array
+    y: Array
+    names: list[str]
+    type: Literal["unknowns"] = "unknowns"
+
+    def traces(self) -> list[Spec]:
+        hover = {"hovertext": [*map(plain, self.names)], "hoverinfo": "text+x+y", "legendgroup": self.type}
+        return [
+            scatter("markers", self.x, self.y, marker=marker("$paper", "diamond", 9, "$ink", 1.5)) | hover
+        ]
+
+
+def unknown_marks(experiment: Experiment, curves: list[BestCurve]) -> UnknownsLayer | None:
+    """Each sample where it was read off the curve."""
+    found = [each for each in unknowns(experiment, curves) if abs(each.found.x) < 1e100]
+    if not found:
+        return None
+    x, y = np.array([(each.found.x, each.y) for each in found]).T
+    return UnknownsLayer(x, y, [each.name for each in found])
 
 
 def best_lines(curves: list[BestCurve], window: Window, bold: bool, pooled: str) -> list[Line]:
@@ -74,7 +100,7 @@ def bands(curves: list[BestCurve], window: Window) -> list[Band]:
     """Several groups' bands for a new point would bury one another, so only their curves' are drawn."""
     found = []
     for curve in curves:
-        if curve.fit.no_errors_because:
+        if curve.judged.no_errors_because:
             continue
         kinds = 2 if len(curves) == 1 and not curve.fit.loss.link else 1
 

@@ -19,6 +19,7 @@ _MARKS = {
     "minimum": marker("$ink", "star", 13),
     "local": marker("$paper", "star", 10, "$ink"),
     "start": marker("$ink/0", "circle", 15, "$ink", 2),
+    "lowest": marker("$good", "triangle-up", 12),
     "prediction": marker("$paper", "diamond", 10, "$ink", 2),
 }
 _SOLID_SYMBOLS = {"star": "diamond", "x-thin": "x", "circle": "circle", "diamond": "diamond"}

@@ -1,17 +1,16 @@
 """Charts by step: the loss, every weight, and the error along each axis of a bowl."""
 
-from functools import partial
-
 import numpy as np
 
 from core import Outcome
 from core.numerics.arrays import Array
 from core.surface import live_weights
 from core.sweeps import axis_errors
+from core.validation import best_step
 from ui.experiment.experiment import Experiment
 from ui.show.controls import control
 from ui.show.figures.chart import Chart, axis, flat, log_range, padded
-from ui.show.figures.layers import Guide, Layer
+from ui.show.figures.layers import Guide, Layer, Line, Mark
 from ui.show.figures.moving import Trail
 from ui.show.figures.traces import line
 from ui.show.sentences import goal_word, runner_names, weight_name
@@ -37,21 +36,24 @@ def loss_chart(experiment: Experiment) -> Chart:
         layers.append(Trail(at, [x, losses]))
         # A diverging loss climbs off the top, rather than squashing the others into a corner.
         shown.append(np.minimum(losses, 30 * losses[0]) if run.outcome == Outcome.DIVERGED else losses)
-        if experiment.holdout and not above and at == view.focus:
-            holdout = experiment.holdout
-            tested = experiment.memo.get(
-                "test loss", (run, holdout), partial(holdout.loss, problem, run.path)
-            )
-            layers.append(Trail(at, [x, tested], thin=True, label="test"))
-            shown.append(np.minimum(tested, 30 * max(tested[0], losses[0])))
-    legend = []
+    legend, switches, caption = [], [], ""
+    if experiment.holdout and not above:
+        whole, tested = experiment.whole_runs[view.focus], experiment.test_losses(view.focus)
+        layers += _test_layers(experiment, whole.costs if by_cost else np.arange(len(tested), dtype=float))
+        shown += [np.minimum(each, 30 * max(tested[0], whole.losses[0])) for each in (tested, whole.losses)]
+        if best_step(tested) is not None:
+            legend.append(("lowest", "lowest test loss"))
+    if experiment.holdout and (scene.stop_early or legend) and not scene.goal:
+        switches.append(control(scene, "stop_early"))
+    if experiment.run.outcome == Outcome.STOPPED_EARLY:
+        caption = "The test points chose this step, so fresh points may do a little worse."
     if not above and problem.minimum is not None:
         lowest = problem.floor
         if lowest > 1e-14 * runs[0].losses[0]:
             shown.append(np.array([lowest]))
             layers.insert(0, Guide("y", lowest))
             legend.append(("guide", "minimum"))
-    last = max(float(run.costs[-1]) if by_cost else run.steps for run in runs) or 1
+    last = max(float(run.costs[-1]) if by_cost else run.steps for run in experiment.whole_runs) or 1
     title = (
         "loss"
         if not above
@@ -77,9 +79,24 @@ def loss_chart(experiment: Experiment) -> Chart:
         layout,
         layers,
         legend,
-        controls=options,
+        caption,
+        options,
         hint="The scale is logarithmic.",
+        switches=switches,
     )
+
+
+def _test_layers(experiment: Experiment, x: Array) -> list[Layer]:
+    """For the runner in focus. What an early stop has spared it is drawn faintly."""
+    focus, end = experiment.scene.view.focus, experiment.run.steps
+    tested, whole = experiment.test_losses(focus), experiment.whole_runs[focus]
+    layers: list[Layer] = [Trail(focus, [x[: end + 1], tested[: end + 1]], thin=True, label="test")]
+    if end < whole.steps:
+        rest = np.unique(np.linspace(end, whole.steps, 400).astype(int))
+        layers += [Line(x[rest], each[rest], "muted", width=1, alpha=0.6) for each in (whole.losses, tested)]
+    if (step := best_step(tested)) is not None:
+        layers.append(Mark("lowest", [x[step], tested[step]], f"step {step:,}"))
+    return layers
 
 
 def _height_chart(experiment: Experiment) -> Chart:

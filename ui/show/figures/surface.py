@@ -11,6 +11,7 @@ from core.surface import Plane, at_least_twice_the_loss, live_weights
 from ui.experiment.experiment import Experiment
 from ui.experiment.inspection import inspected
 from ui.show.controls import control
+from ui.show.figures import penalty
 from ui.show.figures.backdrop import Backdrop, compact, shows_creases
 from ui.show.figures.chart import Chart, Spec, axis, flat, solid
 from ui.show.figures.layers import Layer, Mark
@@ -64,7 +65,8 @@ def _fitting_window(experiment: Experiment, plane: Plane) -> Array:
     problem, start = experiment.problem, np.array(experiment.start)
     if experiment.scene.view.panel == "hand" and problem.geometry.box is None and _runs(experiment):
         start = at_least_twice_the_loss(problem, start)
-    return surface.window_onto(problem, plane, start, _staying(experiment))
+    window = surface.window_onto(problem, plane, start, _staying(experiment))
+    return penalty.with_room(experiment, plane, window) if penalty.is_pictured(experiment) else window
 
 
 def surface_chart(experiment: Experiment) -> Chart:
@@ -82,6 +84,7 @@ def surface_chart(experiment: Experiment) -> Chart:
     mappable = geometry.box is not None and running and not is_solid and not scene.goal
     options = [] if is_curve else ["relief"]
     layers = _layers(experiment, plane, backdrop.window, raised=is_curve or is_solid)
+    legend, touching = [("start", "start")], ""
     if is_curve or is_solid:
         traces, ends = backdrop.relief(np.array(experiment.start))
         height = axis("loss" if problem.model else f"f({', '.join(_axis_titles(experiment))})", ends)
@@ -89,6 +92,7 @@ def surface_chart(experiment: Experiment) -> Chart:
     else:
         # Stretched axes would make a round bowl look like a valley.
         is_round = geometry.curvature is not None and geometry.curvature.condition_number < 2
+        is_round |= penalty.is_pictured(experiment) and penalty.has_whole_shape(experiment, plane)
         equal = view.equal or is_round
         layout = flat(axes[0], axes[1] | ({"scaleanchor": "x"} if equal else {}))
         if equal and geometry.box is None:  # Then the view is wider than the window in one direction.
@@ -98,9 +102,13 @@ def surface_chart(experiment: Experiment) -> Chart:
             traces, under = [], backdrop.rings()
         else:
             traces, under = backdrop.contours(shaded=not (mappable and view.basins)), []
+        if penalty.is_pictured(experiment):
+            shapes, named, touching = penalty.penalty_layers(experiment, plane, backdrop.window)
+            under, legend = [*under, *shapes], [*named, *legend]
+        options += ["penalty_shape"] if penalty.can_picture(experiment) else []
         layers = [*under, *([backdrop.arrows()] if view.arrows else []), *layers]
         options += ["arrows"] if is_round else ["equal", "arrows"]
-    caption = _caption(experiment, is_solid)
+    caption = f"{touching} {_caption(experiment, is_solid)}".strip()
     if mappable and view.basins:
         try:
             basin_map, caption = backdrop.basin_map(layout["yaxis"]["range"])
@@ -108,7 +116,6 @@ def surface_chart(experiment: Experiment) -> Chart:
         except InputError as error:
             caption = f"There is no basin map. {error}"
     options += ["basins"] if mappable else []
-    legend = [("start", "start")]
     if any(best := [bool(geometry.is_best(w)) for w in geometry.marked]):
         legend.append(("minimum", goal_word(problem)))
     if not all(best):

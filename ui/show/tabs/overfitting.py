@@ -2,8 +2,10 @@
 
 from core import InputError
 from core.inference.cross_validation import Validation
+from core.inference.posterior import ridge_by_evidence
 from core.inference.scores import score_for
 from core.inference.variants import ErrorSweep, sweep_errors
+from core.numerics.arrays import LARGEST
 from ui.experiment.budgets import budget_for
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import all_but_the_varied, can_vary, cross_validated, judged
@@ -30,7 +32,7 @@ def overfitting(experiment: Experiment) -> list[Spec | Chart]:
     except InputError as error:
         return [*blocks, text(str(error))]
     score = score_for([scene.loss]).name + (" of ln y" if experiment.rows.log_y else "")
-    blocks += [_choice(varied, sweep), error_chart(varied, sweep, score)]
+    blocks += [_choice(varied, sweep), *_evidence(experiment, varied), error_chart(varied, sweep, score)]
     if varied.penalty and experiment.grouping != "separate":
         blocks.append(weights_chart(experiment, varied, sweep))
     return [*blocks, text(" ".join(_notes(experiment, varied, sweep)), "muted")]
@@ -81,6 +83,28 @@ def _choice(varied: Varied, sweep: ErrorSweep) -> Spec:
         f"Use {name}", {"type": "set", "values": dict(varied.first) | {varied.field: value}}, primary=True
     )
     return actions(words + ".", [use | {"disabled": value == varied.now}], detail)
+
+
+def _evidence(experiment: Experiment, varied: Varied) -> list[Spec]:
+    """Ridge read as a prior has a best strength that needs no points held out."""
+    if varied.penalty != "ridge" or experiment.scene.lasso or experiment.grouping == "separate":
+        return []
+    try:
+        found = float(f"{ridge_by_evidence(experiment.problem):.2g}")
+    except InputError:
+        return []
+    detail = "Read as a prior, ridge says how large the weights are likely to be. "
+    if not 0 < found < LARGEST:
+        words = "an endless ridge: it sees no trend" if found else "no ridge: it sees no noise"
+        return [actions(f"The evidence prefers {words}.", [], detail.strip())]
+    values = dict(varied.first) | {"ridge": found, "view.bands": True}
+    use = button(f"Use {varied.named(found)}", {"type": "set", "values": values})
+    detail += "This one makes the points most probable."
+    return [
+        actions(
+            f"The evidence prefers {varied.named(found)}.", [use | {"disabled": found == varied.now}], detail
+        )
+    ]
 
 
 def _notes(experiment: Experiment, varied: Varied, sweep: ErrorSweep) -> list[str]:

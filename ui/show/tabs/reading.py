@@ -1,51 +1,75 @@
-"""Reading the best fit: y at a given x, with both intervals, and x at a given y."""
+"""Reading the best fit: derived values, unknowns, y at each given x, and x at each given y."""
 
 import math
-from functools import partial
 
 import numpy as np
 
 from core import InputError
-from core.inference.prediction import Crossing
-from ui.experiment.curves import BestCurve, best_curves, crossings_of, interval_name, too_large_to_drag
+from core.inference.inverse import Crossing, Unknown
+from core.inference.quantities import interval_text
+from ui.experiment.curves import (
+    BestCurve,
+    best_curves,
+    crossings_of,
+    interval_name,
+    places_asked,
+    solved_groups,
+    too_large_to_drag,
+)
 from ui.experiment.experiment import Experiment
+from ui.experiment.unknowns import MOST_UNKNOWNS, unknowns
 from ui.scene.classes import classes_of
-from ui.show.controls import text
+from ui.scene.unknowns import unknown_rows
+from ui.show.controls import control, controls, text
+from ui.show.derived import own_values, usable_names
 from ui.show.figures.chart import Spec
 from ui.show.figures.classes import class_name
+from ui.show.grids import grid, heading
 from ui.show.results import ALL_DIGITS
 from ui.text.numbers import cell_text, number
 from ui.text.rounded import to_error
 
-_MOST_CROSSINGS = 4
+_MOST_CROSSINGS, _MOST_NAMES, _MOST_SHOWN = 4, 6, 100
 _OUTSIDE = " This is extrapolation: it lies outside the data."
 
 
 def questions(experiment: Experiment) -> list[Spec]:
     points, view, curves = experiment.scene.points, experiment.scene.view, best_curves(experiment)
-    at = view.predict if view.predict and len(view.predict) == points.inputs else None
-    texts = list(map(cell_text, at or [math.nan] * points.inputs, points.dates))
-    answer = [line for curve in curves for line in _prediction(experiment, curve, at)] if at else []
-    asked = [_question("Predict at", "predict", list(points.names[:-1]), texts, answer)]
+    places = places_asked(experiment)
+    texts = [_listed(column.tolist(), date) for column, date in zip(places.T, points.dates, strict=True)]
+    blocks = [*_unknowns(experiment, curves), _work_out(experiment)]
+    answer = _predictions(experiment, curves)
+    blocks += _question("Predict at", "predict", list(points.names[:-1]), texts, answer)
     if points.inputs == 1:
-        y = view.inverse
-        answer = []
-        if y is not None and not too_large_to_drag(experiment, curves):
-            answer = [line for curve in curves for line in _inverse(experiment, curve, y)]
-        typed = cell_text(math.nan if y is None else y, False)
-        asked.append(_question("Find x at", "inverse", [outcome_name(experiment)], [typed], answer))
-    return asked
+        asked = () if too_large_to_drag(experiment, curves) else view.inverse or ()
+        typed, answer = _listed(list(view.inverse or ()), False), _inverses(experiment, curves, asked)
+        blocks += _question("Find x at", "inverse", [outcome_name(experiment)], [typed], answer)
+    return blocks
 
 
-def _question(title: str, gesture: str, names: list[str], texts: list[str], answer: list[Spec]) -> Spec:
-    return {
-        "type": "question",
-        "title": title,
-        "gesture": gesture,
-        "names": names,
-        "texts": texts,
-        "answer": answer,
-    }
+def _listed(values: list[float], is_date: bool) -> str:
+    return ", ".join(cell_text(value, is_date) for value in values)
+
+
+def _question(title: str, gesture: str, names: list[str], texts: list[str], answer: list[Spec]) -> list[Spec]:
+    """Sentences stand under its boxes, and a table follows as a block of its own."""
+    lines = [each for each in answer if each["type"] == "text"]
+    asked = {"type": "question", "title": title, "gesture": gesture, "names": names, "texts": texts}
+    return [
+        asked | {"answer": lines, "blank": "one or a list"},
+        *(each for each in answer if each not in lines),
+    ]
+
+
+def _work_out(experiment: Experiment) -> Spec:
+    solved, typed = solved_groups(experiment)[0], experiment.scene.view.derived or ""
+    names = usable_names(solved[0][1].fit)
+    faults = {own_values(alone, len(solved))[1]: None for _, alone in solved}
+    lines = [text(fault) for fault in faults if fault]
+    if lines:
+        some = names if len(names) <= _MOST_NAMES else [*names[:2], "…", names[-1]]
+        lines.append(text(f"A formula may use {', '.join(some)}. Put ; between formulas.", "muted"))
+    return _question("Work out", "derive", [""], [typed], lines)[0] | {"blank": f"name = 1/{names[-1]}"}
 
 
 def outcome_name(experiment: Experiment) -> str:
@@ -54,69 +78,129 @@ def outcome_name(experiment: Experiment) -> str:
     return f"probability of {class_name(experiment, classes)}" if classes else points.names[-1]
 
 
-def written_y(experiment: Experiment, value: float, ends: tuple[float, float]) -> str:
+def rounded_to(experiment: Experiment, value: float, ends: tuple[float, float], is_date: bool = False) -> str:
     """Rounded to suit an interval."""
+    if is_date and abs(value) < 1e9:
+        return cell_text(round(value) if ends[1] - ends[0] > 2 else round(value * 86_400) / 86_400, True)
     if experiment.scene.view.all_digits:
         return number(value, ALL_DIGITS)
-    return to_error(value, (ends[1] - ends[0]) / 4)
+    reach = np.abs(np.subtract(ends, value))
+    return to_error(
+        value, (ends[1] - ends[0]) / 4 if np.isfinite(reach).all() else reach.min() / 2 or math.nan
+    )
 
 
-def written_x(experiment: Experiment, x: float, ends: tuple[float, float]) -> str:
-    if not experiment.scene.points.dates[0]:
-        return written_y(experiment, x, ends)
-    return cell_text(round(x) if ends[1] - ends[0] > 2 else round(x * 86_400) / 86_400, True)
+def _interval(experiment: Experiment, ends: tuple[float, float], is_date: bool = False) -> str:
+    """Empty if there is none."""
+    low, high = (rounded_to(experiment, end, ends, is_date) if math.isfinite(end) else "" for end in ends)
+    return "" if math.isnan(ends[0]) or math.isnan(ends[1]) else interval_text(low, high, ends)
 
 
-def _prediction(experiment: Experiment, curve: BestCurve, at: tuple[float, ...]) -> list[Spec]:
-    whose = f"{curve.name}: " if curve.name else ""
-    try:
-        value = curve.values([at], check=True).item()
-    except InputError as error:
-        return [text(f"{whose}{error}")]
-    outside = _OUTSIDE if curve.fit.extrapolates([at]).item() else ""
-    shown = number(value, ALL_DIGITS if experiment.scene.view.all_digits else 7)
-    lines = [text(f"{whose}{outcome_name(experiment)} = {shown}.{outside}", "strong")]
-    intervals = [
-        f"{written_y(experiment, low, (low, high))} to {written_y(experiment, high, (low, high))} for {what}"
-        for what, (low, high) in zip(
-            ("the curve", "a new point"), curve.bands([at]).reshape(2, 2).tolist(), strict=True
-        )
-        if np.isfinite([low, high]).all()
-    ]
-    title = interval_name([curve], "inverse" if len(intervals) > 1 else "bands")
-    title += " intervals" if len(intervals) > 1 else " interval"
-    return [*lines, text(f"{title}: {', and '.join(intervals)}.", "muted")] if intervals else lines
+def _table(title: str, head: list[str], rows: list[tuple[Spec, list[str]]]) -> list[Spec]:
+    """Without any column that is empty."""
+    used = [at for at in range(len(head)) if any(cells[at] for _, cells in rows)]
+    cells = [[own[at] for at in used] for _, own in rows]
+    table = grid(title, [heading(head[at]) for at in used], [name for name, _ in rows], cells)
+    return [table | {"caption": title, "lead": 1}] if rows else []
 
 
-def _inverse(experiment: Experiment, curve: BestCurve, y: float) -> list[Spec]:
-    whose = f"{curve.name}: " if curve.name else ""
-    try:
-        found = crossings_of(experiment, curve, y)
-    except InputError as error:
-        return [text(f"{whose}{error}")]
-    if not found:
-        return [text(f"{whose}The curve never reaches {number(y, 7)}.")]
-    lines = [line for each in found[:_MOST_CROSSINGS] for line in _crossing(experiment, curve, each, whose)]
-    if len(found) > _MOST_CROSSINGS:
-        lines.append(text("The curve has this y at other places too.", "muted"))
-    return lines
+def _whose(curve: BestCurve) -> str:
+    return f"{curve.name}: " if curve.name else ""
 
 
-def _crossing(experiment: Experiment, curve: BestCurve, found: Crossing, whose: str) -> list[Spec]:
-    points, ends = experiment.scene.points, (found.low, found.high)
-    place = partial(written_x, experiment, ends=ends)
-    lines = [
-        text(
-            f"{whose}{points.names[0]} = {place(found.x)}.{_OUTSIDE if found.extrapolated else ''}", "strong"
-        )
-    ]
-    if math.isnan(found.low):
-        return lines
-    if math.isinf(found.low) and math.isinf(found.high):
-        stretch = "any x"
-    elif math.isinf(found.low) or math.isinf(found.high):
-        stretch = f"up to {place(found.high)}" if math.isinf(found.low) else f"{place(found.low)} or more"
-    else:
-        stretch = f"{place(found.low)} to {place(found.high)}"
+def _predictions(experiment: Experiment, curves: list[BestCurve]) -> list[Spec]:
+    """Sentences for one place, and otherwise a table."""
+    points, lines, rows = experiment.scene.points, [], []
+    digits, outcome = ALL_DIGITS if experiment.scene.view.all_digits else 7, outcome_name(experiment)
+    name = interval_name(curves, "bands" if experiment.scene.loss.link else "inverse")
+    places = places_asked(experiment)
+    for curve in curves if len(places) else []:
+        try:
+            values, bands = curve.values(places, check=True).ravel(), curve.bands(places).reshape(2, 2, -1)
+        except InputError as error:
+            lines.append(text(f"{_whose(curve)}{error}"))
+            continue
+        outside = np.ravel(curve.fit.extrapolates(places))
+        for at, place in enumerate(places.tolist()):
+            both = [_interval(experiment, (low, high)) for low, high in bands[..., at].tolist()]
+            if len(places) > 1:
+                where = heading(", ".join(map(cell_text, place, points.dates)), curve.name)
+                value = rounded_to(experiment, values[at], tuple(bands[0, :, at]))
+                rows.append((where, [value, *both, "outside the data" if outside[at] else ""]))
+                continue
+            said = f"{_whose(curve)}{outcome} = {number(values[at], digits)}.{_OUTSIDE * bool(outside[at])}"
+            lines.append(text(said, "strong"))
+            if parts := [
+                f"{a} for {b}" for a, b in zip(both, ("the curve", "a new point"), strict=True) if a
+            ]:
+                lines.append(
+                    text(f"{name} interval{'s' * (len(parts) - 1)}: {', and '.join(parts)}.", "muted")
+                )
+    head = [outcome, f"Curve, {name} interval", f"New point, {name} interval", "Note"]
+    return [*lines, *_table(f"At {', '.join(points.names[:-1])}", head, rows)]
+
+
+def _x_cells(experiment: Experiment, found: Crossing | Unknown) -> list[str]:
+    ends, is_date = (found.low, found.high), experiment.scene.points.dates[0]
+    if math.isnan(found.x):
+        return ["–", ""]
+    return [rounded_to(experiment, found.x, ends, is_date), _interval(experiment, ends, is_date)]
+
+
+def _inverses(experiment: Experiment, curves: list[BestCurve], asked: tuple[float, ...]) -> list[Spec]:
+    """Sentences for one y, and otherwise a table."""
+    x, lines, rows = experiment.scene.points.names[0], [], []
+    name = f"{interval_name(curves, 'inverse')} interval"
     basis = "" if experiment.scene.loss.link else ", if that y is one new measurement"
-    return [*lines, text(f"{interval_name([curve], 'inverse')} interval{basis}: {stretch}.", "muted")]
+    for curve in curves if asked else []:
+        try:
+            answers = crossings_of(experiment, curve, asked)
+        except InputError as error:
+            lines.append(text(f"{_whose(curve)}{error}"))
+            continue
+        for y, found in zip(asked, answers, strict=True):
+            cells = [(*_x_cells(experiment, each), each.extrapolated) for each in found[:_MOST_CROSSINGS]]
+            more = len(found) > _MOST_CROSSINGS
+            if len(asked) > 1:
+                own = [[a, b, "outside the data" if out else "one of many" * more] for a, b, out in cells]
+                rows += [
+                    (heading(number(y, 7), curve.name), each) for each in own or [["–", "", "never reached"]]
+                ]
+                continue
+            lines += [] if found else [text(f"{_whose(curve)}The curve never reaches {number(y, 7)}.")]
+            for value, interval, out in cells:
+                lines.append(text(f"{_whose(curve)}{x} = {value}.{_OUTSIDE * out}", "strong"))
+                lines += [text(f"{name}{basis}: {interval}.", "muted")] if interval else []
+            lines += [text("The curve has this y at other places too.", "muted")] if more else []
+    lines += [text("Each y counts as one new measurement.", "muted")] if rows and basis else []
+    return [*lines, *_table(f"At {outcome_name(experiment)}", [x, name, "Note"], rows)]
+
+
+def _unknowns(experiment: Experiment, curves: list[BestCurve]) -> list[Spec]:
+    scene, samples = experiment.scene, unknowns(experiment, curves)
+    if not samples:
+        return []
+    rows = [
+        (
+            heading(
+                each.name, ", ".join(filter(None, [each.group, f"mean of {each.count}" * (each.count > 1)]))
+            ),
+            [*_x_cells(experiment, each.found), number(each.y, 5), each.found.flag],
+        )
+        for each in samples[:_MOST_SHOWN]
+    ]
+    head = [
+        scene.points.names[0],
+        f"{interval_name(curves, 'inverse')} interval",
+        scene.points.names[-1],
+        "Note",
+    ]
+    blocks = _table("Unknowns", head, rows)
+    if scene.view.averaged or len({(each.name, each.group) for each in samples}) < len(samples):
+        blocks.append(controls(control(scene, "view.averaged", help="")))
+    if len(samples) > _MOST_SHOWN:
+        reach = (
+            "them all" if len(unknown_rows(scene)) <= MOST_UNKNOWNS else f"the first {MOST_UNKNOWNS:,} rows"
+        )
+        blocks.append(text(f"These are the first {_MOST_SHOWN}. Export has {reach}.", "muted"))
+    return blocks

@@ -1,5 +1,6 @@
 """The Results tab: values with their intervals, the fit read at an x or a y, and then its statistics."""
 
+from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
 from ui.scene.scene import Scene
 from ui.show.controls import control, controls, text
@@ -63,6 +64,9 @@ def _about_intervals(experiment: Experiment, fits: list[Result]) -> list[str]:
         for fit in fits
         if fit.no_errors_because
     ]
+    if len(lacking) == len(fits) and best_curves(experiment)[0].fit.posterior:
+        reason = f"Standard errors do not apply: {fits[0].no_errors_because}."
+        return [reason, "Bands and readings take ridge as a prior, and are the posterior’s."]
     if len(lacking) == len(fits):
         return lacking[:1]
     explained = []

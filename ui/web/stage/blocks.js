@@ -25,18 +25,26 @@ class Question {
   }
 
   /** @param {Spec} block */
-  update({ title, gesture, names, texts, answer }) {
+  update({ title, gesture, names, texts, answer, blank }) {
     const { idle, send, show } = this.stage;
     const ask = () => {
       this.#sent = this.#inputs.map(({ value }) => value);
       send({ type: gesture, texts: this.#sent });
     };
-    rebuild(this.#boxes, [title, gesture, names], () => {
-      const attributes = { type: "text", size: 9, onchange: ask, oninput: () => this.#check() };
+    rebuild(this.#boxes, [title, gesture, names, blank], () => {
+      const attributes = {
+        type: "text",
+        placeholder: blank,
+        spellcheck: "false",
+        onchange: ask,
+        oninput: () => this.#check(),
+      };
       this.#inputs = texts.map((/** @type {string} */ value) => h("input", { ...attributes, value }));
       return [
         h("strong", {}, title),
-        ...this.#inputs.map((input, at) => h("label", {}, `${names[at]} =`, input)),
+        ...this.#inputs.map((input, at) =>
+          h("label", {}, names[at] ? `${names[at]} =` : h("span", { class: "fs-unseen" }, title), input),
+        ),
       ];
     });
     rebuild(this.#answer, answer, () =>
