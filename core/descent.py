@@ -12,8 +12,7 @@ from .lazy import lazy
 from .numerics.arrays import Array, Flags, Progress, no_progress, numbers
 from .objectives.base import Outcome
 from .optimizers import GradientDescent, Optimizer, Stepped
-from .optimizers.oracle import Oracle
-from .optimizers.schedules import SCHEDULES, batches
+from .optimizers.oracle import SCHEDULES, Oracle, batches
 from .problem import Problem
 from .settings import Setting
 

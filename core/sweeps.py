@@ -268,11 +268,11 @@ def _ends_in_turn(
                 break
         return w
 
-    trials = box[:, 0] + np.ptp(box, axis=1) * np.random.default_rng(0).random((16, problem.size))
-    for start in trials:
+    probes = box[:, 0] + np.ptp(box, axis=1) * np.random.default_rng(0).random((16, problem.size))
+    for start in probes:
         end_from(start)
     work = (1.4 * oracle.passes + taken) * plan.problem.objective.effort + taken * (optimizer.overhead + 10)
-    starts = _starts(plan, box, 1.3 * budget.left / (work / len(trials) + 60))
+    starts = _starts(plan, box, 1.3 * budget.left / (work / len(probes) + 60))
     ends = starts.reshape(-1, problem.size).copy()
     for at, start in enumerate(ends):
         ends[at] = end_from(start.copy())

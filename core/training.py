@@ -11,7 +11,7 @@ from .descent import Run
 from .geometry.curvature import Curvature
 from .geometry.unknown import UnknownMinimum
 from .numerics.arrays import Array, Indices, Progress, blocks, no_progress
-from .optimizers.schedules import SCHEDULES
+from .optimizers.oracle import SCHEDULES
 from .problem import Problem
 from .surface import Plane
 

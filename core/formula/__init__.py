@@ -3,7 +3,8 @@
 from .names import MAX_PARAMETERS, Formula, input_spellings, plain_names, read_formula, read_terms
 from .notation import MAX_LENGTH
 from .parser import AmbiguousFormula, FormulaError, parse, parse_list
-from .tree import FUNCTIONS, Node, Program
+from .program import Program
+from .tree import FUNCTIONS, Node
 
 __all__ = [
     "FUNCTIONS",

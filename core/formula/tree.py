@@ -9,8 +9,7 @@ import numpy as np
 
 from ..lazy import lazy
 from ..numerics import special
-
-Values = Mapping[str, Any]
+from .program import Program, Values, parts_first
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +27,7 @@ class Node:
         return self._program(values)[0]
 
     @lazy
-    def _program(self) -> "Program":
+    def _program(self) -> Program:
         return Program([self])
 
     @lazy
@@ -47,9 +46,7 @@ class Node:
 
     def _chain_rule(self, *slopes: "Node") -> "Node":
         """This node's derivative, from those of its parts."""
-        if (
-            self.symbol == "if"
-        ):  # The branch that is not taken may have no value, so it is not multiplied by 0.
+        if self.symbol == "if":  # The branch not taken may have no value, so it is not multiplied by 0.
             return call("if", self.parts[0], *slopes[1:])
         if self.symbol not in _OPERATORS:
             partials = FUNCTIONS[str(self.symbol)].partials(*self.parts)
@@ -100,11 +97,18 @@ class Node:
     @lazy
     def nodes(self) -> list["Node"]:
         """Every node of this formula once, each after its parts."""
-        return _parts_first([self])
+        return parts_first([self])
 
     @property
     def is_call(self) -> bool:
         return bool(self.parts) and self.symbol not in _OPERATORS
+
+    @property
+    def operation(self) -> tuple[Callable[..., Any], float]:
+        """What makes its value from those of its parts, and roughly the microseconds for each value."""
+        if function := FUNCTIONS.get(str(self.symbol)):
+            return function.apply, function.work
+        return _OPERATORS[str(self.symbol)], 0.006 if self.symbol == "^" else 0.0008
 
     @property
     def helpers(self) -> dict[str, Callable[..., Any]]:
@@ -190,77 +194,6 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "/": operator.truediv,
     "^": operator.pow,
 }
-
-
-def _parts_first(roots: Sequence[Node]) -> list[Node]:
-    """Every node under `roots` once, each after its parts."""
-    done: dict[Node, None] = {}
-    waiting = list(roots)
-    while waiting:
-        if missing := [part for part in waiting[-1].parts if part not in done]:
-            waiting += missing
-        else:
-            done[waiting.pop()] = None
-    return list(done)
-
-
-class Program:
-    """Several formulas as one list of operations, in which whatever they share is worked out once."""
-
-    def __init__(self, formulas: Sequence[Node]) -> None:
-        self.variables: dict[str, int] = {}
-        self.operations: list[tuple[int, Callable[..., Any], list[int]]] = []
-        self._work_per_value = 0.0
-        self._slots: list[Any] = []
-        by_content: dict[tuple[Any, ...], int] = {}
-        slot_of: dict[Node, int] = {}
-        for node in _parts_first(formulas):
-            symbol, parts = node.symbol, [slot_of[part] for part in node.parts]
-            slot = slot_of[node] = by_content.setdefault((symbol, *parts), len(self._slots))
-            if slot < len(self._slots):
-                continue
-            self._slots.append(None)
-            if not isinstance(symbol, str):
-                self._slots[slot] = np.float64(symbol)
-            elif not parts:
-                self.variables[symbol] = slot
-            elif node.is_call:
-                self.operations.append((slot, FUNCTIONS[symbol].apply, parts))
-                self._work_per_value += FUNCTIONS[symbol].work
-            else:
-                self.operations.append((slot, _OPERATORS[symbol], parts))
-                self._work_per_value += 0.006 if symbol == "^" else 0.0008
-        self.results = [slot_of[formula] for formula in formulas]
-        self._reuse_slots()
-
-    def _reuse_slots(self) -> None:
-        """A result takes the place of one that is no longer needed, so that the arrays stay in the cache."""
-        last_use = {part: at for at, (_, _, parts) in enumerate(self.operations) for part in parts}
-        moved: dict[int, int] = {}
-        spare: list[int] = []
-        for at, (slot, function, parts) in enumerate(self.operations):
-            done = {part for part in parts if last_use[part] == at and part not in self.results}
-            spare += [moved[part] for part in done if part in moved]
-            moved[slot] = spare.pop() if spare else slot
-            self.operations[at] = moved[slot], function, [moved.get(part, part) for part in parts]
-        self.results = [moved.get(slot, slot) for slot in self.results]
-
-    def work(self, values: float) -> float:
-        """Roughly the microseconds that a call takes, where the variables hold so many values."""
-        return len(self.operations) + values * self._work_per_value
-
-    def __call__(self, values: Values) -> list[Any]:
-        slots = self._slots.copy()
-        for name, slot in self.variables.items():
-            slots[slot] = values[name]
-        for slot, function, parts in self.operations:
-            if len(parts) == 2:  # On a few rows, unpacking would take as long as the arithmetic.
-                slots[slot] = function(slots[parts[0]], slots[parts[1]])
-            elif len(parts) == 1:
-                slots[slot] = function(slots[parts[0]])
-            else:
-                slots[slot] = function(*[slots[part] for part in parts])
-        return [slots[slot] for slot in self.results]
 
 
 def combine(symbol: str, left: Node, right: Node) -> Node:
@@ -361,9 +294,7 @@ FUNCTIONS |= {
         "np.log(np.where({0} == 0, 1, {0}))",
     ),
     "digamma": Function(special.digamma, lambda u: [call("trigamma", u)], 0.07),
-    "trigamma": Function(
-        special.trigamma, lambda u: [Node(np.nan)], 0.1
-    ),  # Nothing takes a third derivative.
+    "trigamma": Function(special.trigamma, lambda u: [Node(np.nan)], 0.1),  # No third derivative is taken.
     "voigt_dispersion": Function(
         special.voigt_dispersion, lambda x, s, g: _voigt_partials("", x, s, g), 0.15
     ),

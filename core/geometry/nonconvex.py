@@ -260,7 +260,7 @@ class NonConvex(Geometry):
         slopes, level = self.objective.gradient(w), np.zeros(len(w), dtype=bool)
         slight = 1e-2 * self.survey.relief if self.survey else 20 * TOLERANCE * self.rise
         flat = length(slopes * self._region.widths) < slight
-        # Where Hessians are dear, a long stay on level ground is judged only at its end.
+        # Where Hessians are dear, a long stay where the slope is slight is judged only at its end.
         most = Budget.of("arrival").count(self.sketch.work(100) * self.objective.size, least=2)
         if len(at := np.flatnonzero(flat)[-most:]):
             level[at] = self._region.is_stationary(w[at], slopes[at])

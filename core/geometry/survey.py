@@ -17,7 +17,7 @@ from ..solvers.search.polish import damping_factor
 from .curvature import Curvature
 
 OUTSKIRTS = 1.5
-"""More widths than this from the box, level ground is likely the tail of an endless slope, as in exp(x)."""
+"""More widths than this from the box, a plateau is likely the tail of an endless slope, as in exp(x)."""
 _COMPASS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(16) * np.pi / 8])
 _MOST_DIPS = 128
 _MOST_KINKS = 8

@@ -10,9 +10,8 @@ import numpy as np
 from ..lazy import lazy
 from ..numerics.arrays import EPS, Array, length
 from ..numerics.distributions import chi_squared_tail, f_tail
-from . import influence
+from .diagnostics import LackOfFit, cooks_distances, lack_of_fit, leverages, standardized
 from .estimate import Estimate
-from .replicates import LackOfFit, lack_of_fit
 from .scores import MEAN_ABSOLUTE, ROOT_MEAN_SQUARE, score_for
 from .validity import NEED_COVARIANCE, first_objection
 
@@ -166,17 +165,17 @@ class FitStatistics(Estimate):
     def leverage(self) -> Array:
         if self.why_not("leverage"):
             return np.full(self.rows, np.nan)
-        return influence.leverages(self, self._information, self.loss.noise.row_factors(self))
+        return leverages(self, self._information, self.loss.noise.row_factors(self))
 
     @lazy
     def standardized_residuals(self) -> Array:
         """Each over its own standard deviation. NaN for a row that alone sets its fitted value."""
         if self.why_not("standardized_residuals") or not self._scatter:
             return np.full(self.rows, np.nan)
-        return influence.standardized(self.loss.noise.scaled_residuals(self) / self._scatter, self.leverage)
+        return standardized(self.loss.noise.scaled_residuals(self) / self._scatter, self.leverage)
 
     @lazy
     def cooks_distance(self) -> Array:
         if self.why_not("cooks_distance"):
             return np.full(self.rows, np.nan)
-        return influence.cooks_distances(self.standardized_residuals, self.leverage, self.rank)
+        return cooks_distances(self.standardized_residuals, self.leverage, self.rank)

@@ -18,9 +18,10 @@ from ..models.formula import FormulaModel
 from ..models.groups import GroupedCurve
 from ..numerics.arrays import Array, Flags, Indices, finite, length
 from ..solvers.orthogonal import Distances
-from . import influence, noise
+from .diagnostics import leverages
 from .estimate import Estimate
 from .group_steps import GroupEquations
+from .noise import jacobian_triangle
 
 Functions = Callable[[Array, Indices], tuple[Array, Array]]
 """From a stack of weights, and which function is meant at each, to their values and gradients."""
@@ -77,14 +78,14 @@ class Deviance:
         self.by_likelihood = whole and bool(fit.loss.link)
         if not whole:
             # Rows are sampled by their leverage, so that the few rows of a narrow peak are all kept.
-            chances = influence.leverages(fit, information, factors) / fit.size + 0.25 / fit.rows
+            chances = leverages(fit, information, factors) / fit.size + 0.25 / fit.rows
             marks = (np.arange(most_rows) + np.random.default_rng(0).random(most_rows)) / most_rows
             kept = np.minimum(np.searchsorted(np.cumsum(chances), marks * chances.sum()), fit.rows - 1)
             self.x, self.outputs = fit.true_x[kept], self.outputs[kept]
             self.root = self.root[kept] * np.sqrt(chances.sum() / most_rows / chances[kept])
             self.distances = self.distances and self.distances[kept]
             sigma = fit.nearest.sigma[kept] if fit.nearest else 1
-            self.triangle = noise.jacobian_triangle(fit, self.x, self.root / sigma)
+            self.triangle = jacobian_triangle(fit, self.x, self.root / sigma)
 
     def _row_terms(self, outputs: Array) -> tuple[Array, Array, Array]:
         """Each row's part of D, its r, and the factor on its slopes in J."""

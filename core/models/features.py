@@ -14,9 +14,8 @@ from ..bases import MAX_WEIGHTS, Basis, Polynomial, Span
 from ..data import Data
 from ..errors import InputError
 from ..lazy import lazy
-from ..numerics import double_double
 from ..numerics.arrays import BLOCK_ROWS, EPS, LARGEST, Array, finite
-from ..numerics.dyadic import Dyadic
+from ..numerics.extended import Dyadic, Pair, multiply, two_sum
 from .groups import indicators
 
 ExactMatrix = dict[tuple[int, int], Dyadic]
@@ -114,17 +113,17 @@ class Features:
         """A value for each column after the intercept: its source's, or `rest` for an offset."""
         return np.append(np.repeat(values, self.degree), np.full(self.size - self.terms, rest))
 
-    def precise_columns(self, x: Array) -> double_double.Pair:
+    def precise_columns(self, x: Array) -> Pair:
         """`columns`, with what rounding took from each value."""
         sources = np.ascontiguousarray(self._sources(x[:, self._plain]).T)
         high, low = np.empty((2, self.size, len(x)))
         high[: self.first], low[: self.first], low[self.terms :] = 1, 0, 0
         high[self.terms :] = self._offsets(x)
-        shifted = double_double.two_sum(sources, -self.centre[:, None])
+        shifted = two_sum(sources, -self.centre[:, None])
         z = shifted[0] * (1 / self.scale[:, None]), shifted[1] * (1 / self.scale[:, None])
         power = z if self.first else (sources / self.magnitude[:, None], np.zeros_like(sources))
         for j in range(self.degree):
-            power = double_double.multiply(power, z) if j else power
+            power = multiply(power, z) if j else power
             columns = slice(self.first + j, self.terms, self.degree)
             high[columns], low[columns] = power
         return high, low

@@ -111,18 +111,18 @@ def _refined(
     seen: Curves, shares: Array, heights: Array, most: int, pixel: float
 ) -> tuple[Array, Array, Indices]:
     """Splits every stretch that is not straight, down to a small part of a pixel. Also gives the stretches
-    that were still bent by then."""
+    that were still curved by then."""
     doubted, unsettled = np.arange(len(shares) - 1), [shares[:0]]
     while len(doubted) and len(shares) + len(doubted) <= most:
         inner = shares[doubted] + _OFF_CENTRE * (shares[doubted + 1] - shares[doubted])
         found, left, right = seen(inner), heights[:, doubted], heights[:, doubted + 1]
         miss = _change(found, left + _OFF_CENTRE * (right - left))
-        bent = ((miss > pixel / 4) | (np.isnan(left) != np.isnan(right))).any(axis=0)
-        if not bent.any():
+        curved = ((miss > pixel / 4) | (np.isnan(left) != np.isnan(right))).any(axis=0)
+        if not curved.any():
             doubted = doubted[:0]
             break
-        shares, heights = _merged(shares, heights, inner[bent], found[:, bent])
-        halves = (np.searchsorted(shares, inner[bent])[:, None] - [1, 0]).ravel()
+        shares, heights = _merged(shares, heights, inner[curved], found[:, curved])
+        halves = (np.searchsorted(shares, inner[curved])[:, None] - [1, 0]).ravel()
         wide = shares[halves + 1] - shares[halves] > pixel / 16
         doubted = halves[wide]
         unsettled.append(shares[halves[~wide]])
@@ -161,14 +161,14 @@ def _needed(shares: Array, heights: Array, kept: Flags, pixel: float) -> Indices
         stretch = np.searchsorted(ends, doubted)
         left, right = ends[stretch - 1], ends[stretch]
         along = (shares[doubted] - shares[left]) / (shares[right] - shares[left])
-        chord = by_place[left] + along[:, None] * (by_place[right] - by_place[left])
-        bent = np.zeros(len(ends), dtype=np.bool_)
-        bent[stretch[(np.abs(by_place[doubted] - chord) > pixel / 4).any(axis=1)]] = True
-        if not bent.any():
+        straight = by_place[left] + along[:, None] * (by_place[right] - by_place[left])
+        curved = np.zeros(len(ends), dtype=np.bool_)
+        curved[stretch[(np.abs(by_place[doubted] - straight) > pixel / 4).any(axis=1)]] = True
+        if not curved.any():
             return ends
-        first, last = ends[np.flatnonzero(bent) - 1], ends[bent]
+        first, last = ends[np.flatnonzero(curved) - 1], ends[curved]
         kept[(first + 2 * last) // 3] = kept[(2 * first + last + 2) // 3] = True
-        doubted = doubted[bent[stretch] & ~kept[doubted]]
+        doubted = doubted[curved[stretch] & ~kept[doubted]]
 
 
 def _extremes(shares: Array, heights: Array, columns: int) -> Indices:

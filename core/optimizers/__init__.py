@@ -5,8 +5,7 @@
 from .base import OPTIMIZERS, Optimizer, Stepped
 from .gradient import GradientDescent, Momentum, Nesterov, SteepestDescent, StochasticGradientDescent
 from .adaptive import AdaGrad, Adam, RMSProp
-from .second_order import BFGS, ConjugateGradient, Newton
-from .least_squares import GaussNewton, LevenbergMarquardt
+from .second_order import BFGS, ConjugateGradient, GaussNewton, LevenbergMarquardt, Newton
 from .direct import Annealing, CoordinateDescent, NelderMead
 
 __all__ = [

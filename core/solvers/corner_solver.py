@@ -197,7 +197,7 @@ def _downhill(free: Array, pull: Array, ridge: Array, noise: float) -> tuple[Arr
     if length(pull @ flat) > noise:
         return -flat @ (pull @ flat) / length(pull @ flat), 0.0
     if not len(values):
-        return free[:, 0] * (-1 if pull @ free[:, 0] > 0 else 1), 0.0  # Level ground, as far as a vertex.
+        return free[:, 0] * (-1 if pull @ free[:, 0] > 0 else 1), 0.0  # Level, as far as a vertex.
     move = -curved @ (pull @ curved * (values[-1] / values) ** 2)
     move /= length(move) or 1
     return move, float(np.sum((ridge @ move) ** 2))

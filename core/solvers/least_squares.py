@@ -4,10 +4,8 @@ import numpy as np
 
 from ..bases import Linear, Polynomial, Terms
 from ..errors import InputError
-from ..numerics import double_double
 from ..numerics.arrays import BLOCK_ROWS, EPS, Array, Flags, blocks, length
-from ..numerics.double_double import Pair
-from ..numerics.dyadic import Dyadic, total
+from ..numerics.extended import Dyadic, Pair, exact_sum, multiply, pair_sum, two_sum
 from .design import Design
 from .reduction import condition_of
 
@@ -21,7 +19,7 @@ def exact_fit(design: Design) -> tuple[Array, Array, float]:
         working = design.least_squares
         return _to_user(design, (working, 0 * working)), working, design.squared_error(working)
     triangle = design.triangle
-    weights = double_double.two_sum(triangle.guess, design.correction)
+    weights = two_sum(triangle.guess, design.correction)
     weights = _add(weights, triangle.level * np.eye(design.size)[0])
     coefficients, squared_error = _to_user(design, weights), triangle.rest**2
     if _needs_refining(design, coefficients):
@@ -37,16 +35,16 @@ def exact_fit(design: Design) -> tuple[Array, Array, float]:
 
 
 def _add(weights: Pair, change: Array) -> Pair:
-    high, low = double_double.two_sum(weights[0], change)
-    return double_double.two_sum(high, low + weights[1])
+    high, low = two_sum(weights[0], change)
+    return two_sum(high, low + weights[1])
 
 
 def _to_user(design: Design, weights: Pair) -> Array:
-    exact = [total([Dyadic.of(high), Dyadic.of(low)]) for high, low in zip(*weights, strict=True)]
+    exact = [exact_sum([Dyadic.of(high), Dyadic.of(low)]) for high, low in zip(*weights, strict=True)]
     terms: list[list[Dyadic]] = [[] for _ in exact]
     for (row, column), entry in design.features.exact_to_user.items():
         terms[row].append(entry.times(exact[column]))
-    coefficients = np.array([total(each).rounded() for each in terms])
+    coefficients = np.array([exact_sum(each).rounded() for each in terms])
     if not np.isfinite(coefficients).all():
         raise InputError(TOO_LARGE)
     return coefficients
@@ -122,12 +120,12 @@ def _pull_of_residuals(design: Design, weights: Pair, sliced: bool) -> tuple[Arr
         # A far row would leave the others of its block too few bits in the slice.
         products = _Sliced(columns) if sliced and np.abs(columns[0]).max() <= 8 else _Paired(columns)
         fitted = products.fitted(weights)
-        high, low = double_double.two_sum(design.data.y[rows], -fitted[0])
-        pulls = residuals = double_double.two_sum(high, low - fitted[1])
+        high, low = two_sum(design.data.y[rows], -fitted[0])
+        pulls = residuals = two_sum(high, low - fitted[1])
         if design.data.root_weights is not None:
             roots = design.data.root_weights[rows], np.zeros(1)
-            residuals = double_double.multiply(residuals, roots)
-            pulls = double_double.multiply(residuals, roots)
+            residuals = multiply(residuals, roots)
+            pulls = multiply(residuals, roots)
         part = products.pull(pulls)
         pull = _add((pull[0], pull[1] + part[1]), part[0])
         squares += float(residuals[0] @ residuals[0])
@@ -141,11 +139,11 @@ class _Paired:
         self.columns = columns
 
     def fitted(self, weights: Pair) -> Pair:
-        each = double_double.multiply(self.columns, (weights[0][:, None], weights[1][:, None]))
-        return double_double.total(each, axis=0)
+        each = multiply(self.columns, (weights[0][:, None], weights[1][:, None]))
+        return pair_sum(each, axis=0)
 
     def pull(self, residuals: Pair) -> Pair:
-        return double_double.total(double_double.multiply(self.columns, residuals), axis=1)
+        return pair_sum(multiply(self.columns, residuals), axis=1)
 
 
 class _Sliced:

@@ -9,7 +9,7 @@ from pytest import approx
 import core
 from core import GradientDescent, InputError, Regression, descend
 from core.descent import follow, plan
-from core.optimizers.schedules import batches
+from core.optimizers.oracle import batches
 
 
 def test_a_run_stops_at_the_first_step_that_stays_at_the_minimum(valley):

@@ -11,7 +11,7 @@ from statsmodels.tools.eval_measures import aicc
 
 import core
 from core import InputError, Model, Polynomial, Regression
-from core.inference.influence import normal_scores
+from core.inference.diagnostics import normal_scores
 from core.inference.validity import _RULES
 
 

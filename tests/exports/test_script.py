@@ -20,7 +20,7 @@ from core import (
 from core.losses import LOSSES, Huber
 from core.models.named_curves import NAMED_CURVES
 from core.optimizers import Stepped
-from core.optimizers.schedules import SCHEDULES
+from core.optimizers.oracle import SCHEDULES
 from core.samples import Sample
 from tests.exports.scenes import TWO_CLASSES, measured
 from ui.experiment.experiment import Experiment

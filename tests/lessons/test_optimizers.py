@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core import Outcome
-from core.optimizers.schedules import SCHEDULES
+from core.optimizers.oracle import SCHEDULES
 from ui.experiment.experiment import Experiment
 
 

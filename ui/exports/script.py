@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from core import Problem, Run
-from core.optimizers.schedules import batches
+from core.optimizers.oracle import batches
 from ui.experiment.experiment import Experiment
 from ui.exports.inlining import Instance
 from ui.exports.script_data import point_lines

@@ -2,7 +2,7 @@
 
 from core import Fit, Problem, Run
 from core.descent import Plan
-from core.optimizers.schedules import SCHEDULES
+from core.optimizers.oracle import SCHEDULES
 from core.sweeps import observed_regime
 from ui.experiment.experiment import Experiment
 from ui.text.counts import listed

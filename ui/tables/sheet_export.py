@@ -1,7 +1,7 @@
 """A program that writes one sheet of a workbook as a spreadsheet would save it as text, in bounded memory.
 
 It takes a request as JSON in its argument and the workbook on standard input. The sheet goes to standard
-output, and its findings, as JSON, to standard error. It imports nothing of the project, to start quickly.
+output, and its notes on it, as JSON, to standard error. It imports nothing of the project, to start quickly.
 """
 
 import csv
@@ -46,7 +46,7 @@ class Refusal(Exception):
 
 
 def exported(data: bytes, request: dict[str, Any]) -> tuple[bytes, dict[str, Any]]:
-    """The sheet's text, and the findings. Running out of memory is left to the caller."""
+    """The sheet's text, and the notes on it. Running out of memory is left to the caller."""
     text, found = io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", newline=""), dict[str, Any]()
     try:
         _write(data, request, text, found)

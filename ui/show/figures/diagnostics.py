@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.inference.influence import normal_scores
+from core.inference.diagnostics import normal_scores
 from core.numerics.arrays import Array, Indices, finite
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import Judged

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from core.inference.replicates import mean_and_sd
+from core.inference.diagnostics import mean_and_sd
 from core.numerics.arrays import Array, Indices, distinct_rows
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of

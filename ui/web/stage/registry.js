@@ -10,9 +10,9 @@ import * as curves from "../controls/curves.js";
 import * as formulaBox from "../controls/formula_box.js";
 import * as yourData from "../controls/your_data.js";
 import * as blocks from "./blocks.js";
-import * as findings from "./findings.js";
 import * as formulas from "./formulas.js";
 import * as resultBlocks from "./result_blocks.js";
+import * as tabBlocks from "./tab_blocks.js";
 
 /** @type {Spec[]} */
 const MODULES = [
@@ -26,7 +26,7 @@ const MODULES = [
   yourData,
   blocks,
   resultBlocks,
-  findings,
+  tabBlocks,
   formulas,
 ];
 

@@ -1,4 +1,4 @@
-// The blocks of the tabs that judge a fit: a finding with its buttons, and the table of pinned fits.
+// The blocks of the tabs that judge a fit: a sentence with its buttons, and the table of pinned fits.
 
 import { swatch } from "../charts/swatch.js";
 import { button, h, once } from "../common/dom.js";
