@@ -39,15 +39,22 @@ class FormulaFit(Fit):
     def warnings(self) -> tuple[str, ...]:
         return *self.remarks(), *super().warnings
 
+    def _labels_in(self, group: object) -> dict[str, str]:
+        return {name: name if name in self.labels else f"{name}[{group}]" for name in self.parsed.parameters}
+
+    def values_in(self, group: object = None) -> dict[str, float]:
+        """The formula's own parameters, as they are in this group."""
+        return {
+            name: self.coefficients[self.labels.index(own)] for name, own in self._labels_in(group).items()
+        }
+
     @lazy
     @np.errstate(all="ignore")
     def _derivations(self) -> Mapping[str, str]:
         """One that uses a separate parameter is given for each group, as "Half-life[treated]"."""
         curve, found = named_curve(self.parsed), {}
-        values = dict(zip(self.labels, self.coefficients, strict=True))
         for group in self.group_labels or [None]:
-            own = {name: name if name in values else f"{name}[{group}]" for name in self.parsed.parameters}
-            plain = {name: values[label] for name, label in own.items()}
+            own, plain = self._labels_in(group), self.values_in(group)
             if curve and curve.suits(list(plain), np.array([*plain.values()])):
                 for name, formula in curve.derived.items():
                     if np.isfinite(parse(formula, tuple(plain)).evaluate(plain)):

@@ -44,7 +44,9 @@ class NamedCurve:
 
     def suits(self, labels: Sequence[str], values: Array) -> bool:
         """Whether a fit with these parameters deserves the name."""
-        return all(values[labels.index(name)] > 0 for name in self.positive)
+        return all(
+            v > 0 for name, v in zip(labels, values, strict=True) if name.split("[")[0] in self.positive
+        )
 
     def shape(self, count: int = 81) -> Array:
         """The example's heights at even steps."""

@@ -1,10 +1,15 @@
 """A sum of peaks on a baseline. It is only a formula, with words and derived values."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from ..formula import Formula, Node, read_formula
+from ..formula.structure import terms
+from ..numerics.arrays import Array
 from ..settings import Configurable, setting
 
 MOST_PEAKS = 8
@@ -84,6 +89,13 @@ class Peaks(Configurable):
         """The parameter that widens each."""
         return self._numbered("gamma#" if self.shape == "voigt" else "width#")
 
+    @np.errstate(all="ignore")
+    def each(self, values: Mapping[str, float], x: Array) -> Array:
+        """Shape (peaks, places): each peak by itself, with no baseline."""
+        return np.array(
+            [term.evaluate({**values, "x": x}) for term, _ in terms(_node_of(self))[: self.count]]
+        )
+
 
 def peaks_of(formula: Formula) -> Peaks | None:
     """The peaks that this formula is, however it is spaced or its input is called."""
@@ -94,9 +106,9 @@ def peaks_of(formula: Formula) -> Peaks | None:
     baseline = [*_BASELINES][len(names & {"b0", "b1", "b2"})]
     text = formula.typed.replaced(dict.fromkeys(formula.inputs, Node("x"))).as_text()
     alike = (Peaks(count, shape, baseline) for shape in SHAPES)
-    return next((each for each in alike if _text_of(each) == text), None)
+    return next((each for each in alike if _node_of(each).as_text() == text), None)
 
 
 @cache
-def _text_of(peaks: Peaks) -> str:
-    return read_formula(peaks.formula).node.as_text()
+def _node_of(peaks: Peaks) -> Node:
+    return read_formula(peaks.formula).node

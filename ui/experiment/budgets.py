@@ -12,6 +12,7 @@ from core.models.named_curves import read_model
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.experiment.runs import after_fitting
+from ui.scene.curves import shared_names
 from ui.scene.scene import Scene
 
 _BESIDE_THE_RUNS: tuple[Job, ...] = ("surface", "cures")
@@ -108,7 +109,9 @@ def _size(scene: Scene) -> int:
     names, offsets = scene.points.names[:-1], len(scene.points.group_names) * (scene.grouping == "offset")
     if scene.kind == "basis":
         return len(scene.basis.on_inputs(names).all_labels(names)) + max(offsets, 1)
-    return len(read_model(scene.model, names).parameters) + max(offsets - 1, 0)
+    own, shared = len(read_model(scene.model, names).parameters), len(shared_names(scene))
+    copies = len(scene.points.group_names) if shared else 1
+    return shared + (own - shared) * max(copies, 1) + max(offsets - 1, 0)
 
 
 def keeps_up(shown: Scene, new: Scene) -> bool:
@@ -116,7 +119,7 @@ def keeps_up(shown: Scene, new: Scene) -> bool:
     changed, points = new.differs_in(shown), new.points
     if new.kind == "network" or not (new.uses_points and changed & (_OF_ROWS | _OF_LOSS)):
         return True
-    apart = new.grouping == "separate" and new.view.mode == "fit"
+    apart = new.grouping == "separate" and new.view.mode == "fit" and not shared_names(new)
     curves = max(len(points.group_names), 1) if apart else 1
     # A point belongs to one group, and the others keep their fits.
     fits, rows = (1, len(points) // curves) if changed == {"points"} else (curves, len(points))
@@ -128,5 +131,5 @@ def keeps_up(shown: Scene, new: Scene) -> bool:
     except InputError:  # The refusal is quick.
         return True
     # A formula is only refined, for as long as a drag allows.
-    offsets = len(points.group_names) if new.grouping == "offset" else 0
+    offsets = len(points.group_names) if new.grouping == "offset" or shared_names(new) else 0
     return 4000 * fits + 1500 * offsets + rows <= budget.left

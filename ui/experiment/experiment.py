@@ -16,6 +16,7 @@ from ui.experiment.kinds import KINDS, Context, Reporter
 from ui.experiment.memo import Memo
 from ui.experiment.rows import Split, split
 from ui.experiment.runs import affordable_plan, run_of
+from ui.scene.curves import shared_names
 from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Runner, Scene
 
@@ -42,13 +43,13 @@ class Experiment:
         scene = self.scene
         share = scene.test if scene.uses_points else 0
         log_y = scene.log_y and not scene.loss.link
-        offsets = self.grouping == "offset"
+        grouped = self.grouping in ("offset", "shared")
 
         def fresh() -> Split:
             self.memo.clear()  # All else came from the rows before, and would keep them in memory.
-            return self._only or split(scene.points, share, scene.seed, log_y, offsets)
+            return self._only or split(scene.points, share, scene.seed, log_y, grouped)
 
-        key = scene.points, share, share and scene.seed, log_y, offsets
+        key = scene.points, share, share and scene.seed, log_y, grouped
         return self.memo.get("rows", self._only or key, fresh)
 
     @property
@@ -58,10 +59,14 @@ class Experiment:
 
     @property
     def grouping(self) -> str:
-        """The scene's, where there are groups to tell apart. A network pools them."""
-        if self.scene.kind == "network":
+        """The scene's, where there are groups to tell apart. It is "shared" once a parameter joins them."""
+        if len(self.scene.points.group_names) < 2 or self.scene.kind == "network":  # Which pools them.
             return "pooled"
-        return self.scene.grouping if len(self.scene.points.group_names) > 1 else "pooled"
+        return "shared" if self.shared else self.scene.grouping
+
+    @lazy
+    def shared(self) -> list[str]:
+        return shared_names(self.scene)
 
     def beside(
         self, slot: Hashable, scene: Scene, only: Split | None = None, share: float = 1

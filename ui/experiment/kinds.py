@@ -6,6 +6,7 @@ from typing import Any
 
 from core import InputError, Landscape, Problem, Squared
 from core.budget import Budget
+from core.data import Data
 from core.formula import Formula
 from core.models.basis import BasisModel
 from core.models.formula_problem import FormulaProblem, FormulaSolver
@@ -18,6 +19,7 @@ from core.objectives.base import NO_PENALTY, Penalty
 from core.solvers.design import Design
 from ui.experiment.memo import Memo
 from ui.experiment.rows import Split
+from ui.scene.curves import shared_names
 from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Scene
 
@@ -75,7 +77,7 @@ def _formula(context: Context) -> FormulaProblem:
         scene.absolute,
         scene.points.names,
         rows.log_y,
-        rows.offsets,
+        rows.grouped and (scene.grouping, scene.points.group_names),
     )
     # The last problem outlives its rows only where they are few enough to be dragged.
     last: dict[object, FormulaProblem] = (
@@ -106,7 +108,7 @@ def _unsolved(context: Context) -> FormulaProblem:
     scene, rows = context.scene, context.rows
     data = scene.loss.read(replace(rows.training(), absolute=scene.absolute))
     formula = read_model(scene.model, data.input_names)
-    spec = specify(formula, data, scene.loss, **_known(scene, formula))
+    spec = specify(formula, data, scene.loss, **_known(scene, formula, data))
     model = FormulaProblem(FormulaSolver(data, spec, Budget.of("search").share(rows.effort)))
     passes = 3 if isinstance(scene.loss, Squared) else 7.5  # At the least, over all the rows.
     most = Budget.of("search").count(passes * model.spec.curve.work(1e6) / 1e6)
@@ -118,11 +120,21 @@ def _unsolved(context: Context) -> FormulaProblem:
     return model
 
 
-def _known(scene: Scene, formula: Formula) -> dict[str, Any]:
+def _known(scene: Scene, formula: Formula, data: Data) -> dict[str, Any]:
     """What is set for a name that the formula no longer has is passed over."""
     known = [parameter for parameter in scene.parameters if parameter.name in formula.parameters]
+    fixed = {each.name: each.fixed for each in known if each.fixed is not None}
+    shared = shared_names(scene) if data.group_labels else []
+    if shared:  # A group with no rows to fit would leave its own parameters, and so every error, undefined.
+        empty = [label for at, label in enumerate(data.group_labels) if at not in data.x[:, -1]]
+        limits = {each.name: each.high if each.low is None else each.low for each in known}
+        for name in {*formula.parameters} - {*shared, *fixed}:
+            fixed |= {
+                f"{name}[{label}]": 1.0 if (end := limits.get(name)) is None else end for label in empty
+            }
     return {
-        "fixed": {each.name: each.fixed for each in known if each.fixed is not None},
+        "fixed": fixed,
+        "shared": shared or None,
         "bounds": {each.name: (each.low, each.high) for each in known},
         "start": {each.name: each.start for each in known},
     }

@@ -23,8 +23,8 @@ class Split:
     test: Indices
     log_y: bool = False
     """Whether what is fitted is ln y."""
-    offsets: bool = False
-    """Whether each group gets an offset of its own."""
+    grouped: bool = False
+    """Whether one fit tells the groups apart."""
     effort: float = 1.0
     """The share of the usual work that a search on these rows may take."""
 
@@ -48,7 +48,7 @@ class Split:
 
     def groups(self, rows: Indices) -> Indices | None:
         """Each row's group, if the fit is to tell them apart."""
-        return self.points.groups[rows] if self.offsets and self.points.groups is not None else None
+        return self.points.groups[rows] if self.grouped and self.points.groups is not None else None
 
     def of_group(self, group: int) -> "Split":
         member = np.asarray(self.points.groups) == group
@@ -135,11 +135,11 @@ class Split:
         return rows[used & (self.points.table[rows, -1] > 0)] if self.log_y else rows[used]
 
 
-def split(points: Points, test_share: float, seed: int, log_y: bool = False, offsets: bool = False) -> Split:
+def split(points: Points, test_share: float, seed: int, log_y: bool = False, grouped: bool = False) -> Split:
     usable = points.usable
     if log_y:
         usable = usable[points.table[usable, -1] > 0]
     if not (test_share and len(usable)):
-        return Split(points, usable, usable[:0], log_y, offsets)
+        return Split(points, usable, usable[:0], log_y, grouped)
     train, test = split_rows(len(usable), test_share, seed)
-    return Split(points, usable[train], usable[test], log_y, offsets)
+    return Split(points, usable[train], usable[test], log_y, grouped)

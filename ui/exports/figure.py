@@ -15,6 +15,7 @@ from ui.experiment.experiment import Experiment
 from ui.exports.markup import one_line
 from ui.exports.readings import readings
 from ui.exports.report import labelled, method, title_of, warnings_of
+from ui.scene.curves import peaks_in
 from ui.show.conditions import conditions
 from ui.show.controls import control
 from ui.show.figures.chart import Chart, Spec, axis_range
@@ -22,7 +23,7 @@ from ui.show.figures.fit import fit_chart
 from ui.show.figures.overlays import pin_is_drawn
 from ui.show.fit_letters import printed
 from ui.show.fit_names import model_name
-from ui.show.results import Quantity, Result, results
+from ui.show.results import Quantity, Result, each_group, results
 from ui.text.cells import read_cell
 
 _UNDER_A_FIGURE = ("r_squared", "reduced_chi_squared", "accuracy")
@@ -47,7 +48,7 @@ def figure_spec(experiment: Experiment) -> Spec:
         *(method if view.annotated else conditions)(experiment),
         *_pins_named(experiment),
     ]
-    if view.annotated and any(map(_has_errors_to_list, fits)):
+    if view.annotated and any(map(_has_errors_to_list, each_group(experiment, fits))):
         notes.insert(0, "± is one standard error.")
     return {
         "title": one_line(title_of(scene)) if view.titled else "",
@@ -152,25 +153,48 @@ def _give_or_take(each: Quantity) -> str:
 def _statistics(experiment: Experiment, fits: list[Result]) -> list[Spec]:
     """A line for each fit. A formula that they share is written once, above them."""
     points, lines = experiment.scene.points, []
-    equations = [printed(fit.equation, points) for fit in fits]
+    whole, fits = fits[0], each_group(experiment, fits)
+    peaks = peaks_in(experiment.scene)
+    equations = [peaks.name if peaks else printed(fit.equation, points) for fit in fits]
     shared = len(set(equations)) == 1
     if shared:
         lines.append({"mark": "", "lead": equations[0], "parts": []})
     for fit, equation, curve in zip(fits, equations, best_curves(experiment), strict=False):
         model = curve.fit.model
         values = _values(fit, model) if _has_errors_to_list(fit) else []
-        figures = [
-            f"{each.name} = {each.text()}"
-            for each in fit.figures
-            if each.key in _UNDER_A_FIGURE and not each.why_not
-        ]
+        if peaks:
+            lines += _peak_lines(fit, model, peaks.count)
+            values = [""]
         # A formula's legend is its parameters, which the values repeat.
         legend = [fit.legend] if fit.legend and (model.basis or not values) else []
         lines.append(
             {
                 "mark": f"group{points.group_names.index(fit.group)}" if fit.group else "",
                 "lead": labelled(fit.group, "" if shared else equation).strip(),
-                "parts": [*legend, *values, *figures, f"n = {fit.rows:,}"],
+                "parts": [
+                    *legend,
+                    *filter(None, values),
+                    *([] if experiment.grouping == "shared" else _figures(fit)),
+                ],
             }
         )
+    if experiment.grouping == "shared":
+        lines.append({"mark": "", "lead": "Together:", "parts": _figures(whole)})
     return lines
+
+
+def _figures(fit: Result) -> list[str]:
+    shown = [each for each in fit.figures if each.key in _UNDER_A_FIGURE and not each.why_not]
+    return [*(f"{each.name} = {each.text()}" for each in shown), f"n = {fit.rows:,}"]
+
+
+def _peak_lines(fit: Result, model: Predictor, count: int) -> list[Spec]:
+    values = dict(each.split(" = ", 1) for each in _values(fit, model))
+    return [
+        {
+            "mark": "",
+            "lead": labelled(fit.group, f"Peak {at}:"),
+            "parts": [f"{name} = {values.get(f'{name}{at}', '–')}" for name in ("place", "width", "area")],
+        }
+        for at in range(1, count + 1)
+    ]

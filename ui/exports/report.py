@@ -14,7 +14,8 @@ from ui.exports.readings import readings
 from ui.scene.scene import Scene
 from ui.show.conditions import conditions
 from ui.show.grids import column_names, figure_rows, written
-from ui.show.results import Quantity, Result, results
+from ui.show.results import Quantity, Result, each_group, results
+from ui.show.shared_parameters import sameness
 from ui.show.tabs.compare import compare, compared_figures
 from ui.text.counts import listed
 
@@ -29,7 +30,7 @@ def title_of(scene: Scene) -> str:
 
 def method(experiment: Experiment) -> list[str]:
     """What a reader needs to repeat the fit."""
-    said = [*conditions(experiment), *results(experiment).letters]
+    said = [*conditions(experiment), *results(experiment).letters, *filter(None, [sameness(experiment)])]
     if any(experiment.scene.points.dates):
         said.append("Dates count as days since 1970-01-01.")
     return said
@@ -130,7 +131,7 @@ def _document(experiment: Experiment) -> Document:
             [fit.group or "Coefficient", *names],
             [list(written(each, all_digits)[: len(names) + 1]) for each in (*fit.coefficients, *fit.derived)],
         )
-        for fit in fits
+        for fit in each_group(experiment, fits)
     ]
     head = ["Quality of the fit", *(fit.group or "Value" for fit in fits)]
     tables.append(Table(head, [row[:-1] for row in figure_rows(fits, all_digits)]))

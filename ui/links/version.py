@@ -79,6 +79,7 @@ VIEW: Defaults = {
     "statistics": False,
     "suggest": False,
     "all_digits": False,
+    "same": "",
     "log_across": None,
     "log_up": None,
     "adding": "first",
@@ -88,7 +89,7 @@ VIEW: Defaults = {
     "titled": True,
     "annotated": True,
 }
-PARAMETER: Defaults = {"fixed": None, "low": None, "high": None, "start": None}
+PARAMETER: Defaults = {"fixed": None, "low": None, "high": None, "start": None, "shared": False}
 LOSSES: Mapping[str, Defaults] = {"huber": {"delta": None}}
 RUNNER: Defaults = {"batch": None, "schedule": "constant"}
 SAMPLE: Defaults = {"shape": "wave", "count": 30, "noise": 0.3, "seed": 0}

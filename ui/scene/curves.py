@@ -1,13 +1,15 @@
-"""Taking a named curve or a low polynomial as a scene's model."""
+"""A scene's model as a named curve, a low polynomial or peaks, and what its groups share."""
 
 from contextlib import suppress
+from dataclasses import replace
 
-from core import InputError, Linear, Polynomial
-from core.formula import read_formula
+from core import InputError, Linear, Peaks, Polynomial
+from core.formula import Formula
 from core.inference.suggestion import POLYNOMIALS
-from core.models.named_curves import NAMED_CURVES, named_curve
+from core.models.named_curves import NAMED_CURVES, named_curve, read_model, spelled_out
+from core.models.peaks import MOST_PEAKS, peaks_of
 from ui.scene import edits
-from ui.scene.scene import Scene
+from ui.scene.scene import Parameter, Scene
 
 _BASES = {key: Linear() if degree == 1 else Polynomial(degree) for key, (_, degree) in POLYNOMIALS.items()}
 
@@ -16,15 +18,48 @@ def with_curve(scene: Scene, key: str) -> Scene:
     """It is fitted as it was ranked: with no penalty, and nothing fixed that only shares a name."""
     if key in _BASES:
         return edits.changed(scene, kind="basis", basis=_BASES[key], intercept=True, ridge=0.0, lasso=0.0)
+    if key == "peaks":
+        return with_peaks(scene, peaks_in(scene) or Peaks())
     formula = edits.chosen(NAMED_CURVES, key, "curve").written(scene.points.inputs)
     return edits.changed(edits.with_formula(scene, formula), parameters=())
 
 
+def _formula(scene: Scene) -> Formula | None:
+    with suppress(InputError):
+        return read_model(scene.model, scene.points.names[:-1]) if scene.kind == "model" else None
+    return None
+
+
+def shared_names(scene: Scene) -> list[str]:
+    """The free parameters that join groups, which would otherwise be fitted apart, into one fit."""
+    names = [each.name for each in scene.parameters if each.shared and each.fixed is None]
+    formula = _formula(scene) if names and scene.grouping == "separate" else None
+    return [name for name in names if formula and name in formula.parameters]
+
+
+def peaks_in(scene: Scene) -> Peaks | None:
+    return peaks_of(formula) if "place1" in scene.model and (formula := _formula(scene)) else None
+
+
+def with_peaks(scene: Scene, peaks: Peaks) -> Scene:
+    """With another count the peaks are numbered anew, so what was known of each goes."""
+    old = peaks_in(scene)
+    known = scene.parameters if old and old.count == peaks.count else ()
+    return edits.changed(edits.with_formula(scene, spelled_out(peaks, scene.points.inputs)), parameters=known)
+
+
+def with_peaks_at(scene: Scene, peaks: Peaks, places: list[float]) -> Scene:
+    if len(places) > MOST_PEAKS:
+        raise InputError(f"At most {MOST_PEAKS} peaks can be fitted.")
+    peaks = replace(peaks, count=len(places))
+    starts = (Parameter(name, start=x) for name, x in zip(peaks.places, sorted(places), strict=True))
+    return edits.changed(with_peaks(scene, peaks), parameters=tuple(starts))
+
+
 def curve_key(scene: Scene) -> str:
     """Which of them the scene's model is. Empty if none."""
-    if scene.kind == "model":
-        with suppress(InputError):
-            curve = named_curve(read_formula(scene.model, scene.points.names[:-1]))
-            return next((key for key, each in NAMED_CURVES.items() if each is curve), "")
+    if formula := _formula(scene):
+        curve = named_curve(formula)
+        return next((key for key, each in NAMED_CURVES.items() if each is curve), "")
     plain = scene.kind == "basis" and scene.intercept and not (scene.ridge or scene.lasso)
     return next((key for key, basis in _BASES.items() if plain and basis == scene.basis), "")

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from core import InputError
+from core import InputError, Peaks
 from core.samples import Sample
 from core.settings import Configurable, Setting
 from ui.scene import edits, table_edits
+from ui.scene.curves import peaks_in, with_peaks
 from ui.scene.points import sampled
 from ui.scene.scene import Parameter, Scene
 
@@ -34,6 +35,8 @@ def _owner(scene: Scene, field: str) -> tuple[Configurable, str]:
         found = [*(known for known in scene.parameters if known.name == wanted), Parameter(wanted)]
     elif group == "runner":
         found = [scene.runner, scene.runner.optimizer]
+    elif group == "peaks":
+        found = [peaks_in(scene)]
     elif group == "sample":
         found = [scene.points.preset]
     elif group in ("view", "basis", "loss"):
@@ -66,6 +69,8 @@ def with_field(scene: Scene, field: str, value: Any) -> Scene:
     change, group = {name: owner.settings()[name].check(value)}, field.partition(".")[0]
     if isinstance(owner, Parameter):
         return edits.with_parameter(scene, owner.name, **change)
+    if isinstance(owner, Peaks):
+        return with_peaks(scene, replace(owner, **change))
     if isinstance(owner, Sample):
         return replace(scene, points=sampled(replace(owner, **change)))
     if group == "view":

@@ -51,6 +51,9 @@ class FitView(Configurable):
         False, "Statistics: t, p, F, AIC and all digits", "The tests behind the values."
     )
     suggest: bool = setting(False, "Best curves", "The three curves that suit the points best.")
+    same: str = setting(
+        "", "Is it the same?", "The parameter that is tested for differing by group.", high=80
+    )
     all_digits: bool = setting(False, "All digits", "Without this, each number is rounded to suit its error.")
     log_across: bool | None = setting(
         None, "Log x", "Each decade of x gets the same room. The fit is the same.", bool

@@ -77,6 +77,7 @@ class Parameter(Configurable):
     low: float | None = setting(None, "At least", "The fit keeps it above this.", float, low=-LARGEST)
     high: float | None = setting(None, "At most", "The fit keeps it below this.", float, low=-LARGEST)
     start: float | None = setting(None, "Start", "Where the fit begins to look.", float, low=-LARGEST)
+    shared: bool = setting(False, "Shared", "Groups that are fitted separately have one value of it.")
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from ui.text.source import Source
 
 MAX_POINTS = 1_000_000
 MAX_NAME = 200
-MAX_GROUPS = 12
+MAX_GROUPS = 24
 MOST_KEPT_BYTES = 48_000_000
 """The most that a tab's snapshot holds of sheets."""
 

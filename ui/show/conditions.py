@@ -93,6 +93,8 @@ def _objective(experiment: Experiment) -> Iterator[str]:
         yield f"{count} is counted out of {total}, and a row with a larger total weighs more."
     if pick.x_sigma is not None:
         yield f"The error bars in {points.column(pick.x_sigma).name} belong to x, and are not used."
+    if experiment.grouping == "shared":
+        yield f"The groups share {listed(experiment.shared)}, and are fitted together with one size of noise."
     if experiment.rows.log_y:
         yield f"Fitted to {experiment.rows.y_name}, which the coefficients and figures describe."
     if not isinstance(scene.loss, Squared):

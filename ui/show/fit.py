@@ -7,6 +7,7 @@ from core import InputError, Terms
 from core.models.formula_fit import FormulaFit
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
+from ui.scene.curves import peaks_in
 from ui.scene.scene import Scene
 from ui.show.controls import choice, control
 from ui.show.figures.chart import Chart, Spec
@@ -56,7 +57,7 @@ def fit_controls(experiment: Experiment) -> list[Spec]:
 
 def formula_boxes(scene: Scene) -> list[Spec]:
     """One, if the model is typed."""
-    if scene.kind == "model":
+    if scene.kind == "model" and not peaks_in(scene):
         return [formula_box(scene, "model")]
     is_typed = scene.kind == "basis" and isinstance(scene.basis, Terms)
     return [formula_box(scene, "basis.formulas") | {"blank": "x, sin(x)"}] if is_typed else []
@@ -103,8 +104,13 @@ def _headline(experiment: Experiment, fits: list[Result]) -> Spec:
         "doubt": f"{whose}The best found, which may not be the best there is." if doubtful else "",
         "figure": "" if first.group else ", ".join(f"{each.name} = {each.text()}" for each in figures),
     }
+    if peaks := peaks_in(experiment.scene):
+        return headline | {
+            "equation": peaks.name,
+            "legend": headline["legend"] * (experiment.grouping in ("separate", "shared")),
+        }
     if isinstance(alone.fit, FormulaFit):
-        if not alone.fit.group_labels:
+        if experiment.grouping != "offset":
             headline["math"] = typeset_formula(left_side(alone, True), alone.fit.parsed.typed)
         return headline
     equation = _in_letters(alone, first) if first.group else first.equation

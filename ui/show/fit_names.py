@@ -5,6 +5,7 @@ import numpy as np
 from core import Fit
 from core.settings import Configurable
 from ui.experiment.experiment import Experiment
+from ui.scene.curves import peaks_in
 from ui.scene.scene import Scene
 from ui.text.counts import listed, row_numbers
 from ui.text.numbers import cell_text, number
@@ -20,7 +21,9 @@ def model_name(experiment: Experiment, several_inputs: bool) -> str:
         parts += [scene.loss.name, *_settings(scene.loss)]
     if scene.log_y and not scene.loss.link:
         parts.append("of ln y")
-    if experiment.grouping != "pooled":
+    if experiment.grouping == "shared":
+        parts.append(f"for each group, with {listed(experiment.shared)} shared")
+    elif experiment.grouping != "pooled":
         parts.append(
             "an offset for each group" if experiment.grouping == "offset" else "each group by itself"
         )
@@ -42,7 +45,7 @@ def _basis(scene: Scene) -> list[str]:
 
 def _formula(scene: Scene) -> list[str]:
     return [
-        scene.model,
+        peaks.name if (peaks := peaks_in(scene)) else scene.model,
         *(_constraint(each.name, each.fixed, each.low, each.high) for each in scene.parameters),
     ]
 

@@ -11,7 +11,7 @@ from core import BASES, Basis
 from core.bases import Span
 from core.models.named_curves import NAMED_CURVES
 from ui.experiment.experiment import Experiment
-from ui.scene.curves import curve_key
+from ui.scene.curves import curve_key, peaks_in
 from ui.scene.scene import Scene
 from ui.show.controls import card, dialog, holder
 from ui.show.figures.chart import Spec
@@ -65,12 +65,19 @@ def _network() -> Picture:
     return [("faint", "".join("M{} {}L{} {}".format(*a, *b) for a, b in pairs)), ("curve", units)]
 
 
+def _peaks() -> Entry:
+    heights = np.array([0.6, 1, 0.45]) @ np.exp(-(((_STEPS - np.array([[-1.8], [-0.1], [1.5]])) / 0.45) ** 2))
+    idea = "Up to eight on a baseline, each with its place, width and area."
+    gesture = {"type": "curve", "name": "peaks"}
+    return Entry("Peaks", idea, gesture, [("curve", shape(heights))], lambda s: peaks_in(s) is not None)
+
+
 @cache
 def entries() -> dict[str, list[Entry]]:
     """By section."""
     return {
         "Lines and sums of terms": [_basis(key, kind) for key, kind in BASES.items()],
-        "Named curves": list(map(_named, NAMED_CURVES)),
+        "Named curves": [*map(_named, NAMED_CURVES), _peaks()],
         "Anything else": [
             Entry(
                 "Neural network",

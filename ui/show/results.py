@@ -1,7 +1,8 @@
 """The results of the best fit as plain data with every digit, for the page and for exports."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -15,16 +16,19 @@ from core.inference.quantities import interval_text
 from core.inference.scores import score_for
 from core.models.formula_fit import FormulaFit
 from core.models.named_curves import named_curve
-from ui.experiment.curves import solved_groups
+from core.models.peaks import peaks_of
+from ui.experiment.curves import problem_curves, solved_groups
 from ui.experiment.experiment import Experiment
 from ui.show import sentences
 from ui.show.derived import own_values
 from ui.show.fit_letters import left_side, meanings, short_terms, short_y
+from ui.text.counts import listed
 from ui.text.numbers import number
 from ui.text.rounded import p_value, to_error
 
 ALL_DIGITS = 15
 _LARGEST_EXPONENT = 600
+_OF_A_GROUP = re.compile(r"([\w %]+)\[(.*)\]", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -177,7 +181,7 @@ def results(experiment: Experiment, profiled: bool = True) -> Results:
             named = [f"{each.name} = {each.formula}." for each in own if each.name != each.formula]
             derived = [*fit.derived, *(Quantity(each.name, *each[2:]) for each in own)]
             fit = replace(fit, derived=derived, definitions=" ".join([fit.definitions, *named]).strip())
-        fits.append(fit)
+        fits.append(_without_empty_groups(alone, fit))
     warned = {warning for fit in fits for warning in fit.warnings}
     remarks = {name: [r for r in sentences.remarks(alone) if r not in warned] for name, alone in solved}
     shared = [note for note in remarks[solved[0][0]] if all(note in each for each in remarks.values())]
@@ -186,14 +190,46 @@ def results(experiment: Experiment, profiled: bool = True) -> Results:
     return Results(fits, [*shared, *own, *faults], letters)
 
 
+def _fitted_groups(experiment: Experiment) -> list[str]:
+    return [curve.name for curve in problem_curves(experiment)]
+
+
+def _group_of(each: Quantity) -> str:
+    """The a of Vmax[a]. Empty for what all groups have in common."""
+    return found[2] if (found := _OF_A_GROUP.fullmatch(each.name)) else ""
+
+
+def _only(fit: Result, groups: Collection[str], renamed: bool = False) -> Result:
+    def kept(quantities: list[Quantity]) -> list[Quantity]:
+        own = [each for each in quantities if _group_of(each) in ("", *groups)]
+        return [replace(each, name=_OF_A_GROUP.sub(r"\1", each.name)) for each in own] if renamed else own
+
+    return replace(fit, coefficients=kept(fit.coefficients), derived=kept(fit.derived))
+
+
+def _without_empty_groups(experiment: Experiment, fit: Result) -> Result:
+    return _only(fit, _fitted_groups(experiment)) if experiment.grouping == "shared" else fit
+
+
+def each_group(experiment: Experiment, fits: list[Result]) -> list[Result]:
+    """A joint fit as one for each group, with the shared values in them all. Other fits stay as they are."""
+    if experiment.grouping != "shared":
+        return fits
+    return [replace(_only(fits[0], [name], True), group=name) for name in _fitted_groups(experiment)]
+
+
 def _profiled(experiment: Experiment, result: Result, groups: int) -> Result:
     budget = Budget.of("drag").share(0.4) if experiment.dragging else Budget.of("intervals")
-    found = experiment.fit.quantities(budget=budget.share(min(4 / groups, 1)))
-    listed = [*result.coefficients, *result.derived]
+    found = experiment.fit.quantities(
+        budget=budget.share(
+            4 if experiment.grouping == "shared" and not experiment.dragging else min(4 / groups, 1)
+        )
+    )
+    every = [*result.coefficients, *result.derived]
     for at, ends in enumerate(found):
-        listed[at] = listed[at] if listed[at].fixed else replace(listed[at], low=ends.low, high=ends.high)
+        every[at] = every[at] if every[at].fixed else replace(every[at], low=ends.low, high=ends.high)
     count = len(result.coefficients)
-    return replace(result, coefficients=listed[:count], derived=listed[count:])
+    return replace(result, coefficients=every[:count], derived=every[count:])
 
 
 def _result(group: str, experiment: Experiment) -> Result:
@@ -205,7 +241,7 @@ def _result(group: str, experiment: Experiment) -> Result:
         for each, t, p in zip(quantities, fit.t_values.tolist(), fit.p_values.tolist(), strict=False)
     ]
     derived, doses = quantities[len(coefficients) :], _median_doses(experiment, fit)
-    definitions = [f"{each.name} = {each.formula}." for each in derived]
+    definitions = _definitions(fit, {each.name.split("[")[0] for each in derived})
     definitions += [_MEDIAN_DOSE.format(x=experiment.scene.points.names[0])] if doses else []
     definitions += [_RATES] if fit.loss.link == "exp" else [] if fit.why_not("odds_ratios") else [_ODDS]
     result = Result(
@@ -228,6 +264,15 @@ def _result(group: str, experiment: Experiment) -> Result:
     return _of_formula(experiment, fit, result) if isinstance(fit, FormulaFit) else result
 
 
+def _definitions(fit: Fit, shown: set[str]) -> list[str]:
+    """Of a named curve's derived values. They are alike in every group, and for every peak."""
+    if not (isinstance(fit, FormulaFit) and (curve := named_curve(fit.parsed))):
+        return []
+    if peaks_of(fit.parsed):
+        return [f"{curve.idea} An area is the whole peak’s, above the baseline."]
+    return [f"{name} = {formula}." for name, formula in curve.derived.items() if name in shown]
+
+
 def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Result:
     """With what only a formula's fit has."""
     written = equation(experiment.problem)  # Rounded to their errors, they might not redraw the curve.
@@ -244,7 +289,9 @@ def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Resu
     values = [
         f"{name}\u00a0=\u00a0{number(size, written.digits)}" for name, size in zip(names, sizes, strict=True)
     ]
-    offset = " + the group’s offset" if fit.group_labels else ""
+    if experiment.grouping == "shared":
+        values = [f"for each group, with {listed(experiment.shared)} shared"]
+    offset = " + the group’s offset" if experiment.grouping == "offset" else ""
     if offset and experiment.rows.log_y:
         offset = " × exp(the group’s offset)"
     formula = f"({fit.formula})" if "×" in offset else fit.formula
@@ -313,6 +360,7 @@ def _median_doses(experiment: Experiment, fit: Fit) -> list[Quantity]:
     for group in groups:
         if len(crossings := fit.inverse(0.5, group=group)) == 1 and not experiment.scene.points.dates[0]:
             x, name = crossings[0], "LD50" if group is None else f"LD50, {group}"
+            name = f"LD50[{group}]" if experiment.grouping == "shared" else name
             found.append(Quantity(name, x.x, fit.error_of_x(x.x, group), x.low, x.high))
     return found
 

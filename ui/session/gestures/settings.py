@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from core import InputError
+from core.models.formula_fit import FormulaFit
 from core.settings import Setting
+from ui.experiment.curves import best_curves
 from ui.scene import edits
-from ui.scene.curves import with_curve
+from ui.scene.curves import peaks_in, with_curve, with_peaks_at
 from ui.scene.examples import EXAMPLES
 from ui.scene.fields import TYPED_PICKS, declaration, with_field
 from ui.scene.scene import Scene
@@ -109,6 +111,24 @@ class TakeCurve(Gesture):
 
     def edited(self, session: Session) -> Scene:
         return with_curve(session.scene, self.name)
+
+
+@dataclass(frozen=True)
+class AddPeak(Gesture):
+    """The others start where they now are."""
+
+    key = "peak"
+    x: float
+
+    def edited(self, session: Session) -> Scene:
+        peaks, curves = peaks_in(session.scene), best_curves(session.experiment())
+        if not (peaks and curves and isinstance(fit := curves[0].fit, FormulaFit)):
+            raise InputError("Choose Peaks as the model first.")
+        (low, high), values = fit.extremes[:, 0].tolist(), fit.values_in(curves[0].label)
+        if not low <= self.x <= high:
+            raise InputError("A peak must lie among the points that are fitted.")
+        places = [self.x, *(float(f"{values[name]:.10g}") for name in peaks.places)]
+        return with_peaks_at(session.scene, peaks, places)
 
 
 @dataclass(frozen=True)

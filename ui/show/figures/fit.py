@@ -40,6 +40,7 @@ from ui.show.figures.layers import FEW_POINTS, Layer, Line
 from ui.show.figures.moving import Residuals
 from ui.show.figures.network import network_of, room_for_units, units_under
 from ui.show.figures.overlays import fresh_curves, pinned_curves, true_curve
+from ui.show.figures.peaks import with_peaks
 from ui.show.figures.table_marks import with_means, with_range
 from ui.show.figures.window import Window, log_axes, unplaced, window_for
 
@@ -73,6 +74,7 @@ def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
     chart, classes = _chart(experiment, solved), classes_of(experiment.scene)
     points = experiment.scene.points
     chart = replace(chart, numbering=numbering(points, experiment.rows.shown), groups=points.group_names)
+    chart = with_peaks(chart, experiment) if solved else chart
     if classes is None or not (solved or experiment.scene.points.inputs <= 2):
         return with_range(with_means(chart, experiment), experiment)
     return with_range(with_classes(chart, experiment, classes), experiment)

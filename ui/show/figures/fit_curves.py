@@ -21,6 +21,8 @@ from ui.show.figures.traces import Spec, marker, plain, scatter
 from ui.show.figures.window import Window
 from ui.text.numbers import cell_text, number
 
+_GROUP_DASHES = ("solid", "dash", "dot", "dashdot")
+"""They tell apart the groups whose colours are the same."""
 _MOST_CELLS = 50_000
 """Of the numbers that are sent for one kind of curve."""
 _MOST_MARKS, _MOST_LABELLED = 24, 8
@@ -85,8 +87,12 @@ def best_lines(curves: list[BestCurve], window: Window, bold: bool, pooled: str)
         elif curve.group is None:
             lines.append(Line(x, y, pooled, width=2.6, answer=True))
         else:  # A group's curve is faint where it has no points.
-            faint = Line(x, y, colour_of(curve), width=1.4, alpha=0.45, answer=True)
-            lines += [faint, replace(faint, width=2.8, alpha=1, within=_span(curve))]
+            dash = _GROUP_DASHES[curve.group // 7 % len(_GROUP_DASHES)]
+            faint = Line(x, y, colour_of(curve), dash, 1.4, alpha=0.45, answer=True, group=curve.group)
+            lines += [
+                faint,
+                replace(faint, width=2.8 if len(curves) <= 7 else 1.8, alpha=1, within=_span(curve)),
+            ]
     return lines
 
 
@@ -109,7 +115,10 @@ def bands(curves: list[BestCurve], window: Window) -> list[Band]:
 
         x, y = window.trace(edges, most=min(8 * PIXELS, _MOST_CELLS // (3 * kinds * len(curves))))
         colour, alpha = ("band", 1.0) if curve.group is None else (colour_of(curve), 0.16)
-        found += [Band(x, low, high, colour, alpha, answer=True) for low, high in y.reshape(kinds, 2, -1)]
+        found += [
+            Band(x, low, high, colour, alpha, answer=True, group=curve.group)
+            for low, high in y.reshape(kinds, 2, -1)
+        ]
     return found
 
 

@@ -40,9 +40,9 @@ def _in_3d(look: Spec) -> Spec:
     return {"color": look["color"], "symbol": symbol, "size": (0.2 if symbol == "x" else 0.4) * look["size"]}
 
 
-def _of_group(colour: str) -> Spec:
+def _of_group(group: int | None) -> Spec:
     """A group's entry in the legend hides its curve and band with its points."""
-    return {"legendgroup": colour} if colour.startswith("group") else {}
+    return {} if group is None else {"legendgroup": f"group{group}"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +74,7 @@ class Line:
     answer: bool = False
     within: tuple[float, float] | None = None
     """The range of x to draw, if not all."""
+    group: int | None = None
     type: Literal["line"] = "line"
 
     def traces(self) -> list[Spec]:
@@ -82,7 +83,7 @@ class Line:
             inside, ends = (x > self.within[0]) & (x < self.within[1]), np.clip(self.within, x[0], x[-1])
             first, last = np.interp(ends, x, y)
             x, y = np.r_[ends[0], x[inside], ends[1]], np.r_[first, y[inside], last]
-        more = {"opacity": self.alpha, "meta": {"answer": self.answer}} | _of_group(self.colour)
+        more = {"opacity": self.alpha, "meta": {"answer": self.answer}} | _of_group(self.group)
         return [line(x, y, f"${self.colour}", self.dash, self.width) | more]
 
 
@@ -96,6 +97,7 @@ class Band:
     colour: str = "band"
     alpha: float = 1
     answer: bool = False
+    group: int | None = None
     type: Literal["band"] = "band"
 
     def traces(self) -> list[Spec]:
@@ -104,7 +106,7 @@ class Band:
         x = np.concatenate([np.r_[self.x[at], self.x[at[::-1]], np.nan] for at in pieces])
         y = np.concatenate([np.r_[self.high[at], self.low[at[::-1]], np.nan] for at in pieces])
         look = {"fill": "toself", "fillcolor": f"${self.colour}/{self.alpha}", "line": {"width": 0}}
-        more = {"legendgroup": "band", "meta": {"answer": self.answer}} | _of_group(self.colour)
+        more = {"legendgroup": "band", "meta": {"answer": self.answer}} | _of_group(self.group)
         return [scatter("lines", x, np.clip(y, -1e100, 1e100)) | look | more]
 
 

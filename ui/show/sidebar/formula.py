@@ -4,6 +4,7 @@ from core import InputError
 from core.formula import AmbiguousFormula, Formula, parse
 from core.formula.notation import without_left_side
 from core.models.named_curves import read_model
+from core.models.peaks import MOST_PEAKS, peaks_of
 from ui.scene.scene import Scene
 from ui.show.controls import button, control, holder, text
 from ui.show.figures.chart import Spec
@@ -18,11 +19,18 @@ def formula_controls(scene: Scene) -> list[Spec]:
         formula = read_model(scene.model, scene.points.names[:-1])
     except InputError:  # The stage says what is wrong with it.
         return items
-    items += [text(names_read(scene, formula)), _parameters(scene, formula)]
+    items = _peaks(scene) if peaks_of(formula) else [*items, text(names_read(scene, formula))]
+    items.append(_parameters(scene, formula))
     free = set(formula.parameters) - {each.name for each in scene.parameters if each.fixed is not None}
     if scene.view.mode == "descent" and scene.box and len(free) <= 2:
         items.append(control(scene, "box"))
     return items
+
+
+def _peaks(scene: Scene) -> list[Spec]:
+    counts = {count: str(count) for count in range(1, MOST_PEAKS + 1)}
+    fields = {"peaks.count": counts, "peaks.shape": None, "peaks.baseline": None}
+    return [control(scene, field, choices, inline=True) for field, choices in fields.items()]
 
 
 def readings(scene: Scene) -> Spec:
@@ -54,6 +62,8 @@ def _parameters(scene: Scene, formula: Formula) -> Spec:
             for (field, label), blank in zip(_KNOWN.items(), ("free", "anywhere", "−∞", "∞"), strict=True)
         ]
         rows += [holder("row", f"{name} value", boxes[:2]), holder("row", f"{name} bounds", boxes[2:])]
-    return holder("fold", "Fix, bound or start a parameter", rows) | {
-        "open": any(each.name in formula.parameters for each in scene.parameters)
-    }
+    # A click on the chart gives every peak a start.
+    fields = [field for field in _KNOWN if field != "start" or not peaks_of(formula)]
+    known = [each for each in scene.parameters if each.name in formula.parameters]
+    is_set = any(getattr(each, field) is not None for each in known for field in fields)
+    return holder("fold", "Fix, bound or start a parameter", rows) | {"open": is_set}

@@ -1,13 +1,16 @@
 """The Results tab: values with their intervals, the fit read at an x or a y, and then its statistics."""
 
+from core import Peaks
 from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
+from ui.scene.curves import peaks_in
 from ui.scene.scene import Scene
 from ui.show.controls import control, controls, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.fit_letters import printed, weight_letters
 from ui.show.grids import Written, by_group, column_names, figure_rows, grid, heading, side_by_side, written
-from ui.show.results import Result, results
+from ui.show.results import Result, each_group, results
+from ui.show.shared_parameters import sameness_blocks, shareable, switch
 from ui.show.tabs.reading import questions
 from ui.text.counts import listed
 
@@ -17,7 +20,8 @@ def results_tab(experiment: Experiment) -> list[Spec | Chart]:
     fits = found.fits
     explained = [*found.letters, fits[0].definitions, *_about_intervals(experiment, fits), *found.notes]
     return [
-        _values(scene, fits),
+        *_values(experiment, each_group(experiment, fits)),
+        *sameness_blocks(experiment),
         text(" ".join(filter(None, explained)), "muted"),
         *questions(experiment),
         disclosure(scene, "view.statistics"),
@@ -42,19 +46,47 @@ def _table(title: str, fit: Result, rows: list[Written], fields: tuple[str, ...]
     return grid(title, [heading(names[field]) for field in shown], [heading(e.name) for e in rows], cells)
 
 
-def _values(scene: Scene, fits: list[Result]) -> Spec:
+def _value_and_interval(each: Written) -> str:
+    return f"{each.value}\n{each.interval}"
+
+
+def _caption(fits: list[Result]) -> str:
+    return f"Value and {interval}" if (interval := column_names(fits).get("interval")) else ""
+
+
+def _peaks(peaks: Peaks, fit: Result, quantities: list[Written]) -> list[Spec]:
+    """A row for each peak, and then a table of what belongs to none."""
+    left = {
+        each.name: cells for each, cells in zip((*fit.coefficients, *fit.derived), quantities, strict=True)
+    }
+    names, numbers = ("place", "width", "area", "height"), range(1, peaks.count + 1)
+    cells = [
+        [_value_and_interval(left.pop(f"{name}{at}", Written("", "–"))).strip() for name in names]
+        for at in numbers
+    ]
+    table = grid(
+        "Peaks", [heading(n.title()) for n in names], [heading(f"Peak {at}") for at in numbers], cells
+    )
+    rest = [_table("Values", fit, [*left.values()], ("value", "interval", "error"))] if left else []
+    return [table | {"lead": 3, "caption": _caption([fit])}, *rest]
+
+
+def _values(experiment: Experiment, fits: list[Result]) -> list[Spec]:
+    scene = experiment.scene
     each_fit = [
         [written(e, scene.view.all_digits) for e in (*fit.coefficients, *fit.derived)] for fit in fits
     ]
     if not (groups := _groups(scene, fits)):
+        if peaks := peaks_in(scene):
+            return _peaks(peaks, fits[0], each_fit[0])
         table = _table("Values", fits[0], each_fit[0], ("value", "interval", "error"))
-        return table | {"lead": 1, "derived": len(fits[0].coefficients)}
+        return [table | {"lead": 1, "derived": len(fits[0].coefficients)}]
     terms = [each.name for each in fits[0].coefficients]
     letters = weight_letters(len(terms), scene.intercept) if scene.kind == "basis" else []
     headings = {term: heading(letter, term) for term, letter in zip(terms, letters, strict=False)}
-    table = side_by_side("Values", groups, each_fit, lambda e: f"{e.value}\n{e.interval}", headings)
-    interval = column_names(fits).get("interval")
-    return table | {"lead": len(table["columns"]), "caption": f"Value and {interval}" if interval else ""}
+    headings |= {name: heading(name, control=switch(experiment, name)) for name in shareable(experiment)}
+    table = side_by_side("Values", groups, each_fit, _value_and_interval, headings)
+    return [table | {"lead": len(table["columns"]), "caption": _caption(fits)}]
 
 
 def _about_intervals(experiment: Experiment, fits: list[Result]) -> list[str]:
@@ -94,14 +126,14 @@ def _statistics(experiment: Experiment, fits: list[Result]) -> list[Spec]:
     ]
     return [
         controls(control(scene, "view.all_digits", help="")),
-        *_tests(scene, fits, groups),
+        *_tests(scene, each_group(experiment, fits)),
         figures | {"caption": figures["title"]},
         text(" ".join(_reasons(fits)), "muted"),
         *(text(equation) for equation in equations),
     ]
 
 
-def _tests(scene: Scene, fits: list[Result], groups: list[Spec]) -> list[Spec]:
+def _tests(scene: Scene, fits: list[Result]) -> list[Spec]:
     names, digits = column_names(fits), scene.view.all_digits
     if "error" not in names:
         return []
@@ -119,7 +151,7 @@ def _tests(scene: Scene, fits: list[Result], groups: list[Spec]) -> list[Spec]:
         )
 
     tables = []
-    if groups:
+    if groups := _groups(scene, fits):
         each_fit = [[written(e, digits) for e in (*fit.coefficients, *fit.derived)] for fit in fits]
         tables.append(side_by_side("Tests", groups, each_fit, cell, {}) | {"caption": "Standard error"})
     elif t:

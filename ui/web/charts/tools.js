@@ -261,6 +261,28 @@ class PickTool {
   }
 }
 
+/** A click adds a peak there. Its count can also be typed, so this needs no keys. @implements {Tool} */
+class PeakTool {
+  tapsOnly = true;
+  #last = -Infinity;
+
+  /** @param {Chart} chart */
+  constructor(chart) {
+    this.chart = chart;
+  }
+
+  find() {
+    return -1;
+  }
+
+  /** A double click adds only one. @param {number} _ @param {Place} at */
+  put(_, at) {
+    if (performance.now() - this.#last > 400) this.chart.stage.send({ type: "peak", x: valuesAt(this.chart, at)[0] });
+    this.#last = performance.now();
+    return -1;
+  }
+}
+
 /** A press on a point sends its row, in the gesture that the chart names. @implements {Tool} */
 class RowTool {
   keys = "N and P go from point to point, and Enter chooses one.";
@@ -297,4 +319,4 @@ class RowTool {
 }
 
 /** @type {Record<string, new (chart: Chart) => Tool>} */
-export const TOOLS = { points: PointTool, start: StartTool, pick: PickTool, row: RowTool };
+export const TOOLS = { points: PointTool, start: StartTool, pick: PickTool, peak: PeakTool, row: RowTool };

@@ -60,7 +60,8 @@ const INPUTS = {
     return input;
   },
   toggle(control, send) {
-    const box = h("input", { type: "checkbox", name: control.field, checked: Boolean(control.value) });
+    const { field, value, spoken } = control;
+    const box = h("input", { type: "checkbox", name: field, checked: Boolean(value), "aria-label": spoken });
     box.onchange = () => setter(control, send)(box.checked);
     return box;
   },

@@ -41,6 +41,8 @@ interface Control {
   bare?: boolean;
   /** Whether its label stands beside it in the drawer. */
   inline?: boolean;
+  /** A switch's name for screen readers, where its label leans on what stands beside it. */
+  spoken?: string;
   low?: number;
   high?: number;
   refusal?: string;

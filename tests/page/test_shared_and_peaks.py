@@ -1,0 +1,156 @@
+"""Shared parameters and peaks on the page, in links and in exports."""
+
+import csv
+import io
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+from scipy.optimize import curve_fit
+
+from tests.stage import Page, grid
+from ui.exports.catalogue import export
+
+PLACES, AREAS = [450, 520, 545, 640], [300, 900, 500, 200]
+
+
+def table(names, *columns):
+    return "\n".join(",".join(map(str, row)) for row in [names, *zip(*columns, strict=True)]).encode()
+
+
+def doses(groups):
+    rng, codes = np.random.default_rng(1), np.repeat(np.arange(groups), 16)
+    x, halves = np.tile(np.geomspace(0.01, 100, 8), 2 * groups), np.geomspace(0.2, 5, groups)
+    return x, rng.normal(100 / (1 + halves[codes] / x), 3), codes
+
+
+def plate(groups):
+    x, y, codes = doses(groups)
+    return table(["dose", "response", "drug"], x, y, [f"drug {code + 1:02}" for code in codes])
+
+
+def spectrum():
+    x = np.linspace(400, 700, 301)
+    y = 2 + stats.norm.pdf(x[:, None], PLACES, [5, 8, 7, 4]) @ AREAS
+    return table(["wavelength", "intensity"], x, np.random.default_rng(0).normal(y, 0.3))
+
+
+def opened(data, curve, **fields):
+    page = Page()
+    page.upload("table.csv", data)
+    page.send({"type": "curve", "name": curve})
+    page.send({"type": "set", "values": {"view.mode": "fit", "view.panel": "result", **fields}})
+    return page
+
+
+def with_shared_top(groups):
+    page = opened(plate(groups), "dose-response", **{"pick.group": 2, "grouping": "separate"})
+    page.set("parameter.Emax.shared", True)
+    return page
+
+
+def value(cell):
+    return float(cell.split("\n")[0].replace("−", "-"))
+
+
+def exported(page, key):
+    return b"".join(export(page.session.experiment(), key)[1]).decode("utf-8-sig")
+
+
+def findings(page):
+    return [block["text"] for block in page.show["details"]["blocks"] if block["type"] == "actions"]
+
+
+def test_a_shared_top_agrees_with_scipy_and_outlasts_a_link():
+    page, (x, y, codes) = with_shared_top(3), doses(3)
+
+    def curve(x, top, *own):
+        e0, half, hill = np.reshape(own, (3, 3))[:, codes]
+        return e0 + (top - e0) / (1 + (half / x) ** hill)
+
+    best = curve_fit(curve, x, y, [100, 0, 0, 0, 0.2, 1, 5, 1, 1, 1])[0]
+    values = grid(page.show)
+    assert len({*values["Emax"].values()}) == 1 and value(values["Emax"]["drug 01"]) == approx(
+        best[0], abs=0.1
+    )
+    assert list(map(value, values["EC50"].values())) == approx(best[4:7], rel=0.01)
+    page.reload()
+    assert grid(page.show) == values and "parameter.Emax.shared=1" in page.address
+    rows = {row[0]: row for row in csv.reader(io.StringIO(exported(page, "results")))}
+    assert float(rows["EC50[drug 02]"][1]) == approx(best[5], rel=1e-4)
+    assert "The groups share Emax" in exported(page, "markdown")
+
+
+def test_undo_gives_each_group_its_own_value_again():
+    page = with_shared_top(3)
+    assert len({*grid(page.send({"type": "undo"}))["Emax"].values()}) == 3
+
+
+def test_one_click_asks_whether_a_parameter_is_the_same():
+    page = opened(plate(2), "dose-response", **{"pick.group": 2, "grouping": "separate"})
+    (block,) = [block for block in page.show["details"]["blocks"] if block["type"] == "actions"]
+    buttons = {each["label"]: each["gesture"] for each in block["buttons"]}
+    page.send(buttons["Is EC50 the same in both?"])
+    (differs,) = findings(page)
+    assert differs.startswith("EC50 differs between the groups: F(1, 24) = ")
+    assert differs in exported(page, "results")
+    page.set("parameter.EC50.shared", True)
+    assert findings(page) == [differs]
+    page.set("parameter.EC50.shared", False)
+    page.send(buttons["Is Emax the same in both?"])
+    assert findings(page)[0].startswith("These points show no difference in Emax")
+    page.set("loss", "huber")
+    assert "cannot be tested" in findings(page)[0]
+    page.set("grouping", "pooled")
+    assert not findings(page)
+
+
+def test_24_groups_have_every_interval_and_a_curve_that_the_legend_hides():
+    page = with_shared_top(24)
+    cells = [cell for row in grid(page.show).values() for cell in row.values()]
+    assert len(cells) == 24 * 7 and all(" to " in cell and "…" not in cell for cell in cells)
+    lines = [trace for trace in page.show["charts"][0]["traces"] if trace["meta"].get("type") == "line"]
+    looks = {(t["legendgroup"], t["line"]["color"], str(t["line"]["dash"])) for t in lines}
+    assert len({look[0] for look in looks}) == len({look[1:] for look in looks}) == 24
+
+
+def test_a_group_that_is_left_out_leaves_the_others_their_intervals():
+    page = with_shared_top(3)
+    page.set("pick.left_out", list(range(16, 32)))
+    assert [*grid(page.show)["EC50"]] == ["drug 01", "drug 03"]
+    assert " to " in grid(page.show)["EC50"]["drug 03"] and "[drug 02]" not in exported(page, "results")
+
+
+@pytest.mark.parametrize("make", [lambda: with_shared_top(3), lambda: opened(spectrum(), "peaks")])
+def test_every_tab_descent_and_the_script_work(make):
+    page = make()
+    page.send({"type": "pin"})
+    for panel in ("points", "check", "compare"):
+        assert "fault" not in page.set("view.panel", panel)
+    assert "fault" not in page.send({"type": "set", "values": {"view.mode": "descent", "steps": 5}})
+    exec(exported(page, "script"), {"__name__": "__main__"})
+
+
+def test_four_areas_within_a_range():
+    page = opened(spectrum(), "peaks", **{"peaks.count": 4, "pick.x_range": "420 to 680"})
+    rows = grid(page.show, "Peaks").values()
+    assert [value(row["Area"]) for row in rows] == approx(AREAS, rel=0.03)
+    assert [value(row["Place"]) for row in rows] == approx(PLACES, abs=0.2)
+    assert all(" to " in cell for row in rows for cell in row.values())
+    assert sum(trace["meta"].get("type") == "band" for trace in page.show["charts"][0]["traces"]) == 4
+    assert "area4" in exported(page, "results")
+
+
+def test_a_click_adds_a_peak_where_it_is_made():
+    page = opened(spectrum(), "peaks")
+    assert page.show["charts"][0]["gesture"] == {"type": "peak"}
+    page.send({"type": "peak", "x": 642})
+    two = grid(page.show, "Peaks")
+    assert value(two["Peak 2"]["Place"]) == approx(640, abs=1)
+    page.reload()
+    assert grid(page.show, "Peaks") == two
+    page.send({"type": "peak", "x": 449}, {"type": "peak", "x": 547})
+    assert [value(row["Area"]) for row in grid(page.show, "Peaks").values()] == approx(AREAS, rel=0.03)
+    assert len(grid(page.send({"type": "undo"}), "Peaks")) == 3
+    assert len(grid(page.send({"type": "peak", "x": 900}), "Peaks")) == 3
