@@ -71,9 +71,8 @@ def test_a_shared_top_agrees_with_scipy_and_outlasts_a_link():
 
     best = curve_fit(curve, x, y, [100, 0, 0, 0, 0.2, 1, 5, 1, 1, 1])[0]
     values = grid(page.show)
-    assert len({*values["Emax"].values()}) == 1 and value(values["Emax"]["drug 01"]) == approx(
-        best[0], abs=0.1
-    )
+    assert len({*values["Emax"].values()}) == 1
+    assert value(values["Emax"]["drug 01"]) == approx(best[0], abs=0.1)
     assert list(map(value, values["EC50"].values())) == approx(best[4:7], rel=0.01)
     page.reload()
     assert grid(page.show) == values and "parameter.Emax.shared=1" in page.address

@@ -70,7 +70,8 @@ def remarks(experiment: Experiment) -> list[str]:
     if problem.minimum is None:
         return found
     fit = problem.solve()
-    if fixed := [f"{name} = {number(value, 6)}" for name, value in getattr(fit, "fixed", {}).items()]:
+    held = getattr(fit, "fixed", {})  # One with a group's name only stands in for a group that has no rows.
+    if fixed := [f"{name} = {number(value, 6)}" for name, value in held.items() if "[" not in name]:
         found.append(f"Held fixed: {listed(fixed)}.")
     if fit.redundant and problem.model.basis:
         found.append(_redundancy(fit, scene.points.names[-1], bool(settings.get("ridge"))))
