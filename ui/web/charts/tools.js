@@ -277,7 +277,8 @@ class PeakTool {
 
   /** A double click adds only one. @param {number} _ @param {Place} at */
   put(_, at) {
-    if (performance.now() - this.#last > 400) this.chart.stage.send({ type: "peak", x: valuesAt(this.chart, at)[0] });
+    if (performance.now() - this.#last > 400)
+      this.chart.stage.send({ type: "peak", x: valuesAt(this.chart, at)[0] });
     this.#last = performance.now();
     return -1;
   }
