@@ -110,6 +110,14 @@ def test_what_is_amiss_is_said(formula, y, words, is_minimum):
     assert bool(fit.no_errors_because) == ("nearly" not in words)
 
 
+@pytest.mark.parametrize("factor", ["a*b", "a/b", "a*b^2"])
+def test_a_factor_that_the_data_cannot_tell_from_another_is_1(factor):
+    y = 3 * np.tanh(X / 4) + 0.1 * NOISE
+    plain, fit = (Model(X, y, f"{each}*erf(x/c)").solve() for each in ("a", factor))
+    assert fit.coefficients == approx([plain["a"].value, 1, plain["c"].value], rel=1e-4)
+    assert "cannot tell a and b apart" in fit.no_errors_because
+
+
 def test_a_search_that_runs_out_of_work_says_so():
     fit = Model(X, Y, "a*sin(u*x + p) + b*sin(v*x + q)", budget=Budget(1)).solve()
     assert not fit.is_minimum and fit.warnings

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...formula.structure import factors, in_reading_order, places
 from ...models.curve import PERIODS, Curve, named
-from ...numerics.arrays import Array, finite, length
+from ...numerics.arrays import Array, Flags, finite, length
 from .polish import polish
 from .projection import Projection
 from .rows import Rows
@@ -26,7 +26,7 @@ def canonical(curve: Curve, rows: Rows, values: Array, start: Array | None = Non
     signs are flipped, parts swapped and phases turned, and whatever leaves the curve as it was will do.
     """
     forms = _Forms(curve, rows, values, start)
-    values = forms.wrapped(values[None])[0]
+    values = forms.wrapped(forms.without_spare_factors(values)[None])[0]
     for _ in range(2 * len(values)):
         others = np.vstack([values, forms.equivalents(values)])
         best = int(np.lexsort(forms.sort_keys(others)[::-1])[0])
@@ -63,6 +63,29 @@ class _Forms:
         read = (name for part in varying for name in in_reading_order(part, inside))
         self.in_calls = [curve.names.index(name) for name in dict.fromkeys(read)]
         """The parameters inside functions of x, such as the rates of exponentials, from left to right."""
+
+    def without_spare_factors(self, values: Array) -> Array:
+        """One that a multiple makes up for, as a does for the b of a·b·f(x), is put at its start or at 1.
+
+        Nothing holds it during a search, so it drifts by rounding, as far as 10²⁵.
+        """
+        start = np.ones(len(values)) if self.start is None else np.nan_to_num(self.start, nan=1.0)
+        usual, places = self.curve.clipped(start), self.projection.places
+        outside = np.array([at not in self.in_calls for at in places], bool)
+        if not (self.projection.linear and outside.any()):
+            return values
+        each = np.where(np.eye(len(places), dtype=bool), usual[places], values[places])
+        for at in np.array(places)[outside][self._gives_the_curve(each[outside])]:
+            guess = np.where(np.equal(places, at), usual[at], values[places])[None]
+            other = self.projection.completed(guess, self.shape)[0]
+            if self._gives_the_curve(guess)[0] and self.curve.holds(other):
+                values = other
+        return values
+
+    def _gives_the_curve(self, guesses: Array) -> Flags:
+        spread = np.sum((self.shape.y - self.shape.y.mean()) ** 2)
+        errors = self.projection.errors(guesses, self.shape)
+        return np.asarray(errors <= _SAME_CURVE * spread + 1e3 * self.shape.rounding)
 
     def turns(self, values: Array) -> Array:
         """What one whole turn adds to each phase."""
@@ -102,11 +125,9 @@ class _Forms:
         guesses = self.wrapped(np.array(moved[1:]).reshape(-1, len(values)))[:, nonlinear]
         if not len(guesses):
             return np.zeros((0, len(values)))
-        spread = np.sum((self.shape.y - self.shape.y.mean()) ** 2)
         if not self.projection.linear:
             guesses = self._rescaled(guesses)
-        same = self.projection.errors(guesses, self.shape) <= _SAME_CURVE * spread + 1e3 * self.shape.rounding
-        return self.projection.completed(guesses[same], self.shape)
+        return self.projection.completed(guesses[self._gives_the_curve(guesses)], self.shape)
 
     def _rescaled(self, guesses: Array) -> Array:
         """A swap may only change the curve's scale, which a parameter such as the V of f/V can restore."""
