@@ -169,6 +169,13 @@ def test_readings_are_in_every_result_and_labelled_in_the_figure():
     assert "never reaches" in text_of(GROUPS.viewed(inverse=(-5,)), "markdown")
 
 
+def test_no_heading_says_95_of_an_interval_that_the_page_calls_approximate():
+    scene = Scene(measured(), loss=Absolute())
+    assert {"Approximate low", "Approximate high"} <= rows_of(scene)[0].keys()
+    assert "95% interval" not in text_of(scene.viewed(inverse=(4,)), "markdown")
+    assert "95% posterior low" in rows_of(Scene(measured(), ridge=0.1).viewed(predict=(3,)))[0]
+
+
 def test_the_compare_table_is_exported_while_it_is_open():
     x, y = COMPARED.points.table.T
     line, curve = (sm.OLS(y, np.vander(x, size)).fit().aic for size in (2, 3))

@@ -123,9 +123,10 @@ def places_asked(experiment: Experiment) -> Array:
     return np.reshape(() if len(asked) % inputs else asked, (-1, inputs))
 
 
-def interval_name(curves: list[BestCurve], statistic: str) -> str:
+def interval_name(curves: list[BestCurve], *statistics: str) -> str:
     """An interval is called 95% only where simulation bears that out."""
-    name = "Approximate" if any(curve.judged.is_approximate(statistic) for curve in curves) else "95%"
+    is_rough = any(curve.judged.is_approximate(each) for curve in curves for each in statistics)
+    name = "Approximate" if is_rough else "95%"
     return f"{name} posterior" if any(curve.fit.posterior for curve in curves) else name
 
 

@@ -7,6 +7,7 @@ from dataclasses import astuple
 import numpy as np
 
 from ui.experiment.comparison import entries_of
+from ui.experiment.curves import best_curves, interval_name
 from ui.experiment.experiment import Experiment
 from ui.exports.csv_file import csv_parts, number_cells, text_cell
 from ui.exports.markup import Document, Table, as_latex, as_markdown
@@ -73,7 +74,8 @@ def _reading_tables(experiment: Experiment) -> list[Table]:
         ]
         for each in readings(experiment)
     ]
-    return [Table(["Reading", "Value", "95% interval"], rows)] if rows else []
+    level = interval_name(best_curves(experiment), "bands", "inverse")
+    return [Table(["Reading", "Value", f"{level} interval"], rows)] if rows else []
 
 
 def results_csv(experiment: Experiment) -> Iterator[bytes]:
@@ -93,7 +95,7 @@ def results_csv(experiment: Experiment) -> Iterator[bytes]:
             add(fit.group, figure.name, figure.value, figure.why_not)
         add(fit.group, "points", fit.rows)
         add(fit.group, "equation", note="; ".join(filter(None, [fit.equation, fit.legend])))
-    for reading in readings(experiment):
+    for reading in (read := readings(experiment)):
         rows.append(
             (reading.group, Quantity(reading.name, reading.value, math.nan, *reading.ends), reading.note)
         )
@@ -105,16 +107,10 @@ def results_csv(experiment: Experiment) -> Iterator[bytes]:
         add("", "note", note=note)
     groups, names, notes = zip(*((group, each.name, note) for group, each, note in rows), strict=True)
     numbers = np.array([astuple(each)[1:7] for _, each, _ in rows], dtype=np.float64)
-    header = [
-        "quantity",
-        "value",
-        "standard error",
-        "95% low",
-        "95% high",
-        found.fits[0].statistic,
-        "p",
-        "note",
-    ]
+    level = "Approximate" if any(fit.approximate for fit in found.fits) else "95%"
+    level = interval_name(best_curves(experiment), "intervals", "bands", "inverse") if read else level
+    ends = [f"{level} low", f"{level} high"]
+    header = ["quantity", "value", "standard error", *ends, found.fits[0].statistic, "p", "note"]
     columns = [list(map(text_cell, names)), *map(number_cells, numbers.T), list(map(text_cell, notes))]
     if any(groups):
         header, columns = ["group", *header], [list(map(text_cell, groups)), *columns]

@@ -112,7 +112,7 @@ def _predictions(experiment: Experiment, curves: list[BestCurve]) -> list[Spec]:
     """Sentences for one place, and otherwise a table."""
     points, lines, rows = experiment.scene.points, [], []
     digits, outcome = ALL_DIGITS if experiment.scene.view.all_digits else 7, outcome_name(experiment)
-    name = interval_name(curves, "bands" if experiment.scene.loss.link else "inverse")
+    name = interval_name(curves, "bands", "inverse")
     places = places_asked(experiment)
     for curve in curves if len(places) else []:
         try:
