@@ -8,6 +8,7 @@ import numpy as np
 
 import core
 from core.formula import parse
+from core.inference.posterior import ridge_by_evidence
 from core.inference.regions import confidence_regions
 from core.numerics.arrays import Array
 
@@ -17,7 +18,7 @@ Noise = Callable[[np.random.Generator, Array, Array], Array]
 KINDS = {"Coefficient": "intervals", "Derived": "intervals", "Curve": "bands", "New point, Find x": "inverse"}
 """Each column, with the statistic whose `is_approximate` decides whether the page calls it 95%."""
 LOWEST, HIGHEST = 0.93, 0.97
-_NEW_POINTS = 200
+_NEW_POINTS, _UNKNOWNS = 200, 8
 
 
 def normal(rng: np.random.Generator, mean: Array, sd: Array) -> Array:
@@ -56,6 +57,10 @@ class Curve:
 
 
 LINE = Curve("intercept + slope*t", {"intercept": 1, "slope": 2}, "slope", "-intercept/slope", (1, 10), True)
+PENDULUM = Curve(
+    "intercept + slope*t", {"intercept": 0, "slope": 4.02}, "slope", "4*pi^2/slope", (0.2, 1.2), True
+)
+SINE = Curve("sin(2*pi*t)", {}, "", "", (0, 1))
 LOG_ODDS = Curve(
     "1/(1 + exp(-intercept - slope*t))", {"intercept": -3, "slope": 0.6}, "slope", "exp(slope)", (1, 10), True
 )
@@ -146,6 +151,51 @@ class RegionCase(Case):
         return np.append(np.mean(held), np.full(len(KINDS) - 1, np.nan)), [True] * len(KINDS), len(held)
 
 
+@dataclass(frozen=True)
+class UnknownCase(Case):
+    """How often the interval of a sample that is measured `repeats` times holds its x."""
+
+    repeats: int = 1
+
+    def coverage(self, runs: int) -> tuple[Array, list[bool], int]:
+        rng, held, promises = np.random.default_rng(1), [], []
+        trials = self.settings["totals"][0] if "totals" in self.settings else 1
+        for fit in self.fits(runs):
+            x = np.quantile(self.x, rng.uniform(0.2, 0.8, _UNKNOWNS))
+            mean = np.tile(self.curve.at(self.curve.formula, x), (self.repeats, 1))
+            y = self.noise(rng, mean, self._sd(mean)).mean(axis=0) / trials
+            low, high = np.array([(e.low, e.high) for e in fit.unknowns(y, repeats=self.repeats * trials)]).T
+            held += [*((low <= x) & (x <= high))[~np.isnan(low)]]
+            promises.append(not fit.is_approximate("inverse"))
+        shares = np.append(np.full(len(KINDS) - 1, np.nan), np.mean(held))
+        return shares, [bool(np.mean(promises) > 0.5)] * len(KINDS), len(promises)
+
+
+@dataclass(frozen=True)
+class PosteriorCase(Case):
+    """Nine bumps under ridge. Their weights are drawn from its prior, unless the curve is `given`."""
+
+    given: bool = False
+    """Then the ridge is the one that the evidence prefers."""
+
+    def coverage(self, runs: int) -> tuple[Array, list[bool], int]:
+        rng, held, ridge = np.random.default_rng(0), [], self.sd**2
+        places = np.append(self.x, np.linspace(*self.curve.span, 25))
+        bare = core.Regression(self.x, self.x, core.Gaussian(9), standardize=False, average=False)
+        columns, count = bare.require_model().matrix(places[:, None]), len(self.x)
+        for _ in range(runs):
+            truth = columns @ rng.standard_normal(bare.size)
+            truth = self.curve.at(self.curve.formula, places) if self.given else truth
+            y = rng.normal(truth, self.sd)
+            problem = core.Regression(self.x, y[:count], core.Gaussian(9), standardize=False, average=False)
+            ridge = ridge_by_evidence(problem) if self.given else ridge
+            if 0 < ridge < np.inf and (posterior := problem.with_loss(ridge=ridge).solve().posterior):
+                low, high = np.swapaxes(posterior.bands(places[count:]), 0, 1)
+                at = np.array([truth, y])[:, count:]
+                held.append(((low <= at) & (at <= high)).mean(axis=1))
+        return np.append([np.nan, np.nan], np.mean(held, axis=0)), [True] * len(KINDS), len(held)
+
+
 def _even(curve: Curve, count: int) -> Array:
     return np.linspace(*curve.span, count)
 
@@ -191,6 +241,18 @@ def _cases() -> Iterator[Case]:
             yield Case(f"{name}, Poisson", curve, _even(curve, count), noise=counts, settings=poisson)
     yield Case("Dose-response", DOSES, np.geomspace(*DOSES.span, 8), sd=8)
     yield Case("Dose-response, EC50 near the top dose", DOSES, np.repeat(np.geomspace(1e-3, 3, 8), 3), sd=5)
+    yield Case("Pendulum, with g = 4π²/slope derived", PENDULUM, _even(PENDULUM, 6), sd=0.1)
+    yield UnknownCase("Unknowns on a line", LINE, _even(LINE, 6))
+    yield UnknownCase("Unknowns on a line, means of 3", LINE, _even(LINE, 6), repeats=3)
+    yield UnknownCase("Unknowns on a line, bars of 10% of y", LINE, _even(LINE, 12), share=0.1)
+    doses = np.repeat(np.geomspace(*DOSES.span, 8), 2)
+    yield UnknownCase("Unknowns on a dose-response, means of 2", DOSES, doses, sd=3, repeats=2)
+    x = _even(LOG_MEAN, 12)
+    yield UnknownCase("Unknowns, Poisson", LOG_MEAN, x, noise=counts, settings=poisson)
+    x = _even(LOG_ODDS, 6)
+    yield UnknownCase("Unknowns, counts out of 20", LOG_ODDS, x, noise=out_of_20, settings=totals)
+    yield PosteriorCase("Posterior, weights from the prior", SINE, _even(SINE, 10), sd=0.3)
+    yield PosteriorCase("Posterior of a sine, ridge by evidence", SINE, _even(SINE, 25), sd=0.3, given=True)
 
 
 CASES = list(_cases())
