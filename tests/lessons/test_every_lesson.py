@@ -35,6 +35,7 @@ def test_the_names_that_links_use():
         "bases",
         "overfitting",
         "regularization",
+        "cures",
         "local-minima",
         "formula",
         "outliers",

@@ -1,4 +1,4 @@
-"""The claims of overfitting and regularization."""
+"""The claims of overfitting, regularization and the three cures."""
 
 import re
 from dataclasses import replace
@@ -8,10 +8,12 @@ import pytest
 
 from core import Legendre
 from core.inference.candidate import Candidate
+from core.inference.posterior import ridge_by_evidence
 from core.inference.variants import sweep_errors
 from tests.stage import Page
 from ui.experiment.experiment import Experiment
 from ui.experiment.fresh_samples import fresh_fits
+from ui.scene.points import Points
 
 
 def errors(played):
@@ -92,3 +94,52 @@ def test_some_strength_of_lasso_keeps_two_terms(beat):
     kept = np.count_nonzero(np.array(found.weights)[:, 1:], axis=1)
     assert 2 in kept
     assert kept[[0, -1]] == pytest.approx([9, 0])
+
+
+def along_the_run(played):
+    """The training and the test error at each step, and the size of the penalised weights."""
+    tables, path = map(played.rows.data, (played.rows.train, played.rows.test)), played.run.path
+    train, test = (
+        np.sqrt(np.mean((path @ played.problem.model.matrix(data.x).T - data.y) ** 2, axis=1))
+        for data in tables
+    )
+    assert f" {test[-1]:.3g}" in played.text
+    return train, test, np.linalg.norm(path[:, 1:], axis=1)
+
+
+def test_the_test_loss_turns_up_as_the_weights_grow_and_stopping_early_spares_that(beat):
+    whole, stopped = beat("cures", 1), beat("cures", 2)
+    train, test, sizes = along_the_run(whole)
+    assert not whole.run.path[0].any() and (np.diff(train) < 0).all()
+    assert min(test[0], test[-1]) > 1.9 * test.min()
+    assert whole.answer == "It falls, then rises"
+    assert stopped.run.steps == test.argmin()
+    assert along_the_run(stopped)[2][-1] < 0.9 * sizes[-1]
+
+
+def test_ridge_ends_at_much_the_same_curve_as_stopping_early(beat):
+    whole, stopped, ridge = (beat("cures", number) for number in (1, 2, 3))
+    x = np.linspace(0.1, 5.8, 100)
+    wild, early, tamed = (each.problem.predict(each.run.path[-1], x) for each in (whole, stopped, ridge))
+    assert np.std(tamed - early) < np.std(wild - early) / 5
+    assert ridge.run.path[-1] == pytest.approx(ridge.problem.minimum, abs=1e-3)
+    assert along_the_run(ridge)[2][-1] < 0.9 * along_the_run(whole)[2][-1]
+
+
+def test_the_most_probable_curve_is_ridges_at_the_strength_of_the_evidence(beat):
+    played, x = beat("cures", 4), np.linspace(0.1, 5.8, 9)
+    ridge = beat("cures", 3).problem
+    curves = played.fit.posterior.draws(x, 20_000)
+    assert np.median(curves, axis=0) == pytest.approx(ridge.predict(ridge.minimum, x), abs=0.02)
+    assert played.answer == "The one that ridge found"
+    low, high = played.fit.posterior.bands(x)[0]
+    assert np.mean((low < curves) & (curves < high)) == pytest.approx(0.95, abs=0.005)
+    assert ridge_by_evidence(played.problem) == pytest.approx(played.scene.ridge, abs=5e-4)
+
+
+def test_the_curves_fan_out_in_the_gap_until_points_are_added(beat):
+    played = beat("cures", 5)
+    gap, among = played.fit.posterior.draws([3.1, 1.0]).std(axis=0)
+    assert gap > 3 * among
+    added = Points.of([*played.scene.points.table.tolist(), [2.6, 1.0], [3.1, 0.1], [3.6, -0.9]])
+    assert Experiment(replace(played.scene, points=added)).fit.posterior.draws(3.1).std() < gap / 2

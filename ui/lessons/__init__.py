@@ -20,6 +20,7 @@ COURSE: dict[str, dict[str, Lesson]] = {
         "bases": fitting.BASES,
         "overfitting": generalizing.OVERFITTING,
         "regularization": generalizing.REGULARIZATION,
+        "cures": generalizing.THREE_CURES,
     },
     "Beyond the bowl": {
         "local-minima": landscapes.LOCAL_MINIMA,
@@ -36,6 +37,7 @@ COVERS = {
     "bases": (3, "fit"),
     "overfitting": (2, "fit"),
     "regularization": (1, "fit"),
+    "cures": (4, "fit"),
     "local-minima": (3, "surface"),
     "formula": (4, "fit"),
     "outliers": (2, "fit"),

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from core import Legendre, Linear
+from core import Gaussian, Legendre, Linear
 from core.samples import Sample
 from ui.lessons.lesson import Beat, Lesson, Question
-from ui.scene.points import sampled
+from ui.scene.points import Points, sampled
 from ui.scene.scene import Scene
 
 # This seed's split trains on both end points, so no test error comes from extrapolation. Legendre
@@ -109,6 +109,61 @@ REGULARIZATION = Lesson(
             "The chart “Weights against lasso” follows each weight as the lasso grows stronger. One after "
             "another, they reach zero. Click it to find a strength that keeps just two terms.",
             about=("fit", "tab"),
+        ),
+    ),
+)
+
+_TRAINED = replace(_WILD, steps=400).viewed(mode="descent", across=1, up=3)
+_PRIOR = replace(_WILD, ridge=0.041).viewed(bands=True)
+_GAP = Points.of([row for row in sampled(Sample("wave", 24, 0.3)).table.tolist() if not 2 < row[0] < 4.2])
+
+THREE_CURES = Lesson(
+    "Three cures",
+    "Stop early, add ridge, or hold a prior.",
+    (
+        Beat(
+            _TRAINED,
+            "Descent learns the broad wave first, and the noise later, which takes large weights. The "
+            "training error falls all the way, to {score}. The test error turns back up, to {test_score}.",
+            Question(
+                "Descent fits a curve of degree 9 to the filled points, from weights of zero. What does the "
+                "loss on the hollow test points do?",
+                ("It only falls", "It falls, then rises", "It only rises"),
+                1,
+            ),
+            about=("fit", "loss"),
+        ),
+        Beat(
+            replace(_TRAINED, stop_early=True),
+            "The first cure is to stop early, where the test loss is lowest. After {steps} the weights have "
+            "had no time to grow large, and the test error is only {test_score}.",
+            about=("fit", "loss"),
+        ),
+        Beat(
+            replace(_TRAINED, ridge=_PRIOR.ridge),
+            "The second cure is ridge, which charges for large weights and so pulls them in toward zero. Now "
+            "descent can run to its end. It finds much the same curve as by stopping early, with a test "
+            "error of {test_score}.",
+            about=("fit", "surface"),
+        ),
+        Beat(
+            _PRIOR.viewed(panel="overfitting", penalty="ridge"),
+            "It is exactly ridge's curve. The thin ones are also plausible, and the inner band holds 95% of "
+            "them: this is the posterior. The evidence, or how probable a prior makes the points, chose this "
+            "strength with no test points.",
+            Question(
+                "The third cure is a prior: a belief that each weight lies on a bell curve around zero. "
+                "Which curve is the most probable, once the points are seen?",
+                ("The wild one", "A flat line", "The one that ridge found"),
+                2,
+            ),
+            about=("fit", "tab"),
+        ),
+        Beat(
+            Scene(_GAP, Gaussian(12), ridge=0.02).viewed(mode="fit", bands=True),
+            "All three cures keep the weights small, but a prior also says what it does not know: in this "
+            "gap the curves fan out. Click to add a few points there, and watch them draw together.",
+            about=("fit",),
         ),
     ),
 )

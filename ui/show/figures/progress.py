@@ -41,8 +41,8 @@ def loss_chart(experiment: Experiment) -> Chart:
         whole, tested = experiment.whole_runs[view.focus], experiment.test_losses(view.focus)
         layers += _test_layers(experiment, whole.costs if by_cost else np.arange(len(tested), dtype=float))
         shown += [np.minimum(each, 30 * max(tested[0], whole.losses[0])) for each in (tested, whole.losses)]
-        if best_step(tested) is not None:
-            legend.append(("lowest", "lowest test loss"))
+        if (step := best_step(tested)) is not None:
+            legend.append(("lowest", f"test lowest at step {step:,}"))
     if experiment.holdout and (scene.stop_early or legend) and not scene.goal:
         switches.append(control(scene, "stop_early"))
     if experiment.run.outcome == Outcome.STOPPED_EARLY:
@@ -95,7 +95,7 @@ def _test_layers(experiment: Experiment, x: Array) -> list[Layer]:
         rest = np.unique(np.linspace(end, whole.steps, 400).astype(int))
         layers += [Line(x[rest], each[rest], "muted", width=1, alpha=0.6) for each in (whole.losses, tested)]
     if (step := best_step(tested)) is not None:
-        layers.append(Mark("lowest", [x[step], tested[step]], f"step {step:,}"))
+        layers.append(Mark("lowest", [x[step], tested[step]]))
     return layers
 
 
