@@ -77,6 +77,13 @@ DOSES = Curve(
     "EC50*9^(1/hill)",
     (0.01, 100),
 )
+TWO_PEAKS = Curve(
+    core.Peaks(2).formula.replace("(x ", "(t "),
+    {"height1": 10, "place1": 4, "width1": 1.5, "height2": 5, "place2": 5.7, "width2": 1.5, "b0": 2},
+    "place2",
+    core.Peaks(2).derived["area2"],
+    (0, 10),
+)
 
 
 @dataclass(frozen=True)
@@ -196,6 +203,39 @@ class PosteriorCase(Case):
         return np.append([np.nan, np.nan], np.mean(held, axis=0)), [True] * len(KINDS), len(held)
 
 
+@dataclass(frozen=True)
+class SharedCase(Case):
+    """Groups differ in the curve's coefficient alone, and are fitted with only `shared` in common.
+
+    The intervals are those of the first shared parameter and of the ratio of two groups' coefficients.
+    """
+
+    factors: tuple[float, ...] = ()
+    shared: tuple[str, ...] = ()
+
+    def coverage(self, runs: int) -> tuple[Array, list[bool], int]:
+        curve, rng, held = self.curve, np.random.default_rng(0), []
+        name, groups = curve.coefficient, np.arange(len(self.x)) % len(self.factors)
+        truth: dict[str, Any] = curve.truth | {name: curve.truth[name] * np.array(self.factors)[groups]}
+        mean = parse(curve.formula, [*truth, "t"]).evaluate(truth | {"t": self.x})
+        start = curve.truth | {
+            f"{name}[{group}]": own for group, own in zip(groups, truth[name], strict=True)
+        }
+        for _ in range(runs):
+            y = rng.normal(mean, self.sd)
+            model = core.Model(self.x, y, curve.formula, names=["t"], groups=groups, shared=self.shared)
+            fit = model.solve(start)
+            if fit.no_errors_because:
+                continue
+            asked = {"common": self.shared[0], "ratio": f"{name}[1]/{name}[0]"}
+            ends: list[Any] = [each[-2:] for each in fit.derive_all(asked)]
+            ends += fit.bands(self.x[-1], groups=groups[-1])
+            ratio, new = self.factors[1] / self.factors[0], rng.normal(mean[-1], self.sd, _NEW_POINTS)
+            pairs = zip(ends, (truth[self.shared[0]], ratio, mean[-1], new), strict=True)
+            held.append([np.mean((low <= at) & (at <= high)) for (low, high), at in pairs])
+        return np.mean(held, axis=0), [True] * len(KINDS), len(held)
+
+
 def _even(curve: Curve, count: int) -> Array:
     return np.linspace(*curve.span, count)
 
@@ -253,6 +293,12 @@ def _cases() -> Iterator[Case]:
     yield UnknownCase("Unknowns, counts out of 20", LOG_ODDS, x, noise=out_of_20, settings=totals)
     yield PosteriorCase("Posterior, weights from the prior", SINE, _even(SINE, 10), sd=0.3)
     yield PosteriorCase("Posterior of a sine, ridge by evidence", SINE, _even(SINE, 25), sd=0.3, given=True)
+    plate = np.repeat(np.geomspace(*DOSES.span, 8), 9)
+    yield SharedCase("Three drugs, shared top", DOSES, plate, 5, factors=(0.2, 1, 10), shared=("Emax",))
+    yield SharedCase(
+        "Two decays, shared C", DECAY, np.repeat(_even(DECAY, 7), 2), factors=(1, 0.5), shared=("C",)
+    )
+    yield Case("Two overlapping peaks: place and area", TWO_PEAKS, _even(TWO_PEAKS, 60), sd=0.4)
 
 
 CASES = list(_cases())
