@@ -71,3 +71,20 @@ def test_a_starred_value_is_left_out_and_named():
     table = read("dose,rep1,rep2\n1,10,11\n2,20,95.5*\n3,30,31\n4,40,41\n")
     assert np.isnan(table.columns["rep2"][1]) and table.y == ("rep1", "rep2")
     assert table.left_out == ("Left out “95.5*” in “rep2”, row 2, for the *.",) and not table.notes
+
+
+def test_a_column_for_each_drug_is_fitted_but_a_count_and_its_complement_are_not():
+    assert read("dose,Aspirin,Ibuprofen,Naproxen\n" + body(repeats=1)).y == (
+        "Aspirin",
+        "Ibuprofen",
+        "Naproxen",
+    )
+    assert len(read("dose,dead,alive\n" + body((0.3, 1), 1)).y) == 1
+
+
+def test_a_name_at_the_head_of_each_block_is_the_group_of_its_rows():
+    blocks = [name + "".join(f",{line}" for line in body([1]).splitlines(True)) for name in ("A", "B")]
+    text = "drug,dose,rep1,rep2,rep3\n" + "".join(blocks)
+    assert read(text).group == "drug" and read(text).columns["drug"].tolist() == [*"A" * 8, *"B" * 8]
+    as_typed = read_table(text.encode(), "plate.csv", {"merged:drug": "For its own row"})
+    assert as_typed.columns["drug"][1] == ""

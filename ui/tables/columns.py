@@ -36,13 +36,26 @@ def convert(name: str, cells: Cells, style: Style, report: Report) -> NDArray[An
         for rows, part in cells.parts():
             # An accent can be stored in two ways, and both must fall in the same group.
             texts[rows] = unicodedata.normalize("NFC", "\n".join(part.texts())).split("\n")
-        return texts
+        return _filled_down(name, texts, cells.filled, report)
     _note_gaps(name, cells, np.isnan(values), report)
     if values.dtype != np.float64:
         return values
     numbers = without_missing_code(name, np.asarray(values, dtype=np.float64), report)
     dates = numbers_as_dates(name, numbers, report)
     return numbers if dates is None else dates
+
+
+def _filled_down(name: str, texts: NDArray[Any], filled: Mask, report: Report) -> NDArray[Any]:
+    """Labels that each head a block of as many rows, as merged cells do once they are copied."""
+    count = int(filled.sum())
+    if not 2 <= count <= min(MAX_LABELS, len(texts) / 3) or len(texts) % count:
+        return texts
+    size = len(texts) // count
+    if not filled[::size].all() or len({*texts[::size]}) < count:
+        return texts
+    doubt = f"Each label in {quoted(name)} may stand for the empty cells below it."
+    is_merged = report.confirm(f"merged:{name}", doubt, "For those too", "For its own row", True)
+    return np.repeat(texts[::size], size) if is_merged else texts
 
 
 def for_sheet(name: str, values: NDArray[Any], report: Report) -> Column | None:

@@ -24,7 +24,9 @@ SUBJECT = (
 )
 COUNTER = r"(?:.* )?(?:|no|nr|num|number|index|idx|i|row|rows|obs|observation|record|case)"
 TIME = r"(?:.* )?(?:year|yr|date|time|timestamp|month|week|day|hour|jahr|año|ano|année|zeit)s?(?: .*)?|t"
-INPUT = r"x(?: .*)?|(?:.* )?(?:dose|conc|concentration|dilution|wavelength|agonist)(?: .*)?"
+DOSE = r"(?:.* )?(?:dose|conc|concentration|agonist)(?: .*)?"
+INPUT = rf"x(?: .*)?|{DOSE}|(?:.* )?(?:dilution|wavelength)(?: .*)?"
+NO_TREATMENT = r"(?:.* )?(?:n|totals?|trials|dead|mean|average|fit|fitted|predicted|corrected|net)(?: .*)?"
 RESPONSE = (
     r"y(?: .*)?|(?:.* )?(?:target|response|rate|output|outcome|price|sales|salary|yield|viability|absorbance"
     r"|signal|survival|score|mpg|lifespan|life exp(?:ectancy)?)(?: of .*)?"
@@ -136,7 +138,7 @@ def suggest(columns: Mapping[str, Column], unnamed: set[str]) -> Roles:
         best = sorted(numeric, key=lambda each: (each not in measures, not each.is_constant))[:2]
         x, y = sorted(best, key=lambda each: (each.is_named("y"), not each.is_label, numeric.index(each)))
         doubtful = False
-    if ys := _replicates([each for each in numeric if not each.is_bar], x, y):
+    if ys := _replicates([each for each in numeric if not each.is_bar], x, y) or _treatments(numeric, x):
         return Roles((x.name,), ys, None, _group(columns, x, y))
     return Roles((x.name,), (y.name,), _error_bars(numeric, x, y), _group(columns, x, y), doubtful)
 
@@ -164,6 +166,19 @@ def _replicates(numeric: list[_Traits], x: _Traits, y: _Traits) -> tuple[str, ..
         if len(found) <= MAX_GROUPS and len(names) <= min(MAX_STACKED, MAX_POINTS // len(y.column.values))
         else ()
     )
+
+
+def _treatments(numeric: list[_Traits], x: _Traits) -> tuple[str, ...]:
+    """A column for each drug: beside a series of doses, all the others are responses on one scale."""
+    others = [each for each in numeric if each is not x]
+    if not (x.is_set and x.is_named(DOSE) and 2 <= len(others) <= MAX_GROUPS):
+        return ()
+    named = f"{INPUT}|{RESPONSE}|{NO_TREATMENT}|{TIME}"
+    if len(x.column.values) > SAMPLE_ROWS or any(e.is_bar or e.is_label or e.is_named(named) for e in others):
+        return ()
+    lows, highs = np.array([each.levels[[0, -1]] for each in others]).T
+    is_alike = highs.min() - lows.max() > (highs.max() - lows.min()) / 2
+    return tuple(each.name for each in others) if is_alike else ()
 
 
 def _x_and_y(measures: list[_Traits]) -> tuple[_Traits, _Traits, bool]:
