@@ -64,7 +64,7 @@ def test_numbered_drugs_keep_their_numbers():
     ],
 )
 def test_other_numbered_columns_are_not_replicates(text):
-    assert len(read(text).y) == 1
+    assert len({*families(read(text).y)}) == len(read(text).y)
 
 
 def test_a_starred_value_is_left_out_and_named():

@@ -18,8 +18,8 @@ def with_curve(scene: Scene, key: str) -> Scene:
     """It is fitted as it was ranked: with no penalty, and nothing fixed that only shares a name."""
     if key in _BASES:
         return edits.changed(scene, kind="basis", basis=_BASES[key], intercept=True, ridge=0.0, lasso=0.0)
-    if key == "peaks":
-        return with_peaks(scene, peaks_in(scene) or Peaks())
+    if key == "peaks":  # The ranking knows only single peaks, and would go on calling one the best.
+        return with_peaks(scene, peaks_in(scene) or Peaks()).viewed(suggest=False)
     formula = edits.chosen(NAMED_CURVES, key, "curve").written(scene.points.inputs)
     return edits.changed(edits.with_formula(scene, formula), parameters=())
 

@@ -178,7 +178,8 @@ def _treatments(numeric: list[_Traits], x: _Traits) -> tuple[str, ...]:
         return ()
     lows, highs = np.array([each.levels[[0, -1]] for each in others]).T
     is_alike = highs.min() - lows.max() > (highs.max() - lows.min()) / 2
-    return tuple(each.name for each in others) if is_alike else ()
+    names = tuple(each.name for each in others)
+    return names if is_alike and len({*column_names.families(names)}) == len(names) else ()
 
 
 def _x_and_y(measures: list[_Traits]) -> tuple[_Traits, _Traits, bool]:
