@@ -7,31 +7,42 @@ const ACTIVATIONS = {
   sigmoid: (z) => 1 / (1 + Math.exp(-z)),
 };
 
-/** A tint and its boundary ask for the same pass. @type {WeakMap<object, {weights: number[], layers: Numbers[][]}>} */
+/** A tint and its boundary ask for the same pass. @type {WeakMap<object, {weights: number[], layers: Float64Array[][]}>} */
 const lastPass = new WeakMap();
 
 /** The unit that is pointed at, by the theme that a stage's charts share. Layer 0 is the inputs.
  * @type {WeakMap<object, Unit | null>} */
 export const pointedUnit = new WeakMap();
 
+/** Four inputs at a time, which is twice as quick as one.
+ * @param {Float64Array[]} inputs @param {number[]} weights One for each input, and then the bias. */
+function weightedSum(inputs, weights) {
+  const z = new Float64Array(inputs[0].length).fill(weights[inputs.length]);
+  for (let at = 0; at < inputs.length; at += 4) {
+    const [a, b = a, c = a, d = a] = inputs.slice(at);
+    const [p, q = 0, r = 0, s = 0] = weights.slice(at, -1);
+    for (let row = 0; row < z.length; row++) z[row] += p * a[row] + q * b[row] + r * c[row] + s * d[row];
+  }
+  return z;
+}
+
 /** Each layer's values, from the inputs to the standardized output: for each unit, one for each row.
- * @param {Spec} network @param {number[]} weights @returns {Numbers[][]} */
+ * @param {Spec} network @param {number[]} weights @returns {Float64Array[][]} */
 export function forward({ shapes, activation, inputs }, weights) {
   const last = lastPass.get(inputs);
   if (last?.weights.length === weights.length && last.weights.every((w, at) => w === weights[at]))
     return last.layers;
-  const [layers, activate, rows] = [[inputs], ACTIVATIONS[activation], inputs[0].length];
+  const [layers, activate] = [
+    [inputs.map((/** @type {Numbers} */ a) => new Float64Array(a))],
+    ACTIVATIONS[activation],
+  ];
   let at = 0;
   for (const [units, width] of shapes) {
     const [before, hidden] = [layers[layers.length - 1], layers.length < shapes.length];
     const layer = Array.from({ length: units }, () => {
-      const z = new Float64Array(rows).fill(weights[at + width - 1]);
-      for (const a of before) {
-        const weight = weights[at++];
-        for (let row = 0; row < rows; row++) z[row] += weight * a[row];
-      }
-      at++;
-      if (hidden) for (let row = 0; row < rows; row++) z[row] = activate(z[row]);
+      const z = weightedSum(before, weights.slice(at, at + width));
+      at += width;
+      if (hidden) for (let row = 0; row < z.length; row++) z[row] = activate(z[row]);
       return z;
     });
     layers.push(layer);
@@ -43,16 +54,28 @@ export function forward({ shapes, activation, inputs }, weights) {
 /** @param {Spec} network @param {number[]} weights */
 export function networkOutputs(network, weights) {
   const layers = forward(network, weights);
-  return /** @type {Float64Array} */ (layers[layers.length - 1][0]).map(
-    (output) => network.offset + network.spread * output,
-  );
+  return layers[layers.length - 1][0].map((output) => network.offset + network.spread * output);
 }
 
-/** A unit's values from −1 to 1, for a picture. @param {Spec} network @param {Numbers[][]} layers @param {Unit} unit */
+/** A unit's values from −1 to 1, for a picture. @param {Spec} network @param {Float64Array[][]} layers @param {Unit} unit */
 export function shadesOf({ activation }, layers, { layer, index }) {
-  const values = Float64Array.from(layers[layer][index]);
+  const values = layers[layer][index];
   if (layer === layers.length - 1) return values.map((value) => ACTIVATIONS.tanh(value / 2));
-  if (layer && activation !== "relu") return activation === "tanh" ? values : values.map((a) => 2 * a - 1);
-  const largest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-300);
-  return values.map((value) => value / largest);
+  if (layer && activation === "tanh") return values;
+  let [scale, shift] = [0.5, 0.5];
+  if (!layer || activation === "relu") {
+    [scale, shift] = [1e-300, 0];
+    for (let row = 0; row < values.length; row++) scale = Math.max(scale, Math.abs(values[row]));
+  }
+  const shades = new Float64Array(values.length);
+  for (let row = 0; row < values.length; row++) shades[row] = (values[row] - shift) / scale;
+  return shades;
+}
+
+/** The same for a curve, in which a ReLU has the whole height too.
+ * @param {Spec} network @param {Float64Array[][]} layers @param {Unit} unit */
+export function heightsOf(network, layers, unit) {
+  const hinge = network.activation === "relu" && unit.layer > 0 && unit.layer < layers.length - 1;
+  const shades = shadesOf(network, layers, unit);
+  return hinge ? shades.map((shade) => 2 * shade - 1) : shades;
 }

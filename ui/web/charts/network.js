@@ -1,13 +1,13 @@
 // The diagram of a network, and its units in the fit chart. The diagram has hundreds of lines that all change in
 // every frame, so it is painted on the canvas above an empty figure.
 
-import { forward, pointedUnit, shadesOf } from "./layers.js";
+import { forward, heightsOf, pointedUnit, shadesOf } from "./layers.js";
 import { freshPen } from "./overlay.js";
-import { BREAK, distance, fromPixels, NOWHERE } from "./pixels.js";
+import { BREAK, distance, fromPixels } from "./pixels.js";
 import { weightsAt } from "./predict.js";
 
 /** The share of the fit chart's height that the units have. */
-const STRIP = 0.22;
+const STRIP = 0.2;
 
 /** @typedef {Unit & Place & {side: number}} Tile A unit's picture, by its middle. */
 /** @typedef {CanvasRenderingContext2D} Pen */
@@ -66,16 +66,14 @@ function paintWeights(pen, columns, weights, { theme }) {
 /** The pictures over two inputs, one under another. @param {Float64Array[]} shades @param {number} side @param {Moment} moment */
 function tinted(shades, side, { theme }) {
   const image = new ImageData(side, (side + 2) * shades.length);
-  const colours = [0, 1].map((at) =>
-    [1, 3, 5].map((n) => Number.parseInt(theme.group(at).slice(n, n + 2), 16)),
-  );
+  const pixels = new DataView(image.data.buffer);
+  const [negative, positive] = [0, 1].map((at) => Number.parseInt(theme.group(at).slice(1), 16) << 8);
   // The first and last row stand twice, so that no picture blurs into the next.
   for (const [unit, values] of shades.entries())
     for (let row = -1, at = 4 * side * (side + 2) * unit; row <= side; row++)
       for (let column = 0; column < side; column++, at += 4) {
         const shade = values[(side - 1 - Math.min(Math.max(row, 0), side - 1)) * side + column];
-        image.data.set(colours[Number(shade > 0)], at);
-        image.data[at + 3] = 215 * Math.abs(shade);
+        pixels.setInt32(at, (shade > 0 ? positive : negative) | (215 * Math.abs(shade)));
       }
   sheet ??= document.createElement("canvas");
   if (sheet.width !== image.width || sheet.height !== image.height)
@@ -129,7 +127,7 @@ export function paintDiagram(canvas, meta, moment, size) {
     theme.scale,
   );
   const tiles = columns.flat();
-  const shades = tiles.map((tile) => shadesOf(predictor, layers, tile));
+  const shades = tiles.map((tile) => (side ? shadesOf : heightsOf)(predictor, layers, tile));
   const pictures = side ? tinted(shades, side, moment) : null;
   const onRows = meta.fitted && forward(meta.fitted, weights);
   /** @param {Unit} unit */
@@ -158,7 +156,8 @@ export function paintDiagram(canvas, meta, moment, size) {
     letter(pen, nameOf(meta, tile), { x: tile.x, y: tile.y + tile.side / 2 + 3 }, room, size.width, moment);
   if (pointed < 0) return;
   // Beside the output, where there is most room, and away from the unit.
-  const [tile, half] = [tiles[pointed], 0.17 * Math.min(size.width, size.height)];
+  const [tile, { x: edge, side: width }] = [tiles[pointed], columns[columns.length - 2][0]];
+  const half = Math.min(0.17 * size.height, (frame.right - edge - width / 2) / 2 - 3);
   const x = tile.layer === layers.length - 1 ? frame.left + half : frame.right - half;
   const y = tile.y > size.height / 2 ? frame.top + half : frame.bottom - half - 18 * theme.scale;
   paint({ ...tile, x, y, side: 2 * half }, pointed, "ink");
@@ -167,38 +166,23 @@ export function paintDiagram(canvas, meta, moment, size) {
   letter(pen, words, { x, y: y + half + 4 }, size.width, size.width, moment);
 }
 
-/** Under the curve: the last hidden layer's units, each times its weight, or the one that is pointed at.
+/** Under the curve: the last hidden layer's units, or the one that is pointed at.
  * @param {Moment} moment @param {Layers["units"]} meta */
 function units(moment, { x, predictor, pointing }) {
   const { show, time, theme, projection } = moment;
-  const weights = weightsAt(show.runners[show.focus], time);
-  const [layers, pointed] = [forward(predictor, weights), pointedUnit.get(theme)];
-  const last = layers[layers.length - 2];
-  const terms = last.map((values, at) => {
-    const [low, high] = [Math.min(...values), Math.max(...values)];
-    return Float64Array.from(
-      values,
-      (a) => weights[weights.length - 1 - last.length + at] * (a - (low + high) / 2),
-    );
-  });
-  const largest = Math.max(...terms.map((term) => Math.max(...term)), 1e-300);
-  let shown = terms.map((term) => term.map((value) => value / largest));
-  if (pointing) {
-    if (!pointed || !layers[pointed.layer]?.[pointed.index]) return NOWHERE;
-    shown = [
-      pointed.layer === layers.length - 2 ? shown[pointed.index] : shadesOf(predictor, layers, pointed),
-    ];
-  }
+  const layers = forward(predictor, weightsAt(show.runners[show.focus], time));
+  const [layer, pointed] = [layers.length - 2, pointedUnit.get(theme)];
+  const chosen = pointed && layers[pointed.layer]?.[pointed.index] ? [pointed] : [];
+  const shown = pointing ? chosen : layers[layer].map((_, index) => ({ layer, index }));
   const { top, bottom } = projection.frame;
   const half = (STRIP * (bottom - top)) / 2;
   const across = Array.from(x, (place) => projection.project(place, 1).x);
-  return fromPixels(
-    moment,
-    shown.flatMap((term) => [
-      ...across.map((x, at) => ({ x, y: bottom - 5 - half * (1 + term[at]) })),
-      BREAK,
-    ]),
-  );
+  /** @param {Unit} unit */
+  const curve = (unit) => {
+    const heights = heightsOf(predictor, layers, unit);
+    return [...across.map((x, at) => ({ x, y: bottom - 5 - half * (1 + heights[at]) })), BREAK];
+  };
+  return fromPixels(moment, shown.flatMap(curve));
 }
 
 /** Points at a unit with the mouse, a finger or the keyboard. Python is not told. */

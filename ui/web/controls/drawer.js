@@ -7,7 +7,7 @@ import { Items } from "./items.js";
 const WIDE = matchMedia("(min-width: 1001px)");
 
 export class Drawer {
-  /** Whether the host has a sidebar of its own, which it shows while the stage has the class fs-with-sidebar. */
+  /** Whether the host has a sidebar of its own, which it hides while the page has the class fs-no-sidebar. */
   #hosted = false;
   /** Whether the visitor wants it, in each setting in which they have said so. @type {Map<string, boolean>} */
   #wanted = new Map();
@@ -80,6 +80,8 @@ export class Drawer {
     this.button.ariaExpanded = String(shown);
     classList.toggle("fs-with-sidebar", shown && !open);
     classList.toggle("fs-with-drawer", open);
+    // A selector with :has() above the charts would restyle the page in every frame of playback.
+    document.documentElement.classList.toggle("fs-no-sidebar", !shown || open);
     if (open === this.open) return;
     this.element.hidden = !open;
     this.stage.send({ type: "drawer", open });

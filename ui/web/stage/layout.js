@@ -56,6 +56,9 @@ export class Layout {
     const { mode = "descent", modes, fitSliders = [], conditions = [], warnings = [] } = show;
     const { root, live } = this.stage;
     root.dataset.mode = mode;
+    const charts = show.charts.map(({ id }) => id);
+    this.views.dataset.charts = String(charts.length);
+    this.views.classList.toggle("fs-network", charts.includes("network"));
     this.switch.hidden = !(live && modes);
     for (const each of this.buttons) each.ariaPressed = String(each.value === mode);
     this.sliders.update(live ? fitSliders : []);

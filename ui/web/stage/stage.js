@@ -196,7 +196,6 @@ export class Stage {
     this.layout.update(show);
     this.root.dataset.runners = String(show.runners.length);
     this.root.classList.toggle("fs-apart", Boolean(show.apart?.on));
-    this.layout.views.dataset.charts = String(show.charts.length);
     arrange(
       this.layout.views,
       show.charts.map((spec) => this.chartFor(spec)),
