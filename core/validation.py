@@ -101,8 +101,11 @@ def best_step(test_losses: Array) -> int | None:
 
 
 def stopped_early(run: Run, test_losses: Array) -> Run:
-    """The run up to its `best_step`, given `Holdout.loss` along its path."""
-    if (step := best_step(test_losses)) is None:
+    """The run up to its `best_step`, given `Holdout.loss` along its path.
+
+    One that diverges is left whole, since it needs a smaller step and not fewer of them.
+    """
+    if run.outcome == Outcome.DIVERGED or (step := best_step(test_losses)) is None:
         return run
     path, losses, costs = (each[: step + 1] for each in (run.path, run.losses, run.costs))
     return replace(run, path=path, losses=losses, costs=costs, outcome=Outcome.STOPPED_EARLY, cut_short=False)

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from core import InputError
-from core.inference.quantities import interval_text
 from ui.experiment.curves import BestCurve, best_curves, crossings_of, places_asked
 from ui.experiment.experiment import Experiment
 from ui.experiment.unknowns import unknowns
-from ui.show.tabs.reading import outcome_name, rounded_to
+from ui.show.tabs.reading import outcome_name, with_interval
 from ui.text.numbers import cell_text
 
 
@@ -24,14 +23,8 @@ class Reading(NamedTuple):
 
     def cells(self, experiment: Experiment) -> list[str]:
         """Its value and its interval, rounded as on the page."""
-        if math.isnan(self.value):
-            return ["–", "–"]
         is_date = self.is_x and experiment.scene.points.dates[0]
-        value, low, high = (
-            rounded_to(experiment, each, self.ends, is_date) if math.isfinite(each) else ""
-            for each in (self.value, *self.ends)
-        )
-        return [value, "–" if math.isnan(self.ends[0]) else interval_text(low, high, self.ends)]
+        return [cell or "–" for cell in with_interval(experiment, self.value, self.ends, is_date)]
 
 
 def readings(experiment: Experiment) -> list[Reading]:

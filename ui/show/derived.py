@@ -45,7 +45,7 @@ def own_values(experiment: Experiment, fits: int = 1) -> tuple[tuple[Quantity, .
         try:
             found = fit.derive_all(_formulas(typed, fit), budget=budget.share(min(4 / fits, 1)))
         except InputError as error:
-            return (), str(error)
+            return (), re.sub(r" \(use [^)]*\)", "", str(error))  # The page lists the names by itself.
         lost = [each.name for each in found if not math.isfinite(each.value)]
         fault = f"There is no value for {listed(lost)} at these coefficients." if lost else ""
         return tuple(each for each in found if each.name not in lost), fault

@@ -6,7 +6,7 @@ from core import Outcome
 from core.numerics.arrays import Array
 from core.surface import live_weights
 from core.sweeps import axis_errors
-from core.validation import best_step
+from core.validation import stopped_early
 from ui.experiment.experiment import Experiment
 from ui.show.controls import control
 from ui.show.figures.chart import Chart, axis, flat, log_range, padded
@@ -39,9 +39,11 @@ def loss_chart(experiment: Experiment) -> Chart:
     legend, switches, caption = [], [], ""
     if experiment.holdout and not above:
         whole, tested = experiment.whole_runs[view.focus], experiment.test_losses(view.focus)
-        layers += _test_layers(experiment, whole.costs if by_cost else np.arange(len(tested), dtype=float))
+        x = whole.costs if by_cost else np.arange(len(tested), dtype=float)
+        layers += _test_layers(experiment, x)
         shown += [np.minimum(each, 30 * max(tested[0], whole.losses[0])) for each in (tested, whole.losses)]
-        if (step := best_step(tested)) is not None:
+        if (step := stopped_early(whole, tested).steps) < whole.steps:
+            layers.append(Mark("lowest", [x[step], tested[step]]))
             legend.append(("lowest", f"test lowest at step {step:,}"))
     if experiment.holdout and (scene.stop_early or legend) and not scene.goal:
         switches.append(control(scene, "stop_early"))
@@ -94,8 +96,6 @@ def _test_layers(experiment: Experiment, x: Array) -> list[Layer]:
     if end < whole.steps:
         rest = np.unique(np.linspace(end, whole.steps, 400).astype(int))
         layers += [Line(x[rest], each[rest], "muted", width=1, alpha=0.6) for each in (whole.losses, tested)]
-    if (step := best_step(tested)) is not None:
-        layers.append(Mark("lowest", [x[step], tested[step]]))
     return layers
 
 

@@ -78,22 +78,25 @@ def outcome_name(experiment: Experiment) -> str:
     return f"probability of {class_name(experiment, classes)}" if classes else points.names[-1]
 
 
-def rounded_to(experiment: Experiment, value: float, ends: tuple[float, float], is_date: bool = False) -> str:
-    """Rounded to suit an interval."""
-    if is_date and abs(value) < 1e9:
-        return cell_text(round(value) if ends[1] - ends[0] > 2 else round(value * 86_400) / 86_400, True)
-    if experiment.scene.view.all_digits:
-        return number(value, ALL_DIGITS)
-    reach = np.abs(np.subtract(ends, value))
-    return to_error(
-        value, (ends[1] - ends[0]) / 4 if np.isfinite(reach).all() else reach.min() / 2 or math.nan
-    )
+def with_interval(
+    experiment: Experiment, value: float, ends: tuple[float, float], is_date: bool = False
+) -> list[str]:
+    """A value and its interval, which is empty if there is none. Both are rounded to suit it."""
+    if math.isnan(value):
+        return ["–", ""]
+    reach = [abs(end - value) for end in ends if math.isfinite(end)] or [math.nan]
 
+    def written(each: float) -> str:
+        if not math.isfinite(each):
+            return number(each)
+        if is_date and abs(each) < 1e9:
+            return cell_text(round(each) if ends[1] - ends[0] > 2 else round(each * 86_400) / 86_400, True)
+        if experiment.scene.view.all_digits:
+            return number(each, ALL_DIGITS)
+        return to_error(each, float(np.mean(reach)) / 2)
 
-def _interval(experiment: Experiment, ends: tuple[float, float], is_date: bool = False) -> str:
-    """Empty if there is none."""
-    low, high = (rounded_to(experiment, end, ends, is_date) if math.isfinite(end) else "" for end in ends)
-    return "" if math.isnan(ends[0]) or math.isnan(ends[1]) else interval_text(low, high, ends)
+    low, high = map(written, ends)
+    return [written(value), "" if np.isnan(ends).any() else interval_text(low, high, ends)]
 
 
 def _table(title: str, head: list[str], rows: list[tuple[Spec, list[str]]]) -> list[Spec]:
@@ -122,10 +125,12 @@ def _predictions(experiment: Experiment, curves: list[BestCurve]) -> list[Spec]:
             continue
         outside = np.ravel(curve.fit.extrapolates(places))
         for at, place in enumerate(places.tolist()):
-            both = [_interval(experiment, (low, high)) for low, high in bands[..., at].tolist()]
+            cells = [
+                with_interval(experiment, values[at], (low, high)) for low, high in bands[..., at].tolist()
+            ]
+            value, both = cells[0][0], [interval for _, interval in cells]
             if len(places) > 1:
                 where = heading(", ".join(map(cell_text, place, points.dates)), curve.name)
-                value = rounded_to(experiment, values[at], tuple(bands[0, :, at]))
                 rows.append((where, [value, *both, "outside the data" if outside[at] else ""]))
                 continue
             said = f"{_whose(curve)}{outcome} = {number(values[at], digits)}.{_OUTSIDE * bool(outside[at])}"
@@ -141,10 +146,7 @@ def _predictions(experiment: Experiment, curves: list[BestCurve]) -> list[Spec]:
 
 
 def _x_cells(experiment: Experiment, found: Crossing | Unknown) -> list[str]:
-    ends, is_date = (found.low, found.high), experiment.scene.points.dates[0]
-    if math.isnan(found.x):
-        return ["–", ""]
-    return [rounded_to(experiment, found.x, ends, is_date), _interval(experiment, ends, is_date)]
+    return with_interval(experiment, found.x, (found.low, found.high), experiment.scene.points.dates[0])
 
 
 def _inverses(experiment: Experiment, curves: list[BestCurve], asked: tuple[float, ...]) -> list[Spec]:
