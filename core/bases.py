@@ -53,7 +53,7 @@ class Basis(Configurable):
     def __init_subclass__(cls) -> None:
         BASES[cls.key] = cls
 
-    def columns(self, x: Array, low: float, high: float) -> list[Array]:
+    def columns(self, x: Array, low: float, high: float) -> list[Array] | Array:
         """φ₁(x), φ₂(x), … for one input whose training values run from `low` to `high`."""
         raise NotImplementedError
 
@@ -71,10 +71,8 @@ class Basis(Configurable):
 
     def expand(self, x: Array, span: Span) -> Array:
         """All the columns for inputs of shape (rows, inputs)."""
-        found = [
-            c for values, ends in zip(x.T, span.ranges, strict=True) for c in self.columns(values, *ends)
-        ]
-        return np.array(found).reshape(len(found), len(x)).T
+        found = [self.columns(values, *ends) for values, ends in zip(x.T, span.ranges, strict=True)]
+        return np.concatenate([np.reshape(each, (len(each), len(x))) for each in found]).T
 
     def all_labels(self, names: Sequence[str]) -> list[str]:
         return [label for name in names for label in self.labels(name)]
@@ -155,10 +153,10 @@ class Gaussian(Basis):
     count: int = declared(_COUNT)
     width: float = declared(_WIDTH, default=0.7)
 
-    def columns(self, x: Array, low: float, high: float) -> list[Array]:
+    def columns(self, x: Array, low: float, high: float) -> Array:
         centres, gap = spread_centres(self.count, low, high)
-        s = self.width * gap
-        return [without_tail(np.exp(-(((x - mu) / s) ** 2) / 2)) for mu in centres]
+        u = (x - centres[:, None]) / (self.width * gap)
+        return without_tail(np.exp(-np.minimum(u**2 / 2, 40)))  # exp is slow where it underflows.
 
     def labels(self, x: str) -> list[str]:
         return [f"G{j}({x})" for j in range(1, self.count + 1)]
@@ -174,11 +172,10 @@ class Sigmoid(Basis):
     count: int = declared(_COUNT)
     width: float = declared(_WIDTH, default=0.2)
 
-    def columns(self, x: Array, low: float, high: float) -> list[Array]:
+    def columns(self, x: Array, low: float, high: float) -> Array:
         centres, gap = spread_centres(self.count, low, high)
-        s = self.width * gap
-        # σ(u) = 1 / (1 + exp(−u)), kept from overflowing.
-        return [without_tail(1 / (1 + np.exp(np.clip((mu - x) / (2 * s), -40, 700)))) for mu in centres]
+        u = (x - centres[:, None]) / (2 * self.width * gap)
+        return without_tail(1 / (1 + np.exp(np.clip(-u, -40, 40))))  # σ(u), kept from overflowing.
 
     def labels(self, x: str) -> list[str]:
         return [f"S{j}({x})" for j in range(1, self.count + 1)]
@@ -201,10 +198,10 @@ class Fourier(Basis):
         low=1e-100,
     )
 
-    def columns(self, x: Array, low: float, high: float) -> list[Array]:
+    def columns(self, x: Array, low: float, high: float) -> Array:
         period = self.period or 1.25 * (high - low)
-        theta = 2 * np.pi * np.fmod(x, period) / period
-        return [wave(j * theta) for j in range(1, self.harmonics + 1) for wave in (np.cos, np.sin)]
+        angles = np.outer(np.arange(1, self.harmonics + 1), 2 * np.pi * np.fmod(x, period) / period)
+        return np.stack([np.cos(angles), np.sin(angles)], axis=1).reshape(2 * self.harmonics, len(x))
 
     def labels(self, x: str) -> list[str]:
         return [
