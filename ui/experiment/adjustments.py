@@ -21,7 +21,7 @@ def adjusted(shown: Experiment, new: Scene) -> Scene:
             new = from_the_same_start(shown, Experiment(new, shown.memo.branch()))
         elif edited in ({"landscape"}, {"ascend"}) and not new.uses_points:
             new = _with_a_minimum_in_view(new, shown)
-    return still_racing(old, new)
+    return still_racing(shown, new)
 
 
 def from_the_same_start(old: Experiment, new: Experiment) -> Scene:
@@ -54,13 +54,15 @@ def _with_a_minimum_in_view(new: Scene, shown: Experiment) -> Scene:
     return replace(new, box=None, start=new.start if inside else None)
 
 
-def still_racing(old: Scene, new: Scene) -> Scene:
+def still_racing(shown: Experiment, new: Scene) -> Scene:
     """Automatic step sizes make twins of runners that differed only in those. Such a race gets new ones."""
+    old = shown.scene
     if new.runners == old.runners or new.runners != tuple(runner.automatic() for runner in old.runners):
         return new
     runners = tuple(dict.fromkeys(new.runners))
     new = replace(new, runners=runners).viewed(focus=runners.index(new.runner))
     if len(runners) == 1 < len(old.runners) and isinstance(new.runner.optimizer, Stepped):
         with suppress(InputError):
-            return edits.with_step_sizes(new, step_ladder(Experiment(replace(new, steps=0)).run.plan))
+            plan = Experiment(new, shown.memo, shown.report).plan_for(new.runner)
+            return edits.with_step_sizes(new, step_ladder(plan))
     return new

@@ -143,7 +143,7 @@ class Session:
             self.notice = (
                 "That change is outside the challenge, so the challenge is over. Undo brings it back."
             )
-        scene = edits.with_zoom_if_it_holds(old, adjusted(Experiment(old, self.memo), scene))
+        scene = edits.with_zoom_if_it_holds(old, adjusted(Experiment(old, self.memo, self.report), scene))
         if scene.differs_in(old) - (set() if undoable else {"view"}):
             if not drag or drag != self.drag:
                 self._remember(replace(self.now, edited=True))
@@ -186,8 +186,8 @@ class Session:
     def use(self, points: Points) -> None:
         """Other data, in the visitor's own scene: a lesson gives way. Their own table opens in Fit."""
         if not self.claim(points):
-            old = self.own_scene
-            scene = still_racing(old, edits.with_points(old, points)).viewed(suggest=points.uploaded)
+            own = Experiment(self.own_scene, self.memo, self.report)
+            scene = still_racing(own, edits.with_points(own.scene, points)).viewed(suggest=points.uploaded)
             if points.uploaded:  # The file's lines stay open while they are being chosen.
                 on_lines = points.sheet.reading and points.sheet.reading.answers
                 scene = scene.viewed(mode="fit", panel=scene.view.panel if on_lines else "none")
