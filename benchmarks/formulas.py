@@ -7,7 +7,7 @@ from functools import partial
 
 import lmfit
 import numpy as np
-from scipy.optimize import curve_fit, differential_evolution
+from scipy.optimize import curve_fit, differential_evolution, least_squares
 
 import core
 from benchmarks import laboratory
@@ -30,16 +30,24 @@ def _searched(data: NonlinearSet) -> float:
 
 
 def _evolved(data: NonlinearSet) -> float:
-    """It is told far more than we are: each parameter's sign, and its size to within a factor of ten."""
+    """It is told far more than we are: each parameter's sign, and its size to within a factor of ten.
+
+    A generation is worked out as one array, and the winner is polished by least squares.
+    """
     curve = data.curve()
 
-    def error(values: Array) -> float:
-        misses = curve(data.x, *values) - data.y
-        return float(np.nan_to_num(misses @ misses, nan=1e300, posinf=1e300))
+    def errors(population: Array) -> Array:
+        misses = curve(data.x, *population[..., None]) - data.y
+        return np.nan_to_num((misses**2).sum(axis=-1), nan=1e300, posinf=1e300)
 
     bounds = [sorted((0, 10 * float(answer))) for answer in data.certified["coefficients"]]
+    tight = dict.fromkeys(("ftol", "xtol", "gtol"), 1e-14)
     with warnings.catch_warnings(action="ignore"):
-        return float(differential_evolution(error, bounds, maxiter=300, seed=0).fun)
+        best = differential_evolution(
+            errors, bounds, maxiter=300, seed=0, polish=False, vectorized=True, updating="deferred"
+        )
+        polished = least_squares(lambda at: curve(data.x, *at) - data.y, best.x, x_scale="jac", **tight)
+    return float(2 * polished.cost)
 
 
 def _nist() -> Result:
@@ -52,7 +60,7 @@ def _nist() -> Result:
             error, took = _timed(partial(solve, data))
             found[at] += data.is_reached(error)
             seconds[at] += took
-    _, target, measured, met = faster(what, 3, "`differential_evolution`", *seconds)
+    _, target, measured, met = faster(what, 3, "polished `differential_evolution`", *seconds)
     return (
         what,
         f"all found, {target}",
