@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui.server import host, page, sidebar, streamlit_internals
+from ui.server import host, page, sidebar, streamlit_internals, turns
 
 streamlit_internals.adjust_server()
 page.set_up()
@@ -12,4 +12,5 @@ if not st.context.is_embedded:
     with st.sidebar:
         page.brand()
         page.let_the_stage_load()
-        sidebar.draw(host.visitor().drawn)
+        with turns.turn():
+            sidebar.draw(host.visitor().drawn)

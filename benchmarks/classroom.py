@@ -176,11 +176,7 @@ def measure() -> Iterator[Result]:
             max(memory) < 5e8 and growth < 0.05 * memory[-1],
         )
         replies, errors, memory = asyncio.run(_lesson(address, server, _SECONDS // 2, heavy=True))
-        usual, slow = 1000 * median(replies), 1000 * quantiles(replies, n=20)[-1]
-        times = f"median {usual:.0f} ms, 95th percentile {slow:.0f} ms"
-        yield (
-            f"{crowd}, beside one who runs the heaviest scene",
-            "none",
-            f"{times}, {errors} errors, {max(memory) / 1e6:.0f} MB",
-            True,
-        )
+        beside = f"{crowd} beside one who runs the heaviest scene"
+        yield f"{beside}: errors", "0", f"{errors}, in {max(memory) / 1e6:.0f} MB at most", not errors
+        slow = quantiles(replies, n=20)[-1]
+        yield within(f"{beside}: 95th-percentile reply", 10, "a lone visitor's median", slow, lone)

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from ui.server.turns import turn
 from ui.server.visitor import Visitor
 from ui.session.reply import reply
 from ui.session.session import silent
@@ -49,7 +50,7 @@ def _answer(text: str) -> bytes | None:
         visitor = _visitors[message["session"]]
     except (ValueError, LookupError, TypeError, RecursionError):
         return None
-    with visitor.lock:
+    with visitor.lock, turn():
         visitor.session.report = silent
         visitor.answer = reply(visitor.session, message)
         return visitor.answer

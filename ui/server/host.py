@@ -6,6 +6,7 @@ import streamlit as st
 
 from ui.server import drag_line
 from ui.server.component import mount_page, mount_stage
+from ui.server.turns import turn
 from ui.server.visitor import Visitor
 from ui.session.progress import now_and_then
 from ui.session.reply import sidebar_of
@@ -44,9 +45,9 @@ def _stage() -> None:
     current = visitor()
     whole_page, current.drawing, session = current.drawing, False, current.session
     bar = st.container(key="progress").empty()
-    with current.lock:
+    with current.lock, turn() as give_way:
         # Each update of the bar is also a moment at which Streamlit can drop the work for a newer edit.
-        session.report = now_and_then(lambda work, share: bar.progress(share, work))
+        session.report = now_and_then(lambda work, share: bar.progress(share, work), give_way)
         current.catch_up()
         mount_stage(current.answer, _message_came)
         described = current.drawn if session.dragging and not whole_page else sidebar_of(session)
