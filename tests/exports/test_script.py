@@ -154,7 +154,8 @@ def test_twelve_parameters_and_two_inputs_whose_names_are_python(repeats):
     names = repeats(replace(scene, runners=(Runner(OPTIMIZERS["steepest"]()),)))
     assert len(names["labels"]) == 12
     start = names["path"][0]
-    assert names["objective"].hessian(start) == pytest.approx(Experiment(scene).problem.hessian(start))
+    hessian, ways = Experiment(scene).problem.hessian(start), rng.normal(size=(78, 12))  # One for each entry.
+    assert [names["objective"].bend(start, d) for d in ways] == pytest.approx([d @ hessian @ d for d in ways])
 
 
 def test_typed_terms_take_the_columns_names(repeats):
