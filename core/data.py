@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from .error_rules import ErrorRule, smallest_size
 from .errors import InputError
+from .formula import plain_names
 from .lazy import lazy
 from .numerics.arrays import LARGEST, Array, Indices, distinct_rows, numbers, points
 
@@ -86,7 +87,7 @@ class Data:
         x, y = points(x, y)
         rows, inputs = x.shape
         if names is None:
-            names = ["x"] if inputs == 1 else [f"x{j + 1}" for j in range(inputs)]
+            names = plain_names(inputs)
         names = (names,) if isinstance(names, str) else tuple(map(str, names))
         if len(names) != inputs:
             raise InputError(f"There are {inputs} inputs but {len(names)} names.")
@@ -153,7 +154,12 @@ class Data:
         """1/σ or √total, scaled so that the squares average 1. Equal error bars then change nothing."""
         if self.totals is not None:
             return np.sqrt(self.totals / self.mean_total)
-        return None if self.sigma is None else root_weights_of(self.sigma)
+        return None if self.sigma is None else _root_weights_of(self.sigma)
+
+    @property
+    def weights(self) -> Array:
+        """Each row's, with a mean of 1."""
+        return self.weighted(np.ones(len(self))) ** 2
 
     @lazy
     def unit(self) -> float:
@@ -183,7 +189,7 @@ def error_bars(sigma: ArrayLike, rows: int) -> Array:
     return _positive(sigma, rows, "sigma", "An error bar")
 
 
-def root_weights_of(sigma: Array) -> Array:
+def _root_weights_of(sigma: Array) -> Array:
     """1/σ over its root mean square."""
     roots: Array = sigma.min() / sigma
     return roots / float(np.sqrt(np.mean(roots**2)))

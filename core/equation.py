@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .bases import Terms
+from .formula import plain_names
 from .models.basis import BasisModel
 from .models.features import sample
 from .numerics.arrays import Array, finite
@@ -93,11 +94,8 @@ def _sum_of_terms(problem: Problem, model: BasisModel) -> Equation:
         )
 
     if isinstance(basis, Terms):
-        variables = ["x"] if len(names) == 1 else [f"x{j + 1}" for j in range(len(names))]
         legends = [
-            f"{variable} is {name}"
-            for variable, name in zip(variables, names, strict=True)
-            if variable != name
+            f"{x} is {name}" for x, name in zip(plain_names(len(names)), names, strict=True) if x != name
         ]
     else:
         legends = [basis.legend(name, *ends) for name, ends in zip(names, features.span.ranges, strict=True)]
@@ -105,7 +103,7 @@ def _sum_of_terms(problem: Problem, model: BasisModel) -> Equation:
     plain = written(features.labels[first:], model.to_user, coefficients, features.from_user, legend)
     if plain.digits <= 15 or features.degree == 1 or not first:
         return plain
-    letters = ["z"] if len(names) == 1 else [f"z{j + 1}" for j in range(len(names))]
+    letters = [x.replace("x", "z") for x in plain_names(len(names))]
     shifts = zip(letters, names, features.centre, features.scale, strict=True)
     legend = "; ".join(
         f"{z} = ({name} − {float(centre)!r}) / {float(scale)!r}" for z, name, centre, scale in shifts

@@ -27,7 +27,6 @@ RULES = {
     "1/y": Form("Weights 1/y", "y", 0.5),
     "1/y^2": Form("Weights 1/y²", "y", 1),
 }
-SIZED = ("constant", "percent")
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class Node:
 
     @lazy
     def variables(self) -> frozenset[str]:
-        return frozenset(self._program.variables)
+        return frozenset(n.symbol for n in self.nodes if isinstance(n.symbol, str) and not n.parts)
 
     def derivative(self, name: str) -> "Node":
         slopes: dict[Node, Node] = {}
@@ -202,7 +202,7 @@ def combine(symbol: str, left: Node, right: Node) -> Node:
     if isinstance(left.symbol, str) or isinstance(right.symbol, str):
         return node
     with np.errstate(all="ignore"):
-        value = float(node.evaluate({}))
+        value = float(_OPERATORS[symbol](np.float64(left.symbol), np.float64(right.symbol)))
     return Node(value) if np.isfinite(value) else node
 
 

@@ -76,7 +76,7 @@ class Candidate:
         triangle = np.zeros((model.size, model.size))
         for fit, span in zip(fits, model.spans, strict=True):
             triangle[span, span] = fit.triangle
-        mean = np.average(data.y, weights=data.weighted(np.ones(len(data))) ** 2)
+        mean = np.average(data.y, weights=data.weights)
         near = [fit.nearest for fit in fits if fit.nearest]
         working = np.concatenate([fit.working for fit in fits])
         return Fit(

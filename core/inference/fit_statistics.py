@@ -102,8 +102,7 @@ class FitStatistics(Estimate):
         """The F test against the scatter of replicates. It is exact for a basis, and close for a formula."""
         if self.why_not("lack_of_fit"):
             return LackOfFit(math.nan, (0, 0), math.nan)
-        weights = self.data.weighted(np.ones(self.rows)) ** 2
-        return lack_of_fit(self.data.replicate_sets, self.residuals, weights, self.rank)
+        return lack_of_fit(self.data.replicate_sets, self.residuals, self.data.weights, self.rank)
 
     @property
     @_where_valid

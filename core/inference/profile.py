@@ -91,7 +91,7 @@ class Deviance:
         """Each row's part of D, its r, and the factor on its slopes in J."""
         if self.by_likelihood:
             loss, y, data = self.fit.loss, self.fit.y, self.fit.data
-            weights = data.weighted(np.ones(len(y))) ** 2 * data.mean_total
+            weights = data.weights * data.mean_total
             root = np.sqrt(weights * loss.irls_weights(outputs, y))
             return (
                 2 * weights * (loss.value(outputs, y) - loss.value(self.outputs, y)),

@@ -21,8 +21,7 @@ class Score:
 
     def weights(self, data: Data) -> Array:
         """1/σ for absolute errors, and otherwise 1/σ² or the totals."""
-        roots = data.weighted(np.ones(len(data)))
-        return roots if self == MEAN_ABSOLUTE else roots**2
+        return data.weighted(np.ones(len(data))) if self == MEAN_ABSOLUTE else data.weights
 
     def each_row(self, loss: Loss, outputs: Array, y: Array) -> Array:
         """For the outputs of a model that was fitted under `loss`."""

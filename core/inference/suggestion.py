@@ -30,7 +30,7 @@ ALIKE = 4
 """Curves whose scores are this close fit alike: a wrong one leads by more in at most 1 sample of 40."""
 
 
-class Candidate(NamedTuple):
+class Suggestion(NamedTuple):
     key: str
     """In NAMED_CURVES or POLYNOMIALS."""
     name: str
@@ -50,7 +50,7 @@ def suggest(
     progress: Progress = no_progress,
     budget: Budget | None = None,
     x_name: str = "",
-) -> list[Candidate]:
+) -> list[Suggestion]:
     """First the simplest and most usual of the curves that fit alike, then the rest by their scores.
 
     Those that cannot be ranked come last. Of more than MOST_ROWS rows, a sample is used.
@@ -67,7 +67,7 @@ def suggest(
     on_log_doses = inputs.max() <= 0 or re.match(r"(?i)log(?![a-z])|log(dose|conc)", x_name)
     for key in (keys := [*POLYNOMIALS, *NAMED_CURVES]):
         if on_log_doses and key in ("logistic", "gompertz"):
-            found.append(Candidate(key, NAMED_CURVES[key].name, None, "is for growth, not for log doses"))
+            found.append(Suggestion(key, NAMED_CURVES[key].name, None, "is for growth, not for log doses"))
         else:
             found.append(_tried(key, inputs, targets, bars, absolute, logged, each_curve))
         progress(len(found) / len(keys))
@@ -109,28 +109,28 @@ def _cost_of_searching(key: str, fit: Fit, x: Array) -> float:
 
 def _tried(
     key: str, x: Array, y: Array, sigma: Array | None, absolute: bool, logged: bool, budget: Budget
-) -> Candidate:
+) -> Suggestion:
     curve = NAMED_CURVES.get(key)
     name, size = (curve.name, len(curve.example)) if curve else (POLYNOMIALS[key][0], POLYNOMIALS[key][1] + 1)
     if len(y) < (least := max(size, 2) + 2):
-        return Candidate(key, name, None, f"needs {least} points")
+        return Suggestion(key, name, None, f"needs {least} points")
     try:
         if curve is None:
             line = Regression(x, y, Polynomial(size - 1), sigma=sigma, absolute=absolute).solve()
-            return Candidate(key, name, line, "needs more different x" if line.rank < size else "")
+            return Suggestion(key, name, line, "needs more different x" if line.rank < size else "")
         model = Model(x, y, curve.formula, sigma=sigma, absolute=absolute, logged=logged, budget=budget)
         fit = model.solve()
     except InputError:
-        return Candidate(key, name, None, "no value at some points")
+        return Suggestion(key, name, None, "no value at some points")
     if not fit.is_minimum or fit.rank < size:
-        return Candidate(key, name, fit, "no definite best fit")
+        return Suggestion(key, name, fit, "no definite best fit")
     values = dict(zip(fit.labels, fit.coefficients, strict=True))
     if curve.within and not x.min() <= values[curve.within] <= x.max():
-        return Candidate(key, name, fit, "turns outside the points")
+        return Suggestion(key, name, fit, "turns outside the points")
     if abs(values.get("omega", math.inf)) * np.ptp(x) < 1.5 * math.pi:
-        return Candidate(key, name, fit, "too little of a cycle")
+        return Suggestion(key, name, fit, "too little of a cycle")
     suits = curve.suits(fit.labels, fit.coefficients)
-    return Candidate(key, name, fit, "" if suits else "bends the other way")
+    return Suggestion(key, name, fit, "" if suits else "bends the other way")
 
 
 def _score(fit: Fit) -> float:

@@ -35,7 +35,7 @@ def rescaled(node: Node, parameters: Sequence[str], rows: Rows) -> set[str]:
 
 
 def _origins(rows: Rows) -> dict[str, float]:
-    return {name: origin for name, x in rows.inputs.items() if (origin := _origin(x.min(), x.max()))}
+    return {name: origin for name, ends in rows.ends.items() if (origin := _origin(*ends))}
 
 
 def centred_at(node: Node, parameters: Sequence[str], origins: Mapping[str, float]) -> Node:

@@ -10,7 +10,7 @@ import numpy as np
 from ..formula import Node, Program
 from ..formula.structure import is_linear, linear_parameters, switches, without
 from ..lazy import lazy
-from ..numerics.arrays import EPS, Array, blocks, finite, length
+from ..numerics.arrays import EPS, Array, Indices, blocks, finite, length
 from ..solvers.search.rows import Rows
 
 PERIODS = {"sin": 2 * np.pi, "cos": 2 * np.pi, "tan": np.pi}
@@ -86,11 +86,14 @@ class Curve:
         return Program([self.node, *self.slopes])
 
     @lazy
-    def second_derivatives(self) -> tuple[list[tuple[int, int]], Program]:
-        """The second derivatives that are not 0, on or below the diagonal, and a program for them."""
-        found = {(j, k): self.slopes[j].derivative(self.names[k]) for j, k in self.pairs}
-        found = {pair: node for pair, node in found.items() if node.symbol != 0}
-        return list(found), Program(list(found.values()))
+    def second_derivatives(self) -> tuple[Indices, Program]:
+        """For each pair of parameters, the place of their second derivative among a program's results."""
+        places, found = np.zeros((len(self.names),) * 2, np.intp), [Node(0.0)]
+        for j, k in self.pairs:
+            if (node := self.slopes[j].derivative(self.names[k])).symbol != 0:
+                places[j, k] = places[k, j] = len(found)
+                found.append(node)
+        return places, Program(found)
 
     @lazy
     def block(self) -> int:
@@ -101,10 +104,13 @@ class Curve:
         """Roughly the microseconds that so many values take, with their slopes."""
         return self.program.work(values) + values * len(self.names) / 300
 
+    def variables(self, values: Array, inputs: Mapping[str, Array]) -> dict[str, Array]:
+        return {**inputs, **named(self.names, values)}
+
     def at(self, values: Array, inputs: Mapping[str, Array], count: int) -> Array:
         """The curve at `count` rows of inputs."""
-        fitted = self.node.evaluate({**inputs, **named(self.names, values)})
-        return np.broadcast_to(fitted, (*values.shape[:-1], count))
+        fitted, shape = self.node.evaluate(self.variables(values, inputs)), (*values.shape[:-1], count)
+        return fitted if np.shape(fitted) == shape else np.broadcast_to(fitted, shape)
 
     def over(self, values: Array, rows: Rows, slopes: bool = False) -> Array:
         """The curve, or its slopes, at any number of rows."""
@@ -112,6 +118,10 @@ class Curve:
         if slopes:
             return np.hstack([self.with_slopes(values, part.inputs, len(part))[1:] for part in parts])
         return np.hstack([self.at(values, part.inputs, len(part)) for part in parts])
+
+    def residuals(self, values: Array, rows: Rows) -> Array:
+        """y − f, weighted."""
+        return rows.weighted(rows.y - self.over(values, rows))
 
     @lazy
     def _rounding(self) -> Node:
@@ -123,7 +133,7 @@ class Curve:
         Where huge terms cancel, their rounding errors can themselves be fitted to the noise.
         """
         some = rows[:: len(rows) // 32 + 1]
-        bounds = finite(self._rounding.evaluate(some.inputs | named(self.names, values)) * np.ones(len(some)))
+        bounds = finite(self._rounding.evaluate(self.variables(values, some.inputs)) * np.ones(len(some)))
         noise = EPS * length(some.weighted(bounds)) * np.sqrt(len(rows) / len(some))
         return noise * (2 * np.sqrt(sse) + noise)
 
@@ -133,7 +143,7 @@ class Curve:
 
     def with_slopes(self, values: Array, inputs: Mapping[str, Array], count: int) -> Array:
         """The curve, then its slope in each parameter. Shape ([points], 1 + parameters, rows)."""
-        return self.table({**inputs, **named(self.names, values)}, (*values.shape[:-1], count))
+        return self.table(self.variables(values, inputs), (*values.shape[:-1], count))
 
     def table(self, variables: Mapping[str, Array], shape: tuple[int, ...]) -> Array:
         out = stacked(self.program(variables), shape)
@@ -190,6 +200,6 @@ class Curve:
 
     def cycles(self, values: Array, ends: Mapping[str, Array]) -> Array:
         """How often each wave repeats between the two `ends` of the inputs. Shape ([points], waves)."""
-        angles = [wave.parts[0].evaluate({**ends, **named(self.names, values)}) for wave in self.waves]
+        angles = [wave.parts[0].evaluate(self.variables(values, ends)) for wave in self.waves]
         periods = np.array([PERIODS[str(wave.symbol)] for wave in self.waves])
         return np.asarray(np.abs(np.diff(stacked(angles, (*values.shape[:-1], 2)))[..., 0]) / periods)

@@ -12,7 +12,7 @@ from ..models.basis import BasisModel
 from ..numerics.arrays import Array, Indices, blocks
 from ..objectives.base import Penalty
 from ..solvers.matrix import DesignMatrix, sorted_triangle
-from .summed_loss import Rows, SummedLoss
+from .summed_loss import RowIndex, SummedLoss
 
 TOO_STEEP = "In these units the loss is too steep for a computer's numbers. Standardize x."
 SKETCH_ROWS = 400
@@ -26,7 +26,7 @@ class BasisLoss(SummedLoss):
     most_outputs = 16_000
     _latest: tuple[bytes, Any] = b"", None
     """A run's start, and each stretch of its steps, is asked about several times in a row."""
-    _last_block: tuple[Rows | None, Array] = None, np.empty(0)
+    _last_block: tuple[RowIndex | None, Array] = None, np.empty(0)
 
     def __init__(
         self,
@@ -41,7 +41,7 @@ class BasisLoss(SummedLoss):
         self.data, self.model, self.design, self.penalty = data, model, model.design, penalty
         stretch, weight = row_loss.row_factors(data.root_weights)
 
-        def make(rows: Rows) -> Array:
+        def make(rows: RowIndex) -> Array:
             columns = np.ascontiguousarray(model.matrix(data.x[rows]).T)
             return columns if stretch is None else columns * stretch[rows]
 
@@ -54,7 +54,7 @@ class BasisLoss(SummedLoss):
     def _whole(self) -> Array | None:
         return self.matrix.make(slice(None)) if self.rows * self.size <= _BATCH_CELLS else None
 
-    def columns(self, rows: Rows) -> Array:
+    def columns(self, rows: RowIndex) -> Array:
         """Φ at some rows. Shape (weights, rows)."""
         if isinstance(rows, slice) and self.matrix.kept:
             return self.matrix.kept_blocks[int(rows.start) // self.block][1]
@@ -65,10 +65,10 @@ class BasisLoss(SummedLoss):
             last = self._last_block = rows, self.matrix.make(rows)
         return last[1]
 
-    def output(self, w: Array, rows: Rows) -> Array:
+    def output(self, w: Array, rows: RowIndex) -> Array:
         return w @ self.columns(rows)
 
-    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Array]:
+    def linearised(self, w: Array, rows: RowIndex) -> tuple[Array, Array]:
         columns = self.columns(rows)
         return w @ columns, columns
 

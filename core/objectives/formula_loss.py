@@ -9,11 +9,11 @@ import numpy as np
 from ..budget import ALLOWED
 from ..lazy import lazy
 from ..losses import Loss
-from ..models.curve import named, stacked
+from ..models.curve import stacked
 from ..models.formula import FormulaModel
 from ..numerics.arrays import Array, Indices, blocks, finite, length
-from ..solvers.search import rows as search
-from .summed_loss import Rows, SummedLoss
+from ..solvers.search.rows import Rows
+from .summed_loss import RowIndex, SummedLoss
 
 
 class FormulaLoss(SummedLoss):
@@ -25,7 +25,7 @@ class FormulaLoss(SummedLoss):
         self,
         formula: str,
         model: FormulaModel,
-        data: search.Rows,
+        data: Rows,
         row_loss: Loss,
         average: bool,
         whole: float,
@@ -33,8 +33,7 @@ class FormulaLoss(SummedLoss):
         super().__init__(model, row_loss, len(data), whole / len(data), average)
         self.formula, self.model, self.curve, self.data, self.whole = formula, model, model.curve, data, whole
         self.stretch, self.weight = row_loss.row_factors(data.root)
-        self.y, self.has_bounds = self._stretched(data.y, slice(None)), self.curve.is_bounded
-        self.low, self.high = self.curve.low / model.scales, self.curve.high / model.scales
+        self.y = self.stretched(data.y, slice(None))
         self.block = self.most_outputs = self.curve.block
 
     def work(self, points: int = 1, batch_size: int | None = None) -> float:
@@ -42,51 +41,48 @@ class FormulaLoss(SummedLoss):
         return 14 + values / 100 + self.curve.work(values) + (25 + values / 40 if self.row_loss.link else 0)
 
     @np.errstate(all="ignore")
-    def total(self, part: Callable[[Array, Rows], Any], w: Array, batch: Indices | None = None) -> Any:
+    def total(self, part: Callable[[Array, RowIndex], Any], w: Array, batch: Indices | None = None) -> Any:
         return super().total(part, w, batch)
 
-    def _stretched(self, values: Array, rows: Rows) -> Array:
-        return values if self.stretch is None else values * self.stretch[rows]
-
-    def _inputs(self, rows: Rows) -> tuple[dict[str, Array], int]:
-        if isinstance(rows, slice) and rows == slice(0, self.rows):
+    def _inputs(self, rows: RowIndex) -> tuple[dict[str, Array], int]:
+        if self.is_whole(rows):
             return self.data.inputs, self.rows
         return {name: x[rows] for name, x in self.data.inputs.items()}, len(self.y[rows])
 
-    def output(self, w: Array, rows: Rows) -> Array:
-        return self._stretched(self.curve.at(self.model.parameters(w), *self._inputs(rows)), rows)
+    def output(self, w: Array, rows: RowIndex) -> Array:
+        return self.stretched(self.curve.at(self.model.parameters(w), *self._inputs(rows)), rows)
 
-    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Array]:
+    def linearised(self, w: Array, rows: RowIndex) -> tuple[Array, Array]:
         """The Jacobian is in the parameters. It is scaled to the weights later, where that costs least."""
-        table = self._stretched(self.curve.with_slopes(self.model.parameters(w), *self._inputs(rows)), rows)
+        table = self.stretched(self.curve.with_slopes(self.model.parameters(w), *self._inputs(rows)), rows)
         return table[..., 0, :], table[..., 1:, :]
 
     def chained(self, jacobian: Array, slopes: Array) -> Array:
-        total = np.vecdot(jacobian, slopes[..., None, :])
+        total: Array = np.vecdot(jacobian, slopes[..., None, :])
         if math.isnan(total.sum()):  # An infinite slope at a row that does not pull.
             total = np.vecdot(np.where(slopes[..., None, :] == 0, 0, jacobian), slopes[..., None, :])
-        return np.asarray(total * self.model.scales)
+        return total * self.model.scales if self.model.standardized else total
 
-    def outer(self, jacobian: Array, curvatures: Array, rows: Rows) -> Array:
-        return super().outer(jacobian * self.model.scales[:, None], curvatures, rows)
+    def _scaled(self, jacobian: Array) -> Array:
+        return jacobian * self.model.scales[:, None] if self.model.standardized else jacobian
 
-    def second_order(self, w: Array, rows: Rows, slopes: Array) -> Array:
-        (pairs, program), scales = self.curve.second_derivatives, self.model.scales
-        second = stacked(
-            program(self._inputs(rows)[0] | named(self.labels, self.model.parameters(w))), slopes.shape
-        )
-        second *= self._stretched(slopes, rows)[..., None, :]
+    def outer(self, jacobian: Array, curvatures: Array, rows: RowIndex) -> Array:
+        return super().outer(self._scaled(jacobian), curvatures, rows)
+
+    def second_order(self, w: Array, rows: RowIndex, slopes: Array) -> Array:
+        places, program = self.curve.second_derivatives
+        variables = self.curve.variables(self.model.parameters(w), self._inputs(rows)[0])
+        second = stacked(program(variables), slopes.shape)
+        second *= self.stretched(slopes, rows)[..., None, :]
         second[np.isnan(second)] = 0
-        each = np.zeros((*slopes.shape[:-1], self.size, self.size, slopes.shape[-1]))
-        for at, (j, k) in enumerate(pairs):
-            each[..., j, k, :] = each[..., k, j, :] = second[..., at, :]
-        return each * scales[:, None, None] * scales[:, None]
+        each = second.take(places, axis=-2)
+        return self._scaled(each * self.model.scales[:, None, None]) if self.model.standardized else each
 
     @lazy
     def _hessian_block(self) -> int:
         return min(8192, 2_000_000 // (len(self.curve.second_derivatives[1].operations) + 4 * self.size**2))
 
-    def block_for(self, part: Callable[[Array, Rows], Any]) -> tuple[int, int]:
+    def block_for(self, part: Callable[[Array, RowIndex], Any]) -> tuple[int, int]:
         return (self._hessian_block,) * 2 if part == self.summed_curvatures else super().block_for(part)
 
     def typical_curvature(self, miss: float) -> float:
@@ -109,11 +105,9 @@ class FormulaLoss(SummedLoss):
 
     @np.errstate(all="ignore")
     def steepest_batch(self, w: Array, steepest: float, batch_size: int) -> float:
-        """A batch holds the steepest row at worst, and ordinary rows beside it."""
-
         def steepest_row(w: Array, rows: Indices) -> float:
             (output, jacobian), y = self.linearised(w, rows), self.y[rows]
-            jacobian = jacobian * self.model.scales[:, None]
+            jacobian = self._scaled(jacobian)
             each = jacobian * (jacobian * self.weighted(self.row_loss.curvature(output, y), rows))[:, None]
             each += self.second_order(w, rows, self.weighted(self.row_loss.slope(output, y), rows))
             return float(length(finite(each).reshape(self.size**2, -1), 0).max())
@@ -123,6 +117,4 @@ class FormulaLoss(SummedLoss):
         row = max(
             steepest_row(point, some[at]) for point in w for at in blocks(len(some), self._hessian_block)
         )
-        if self.average:
-            return steepest + row / (self.rows % batch_size or batch_size)
-        return steepest * batch_size / self.rows + row * self.row_weight
+        return self.with_steepest_row(steepest, row, batch_size)

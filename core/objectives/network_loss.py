@@ -10,7 +10,7 @@ from ..losses import Loss
 from ..models.layers import Layers
 from ..numerics.arrays import Array
 from .base import Penalty
-from .summed_loss import Rows, SummedLoss
+from .summed_loss import RowIndex, SummedLoss
 
 _MOST_REMEMBERED = 512
 
@@ -34,47 +34,39 @@ class NetworkLoss(SummedLoss):
         each = (batch_size or self.rows) * (0.03 + sum(self.layers.hidden) / 100 + self.size / 4000)
         return 20 + 12 * len(self.layers.shapes) + each * (points + 1) / 2
 
-    def stretched(self, values: Array, rows: Rows) -> Array:
-        if self.stretch is not None:
-            return values * self.stretch[rows]
-        return values
-
-    def forward(self, w: Array, rows: Rows) -> tuple[Array, Any]:
+    def forward(self, w: Array, rows: RowIndex) -> tuple[Array, Any]:
         output, kept = self.layers.forward(w, self.inputs[:, rows])
         return self.stretched(output, rows), kept
 
-    def output(self, w: Array, rows: Rows) -> Array:
-        known = self._outputs if self._is_whole(rows) else {}
+    def output(self, w: Array, rows: RowIndex) -> Array:
+        known = self._outputs if self.is_whole(rows) else {}
         if w.ndim > 1 and w[0].tobytes() in known:
             return np.array([self.output(point, rows) for point in w])
         if (output := known.pop(w.tobytes(), None)) is not None:
             return output
         return self.stretched(self.layers.outputs(w, self.inputs[:, rows]), rows)
 
-    def block_for(self, part: Callable[[Array, Rows], Any]) -> tuple[int, int]:
+    def block_for(self, part: Callable[[Array, RowIndex], Any]) -> tuple[int, int]:
         return self.block, self.most_outputs * (16 if part == self.summed_costs else 1)
 
-    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Any]:
+    def linearised(self, w: Array, rows: RowIndex) -> tuple[Array, Any]:
         output, kept = self.forward(w, rows)
-        if w.ndim == 1 and self._is_whole(rows):
+        if w.ndim == 1 and self.is_whole(rows):
             if len(self._outputs) > _MOST_REMEMBERED:
                 self._outputs.clear()
             self._outputs[w.tobytes()] = output
         return output, (kept, rows)
 
-    def _is_whole(self, rows: Rows) -> bool:
-        return isinstance(rows, slice) and rows == slice(0, self.rows)
-
     def chained(self, jacobian: Any, slopes: Array) -> Array:
         kept, rows = jacobian
         return self.layers.backward(kept, self.stretched(slopes, rows))
 
-    def summed_squares(self, w: Array, rows: Rows) -> Array:
+    def summed_squares(self, w: Array, rows: RowIndex) -> Array:
         output, kept = self.forward(w, rows)
         jacobian = self.stretched(self.layers.by_row(kept).mT, rows)
         return self.outer(jacobian, self.row_loss.irls_weights(output, self.y[rows]), rows)
 
-    def summed_products(self, moved: Array, rows: Rows) -> Array:
+    def summed_products(self, moved: Array, rows: RowIndex) -> Array:
         """The gradient g at w + i·h·v is g(w) + i·h·Hv, to the last digit (Squire and Trapp, 1998)."""
         output, kept = self.forward(moved, rows)
         change = output.imag * self.row_loss.curvature(output.real, self.y[rows])

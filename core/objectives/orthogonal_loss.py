@@ -8,7 +8,7 @@ import numpy as np
 from ..losses import Squared
 from ..numerics.arrays import BLOCK_ROWS, Array, Indices, finite, length
 from ..solvers.orthogonal import Distances
-from .summed_loss import Rows, SummedLoss
+from .summed_loss import RowIndex, SummedLoss
 
 
 class OrthogonalLoss(SummedLoss):
@@ -21,33 +21,30 @@ class OrthogonalLoss(SummedLoss):
         model, rows = distances.model, len(distances)
         super().__init__(model, Squared(), rows, whole / rows, average)
         self.distances, self.model, self.whole, self.y = distances, model, whole, np.zeros(rows)
-        if model.limits is not None:
-            self.has_bounds, (self.low, self.high) = True, model.limits
 
     def work(self, points: int = 1, batch_size: int | None = None) -> float:
-        return 2 * self.distances.work(
-            points * (batch_size or self.rows)
-        )  # Far from the fit, ρ takes longer.
+        """Far from the fit, ρ takes twice as long."""
+        return 2 * self.distances.work(points * (batch_size or self.rows))
 
     @property
     def search_work(self) -> float:
         return (8 + self.size) * self.effort
 
     @np.errstate(all="ignore")
-    def total(self, part: Callable[[Array, Rows], Any], w: Array, batch: Indices | None = None) -> Any:
+    def total(self, part: Callable[[Array, RowIndex], Any], w: Array, batch: Indices | None = None) -> Any:
         return super().total(part, w, batch)
 
-    def output(self, w: Array, rows: Rows) -> Array:
+    def output(self, w: Array, rows: RowIndex) -> Array:
         return -self.distances[rows].nearest(w).distances
 
-    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Array]:
+    def linearised(self, w: Array, rows: RowIndex) -> tuple[Array, Array]:
         output, jacobian = self.distances[rows].linearised(w)
         return output, finite(jacobian.mT)
 
     def chained(self, jacobian: Array, slopes: Array) -> Array:
         return np.asarray(np.vecdot(jacobian, slopes[..., None, :]))
 
-    def summed_curvatures(self, w: Array, rows: Rows) -> Array:
+    def summed_curvatures(self, w: Array, rows: RowIndex) -> Array:
         """By central differences of the gradient, with steps that move the rows by a thousandth of a bar."""
         jacobian = self.linearised(w, rows)[1]
         steps = 1e-3 / np.maximum(np.abs(jacobian).max(axis=-1), 1e-100)
@@ -59,11 +56,8 @@ class OrthogonalLoss(SummedLoss):
         return np.asarray((matrix + matrix.mT) / 2)
 
     def steepest_batch(self, w: Array, steepest: float, batch_size: int) -> float:
-        """A batch holds the steepest row at worst, and ordinary rows beside it."""
         row = float(length(self.linearised(w, slice(None, None, self.rows // 2000 + 1))[1], -2).max()) ** 2
-        if self.average:
-            return steepest + row / (self.rows % batch_size or batch_size)
-        return steepest * batch_size / self.rows + row * self.row_weight
+        return self.with_steepest_row(steepest, row, batch_size)
 
     def sketched(self, count: int, best: Array) -> "OrthogonalLoss":
         """On so many of the rows, nudged so that their minimum is that of them all."""

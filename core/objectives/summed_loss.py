@@ -17,7 +17,7 @@ from ..numerics.arrays import Array, Indices, blocks, finite
 from ..objectives.base import NO_PENALTY, Penalty
 from .base import Objective
 
-Rows = slice | Indices
+RowIndex = slice | Indices
 
 
 class SummedLoss(Objective):
@@ -26,6 +26,7 @@ class SummedLoss(Objective):
     y: Array
     weight: Array | None = None
     """ω. None is 1."""
+    stretch: Array | None = None
     low: Array
     high: Array
     has_bounds = False
@@ -49,46 +50,56 @@ class SummedLoss(Objective):
         self.size, self.labels, self.penalised = model.size, model.labels, model.penalised
         self.row_loss, self.rows, self.row_weight, self.average = row_loss, rows, row_weight, average
         self.ridge, self.lasso, self.l1 = penalty.ridge, penalty.lasso, penalty.lasso * model.penalised
+        if model.limits is not None:
+            self.has_bounds, (self.low, self.high) = True, model.limits
 
     # The model
 
     @abstractmethod
-    def output(self, w: Array, rows: Rows) -> Array:
+    def output(self, w: Array, rows: RowIndex) -> Array:
         """Shape ([points], rows)."""
 
     @abstractmethod
-    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Array]:
+    def linearised(self, w: Array, rows: RowIndex) -> tuple[Array, Array]:
         """The output, and its Jacobian J of shape ([points], weights, rows)."""
 
     def chained(self, jacobian: Array, slopes: Array) -> Array:
         """The chain rule: from slopes in the rows' outputs to slopes in the weights."""
         return slopes @ jacobian.T
 
-    def second_order(self, w: Array, rows: Rows, slopes: Array) -> Array:
+    def second_order(self, w: Array, rows: RowIndex, slopes: Array) -> Array:
         """If `curved`: each row's slope times the Hessian of its output, with the rows last."""
         raise NotImplementedError
 
     # Sums over some rows
 
-    def weighted(self, values: Array, rows: Rows) -> Array:
+    def is_whole(self, rows: RowIndex) -> bool:
+        return isinstance(rows, slice) and rows == slice(0, self.rows)
+
+    def stretched(self, values: Array, rows: RowIndex) -> Array:
+        if self.stretch is not None:
+            return values * self.stretch[rows]
+        return values
+
+    def weighted(self, values: Array, rows: RowIndex) -> Array:
         if self.weight is not None:
             return values * self.weight[rows]
         return values
 
-    def summed_costs(self, w: Array, rows: Rows) -> Any:
+    def summed_costs(self, w: Array, rows: RowIndex) -> Any:
         return self.weighted(self.row_loss.value(self.output(w, rows), self.y[rows]), rows).sum(axis=-1)
 
-    def summed_slopes(self, w: Array, rows: Rows) -> Array:
+    def summed_slopes(self, w: Array, rows: RowIndex) -> Array:
         output, jacobian = self.linearised(w, rows)
         return self.chained(jacobian, self.weighted(self.row_loss.slope(output, self.y[rows]), rows))
 
-    def outer(self, jacobian: Array, curvatures: Array, rows: Rows) -> Array:
+    def outer(self, jacobian: Array, curvatures: Array, rows: RowIndex) -> Array:
         """J·diag(ω·curvatures)·Jᵀ."""
         if self.curved:
             jacobian = finite(jacobian)
         return (jacobian * self.weighted(curvatures, rows)[..., None, :]) @ jacobian.mT
 
-    def summed_curvatures(self, w: Array, rows: Rows) -> Array:
+    def summed_curvatures(self, w: Array, rows: RowIndex) -> Array:
         output, jacobian = self.linearised(w, rows)
         matrix = self.outer(jacobian, self.row_loss.curvature(output, self.y[rows]), rows)
         if self.curved:
@@ -96,11 +107,11 @@ class SummedLoss(Objective):
             matrix += self.second_order(w, rows, slopes).sum(axis=-1)
         return matrix
 
-    def summed_squares(self, w: Array, rows: Rows) -> Array:
+    def summed_squares(self, w: Array, rows: RowIndex) -> Array:
         output, jacobian = self.linearised(w, rows)
         return self.outer(jacobian, self.row_loss.irls_weights(output, self.y[rows]), rows)
 
-    def total(self, part: Callable[[Array, Rows], Any], w: Array, batch: Indices | None = None) -> Any:
+    def total(self, part: Callable[[Array, RowIndex], Any], w: Array, batch: Indices | None = None) -> Any:
         """c · `part` over all the rows or a batch of them, a block at a time."""
         count, (block, most) = self.rows if batch is None else len(batch), self.block_for(part)
         factor = self.row_weight if batch is None or not self.average else 1 / count
@@ -113,8 +124,14 @@ class SummedLoss(Objective):
             total += part(w, rows) if w.ndim == 1 else np.concatenate([part(points[c], rows) for c in chunks])
         return (total if w.ndim == 1 else np.reshape(total, w.shape[:-1] + np.shape(total)[1:])) * factor
 
-    def block_for(self, part: Callable[[Array, Rows], Any]) -> tuple[int, int]:
+    def block_for(self, part: Callable[[Array, RowIndex], Any]) -> tuple[int, int]:
         return self.block, self.most_outputs
+
+    def with_steepest_row(self, steepest: float, row: float, batch_size: int) -> float:
+        """The curvature of a batch that holds the steepest row, and ordinary rows beside it."""
+        if self.average:
+            return steepest + row / (self.rows % batch_size or batch_size)
+        return steepest * batch_size / self.rows + row * self.row_weight
 
     # With the penalty and the bounds
 

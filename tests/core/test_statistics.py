@@ -140,6 +140,7 @@ def test_a_figure_is_a_number_unless_there_is_a_reason(loss, ridge, rows, shape)
         return
     for name in _RULES.keys() - {"inverse", "sse"}:
         value = getattr(fit, name)
+        value = value.p_value if name == "lack_of_fit" else value
         if callable(value):
             value = value() if name == "intervals" else value([1.5])[0]
         assert np.isnan(value).all() == bool(fit.why_not(name)), name

@@ -13,7 +13,7 @@ from core.models.layers import Layers
 from core.numerics.arrays import Array, Indices, finite
 from core.objectives.base import Objective
 from core.objectives.network_loss import NetworkLoss
-from core.objectives.summed_loss import Rows, SummedLoss
+from core.objectives.summed_loss import RowIndex, SummedLoss
 from ui.exports.inlining import Alias, Instance
 from ui.exports.script_model import formula_functions, model_lines
 from ui.exports.source import Copier, attributes_used
@@ -28,7 +28,7 @@ class _Terms(SummedLoss):
 
     phi: Array
 
-    def total(self, part: Callable[[Array, Rows], Any], w: Array, batch: Indices | None = None) -> Any:
+    def total(self, part: Callable[[Array, RowIndex], Any], w: Array, batch: Indices | None = None) -> Any:
         rows = slice(None) if batch is None else batch
         if self.average:
             return part(w, rows) / len(self.y[rows])
@@ -37,10 +37,10 @@ class _Terms(SummedLoss):
     def chained(self, jacobian: Array, slopes: Array) -> Array:
         return jacobian @ slopes
 
-    def output(self, w: Array, rows: Rows) -> Array:
+    def output(self, w: Array, rows: RowIndex) -> Array:
         return self.phi[rows] @ w
 
-    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Array]:
+    def linearised(self, w: Array, rows: RowIndex) -> tuple[Array, Array]:
         return self.phi[rows] @ w, self.phi[rows].T
 
 
@@ -51,16 +51,16 @@ class _Formula(_Terms):
     inputs: Array
     stretch: Array | None
 
-    def output(self, w: Array, rows: Rows) -> Any:
+    def output(self, w: Array, rows: RowIndex) -> Any:
         return self.on_rows(self.formula, w, rows)[0]
 
-    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Array]:
+    def linearised(self, w: Array, rows: RowIndex) -> tuple[Array, Array]:
         return self.output(w, rows), finite(self.on_rows(self.first_derivatives, w, rows))
 
-    def second_order(self, w: Array, rows: Rows, slopes: Array) -> Array:
+    def second_order(self, w: Array, rows: RowIndex, slopes: Array) -> Array:
         return finite(self.on_rows(self.second_derivatives, w, rows)).reshape(len(w), len(w), -1) * slopes
 
-    def on_rows(self, function: _Function, w: Array, rows: Rows) -> Array:
+    def on_rows(self, function: _Function, w: Array, rows: RowIndex) -> Array:
         x = self.inputs[rows].T
         results = np.array(np.broadcast_arrays(x[0], *function(*self.confined(w), *x))[1:])
         if self.stretch is not None:
@@ -69,15 +69,15 @@ class _Formula(_Terms):
 
 
 class _Network(NetworkLoss):
-    def total(self, part: Callable[[Array, Rows], Any], w: Array, batch: Indices | None = None) -> Any:
+    def total(self, part: Callable[[Array, RowIndex], Any], w: Array, batch: Indices | None = None) -> Any:
         """Rounded as on the page, since a network's run can magnify the last digit."""
         rows = slice(None) if batch is None else batch
         return part(w, rows) * (1 / len(self.y[rows]))
 
-    def output(self, w: Array, rows: Rows) -> Array:
+    def output(self, w: Array, rows: RowIndex) -> Array:
         return self.forward(w, rows)[0]
 
-    def linearised(self, w: Array, rows: Rows) -> tuple[Array, Any]:
+    def linearised(self, w: Array, rows: RowIndex) -> tuple[Array, Any]:
         output, kept = self.forward(w, rows)
         return output, (kept, rows)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core import InputError, Squared
-from core.inference.suggestion import ALIKE, MOST_ROWS, POLYNOMIALS, Candidate, suggest
+from core.inference.suggestion import ALIKE, MOST_ROWS, POLYNOMIALS, Suggestion, suggest
 from core.models.named_curves import NAMED_CURVES
 from core.solvers.search.diagnostics import listed
 from ui.experiment.experiment import Experiment
@@ -99,7 +99,7 @@ def _ranked(experiment: Experiment) -> tuple[str, list[Spec]]:
     data = rows.training()
     x, y = data.x[:, :1], data.y
 
-    def candidates() -> list[Candidate]:
+    def candidates() -> list[Suggestion]:
         progress, name = experiment.report("Trying curves"), scene.points.names[0]
         return suggest(x, y, data.sigma, scene.absolute, rows.log_y, progress, x_name=name)
 
@@ -115,7 +115,7 @@ def _ranked(experiment: Experiment) -> tuple[str, list[Spec]]:
     frame, places = (across[some], y[some]), np.linspace(across.min(), across.max(), 2 * thumbnails.WIDTH)
     dots = "dots", thumbnails.dots(*frame)
 
-    def as_card(place: int, each: Candidate) -> Spec:
+    def as_card(place: int, each: Suggestion) -> Spec:
         gesture = {"type": "curve", "name": each.key}
         if not each.fit or each.objection:
             shape = thumbnails.shape(NAMED_CURVES[each.key].shape()) if each.key in NAMED_CURVES else ""
@@ -136,7 +136,7 @@ def _ranked(experiment: Experiment) -> tuple[str, list[Spec]]:
     return _verdict(found) + pooled, [as_card(*each) for each in enumerate(found, 1)]
 
 
-def _verdict(found: list[Candidate]) -> str:
+def _verdict(found: list[Suggestion]) -> str:
     best, close = found[0], [each.name for each in found[1:] if each.behind < ALIKE]
     if best.objection or best.fit is None:
         return "There are too few different points to rank any curve. It takes at least four."

@@ -60,7 +60,7 @@ def searched(curve: Curve, rows: Rows, hints: Mapping[str, float], budget: Budge
         return found
     with suppress(InputError):
         close = _searched_in(rows[around].in_order(), curve, rows[around], hints, budget.share(0.5))
-        misses = [peak.weighted(peak.y - each.curve.over(each.at.values, peak)) for each in (close, found)]
+        misses = [each.curve.residuals(each.at.values, peak) for each in (close, found)]
         if close.curve is curve and length(misses[0]) < length(misses[1]) / 2:
             at, converged = polish(curve, rows, close.at.values, budget=budget.share(_POLISH_SHARE))
             if at.sse < best.sse:
@@ -74,17 +74,19 @@ def _searched_in(
     near = centred(curve, pool)
     start = _onto(curve, near, curve.hinted(hints))
     hints = {name: value for name, value in zip(curve.names, start, strict=True) if np.isfinite(value)}
-    search = Search(Projection(near), pool, hints, budget.share())
-    fits = _finite(search.run())
-    close = [canonical(near, pool, values, start) for values in fits[: search.contenders()]]
-    if not (close and near.holds(close[0])) and curve.is_bounded:
-        # A multiple that is solved for ignores its bounds, so now those with bounds are searched for too.
-        limited = [
-            n for n, *ends in zip(curve.names, curve.low, curve.high, strict=True) if np.isfinite(ends).any()
-        ]
-        search = Search(Projection(near, limited), pool, hints, budget.share())
+    close: list[Array] = []
+    limited = [
+        name
+        for name, *ends in zip(curve.names, curve.low, curve.high, strict=True)
+        if np.isfinite(ends).any()
+    ]
+    # A multiple that is solved for ignores its bounds. If it breaks them, it is searched for instead.
+    for kept in ([], limited):
+        search = Search(Projection(near, kept), pool, hints, budget.share())
         fits = _finite(search.run())
         close += [canonical(near, pool, values, start) for values in fits[: search.contenders()]]
+        if not limited or (close and near.holds(close[0])):
+            break
     if not close:
         raise InputError(_nowhere(near, pool))
     if hints:  # Of equally good fits, such as a wave and its alias, the one that was hinted at.

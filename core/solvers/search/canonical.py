@@ -42,7 +42,7 @@ class _Forms:
         self.projection = Projection(curve, split_waves=False)
         some = rows.sketched(64)
         self.shape = Rows(some.inputs, curve.at(values, some.inputs, len(some)))
-        self.ends = {name: np.array([x.min(), x.max()]) for name, x in rows.inputs.items()}
+        self.ends = rows.ends
         self.phases = [curve.names.index(phase.name) for phase in curve.phases]
         marks = places(curve.node, curve.inputs)
         self.home = np.zeros(len(curve.names))

@@ -7,6 +7,7 @@ draws; `make bench FLAGS=formulas` measures how often they lead to the best fit.
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,8 @@ from ...numerics.arrays import Array, Indices
 from .projection import Projection
 from .rows import Rows
 
-HERE, THERE, FIRST, LAST = range(4)
+HERE, THERE = 0, 1
+Cycles = Callable[[Node, str, int], Array]
 
 
 class Target(NamedTuple):
@@ -38,15 +40,20 @@ def draw(
     count: int,
     rng: np.random.Generator,
     misses: Array,
-    cycles: Callable[[Node, str, int], Array],
+    cycles: Cycles,
     given: Mapping[str, Array],
 ) -> Array:
     """Guesses of the nonlinear parameters that are not `given`. Rows with large `misses` get more of them.
 
     The rows are in order. `cycles(wave, input, count)` gives frequencies for a wave along that input.
     """
-    guesser = _Guesser(projection, rows, count, rng, misses, cycles)
-    guesser.values |= {name: values[:, None] for name, values in given.items()}
+    bounds = zip(projection.low, projection.high, strict=True)
+    squares = np.nan_to_num((misses / np.abs(misses).max()) ** 2, nan=1.0)
+    chances = np.cumsum(0.5 / len(rows) + 0.5 * squares / squares.sum())
+    drawn = {name: values[:, None] for name, values in given.items()}
+    guesser = _Guesser(
+        rows, count, rng, cycles, dict(zip(projection.nonlinear, bounds, strict=True)), chances, drawn
+    )
     for column in projection.columns:
         guesser.probes = guesser.new_probes()
         guesser.fill(column, Target())
@@ -57,24 +64,17 @@ def draw(
     return np.hstack([guesser.values[name] for name in projection.nonlinear])
 
 
+@dataclass
 class _Guesser:
-    def __init__(
-        self,
-        projection: Projection,
-        rows: Rows,
-        count: int,
-        rng: np.random.Generator,
-        misses: Array,
-        cycles: Callable[[Node, str, int], Array],
-    ) -> None:
-        self.rows, self.count, self.rng, self.cycles = rows, count, rng, cycles
-        self.bounds = dict(
-            zip(projection.nonlinear, zip(projection.low, projection.high, strict=True), strict=True)
-        )
-        self.values: dict[str, Array] = {}
-        squares = np.nan_to_num((misses / np.abs(misses).max()) ** 2, nan=1.0)
-        self.chances = np.cumsum(0.5 / len(rows) + 0.5 * squares / squares.sum())
-        self.probes: Indices = np.zeros((count, 4), np.intp)
+    rows: Rows
+    count: int
+    rng: np.random.Generator
+    cycles: Cycles
+    bounds: dict[str, tuple[float, float]]
+    chances: Array
+    """Cumulative: of each row, to be "here"."""
+    values: dict[str, Array]
+    probes: Indices = field(init=False)
 
     def new_probes(self) -> Indices:
         size, count = len(self.rows), self.count

@@ -272,6 +272,7 @@ class Search:
         curve = self.projection.curve
         values = np.zeros((len(guesses), len(curve.names)))
         values[:, self.projection.places] = guesses
-        ends = {name: np.array([x.min(), x.max()]) for name, x in self.all_rows.inputs.items()}
-        too_fast = (curve.cycles(values, ends) > sum(self.limits.values()) * (1 + 1e-9)).any(axis=1)
+        too_fast = (curve.cycles(values, self.all_rows.ends) > sum(self.limits.values()) * (1 + 1e-9)).any(
+            axis=1
+        )
         return np.where(too_fast, 4 * errors + 1e-9 * self.rows.total, errors)

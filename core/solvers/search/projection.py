@@ -39,9 +39,9 @@ class Projected(NamedTuple):
 
     def weights(self) -> Array:
         """The multiple of each column."""
-        weights = np.zeros_like(self.shares)
+        weights = np.zeros(self.shares.shape)
         for k in reversed(range(weights.shape[1])):
-            rest = (self.triangle[:, k, k + 1 :] * weights[:, k + 1 :]).sum(axis=1)
+            rest = np.vecdot(self.triangle[:, k, k + 1 :], weights[:, k + 1 :])
             weights[:, k] = (self.shares[:, k] - rest) / self.triangle[:, k, k]
         return weights
 
@@ -120,8 +120,8 @@ class Projection:
             left = np.sqrt(np.vecdot(column, column))
             triangle[:, k, k] = left = np.where(left < _DEPENDENT, np.inf, left)
             column /= left[:, None]
-        residuals = np.broadcast_to(rows.weighted(rows.y - offset), (count, len(rows)))
-        shares = np.vecdot(basis, residuals[:, None])
+        residuals = rows.weighted(rows.y - offset)
+        shares = np.vecdot(basis, residuals[..., None, :])
         residuals = residuals - (shares[:, None] @ basis)[:, 0]
         errors = np.vecdot(residuals, residuals)
         errors[np.isnan(errors)] = np.inf
@@ -164,7 +164,7 @@ class Projection:
         low, high = bounds or (self.low, self.high)
         errors, gram, pull = self.linearised(guesses, rows)
         damping, scales = np.full(len(guesses), 1e-2), np.zeros(guesses.shape)
-        moving, work = np.flatnonzero(np.isfinite(errors)), 0.0
+        moving, work, identity = np.flatnonzero(np.isfinite(errors)), 0.0, np.eye(size)
         for step in range(1, steps + 1):
             if not len(moving):
                 break
@@ -174,7 +174,7 @@ class Projection:
             held = active_bounds(here, downhill, low, high)
             unit = np.where(held, 0, finite(1 / scale))
             system = finite(gram[moving] * unit[:, None] * unit[:, :, None])
-            system += damping[moving, None, None] * np.eye(size)
+            system += damping[moving, None, None] * identity
             move = np.linalg.solve(system, finite(downhill * unit)[..., None])[..., 0] * unit
             there = np.clip(here + move, low, high)
             new_errors, new_gram, new_pull = self.linearised(there, rows.of_guesses(moving))

@@ -1,4 +1,4 @@
-"""The rows that a formula is fitted to, and small likenesses of them on which to search."""
+"""The rows that a formula is fitted to, by name and in contiguous columns, and samples of them to search on."""
 
 from dataclasses import dataclass
 
@@ -63,6 +63,11 @@ class Rows:
     def along(self) -> Array:
         """The first input."""
         return next(iter(self.inputs.values()), self.y)
+
+    @lazy
+    def ends(self) -> dict[str, Array]:
+        """The lowest and the highest value of each input."""
+        return {name: np.array([x.min(), x.max()]) for name, x in self.inputs.items()}
 
     def place(self, row: int) -> str:
         return (
