@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .errors import InputError
 from .numerics.arrays import Array
 
 
@@ -19,6 +20,22 @@ class Link(NamedTuple):
     high: float
     written: str
     """g, around `{}`."""
+
+    @property
+    def span(self) -> str:
+        """The values that y can have."""
+        return f"{self.low} or more" if math.isinf(self.high) else f"{self.low} to {self.high}"
+
+    def outputs_for(self, means: Array) -> Array:
+        """g(μ). A mean that no output gives lies infinitely far off."""
+        return np.select([means <= self.low, means >= self.high], [-np.inf, np.inf], self.apply(means)[0])
+
+    def check(self, y: Array, loss_name: str) -> None:
+        if not self.low <= y.min() <= y.max() <= self.high:
+            outside = y.min() if y.min() < self.low else y.max()
+            raise InputError(f"{loss_name} needs a y of {self.span}, but this y has {outside:g}.")
+        if y.max() == self.low:
+            raise InputError(f"{loss_name} needs a y above {self.low}, but these are all {self.low}.")
 
 
 def identity_link(mean: Array) -> tuple[Array, Array, Array]:

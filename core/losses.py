@@ -5,17 +5,18 @@ and `curvature`, so those use only numpy, the loss's other methods and its setti
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .data import Data
 from .errors import InputError
 from .inference.noise import KnownNoise, LaplaceNoise, Noise, NormalNoise
 from .lazy import lazy
-from .link_functions import IDENTITY, LINKS
+from .link_functions import LINKS, Link
 from .numerics.arrays import Array
 from .numerics.distributions import log_factorial
 from .settings import Configurable, setting
@@ -59,6 +60,11 @@ class Loss(Configurable):
     def suited(self, spread: float) -> Self:
         """This loss with every setting filled in, for residuals with this `robust_spread`."""
         return self
+
+    @property
+    def follows_spread(self) -> bool:
+        """Whether a setting is left for `suited` to fill in."""
+        return self.suited(1) != self.suited(2)
 
     @lazy
     @np.errstate(all="ignore")
@@ -110,33 +116,27 @@ class Loss(Configurable):
         """η, and its slope in the output."""
         return output, 1.0
 
-    def on_mean(self) -> "Loss":
-        """For a model that gives the mean of y itself, as a formula does."""
-        return self if LINKS[self.link] is IDENTITY else OnMean(self)
+    @lazy
+    def link_function(self) -> Link:
+        return LINKS[self.family.link]
 
     @property
     def gives_probability(self) -> bool:
-        return LINKS[self.family.link].high == 1
+        return self.link_function.high == 1
 
     def output_for(self, mean: float) -> float:
         """The η at which y has this mean."""
-        link = LINKS[self.family.link]
-        if not link.low < mean < link.high:
-            between = "A probability must lie between 0 and 1."
-            raise InputError(between if self.gives_probability else f"The curve is never {link.low} or less.")
-        return float(link.apply(np.array(mean))[0])
+        if math.isinf(output := float(self.link_function.outputs_for(np.array(mean)))):
+            never = f"The curve is never {self.link_function.low} or less."
+            raise InputError("A probability must lie between 0 and 1." if self.gives_probability else never)
+        return output
 
     # The y that it takes
 
     def targets(self, y: Array) -> Array:
         """y as this loss reads it. Raises InputError for a y that it cannot use."""
-        link = LINKS[self.link]
-        if self.link and not link.low <= y.min() <= y.max() <= link.high:
-            outside = y.min() if y.min() < link.low else y.max()
-            span = f"{link.low} or more" if math.isinf(link.high) else f"{link.low} to {link.high}"
-            raise InputError(f"{self.name} needs a y of {span}, but this y has {outside:g}.")
-        if self.link and y.max() == link.low:
-            raise InputError(f"{self.name} needs a y above {link.low}, but these are all {link.low}.")
+        if self.link:
+            self.link_function.check(y, self.name)
         return y
 
     def read(self, data: Data) -> Data:
@@ -158,7 +158,7 @@ class Loss(Configurable):
 
     def deviance(self, output: Array, y: Array) -> Array:
         """With a link: 2·(ℓ(ŷ, y) − ℓ at a perfect fit)."""
-        return 2 * np.maximum(self.value(output, y) - self.value(LINKS[self.link].apply(y)[0], y), 0)
+        return 2 * np.maximum(self.value(output, y) - self.value(self.link_function.apply(y)[0], y), 0)
 
     @property
     def score_name(self) -> str:
@@ -177,6 +177,12 @@ def checked_loss(loss: object) -> Loss:
     if not isinstance(loss, Loss):
         raise InputError("The loss must be a value such as Squared() or Huber(delta=2).")
     return loss
+
+
+def data_for(loss: object, x: ArrayLike, y: ArrayLike, names: Sequence[str] | None, **known: Any) -> Data:
+    """`Data.of` a caller's arguments, where y may be text if the loss takes classes."""
+    classes = checked_loss(loss).gives_probability and known["totals"] is None
+    return Data.of(x, y, names, classes=classes, **known)
 
 
 @dataclass(frozen=True)
@@ -314,52 +320,3 @@ class Poisson(Loss):
     def log_constant(self, y: Array, totals: Array) -> Array:
         counts = y * totals
         return counts * np.log(np.where(counts > 0, counts, 1)) - counts - log_factorial(counts)
-
-
-@dataclass(frozen=True)
-class OnMean(Loss):
-    """ℓ(g(μ), y): a loss that has a link g, for a model whose output is the mean μ."""
-
-    inner: Loss
-    link = "identity"
-
-    def __getattr__(self, name: str) -> str:
-        if name not in ("key", "name", "idea"):
-            raise AttributeError(name)
-        return str(getattr(self.inner, name))
-
-    @property
-    def family(self) -> Loss:
-        return self.inner
-
-    @property
-    def score_name(self) -> str:
-        return self.inner.score_name
-
-    @lazy
-    def link_at(self) -> Callable[[Array], tuple[Array, Array, Array]]:
-        return LINKS[self.inner.link].apply
-
-    def linked(self, output: Array) -> tuple[Array, Array | float]:
-        return self.link_at(output)[:2]
-
-    def value(self, output: Array, y: Array) -> Array:
-        return self.inner.value(self.link_at(output)[0], y)
-
-    def slope(self, output: Array, y: Array) -> Array:
-        eta, first, _ = self.link_at(output)
-        return self.inner.slope(eta, y) * first
-
-    def curvature(self, output: Array, y: Array) -> Array:
-        eta, first, second = self.link_at(output)
-        return self.inner.curvature(eta, y) * first * first + self.inner.slope(eta, y) * second
-
-    def irls_weights(self, output: Array, y: Array) -> Array:
-        eta, first, _ = self.link_at(output)
-        return self.inner.irls_weights(eta, y) * first * first
-
-    def deviance(self, output: Array, y: Array) -> Array:
-        return self.inner.deviance(self.link_at(output)[0], y)
-
-    def score(self, output: Array, y: Array) -> Array:
-        return self.inner.score(self.link_at(output)[0], y)

@@ -1,4 +1,4 @@
-"""What each loss takes the noise to be, and so how uncertain the weights are.
+"""What each loss takes the noise to be, and so how uncertain the weights are, and what to warn of.
 
 Their covariance is s²(rᵀr)⁻¹, with r from `information` and s from `error_scale`.
 """
@@ -10,12 +10,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..data import Data
-from ..numerics.arrays import BLOCK_ROWS, Array, blocks, finite, length, triangle_of
-from ..numerics.distributions import critical_t
+from ..numerics.arrays import BLOCK_ROWS, EPS, Array, blocks, finite, length, triangle_of
+from ..numerics.distributions import chi_squared_tail, critical_t
 from ..solvers.reduction import triangle_by_cholesky
 
 if TYPE_CHECKING:
     from .estimate import Estimate
+    from .fit_statistics import FitStatistics
+
+_TIED = (
+    "Other coefficients have exactly the same absolute error, so this fit is one of many. "
+    "Squared error would choose one."
+)
+_FEW_TO_SPARE, _FEW_EVENTS = 18, 10
+"""Rows beyond the rank for a robust loss, and events for each coefficient: see docs/accuracy.md."""
+_ROUGH = 0.45
+"""A rule's bar above this share of the curve, as for counts below 5, is itself too uncertain."""
 
 
 def robust_spread(residuals: Array) -> float:
@@ -81,6 +91,13 @@ class Noise:
         correction = 1 + fit.rank / fit.rows * float(curvatures.var()) / mean**2
         return correction * float(length(slopes)) / math.sqrt(fit.freedom) / mean / fit.data.unit
 
+    def is_approximate(self, fit: "Estimate", statistic: str) -> bool:
+        return statistic == "inverse" or fit.freedom < _FEW_TO_SPARE
+
+    def warning(self, fit: "FitStatistics") -> str:
+        """What a reader of the coefficients must know, if anything."""
+        return ""
+
 
 def _log_sigmas(data: Data) -> float:
     return 0.0 if data.sigma is None else float(np.log(data.sigma).sum())
@@ -105,6 +122,13 @@ class NormalNoise(Noise):
 
     def error_scale(self, fit: "Estimate") -> float:
         return self.scatter(fit)
+
+    def is_approximate(self, fit: "Estimate", statistic: str) -> bool:
+        data = fit.data
+        if not (statistic == "bands" and data.rule and data.rule.form.along == "y"):
+            return False
+        sizes = np.ones(1) if data.logged else np.abs(fit.fitted)
+        return bool((self.scatter(fit) * np.asarray(data.sigma) > _ROUGH * sizes).any())
 
 
 class LaplaceNoise(Noise):
@@ -132,6 +156,41 @@ class LaplaceNoise(Noise):
         width = 2 * critical_t(2 * share, math.inf) * spread
         density = 0.75 * float(np.maximum(1 - (misses / width) ** 2, 0).mean()) / width
         return 0.5 / density / fit.data.unit if density else math.nan
+
+    def is_approximate(self, fit: "Estimate", statistic: str) -> bool:
+        return True
+
+    def warning(self, fit: "FitStatistics") -> str:
+        if fit.penalised or fit.fault or fit.rank < fit.size:  # That is said elsewhere.
+            return ""
+        roots = fit.data.weighted(np.ones(fit.rows))
+        met = np.abs(fit.residuals) <= 1e-9 * np.ptp(fit.y) + 64 * EPS * np.abs(fit.y)
+        signs = np.where(met, 0, np.sign(fit.residuals)) * roots
+        pull = sum(signs[at] @ finite(fit.model.slopes(fit.working, fit.x[at])) for at in blocks(fit.rows))
+        corners = finite(fit.model.slopes(fit.working, fit.x[met])) * roots[met, None]
+        whiten = np.linalg.pinv(fit.triangle, rcond=0)
+        return _TIED if _has_ties(corners @ whiten, pull @ whiten) else ""
+
+
+@np.errstate(all="ignore")
+def _has_ties(corners: Array, pull: Array) -> bool:
+    """Whether absolute error stays level along some d from its minimum: Σ|corners · d| = pull · d.
+
+    `corners` are the slopes of the rows that the fit meets, and `pull` is Σ sign(residual) · slopes over the
+    others. Reweighted least squares finds the least Σ|corners · d| at pull · d = 1, between two bounds.
+    """
+    if len(corners) < len(pull) or not pull.any():
+        return False
+    weights = np.ones(len(corners))
+    for _ in range(min(300, 10**8 // (corners.size * len(pull)))):
+        d = np.linalg.lstsq(corners.T * weights @ corners, pull)[0]
+        rises = np.abs(corners @ d)
+        if rises.sum() < (1 + 1e-5) * (pull @ d):
+            return True
+        if not (weights * rises).max() > 1 - 1e-7:  # The corners can balance the pull with some to spare.
+            break
+        weights = 1 / np.maximum(rises / rises.max(), 1e-10)
+    return False
 
 
 class KnownNoise(Noise):
@@ -164,3 +223,17 @@ class KnownNoise(Noise):
 
     def error_scale(self, fit: "Estimate") -> float:
         return 1.0
+
+    def is_approximate(self, fit: "Estimate", statistic: str) -> bool:
+        share = float(np.average(fit.y, weights=fit.data.totals))
+        rarer = min(share, fit.loss.link_function.high - share)
+        return rarer * fit.rows * fit.data.mean_total < _FEW_EVENTS * fit.rank
+
+    def warning(self, fit: "FitStatistics") -> str:
+        excess = fit.dispersion
+        if not (excess > 1.5 and chi_squared_tail(excess * fit.freedom, fit.freedom) < 0.001):
+            return ""
+        return (
+            f"The counts scatter about the curve {math.sqrt(excess):.3g} times as much as chance alone would "
+            "make them. The errors are too small by about that factor, or the model misses something."
+        )

@@ -242,13 +242,13 @@ class _End:
 
 @np.errstate(all="ignore")
 def profile(
-    fit: Estimate,
     information: Array,
     functions: Functions,
     which: Indices,
     errors: Array,
-    critical: float,
     budget: Budget | None,
+    fit: Estimate,
+    critical: float,
 ) -> Array:
     """(low, high) for the functions `which`, given their standard errors.
 

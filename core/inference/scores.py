@@ -9,6 +9,7 @@ import numpy as np
 from ..data import Data
 from ..losses import Absolute, Loss, Squared
 from ..numerics.arrays import Array
+from ..objectives.on_mean import on_mean
 from .estimate import Estimate
 
 
@@ -27,7 +28,7 @@ class Score:
         """For the outputs of a model that was fitted under `loss`."""
         if loss.score_name == self.name:
             return loss.score(outputs, y)
-        return self.loss.on_mean().score(loss.predict(outputs), y)
+        return on_mean(self.loss).score(loss.predict(outputs), y)
 
     @np.errstate(all="ignore")
     def shown(self, mean: Array | float) -> Array:

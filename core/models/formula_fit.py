@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -13,8 +13,10 @@ from ..fit import Fit
 from ..formula import Formula, parse
 from ..lazy import lazy
 from ..losses import Loss, Squared
+from ..numerics.arrays import Array
 from ..solvers.search.best_fit import Solution
-from ..solvers.search.diagnostics import diagnose, misfit, rival, written
+from ..solvers.search.diagnostics import diagnose, misfit, rival, rivals, written
+from ..solvers.search.polish import Linearised
 from ..solvers.search.rows import Rows
 from .formula import FormulaModel
 from .named_curves import named_curve
@@ -29,6 +31,8 @@ class FormulaFit(Fit):
     is_minimum: bool
     """False where the search gave up, or the best fit lies at infinity. Then this is not "the best fit"."""
     remarks: Callable[[], tuple[str, ...]]
+    rivals: Callable[[float, float], list[Linearised]]
+    """Other minima of the search, for a variance of the noise and a number of those."""
 
     @property
     def formula(self) -> str:
@@ -38,6 +42,13 @@ class FormulaFit(Fit):
     @property
     def warnings(self) -> tuple[str, ...]:
         return *self.remarks(), *super().warnings
+
+    def _other_minima(self, below: float) -> list[tuple[Array, float]]:
+        variance, sse = (self._scatter * self.data.unit) ** 2, self.sse * self.data.unit**2
+        return [
+            (self.model.weights(other.values), max(other.sse - sse, 0) / variance)
+            for other in self.rivals(variance, below)
+        ]
 
     def _labels_in(self, group: object) -> dict[str, str]:
         return {name: name if name in self.labels else f"{name}[{group}]" for name in self.parsed.parameters}
@@ -116,6 +127,7 @@ def fit_of(
         fixed=spec.fixed,
         is_minimum=found.is_minimum,
         remarks=cache(remarks),
+        rivals=cache(partial(rivals, solution, rows)),
     )
 
 

@@ -18,7 +18,7 @@ from ..formula.names import input_spellings, own_names, plain_names
 from ..geometry.nonconvex import Defaults, NonConvex
 from ..geometry.survey import checked_box
 from ..lazy import lazy
-from ..losses import Loss, Squared, checked_loss
+from ..losses import Loss, Squared, data_for
 from ..numerics.arrays import Array, finite, numbers
 from ..objectives.formula_loss import FormulaLoss
 from ..problem import Problem
@@ -291,17 +291,8 @@ class Model(WithErrorBars, FormulaProblem):
         logged: bool = False,
         budget: Budget | None = None,
     ) -> None:
-        classes = checked_loss(loss).gives_probability and totals is None
-        data = Data.of(
-            x,
-            y,
-            names,
-            sigma=sigma,
-            x_sigma=x_sigma,
-            absolute=absolute,
-            totals=totals,
-            groups=groups,
-            classes=classes,
+        data = data_for(
+            loss, x, y, names, sigma=sigma, x_sigma=x_sigma, absolute=absolute, totals=totals, groups=groups
         )
         inputs = (
             data.input_names

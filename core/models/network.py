@@ -13,7 +13,7 @@ from ..fit import Fit
 from ..geometry.unknown import UnknownMinimum
 from ..inference.noise import robust_spread
 from ..lazy import lazy
-from ..losses import Loss, Squared, checked_loss
+from ..losses import Loss, Squared, data_for
 from ..objectives.base import Penalty
 from ..objectives.network_loss import NetworkLoss
 from ..problem import Problem
@@ -111,6 +111,5 @@ class Network(NetworkProblem):
     ) -> None:
         sizes = tuple(UNITS.check(units) for units in np.atleast_1d(np.array(hidden, dtype=object)))
         LAYERS.check(len(sizes))
-        classes = checked_loss(loss).gives_probability and totals is None
-        data = loss.read(Data.of(x, y, sigma=sigma, totals=totals, classes=classes))
+        data = loss.read(data_for(loss, x, y, None, sigma=sigma, totals=totals))
         super().__init__(data, sizes, ACTIVATION.check(activation), loss, Penalty(ridge), SEED.check(seed))

@@ -19,7 +19,7 @@ from ..geometry.bowl import Bowl, Valley
 from ..geometry.convex import Convex
 from ..geometry.curvature import Curvature
 from ..lazy import lazy
-from ..losses import Loss, Squared, checked_loss
+from ..losses import Loss, Squared, checked_loss, data_for
 from ..numerics.arrays import Array, Progress, length, no_progress
 from ..objectives.base import Penalty
 from ..objectives.basis_loss import SKETCH_ROWS, BasisLoss, SketchedLoss, TriangleLoss
@@ -195,17 +195,8 @@ class Regression(WithErrorBars, BasisProblem):
     ) -> None:
         if names is None and (shape := getattr(x, "shape", ())):
             names = own_names(x, math.prod(shape[1:]), basis.formulas if isinstance(basis, Terms) else "0")
-        classes = checked_loss(loss).gives_probability and totals is None
-        data = Data.of(
-            x,
-            y,
-            names,
-            sigma=sigma,
-            x_sigma=x_sigma,
-            absolute=absolute,
-            totals=totals,
-            groups=groups,
-            classes=classes,
+        data = data_for(
+            loss, x, y, names, sigma=sigma, x_sigma=x_sigma, absolute=absolute, totals=totals, groups=groups
         )
         read, model = loss.read(data), BasisModel(Design(data, basis, bool(intercept), progress), standardize)
         super().__init__(read, model, loss, Penalty(ridge, lasso), average, most_work)

@@ -16,6 +16,7 @@ from ..formula.tree import call
 from ..lazy import lazy
 from ..losses import Loss, Squared
 from ..numerics.arrays import Array
+from ..objectives.on_mean import on_mean
 from ..solvers.search.best_fit import Solution, followed, polished, pool_of, refined, searched
 from ..solvers.search.by_group import can_be_brief, starts_by_group
 from ..solvers.search.diagnostics import listed
@@ -255,7 +256,7 @@ def specify(
     held = {name: value for name, value in held.items() if name in labels}
     if held.keys() >= {*labels} - {*grouped.offset_names}:
         raise InputError("Every parameter is fixed, so there is nothing to fit. Free one.")
-    spec = Specification(formula, held, ranges, {}, loss.on_mean(), data.logged, grouped)
+    spec = Specification(formula, held, ranges, {}, on_mean(loss), data.logged, grouped)
     return replace(spec, hints=spec.started(start))
 
 

@@ -54,27 +54,6 @@ def corner_minimum(rows: DesignMatrix, loss: Loss, unknowns: Unknowns) -> Array:
     return np.asarray(z / scale)
 
 
-@np.errstate(all="ignore")
-def has_ties(corners: Array, pull: Array) -> bool:
-    """Whether absolute error stays level along some d from its minimum: Σ|corners · d| = pull · d.
-
-    `corners` are the slopes of the rows that the fit meets, and `pull` is Σ sign(residual) · slopes over the
-    others. Reweighted least squares finds the least Σ|corners · d| at pull · d = 1, between two bounds.
-    """
-    if len(corners) < len(pull) or not pull.any():
-        return False
-    weights = np.ones(len(corners))
-    for _ in range(min(300, 10**8 // (corners.size * len(pull)))):
-        d = np.linalg.lstsq(corners.T * weights @ corners, pull)[0]
-        rises = np.abs(corners @ d)
-        if rises.sum() < (1 + 1e-5) * (pull @ d):
-            return True
-        if not (weights * rises).max() > 1 - 1e-7:  # The corners can balance the pull with some to spare.
-            break
-        weights = 1 / np.maximum(rises / rises.max(), 1e-10)
-    return False
-
-
 def _on_many_rows(
     rows: DesignMatrix, low: float, high: float, unknowns: Unknowns
 ) -> tuple[Array, Indices, Indices]:

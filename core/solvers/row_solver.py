@@ -66,7 +66,7 @@ class RowSolver:
     @lazy
     def _suited(self) -> tuple[Loss, Array | None, float]:
         """The loss, weights near its fit, and the work that they took."""
-        if self.asked.suited(1) == self.asked.suited(2):
+        if not self.asked.follows_spread:
             return self.asked.suited(1), None, 0.0
         budget, start = Budget(self.most_work), self.whitened(self.design.least_squares)
         return *suited_loss(self.rows(_KEPT_CELLS, budget), self.asked, start), budget.spent

@@ -222,3 +222,13 @@ def test_descent_needs_no_start_where_zeros_will_not_do(formula):
 def test_dates_are_refused_with_the_cure():
     with pytest.raises(core.InputError, match="such as days"):
         Model(np.arange(3).astype("datetime64[D]"), [1, 2, 4], "a*x")
+
+
+@pytest.mark.parametrize("offset", [0, 1e6])
+@pytest.mark.parametrize("outlier", [100, 1e4])
+@pytest.mark.parametrize("count", [10, 30])
+def test_an_outlier_beside_an_exact_line_does_not_set_hubers_threshold(offset, outlier, count):
+    x = np.arange(float(count))
+    fit = Model(x, 2 * x + offset + outlier * (x == x[-1]), "a + b*x", loss=core.Huber()).solve()
+    assert fit.loss.delta == approx(1.345 * 0.025 * count / 2, rel=0.01)
+    assert fit["b"].value == approx(2, rel=0.01)

@@ -56,6 +56,17 @@ def test_a_derived_value_has_the_interval_that_it_would_have_as_a_parameter():
     assert fit.derive("1/EC50")[-2:] == approx(1 / np.array(fit["EC50"][:-3:-1]), rel=1e-5)
 
 
+@pytest.mark.parametrize(("height", "ends_at"), [(0.97, 7), (0.6, 3)])
+def test_an_interval_spans_a_rival_minimum_only_if_f_allows_it(height, ends_at):
+    x = np.linspace(0, 10, 41)
+    y = np.exp(-((x - 3) ** 2)) + height * np.exp(-((x - 7) ** 2))
+    fit = Model(x, y, "A*exp(-(x - m)^2)").solve()
+    high = fit["m"].high
+    assert ends_at < high < ends_at + 0.5
+    rise = rise_at(lambda a: a * np.exp(-((x - high) ** 2)) - y, [1], fit)
+    assert rise == approx(stats.f.ppf(0.95, 1, 39), rel=1e-4)
+
+
 def test_a_curved_valley_is_followed_over_many_decades():
     x = np.linspace(290, 330, 7)
     y = noisy(1e9 * np.exp(-6000 / x), 1.0)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.link_functions import LINKS
 from ui.scene.scene import Scene
 from ui.text.numbers import cell_text
 
@@ -43,7 +42,7 @@ def cells_of_click(scene: Scene, row: int, at: Sequence[float]) -> Sequence[floa
     """
     classes = classes_of(scene)
     if classes is None and scene.loss.link and len(at) == scene.points.inputs + 1:
-        link, counts = LINKS[scene.loss.link], scene.points.table[scene.points.usable, -1]
+        link, counts = scene.loss.link_function, scene.points.table[scene.points.usable, -1]
         y = min(max(at[-1], link.low), link.high)
         return *at[:-1], round(y) if scene.points.totals is None and not (counts % 1).any() else y
     if classes is None or len(at) != 2:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from core import BASES, OPTIMIZERS, Adam, GradientDescent, InputError
-from core.link_functions import LINKS
 from core.losses import LOSSES, Logistic, Squared
 from core.models.named_curves import read_model, spelled_out
 from core.models.specification import checked_range
@@ -140,7 +139,7 @@ def with_columns(scene: Scene, points: Points) -> Scene:
     if points.classes or (points.totals is not None and not loss.link):
         loss = Logistic()
     elif (loss.gives_probability and points.totals is None and len(np.unique(y)) > 2) or (
-        loss.link and not loss.gives_probability and (y < LINKS[loss.link].low).any()
+        not loss.gives_probability and (y < loss.link_function.low).any()
     ):
         loss = Squared()
     old, same_sheet = scene.points.pick, points.sheet == scene.points.sheet

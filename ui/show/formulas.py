@@ -3,7 +3,6 @@
 import re
 
 from core.inspection import written_rule
-from core.link_functions import LINKS
 from core.models.layers import Layers
 from core.models.predictor import Predictor
 from ui.experiment.experiment import Experiment
@@ -58,7 +57,9 @@ def _model(experiment: Experiment, model: Predictor) -> Lines:
         output = f"{number(model.offset)} + {number(model.spread)}·({sums[-1]})".replace(",", "")
         return f"{title}; z is x standardized", [*lines, f"ŷ = {output}"]
     if model.basis is None:
-        return title, [f"ŷ = {LINKS[experiment.scene.loss.link].written.format(experiment.problem.formula)}"]
+        return title, [
+            f"ŷ = {experiment.scene.loss.link_function.written.format(experiment.problem.formula)}"
+        ]
     constant = "w₀ + " if model.intercept else ""
     if x := _input(model):
         return f"{title}; z is x standardized" if model.standardized else title, [f"ŷ = {constant}w₁·{x}"]

@@ -11,7 +11,7 @@ from ...numerics.arrays import Array, Flags, finite, length
 from .best_fit import Solution, pool_of
 from .canonical import canonical
 from .guesses import draw
-from .polish import ILL_CONDITIONED, held_by_bounds, linearise, polish
+from .polish import ILL_CONDITIONED, Linearised, held_by_bounds, linearise, polish
 from .projection import Projection
 from .residuals import structure
 from .rows import Rows
@@ -143,33 +143,37 @@ def misfit(solution: Solution, rows: Rows) -> str:
 
 
 @np.errstate(all="ignore")
-def rival(solution: Solution, rows: Rows) -> str:
-    """A sentence on another minimum that is nearly as good and is not the same curve. Empty without one."""
-    curve, best, freedom = solution.curve, solution.at, len(rows) - len(solution.at.values)
-    if freedom < 1 or not len(solution.others):
-        return ""
+def rivals(solution: Solution, rows: Rows, variance: float, within: float = _NEARLY) -> list[Linearised]:
+    """Other minima, whose curves differ and whose squared errors are `within` so many variances."""
+    curve, best, found = solution.curve, solution.at, []
+    if not (variance >= 0 and len(solution.others)):
+        return []
     some = pool_of(curve, rows)
-    variance = best.sse / freedom
     own = polish(curve, some, best.values, 5).at.sse if len(some) < len(rows) else best.sse
-    fitted = curve.at(best.values, some.inputs, len(some))
+    seen = [curve.residuals(best.values, some)]
     for values in solution.others[:3]:
-        if not linearise(curve, some, values).sse < 1.05 * own + 3 * _NEARLY * variance:
+        if not linearise(curve, some, values).sse < 1.05 * own + 3 * within * variance:
             continue
         other, converged = polish(curve, some, values, 20)
         if len(some) < len(rows) and other.sse < 1.01 * own:
             other, converged = polish(curve, rows, other.values, 4)
         elif len(some) < len(rows):
             continue
-        gap = length(some.weighted(curve.at(other.values, some.inputs, len(some)) - fitted)) ** 2
-        if (
-            converged
-            and other.sse < best.sse + _NEARLY * variance
-            and gap > 0.5 * variance + 1e-12 * rows.spread**2
-        ):
-            values = canonical(curve, some, other.values)
-            return (
-                f"Another fit is nearly as good: {written(curve, values, best.values)}, with a squared error "
-                f"{100 * max(other.sse / best.sse - 1, 0):.2g}% higher. "
-                "These points can hardly choose between the two."
-            )
-    return ""
+        residuals = curve.residuals(other.values, some)
+        is_new = length(residuals - seen).min() ** 2 > 0.5 * variance + 1e-12 * rows.spread**2
+        if converged and is_new and other.sse < best.sse + within * variance:
+            found.append(other._replace(values=canonical(curve, some, other.values)))
+            seen.append(residuals)
+    return found
+
+
+def rival(solution: Solution, rows: Rows) -> str:
+    """A sentence on the first of the `rivals`. Empty without one."""
+    best, freedom = solution.at, len(rows) - len(solution.at.values)
+    if freedom < 1 or not (others := rivals(solution, rows, best.sse / freedom)):
+        return ""
+    return (
+        f"Another fit is nearly as good: {written(solution.curve, others[0].values, best.values)}, with a "
+        f"squared error {100 * max(others[0].sse / best.sse - 1, 0):.2g}% higher. "
+        "These points can hardly choose between the two."
+    )

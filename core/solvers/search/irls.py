@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
@@ -17,12 +16,8 @@ from ..matrix import typical_size
 from ..row_solver import EXACT_SPREAD
 from .best_fit import Solution, pool_of, searched
 from .canonical import canonical
-from .polish import QUICK_ROWS, held_by_bounds, linearise, polish, step_from, step_work
+from .polish import QUICK_ROWS, held_by_bounds, linearise, polish, shortened, step_from, step_work
 from .rows import Rows
-
-
-def _residuals(curve: Curve, rows: Rows, values: Array) -> Array:
-    return rows.weighted(rows.y - curve.over(values, rows))
 
 
 def _cost(loss: Loss, residuals: Array) -> float:
@@ -41,6 +36,11 @@ def _resolution(rows: Rows) -> float:
     return float(1e-10 * rows.spread / np.sqrt(len(rows)))
 
 
+def _exact_rows(residuals: Array, rows: Rows) -> int:
+    """How many the curve passes through, to a millionth of the spread of y."""
+    return int(np.sum(np.abs(residuals) < 1e4 * _resolution(rows)))
+
+
 def _suited(loss: Loss, residuals: Array, rows: Rows) -> Loss:
     return loss.suited(max(robust_spread(residuals), 1e3 * _resolution(rows)))
 
@@ -50,26 +50,34 @@ def reweighted_fit(
     squared: Solution, rows: Rows, loss: Loss, hints: Mapping[str, float] | None, budget: Budget
 ) -> tuple[Solution, Loss]:
     """The fit, and the loss with its settings filled in. With `hints` of None it stays near `squared`."""
-    if loss.link:
-        return _most_likely(squared, rows, loss, hints, budget), loss
-    curve = squared.curve
-    pool = pool_of(curve, rows).thinned(5000)
+    curve, pool = squared.curve, pool_of(squared.curve, rows)
+    tempered, best_of = (_by_own_variance, _most_likely) if loss.link else (_without_jumps, _most_robust)
+    pool = pool if loss.link else pool.thinned(5000)
     starts = [squared.at.values]
-    if hints is not None and len(pool) >= 10:
-        # An outlier may have drawn a whole peak to itself, so search again with rows that jump weighted down.
-        around = np.lib.stride_tricks.sliding_window_view(np.pad(pool.y, 2, "reflect"), 5)
-        jumps = np.abs(pool.weighted(pool.y - np.median(around, axis=1)))
-        tempered = pool.reweighted(1 / (1 + (jumps / (4 * np.quantile(jumps, 0.7) + _resolution(pool))) ** 2))
-        again = searched(curve, tempered, hints, budget.share(0.5))
+    if hints is not None and (others := tempered(pool, loss)):
+        again = searched(curve, others, hints, budget.share(0.5))
         starts += [again.at.values] if again.curve is curve else []
-    fits = [_reweighted(curve, pool, values, loss, budget.share(1 / 18)) for values in starts]
-    misses = [_residuals(curve, pool, values) for values in fits]
-    judge = _suited(loss, min(misses, key=robust_spread), pool)
-    values = fits[int(np.argmin([_cost(judge, residuals) for residuals in misses]))]
+    values = best_of(curve, pool, starts, loss, budget)
     if hints is not None:
         values = canonical(curve, pool, values, curve.hinted(hints))
     solution, suited = reweighted_from(curve, rows, values, loss, budget)
     return solution._replace(exhausted=squared.exhausted), suited
+
+
+def _without_jumps(pool: Rows, loss: Loss) -> Rows | None:
+    """An outlier may have drawn a whole peak to itself, so rows that jump are weighted down."""
+    if len(pool) < 10:
+        return None
+    around = np.lib.stride_tricks.sliding_window_view(np.pad(pool.y, 2, "reflect"), 5)
+    jumps = np.abs(pool.weighted(pool.y - np.median(around, axis=1)))
+    return pool.reweighted(1 / (1 + (jumps / (4 * np.quantile(jumps, 0.7) + _resolution(pool))) ** 2))
+
+
+def _most_robust(curve: Curve, pool: Rows, starts: list[Array], loss: Loss, budget: Budget) -> Array:
+    fits = [_reweighted(curve, pool, values, loss, budget.share(1 / 18)) for values in starts]
+    misses = [curve.residuals(values, pool) for values in fits]
+    judge = _suited(loss, min(misses, key=robust_spread), pool)
+    return fits[int(np.argmin([_cost(judge, residuals) for residuals in misses]))]
 
 
 def reweighted_from(
@@ -83,8 +91,7 @@ def reweighted_from(
         )
     else:
         values, suited, converged = _finished(curve, rows, near, loss, steps, budget)
-        automatic = loss.suited(1) != loss.suited(2)
-        if automatic and robust_spread(_residuals(curve, rows, values)) < 1e4 * _resolution(rows):
+        if loss.follows_spread and _exact_rows(curve.residuals(values, rows), rows) > len(rows) / 2:
             spread = EXACT_SPREAD * typical_size(rows.weighted(rows.y - np.median(rows.y)))
             values, suited, converged = _finished(curve, rows, values, loss.suited(spread), steps, budget)
     at = linearise(curve, rows, values, quick=len(rows) > QUICK_ROWS)
@@ -93,21 +100,16 @@ def reweighted_from(
         if loss.link:
             working = _working_rows(rows, loss, curve.over(values, rows))
         else:
-            working = rows.reweighted(_root_weights(suited, _residuals(curve, rows, values), rows))
+            working = rows.reweighted(_root_weights(suited, curve.residuals(values, rows), rows))
         pulled = linearise(curve, working, values)
-        at = at._replace(
-            target=finite(
-                np.linalg.lstsq(at.unit_triangle.T, pulled.target @ pulled.unit_triangle)[0].astype(
-                    np.float64
-                )
-            )
-        )
+        target = np.linalg.lstsq(at.unit_triangle.T, pulled.target @ pulled.unit_triangle)[0]
+        at = at._replace(target=finite(target.astype(np.float64)))
     return Solution(curve, at, converged or hurried, np.zeros((0, len(values)))), suited
 
 
 def _reweighted(curve: Curve, rows: Rows, values: Array, loss: Loss, budget: Budget) -> Array:
     for _ in range(budget.count(step_work(curve, len(rows)), 4, 25)):
-        residuals = _residuals(curve, rows, values)
+        residuals = curve.residuals(values, rows)
         weighted = rows.reweighted(_root_weights(_suited(loss, residuals, rows), residuals, rows))
         before, (values, sse, triangle, _) = values, polish(curve, weighted, values, 3, budget).at
         if np.sum((triangle @ (values - before)) ** 2) <= 1e-4 * sse / len(rows):
@@ -119,9 +121,12 @@ def _finished(
     curve: Curve, rows: Rows, values: Array, loss: Loss, steps: int, budget: Budget
 ) -> tuple[Array, Loss, bool]:
     """Gauss-Newton's steps, with each straight-line problem solved exactly under the loss."""
-    residuals = _residuals(curve, rows, values)
+    residuals = curve.residuals(values, rows)
     suited, predicted, cost = _suited(loss, residuals, rows), np.inf, 0.0
     for _ in range(steps):
+        # A step from here would take its threshold from the outliers alone.
+        if loss.follows_spread and _exact_rows(residuals, rows) > max(len(rows) / 2, len(values)):
+            return values, suited, True
         budget.spend(_exact_step_work(curve, len(rows)))
         weighted = (
             rows.reweighted(_root_weights(suited, residuals, rows))
@@ -133,27 +138,20 @@ def _finished(
         if not free.any():
             return values, suited, True
         step = np.zeros(len(values))
+        units = free / np.maximum(at.lengths, 1e-300)
         try:
-            step[free], suited, left = _linear_fit(
-                curve, rows, values, residuals, loss, free / np.maximum(at.lengths, 1e-300)
-            )
+            step[free], suited, left = _linear_fit(curve, rows, values, residuals, loss, units)
         except InputError:
             break
         cost = _cost(suited, residuals)
         predicted = cost - _cost(suited, left)
-        for share in 0.5 ** np.arange(12):
-            there = curve.clipped(values + share * step)
-            if _cost(suited, left := _residuals(curve, rows, there)) <= cost * (1 + 1e-14):
+        for there in shortened(curve, values, step, 12):
+            if _cost(suited, left := curve.residuals(there, rows)) <= cost * (1 + 1e-14):
                 values, residuals = there, left
                 break
-        if cost - _cost(suited, residuals) <= 1e-13 * cost + _cost(
-            suited, np.full(len(rows), _resolution(rows))
-        ):
-            return (
-                values,
-                suited,
-                predicted <= 1e-3 * cost + _cost(suited, np.full(len(rows), 1e3 * _resolution(rows))),
-            )
+        rounding, slight = (_cost(suited, np.full(len(rows), n * _resolution(rows))) for n in (1, 1e3))
+        if cost - _cost(suited, residuals) <= 1e-13 * cost + rounding:
+            return values, suited, predicted <= 1e-3 * cost + slight
     return values, suited, predicted <= 1e-8 * cost
 
 
@@ -183,23 +181,12 @@ def _deviance(rows: Rows, loss: Loss, means: Array) -> float:
     return float(np.nan_to_num(rows.weighted(rows.weighted(loss.deviance(means, rows.y))).sum(), nan=np.inf))
 
 
-def _most_likely(
-    squared: Solution, rows: Rows, loss: Loss, hints: Mapping[str, float] | None, budget: Budget
-) -> Solution:
-    """From the `squared` fit and, if there are `hints`, from a search that weights each row by its y."""
-    curve, pool = squared.curve, pool_of(squared.curve, rows)
-    starts = [squared.at.values]
-    if hints is not None:
-        again = searched(curve, _by_own_variance(pool, loss, 0.3), hints, budget.share(0.5))
-        starts += [again.at.values] if again.curve is curve else []
+def _most_likely(curve: Curve, pool: Rows, starts: list[Array], loss: Loss, budget: Budget) -> Array:
     fits = [_fisher_scoring(curve, pool, values, loss, 15, budget)[0] for values in starts]
-    values = min(fits, key=lambda each: _deviance(pool, loss, curve.over(each, pool)))
-    if hints is not None:
-        values = canonical(curve, pool, values, curve.hinted(hints))
-    return reweighted_from(curve, rows, values, loss, budget)[0]._replace(exhausted=squared.exhausted)
+    return min(fits, key=lambda each: _deviance(pool, loss, curve.over(each, pool)))
 
 
-def _by_own_variance(rows: Rows, loss: Loss, shrinkage: float) -> Rows:
+def _by_own_variance(rows: Rows, loss: Loss, shrinkage: float = 0.3) -> Rows:
     """y, moved this share of the way to its mean and so off the ends of its range, over its variance."""
     y = rows.y + shrinkage * (rows.y.mean() - rows.y)
     return replace(rows, y=y).reweighted(np.sqrt(loss.irls_weights(y, y)))
@@ -244,9 +231,7 @@ def _fisher_scoring(
         rounding = 1e-13 * (deviance + len(rows) * rows.y.mean())
         if decrease <= 1e-18 * variance or last <= decrease <= rounding:
             break
-        halved = (whole / 2**j for j in range(8))
-        for step in chain(halved, (step_from(curve, at, 10.0**j)[0] for j in range(-4, 9))):
-            there = curve.clipped(values + step)
+        for there in shortened(curve, values, whole, 8, at):
             moved = curve.over(there, rows)
             # The step may lower the deviance and yet pass so far over the bottom that the next comes back.
             slopes = [

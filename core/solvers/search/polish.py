@@ -1,5 +1,7 @@
 """Levenberg–Marquardt: the rules for damping and bounds, and one fit taken to its last digit on all rows."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -121,6 +123,15 @@ def step_from(curve: Curve, at: Linearised, damping: float = 0.0) -> tuple[Array
     return unit * (shares @ right), float(length(shares * sizes) ** 2)
 
 
+def shortened(
+    curve: Curve, values: Array, step: Array, halvings: int, at: Linearised | None = None
+) -> Iterator[Array]:
+    """Points to try, within the bounds: the step, ever halved, and then steps from `at`, ever more damped."""
+    halved = (step / 2**j for j in range(halvings))
+    damped = (step_from(curve, at, 10.0**j)[0] for j in range(-4, 9) if at)
+    return (curve.clipped(values + each) for each in chain(halved, damped))
+
+
 def polish(
     curve: Curve, rows: Rows, values: Array, steps: int = 200, budget: Budget | None = None
 ) -> Polished:
@@ -128,11 +139,8 @@ def polish(
 
     The squared error stops changing when half the digits are right. The step shrinks until all of them are.
     """
-    quick, budget, work = (
-        len(rows) > QUICK_ROWS or len(values) > _QUICK_SIZE,
-        budget or Budget(),
-        step_work(curve, len(rows)),
-    )
+    quick = len(rows) > QUICK_ROWS or len(values) > _QUICK_SIZE
+    budget, work = budget or Budget(), step_work(curve, len(rows))
     at, damping = linearise(curve, rows, curve.clipped(values), quick), 0.0
     if not np.isfinite(at.sse):
         return Polished(at, False)
@@ -152,9 +160,8 @@ def polish(
                 break
             at, whole, decrease = there, next_whole, next_decrease
         elif there.sse < at.sse and not _gains_only_rounding(curve, rows, at, there):
-            damping *= float(damping_factor(np.divide(at.sse - there.sse, predicted))) * (
-                damping > _LEAST_DAMPING
-            )
+            gain = np.divide(at.sse - there.sse, predicted)
+            damping *= float(damping_factor(gain)) if damping > _LEAST_DAMPING else 0
             at, whole, decrease = there, next_whole, next_decrease
         elif damping > _MOST_DAMPING:
             # No step leads down, however short. Unless the valley is too flat to tell, this is a corner.

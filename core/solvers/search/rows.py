@@ -1,4 +1,4 @@
-"""The rows that a formula is fitted to, by name and in contiguous columns, and samples of them to search on."""
+"""The rows that a formula is fitted to, as contiguous columns by name, and samples of them to search on."""
 
 from dataclasses import dataclass
 
