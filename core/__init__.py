@@ -5,7 +5,6 @@ from .descent import Run, descend
 from .error_rules import ErrorRule
 from .errors import InputError
 from .fit import Fit
-from .geometry.curvature import Curvature
 from .inference.nesting import shared_test
 from .losses import LOSSES, Absolute, Huber, Logistic, Loss, Poisson, Squared
 from .models.formula_problem import Model
@@ -13,7 +12,7 @@ from .models.landscapes import LANDSCAPES, Landscape
 from .models.network import Network
 from .models.peaks import Peaks
 from .models.regression import Regression
-from .objectives.base import Objective, Outcome
+from .objectives.base import Curvature, Objective, Outcome
 from .optimizers import (
     BFGS,
     OPTIMIZERS,

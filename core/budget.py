@@ -63,6 +63,9 @@ class Budget:
         """How many pieces of work, each of this cost, there is enough left for."""
         return int(min(max(self.left / each, least), most))
 
+    def covers(self, work: float) -> bool:
+        return work <= self.left
+
     def share(self, fraction: float = 1.0) -> "Budget":
         """A fraction of the total, whatever has been spent. What it spends is counted here too."""
         return Budget(self.total * fraction, self)

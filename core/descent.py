@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .errors import InputError
-from .geometry.curvature import Curvature
 from .lazy import lazy
-from .numerics.arrays import Array, Flags, Progress, no_progress, numbers
-from .objectives.base import Outcome
+from .numerics.arrays import OVERFLOW, Array, Flags, Progress, no_progress, numbers
+from .objectives.base import Curvature, Outcome
 from .optimizers import GradientDescent, Optimizer, Stepped
 from .optimizers.oracle import SCHEDULES, Oracle, batches
 from .problem import Problem
@@ -113,7 +112,7 @@ class Plan:
         """Whether each of a stack of points is so far out that the run should stop."""
         if self.can_blow_up:
             return self.problem.geometry.escaped(w, losses, self.start)
-        return np.asarray(~(losses < 1e290))
+        return np.asarray(~(losses < OVERFLOW))
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,7 +190,7 @@ def plan(
             f"{optimizer.name} has no step size, so it takes neither mini-batches nor a schedule."
         )
     with np.errstate(all="ignore"):
-        if not abs(problem.loss(first)) < 1e290:
+        if not abs(problem.loss(first)) < OVERFLOW:
             _ = problem.floor  # Raises a better message if no other start would do either.
             raise InputError(f"{problem.objective.undefined_at(first)} Choose another start.")
         suited = optimizer.suited(problem.geometry.scales(first, batch_size))

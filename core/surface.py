@@ -7,7 +7,7 @@ import numpy as np
 
 from .budget import Budget
 from .geometry.nonconvex import NonConvex
-from .numerics.arrays import Array, Flags, finite, grid_of, length
+from .numerics.arrays import OVERFLOW, Array, Flags, column_lengths, finite, grid_of, length
 from .problem import Problem
 
 _HALVINGS = 24
@@ -76,7 +76,7 @@ def window_onto(problem: Problem, plane: Plane, start: Array, paths: Sequence[Ar
     """The box that was surveyed or, without one, a window that suits the valley at the minimum."""
     geometry = problem.geometry
     with np.errstate(all="ignore"):
-        if not abs(problem.loss(start)) < 1e290:  # Then it gives no sense of scale.
+        if not abs(problem.loss(start)) < OVERFLOW:  # Then it gives no sense of scale.
             start = geometry.usual_start
     if (box := geometry.box) is not None:
         if isinstance(geometry, NonConvex) and not geometry.survey:  # Nobody chose it, so it may grow.
@@ -131,7 +131,7 @@ def heights(problem: Problem, plane: Plane, window: Array, side: int) -> tuple[A
     places = grid_of(window, side)
     with np.errstate(all="ignore"):
         losses = problem.sketch.loss(plane.lift(places))
-    return places, np.where(np.abs(losses) < 1e290, losses, np.nan)
+    return places, np.where(np.abs(losses) < OVERFLOW, losses, np.nan)
 
 
 @np.errstate(all="ignore")
@@ -260,8 +260,8 @@ def trial_ranges(problem: Problem, now: Array) -> Array:
         return np.asarray(now[:, None] + np.outer(np.where(now, np.abs(now), 1), [-2, 2]))
     fit = problem.solve()
     best = problem.coefficients(problem.minimum)  # Without any fixed parameter.
-    sizes = length(fit.triangle @ fit.model.from_user, axis=0)
-    room = np.clip((fit.total or fit.rows**0.5) / np.where(sizes > 0, sizes, 1), 1e-100, 1e100)
+    sizes = column_lengths(fit.triangle @ fit.model.from_user)
+    room = np.clip((fit.total or fit.rows**0.5) / sizes, 1e-100, 1e100)
     room = np.maximum(room, 1e-6 * np.abs(best))
     unit = 10 ** np.floor(np.log10(room))
     low, high = np.minimum(best - 0.6 * room, now - room / 3), np.maximum(best + room, now + room / 3)

@@ -11,7 +11,7 @@ from .budget import Budget
 from .descent import Plan, Run
 from .errors import InputError
 from .geometry.basins import basin_rows
-from .numerics.arrays import Array, Indices, Progress, blocks, grid_of, length, no_progress
+from .numerics.arrays import OVERFLOW, Array, Indices, Progress, blocks, grid_of, length, no_progress
 from .objectives.base import Outcome
 from .optimizers import Stepped
 from .problem import Problem
@@ -96,7 +96,7 @@ def usual_step(plan: Plan) -> float:
     if not isinstance(plan.optimizer, Stepped):
         raise InputError(f"{plan.optimizer.name} has no step size.")
     scales = plan.problem.geometry.scales(plan.start, plan.batch_size)
-    return min(max(plan.optimizer.suggest(scales)["step_size"], 1e-290), 1e290)
+    return min(max(plan.optimizer.suggest(scales)["step_size"], 1 / OVERFLOW), OVERFLOW)
 
 
 def step_range(plan: Plan) -> tuple[float, float]:

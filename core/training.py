@@ -8,9 +8,9 @@ import numpy as np
 from .budget import Budget
 from .data import Data
 from .descent import Run
-from .geometry.curvature import Curvature
 from .geometry.unknown import UnknownMinimum
 from .numerics.arrays import Array, Indices, Progress, blocks, no_progress
+from .objectives.base import Curvature
 from .optimizers.oracle import SCHEDULES
 from .problem import Problem
 from .surface import Plane

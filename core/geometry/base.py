@@ -8,8 +8,7 @@ import numpy as np
 
 from ..lazy import lazy
 from ..numerics.arrays import Array, Flags, Indices, finite, length
-from ..objectives.base import Objective, Outcome, Scales
-from .curvature import Curvature
+from ..objectives.base import Curvature, Objective, Outcome, Scales
 
 
 class Geometry(ABC):

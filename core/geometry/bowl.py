@@ -7,12 +7,10 @@ import numpy as np
 
 from ..lazy import lazy
 from ..numerics.arrays import EPS, Array, Flags, length
-from ..objectives.base import TOLERANCE, Scales
+from ..objectives.base import TOLERANCE, Curvature, Scales
 from ..objectives.basis_loss import BasisLoss, TriangleLoss
-from ..solvers.lasso import solve_lasso
-from ..solvers.matrix import sorted_triangle
+from ..solvers.penalised import ridge_triangle, solve_lasso
 from .base import Geometry
-from .curvature import Curvature
 
 
 class Valley(Geometry):
@@ -107,8 +105,8 @@ class Bowl(Valley):
         working = design.least_squares
         if objective.ridge:
             strength = (objective.ridge / objective.row_weight) ** 0.5
-            penalty = np.pad(strength * self.model.from_working[objective.penalised > 0], ((0, 1), (0, 1)))
-            r = sorted_triangle(np.vstack([np.column_stack([design.triangle.r, design.target]), penalty]))
+            penalty = strength * self.model.from_working[objective.penalised > 0]
+            r = ridge_triangle(np.column_stack([design.triangle.r, design.target]), penalty)
             working = np.linalg.solve(r[:-1, :-1], r[:-1, -1]).astype(np.float64)
         return self.model.from_working @ working, working
 

@@ -5,12 +5,12 @@ import numpy as np
 from ..errors import InputError
 from ..lazy import lazy
 from ..numerics.arrays import EPS, Array, Flags, finite, length
-from ..objectives.base import Scales
+from ..objectives.base import Curvature, Scales
 from ..objectives.basis_loss import TOO_STEEP, BasisLoss
-from ..solvers.matrix import sorted_triangle, typical_size
+from ..solvers.matrix import typical_size
+from ..solvers.penalised import sorted_triangle
 from ..solvers.row_solver import Minimum, RowSolver
 from .bowl import Valley
-from .curvature import Curvature
 
 _STEPS_ACROSS_CORNER = 12
 """A default step crosses to the minimum in about so many steps, and then hops visibly about the corner."""

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..budget import Budget
 from ..lazy import lazy
-from ..numerics.arrays import LARGEST, Array, Flags, Indices, finite, length
+from ..numerics.arrays import LARGEST, OVERFLOW, Array, Flags, Indices, finite, length
 from ..objectives.base import TOLERANCE, Objective, Outcome, Scales
 from .base import Geometry
 from .start import curvature_for, start_near, steepest_downhill, steepest_from
@@ -260,7 +260,7 @@ class NonConvex(Geometry):
         slopes, level = self.objective.gradient(w), np.zeros(len(w), dtype=bool)
         slight = 1e-2 * self.survey.relief if self.survey else 20 * TOLERANCE * self.rise
         flat = length(slopes * self._region.widths) < slight
-        # Where Hessians are dear, a long stay where the slope is slight is judged only at its end.
+        # Where Hessians are slow, a long stay where the slope is slight is judged only at its end.
         most = Budget.of("arrival").count(self.sketch.work(100) * self.objective.size, least=2)
         if len(at := np.flatnonzero(flat)[-most:]):
             level[at] = self._region.is_stationary(w[at], slopes[at])
@@ -291,10 +291,10 @@ class NonConvex(Geometry):
 
     def escaped(self, w: Array, losses: Array, start: Array) -> Flags:
         if self.survey:
-            far, top = self.survey.sizes(np.vstack([start, self.minima])).max(), 1e290
+            far, top = self.survey.sizes(np.vstack([start, self.minima])).max(), OVERFLOW
         else:
             far = np.abs(self.centre) + np.abs(start) + self._region.widths
-            top = min(1e12 * max(self._height(start), self.floor + self.rise), 1e290)
+            top = min(1e12 * max(self._height(start), self.floor + self.rise), OVERFLOW)
         within = (np.abs(w - start) < 1e6 * far).all(axis=-1) & (np.abs(losses) < top)
         if self.objective.bounded:
             within |= (losses <= self._height(start)) & np.isfinite(w).all(axis=-1)

@@ -4,9 +4,8 @@ import numpy as np
 
 from ..budget import Budget
 from ..numerics.arrays import Array, finite, grid_of, length
-from ..objectives.base import Objective, Scales
+from ..objectives.base import Curvature, Objective, Scales
 from ..optimizers import GradientDescent
-from .curvature import Curvature
 from .survey import Survey, greatest_curvature
 
 _LEAST_SHRINK = 0.06

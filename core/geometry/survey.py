@@ -8,13 +8,12 @@ from numpy.typing import ArrayLike
 from ..budget import Budget
 from ..errors import InputError
 from ..lazy import lazy
-from ..numerics.arrays import Array, Flags, Indices, finite, length, numbers
-from ..objectives.base import TOLERANCE, Objective, Scales
+from ..numerics.arrays import OVERFLOW, Array, Flags, Indices, finite, length, numbers
+from ..objectives.base import TOLERANCE, Curvature, Objective, Scales
 from ..optimizers import NelderMead
 from ..optimizers.oracle import Oracle
 from ..optimizers.second_order import solve_downhill
 from ..solvers.search.polish import damping_factor
-from .curvature import Curvature
 
 OUTSKIRTS = 1.5
 """More widths than this from the box, a plateau is likely the tail of an endless slope, as in exp(x)."""
@@ -116,7 +115,7 @@ class Survey(Region):
         places = np.stack(np.meshgrid(*lines), axis=-1).reshape(-1, self.size)
         places = np.where(self.live, places, self.centre)
         losses = self.sketch.loss(places)
-        if not (defined := np.abs(losses) < 1e290).any():
+        if not (defined := np.abs(losses) < OVERFLOW).any():
             where = self.objective.undefined_at(self.centre)
             raise InputError(f"{where} It has no value anywhere in the range.")
         return places, np.where(defined, losses, np.nan)

@@ -11,7 +11,7 @@ from ..descent import SEED
 from ..errors import InputError
 from ..fit import Fit
 from ..lazy import lazy
-from ..numerics.arrays import EPS, Array, Indices, finite, length, triangle_of
+from ..numerics.arrays import EPS, Array, Indices, distinct_rows, finite, length, triangle_of
 from ..problem import Problem
 from .candidate import Candidate
 from .refits import Reducer, penalties_of, reducible
@@ -116,12 +116,10 @@ class Layout:
 
 def _levels(x: Array) -> Indices:
     """Each row's place among the distinct rows, in the order in which they first appear."""
-    level = np.zeros(len(x), dtype=np.intp)
-    for column in x.T:
-        _, first, level = np.unique(level + 1j * column if level.any() else column, True, True)
-        if len(first) == len(x):
-            return np.arange(len(x))
-    return np.asarray(np.argsort(np.argsort(first))[level])
+    level = distinct_rows(x)
+    if level.max() + 1 == len(x):
+        return np.arange(len(x))
+    return np.asarray(np.argsort(np.argsort(np.unique(level, return_index=True)[1]))[level])
 
 
 def _autocorrelated(residuals: Array, rank: int, rounding: float) -> bool:

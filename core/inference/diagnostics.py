@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..numerics.arrays import Array, Indices, blocks, finite, length
+from ..numerics.arrays import Array, Indices, blocks, column_lengths, finite
 from ..numerics.distributions import f_tail, normal_quantiles
 from .estimate import Estimate
 
@@ -15,8 +15,7 @@ _ALONE = 1 - 1e-10
 @np.errstate(all="ignore")
 def leverages(fit: Estimate, triangle: Array, factors: Array | None) -> Array:
     """The diagonal of the hat matrix, for a `triangle` of the Jacobian's rows times their `factors`."""
-    sizes = length(triangle, axis=0)
-    sizes = np.where(sizes > 0, sizes, 1)
+    sizes = column_lengths(triangle)
     _, values, directions = np.linalg.svd(triangle / sizes)
     whiten = finite(directions[: fit.rank].T / values[: fit.rank]) / sizes[:, None]
     hat = np.empty(fit.rows)

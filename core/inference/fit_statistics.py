@@ -1,9 +1,8 @@
 """How well a model fits, and how much each row matters."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,13 +14,13 @@ from .estimate import Estimate
 from .scores import MEAN_ABSOLUTE, ROOT_MEAN_SQUARE, score_for
 from .validity import NEED_COVARIANCE, first_objection
 
+if TYPE_CHECKING:
+    from builtins import property as where_valid
+else:
 
-def _where_valid(work: Callable[["FitStatistics"], float]) -> Callable[["FitStatistics"], float]:
-    @wraps(work)
-    def statistic(fit: "FitStatistics") -> float:
-        return math.nan if fit.why_not(work.__name__) else work(fit)
-
-    return statistic
+    def where_valid(work):
+        """A property that is NaN where `why_not` objects to its name."""
+        return property(lambda fit: math.nan if fit.why_not(work.__name__) else work(fit), doc=work.__doc__)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,43 +56,36 @@ class FitStatistics(Estimate):
 
     # How well it fits
 
-    @property
-    @_where_valid
+    @where_valid
     def rmse(self) -> float:
         """In the units of y. With error bars, the mean is weighted by them."""
         return ROOT_MEAN_SQUARE.of(self)
 
-    @property
-    @_where_valid
+    @where_valid
     def mean_absolute_error(self) -> float:
         return MEAN_ABSOLUTE.of(self)
 
-    @property
-    @_where_valid
+    @where_valid
     def residual_sd(self) -> float:
         return math.sqrt(self.sse / self.freedom)
 
-    @property
-    @_where_valid
+    @where_valid
     def r_squared(self) -> float:
         """Measured from the mean of y or, without an intercept, from 0."""
         explained = 1 - (math.sqrt(self.sse) / self.total) ** 2
         return explained if abs(explained) > 8 * EPS else 0.0
 
-    @property
-    @_where_valid
+    @where_valid
     def adjusted_r_squared(self) -> float:
         return 1 - (1 - self.r_squared) * (self.rows - self.centred) / self.freedom
 
-    @property
-    @_where_valid
+    @where_valid
     def f_value(self) -> float:
         """Against the mean of y or, without an intercept, against 0."""
         gain = (self.total / math.sqrt(self.sse)) ** 2 - 1 if self.sse else math.inf
         return max(gain, 0) * self.freedom / (self.rank - self.centred)
 
-    @property
-    @_where_valid
+    @where_valid
     def f_p_value(self) -> float:
         return f_tail(self.f_value, self.rank - self.centred, self.freedom)
 
@@ -104,8 +96,7 @@ class FitStatistics(Estimate):
             return LackOfFit(math.nan, (0, 0), math.nan)
         return lack_of_fit(self.data.replicate_sets, self.residuals, self.data.weights, self.rank)
 
-    @property
-    @_where_valid
+    @where_valid
     def log_likelihood(self) -> float:
         return self.loss.noise.log_likelihood(self)
 
@@ -114,47 +105,39 @@ class FitStatistics(Estimate):
         """As in statsmodels, the size of the noise does not count as a parameter."""
         return 2 * self.rank - 2 * self.log_likelihood
 
-    @property
-    @_where_valid
+    @where_valid
     def aicc(self) -> float:
         return self.aic + 2 * self.rank * (self.rank + 1) / (self.freedom - 1)
 
-    @property
-    @_where_valid
+    @where_valid
     def chi_squared(self) -> float:
         return self.sse
 
-    @property
-    @_where_valid
+    @where_valid
     def reduced_chi_squared(self) -> float:
         return self.sse / self.freedom
 
-    @property
-    @_where_valid
+    @where_valid
     def chi_squared_p_value(self) -> float:
         return chi_squared_tail(self.sse, self.freedom)
 
-    @property
-    @_where_valid
+    @where_valid
     def accuracy(self) -> float:
         right = np.where(self.loss.linked(self.outputs)[0] > 0, self.y, 1 - self.y)
         return float(np.average(right, weights=self.data.totals))
 
-    @property
-    @_where_valid
+    @where_valid
     def deviance(self) -> float:
         """2·(the log-likelihood of a perfect fit − that of this one)."""
         each = self.loss.deviance(self.outputs, self.y)
         return float(np.average(each, weights=self.data.totals)) * self.rows * self.data.mean_total
 
-    @property
-    @_where_valid
+    @where_valid
     def dispersion(self) -> float:
         """Pearson's χ² over `freedom`. Well above 1, the counts scatter more than the errors allow for."""
         return float(length(self.loss.noise.scaled_residuals(self))) ** 2 / self.freedom
 
-    @property
-    @_where_valid
+    @where_valid
     def log_loss(self) -> float:
         return score_for([self.loss]).of(self)
 

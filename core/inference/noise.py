@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..data import Data
-from ..numerics.arrays import BLOCK_ROWS, EPS, Array, blocks, finite, length, triangle_of
+from ..numerics.arrays import BLOCK_ROWS, EPS, Array, blocks, finite, length
 from ..numerics.distributions import chi_squared_tail, critical_t
-from ..solvers.reduction import triangle_by_cholesky
+from ..solvers.reduction import triangle_by_cholesky, triangle_by_householder
 
 if TYPE_CHECKING:
     from .estimate import Estimate
@@ -42,8 +42,7 @@ def jacobian_triangle(fit: "Estimate", x: Array, factors: Array) -> Array:
 
     if len(x) > BLOCK_ROWS and (quick := triangle_by_cholesky(pieces())) is not None:
         return quick
-    triangles = [triangle_of(finite(piece.T)) for piece in pieces()]
-    return triangle_of(np.vstack([np.zeros((fit.size, fit.size)), *triangles]))
+    return triangle_by_householder(map(finite, pieces()), fit.size)
 
 
 class Noise:

@@ -21,7 +21,7 @@ from ..lazy import lazy
 from ..losses import Squared
 from ..numerics.arrays import Array, length
 from ..problem import Problem
-from ..solvers.matrix import sorted_triangle
+from ..solvers.penalised import sorted_triangle
 
 _ITS_OWN = ("standard_errors", "covariance", "intervals", "bands", "margins", "inverse")
 

@@ -16,7 +16,7 @@ from ..budget import Budget
 from ..losses import Squared
 from ..models.formula import FormulaModel
 from ..models.groups import GroupedCurve
-from ..numerics.arrays import Array, Flags, Indices, finite, length
+from ..numerics.arrays import OVERFLOW, Array, Flags, Indices, finite, length
 from ..solvers.orthogonal import Distances
 from .diagnostics import leverages
 from .estimate import Estimate
@@ -308,5 +308,5 @@ def _at_edge(refit: _Refit, w: Array, which: Indices, units: Array) -> Array:
     for bound in () if refit.limits is None else refit.limits:
         w = np.where(np.abs(w - bound) < near * refit.sizes, bound, w)
     found = refit.functions(w, which)[0]
-    overflows = (np.abs(w) > 1e290).any(axis=1)
+    overflows = (np.abs(w) > OVERFLOW).any(axis=1)
     return np.where(overflows, units * np.inf, np.where(np.abs(found) < near * np.abs(units), 0.0, found))

@@ -4,10 +4,10 @@ import numpy as np
 
 from ..budget import Budget, FitWork, fit_work
 from ..losses import Squared
-from ..numerics.arrays import Array, Indices, blocks, length, triangle_of
+from ..numerics.arrays import Array, Indices, blocks, length
 from ..problem import Problem
-from ..solvers.lasso import solve_lasso
-from ..solvers.matrix import sorted_triangle
+from ..solvers.penalised import ridge_triangle, solve_lasso
+from ..solvers.reduction import triangle_by_householder
 from .candidate import Candidate
 
 FEWEST_ROWS = 500
@@ -47,13 +47,15 @@ class Reducer:
 
     def triangle(self, rows: Indices, targets: Array) -> Array:
         """The R of the columns at `rows`, and beside them each column of `targets`, which has every row."""
-        fit, width = self.fit, self.size + targets.shape[1]
-        pieces, roots = [np.zeros((width, width))], fit.data.root_weights
-        for block in blocks(len(rows)):
-            at = rows[block]
-            piece = np.hstack([fit.model.slopes(fit.working, fit.x[at]), targets[at] - self.level])
-            pieces.append(triangle_of(piece if roots is None else piece * roots[at, None]))
-        return triangle_of(np.vstack(pieces))
+        fit, roots = self.fit, self.fit.data.root_weights
+
+        def piece(at: Indices) -> Array:
+            columns = np.hstack([fit.model.slopes(fit.working, fit.x[at]), targets[at] - self.level]).T
+            return columns if roots is None else columns * roots[at]
+
+        return triangle_by_householder(
+            (piece(rows[at]) for at in blocks(len(rows))), self.size + len(targets.T)
+        )
 
     def solve(self, triangle: Array, count: float, ridge: float, lasso: float) -> Array:
         """Working weights, less the level, for each target of a triangle that holds `count` rows."""
@@ -65,9 +67,7 @@ class Reducer:
             return np.array([self._to_working @ solve_lasso(a, b, lasso * penalised) for b in targets])
         if ridge:
             penalty = ridge**0.5 * penalised[:, None] * np.linalg.inv(self._to_working)
-            top = sorted_triangle(np.vstack([top, np.pad(penalty, ((0, 0), (0, top.shape[1] - size)))]))[
-                :size
-            ]
+            top = ridge_triangle(top, penalty)[:size]
             if np.diag(top).all():
                 return np.asarray(np.linalg.solve(top[:, :size], top[:, size:]).T)
         sizes = length(top[:, :size], axis=0)

@@ -50,7 +50,7 @@ class _Outline:
     def __init__(self, deviance: Deviance, axes: Array, whiten: Array, w: Array) -> None:
         self.deviance, self.axes, self.whiten, self.w = deviance, axes, whiten, w
         self.centre, self.limits = deviance.fit.working, deviance.fit.model.limits
-        self.costs, self.trust = deviance(w), np.ones(len(w))
+        self.costs, self.step_share = deviance(w), np.ones(len(w))
 
     def step(self, target: float) -> bool:
         """Toward D = target. Returns whether every vertex was at rest."""
@@ -88,7 +88,9 @@ class _Outline:
         move = finite((refit[..., 0] + alpha[:, None] * outward) / sizes) @ self.axes.T
         here, reach = length(places), length(move @ self.whiten.T)
         share = (
-            self.trust * np.minimum(finite(np.maximum(here / 2, 1) / reach), 1) * (here < _FAR * target**0.5)
+            self.step_share
+            * np.minimum(finite(np.maximum(here / 2, 1) / reach), 1)
+            * (here < _FAR * target**0.5)
         )
         if self.limits is not None:  # A vertex stops where it meets a bound.
             room = np.where(move > 0, self.limits[1] - self.w, self.limits[0] - self.w) / move
@@ -98,7 +100,7 @@ class _Outline:
         costs = self.deviance(tried)
         taken = costs < np.maximum(1.2 * target, self.costs)
         self.w, self.costs = np.where(taken[:, None], tried, self.w), np.where(taken, costs, self.costs)
-        self.trust = np.where(taken, np.minimum(2 * self.trust, 1), self.trust / 3)
+        self.step_share = np.where(taken, np.minimum(2 * self.step_share, 1), self.step_share / 3)
         return bool((share * reach < 1e-3).all())
 
     def on_a_bound(self) -> Flags:
@@ -115,13 +117,13 @@ class _Outline:
         marks = np.linspace(0, along[-1], len(self.w), endpoint=False)
         w = np.column_stack([np.interp(marks, along, column) for column in ring.T])
         costs = self.deviance(w)
-        taken = costs < 2 * radius**2  # A chord may leave a valley that bends.
+        taken = costs < 2 * radius**2  # A straight line may leave a valley that bends.
         nearest = kept[np.searchsorted(along, marks, side="right") - 1]
         self.w, self.costs = (
             np.where(taken[:, None], w, self.w[nearest]),
             np.where(taken, costs, self.costs[nearest]),
         )
-        self.trust = np.minimum(2 * self.trust[nearest], 1)
+        self.step_share = np.minimum(2 * self.step_share[nearest], 1)
 
 
 def _area(z: NDArray[Any]) -> float:

@@ -8,8 +8,8 @@ import numpy as np
 from ..formula import Node
 from ..formula.structure import factors, is_linear, linear_parameters, repeated
 from ..numerics.arrays import Array
-from ..solvers.search.rows import Rows
 from .curve import Curve, named
+from .rows import Rows
 
 Factor = tuple[Node, int]
 

@@ -11,7 +11,7 @@ from ..formula import Node, Program
 from ..formula.structure import is_linear, linear_parameters, switches, without
 from ..lazy import lazy
 from ..numerics.arrays import EPS, Array, Indices, blocks, finite, length
-from ..solvers.search.rows import Rows
+from .rows import Rows
 
 PERIODS = {"sin": 2 * np.pi, "cos": 2 * np.pi, "tan": np.pi}
 

@@ -14,7 +14,7 @@ from ..bases import MAX_WEIGHTS, Basis, Polynomial, Span
 from ..data import Data
 from ..errors import InputError
 from ..lazy import lazy
-from ..numerics.arrays import BLOCK_ROWS, EPS, LARGEST, Array, finite
+from ..numerics.arrays import BLOCK_ROWS, EPS, LARGEST, OVERFLOW, Array, finite
 from ..numerics.extended import Dyadic, Pair, multiply, two_sum
 from .groups import indicators
 
@@ -188,7 +188,7 @@ class Features:
         for (row, column), entry in exact.items():
             value = entry.rounded()
             # Only the diagonal must not underflow. A centre near 0 makes the rest tiny, and does no harm.
-            if abs(value) > 1e290 or (row == column and abs(value) < 1e-290):
+            if abs(value) > OVERFLOW or (row == column and abs(value) < 1 / OVERFLOW):
                 raise InputError(
                     "In these units the coefficients are too large or small for a computer's numbers. "
                     "Rescale x, lower the degree, or use the Legendre basis."

@@ -17,9 +17,9 @@ from ..numerics.arrays import Array
 from ..solvers.search.best_fit import Solution
 from ..solvers.search.diagnostics import diagnose, misfit, rival, rivals, written
 from ..solvers.search.polish import Linearised
-from ..solvers.search.rows import Rows
 from .formula import FormulaModel
 from .named_curves import named_curve
+from .rows import Rows
 from .specification import Solved
 
 

@@ -24,12 +24,12 @@ from ..objectives.formula_loss import FormulaLoss
 from ..problem import Problem
 from ..solvers.search.best_fit import pool_of
 from ..solvers.search.polish import Linearised
-from ..solvers.search.rows import Rows
 from .error_bars import WithErrorBars
 from .formula import FormulaModel, named_inputs
 from .formula_fit import FormulaFit, fit_of
 from .named_curves import read_model, spelled_out
 from .peaks import Peaks
+from .rows import Rows
 from .specification import Bounds, Solved, Specification, Start, specify
 
 _SURVEY_ROWS = 300
@@ -80,11 +80,8 @@ class FormulaSolver:
                 fit = fit_of(self.data, rows, near, searched=lambda: self.solved)
                 if fit.is_minimum and (fit.rank == fit.size or fit.sse <= self.fit.sse * (1 + 1e-9)):
                     return fit
-        return fit_of(
-            self.data,
-            rows,
-            replace(spec, hints={**spec.hints, **start}).solve(rows, Budget(self.budget.total)),
-        )
+        hinted = replace(spec, hints={**spec.hints, **start})
+        return fit_of(self.data, rows, hinted.solve(rows, Budget(self.budget.total)))
 
     @np.errstate(all="ignore")
     def model(self, standardize: bool) -> FormulaModel:

@@ -17,11 +17,10 @@ from ..fit import Fit
 from ..formula.names import own_names
 from ..geometry.bowl import Bowl, Valley
 from ..geometry.convex import Convex
-from ..geometry.curvature import Curvature
 from ..lazy import lazy
 from ..losses import Loss, Squared, checked_loss, data_for
 from ..numerics.arrays import Array, Progress, length, no_progress
-from ..objectives.base import Penalty
+from ..objectives.base import Curvature, Penalty
 from ..objectives.basis_loss import SKETCH_ROWS, BasisLoss, SketchedLoss, TriangleLoss
 from ..problem import Problem
 from ..solvers.design import Design

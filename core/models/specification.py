@@ -23,11 +23,11 @@ from ..solvers.search.diagnostics import listed
 from ..solvers.search.irls import reweighted_fit, reweighted_from
 from ..solvers.search.multistart import SKETCH_ROWS
 from ..solvers.search.peak_finding import peak_starts
-from ..solvers.search.rows import Rows
 from .centring import centred_at, rescaled
 from .curve import Curve
 from .groups import GROUP, Grouped, GroupedCurve
 from .peaks import Peaks, peaks_of
+from .rows import Rows
 
 Bounds = Mapping[str, tuple[float | None, float | None]]
 Start = Mapping[str, float] | ArrayLike

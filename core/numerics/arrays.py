@@ -17,6 +17,8 @@ Progress = Callable[[float], None]
 EPS = float(np.finfo(np.float64).eps)
 LARGEST = 1e100
 """Squares of such numbers, summed over many rows, still fit a double."""
+OVERFLOW = 1e290
+"""A loss or a weight this large counts as undefined: a little more arithmetic would make it infinite."""
 BLOCK_ROWS = 4096
 """Rows handled at a time: enough to hide Python's overhead, few enough to stay in the cache."""
 
@@ -101,6 +103,12 @@ def length(vectors: Array, axis: int = -1) -> Array:
     return lengths
 
 
+def column_lengths(matrix: Array) -> Array:
+    """To divide by: 1 for a column of zeros."""
+    lengths = length(matrix, axis=0)
+    return np.where(lengths > 0, lengths, 1)
+
+
 def grid_of(box: Array, side: int) -> Array:
     """Points over a box of (low, high) rows. With two weights, rows of the grid follow the second."""
     return np.stack(np.meshgrid(*(np.linspace(low, high, side) for low, high in box)), axis=-1)
@@ -112,4 +120,6 @@ def distinct_rows(x: Array) -> Indices:
     for at, column in enumerate(x.T):
         levels, codes = np.unique(column, return_inverse=True)
         places = np.unique(places * len(levels) + codes, return_inverse=True)[1] if at else codes
+        if len(levels) == len(x):  # No further column can change the order.
+            break
     return places

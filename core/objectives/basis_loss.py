@@ -11,7 +11,8 @@ from ..losses import Loss
 from ..models.basis import BasisModel
 from ..numerics.arrays import Array, Indices, blocks
 from ..objectives.base import Penalty
-from ..solvers.matrix import DesignMatrix, sorted_triangle
+from ..solvers.matrix import DesignMatrix
+from ..solvers.penalised import ridge_triangle
 from .summed_loss import RowIndex, SummedLoss
 
 TOO_STEEP = "In these units the loss is too steep for a computer's numbers. Standardize x."
@@ -132,8 +133,7 @@ class TriangleLoss(BasisLoss):
             raise InputError(TOO_STEEP)
         if not self.ridge:
             return a, b, floor
-        penalty = np.diag(np.append(self.ridge**0.5 * self.penalised, 0))
-        r = sorted_triangle(np.vstack([np.column_stack([a, b]), penalty]))
+        r = ridge_triangle(np.column_stack([a, b]), np.diag(self.ridge**0.5 * self.penalised))
         return r[:-1, :-1], r[:-1, -1], floor + float(r[-1, -1]) ** 2 / 2
 
     def loss(self, w: Array) -> Any:

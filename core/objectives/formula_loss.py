@@ -11,8 +11,8 @@ from ..lazy import lazy
 from ..losses import Loss
 from ..models.curve import stacked
 from ..models.formula import FormulaModel
+from ..models.rows import Rows
 from ..numerics.arrays import Array, Indices, blocks, finite, length
-from ..solvers.search.rows import Rows
 from .summed_loss import RowIndex, SummedLoss
 
 

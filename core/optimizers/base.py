@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-from ..geometry.curvature import Curvature
 from ..numerics.arrays import Array
-from ..objectives.base import Scales
+from ..objectives.base import Curvature, Scales
 from ..settings import Configurable, setting
 from .oracle import Oracle
 

@@ -5,9 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..geometry.curvature import Curvature
 from ..numerics.arrays import Array
-from ..objectives.base import Scales
+from ..objectives.base import Curvature, Scales
 from ..settings import setting
 from .base import Optimizer, Stepped, Walk
 from .oracle import Oracle

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..budget import Budget
 from ..lazy import lazy
-from ..numerics.arrays import Array, Flags, Indices, blocks, length, triangle_of
+from ..numerics.arrays import Array, Flags, Indices, blocks
 
 _BLOCK_CELLS = 65_536
 
@@ -102,8 +102,3 @@ def typical_size(values: Array) -> float:
     """The median size of the values that are not 0, which no outlier can move far. 1 if there are none."""
     sizes = np.abs(values[values != 0])
     return float(np.median(sizes[:: len(sizes) // 4096 + 1])) if len(sizes) else 1.0
-
-
-def sorted_triangle(stacked: Array) -> Array:
-    """The heaviest rows go first, which keeps QR accurate when a penalty dwarfs the data, or the reverse."""
-    return triangle_of(stacked[np.argsort(-length(stacked[:, :-1]), kind="stable")])

@@ -8,8 +8,8 @@ from ..errors import InputError
 from ..link_functions import LINKS
 from ..losses import Loss
 from ..numerics.arrays import EPS, Array, length
-from .lasso import solve_lasso
-from .matrix import DesignMatrix, Unknowns, sorted_triangle, spend
+from .matrix import DesignMatrix, Unknowns, spend
+from .penalised import solve_lasso, sorted_triangle
 
 _FEW_ROWS = 40_000
 _LEAST_BEND = 1e-14

@@ -16,9 +16,9 @@ from ..data import Data
 from ..formula import Node
 from ..models.curve import Curve
 from ..models.predictor import Predictor
+from ..models.rows import Rows
 from ..numerics.arrays import BLOCK_ROWS, Array, Flags, Indices, blocks, finite
 from .search.polish import QUICK_ROWS, Polished, polish
-from .search.rows import Rows
 
 _EXACT_Y = 1e-8
 """Without bars of its own, y is taken to be this much surer than x makes it. That changes no digit."""

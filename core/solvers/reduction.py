@@ -8,10 +8,10 @@ import numpy as np
 from ..models.features import Features, middle, sample
 from ..numerics.arrays import BLOCK_ROWS, Array, Progress, blocks, finite, length, no_progress, triangle_of
 
-_TAME = 300
+_WELL_CONDITIONED = 300
 """The condition number up to which squaring it, as the quick reduction does, still leaves 11 digits."""
-_TAMEABLE = 1e6
-"""And that up to which a sample's triangle is trusted to make the columns unlike one another first."""
+_PRECONDITIONED = 1e6
+"""And that up to which a sample's triangle serves as a preconditioner."""
 
 
 @dataclass(frozen=True)
@@ -40,14 +40,14 @@ def reduce_rows(
     size, many = features.size, len(y) > BLOCK_ROWS
     level = float(middle(sample(y))) if features.first else 0.0
     guess: Array = np.zeros(size)
-    likeness = None
+    sampled = None
     if many:
         # The normal equations are good enough for a guess, and much quicker than QR on a busy machine.
         columns = features.columns(sample(x))
         weighted = columns if roots is None else columns * sample(roots) ** 2
         gram, pull = finite(weighted @ columns.T), finite(weighted @ (sample(y) - level))
         guess = np.linalg.lstsq(gram, pull, rcond=1e-12)[0].astype(np.float64)
-        likeness = _tame_triangle(gram, _TAMEABLE)
+        sampled = _cholesky_within(gram, _PRECONDITIONED)
 
     def pieces() -> Iterator[Array]:
         buffer = np.empty((size + 1, min(len(y), BLOCK_ROWS)))
@@ -61,20 +61,20 @@ def reduce_rows(
             progress(rows.stop / len(y))
 
     r = None
-    if likeness is not None and condition_of(likeness) > _TAME / 2:
+    if sampled is not None and condition_of(sampled) > _WELL_CONDITIONED / 2:
         both = np.eye(size + 1)
-        both[:-1, :-1] = likeness
-        apart = np.linalg.inv(both).T
-        r = triangle_by_cholesky(apart @ piece for piece in pieces())
+        both[:-1, :-1] = sampled
+        preconditioner = np.linalg.inv(both).T
+        r = triangle_by_cholesky(preconditioner @ piece for piece in pieces())
         r = None if r is None else r @ both
     elif many:
         r = triangle_by_cholesky(pieces())
     if r is None:
-        r = _by_householder(pieces(), size)
+        r = triangle_by_householder(pieces(), size + 1)
     return Triangle(r[:-1, :-1], r[:-1, -1], abs(float(r[-1, -1])), level, guess)
 
 
-def _by_householder(pieces: Iterator[Array], size: int) -> Array:
+def triangle_by_householder(pieces: Iterator[Array], width: int) -> Array:
     """QR, which keeps its digits on any problem. Merging triangles in pairs keeps rounding from piling up."""
     pending: list[Array] = []
     for count, piece in enumerate(pieces, 1):
@@ -82,7 +82,7 @@ def _by_householder(pieces: Iterator[Array], size: int) -> Array:
         while count % 2 == 0:
             pending.append(triangle_of(np.vstack([pending.pop(), pending.pop()])))
             count //= 2
-    return triangle_of(np.vstack([*pending, np.zeros((size + 1, size + 1))]))
+    return triangle_of(np.vstack([*pending, np.zeros((width, width))]))
 
 
 def triangle_by_cholesky(pieces: Iterator[Array]) -> Array | None:
@@ -90,10 +90,10 @@ def triangle_by_cholesky(pieces: Iterator[Array]) -> Array | None:
     with np.errstate(all="ignore"):
         products = np.array([piece @ piece.T for piece in pieces])
         gram = np.ascontiguousarray(products.transpose(1, 2, 0)).sum(axis=-1)  # numpy adds these in pairs.
-    return _tame_triangle(gram, _TAME)
+    return _cholesky_within(gram, _WELL_CONDITIONED)
 
 
-def _tame_triangle(gram: Array, limit: float) -> Array | None:
+def _cholesky_within(gram: Array, limit: float) -> Array | None:
     if not (np.isfinite(gram).all() and np.diag(gram).min() > 1e-250):
         return None
     try:

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import Fit, InputError
+from core.budget import Budget
 from core.inference.inverse import Crossing
 from core.numerics.arrays import Array, Indices
 from ui.experiment.experiment import Experiment
-
-_MOST_DRAGGED_WEIGHTS = 48
 
 
 @dataclass(frozen=True)
@@ -132,4 +131,5 @@ def interval_name(curves: list[BestCurve], *statistics: str) -> str:
 
 def too_large_to_drag(experiment: Experiment, curves: list[BestCurve]) -> bool:
     """Whether bands and readings at a y would hold up a drag. They then follow on release."""
-    return experiment.dragging and sum(curve.fit.size + 4 for curve in curves) > _MOST_DRAGGED_WEIGHTS
+    work = sum(625 * (curve.fit.size + 4) for curve in curves)
+    return experiment.dragging and not Budget.of("drag").covers(work)

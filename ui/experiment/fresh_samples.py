@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import InputError, Problem
+from core.budget import Budget
 from core.inference.bias_variance import SAMPLES, FreshFits, fit_afresh, fresh_samples
 from core.inference.refits import reducible
 from core.inference.variants import variants_of
@@ -13,9 +14,6 @@ from core.samples import Sample
 from ui.experiment.budgets import budget_for
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import all_but_the_varied, judged, varied_penalty
-
-_MOST_ROWS = {True: 10_000, False: 1000}
-"""By whether the problem reduces to a triangle."""
 
 
 def generator_of(experiment: Experiment) -> Sample | None:
@@ -32,7 +30,8 @@ def _checked_generator(experiment: Experiment) -> Sample:
         )
     if experiment.rows.log_y or problem.row_loss.link:
         raise InputError("Fresh samples are fitted as they are: not as classes, and not as ln y.")
-    if problem.rows > (most := _MOST_ROWS[reducible(problem)]):
+    row_work = SAMPLES * (4 if reducible(problem) else 40)
+    if problem.rows > (most := Budget.of("refits").count(row_work)):
         raise InputError(f"Fitting this model to {SAMPLES} fresh samples is limited to {most:,} points.")
     return sample
 

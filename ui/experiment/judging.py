@@ -15,8 +15,6 @@ from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.scene.scene import MAX_PINS
 
-_MOST_LIVE_CELLS = 40_000
-
 
 @dataclass(frozen=True, eq=False)
 class Judged:
@@ -62,7 +60,7 @@ def refits_quickly(experiment: Experiment) -> bool:
     """Whether it can be fitted several more times at every step of a drag."""
     problem = experiment.problem
     plain = reducible(problem) and not experiment.scene.lasso and experiment.grouping != "separate"
-    return plain and problem.rows * problem.size <= _MOST_LIVE_CELLS
+    return plain and Budget.of("drag").covers(0.75 * problem.rows * problem.size)
 
 
 def can_vary(experiment: Experiment) -> bool:

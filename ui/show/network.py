@@ -6,9 +6,9 @@ import numpy as np
 
 from core import GradientDescent, Run, training
 from core.budget import Budget
-from core.geometry.curvature import Curvature
 from core.models.layers import ACTIVATIONS, Layers
 from core.numerics.arrays import Array
+from core.objectives.base import Curvature
 from core.surface import point_work
 from ui.experiment.experiment import Experiment
 from ui.scene.scene import Scene

@@ -11,13 +11,13 @@ from ...errors import InputError
 from ...models.centring import centred, converted
 from ...models.curve import Curve, named
 from ...models.groups import GroupedCurve
+from ...models.rows import Rows
 from ...numerics.arrays import Array, length
 from .canonical import canonical
 from .multistart import SKETCH_ROWS, Search
 from .polish import Linearised, polish, step_work
 from .projection import Projection
 from .residuals import narrow_features
-from .rows import Rows
 
 _POOL_ROWS = 20_000
 """The search sees at most so many rows, and fewer if the formula is long."""
@@ -36,7 +36,7 @@ class Solution(NamedTuple):
     at: Linearised
     converged: bool
     """Whether this is a minimum, to within rounding."""
-    others: Array
+    others: Array = np.zeros((0, 0))
     """The other fits that the search came upon, best first."""
     exhausted: bool = False
     """Whether the search's work ran out while it was still finding better fits."""
@@ -72,7 +72,7 @@ def _searched_in(
     pool: Rows, curve: Curve, rows: Rows, hints: Mapping[str, float], budget: Budget
 ) -> Solution:
     near = centred(curve, pool)
-    start = _onto(curve, near, curve.hinted(hints))
+    start = _centred_values(curve, near, curve.hinted(hints))
     hints = {name: value for name, value in zip(curve.names, start, strict=True) if np.isfinite(value)}
     close: list[Array] = []
     limited = [
@@ -88,7 +88,7 @@ def _searched_in(
         if not limited or (close and near.holds(close[0])):
             break
     if not close:
-        raise InputError(_nowhere(near, pool))
+        raise InputError(_why_no_fit(near, pool))
     if hints:  # Of equally good fits, such as a wave and its alias, the one that was hinted at.
         hinted = refined(near, pool, np.where(np.isnan(start), close[0], start), budget, 30)
         close.insert(0, hinted.at.values)
@@ -97,7 +97,7 @@ def _searched_in(
         least = min(end.sse for end in ends)
         close = [end.values for end in ends if end.sse <= least * (1 + _TIE) + pool.rounding]
     solution = _finished(curve, near, rows, pool, close[0], budget)
-    others = fits[1:] if solution.curve is near else _carried(curve, near, pool, fits[1:])
+    others = fits[1:] if solution.curve is near else _uncentred(curve, near, pool, fits[1:])
     return solution._replace(others=others, exhausted=search.exhausted)
 
 
@@ -109,7 +109,7 @@ def refined(curve: Curve, rows: Rows, start: Array, budget: Budget, steps: int =
     pool = pool_of(curve, rows)
     near = centred(curve, pool)
     projection, values = Projection(near), curve.clipped(start)
-    moved = _onto(curve, near, values)
+    moved = _centred_values(curve, near, values)
     guess = moved[None, projection.places]
     if projection.nonlinear:
         most = min(steps, budget.share(_POLISH_SHARE).count(step_work(curve, 4000), least=6))
@@ -138,11 +138,11 @@ def followed(curve: Curve, rows: Rows, last: Array, hurried: bool, budget: Budge
     if converged and not hurried and curve.breakpoints:
         at = polish(curve, rows, _jumps_placed(curve, rows, at), steps, budget.share(_POLISH_SHARE)).at
     if converged or hurried or not np.isfinite(at.sse):
-        return Solution(curve, at, True, np.zeros((0, len(last))))
+        return Solution(curve, at, True)
     return refined(curve, rows, at.values, budget, 40)
 
 
-def _nowhere(curve: Curve, rows: Rows) -> str:
+def _why_no_fit(curve: Curve, rows: Rows) -> str:
     """Why nothing could be fitted, with a point at which no value of the parameters seems to help."""
     tries = (
         np.random.default_rng(0).normal(size=(40, len(curve.names))) * np.geomspace(1e-6, 1e6, 40)[:, None]
@@ -162,7 +162,7 @@ def _finished(
     if len(pool) < len(rows) or near is not curve:
         values = polish(near, pool, values, steps, budget.share(_POLISH_SHARE)).at.values
     if near is not curve:
-        carried = _carried(curve, near, pool, values[None])
+        carried = _uncentred(curve, near, pool, values[None])
         fitted = near.at(values, pool.inputs, len(pool))
         if len(carried) and np.allclose(
             curve.at(carried[0], pool.inputs, len(pool)), fitted, 0, 1e-6 * np.abs(fitted).max()
@@ -171,7 +171,7 @@ def _finished(
     at, converged = polish(near, rows, values, steps, budget.share(_POLISH_SHARE))
     if near.breakpoints and not at.lengths.all() and np.isfinite(at.sse):
         at, converged = polish(near, rows, _jumps_placed(near, rows, at), steps, budget.share(_POLISH_SHARE))
-    return Solution(near, at, converged, np.zeros((0, len(values))))
+    return Solution(near, at, converged)
 
 
 def _jumps_placed(curve: Curve, rows: Rows, at: Linearised) -> Array:
@@ -190,11 +190,11 @@ def _jumps_placed(curve: Curve, rows: Rows, at: Linearised) -> Array:
     return values
 
 
-def _onto(curve: Curve, near: Curve, values: Array) -> Array:
+def _centred_values(curve: Curve, near: Curve, values: Array) -> Array:
     return values if near is curve else converted(curve, near.origins, values, 1)
 
 
-def _carried(curve: Curve, near: Curve, pool: Rows, fits: Array) -> Array:
+def _uncentred(curve: Curve, near: Curve, pool: Rows, fits: Array) -> Array:
     """Fits of the centred curve as fits of `curve`, where its parameters are of a size to work with."""
     projection = Projection(curve, curve.sized_by_bounds, split_waves=False)
     fits = converted(curve, near.origins, fits, -1)

@@ -7,9 +7,9 @@ import numpy as np
 
 from ...budget import Budget
 from ...models.curve import Curve
+from ...models.rows import Rows
 from ...numerics.arrays import Array, Flags
 from .projection import Projection
-from .rows import Rows
 
 _ROWS_EACH = 200
 _FEW = 4

@@ -8,10 +8,10 @@ import numpy as np
 
 from ...formula.structure import factors, in_reading_order, places
 from ...models.curve import PERIODS, Curve, named
+from ...models.rows import Rows
 from ...numerics.arrays import Array, Flags, finite, length
 from .polish import polish
 from .projection import Projection
-from .rows import Rows
 
 _MOST_HALVES = 4
 """Half turns of so many phases are tried together."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...models.curve import Curve
+from ...models.rows import Rows
 from ...numerics.arrays import Array, Flags, finite, length
 from .best_fit import Solution, pool_of
 from .canonical import canonical
@@ -14,7 +15,6 @@ from .guesses import draw
 from .polish import ILL_CONDITIONED, Linearised, held_by_bounds, linearise, polish
 from .projection import Projection
 from .residuals import structure
-from .rows import Rows
 
 _DEPENDENT = 1e-11
 """A singular value of the Jacobian's unit columns below this is 0: the parameters are not determined."""

@@ -16,9 +16,9 @@ from ...formula import Node
 from ...formula.structure import factors, terms
 from ...formula.tree import COMPARISONS
 from ...models.curve import PERIODS
+from ...models.rows import Rows
 from ...numerics.arrays import Array, Indices
 from .projection import Projection
-from .rows import Rows
 
 HERE, THERE = 0, 1
 Cycles = Callable[[Node, str, int], Array]

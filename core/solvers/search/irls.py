@@ -11,13 +11,20 @@ from ...inference.noise import robust_spread
 from ...losses import Loss
 from ...models.curve import Curve
 from ...models.regression import Regression
+from ...models.rows import Rows
 from ...numerics.arrays import Array, blocks, finite
 from ..matrix import typical_size
 from ..row_solver import EXACT_SPREAD
 from .best_fit import Solution, pool_of, searched
 from .canonical import canonical
 from .polish import QUICK_ROWS, held_by_bounds, linearise, polish, shortened, step_from, step_work
-from .rows import Rows
+
+_ROUNDING = 1e-13
+"""A total cost is known to this share, so a smaller change in it is no change."""
+_CONVERGED = 1e-3
+"""Where no step lowers the cost, the fit is a minimum if the linear model promised less than this share."""
+_SETTLED, _LAST_DIGITS = 1e-6, 1e-18
+"""Of a squared step in standard errors: below the first it is at a minimum, and at the second it stops."""
 
 
 def _cost(loss: Loss, residuals: Array) -> float:
@@ -104,7 +111,7 @@ def reweighted_from(
         pulled = linearise(curve, working, values)
         target = np.linalg.lstsq(at.unit_triangle.T, pulled.target @ pulled.unit_triangle)[0]
         at = at._replace(target=finite(target.astype(np.float64)))
-    return Solution(curve, at, converged or hurried, np.zeros((0, len(values)))), suited
+    return Solution(curve, at, converged or hurried), suited
 
 
 def _reweighted(curve: Curve, rows: Rows, values: Array, loss: Loss, budget: Budget) -> Array:
@@ -150,8 +157,8 @@ def _finished(
                 values, residuals = there, left
                 break
         rounding, slight = (_cost(suited, np.full(len(rows), n * _resolution(rows))) for n in (1, 1e3))
-        if cost - _cost(suited, residuals) <= 1e-13 * cost + rounding:
-            return values, suited, predicted <= 1e-3 * cost + slight
+        if cost - _cost(suited, residuals) <= _ROUNDING * cost + rounding:
+            return values, suited, predicted <= _CONVERGED * cost + slight
     return values, suited, predicted <= 1e-8 * cost
 
 
@@ -228,8 +235,8 @@ def _fisher_scoring(
         budget.spend(2 * step_work(curve, len(rows)))
         at = linearise(curve, _working_rows(rows, loss, means), values)
         (whole, decrease), variance = step_from(curve, at), min(at.sse / len(rows), 1) + 1e-12
-        rounding = 1e-13 * (deviance + len(rows) * rows.y.mean())
-        if decrease <= 1e-18 * variance or last <= decrease <= rounding:
+        rounding = _ROUNDING * (deviance + len(rows) * rows.y.mean())
+        if decrease <= _LAST_DIGITS * variance or last <= decrease <= rounding:
             break
         for there in shortened(curve, values, whole, 8, at):
             moved = curve.over(there, rows)
@@ -243,4 +250,4 @@ def _fisher_scoring(
                 break
         else:
             break
-    return values, loss, decrease <= 1e-6 * variance
+    return values, loss, decrease <= _SETTLED * variance

@@ -9,11 +9,11 @@ from ...formula import Node
 from ...formula.structure import factors, repeated
 from ...lazy import lazy
 from ...models.curve import named
+from ...models.rows import Rows
 from ...numerics.arrays import Array, Indices, finite, length
 from . import frequencies
 from .guesses import draw
 from .projection import Projection, distinct
-from .rows import Rows
 
 SKETCH_ROWS = 256
 _CLOSER_ROWS = 2_500

@@ -10,9 +10,9 @@ from ...budget import Budget
 from ...formula import read_formula
 from ...models.curve import Curve
 from ...models.peaks import MOST_PEAKS, Peaks
+from ...models.rows import Rows
 from ...numerics.arrays import Array, finite
 from .projection import Projection, distinct
-from .rows import Rows
 
 _ROWS = 1000
 _EXCHANGES = 4

@@ -8,17 +8,19 @@ import numpy as np
 
 from ...budget import Budget
 from ...models.curve import Curve
+from ...models.rows import Rows
 from ...numerics.arrays import Array, Flags, blocks, finite, length, triangle_of
-from .rows import Rows
 
 SINGULAR = 1e-12
 """Singular values below this share of the largest are rounding, once the columns have length 1."""
 ILL_CONDITIONED = 1e-5
 """A singular value below this marks a direction in which the parameters are hardly determined."""
 QUICK_ROWS = 20_000
-"""With more rows, steps go by way of JᵀJ, and stop within a millionth of a standard error."""
+"""With more rows, steps go by way of JᵀJ, and stop early."""
+_QUICK_STOP = 1e-12
+"""A squared step of this many variances is a millionth of a standard error."""
 _QUICK_SIZE = 32
-"""So they do with more parameters, as of many groups."""
+"""Steps go by way of JᵀJ with more parameters too, as of many groups."""
 _LEAST_EIGENVALUE = 1e-6
 """Below this, JᵀJ has lost too many digits to stand in for the QR factorization of J."""
 _LAST_DIGITS = 1e-14
@@ -148,7 +150,7 @@ def polish(
     for _ in range(min(steps, budget.count(work, least=6))):
         if (np.abs(whole) <= _LAST_DIGITS * np.abs(at.values)).all():
             break
-        if quick and decrease < 1e-12 * at.sse / len(rows):
+        if quick and decrease < _QUICK_STOP * at.sse / len(rows):
             break
         budget.spend(work)
         step, predicted = step_from(curve, at, damping) if damping else (whole, decrease)

@@ -13,9 +13,9 @@ from ...formula.structure import factors, linear_parameters, without
 from ...formula.tree import call
 from ...lazy import lazy
 from ...models.curve import Curve, Phase, named, stacked
+from ...models.rows import Rows
 from ...numerics.arrays import Array, Indices, blocks, finite
 from .polish import active_bounds, damping_factor
-from .rows import Rows
 
 _DEPENDENT = 1e-11
 """A column with less than this share of its length outside the span of those before it is left out."""

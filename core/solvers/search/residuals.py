@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...models.rows import Rows
 from ...numerics.arrays import Array, Indices
-from .rows import Rows
 
 _NARROW = 1 / 100
 """A feature is narrow if it covers at most this share of the rows."""

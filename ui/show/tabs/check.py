@@ -3,6 +3,7 @@
 import numpy as np
 
 from core import Fit
+from core.budget import Budget
 from core.numerics.arrays import Indices
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import judged
@@ -13,12 +14,11 @@ from ui.show.tabs.actions import actions
 from ui.text.counts import row_numbers
 from ui.text.numbers import number
 
-_MOST_LIVE_CELLS = 100_000
 _MOST_PUT_BACK_BUTTONS = 2
 
 
 def check(experiment: Experiment) -> list[Spec | Chart]:
-    slow = len(experiment.rows.train) * experiment.problem.size > _MOST_LIVE_CELLS
+    slow = not Budget.of("drag").covers(0.3 * len(experiment.rows.train) * experiment.problem.size)
     key = judged(experiment), experiment.scene.points.pick.group
     return experiment.memo.latest("check", key, lambda: _blocks(experiment), experiment.dragging and slow)
 

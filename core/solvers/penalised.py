@@ -1,8 +1,20 @@
-"""The exact lasso minimum, by an active-set search over the signs of the weights."""
+"""Least squares under a penalty: ridge as extra rows, and lasso by an active-set search over signs."""
 
 import numpy as np
 
-from ..numerics.arrays import EPS, Array, length
+from ..numerics.arrays import EPS, Array, column_lengths, length, triangle_of
+
+
+def sorted_triangle(stacked: Array) -> Array:
+    """The heaviest rows go first, which keeps QR accurate when a penalty dwarfs the data, or the reverse."""
+    return triangle_of(stacked[np.argsort(-length(stacked[:, :-1]), kind="stable")])
+
+
+def ridge_triangle(system: Array, penalty: Array) -> Array:
+    """The R of [a b], with the rows of `penalty` beneath a. They add |penalty · w|² to |a w − b|²."""
+    return sorted_triangle(
+        np.vstack([system, np.pad(penalty, ((0, 1), (0, len(system.T) - len(penalty.T))))])
+    )
 
 
 def solve_lasso(a: Array, b: Array, strength: Array, near: Array | None = None) -> Array:
@@ -11,8 +23,7 @@ def solve_lasso(a: Array, b: Array, strength: Array, near: Array | None = None) 
     With the signs fixed the loss is a bowl. Head for its bottom, and drop a weight that reaches zero on the
     way. At the bottom, wake the weight that is pulled hardest (Lee, Battle, Raina and Ng, 2007).
     """
-    scale = length(a, axis=0)
-    scale[scale == 0] = 1
+    scale = column_lengths(a)
     a, strength = a / scale, strength / scale
     w = np.zeros(len(scale)) if near is None else near * scale
     signs, active = np.where(strength == 0, 0, np.sign(w)), (strength == 0) | (w != 0)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...lazy import lazy
-from ...numerics.arrays import Array, Indices
+from ..lazy import lazy
+from ..numerics.arrays import Array, Indices
 
 
 @dataclass(frozen=True, eq=False)
