@@ -27,6 +27,8 @@ RULES = {
     "1/y": Form("Weights 1/y", "y", 0.5),
     "1/y^2": Form("Weights 1/y²", "y", 1),
 }
+SIZED = ("constant", "percent")
+"""The rules that take a size."""
 
 
 @dataclass(frozen=True)

@@ -89,15 +89,17 @@ def _points(problem: Problem) -> Points:
     data, inputs = problem.data, len(problem.data.input_names)
     columns = [Column(name, data.x[:, at]) for at, name in enumerate(data.input_names)]
     columns.append(Column("ln y" if data.logged else "y", data.y, labels=_texts(data.classes)))
-    sigma = group = None
-    if data.sigma is not None:
+    sigma = x_sigma = group = None
+    if data.sigma is not None and (data.rule is None or data.rule.form.factor):
         sigma, columns = len(columns), [*columns, Column("error bar", data.sigma)]
+    if data.x_sigma is not None:
+        x_sigma, columns = len(columns), [*columns, Column("x error bar", data.x_sigma)]
     if data.group_labels:
         group, columns = (
             len(columns),
             [*columns, Column("group", data.x[:, -1], labels=_texts(data.group_labels))],
         )
-    return Points(Sheet(tuple(columns)), Pick(tuple(range(inputs)), inputs, sigma, group))
+    return Points(Sheet(tuple(columns)), Pick(tuple(range(inputs)), inputs, sigma, group, x_sigma=x_sigma))
 
 
 def _texts(labels: Sequence[object]) -> tuple[str, ...]:

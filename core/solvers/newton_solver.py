@@ -162,10 +162,17 @@ def _line_search(
 
 
 def _margins(rows: DesignMatrix, loss: Loss, change: Array) -> Array:
-    """How far each output moves the way that its cost falls for ever, as only that of an extreme y can."""
-    link = LINKS[loss.link]
-    sides = (rows.y == link.high).view(np.int8) - (rows.y == link.low).view(np.int8)
-    return np.asarray(sides * change if sides.all() else sides * change - (sides == 0) * np.abs(change))
+    """How far each output moves the way that its cost falls for ever, as only that of an extreme y can.
+
+    If one of the first rows is plainly harmed, that settles every question, and only those are given.
+    """
+    link, rounding = LINKS[loss.link], 1e-9 * max(change.max(), -change.min())
+    for at in (slice(1024), slice(None)):
+        sides = (rows.y[at] == link.high).view(np.int8) - (rows.y[at] == link.low).view(np.int8)
+        margins = np.where(sides == 0, -np.abs(change[at]), sides * change[at])
+        if margins.min() < -rounding:
+            break
+    return margins
 
 
 def _harms_none(rows: DesignMatrix, loss: Loss, change: Array) -> bool:

@@ -33,8 +33,8 @@ def slope(page):
 def test_error_bars_follow_their_column_through_a_swap_and_back(page, swap):
     dose, effect, sd = (page.session.scene.points.values(at) for at in (DOSE, EFFECT, SD))
     page.set("pick.sigma", SD)
-    assert page.send(swap)["conditions"] == ["The error bars in sd belong to x, and are not used."]
-    assert slope(page) == pytest.approx(np.polyfit(effect, dose, 1)[0])
+    assert "each miss is measured across" in page.send(swap)["conditions"][0]
+    assert 1 / slope(page) == pytest.approx(np.polyfit(dose, effect, 1, w=1 / sd)[0])
     page.reload()
     page.send({"type": "swap"})
     assert slope(page) == pytest.approx(np.polyfit(dose, effect, 1, w=1 / sd)[0])

@@ -13,6 +13,7 @@ from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.experiment.runs import after_fitting
 from ui.scene.curves import shared_names
+from ui.scene.error_bars import rule_in_use, takes_x_errors
 from ui.scene.scene import Scene
 
 _BESIDE_THE_RUNS: tuple[Job, ...] = ("surface", "cures")
@@ -102,7 +103,13 @@ def expected_work(scene: Scene, rows: int, reducing: bool = True) -> float:
         return 0.0
     size, quadratic = _size(scene), isinstance(scene.loss, Squared)
     work = fit_work(size, quadratic=quadratic, formula=scene.kind != "basis", lasso=bool(scene.lasso))
-    return 1200 + work.on(rows) + (columns_work(size, rows) if reducing else 0)
+    return 1200 + _rounds(scene) * work.on(rows) + (columns_work(size, rows) if reducing else 0)
+
+
+def _rounds(scene: Scene) -> int:
+    """Roughly how many plain fits it takes to settle error bars that depend on the fit."""
+    rule, x_errors = rule_in_use(scene), scene.points.pick.x_sigma is not None and takes_x_errors(scene)
+    return (8 if rule and rule.form.along == "y" else 1) * (8 if x_errors else 1)
 
 
 def _size(scene: Scene) -> int:
@@ -132,4 +139,4 @@ def keeps_up(shown: Scene, new: Scene) -> bool:
         return True
     # A formula is only refined, for as long as a drag allows.
     offsets = len(points.group_names) if new.grouping == "offset" or shared_names(new) else 0
-    return 4000 * fits + 1500 * offsets + rows <= budget.left
+    return 4000 * fits + 1500 * offsets + _rounds(new) * rows <= budget.left

@@ -17,6 +17,7 @@ from ui.experiment.memo import Memo
 from ui.experiment.rows import Split, split
 from ui.experiment.runs import affordable_plan, run_of
 from ui.scene.curves import shared_names
+from ui.scene.error_bars import rule_in_use, takes_x_errors
 from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Runner, Scene
 
@@ -44,12 +45,16 @@ class Experiment:
         share = scene.test if scene.uses_points else 0
         log_y = scene.log_y and not scene.loss.link
         grouped = self.grouping in ("offset", "shared")
+        rule, x_errors = rule_in_use(scene), scene.points.pick.x_sigma is not None and takes_x_errors(scene)
 
         def fresh() -> Split:
             self.memo.clear()  # All else came from the rows before, and would keep them in memory.
-            return self._only or split(scene.points, share, scene.seed, log_y, grouped)
+            if self._only:
+                return self._only
+            rows = split(scene.points, share, scene.seed, log_y, grouped)
+            return replace(rows, rule=rule, x_errors=x_errors)
 
-        key = scene.points, share, share and scene.seed, log_y, grouped
+        key = scene.points, share, share and scene.seed, log_y, grouped, rule, x_errors
         return self.memo.get("rows", self._only or key, fresh)
 
     @property
@@ -124,9 +129,13 @@ class Experiment:
         def held_out() -> Holdout:
             test = rows.data(rows.test)
             y = test.y if test.totals is None else test.y * test.totals
-            return Holdout(problem, test.x, y, test.sigma, totals=test.totals)
+            sigma = test.sigma
+            if rows.rule:
+                sigma = problem.data.bars_by_rule(test.x, self.fit.predict(test.x))
+            return Holdout(problem, test.x, y, sigma, totals=test.totals, x_sigma=test.x_sigma)
 
-        return self.memo.get("holdout", (problem.model.identity, problem.classes), held_out)
+        key = problem.model.identity, problem.classes, rows.rule and self.fit
+        return self.memo.get("holdout", key, held_out)
 
     @lazy
     def start(self) -> tuple[float, ...]:

@@ -9,6 +9,7 @@ from core.budget import Budget
 from core.data import Data
 from core.formula import Formula
 from core.models.basis import BasisModel
+from core.models.error_bars import with_error_bars
 from core.models.formula_problem import FormulaProblem, FormulaSolver
 from core.models.named_curves import read_model
 from core.models.network import NetworkProblem
@@ -43,7 +44,7 @@ class Context:
     """For the exact minimum."""
 
 
-def _basis(context: Context) -> BasisProblem:
+def _basis(context: Context) -> Problem:
     scene, rows = context.scene, context.rows
 
     def reduce() -> Design:
@@ -65,10 +66,12 @@ def _basis(context: Context) -> BasisProblem:
     settings = {
         name: getattr(scene, name) for name in ("standardize", "average", "ridge", "lasso", "absolute")
     }
-    return context.memo.get("problem", (suited, settings), lambda: suited.with_loss(**settings))
+    return context.memo.get(
+        "problem", (suited, settings), lambda: with_error_bars(suited.with_loss(**settings))
+    )
 
 
-def _formula(context: Context) -> FormulaProblem:
+def _formula(context: Context) -> Problem:
     scene, rows, memo = context.scene, context.rows, context.memo
     key = (
         scene.model,
@@ -101,7 +104,7 @@ def _formula(context: Context) -> FormulaProblem:
     )
     last.clear()
     last[key] = model
-    return model
+    return memo.get("with error bars", model, lambda: with_error_bars(model))
 
 
 def _unsolved(context: Context) -> FormulaProblem:

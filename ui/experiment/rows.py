@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from core import InputError
+from core import ErrorRule, InputError
 from core.data import Data, Groups
 from core.lazy import lazy
 from core.numerics.arrays import Indices
@@ -27,6 +27,10 @@ class Split:
     """Whether one fit tells the groups apart."""
     effort: float = 1.0
     """The share of the usual work that a search on these rows may take."""
+    rule: ErrorRule | None = None
+    """That of the points, if the model can follow it."""
+    x_errors: bool = False
+    """Whether the fit takes account of errors in x."""
 
     def data(self, rows: Indices) -> Data:
         """These rows, as they are fitted."""
@@ -35,10 +39,13 @@ class Split:
         chosen.flags.writeable = False  # Which spares the core a copy.
         if (codes := self.groups(rows)) is not None and points.pick.group is not None:
             groups = Groups(codes, points.group_names, points.column(points.pick.group).name)
-        sigma = None if points.sigma is None else points.sigma[rows]
+        sigma = self.rule if points.sigma is None else points.sigma[rows]
+        x_sigma = points.x_sigma[rows] if self.x_errors and points.x_sigma is not None else None
         totals = None if points.totals is None else points.totals[rows]
         y = chosen[:, -1] if totals is None else points.values(points.pick.y)[rows]
-        data = Data.of(chosen[:, :-1], y, points.names[:-1], sigma=sigma, totals=totals, groups=groups)
+        data = Data.of(
+            chosen[:, :-1], y, points.names[:-1], sigma=sigma, x_sigma=x_sigma, totals=totals, groups=groups
+        )
         return data.in_logarithms() if self.log_y else data
 
     @property
@@ -95,12 +102,16 @@ class Split:
             )
         self._check_positive(self.points.pick.sigma, "An error bar", "Error bars")
         self._check_positive(self.points.pick.totals, "A total", "Totals")
+        if self.x_errors:  # Beside an error in y, an x may be exact.
+            has_y_bars = bool(self.rule) or self.points.sigma is not None
+            self._check_positive(self.points.pick.x_sigma, "An error bar", "x error bars", has_y_bars)
         return self.data(self.train)
 
-    def _check_positive(self, at: int | None, what: str, control: str) -> None:
+    def _check_positive(self, at: int | None, what: str, control: str, or_zero: bool = False) -> None:
         """Here, where a row still has the number that the table gives it."""
         points, used = self.points, np.union1d(self.train, self.test) if len(self.test) else self.train
-        if at is not None and len(faulty := used[points.values(at)[used] <= 0]):
+        is_faulty = np.less if or_zero else np.less_equal
+        if at is not None and len(faulty := used[is_faulty(points.values(at)[used], 0)]):
             raise InputError(
                 f"{what} must be above 0, and “{points.column(at).name}” is not in "
                 f"{row_numbers(points.rows[faulty])}. Mend that or leave it out under Points, "

@@ -11,6 +11,7 @@ from ui.exports import page, report, script, tables
 from ui.exports.names import stem_of
 from ui.scene.scene import Scene
 from ui.scene.unknowns import unknown_rows
+from ui.show.figures.regions import has_regions
 
 _FIT, _DESCENT, _BOTH = ("fit",), ("descent",), ("fit", "descent")
 
@@ -69,6 +70,12 @@ def _unknowns(experiment: Experiment) -> object:
     if not len(unknown_rows(experiment.scene)):
         raise InputError("There are no unknowns: rows with a y and no x.")
     return _fit(experiment)
+
+
+def _regions(experiment: Experiment) -> object:
+    if not (experiment.scene.view.regions and _fit(experiment) and has_regions(experiment)):
+        raise InputError("Open Confidence regions under Results first.")
+    return experiment.scene
 
 
 def _answer(experiment: Experiment) -> object:
@@ -171,6 +178,15 @@ EXPORTS = {
         views=_FIT,
         needs=_unknowns,
         parts=tables.unknowns_csv,
+    ),
+    "regions": Export(
+        group="Tables",
+        label="Regions (CSV)",
+        help="The outlines of the confidence regions and their ellipses.",
+        ending="-regions.csv",
+        views=_FIT,
+        needs=_regions,
+        parts=tables.regions_csv,
     ),
     "path": Export(
         group="Tables",

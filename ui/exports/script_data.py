@@ -1,4 +1,4 @@
-"""The exported script's points: `inputs`, `y` and, where it has them, `group`, `sigma` and `totals`."""
+"""The exported script's points: `inputs`, `y` and, where it has them, `group`, error bars and `totals`."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -21,14 +21,21 @@ def point_lines(experiment: Experiment) -> Iterator[str]:
         columns["group"] = pick.group, problem.x[:, -1]
     if pick.sigma is not None:
         columns["sigma"] = pick.sigma, points.values(pick.sigma)[rows.train]
+    if rows.x_errors and pick.x_sigma is not None:
+        columns["x_sigma"] = pick.x_sigma, points.values(pick.x_sigma)[rows.train]
     if pick.totals is not None:
         columns["totals"] = pick.totals, points.values(pick.totals)[rows.train]
     names = [*points.names[:-1], *(points.column(at).name for at, _ in columns.values())]
     table = [*problem.x.T[:count], *(values for _, values in columns.values())]
+    by_rule = problem.data.sigma if rows.rule else None
+    if by_rule is not None:
+        names, table = [*names, "error bars by the rule, on the best curve"], [*table, by_rule]
 
     before = [f"names = {names!r}", *_remarks(experiment), 'points = np.loadtxt("""\\']
     after = ['""".splitlines(), ndmin=2)', f"inputs = points[:, :{count}]"]
     after += [f"{name} = points[:, {at}]" for at, name in enumerate(columns, count)]
+    if by_rule is not None:
+        after.append("sigma = points[:, -1]")
     if rows.log_y and "sigma" in columns:
         after.append("sigma = sigma / y  # The error bars of ln y.")
     if "totals" in columns:

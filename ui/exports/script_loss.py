@@ -13,6 +13,7 @@ from core.models.layers import Layers
 from core.numerics.arrays import Array, Indices, finite
 from core.objectives.base import Objective
 from core.objectives.network_loss import NetworkLoss
+from core.objectives.orthogonal_loss import OrthogonalLoss
 from core.objectives.summed_loss import RowIndex, SummedLoss
 from ui.exports.inlining import Alias, Instance
 from ui.exports.script_model import formula_functions, model_lines
@@ -68,6 +69,17 @@ class _Formula(_Terms):
         return results
 
 
+class _Distances(_Terms):
+    distances: Callable[[Array, RowIndex], tuple[Array, Array]]
+    summed_curvatures = OrthogonalLoss.summed_curvatures
+
+    def output(self, w: Array, rows: RowIndex) -> Array:
+        return self.distances(self.confined(w), rows)[0]
+
+    def linearised(self, w: Array, rows: RowIndex) -> tuple[Array, Array]:
+        return self.distances(self.confined(w), rows)
+
+
 class _Network(NetworkLoss):
     def total(self, part: Callable[[Array, RowIndex], Any], w: Array, batch: Indices | None = None) -> Any:
         """Rounded as on the page, since a network's run can magnify the last digit."""
@@ -101,6 +113,7 @@ def objective_of(problem: Problem) -> Instance:
     objective, model = problem.objective, problem.model
     kind: type = _Height if model is None else _Terms if model.basis else _Formula
     kind = _Network if isinstance(model, Layers) else kind
+    kind = _Distances if isinstance(objective, OrthogonalLoss) else kind
     given: dict[str, Any] = dict(inspect.getmembers(kind, inspect.isfunction)) | _FORMULAS
     if model is not None:
         stretch, weight = problem.row_loss.row_factors(problem.data.root_weights)
@@ -111,6 +124,8 @@ def objective_of(problem: Problem) -> Instance:
             "stretch": None if stretch is None else Alias("stretch"),
             "weight": None if weight is None else Alias("weight"),
         }
+    if kind is _Distances:
+        given |= {"distances": Alias("distances"), "y": Alias("target"), "stretch": None, "weight": None}
     if isinstance(model, Layers):
         given |= {"layers": Alias("layers"), "inputs": Alias("z")}
     return Instance("objective", "Objective", objective, given)

@@ -14,6 +14,7 @@ from core.models.layers import Layers
 from core.models.predictor import Predictor
 from core.solvers.design import Design
 from ui.exports.inlining import Instance
+from ui.exports.script_distances import distance_lines
 from ui.exports.source import Copier, attributes_used
 
 _LONGEST_PART = 100
@@ -38,12 +39,15 @@ def model_lines(problem: Problem, user: str, copier: Copier) -> list[str]:
         formula = cast(FormulaModel, model)
         count = len(data.input_names) + formula.groups
         weights, columns = [f"w{at}" for at in range(model.size)], [f"x{at}" for at in range(count)]
-        found = formula_functions(formula.node, weights, columns, user, copier)
+        called = user if data.x_sigma is None else "formula() first_derivatives()"
+        found = formula_functions(formula.node, weights, columns, called, copier)
         lines.append(
             "# The formula's weights w0, w1, ... are those in `labels`, and x0, x1, ... are the inputs."
         )
         if formula.groups:
             lines.append("inputs = np.column_stack([inputs, group[:, None] == range(len(groups))])")
+    if data.x_sigma is not None:
+        return [*found, "\n".join(lines), *distance_lines(problem, lines, copier)]
     if stretch is not None:
         lines += ["stretch = np.sqrt(weight)  # A miss is measured in its own error bars.", "y = y * stretch"]
         lines += ["phi = phi * stretch[:, None]"] if model.basis else []
@@ -91,11 +95,11 @@ def _expanded(model: BasisModel) -> list[str]:
             "z = (inputs - centre) / scale  # Standardized before the powers are taken.",
         ]
     lines.append(f"basis = {type(model.basis).__name__}()")
-    if span.ranges == span.extremes:
+    if span.ranges == span.extremes and model.design.data.x_sigma is None:  # Errors in x move the inputs.
         return [*lines, f"columns = [c for x in {source}.T for c in basis.columns(x, x.min(), x.max())]"]
     return [
         *lines,
-        f"ranges = {span.ranges}  # Widened where an input is constant.",
+        f"ranges = {span.ranges}  # Of the inputs, and widened where one is constant.",
         f"columns = [c for x, ends in zip({source}.T, ranges) for c in basis.columns(x, *ends)]",
     ]
 

@@ -23,6 +23,7 @@ from ui.exports.csv_file import (
 from ui.scene.sheet import Column
 from ui.scene.unknowns import unknown_rows
 from ui.show.conditions import conditions, table_conditions
+from ui.show.figures.regions import shown_regions
 from ui.show.sentences import fit_name
 
 _SETS = ("train", "test", "left out")
@@ -99,6 +100,23 @@ def unknowns_csv(experiment: Experiment) -> Iterator[bytes]:
         notes.append(f"Only the first {MOST_UNKNOWNS:,} unknowns are read.")
     header, cells = zip(*columns, strict=True)
     return csv_parts(header, [cells], [*names, *groups], notes)
+
+
+def regions_csv(experiment: Experiment) -> Iterator[bytes]:
+    """A row for each vertex of each outline."""
+    pair, fits = shown_regions(experiment)
+    groups = [name for name, _, _ in fits if name]
+    cells = (
+        [
+            *([text_cell(words)] * len(ring) for words in (*filter(None, [name]), f"{region.level}", kind)),
+            *map(number_cells, ring.T),
+        ]
+        for name, _, regions in fits
+        for region in regions
+        for kind, ring in (("region", region.outline), ("ellipse", region.ellipse))
+    )
+    header = [*(["group"] if groups else []), "level", "outline", *pair]
+    return csv_parts(header, cells, groups, conditions(experiment))
 
 
 def _with_points(

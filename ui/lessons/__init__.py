@@ -1,6 +1,16 @@
 """The course: its lessons in order, by the name that `?lesson=` takes."""
 
-from ui.lessons import descent, fitting, formulas, generalizing, landscapes, losses, networks, optimizers
+from ui.lessons import (
+    descent,
+    fitting,
+    formulas,
+    generalizing,
+    landscapes,
+    losses,
+    networks,
+    optimizers,
+    uncertainty,
+)
 from ui.lessons.lesson import Lesson
 
 COURSE: dict[str, dict[str, Lesson]] = {
@@ -17,6 +27,7 @@ COURSE: dict[str, dict[str, Lesson]] = {
         "second-order": optimizers.SECOND_ORDER,
     },
     "Curves, and how far to trust them": {
+        "error-bars": uncertainty.ERROR_BARS,
         "bases": fitting.BASES,
         "overfitting": generalizing.OVERFITTING,
         "regularization": generalizing.REGULARIZATION,
@@ -34,6 +45,7 @@ COVERS = {
     "least-squares": (4, "fit"),
     "scaling": (1, "surface"),
     "two-inputs": (0, "surface"),
+    "error-bars": (2, "fit"),
     "bases": (3, "fit"),
     "overfitting": (2, "fit"),
     "regularization": (1, "fit"),

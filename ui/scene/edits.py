@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from core import BASES, OPTIMIZERS, Adam, GradientDescent, InputError
+from core.error_rules import RULES
 from core.losses import LOSSES, Logistic, Squared
 from core.models.named_curves import read_model, spelled_out
 from core.models.specification import checked_range
@@ -99,7 +100,7 @@ def with_loss(scene: Scene, key: str) -> Scene:
     loss, pick = scene.loss if key == scene.loss.key else chosen(LOSSES, key, "loss")(), scene.points.pick
     if pick.totals is not None and not loss.link:
         scene = with_pick(scene, totals=None)
-    if pick.sigma is not None and loss.link and not loss.gives_probability:
+    if loss.link and (pick.rule or (pick.sigma is not None and not loss.gives_probability)):
         scene = with_pick(scene, sigma=None)
     return changed(scene, loss=loss)
 
@@ -175,23 +176,34 @@ def with_pick(scene: Scene, **changes: Any) -> Scene:
         changes = {"kept": (), "keep": ""} | changes
     if changes.get("x", old.x)[:1] != old.x[:1]:
         changes = {"x_range": "", "range_of": None} | changes
+    has_new_bars = changes.get("sigma") is not None or changes.get("rule")
     if changes.get("totals") is not None:
         changes = {"sigma": None} | changes
-    elif (
-        changes.get("y", old.y) == old.totals or changes.get("y") in old.x or changes.get("sigma") is not None
-    ):
+    elif changes.get("y", old.y) == old.totals or changes.get("y") in old.x or has_new_bars:
         changes = {"totals": None} | changes
-    pick = _restacked(old, replace(old, **_with_their_bars(old, changes)))
+    pick = _restacked(old, _with_rule_if_it_holds(old, changes))
+    if old.rule and not pick.rule:  # The rule had settled this.
+        scene = replace(scene, absolute=False)
     points = Points(scene.points.sheet, pick)
     if pick.group == FAMILY != old.group and scene.grouping == "pooled":
         scene = replace(scene, grouping="separate")
     if (pick.x, pick.y, pick.totals, pick.stacked) != (old.x, old.y, old.totals, old.stacked):
         return with_columns(scene, points)
-    if points.pick.sigma != old.sigma:
+    if (pick.sigma, pick.x_sigma, points.rule) != (old.sigma, old.x_sigma, scene.points.rule):
         return replace(scene, points=points, runners=_automatic(scene))
     if points.group_names != scene.points.group_names and scene.grouping != "pooled":
         return replace(scene, points=points, start=None, runners=_automatic(scene))
     return replace(scene, points=points)
+
+
+def _with_rule_if_it_holds(old: Pick, changes: dict[str, Any]) -> Pick:
+    """A rule goes with its y, and gives way to other bars. Weights cannot be set against errors in x."""
+    new = replace(old, **_with_their_bars(old, changes))
+    weights_only = new.rule in RULES and RULES[new.rule].factor is None
+    if "rule" in changes:
+        return replace(new, x_sigma=None) if weights_only else new
+    goes = new.y != old.y or "sigma" in changes or (new.sigma, new.totals) != (None, None)
+    return replace(new, rule="", rule_size="") if goes or (weights_only and new.x_sigma is not None) else new
 
 
 def _with_their_bars(old: Pick, changes: dict[str, Any]) -> dict[str, Any]:

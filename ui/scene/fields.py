@@ -7,7 +7,7 @@ from typing import Any
 from core import InputError, Peaks
 from core.samples import Sample
 from core.settings import Configurable, Setting
-from ui.scene import edits, table_edits
+from ui.scene import edits, error_bars, table_edits
 from ui.scene.curves import peaks_in, with_peaks
 from ui.scene.points import sampled
 from ui.scene.scene import Parameter, Scene
@@ -23,6 +23,8 @@ TYPED_PICKS: dict[str, Callable[[Scene, str], Scene]] = {
     "pick.keep": table_edits.with_keep,
     "pick.x_range": table_edits.with_range,
     "pick.computed": table_edits.with_computed,
+    "pick.sigma": error_bars.with_rule,
+    "pick.rule_size": error_bars.with_rule_size,
 }
 _NOT_HERE = "That setting does not apply here."
 
@@ -90,6 +92,6 @@ def _with_pick(scene: Scene, name: str, value: Any) -> Scene:
         return table_edits.without_computed(scene, places[0])
     if name in ("x", "kept", "left_out"):
         return edits.with_pick(scene, **{name: tuple(places)})
-    if name in ("sigma", "group", "filter", "totals") or (name == "y" and places):
+    if name in ("sigma", "x_sigma", "group", "filter", "totals") or (name == "y" and places):
         return edits.with_pick(scene, **{name: places[0] if places else None})
     raise InputError(_NOT_HERE)

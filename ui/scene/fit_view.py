@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from core.bases import MAX_WEIGHTS
 from core.settings import Configurable, setting
 
 FIT_TABS = {
@@ -50,6 +51,11 @@ class FitView(Configurable):
     statistics: bool = setting(
         False, "Statistics: t, p, F, AIC and all digits", "The tests behind the values."
     )
+    regions: bool = setting(
+        False, "Confidence regions", "Where two values may lie together, at 68% and at 95%."
+    )
+    region_across: int | None = setting(None, "Across", "A value of the regions.", int, high=MAX_WEIGHTS)
+    region_up: int | None = setting(None, "Up", "The other value of the regions.", int, high=MAX_WEIGHTS)
     suggest: bool = setting(False, "Best curves", "The three curves that suit the points best.")
     same: str = setting(
         "", "Is it the same?", "The parameter that is tested for differing by group.", high=80

@@ -76,6 +76,10 @@ class Pick:
     stacked: tuple[int, ...] = ()
     """The columns that make up STACKED."""
     computed: tuple[Computed, ...] = ()
+    rule: str = ""
+    """What the error bars of y follow, where no column holds them: one of `core.error_rules.RULES`."""
+    rule_size: str = ""
+    """Of a constant or a percentage."""
 
     ROLES: ClassVar = ("sigma", "group", "filter", "x_sigma", "totals", "range_of")
     """The fields that hold the place of one column, or None."""
@@ -88,7 +92,8 @@ class Pick:
     @property
     def columns(self) -> tuple[int, ...]:
         """Those that a point is made of: its inputs, y, and any uncertainty, group and total."""
-        return (*self.x, self.y, *(at for at in (self.sigma, self.group, self.totals) if at is not None))
+        more = self.sigma, self.x_sigma, self.group, self.totals
+        return (*self.x, self.y, *(at for at in more if at is not None))
 
     @property
     def places(self) -> tuple[int, ...]:

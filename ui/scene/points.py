@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core import InputError
+from core import ErrorRule, InputError
 from core.bases import MAX_WEIGHTS
+from core.error_rules import SIZED
 from core.lazy import lazy
 from core.numerics.arrays import Array, Flags, Indices
 from core.samples import Sample
@@ -16,6 +17,7 @@ from ui.scene.columns import Columns
 from ui.scene.pick import SOURCE, STACKED, Pick, is_typed
 from ui.scene.row_ids import RowIds
 from ui.scene.sheet import MAX_GROUPS, MAX_NAME, Column, Sheet, digest_of
+from ui.text.cells import read_cell
 from ui.text.numbers import cell_text
 
 MOST_DRAWN = 2000
@@ -50,7 +52,12 @@ class Points(Columns):
 
     def _check_columns(self) -> None:
         pick = self.pick
-        for at in (*pick.x, pick.sigma, pick.totals, *(at for own in pick.computed for at in own.reads)):
+        if self.rule and (pick.sigma is not None or pick.totals is not None):
+            raise InputError("A rule for error bars does not go with a column of them, or with totals.")
+        if self.rule and self.rule.form.factor is None and pick.x_sigma is not None:
+            raise InputError("Weights have no size to set against errors in x. Give y error bars instead.")
+        read = (at for own in pick.computed for at in own.reads)
+        for at in (*pick.x, pick.sigma, pick.x_sigma, pick.totals, *read):
             if at is not None and self.column(at).labels:
                 raise InputError(f"{self.column(at).name} holds text, and numbers or dates are needed.")
         for at in pick.columns:
@@ -126,9 +133,24 @@ class Points(Columns):
         """Whether these are measurements, which a stray click must not change."""
         return self.uploaded or self.preset in MEASURED
 
+    @lazy
+    def rule(self) -> ErrorRule | None:
+        kind = self.pick.rule
+        return ErrorRule(kind, read_cell(self.pick.rule_size) if kind in SIZED else 1.0) if kind else None
+
     @property
     def sigma(self) -> Array | None:
         return None if self.pick.sigma is None else self.values(self.pick.sigma)
+
+    @property
+    def x_sigma(self) -> Array | None:
+        return None if self.pick.x_sigma is None else self.values(self.pick.x_sigma)
+
+    def bars(self, rows: Indices) -> Array | None:
+        """Those of y that are drawn. Weights have no size, and so none."""
+        if self.rule and self.rule.form.factor:
+            return self.rule.bars(self.table[rows, 0], self.table[rows, -1])
+        return None if self.sigma is None else self.sigma[rows]
 
     @property
     def totals(self) -> Array | None:

@@ -236,7 +236,8 @@ class Scene(Configurable):
         pin, points = self.pins[at], self.points
         group = points.pick.group if pin.group is None else pin.group
         if (pin.x, pin.left_out, group) != (points.pick.x, points.pick.left_out, points.pick.group):
-            points = points.picked(x=pin.x, left_out=pin.left_out, group=group)
+            x_sigma = points.pick.x_sigma if pin.x[0] == points.pick.x[0] else None
+            points = points.picked(x=pin.x, left_out=pin.left_out, group=group, x_sigma=x_sigma)
         model = {name: getattr(pin.choices, name) for name in MODEL_FIELDS}
         return replace(self, points=points, pins=(), start=None, box=None, **model)
 

@@ -83,16 +83,37 @@ def _rows_unused(experiment: Experiment) -> Iterator[str]:
         yield f"Fitted to {counted(len(rows.train), 'point')}, with {len(rows.test):,} kept back for testing."
 
 
+def _error_bars(experiment: Experiment) -> Iterator[str]:
+    scene, points, rows = experiment.scene, experiment.scene.points, experiment.rows
+    pick, taken = points.pick, f"taken as {'absolute' if scene.absolute else 'relative'}"
+    if pick.sigma is not None:
+        yield f"Weighted by the error bars in {points.column(pick.sigma).name}, {taken}."
+    elif rule := rows.rule:
+        where = ", where y is the curve’s" if rule.form.along == "y" else ""
+        sized = {"constant": f"± {pick.rule_size}", "percent": f"{pick.rule_size}% of y"}
+        if rule.form.factor:
+            yield f"Weighted by error bars of {sized.get(rule.kind, rule.form.name)}{where}, {taken}."
+        else:
+            yield f"{rule.form.name}{where}."
+    elif points.rule:
+        yield "The rule for error bars is not used by this model or loss."
+    if pick.x_sigma is None:
+        return
+    bars = f"The errors of {points.names[0]} in {points.column(pick.x_sigma).name}"
+    if not rows.x_errors:
+        yield f"{bars} are not used: they need squared error, with no penalty or network."
+    elif pick.sigma is None and not rows.rule:
+        yield f"{bars} are {taken}, and {points.names[-1]} as exact: each miss is measured across."
+    else:
+        yield f"{bars} count too: each miss is measured to the curve’s nearest point."
+
+
 def _objective(experiment: Experiment) -> Iterator[str]:
     scene, points, pick = experiment.scene, experiment.scene.points, experiment.scene.points.pick
-    if pick.sigma is not None:
-        taken = "absolute" if scene.absolute else "relative"
-        yield f"Weighted by the error bars in {points.column(pick.sigma).name}, taken as {taken}."
+    yield from _error_bars(experiment)
     if pick.totals is not None:
         count, total = (points.column(at).name for at in (pick.y, pick.totals))
         yield f"{count} is counted out of {total}, and a row with a larger total weighs more."
-    if pick.x_sigma is not None:
-        yield f"The error bars in {points.column(pick.x_sigma).name} belong to x, and are not used."
     if experiment.grouping == "shared":
         yield f"The groups share {listed(experiment.shared)}, and are fitted together with one size of noise."
     if experiment.rows.log_y:

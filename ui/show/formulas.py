@@ -86,6 +86,13 @@ def _penalties(experiment: Experiment) -> tuple[str, str]:
 
 def _loss(experiment: Experiment) -> Lines:
     problem, (ridge, lasso) = experiment.problem, _penalties(experiment)
+    if experiment.rows.x_errors:
+        up = "" if problem.data.sigma is None else "((ŷ(u) − yᵢ)/σyᵢ)² + "
+        where = "ŷ(u) = yᵢ" if problem.data.sigma is None else "that is least"
+        return f"Loss; ρ is the distance to the curve, at the u where {where}", [
+            f"L = {'1 / n ' if problem.average else ''}Σᵢ ρᵢ²/2",
+            f"ρᵢ² = {up}((u − xᵢ)/σxᵢ)²",
+        ]
     cost = _for_each_row(experiment, problem.row_loss.family.written)
     parts = [f"{'1 / n ' if problem.average else ''}Σᵢ {cost}"]
     if ridge:
@@ -107,7 +114,8 @@ def _gradient(experiment: Experiment, model: Predictor) -> Lines:
         slopes = f"(1, {x}ᵢ)" if model.intercept else f"{x}ᵢ"
     slope = _for_each_row(experiment, problem.row_loss.family.written_slope, is_slope=True)
     count = str(plan.batch_size) if plan.batch_size else "n"
-    parts = [f"{f'1 / {count} ' if problem.average else ''}Σᵢ {slope}·{slopes}"]
+    each = "ρᵢ·∇ρᵢ" if experiment.rows.x_errors else f"{slope}·{slopes}"
+    parts = [f"{f'1 / {count} ' if problem.average else ''}Σᵢ {each}"]
     share = f"{count} / n·" if plan.batch_size and not problem.average else ""
     penalised = "(0, w₁, …)" if model.intercept else "w"
     if ridge:

@@ -174,7 +174,7 @@ def results(experiment: Experiment, profiled: bool = True) -> Results:
     fits = []
     for name, alone in solved:
         fit = alone.memo.get("result", (alone.fit, alone.problem, name), partial(_result, name, alone))
-        if profiled and not alone.fit.linear:
+        if profiled and (alone.fit.nearest or not alone.fit.linear):
             work = partial(_profiled, alone, fit, len(solved))
             fit = alone.memo.drafted("intervals", (alone.fit, alone.problem, name), work, experiment.dragging)
         if profiled and (own := own_values(alone, len(solved))[0]):
@@ -318,7 +318,7 @@ def _figures(experiment: Experiment, fit: Fit) -> list[Figure]:
         wanted = {key: wanted[key] for key in ("r_squared", "rmse", "log_loss") if key in wanted} | _OF_COUNTS
     if fit.loss.noise.limits_pull:
         wanted |= _OF_ROBUST_LOSSES
-    if fit.data.sigma is not None and not fit.loss.link:
+    if fit.data.has_bars and not fit.loss.link:
         wanted |= _OF_ERROR_BARS | (_OF_KNOWN_NOISE if fit.data.absolute else {})
     if not fit.centred and "r_squared" in wanted:
         wanted["r_squared"] = "R² (uncentred)", "The share of {y}’s size, from 0, that is explained."

@@ -90,6 +90,8 @@ def _notes(experiment: Experiment) -> str:
         notes.append(f"They are fitted to {MOST_ROWS:,} of the points.")
     if not isinstance(experiment.scene.loss, Squared):
         notes.append("They are fitted by squared error.")
+    if experiment.rows.x_errors:
+        notes.append("The ranking takes x as exact.")
     return " ".join(notes)
 
 

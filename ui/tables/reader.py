@@ -52,6 +52,7 @@ class Table:
     sigma: str | None
     group: str | None
     doubtful: bool
+    x_sigma: str | None
 
 
 class Unreadable(InputError):

@@ -50,6 +50,7 @@ class Roles(NamedTuple):
     group: str | None = None
     doubtful: bool = False
     """Whether little but their order spoke for this x and y."""
+    x_sigma: str | None = None
 
 
 def _words(name: str) -> str:
@@ -140,7 +141,9 @@ def suggest(columns: Mapping[str, Column], unnamed: set[str]) -> Roles:
         doubtful = False
     if ys := _replicates([each for each in numeric if not each.is_bar], x, y) or _treatments(numeric, x):
         return Roles((x.name,), ys, None, _group(columns, x, y))
-    return Roles((x.name,), (y.name,), _error_bars(numeric, x, y), _group(columns, x, y), doubtful)
+    sigma = _error_bars(numeric, x, y)
+    x_sigma = _error_bars([each for each in numeric if each.name != sigma], y, x, "x")
+    return Roles((x.name,), (y.name,), sigma, _group(columns, x, y), doubtful, x_sigma)
 
 
 def _replicates(numeric: list[_Traits], x: _Traits, y: _Traits) -> tuple[str, ...]:
@@ -238,18 +241,18 @@ def _stem(each: _Traits) -> str:
     return re.sub(r"^(?!Column)(.+?)\W*\d+\)?$", r"\1", each.column.name)
 
 
-def _error_bars(numeric: list[_Traits], x: _Traits, y: _Traits) -> str | None:
-    """A column that is named as y's uncertainty, or as just an uncertainty and stands right after y."""
-    after = numeric[numeric.index(y) + 1 :]
+def _error_bars(numeric: list[_Traits], other: _Traits, measure: _Traits, axis: str = "y") -> str | None:
+    """A column that is named as the measure's uncertainty. y's may also be just one that stands after it."""
+    after = numeric[numeric.index(measure) + 1 :]
     beside = next((each for each in after if not each.is_named("n")), None)
     for each in numeric:
-        if not each.is_bar or each in (x, y):
+        if not each.is_bar or each in (other, measure):
             continue
         rest = set(re.sub(BAR, " ", each.words).split()) - {"of", "in", "the", "bar", "bars"}
-        own = [*y.words.split(), "y", "mean"]
-        is_of_y = all(any(word == o or (len(word) > 2 and o.startswith(word)) for o in own) for word in rest)
-        if is_of_y and (each is beside or rest - {"mean", *x.words.split()}):
-            bars = each.column.values[~np.isnan(y.column.values)]
+        own = [*measure.words.split(), axis, "mean"]
+        is_own = all(any(word == o or (len(word) > 2 and o.startswith(word)) for o in own) for word in rest)
+        if is_own and ((each is beside and (rest or axis == "y")) or rest - {"mean", *other.words.split()}):
+            bars = each.column.values[~np.isnan(measure.column.values)]
             if (bars > 0).all():
                 return each.name
     return None

@@ -130,9 +130,10 @@ class Chart:
         words = ["left out"] if trace["legendgroup"] == "out" else self.groups[group : group + 1]
         axes = self.layout.get("scene", self.layout)
         lines = [" · ".join(["Row %{customdata}", *map(plain, words)])]
-        lines += [f"{plain(axes[name]['title']['text'])}: %{{{name[0]}}}" for name in axes]
-        bar = " ± %{error_y.array:.3~g}" if "error_y" in trace else ""
-        template = f"{'<br>'.join(lines)}{bar}<extra></extra>"
+        for name in axes:
+            bar = f" ± %{{error_{name[0]}.array:.3~g}}" if f"error_{name[0]}" in trace else ""
+            lines.append(f"{plain(axes[name]['title']['text'])}: %{{{name[0]}}}{bar}")
+        template = f"{'<br>'.join(lines)}<extra></extra>"
         return {"customdata": (rows + 1).astype(np.int32), "hovertemplate": template, "hoverinfo": "all"}
 
     def styled_layout(self) -> Spec:

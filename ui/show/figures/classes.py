@@ -42,7 +42,9 @@ def with_classes(chart: Chart, experiment: Experiment, classes: Classes) -> Char
         if not isinstance(layer, PointsLayer):
             return layer
         y = as_class(points.table[layer.rows, -1])
-        placed = replace(layer, sigma=None, group=y.astype(np.uint8) if coloured else layer.group)
+        placed = replace(
+            layer, sigma=None, x_sigma=None, group=y.astype(np.uint8) if coloured else layer.group
+        )
         if in_plane:
             return replace(placed, y=points.table[layer.rows, 1])
         return replace(placed, y=y) if points.inputs == 1 else replace(placed, x=y + _sideways(layer.rows))

@@ -84,7 +84,7 @@ def diagnostic_charts(experiment: Experiment, judged: Judged, found: Diagnostics
         if experiment.rows.log_y
         else "fitted value"
     )
-    up = "residual / error bar" if fit.data.sigma is not None and not fit.loss.link else "residual"
+    up = "residual / error bar" if fit.data.has_bars and not fit.loss.link else "residual"
     up = "Pearson residual" if fit.loss.link and not fit.data.classes else up
     layout = flat(axis(across, padded(found.fitted[at])), axis(up, padded(np.array([-reach, reach]))))
     charts = [

@@ -25,7 +25,8 @@ def points_layer(rows: Split, shown: Indices | None = None) -> PointsLayer:
         test=np.isin(shown, rows.test).astype(np.uint8) if len(rows.test) else None,
         group=None if points.groups is None else points.groups[shown].astype(np.uint8),
         out=out.astype(np.uint8) if out.any() else None,
-        sigma=None if points.sigma is None else points.sigma[shown],
+        sigma=points.bars(shown),
+        x_sigma=None if points.x_sigma is None else points.x_sigma[shown],
     )
 
 

@@ -103,7 +103,7 @@ def versus_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
         ends, legend = padded(actual, 0.12), [("dot", "this step")]
     else:
         fitted = curve_values(curves, experiment, shown)
-        layer = replace(points_layer(rows, shown), x=actual, y=fitted, sigma=None)
+        layer = replace(points_layer(rows, shown), x=actual, y=fitted, sigma=None, x_sigma=None)
         ends, legend = padded(np.append(actual, fitted[np.abs(fitted) < 1e100])), points_legend(rows)
     return Chart(
         "fit",

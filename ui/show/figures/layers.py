@@ -172,6 +172,7 @@ class PointsLayer:
     out: NDArray[np.uint8] | None = None
     """Whether each is left out of the fit."""
     sigma: Array | None = None
+    x_sigma: Array | None = None
     size: float = 10
     """The most pixels across. A crowd is drawn smaller."""
     type: Literal["points"] = "points"
@@ -202,7 +203,8 @@ class PointsLayer:
         if self.z is not None:
             return scatter("markers", self.x[own], self.y[own], self.z[own], marker=_in_3d(look)) | shared
         trace = scatter("markers", self.x[own], self.y[own], marker=look) | shared
-        if self.sigma is not None:
-            shade = "$line" if out else f"{colour}/{0.8 if few else 0.35}"
-            trace["error_y"] = {"array": self.sigma[own], "color": shade, "thickness": 1.2, "width": 4 * few}
+        shade = "$line" if out else f"{colour}/{0.8 if few else 0.35}"
+        for key, bars in (("error_x", self.x_sigma), ("error_y", self.sigma)):
+            if bars is not None:
+                trace[key] = {"array": bars[own], "color": shade, "thickness": 1.2, "width": 4 * few}
         return trace

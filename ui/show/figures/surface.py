@@ -11,7 +11,7 @@ from core.surface import Plane, at_least_twice_the_loss, live_weights
 from ui.experiment.experiment import Experiment
 from ui.experiment.inspection import inspected
 from ui.show.controls import control
-from ui.show.figures import penalty
+from ui.show.figures import penalty, regions
 from ui.show.figures.backdrop import Backdrop, compact, shows_creases
 from ui.show.figures.chart import Chart, Spec, axis, flat, solid
 from ui.show.figures.layers import Layer, Mark
@@ -106,6 +106,10 @@ def surface_chart(experiment: Experiment) -> Chart:
             shapes, named, touching = penalty.penalty_layers(experiment, plane, backdrop.window)
             under, legend = [*under, *shapes], [*named, *legend]
         options += ["penalty_shape"] if penalty.can_picture(experiment) else []
+        if regions.suits_the_surface(experiment):
+            options.append("regions")
+            rings, named = regions.on_the_surface(experiment) if view.regions else ([], [])
+            under, legend = [*under, *rings], [*legend, *named]
         layers = [*under, *([backdrop.arrows()] if view.arrows else []), *layers]
         options += ["arrows"] if is_round else ["equal", "arrows"]
     caption = f"{touching} {_caption(experiment, is_solid)}".strip()

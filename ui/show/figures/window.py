@@ -80,6 +80,10 @@ def unplaced(experiment: Experiment, window: Window) -> str:
     return " ".join(found)
 
 
+def _with_bars(values: Array, bars: Array, log: bool) -> Array:
+    return np.concatenate([values, values + bars, np.maximum(values - bars, values / 3 if log else -np.inf)])
+
+
 def window_for(experiment: Experiment, also: Array, editable: bool) -> Window:
     """It holds the points with their error bars, and the places `also`, of shape (2, places)."""
 
@@ -88,9 +92,10 @@ def window_for(experiment: Experiment, also: Array, editable: bool) -> Window:
         on = log_axes(experiment)[0]
         if classes_of(experiment.scene):
             y = y if points.inputs == 2 else np.array([0.0, 1.0])
-        elif points.sigma is not None:
-            sigma = points.sigma[experiment.rows.shown]
-            y = np.concatenate([y, y + sigma, np.maximum(y - sigma, y / 3) if on[1] else y - sigma])
+        elif (sigma := points.bars(experiment.rows.shown)) is not None:
+            y = _with_bars(y, sigma, on[1])
+        if points.x_sigma is not None:
+            x = _with_bars(x, points.x_sigma[experiment.rows.shown], on[0])
         across = _ends(np.append(x, also[0]), on[0], 0.1 if editable else 0.05)
         up = _ends(np.append(y, also[1]), on[1], 0.15 if editable else 0.08)
         zoom = _zoom(experiment.scene.view.zoom, on)

@@ -1,12 +1,15 @@
 """Where the points come from, and which of a table's columns and rows they are."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
+from core.error_rules import RULES, SIZED
 from core.samples import Sample
 from ui.scene.classes import classes_of
 from ui.scene.data_sets import CREDITS
+from ui.scene.error_bars import takes_a_rule, takes_x_errors
 from ui.scene.examples import IDEAS, example_shown
 from ui.scene.pick import ROW_NUMBER, STACKED, is_carried
 from ui.scene.points import Points
@@ -160,10 +163,16 @@ def _roles(scene: Scene) -> list[list[Spec]]:
         else:
             taken = (*pick.x, pick.y, STACKED, *(pick.stacked if pick.width > 1 else ()))
             names = {at: text for at, text in names.items() if at not in taken and not points.classes}
-        if name == "sigma" and pick.y - 1 in points.choices and is_carried(pick.y - 1):
-            names[pick.y - 1] = points.column(pick.y - 1).name
+        if name == "x_sigma":
+            names = {at: text for at, text in names.items() if at not in (pick.sigma, pick.group)}
+        own = {"sigma": pick.y - 1, "x_sigma": pick.x[0] - 1}.get(name, 0)
+        if own in points.choices and is_carried(own):
+            names[own] = points.column(own).name
         names |= {} if now is None else {now: points.column(now).name}
-        return [choice(f"pick.{name}", label, now, {None: nothing} | names, inline=True)] if names else []
+        options: dict[Any, str] = {None: nothing} | names
+        if name == "sigma" and (pick.rule or takes_a_rule(scene)):
+            now, options = pick.rule or now, options | {kind: form.name for kind, form in RULES.items()}
+        return [choice(f"pick.{name}", label, now, options, inline=True)] if len(options) > 1 else []
 
     def numeric(column: Column) -> bool:
         return not (column.labels or column.date)
@@ -171,10 +180,18 @@ def _roles(scene: Scene) -> list[list[Spec]]:
     roles = []
     if scene.loss.link or pick.totals is not None:
         roles.append(optional("totals", "Totals", "None", numeric))
-    if (pick.sigma is not None or not scene.loss.link or classes_of(scene)) and (
+    has_y_bars, absolute = pick.sigma is not None or bool(pick.rule), control(scene, "absolute")
+    if (has_y_bars or not scene.loss.link or classes_of(scene)) and (
         bars := optional("sigma", "Error bars", "None", numeric)
     ):
-        roles.append([*bars, control(scene, "absolute")])
+        if pick.rule in SIZED:
+            label = "Percent of y" if pick.rule == "percent" else "Size of the bars"
+            bars.append(_box("pick.rule_size", label, pick.rule_size, "", "One standard deviation."))
+        roles.append(bars if points.rule and not points.rule.form.factor else [*bars, absolute])
+    if (pick.x_sigma is not None or takes_x_errors(scene)) and (
+        bars := optional("x_sigma", "x error bars", "None", numeric)
+    ):
+        roles.append(bars if has_y_bars else [*bars, absolute])
     if colours := optional("group", "Colour by", "Nothing", lambda column: column.can_group):
         roles.append([*colours, control(scene, "grouping", kind="segments")])
     by = optional("filter", "Filter by", "Nothing", lambda column: 1 != len(column.labels) <= _FILTER_VALUES)

@@ -73,11 +73,7 @@ def by_hand(experiment: Experiment) -> list[Spec | Chart]:
 
 def _is_squared(experiment: Experiment) -> bool:
     problem = experiment.problem
-    return (
-        problem.model is not None
-        and isinstance(problem.row_loss, Squared)
-        and experiment.scene.points.sigma is None
-    )
+    return problem.model is not None and isinstance(problem.row_loss, Squared) and not problem.data.has_bars
 
 
 def _squares(experiment: Experiment, w: Array) -> list[Spec]:

@@ -24,7 +24,12 @@ def points_table(points: Points, page: int) -> Spec:
     roles = ["x"] * points.inputs + ["y"]
     roles += [
         role
-        for role, at in (("error bar", pick.sigma), ("group", pick.group), ("total", pick.totals))
+        for role, at in (
+            ("error bar", pick.sigma),
+            ("x error bar", pick.x_sigma),
+            ("group", pick.group),
+            ("total", pick.totals),
+        )
         if at is not None
     ]
     roles += [""] * (len(pick.listed) - len(roles))

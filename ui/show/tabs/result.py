@@ -7,6 +7,7 @@ from ui.scene.curves import peaks_in
 from ui.scene.scene import Scene
 from ui.show.controls import control, controls, text
 from ui.show.figures.chart import Chart, Spec
+from ui.show.figures.regions import has_regions, regions_chart
 from ui.show.fit_letters import printed, weight_letters
 from ui.show.grids import Written, by_group, column_names, figure_rows, grid, heading, side_by_side, written
 from ui.show.results import Result, each_group, results
@@ -24,6 +25,7 @@ def results_tab(experiment: Experiment) -> list[Spec | Chart]:
         *sameness_blocks(experiment),
         text(" ".join(filter(None, explained)), "muted"),
         *questions(experiment),
+        *_regions(experiment),
         disclosure(scene, "view.statistics"),
         *(_statistics(experiment, fits) if scene.view.statistics else []),
     ]
@@ -32,6 +34,13 @@ def results_tab(experiment: Experiment) -> list[Spec | Chart]:
 def disclosure(scene: Scene, field: str) -> Spec:
     """Opens the blocks that follow it, which are worked out only then."""
     return control(scene, field) | {"type": "disclosure"}
+
+
+def _regions(experiment: Experiment) -> list[Spec | Chart]:
+    if not has_regions(experiment):
+        return []
+    shown = [regions_chart(experiment)] if experiment.scene.view.regions else []
+    return [disclosure(experiment.scene, "view.regions"), *shown]
 
 
 def _groups(scene: Scene, fits: list[Result]) -> list[Spec]:
@@ -137,7 +146,9 @@ def _tests(scene: Scene, fits: list[Result]) -> list[Spec]:
     names, digits = column_names(fits), scene.view.all_digits
     if "error" not in names:
         return []
-    noise = "of even spread" if scene.points.sigma is None else "that follows the error bars"
+    pick = scene.points.pick
+    is_even = pick.sigma is None and pick.x_sigma is None and not pick.rule
+    noise = "of even spread" if is_even else "that follows the error bars"
     assumed = "independent rows" if scene.loss.link else f"independent noise {noise}"
     explained = f"The standard error is how much a value would vary in a repeat, given {assumed}."
     if t := names.get("t"):
