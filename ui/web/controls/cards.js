@@ -9,24 +9,25 @@ export function pictureOf(picture) {
 
 /** @param {Spec} card @param {Send} send */
 export function cardFor({ label, gesture, help, picture = [], chosen, badge, finished }, send) {
+  // The label alone names it. A screen reader has the rest as its description.
+  const aside = { "aria-hidden": "true" };
   return h(
     "button",
     {
       type: "button",
       class: "fs-choice",
       name: label,
-      "aria-label": label,
       "aria-description": [badge, finished && "Finished", help].filter(Boolean).join(". "),
       "aria-current": chosen && "true",
       onclick: () => send(gesture),
     },
     picture.length > 0 && pictureOf(picture),
-    finished && h("span", { class: "fs-finished" }, icon("tick"), "Finished"),
+    finished && h("span", { class: "fs-finished", ...aside }, icon("tick"), "Finished"),
     h(
       "span",
       {},
-      h("strong", {}, badge && h("span", { class: "fs-badge" }, badge), label),
-      help && h("small", {}, help),
+      h("strong", {}, badge && h("span", { class: "fs-badge", ...aside }, badge), label),
+      help && h("small", aside, help),
     ),
   );
 }
