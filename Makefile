@@ -12,7 +12,7 @@ run: $(READY)
 	$(VENV) -m streamlit run app.py --server.address=127.0.0.1 $(FLAGS)
 
 test: $(READY)
-	$(VENV) -m pytest $(FLAGS)
+	$(VENV) -m pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder $(FLAGS)
 
 # The core and the table reader, on the oldest libraries that requirements.txt allows.
 test-lowest: $(READY)

@@ -6,6 +6,23 @@ from tests import harness
 from tests.firefox import firefox
 from tests.webkit import webkit
 
+SLOWEST_FIRST = ("site", "browser", "hosting", "test_install.py", "limits")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Quick tests come last, so that workers end together. A file, or the site, keeps to one worker."""
+
+    def parts(item):
+        return item.path.relative_to(Path(__file__).parent).parts
+
+    rank = {name: at for at, name in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda item: rank.get(parts(item)[0], len(rank)))
+    for item in items:
+        item.add_marker(
+            pytest.mark.xdist_group("site" if parts(item)[0] == "site" else "/".join(parts(item)))
+        )
+
 
 @pytest.fixture(autouse=True)
 def no_fault_of_ours(caplog):
@@ -25,7 +42,7 @@ def reference():
     return folder
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     how = "needs Chromium: install it (apt-get install chromium), or set FITSCAPE_CHROMIUM to its path"
     harness.require(harness.find_chromium(), how)

@@ -1,13 +1,46 @@
 """Uses the page as a person would, through Playwright."""
 
 import io
+import time
 from urllib.parse import urlencode
 
 import numpy as np
 from PIL import Image
+from playwright.sync_api import expect
 
 from tests.harness import DESKTOP
 from ui import links
+
+# Only a failure waits this long, so a busy machine fails nothing.
+PATIENCE = 60_000
+expect.set_options(timeout=PATIENCE)
+
+# Streamlit's page seems at rest before a run has begun, and between a fragment's run and the whole page's.
+# Its protobuf messages tell: field 11 of one that is sent asks for a run; of one that is received, field 4
+# begins a run and field 6 ends it, with the value 2 if another is to follow.
+WATCH_RUNS = """window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    if (!this.url.endsWith("_stcore/stream")) return;
+    this.addEventListener("message", ({ data }) => {
+      const bytes = new Uint8Array(data);
+      let at = 0;
+      const varint = () => (bytes[at] < 128 ? bytes[at++] : bytes[at++] - 128 + 128 * varint());
+      while (at < bytes.length) {
+        const [tag, value] = [varint(), varint()];
+        if (tag >> 3 === 4) window.scriptRuns = true;
+        if (tag >> 3 === 6) window.scriptRuns = value === 2;
+        if ((tag & 7) === 2) at += value;
+      }
+    });
+  }
+  send(data) {
+    if (data[0] >> 3 === 11) window.scriptRuns = true;
+    super.send(data);
+  }
+}"""
+AT_REST = """() => !window.scriptRuns && !document.querySelector(
+  "[data-testid=stApp]:not([data-test-script-state=notRunning]), [data-testid=stSkeleton]")"""
 
 # Reads the ticks that plotly has drawn, so it shares nothing with the stage's own projection.
 TICKS = """(view) => ["x", "y"].map((axis) => {
@@ -34,6 +67,19 @@ CONTROLS = """() => {
 }"""
 
 
+def until(condition):
+    """Polls for what no event announces, and gives the first true value."""
+    deadline = time.monotonic() + 2 * PATIENCE / 1000
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "It never came true."
+        time.sleep(0.1)
+    return value
+
+
+def query_of(scene, query):
+    return urlencode(links.to_query(scene, with_rows=True)) if scene else query
+
+
 def place_on(ticks, x, y):
     lines = (np.polyfit(*np.array(axis).T, 1) for axis in ticks)
     return tuple(float(np.polyval(line, value)) for line, value in zip(lines, (x, y), strict=True))
@@ -44,14 +90,24 @@ class Visitor:
         options = {"viewport": DESKTOP, "permissions": ["clipboard-read", "clipboard-write"]} | options
         self.address, self.context = address, browser.new_context(**options)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(45_000)
+        self.page.set_default_timeout(PATIENCE)
+        self.page.add_init_script(WATCH_RUNS)
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.stage = self.page.get_by_test_id("stage")
 
     def open(self, scene=None, query=""):
-        query = urlencode(links.to_query(scene, with_rows=True)) if scene else query
-        return self.go(f"{self.address}?{query}".removesuffix("?"))
+        return self.go(f"{self.address}?{query_of(scene, query)}".removesuffix("?"))
+
+    def ask_for(self, scene=None, query=""):
+        """Goes to an address as Back and Forward do, which loads nothing."""
+        go = "(url) => { history.pushState(null, '', url); dispatchEvent(new Event('popstate')); }"
+        self.page.evaluate(go, f"?{query_of(scene, query)}")
+        return self
+
+    def show(self, scene=None, query=""):
+        """As `open`, in the page that is there."""
+        return self.ask_for(scene, query).rest()
 
     def go(self, url):
         self.page.goto(url)
@@ -66,8 +122,7 @@ class Visitor:
 
     def rest(self):
         """Waits for the sidebar to catch up as well."""
-        self.settle().page.wait_for_timeout(250)
-        self.page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
+        self.settle().page.wait_for_function(AT_REST)
         return self.settle()
 
     def text(self, test_id):
@@ -156,6 +211,16 @@ class Visitor:
         self.page.mouse.move(*end, steps=8)
         if release:
             self.page.mouse.up()
+        return self.settle()
+
+    def touch(self, start, drops, rest=0.03):
+        """A finger lands, rests and is drawn down. Events carry their own times, so load changes nothing."""
+        finger, (x, y), now = self.context.new_cdp_session(self.page), start, time.time()
+        events = [("Start", 0, 0), *(("Move", drop, rest + 0.02 * at) for at, drop in enumerate(drops))]
+        for kind, drop, after in events:
+            event = {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": y + drop}]}
+            finger.send("Input.dispatchTouchEvent", event | {"timestamp": now + after})
+        finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         return self.settle()
 
     def picture(self):

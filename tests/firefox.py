@@ -3,15 +3,15 @@
 import json
 import shutil
 import subprocess
-import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 
 import pytest
+from websockets.exceptions import InvalidHandshake
 from websockets.sync.client import connect
 
 from tests import harness
-from tests.driver import TICKS, place_on
+from tests.driver import TICKS, place_on, until
 
 STAGE = "document.querySelector('[data-testid=stage]')"
 
@@ -27,11 +27,10 @@ class Tab:
         return json.loads(self.evaluate(f"JSON.stringify(({expression}) ?? null)"))
 
     def wait(self, expression):
-        for _ in range(1200):
-            if self.value(expression):
-                return
-            time.sleep(0.1)
-        pytest.fail(f"Never true: {expression}. The page says: {self.value('document.body.innerText')}")
+        try:
+            until(lambda: self.value(expression))
+        except AssertionError:
+            pytest.fail(f"Never true: {expression}. The page says: {self.value('document.body.innerText')}")
 
     def pixel(self, view, x, y):
         return place_on(self.value(f"({TICKS})(document.querySelector('[data-testid={view}]'))"), x, y)
@@ -76,10 +75,14 @@ def firefox(tmp_path):
     harness.require(program, "needs Firefox: apt-get install firefox-esr")
     command = [program, "--headless", "--no-remote", "--profile", tmp_path, f"--remote-debugging-port={port}"]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    def session():
+        with suppress(InvalidHandshake):  # The port opens a moment before the protocol is served on it.
+            return connect(f"ws://127.0.0.1:{port}/session", max_size=None, proxy=None, open_timeout=60)
+
     try:
         harness.wait_for_port(port, process)
-        time.sleep(1)  # The port opens a moment before the protocol is served on it.
-        with connect(f"ws://127.0.0.1:{port}/session", max_size=None, proxy=None, open_timeout=60) as socket:
+        with until(session) as socket:
             yield Firefox(socket)
     finally:
         process.terminate()

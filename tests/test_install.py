@@ -66,7 +66,6 @@ def test_the_command_serves_the_page_on_loopback(site, elsewhere, browser):
         wait_for_port(port, command)
         assert {c.laddr.ip for c in command.net_connections() if c.status == "LISTEN"} == {"127.0.0.1"}
         visitor = Visitor(browser, f"http://127.0.0.1:{port}/class/")
-        visitor.page.set_default_timeout(60_000)  # Nothing is compiled yet.
         with visitor.context:
             assert visitor.open(query="data=penguins&v=1").stage.get_attribute("data-points") == "342"
     finally:

@@ -10,7 +10,9 @@ RACE = edits.with_step_sizes(FIRST_VISIT, [0.001, 0.03, 0.04]).viewed(pause=9)
 
 
 def serious_faults(visitor):
-    report = visitor.page.evaluate("axe.run('[data-testid=stage], .fs-brand, .fs-section')")
+    report = visitor.page.evaluate(
+        "axe.run('[data-testid=stage], .fs-brand, .fs-section', {resultTypes: ['violations']})"
+    )
     assert report["passes"]
     serious = [fault for fault in report["violations"] if fault["impact"] in ("serious", "critical")]
     return [(fault["id"], node["html"][:150]) for fault in serious for node in fault["nodes"]]
@@ -30,8 +32,7 @@ def test_axe_finds_no_serious_fault(visit, colours, viewport):
     for dialog in ["Help and terms", "Share", "Your data", "Lessons", "Examples"]:
         assert serious_faults(visitor.press(dialog)) == [], dialog
         visitor.press("Close")
-    visitor.open(query="lesson=step-size&beat=5").page.add_script_tag(path=AXE)
-    assert serious_faults(visitor) == []
+    assert serious_faults(visitor.show(query="lesson=step-size&beat=5")) == []
     assert serious_faults(visitor.press("Controls").rest()) == []
     assert serious_faults(visitor.press("Lessons")) == []
 

@@ -5,8 +5,8 @@ import numpy as np
 from ui.scene.examples import EXAMPLES
 
 
-def test_the_sides_take_their_classes_colours_as_descent_runs_and_a_click_adds_a_point(visit):
-    visitor = visit(EXAMPLES["A ring around a centre (classes)"]).to_end()
+def test_the_sides_take_their_classes_colours_as_descent_runs_and_a_click_adds_a_point(show):
+    visitor = show(EXAMPLES["A ring around a centre (classes)"]).to_end()
 
     def blueness(x, y):
         column, row = map(round, visitor.pixel("fit-view", x, y))

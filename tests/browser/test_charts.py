@@ -73,8 +73,8 @@ def test_contours_stay_while_a_run_plays_which_costs_nothing_out_of_sight_or_onc
     assert visitor.to_end().page.evaluate(FRAMES_ASKED) == 0
 
 
-def test_after_any_walk_every_point_is_inside_the_axes(visit):
-    visitor, choose = visit(FIRST_VISIT.viewed(mode="fit")), random.Random(0)
+def test_after_any_walk_every_point_is_inside_the_axes(show):
+    visitor, choose = show(FIRST_VISIT.viewed(mode="fit")), random.Random(0)
     page = visitor.page
 
     def somewhere():

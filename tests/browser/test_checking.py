@@ -3,8 +3,8 @@
 from ui.scene.examples import EXAMPLES
 
 
-def test_an_influential_point_is_found_left_out_and_compared(visit):
-    visitor = visit(EXAMPLES["Anscombe's quartet: III"]).press("Check")
+def test_an_influential_point_is_found_left_out_and_compared(show):
+    visitor = show(EXAMPLES["Anscombe's quartet: III"]).press("Check")
     page, panel = visitor.page, visitor.page.locator(".fs-panel")
     assert panel.locator(".fs-chart").count() == 4
     assert panel.evaluate("(panel) => panel.scrollHeight <= panel.clientHeight")

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import core
 from tests.browser.test_lessons import in_sight
-from tests.harness import DESKTOP, PHONE
+from tests.harness import DESKTOP, PHONE, TOUCH
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.scene import Runner, Scene
 
-TOUCH = {"has_touch": True, "is_mobile": True}
 OVERLAPS = """(buttons) => {
   const boxes = buttons.map((each) => each.getBoundingClientRect()).filter(({ width }) => width);
   const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom && b.top < a.bottom;
@@ -26,25 +25,25 @@ def test_on_a_laptop_and_a_projector(visit):
     page = lecturer.page
     assert in_sight(page.locator(".fs-tabs"), DESKTOP)
 
-    lecturer.open(replace(FIRST_VISIT, runners=(Runner(core.Adam()),)).viewed(formulas=True))
+    lecturer.show(replace(FIRST_VISIT, runners=(Runner(core.Adam()),)).viewed(formulas=True))
     assert page.locator(".fs-formulas").get_by_text("√").bounding_box()["width"] > 4
     lecturer.press("Presenter mode").press("Controls")
     page.add_style_tag(content="[data-testid=stHeader] { display: none; }")
     assert overlaps(lecturer) == 0
     assert page.get_by_label("Step on show").bounding_box()["width"] > 80
 
-    lecturer.open(Scene(kind="landscape", landscape="log(x) + y^2", start=(-1, 1)))
+    lecturer.press("Presenter mode").show(Scene(kind="landscape", landscape="log(x) + y^2", start=(-1, 1)))
     assert page.get_by_test_id("surface-view").bounding_box()["width"] > 600
 
 
 def test_on_a_small_phone(visit):
     small = PHONE | {"width": 360}
-    student = visit(query="lesson=momentum", viewport=small, **TOUCH)
+    student = visit(query="lesson=momentum", **TOUCH | {"viewport": small})
     page = student.page
     assert overlaps(student) == 0
     assert in_sight(page.get_by_role("button", name="2. Momentum"), small)
 
-    student.open(replace(FIRST_VISIT, goal=10, title="Week 3", note="Find a better step. " * 8))
+    student.show(replace(FIRST_VISIT, goal=10, title="Week 3", note="Find a better step. " * 8))
     assert in_sight(page.get_by_test_id("surface-view"), small)
     assert in_sight(page.locator(".fs-step input[type=range]"), small)
     student.press("Controls")
@@ -52,7 +51,7 @@ def test_on_a_small_phone(visit):
     assert in_sight(page.get_by_test_id("surface-view"), above_the_drawer)
 
     # The second weight is the larger, and their names crowd each other.
-    student.open(query="lesson=two-inputs&beat=3").to_end()
+    student.press("Close the controls").show(query="lesson=two-inputs&beat=3").to_end()
     labels = page.locator("[data-testid=weights-view] .textpoint text")
     labelled = {label.text_content(): label.bounding_box()["y"] for label in labels.all()}
     assert labelled["weight of x2"] < labelled["weight of x1"] < labelled["intercept"]
@@ -69,8 +68,8 @@ def boxes(visitor):
     return visitor.page.locator(".fs-views .fs-area").evaluate_all(BOXES)
 
 
-def test_the_charts_keep_their_boxes_whatever_opens_wraps_or_is_dragged(visit):
-    visitor = visit(FIRST_VISIT.viewed(pause=3))
+def test_the_charts_keep_their_boxes_whatever_opens_wraps_or_is_dragged(show):
+    visitor = show(FIRST_VISIT.viewed(pause=3))
     page, first = visitor.page, boxes(visitor)
     assert min(height for *_, height in first) >= 380
     for name in (
@@ -87,11 +86,11 @@ def test_the_charts_keep_their_boxes_whatever_opens_wraps_or_is_dragged(visit):
     assert boxes(visitor) == first
     page.mouse.up()
     assert boxes(visitor.settle().press("Race 5 sizes").press("On one surface")) == first
-    assert boxes(visitor.open(Scene(basis=core.Polynomial(7), steps=20)).press("all 8")) == first
+    assert boxes(visitor.show(Scene(basis=core.Polynomial(7), steps=20)).press("all 8")) == first
 
-    fitted = boxes(visitor.open(FIRST_VISIT.viewed(mode="fit")))
+    fitted = boxes(visitor.show(FIRST_VISIT.viewed(mode="fit")))
     long = Scene(basis=core.Polynomial(7), loss=core.Absolute(), ridge=0.1).viewed(mode="fit")
-    assert boxes(visitor.open(long)) == fitted
+    assert boxes(visitor.show(long)) == fitted
 
 
 def test_the_first_screen_has_13_controls_an_open_tab_and_the_formulas_a_click_away(visit):
@@ -106,8 +105,8 @@ def test_the_first_screen_has_13_controls_an_open_tab_and_the_formulas_a_click_a
     assert in_sight(formulas, DESKTOP)
 
 
-def test_five_step_sizes_play_side_by_side(visit):
-    visitor = visit().press("Race 5 sizes").to_end()
+def test_five_step_sizes_play_side_by_side(show):
+    visitor = show().press("Race 5 sizes").to_end()
     cells = visitor.page.locator(".fs-views [data-testid^=surface]")
     names = [title.split()[1] for title in cells.locator("h2").all_text_contents()]
     assert names == ["Crawl,", "Smooth,", "Zigzag,", "Edge,", "Diverge,"]
@@ -119,7 +118,7 @@ def test_five_step_sizes_play_side_by_side(visit):
 
 
 def test_a_race_on_a_phone_upright_and_on_its_side(visit):
-    student = visit(viewport=PHONE, **TOUCH)
+    student = visit(**TOUCH)
     page = student.page
     assert "hold it and then drag" in student.text("fit-view")
     assert page.get_by_label("Speed").evaluate("(box) => box.getBoundingClientRect().right <= innerWidth")

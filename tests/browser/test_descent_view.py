@@ -11,8 +11,8 @@ from ui.scene.scene import Runner, Scene
 RACE = replace(FIRST_VISIT, runners=(Runner(core.Momentum(0.01)), Runner(core.Newton())))
 
 
-def test_the_status_tells_now_from_the_end_and_sliders_refit_as_they_move(visit):
-    visitor = visit(RACE.viewed(pause=9, formulas=True))
+def test_the_status_tells_now_from_the_end_and_sliders_refit_as_they_move(show):
+    visitor = show(RACE.viewed(pause=9, formulas=True))
     page = visitor.page
     expect(page.get_by_text("At step 9", exact=True)).to_be_visible()
     assert "Will converge" in visitor.text("verdict") and visitor.text("equation") != visitor.text("exact")
@@ -33,14 +33,14 @@ def test_the_status_tells_now_from_the_end_and_sliders_refit_as_they_move(visit)
     page.mouse.up()
     assert visitor.settle().press("Undo").text("verdict") == before
 
-    visitor.open(Scene(basis=core.Polynomial(7), steps=20))
+    visitor.show(Scene(basis=core.Polynomial(7), steps=20))
     page.get_by_role("slider", name="Degree").press("ArrowRight")
     assert visitor.settle().text("exact").endswith("+ …")
     assert "…" not in visitor.press("all 9").text("exact")
 
 
-def test_ctrl_z_in_the_table_takes_back_the_cell_and_the_fit(visit):
-    visitor = visit(FIRST_VISIT.viewed(panel="points"))
+def test_ctrl_z_in_the_table_takes_back_the_cell_and_the_fit(show):
+    visitor = show(FIRST_VISIT.viewed(panel="points"))
     fit, cells = visitor.text("exact"), visitor.cells()
     cell = visitor.page.get_by_label(f"{FIRST_VISIT.points.names[-1]}, row 2")
     cell.fill("500")
@@ -74,9 +74,9 @@ def test_a_presenter_needs_only_space_home_and_a_remote(visit):
 
 
 def test_an_embed_fits_its_frame_with_the_control_that_it_needs(visit):
-    visitor = visit(query="embed=true", viewport={"width": 750, "height": 500})
+    visitor = visit(query="embed=true&lesson=step-size&beat=3", viewport={"width": 750, "height": 500})
     for beat in (3, 4, 5):
-        visitor.open(query=f"embed=true&lesson=step-size&beat={beat}")
+        visitor.show(query=f"embed=true&lesson=step-size&beat={beat}")
         assert visitor.stage.evaluate("(stage) => stage.scrollHeight <= stage.clientHeight")
         for part in [
             *visitor.page.locator(".fs-area").all(),
@@ -88,8 +88,8 @@ def test_an_embed_fits_its_frame_with_the_control_that_it_needs(visit):
     )
 
 
-def test_a_phone_says_tap_and_shows_the_winner(visit):
-    page = visit(RACE, viewport=PHONE, has_touch=True, is_mobile=True).page
+def test_a_phone_says_tap_and_shows_the_winner(show):
+    page = show(RACE, phone=True).page
     expect(page.get_by_text("Tap or drag to set the start.")).to_be_attached()
     box = page.get_by_text("fewest steps").bounding_box()
     assert box["x"] + box["width"] <= PHONE["width"]

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness import PHONE
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.points import Points
 from ui.scene.scene import Scene
@@ -24,8 +23,8 @@ def exact_line(visitor):
     return float(words[2]), float(words[3] + words[4])
 
 
-def test_points_are_added_moved_and_removed_and_each_is_one_undo(visit):
-    visitor = visit(WITH_TABLE)
+def test_points_are_added_moved_and_removed_and_each_is_one_undo(show):
+    visitor = show(WITH_TABLE)
     visitor.page.mouse.click(*visitor.pixel("fit-view", 1, 80))
     expect(visitor.stage).to_have_attribute("data-points", "7")
     assert table(visitor.settle())[-1] == pytest.approx([1, 80], rel=0.03)
@@ -48,8 +47,8 @@ def test_points_are_added_moved_and_removed_and_each_is_one_undo(visit):
     assert visitor.press("Redo").text("exact") == added
 
 
-def test_points_drawn_on_an_empty_chart_stay_where_they_were_put(visit):
-    visitor = visit(WITH_TABLE).press("Clear all").rest()
+def test_points_drawn_on_an_empty_chart_stay_where_they_were_put(show):
+    visitor = show(WITH_TABLE).press("Clear all").rest()
     wanted = [(2, 2), (4, 5), (6, 4), (8, 8)]
     for place in [visitor.pixel("fit-view", *point) for point in wanted]:
         visitor.page.mouse.click(*place)
@@ -57,8 +56,8 @@ def test_points_drawn_on_an_empty_chart_stay_where_they_were_put(visit):
     assert table(visitor) == pytest.approx(np.array(wanted), abs=0.3)
 
 
-def test_clicks_faster_than_the_server_all_count(visit):
-    visitor = visit(WITH_TABLE)
+def test_clicks_faster_than_the_server_all_count(show):
+    visitor = show(WITH_TABLE)
     for place in [visitor.pixel("fit-view", x, 100 - 5 * x) for x in (0, 0.6, 1.2, 1.8, 2.4)]:
         visitor.page.mouse.click(*place)
     expect(visitor.stage).to_have_attribute("data-points", "11")
@@ -72,7 +71,7 @@ def test_a_gesture_sent_before_the_sidebar_has_caught_up_undoes_nothing(visit):
           const stage = cure.closest("[data-testid=stage]");
           cure.click();
           for (let tries = 0; tries < 20; tries++) {
-            await new Promise((done) => setTimeout(done, 15));
+            await new Promise(requestAnimationFrame);
             stage.querySelector("[name='Race 5 sizes']").click();
           }
         }"""
@@ -82,15 +81,15 @@ def test_a_gesture_sent_before_the_sidebar_has_caught_up_undoes_nothing(visit):
     assert len(visitor.cells()) == 6
 
 
-def test_the_surface_sets_the_start(visit):
-    visitor = visit(FIRST_VISIT.viewed(pause=0))
+def test_the_surface_sets_the_start(show):
+    visitor = show(FIRST_VISIT.viewed(pause=0))
     visitor.page.mouse.click(*visitor.pixel("surface-view", 20, 25))
     words = visitor.settle().press("Go to the start").text("equation").split()
     assert (float(words[2]), float(words[4])) == pytest.approx((20, 25), abs=0.4)
 
 
-def test_the_step_size_refits_while_it_is_dragged(visit):
-    visitor = visit()
+def test_the_step_size_refits_while_it_is_dragged(show):
+    visitor = show()
     box = visitor.page.get_by_role("slider", name="Step size").bounding_box()
     middle = box["y"] + box["height"] / 2
     visitor.drag((box["x"] + 0.8 * box["width"], middle), (box["x"] + box["width"], middle), release=False)
@@ -103,8 +102,8 @@ def test_the_step_size_refits_while_it_is_dragged(visit):
     assert "fast" in visitor.text("notice") and visitor.text("verdict").startswith("Converged")
 
 
-def test_a_click_on_the_step_size_chart_sets_the_step(visit):
-    visitor = visit(FIRST_VISIT.viewed(panel="sweep"))
+def test_a_click_on_the_step_size_chart_sets_the_step(show):
+    visitor = show(FIRST_VISIT.viewed(panel="sweep"))
     across, up = visitor.ticks("sweep-view")
     visitor.page.mouse.click(dict(map(tuple, across))[0.001], up[0][1] - 3)
     assert float(visitor.settle().page.get_by_label("Step size, typed").input_value()) == pytest.approx(
@@ -112,8 +111,8 @@ def test_a_click_on_the_step_size_chart_sets_the_step(visit):
     )
 
 
-def test_quick_edits_in_the_table_both_stay(visit):
-    visitor = visit(Scene(Points.of(np.array([[1, 2], [2, 4], [3, 6]]))).viewed(panel="points"))
+def test_quick_edits_in_the_table_both_stay(show):
+    visitor = show(Scene(Points.of(np.array([[1, 2], [2, 4], [3, 6]]))).viewed(panel="points"))
     for label, text in [("y, row 1", "3"), ("y, row 3", "9")]:
         visitor.page.get_by_label(label).fill(text)
         visitor.page.keyboard.press("Enter")
@@ -121,8 +120,8 @@ def test_quick_edits_in_the_table_both_stay(visit):
     assert visitor.cells() == [["1", "3"], ["2", "4"], ["3", "9"]]
 
 
-def test_rows_typed_one_after_another_into_an_empty_table(visit):
-    visitor = visit(WITH_TABLE).press("Clear all")
+def test_rows_typed_one_after_another_into_an_empty_table(show):
+    visitor = show(WITH_TABLE).press("Clear all")
     assert "no points" in visitor.text("fault")
     visitor.page.get_by_label("x, row 1").click()
     for digit in "132537":
@@ -131,8 +130,8 @@ def test_rows_typed_one_after_another_into_an_empty_table(visit):
     assert visitor.settle().text("exact") == "y = 1 + 2 x"
 
 
-def test_a_paste_from_a_spreadsheet_and_bad_cells(visit):
-    visitor = visit(WITH_TABLE).press("Clear all")
+def test_a_paste_from_a_spreadsheet_and_bad_cells(show):
+    visitor = show(WITH_TABLE).press("Clear all")
     visitor.page.get_by_label("x, row 1").evaluate(PASTE, "t\tv\r\n1\t2\r\n2\t4\r\nNA\t5\r\n3\t6\r\n")
     assert visitor.settle().text("exact") == "v = 2 t"
     expect(visitor.page.get_by_text("Left out for a blank cell: row 3.")).to_be_visible()
@@ -141,16 +140,16 @@ def test_a_paste_from_a_spreadsheet_and_bad_cells(visit):
     assert visitor.cells() == [["1", "2"], ["2", "4"], ["", "5"], ["3", "6"]]
 
 
-def test_weights_by_hand_give_the_known_errors(visit):
-    visitor = visit(EXAMPLES["Prices through the origin"]).press("Explore").press("By hand")
+def test_weights_by_hand_give_the_known_errors(show):
+    visitor = show(EXAMPLES["Prices through the origin"]).press("Explore").press("By hand")
     for slope, error in [(19, 154), (20, 85), (21, 126)]:
         visitor.type("slope, typed", str(slope))
         expect(visitor.page.get_by_text(f"Squared error: {error}.")).to_be_visible()
         assert visitor.text("equation") == f"y = {slope} x"
 
 
-def test_the_keyboard_plays_steps_and_edits(visit):
-    visitor = visit(WITH_TABLE)
+def test_the_keyboard_plays_steps_and_edits(show):
+    visitor = show(WITH_TABLE)
     keys = visitor.page.keyboard
     keys.press("ArrowRight")
     assert visitor.settle().step == 1
@@ -174,8 +173,8 @@ def test_the_keyboard_plays_steps_and_edits(visit):
     assert visitor.settle().press("Go to the start").text("equation") == "y = 40"
 
 
-def test_on_a_phone_nothing_overflows_and_a_finger_edits(visit):
-    visitor = visit(FIRST_VISIT.viewed(pause=0), viewport=PHONE, has_touch=True, is_mobile=True)
+def test_on_a_phone_nothing_overflows_and_a_finger_edits(show):
+    visitor = show(FIRST_VISIT.viewed(pause=0), phone=True)
     assert visitor.stage.evaluate(
         "(stage) => stage.scrollWidth <= stage.clientWidth && stage.clientWidth > 360"
     )
@@ -184,11 +183,6 @@ def test_on_a_phone_nothing_overflows_and_a_finger_edits(visit):
     visitor.page.touchscreen.tap(*visitor.pixel("fit-view", 1, 80))
     expect(visitor.stage).to_have_attribute("data-points", "7")
 
-    before, finger = visitor.text("exact"), visitor.context.new_cdp_session(visitor.page)
-    x, y = visitor.pixel("fit-view", 3, 55)
-    for kind, drop in [("touchStart", 0), ("touchMove", 20), ("touchMove", 45), ("touchEnd", None)]:
-        touches = [] if drop is None else [{"x": x, "y": y + drop}]
-        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
-        visitor.page.wait_for_timeout(150 if kind == "touchStart" else 0)  # It rests, unlike a swipe.
-    assert visitor.settle().text("exact") != before
+    before = visitor.settle().text("exact")
+    assert visitor.touch(visitor.pixel("fit-view", 3, 55), [20, 45], rest=0.15).text("exact") != before
     assert visitor.stage.get_attribute("data-points") == "7"

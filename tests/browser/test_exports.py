@@ -72,11 +72,13 @@ def test_the_figure_holds_the_fit_and_is_light_on_a_dark_page(visit):
     assert count(picture, (255, 255, 255)) > 0.85 * picture[..., 0].size and count(picture, BLUE) > 3000
 
 
-def test_the_figure_of_two_classes_has_their_shading_and_one_of_two_inputs_is_flat(visit):
+def test_the_figure_of_two_classes_has_their_shading_and_one_of_two_inputs_is_flat(show):
     classes = Scene(measured(x=(0, 1), y=4), loss=Logistic()).viewed(mode="fit")
-    assert "<image" in visit(classes).press("Export").download("Figure (SVG)").path().read_text()
+    visitor = show(classes).press("Export")
+    assert "<image" in visitor.download("Figure (SVG)").path().read_text()
     plane = Scene(measured(x=(0, 2))).viewed(mode="fit")
-    assert "predicted response" in visit(plane).press("Export").download("Figure (SVG)").path().read_text()
+    figure = visitor.press("Close").show(plane).press("Export").download("Figure (SVG)")
+    assert "predicted response" in figure.path().read_text()
 
 
 def test_the_offline_page_opens_at_the_paused_step_and_scrubs(visit, tmp_path):
@@ -94,7 +96,7 @@ def test_the_offline_page_opens_at_the_paused_step_and_scrubs(visit, tmp_path):
 
 
 def test_the_picture_has_the_open_tab_and_the_clip_ignores_an_edit(visit):
-    visitor = visit(replace(RACE, steps=6)).press("Export")
+    visitor = visit(replace(RACE, steps=6), reduced_motion="no-preference").press("Export")
     picture = pixels(visitor.download("Picture (PNG)"))
     surface = picture[100 : len(picture) * 2 // 3, picture.shape[1] * 2 // 5 : picture.shape[1] * 2 // 3]
     assert min(count(surface, ORANGE), count(surface, BLUE)) > 300
@@ -106,7 +108,7 @@ def test_the_picture_has_the_open_tab_and_the_clip_ignores_an_edit(visit):
     first, last = visitor.page.evaluate(ORANGE_AT_EACH_END, list(clip.value.path().read_bytes()))
     assert last > first + 300
 
-    with_tab = pixels(visit(RACE.viewed(panel="weights")).press("Export").download("Picture (PNG)"))
+    with_tab = pixels(visitor.show(RACE.viewed(panel="weights")).press("Export").download("Picture (PNG)"))
     assert len(with_tab) > len(picture) + 300
 
 

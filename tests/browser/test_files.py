@@ -21,8 +21,8 @@ def point_at(visitor, line, mark):
     return visitor.settle()
 
 
-def test_uploads_arrive_at_their_lines_and_say_what_they_did(visit):
-    visitor = visit().upload("photo.png", bytes(range(256)) * 20)
+def test_uploads_arrive_at_their_lines_and_say_what_they_did(show):
+    visitor = show().upload("photo.png", bytes(range(256)) * 20)
     expect(visitor.page.get_by_test_id("notice")).to_contain_text("binary")
     shows(visitor.press("Fit"), "y = −0.47619 + 20.257 x")
     shows(visitor.upload("gap.csv", "x,y\n1,2\n2,4\nNA,5\n3,6\n"), "y = 2 x")
@@ -35,8 +35,8 @@ def test_uploads_arrive_at_their_lines_and_say_what_they_did(visit):
     expect(visitor.press("File lines").page.locator("[data-line='1'] code")).to_have_text(f"{x},{y}")
 
 
-def test_the_table_is_locked_then_edited_and_undone(visit):
-    visitor = shows(visit().upload("line.csv", LINE), "y = 5 + 2 x").press("Points")
+def test_the_table_is_locked_then_edited_and_undone(show):
+    visitor = shows(show().upload("line.csv", LINE), "y = 5 + 2 x").press("Points")
     page, table = visitor.page, visitor.page.get_by_test_id("points-table")
     cell = table.get_by_label("y, row 3")
     expect(cell).not_to_be_editable()
@@ -69,7 +69,7 @@ def test_a_refused_file_opens_by_pointing_and_a_table_can_be_turned(visit):
     shows(visitor.press("Turn"), "size = −2000 + 2 t")
 
 
-def test_a_sheet_and_an_ambiguous_date_can_be_chosen(visit):
+def test_a_sheet_and_an_ambiguous_date_can_be_chosen(show):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for row in [("x", "y"), (1, 3), (2, 5), (4, 9)]:
         book.active.append(row)
@@ -77,7 +77,7 @@ def test_a_sheet_and_an_ambiguous_date_can_be_chosen(visit):
     for row in [("day", "y"), ("01/02/2024", 1), ("02/02/2024", 2), ("03/02/2024", 3)]:
         dated.append(row)
     book.save(file)
-    visitor = visit().upload("book.xlsx", file.getvalue())
+    visitor = show().upload("book.xlsx", file.getvalue())
     shows(visitor, "y = 1 + 2 x")
     visitor.choose("sheet", "Dated").press("Points")
     first = [row[0] for row in visitor.cells()]
@@ -90,18 +90,18 @@ def test_a_sheet_and_an_ambiguous_date_can_be_chosen(visit):
     ]
 
 
-def test_a_large_table_is_drawn_as_a_sample_and_fitted_whole(visit):
+def test_a_large_table_is_drawn_as_a_sample_and_fitted_whole(show):
     rng = np.random.default_rng(1)
     x = rng.normal(size=50_000).round(4)
     y = (3 * x + 7 + rng.normal(size=len(x))).round(4)
-    visitor = visit().upload("big.csv", "x,y\n" + "\n".join(f"{a},{b}" for a, b in zip(x, y, strict=True)))
+    visitor = show().upload("big.csv", "x,y\n" + "\n".join(f"{a},{b}" for a, b in zip(x, y, strict=True)))
     expect(visitor.page.get_by_text("sample of 2,000 of the 50,000 points")).to_be_visible()
     exact = "y = {1:.5g} + {0:.5g} x".format(*np.polyfit(x, y, 1))
     shows(visitor, exact)
 
 
-def test_a_doubtful_choice_of_columns_can_be_swapped_on_the_stage(visit):
-    visitor = shows(visit().upload("t.csv", "a,b\n7,3\n3,1\n19,9\n9,4\n"), "b = −0.5 + 0.5 a")
+def test_a_doubtful_choice_of_columns_can_be_swapped_on_the_stage(show):
+    visitor = shows(show().upload("t.csv", "a,b\n7,3\n3,1\n19,9\n9,4\n"), "b = −0.5 + 0.5 a")
     guess = visitor.page.get_by_test_id("guess")
     expect(guess).to_contain_text("“a” was taken for x")
     shows(visitor.press("Swap them"), "a = 1 + 2 b")

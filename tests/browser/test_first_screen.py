@@ -2,15 +2,14 @@
 
 from playwright.sync_api import expect
 
-from tests.harness import PHONE
+from tests.harness import TOUCH
 from ui.lessons import LESSONS
 
-FINGER = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
 WAYS_IN = ["Your data", "Lessons", "Examples"]
 
 
 def test_the_first_screen_has_at_most_thirty_controls_and_none_twice(visit):
-    visitor = visit(reduced_motion="reduce").rest()
+    visitor = visit().rest()
     controls = visitor.controls()
     assert {*WAYS_IN, "Race another optimizer", "Step size, typed"} <= set(controls)
     assert len(set(controls)) == len(controls) <= 30, controls
@@ -19,7 +18,7 @@ def test_the_first_screen_has_at_most_thirty_controls_and_none_twice(visit):
 
 
 def test_a_phone_has_the_name_and_the_ways_in_first_and_one_panel_of_controls(visit):
-    visitor = visit(**FINGER).rest()
+    visitor = visit(**TOUCH).rest()
     page = visitor.page
     expect(page.get_by_role("heading", name="Fitscape")).to_be_in_viewport(ratio=1)
     assert set(WAYS_IN) <= set(visitor.controls())

@@ -1,4 +1,3 @@
-import time
 from dataclasses import replace
 
 import numpy as np
@@ -6,29 +5,19 @@ import pytest
 from playwright.sync_api import expect
 from scipy.optimize import curve_fit
 
-from tests.harness import PHONE
 from ui.scene.data_sets import built_in
 from ui.scene.examples import FIRST_VISIT
 from ui.scene.points import Points
 from ui.scene.scene import Scene
 
 PENGUINS = Scene(built_in("penguins")).viewed(mode="fit")
-TOUCH = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
 AREA = "[data-testid=fit-view] .fs-area"
 OVERFLOW = """() => [...document.querySelectorAll(".fs-views, .fs-details, .fs-panel")].map((part) =>
   Math.max(part.getBoundingClientRect().bottom - innerHeight, part.scrollHeight - part.clientHeight))"""
 
 
-def swipe(visitor, x, y, drops):
-    finger = visitor.context.new_cdp_session(visitor.page)
-    for kind, drop in [("touchStart", 0), *(("touchMove", drop) for drop in drops)]:
-        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y + drop}]})
-    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    return visitor.settle()
-
-
-def test_both_views_show_one_scene_and_every_tab_is_in_sight(visit):
-    visitor = visit()
+def test_both_views_show_one_scene_and_every_tab_is_in_sight(show):
+    visitor = show()
     for view in ("Fit", "Descent"):
         tabs = visitor.press(view).page.locator(".fs-tabs button")
         for at in range(tabs.count()):
@@ -48,8 +37,8 @@ def test_both_views_show_one_scene_and_every_tab_is_in_sight(visit):
     assert visitor.press("Descent").text("exact") == moved
 
 
-def test_an_answer_never_stands_beside_another_question(visit):
-    visitor = visit(FIRST_VISIT.viewed(mode="fit")).type("x =", "6.0")
+def test_an_answer_never_stands_beside_another_question(show):
+    visitor = show(FIRST_VISIT.viewed(mode="fit")).type("x =", "6.0")
     answer, box = visitor.page.get_by_text("y = 121.0667"), visitor.page.get_by_role("textbox", name="x =")
     expect(answer).to_be_visible()
     expect(answer).to_contain_text("extrapolation")
@@ -78,39 +67,29 @@ def test_measured_points_are_named_but_locked_and_a_zoom_survives_a_reload(visit
     expect(visitor.stage).to_have_attribute("data-points", str(len(PENGUINS.points) + 1))
 
 
-def test_no_swipe_and_no_tap_that_closes_the_sidebar_edits(visit):
-    visitor = visit(PENGUINS.viewed(editing=True), **TOUCH)
+def test_no_swipe_and_no_tap_that_closes_the_sidebar_edits(show):
+    visitor = show(PENGUINS.viewed(editing=True), phone=True)
     before = visitor.text("best-fit")
     visitor.page.get_by_role("button", name="Controls").tap()
     expect(visitor.settle().page.locator(".fs-drawer")).to_be_in_viewport(ratio=0.99)
     visitor.page.get_by_role("button", name="Close the controls").tap()
     assert visitor.rest().text("best-fit") == before
-    assert swipe(visitor, *visitor.pixel("fit-view", 195, 3800), [-20, -60]).text("best-fit") == before
+    assert visitor.touch(visitor.pixel("fit-view", 195, 3800), [-20, -60]).text("best-fit") == before
     assert visitor.stage.evaluate("(stage) => stage.scrollWidth <= stage.clientWidth")
 
 
-def test_a_swipe_from_one_of_few_points_scrolls_and_a_finger_that_rests_drags(visit):
-    visitor = visit(Scene().viewed(mode="fit"), **TOUCH)
-    finger, before = visitor.context.new_cdp_session(visitor.page), visitor.text("best-fit")
-
-    def pull(rest):
-        """Events carry their own times, so a slow machine cannot turn a swipe into a rest."""
-        (x, y), start = visitor.pixel("fit-view", 3, 55), time.time()
-        for kind, drop, after in [("Start", 0, 0), ("Move", 25, rest), ("Move", 50, rest + 0.02)]:
-            event = {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": y + drop}]}
-            finger.send("Input.dispatchTouchEvent", event | {"timestamp": start + after})
-        finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        return visitor.settle().text("best-fit")
-
-    assert pull(rest=0.03) == before
-    assert pull(rest=0.2) != before
+def test_a_swipe_from_one_of_few_points_scrolls_and_a_finger_that_rests_drags(show):
+    visitor = show(Scene().viewed(mode="fit"), phone=True)
+    before = visitor.text("best-fit")
+    assert visitor.touch(visitor.pixel("fit-view", 3, 55), [25, 50], rest=0.03).text("best-fit") == before
+    assert visitor.touch(visitor.pixel("fit-view", 3, 55), [25, 50], rest=0.2).text("best-fit") != before
 
 
-def test_a_dose_response_is_pasted_suggested_read_and_mended(visit):
+def test_a_dose_response_is_pasted_suggested_read_and_mended(show):
     doses = np.array([0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000.0])
     responses = [1.2, 2.5, 4.9, 11, 27, 55, 80, 94, 97, 101]
     table = "".join(f"{dose}\t{response}\t3\n" for dose, response in zip(doses, responses, strict=True))
-    visitor = visit().paste(f"Dose\tResponse\tSD\n{table}")
+    visitor = show().paste(f"Dose\tResponse\tSD\n{table}")
     assert max(visitor.page.evaluate(OVERFLOW)) <= 1
     page = visitor.press("Dose-response").page
     page.get_by_label("Log x").check()
@@ -137,12 +116,12 @@ def test_a_chart_stays_under_the_pointer_while_a_card_above_it_goes(visit):
     assert float(visitor.settle().press("Points").cells()[3][1]) == pytest.approx(95, abs=1)
 
 
-def test_a_runners_pole_is_not_drawn_as_a_line(visit):
+def test_a_runners_pole_is_not_drawn_as_a_line(show):
     x = np.array([0, 1, 2, 4, 5, 6.0])
     scene = Scene(
         Points.of(np.column_stack([x, 1 / (x - 3)])), kind="model", model="1/(x-b)", standardize=False
     )
-    visitor = visit(replace(scene, start=(3.4567,)).viewed(pause=0))
+    visitor = show(replace(scene, start=(3.4567,)).viewed(pause=0))
     (left, top), (right, bottom) = visitor.pixel("fit-view", 3.2, 0.3), visitor.pixel("fit-view", 3.7, -0.3)
     red, _, blue = visitor.picture()[int(top) : int(bottom), int(left) : int(right)].T
     assert (red - blue).max() < 40
@@ -169,8 +148,8 @@ def test_a_dragged_point_or_start_follows_the_pointer_before_python_answers(visi
         page.mouse.up()
 
 
-def test_a_formula_in_doubt_is_settled_by_a_click_and_its_warning_stays_in_sight(visit):
-    visitor = visit(query="x=1_2_3_4_5&y=2_4_8_16_32&kind=model&model=c*ab%5Ex&view.mode=fit&v=3")
+def test_a_formula_in_doubt_is_settled_by_a_click_and_its_warning_stays_in_sight(show):
+    visitor = show(query="x=1_2_3_4_5&y=2_4_8_16_32&kind=model&model=c*ab%5Ex&view.mode=fit&v=3")
     visitor.press("The product a × b")
     for tab in ("Check", "Results"):
         visitor.page.locator(".fs-tabs button", has_text=tab).click()

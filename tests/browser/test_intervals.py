@@ -19,13 +19,13 @@ def refit(ec50):
     return 2 * optimize.least_squares(misses, [5, 95, 1], xtol=1e-13, ftol=1e-13).cost
 
 
-def test_a_dose_response_table_gives_scipys_ec50_and_profile_interval(visit):
+def test_a_dose_response_table_gives_scipys_ec50_and_profile_interval(show):
     best = optimize.minimize_scalar(refit, bounds=(3, 50), options={"xatol": 1e-8})
     allowed = best.fun * (1 + stats.f.ppf(0.95, 1, 17) / 17)
     ends = [optimize.brentq(lambda at: refit(at) - allowed, best.x, far) for far in (1, 1000)]
 
     rows = "".join(f"{y},{x}\n" for x, y in zip(DOSE, RESPONSE, strict=True))
-    visitor = visit().upload("plate.csv", f"Inhibition (%),Dose (µM)\n{rows}").model("Dose-response")
+    visitor = show().upload("plate.csv", f"Inhibition (%),Dose (µM)\n{rows}").model("Dose-response")
     visitor.press(View.settings()["statistics"].label).page.get_by_label("All digits").check()
     row = visitor.rest().page.get_by_role("row").filter(has=visitor.page.get_by_text("EC50", exact=True))
     value, interval, *_ = row.get_by_role("cell").all_text_contents()

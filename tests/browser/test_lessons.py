@@ -39,7 +39,7 @@ def test_a_teacher_makes_a_lesson_and_a_student_takes_it(visit):
     assert link == page.get_by_label("Link to the lesson").input_value()
     assert teacher.download("Lesson file").suggested_filename == "seven-steps.fitscape"
 
-    student = visit(query=link.partition("?")[2])
+    student = visit(url=link, reduced_motion="no-preference")
     assert student.page.get_by_text("From the sender").is_visible()
     assert student.step == 0
     assert "Bold" not in student.text("lesson")
@@ -72,8 +72,8 @@ def test_the_fit_view_holds_back_its_answer_until_the_prediction(visit):
 
 
 @pytest.mark.parametrize("name", ["least-squares", "step-size"])
-def test_a_phone_shows_what_a_beat_speaks_of(visit, name):
-    student = visit(query=f"lesson={name}", viewport=PHONE, has_touch=True, is_mobile=True)
+def test_a_phone_shows_what_a_beat_speaks_of(show, name):
+    student = show(query=f"lesson={name}", phone=True)
     parts = {"sliders": "input[type=range][aria-label*=Step][aria-label*=size]", "tab": ".fs-tabs"}
     for beat in LESSONS[name].beats:
         if beat.question:

@@ -15,15 +15,15 @@ DRAWN = """(view) => {
 
 
 @pytest.mark.parametrize("activation", ["tanh", "relu", "sigmoid"])
-def test_the_curve_that_is_drawn_is_the_librarys(visit, activation):
+def test_the_curve_that_is_drawn_is_the_librarys(show, activation):
     scene = replace(EXAMPLES["A wiggly curve"], layers=2, activation=activation).viewed(pause=70)
-    x, y = visit(scene).page.get_by_test_id("fit-view").evaluate(DRAWN)
+    x, y = show(scene).page.get_by_test_id("fit-view").evaluate(DRAWN)
     shown = Experiment(scene)
     assert y == pytest.approx(shown.problem.predict(shown.run.path[70], x), abs=1e-4)
 
 
-def test_a_unit_is_shown_large_and_new_weights_start_another_run(visit):
-    visitor = visit(EXAMPLES["Two spirals"]).to_end()
+def test_a_unit_is_shown_large_and_new_weights_start_another_run(show):
+    visitor = show(EXAMPLES["Two spirals"]).to_end()
     assert visitor.text("equation").startswith("100% right in training")
 
     def warmth():

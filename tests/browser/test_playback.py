@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import core
-from tests.driver import Visitor
+from tests.driver import Visitor, until
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
@@ -69,11 +69,12 @@ def test_the_path_and_the_curve_stay_aligned_through_resize_and_zoom(visit):
     visitor.page.set_viewport_size({"width": 1700, "height": 900})
     assert shows(visitor.rest(), "surface-view", path[1:13]) and shows(visitor, "fit-view", curve)
 
-    before = visitor.ticks("surface-view")
+    before, unzoomed = visitor.ticks("surface-view"), visitor.page.url
     visitor.page.mouse.move(*visitor.pixel("surface-view", *path[10]))
     visitor.page.keyboard.down("Control")
     for _ in range(2):
         visitor.page.mouse.wheel(0, -100)
+    visitor.page.wait_for_url(lambda url: url != unzoomed)
     assert visitor.rest().ticks("surface-view") != before
     assert shows(visitor, "surface-view", path[8:13])
 
@@ -92,7 +93,8 @@ def test_in_3d_the_runner_sits_where_plotly_puts_that_point_and_the_camera_stays
 
     first = centre(ORANGE)
     middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    visitor.drag(middle, (middle[0] - 50, middle[1] + 20)).page.wait_for_timeout(600)
+    visitor.drag(middle, (middle[0] - 50, middle[1] + 20))
+    until(lambda: (centre(ORANGE) == centre(ORANGE)).all())  # The camera glides to a stop.
     turned = centre(ORANGE)
     assert np.linalg.norm(turned - first) > 15
 
@@ -112,9 +114,9 @@ def test_in_3d_the_runner_sits_where_plotly_puts_that_point_and_the_camera_stays
     assert centre(MAGENTA) == pytest.approx(turned, abs=2)
 
 
-def test_a_diverging_run_keeps_its_axes_and_layers_and_is_marked_at_the_edge(visit):
+def test_a_diverging_run_keeps_its_axes_and_layers_and_is_marked_at_the_edge(show):
     scene = replace(FIRST_VISIT, runners=(Runner(core.GradientDescent(0.04)),)).viewed(pause=0)
-    visitor = visit(scene)
+    visitor = show(scene)
     axes = [visitor.ticks(view) for view in VIEWS]
     visitor.to_end()
     assert visitor.text("verdict") == "Diverged: step 0.04 is above this data's limit of 0.0338."
@@ -155,8 +157,8 @@ def test_the_paused_step_is_written_out_and_its_batch_is_lit(visit):
 
 
 @pytest.mark.parametrize("name", ["Two goods", "Mauna Loa CO₂", "A wave to tune", "Landscape: Two hills"])
-def test_every_tab_of_an_example_draws(visit, name):
-    visitor = visit(EXAMPLES[name])
+def test_every_tab_of_an_example_draws(show, name):
+    visitor = show(EXAMPLES[name])
     parts = visitor.press("Explore").page.locator(".fs-parts button").all_text_contents()
     for tab in [*parts, "Formulas"]:
         visitor.press(tab)

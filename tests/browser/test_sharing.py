@@ -23,13 +23,13 @@ def copied(visitor, what="Link"):
     return visitor.settle().page.evaluate("navigator.clipboard.readText()")
 
 
-def test_the_address_follows_a_drag(visit):
-    visitor = visit()
+def test_the_address_follows_a_drag(visit, show):
+    visitor = visit(reduced_motion="no-preference")
     first = visitor.text("exact")
     visitor.drag(visitor.pixel("fit-view", 3, 55), visitor.pixel("fit-view", 2.5, 90)).rest()
     dragged, address = visitor.text("exact"), visitor.page.url
     assert dragged != first
-    assert visit().go(address).text("exact") == dragged
+    assert show(query=urlsplit(address).query).text("exact") == dragged
 
 
 def test_the_clipboard_holds_what_the_dialog_says(visit):
@@ -37,7 +37,7 @@ def test_the_clipboard_holds_what_the_dialog_says(visit):
     page = visitor.page
     expect(page.get_by_role("img", name="QR code of the link")).to_be_visible()
     expect(page.get_by_label("Open paused at step 8")).to_be_checked()
-    student = visit().go(copied(visitor))
+    student = visit(url=copied(visitor), reduced_motion="no-preference")
     assert (student.step, student.text("equation")) == (8, visitor.text("equation"))
 
     page.get_by_role("textbox", name="Title").fill("Mine")
@@ -81,7 +81,7 @@ def test_the_embed_snippet_shows_only_the_stage_and_links_are_right_under_a_base
 def test_uploaded_rows_enter_a_link_only_on_request(visit):
     visitor = visit().upload("pay.csv", SECRET)
     assert "wage" not in visitor.page.url and "1731" not in visitor.page.url
-    stranger = visit().go(visitor.page.url)
+    stranger = visit(url=visitor.page.url)
     assert "does not hold its points" in stranger.text("fault")
     assert stranger.stage.get_attribute("data-points") == "0"
 
@@ -93,9 +93,9 @@ def test_uploaded_rows_enter_a_link_only_on_request(visit):
     assert "wage" not in visitor.page.url
 
 
-def test_too_many_points_for_a_link_travel_in_a_scene_file(visit):
+def test_too_many_points_for_a_link_travel_in_a_scene_file(show, visit):
     rows = np.column_stack(Sample(count=3000).points())
-    visitor = visit().upload("many.csv", "x,y\n" + "\n".join(f"{x},{y}" for x, y in rows)).press("Share")
+    visitor = show().upload("many.csv", "x,y\n" + "\n".join(f"{x},{y}" for x, y in rows)).press("Share")
     expect(visitor.page.get_by_text("Send the scene file instead")).to_be_visible()
     file = visitor.download("Scene file")
     student = visit().upload(file.suggested_filename, file.path().read_bytes())
@@ -115,7 +115,7 @@ def test_a_challenge_travels_in_a_link_and_is_judged(visit):
     expect(
         teacher.page.get_by_text("It can be solved: a step size of 0.166666667 takes 1 step.")
     ).to_be_visible()
-    student = visit().go(copied(teacher))
+    student = visit(url=copied(teacher))
     assert "in 3 steps by changing only the step size" in student.text("challenge")
     assert "Not yet" in student.text("challenge")
     assert "Solved in 1 step" in student.type("Step size, typed", str(1 / 6)).text("challenge")
@@ -124,7 +124,7 @@ def test_a_challenge_travels_in_a_link_and_is_judged(visit):
 
 
 def test_a_lesson_asks_plays_explains_and_gives_the_points_back(visit):
-    visitor = visit().upload("pay.csv", SECRET)
+    visitor = visit(reduced_motion="no-preference").upload("pay.csv", SECRET)
     own, (name, lesson) = visitor.text("exact"), next(item for item in LESSONS.items() if item[0] == "zigzag")
     visitor.page.get_by_role("button", name="Lessons").click()
     visitor.press(lesson.title)
@@ -141,5 +141,5 @@ def test_a_lesson_asks_plays_explains_and_gives_the_points_back(visit):
     expect(visitor.stage).not_to_have_attribute("data-step", "0")
 
     visitor.page.reload()
-    visitor.rest().rest().press("Leave the lesson")
+    visitor.rest().press("Leave the lesson")
     assert visitor.text("exact") == own

@@ -7,8 +7,8 @@ import pytest
 from tests.page.test_table_work import SWINGS
 
 
-def test_a_range_is_dragged_and_then_one_of_its_ends(visit):
-    visitor = visit().upload("line.csv", "x,y\n" + "".join(f"{x},{min(x, 12) + x % 2}\n" for x in range(21)))
+def test_a_range_is_dragged_and_then_one_of_its_ends(show):
+    visitor = show().upload("line.csv", "x,y\n" + "".join(f"{x},{min(x, 12) + x % 2}\n" for x in range(21)))
     visitor.page.get_by_label("Drag a range").check()
     visitor.rest().drag(visitor.pixel("fit-view", 2.5, 8), visitor.pixel("fit-view", 10.5, 8)).rest()
     assert visitor.stage.get_attribute("data-points") == "8"

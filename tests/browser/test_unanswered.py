@@ -92,7 +92,9 @@ def test_typing_goes_to_the_beat_just_chosen_and_a_draft_is_not_closed_unasked(v
 
 def test_a_beat_pauses_after_its_prediction(visit):
     beat = Beat(Scene().viewed(pause=3), "Here.", Question("Where?", ("Near", "Far"), 0))
-    student = visit(query=f"{WHOLE}={lesson_to_query(Lesson(beats=(beat,)))[WHOLE]}")
+    student = visit(
+        query=f"{WHOLE}={lesson_to_query(Lesson(beats=(beat,)))[WHOLE]}", reduced_motion="no-preference"
+    )
     assert (student.step, student.press("Near").step) == (0, 3)
 
 

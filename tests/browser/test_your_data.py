@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from scipy import optimize, stats
 
-from tests.browser.test_fit_view import TOUCH
+from tests.harness import TOUCH
 from tests.page.test_picker import KINETICS, X, Y
 from ui.scene.scene import View
 from ui.scene.sheet import MAX_GROUPS
@@ -61,8 +61,8 @@ def test_a_csv_of_saturating_data_gives_km_with_its_interval(visit, device):
     from_a_csv_to_km(visit(**device))
 
 
-def test_a_dropped_file_is_renamed_and_fitted_to_a_typed_formula(visit):
-    visitor = visit()
+def test_a_dropped_file_is_renamed_and_fitted_to_a_typed_formula(show):
+    visitor = show()
     page = visitor.page
     page.evaluate(DROP, KINETICS.decode())
     expect(visitor.stage).to_have_attribute("data-points", str(len(X)))

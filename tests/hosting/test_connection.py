@@ -1,17 +1,32 @@
 """The page carries on by itself after a cut, a forgotten session and a restart."""
 
 import itertools
+import os
+import shutil
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.driver import Visitor
-from tests.harness import server
+from tests.driver import Visitor, until
+from tests.harness import ROOT, server
 from tests.relay import relay
 
 TABLE = "hours,mark\n1,3\n2,5\n3,8\n4,8\n"
-expect.set_options(timeout=45_000)
+WATCH_FOR_A_COMPLAINT = """() => new MutationObserver(() => {
+  window.complained ||= Boolean(document.querySelector("[data-testid=stDialog]"));
+}).observe(document.body, { childList: true, subtree: true })"""
+# The app, which also leaves a mark when a visitor's session has been freed.
+MARKING = f"""
+import runpy
+import weakref
+from pathlib import Path
+
+import streamlit as st
+
+runpy.run_path({str(ROOT / "app.py")!r})
+weakref.finalize(st.session_state.visitor, Path("freed").touch)
+"""
 
 
 @pytest.fixture
@@ -20,6 +35,12 @@ def visitor(browser):
     with made.context:
         yield made
     assert not made.errors
+
+
+@pytest.fixture(scope="module")
+def url():
+    with server() as (address, _):
+        yield address
 
 
 def step_size(visitor):
@@ -32,19 +53,22 @@ def type_step(visitor, text):
 
 
 @pytest.mark.parametrize("fast_reruns", ["false", "true"])
-def test_a_lesson_goes_on_after_a_cut_that_outlasts_its_session(visitor, fast_reruns):
+def test_a_lesson_goes_on_after_a_cut_that_outlasts_its_session(visitor, fast_reruns, tmp_path):
+    (script := tmp_path / "page.py").write_text(MARKING)
+    shutil.copytree(ROOT / ".streamlit", tmp_path / ".streamlit")
+    env = os.environ | {"PYTHONPATH": str(ROOT)}
     flags = "--server.disconnectedSessionTTL=1", f"--runner.fastReruns={fast_reruns}"
-    with server(*flags) as (url, _), relay(url) as line:
+    with server(*flags, script=script, env=env) as (url, _), relay(url) as line:
         page = visitor.go(line.url).upload("marks.csv", TABLE).page
         page.get_by_role("button", name="Lessons").click()
         page.get_by_role("button", name="The zigzag").click()
         expect(page.get_by_test_id("lesson")).to_contain_text("1 of")
         visitor.rest()
+        page.evaluate(WATCH_FOR_A_COMPLAINT)
         line.cut()
         expect(page.get_by_test_id("offline")).to_contain_text("Offline")
-        page.wait_for_timeout(
-            4000
-        )  # The session's time runs out, and Streamlit has given up waiting quietly.
+        until((tmp_path / "freed").exists)
+        page.wait_for_function("window.complained")  # Streamlit has given up waiting quietly.
         type_step(visitor, "0.01")
         line.mend()
         expect(page.get_by_test_id("offline")).to_be_hidden()
@@ -71,8 +95,8 @@ def test_an_upload_and_its_undo_outlive_a_restart(visitor):
         assert visitor.stage.get_attribute("data-points") == "4"
 
 
-def test_only_another_scene_adds_to_the_history_and_quick_backs_end_at_the_right_address(visitor):
-    with server() as (url, _), relay(url, round_trip=0.3) as line:
+def test_only_another_scene_adds_to_the_history_and_quick_backs_end_at_the_right_address(visitor, url):
+    with relay(url, round_trip=0.3) as line:
         page = visitor.go(line.url).page
         entries = page.evaluate("history.length")
         for step in ("0.01", "0.02", "0.03"):
@@ -82,7 +106,7 @@ def test_only_another_scene_adds_to_the_history_and_quick_backs_end_at_the_right
         for example, query in (("Two goods", "fruit"), ("Palmer penguins", "penguins")):
             visitor.example(example).page.wait_for_url(f"**/?data={query}*")
         assert page.evaluate("history.length") == entries + 2
-        page.evaluate("history.back(), setTimeout(() => history.back(), 100)")
+        page.evaluate("addEventListener('popstate', () => history.back(), { once: true }), history.back()")
         expect(visitor.stage).to_have_attribute("data-points", "6")
         assert visitor.rest().page.url == first
 
@@ -92,13 +116,12 @@ def test_only_another_scene_adds_to_the_history_and_quick_backs_end_at_the_right
         assert page.evaluate("history.length") == entries
 
 
-def test_one_failed_fetch_of_plotly_is_not_kept(visitor):
+def test_one_failed_fetch_of_plotly_is_not_kept(visitor, url):
     failures = itertools.cycle([{"status": 502}, {"status": 200, "body": "<p>Sign in to this network</p>"}])
-    with server() as (url, _):
-        visitor.page.route("**/plotly.min.js*", lambda route: route.fulfill(**next(failures)))
-        surface = visitor.go(f"{url}?view.relief=1&v=1").page.get_by_test_id("surface-view")
-        expect(surface).to_contain_text("did not load")
-        visitor.page.unroute("**/plotly.min.js*")
-        visitor.type("Step size, typed", "0.01")
-        expect(surface.locator(".gl-container canvas").first).to_be_attached()
+    visitor.page.route("**/plotly.min.js*", lambda route: route.fulfill(**next(failures)))
+    surface = visitor.go(f"{url}?view.relief=1&v=1").page.get_by_test_id("surface-view")
+    expect(surface).to_contain_text("did not load")
+    visitor.page.unroute("**/plotly.min.js*")
+    visitor.type("Step size, typed", "0.01")
+    expect(surface.locator(".gl-container canvas").first).to_be_attached()
     visitor.errors = [error for error in visitor.errors if "Unexpected token" not in error]

@@ -21,7 +21,7 @@ def url():
         yield f"{address}class/"
 
 
-def drag_a_point(visitor):
+def drag_a_point(visitor, answered):
     """Returns how many pictures came before the release."""
     page, takes = visitor.page, set()
     x, y = visitor.pixel("fit-view", 2, 45)
@@ -29,7 +29,8 @@ def drag_a_point(visitor):
     page.mouse.down()
     for move in range(1, 16):
         page.mouse.move(x, y - 6 * move)
-        page.wait_for_timeout(60)
+        if answered:
+            visitor.settle()
         takes.add(visitor.stage.get_attribute("data-take"))
     page.mouse.up()
     visitor.rest()
@@ -49,8 +50,8 @@ def test_a_drag_ends_the_same_on_the_line_without_it_and_on_a_dead_one(browser, 
                 visitor.page.route_web_socket(
                     f"**/{PATH}", lambda line, refuse=refuse: refuse and line.close()
                 )
-            first = visitor.open().type("Step size, typed", "0.002").rest().page.url
-            pictures = drag_a_point(visitor)
+            first = visitor.open().type("Step size, typed", "0.002").page.url
+            pictures = drag_a_point(visitor, answered=way != "dead")
             assert pictures > 1 or way == "dead"
             ends[way] = visitor.page.url
             assert ends[way] != first

@@ -1,6 +1,6 @@
 import os
-import time
 
+from tests.driver import until
 from tests.harness import ROOT, server
 
 PAGE = """
@@ -32,8 +32,4 @@ def test_the_last_visitors_data_is_freed_with_no_one_else_coming(browser, tmp_pa
             page.goto(url)
             page.get_by_text("Ready").wait_for()
             assert not freed.exists()
-        for _ in range(300):
-            if freed.exists():
-                break
-            time.sleep(0.1)
-        assert freed.exists()
+        assert until(freed.exists)

@@ -15,7 +15,6 @@ from playwright.sync_api import expect
 from tests.driver import Visitor
 from tests.harness import server
 
-PATIENCE = 60_000
 NAME = "PrivateDose"
 
 
@@ -54,14 +53,13 @@ def visit(browser):
         def open_page(url, cookies=()):
             visitor = Visitor(browser, url, reduced_motion="reduce")
             stack.enter_context(visitor.context).add_cookies(cookies)
-            visitor.page.set_default_timeout(PATIENCE)
             return visitor.go(url)
 
         yield open_page
 
 
 def shows_points(visitor, count):
-    expect(visitor.stage).to_have_attribute("data-points", str(count), timeout=PATIENCE)
+    expect(visitor.stage).to_have_attribute("data-points", str(count))
 
 
 def upload(visitor, rows, name=NAME):
@@ -119,7 +117,7 @@ def test_an_upload_reaches_no_other_visitor_no_disk_and_no_log(nginx, replicas, 
     assert NAME in one.page.content()
 
     nosy = visit(one.page.url, together)
-    expect(nosy.page.get_by_text("does not hold its points")).to_be_visible(timeout=PATIENCE)
+    expect(nosy.page.get_by_text("does not hold its points")).to_be_visible()
     shows_points(nosy, 0)
     assert NAME not in one.page.url + nosy.page.content()
 

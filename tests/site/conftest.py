@@ -1,15 +1,12 @@
 """One build of the site, served under a path by nginx as Debian installs it."""
 
 import pytest
-from playwright.sync_api import expect
 
 from tests import harness
 from tests.driver import Visitor
 from ui.lessons.lesson import Beat, Lesson
 from ui.lessons.lesson_file import lesson_to_file
 from ui.scene.examples import EXAMPLES
-
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")
@@ -39,8 +36,7 @@ def site(host):
 
 @pytest.fixture
 def visitor(browser, site):
-    made, asked = Visitor(browser, site), []
-    made.page.set_default_timeout(60_000)
+    made, asked = Visitor(browser, site, reduced_motion="reduce"), []
     made.context.on("request", lambda request: asked.append(request.url))
     with made.context:
         yield made

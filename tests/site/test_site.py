@@ -3,7 +3,7 @@
 import io
 import shutil
 from dataclasses import replace
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,8 @@ from playwright.sync_api import expect
 
 import core
 from tests import harness
-from tests.driver import Visitor
+from tests.browser.test_your_data import from_a_csv_to_km
+from tests.driver import Visitor, until
 from tests.firefox import STAGE
 from tests.site.test_tables import workbook
 from tests.stage import Page
@@ -47,16 +48,17 @@ def exported(visitor, name):
 def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visitor, site):
     page, held = visitor.page, []
     visitor.context.route("**/first.bin", lambda route: held.append(route))
+    page.emulate_media(reduced_motion="no-preference")
     page.goto(site)
     page.wait_for_function(f"{STAGE}?.dataset.step >= 2")
+    page.emulate_media(reduced_motion="reduce")
     expect(page.get_by_test_id("progress")).to_contain_text("Loading Python")
     page.get_by_role("button", name="Lessons").click()
     page.get_by_role("button", name="Our week").click()
     expect(page.get_by_test_id("lesson")).to_contain_text("It takes 100 steps.")
     page.get_by_role("button", name="Controls").click()
     page.get_by_role("combobox", name="Optimizer").select_option("BFGS")
-    while not held:
-        page.wait_for_timeout(50)
+    until(lambda: page.title() and held)  # Playwright hands over a route only during a call.
     held[0].continue_()
     page.wait_for_url("**/#lesson=week-3*runner=bfgs*")
     expect(visitor.settle().page.get_by_test_id("verdict")).to_contain_text("minimum")
@@ -64,10 +66,7 @@ def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visi
 
     # One start of Python serves the rest, since each takes seconds.
     for link in LINKS:
-        page.evaluate(
-            "(query) => (history.pushState(null, '', query), dispatchEvent(new Event('popstate')))",
-            f"?{link}",
-        )
+        visitor.ask_for(query=link)
         served = Page(link)
         served.send({"type": "download", "kind": "path"})
         ours, theirs = path_of(exported(visitor.settle(), "Path (CSV)")), path_of(*served.saved.values())
@@ -80,7 +79,7 @@ def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visi
                 both[f"{name}_y"].to_numpy(), abs=1e-6 * scale
             ), link
 
-    visitor.press("Your data")
+    visitor.press("Leave the lesson").press("Your data")
     page.get_by_role("textbox", name="paste cells").fill("hours\tmark\n1\t3\n2\t5\n3\t7\n4\t9")
     expect(visitor.press("Use this table").stage).to_have_attribute("data-points", "4")
     assert "hours" not in page.url
@@ -97,21 +96,28 @@ def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visi
     assert len(exported(visitor, "Offline page (HTML)")) > 4_000_000  # Its 3D chart needs plotly.
 
 
-def test_long_work_gives_way_to_the_next_edit(visitor):
+def test_a_csv_gives_km_with_its_interval_and_long_work_gives_way_to_the_next_edit(visitor):
+    from_a_csv_to_km(visitor.open())
+
     slow = Scene(basis=core.Legendre(30), runners=(Runner(core.Adam(1e-9), batch=2),), steps=20_000)
-    page = visitor.open().page
-    page.evaluate(
-        "(query) => (history.pushState(null, '', query), dispatchEvent(new Event('popstate')))",
-        f"?{urlencode(links.to_query(slow.viewed(panel='sweep')))}",
-    )
-    expect(page.get_by_test_id("progress")).to_be_visible()
+    page = visitor.settle().page
+    # The page itself chooses another scene at the first sign of work, which a test could be too late for.
     visitor.stage.evaluate(
-        """(stage) => new MutationObserver(() => (window.panels ??= new Set()).add(stage.dataset.panel))
-             .observe(stage, { attributes: true })"""
+        """(stage) => {
+          window.panels = new Set();
+          new MutationObserver(() => panels.add(stage.dataset.panel)).observe(stage, { attributes: true });
+          const progress = stage.querySelector("[data-testid=progress]");
+          new MutationObserver((_, watch) => {
+            if (progress.hidden) return;
+            watch.disconnect();
+            stage.querySelector("[name='Palmer penguins']").click();
+          }).observe(progress, { attributes: true });
+        }"""
     )
     page.get_by_role("button", name="Examples").click()
-    page.get_by_role("button", name="Palmer penguins").click()
-    expect(visitor.settle().stage).to_have_attribute("data-points", "342")
+    page.get_by_role("button", name="Palmer penguins").wait_for()
+    visitor.ask_for(slow.viewed(panel="sweep"))
+    expect(visitor.stage).to_have_attribute("data-points", "342")
     assert "sweep" not in page.evaluate("[...window.panels]")
 
 
@@ -119,7 +125,7 @@ def test_a_later_visit_works_offline_and_a_new_build_replaces_the_old(browser, f
     shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
     caches = "caches.keys()"
     with harness.static_server(tmp_path) as url:
-        visitor = Visitor(browser, url)
+        visitor = Visitor(browser, url, reduced_motion="reduce")
         visitor.page.set_default_timeout(120_000)
         page = visitor.open(replace(FIRST_VISIT, steps=11)).page
         page.wait_for_function("navigator.serviceWorker.controller?.state === 'activated'")
@@ -133,9 +139,8 @@ def test_a_later_visit_works_offline_and_a_new_build_replaces_the_old(browser, f
             visitor.open().page.get_by_role("button", name="Lessons").click()
             expect(page.get_by_role("button", name=LESSONS["zigzag"].title)).to_be_visible()
             expect(page.get_by_role("button", name="Our week")).to_have_count(0)
-            while old in (kept := page.evaluate(caches)):
-                page.wait_for_timeout(100)
-            assert len(kept) == 1
+            until(lambda: old not in page.evaluate(caches))
+            assert len(page.evaluate(caches)) == 1
 
 
 def test_it_plays_refits_and_reads_a_workbook_in_other_browsers(other_browser, host, site):
@@ -145,10 +150,9 @@ def test_it_plays_refits_and_reads_a_workbook_in_other_browsers(other_browser, h
     tab.stroke(tab.pixel("fit-view", 1, 80))
     tab.wait(f"{STAGE}.dataset.points == 7 && location.hash.includes('x=0_1_2_3_4_5_')")
     tab.value(f"""(() => {{
-      const [input, dropped] = [document.querySelector("input[type=file]"), new DataTransfer()];
+      const dropped = new DataTransfer();
       dropped.items.add(new File([new Uint8Array({list(workbook([[1, 2], [2, 3], [3, 5]]))})], "t.xlsx"));
-      input.files = dropped.files;
-      input.dispatchEvent(new Event("change"));
+      document.body.dispatchEvent(new DragEvent("drop", {{ dataTransfer: dropped, bubbles: true }}));
     }})()""")
     tab.wait(f"{STAGE}.dataset.points == 3")
     assert [request for request in host.requests()[before:] if request[1] != "-"] == []

@@ -8,7 +8,6 @@ from urllib.parse import unquote
 import openpyxl
 from playwright.sync_api import expect
 
-from tests.browser.test_your_data import from_a_csv_to_km
 from ui.worker.host import MOST_FILE_BYTES
 
 
@@ -89,7 +88,3 @@ def test_a_link_tells_the_host_nothing_and_the_reader_comes_when_needed(
 
     assert not any("1731" in path or "rest.bin" in path for path in fetched()[1:])
     assert {referer for _, referer in host.requests()[before:]} == {"-"}
-
-
-def test_a_csv_of_saturating_data_gives_km_with_its_interval(visitor):
-    from_a_csv_to_km(visitor.open())
