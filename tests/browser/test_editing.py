@@ -7,6 +7,7 @@ from ui.scene.points import Points
 from ui.scene.scene import Scene
 
 WITH_TABLE = FIRST_VISIT.viewed(panel="points", pause=0)
+FIRST_CELL = f"{FIRST_VISIT.points.names[0]}, row 1"
 PASTE = """(cell, text) => {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text", text);
@@ -123,7 +124,7 @@ def test_quick_edits_in_the_table_both_stay(show):
 def test_rows_typed_one_after_another_into_an_empty_table(show):
     visitor = show(WITH_TABLE).press("Clear all")
     assert "no points" in visitor.text("fault")
-    visitor.page.get_by_label("x, row 1").click()
+    visitor.page.get_by_label(FIRST_CELL).click()
     for digit in "132537":
         visitor.page.keyboard.press(digit)
         visitor.page.keyboard.press("Tab")
@@ -132,7 +133,7 @@ def test_rows_typed_one_after_another_into_an_empty_table(show):
 
 def test_a_paste_from_a_spreadsheet_and_bad_cells(show):
     visitor = show(WITH_TABLE).press("Clear all")
-    visitor.page.get_by_label("x, row 1").evaluate(PASTE, "t\tv\r\n1\t2\r\n2\t4\r\nNA\t5\r\n3\t6\r\n")
+    visitor.page.get_by_label(FIRST_CELL).evaluate(PASTE, "t\tv\r\n1\t2\r\n2\t4\r\nNA\t5\r\n3\t6\r\n")
     assert visitor.settle().text("exact") == "v = 2 t"
     expect(visitor.page.get_by_text("Left out for a blank cell: row 3.")).to_be_visible()
     visitor.type("v, row 1", "two")
