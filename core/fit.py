@@ -55,9 +55,11 @@ class Fit(CoefficientEstimates):
 
     @lazy
     def _posterior(self) -> "Posterior | None":
+        if self.prior is None:
+            return None
         from .inference.posterior import Posterior  # It is a Fit itself.
 
-        return None if self.prior is None else Posterior.of(self, self.prior)
+        return Posterior.of(self, self.prior)
 
     # How sure the curve is
 
