@@ -140,6 +140,6 @@ def test_the_most_probable_curve_is_ridges_at_the_strength_of_the_evidence(beat)
 def test_the_curves_fan_out_in_the_gap_until_points_are_added(beat):
     played = beat("cures", 5)
     gap, among = played.fit.posterior.draws([3.1, 1.0]).std(axis=0)
-    assert gap > 3 * among
+    assert gap > 3 * among and np.abs(played.fit.coefficients).max() < 2
     added = Points.of([*played.scene.points.table.tolist(), [2.6, 1.0], [3.1, 0.1], [3.6, -0.9]])
     assert Experiment(replace(played.scene, points=added)).fit.posterior.draws(3.1).std() < gap / 2

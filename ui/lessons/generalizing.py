@@ -113,7 +113,7 @@ REGULARIZATION = Lesson(
     ),
 )
 
-_TRAINED = replace(_WILD, steps=400).viewed(mode="descent", across=1, up=3)
+_TRAINED = replace(_WILD, steps=600).viewed(mode="descent")
 _PRIOR = replace(_WILD, ridge=0.041).viewed(bands=True)
 _GAP = Points.of([row for row in sampled(Sample("wave", 24, 0.3)).table.tolist() if not 2 < row[0] < 4.2])
 
@@ -160,7 +160,9 @@ THREE_CURES = Lesson(
             about=("fit", "tab"),
         ),
         Beat(
-            Scene(_GAP, Gaussian(12), ridge=0.02).viewed(mode="fit", bands=True),
+            Scene(_GAP, Gaussian(12), standardize=False, average=False, ridge=0.03).viewed(
+                mode="fit", bands=True
+            ),
             "All three cures keep the weights small, but a prior also says what it does not know: in this "
             "gap the curves fan out. Click to add a few points there, and watch them draw together.",
             about=("fit",),

@@ -64,6 +64,16 @@ SECTIONS: dict[str, dict[str, tuple[str, Scene]]] = {
             "A cubic bends to ten points.",
             Scene(built_in("bishop"), Polynomial(3), steps=1000),
         ),
+        "Ridge's circle": (
+            "Drag Ridge, and both prices shrink.",
+            Scene(built_in("fruit"), intercept=False, ridge=1.0, view=View(versus=True)),
+        ),
+        "Lasso's diamond": (
+            "At its corner, a needless x² is dropped.",
+            Scene(
+                built_in("coffee"), Polynomial(2), (Runner(GradientDescent(0.5)),), intercept=False, lasso=8.0
+            ),
+        ),
         "A wave to tune": (
             "Only a good start finds its frequency.",
             Scene(

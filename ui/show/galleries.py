@@ -34,7 +34,12 @@ def _lessons() -> Spec:
 
 def _example_card(name: str) -> Spec:
     scene, gesture = EXAMPLES[name], {"type": "set", "values": {"example": name}}
-    return card(name, gesture, IDEAS[name], picture_of(scene, "surface" if scene.start else "fit"))
+    return card(
+        name,
+        gesture,
+        IDEAS[name],
+        picture_of(scene, "surface" if scene.start or scene.ridge or scene.lasso else "fit"),
+    )
 
 
 def _examples() -> Spec:

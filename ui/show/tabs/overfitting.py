@@ -93,13 +93,12 @@ def _evidence(experiment: Experiment, varied: Varied) -> list[Spec]:
         found = float(f"{ridge_by_evidence(experiment.problem):.2g}")
     except InputError:
         return []
-    detail = "Read as a prior, ridge says how large the weights are likely to be. "
     if not 0 < found < LARGEST:
         words = "an endless ridge: it sees no trend" if found else "no ridge: it sees no noise"
-        return [actions(f"The evidence prefers {words}.", [], detail.strip())]
+        return [actions(f"The evidence prefers {words}.", [], "It reads ridge as a prior on the weights.")]
     values = dict(varied.first) | {"ridge": found, "view.bands": True}
     use = button(f"Use {varied.named(found)}", {"type": "set", "values": values})
-    detail += "This one makes the points most probable."
+    detail = "As a prior on the weights, it makes the points most probable."
     return [
         actions(
             f"The evidence prefers {varied.named(found)}.", [use | {"disabled": found == varied.now}], detail

@@ -17,7 +17,7 @@ from ui.experiment.curves import (
     too_large_to_drag,
 )
 from ui.experiment.experiment import Experiment
-from ui.experiment.unknowns import MOST_UNKNOWNS, unknowns
+from ui.experiment.unknowns import MOST_UNKNOWNS, Sample, unknowns
 from ui.scene.classes import classes_of
 from ui.scene.unknowns import unknown_rows
 from ui.show.controls import control, controls, text
@@ -178,25 +178,20 @@ def _inverses(experiment: Experiment, curves: list[BestCurve], asked: tuple[floa
     return [*lines, *_table(f"At {outcome_name(experiment)}", [x, name, "Note"], rows)]
 
 
+def _about(sample: Sample) -> str:
+    parts = sample.group, f"mean of {sample.count}" * (sample.count > 1), sample.found.flag
+    return ", ".join(filter(None, parts))
+
+
 def _unknowns(experiment: Experiment, curves: list[BestCurve]) -> list[Spec]:
     scene, samples = experiment.scene, unknowns(experiment, curves)
     if not samples:
         return []
     rows = [
-        (
-            heading(
-                each.name, ", ".join(filter(None, [each.group, f"mean of {each.count}" * (each.count > 1)]))
-            ),
-            [*_x_cells(experiment, each.found), number(each.y, 5), each.found.flag],
-        )
+        (heading(each.name, _about(each)), [*_x_cells(experiment, each.found), number(each.y, 5)])
         for each in samples[:_MOST_SHOWN]
     ]
-    head = [
-        scene.points.names[0],
-        f"{interval_name(curves, 'inverse')} interval",
-        scene.points.names[-1],
-        "Note",
-    ]
+    head = [scene.points.names[0], f"{interval_name(curves, 'inverse')} interval", scene.points.names[-1]]
     blocks = _table("Unknowns", head, rows)
     if scene.view.averaged or len({(each.name, each.group) for each in samples}) < len(samples):
         blocks.append(controls(control(scene, "view.averaged", help="")))
