@@ -104,8 +104,7 @@ class Plan:
         problem = self.problem
         if not problem.geometry.convex:
             return True
-        far, further = problem.row_loss.slope(np.array([1e150, 2e150]), np.zeros(2))
-        steepens = bool(further > far or problem.loss_settings.get("ridge"))
+        steepens = problem.row_loss.steepens or bool(problem.penalty.ridge)
         return steepens and self.optimizer.stable_limit(Curvature(1, 1)) is not None
 
     def escaped(self, w: Array, losses: Array) -> Flags:

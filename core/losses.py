@@ -86,6 +86,13 @@ class Loss(Configurable):
         below, above, further = self.suited(1).slope(np.array([-1e-200, 1e-200, 1e-180]), np.zeros(3))
         return float(above - below) if above == further else 0.0
 
+    @lazy
+    @np.errstate(all="ignore")
+    def steepens(self) -> bool:
+        """Whether the slope grows without limit, so that too long a step can throw a run out."""
+        far, further = self.slope(np.array([1e150, 2e150]), np.zeros(2))
+        return bool(further > far or np.isinf(far))
+
     def irls_weights(self, output: Array, y: Array) -> Array:
         """The weights under which squared error stands in for this loss: E[ℓ″] with a link, else ℓ′(r)/r."""
         if self.link:

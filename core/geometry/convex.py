@@ -1,5 +1,7 @@
 """The geometry of any other convex loss on a basis. It is no bowl, but a bowl stands in for its sizes."""
 
+from abc import abstractmethod
+
 import numpy as np
 
 from ..errors import InputError
@@ -45,22 +47,7 @@ class Convex(Valley):
         return self._solver.most_work if isinstance(self._sought, str) else self._sought.work
 
     @property
-    def no_minimum_because(self) -> str:
-        if not self._found.endless:
-            return ""
-        if not self._loss.gives_probability:
-            return "some counts are all 0, so the loss falls for ever as their fitted mean nears 0"
-        if self.objective.penalised.any() and self.objective.penalty:
-            return "a group holds only one class, so its offset grows for ever"
-        return "the classes can be separated, so the loss falls for ever as the weights grow"
-
-    @property
     def solution(self) -> tuple[Array, Array]:
-        if reason := self.no_minimum_because:
-            cure = "Fit the groups pooled." if self.objective.penalty else "Add some ridge."
-            if not self._loss.gives_probability and (self.objective.penalty or self.design.data.group_labels):
-                cure = "Leave those rows out."
-            raise InputError(f"There is no best fit: {reason}. {cure}")
         return self._found.w, self._found.working
 
     @property
@@ -89,19 +76,6 @@ class Convex(Valley):
         rows = self._solver.rows()
         return rows.outputs(self._solver.whitened(self._found.working)), rows.y
 
-    def _secant(self, size: float) -> float:
-        """The curvature of the parabola that has this loss's slopes at residuals of ± `size`."""
-        low, high = self._loss.slope(np.array([-size, size]), np.zeros(2))
-        return float(high - low) / (2 * size)
-
-    @lazy
-    def _sizes(self) -> tuple[float, float]:
-        """Of y about its middle, and of a residual. Outliers move neither."""
-        outputs, y = self._outputs
-        unit, residuals = typical_size(y), outputs - y
-        missed = residuals[np.abs(residuals) > 1e-9 * unit]
-        return unit, min(typical_size(missed), unit) if len(missed) else unit
-
     def _hessian_at(self, v: Array, beyond: float = 1.0) -> Array:
         """The rows' mean Hessian in the solver's coordinates, with each residual times `beyond`."""
         rows, total = self._solver.rows(), np.zeros((len(v), len(v)))
@@ -124,30 +98,14 @@ class Convex(Valley):
             a = (axes * np.sqrt(np.maximum(values, 1e-14 * values.max(initial=0)))).T @ a
         return sorted_triangle(np.vstack([a, np.diag(objective.ridge**0.5 * objective.penalised)]))
 
-    @lazy
+    @property
+    @abstractmethod
     def _hessian(self) -> Array | float:
-        if not self._loss.link:
-            return self._secant(self._sizes[1])
-        return self._hessian_at(self._solver.whitened(self.model.working(self.centre)))
+        """That of the bowl that stands in, as `_root` takes it."""
 
     @lazy
     def root(self) -> Array:
         return self._root(self._hessian)
-
-    @lazy
-    def spread(self) -> float:
-        total = self.objective.rows * self.objective.row_weight
-        if not self._loss.link:
-            return float(self._sizes[0] * (self._hessian * total) ** 0.5)
-        return float((total * self._sharpest) ** 0.5 / 2)
-
-    @lazy
-    def flat_bottomed(self) -> bool:
-        """Whether a smooth loss is straight, in some direction, on every row that the direction moves."""
-        if self._loss.corner or self._loss.link or self.objective.ridge:
-            return False
-        hessian = np.linalg.eigvalsh(self._hessian_at(self._solver.whitened(self._found.working), 1 + 1e-6))
-        return bool(hessian.min(initial=1) <= 1e-12 * hessian.max(initial=0))
 
     def arrived(self, w: Array) -> Flags:
         if self._found.endless:
@@ -162,27 +120,13 @@ class Convex(Valley):
     def is_the_minimum(self, arrived: Array) -> bool:
         return not self.free.size and bool((np.abs(self.away(arrived)) <= self.tolerances[1]).all())
 
-    @lazy
-    def _sharpest(self) -> float:
-        """The greatest curvature of a row's cost, at an output of 0 or at the minimum."""
-        outputs, y = self._outputs
-        return float(max(self._loss.curvature(0 * y, y).max(), self._loss.curvature(outputs, y).max()))
+    @abstractmethod
+    def _curvatures_from(self, start: Array, batched: bool) -> tuple[float, Array | float]:
+        """To choose steps for: the curvature of one row's cost, and the rows' mean Hessian."""
 
     @np.errstate(all="ignore")
     def scales(self, start: Array, batch_size: int | None) -> Scales:
-        if not self._loss.link:
-            way = float(length(self._solver.from_working @ self.model.working(start - self.centre)))
-            way = way if way > 1e-6 * self._sizes[0] else self._sizes[1]
-            each_row = self._secant(
-                way / (_STEPS_ACROSS_CORNER if self._loss.corner else _STEPS_ACROSS_SMOOTH)
-            )
-        else:
-            each_row = self._sharpest
-        hessian: Array | float = each_row
-        if self._loss.link and not (self._loss.gives_probability or batch_size):
-            # This curvature has no ceiling, so take twice that at the steeper end of the way.
-            at_start = finite(self._hessian_at(self._solver.whitened(self.model.working(start))))
-            hessian = 2 * (at_start if at_start.trace() > np.trace(self._hessian) else self._hessian)
+        each_row, hessian = self._curvatures_from(start, bool(batch_size))
         curvature = self.curvature_of(self.axes_of(self._root(hessian))[0])
         if batch_size:
             steepest = self.objective.steepest_batch(start, curvature.steepest, batch_size, each_row)
@@ -191,3 +135,89 @@ class Convex(Valley):
             curvature = Curvature(steepest, steepest)
         drop = float(self.excess(start))
         return Scales(curvature, drop if drop > self.tolerances[0] ** 2 else self.spread**2, bool(batch_size))
+
+
+class Robust(Convex):
+    """For a loss of the residual. A parabola through its slopes stands in for each row's cost."""
+
+    def _secant(self, size: float) -> float:
+        """The curvature of the parabola that has this loss's slopes at residuals of ± `size`."""
+        low, high = self._loss.slope(np.array([-size, size]), np.zeros(2))
+        return float(high - low) / (2 * size)
+
+    @lazy
+    def _sizes(self) -> tuple[float, float]:
+        """Of y about its middle, and of a residual. Outliers move neither."""
+        outputs, y = self._outputs
+        unit, residuals = typical_size(y), outputs - y
+        missed = residuals[np.abs(residuals) > 1e-9 * unit]
+        return unit, min(typical_size(missed), unit) if len(missed) else unit
+
+    @lazy
+    def _hessian(self) -> float:
+        return self._secant(self._sizes[1])
+
+    @lazy
+    def spread(self) -> float:
+        total = self.objective.rows * self.objective.row_weight
+        return float(self._sizes[0] * (self._hessian * total) ** 0.5)
+
+    @lazy
+    def flat_bottomed(self) -> bool:
+        """Whether a smooth loss is straight, in some direction, on every row that the direction moves."""
+        if self._loss.corner or self.objective.ridge:
+            return False
+        hessian = np.linalg.eigvalsh(self._hessian_at(self._solver.whitened(self._found.working), 1 + 1e-6))
+        return bool(hessian.min(initial=1) <= 1e-12 * hessian.max(initial=0))
+
+    def _curvatures_from(self, start: Array, batched: bool) -> tuple[float, float]:
+        way = float(length(self._solver.from_working @ self.model.working(start - self.centre)))
+        way = way if way > 1e-6 * self._sizes[0] else self._sizes[1]
+        each_row = self._secant(way / (_STEPS_ACROSS_CORNER if self._loss.corner else _STEPS_ACROSS_SMOOTH))
+        return each_row, each_row
+
+
+class Likelihood(Convex):
+    """For a loss with a link. Its own Hessian at the minimum gives the bowl, and it may fall for ever."""
+
+    @property
+    def no_minimum_because(self) -> str:
+        return self._reason_and_cure[0] if self._found.endless else ""
+
+    @property
+    def _reason_and_cure(self) -> tuple[str, str]:
+        penalty = self.objective.penalty
+        if not self._loss.gives_probability:
+            cure = "Leave those rows out" if penalty or self.design.data.group_labels else "Add some ridge"
+            return "some counts are all 0, so the loss falls for ever as their fitted mean nears 0", cure
+        if penalty and self.objective.penalised.any():
+            return "a group holds only one class, so its offset grows for ever", "Fit the groups pooled"
+        cure = "Fit the groups pooled" if penalty else "Add some ridge"
+        return "the classes can be separated, so the loss falls for ever as the weights grow", cure
+
+    @property
+    def solution(self) -> tuple[Array, Array]:
+        if self._found.endless:
+            raise InputError("There is no best fit: {}. {}.".format(*self._reason_and_cure))
+        return super().solution
+
+    @lazy
+    def _hessian(self) -> Array:
+        return self._hessian_at(self._solver.whitened(self.model.working(self.centre)))
+
+    @lazy
+    def _sharpest(self) -> float:
+        """The greatest curvature of a row's cost, at an output of 0 or at the minimum."""
+        outputs, y = self._outputs
+        return float(max(self._loss.curvature(0 * y, y).max(), self._loss.curvature(outputs, y).max()))
+
+    @lazy
+    def spread(self) -> float:
+        return float((self.objective.rows * self.objective.row_weight * self._sharpest) ** 0.5 / 2)
+
+    def _curvatures_from(self, start: Array, batched: bool) -> tuple[float, Array | float]:
+        if self._loss.gives_probability or batched:
+            return self._sharpest, self._sharpest
+        # This curvature has no ceiling, so take twice that at the steeper end of the way.
+        at_start = finite(self._hessian_at(self._solver.whitened(self.model.working(start))))
+        return self._sharpest, 2 * max(self._hessian, at_start, key=np.trace)

@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..fit import Fit
 from ..formula.names import own_names
 from ..geometry.bowl import Bowl, Valley
-from ..geometry.convex import Convex
+from ..geometry.convex import Convex, Likelihood, Robust
 from ..lazy import lazy
 from ..losses import Loss, Squared, checked_loss, data_for
 from ..numerics.arrays import Array, Progress, length, no_progress
@@ -59,7 +59,9 @@ class BasisProblem(Problem):
 
     @lazy
     def geometry(self) -> Valley:
-        return Convex(self.objective, self._solver) if self._solver else Bowl(self.objective)
+        if self._solver is None:
+            return Bowl(self.objective)
+        return (Likelihood if self.row_loss.link else Robust)(self.objective, self._solver)
 
     @property
     def work(self) -> float:

@@ -8,6 +8,7 @@ from scipy import optimize, stats
 
 import core
 from core import InputError, Logistic, Model, Poisson, Regression
+from core.diagnosis import Fault, diagnose
 from core.inference.candidate import Candidate
 from core.inference.cross_validation import cross_validate
 from core.inference.nesting import nested_test
@@ -173,3 +174,11 @@ def test_the_laboratory_files(reference):
     assert fit.inverse(0.5)[0].x == approx(4.04975118)
     hill = Model(dose, dead, "1/(1 + (LD50/x)^h)", loss=Logistic(), totals=total).solve()
     assert (hill["LD50"].value, hill["h"].value) == approx((4.04975118, 2.17946375))
+
+
+@pytest.mark.parametrize("times", [3, 5, 20])
+def test_a_step_that_overshoots_a_count_model_is_called_too_large(times):
+    x = np.linspace(0, 5, 30)
+    problem = core.Regression(x, np.random.default_rng(0).poisson(np.exp(1 + x / 2)), loss=core.Poisson())
+    run = core.descend(problem, core.GradientDescent(times * core.descend(problem).plan.step_size))
+    assert diagnose(run) == Fault.STEP_TOO_LARGE
