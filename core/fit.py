@@ -3,16 +3,17 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .data import error_bars
+from .error_rules import error_bar_trend
 from .errors import InputError
 from .inference.coefficients import CoefficientEstimates
 from .inference.inverse import BandedCurve, Crossing, Unknown
-from .inference.prediction import error_bar_trend
 from .inference.quantities import (
     as_html,
     as_text,
@@ -67,7 +68,9 @@ class Fit(CoefficientEstimates):
     def _error_bar_trend(self) -> Callable[[Array, Array], Array | float]:
         if self.data.rule and not self.nearest:
             return self.data.bars_by_rule
-        return (lambda *_: 1.0) if self.sigma is None else error_bar_trend(self, self.sigma)
+        if self.sigma is None:
+            return lambda *_: 1.0
+        return error_bar_trend(self.x, self.sigma, partial(self.model.predict, self.working))
 
     @np.errstate(all="ignore")
     def _output_margins(self, inputs: Array, level: float, check: bool, sigma: ArrayLike | None) -> Array:

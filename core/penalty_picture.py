@@ -6,6 +6,7 @@ so the contour of each through that point touches the other's: ridge's circle, o
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import cast
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from .errors import InputError
 from .inference.refits import refit_work
 from .inference.variants import penalty_range
 from .numerics.arrays import Array, length
+from .objectives.summed_loss import SummedLoss
 from .problem import Problem
 from .surface import Plane
 
@@ -27,17 +29,12 @@ def has_picture(problem: Problem) -> bool:
     return bool(problem.penalty and penalised and problem.geometry.convex and problem.minimum is not None)
 
 
-def penalty_at(problem: Problem, w: Array) -> Array:
-    each = problem.penalty.ridge / 2 * w * w + problem.penalty.lasso * np.abs(w)
-    return np.asarray(each @ problem.require_model().penalised)
-
-
 def touching_contours(problem: Problem, plane: Plane, window: Array, rays: int = 120) -> tuple[Array, Array]:
     """The contour of the data's loss and that of the penalty, each as a closed ring of places."""
     best, widths = plane.project(problem.geometry.centre), np.ptp(window, axis=1)
 
     def penalty(places: Array) -> Array:
-        return penalty_at(problem, plane.lift(places))
+        return np.asarray(cast(SummedLoss, problem.objective).penalised_loss(0, plane.lift(places)))
 
     def misfit(places: Array) -> Array:
         return np.asarray(problem.sketch.loss(plane.lift(places)) - penalty(places))

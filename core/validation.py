@@ -1,5 +1,6 @@
 """Held-out rows: how well a fit does on points that it never saw."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -17,11 +18,13 @@ from .inference.refits import reducible
 from .inference.scores import score_for
 from .inference.variants import sweep_errors
 from .losses import Loss, Squared
+from .models.basis import WorkingModel
 from .numerics.arrays import Array, Indices, Progress, blocks, new_inputs, no_progress
 from .objectives.base import Outcome
 from .objectives.orthogonal_loss import OrthogonalLoss
 from .problem import Problem
 from .solvers.orthogonal import Distances
+from .solvers.reduction import reduce_rows
 
 _MOST_CELLS = 60_000_000
 _BLOCK_CELLS = 250_000
@@ -46,25 +49,22 @@ class Holdout:
     ) -> None:
         """`known` may hold their `totals` or `x_sigma`."""
         self.data, model = Data.of(x, problem.targets(y), sigma=sigma, **known), problem.require_model()
-        self._root = model.error_on(new_inputs(self.data.x, len(model.names))[0], self.data.y)
+        inputs, self._triangle = new_inputs(self.data.x, len(model.names))[0], None
+        if isinstance(model, WorkingModel):  # Then the rows are read once, whatever is asked afterwards.
+            self._triangle = reduce_rows(model.features, inputs, self.data.y)
 
     @np.errstate(all="ignore")
     def rmse(self, problem: Problem, w: Array) -> Array:
-        if self.data.root_weights is None and not problem.row_loss.link:
-            return np.asarray(self._root(problem.require_model().working(w)) / len(self.data) ** 0.5)
+        if self._triangle and self.data.root_weights is None and not problem.row_loss.link:
+            return self._triangle.root_error(problem.require_model().working(w)) / math.sqrt(len(self.data))
         return np.sqrt(2 * self._mean(Squared(), problem, w, problem.row_loss.predict))
 
     @np.errstate(all="ignore")
     def loss(self, problem: Problem, w: Array) -> Array:
         """Without the penalty, and scaled to as many rows as trained, so that the two losses compare."""
         if self.data.x_sigma is not None:
-            return np.asarray(
-                OrthogonalLoss(
-                    Distances.of(problem.require_model(), self._some(w, 30)),
-                    True,
-                    problem.rows * problem.row_weight,
-                ).loss(w)
-            )
+            distances = Distances.of(problem.require_model(), self._some(w, 30))
+            return np.asarray(OrthogonalLoss(distances, True, problem.rows * problem.row_weight).loss(w))
         if reducible(problem):  # Which need not read the rows.
             mean = self.rmse(problem, w) ** 2 / 2
         else:

@@ -1,15 +1,13 @@
 """The model of a basis: a sum of fixed terms, each times a weight."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..lazy import lazy
-from ..numerics.arrays import Array, Indices, length, new_inputs
+from ..numerics.arrays import Array, Indices, new_inputs
 from ..solvers.design import Design
-from ..solvers.reduction import reduce_rows
 from .features import Features
 from .predictor import Predictor
 
@@ -63,16 +61,6 @@ class WorkingModel(Predictor):
 
     def working(self, w: Array) -> Array:
         return w
-
-    def error_on(self, x: Array, y: Array) -> Callable[[Array], Array]:
-        """The rows are read once, whatever is asked afterwards."""
-        triangle = reduce_rows(self.features, x, y)
-
-        def root(working: Array) -> Array:
-            miss = (working - triangle.origin) @ triangle.r.T - triangle.z
-            return np.asarray(np.hypot(length(miss), triangle.rest))
-
-        return root
 
 
 class BasisModel(WorkingModel):

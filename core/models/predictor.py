@@ -1,7 +1,6 @@
 """A problem's model: what it predicts from weights, and what those weights mean in the user's units."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,7 @@ from numpy.typing import ArrayLike
 from ..bases import Basis
 from ..errors import InputError
 from ..lazy import lazy
-from ..numerics.arrays import BLOCK_ROWS, Array, Indices, blocks, length, new_inputs
-
-_BLOCK_CELLS = 250_000
+from ..numerics.arrays import Array, Indices, blocks, new_inputs
 
 
 def checked_weights(w: ArrayLike, size: int) -> Array:
@@ -108,9 +105,9 @@ class Predictor(ABC):
         return fitted.reshape((*weights.shape[:-1], *shape))[()]
 
     @np.errstate(all="ignore")
-    def jacobian(self, w: ArrayLike, x: ArrayLike, check: bool = False) -> Array:
+    def jacobian(self, w: ArrayLike, x: ArrayLike) -> Array:
         """The slope of each prediction in each weight. Shape (points of w, rows, weights)."""
-        return self.slopes(checked_weights(w, self.size), new_inputs(x, len(self.names))[0], check)
+        return self.slopes(checked_weights(w, self.size), new_inputs(x, len(self.names))[0])
 
     @abstractmethod
     def drawing(self, x: Array) -> dict[str, Any]:
@@ -119,13 +116,3 @@ class Predictor(ABC):
     def working(self, w: Array) -> Array:
         """Weights in the form that all models of one `identity` share."""
         return self.coefficients(w)
-
-    def error_on(self, x: Array, y: Array) -> Callable[[Array], Array]:
-        """A function from working weights to the root of the squared error on these rows."""
-
-        def root(working: Array) -> Array:
-            w = self.weights(working)
-            parts = blocks(len(y), min(max(_BLOCK_CELLS * self.size // w.size, 1), BLOCK_ROWS))
-            return length(np.array([length(self.values(w, x[at]) - y[at]) for at in parts]), axis=0)
-
-        return root

@@ -94,9 +94,6 @@ class Unknowns:
     def unpenalised(self) -> Flags:
         return np.asarray(~self.ridge.any(axis=0) & (self.lasso == 0))
 
-    def penalty(self, z: Array) -> float:
-        return float(np.sum((self.ridge @ z) ** 2) / 2 + self.lasso @ np.abs(z))
-
 
 def typical_size(values: Array) -> float:
     """The median size of the values that are not 0, which no outlier can move far. 1 if there are none."""

@@ -32,6 +32,10 @@ class Triangle:
         origin[0] += self.level
         return origin
 
+    def root_error(self, working: Array) -> Array:
+        """The root of the squared error, for one point or a stack of them."""
+        return np.hypot(length((working - self.origin) @ self.r.T - self.z), self.rest)
+
 
 def reduce_rows(
     features: Features, x: Array, y: Array, progress: Progress = no_progress, roots: Array | None = None
