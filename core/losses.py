@@ -143,7 +143,7 @@ class Loss(Configurable):
     def targets(self, y: Array) -> Array:
         """y as this loss reads it. Raises InputError for a y that it cannot use."""
         if self.link:
-            self.link_function.check(y, self.name)
+            self.link_function.check(y, getattr(self, "name", "This loss"))
         return y
 
     def read(self, data: Data) -> Data:

@@ -122,7 +122,7 @@ class GroupedCurve(Curve):
         own, size = self.own_slopes(values, inputs, count), 1 + len(self.names)
         out = np.zeros((*values.shape[:-1], size + len(self.constants), count))
         out[..., 0, :] = own[..., 0, :]
-        out[..., 1 + self.places[inputs[GROUP]].T, np.arange(count)] = own[..., 1:, :]
+        out[..., 1 + self.places[np.asarray(inputs[GROUP], np.intp)].T, np.arange(count)] = own[..., 1:, :]
         return out[..., :size, :]
 
 

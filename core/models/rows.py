@@ -22,7 +22,7 @@ class Rows:
     def stack(cls, parts: list["Rows"]) -> "Rows":
         """Other rows for each of a stack of guesses. The shorter are filled up with rows of weight 0."""
         places = np.arange(max(map(len, parts)))
-        full = [part[places % len(part)].reweighted(1.0 * (places < len(part))) for part in parts]
+        full = [part[places % len(part)].reweighted(np.where(places < len(part), 1.0, 0.0)) for part in parts]
         inputs = {name: np.array([part.inputs[name] for part in full]) for name in parts[0].inputs}
         return cls(inputs, np.array([part.y for part in full]), np.array([part.root for part in full]))
 

@@ -178,7 +178,7 @@ class Specification:
         starts = []
         for owns in starts_by_group(one.curve, parts, pooled, shared, search, budget):
             table = np.tile(owns[0], (len(self.grouped.labels), 1))
-            table[present] = owns
+            table[present.astype(np.intp)] = owns
             pairs = (
                 zip(self.grouped.copies(n), each, strict=False)
                 for n, each in zip(one.free, table.T, strict=True)

@@ -161,6 +161,8 @@ def rivals(solution: Solution, rows: Rows, variance: float, within: float = _NEA
             continue
         residuals = curve.residuals(other.values, some)
         is_new = length(residuals - seen).min() ** 2 > 0.5 * variance + 1e-12 * rows.spread**2
+        # A valley that only levels off on its way to infinity is no minimum.
+        converged &= other.singular_values[-1] > ILL_CONDITIONED
         if converged and is_new and other.sse < best.sse + within * variance:
             found.append(other._replace(values=canonical(curve, some, other.values)))
             seen.append(residuals)

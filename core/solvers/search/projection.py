@@ -40,7 +40,7 @@ class Projected(NamedTuple):
     def weights(self) -> Array:
         """The multiple of each column."""
         weights = np.zeros(self.shares.shape)
-        for k in reversed(range(weights.shape[1])):
+        for k in reversed(range(self.shares.shape[1])):
             rest = np.vecdot(self.triangle[:, k, k + 1 :], weights[:, k + 1 :])
             weights[:, k] = (self.shares[:, k] - rest) / self.triangle[:, k, k]
         return weights
