@@ -192,6 +192,8 @@ def _differences(sets: list[list[Entry]]) -> list[str]:
             why = "one fit is of classes and the other of amounts"
         elif one.experiment.rows.log_y != other.experiment.rows.log_y:
             why = "one is in units of ln y and the other of y"
+        elif len({(each.experiment.rows.x_errors, each.experiment.rows.rule) for each in (one, other)}) > 1:
+            why = "only one of them can use all the error bars"
         else:
             why = "they come from different rows"
         first, second = (listed([_called(entry) for entry in each]) for each in (sets[0], others))
