@@ -81,6 +81,14 @@ def test_a_shared_top_agrees_with_scipy_and_outlasts_a_link():
     assert "The groups share Emax" in exported(page, "markdown")
 
 
+def test_a_derived_value_is_each_groups_own_unless_it_compares_them():
+    ratio = "EC50[drug 02]/EC50[drug 01]"
+    values = grid(with_shared_top(2).set("view.derived", f"1/EC50; {ratio}"))
+    halves = np.array([*map(value, values["EC50"].values())])
+    assert [*map(value, values["1/EC50"].values())] == approx(1 / halves, rel=0.01)
+    assert value(values[ratio]["drug 01"]) == approx(halves[1] / halves[0], rel=0.01)
+
+
 def test_undo_gives_each_group_its_own_value_again():
     page = with_shared_top(3)
     assert len({*grid(page.send({"type": "undo"}))["Emax"].values()}) == 3

@@ -1,7 +1,6 @@
 """The results of the best fit as plain data with every digit, for the page and for exports."""
 
 import math
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,6 +18,7 @@ from core.models.named_curves import named_curve
 from core.models.peaks import peaks_of
 from ui.experiment.curves import problem_curves, solved_groups
 from ui.experiment.experiment import Experiment
+from ui.scene.curves import peaks_in
 from ui.show import sentences
 from ui.show.derived import own_values
 from ui.show.fit_letters import left_side, meanings, short_terms, short_y
@@ -28,7 +28,6 @@ from ui.text.rounded import p_value, to_error
 
 ALL_DIGITS = 15
 _LARGEST_EXPONENT = 600
-_OF_A_GROUP = re.compile(r"([\w %]+)\[(.*)\]", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -194,37 +193,40 @@ def _fitted_groups(experiment: Experiment) -> list[str]:
     return [curve.name for curve in problem_curves(experiment)]
 
 
-def _group_of(each: Quantity) -> str:
-    """The a of Vmax[a]. Empty for what all groups have in common."""
-    return found[2] if (found := _OF_A_GROUP.fullmatch(each.name)) else ""
+def _stem_and_group(name: str, every: Sequence[str]) -> tuple[str, str]:
+    """Vmax[a] is a's Vmax. What all have in common has no group, and nor has Vmax[a]/Vmax[b]."""
+    for group in every:
+        if (stem := name.removesuffix(f"[{group}]")) != name and ("[" not in stem or stem[-1] in "])"):
+            return stem, group
+    return name, ""
 
 
-def _only(fit: Result, groups: Collection[str], renamed: bool = False) -> Result:
+def _only(fit: Result, groups: Collection[str], every: Sequence[str], renamed: bool = False) -> Result:
     def kept(quantities: list[Quantity]) -> list[Quantity]:
-        own = [each for each in quantities if _group_of(each) in ("", *groups)]
-        return [replace(each, name=_OF_A_GROUP.sub(r"\1", each.name)) for each in own] if renamed else own
+        named = [(each, *_stem_and_group(each.name, every)) for each in quantities]
+        own = [(each, stem) for each, stem, group in named if group in ("", *groups)]
+        return [replace(each, name=stem) if renamed else each for each, stem in own]
 
     return replace(fit, coefficients=kept(fit.coefficients), derived=kept(fit.derived))
 
 
 def _without_empty_groups(experiment: Experiment, fit: Result) -> Result:
-    return _only(fit, _fitted_groups(experiment)) if experiment.grouping == "shared" else fit
+    every = experiment.scene.points.group_names
+    return _only(fit, _fitted_groups(experiment), every) if experiment.grouping == "shared" else fit
 
 
 def each_group(experiment: Experiment, fits: list[Result]) -> list[Result]:
     """A joint fit as one for each group, with the shared values in them all. Other fits stay as they are."""
     if experiment.grouping != "shared":
         return fits
-    return [replace(_only(fits[0], [name], True), group=name) for name in _fitted_groups(experiment)]
+    every = experiment.scene.points.group_names
+    return [replace(_only(fits[0], [name], every, True), group=name) for name in _fitted_groups(experiment)]
 
 
 def _profiled(experiment: Experiment, result: Result, groups: int) -> Result:
     budget = Budget.of("drag").share(0.4) if experiment.dragging else Budget.of("intervals")
-    found = experiment.fit.quantities(
-        budget=budget.share(
-            4 if experiment.grouping == "shared" and not experiment.dragging else min(4 / groups, 1)
-        )
-    )
+    is_large = not experiment.dragging and (experiment.grouping == "shared" or peaks_in(experiment.scene))
+    found = experiment.fit.quantities(budget=budget.share(4 / groups if is_large else min(4 / groups, 1)))
     every = [*result.coefficients, *result.derived]
     for at, ends in enumerate(found):
         every[at] = every[at] if every[at].fixed else replace(every[at], low=ends.low, high=ends.high)
