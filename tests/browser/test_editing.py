@@ -133,12 +133,12 @@ def test_rows_typed_one_after_another_into_an_empty_table(show):
 
 def test_a_paste_from_a_spreadsheet_and_bad_cells(show):
     visitor = show(WITH_TABLE).press("Clear all")
-    visitor.page.get_by_label(FIRST_CELL).evaluate(PASTE, "t\tv\r\n1\t2\r\n2\t4\r\nNA\t5\r\n3\t6\r\n")
+    visitor.page.get_by_label(FIRST_CELL).evaluate(PASTE, "t\tv\r\n1\t2\r\n2\t4\r\n5\tNA\r\n3\t6\r\n")
     assert visitor.settle().text("exact") == "v = 2 t"
     expect(visitor.page.get_by_text("Left out for a blank cell: row 3.")).to_be_visible()
     visitor.type("v, row 1", "two")
     assert "two" in visitor.text("notice")
-    assert visitor.cells() == [["1", "2"], ["2", "4"], ["", "5"], ["3", "6"]]
+    assert visitor.cells() == [["1", "2"], ["2", "4"], ["5", ""], ["3", "6"]]
 
 
 def test_weights_by_hand_give_the_known_errors(show):

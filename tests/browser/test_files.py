@@ -25,7 +25,7 @@ def test_uploads_arrive_at_their_lines_and_say_what_they_did(show):
     visitor = show().upload("photo.png", bytes(range(256)) * 20)
     expect(visitor.page.get_by_test_id("notice")).to_contain_text("binary")
     shows(visitor.press("Fit"), "y = −0.47619 + 20.257 x")
-    shows(visitor.upload("gap.csv", "x,y\n1,2\n2,4\nNA,5\n3,6\n"), "y = 2 x")
+    shows(visitor.upload("gap.csv", "x,y\n1,2\n2,4\n5,NA\n3,6\n"), "y = 2 x")
     expect(visitor.page.get_by_text("Left out for a blank cell: row 3")).to_be_visible()
 
     x, y = "<b>x</b>", "[a](b) <img src=x>"
