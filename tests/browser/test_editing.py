@@ -105,6 +105,7 @@ def test_the_step_size_refits_while_it_is_dragged(show):
 
 def test_a_click_on_the_step_size_chart_sets_the_step(show):
     visitor = show(FIRST_VISIT.viewed(panel="sweep"))
+    visitor.page.get_by_test_id("sweep-view").scroll_into_view_if_needed()
     across, up = visitor.ticks("sweep-view")
     visitor.page.mouse.click(dict(map(tuple, across))[0.001], up[0][1] - 3)
     assert float(visitor.settle().page.get_by_label("Step size, typed").input_value()) == pytest.approx(
