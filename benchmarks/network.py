@@ -1,9 +1,11 @@
 """A network: its step beside scikit-learn's, its playback, and its time on the static site."""
 
+import time
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -61,6 +63,20 @@ def _learning() -> Iterator[Result]:
     yield "A reply for the largest network", "under 1 MB", f"{size:.2f} MB", size < 1
 
 
+def _slider(visitor: Visitor) -> float:
+    """The seconds from a move of the step size, with the button held, to the retrained network."""
+    page, times = visitor.page, []
+    box = page.get_by_role("slider", name="Step size", exact=True).bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, level := box["y"] + box["height"] / 2)
+    page.mouse.down()
+    for move in range(1, 8):
+        take, began = visitor.settle().stage.get_attribute("data-take"), time.perf_counter()
+        page.mouse.move(box["x"] + box["width"] / 2 - 8 * move, level)
+        page.wait_for_function(f"document.querySelector('[data-testid=stage]').dataset.take !== '{take}'")
+        times.append(time.perf_counter() - began)
+    return median(times)
+
+
 def _on_the_site(browser: Any, address: str) -> Iterator[Result]:
     with browser.new_page() as blank:
         idle = blank.evaluate(FRAME_RATE, 2)
@@ -69,6 +85,8 @@ def _on_the_site(browser: Any, address: str) -> Iterator[Result]:
         card = visitor.page.get_by_role("button", name="Two spirals", exact=True)
         seconds = card.evaluate(_UNTIL_ANSWERED)
         yield "Static: two spirals, trained and shown", "at most 1.5 s", f"{seconds:.2f} s", seconds <= 1.5
+        seconds = _slider(visitor.to_end())
+        yield "Static: a move of a slider, to the retrained spirals", "none", f"{seconds:.2f} s", True
     for what, scene in (("two spirals", _SPIRALS), ("the largest network", _LARGEST)):
         with (visitor := Visitor(browser, address)).context:
             rate = visitor.open(scene.viewed(pause=30)).press("Play").page.evaluate(FRAME_RATE, 3)

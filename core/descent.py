@@ -265,6 +265,8 @@ def _lost(problem: Problem, before: Array, after: Array, loss: float) -> Outcome
         # With no minimum, a search can follow the loss down until the numbers give out.
         ran_out = problem.minimum is None and not np.isfinite(loss)
         return Outcome.UNFINISHED if ran_out else Outcome.DIVERGED
+    if abs(problem.loss(before)) < 1e-200 and problem.minimum is None:  # As a network's log loss can be.
+        return Outcome.UNFINISHED
     no_value = np.isnan(loss) and np.abs(after).max() < 1e100
     return (
         Outcome.UNDEFINED if no_value or not np.isfinite(problem.gradient(before)).all() else Outcome.DIVERGED

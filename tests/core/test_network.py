@@ -86,11 +86,20 @@ def test_a_step_that_is_too_large_diverges():
     assert core.descend(core.Network(X, Y), core.GradientDescent(50)).outcome == core.Outcome.DIVERGED
 
 
-def test_two_spirals_are_told_apart_by_the_pages_usual_network():
+def test_a_loss_that_falls_until_the_numbers_give_out_has_not_diverged():
+    x = np.random.default_rng(0).uniform(-1, 1, (30, 2))
+    for seed in range(4):
+        net = core.Network(x, x[:, 0] > 0, (3,), loss=core.Logistic(), seed=seed)
+        run = core.descend(net, core.BFGS(), steps=120)
+        assert (run.outcome, run.losses[-1] < 1e-20) == (core.Outcome.UNFINISHED, True)
+
+
+@pytest.mark.parametrize("hidden", [(8, 8), (12, 12)], ids=["the library's", "the page's"])
+def test_two_spirals_are_told_apart_by_the_usual_network(hidden):
     right = []
     for seed in range(10):
         x, y = spirals(500, seed)
-        net = core.Network(x[:350], y[:350], (12, 12), loss=core.Logistic(), seed=seed)
+        net = core.Network(x[:350], y[:350], hidden, loss=core.Logistic(), seed=seed)
         w = core.descend(net, core.Adam(), steps=500).path[-1]
         right.append(np.mean((net.predict(w, x[350:]) > 0) == y[350:]))
     assert sorted(right)[1] >= 0.97

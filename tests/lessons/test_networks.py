@@ -49,6 +49,7 @@ def test_hinges_add_up_to_straight_pieces(beat):
     shown = beat("networks", 3)
     bends = np.diff(shown.problem.predict(shown.run.path[-1], np.linspace(0, 10, 2000)), 2)
     assert 4 < np.sum(np.abs(bends) > 1e-10) <= 2 * shown.scene.units
+    assert error(shown) < beat("networks", 1).fit.rmse / 2
 
 
 def test_the_curvature_rises_to_the_limit_and_stays(beat):

@@ -14,7 +14,7 @@ LEARNED_BASIS = Lesson(
     "A network is a basis that moves.",
     (
         Beat(
-            Scene(_WIGGLE.points, Sigmoid(8)).viewed(mode="fit", parts=True),
+            Scene(_WIGGLE.points, Sigmoid(8, 0.1)).viewed(mode="fit", parts=True),
             "This curve adds up 8 S-shaped steps, which are fixed at even spaces: only their heights are "
             "fitted. They cannot move or sharpen to meet the wiggles, so the error, the typical miss, is "
             "{training_error}.",
@@ -33,7 +33,7 @@ LEARNED_BASIS = Lesson(
             about=("fit",),
         ),
         Beat(
-            replace(_WIGGLE, activation="relu", units=16),
+            replace(_WIGGLE, activation="relu", draw=0, steps=1500),
             "A ReLU unit is a hinge: 0 on one side and a straight slope on the other. A sum of hinges is "
             "made of straight pieces. Point at a square in the diagram to find that unit under the curve.",
             about=("fit",),
@@ -74,7 +74,7 @@ DEPTH = Lesson(
         Beat(
             replace(_SPIRALS, layers=1, draw=1),
             "Each square in the diagram is a unit, and in the first layer each can draw only one straight "
-            "edge. Twelve edges, added up, follow the spirals badly. They get {test_score} of the hollow "
+            "edge. Twelve edges, added up, make a ragged spiral, which gets only {test_score} of the hollow "
             "test points right.",
             about=("fit",),
         ),

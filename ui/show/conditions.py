@@ -122,6 +122,8 @@ def _objective(experiment: Experiment) -> Iterator[str]:
     if not isinstance(scene.loss, Squared):
         yield f"Loss: {scene.loss.name}."
     sizes = {"ridge": scene.ridge, "lasso": scene.lasso} if scene.kind == "basis" else {}
+    if scene.kind == "network" and scene.grouping != "pooled" and len(scene.points.group_names) > 1:
+        yield "The network pools the groups."
     if scene.kind == "network" and scene.ridge:
         yield f"The loss includes a penalty: ridge {number(scene.ridge, 6)}."
     if penalties := [f"{name} {number(size, 6)}" for name, size in sizes.items() if size]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core import BASES, Basis
+from core import BASES, Basis, Sigmoid
 from core.bases import Span
 from core.models.named_curves import NAMED_CURVES
 from ui.experiment.experiment import Experiment
@@ -55,14 +55,20 @@ def _named(key: str) -> Entry:
     return Entry(curve.name, curve.idea, {"type": "curve", "name": key}, [("curve", shape(curve.shape()))])
 
 
-def _network() -> Picture:
+def _network() -> Entry:
     layers = [
         [(12 + 24 * at, 24 + 12 * unit - 6 * (count - 1)) for unit in range(count)]
         for at, count in enumerate((2, 4, 3, 1))
     ]
     pairs = [(a, b) for before, after in pairwise(layers) for a in before for b in after]
     units = "".join(f"M{x - 2} {y - 2}h4v4h-4z" for layer in layers for x, y in layer)
-    return [("faint", "".join("M{} {}L{} {}".format(*a, *b) for a, b in pairs)), ("curve", units)]
+    return Entry(
+        "Neural network",
+        "A basis that learns: its bumps move to where the points need them.",
+        _setting("kind", "network"),
+        [("faint", "".join("M{} {}L{} {}".format(*a, *b) for a, b in pairs)), ("curve", units)],
+        lambda scene: scene.kind == "network",
+    )
 
 
 def _peaks() -> Entry:
@@ -75,17 +81,12 @@ def _peaks() -> Entry:
 @cache
 def entries() -> dict[str, list[Entry]]:
     """By section."""
+    sums = [_basis(key, kind) for key, kind in BASES.items()]
+    sums.insert(list(BASES).index(Sigmoid.key) + 1, _network())
     return {
-        "Lines and sums of terms": [_basis(key, kind) for key, kind in BASES.items()],
+        "Lines and sums of terms": sums,
         "Named curves": [*map(_named, NAMED_CURVES), _peaks()],
         "Anything else": [
-            Entry(
-                "Neural network",
-                "A basis that learns: its bumps move to where the points need them.",
-                _setting("kind", "network"),
-                _network(),
-                lambda scene: scene.kind == "network",
-            ),
             Entry(
                 "Landscape",
                 "A bare height f(x, y) to descend, with no points.",

@@ -41,6 +41,8 @@ def _strokes(trace: Spec, experiment: Experiment) -> Iterator[Stroke]:
     meta = trace["meta"]
     motion, group = meta.get("motion"), str(trace.get("legendgroup"))
     colour = group if group.startswith("group") else ""
+    if group == "hollow" and experiment.problem.classes:  # A test point keeps the colour of its class.
+        colour = f"group{meta['group']}"
     if motion == "trail":
         x, y = (series[:_MOST_STEPS] for series in meta["coordinates"])
         yield f"runner{meta['runner']}", x, y

@@ -15,14 +15,14 @@ from ui.show.figures.chart import Chart, flat
 from ui.show.figures.fit_parts import Legend, colour_of, drawing_at
 from ui.show.figures.layers import Layer, Mark, PointsLayer
 from ui.show.figures.moving import Boundary, Residuals, Versus
-from ui.show.figures.network import network_of
+from ui.show.figures.network import boundary_side, network_of
 from ui.show.figures.window import Window
 
 _MOST_CELLS = 40_000
 """Of the numbers that are sent for the runners' boundaries."""
 _SIDES = 17, 65
 """The fewest and the most places along a side of their grid."""
-_STILL_SIDE, _NETWORK_SIDE = 97, 55
+_STILL_SIDE = 97
 
 
 def with_classes(chart: Chart, experiment: Experiment, classes: Classes) -> Chart:
@@ -138,8 +138,7 @@ def _of_runners(experiment: Experiment, window: Window) -> list[Boundary]:
     problem, scene = experiment.problem, experiment.scene
     groups = len(problem.group_labels)
     side = int(np.clip((_MOST_CELLS / problem.size / (groups or 1)) ** 0.5, *_SIDES))
-    # A network is sent its inputs alone, and not a column for each weight.
-    x, y, places = _grid(window, _NETWORK_SIDE if network_of(experiment) else side)
+    x, y, places = _grid(window, boundary_side(experiment) if network_of(experiment) else side)
     found = []
     for inputs in in_each_group(places, groups):
         drawing = drawing_at(experiment, inputs, linked=False)

@@ -24,6 +24,7 @@ from ui.show.figures.window import Window
 _TILE_SIDE, _TILE_PLACES = 24, 48
 """The places along a side of a unit's picture: over two inputs, and over one."""
 _SURFACE_SIDE = 29
+_PRODUCTS_IN_A_FRAME = 700_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,12 @@ class Units:
 
 def network_of(experiment: Experiment) -> Layers | None:
     return model if isinstance(model := experiment.problem.model, Layers) else None
+
+
+def boundary_side(experiment: Experiment) -> int:
+    """The places along a side of the boundary's grid. In each frame, every weight is used at every place."""
+    weights = experiment.problem.size * len(experiment.scene.runners)
+    return int(np.clip((_PRODUCTS_IN_A_FRAME / weights) ** 0.5, 39, 55))
 
 
 def units_under(experiment: Experiment, window: Window) -> list[Layer]:

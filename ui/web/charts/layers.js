@@ -3,7 +3,7 @@
 /** @type {Record<string, (z: number) => number>} */
 const ACTIVATIONS = {
   tanh: (z) => 1 - 2 / (1 + Math.exp(2 * z)), // Quicker than Math.tanh.
-  relu: (z) => Math.max(z, 0),
+  relu: (z) => (z + Math.abs(z)) / 2, // Quicker than Math.max.
   sigmoid: (z) => 1 / (1 + Math.exp(-z)),
 };
 
