@@ -142,6 +142,19 @@ def test_a_copy_leaves_the_built_in_lesson_and_the_earlier_draft(teacher):
     assert teacher.session.draft == before
 
 
+def test_a_student_who_copies_a_lesson_is_not_told_how_to_solve_its_challenge(teacher):
+    challenge = {"type": "beat_challenge", "id": 0, "goal": "240", "change": "step"}
+    teacher.send({"type": "choose_beat", "id": 0})
+    teacher.set("steps", 300)
+    told = teacher.send({"type": "retake_beat", "id": 0}, challenge)["draft"]["beat"]["check"]["text"]
+    assert "It can be solved: a step size of" in told
+    student = Page(link(teacher))
+    student.send({"type": "copy_lesson", "name": ""})
+    for _ in range(2):
+        assert "solved: the best step size that was tried" in student.show["draft"]["beat"]["check"]["text"]
+        student.reload()
+
+
 @pytest.mark.parametrize("again", [Page.reload, Page.reconnect])
 def test_a_draft_survives_with_its_uploaded_rows(teacher, again):
     teacher.upload("doses.csv", base64.b64encode(TABLE).decode())

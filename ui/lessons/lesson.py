@@ -1,6 +1,6 @@
 """What a lesson is made of: checked, frozen data, whether it is built in or was made in the page."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -69,6 +69,8 @@ class Beat:
     """Keys of PARTS."""
     id: int = field(default=0, compare=False)
     """In a draft, what gestures call it, since beats may move before one arrives."""
+    copied: bool = field(default=False, compare=False)
+    """In a draft, whether it is another lesson's. A student can copy one, so its solution is not told."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "about", tuple(self.about))
@@ -144,10 +146,10 @@ class Lesson:
                 return at
         raise InputError("That beat is no longer in the lesson, so the edit was not made.")
 
-    def with_ids(self, ids: Iterable[int]) -> "Lesson":
-        return replace(
-            self, beats=tuple(replace(beat, id=n) for beat, n in zip(self.beats, ids, strict=False))
-        )
+    def with_ids(self, ids: Iterable[int], copied: Container[int]) -> "Lesson":
+        """`copied` holds the places of the beats that came from another lesson."""
+        beats = enumerate(zip(self.beats, ids, strict=False))
+        return replace(self, beats=tuple(replace(beat, id=n, copied=at in copied) for at, (beat, n) in beats))
 
     def with_beat(self, at: int, beat: Beat) -> "Lesson":
         return self.without(at).inserted(at, beat)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 from core import InputError
-from ui.lessons.lesson import Lesson
+from ui.lessons.lesson import MAX_BEATS, Lesson
 from ui.lessons.wording import Wording
 from ui.session.session import Session
 
@@ -27,11 +27,11 @@ def show_draft(session: Session, draft: Lesson, beat: int) -> None:
         session.edit_draft(draft, beat)
 
 
-def adopt_draft(session: Session, lesson: Lesson, beat: int = 0) -> None:
+def adopt_draft(session: Session, lesson: Lesson, copied: bool = False) -> None:
     if session.draft not in (None, Lesson(), lesson):
         session.notice = "This has taken the place of the lesson that you were making. Undo brings that back."
-    session.safe_draft = lesson = lesson.with_ids(count(secrets.randbits(48)))
-    show_draft(session, lesson, beat if lesson.beats else COVER)
+    session.safe_draft = lesson = lesson.with_ids(count(secrets.randbits(48)), range(MAX_BEATS * copied))
+    show_draft(session, lesson, 0 if lesson.beats else COVER)
 
 
 def check_draft(session: Session) -> Lesson:

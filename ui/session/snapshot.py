@@ -97,6 +97,7 @@ class _Writer:
             "mine": mine and (mine is moment.scene or self.scene(mine)),
             "draft": moment.draft and self.lesson(moment.draft),
             "beat ids": moment.draft and [beat.id for beat in moment.draft.beats],
+            "copied": moment.draft and [at for at, beat in enumerate(moment.draft.beats) if beat.copied],
             "drafting": moment.drafting,
             "edited": moment.edited,
         }
@@ -147,7 +148,9 @@ class _Reader:
         if spelled["place"]:
             place = self.place(*spelled["place"])
         draft, drafting = spelled["draft"] and self.lesson(spelled["draft"]), spelled["drafting"]
-        draft = draft and draft.with_ids(map(int, spelled.get("beat ids", range(MAX_BEATS))))
+        if draft:
+            ids = map(int, spelled.get("beat ids", range(MAX_BEATS)))
+            draft = draft.with_ids(ids, spelled.get("copied", ()))
         if drafting is not None:
             drafting = range(-1, len(draft.beats) if draft else 0)[drafting + 1]
         my_table = scene if mine is True else mine and self.scene(mine)

@@ -16,7 +16,7 @@ _CHANGED = {"step": "step size", "start": "start", "runner": "optimizer"}
 def challenge_check(experiment: Experiment, names_solution: bool = False) -> Spec | None:
     """A text whose tone is "good" if the challenge is unsolved and has a solution.
 
-    Only the lesson editor names that solution: a student can open Share too.
+    Only the editor of one's own beat names that solution: a student can open Share, or copy a lesson.
     """
     goal = experiment.scene.goal
     if goal is None:

@@ -90,7 +90,9 @@ def beat_check(at: int, beat: Beat, wording: Wording) -> Spec | None:
     if beat.scene.goal is None:
         return None
     return wording.memo.get(
-        ("check", at), beat.scene, lambda: challenge_check(wording.experiment(beat), names_solution=True)
+        ("check", at),
+        (beat.scene, beat.copied),
+        lambda: challenge_check(wording.experiment(beat), names_solution=not beat.copied),
     )
 
 

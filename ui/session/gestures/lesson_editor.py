@@ -67,9 +67,9 @@ class CopyLesson(Gesture):
 
     def apply(self, session: Session) -> None:
         if self.name:
-            adopt_draft(session, gallery_lesson(self.name))
+            adopt_draft(session, gallery_lesson(self.name), copied=True)
         elif session.place:
-            adopt_draft(session, session.place.lesson, session.place.beat)
+            adopt_draft(session, session.place.lesson, copied=True)
 
 
 @dataclass(frozen=True)

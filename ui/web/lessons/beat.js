@@ -102,7 +102,8 @@ export class BeatCard {
     this.#course.hidden = embedded;
     this.#next.classList.toggle("fs-primary", !this.asking);
     this.#byline.hidden = author === "gallery";
-    this.#copy.hidden = author !== "sender" || embedded;
+    // The editor shows each prediction's answer, so it waits until the student has met them all.
+    this.#copy.hidden = author !== "sender" || embedded || !last || this.asking;
     this.#edit.hidden = author !== "you";
     this.#restore.hidden = !edited;
     this.#back.hidden = beat === 0;
