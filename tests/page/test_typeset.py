@@ -3,8 +3,9 @@ import random
 import pytest
 
 import core
+from core.formula import parse
 from core.inspection import written_rule
-from ui.show.typeset import typeset
+from ui.show.typeset import typeset, typeset_formula
 
 _FORMS = {"mfrac": "{%s over %s}", "msup": "{%s^%s}", "msub": "%s_%s", "mpadded": "{%s}", "mover": "%s%s"}
 _FORMS["munder"] = _FORMS["msub"]
@@ -45,3 +46,15 @@ def test_any_text_is_set_with_known_tags_and_keeps_its_letters():
         tree = typeset(line)
         assert tags(tree) <= {*_FORMS, "mrow", "mi", "mn", "mo", "mtext"}
         assert flat(tree).count("b") == line.count("b")
+
+
+@pytest.mark.parametrize(
+    ("formula", "laid_out"),
+    [
+        ("a/(1 + (b/x)^c)", "{a over 1+{(b/x)^c}}"),
+        ("a/(1 + exp((b - x)/(2*c)))", "{a over 1+exp((b−x)/(2·c))}"),
+        ("a/(1 + b/(c/x) + sin(x)/c)", "{a over 1+b/(c/x)+sin(x)/c}"),
+    ],
+)
+def test_a_fraction_within_another_gets_a_slash_and_its_brackets(formula, laid_out):
+    assert flat(typeset_formula("y", parse(formula, "xabc"))) == f"y={laid_out}"

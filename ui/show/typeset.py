@@ -31,7 +31,26 @@ def typeset(line: str) -> Tree:
 
 def typeset_formula(left: str, node: Node) -> Tree:
     """A parsed formula, as it was understood. `left` stays whole, whatever signs it holds."""
-    return ["mrow", ["mtext", left], ["mo", "="], typeset(node.as_text())]
+    return ["mrow", ["mtext", left], ["mo", "="], _unstacked(typeset(node.as_text()))]
+
+
+def _unstacked(tree: Tree, nested: bool = False) -> Tree:
+    """A fraction within another is written with a slash, so that the formula is two lines tall."""
+    inner = nested or tree[0] == "mfrac"
+    parts = [_unstacked(part, inner) if isinstance(part, list) else part for part in tree[1:]]
+    if nested and tree[0] == "mfrac":
+        return ["mrow", _bracketed(parts[0]), ["mtext", "/"], _bracketed(parts[1])]
+    return [tree[0], *parts]
+
+
+def _bracketed(tree: Tree) -> Tree:
+    """Unless it is one thing, such as a name, a power or a call."""
+    if tree[0] != "mrow":
+        return tree
+    if len(tree) == 2:
+        return _bracketed(tree[1])
+    is_call = len(tree) == 3 and tree[1][0] == "mi" and _bare(tree[2]) is not tree[2]
+    return tree if is_call else ["mrow", ["mo", "("], tree, ["mo", ")"]]
 
 
 def _row(tokens: list[tuple[str, str]], closer: str) -> Tree:

@@ -39,7 +39,7 @@ function headline({ equation, math, legend, doubt, figure }) {
     "p",
     {},
     math ? written : writeTerms(written, equation),
-    legend && h("span", {}, legend),
+    legend && h("span", { class: math && figure && "fs-values" }, legend),
     doubt && h("span", {}, doubt),
     figure && h("span", { class: "fs-score" }, figure),
   );
