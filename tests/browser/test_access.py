@@ -84,6 +84,18 @@ def test_the_first_lesson_is_two_tabs_away_and_the_focus_is_never_lost(visit):
     assert keys(visitor, "Tab", "Tab", "Enter", "Tab") == "Your data"
 
 
+def test_the_keyboard_switches_a_legends_entry_off_and_on(visit):
+    visitor = visit(FIRST_VISIT.viewed(pause=3))
+    lines = visitor.page.locator("[data-testid=fit-view] .scatterlayer .js-line")
+    drawn = lines.count()
+    visitor.page.locator("[data-testid=fit-view] .fs-area").focus()
+    keys(visitor, "Tab", "Tab", "Space")
+    expect(visitor.page.get_by_role("checkbox", name="best fit")).not_to_be_checked()
+    expect(lines).to_have_count(drawn - 1)
+    keys(visitor, "Space")
+    expect(lines).to_have_count(drawn)
+
+
 def test_the_controls_take_the_focus_on_a_narrow_screen_and_give_it_back(visit):
     visitor = visit(viewport=PHONE).press("Controls")
     assert keys(visitor, "Tab") == "Close the controls"

@@ -5,22 +5,27 @@ import { forPointer } from "../common/touch.js";
 import { controlsFor } from "../controls/controls.js";
 import { Editor } from "./editor.js";
 import { projectionOf } from "./internals.js";
+import { Legend } from "./legend.js";
 import { Plot } from "./plot.js";
 import { Pointing } from "./pointing.js";
 import { Ranges } from "./ranges.js";
 
-/** In a chart this wide, the legend has room in the line of the title. */
-const WIDE = 760;
-const BESIDE_TITLE = { x: 0.95, xanchor: "right" };
-
 export class Chart {
   #ranges = new Ranges(this);
+  #legend = new Legend(this);
   #title = h("h2");
   #switches = h("div", { class: "fs-row fs-switches" });
   #caption = h("figcaption");
   #menu = h("div", { class: "fs-menu", hidden: true });
   #options = iconButton("options", "Options", () => this.#showMenu(Boolean(this.#menu.hidden)));
   #reset = button("Reset zoom", () => this.#zoomTo(null), { class: "fs-reset", hidden: true });
+  #zoom = h(
+    "div",
+    { class: "fs-row fs-zoom" },
+    "Zoom",
+    iconButton("plus", "Zoom in", () => this.zoom(1 / 1.6)),
+    iconButton("minus", "Zoom out", () => this.zoom(1.6)),
+  );
   #size = { width: 0, height: 0 };
   #inSight = true;
   #drawn = false;
@@ -35,7 +40,7 @@ export class Chart {
     this.plot = new Plot(stage.plotly, {
       plotly_relayout: (changes) => this.#onRelayout(changes),
       plotly_relayouting: () => this.solid && this.draw(),
-      plotly_legendclick: ({ data, curveNumber }) => this.#toggle(data[curveNumber].legendgroup),
+      plotly_legendclick: ({ data, curveNumber }) => this.#legend.toggle(data[curveNumber].legendgroup),
       plotly_legenddoubleclick: () => false,
       plotly_beforehover: () => this.solid || !(this.pointing.here || stage.dragging),
     });
@@ -45,7 +50,7 @@ export class Chart {
       "figure",
       { class: "fs-chart", "data-testid": `${spec.id}-view` },
       h("header", {}, this.#title, this.#switches, this.#options),
-      h("div", { class: "fs-plot" }, this.area, this.#reset),
+      h("div", { class: "fs-plot" }, this.area, this.#legend.element, this.#reset),
       this.#menu,
       this.#caption,
     );
@@ -84,8 +89,8 @@ export class Chart {
   update(spec) {
     const { live, send } = this.stage;
     if (Boolean(spec.open) !== this.#options.hidden) this.#showMenu(Boolean(spec.open));
-    if (String(legendOf(spec)) !== String(legendOf(this.spec))) this.plot.hidden.clear();
     [this.spec, this.#drawn] = [spec, false];
+    this.#legend.update();
     this.#options.hidden = Boolean(spec.open);
     this.#options.ariaLabel = `Options for ${spec.title}`;
     this.editor.update();
@@ -99,33 +104,21 @@ export class Chart {
         ? button(item.label, () => send(item.gesture), { title: item.help })
         : controlsFor([/** @type {Control} */ (item)], send);
     rebuild(this.#switches, spec.switches, () => (live ? (spec.switches ?? []).flatMap(switchFor) : []));
-    rebuild(this.#menu, [spec.controls, this.solid], () => [
+    rebuild(this.#menu, [spec.controls, spec.open], () => [
       ...(live ? controlsFor(spec.controls, send) : []),
-      h(
-        "div",
-        {
-          class: "fs-row fs-zoom",
-          title: !this.solid && "Ctrl and the wheel, or a pinch, zooms too. Shift and a drag pans.",
-        },
-        "Zoom",
-        iconButton("plus", "Zoom in", () => this.zoom(1 / 1.6)),
-        iconButton("minus", "Zoom out", () => this.zoom(1.6)),
-      ),
+      !spec.open && this.#zoom,
     ]);
+    // A menu that is always open has no room for it, and then the header has.
+    if (spec.open && this.#zoom.nextSibling !== this.#options) this.#options.before(this.#zoom);
+    this.#zoom.title = this.solid ? "" : "Ctrl and the wheel, or a pinch, zooms too. Shift and a drag pans.";
     if (!this.solid) this.#ranges.update();
     this.#reset.hidden = this.solid || !this.#ranges.zoomed;
   }
 
   #measure() {
     [this.#size, this.#drawn] = [{ width: this.area.clientWidth, height: this.area.clientHeight }, false];
+    this.#legend.alone = this.element.offsetWidth > 0.9 * this.stage.root.offsetWidth;
     this.draw();
-  }
-
-  /** @param {string} group @returns {false} Which tells plotly to leave it at that. */
-  #toggle(group) {
-    if (!this.plot.hidden.delete(group)) this.plot.hidden.add(group);
-    this.stage.wake();
-    return false;
   }
 
   /** The user has zoomed, panned or pressed one of plotly's buttons. @param {Spec} changes */
@@ -194,10 +187,9 @@ export class Chart {
     if (size.width < 10 || size.height < 10 || (clock.playing && this.#drawn && !this.#inSight)) return;
     this.#drawn = true;
     const { traces, layout } = this.figure;
-    const { open, switches } = this.spec;
-    const beside = layout.showlegend && !open && !switches?.length && size.width > WIDE * theme.scale;
+    const beside = this.#legend.besideTitle(size.width / theme.scale);
     this.element.classList.toggle("fs-legend-beside", Boolean(beside));
-    const legend = beside ? { ...layout.legend, ...BESIDE_TITLE } : layout.legend;
+    const legend = { ...layout.legend, ...beside };
     const marked = { pointed: this.pointing.row, selected: this.editor.selected };
     await this.plot.draw({
       traces,
@@ -215,6 +207,3 @@ export class Chart {
     this.plot.clear();
   }
 }
-
-/** The names in a chart's legend. @param {ChartSpec} spec @returns {string[]} */
-const legendOf = ({ traces }) => traces.flatMap(({ showlegend, name }) => (showlegend ? name : []));

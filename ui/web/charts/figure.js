@@ -89,10 +89,15 @@ function wrapped(text, letters, most = MOST_TITLE_LINES) {
   return lines.slice(0, most).join("<br>") + (lines.length > most ? "…" : "");
 }
 
-/** Given more than three ticks to a decade, plotly labels all nine digits, and they collide.
- * @param {number} decades @param {number} pixels */
-const logTicks = (decades, pixels) =>
-  decades < 1 ? 4 : Math.max(Math.floor(Math.min(3.3 * decades, pixels / 50, 10)), 3);
+/** Asked for over 1.4 ticks to a decade, plotly labels 1, 2 and 5, and for over 3.3 all nine digits, however long
+ * the labels are. @param {number[]} range In powers of ten. @param {number} pixels @param {boolean} across */
+function logTicks([low, high], pixels, across) {
+  const decades = high - low;
+  if (decades < 1) return 4;
+  const label = across ? 6.5 * (Math.min(Math.max(-low, high), 6) + 2) : 14;
+  const perDecade = (0.3 * pixels) / decades > label ? 3.3 : 1.4;
+  return Math.floor(Math.min(perDecade * decades, Math.max(pixels / 50, 3), 10));
+}
 
 /** @param {Spec} layout @param {PlotState} state @param {Size} size */
 export function plotlyLayout(layout, { theme, show }, size) {
@@ -111,7 +116,7 @@ export function plotlyLayout(layout, { theme, show }, size) {
     );
     if (!scene)
       margin[name === "x" ? "b" : "l"] += 17 * theme.scale * (axis.title.text.split("<br>").length - 1);
-    if (axis.type === "log") axis.nticks = logTicks(axis.range[1] - axis.range[0], room);
+    if (axis.type === "log") axis.nticks = logTicks(axis.range, room, name === "x");
     if (axis.type === "date") axis.range = axis.range.map(dateOf);
   }
   // The camera fits the box to the height alone, so a narrow view needs a smaller box.

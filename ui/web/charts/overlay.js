@@ -27,6 +27,13 @@ function strokeLine(pen, places, { color, width, dash }) {
   pen.setLineDash([]);
 }
 
+/** A 3D trace's marker as plotly would draw it: larger than its size says. @param {Spec} marker */
+function flatLook({ color, symbol, size }) {
+  const [shape, open] = symbol.split("-");
+  const line = open ? { color, width: 2 } : { color: "$paper", width: 1 };
+  return { color: open ? "$paper/0" : color, symbol: shape, size: 2.2 * size, line };
+}
+
 /** Clears the canvas, to be painted in CSS pixels. @param {HTMLCanvasElement} canvas @param {Size} size */
 export function freshPen(canvas, { width, height }) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -44,7 +51,8 @@ export function paintOverlay(canvas, traces, { projection, theme, show }, size) 
   const pen = freshPen(canvas, size);
   Object.assign(pen, { font: theme.font(12, 600), textBaseline: "middle" });
   for (const trace of traces) {
-    const { line, marker } = theme.paint({ line: trace.line, marker: trace.marker }, show.focus);
+    const look = trace.meta.shape ? flatLook(trace.marker) : trace.marker;
+    const { line, marker } = theme.paint({ line: trace.line, marker: look }, show.focus);
     const places = trace.z
       ? placesOf(projection, trace)
       : Array.from(trace.x, (x, at) => ({ x, y: trace.y[at] }));

@@ -97,9 +97,9 @@ export class Plot {
     const projection = (holds || solid ? projectionOf(element) : null) ?? this.#guess(picture);
     const moment = { ...state, projection, labels: [], traces: [] };
     const all = tracesAt(picture.traces, moment, this.hidden);
-    const painted = solid ? all.filter(({ meta, visible }) => meta.motion && !visible) : [];
+    const painted = solid ? all.filter((trace) => isPainted(trace) && !trace.visible) : [];
     // What is painted over a 3D chart leaves plotly only its entry in the legend.
-    const traces = solid ? all.flatMap((trace) => (trace.meta.motion ? legendEntry(trace) : trace)) : all;
+    const traces = solid ? all.flatMap((trace) => (isPainted(trace) ? legendEntry(trace) : trace)) : all;
     const moves = holds && movesBetween(this.traces, traces);
     [this.traces, this.projection, this.#laidOut] = [traces, projection, laidOut];
     const diagram = traces.find(({ meta }) => meta.type === "diagram")?.meta;
@@ -153,8 +153,11 @@ export class Plot {
   }
 }
 
+/** In 3D: what moves, and the marks, of which the surface that they lie on would hide half. @param {Spec} trace */
+const isPainted = ({ meta }) => meta.motion || meta.shape;
+
 /** @param {Spec} trace @returns {Spec[]} */
-function legendEntry({ showlegend, name, legendgroup, legendrank, visible, line }) {
+function legendEntry({ showlegend, name, legendgroup, legendrank, visible, line, marker, meta }) {
   const nowhere = { x: [null], y: [null], z: [null] };
   const entry = {
     showlegend,
@@ -162,7 +165,9 @@ function legendEntry({ showlegend, name, legendgroup, legendrank, visible, line 
     legendgroup,
     legendrank,
     visible,
-    line: { color: line?.color, width: 4 },
+    ...(meta.shape
+      ? { mode: "markers", marker: { ...marker, size: 10 } }
+      : { line: { color: line?.color, width: 4 } }),
   };
   return showlegend ? [{ type: "scatter3d", mode: "lines", ...nowhere, ...entry, meta: {} }] : [];
 }

@@ -78,6 +78,7 @@ const SECTIONS = {
     "Ctrl+Z, Ctrl+Y": "Undo and redo.",
     "On the points' chart": "N and P choose a point, the arrows move it, A adds one, Delete removes it.",
     "On the surface": "The arrows move the start. With Shift, they move further.",
+    "After a chart": "Tab reaches its legend, and Space hides or shows an entry.",
     "In the table": "Enter and the arrows change row. Ctrl+Delete removes the row.",
     Escape: "Closes a dialog, or leaves presenter mode.",
   },
