@@ -2,13 +2,14 @@
 
 from core import InputError
 from ui.experiment.experiment import Experiment
-from ui.show.controls import Refusal, holder, with_refusal
+from ui.show.controls import Refusal, holder, text, with_refusal
 from ui.show.descent import descent_sliders
 from ui.show.figures.chart import Spec
 from ui.show.fit import fit_controls
 from ui.show.sidebar.data import data_controls
 from ui.show.sidebar.descent import descent_controls
 from ui.show.sidebar.model import model_controls
+from ui.text.counts import counted
 
 
 def sidebar(
@@ -19,7 +20,10 @@ def sidebar(
 ) -> list[Spec]:
     """`table_elsewhere` says that the visitor has points of their own, which are not on show."""
     scene = experiment.scene
-    sections = {"Data": data_controls(scene, table_elsewhere, in_lesson), "Model": model_controls(scene)}
+    data = data_controls(scene, table_elsewhere, in_lesson)
+    if scene.uses_points and not data:  # Or all below would move up when an example is first changed.
+        data = [text(f"{counted(len(scene.points), 'point')}.", "muted")]
+    sections = {"Data": data, "Model": model_controls(scene)}
     if experiment.mode == "descent":
         sections["Descent"] = descent_controls(scene)
     items = [holder("section", title, own) for title, own in sections.items() if own]

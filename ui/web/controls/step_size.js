@@ -23,8 +23,15 @@ export class StepSizeControl {
     this.element = h("section", { class: "fs-step-size" }, this.step, this.others.element);
   }
 
+  /** The button goes, so it hands on the focus. On a phone the race would begin out of sight. */
+  #race() {
+    this.stage.send({ type: "ladder" });
+    this.slider.range.focus({ preventScroll: true });
+    if (this.stage.root.getBoundingClientRect().top < 0) this.stage.root.scrollIntoView();
+  }
+
   /** @param {Show} show */
-  update({ stepSize, sliders = [], runners, focus }) {
+  update({ stepSize, sliders = [], runners, focus, apart }) {
     this.others.update(sliders);
     if (!this.stage.dragging) {
       this.element.hidden = !stepSize && !sliders.length;
@@ -39,6 +46,7 @@ export class StepSizeControl {
       runners.length > 1 && swatch(theme, "runner+", focus),
       stepSize.regime,
     ]);
+    this.#buttons.hidden = Boolean(apart?.on); // The race has buttons of its own, right above.
     rebuild(this.#buttons, [stepSize.automatic, stepSize.unaided], () => [
       !stepSize.automatic &&
         !stepSize.unaided &&
@@ -46,7 +54,7 @@ export class StepSizeControl {
           title: "Let the optimizer choose a step that suits the data",
         }),
       !stepSize.unaided &&
-        button("Race 5 sizes", () => send({ type: "ladder" }), {
+        button("Race 5 sizes", () => this.#race(), {
           title: "From a crawl to divergence, side by side",
         }),
     ]);

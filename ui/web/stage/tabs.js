@@ -58,7 +58,7 @@ export class Details {
   }
 
   /** @param {Show} show */
-  update({ details, runners }) {
+  update({ details, runners, stepSize }) {
     const { tabs = [], parts = [], open = "none", blocks = [] } = details ?? {};
     const { root, send, status, aside } = this.stage;
     root.dataset.panel = open;
@@ -74,8 +74,8 @@ export class Details {
     fill(this.#tabs, tabs);
     fill(this.#parts, parts.some(([key]) => key === open) ? parts : []);
     this.panel.update({ blocks });
-    // The run in words is the Outcome tab. Where a race or another tab has that room, it stands under the sliders.
-    const home = open === "none" && runners.length < 2 ? this.element : aside;
+    // The run in words is the Outcome tab. Where a large race or another tab has that room, it stands under the sliders.
+    const home = open === "none" && runners.length < (stepSize ? 4 : 2) ? this.element : aside;
     if (status.element.parentElement !== home) home.append(status.element);
   }
 }
