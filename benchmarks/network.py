@@ -78,8 +78,6 @@ def _slider(visitor: Visitor) -> float:
 
 
 def _on_the_site(browser: Any, address: str) -> Iterator[Result]:
-    with browser.new_page() as blank:
-        idle = blank.evaluate(FRAME_RATE, 2)
     with (visitor := Visitor(browser, address)).context:
         visitor.open(EXAMPLES["Palmer penguins"].viewed(pause=0)).press("Examples")
         card = visitor.page.get_by_role("button", name="Two spirals", exact=True)
@@ -87,9 +85,14 @@ def _on_the_site(browser: Any, address: str) -> Iterator[Result]:
         yield "Static: two spirals, trained and shown", "at most 1.5 s", f"{seconds:.2f} s", seconds <= 1.5
         seconds = _slider(visitor.to_end())
         yield "Static: a move of a slider, to the retrained spirals", "none", f"{seconds:.2f} s", True
+
+
+def _playback(browser: Any, address: str) -> Iterator[Result]:
+    with browser.new_page() as blank:
+        idle = blank.evaluate(FRAME_RATE, 2)
     for what, scene in (("two spirals", _SPIRALS), ("the largest network", _LARGEST)):
         with (visitor := Visitor(browser, address)).context:
-            rate = visitor.open(scene.viewed(pause=30)).press("Play").page.evaluate(FRAME_RATE, 3)
+            rate = visitor.open(scene.viewed(pause=30)).rest().press("Play").page.evaluate(FRAME_RATE, 3)
             measured = f"{rate / idle:.0%} ({rate:.0f} against {idle:.0f} a second)"
             yield f"Playback of {what}", "80% of an idle page's frame rate", measured, rate >= 0.8 * idle
 
@@ -101,3 +104,5 @@ def measure() -> Iterator[Result]:
         harness.build_site(Path(folder)).check_returncode()
         with harness.static_server(folder) as address:
             yield from _on_the_site(browser, address)
+        with harness.server() as (address, _):
+            yield from _playback(browser, address)

@@ -67,7 +67,7 @@ def network_of(experiment: Experiment) -> Layers | None:
 def boundary_side(experiment: Experiment) -> int:
     """The places along a side of the boundary's grid. In each frame, every weight is used at every place."""
     weights = experiment.problem.size * len(experiment.scene.runners)
-    return int(np.clip((_PRODUCTS_IN_A_FRAME / weights) ** 0.5, 39, 55))
+    return int(np.clip((_PRODUCTS_IN_A_FRAME / weights) ** 0.5, 39, 49))
 
 
 def units_under(experiment: Experiment, window: Window) -> list[Layer]:

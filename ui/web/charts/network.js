@@ -1,5 +1,5 @@
-// The diagram of a network, and its units in the fit chart. The diagram has hundreds of lines that all change in
-// every frame, so it is painted on the canvas above an empty figure.
+// The diagram of a network, and its units in the fit chart. The diagram has hundreds of lines that all change at
+// every step, so it is painted on the canvas above an empty figure.
 
 import { forward, heightsOf, pointedUnit, shadesOf } from "./layers.js";
 import { freshPen } from "./overlay.js";
@@ -8,12 +8,16 @@ import { weightsAt } from "./predict.js";
 
 /** The share of the fit chart's height that the units have. */
 const STRIP = 0.2;
+/** The least milliseconds between two paintings of the diagram during playback, which leaves time for the fit chart. */
+const PAINT_GAP = 45;
 
 /** @typedef {Unit & Place & {side: number}} Tile A unit's picture, by its middle. */
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 /** As last painted. @type {WeakMap<HTMLCanvasElement, Tile[]>} */
 const tilesOn = new WeakMap();
+/** @type {WeakMap<HTMLCanvasElement, number>} */
+const paintedAt = new WeakMap();
 /** @type {HTMLCanvasElement | undefined} */
 let sheet;
 
@@ -117,6 +121,9 @@ function letter(pen, words, { x, y }, room, width, { theme }) {
 
 /** @param {HTMLCanvasElement} canvas @param {Layers["diagram"]} meta @param {Moment} moment @param {Size} size */
 export function paintDiagram(canvas, meta, moment, size) {
+  const isFresh = performance.now() - (paintedAt.get(canvas) ?? -PAINT_GAP) < PAINT_GAP;
+  if (moment.coarse && canvas.isConnected && isFresh) return;
+  paintedAt.set(canvas, performance.now());
   const [{ theme, show, time, projection }, { predictor, side }] = [moment, meta];
   const [pen, weights] = [freshPen(canvas, size), weightsAt(show.runners[show.focus], time)];
   const layers = forward(predictor, weights);
