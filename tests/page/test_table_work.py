@@ -1,5 +1,8 @@
 """Several y columns, filters, a range of x and computed columns, through the page's one door."""
 
+import os
+import sys
+from types import ModuleType
 from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
@@ -7,6 +10,7 @@ import pytest
 from scipy import stats
 from scipy.optimize import curve_fit
 
+from core import InputError
 from tests.stage import Page
 from tests.tables.test_replicates import DOSES, body
 from ui import links
@@ -259,3 +263,51 @@ def test_a_dragged_range_is_one_step_and_leaves_the_rest_faint():
     assert list(traces(page, "outside")[0]["x"]) == [0.2, 1] and len(traces(page, "points")[0]["x"]) == 3
     page.send({"type": "undo"})
     assert fit(page).rows == 5
+
+
+def random_gesture(rng, page):
+    """One that the page offers, or an edit to a point."""
+    own = points(page)
+    places, row = [*own.choices], int(rng.integers(max(len(own), 1)))
+    texts = {
+        "pick.computed": ["y^2", "1/x", "u = y - x", "u = 2*y", "u/max(u)", "ln(y - 15)", "row*y"],
+        "pick.x_range": ["", "2 to 4", "> 1"],
+        "pick.keep": ["", "> 1", "2015"],
+        "model": ["ln(y) = a + b*x", "y/x = a*x", "y = a*x"],
+    }
+    values = {f"pick.{role}": rng.choice([*places, None]) for role in ("x", "y", "sigma", "group", "filter")}
+    values |= {
+        "pick.stacked": rng.choice(len(own.sheet.columns), 2).tolist(),
+        "pick.uncomputed": int(rng.integers(2)),
+        "view.panel": str(rng.choice(["points", "check", "result", "compare"])),
+        "view.replicates": "sd",
+        "view.ranging": bool(rng.integers(2)),
+        "view.mode": str(rng.choice(["fit", "fit", "descent"])),
+    }
+    gestures = [{"type": "typed", "field": f, "text": str(rng.choice(each))} for f, each in texts.items()] * 2
+    gestures += [{"type": "set", "values": {field: value}} for field, value in values.items()]
+    gestures += [{"type": kind, "row": row} for kind in ("remove", "leave-out")]
+    gestures += [{"type": "cells", "row": row + 1, "column": int(rng.integers(3)), "text": "7"}]
+    gestures += [{"type": kind} for kind in ("swap", "pin", "undo")]
+    return gestures[rng.integers(len(gestures))]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FITSCAPE_WALKS", 6))))
+def test_any_order_of_edits_travels_whole(seed):
+    rng, page = np.random.default_rng(seed), opened([TRIPLE, SWINGS, PANEL][seed % 3])
+    page.set("view.editing", True)
+    for _ in range(25):
+        page.send(random_gesture(rng, page))
+    assert_travels(page)
+
+
+def test_a_paste_says_so_when_the_reader_did_not_load(monkeypatch):
+    def cut_off(name):
+        raise InputError("That needs a part of Fitscape that did not load.")
+
+    page, absent = opened(SWINGS), ModuleType("ui.tables")
+    page.set("view.editing", True)
+    before, absent.__getattr__ = page.session.scene, cut_off
+    monkeypatch.setitem(sys.modules, "ui.tables", absent)
+    page.send({"type": "cells", "row": 0, "column": 0, "text": "1.300\t2\n950\t3"})
+    assert "did not load" in page.session.notice and page.session.scene == before

@@ -49,6 +49,8 @@ class Columns:
             known |= {computed_place(index), *([computed_place(index) - 1] if each.bars else [])}
         if not set(pick.places) <= known:
             raise InputError("The table has no such column.")
+        if pick.width == 1 and {SOURCE, FAMILY} & set(pick.places):
+            raise InputError("Which column a value is from is known only while several y columns are fitted.")
         if len(self.sheet) * pick.width > MAX_POINTS:
             raise InputError(
                 f"That makes {len(self.sheet) * pick.width:,} points; the limit is {MAX_POINTS:,}."

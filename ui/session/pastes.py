@@ -13,7 +13,7 @@ from core import InputError
 from ui.scene.points import Points
 from ui.scene.sheet import Sheet
 from ui.session.session import Session
-from ui.session.uploads import PASTED, read_points
+from ui.session.uploads import PASTED, RefusedFile, read_points
 from ui.text.cells import read_cell
 from ui.text.column_names import NO_NAMES
 from ui.text.counts import listed
@@ -66,7 +66,8 @@ def ready_for(points: Points, targets: Sequence[int], text: str) -> Points:
 def pasted_table(session: Session, text: str, has_room: bool = True) -> Points | None:
     """As a file is read. Cells from a spreadsheet come between tabs, so beside other columns 1,100 is one."""
     is_column = not has_room or (len(session.scene.points.sheet) > 0 and "," in text)
-    with suppress(InputError):
+    # Only text that is no table goes on without the reader. If the reader did not load, the user is told.
+    with suppress(RefusedFile):
         answers = {COLUMNS: ONE_COLUMN} if is_column else {}
         return read_points(session, PASTED, text.encode("utf-8", "replace"), answers)
     return None

@@ -11,7 +11,7 @@ from ui.scene.classes import classes_of
 from ui.scene.data_sets import CREDITS
 from ui.scene.error_bars import takes_a_rule, takes_x_errors
 from ui.scene.examples import IDEAS, example_shown
-from ui.scene.pick import ROW_NUMBER, STACKED, is_carried
+from ui.scene.pick import FAMILY, ROW_NUMBER, SOURCE, STACKED, is_carried
 from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import MOST_KEPT_BYTES, Column
@@ -144,6 +144,7 @@ def _y_column(points: Points) -> Spec:
     """Choosing the only input swaps the two. A text needs two values, which a filter on it may leave."""
     pick = points.pick
     names = _names(points, lambda column: len(column.labels) in (0, 2))
+    names = {at: name for at, name in names.items() if at not in (SOURCE, FAMILY)}
     names.setdefault(pick.y, points.column(pick.y).name)
     if pick.filter is not None and len(pick.kept) == 2:
         names[pick.filter] = points.column(pick.filter).name
