@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from ui.show.figures.chart import Spec
 from ui.show.results import ALL_DIGITS, Quantity, Result
-from ui.text.numbers import number
-from ui.text.rounded import p_value, to_error
+from ui.text.numbers import number, p_value, to_error
 
 _MOST_GROUPS_ACROSS = 4
 

@@ -23,8 +23,7 @@ from ui.show import sentences
 from ui.show.derived import own_values
 from ui.show.fit_letters import left_side, meanings, short_terms, short_y
 from ui.text.counts import listed
-from ui.text.numbers import number
-from ui.text.rounded import p_value, to_error
+from ui.text.numbers import number, p_value, to_error
 
 ALL_DIGITS = 15
 _LARGEST_EXPONENT = 600

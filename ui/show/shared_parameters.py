@@ -8,8 +8,7 @@ from ui.scene import edits
 from ui.show.controls import button, choice, control, controls, text
 from ui.show.figures.chart import Spec
 from ui.show.tabs.actions import actions
-from ui.text.numbers import number
-from ui.text.rounded import p_value
+from ui.text.numbers import number, p_value
 
 _MOST_BUTTONS = 5
 

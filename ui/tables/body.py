@@ -10,8 +10,8 @@ from ui.tables.cells import RULE, Cells, Floats, Grid, Kind, Mask, Positions, ki
 from ui.tables.header import Header
 from ui.tables.number_columns import Style, written_numbers
 from ui.tables.report import Report
+from ui.text.counts import excerpt, listed, numbered
 from ui.text.numerals import MISSING
-from ui.text.quoting import excerpt, listed, numbered
 
 TAIL_ROWS = 50
 MOST_SECTIONS = 50
@@ -95,7 +95,7 @@ class _Body:
 
     def skip(self, rows: Mask, what: str) -> None:
         if len(found := np.flatnonzero(rows & self.kept)):
-            lines = numbered("line", self.grid.lines[found], len(found))
+            lines = numbered("line", self.grid.lines[found])
             self.report.note(f"Skipped {lines} as {what}: {excerpt(*self.grid.row(found[0]))}.")
             self.drop(found[self.values[found] > 0], what)
             self.kept[found] = False
@@ -155,7 +155,7 @@ class _Body:
         leads = self.grid.columns[self.header.value_columns[0]][rows[starts]].texts()
         is_titled = all(text and not re.search(r"(?i)\bpage\b|contin", text) for text in headings.values())
         distinct = tuple(dict.fromkeys(titles))
-        doubt = f"The file may hold several tables: {listed(map(excerpt, distinct), len(distinct))}."
+        doubt = f"The file may hold several tables: {listed(distinct, spell=excerpt)}."
         likely = is_titled or len(set(leads)) == 1
         if len(distinct) < 2 or not self.report.confirm("sections", doubt, "Groups", "One table", likely):
             return None
@@ -236,7 +236,7 @@ class _Body:
             shifted = extra.copy()
             shifted[extra] = beyond[extra].matching(r"(?:.* )?[-+]?[.,]?[0-9][-+0-9.,eE]*(?: |$)")
             if (remarks := extra & ~shifted).any():
-                lines = numbered("line", self.grid.lines[remarks], int(remarks.sum()))
+                lines = numbered("line", self.grid.lines[remarks])
                 self.report.note(f"Text past the last column was ignored on {lines}.")
             self._ask_about(shifted, "long", "more cells than the table has columns")
         if len(self.grid.separator) > 1:
@@ -245,7 +245,7 @@ class _Body:
 
     def _ask_about(self, rows: Mask, key: str, fault: str) -> None:
         if len(found := np.flatnonzero(rows)):
-            lines = numbered("line", self.grid.lines[found], len(found))
+            lines = numbered("line", self.grid.lines[found])
             doubt = f"There are {fault} on {lines}: {excerpt(*self.grid.row(found[0]))}."
             if self.report.confirm(key, doubt, "Left out", "Read from the left", True):
                 self.drop(found, f"too {key} for the table")

@@ -13,10 +13,9 @@ from ui.tables.cells import SAMPLE, Cells, Floats, Kind, Mask, kind_of
 from ui.tables.dates import Moments, clock_readings, numbers_as_dates, written_dates
 from ui.tables.number_columns import Style, decimal_marks, without_missing_code, written_numbers
 from ui.tables.report import Report
-from ui.text.counts import counted
+from ui.text.counts import counted, excerpt, listed, numbered, quoted
 from ui.text.dates import CLOCK, looks_like_date
 from ui.text.numerals import MISSING, numeral
-from ui.text.quoting import excerpt, listed, numbered, quoted
 
 MAX_LABELS = 50
 STARRED = r"^[-+]?[0-9.,]+(?:[eE][-+]?[0-9]+)? ?\*$"
@@ -138,12 +137,12 @@ def _note_gaps(name: str, cells: Cells, gaps: Mask, report: Report) -> None:
     if len(marks := texts[marked & texts.filled]):
         report.remark(name, f"{_examples(marks)} stood for a missing value")
     if (starred := texts.matching(STARRED)).any():  # As Prism marks a value that is excluded.
-        where = numbered("row", rows[starred], int(starred.sum()))
+        where = numbered("row", rows[starred])
         report.left_out.append(f"Left out {_examples(texts[starred])} in {quoted(name)}, {where}, for the *.")
         marked |= starred
     if not marked.all():
         count = int((~marked).sum())
-        where = numbered("row", rows[~marked], count)
+        where = numbered("row", rows[~marked])
         report.note(
             f"In {quoted(name)}, {counted(count, 'cell')} could not be read like the rest, and counted as "
             f"missing: {_examples(texts[~marked])}, in {where}."
@@ -152,4 +151,4 @@ def _note_gaps(name: str, cells: Cells, gaps: Mask, report: Report) -> None:
 
 def _examples(cells: Cells) -> str:
     texts = dict.fromkeys(cells[:100_000].texts())
-    return listed(map(excerpt, texts), len(texts))
+    return listed(texts, spell=excerpt)

@@ -25,9 +25,9 @@ from ui.tables.suggestion import TIME, suggest
 from ui.tables.text import Text, as_rows
 from ui.tables.workbooks import is_workbook, sheet_text
 from ui.text.column_names import NO_NAMES, placeholder, unique_names
+from ui.text.counts import excerpt, listed, numbered, quoted
 from ui.text.dates import looks_like_date
 from ui.text.numerals import PLUS_MINUS
-from ui.text.quoting import excerpt, listed, numbered, quoted
 from ui.text.source import TURN, TURNED, UPRIGHT, Source, chosen_lines
 
 MOST_TURNED_CELLS = 1_000_000
@@ -149,7 +149,7 @@ def _locate(text: Text, line: int | None, first: int | None, last: int | None, r
     block = Block(rows, len(separator) > 1, top)
     header = find_header(block, line, first, report)
     if skipped := [row for row in rows if row.line < (header.line or header.first) and top is None]:
-        where = numbered("line", [row.line for row in skipped], len(skipped))
+        where = numbered("line", [row.line for row in skipped])
         report.note(f"Skipped {where} above the table, starting {excerpt(*skipped[0].cells)}.")
     if len(above_table := block.tabular_lines(header.line or header.first)):
         report.leave_out("another table", above_table)
@@ -190,7 +190,7 @@ def _convert(found: _Found, is_sheet: bool, report: Report, advance: Progress) -
     typed = [*header.names, *[""] * len(grid.columns)]
     used = [at for at, cells in enumerate(grid.columns[:-1]) if (cells.filled & kept).any()] or [0]
     if unused := [quoted(name) for name in typed[used[-1] + 1 :] if name]:
-        report.note(f"There is nothing under {listed(unused, len(unused))}.")
+        report.note(f"There is nothing under {listed(unused)}.")
     positions = sorted({*used, *(at for at in range(used[-1]) if typed[at])})
     if len(positions) > MAX_COLUMNS:
         raise InputError(f"The table has {len(positions):,} columns, and the limit is {MAX_COLUMNS:,}.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ui.scene.sheet import Question
 from ui.tables.cells import Positions
-from ui.text.quoting import listed, numbered, quoted
+from ui.text.counts import listed, numbered, quoted
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Report:
 
     def leave_out(self, what: str, lines: Positions) -> None:
         is_run = len(lines) > 2 and lines[-1] - lines[0] < len(lines)
-        where = f"lines {lines[0]} to {lines[-1]}" if is_run else numbered("line", lines, len(lines))
+        where = f"lines {lines[0]} to {lines[-1]}" if is_run else numbered("line", lines)
         self.left_out.append(f"Left out {where} of the file, as {what}.")
 
     def remark(self, column: str, remark: str) -> None:
@@ -54,7 +54,7 @@ class Report:
 
     def sentences(self) -> tuple[str, ...]:
         remarks = (
-            f"In {listed(map(quoted, columns), len(columns))}, {remark}."
+            f"In {listed(columns, spell=quoted)}, {remark}."
             for remark, columns in self._columns_by_remark.items()
         )
         return (*self.notes, *remarks)

@@ -6,9 +6,9 @@ from collections import defaultdict
 
 from ui.tables.cells import Kind, kind_of
 from ui.tables.report import Report
+from ui.text.counts import excerpt
 from ui.text.dates import looks_like_date
 from ui.text.numerals import PLUS_MINUS
-from ui.text.quoting import excerpt
 from ui.text.source import COLUMNS, ONE_COLUMN, SEVERAL_COLUMNS
 
 DELIMITERS = "\t;,|"

@@ -11,8 +11,8 @@ from ui.tables.cells import RULE, Cells, Grid, Kind, Mask, Positions, kind_of
 from ui.tables.limits import Limits
 from ui.tables.report import Report
 from ui.tables.separators import ANY_GAP, DELIMITERS, split_line, split_names
+from ui.text.counts import excerpt, numbered
 from ui.text.numerals import PLUS_MINUS
-from ui.text.quoting import excerpt, numbered
 
 HEAD_LINES = 3_000
 HEAD_CHARACTERS = 200_000
@@ -99,7 +99,7 @@ class Text:
         lines = (first + np.flatnonzero(np.concatenate(ends_row))).astype(np.int32)
         # A stray quote swallows the rows up to the next one, and that must not pass unseen.
         if len(starts := lines[:-1][np.diff(lines) > 1]):
-            where = numbered("line", starts, len(starts))
+            where = numbered("line", starts)
             report.note(f"Quoted text runs on over several lines from {where}.")
         return Grid(columns_of(parts, len(lines) - 1, max(usual, width)), lines[:-1], separator)
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import chain, count
 
-from ui.text.quoting import listed, quoted
+from ui.text.counts import listed, quoted
 
 NO_NAMES = "No row of column names was found, so the columns are numbered."
 
@@ -32,9 +32,7 @@ def unique_names(typed: Sequence[str]) -> tuple[list[str], list[str]]:
     changed = [quoted(new) for new, old in zip(names, typed, strict=True) if new != old]
     if not any(typed):
         return names, [NO_NAMES]
-    return names, [
-        f"Empty or repeated column names became {listed(changed, len(changed))}."
-    ] if changed else []
+    return names, [f"Empty or repeated column names became {listed(changed)}."] if changed else []
 
 
 REPEAT = r"(?i:rep(?:licate|eat)?|trial|well|run)"
