@@ -253,6 +253,8 @@ def test_means_are_drawn_and_every_point_is_fitted():
         assert means["y"] == pytest.approx(list(map(np.mean, sets)))
         assert means["error_y"]["array"] == pytest.approx(list(map(spread, sets)))
         assert fit(page).rows == 11 and not traces(page, "points")
+    typed(page, "pick.x_range", "2 to 4")
+    assert list(traces(page, "outside")[0]["y"]) == [11]
     assert "view.replicates" not in str(opened(SWINGS).show["charts"][0]["controls"])
 
 

@@ -152,3 +152,13 @@ def test_a_named_target_gets_its_closest_input_and_the_doubt_is_kept():
     table = read(frame.to_csv())
     closest = frame.corr("spearman")["target"].drop("target").abs().idxmax()
     assert (*first_choice(table), table.doubtful) == (closest, "target", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "outcome"), [("stackloss", "STACKLOSS"), ("ccard", "AVGEXP"), ("statecrime", "violent")]
+)
+def test_a_wide_table_gets_an_outcome_from_one_end_and_its_closest_input(name, outcome):
+    frame = getattr(sm.datasets, name).load_pandas().data
+    table, closeness = read(frame.to_csv(index=False)), frame.corr("spearman")[outcome].drop(outcome).abs()
+    assert table.y == (outcome,) and table.doubtful
+    assert closeness[table.x[0]] > closeness.max() - 0.05

@@ -2,6 +2,7 @@
 
 import re
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -19,7 +20,7 @@ TOTAL = r"(?:(?:grand |sub-? ?)?total[se]?|totaal|sum(?:me|a)?|somme|gesamt|ит
 STATISTIC = (
     r"(?:average|avg|mean|median|mittelwert|moyenne|min(?:imum)?|max(?:imum)?|count|std\.? ?(?:dev)?|sd)"
 )
-SUMMARY = rf"(?i)^(?:{TOTAL}(?:[ :(].*)?|.* total|{STATISTIC}\.?:?)$"
+SUMMARY = rf"(?i:{TOTAL}(?:[ :(].*)?|.* total|{STATISTIC}\.?:?)$"
 
 
 class Sections(NamedTuple):
@@ -43,7 +44,7 @@ def data_rows(
     body.skip_misshapen()
     inner = np.flatnonzero(body.cells[: len(grid) - body.kept[::-1].argmax()] == 0)
     if len(inner) and body.kept.any():
-        report.note(f"Skipped blank {numbered('line', grid.lines[inner], len(inner))}.")
+        report.note(f"Skipped blank {body.where(inner)}.")
     return body.kept, body.sections(title)
 
 
@@ -90,13 +91,15 @@ class _Body:
         ][:5]:
             name = name.replace("\u00a0", " ")
             same &= cells.initials == name.encode()[0]
-            same[same] = cells[same].matching(f"{re.escape(name)}$")
+            same[same] = cells[same].matching(f"{re.escape(normalize('NFC', name))}$")
         return same
+
+    def where(self, rows: Mask | Positions) -> str:
+        return numbered("line", self.grid.lines[rows])
 
     def skip(self, rows: Mask, what: str) -> None:
         if len(found := np.flatnonzero(rows & self.kept)):
-            lines = numbered("line", self.grid.lines[found])
-            self.report.note(f"Skipped {lines} as {what}: {excerpt(*self.grid.row(found[0]))}.")
+            self.report.note(f"Skipped {self.where(found)} as {what}: {excerpt(*self.grid.row(found[0]))}.")
             self.drop(found[self.values[found] > 0], what)
             self.kept[found] = False
 
@@ -221,9 +224,8 @@ class _Body:
                 continue
             # A long column is worth summing only if the row stands out from those just above it.
             near = np.abs(self._numbers(cells[np.r_[rows[-TAIL_ROWS:], total]]))
-            whole = (
-                self._numbers(cells[np.r_[rows, total]]) if near[-1] == np.fmax.reduce(near) else np.zeros(1)
-            )
+            stands_out = near[-1] == np.fmax.reduce(near)
+            whole = self._numbers(cells[np.r_[rows, total]]) if stands_out else np.zeros(1)
             with np.errstate(all="ignore"):
                 sums.append(bool(abs(np.nansum(whole[:-1]) / whole[-1] - 1) <= tolerance))
         return sums
@@ -236,8 +238,7 @@ class _Body:
             shifted = extra.copy()
             shifted[extra] = beyond[extra].matching(r"(?:.* )?[-+]?[.,]?[0-9][-+0-9.,eE]*(?: |$)")
             if (remarks := extra & ~shifted).any():
-                lines = numbered("line", self.grid.lines[remarks])
-                self.report.note(f"Text past the last column was ignored on {lines}.")
+                self.report.note(f"Text past the last column was ignored on {self.where(remarks)}.")
             self._ask_about(shifted, "long", "more cells than the table has columns")
         if len(self.grid.separator) > 1:
             short = ~self.grid.columns[self.header.value_columns[-1]].filled & self.kept
@@ -245,7 +246,6 @@ class _Body:
 
     def _ask_about(self, rows: Mask, key: str, fault: str) -> None:
         if len(found := np.flatnonzero(rows)):
-            lines = numbered("line", self.grid.lines[found])
-            doubt = f"There are {fault} on {lines}: {excerpt(*self.grid.row(found[0]))}."
+            doubt = f"There are {fault} on {self.where(found)}: {excerpt(*self.grid.row(found[0]))}."
             if self.report.confirm(key, doubt, "Left out", "Read from the left", True):
                 self.drop(found, f"too {key} for the table")

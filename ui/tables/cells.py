@@ -5,6 +5,7 @@ digits of all its cells are then turned into numbers together.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, auto
@@ -86,7 +87,12 @@ class Cells:
         return self[np.linspace(0, len(self) - 1, min(SAMPLE, len(self)), dtype=np.int64)].texts()
 
     def texts(self) -> list[str]:
-        return b"\n".join([*self._bytes(), b""]).replace(b"\0", b" ").decode(errors="ignore").split("\n")[:-1]
+        return self._lines().split("\n")[1:]
+
+    def _lines(self) -> str:
+        """Each cell after a line feed. An accent can be stored in two ways, and both must be one label."""
+        text = b"\n".join([b"", *self._bytes()]).replace(b"\0", b" ").decode(errors="ignore")
+        return unicodedata.normalize("NFC", text)
 
     def _bytes(self) -> list[bytes]:
         data, spans = self.data, zip(self.starts.tolist(), (self.starts + self.sizes).tolist(), strict=True)
@@ -97,10 +103,11 @@ class Cells:
             yield (rows := slice(start, start + CELLS_AT_ONCE)), self[rows]
 
     def matching(self, pattern: str) -> Mask:
-        found = np.zeros(len(self), dtype=bool)
+        """Whether each cell starts with a match. One search of all cells is far quicker than one for each."""
+        found, search = np.zeros(len(self), dtype=bool), re.compile(f"(?m)\n(?={pattern})(.*)").findall
         for rows, part in self.parts():
-            if hits := set(filter(re.compile(pattern).match, set(texts := part.texts()))):
-                found[rows] = list(map(hits.__contains__, texts))
+            if hits := set(search(lines := part._lines())):
+                found[rows] = list(map(hits.__contains__, lines.split("\n")[1:]))
         return found
 
     def split(self, pattern: bytes) -> tuple["Cells", "Cells"]:

@@ -1,7 +1,6 @@
 """Decide what each column holds (numbers, dates or text) and convert it."""
 
 import re
-import unicodedata
 from collections import Counter
 from typing import Any
 
@@ -28,14 +27,10 @@ def style_of(columns: list[Cells], separator: str) -> Style:
     return Style(separator, decimal_marks(map(numeral, shapes)))
 
 
-def convert(name: str, cells: Cells, style: Style, report: Report) -> NDArray[Any]:
-    values = _read_values(name, cells, style, report)
-    if values is None:
-        texts = np.empty(len(cells), np.dtypes.StringDType())
-        for rows, part in cells.parts():
-            # An accent can be stored in two ways, and both must fall in the same group.
-            texts[rows] = unicodedata.normalize("NFC", "\n".join(part.texts())).split("\n")
-        return _filled_down(name, texts, cells.filled, report)
+def convert(name: str, cells: Cells, style: Style, report: Report) -> NDArray[Any] | Cells:
+    """Text stays as cells, since a million names are slow to decode and of no use to a fit."""
+    if (values := _read_values(name, cells, style, report)) is None:
+        return _filled_down(name, cells, report)
     _note_gaps(name, cells, np.isnan(values), report)
     if values.dtype != np.float64:
         return values
@@ -44,27 +39,23 @@ def convert(name: str, cells: Cells, style: Style, report: Report) -> NDArray[An
     return numbers if dates is None else dates
 
 
-def _filled_down(name: str, texts: NDArray[Any], filled: Mask, report: Report) -> NDArray[Any]:
+def _filled_down(name: str, cells: Cells, report: Report) -> Cells:
     """Labels that each head a block of as many rows, as merged cells do once they are copied."""
-    count = int(filled.sum())
-    if not 2 <= count <= min(MAX_LABELS, len(texts) / 3) or len(texts) % count:
-        return texts
-    size = len(texts) // count
-    if not filled[::size].all() or len({*texts[::size]}) < count:
-        return texts
+    count = int(cells.filled.sum())
+    if not 2 <= count <= min(MAX_LABELS, len(cells) / 3) or len(cells) % count:
+        return cells
+    size = len(cells) // count
+    if not cells.filled[::size].all() or len({*cells[::size].texts()}) < count:
+        return cells
     doubt = f"Each label in {quoted(name)} may stand for the empty cells below it."
     is_merged = report.confirm(f"merged:{name}", doubt, "For those too", "For its own row", True)
-    return np.repeat(texts[::size], size) if is_merged else texts
+    return cells[np.arange(len(cells)) // size * size] if is_merged else cells
 
 
-def for_sheet(name: str, values: NDArray[Any], report: Report) -> Column | None:
+def for_sheet(name: str, values: NDArray[Any] | Cells, report: Report) -> Column | None:
     """None for a column without values, or with too many different texts."""
-    if values.dtype.kind == "T":
-        if not (labels := _labels(name, values, report)):
-            return None
-        places = {label: float(at) for at, label in enumerate(labels)} | {"": np.nan}
-        codes = np.fromiter(map(places.__getitem__, values), np.float64, len(values))
-        return Column(name[:MAX_NAME], codes, labels=tuple(label[:MAX_NAME] for label in labels))
+    if isinstance(values, Cells):
+        return _labelled(name, values, report)
     if (gaps := np.isnan(values)).all():
         return None
     if is_date := values.dtype.kind == "M":
@@ -74,22 +65,25 @@ def for_sheet(name: str, values: NDArray[Any], report: Report) -> Column | None:
     return Column(name[:MAX_NAME], values, is_date)
 
 
-def _labels(name: str, texts: NDArray[Any], report: Report) -> tuple[str, ...]:
-    """The distinct texts, if they are few enough to filter by. Marks such as NA are blanked in `texts`."""
-    for some in (texts[: 20 * MAX_LABELS], texts):  # The first rows rule out a long column of names.
-        if len(labels := [label for label in dict.fromkeys(some) if label]) > MAX_LABELS:
-            return ()
+def _labelled(name: str, cells: Cells, report: Report) -> Column | None:
+    """If its distinct texts are few enough to filter by."""
+    places, codes = {"": 0}, np.empty(len(cells), np.intp)
+    for rows, part in cells.parts():
+        codes[rows] = [places.setdefault(text, len(places)) for text in part.texts()]
+        if len(places) > MAX_LABELS + 1:
+            return None
+    labels = [*places][1:]
     others = [label for label in labels if label not in MISSING_LABELS]
     if marks := [label for label in labels if label in MISSING_LABELS]:
         # NA is also North America among EU and AS, and anything may stand in free text.
         is_code = marks == ["NA"] and 2 * sum(bool(re.fullmatch("[A-Z]{2}", o)) for o in others) > len(others)
-        likely = not is_code and len(others) <= max(3, len(texts) / 2)
+        likely = not is_code and len(others) <= max(3, len(cells) / 2)
         doubt = f"{quoted(marks[0])} in {quoted(name)} may stand for a missing value."
         if report.confirm(f"label:{name}", doubt, "A missing value", "A label", likely):
-            for mark in marks:
-                texts[texts == mark] = ""
-            return tuple(others)
-    return tuple(labels)
+            labels = others
+    values = np.array([labels.index(text) if text in labels else np.nan for text in places])[codes]
+    shortened = tuple(label[:MAX_NAME] for label in labels)
+    return Column(name[:MAX_NAME], values, labels=shortened) if labels else None
 
 
 def _read_values(name: str, cells: Cells, style: Style, report: Report) -> Floats | Moments | None:
@@ -127,8 +121,6 @@ def _read_values(name: str, cells: Cells, style: Style, report: Report) -> Float
 
 
 def _note_gaps(name: str, cells: Cells, gaps: Mask, report: Report) -> None:
-    if not gaps.any():
-        return
     if gaps.all():
         report.remark(name, "there are no values")
         return
@@ -141,8 +133,7 @@ def _note_gaps(name: str, cells: Cells, gaps: Mask, report: Report) -> None:
         report.left_out.append(f"Left out {_examples(texts[starred])} in {quoted(name)}, {where}, for the *.")
         marked |= starred
     if not marked.all():
-        count = int((~marked).sum())
-        where = numbered("row", rows[~marked])
+        count, where = int((~marked).sum()), numbered("row", rows[~marked])
         report.note(
             f"In {quoted(name)}, {counted(count, 'cell')} could not be read like the rest, and counted as "
             f"missing: {_examples(texts[~marked])}, in {where}."
@@ -150,5 +141,4 @@ def _note_gaps(name: str, cells: Cells, gaps: Mask, report: Report) -> None:
 
 
 def _examples(cells: Cells) -> str:
-    texts = dict.fromkeys(cells[:100_000].texts())
-    return listed(texts, spell=excerpt)
+    return listed(dict.fromkeys(cells[:100_000].texts()), spell=excerpt)

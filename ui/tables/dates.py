@@ -167,6 +167,5 @@ def numbers_as_dates(name: str, values: Floats, report: Report) -> Moments | Non
     else:
         return None
     doubt = f"Numbers such as {lowest:.15g} in {quoted(name)} may stand for dates."
-    return (
-        moments if report.confirm(f"serial:{name}", doubt, meaning, "Plain numbers", default=True) else None
-    )
+    is_date = report.confirm(f"serial:{name}", doubt, meaning, "Plain numbers", default=True)
+    return moments if is_date else None

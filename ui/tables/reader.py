@@ -11,18 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import InputError
+from core.lazy import lazy
 from core.numerics.arrays import Progress
 from ui.scene.sheet import MAX_GROUPS, Column, Question
 from ui.tables.body import Sections, data_rows
-from ui.tables.cells import SAMPLE, Grid, Kind, Mask, kind_of
+from ui.tables.cells import SAMPLE, Cells, Grid, Kind, Mask, kind_of
 from ui.tables.columns import convert, for_sheet, style_of
 from ui.tables.decoding import decode
 from ui.tables.header import Block, Header, find_header
-from ui.tables.limits import MAX_BYTES, MAX_COLUMNS, Limits
 from ui.tables.report import Report
 from ui.tables.separators import find_separator
 from ui.tables.suggestion import TIME, suggest
-from ui.tables.text import Text, as_rows
+from ui.tables.text import Limits, Text, as_rows
 from ui.tables.workbooks import is_workbook, sheet_text
 from ui.text.column_names import NO_NAMES, placeholder, unique_names
 from ui.text.counts import excerpt, listed, numbered, quoted
@@ -30,14 +30,16 @@ from ui.text.dates import looks_like_date
 from ui.text.numerals import PLUS_MINUS
 from ui.text.source import TURN, TURNED, UPRIGHT, Source, chosen_lines
 
+MAX_BYTES = 100 * 2**20
+MAX_COLUMNS = 1_000
 MOST_TURNED_CELLS = 1_000_000
 SECTION = "Table"
+_Converted = dict[str, NDArray[Any] | Cells]
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    columns: dict[str, NDArray[Any]]
-    """Floats with NaN for a missing value, `datetime64` with NaT, or text with ""."""
+    _converted: _Converted
     usable: dict[str, Column]
     """As a sheet holds them: numbers, dates, and text with few enough labels to filter by."""
     notes: tuple[str, ...]
@@ -53,6 +55,16 @@ class Table:
     group: str | None
     doubtful: bool
     x_sigma: str | None
+
+    @lazy
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Floats with NaN for a missing value, `datetime64` with NaT, or text with ""."""
+        columns = {}
+        for name, own in self._converted.items():
+            columns[name] = np.array(own.texts(), np.dtypes.StringDType()) if isinstance(own, Cells) else own
+            if isinstance(own, Cells) and name in self.usable:
+                columns[name][np.isnan(self.usable[name].values)] = ""
+        return columns
 
 
 class Unreadable(InputError):
@@ -185,7 +197,7 @@ def _turned(found: _Found, limits: Limits) -> _Found:
     return _locate(text, len(labels), len(labels) + 1, text.count, Report({}))
 
 
-def _convert(found: _Found, is_sheet: bool, report: Report, advance: Progress) -> dict[str, NDArray[Any]]:
+def _convert(found: _Found, is_sheet: bool, report: Report, advance: Progress) -> _Converted:
     header, grid, kept, _ = found
     typed = [*header.names, *[""] * len(grid.columns)]
     used = [at for at, cells in enumerate(grid.columns[:-1]) if (cells.filled & kept).any()] or [0]
@@ -201,7 +213,7 @@ def _convert(found: _Found, is_sheet: bool, report: Report, advance: Progress) -
     style = style_of([cells[sampled] for cells in grid.columns], "" if is_sheet else grid.separator)
     taken = slice(len(rows)) if rows[-1] < len(rows) else kept
     del rows, sampled
-    columns: dict[str, NDArray[Any]] = {}
+    columns: _Converted = {}
     for done, (name, at) in enumerate(zip(names, positions, strict=True)):
         advance(0.5 + 0.5 * done / len(positions))
         cells = grid.columns[at][taken]

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.lazy import lazy
+from core.numerics.arrays import Array
 from ui.scene.pick import MAX_STACKED
 from ui.scene.sheet import MAX_GROUPS, MAX_POINTS, Column
 from ui.text import column_names
@@ -86,6 +88,15 @@ class _Traits:
         is_label |= self.counts_rows and self.is_named(COUNTER)
         self.is_label = is_label and not column.date and not (sample % 1).any()
         self.is_set = self._is_set()
+
+    @lazy
+    def ranks(self) -> Array:
+        """Of some rows, centred and of length 1, so that a dot product is Spearman's correlation."""
+        values = self.column.values[:: 1 + len(self.column.values) // SAMPLE_ROWS]
+        known = np.sort(values[~np.isnan(values)])
+        ranks = known.searchsorted(values) + known.searchsorted(values, "right") - len(known)
+        ranks[np.isnan(values)] = 0
+        return np.asarray(ranks / (np.linalg.norm(ranks) or 1))
 
     def is_named(self, pattern: str) -> bool:
         return re.fullmatch(pattern, self.words) is not None
@@ -190,6 +201,9 @@ def _x_and_y(measures: list[_Traits]) -> tuple[_Traits, _Traits, bool]:
     evidence = {each: each.evidence(rivals) for each in measures}
     named_y = next((each for each in measures if each.is_named("y(?: .*)?") and not each.is_bar), None)
     outcome = named_y or next((each for each in measures[::-1] if each.is_named(RESPONSE)), None)
+    has_clue = outcome or max(evidence.values()) >= 1 or any(each.is_named("x") for each in measures)
+    if not has_clue and (pair := _closest_pair(measures)):
+        return *pair, True
     x = min(
         (each for each in measures if each is not named_y),
         key=lambda each: (
@@ -229,12 +243,18 @@ def _x_and_y(measures: list[_Traits]) -> tuple[_Traits, _Traits, bool]:
 
 
 def _correlation(one: _Traits, other: _Traits) -> float:
-    """Its size, between the ranks of some rows."""
-    pairs = np.array(
-        [each.column.values[:: 1 + len(each.column.values) // SAMPLE_ROWS] for each in (one, other)]
-    )
-    ranks = [np.sort(values).searchsorted(values) for values in pairs[:, np.isfinite(pairs).all(axis=0)]]
-    return abs(float(np.corrcoef(ranks)[0, 1])) if all(each.any() for each in ranks) else 0
+    return abs(float(one.ranks @ other.ranks))
+
+
+def _closest_pair(measures: list[_Traits]) -> tuple[_Traits, _Traits] | None:
+    """A wide table of observations has its outcome first or last: whichever another measure follows best."""
+    plain = [each for each in measures if not (each.is_coarse or any(each.weakness()))]
+    is_wide = len(measures) > 3 and 1 < len(plain) == len(set(map(_stem, plain))) and len(plain[0].ranks) > 15
+    if not is_wide or any(each.is_bar for each in measures):
+        return None
+    pairs = [(x, y) for y in (plain[-1], plain[0]) for x in plain if x is not y]
+    # A column with the very same ranks is only a logarithm or a square of the other.
+    return max(pairs, key=lambda pair: closeness if (closeness := _correlation(*pair)) < 0.999 else 0)
 
 
 def _stem(each: _Traits) -> str:

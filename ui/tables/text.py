@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from core import InputError
+from ui.scene.sheet import MAX_POINTS
 from ui.tables.cells import RULE, Cells, Grid, Kind, Mask, Positions, kind_of
-from ui.tables.limits import Limits
 from ui.tables.report import Report
 from ui.tables.separators import ANY_GAP, DELIMITERS, split_line, split_names
 from ui.text.counts import excerpt, numbered
@@ -30,6 +31,30 @@ WRAPPED = re.compile(rb'(?m)^"((?=.*[,;\t|].*")(?:[^"\n]|"")*+)"[,;]*$')
 LONGEST_CELL = 2**16 - 1
 SPACES = [space.encode() for space in "\t\v\f\u00a0\u2007\u2009\u202f\u3000"]
 QUOTE, NEWLINE, SPACE = b'"\n '
+
+
+class Limits(NamedTuple):
+    """For a file of `size` bytes, on a host that takes `most_bytes`."""
+
+    size: int
+    most_bytes: int
+
+    def scaled(self, usual: int) -> int:
+        """A limit of the usual host, on one that takes less."""
+        return max(usual // 100, min(usual, usual * self.most_bytes // 10**8))
+
+    def check_rows(self, rows: int, lines_each: int = 1) -> None:
+        if rows > lines_each * (most := self.scaled(MAX_POINTS)):
+            raise InputError(f"The table has more than {most:,} rows, which is the limit.")
+
+    def check_cells(self, rows: int, columns: int) -> None:
+        # Short rows are padded, so a small file can stand for a huge rectangle.
+        cells = self.scaled(10_000_000) + self.size // 4
+        if rows * columns > cells:
+            raise InputError(
+                f"The table spans {rows:,} rows by {columns:,} columns, "
+                f"and the limit for a file of this size is {cells:,} cells."
+            )
 
 
 class Row(NamedTuple):
@@ -78,8 +103,7 @@ class Text:
 
     def grid(self, first: int, last: int, separator: str, width: int, report: Report) -> Grid:
         """At least `width` columns, then one that holds whatever a line has beyond them."""
-        widths = Counter(len(split_line(line, separator)) for line in self.head(first, last)[:200] if line)
-        usual = max(widths, key=lambda cells: widths[cells] * min(cells, 2), default=1) or 1
+        usual = _usual_width(filter(None, self.head(first, last)[:200]), separator)
         if usual > MOST_CELLS_IN_LINE:
             raise InputError(f"Line {first} has {usual:,} cells: too many columns, or no line ends.")
         self.limits.check_cells(last - first + 1, max(usual, width))
@@ -104,6 +128,11 @@ class Text:
         return Grid(columns_of(parts, len(lines) - 1, max(usual, width)), lines[:-1], separator)
 
 
+def _usual_width(lines: Iterable[str], separator: str) -> int:
+    widths = Counter(len(split_line(line, separator)) for line in lines)
+    return max(widths, key=lambda cells: widths[cells] * min(cells, 2), default=1) or 1
+
+
 def _is_wrapped(start: bytes) -> bool:
     """Whether quotes enclose whole rows, and not a lone column of such numbers as "1,5"."""
     rows = [row.decode(errors="ignore") for row in WRAPPED.findall(start)]
@@ -114,10 +143,7 @@ def _is_wrapped(start: bytes) -> bool:
 
 def as_rows(lines: list[str], first: int, separator: str) -> list[Row]:
     """The lines that say anything, split into cells. The first of `lines` has the number `first`."""
-    widths = Counter(
-        len(split_line(line, separator)) for line in lines[-ENOUGH_ROWS:] if re.search(r"\d", line)
-    )
-    width = max(widths, key=lambda cells: widths[cells] * min(cells, 2), default=1)
+    width = _usual_width((line for line in lines[-ENOUGH_ROWS:] if re.search(r"\d", line)), separator)
     rows, blanks, resume = [], 0, 0
     for at, line in enumerate(lines):
         if at < resume or re.match(r'(?i)"?sep=', line):

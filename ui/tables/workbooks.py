@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from core import InputError
-from ui.tables.limits import Limits
 from ui.tables.report import Report
+from ui.tables.text import Limits
 from ui.text.counts import numbered, quoted
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -50,7 +50,7 @@ def sheet_text(data: bytes, limits: Limits, report: Report) -> bytes:
     if "refusal" in found:
         raise InputError(found["refusal"])
     if hidden := found.get("hidden"):
-        report.note(f"Hidden rows were read like the others: {numbered('row', hidden, len(hidden))}.")
+        report.note(f"Hidden rows were read like the others: {numbered('row', hidden)}.")
     if formula := found.get("formula"):
         report.warning = (
             f"Formulas such as the one in {formula} have no stored value. "

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 MISSING = (
-    r"(?i)^(?:[-–—−.…*?_/:]*|n[./]? ?[ad]\.?|[-+]?nan|nat|<na>|null|\(null\)|\\n|nil|none|missing|unknown"
+    r"^(?i:[-–—−.…*?_/:]*|n[./]? ?[ad]\.?|[-+]?nan|nat|<na>|null|\(null\)|\\n|nil|none|missing|unknown"
     r"|undefined|not available|no data|k\.? ?a\.?|[-+−]?(?:inf|infinity|∞)|#+|#n/?[avd]|#[a-z/0]+[!?])$"
 )
 PLUS_MINUS = r"(?:±|\+/-)"

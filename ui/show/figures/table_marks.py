@@ -6,9 +6,10 @@ from typing import Literal
 import numpy as np
 
 from core.inference.diagnostics import mean_and_sd
-from core.numerics.arrays import Array, Indices, distinct_rows
+from core.numerics.arrays import Indices, distinct_rows
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of
+from ui.scene.scene import Scene
 from ui.show.controls import control
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.fit_parts import points_layer
@@ -80,32 +81,24 @@ def with_means(chart: Chart, experiment: Experiment) -> Chart:
     scene, points, rows = experiment.scene, experiment.scene.points, experiment.rows
     if points.inputs > 1 or experiment.mode != "fit" or classes_of(scene):
         return chart
-    key = rows, points.pick.group
-    found = experiment.memo.get("means", key, lambda: _means(experiment))
-    if found is None:
+    shown = scene.view.replicates
+    fitted = experiment.memo.get("means", (rows, points.pick.group, shown), lambda: _means(scene, rows.train))
+    if fitted is None:
         return chart
     chart = replace(chart, controls=[*chart.controls, control(scene, "view.replicates")])
-    if scene.view.replicates == "each":
+    if shown == "each":
         return chart
-    x, groups, (mean, sd, sem) = found
-    sigma = np.nan_to_num(sd if scene.view.replicates == "sd" else sem)
-    means = Means(
-        PointsLayer(
-            x,
-            mean,
-            np.arange(len(x), dtype=np.int32),
-            group=None if groups is None else groups.astype(np.uint8),
-            sigma=sigma,
-        )
-    )
-    layers = [means if layer.type == "points" else layer for layer in chart.layers]
-    caption = f"Each mark is a mean ± {scene.view.replicates.upper()}. The fit uses every point."
+    swaps: dict[str, Layer] = {"points": Means(fitted)}
+    if outside := _means(scene, np.flatnonzero(points.outside & ~(points.blank | points.left_out))):
+        swaps["outside"] = Outside(outside)
+    layers = [swaps.get(layer.type, layer) for layer in chart.layers]
+    caption = f"Each mark is a mean ± {shown.upper()}. The fit uses every point."
     return replace(chart, layers=layers, caption=caption, gesture=None, hint="")
 
 
-def _means(experiment: Experiment) -> tuple[Array, Indices | None, tuple[Array, Array, Array]] | None:
-    """None unless most of the fitted points have a replicate."""
-    points, used = experiment.scene.points, experiment.rows.train
+def _means(scene: Scene, used: Indices) -> PointsLayer | None:
+    """None unless most of these points have a replicate."""
+    points = scene.points
     x, y = points.table[used, 0], points.table[used, -1]
     if not len(x) or len(np.unique(x[: 2 * _MOST_MEANS])) > _MOST_MEANS:
         return None
@@ -114,4 +107,11 @@ def _means(experiment: Experiment) -> tuple[Array, Indices | None, tuple[Array, 
     _, first, counts = np.unique(sets, return_index=True, return_counts=True)
     if len(counts) > _MOST_MEANS or 2 * (counts > 1).sum() < len(counts):
         return None
-    return x[first], None if groups is None else groups[first], mean_and_sd(sets, y)
+    mean, sd, sem = mean_and_sd(sets, y)
+    return PointsLayer(
+        x[first],
+        mean,
+        np.arange(len(first), dtype=np.int32),
+        group=None if groups is None else groups[first].astype(np.uint8),
+        sigma=np.nan_to_num(sd if scene.view.replicates == "sd" else sem),
+    )
