@@ -7,8 +7,8 @@ from numpy.testing import assert_array_equal
 
 from core import InputError
 from tests.tables.rows import rows_of
+from ui.scene.source import TURNED
 from ui.tables import Unreadable, read_table
-from ui.text.source import TURNED
 
 SCAN = [[400 + 10 * step, 0.25 * step] for step in range(6)]
 PROSE = {

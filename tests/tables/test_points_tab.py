@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.stage import Page
-from ui.text.source import TURNED
+from ui.scene.source import TURNED
 
 LAB = b"Spring test\n\nload,stretch,error,spring\n1,2,0.1,a\n2,4,0.2,b\n3,7,0.1,a\n4,8,0.3,b\n"
 

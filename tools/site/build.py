@@ -15,7 +15,7 @@ from tools.site.runtime import CORE, about_pyodide, font_faces, library_files, r
 from ui.lessons import LESSONS
 from ui.lessons.lesson_file import lesson_from_file
 from ui.links import SCENE_SUFFIX, to_query
-from ui.links.presets import read_preset, spell_preset
+from ui.links.packing import read_preset, spell_preset
 from ui.scene.data_sets import DATA_SETS, built_in
 from ui.scene.examples import EXAMPLES
 from ui.scene.points import sampled

@@ -1,4 +1,4 @@
-"""A sheet as compact bytes, without loss.
+"""A sheet without loss: as the few parameters of built-in data or a sample, or as compact bytes.
 
 One zlib stream holds a line of JSON and then each column. A column of short decimals is stored as small whole
 numbers, any other as doubles. Either way its first bytes come first, then its second bytes, and so on,
@@ -14,10 +14,14 @@ from numpy.typing import NDArray
 
 from core import InputError
 from core.numerics.arrays import Array
-from ui.links.presets import read_preset, spell_preset
-from ui.links.version import VERSION, check_version
+from core.samples import Sample
+from ui.links import version
+from ui.links.spelling import Query, read_choice, read_settings, spell_settings
+from ui.scene.data_sets import DATA_SETS, built_in
+from ui.scene.points import Points, sampled
 from ui.scene.sheet import MAX_POINTS, Column, Sheet
 
+PRESET_NAMES = {"data", *(f"sample.{name}" for name in Sample.settings())}
 MAX_CELLS = 20_000_000
 _MAX_HEADER = 2**18
 _MAX_COLUMNS = 1000
@@ -31,8 +35,25 @@ _DAMAGED = "The points are damaged or cut off."
 _Codes = NDArray[np.uint64]
 
 
+def spell_preset(sheet: Sheet) -> dict[str, str] | None:
+    """None if only the rows themselves will do."""
+    if isinstance(sheet.preset, Sample):
+        return {"data": "sample"} | spell_settings(sheet.preset, "sample.", version.SAMPLE)
+    if sheet.preset is None:
+        return None
+    return {} if sheet.preset == version.DATA else {"data": sheet.preset}
+
+
+def read_preset(query: Query) -> Points:
+    name = query.get("data", version.DATA)
+    read_choice("data", name, dict.fromkeys([*DATA_SETS, "sample"]))
+    if name == "sample":
+        return sampled(Sample(**read_settings(Sample, query, "sample.", version.SAMPLE)))
+    return built_in(name)
+
+
 def pack_sheet(sheet: Sheet) -> bytes:
-    header: dict[str, Any] = {"v": VERSION}
+    header: dict[str, Any] = {"v": version.VERSION}
     planes: list[bytes] = []
     if (preset := spell_preset(sheet)) is not None:
         header["recipe"] = preset
@@ -58,7 +79,7 @@ def unpack_sheet(data: bytes, max_cells: int = MAX_CELLS) -> Sheet:
     try:
         stream = _Stream(data)
         header = json.loads(stream.line())
-        check_version(str(header["v"]))
+        version.check_version(str(header["v"]))
         if "recipe" in header:
             stream.finish()
             return read_preset({name: str(text) for name, text in header["recipe"].items()}).sheet
@@ -94,9 +115,7 @@ class _Stream:
 
 def _unpack_table(header: Any, stream: _Stream, max_cells: int) -> Sheet:
     rows, names, codings = header["rows"], header["names"], header["columns"]
-    dates = (
-        [*header["dates"], False] if str(header["v"]) == "1" else header["dates"]
-    )  # That marked only inputs.
+    dates = header["dates"] + [False] * (str(header["v"]) == "1")  # Version 1 marked only the inputs.
     labels = header.get("labels", [[]] * len(names))
     texts = [*names, *(label for some in labels for label in some)]
     if not (

@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 from core import InputError
 from ui.links.choices import OPEN_GROUPS, choice_names, read_choices, spell_choices
 from ui.links.migrations import migrated
+from ui.links.packing import PRESET_NAMES, read_preset, spell_preset
 from ui.links.picks import PICK_NAMES, only_what_is_used, read_pick, read_points, spell_pick
-from ui.links.presets import PRESET_NAMES, read_preset, spell_preset
 from ui.links.rows import COLUMNS, MAX_CELLS, ROW_NAMES, read_columns, read_packed, spell_rows
 from ui.links.spelling import Query
 from ui.links.version import VERSION

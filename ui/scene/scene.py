@@ -15,8 +15,7 @@ from core.optimizers import Stepped
 from core.settings import Configurable, declared, setting
 from ui.scene.data_sets import built_in
 from ui.scene.descent_view import DESCENT_TABS, MAX_RUNNERS, MAX_STEPS, DescentView
-from ui.scene.figure_view import FigureView
-from ui.scene.fit_view import FIT_TABS, FitView
+from ui.scene.fit_view import FIT_TABS, FigureView, FitView
 from ui.scene.points import Points
 from ui.scene.sheet import digest_of
 

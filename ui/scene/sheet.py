@@ -11,7 +11,7 @@ from core.lazy import lazy
 from core.numerics.arrays import LARGEST, Array
 from core.samples import Sample
 from ui.scene.row_ids import RowIds
-from ui.text.source import Source
+from ui.scene.source import Source
 
 MAX_POINTS = 1_000_000
 MAX_NAME = 200

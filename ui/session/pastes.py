@@ -12,6 +12,7 @@ import numpy as np
 from core import InputError
 from ui.scene.points import Points
 from ui.scene.sheet import Sheet
+from ui.scene.source import COLUMNS, ONE_COLUMN
 from ui.session.session import Session
 from ui.session.uploads import PASTED, RefusedFile, read_points
 from ui.text.cells import read_cell
@@ -19,7 +20,6 @@ from ui.text.column_names import NO_NAMES
 from ui.text.counts import excerpt, listed
 from ui.text.dates import CLOCK, looks_like_date
 from ui.text.numerals import numeral
-from ui.text.source import COLUMNS, ONE_COLUMN
 
 _MOST_CELLS = 100_000
 

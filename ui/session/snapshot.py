@@ -17,17 +17,16 @@ from ui.lessons.lesson import MAX_BEATS, Beat, Lesson, Place
 from ui.lessons.packing import read_beat_words, spell_beat_words
 from ui.links.choices import read_choices, spell_choices
 from ui.links.migrations import migrated
-from ui.links.packing import pack_sheet, unpack_sheet
+from ui.links.packing import pack_sheet, read_preset, spell_preset, unpack_sheet
 from ui.links.picks import only_what_is_used, read_pick, spell_pick
-from ui.links.presets import read_preset, spell_preset
 from ui.links.version import VERSION
 from ui.scene.pick import Pick
 from ui.scene.points import Awaited, Points, awaiting
 from ui.scene.row_ids import RowIds
 from ui.scene.scene import Scene
 from ui.scene.sheet import MAX_POINTS, MOST_KEPT_BYTES, Question, Reading, Sheet, bytes_held, digest_of
+from ui.scene.source import Source
 from ui.session.session import Moment, Session
-from ui.text.source import Source
 
 _KEPT_UNDOS = 10
 _MOST_GENERATED_BYTES = 130_000_000

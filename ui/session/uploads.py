@@ -10,11 +10,11 @@ from core import InputError
 from ui.scene.pick import FAMILY, ROW_NUMBER, STACKED, Pick
 from ui.scene.points import Points
 from ui.scene.sheet import Reading, Sheet
+from ui.scene.source import TURN
 from ui.session.session import Session
 from ui.show.figures.chart import Spec
 from ui.show.tabs.points import file_lines
 from ui.text.column_names import families
-from ui.text.source import TURN
 
 PASTED = "pasted text"
 FILE_LINES = "file lines"

@@ -7,7 +7,7 @@ digits of all its cells are then turned into numbers together.
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
@@ -115,9 +115,7 @@ class Cells:
         search = re.compile(pattern).search
         spans = (found.span() if (found := search(text)) else (len(text),) * 2 for text in self._bytes())
         before, after = np.fromiter(spans, dtype=(np.uint16, 2)).T
-        return Cells(self.data, self.starts, before), Cells(
-            self.data, self.starts + after, self.sizes - after
-        )
+        return replace(self, sizes=before), Cells(self.data, self.starts + after, self.sizes - after)
 
     def shapes(self) -> Iterator[Shape]:
         """Of all cells that are neither blank nor too long for a value. A shape may come more than once."""

@@ -17,9 +17,7 @@ Moments: TypeAlias = NDArray[np.datetime64]
 
 def written_dates(name: str, cells: Cells, shapes: list[Shape], day_first: bool, report: Report) -> Moments:
     """The column's dates, with NaT for other cells."""
-    spelled = [
-        (shape, found) for shape in shapes if (found := dates.spelling(re.sub(TIME_OF_DAY, "", shape.text)))
-    ]
+    spelled = [(shape, found) for shape in shapes if (found := dates.spelling(shape.text))]
 
     def read(last_year: int) -> dict[str, Moments]:
         days: dict[str, Moments] = {order: np.full(len(cells), np.datetime64("NaT", "D")) for order in ORDERS}
@@ -132,14 +130,10 @@ def clock_readings(name: str, cells: Cells, shapes: list[Shape], report: Report)
         report.remark(name, "times were read as hours, so 1:30:00 is 1.5")
     elif short.sum() == timed.sum():
         report.remark(name, "times were read in the unit of their first part, so 1:30 is 1.5")
-    elif report.confirm(
-        f"clock:{name}",
-        f"Times such as {excerpt(cells.text(int(short.argmax())))} in {quoted(name)} are ambiguous.",
-        yes="Minutes and seconds, counted in hours",
-        no="Hours and minutes, counted in hours",
-        default=True,
-    ):
-        values[short] /= 60
+    else:
+        doubt = f"Times such as {excerpt(cells.text(int(short.argmax())))} in {quoted(name)} are ambiguous."
+        yes, no = "Minutes and seconds, counted in hours", "Hours and minutes, counted in hours"
+        values[short] /= 60 if report.confirm(f"clock:{name}", doubt, yes, no, default=True) else 1
     steps = np.diff(values[timed], prepend=values[timed][0])
     is_midnight = steps < -12
     passes_midnight = is_midnight.any() and (steps[~is_midnight] >= 0).all() and values[timed].max() <= 24

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -127,16 +127,12 @@ class Block:
         return f"line {self.lines[row]} ({excerpt(*self.cells[row])})"
 
 
-@dataclass(frozen=True)
-class Header:
-    # Empty where the file gives none.
-    names: tuple[str, ...]
-    # The line of the names, or 0, and the first line of data.
-    line: int
-    first: int
-    # The columns that hold mostly numbers or dates, and how many columns a usual row reaches over.
-    value_columns: tuple[int, ...]
-    width: int
+class Header(NamedTuple):
+    names: tuple[str, ...]  # Empty where the file gives none.
+    line: int  # Of the names, or 0.
+    first: int  # The first line of data.
+    value_columns: tuple[int, ...]  # Those that hold mostly numbers or dates.
+    width: int  # How many columns a usual row reaches over.
 
 
 def find_header(block: Block, line: int | None, first: int | None, report: Report) -> Header:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,15 +18,15 @@ BEFORE = ("BC", "BCE")
 SHORT_UNITS = {"second": "s", "sec": "s", "minute": "min", "hour": "h", "hr": "h", "day": "d", "year": "yr"}
 NINES = r"-(?:9{2,}(?:\.9+)?|9\.99+)"
 EXACT_POWERS = np.array([float(10**power) for power in range(23)])
+Numbers = list[tuple[Shape, Numeral]]
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     """What a file as a whole says of how its numbers are written."""
 
     separator: str
-    # The decimal marks of those cells that can be read in one way only.
     decimals: frozenset[str] = frozenset()
+    """The decimal marks of those cells that can be read in one way only."""
 
 
 def decimal_marks(numerals: Iterable[Numeral | None]) -> frozenset[str]:
@@ -36,26 +36,16 @@ def decimal_marks(numerals: Iterable[Numeral | None]) -> frozenset[str]:
 def written_numbers(name: str, cells: Cells, shapes: list[Shape], style: Style, report: Report) -> Floats:
     """The column's numbers, with NaN for other cells."""
     numbers = [(shape, number) for shape in shapes if (number := numeral(shape.text))]
-    affixes = [_Affix(number.found["currency"] or "", number.found["suffix"] or "") for _, number in numbers]
-    used: Counter[_Affix] = Counter()
-    for (shape, _), affix in zip(numbers, affixes, strict=True):
-        used[affix] += len(shape.rows)
-    if unit := _main_unit(used):
-        written = next(affix.currency or affix.suffix.strip() for affix in used if affix.unit == unit)
-        report.remark(name, f"the numbers were read as written, without their {quoted(written)}")
-    suited = {affix for affix in used if affix.suits(unit)}
-    agreeing = [(*pair, affix) for pair, affix in zip(numbers, affixes, strict=True) if affix in suited]
-    decimal = _decimal_mark(name, cells, numbers, style, report)
+    numbers, decimal = _in_one_unit(name, numbers, report), _decimal_mark(name, cells, numbers, style, report)
     values, lettered = np.full(len(cells), np.nan), np.zeros(len(cells), dtype=bool)
-    for shape, number, affix in agreeing:
-        values[shape.rows] = _values(shape, number, decimal) * (-1 if affix.is_before else 1)
-        if affix.letter:
-            lettered[shape.rows] = True
-    if lettered.any() and _letters_multiply(name, suited, values[lettered], values[~lettered], report):
-        for shape, number, affix in agreeing:
-            if affix.letter:
-                values[shape.rows] = _values(shape, number, decimal, POWERS[affix.letter])
-    if any(affix.is_before for affix in suited):
+    for shape, number in numbers:
+        values[shape.rows] = _values(shape, number, decimal) * (-1 if number.suffix in BEFORE else 1)
+        lettered[shape.rows] = number.suffix in POWERS
+    if lettered.any() and _letters_multiply(name, numbers, values[lettered], values[~lettered], report):
+        for shape, number in numbers:
+            if number.suffix in POWERS:
+                values[shape.rows] = _values(shape, number, decimal, POWERS[number.suffix])
+    if any(number.suffix in BEFORE for _, number in numbers):
         report.remark(name, "years BC were read as negative")
     values[np.isinf(values)] = np.nan
     return values
@@ -76,53 +66,35 @@ def _values(shape: Shape, number: Numeral, decimal: str, power: int = 0) -> Floa
     return -values if number.negative else values
 
 
-@dataclass(frozen=True)
-class _Affix:
-    """What stands before and after the digits of a cell."""
-
-    currency: str
-    suffix: str
-
-    @property
-    def letter(self) -> str:
-        return self.suffix.strip() if self.suffix.strip() in POWERS else ""
-
-    @property
-    def is_before(self) -> bool:
-        return self.suffix.strip() in BEFORE
-
-    @property
-    def unit(self) -> str:
-        """One spelling for day and Days, or ml and mL. Case stays where it tells mW from MW."""
-        unit = "" if self.letter or self.suffix.strip() in (*BEFORE, "AD", "CE") else self.suffix.strip()
-        if len(unit) > 1 and not re.fullmatch(rf"{CURRENCY}|.M|M.|M[A-Z].|M.*[^A-Za-z].*", unit):
-            unit = re.sub(r"(?<=...)s$|(?<=[hy]r|lb)s$", "", unit.lower())
-        return self.currency + SHORT_UNITS.get(unit, unit)
-
-    def suits(self, unit: str) -> bool:
-        # 3M among dollars is three million, but 2B among 1A and 3A is a label.
-        return self.unit in ("", unit) and not (
-            self.letter and unit.isalpha() and not re.fullmatch(CURRENCY, unit)
-        )
+def _unit(number: Numeral) -> str:
+    """One spelling for day and Days, or ml and mL. Case stays where it tells mW from MW."""
+    unit = "" if number.suffix in (*POWERS, *BEFORE, "AD", "CE") else number.suffix
+    if len(unit) > 1 and not re.fullmatch(rf"{CURRENCY}|.M|M.|M[A-Z].|M.*[^A-Za-z].*", unit):
+        unit = re.sub(r"(?<=...)s$|(?<=[hy]r|lb)s$", "", unit.lower())
+    return (number.found["currency"] or "") + SHORT_UNITS.get(unit, unit)
 
 
-def _main_unit(used: Counter[_Affix]) -> str:
-    """The unit of the column. Cells in any other unit cannot be set beside the rest."""
-    units: Counter[str] = Counter()
-    for affix, count in used.items():
-        units[affix.unit] += count
-    bare = units.pop("", 0)
-    for unit, count in units.most_common(1):
-        # Accounts put the currency on the first row only, but a rare 12x or 1O is a slip.
-        if count >= bare or re.fullmatch(CURRENCY, unit):
-            return unit
-    return ""
+def _in_one_unit(name: str, numbers: Numbers, report: Report) -> Numbers:
+    """Those without a unit or in the column's own. Any others cannot be set beside the rest."""
+    units, counts = [_unit(number) for _, number in numbers], Counter[str]()
+    for (shape, _), own in zip(numbers, units, strict=True):
+        counts[own] += len(shape.rows)
+    bare = counts.pop("", 0)
+    # Accounts put the currency on the first row only, but a rare 12x or 1O is a slip.
+    if unit := next((u for u, n in counts.most_common(1) if n >= bare or re.fullmatch(CURRENCY, u)), ""):
+        first = numbers[units.index(unit)][1]
+        written = quoted(first.found["currency"] or first.suffix)
+        report.remark(name, f"the numbers were read as written, without their {written}")
+    # 3M among dollars is three million, but 2B among 1A and 3A is a label.
+    labels = POWERS if unit.isalpha() and not re.fullmatch(CURRENCY, unit) else ()
+    pairs = zip(numbers, units, strict=True)
+    return [pair for pair, own in pairs if own in ("", unit) and pair[1].suffix not in labels]
 
 
-def _letters_multiply(name: str, used: set[_Affix], lettered: Floats, bare: Floats, report: Report) -> bool:
+def _letters_multiply(name: str, numbers: Numbers, lettered: Floats, bare: Floats, report: Report) -> bool:
     """Whether K, M and the like are thousands and millions here, rather than kelvin or molar."""
-    letters = {affix.letter for affix in used} - {""}
-    if len(letters) > 1 or any(affix.currency for affix in used):
+    letters = {number.suffix for _, number in numbers} & POWERS.keys()
+    if len(letters) > 1 or any(number.found["currency"] for _, number in numbers):
         for letter in sorted(letters):
             report.remark(name, f"{quoted(letter)} after a number was read as × {10 ** POWERS[letter]:,}")
         return True
@@ -130,18 +102,12 @@ def _letters_multiply(name: str, used: set[_Affix], lettered: Floats, bare: Floa
     # Nobody writes 0.1M for 100K, and a bare 350 among 300K and 400K has only lost its unit.
     low, high = abs(lettered).min(), abs(lettered).max()
     is_unit = (low < 1 and letter == "M") or ((bare >= low / 2) & (bare <= 2 * high)).any()
-    return report.confirm(
-        f"suffix:{name}",
-        f"The {quoted(letter)} after the numbers in {quoted(name)} could be a multiplier or a unit.",
-        yes=f"Multiply by {10 ** POWERS[letter]:,}",
-        no="A unit",
-        default=any(affix.suffix == letter for affix in used) and not is_unit,
-    )
+    likely = any(number.found["suffix"] == letter for _, number in numbers) and not is_unit
+    doubt = f"The {quoted(letter)} after the numbers in {quoted(name)} could be a multiplier or a unit."
+    return report.confirm(f"suffix:{name}", doubt, f"Multiply by {10 ** POWERS[letter]:,}", "A unit", likely)
 
 
-def _decimal_mark(
-    name: str, cells: Cells, numbers: list[tuple[Shape, Numeral]], style: Style, report: Report
-) -> str:
+def _decimal_mark(name: str, cells: Cells, numbers: Numbers, style: Style, report: Report) -> str:
     if style.separator == "," and all(re.match(PLAIN_NUMBER, shape.text.lstrip("+")) for shape, _ in numbers):
         return "."
     own, written = decimal_marks(number for _, number in numbers), {n.found["digits"] for _, n in numbers}
@@ -158,13 +124,9 @@ def _decimal_mark(
             ends = (shape.digits_of(number.found, "digits")[-1] for shape, number in ambiguous)
             if not shown and "100" in written and not all(last.all() for last in ends):
                 usual = OTHER_MARK[mark]
-            is_decimal = report.confirm(
-                f"decimal:{name}",
-                f"Numbers such as {excerpt(cells.text(first))} in {quoted(name)} are ambiguous.",
-                yes=f"The {MARK_NAMES[mark]} is a decimal mark",
-                no=f"The {MARK_NAMES[mark]} marks thousands",
-                default=usual == mark,
-            )
+            doubt = f"Numbers such as {excerpt(cells.text(first))} in {quoted(name)} are ambiguous."
+            yes, no = f"The {MARK_NAMES[mark]} is a decimal mark", f"The {MARK_NAMES[mark]} marks thousands"
+            is_decimal = report.confirm(f"decimal:{name}", doubt, yes, no, usual == mark)
             return mark if is_decimal else OTHER_MARK[mark]
     elif not own:
         return decimal
@@ -184,11 +146,8 @@ def without_missing_code(name: str, values: Floats, report: Report) -> Floats:
     coded, rest = values == lowest, values[values > lowest]
     if len(rest) < 2 or rest.min() < lowest / 2:
         return values
-    is_code = report.confirm(
-        f"code:{name}",
-        f"{code} in {quoted(name)} ({counted(int(coded.sum()), 'row')}) may be a code for a missing value.",
-        yes="A missing value",
-        no="A real number",
-        default=bool(lowest <= -99 and (coded.sum() > 1 or rest.min() - lowest > np.ptp(rest))),
-    )
+    likely = bool(lowest <= -99 and (coded.sum() > 1 or rest.min() - lowest > np.ptp(rest)))
+    rows = counted(int(coded.sum()), "row")
+    doubt = f"{code} in {quoted(name)} ({rows}) may be a code for a missing value."
+    is_code = report.confirm(f"code:{name}", doubt, "A missing value", "A real number", likely)
     return np.where(coded, np.nan, values) if is_code else values

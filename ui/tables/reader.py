@@ -14,6 +14,7 @@ from core import InputError
 from core.lazy import lazy
 from core.numerics.arrays import Progress
 from ui.scene.sheet import MAX_GROUPS, Column, Question
+from ui.scene.source import TURN, TURNED, UPRIGHT, Source, chosen_lines
 from ui.tables.body import Sections, data_rows
 from ui.tables.cells import SAMPLE, Cells, Grid, Kind, Mask, kind_of
 from ui.tables.columns import convert, for_sheet, style_of
@@ -28,7 +29,6 @@ from ui.text.column_names import NO_NAMES, placeholder, unique_names
 from ui.text.counts import excerpt, listed, numbered, quoted
 from ui.text.dates import looks_like_date
 from ui.text.numerals import PLUS_MINUS
-from ui.text.source import TURN, TURNED, UPRIGHT, Source, chosen_lines
 
 MAX_BYTES = 100 * 2**20
 MAX_COLUMNS = 1_000

@@ -21,15 +21,7 @@ from xml.etree import ElementTree
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 CELLS_TO_SEARCH = 5_000_000
-BUILT_IN_FORMATS = {
-    "9": "0%",
-    "10": "0%",
-    "20": "h:mm",
-    "21": "h:mm:ss",
-    "45": "m:s",
-    "46": "h:mm",
-    "47": "m:s",
-}
+BUILT_IN_FORMATS = {"9": "%", "10": "%", "20": "h:m", "21": "h:m:s", "45": "m:s", "46": "h:m", "47": "m:s"}
 _CELL = rb'<(?:\w+:)?c (?=[^>]*\br="([A-Z]+)(\d+)")'
 _VALUE = rb"(?:<f[^>]*>(?:[^<]*</f>)?)?<(?:\w+:)?v>([^<]+)"
 FORMATTED = _CELL + rb'(?=[^>]*\bs="(%s)")(?![^>]*\bt="[^n])[^>]*(?<!/)>' + _VALUE

@@ -175,11 +175,8 @@ def _replicates(numeric: list[_Traits], x: _Traits, y: _Traits) -> tuple[str, ..
             if not scatter < MOST_SCATTER * np.var(np.concatenate([own.compressed() for own in cells])):
                 return ()
     names = tuple(each.name for each in numeric if any(each in own for own in found))
-    return (
-        names
-        if len(found) <= MAX_GROUPS and len(names) <= min(MAX_STACKED, MAX_POINTS // len(y.column.values))
-        else ()
-    )
+    most = min(MAX_STACKED, MAX_POINTS // len(y.column.values))
+    return names if len(found) <= MAX_GROUPS and len(names) <= most else ()
 
 
 def _treatments(numeric: list[_Traits], x: _Traits) -> tuple[str, ...]:

@@ -63,11 +63,12 @@ GroupValue: TypeAlias = Callable[[re.Match[str], str], Any]
 
 def looks_like_date(text: str) -> bool:
     text = plain_text(text)
-    return bool(re.match(f"-?{CLOCK}", text) or days_named(re.sub(TIME_OF_DAY, "", text)))
+    return bool(re.match(f"-?{CLOCK}", text) or days_named(text))
 
 
 def spelling(text: str) -> re.Match[str] | None:
-    text = _FILLER.sub("", text.lower())
+    """Of the day. Any time after it is passed over."""
+    text = _FILLER.sub("", re.sub(TIME_OF_DAY, "", text).lower())
     return next((found for pattern in _PATTERNS if (found := pattern.fullmatch(text))), None)
 
 

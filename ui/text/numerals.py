@@ -58,6 +58,10 @@ class Numeral(NamedTuple):
     """The decimal marks under which it makes sense."""
 
     @property
+    def suffix(self) -> str:
+        return (self.found["suffix"] or "").strip()
+
+    @property
     def is_ambiguous(self) -> bool:
         return len(self.marks) == 2 and re.match(EITHER_MARK, self.found["digits"]) is not None
 
@@ -73,10 +77,8 @@ class Numeral(NamedTuple):
 def numeral(text: str) -> Numeral | None:
     if not (found := re.match(NUMBER, plain_text(text))):
         return None
-    digits, signs = (
-        found["digits"],
-        "".join(filter(None, found.group("bracket", "sign", "inner_sign", "end"))),
-    )
+    digits = found["digits"]
+    signs = "".join(filter(None, found.group("bracket", "sign", "inner_sign", "end")))
     marks = "." * bool(re.match(DECIMAL_POINT, digits)) + "," * bool(re.match(DECIMAL_COMMA, digits))
     if found["exponent"] and re.match(EITHER_MARK, digits):  # Nobody marks thousands before an exponent.
         marks = digits[-4]

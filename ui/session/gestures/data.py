@@ -10,11 +10,11 @@ from ui.scene import edits
 from ui.scene.carry_over import with_column_name
 from ui.scene.points import NO_POINTS, sampled
 from ui.scene.scene import Scene, View
+from ui.scene.source import FIRST, HEADER, LAST
 from ui.session.address import open_scene_file
 from ui.session.gesture import Gesture
 from ui.session.session import Session, Setup
 from ui.session.uploads import FILE_LINES, PASTED, picked_as_before, read_or_show_lines, refused_file
-from ui.text.source import FIRST, HEADER, LAST
 
 _PIECES = "pieces of a file"
 

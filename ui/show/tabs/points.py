@@ -7,10 +7,10 @@ import numpy as np
 from ui.scene.pick import is_typed
 from ui.scene.points import Points
 from ui.scene.sheet import Column, Reading
+from ui.scene.source import FIRST, HEADER, LAST, TURN, TURNED, UPRIGHT
 from ui.show.controls import choice
 from ui.show.figures.chart import Spec
 from ui.text.numbers import cell_text
-from ui.text.source import FIRST, HEADER, LAST, TURN, TURNED, UPRIGHT
 
 _PAGE_CELLS = 200
 
