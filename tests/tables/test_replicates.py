@@ -88,3 +88,8 @@ def test_a_name_at_the_head_of_each_block_is_the_group_of_its_rows():
     assert read(text).group == "drug" and read(text).columns["drug"].tolist() == [*"A" * 8, *"B" * 8]
     as_typed = read_table(text.encode(), "plate.csv", {"merged:drug": "For its own row"})
     assert as_typed.columns["drug"][1] == ""
+
+
+@pytest.mark.parametrize(("middles", "count"), [((1, 1, 1), 3), ((0.1, 1, 10), 1)])
+def test_columns_of_any_names_are_all_fitted_if_their_values_agree(middles, count):
+    assert len(read("strength,Ann,Ben,Cy\n" + body(middles, 1)).y) == count

@@ -155,7 +155,7 @@ def test_a_named_target_gets_its_closest_input_and_the_doubt_is_kept():
 
 
 @pytest.mark.parametrize(
-    ("name", "outcome"), [("stackloss", "STACKLOSS"), ("ccard", "AVGEXP"), ("statecrime", "violent")]
+    ("name", "outcome"), [("stackloss", "STACKLOSS"), ("scotland", "YES"), ("statecrime", "violent")]
 )
 def test_a_wide_table_gets_an_outcome_from_one_end_and_its_closest_input(name, outcome):
     frame = getattr(sm.datasets, name).load_pandas().data

@@ -78,6 +78,7 @@ class _Traits:
         self.restarts = (steps > 0).sum() > 0.7 * len(steps) and steps.min() < -np.ptp(self.levels) / 2
         self.counts_rows = len(known) > 2 and known[0] in (0, 1) and bool((steps == 1).all())
         self.is_time = column.date or self.is_named(TIME)
+        self.is_calendar = column.date or (self.is_time and 1800 < self.levels[0] <= self.levels[-1] < 2200)
         self.is_bar = re.search(BAR, self.words) is not None
         self.is_coarse = len(self.levels) < min(FEW_VALUES, len(sample) / 2)
         if is_unnamed or self.is_named(r"|no|nr|index|idx|row|obs"):
@@ -121,14 +122,13 @@ class _Traits:
 
     def evidence(self, rivals: int) -> float:
         """For being x, beside so many other measures."""
-        is_calendar = self.column.date or (self.is_time and 1800 < self.levels[0] <= self.levels[-1] < 2200)
-        if (is_calendar or self.is_named("year|yr")) and self.counts.mean() >= 5 and rivals > 1:
+        if (self.is_calendar or self.is_named("year|yr")) and self.counts.mean() >= 5 and rivals > 1:
             return -1  # In a panel, many rows share each year.
         # Beside two measures, a few levels are codes or conditions.
         is_set = self.is_set and (rivals == 1 or len(self.levels) > 4 or self.is_time or self.is_named(INPUT))
         named = (self.is_time or self.is_named(INPUT)) - self.is_named(RESPONSE)
         # A time that merely rises may have been measured, for lengths or sizes that were set.
-        as_time = 5 if is_calendar or self.restarts else 2 if is_set else 0.4 * self.is_sorted
+        as_time = 5 if self.is_calendar or self.restarts else 2 if is_set else 0.4 * self.is_sorted
         return 2.5 * is_set + 2 * named + self.is_time * as_time
 
 
@@ -169,26 +169,35 @@ def _replicates(numeric: list[_Traits], x: _Traits, y: _Traits) -> tuple[str, ..
     if not re.search(rf"(?<![A-Za-z]){column_names.REPEAT}(?![A-Za-z])|:Y\d", y.name):
         low, high = min(each.levels[0] for each in mine), max(each.levels[-1] for each in mine)
         found = [own for own in found if any(e.levels[0] <= high and e.levels[-1] >= low for e in own)]
-        cells = [np.ma.masked_invalid([each.column.values[:SAMPLE_ROWS] for each in own]) for own in found]
-        with np.errstate(all="ignore"):
-            scatter = np.mean([own.var(axis=0, ddof=1).mean() or 0 for own in cells])
-            if not scatter < MOST_SCATTER * np.var(np.concatenate([own.compressed() for own in cells])):
-                return ()
+        if not _agree(found, MOST_SCATTER):
+            return ()
     names = tuple(each.name for each in numeric if any(each in own for own in found))
     most = min(MAX_STACKED, MAX_POINTS // len(y.column.values))
     return names if len(found) <= MAX_GROUPS and len(names) <= most else ()
 
 
+def _agree(sets: list[list[_Traits]], share: float) -> bool:
+    """Whether the variance within a row of each set is, on average, under this share of the whole."""
+    cells = [np.ma.masked_invalid([each.column.values[:SAMPLE_ROWS] for each in own]) for own in sets]
+    with np.errstate(all="ignore"):
+        scatter = np.mean([own.var(axis=0, ddof=1).mean() or 0 for own in cells])
+        return bool(scatter < share * np.var(np.concatenate([own.compressed() for own in cells])))
+
+
 def _treatments(numeric: list[_Traits], x: _Traits) -> tuple[str, ...]:
-    """A column for each drug: beside a series of doses, all the others are responses on one scale."""
+    """A column for each drug: beside a series of doses, all the others are responses on one scale.
+
+    Beside any other series that was set, it takes three columns that agree closely.
+    """
     others = [each for each in numeric if each is not x]
-    if not (x.is_set and x.is_named(DOSE) and 2 <= len(others) <= MAX_GROUPS):
+    if not x.is_set or x.is_calendar or not 3 - x.is_named(DOSE) <= len(others) <= MAX_GROUPS:
         return ()
     named = f"{INPUT}|{RESPONSE}|{NO_TREATMENT}|{TIME}"
     if len(x.column.values) > SAMPLE_ROWS or any(e.is_bar or e.is_label or e.is_named(named) for e in others):
         return ()
     lows, highs = np.array([each.levels[[0, -1]] for each in others]).T
     is_alike = highs.min() - lows.max() > (highs.max() - lows.min()) / 2
+    is_alike &= x.is_named(DOSE) or _agree([others], MOST_SCATTER / 4)
     names = tuple(each.name for each in others)
     return names if is_alike and len({*column_names.families(names)}) == len(names) else ()
 
@@ -244,10 +253,10 @@ def _correlation(one: _Traits, other: _Traits) -> float:
 
 
 def _closest_pair(measures: list[_Traits]) -> tuple[_Traits, _Traits] | None:
-    """A wide table of observations has its outcome first or last: whichever another measure follows best."""
-    plain = [each for each in measures if not (each.is_coarse or any(each.weakness()))]
+    """Where a wide table's first and last measures are unrelated: one of them, and its closest input."""
+    plain = [each for each in measures if len(each.levels) > 4 and not any(each.weakness())]
     is_wide = len(measures) > 3 and 1 < len(plain) == len(set(map(_stem, plain))) and len(plain[0].ranks) > 15
-    if not is_wide or any(each.is_bar for each in measures):
+    if not is_wide or any(each.is_bar for each in measures) or _correlation(plain[0], plain[-1]) > 0.5:
         return None
     pairs = [(x, y) for y in (plain[-1], plain[0]) for x in plain if x is not y]
     # A column with the very same ranks is only a logarithm or a square of the other.

@@ -76,7 +76,7 @@ def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
     chart = replace(chart, numbering=numbering(points, experiment.rows.shown), groups=points.group_names)
     chart = with_peaks(chart, experiment) if solved else chart
     if classes is None or not (solved or experiment.scene.points.inputs <= 2):
-        return with_range(with_means(chart, experiment), experiment)
+        return with_means(with_range(chart, experiment), experiment)
     return with_range(with_classes(chart, experiment, classes), experiment)
 
 

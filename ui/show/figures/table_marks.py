@@ -93,7 +93,10 @@ def with_means(chart: Chart, experiment: Experiment) -> Chart:
         swaps["outside"] = Outside(outside)
     layers = [swaps.get(layer.type, layer) for layer in chart.layers]
     caption = f"Each mark is a mean ± {shown.upper()}. The fit uses every point."
-    return replace(chart, layers=layers, caption=caption, gesture=None, hint="")
+    chart = replace(chart, layers=layers, caption=caption)
+    return (
+        chart if chart.gesture and chart.gesture["type"] == "range" else replace(chart, gesture=None, hint="")
+    )
 
 
 def _means(scene: Scene, used: Indices) -> PointsLayer | None:
