@@ -71,7 +71,7 @@ def _read(name: str, text: str, spec: Setting) -> Any:
     if spec.kind is bool:
         return read_switch(name, text)
     value: Any = text
-    if spec.default is None and text == _AUTOMATIC:
+    if spec.default is None and spec.kind is not str and text == _AUTOMATIC:
         value = None
     elif spec.kind is not str:
         numbers = read_numbers(name, text)
