@@ -87,6 +87,7 @@ def test_the_charts_keep_their_boxes_whatever_opens_wraps_or_is_dragged(show):
     page.mouse.up()
     assert boxes(visitor.settle().press("Race 5 sizes").press("On one surface")) == first
     assert boxes(visitor.show(Scene(basis=core.Polynomial(7), steps=20)).press("all 8")) == first
+    assert boxes(visitor.press("fewer")) == first
 
     fitted = boxes(visitor.show(FIRST_VISIT.viewed(mode="fit")))
     long = Scene(basis=core.Polynomial(7), loss=core.Absolute(), ridge=0.1).viewed(mode="fit")

@@ -37,6 +37,7 @@ def test_the_status_tells_now_from_the_end_and_sliders_refit_as_they_move(show):
     page.get_by_role("slider", name="Degree").press("ArrowRight")
     assert visitor.settle().text("exact").endswith("+ …")
     assert "…" not in visitor.press("all 9").text("exact")
+    assert "…" in visitor.press("fewer").text("exact")
 
 
 def test_ctrl_z_in_the_table_takes_back_the_cell_and_the_fit(show):

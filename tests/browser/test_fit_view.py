@@ -48,7 +48,7 @@ def test_both_views_show_one_scene_and_its_tabs_are_in_sight(show):
 
 
 def test_an_answer_never_stands_beside_another_question(show):
-    visitor = show(FIRST_VISIT.viewed(mode="fit")).type("x =", "6.0")
+    visitor = show(Scene().viewed(mode="fit")).type("x =", "6.0")
     answer, box = visitor.page.get_by_text("y = 121.0667"), visitor.page.get_by_role("textbox", name="x =")
     expect(answer).to_be_visible()
     expect(answer).to_contain_text("extrapolation")
@@ -123,7 +123,7 @@ def test_a_chart_stays_under_the_pointer_while_a_card_above_it_goes(visit):
     expect(visitor.page.get_by_test_id("caption")).to_be_hidden()
     assert visitor.page.locator(AREA).bounding_box() == pytest.approx(box, abs=0.2)
     visitor.page.mouse.up()
-    assert float(visitor.settle().press("Points").cells()[3][1]) == pytest.approx(95, abs=1)
+    assert float(visitor.settle().press("Explore").press("Points").cells()[3][1]) == pytest.approx(95, abs=1)
 
 
 def test_a_runners_pole_is_not_drawn_as_a_line(show):
