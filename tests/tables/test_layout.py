@@ -318,3 +318,13 @@ def test_numbers_that_are_left_out_are_listed(text, lines):
     table = read(text)
     assert rows_of(table) == VALUES
     assert [lines in sentence for sentence in table.left_out] == [True]
+
+
+@pytest.mark.parametrize("blank", ["", "?"])
+@pytest.mark.parametrize(("standard", "sample"), [("Std {}", "P{}"), ("Standard {}", "Unknown {}")])
+def test_a_label_that_ends_in_a_number_stays_one_cell_between_tabs(standard, sample, blank):
+    lines = [f"{standard.format(at)}\t{10 * at}\t0.{at}5" for at in range(1, 5)]
+    lines += [f"{sample.format(at)}\t{blank}\t0.{at}1" for at in range(1, 7)]
+    table = read("\n".join(["Sample\tConc\tAbs", *lines]))
+    assert (list(table.columns), table.x, table.y) == (["Sample", "Conc", "Abs"], ("Conc",), ("Abs",))
+    np.testing.assert_array_equal(table.columns["Conc"], [10, 20, 30, 40] + [np.nan] * 6)

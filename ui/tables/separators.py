@@ -63,6 +63,13 @@ def find_separator(lines: list[str], report: Report) -> str:
     return max((*DELIMITERS, ANY_GAP, WIDE_GAP), key=lambda separator: _fit(lines, sample, separator))
 
 
+def _has_label_between_tabs(line: str) -> bool:
+    """Such as "Sample 1" beside a value, as a spreadsheet copies them. Its number is no cell of its own."""
+    cells = line.strip().split("\t")[:SAMPLE_WIDTH]
+    spaced = [cell for cell in cells if " " in cell.strip()] if len(cells) > 1 else []
+    return any(kind_of(cell) is Kind.WORD for cell in spaced) and Kind.VALUE in map(kind_of, cells)
+
+
 def _fit(lines: list[str], sample: list[int], separator: str) -> tuple[float, bool]:
     """The weight of the main block, and whether the line above it has as many cells."""
     shapes: dict[tuple[bool, ...], dict[int, float]] = defaultdict(dict)
@@ -71,7 +78,8 @@ def _fit(lines: list[str], sample: list[int], separator: str) -> tuple[float, bo
         kinds = [kind_of(cell) for cell in cells[:SAMPLE_WIDTH]]
         values = [cell for cell, kind in zip(cells, kinds, strict=False) if kind is Kind.VALUE]
         # Spaces also occur inside names and dates, and after commas.
-        is_torn = len(separator) > 1 and any(
+        is_torn = separator == ANY_GAP and _has_label_between_tabs(lines[at])
+        is_torn |= len(separator) > 1 and any(
             re.search(r"\d[;,|]$" if kind is Kind.VALUE else r"\d[;,|]|[;,|][-+.]?\d", cell)
             for cell, kind in zip(cells, kinds, strict=False)
         )
