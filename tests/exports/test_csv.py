@@ -72,7 +72,7 @@ def test_a_split_is_marked():
 
 def test_predictions_cover_rows_without_a_y():
     found = columns(predictions_csv, Scene(Points.of([*PRICES, [6, np.nan], [np.nan, 3]])))
-    assert found.pop("note")[0] == "Left out for a blank cell: rows 7 and 8."
+    assert found.pop("note")[0] == "Not fitted: 1 unknown, with no x. Left out for a blank cell: row 7."
     *_, runner = found
     line = [-10 / 21 + 709 / 35 * x for x in range(7)] + [np.nan]
     assert numbers(found["exact fit"]) == pytest.approx(line, rel=1e-13, nan_ok=True)
