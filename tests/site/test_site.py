@@ -83,7 +83,7 @@ def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visi
     page.get_by_role("textbox", name="paste cells").fill("hours\tmark\n1\t3\n2\t5\n3\t7\n4\t9")
     expect(visitor.press("Use this table").stage).to_have_attribute("data-points", "4")
     assert "hours" not in page.url
-    assert b"hours" in exported(visitor, "numpy script")
+    assert b"hours" in exported(visitor.press("Descent"), "numpy script")
     visitor.press("Your data").page.set_input_files(
         "input[type=file]", {"name": "t.csv", "mimeType": "text/csv", "buffer": b"x,y\n1,2\n"}
     )

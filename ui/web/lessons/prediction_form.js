@@ -10,7 +10,7 @@ export class PredictionForm {
   #question = { prompt: "", choices: [], answer: null };
   /** @type {ReturnType<PredictionForm["choiceRow"]>[]} */
   #rows = [];
-  #choices = h("div", { class: "fs-row fs-choices", role: "radiogroup", "aria-label": "The right answer" });
+  #choices = h("div", { class: "fs-row", role: "radiogroup", "aria-label": "The right answer" });
   #add = iconButton("plus", "Add a choice", () => this.#change({ choices: [...this.#question.choices, ""] }));
 
   /** @param {import("../stage/stage.js").Stage} stage
