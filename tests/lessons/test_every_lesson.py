@@ -32,6 +32,7 @@ def test_the_names_that_links_use():
         "stochastic",
         "momentum",
         "second-order",
+        "error-bars",
         "bases",
         "overfitting",
         "regularization",

@@ -24,8 +24,8 @@ def results_tab(experiment: Experiment) -> list[Spec | Chart]:
         *_values(experiment, each_group(experiment, fits)),
         *sameness_blocks(experiment),
         text(" ".join(filter(None, explained)), "muted"),
-        *questions(experiment),
         *_regions(experiment),
+        *questions(experiment),
         disclosure(scene, "view.statistics"),
         *(_statistics(experiment, fits) if scene.view.statistics else []),
     ]
