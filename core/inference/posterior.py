@@ -34,7 +34,8 @@ class Posterior(Fit):
     def of(cls, fit: Fit, prior: Array) -> "Posterior":
         parts = {each.name: getattr(fit, each.name) for each in fields(Fit)}
         sse = fit.sse + float(length(prior @ fit.working)) ** 2
-        return cls(**parts | {"sse": sse, "rank": fit.size, "penalised": False, "redundant": (), "fault": ""})
+        parts.update(sse=sse, rank=fit.size, penalised=False, redundant=(), fault="")
+        return cls(**parts)
 
     @property
     def _prior_rows(self) -> Array:
@@ -98,7 +99,7 @@ def ridge_by_evidence(problem: Problem) -> float:
         return np.inf
     ends = np.log(s[0] ** 2) + np.array([-50.0, 16.0])
     for zoom in range(5):
-        ridge = np.exp(np.linspace(*ends, 129))
+        ridge = np.exp(np.linspace(ends[0], ends[1], 129))
         ratios = s**2 / ridge[:, None]
         total = 2 * floor + (z**2 / (1 + ratios)).sum(axis=1)
         misfit = total / problem.row_weight / data.unit**2 if known else (len(data) - free) * np.log(total)

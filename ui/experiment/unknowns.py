@@ -43,8 +43,9 @@ def _read(experiment: Experiment, curves: list[BestCurve], rows: Indices) -> lis
     members: dict[tuple[str, int | None, int], list[int]] = {}
     for row, name, group in zip(rows.tolist(), names_of(points, rows), groups, strict=True):
         members.setdefault((name, group, 0 if by_name else points.sheet_rows[row]), []).append(row)
+    named: dict[int | None, str] = dict(enumerate(points.group_names))
     samples = [
-        Sample(name, points.group_names[group] if apart and group >= 0 else "", math.nan, len(own), _NO_CURVE)
+        Sample(name, named.get(group, ""), math.nan, len(own), _NO_CURVE)
         for (name, group, _), own in members.items()
     ]
     y, repeats, sigma = np.array([_mean(experiment, own) for own in members.values()]).T

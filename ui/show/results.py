@@ -175,9 +175,9 @@ def results(experiment: Experiment, profiled: bool = True) -> Results:
         if profiled and (alone.fit.nearest or not alone.fit.linear):
             work = partial(_profiled, alone, fit, len(solved))
             fit = alone.memo.drafted("intervals", (alone.fit, alone.problem, name), work, experiment.dragging)
-        if profiled and (own := own_values(alone, len(solved))[0]):
-            named = [f"{each.name} = {each.formula}." for each in own if each.name != each.formula]
-            derived = [*fit.derived, *(Quantity(each.name, *each[2:]) for each in own)]
+        if profiled and (typed := own_values(alone, len(solved))[0]):
+            named = [f"{each.name} = {each.formula}." for each in typed if each.name != each.formula]
+            derived = [*fit.derived, *(Quantity(each.name, *each[2:]) for each in typed)]
             fit = replace(fit, derived=derived, definitions=" ".join([fit.definitions, *named]).strip())
         fits.append(_without_empty_groups(alone, fit))
     warned = {warning for fit in fits for warning in fit.warnings}

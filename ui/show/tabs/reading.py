@@ -160,16 +160,16 @@ def _inverses(experiment: Experiment, curves: list[BestCurve], asked: tuple[floa
             lines.append(text(f"{_whose(curve)}{error}"))
             continue
         for y, found in zip(asked, answers, strict=True):
-            cells = [(*_x_cells(experiment, each), each.extrapolated) for each in found[:_MOST_CROSSINGS]]
+            cells = [(_x_cells(experiment, each), each.extrapolated) for each in found[:_MOST_CROSSINGS]]
             more = len(found) > _MOST_CROSSINGS
             if len(asked) > 1:
-                own = [[a, b, "outside the data" if out else "one of many" * more] for a, b, out in cells]
+                own = [[*read, "outside the data" if out else "one of many" * more] for read, out in cells]
                 rows += [
                     (heading(number(y, 7), curve.name), each) for each in own or [["–", "", "never reached"]]
                 ]
                 continue
             lines += [] if found else [text(f"{_whose(curve)}The curve never reaches {number(y, 7)}.")]
-            for value, interval, out in cells:
+            for (value, interval), out in cells:
                 lines.append(text(f"{_whose(curve)}{x} = {value}.{_OUTSIDE * out}", "strong"))
                 lines += [text(f"{name}{basis}: {interval}.", "muted")] if interval else []
             lines += [text("The curve has this y at other places too.", "muted")] if more else []
