@@ -18,7 +18,6 @@ from core.models.named_curves import named_curve
 from core.models.peaks import peaks_of
 from ui.experiment.curves import problem_curves, solved_groups
 from ui.experiment.experiment import Experiment
-from ui.scene.curves import peaks_in
 from ui.show import sentences
 from ui.show.derived import own_values
 from ui.show.fit_letters import left_side, meanings, short_terms, short_y
@@ -224,8 +223,8 @@ def each_group(experiment: Experiment, fits: list[Result]) -> list[Result]:
 
 def _profiled(experiment: Experiment, result: Result, groups: int) -> Result:
     budget = Budget.of("drag").share(0.4) if experiment.dragging else Budget.of("intervals")
-    is_large = not experiment.dragging and (experiment.grouping == "shared" or peaks_in(experiment.scene))
-    found = experiment.fit.quantities(budget=budget.share(4 / groups if is_large else min(4 / groups, 1)))
+    is_large = experiment.grouping == "shared" and not experiment.dragging
+    found = experiment.fit.quantities(budget=budget.share(4 if is_large else min(4 / groups, 1)))
     every = [*result.coefficients, *result.derived]
     for at, ends in enumerate(found):
         every[at] = every[at] if every[at].fixed else replace(every[at], low=ends.low, high=ends.high)
