@@ -16,7 +16,7 @@ BARS = np.array([0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 2.5, 2.5])
 """The lengths were drawn with this noise about 10 + 2·load."""
 _LENGTHS = [12.2, 13.7, 16.1, 18.3, 19.8, 22.1, 26.6, 29.4]
 _SHEET = Sheet((Column("load", LOADS), Column("length", np.array(_LENGTHS)), Column("error", BARS)))
-_PLAIN = Scene(Points(_SHEET, Pick()), view=_RESULTS)
+_PLAIN = Scene(Points(Sheet(_SHEET.columns[:2]), Pick()), view=_RESULTS)
 _WEIGHTED = replace(_PLAIN, points=Points(_SHEET, Pick(sigma=2)), absolute=True)
 _RATES = [(0.5, 1.5), (1, 2.2), (1.5, 3.7), (2, 3.7), (2.5, 4.9), (3, 4.7), (3.5, 5.6), (4, 5.6)]
 _ENZYME = Scene(Points.of(_RATES, ("dose", "rate")), kind="model", model="Vmax*x/(Km + x)", view=_RESULTS)
@@ -27,7 +27,7 @@ ERROR_BARS = Lesson(
     (
         Beat(
             _PLAIN,
-            "A spring under eight loads. These lengths were made up, so the true slope is known: it is 2. "
+            "These lengths of a loaded spring were made up, so the true slope is known: it is 2. "
             "The fit says {coefficient 2}. It trusts every point alike, but the last two were read roughly.",
             about=("fit", "tab"),
         ),
@@ -67,7 +67,7 @@ ERROR_BARS = Lesson(
         ),
         Beat(
             _ENZYME.viewed(regions=True),
-            "A formula's loss is no bowl. These rates have not levelled off, so a much higher Vmax with a "
+            "These rates have not levelled off, so a much higher Vmax with a "
             "higher Km fits almost as well. The true region reaches further that way than the ellipse, and "
             "the intervals are lopsided too. Drag the last point down, and watch it shrink.",
             about=("fit", "tab"),
