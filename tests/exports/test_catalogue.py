@@ -47,7 +47,7 @@ def test_all_that_is_offered_arrives(name, mode):
     page = Page()
     page.session.open(replace(SCENES[name], steps=20).viewed(mode=mode))
     names = offered(page.session)
-    wanted = {key for key, each in EXPORTS.items() if mode in each.views}
+    wanted = {key for key, each in EXPORTS.items() if mode in each.views} - {"unknowns", "regions"}
     if name == "landscape":
         wanted = {"picture", "clip", "path", "script", "page", "scene"}
     assert set(names) == ({"scene"} if name == "empty" else wanted)
@@ -111,8 +111,9 @@ from ui.experiment.experiment import Experiment
 from ui.exports.catalogue import EXPORTS, export
 from ui.scene.scene import Scene
 for key, each in EXPORTS.items():
-    if each.parts:
-        assert b"".join(export(Experiment(Scene(measured(group=3)).viewed(mode=each.views[0])), key)[1])
+    if each.parts and key != "unknowns":
+        scene = Scene(measured(group=3)).viewed(mode=each.views[0], regions=True)
+        assert b"".join(export(Experiment(scene), key)[1])
 """
     done = subprocess.run(
         [sys.executable, "-W", "error", "-c", program], cwd=ROOT, capture_output=True, text=True

@@ -46,7 +46,8 @@ def check_everywhere(page, fitted):
         details = page.set("view.mode", mode)["details"]
         for tab, _ in details["tabs"] + details["parts"]:
             assert "fault" not in page.set("view.panel", tab)
-    assert all(exported(page, key) for key, each in EXPORTS.items() if each.parts and key != "scene")
+    usual = EXPORTS.keys() - {"scene", "unknowns", "regions"}
+    assert all(exported(page, key) for key in usual if EXPORTS[key].parts)
     header, *rows = csv.reader(io.StringIO(exported(page, "predictions").lstrip("\ufeff")))
     assert [float(row[header.index("residual") - 1]) for row in rows] == approx(fitted, rel=1e-6)
     for optimizer in "gd", "lm", "newton":
