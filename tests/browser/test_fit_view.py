@@ -110,7 +110,7 @@ def test_a_dose_response_is_pasted_suggested_read_and_mended(show):
     assert float(row.get_by_role("cell").first.text_content()) == pytest.approx(best[2], abs=0.05)
     assert max(page.evaluate(OVERFLOW)) <= 1
     expect(page.get_by_text("Parameters: E0, EC50, Emax, hill")).to_be_visible()
-    assert "b*x" in visitor.type("y =", "a*x^2 + bx + c").text("answer")
+    assert "The product b × x" in visitor.type("y =", "a*x^2 + bx + c").text("answer")
     expect(page.get_by_label("Edit points").locator("visible=true")).to_have_count(1)
     assert "EC50" in visitor.press("Undo").text("best-fit")
 

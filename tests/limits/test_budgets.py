@@ -9,7 +9,7 @@ import core
 from core.budget import ALLOWED, Budget
 from core.descent import follow, plan
 from core.samples import Sample
-from tests.stage import send
+from tests.stage import grid, send
 from ui.experiment.budgets import budget_for, past_the_limit, pinned
 from ui.experiment.experiment import Experiment
 from ui.experiment.memo import Memo
@@ -44,12 +44,13 @@ def test_a_dragged_point_refits_its_own_group_alone():
     points = Points.of(np.column_stack([x, np.sin(x), x % 3]), ("x", "y", "site")).picked(
         x=(0,), y=1, group=2
     )
-    session, before = opened(Scene(points, grouping="separate"))
+    session, _ = opened(Scene(points, grouping="separate"))
+    before = grid(send(session))
     fits = [alone.fit for _, alone in session.experiment().by_group]
-    held = send(session, {"type": "point", "row": 4, "at": [4, 9]} | HELD)["answer"]
+    held = grid(send(session, {"type": "point", "row": 4, "at": [4, 9]} | HELD))
     kept = [alone.fit is fit for (_, alone), fit in zip(session.experiment().by_group, fits, strict=True)]
     assert kept == [True, False, True]
-    assert before != held == opened(session.scene)[1] == send(session, {"type": "release"})["answer"]
+    assert before != held == grid(send(Session(session.scene))) == grid(send(session, {"type": "release"}))
 
 
 def test_a_run_ends_where_its_passes_run_out():

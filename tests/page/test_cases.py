@@ -122,7 +122,7 @@ def test_an_optimizer_that_cannot_handle_lasso_says_so():
         (([2], [3]), core.Linear(), "only one point"),
         (([0, 0, 0], [1, 2, 3]), core.Linear(), "no slope can be told"),
         (([1, 2], [3, 5]), core.Polynomial(4), "more weights (5) than points (2)"),
-        (([1, 2, np.nan, 3], [2, 4, 5, 6]), core.Linear(), "row 3"),
+        (([1, 2, 5, 3], [2, 4, np.nan, 6]), core.Linear(), "row 3"),
     ],
 )
 def test_awkward_points_get_a_picture_and_a_remark(columns, basis, words):

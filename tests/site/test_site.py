@@ -149,10 +149,13 @@ def test_it_plays_refits_and_reads_a_workbook_in_other_browsers(other_browser, h
     tab.wait(f"{STAGE}.dataset.step >= 2")
     tab.stroke(tab.pixel("fit-view", 1, 80))
     tab.wait(f"{STAGE}.dataset.points == 7 && location.hash.includes('x=0_1_2_3_4_5_')")
+    tab.value("""document.querySelector("button[name='Your data']").click()""")
+    tab.wait("Boolean(document.querySelector('input[type=file]'))")
     tab.value(f"""(() => {{
-      const dropped = new DataTransfer();
+      const [input, dropped] = [document.querySelector("input[type=file]"), new DataTransfer()];
       dropped.items.add(new File([new Uint8Array({list(workbook([[1, 2], [2, 3], [3, 5]]))})], "t.xlsx"));
-      document.body.dispatchEvent(new DragEvent("drop", {{ dataTransfer: dropped, bubbles: true }}));
+      input.files = dropped.files;
+      input.dispatchEvent(new Event("change"));
     }})()""")
     tab.wait(f"{STAGE}.dataset.points == 3")
     assert [request for request in host.requests()[before:] if request[1] != "-"] == []
