@@ -160,7 +160,7 @@ THREE_CURES = Lesson(
             about=("fit", "tab"),
         ),
         Beat(
-            Scene(_GAP, Gaussian(12), standardize=False, average=False, ridge=0.03).viewed(
+            Scene(_GAP, Gaussian(12), standardize=False, average=False, ridge=0.05).viewed(
                 mode="fit", bands=True
             ),
             "All three cures keep the weights small, but a prior also says what it does not know: in this "
