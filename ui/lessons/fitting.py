@@ -97,7 +97,8 @@ TWO_INPUTS = Lesson(
         Beat(
             run_by(replace(_GOODS, standardize=True), GradientDescent(0.1)),
             "Standardizing shifts and scales each input to a mean of 0 and a spread of 1. Now descent finds "
-            "all three weights in {steps}. Open Points, change one bill, and see which weight moves most.",
+            "all three weights in {steps}. Open Points under Explore, change one bill, and see which "
+            "weight moves most.",
             about=("fit", "tab"),
         ),
     ),

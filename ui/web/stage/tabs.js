@@ -75,7 +75,7 @@ export class Details {
     fill(this.#parts, parts.some(([key]) => key === open) ? parts : []);
     this.panel.update({ blocks });
     // The run in words is the Outcome tab. Where a large race or another tab has that room, it stands under the sliders.
-    const home = open === "none" && runners.length < (stepSize ? 4 : 2) ? this.element : aside;
+    const home = open === "none" && runners.length < (stepSize ? 3 : 2) ? this.element : aside;
     if (status.element.parentElement !== home) home.append(status.element);
   }
 }
