@@ -89,7 +89,7 @@ def test_uploaded_rows_enter_a_link_only_on_request(visit):
     expect(visitor.page.get_by_text("Link copied, without your data.")).to_be_visible()
     assert "?rows=" in visitor.page.get_by_role("textbox", name="Link").input_value()
     visitor.press("Copy a link that holds my data (3 rows)")
-    assert stranger.go(copied(visitor)).text("exact") == visitor.text("exact")
+    assert stranger.go(copied(visitor)).text("best-fit") == visitor.text("best-fit") != ""
     assert "wage" not in visitor.page.url
 
 
@@ -100,7 +100,7 @@ def test_too_many_points_for_a_link_travel_in_a_scene_file(show, visit):
     file = visitor.download("Scene file")
     student = visit().upload(file.suggested_filename, file.path().read_bytes())
     assert student.stage.get_attribute("data-points") == "3000"
-    assert student.text("exact") == visitor.text("exact")
+    assert student.text("best-fit") == visitor.text("best-fit") != ""
 
 
 def test_a_broken_link_gets_a_message_and_a_working_page(visit):
@@ -125,7 +125,7 @@ def test_a_challenge_travels_in_a_link_and_is_judged(visit):
 
 def test_a_lesson_asks_plays_explains_and_gives_the_points_back(visit):
     visitor = visit(reduced_motion="no-preference").upload("pay.csv", SECRET)
-    own, (name, lesson) = visitor.text("exact"), next(item for item in LESSONS.items() if item[0] == "zigzag")
+    own, name, lesson = visitor.text("best-fit"), "zigzag", LESSONS["zigzag"]
     visitor.page.get_by_role("button", name="Lessons").click()
     visitor.press(lesson.title)
     expect(visitor.page.get_by_test_id("lesson")).to_contain_text(f"1 of {len(lesson.beats)}")
@@ -142,4 +142,4 @@ def test_a_lesson_asks_plays_explains_and_gives_the_points_back(visit):
 
     visitor.page.reload()
     visitor.rest().press("Leave the lesson")
-    assert visitor.text("exact") == own
+    assert visitor.stage.get_attribute("data-points") == "3" and visitor.text("best-fit") == own
