@@ -113,7 +113,7 @@ def test_a_challenge_travels_in_a_link_and_is_judged(visit):
     slow = replace(FIRST_VISIT, standardize=True, runners=(Runner(GradientDescent(0.01)),))
     teacher = visit(slow).press("Share").type("Steps allowed", "3")
     expect(
-        teacher.page.get_by_text("It can be solved: a step size of 0.166666667 takes 1 step.")
+        teacher.page.get_by_text("It can be solved: the best step size that was tried takes 1 step.")
     ).to_be_visible()
     student = visit(url=copied(teacher))
     assert "in 3 steps by changing only the step size" in student.text("challenge")
