@@ -66,7 +66,7 @@ SECTIONS: dict[str, dict[str, tuple[str, Scene]]] = {
         ),
         "Ridge's circle": (
             "Drag Ridge, and both prices shrink.",
-            Scene(built_in("fruit"), intercept=False, ridge=1.0, view=View(versus=True)),
+            Scene(built_in("fruit"), intercept=False, ridge=1.0),
         ),
         "Lasso's diamond": (
             "At its corner, a needless x² is dropped.",
