@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +22,7 @@ from ui.tables.decoding import decode
 from ui.tables.header import Block, Header, find_header
 from ui.tables.report import Report
 from ui.tables.separators import find_separator
-from ui.tables.suggestion import TIME, suggest
+from ui.tables.suggestion import TIME, Roles, suggest
 from ui.tables.text import Limits, Text, as_rows
 from ui.tables.workbooks import is_workbook, sheet_text
 from ui.text.column_names import NO_NAMES, placeholder, unique_names
@@ -38,7 +38,7 @@ _Converted = dict[str, NDArray[Any] | Cells]
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Table(Roles):
     _converted: _Converted
     usable: dict[str, Column]
     """As a sheet holds them: numbers, dates, and text with few enough labels to filter by."""
@@ -48,13 +48,6 @@ class Table:
     """Sentences on the numbers in the file that are not in the table."""
     questions: tuple[Question, ...]
     source: Source
-    # The first choice of columns, as in `Roles`.
-    x: tuple[str, ...]
-    y: tuple[str, ...]
-    sigma: str | None
-    group: str | None
-    doubtful: bool
-    x_sigma: str | None
 
     @lazy
     def columns(self) -> dict[str, NDArray[Any]]:
@@ -136,10 +129,10 @@ def read_table(
         title = unique_names([*columns, SECTION])[0][-1]
         columns[title] = np.array(sections.titles, dtype=np.dtypes.StringDType())[sections.of_row]
         usable[title] = Column(title, sections.of_row.astype(np.float64), labels=sections.titles)
-        roles = roles._replace(group=title if len(sections.titles) <= MAX_GROUPS else None)
+        roles = replace(roles, group=title if len(sections.titles) <= MAX_GROUPS else None)
     advance(1.0)
     notes, left_out = report.sentences(), tuple(report.left_out)
-    return Table(columns, usable, notes, left_out, tuple(report.questions), source, *roles)
+    return Table(columns, usable, notes, left_out, tuple(report.questions), source, **vars(roles))
 
 
 def _locate(text: Text, line: int | None, first: int | None, last: int | None, report: Report) -> _Found:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -43,7 +43,8 @@ MOST_SCATTER = 0.2
 """The share of their variance that columns may have within a row, and still pass for replicates."""
 
 
-class Roles(NamedTuple):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Roles:
     """Columns by name. Without an x, y is fitted against the row number."""
 
     x: tuple[str, ...]
@@ -142,7 +143,7 @@ def suggest(columns: Mapping[str, Column], unnamed: set[str]) -> Roles:
         classes = [
             name for name, column in columns.items() if len(column.labels) == 2 < len(column.values) - 1
         ]
-        return Roles((numeric[0].name,), (classes[-1],)) if classes else Roles((), (numeric[0].name,))
+        return Roles(x=(numeric[0].name,), y=(classes[-1],)) if classes else Roles(x=(), y=(numeric[0].name,))
     if len(measures) >= 2:
         x, y, doubtful = _x_and_y(measures)
     else:
@@ -150,11 +151,12 @@ def suggest(columns: Mapping[str, Column], unnamed: set[str]) -> Roles:
         best = sorted(numeric, key=lambda each: (each not in measures, not each.is_constant))[:2]
         x, y = sorted(best, key=lambda each: (each.is_named("y"), not each.is_label, numeric.index(each)))
         doubtful = False
+    group = _group(columns, x, y)
     if ys := _replicates([each for each in numeric if not each.is_bar], x, y) or _treatments(numeric, x):
-        return Roles((x.name,), ys, None, _group(columns, x, y))
+        return Roles(x=(x.name,), y=ys, group=group)
     sigma = _error_bars(numeric, x, y)
     x_sigma = _error_bars([each for each in numeric if each.name != sigma], y, x, "x")
-    return Roles((x.name,), (y.name,), sigma, _group(columns, x, y), doubtful, x_sigma)
+    return Roles(x=(x.name,), y=(y.name,), sigma=sigma, x_sigma=x_sigma, group=group, doubtful=doubtful)
 
 
 def _replicates(numeric: list[_Traits], x: _Traits, y: _Traits) -> tuple[str, ...]:
