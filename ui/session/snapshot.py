@@ -148,8 +148,8 @@ class _Reader:
             place = self.place(*spelled["place"])
         draft, drafting = spelled["draft"] and self.lesson(spelled["draft"]), spelled["drafting"]
         if draft:
-            ids = map(int, spelled.get("beat ids", range(MAX_BEATS)))
-            draft = draft.with_ids(ids, spelled.get("copied", ()))
+            beat_ids = map(int, spelled.get("beat ids", range(MAX_BEATS)))
+            draft = draft.with_ids(beat_ids, spelled.get("copied", ()))
         if drafting is not None:
             drafting = range(-1, len(draft.beats) if draft else 0)[drafting + 1]
         my_table = scene if mine is True else mine and self.scene(mine)
