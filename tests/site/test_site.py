@@ -149,6 +149,8 @@ def test_it_plays_refits_and_reads_a_workbook_in_other_browsers(other_browser, h
     tab.wait(f"{STAGE}.dataset.step >= 2")
     tab.stroke(tab.pixel("fit-view", 1, 80))
     tab.wait(f"{STAGE}.dataset.points == 7 && location.hash.includes('x=0_1_2_3_4_5_')")
+    # Or the reader would come now from the host, now from the service worker.
+    tab.wait("navigator.serviceWorker.controller?.state === 'activated'")
     tab.value("""document.querySelector("button[name='Your data']").click()""")
     tab.wait("Boolean(document.querySelector('input[type=file]'))")
     tab.value(f"""(() => {{

@@ -67,7 +67,7 @@ STOCHASTIC = Lesson(
             ),
             "The cure is decay: large steps to get near, then smaller ones to settle. The second runner "
             "halves its step size every 40 steps, and sinks through the noise floor. The sliders are the "
-            "first runner's. Drag Batch size up, and see its floor drop.",
+            "first runner's: drag Batch size up, and see its floor drop.",
             about=("loss", "sliders"),
         ),
     ),

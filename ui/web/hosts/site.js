@@ -83,7 +83,7 @@ class Site {
         build.galleries[name] ? fetched(build.galleries[name]).then((reply) => reply.json()) : undefined;
     this.#queue.onSend = (gesture) => {
       if (this.#loading && gesture.type === "lesson") this.#standIn({ lesson: gesture.name });
-      if (this.#loading && gesture.type === "drawer") drawer?.update(this.#stage.show);
+      if (this.#loading && gesture.type === "drawer") this.#asIfIdle(() => drawer?.update(this.#stage.show));
       if (this.#loading && gesture.type === "address") this.#standIn(gesture.query);
     };
   }
@@ -116,16 +116,21 @@ class Site {
     this.#preview.replaceChildren();
     if (bytes) {
       const changes = { embedded: this.#embedded, take: stage.show.take + 1 };
-      // As on a page with no Python: while a gesture is unanswered, controls would keep their old values.
-      stage.queue = null;
-      stage.present(/** @type {Show} */ ({ ...decode(new Uint8Array(bytes)), ...changes }));
-      stage.queue = this.#queue;
+      const show = /** @type {Show} */ ({ ...decode(new Uint8Array(bytes)), ...changes });
+      this.#asIfIdle(() => stage.present(show));
       stage.root.toggleAttribute("data-waiting", !stage.idle);
     } else {
       const known = () => fetched(this.build.known).then((reply) => reply.json());
       preview(query, known).then((parts) => current() && this.#preview.replaceChildren(...parts));
     }
     return Boolean(bytes);
+  }
+
+  /** While a gesture is unanswered, controls would keep their old values. @param {() => void} draw */
+  #asIfIdle(draw) {
+    this.#stage.queue = null;
+    draw();
+    this.#stage.queue = this.#queue;
   }
 
   /** @param {RequestCache} cache Every file has its version in its path, so only a damaged copy is of no use. */
