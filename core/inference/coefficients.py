@@ -156,7 +156,9 @@ class CoefficientEstimates(FitStatistics):
             about = partial(profile, self._information, functions, which, errors[which], budget)
             ends[which] = about(self, critical)
             for other, deviance in self._other_minima(critical**2):
-                low, high = about(replace(self, working=other), math.sqrt(critical**2 - deviance)).T
+                found = about(replace(self, working=other), math.sqrt(critical**2 - deviance))
+                there = functions(np.tile(other, (len(which), 1)), which)[0]
+                low, high = np.where(np.isnan(found), there[:, None], found).T  # At least the minimum itself.
                 ends[which] = np.column_stack(
                     [np.minimum(ends[which, 0], low), np.maximum(ends[which, 1], high)]
                 )
