@@ -149,8 +149,6 @@ def test_it_plays_refits_and_reads_a_workbook_in_other_browsers(other_browser, h
     tab.wait(f"{STAGE}.dataset.step >= 2")
     tab.stroke(tab.pixel("fit-view", 1, 80))
     tab.wait(f"{STAGE}.dataset.points == 7 && location.hash.includes('x=0_1_2_3_4_5_')")
-    # Or the reader would come now from the host, now from the service worker.
-    tab.wait("navigator.serviceWorker.controller?.state === 'activated'")
     tab.value("""document.querySelector("button[name='Your data']").click()""")
     tab.wait("Boolean(document.querySelector('input[type=file]'))")
     tab.value(f"""(() => {{
@@ -160,7 +158,9 @@ def test_it_plays_refits_and_reads_a_workbook_in_other_browsers(other_browser, h
       input.dispatchEvent(new Event("change"));
     }})()""")
     tab.wait(f"{STAGE}.dataset.points == 3")
-    assert [request for request in host.requests()[before:] if request[1] != "-"] == []
+    # An import cannot await, and Firefox puts the host's own bare address on such a request.
+    told = [(path, referer) for path, referer in host.requests()[before:] if referer != "-"]
+    assert all("/python/" in path and referer == host.url for path, referer in told), told
 
 
 def test_it_carries_its_licences_and_will_not_overwrite_other_files(folder, tmp_path):
