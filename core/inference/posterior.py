@@ -19,7 +19,7 @@ from ..errors import InputError
 from ..fit import Fit
 from ..lazy import lazy
 from ..losses import Squared
-from ..numerics.arrays import Array, length
+from ..numerics.arrays import Array, length, triangle_of
 from ..problem import Problem
 from ..solvers.penalised import sorted_triangle
 
@@ -92,7 +92,7 @@ def ridge_by_evidence(problem: Problem) -> float:
     if len(data) < free + 2:
         raise InputError("There are too few points to weigh the evidence.")
     a, b, floor = bare.objective.bowl  # type: ignore[attr-defined]
-    r = np.linalg.qr(np.column_stack([a[:, np.argsort(model.penalised)], b]), mode="r")[free:, free:]
+    r = triangle_of(np.column_stack([a[:, np.argsort(model.penalised)], b]))[free:, free:]
     left, s, _ = np.linalg.svd(r[:, :-1])
     z, known = left.T @ r[:, -1], problem.row_loss.noise.is_known(data)
     if not (s[0] and z.any()):

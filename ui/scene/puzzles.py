@@ -14,7 +14,7 @@ def _two_classes(count: int, noise: float, place: Callable[[Array, Array], Array
     """`place` gives east + i·north, from a share of the way along a class and from that class, −1 or 1."""
 
     def points() -> Points:
-        second = np.arange(count) % 2.0
+        second = (np.arange(count) % 2).astype(np.float64)
         at = place((np.arange(count) // 2 + 0.5) / (count // 2), 2 * second - 1)
         scatter = noise * np.random.RandomState(count).standard_normal((2, count))
         x: Array = (np.array([at.real, at.imag]) + scatter).round(2) + 0.0

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Final, Literal
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from ui.show.figures.traces import Spec, marker, plain, scatter
 from ui.show.figures.window import Window
 from ui.text.numbers import cell_text, number
 
-_GROUP_DASHES = ("solid", "dash", "dot", "dashdot")
+_GROUP_DASHES: Final = ("solid", "dash", "dot", "dashdot")
 """They tell apart the groups whose colours are the same."""
 _MOST_CELLS = 50_000
 """Of the numbers that are sent for one kind of curve."""
