@@ -49,7 +49,7 @@ def meter():
 
 
 def open_visit(visit):
-    """As a server does, until the last piece of any file has gone out. Gives what the page was told."""
+    """As a server and a page do, until the best curves and all files have gone out. Gives what was said."""
     session = Session()
     address = {"type": "address", "query": dict(parse_qsl(visit["link"], keep_blank_values=True))}
     gestures = [each | {"number": at} for at, each in enumerate([address, *visit.get("gestures", [])], 1)]
@@ -58,6 +58,8 @@ def open_visit(visit):
         message = {"sender": "page", "snapshot": visit["snapshot"]}
     show = decode(reply(session, message))
     sidebar_of(session)
+    if any(block.get("state") == "wanted" for block in show.get("details", {}).get("blocks", [])):
+        reply(session, {"sender": "page", "gestures": [{"type": "rank", "number": len(gestures) + 1}]})
     while session.outbox.waiting:
         received = max((piece.serial for piece in session.outbox.unconfirmed), default=0)
         reply(session, {"sender": "page", "received": received})

@@ -2,44 +2,28 @@
 
 import json
 import random
-import re
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache
-from itertools import cycle
 from urllib.parse import urlencode
 
 import numpy as np
 
-from core import BASES, LANDSCAPES, OPTIMIZERS, InputError
-from core.formula.parser import MAX_TOKENS
+from core import BASES, LANDSCAPES, OPTIMIZERS, InputError, Peaks
+from core.formula import MAX_PARAMETERS
 from core.losses import LOSSES
-from core.models.named_curves import NAMED_CURVES
+from core.models.named_curves import NAMED_CURVES, read_model
 from core.optimizers import Stepped
-from core.samples import Sample
+from tests.limits.extreme_points import COUNTS, extreme_table
+from tests.limits.long_formulas import long_formula, with_x_as
 from ui import links
 from ui.lessons.lesson import MAX_BEATS, Beat, Lesson
 from ui.lessons.lesson_link import lesson_to_query
 from ui.lessons.placeholders import PLACEHOLDERS
 from ui.links.choices import spell_choices
-from ui.links.rows import MAX_CELLS, spell_rows
 from ui.links.version import VERSION
 from ui.scene.descent_view import DESCENT_TABS, MAX_RUNNERS, MAX_STEPS
 from ui.scene.fit_view import FIT_TABS
-from ui.scene.points import Points
-from ui.scene.scene import MAX_PINS, Runner, Scene, View
-from ui.scene.sheet import MAX_GROUPS, MAX_POINTS
-
-COUNTS = [2, 30, 400, 2000, 10_000, 20_000, 100_000, 300_000, MAX_POINTS, MAX_POINTS, MAX_POINTS]
-_PIECES = [
-    "sin({}*x)",
-    "exp(-{}*x)",
-    "x^{}",
-    "tanh(x-{})",
-    "1/(x-{})",
-    "abs(x-{})",
-    "exp(-(x-{})^2)",
-    "tan({}*x)",
-]
+from ui.scene.scene import MAX_PINS, Parameter, Pin, Runner, Scene, View
 
 _MILLION = "data=sample&sample.count=1000000"
 _WAVES = "%2B".join(f"{a}*sin({b}*x)*exp(-x/{c})" for a, b, c in ["abc", "dfg", "hjk", "mnp"] * 3)
@@ -55,33 +39,17 @@ KNOWN = {
 }
 
 
-def _long(rng, names, joint):
-    """As long as a formula may be."""
-    text, pieces = "", rng.sample(_PIECES, rng.choice([1, 3, 8]))
-    for at in range(MAX_TOKENS):
-        longer = (
-            text + (rng.choice(joint) if text else "") + rng.choice(pieces).format(names[at % len(names)])
-        )
-        if len(longer) > MAX_TOKENS:
-            break
-        text = longer
-    return text
-
-
 def _formula(rng):
-    if rng.random() < 0.5:
+    if (chance := rng.random()) < 0.4:
         return rng.choice([*(curve.formula for curve in NAMED_CURVES.values()), "a*sin(b*x)", "a*x"])
-    return _long(rng, "abcdfghjkmnp"[: rng.choice([1, 2, 2, 5, 12])], "++*")
-
-
-def _in_two_inputs(text):
-    names = cycle(["x1", "x2"])
-    renamed = re.sub(r"\bx\b", lambda _: next(names), text)
-    return renamed if len(renamed) <= MAX_TOKENS else re.sub(r"\)[^)]*$", ")", renamed[:MAX_TOKENS])
+    if chance < 0.6:
+        return replace(_at_its_limits(rng, Peaks), **_switches(rng, Peaks)).formula
+    names = [f"p{at}" for at in range(rng.choice([1, 2, 2, 5, 12, MAX_PARAMETERS]))]
+    return long_formula(rng, names, "++*")
 
 
 def _landscape(rng):
-    return rng.choice([rng.choice(list(LANDSCAPES.values())).formula, _long(rng, "y", "++*")])
+    return rng.choice([rng.choice(list(LANDSCAPES.values())).formula, long_formula(rng, "y", "++*")])
 
 
 def _switches(rng, owner):
@@ -102,7 +70,7 @@ def _at_its_limits(rng, kind):
         elif spec.kind is float and rng.random() < 0.25:
             chosen[name] = float(np.clip(rng.choice([1e-9, 1e-3, 0.9, 1e6]), spec.low, spec.high))
         elif spec.kind is str and not spec.choices:
-            chosen[name] = _long(rng, range(1, 64), rng.choice([",", ",+*"]))
+            chosen[name] = long_formula(rng, range(1, 64), rng.choice([",", ",+*"]))
     return kind(**chosen)
 
 
@@ -114,87 +82,93 @@ def _runner(rng, rows):
     return Runner(optimizer, batch, **_switches(rng, Runner))
 
 
-def _model(rng, classes, inputs):
+def _suits(loss, y):
+    if y in ("classes", "successes"):
+        return loss.gives_probability
+    return not loss.gives_probability and bool(loss.link) == (y == "counts")
+
+
+def _parameters(rng, names):
+    """Some are shared by the groups, and now and then all have bounds or a start."""
+    shared = rng.sample(names, min(rng.choice([0, 1, 1, len(names) - 1]), len(names)))
+    known = rng.choice([{}, {}, {}, {"low": 0.0}, {"start": 1.0}])
+    return tuple(Parameter(name, shared=name in shared, **known) for name in names if known or name in shared)
+
+
+def _model(rng, table, kinds):
     """Of the largest sizes, most are ones that are just allowed, since a refusal costs nothing."""
     basis, formula = _at_its_limits(rng, rng.choice(list(BASES.values()))), _formula(rng)
+    names, inputs = list(read_model(formula, ["x"]).parameters), len(table.x)
     if basis.size_setting and rng.random() < 0.9:
         allowed = (int(basis.settings()[basis.size_setting].high) - 1) // inputs
+        allowed = rng.choice([allowed, allowed // 2]) if table.grouped else allowed
         basis = replace(
             basis, **{basis.size_setting: max(min(getattr(basis, basis.size_setting), allowed), 1)}
         )
     if inputs > 1:
         texts = {name: getattr(basis, name) for name, spec in basis.settings().items() if spec.kind is str}
-        basis = replace(basis, **{name: _in_two_inputs(text) for name, text in texts.items()})
-        formula = _in_two_inputs(formula)
-    losses = [loss for loss in LOSSES.values() if loss().gives_probability == classes]
+        basis = replace(basis, **{name: with_x_as(text, "x1", "x2") for name, text in texts.items()})
+        formula = with_x_as(formula, "x1", "x2")
+    losses = [loss for loss in LOSSES.values() if _suits(loss(), table.y)]
+    kind = rng.choice(kinds)
+    sizes = {name: int(Scene.settings()[name].high) for name in ("layers", "units") if rng.random() < 0.8}
     return _switches(rng, Scene) | {
-        "kind": "basis" if classes else rng.choice(["basis", "basis", "model"]),
-        "basis": basis,
-        "model": formula,
+        "kind": kind,
         "loss": _at_its_limits(rng, rng.choice([losses[0], *losses])),
         "ridge": rng.choice([0, 0, 0, 1e-9, 1]),
-        "lasso": rng.choice([0, 0, 1e-9, 1e-3]),
+        "lasso": rng.choice([0, 0, 0, 1e-9, 1e-3]),
+        "log_y": rng.random() < 0.05,
+        "grouping": rng.choice(["pooled", "offset", "separate", "separate"]),
+        **{
+            "basis": {"basis": basis},
+            "model": {"model": formula, "parameters": _parameters(rng, names)},
+            "network": sizes,
+        }[kind],
     }
 
 
-def _scene(rng, rows, classes=False, x=(0,)):
-    """On the usual points, since a link names its own apart from its choices."""
-    mode = rng.choice(["fit", "descent"])
+def _view(rng, table, model):
+    """With lists to read off the curve, and values to work out, as long as they may be."""
+    mode = rng.choice(["fit", "fit", "descent"]) if model["kind"] != "network" else "descent"
     view = _switches(rng, View) | {"mode": mode, "pause": rng.choice([None, 0, 150, MAX_STEPS - 1])}
-    view["panel"] = rng.choice(list(FIT_TABS if mode == "fit" else DESCENT_TABS))
-    view["predict"] = rng.choice([None, None, (1e6,) * len(x)])
-    view["inverse"] = rng.choice([None, None, (0.5,)])
-    pins = [Scene(**_model(rng, classes, len(x))).as_pin() for _ in range(rng.choice([0, MAX_PINS]))]
+    view["panel"] = rng.choice([*FIT_TABS, "result", "compare"] if mode == "fit" else list(DESCENT_TABS))
+    longest, inputs = int(View.settings()["predict"].high), len(table.x)
+    view["predict"] = rng.choice([None, None, (1e6,) * inputs, tuple(range(longest // inputs * inputs))])
+    view["inverse"] = rng.choice([None, None, (0.5,), tuple(at / 100 for at in range(longest))])
+    names = (
+        read_model(model["model"], ["x1", "x2"][:inputs] if inputs > 1 else ["x"]).parameters
+        if "model" in model
+        else ["b1"]
+    )
+    derived = "; ".join(f"{at}*{rng.choice(names)}/exp({rng.choice(names)})" for at in range(1, 9))
+    return View(**view, derived=rng.choice([None, derived]), same=rng.choice(["", names[0]]))
+
+
+def _scene(rng, table):
+    """On the usual points, since a link names its own apart from its choices."""
+    fitted = ["basis", "model"]
+    model = _model(rng, table, fitted * 2 + ["network"] * (table.rows <= 20_000))
+    pins = [Scene(**_model(rng, table, fitted)) for _ in range(rng.choice([0, MAX_PINS]))]
+    group = int(table.query["pick.group"]) if table.grouped else None
     scene = Scene(
-        runners=tuple(_runner(rng, rows) for _ in range(rng.choice([1, MAX_RUNNERS]))),
-        view=View(**view),
-        pins=tuple(replace(pin, x=x, left_out=rng.choice([(), (at % rows,)])) for at, pin in enumerate(pins)),
+        runners=tuple(_runner(rng, table.rows) for _ in range(rng.choice([1, MAX_RUNNERS]))),
+        view=_view(rng, table, model),
+        pins=tuple(
+            Pin(pin, table.x, rng.choice([(), (at % table.rows,)]), group) for at, pin in enumerate(pins)
+        ),
         steps=rng.choice([300, MAX_STEPS, MAX_STEPS]),
         test=rng.choice([0, 0, 0.01, 0.5, 0.9]),
         goal=rng.choice([None] * 9 + [MAX_STEPS]),
-        **_model(rng, classes, len(x)),
+        **model,
     )
-    if mode == "descent" and rng.random() < 0.15:
+    if scene.view.mode == "descent" and rng.random() < 0.1:
         return replace(scene, kind="landscape", landscape=_landscape(rng))
     return scene
 
 
-@cache
-def _packed_table(inputs, classes):
-    """Repeats pack well, so a link holds as many cells as it may. After y come error bars and groups."""
-    rows = MAX_CELLS // (inputs + 3)
-    period = min(rows, 1500 // inputs)
-    rng = np.random.default_rng(inputs)
-    x = rng.integers(1, 200, (period, inputs)) / 20
-    y = (np.sin(x[:, 0]) + rng.normal(size=period)).round(1)
-    table = np.column_stack(
-        [x, y > 0 if classes else y, 1 + np.arange(period) % 2, np.arange(period) % MAX_GROUPS]
-    )
-    names = [*(f"x{at + 1}" for at in range(inputs)), "y", "sd", "site"]
-    return spell_rows(Points.of(np.resize(table, (rows, inputs + 3)), names)), rows
-
-
 def _link(rng, counts):
-    if rng.random() < 0.75:
-        rows = rng.choice(counts)
-        points = {"data": "sample", "sample.count": str(rows), "sample.seed": str(rng.randrange(1000))}
-        points["sample.shape"] = rng.choice(list(Sample.settings()["shape"].choices))
-        points["sample.noise"] = rng.choice(["0", "0.3", "0.3", "10"])
-        classes = rng.random() < 0.15
-        if classes:
-            points |= {"sample.shape": "step", "sample.noise": "0"}
-        elif points["sample.shape"] == "step" and rng.random() < 0.5:
-            points |= {"sample.noise": "0", "pick.group": "1"}
-        elif rng.random() < 0.1:
-            points["pick.sigma"] = "0"
-        x = rng.choice([(0,)] * 5 + [(0, -1)])
-    else:
-        inputs, classes = rng.choice([1, 1, 2, 8, 50]), rng.random() < 0.3
-        points, rows = _packed_table(inputs, classes)
-        x, points = tuple(range(inputs)), points | {"pick.y": str(inputs), "pick.group": str(inputs + 2)}
-        points |= rng.choice([{}, {"pick.sigma": str(inputs + 1)}])
-    choices = spell_choices(_scene(rng, rows, classes, x))
-    return points | {"pick.x": ",".join(map(str, x))} | choices | {"v": VERSION}
+    table = extreme_table(rng, counts)
+    return table.query | spell_choices(_scene(rng, table)) | {"v": VERSION}
 
 
 def _lesson(rng, counts):
@@ -208,8 +182,10 @@ def _lesson(rng, counts):
 
 def _snapshot(rng, counts):
     """What a page hands back after a reload: many moments, each with other points."""
-    scenes = [query for query in (_link(rng, counts) for _ in range(60)) if "data" in query]
-    scenes = [{"pick.y": "1"} | query for query in scenes]
+    scenes = []
+    while len(scenes) < 33:
+        with suppress(InputError):
+            scenes += [query for query in [_link(rng, counts)] if "data" in query]
     moments = [
         {"scene": rng.choice(scenes), "own": rng.choice(scenes), "mine": rng.choice(scenes), "edited": True}
         | dict.fromkeys(["place", "draft", "drafting"])
