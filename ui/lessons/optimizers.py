@@ -66,8 +66,8 @@ STOCHASTIC = Lesson(
                 above=True
             ),
             "The cure is decay: large steps to get near, then smaller ones to settle. The second runner "
-            "halves its step size every 40 steps, and sinks through the noise floor. The sliders are the "
-            "first runner's: drag Batch size up, and see its floor drop.",
+            "halves its step size every 40 steps, and sinks through the noise floor. Drag the first "
+            "runner's Batch size up, and see its floor drop.",
             about=("loss", "sliders"),
         ),
     ),
