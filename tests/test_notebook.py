@@ -90,3 +90,10 @@ assert plot(core.descend(core.Model([0, 1, 2, 3], [1, 3, 5, 8], "a*x + b"), step
 assert sys.modules["core"] is mine and "ui" not in sys.modules and "streamlit" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("steps", [5, 900])
+def test_the_loss_chart_spans_the_callers_own_run(steps):
+    problem = core.Regression([1, 2, 3, 4], [2, 3, 5, 6])
+    run = core.descend(problem, core.GradientDescent(1e-4), steps=steps)
+    assert steps <= plot(run).layout.xaxis3.range[1] < 1.1 * steps

@@ -79,7 +79,7 @@ class _Given(Experiment):
                 _points(problem), loss=problem.row_loss, runners=runners, view=view, grouping=grouping
             )
         super().__init__(scene)
-        vars(self).update(problem=problem, runs=runs, start=runs and tuple(runs[0].path[0]))
+        vars(self).update(problem=problem, whole_runs=runs, start=runs and tuple(runs[0].path[0]))
 
     def beside(self, slot: Hashable, scene: Scene, only: Split | None = None, share: float = 1) -> Experiment:
         raise InputError("Only the caller's own problem is drawn.")

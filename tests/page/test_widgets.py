@@ -152,3 +152,9 @@ def test_the_generator_is_seeded():
 def test_an_unknown_lesson_is_named_as_such():
     app = opened(lesson="nothing")
     assert "no lesson" in app.session_state.visitor.session.notice and scene(app) == FIRST_VISIT
+
+
+def test_the_help_of_a_computed_columns_button_stays_text():
+    app = opened(**{"view.mode": "fit", "v": "3"})
+    app.session_state.visitor.send({"type": "typed", "field": "pick.computed", "text": "z = 2*y*3"})
+    assert widget(run(app), "Remove z").help == r"2\*y\*3"

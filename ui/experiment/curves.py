@@ -89,6 +89,11 @@ def solved_groups(experiment: Experiment) -> tuple[list[tuple[str, Experiment]],
     return solved, faults
 
 
+def first_solved(experiment: Experiment) -> Experiment:
+    """Itself or, of groups that are fitted separately, the first: to ask about the model that they share."""
+    return solved_groups(experiment)[0][0][1]
+
+
 def best_curves(experiment: Experiment) -> list[BestCurve]:
     """Raises InputError if there is no fit."""
     if experiment.grouping != "separate":

@@ -9,6 +9,7 @@ import numpy as np
 from core import Fit, InputError, Problem, Run
 from core.budget import ALLOWED
 from core.descent import Plan, whole_start
+from core.equation import Equation, equation
 from core.lazy import lazy
 from core.numerics.arrays import Array, no_progress
 from core.validation import Holdout, stopped_early
@@ -120,6 +121,10 @@ class Experiment:
         context = Context(self.scene, self.rows, self.memo, self.report, self.dragging, self._most_work)
         return KINDS[self.scene.kind](context)
 
+    @property
+    def equation(self) -> Equation:
+        return self.memo.get("equation", self.problem, lambda: equation(self.problem))
+
     @lazy
     def holdout(self) -> Holdout | None:
         problem, rows = self.problem, self.rows
@@ -149,9 +154,10 @@ class Experiment:
     def runs(self) -> list[Run]:
         if not (self.scene.stop_early and self.holdout):
             return self.whole_runs
-        key = self.holdout
         return [
-            self.memo.get(("stopped", at), (run, key), partial(stopped_early, run, self.test_losses(at)))
+            self.memo.get(
+                ("stopped", at), (run, self.holdout), partial(stopped_early, run, self.test_losses(at))
+            )
             for at, run in enumerate(self.whole_runs)
         ]
 

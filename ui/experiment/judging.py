@@ -11,7 +11,7 @@ from core.inference.refits import affordable_rows, reducible
 from core.inference.scores import Score
 from core.numerics.arrays import Indices
 from ui.experiment.budgets import budget_for
-from ui.experiment.curves import solved_groups
+from ui.experiment.curves import first_solved, solved_groups
 from ui.experiment.experiment import Experiment
 from ui.scene.scene import MAX_PINS
 
@@ -25,8 +25,7 @@ class Judged:
 
 def judged(experiment: Experiment) -> Judged:
     """The same object until the fit changes."""
-    parts = [part for _, part in solved_groups(experiment)[0]] if experiment.grouping == "separate" else []
-    parts = parts or [experiment]
+    parts = [part for _, part in solved_groups(experiment)[0]]
     problems = tuple(part.problem for part in parts)
 
     def join() -> Judged:
@@ -58,20 +57,20 @@ def all_but_the_varied(experiment: Experiment) -> object:
 
 def refits_quickly(experiment: Experiment) -> bool:
     """Whether it can be fitted several more times at every step of a drag."""
-    problem = experiment.problem
+    problem = first_solved(experiment).problem
     plain = reducible(problem) and not experiment.scene.lasso and experiment.grouping != "separate"
     return plain and Budget.of("drag").covers(0.75 * problem.rows * problem.size)
 
 
 def can_vary(experiment: Experiment) -> bool:
     """Whether the model has a size or a penalty."""
-    return "ridge" in experiment.problem.loss_settings
+    return "ridge" in first_solved(experiment).problem.loss_settings
 
 
 def validation_rows(experiment: Experiment) -> int:
     """How many rows one cross-validation of it can afford, leaving as much for each pin."""
-    budget = budget_for(experiment, "refits")
-    return affordable_rows(judged(experiment).candidate, FOLDS * MAX_PINS, experiment.problem.size, budget)
+    budget, size = budget_for(experiment, "refits"), first_solved(experiment).problem.size
+    return affordable_rows(judged(experiment).candidate, FOLDS * MAX_PINS, size, budget)
 
 
 def cross_validated(experiment: Experiment, score: Score, rows: int | None = None) -> tuple[Validation, int]:

@@ -20,7 +20,7 @@ from core.objectives.base import NO_PENALTY, Penalty
 from core.solvers.design import Design
 from ui.experiment.memo import Memo
 from ui.experiment.rows import Split
-from ui.scene.curves import shared_names
+from ui.scene.curves import known_parameters, shared_names
 from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Scene
 
@@ -124,8 +124,7 @@ def _unsolved(context: Context) -> FormulaProblem:
 
 
 def _known(scene: Scene, formula: Formula, data: Data) -> dict[str, Any]:
-    """What is set for a name that the formula no longer has is passed over."""
-    known = [parameter for parameter in scene.parameters if parameter.name in formula.parameters]
+    known = known_parameters(scene)
     fixed = {each.name: each.fixed for each in known if each.fixed is not None}
     shared = shared_names(scene) if data.group_labels else []
     if shared:  # A group with no rows to fit would leave its own parameters, and so every error, undefined.

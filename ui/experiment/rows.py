@@ -8,7 +8,7 @@ import numpy as np
 from core import ErrorRule, InputError
 from core.data import Data, Groups
 from core.lazy import lazy
-from core.numerics.arrays import Indices
+from core.numerics.arrays import Array, Indices
 from core.validation import split_rows
 from ui.scene.points import MOST_DRAWN, Points
 from ui.text.counts import row_numbers
@@ -56,6 +56,11 @@ class Split:
     def groups(self, rows: Indices) -> Indices | None:
         """Each row's group, if the fit is to tell them apart."""
         return self.points.groups[rows] if self.grouped and self.points.groups is not None else None
+
+    def inputs(self, rows: Indices) -> Array:
+        """As the model takes them, which may be with each row's group."""
+        x, groups = self.points.table[rows, :-1], self.groups(rows)
+        return x if groups is None else np.column_stack([x, groups])
 
     def of_group(self, group: int) -> "Split":
         member = np.asarray(self.points.groups) == group

@@ -48,7 +48,8 @@ def figure_spec(experiment: Experiment) -> Spec:
         *(method if view.annotated else conditions)(experiment),
         *_pins_named(experiment),
     ]
-    if view.annotated and any(map(_has_errors_to_list, each_group(experiment, fits))):
+    statistics = _statistics(experiment, fits) if view.annotated else []
+    if any(" ± " in part for line in statistics for part in line["parts"]):
         notes.insert(0, "± is one standard error.")
     return {
         "title": one_line(title_of(scene)) if view.titled else "",
@@ -56,7 +57,7 @@ def figure_spec(experiment: Experiment) -> Spec:
         "chart": replace(chart, layout=layout),
         "width": round(view.width * _PIXELS_PER_MM),
         "height": view.height and round(view.height * _PIXELS_PER_MM),
-        "statistics": _statistics(experiment, fits) if view.annotated else [],
+        "statistics": statistics,
         "notes": " ".join([*_undrawn_readings(experiment), *notes]),
         "fault": fault,
     }
@@ -110,10 +111,11 @@ def _undrawn_readings(experiment: Experiment) -> list[str]:
     """With several inputs, a prediction has no place on a curve."""
     if experiment.scene.points.inputs == 1:
         return []
-    first = {each.group: each for each in reversed(readings(experiment))}
-    return [labelled(each.group, f"{each.name}: {each.cells(experiment)[0]}.") for each in first.values()][
-        ::-1
+    found = [each for each in readings(experiment) if not each.of_new_point]
+    said = [
+        labelled(each.group, f"{each.name}: {each.cells(experiment)[0]}.") for each in found[:_MOST_LISTED]
     ]
+    return said + ["The exported results have the other predictions."] * (len(found) > _MOST_LISTED)
 
 
 def _pins_named(experiment: Experiment) -> list[str]:
@@ -133,15 +135,15 @@ def _has_errors_to_list(fit: Result) -> bool:
     )
 
 
-def _values(fit: Result, model: Predictor) -> list[str]:
-    """Each quantity as “name = value ± error”. A weight is w1, say, since “x = 2” would mislead."""
+def _values(fit: Result, model: Predictor) -> dict[str, str]:
+    """Each quantity as “value ± error”, by its name. A weight is w1, say, since “x = 2” would mislead."""
     quantities = fit.coefficients
     if model.basis:
         quantities = [
             replace(each, name=name.replace(label, each.name))
             for each, name, label in zip(quantities, model.weight_names, model.labels, strict=True)
         ]
-    return [f"{each.name} = {each.redrawing()}{_give_or_take(each)}" for each in [*quantities, *fit.derived]]
+    return {each.name: each.redrawing() + _give_or_take(each) for each in [*quantities, *fit.derived]}
 
 
 def _give_or_take(each: Quantity) -> str:
@@ -161,19 +163,19 @@ def _statistics(experiment: Experiment, fits: list[Result]) -> list[Spec]:
         lines.append({"mark": "", "lead": equations[0], "parts": []})
     for fit, equation, curve in zip(fits, equations, best_curves(experiment), strict=False):
         model = curve.fit.model
-        values = _values(fit, model) if _has_errors_to_list(fit) else []
-        if peaks:
-            lines += _peak_lines(fit, model, peaks.count)
-            values = [""]
+        values = _values(fit, model) if peaks or _has_errors_to_list(fit) else {}
         # A formula's legend is its parameters, which the values repeat.
         legend = [fit.legend] if fit.legend and (model.basis or not values) else []
+        if peaks:
+            lines += _peak_lines(fit.group, values, peaks.count)
+            values = {each.name: values[each.name] for each in fit.derived if each.own}
         lines.append(
             {
                 "mark": f"group{points.group_names.index(fit.group)}" if fit.group else "",
                 "lead": labelled(fit.group, "" if shared else equation).strip(),
                 "parts": [
                     *legend,
-                    *filter(None, values),
+                    *(f"{name} = {value}" for name, value in values.items()),
                     *([] if experiment.grouping == "shared" else _figures(fit)),
                 ],
             }
@@ -188,12 +190,11 @@ def _figures(fit: Result) -> list[str]:
     return [*(f"{each.name} = {each.text()}" for each in shown), f"n = {fit.rows:,}"]
 
 
-def _peak_lines(fit: Result, model: Predictor, count: int) -> list[Spec]:
-    values = dict(each.split(" = ", 1) for each in _values(fit, model))
+def _peak_lines(group: str, values: dict[str, str], count: int) -> list[Spec]:
     return [
         {
             "mark": "",
-            "lead": labelled(fit.group, f"Peak {at}:"),
+            "lead": labelled(group, f"Peak {at}:"),
             "parts": [f"{name} = {values.get(f'{name}{at}', '–')}" for name in ("place", "width", "area")],
         }
         for at in range(1, count + 1)

@@ -20,6 +20,7 @@ class Reading(NamedTuple):
     """Of its interval."""
     note: str = ""
     is_x: bool = False
+    of_new_point: bool = False
 
     def cells(self, experiment: Experiment) -> list[str]:
         """Its value and its interval, rounded as on the page."""
@@ -63,9 +64,8 @@ def _predicted(experiment: Experiment, curve: BestCurve, at: list[float]) -> Ite
     of_curve, of_point = ((low, high) for low, high in curve.bands([at]).reshape(2, 2).tolist())
     yield Reading(curve.name, name, value, of_curve, _note(curve, "bands", outside))
     if math.isfinite(sum(of_point)):
-        yield Reading(
-            curve.name, f"{name}, for a new point", value, of_point, _note(curve, "inverse", outside)
-        )
+        note = _note(curve, "inverse", outside)
+        yield Reading(curve.name, f"{name}, for a new point", value, of_point, note, of_new_point=True)
 
 
 def _found(experiment: Experiment, curve: BestCurve, asked: tuple[float, ...]) -> Iterator[Reading]:

@@ -6,8 +6,8 @@ from dataclasses import astuple
 import numpy as np
 
 from core import Run
-from core.numerics.arrays import Array, Indices, blocks
-from ui.experiment.curves import best_curves, interval_name, problem_curves
+from core.numerics.arrays import Array, blocks
+from ui.experiment.curves import best_curves, curve_values, first_solved, interval_name, problem_curves
 from ui.experiment.experiment import Experiment
 from ui.experiment.unknowns import MOST_UNKNOWNS, unknowns
 from ui.exports.csv_file import (
@@ -24,9 +24,8 @@ from ui.scene.sheet import Column
 from ui.scene.unknowns import unknown_rows
 from ui.show.conditions import conditions, table_conditions
 from ui.show.figures.regions import shown_regions
-from ui.show.sentences import fit_name
 
-_SETS = ("train", "test", "left out")
+_SETS = ("train", "test", "outside the range", "left out")
 
 _More = Callable[[slice], list[Array]]
 """Further columns of numbers, for some of the points."""
@@ -38,46 +37,37 @@ def points_csv(experiment: Experiment) -> Iterator[bytes]:
 
 def predictions_csv(experiment: Experiment) -> Iterator[bytes]:
     """The best fit and, in the Descent view, where each runner ended. Rows whose y is blank have them too."""
-    points, problem, log_y = experiment.scene.points, experiment.problem, experiment.rows.log_y
-    descending = experiment.mode == "descent"
+    points, descending = experiment.scene.points, experiment.mode == "descent"
+    problem = (experiment if descending else first_solved(experiment)).problem
     runs = experiment.runs if descending else []
     curves = problem_curves(experiment) if descending else best_curves(experiment)
-    groups = np.zeros(len(points), dtype=np.intp) if points.groups is None else points.groups
-
-    def best(x: Array, group: Indices) -> Array:
-        values = np.full(len(x), np.nan)
-        for curve in curves:
-            own = np.full(len(x), True) if curve.group is None else group == curve.group
-            if own.any():
-                values[own] = curve.values(x[own])
-        return values
-
-    def ends(x: Array, group: Indices) -> Array:
-        inputs = np.column_stack([x, group]) if problem.group_labels else x
-        outputs = problem.predict([run.path[-1] for run in runs], inputs)
-        if problem.group_labels:
-            outputs[:, group < 0] = np.nan
-        return np.exp(outputs) if log_y else problem.row_loss.predict(outputs)
 
     @np.errstate(all="ignore")
     def predicted(some: slice) -> list[Array]:
-        x, y = points.table[some, :-1], points.table[some, -1]
-        known = ~np.isnan(x).any(axis=1)
+        rows, y = np.arange(some.start, some.stop), points.table[some, -1]
+        known = ~np.isnan(points.table[some, :-1]).any(axis=1)
+        if (groups := experiment.rows.groups(rows)) is not None:
+            known &= groups >= 0
         values = np.full((1 + len(runs), len(y)), np.nan)
-        values[0, known] = best(x[known], groups[some][known])
+        values[0, known] = curve_values(curves, experiment, rows[known])
         if runs and known.any():
-            values[1:, known] = ends(x[known], groups[some][known])
+            outputs = problem.predict([run.path[-1] for run in runs], experiment.rows.inputs(rows[known]))
+            values[1:, known] = (
+                np.exp(outputs) if experiment.rows.log_y else problem.row_loss.predict(outputs)
+            )
         if problem.classes:
             y = np.select([y == label for label in problem.classes], [0.0, 1.0], np.nan)
-        return [values[0], y - values[0], *values[1:]]
+        return [*([values[0], y - values[0]] if curves else []), *values[1:]]
 
-    name = fit_name(problem)
+    chance = ""
     if problem.classes:
-        name += f": probability of {points.classes[-1] if points.classes else f'{problem.classes[-1]:g}'}"
-    runners = [
-        f"runner {at}: {run.plan.optimizer.name} at step {run.steps}" for at, run in enumerate(runs, 1)
-    ]
-    return _with_points(experiment, [name, "residual", *runners], predicted, conditions(experiment))
+        chance = f": probability of {points.classes[-1] if points.classes else f'{problem.classes[-1]:g}'}"
+    names = [("exact fit" if problem.geometry.convex else "best fit found") + chance, "residual"] * bool(
+        curves
+    )
+    for at, run in enumerate(runs, 1):
+        names.append(f"runner {at}: {run.plan.optimizer.name} at step {run.steps}{'' if curves else chance}")
+    return _with_points(experiment, names, predicted, conditions(experiment))
 
 
 def unknowns_csv(experiment: Experiment) -> Iterator[bytes]:
@@ -125,9 +115,11 @@ def _with_points(
     points, rows = experiment.scene.points, experiment.rows
     writers = [_writer(points.column(at), points.values(at)) for at in points.pick.columns]
     header = [points.column(at).name for at in points.pick.columns]
-    if len(rows.test) or points.left_out.any():
+    if len(rows.test) or points.left_out.any() or points.pick.x_range:
         sets = np.full(len(points), np.nan)
-        sets[rows.train], sets[rows.test], sets[points.left_out] = range(len(_SETS))
+        sets[rows.train], sets[rows.test], sets[points.outside & ~points.blank], sets[points.left_out] = (
+            range(len(_SETS))
+        )
         writers.append(lambda some: label_cells(sets[some], _SETS))
         header.append("set")
     parts = blocks(len(points), rows_at_once(len(header) + len(names)))

@@ -24,7 +24,8 @@ def with_curve(scene: Scene, key: str) -> Scene:
     return edits.changed(edits.with_formula(scene, formula), parameters=())
 
 
-def _formula(scene: Scene) -> Formula | None:
+def formula_in(scene: Scene) -> Formula | None:
+    """None for another kind of model, or for a formula that cannot be read."""
     with suppress(InputError):
         return read_model(scene.model, scene.points.names[:-1]) if scene.kind == "model" else None
     return None
@@ -32,13 +33,12 @@ def _formula(scene: Scene) -> Formula | None:
 
 def shared_names(scene: Scene) -> list[str]:
     """The free parameters that join groups, which would otherwise be fitted apart, into one fit."""
-    names = [each.name for each in scene.parameters if each.shared and each.fixed is None]
-    formula = _formula(scene) if names and scene.grouping == "separate" else None
-    return [name for name in names if formula and name in formula.parameters]
+    known = known_parameters(scene) if scene.parameters and scene.grouping == "separate" else []
+    return [each.name for each in known if each.shared and each.fixed is None]
 
 
 def peaks_in(scene: Scene) -> Peaks | None:
-    return peaks_of(formula) if "place1" in scene.model and (formula := _formula(scene)) else None
+    return peaks_of(formula) if "place1" in scene.model and (formula := formula_in(scene)) else None
 
 
 def with_peaks(scene: Scene, peaks: Peaks) -> Scene:
@@ -58,8 +58,14 @@ def with_peaks_at(scene: Scene, peaks: Peaks, places: list[float]) -> Scene:
 
 def curve_key(scene: Scene) -> str:
     """Which of them the scene's model is. Empty if none."""
-    if formula := _formula(scene):
+    if formula := formula_in(scene):
         curve = named_curve(formula)
         return next((key for key, each in NAMED_CURVES.items() if each is curve), "")
     plain = scene.kind == "basis" and scene.intercept and not (scene.ridge or scene.lasso)
     return next((key for key, basis in _BASES.items() if plain and basis == scene.basis), "")
+
+
+def known_parameters(scene: Scene) -> list[Parameter]:
+    """What is set for a name that the formula no longer has is passed over."""
+    formula = formula_in(scene)
+    return [each for each in scene.parameters if formula and each.name in formula.parameters]

@@ -98,7 +98,7 @@ def _button(item: Spec) -> None:
     st.button(
         as_typed(item["label"]),
         key=f"button {item['gesture']}",
-        help=item["help"] or None,
+        help=as_typed(item["help"]) or None,
         type="tertiary" if item.get("small") else "secondary",
         width="stretch",
         on_click=_send,

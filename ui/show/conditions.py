@@ -68,7 +68,7 @@ def _rows_unused(experiment: Experiment) -> Iterator[str]:
         name, count = points.column(points.pick.ranged).name, len(points) - len(points.blank_rows)
         yield f"Fitted where {name} is {points.pick.x_range}: {len(points.inside):,} of {count:,} points."
     if len(unknown := unknown_rows(experiment.scene)):
-        count = len(np.unique(points.rows[unknown]))
+        count = len(np.unique(points.sheet_rows[unknown]))
         yield f"Not fitted: {counted(count, 'unknown')}, with no {points.names[0]}."
     if len(blank := np.setdiff1d(points.blank_rows, unknown, assume_unique=True)):
         empty = np.isnan([points.values(at)[blank] for at in points.pick.listed if is_typed(at)]).any(axis=0)

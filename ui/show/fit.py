@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from core import InputError, Terms
 from core.models.formula_fit import FormulaFit
-from ui.experiment.curves import solved_groups
+from ui.experiment.curves import first_solved
 from ui.experiment.experiment import Experiment
 from ui.scene.curves import peaks_in
 from ui.scene.scene import Scene
@@ -94,7 +94,7 @@ def _group_controls(experiment: Experiment) -> list[Spec]:
 
 def _headline(experiment: Experiment, fits: list[Result]) -> Spec:
     """Groups that are fitted apart share it, and their values stand side by side under Results."""
-    points, first, alone = experiment.scene.points, fits[0], solved_groups(experiment)[0][0][1]
+    points, first, alone = experiment.scene.points, fits[0], first_solved(experiment)
     figures = [each for each in first.figures if each.key in _HEADLINE_FIGURES and not each.why_not]
     doubtful = [fit.group for fit in fits if not fit.is_best]
     whose = f"{listed(doubtful)}: " if first.group and doubtful else ""
@@ -144,7 +144,7 @@ def _shortened(equation: str) -> str:
 
 def _sliders(experiment: Experiment) -> list[Spec]:
     """Penalties are offered once there are several terms for them to trade."""
-    _, first = solved_groups(experiment)[0][0]
+    first = first_solved(experiment)
     fit = first.fit
     if not fit.linear:
         return []

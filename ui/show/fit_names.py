@@ -5,7 +5,7 @@ import numpy as np
 from core import Fit
 from core.settings import Configurable
 from ui.experiment.experiment import Experiment
-from ui.scene.curves import peaks_in
+from ui.scene.curves import known_parameters, peaks_in
 from ui.scene.scene import Scene
 from ui.text.counts import listed, row_numbers
 from ui.text.numbers import cell_text, number
@@ -46,7 +46,7 @@ def _basis(scene: Scene) -> list[str]:
 def _formula(scene: Scene) -> list[str]:
     return [
         peaks.name if (peaks := peaks_in(scene)) else scene.model,
-        *(_constraint(each.name, each.fixed, each.low, each.high) for each in scene.parameters),
+        *(_constraint(each.name, each.fixed, each.low, each.high) for each in known_parameters(scene)),
     ]
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from ui.show.figures.chart import Spec
-from ui.show.results import ALL_DIGITS, Quantity, Result
-from ui.text.numbers import number, p_value, to_error
+from ui.show.results import Quantity, Result
+from ui.text.numbers import ALL_DIGITS, number, p_value, to_error
 
 _MOST_GROUPS_ACROSS = 4
 

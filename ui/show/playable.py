@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core import Outcome, Problem
-from core.equation import Equation, equation
+from core.equation import Equation
 from core.surface import live_weights
 from ui.experiment.experiment import Experiment
 from ui.show import network, sentences
@@ -27,7 +27,7 @@ def playable(experiment: Experiment) -> Spec:
     scene, problem, runs = experiment.scene, experiment.problem, experiment.runs
     geometry, landscape, sign = problem.geometry, problem.model is None, problem.sign
     layers = network_of(experiment)
-    written = None if layers else experiment.memo.get("equation", problem, lambda: equation(problem))
+    written = None if layers else experiment.equation
     runners = [
         {
             "name": name,

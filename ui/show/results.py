@@ -10,9 +10,7 @@ import numpy as np
 
 from core import Fit
 from core.budget import Budget
-from core.equation import equation
 from core.inference.quantities import interval_text
-from core.inference.scores import score_for
 from core.models.formula_fit import FormulaFit
 from core.models.named_curves import named_curve
 from core.models.peaks import peaks_of
@@ -21,10 +19,10 @@ from ui.experiment.experiment import Experiment
 from ui.show import sentences
 from ui.show.derived import own_values
 from ui.show.fit_letters import left_side, meanings, short_terms, short_y
+from ui.show.quality import Figure, quality_figures
 from ui.text.counts import listed
-from ui.text.numbers import number, p_value, to_error
+from ui.text.numbers import ALL_DIGITS, number, to_error
 
-ALL_DIGITS = 15
 _LARGEST_EXPONENT = 600
 
 
@@ -43,6 +41,8 @@ class Quantity:
     fixed: bool = False
     sensitivity: float = math.inf
     """The change in a formula's parameter that would move the curve by the whole range of y."""
+    own: bool = False
+    """Whether the visitor typed its formula."""
 
     def rounded(self, value: float) -> str:
         """One of its numbers, to suit its error. Where it needs a power of ten, they all have the same."""
@@ -77,33 +77,6 @@ class Quantity:
         return interval_text(end(self.low), end(self.high), (self.low, self.high))
 
 
-def near_one(share: float) -> str:
-    """Only a perfect fit should read as 1."""
-    return number(share, min(1 - math.floor(math.log10(1 - share)), 10) if 0.999 < share < 1 else 4)
-
-
-@dataclass(frozen=True)
-class Figure:
-    """One number about the whole fit. It is NaN where there is a reason `why_not`."""
-
-    key: str
-    name: str
-    value: float
-    meaning: str
-    why_not: str = ""
-
-    def text(self, all_digits: bool = False) -> str:
-        if self.why_not:
-            return "–"
-        if all_digits:
-            return number(self.value, ALL_DIGITS)
-        if self.key.endswith("p_value"):
-            return p_value(self.value)
-        if self.key.endswith("r_squared"):
-            return near_one(self.value)
-        return to_error(self.value, 1) if self.key == "aic" else number(self.value, 4)
-
-
 @dataclass(frozen=True)
 class Result:
     group: str
@@ -136,33 +109,11 @@ class Results:
     """What the letters in the equations stand for."""
 
 
-_OF_AMOUNTS = {
-    "r_squared": ("R²", "The share of {y}’s variation that is explained."),
-    "adjusted_r_squared": ("Adjusted R²", "The same, less a charge for each term."),
-    "rmse": ("RMSE", "A typical miss, in the units of {y}."),
-    "f_value": ("F", "How far the fit beats a flat line."),
-    "f_p_value": ("p of F", "How often noise alone would do as well."),
-}
-_OF_ROBUST_LOSSES = {"mean_absolute_error": ("Mean miss", "The mean size of a miss, in the units of {y}.")}
-_OF_ERROR_BARS = {
-    "chi_squared": ("χ²", "The squared misses, counted in error bars."),
-    "reduced_chi_squared": ("Reduced χ²", "Near 1 if the model and the bars are right."),
-}
-_OF_KNOWN_NOISE = {"chi_squared_p_value": ("p of χ²", "How often such bars give a χ² as large.")}
-_OF_CLASSES = {
-    "accuracy": ("Accuracy", "The share of points put in the right class."),
-    "log_loss": ("Log loss", "Lower is better. A coin scores 0.693."),
-}
 _ODDS = (
     "Odds are the chance for ÷ the chance against. A term that rises by 1 multiplies them by its odds ratio."
 )
 _RATES = "A term that rises by 1 multiplies the mean count by its rate ratio."
 _MEDIAN_DOSE = "LD50 is the {x} at which the curve is one half."
-_OF_COUNTS = {
-    "deviance": ("Deviance", "How far the likelihood falls short of a perfect fit’s."),
-    "dispersion": ("Dispersion", "Near 1 if the counts scatter as chance alone would have them."),
-}
-_OF_ALL = {"aic": ("AIC", "Of two fits to these points, lower is better.")}
 
 
 def results(experiment: Experiment, profiled: bool = True) -> Results:
@@ -170,13 +121,15 @@ def results(experiment: Experiment, profiled: bool = True) -> Results:
     solved, faults = solved_groups(experiment)
     fits = []
     for name, alone in solved:
-        fit = alone.memo.get("result", (alone.fit, alone.problem, name), partial(_result, name, alone))
+        key, rough = (alone.fit, alone.problem, name), experiment.dragging
         if profiled and (alone.fit.nearest or not alone.fit.linear):
-            work = partial(_profiled, alone, fit, len(solved))
-            fit = alone.memo.drafted("intervals", (alone.fit, alone.problem, name), work, experiment.dragging)
+            work = partial(_result, name, alone, _interval_budget(alone, len(solved)))
+            fit = alone.memo.drafted("intervals", key, work, rough)
+        else:
+            fit = alone.memo.get("result", key, partial(_result, name, alone, Budget(0)))
         if profiled and (typed := own_values(alone, len(solved))[0]):
             named = [f"{each.name} = {each.formula}." for each in typed if each.name != each.formula]
-            derived = [*fit.derived, *(Quantity(each.name, *each[2:]) for each in typed)]
+            derived = [*fit.derived, *(replace(Quantity(each.name, *each[2:]), own=True) for each in typed)]
             fit = replace(fit, derived=derived, definitions=" ".join([fit.definitions, *named]).strip())
         fits.append(_without_empty_groups(alone, fit))
     warned = {warning for fit in fits for warning in fit.warnings}
@@ -221,21 +174,17 @@ def each_group(experiment: Experiment, fits: list[Result]) -> list[Result]:
     return [replace(_only(fits[0], [name], every, True), group=name) for name in _fitted_groups(experiment)]
 
 
-def _profiled(experiment: Experiment, result: Result, groups: int) -> Result:
-    budget = Budget.of("drag").share(0.4) if experiment.dragging else Budget.of("intervals")
-    is_large = experiment.grouping == "shared" and not experiment.dragging
-    found = experiment.fit.quantities(budget=budget.share(4 if is_large else min(4 / groups, 1)))
-    every = [*result.coefficients, *result.derived]
-    for at, ends in enumerate(found):
-        every[at] = every[at] if every[at].fixed else replace(every[at], low=ends.low, high=ends.high)
-    count = len(result.coefficients)
-    return replace(result, coefficients=every[:count], derived=every[count:])
+def _interval_budget(experiment: Experiment, fits: int) -> Budget:
+    """For one of so many `fits`. Groups that share parameters have what four separate ones would."""
+    if experiment.dragging:
+        return Budget.of("drag").share(0.4 * min(4 / fits, 1))
+    return Budget.of("intervals").share(4 if experiment.grouping == "shared" else min(4 / fits, 1))
 
 
-def _result(group: str, experiment: Experiment) -> Result:
+def _result(group: str, experiment: Experiment, budget: Budget) -> Result:
     fit = experiment.fit
     short = short_terms(fit.model, experiment.scene.points.names)
-    quantities = fit.quantities(budget=Budget(0))
+    quantities = fit.quantities(budget=budget)
     coefficients = [
         Quantity(short.get(each.name, each.name), *each[2:], t, p)
         for each, t, p in zip(quantities, fit.t_values.tolist(), fit.p_values.tolist(), strict=False)
@@ -255,7 +204,7 @@ def _result(group: str, experiment: Experiment) -> Result:
         ],
         fit.statistic_name,
         fit.no_errors_because,
-        _figures(experiment, fit),
+        quality_figures(experiment, fit),
         fit.rows,
         fit.warnings,
         definitions=" ".join(definitions),
@@ -275,7 +224,7 @@ def _definitions(fit: Fit, shown: set[str]) -> list[str]:
 
 def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Result:
     """With what only a formula's fit has."""
-    written = equation(experiment.problem)  # Rounded to their errors, they might not redraw the curve.
+    written = experiment.equation  # Rounded to their errors, they might not redraw the curve.
     steps = {} if written.sensitivity is None else dict(zip(written.terms, written.sensitivity, strict=True))
     coefficients = [
         Quantity(each.name, each.value, math.nan, math.nan, math.nan, fixed=True)
@@ -310,27 +259,6 @@ def _wrong_shape(fit: FormulaFit) -> list[str]:
     if curve is None or not fit.is_minimum or curve.suits(fit.labels, fit.coefficients):
         return []
     return [f"These points bend the other way from “{curve.name}”, so its parameters lose their meaning."]
-
-
-def _figures(experiment: Experiment, fit: Fit) -> list[Figure]:
-    wanted = dict(_OF_CLASSES if fit.loss.gives_probability else _OF_AMOUNTS)
-    if fit.loss.link and not fit.data.classes:
-        wanted = {key: wanted[key] for key in ("r_squared", "rmse", "log_loss") if key in wanted} | _OF_COUNTS
-    if fit.loss.noise.limits_pull:
-        wanted |= _OF_ROBUST_LOSSES
-    if fit.data.has_bars and not fit.loss.link:
-        wanted |= _OF_ERROR_BARS | (_OF_KNOWN_NOISE if fit.data.absolute else {})
-    if not fit.centred and "r_squared" in wanted:
-        wanted["r_squared"] = "R² (uncentred)", "The share of {y}’s size, from 0, that is explained."
-    fitted = "ln y" if experiment.rows.log_y else "y"
-    figures = [
-        Figure(key, name, float(getattr(fit, key)), meaning.format(y=fitted), fit.why_not(key))
-        for key, (name, meaning) in (wanted | _OF_ALL).items()
-    ]
-    if experiment.holdout:
-        name, error = f"Test {score_for([fit.loss]).name}", experiment.holdout.error_of(fit)
-        figures.append(Figure("test_error", name, float(error), "On the points that were kept back."))
-    return figures
 
 
 @np.errstate(over="ignore")
@@ -373,7 +301,7 @@ def is_exponential(experiment: Experiment) -> bool:
 def _equation(experiment: Experiment, short: dict[str, str]) -> tuple[str, str]:
     """In the user's units, and with enough digits to redraw the curve."""
     problem, points, log_y = experiment.problem, experiment.scene.points, is_exponential(experiment)
-    written = equation(problem)
+    written = experiment.equation
     left = short_y(points.names) if log_y else left_side(experiment, written.named)
     if written.named:
         return f"{left} = {problem.formula}", written.legend

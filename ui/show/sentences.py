@@ -17,10 +17,6 @@ def goal_word(problem: Problem) -> str:
     return "peak" if problem.sign < 0 else "minimum"
 
 
-def fit_name(problem: Problem) -> str:
-    return "exact fit" if problem.geometry.convex else "best fit found"
-
-
 def runner_names(runs: list[Run]) -> list[str]:
     """Each runner is named by what tells it from the others."""
     plans = [run.plan for run in runs]

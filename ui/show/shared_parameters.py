@@ -2,7 +2,7 @@
 
 from core import InputError, shared_test
 from core.models.formula_fit import FormulaFit
-from ui.experiment.curves import solved_groups
+from ui.experiment.curves import first_solved
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
 from ui.show.controls import button, choice, control, controls, text
@@ -17,7 +17,7 @@ def shareable(experiment: Experiment) -> list[str]:
     """The free parameters of a formula whose groups each have their own curve."""
     if experiment.grouping not in ("separate", "shared"):
         return []
-    fit = solved_groups(experiment)[0][0][1].fit
+    fit = first_solved(experiment).fit
     return [n for n in fit.parsed.parameters if n not in fit.fixed] if isinstance(fit, FormulaFit) else []
 
 

@@ -18,7 +18,7 @@ from ui.show import thumbnails
 from ui.show.controls import card
 from ui.show.figures.chart import Spec
 from ui.show.figures.window import log_axes
-from ui.show.results import near_one
+from ui.show.quality import near_one
 from ui.text.counts import counted
 from ui.text.numbers import number
 

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from core.inference.quantities import decimals_for
 
 EPOCH = datetime(1970, 1, 1)
+ALL_DIGITS = 15
 _MOST_DIGITS = 10
 
 

@@ -29,10 +29,10 @@ from ui.show.figures.diagnostics import LEAVE_OUT
 from ui.show.figures.fit_parts import (
     Legend,
     dated,
+    drawing_at,
     numbering,
     points_layer,
     points_legend,
-    rows_drawing,
     sample_caption,
 )
 from ui.show.figures.fit_planes import plane_chart, versus_chart
@@ -216,5 +216,5 @@ def _residuals(experiment: Experiment, curves: list[BestCurve], running: bool) -
     x, y = experiment.scene.points.table[rows].T
     lines = Residuals(view.focus, x, y, None, view.residuals == "squares")
     if running:
-        return replace(lines, predictor=rows_drawing(experiment, rows))
+        return replace(lines, predictor=drawing_at(experiment, experiment.rows.inputs(rows)))
     return replace(lines, fitted=curve_values(curves, experiment, rows), colour="accent")

@@ -7,7 +7,7 @@ from typing import Final, Literal
 import numpy as np
 
 from core import InputError
-from core.equation import Equation, equation, term_values
+from core.equation import term_values
 from core.models.groups import in_each_group
 from core.numerics.arrays import Array, Flags
 from core.numerics.tracing import PIXELS, Scale
@@ -129,13 +129,9 @@ def has_terms(experiment: Experiment, curves: list[BestCurve]) -> bool:
     return curves[0].fit.linear and not (curves[0].log_y or experiment.scene.loss.link)
 
 
-def _written(experiment: Experiment) -> Equation:
-    return experiment.memo.get("terms", experiment.problem, lambda: equation(experiment.problem))
-
-
 def term_heights(experiment: Experiment, x: Array) -> Array:
     """Shape (terms, places): each term of the equation, times its number in the best fit."""
-    written = _written(experiment)
+    written = experiment.equation
     return np.asarray(term_values(experiment.problem, written, x) * np.asarray(written.exact)).T
 
 
@@ -155,7 +151,7 @@ def runner_curves(
     layers: list[Layer] = []
     if terms:
         layers.append(
-            Parts(scene.view.focus, shown, list(term_values(experiment.problem, _written(experiment), x).T))
+            Parts(scene.view.focus, shown, list(term_values(experiment.problem, experiment.equation, x).T))
         )
     for inputs in [curve.inputs(x) for curve in curves] or in_each_group(
         x, len(experiment.problem.group_labels)

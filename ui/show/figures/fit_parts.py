@@ -72,11 +72,3 @@ def drawing_at(experiment: Experiment, inputs: Array, linked: bool = True) -> Dr
     shown = np.exp if log_y else loss.predict if linked else lambda outputs: loss.linked(outputs)[0]
     drawing.values_for = lambda w: shown(model.predict(w, inputs))
     return drawing
-
-
-def rows_drawing(experiment: Experiment, rows: Indices) -> Drawing:
-    """How the browser works out a runner's prediction for each of these rows."""
-    x, groups = experiment.scene.points.table[rows, :-1], experiment.rows.groups(rows)
-    if groups is not None:
-        x = np.column_stack([x, groups])
-    return drawing_at(experiment, x)

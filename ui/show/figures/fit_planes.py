@@ -16,7 +16,6 @@ from ui.show.figures.fit_parts import (
     drawing_at,
     points_layer,
     points_legend,
-    rows_drawing,
     sample_caption,
 )
 from ui.show.figures.layers import Layer
@@ -70,7 +69,9 @@ def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) 
     if scene.view.residuals != "none":
         lines = Residuals(scene.view.focus, used[:, 0], used[:, 1], None, z=used[:, 2])
         if running:
-            layers.append(replace(lines, predictor=rows_drawing(experiment, rows.drawn)))
+            layers.append(
+                replace(lines, predictor=drawing_at(experiment, experiment.rows.inputs(rows.drawn)))
+            )
         else:
             layers.append(
                 replace(lines, fitted=curve_values(curves, experiment, rows.drawn), colour="accent")
@@ -99,7 +100,12 @@ def versus_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
     actual = scene.points.table[shown, -1]
     layer: Layer
     if running:
-        layer = Versus(scene.view.focus, actual, shown.astype(np.int32), rows_drawing(experiment, shown))
+        layer = Versus(
+            scene.view.focus,
+            actual,
+            shown.astype(np.int32),
+            drawing_at(experiment, experiment.rows.inputs(shown)),
+        )
         ends, legend = padded(actual, 0.12), [("dot", "this step")]
     else:
         fitted = curve_values(curves, experiment, shown)

@@ -55,9 +55,9 @@ def _pair(experiment: Experiment) -> tuple[int, int]:
 def _window(experiment: Experiment, plane: Plane) -> Array:
     """During a drag the axes hold still, so the backdrop under them need not be drawn and sent again."""
     if not experiment.dragging:
-        experiment.memo.forget("window")
+        experiment.memo.forget("surface window")
     return experiment.memo.get(
-        "window", (experiment.problem, plane), lambda: _fitting_window(experiment, plane)
+        "surface window", (experiment.problem, plane), lambda: _fitting_window(experiment, plane)
     )
 
 

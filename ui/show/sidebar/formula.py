@@ -5,6 +5,7 @@ from core.formula import AmbiguousFormula, Formula, parse
 from core.formula.notation import without_left_side
 from core.models.named_curves import read_model
 from core.models.peaks import MOST_PEAKS, peaks_of
+from ui.scene.curves import formula_in, known_parameters
 from ui.scene.scene import Scene
 from ui.show.controls import button, control, holder, text
 from ui.show.figures.chart import Spec
@@ -15,9 +16,7 @@ _KNOWN = {"fixed": "{} =", "start": "Start {} at", "low": "{} at least", "high":
 
 def formula_controls(scene: Scene) -> list[Spec]:
     items = [control(scene, "model")]
-    try:
-        formula = read_model(scene.model, scene.points.names[:-1])
-    except InputError:  # The stage says what is wrong with it.
+    if (formula := formula_in(scene)) is None:  # The stage says what is wrong with it.
         return items
     items = _peaks(scene) if peaks_of(formula) else [*items, text(names_read(scene, formula))]
     items.append(_parameters(scene, formula))
@@ -64,6 +63,5 @@ def _parameters(scene: Scene, formula: Formula) -> Spec:
         rows += [holder("row", f"{name} value", boxes[:2]), holder("row", f"{name} bounds", boxes[2:])]
     # A click on the chart gives every peak a start.
     fields = [field for field in _KNOWN if field != "start" or not peaks_of(formula)]
-    known = [each for each in scene.parameters if each.name in formula.parameters]
-    is_set = any(getattr(each, field) is not None for each in known for field in fields)
+    is_set = any(getattr(each, field) is not None for each in known_parameters(scene) for field in fields)
     return holder("fold", "Fix, bound or start a parameter", rows) | {"open": is_set}

@@ -31,7 +31,7 @@ def _shared(scene: Scene, title: str, penalties: list[Spec]) -> list[Spec]:
     if penalised or descending:
         folded = [*_fields(scene, "standardize"), *folded, *_fields(scene, "average")]
     folded.append(control(scene, "test", blank="0"))
-    folded += [control(scene, "seed", label="Seed of the split")] if scene.test else []
+    folded += [control(scene, "seed", label="Seed of the split")] if scene.test and not descending else []
     in_use = not descending and (scene.log_y or not isinstance(scene.loss, Squared))
     return [holder("fold", "Standardize, loss and more" if descending else title, folded) | {"open": in_use}]
 

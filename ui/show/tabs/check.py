@@ -5,6 +5,7 @@ import numpy as np
 from core import Fit
 from core.budget import Budget
 from core.numerics.arrays import Indices
+from ui.experiment.curves import first_solved
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import judged
 from ui.show.controls import button, text
@@ -18,7 +19,9 @@ _MOST_PUT_BACK_BUTTONS = 2
 
 
 def check(experiment: Experiment) -> list[Spec | Chart]:
-    slow = not Budget.of("drag").covers(0.3 * len(experiment.rows.train) * experiment.problem.size)
+    slow = not Budget.of("drag").covers(
+        0.3 * len(experiment.rows.train) * first_solved(experiment).problem.size
+    )
     key = judged(experiment), experiment.scene.points.pick.group
     return experiment.memo.latest("check", key, lambda: _blocks(experiment), experiment.dragging and slow)
 

@@ -57,7 +57,7 @@ def _blocks(experiment: Experiment) -> list[Spec | Chart]:
         actions(lead, [pin], f"{_simpler(alike)} {full}".strip()),
         _table(experiment, entries, alike),
     ]
-    if pins and not experiment.problem.formula:  # The next step, without a search of the sidebar.
+    if pins and experiment.scene.kind == "basis":  # The next step, without a search of the sidebar.
         names = {key: basis.name for key, basis in BASES.items()}
         blocks.insert(1, controls(choice("basis", "Try another basis", experiment.scene.basis.key, names)))
     blocks += [text(_test_line(*each)) for each in tests]
