@@ -8,25 +8,27 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core import BASES, LANDSCAPES, OPTIMIZERS, Polynomial
+from core import BASES, LANDSCAPES, OPTIMIZERS, Adam, Logistic, Peaks, Polynomial
+from core.error_rules import RULES
 from core.losses import LOSSES, Loss
 from core.models.named_curves import NAMED_CURVES
+from core.models.peaks import MOST_PEAKS, SHAPES
 from core.samples import Sample
 from core.settings import Configurable
 from ui.experiment.kinds import KINDS
 from ui.scene.descent_view import DESCENT_TABS, MAX_RUNNERS, DescentView
 from ui.scene.fit_view import FIT_TABS, FitView
-from ui.scene.pick import Pick
+from ui.scene.pick import STACKED, Computed, Pick, computed_place
 from ui.scene.points import Points, sampled
-from ui.scene.scene import MAX_PINS, Runner, Scene
-from ui.scene.sheet import MAX_GROUPS, Column, Sheet
+from ui.scene.scene import MAX_PINS, Parameter, Runner, Scene
+from ui.scene.sheet import MAX_GROUPS, MAX_POINTS, Column, Sheet
 
 _VIEWS = {"fit": (FitView, FIT_TABS), "descent": (DescentView, DESCENT_TABS)}
 _SHOWN_IN = {"penalty": "overfitting", "code": "rule"}
 """The tab that a setting of the view needs."""
 _LARGE = 20
 """Where the slider of a basis's size ends."""
-_Y, _CLASS, _ERROR, _GROUP = 3, 4, 5, 6
+_Y, _CLASS, _ERROR, _GROUP, _COUNT, _TOTAL, _X_ERROR, _FEW_GROUPS, _STANDARDS, _REPEAT = range(3, 13)
 
 
 class Case(NamedTuple):
@@ -37,7 +39,7 @@ class Case(NamedTuple):
 
 @cache
 def _sheet(rows: int, seed: int, curve: str = "") -> Sheet:
-    """Three inputs, a y with outliers, two classes, error bars and as many groups as suit the rows."""
+    """Three inputs, a y with outliers, and a column for every other role. Some standards have no x."""
     rng = np.random.default_rng([rows, seed])
     groups = min(rows // 8, MAX_GROUPS)
     x, group = rng.uniform(0.1, 10, (3, rows)), np.arange(rows) % groups
@@ -50,6 +52,12 @@ def _sheet(rows: int, seed: int, curve: str = "") -> Sheet:
         Column("class", 1.0 * (height + 0.3 * rng.logistic(size=rows) > 0.6), labels=("no", "yes")),
         Column("error", 40 * error),
         Column("site", 1.0 * group, labels=tuple(ascii_uppercase[:groups])),
+        Column("count", 1.0 * rng.binomial(20, np.clip(0.1 + 0.8 * height, 0, 1))),
+        Column("total", np.full(rows, 20.0)),
+        Column("x error", rng.uniform(0.02, 0.1, rows)),
+        Column("arm", np.arange(rows) % 3.0, labels=("a", "b", "c")),
+        Column("standard", np.where((np.arange(rows) % 3 == 2) & (np.arange(rows) < 288), np.nan, x[0])),
+        Column("repeat", 40 * (height + error * rng.standard_normal(rows))),
     )
     return Sheet(columns)
 
@@ -62,15 +70,19 @@ def _switches(owner: type[Configurable]) -> Iterator[tuple[str, Any]]:
                 yield name, value
 
 
+def _modes(scene: Scene) -> list[str]:
+    return list(_VIEWS) if scene.kind in ("basis", "model") else ["descent"]
+
+
 def _in_each_view(group: str, name: str, scene: Scene) -> Iterator[Case]:
-    for mode in _VIEWS if scene.uses_points else ["descent"]:
+    for mode in _modes(scene):
         yield Case(group, f"{name}, {mode}", scene.viewed(mode=mode))
 
 
 def _tabs(name: str, scene: Scene) -> Iterator[Case]:
     for mode, (_, tabs) in _VIEWS.items():
         for panel, label in tabs.items():
-            if scene.uses_points or mode == "descent":
+            if mode in _modes(scene):
                 shown = scene.viewed(mode=mode, panel=panel, pause=scene.steps // 20)
                 yield Case("tab", f"{label}, {name}, {mode}", shown)
 
@@ -78,7 +90,7 @@ def _tabs(name: str, scene: Scene) -> Iterator[Case]:
 def _view_settings(name: str, scene: Scene) -> Iterator[Case]:
     for mode, (view, _) in _VIEWS.items():
         for setting, value in _switches(view):
-            if scene.uses_points or mode == "descent":
+            if mode in _modes(scene):
                 shown = scene.viewed(mode=mode, panel=_SHOWN_IN.get(setting, "none"), **{setting: value})
                 yield Case("view", f"{setting}={value}, {name}", shown)
 
@@ -89,7 +101,7 @@ def cases(rows: int, seed: int = 0, crossed: bool = True) -> Iterator[Case]:
 
     def scene_of(loss: Loss | None = None, inputs: int = 1, **choices: Any) -> Scene:
         loss = loss or Scene().loss
-        pick = Pick(tuple(range(inputs)), _CLASS if loss.link else _Y)
+        pick = Pick(tuple(range(inputs)), _CLASS if loss.gives_probability else _COUNT if loss.link else _Y)
         usual = {"basis": Polynomial(3), "model": "a*x^b"} if inputs == 1 else {}
         return Scene(Points(sheet, pick), loss=loss, **usual | choices)
 
@@ -109,8 +121,12 @@ def cases(rows: int, seed: int = 0, crossed: bool = True) -> Iterator[Case]:
             yield Case("optimizer", f"{key}, {kind}", replace(plain, runners=(runner,)))
         race = tuple(Runner(each()) for each in list(OPTIMIZERS.values())[::2][:MAX_RUNNERS])
         yield Case("optimizer", f"a race, {kind}", replace(plain, runners=race))
-        if plain.uses_points:
+        if kind == "network":
+            yield from _networks(plain, scene_of(Logistic(), 2, kind=kind))
+        elif plain.uses_points:
             yield from _options(kind, plain)
+            yield from _laboratory(kind, plain)
+    yield from _peaks(rows, seed)
     if crossed:
         yield from _view_settings("2 inputs", scene_of(inputs=2))
     yield from _in_each_view("model", "3 inputs", scene_of(inputs=3))
@@ -133,7 +149,7 @@ def _options(kind: str, plain: Scene) -> Iterator[Case]:
     others = {"error bars": replace(plain, points=plain.points.picked(sigma=_ERROR))}
     others |= {f"{name}=0.2": replace(plain, **{name: 0.2}) for name in ("test", "ridge", "lasso")}
     for name, value in _switches(Scene):
-        if name not in ("kind", "may_change", "ascend"):
+        if name not in ("kind", "may_change", "ascend", "activation"):
             others[f"{name}={value}"] = replace(grouped if name == "grouping" else plain, **{name: value})
     for loss in (each() for each in LOSSES.values() if each().noise.limits_pull):
         others[f"separate groups, {loss.key}"] = replace(grouped, grouping="separate", loss=loss)
@@ -144,3 +160,61 @@ def _options(kind: str, plain: Scene) -> Iterator[Case]:
         replace(plain, basis=Polynomial(at), model=f"a*x^b + {at}").as_pin() for at in range(MAX_PINS)
     )
     yield Case("option", f"pins, {kind}", replace(plain, pins=pins).viewed(mode="fit", panel="compare"))
+
+
+def _networks(curve: Scene, classes: Scene) -> Iterator[Case]:
+    largest = {name: Scene.settings()[name].high for name in ("layers", "units")}
+    for name, scene in {"a curve": curve, "two inputs": classes}.items():
+        scene = replace(scene, runners=(Runner(Adam()),))
+        changes = [{}, largest, {"test": 0.2, "stop_early": True}, {"ridge": 0.01}]
+        changes += [{setting: value} for setting, value in _switches(Scene) if setting == "activation"]
+        for change in changes:
+            yield Case("option", f"network, {name}, {change}", replace(scene, **change))
+
+
+def _laboratory(kind: str, plain: Scene) -> Iterator[Case]:
+    """The other roles of columns, and what is read off a fit."""
+    ratio = Computed("ratio", "c3/max(c3)", ((_Y, _ERROR),))
+    picks: dict[str, dict[str, Any]] = {
+        "errors in x": {"sigma": _ERROR, "x_sigma": _X_ERROR},
+        "a computed y": {"computed": (ratio,), "y": computed_place(0), "sigma": computed_place(0) - 1},
+        "a range": {"x_range": "2 to 9"},
+        "unknowns": {"x": (_STANDARDS,)},
+        **{f"the rule {rule}": {"rule": rule, "rule_size": "5"} for rule in RULES},
+    }
+    if 2 * len(plain.points) <= MAX_POINTS:
+        picks["replicates"] = {"y": STACKED, "stacked": (_Y, _REPEAT)}
+    scenes = {name: replace(plain, points=plain.points.picked(**pick)) for name, pick in picks.items()}
+    counted = plain.points.picked(y=_COUNT, totals=_TOTAL)
+    scenes["totals"] = replace(plain, points=counted, loss=Logistic(), model="1/(1 + exp(a - b*x))")
+    if kind == "model":
+        for name, group in {"3 groups": _FEW_GROUPS, "many groups": _GROUP}.items():
+            apart = replace(plain, points=plain.points.picked(group=group), grouping="separate")
+            scenes[f"shared, {name}"] = replace(apart, parameters=(Parameter("b", shared=True),))
+            scenes[f"the same in {name}"] = apart.viewed(same="b")
+    else:
+        line = replace(plain, basis=Polynomial(1))
+        scenes |= {f"the shape of {name}": replace(line, **{name: 0.2}) for name in ("ridge", "lasso")}
+        scenes["posterior"] = replace(plain, ridge=0.2).viewed(bands=True)
+    for name, scene in scenes.items():
+        yield from _in_each_view("laboratory", f"{name}, {kind}", scene)
+    readings: dict[str, Any] = {
+        "derived": "g = 1/b1; 2*g" if kind == "basis" else "g = a/b; 2*g",
+        "predict": tuple(np.linspace(1, 9, 96)),
+        "inverse": tuple(np.linspace(10, 35, 96)),
+    }
+    for name, value in readings.items():
+        yield Case("laboratory", f"{name}, {kind}", plain.viewed(mode="fit", **{name: value}))
+
+
+def _peaks(rows: int, seed: int) -> Iterator[Case]:
+    rng = np.random.default_rng([rows, seed])
+    x = np.linspace(0.1, 10, rows)
+    for count in (1, 3, 6, MOST_PEAKS):
+        places = np.linspace(0, 10, count + 2)[1:-1] + rng.uniform(-0.2, 0.2, count)
+        y = sum(rng.uniform(5, 20) * np.exp(-(((x - place) * count / 1.5) ** 2)) for place in places)
+        points = Points.of(np.column_stack([x, 2 + y + 0.3 * rng.standard_normal(rows)]))
+        for shape in SHAPES if count in (3, MOST_PEAKS) else ["gaussian"]:
+            if 5 * count < rows:
+                scene = Scene(points, kind="model", model=Peaks(count, shape).formula)
+                yield from _in_each_view("peaks", f"{count} {shape}", scene)

@@ -15,6 +15,7 @@ import numpy as np
 
 from benchmarks.feature_scenes import Case, cases
 from benchmarks.results import Result, within
+from core import InputError
 from core.samples import Sample
 from tests.stage import decode
 from ui.exports.catalogue import EXPORTS
@@ -28,6 +29,8 @@ from ui.session.session import Session
 _ROWS = (30, 3000, MAX_POINTS)
 _MOVES = 3
 _MOST_TIMES = 10
+_LIVE_WEIGHTS = 20
+"""With no more than this, every drag is to refit as it goes."""
 _MOST_SECONDS = 5
 
 Gesture = dict[str, Any]
@@ -42,6 +45,9 @@ class Timing(NamedTuple):
     name: str
     change: str
     is_drag: bool = False
+    live: bool = True
+    """False for a drag that kept the last picture, to follow on release."""
+    weights: int = 0
 
 
 class _Page:
@@ -71,9 +77,11 @@ class _Page:
         self.replies += 1
         return dict(decode(reply(self.session, {"sender": "page", "seen": 0})))
 
-    def drag(self, drag: Drag, moves: int = _MOVES) -> float:
+    def drag(self, drag: Drag, moves: int = _MOVES) -> tuple[float, bool]:
+        """The median time of a move, and whether every move was refitted."""
         held = {"drag": f"drag {self.replies}", "dragging": True, "whole": True}
-        return median(self.send(drag(move) | held) for move in range(1, moves + 1))
+        timed = [(self.send(drag(move) | held), not self.session.behind) for move in range(1, moves + 1)]
+        return median(seconds for seconds, _ in timed), all(live for _, live in timed)
 
     def download(self, kind: str) -> float:
         seconds = self.send({"type": "download", "kind": kind})
@@ -117,18 +125,33 @@ def _has_points_to_drag(scene: Scene) -> bool:
     return scene.uses_points and scene.points.inputs == 1
 
 
-def _time_changes(page: _Page, case: Case, rows: int) -> Iterator[Timing]:
+def _weights(page: _Page) -> int:
+    """Of all the fits on show."""
+    experiment = page.session.experiment()
+    try:
+        apart = experiment.grouping == "separate" and experiment.mode == "fit"
+        return experiment.problem.size * (len(experiment.by_group) if apart else 1)
+    except InputError:
+        return 0
+
+
+def _time_changes(page: _Page, case: Case, rows: int, only: str = "") -> Iterator[Timing]:
+    """Of the opening and every drag, or `only` of one drag."""
     scene, about = case.scene, (rows, case.group, case.name)
-    yield Timing(page.open(scene), *about, "opening")
-    drags = _drags(scene, page.whole_show())
+    seconds = page.open(scene)
+    if not only:
+        yield Timing(seconds + (page.send({"type": "rank"}) if scene.view.suggest else 0), *about, "opening")
+    drags = {} if only else _drags(scene, page.whole_show())
     if rows == MAX_POINTS:
         drags = {name: drags[name] for name in drags.keys() & {"step size"} if case.group != "view"}
     elif rows <= MOST_DRAWN and _has_points_to_drag(scene):
         drags["point"] = _point_drag(scene)
     for name, drag in drags.items():
         page.session.open(scene)
-        yield Timing(page.drag(drag, 1 if rows == MAX_POINTS else _MOVES), *about, name, is_drag=True)
-    if drags and rows != MAX_POINTS:
+        page.session.behind = None
+        seconds, live = page.drag(drag, 1 if rows == MAX_POINTS else _MOVES)
+        yield Timing(seconds, *about, name, True, live, 0 if rows == MAX_POINTS else _weights(page))
+    if drags and rows != MAX_POINTS and not only:
         yield Timing(page.send({"type": "release"}), *about, "release")
 
 
@@ -157,8 +180,7 @@ def timings(rows: int, seed: int = 0, words: tuple[str, ...] = ()) -> Iterator[T
             yield from _time_exports(page, case, rows)
     for case in chosen(MOST_DRAWN) if MOST_DRAWN < rows < MAX_POINTS else ():
         if _has_points_to_drag(case.scene):  # The most points that the page lets one drag.
-            page.open(case.scene)
-            yield Timing(page.drag(_point_drag(case.scene)), MOST_DRAWN, case.group, case.name, "point", True)
+            yield from _time_changes(page, case, MOST_DRAWN, only="point")
 
 
 def first_screen() -> float:
@@ -166,7 +188,7 @@ def first_screen() -> float:
     page = _Page()
     page.open(FIRST_VISIT)
     drags = [_point_drag(FIRST_VISIT), *_drags(FIRST_VISIT, page.whole_show()).values()]
-    return mean(page.drag(drag, 31) for drag in drags)
+    return mean(page.drag(drag, 31)[0] for drag in drags)
 
 
 def _step_size_changes() -> Result:
@@ -185,22 +207,37 @@ class _Failing(logging.Handler):
         raise RuntimeError(record.getMessage())
 
 
+def _drag_results(drags: list[Timing], usual: float) -> Iterator[Result]:
+    def slowest(own: list[Timing]) -> str:
+        worst, middle = max(own), median(timing.seconds for timing in own)
+        over = sum(timing.seconds > _MOST_TIMES * usual for timing in own)
+        return (
+            f"{worst.seconds / usual:.1f}x ({_described(worst)}); median {middle / usual:.1f}x; {over} over"
+        )
+
+    networks = [timing for timing in drags if "network" in timing.name]
+    small = [timing for timing in drags if timing.weights <= _LIVE_WEIGHTS and "network" not in timing.name]
+    large = [timing for timing in drags if timing.weights > _LIVE_WEIGHTS and "network" not in timing.name]
+    target = f"at most {_MOST_TIMES}x the first screen's"
+    for own, what, is_held in ((small, "at most", True), (large, "over", False)):
+        what = f"{len(own):,} drags on up to 3,000 rows, with {what} {_LIVE_WEIGHTS} weights"
+        live = [timing for timing in own if timing.live]
+        behind = len(own) - len(live)
+        yield f"{what}: those that keep the last picture", "0" if is_held else "none", f"{behind}", not behind
+        if live:
+            is_met = max(live).seconds <= _MOST_TIMES * usual
+            yield f"{what}: the slowest live one", target if is_held else "none", slowest(live), is_met
+    if networks:
+        yield f"The slowest of {len(networks):,} drags with a network", "none", slowest(networks), True
+
+
 def measure() -> Iterator[Result]:
     logging.getLogger("fitscape").addHandler(_Failing())
     usual = first_screen()
     yield "A drag on the first screen, through `reply`", "none", f"{usual * 1000:.1f} ms", True
     yield _step_size_changes()
     found = [timing for rows in _ROWS for timing in timings(rows)]
-    drags = [timing for timing in found if timing.is_drag and timing.rows < MAX_POINTS]
-    for group in dict.fromkeys(timing.group for timing in drags):
-        own = [timing for timing in drags if timing.group == group]
-        worst, middle = max(own), median(timing.seconds for timing in own)
-        yield (
-            f"The slowest of {len(own):,} drags, over every {group}, up to 3,000 rows",
-            f"at most {_MOST_TIMES}x the first screen's",
-            f"{worst.seconds / usual:.1f}x ({_described(worst)}); median {middle / usual:.1f}x",
-            worst.seconds <= _MOST_TIMES * usual,
-        )
+    yield from _drag_results([each for each in found if each.is_drag and each.rows < MAX_POINTS], usual)
     for rows in _ROWS:
         changes = [timing for timing in found if timing.rows == rows and timing.group != "export"]
         worst = max(changes)
@@ -227,9 +264,11 @@ def _print_all() -> None:
     usual = first_screen()
     found = [timing for rows in asked.rows for timing in timings(rows, asked.seed, tuple(asked.words))]
     print("| ms | Times the first screen's drag | Rows | Scene | Change |\n| --- | --- | --- | --- | --- |")
-    for seconds, rows, group, name, change, is_drag in sorted(found, reverse=True):
-        what = f"drag: {change}" if is_drag else change
+    for seconds, rows, group, name, change, is_drag, live, weights in sorted(found, reverse=True):
+        what = f"drag: {change}, {weights} weights{'' if live else ', not live'}" if is_drag else change
         print(f"| {seconds * 1000:,.1f} | {seconds / usual:.1f} | {rows:,} | {group}: {name} | {what} |")
+    for what, _, measured, _ in _drag_results([e for e in found if e.is_drag and e.rows < MAX_POINTS], usual):
+        print(f"\n{what}: {measured}")
 
 
 if __name__ == "__main__":
