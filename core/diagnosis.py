@@ -100,7 +100,7 @@ def _standardizing_helps(problem: Problem) -> bool:
     settings = problem.loss_settings
     if settings.get("standardize", True) or settings.get("ridge") or settings.get("lasso"):
         return False
-    return problem.with_loss(standardize=True).geometry.elongation < problem.geometry.elongation / 2
+    return problem.standardized_elongation < problem.geometry.elongation / 2
 
 
 def _overshooting(run: Run, step: float) -> Fault | None:

@@ -195,6 +195,11 @@ class Problem:
         """What `with_loss` can change."""
         return {}
 
+    @lazy
+    def standardized_elongation(self) -> float:
+        """That of the valley with `standardize` on."""
+        return self.with_loss(standardize=True).geometry.elongation
+
     def with_loss(self, **changes: Any) -> "Problem":
         raise InputError("This problem has no penalty or scaling to change.")
 

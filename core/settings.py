@@ -81,8 +81,10 @@ class Configurable:
     """A frozen value whose declared settings are checked when it is made."""
 
     def __post_init__(self) -> None:
+        values = vars(self)
         for name, spec in self.settings().items():
-            object.__setattr__(self, name, spec.check(getattr(self, name)))
+            if values[name] is not spec.default:
+                values[name] = spec.check(values[name])
 
     @classmethod
     @cache

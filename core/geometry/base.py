@@ -22,6 +22,8 @@ class Geometry(ABC):
     judging_work = 1.3
     """Roughly the microseconds that `arrived` takes for each point, beyond a gradient."""
 
+    _limit = b"", 0.0
+
     def __init__(self, objective: Objective) -> None:
         self.objective = objective
         self.live: Flags = np.ones(objective.size, dtype=bool)
@@ -130,7 +132,9 @@ class Geometry(ABC):
 
     def escaped(self, w: Array, losses: Array, start: Array) -> Flags:
         """Whether each of a stack of points is so far out that a run should stop."""
-        return np.asarray(~(losses <= min(1e12 * self.ceiling(start), 1e295)))
+        if self._limit[0] != (key := start.tobytes()):  # A run asks again for each stretch of steps.
+            self._limit = key, min(1e12 * self.ceiling(start), 1e295)
+        return np.asarray(~(losses <= self._limit[1]))
 
     def verdict(self, w: Array, arrived: bool) -> Outcome:
         """The outcome of a run that ends at `w` and did not diverge."""

@@ -145,7 +145,7 @@ class TriangleLoss(BasisLoss):
         if rows is not None:
             return super().gradient(w, rows)
         a, b, _ = self.bowl
-        slope: Array = (np.dot(w, a.T) - b).dot(a)  # On so few numbers, `@` takes twice as long.
+        slope: Array = (w.dot(a.T) - b).dot(a)  # On so few numbers, `@` takes twice as long.
         return slope
 
     def hessian(self, w: Array) -> Array:

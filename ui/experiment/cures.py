@@ -6,7 +6,9 @@ from core import InputError, Outcome, Run
 from core.descent import follow
 from ui.experiment.budgets import budget_for, expected_work
 from ui.experiment.experiment import Experiment
+from ui.experiment.memo import Memo
 from ui.experiment.runs import most_passes
+from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Scene, View
 
 _SOLVING = 100
@@ -20,24 +22,34 @@ class CureSearch:
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment, self.budget = experiment, budget_for(experiment, "cures")
-        self._memo = experiment.memo.branch()
+        self._memo, self._has_tried = experiment.memo.branch(), False
+        self._memo.forget("cured problems")  # Or each would hold on to those before it.
 
     def prepared(self, scene: Scene) -> Experiment | None:
         """The experiment of a changed scene, if its problem can be afforded."""
         old, problem = self.experiment.scene, self.experiment.problem
         work = 0.0
-        if scene.differs_in(old) - {"runners", "steps", "view"}:
+        if changed := scene.differs_in(old) - {"runners", "steps", "view"}:
             work += _SOLVING * problem.objective.effort
         if scene.basis != old.basis:
             work += expected_work(scene, problem.rows)
         if work > self.budget.left:
             return None
         self.budget.spend(work)
-        return Experiment(scene, self._memo)
+        return Experiment(scene, self._memo_for(changed - {"start", "box"}))
+
+    def _memo_for(self, changed: set[str]) -> Memo:
+        """A changed problem is kept for the next search, if it is small."""
+        memo = self.experiment.memo
+        if not changed or len(self.experiment.scene.points) > MOST_DRAWN:
+            return self._memo
+        memo = memo.get("cured problems", self.experiment.problem, Memo)
+        return memo.get(frozenset(changed), None, self._memo.branch)
 
     def helps(self, scene: Scene) -> bool:
         # Many edits, as of the step size, leave the first cure what it was.
-        tried, spent = self._memo if self.budget.spent else self.experiment.memo, self.budget.spent
+        tried, spent = self._memo if self._has_tried else self.experiment.memo, self.budget.spent
+        self._has_tried = True
         key = self.experiment.problem, replace(scene, view=View(focus=scene.view.focus)), self.budget.left
         run, work = tried.get("trial", key, lambda: (self._run(scene), self.budget.spent - spent))
         self.budget.spent = spent + work

@@ -45,8 +45,8 @@ def read_choice(name: str, text: str, choices: Mapping[str, T]) -> T:
 
 def spell_settings(owner: Configurable, prefix: str, defaults: Defaults) -> dict[str, str]:
     """The settings that differ from `defaults`, or are not among them."""
-    values = ((name, getattr(owner, name)) for name in owner.settings())
-    return {prefix + name: _spell(value) for name, value in values if value != defaults.get(name, ...)}
+    values = vars(owner)
+    return {prefix + n: _spell(values[n]) for n in owner.settings() if values[n] != defaults.get(n, ...)}
 
 
 def read_settings(kind: type[Configurable], query: Query, prefix: str, defaults: Defaults) -> dict[str, Any]:

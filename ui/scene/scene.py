@@ -1,6 +1,6 @@
 """The Scene: one frozen, checked value that holds everything a person chose."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from core import LANDSCAPES, Basis, GradientDescent, InputError, Linear, Optimizer
@@ -220,6 +220,8 @@ class Scene(Configurable):
         return replace(self, runners=(*self.runners[:focus], runner, *self.runners[focus + 1 :]))
 
     def viewed(self, **changes: Any) -> "Scene":
+        if all(getattr(self.view, name) is value for name, value in changes.items()):
+            return self
         return replace(self, view=replace(self.view, **changes))
 
     def as_pin(self) -> Pin:
@@ -241,7 +243,8 @@ class Scene(Configurable):
         return replace(self, points=points, pins=(), start=None, box=None, **model)
 
     def differs_in(self, other: "Scene") -> set[str]:
-        return {each.name for each in fields(self) if getattr(self, each.name) != getattr(other, each.name)}
+        theirs = vars(other)
+        return {name for name, own in vars(self).items() if own is not theirs[name] and own != theirs[name]}
 
     def same_experiment(self, other: "Scene") -> bool:
         return self.differs_in(other) <= {"view", "pins", "title", "note"}

@@ -46,7 +46,7 @@ def take_snapshot(session: Session) -> dict[str, Any]:
             writer = _Writer()
             moment.cache["kept"] = writer.moment(moment), writer.sheets, writer.beats
         spelled, needed, written = moment.cache["kept"]
-        if moments and _size(*(sheets | needed).values()) > MOST_KEPT_BYTES:
+        if moments and needed and _size(*(sheets | needed).values()) > MOST_KEPT_BYTES:
             break
         moments.append(spelled)
         beats |= written

@@ -7,7 +7,7 @@ its own number and that of an earlier one; its body then holds only what differs
 import hashlib
 import json
 import struct
-from dataclasses import is_dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -44,7 +44,13 @@ class Wire:
 
 
 def _json(value: Any, **options: Any) -> str:
-    return json.dumps(value, separators=(",", ":"), allow_nan=False, **options)
+    return json.dumps(value, separators=(",", ":"), allow_nan=False, check_circular=False, **options)
+
+
+@cache
+def _type_of(dtype: np.dtype[Any]) -> tuple[str, np.dtype[Any]]:
+    """Its name, and the same type in the browser's byte order."""
+    return dtype.type.__name__, dtype.newbyteorder("<")
 
 
 def _taken_apart(show: Spec) -> tuple[str, dict[str, bytes]]:
@@ -53,19 +59,18 @@ def _taken_apart(show: Spec) -> tuple[str, dict[str, bytes]]:
     seen: dict[int, tuple[Any, Spec]] = {}  # It holds each array, so that no other takes its id.
 
     def describe(value: Any) -> Any:
-        if isinstance(value, Chart):
-            return value.described()
-        if is_dataclass(value):
-            return vars(value)
-        if isinstance(value, np.generic):
-            return value.item()
+        if isinstance(value, bytes):
+            value = np.frombuffer(value, np.uint8)
+        if not isinstance(value, np.ndarray):
+            if isinstance(value, Chart):
+                return value.described()
+            return value.item() if isinstance(value, np.generic) else vars(value)
         if id(value) not in seen:
-            array = np.frombuffer(value, np.uint8) if isinstance(value, bytes) else value
-            data = array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()
+            kind, little = _type_of(value.dtype)
+            data = (value if value.dtype == little else value.astype(little)).tobytes()
             name = hashlib.sha256(data).hexdigest()[:12]
-            arrays[name] = data
-            width = {"width": array.shape[1]} if array.ndim == 2 else {}
-            seen[id(value)] = value, {"$": name, "dtype": array.dtype.type.__name__} | width
+            arrays[name], named = data, {"$": name, "dtype": kind}
+            seen[id(value)] = value, named | {"width": value.shape[1]} if value.ndim == 2 else named
         return seen[id(value)][1]
 
     return _json(show, default=describe), arrays

@@ -105,14 +105,16 @@ class Chart:
             traces += [
                 each | {"meta": each.get("meta", {}) | {"type": layer.type}} for each in layer.traces()
             ]
+        by_group: dict[str | None, list[Spec]] = {}
         for trace in traces:
             trace["showlegend"] = False
             if "rows" in trace["meta"]:
                 trace |= self._hover(trace)
             if "line" in trace and trace["type"] == "scatter":  # plotly cannot move a simplified line.
                 trace["line"] = trace["line"] | {"simplify": False}
+            by_group.setdefault(trace.get("legendgroup"), []).append(trace)
         for rank, (kind, name) in enumerate(self.legend):
-            own = [trace for trace in traces if trace.get("legendgroup") == _LEGEND_GROUPS.get(kind, kind)]
+            own = by_group.get(_LEGEND_GROUPS.get(kind, kind), [])
             marked = [trace for trace in own if "marker" in trace and kind != "runner"]
             for trace in sorted(marked, key=lambda each: -each["marker"]["size"])[:1] or own[:1]:
                 trace |= {"name": plain(name), "showlegend": True, "legendrank": rank}

@@ -8,7 +8,6 @@ A colour such as "$ink" names a variable of the stage's style sheet, so it follo
     rows     the point of the scene that each of its markers stands for
 """
 
-import re
 from typing import Any
 
 import numpy as np
@@ -28,11 +27,12 @@ SYMBOLS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "penta
 RUNNER_DASHES = ("solid", "10px,3px", "3px,3px", "9px,3px,2px,3px", "13px,4px", "13px,3px,2px,3px,2px,3px")
 NOWHERE = np.array([np.nan])
 """The places of a trace that has none yet. plotly would drop one that is empty."""
+_ENTITIES = {ord(each): f"&#{ord(each)};" for each in "&<>%$"}
 
 
 def plain(text: str) -> str:
     """Text that plotly shows as it is: it reads tags, entities, %{templates} and $TeX$."""
-    return re.sub(r"[&<>%$]", lambda found: f"&#{ord(found[0])};", text)
+    return text.translate(_ENTITIES)
 
 
 def scatter(mode: str, x: Any = NOWHERE, y: Any = NOWHERE, z: Any = None, **more: Any) -> Spec:
