@@ -30,14 +30,18 @@ ALLOWED: dict[Job, float] = {
     "lesson": 1.5e6,  # The figures in the words of a beat whose scene is no longer on show.
     "drag": 3e4,  # One move of a drag.
 }
+STAGES = 2.0
+"""All the stages of a formula's fit may take this many times what its search may."""
 _LEAST_SHARE = 1 / 8
 
 
 class Budget:
     """Whoever does the work counts it with `spend` or `require`, and sizes it with `count`."""
 
-    def __init__(self, total: float = math.inf, parent: "Budget | None" = None) -> None:
-        self.total, self.spent, self._parent = total, 0.0, parent
+    def __init__(
+        self, total: float = math.inf, parent: "Budget | None" = None, ceiling: float = math.inf
+    ) -> None:
+        self.total, self.spent, self._parent, self._ceiling = total, 0.0, parent, ceiling
 
     @classmethod
     def of(cls, job: Job) -> "Budget":
@@ -46,7 +50,11 @@ class Budget:
 
     @property
     def left(self) -> float:
-        return max(self.total - self.spent, 0.0)
+        return max(min(self.total - self.spent, self._room), 0.0)
+
+    @property
+    def _room(self) -> float:
+        return min(self._ceiling - self.spent, self._parent._room if self._parent else math.inf)
 
     def spend(self, work: float) -> None:
         self.spent += work
@@ -69,6 +77,10 @@ class Budget:
     def share(self, fraction: float = 1.0) -> "Budget":
         """A fraction of the total, whatever has been spent. What it spends is counted here too."""
         return Budget(self.total * fraction, self)
+
+    def in_stages(self) -> "Budget":
+        """For work whose stages each take a `share`. Once together they reach a ceiling, none has more."""
+        return Budget(self.total, self, STAGES * self.total)
 
     def allot(self, job: Job) -> "Budget":
         """What the job is allowed, halved until it fits in what is left, down to an eighth.

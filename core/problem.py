@@ -32,6 +32,9 @@ class Problem:
     sign = 1.0
     """The loss times this is the height to show: −1 for a landscape that is climbed."""
 
+    earlier_work = 0.0
+    """That of the fits which led to this problem, as they do where error bars follow the curve."""
+
     def __init__(
         self,
         data: Data | None,

@@ -18,6 +18,8 @@ from .refits import Reducer, penalties_of, reducible
 from .scores import ROOT_MEAN_SQUARE, Score, score_for
 
 FOLDS = 10
+_FOLD_WORK = 2000
+"""Of making a fold's problem and scoring it, besides its fit."""
 _FEWEST_LEVELS = 4
 """With fewer distinct values of x, a fit to the others says nothing of the one that is held out."""
 _TREND_DEGREE, _MOST_TESTED = 12, 2000
@@ -223,7 +225,7 @@ class _Part:
     def _refitted(self, problem: Problem, fold: int, budget: Budget) -> float:
         refit = problem.with_data(problem.data[self._training(fold)])
         fit, held = refit.solve(), self.held[fold]
-        budget.require(refit.work, "Cross-validating this model would take too long.")
+        budget.require(_FOLD_WORK + refit.work, "Cross-validating this model would take too long.")
         return self._total(fit.model.predict(fit.working, problem.x[held]), held)
 
     @lazy

@@ -10,7 +10,8 @@ from ..numerics.arrays import Array, Indices
 
 MOST_CROSSINGS = 200
 _INSIDE = 4097
-_SECTIONS = np.linspace(0, 1, 33)
+_FEWEST_CROSSINGS = 6
+"""The y of one list share MOST_CROSSINGS, but each may have this many."""
 
 
 @dataclass(frozen=True)
@@ -79,13 +80,13 @@ class BandedCurve:
         return answers
 
     def _roots(self, grid: Array, heights: Array, y: Array) -> list[Array]:
-        touched, brackets = [], []
+        touched, brackets, most = [], [], max(MOST_CROSSINGS // len(y), _FEWEST_CROSSINGS)
         for wanted in y:
             signs = np.sign(heights - wanted)
             # A stretch that lies level at y, as where a decay has underflowed, names no x.
             touched.append(grid[1:-1][(signs[1:-1] == 0) & (signs[:-2] != 0) & (signs[2:] != 0)])
             at = np.flatnonzero(signs[:-1] * signs[1:] < 0)
-            brackets.append(at[np.argsort(np.abs(grid[at] - (self.low + self.high) / 2))[:MOST_CROSSINGS]])
+            brackets.append(at[np.argsort(np.abs(grid[at] - (self.low + self.high) / 2))[:most]])
         at, of = np.concatenate(brackets), np.repeat(np.arange(len(y)), list(map(len, brackets)))
         if not len(at):
             return touched
@@ -131,10 +132,11 @@ def _places(low: float, high: float) -> Array:
 def _boundary(holds: Callable[[Array], np.ndarray], start: Array, end: Array) -> Array:
     """The first place from each start, where `holds` is true, toward its end, where it is false."""
     each = np.arange(len(start))
-    for _ in range(11):  # Each round wins five bits.
-        places = start[:, None] + (end - start)[:, None] * _SECTIONS
-        failed = ~holds(places)
-        failed[:, 0], failed[:, -1] = False, True
+    bits = int(np.clip(np.log2(256 / len(start)), 1, 5))  # A round on few places costs much the same.
+    sections, failed = np.linspace(0, 1, 2**bits + 1), np.ones((len(start), 2**bits), np.bool_)
+    for _ in range(-(-55 // bits)):
+        places = start[:, None] + (end - start)[:, None] * sections
+        failed[:, :-1] = ~holds(places[:, 1:-1])
         first = failed.argmax(axis=1)
-        start, end = places[each, first - 1], places[each, first]
+        start, end = places[each, first], places[each, first + 1]
     return end

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..bases import Basis
-from ..budget import Budget
+from ..budget import ALLOWED, Budget
 from ..data import Data
 from ..error_rules import ErrorRule
 from ..errors import InputError
@@ -21,6 +21,8 @@ from ..solvers.orthogonal import Distances, moved, orthogonal_minimum, y_bars
 
 _SKETCH_ROWS = 40
 _SETTLED, _MOST_ROUNDS = 1e-9, 80
+_RULE_WORK = 0.1
+"""Of one row's new bar."""
 
 
 class WithErrorBars:
@@ -35,27 +37,30 @@ class WithErrorBars:
         return with_error_bars(made.with_loss())
 
 
-def with_error_bars(plain: Problem) -> Problem:
+def with_error_bars(plain: Problem, most_work: float = ALLOWED["minimum"]) -> Problem:
     """`plain` takes x as exact, and a rule's bars as they stand."""
-    problem = plain if plain.data.x_sigma is None else OrthogonalProblem(plain)
-    return problem if plain.data.rule is None else _settled(problem)
+    if plain.data.x_sigma is not None:
+        plain = OrthogonalProblem(plain, most_work / 2)
+    return plain if plain.data.rule is None else _settled(plain, Budget(most_work))
 
 
-def _settled(problem: Problem) -> Problem:
+def _settled(problem: Problem, budget: Budget) -> Problem:
     """With the bars that its rule gives on its own fitted curve: iteratively reweighted least squares.
 
     The fit then solves Σ (y − f)·∂f/σ(f)² = 0, whose terms have mean 0 at the true weights.
     """
-    share, last, budget = 1.0, np.inf, Budget.of("minimum")
+    share, last = 1.0, np.inf
     for _ in range(_MOST_ROUNDS):
         data, fit = problem.data, problem.solve()
         bars = y_bars(data)
         change = np.log(data.bars_by_rule(data.x, fit.fitted) / bars)
         if (size := float(np.abs(change).max())) < _SETTLED or last <= size < 1e-6:
+            problem.earlier_work = budget.spent
             return problem
+        work = problem.work + 1000 + _RULE_WORK * len(data)
+        budget.require(work, "Error bars that follow the curve take too long on so many rows.")
         share, last = share / 2 if size > 0.9 * last else min(1.2 * share, 1), size
         problem = problem.with_data(replace(data, sigma=bars * np.exp(share * change)))
-        budget.require(problem.work, "Error bars that follow the curve take too long on so many rows.")
     raise InputError(
         "Error bars that follow y do not settle, as happens where the curve passes through 0. "
         "Leave out the points near y = 0, or choose another rule."
@@ -65,17 +70,17 @@ def _settled(problem: Problem) -> Problem:
 class OrthogonalProblem(Problem):
     """L = ½ Σρ², for each row's distance ρ from the curve. Its fit starts from the `plain` one."""
 
-    def __init__(self, plain: Problem) -> None:
+    def __init__(self, plain: Problem, most_work: float) -> None:
         if plain.penalty or not isinstance(plain.row_loss, Squared):
             raise InputError("Errors in x need squared error, with no penalty.")
         super().__init__(plain.data, plain.require_model, average=plain.average)
         self.plain, self.size, self.labels = plain, plain.size, plain.labels
-        self._budget = Budget.of("minimum")
+        self._budget = Budget(most_work)
 
     def solve(self, *start: Any, **named: Any) -> Fit:
         """A formula takes a `start`, as without errors in x."""
         if start or named:
-            return self._fit_from(self.plain.solve(*start, **named), Budget.of("minimum"))
+            return self._fit_from(self.plain.solve(*start, **named), Budget(self._budget.total))
         return self._fit
 
     @lazy
@@ -141,13 +146,13 @@ class OrthogonalProblem(Problem):
         return {name: self.plain.loss_settings[name] for name in ("standardize", "average")}
 
     def with_loss(self, **changes: Any) -> Problem:
-        return OrthogonalProblem(self.plain.with_loss(**changes))
+        return OrthogonalProblem(self.plain.with_loss(**changes), self._budget.total)
 
     def with_data(self, data: Data) -> Problem:
-        return OrthogonalProblem(self.plain.with_data(data))
+        return OrthogonalProblem(self.plain.with_data(data), self._budget.total)
 
     def with_separate(self, name: str) -> Problem:
-        return OrthogonalProblem(self.plain.with_separate(name))
+        return OrthogonalProblem(self.plain.with_separate(name), self._budget.total)
 
     def with_basis(self, basis: Basis) -> Problem:
-        return OrthogonalProblem(self.plain.with_basis(basis))
+        return OrthogonalProblem(self.plain.with_basis(basis), self._budget.total)

@@ -62,11 +62,12 @@ class FormulaSolver:
 
     @lazy
     def solved(self) -> Solved:
+        budget = self.budget.in_stages()
         if warm := self.warm_start:
-            near = warm.spec.follow(self.rows, warm.values, warm.hurried, self.budget)
+            near = warm.spec.follow(self.rows, warm.values, warm.hurried, budget)
             if np.isfinite(near.solution.at.sse):
                 return near
-        return self.spec.solve(self.rows, self.budget)
+        return self.spec.solve(self.rows, budget)
 
     @lazy
     def fit(self) -> FormulaFit:

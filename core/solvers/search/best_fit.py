@@ -56,7 +56,7 @@ def searched(curve: Curve, rows: Rows, hints: Mapping[str, float], budget: Budge
         return found
     # A feature a few rows wide is lost in any sample, but stands out in the residuals of all the rows.
     around, peak = narrow_features(rows, curve.over(best.values, rows))
-    if not len(peak):
+    if not (len(peak) and budget.share().left):
         return found
     with suppress(InputError):
         close = _searched_in(rows[around].in_order(), curve, rows[around], hints, budget.share(0.5))

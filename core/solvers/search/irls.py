@@ -1,7 +1,8 @@
 """A formula's fit under a loss other than squared error, by iteratively reweighted least squares (IRLS)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -23,6 +24,8 @@ _ROUNDING = 1e-13
 """A total cost is known to this share, so a smaller change in it is no change."""
 _CONVERGED = 1e-3
 """Where no step lowers the cost, the fit is a minimum if the linear model promised less than this share."""
+_LINK_WORK = 0.08
+"""Of one row's deviance and slope."""
 _SETTLED, _LAST_DIGITS = 1e-6, 1e-18
 """Of a squared step in standard errors: below the first it is at a minimum, and at the second it stops."""
 
@@ -61,7 +64,8 @@ def reweighted_fit(
     tempered, best_of = (_by_own_variance, _most_likely) if loss.link else (_without_jumps, _most_robust)
     pool = pool if loss.link else pool.thinned(5000)
     starts = [squared.at.values]
-    if hints is not None and (others := tempered(pool, loss)):
+    # A second search must leave enough to finish with.
+    if hints is not None and budget.share().covers(0.75 * budget.total) and (others := tempered(pool, loss)):
         again = searched(curve, others, hints, budget.share(0.5))
         starts += [again.at.values] if again.curve is curve else []
     values = best_of(curve, pool, starts, loss, budget)
@@ -91,7 +95,8 @@ def reweighted_from(
     curve: Curve, rows: Rows, near: Array, loss: Loss, budget: Budget, hurried: bool = False
 ) -> tuple[Solution, Loss]:
     """The same from parameters that are `near` the fit already. A `hurried` one takes a single step."""
-    steps = 1 if hurried else budget.share().count(_exact_step_work(curve, len(rows)), 3, 40)
+    steps = 1 if hurried else 40
+    budget = budget.share()
     if loss.link:
         values, suited, converged = _fisher_scoring(
             curve, rows, near, loss, 3 if hurried else 5 * steps, budget
@@ -115,7 +120,7 @@ def reweighted_from(
 
 
 def _reweighted(curve: Curve, rows: Rows, values: Array, loss: Loss, budget: Budget) -> Array:
-    for _ in range(budget.count(step_work(curve, len(rows)), 4, 25)):
+    for _ in _while_affordable(budget, 2, 25):
         residuals = curve.residuals(values, rows)
         weighted = rows.reweighted(_root_weights(_suited(loss, residuals, rows), residuals, rows))
         before, (values, sse, triangle, _) = values, polish(curve, weighted, values, 3, budget).at
@@ -130,24 +135,24 @@ def _finished(
     """Gauss-Newton's steps, with each straight-line problem solved exactly under the loss."""
     residuals = curve.residuals(values, rows)
     suited, predicted, cost = _suited(loss, residuals, rows), np.inf, 0.0
-    for _ in range(steps):
+    for _ in _while_affordable(budget, 3, steps):
         # A step from here would take its threshold from the outliers alone.
         if loss.follows_spread and _exact_rows(residuals, rows) > max(len(rows) / 2, len(values)):
             return values, suited, True
-        budget.spend(_exact_step_work(curve, len(rows)))
+        budget.spend(1000 + 2 * curve.work(len(rows)))
         weighted = (
             rows.reweighted(_root_weights(suited, residuals, rows))
             if curve.is_bounded
             else rows[:: len(rows) // QUICK_ROWS + 1]
         )
-        at = linearise(curve, weighted, values)
+        at = linearise(curve, weighted, values, budget=budget)
         free = (at.lengths > 0) & ~held_by_bounds(curve, at)
         if not free.any():
             return values, suited, True
         step = np.zeros(len(values))
         units = free / np.maximum(at.lengths, 1e-300)
         try:
-            step[free], suited, left = _linear_fit(curve, rows, values, residuals, loss, units)
+            step[free], suited, left = _linear_fit(curve, rows, values, residuals, loss, units, budget)
         except InputError:
             break
         cost = _cost(suited, residuals)
@@ -162,12 +167,12 @@ def _finished(
     return values, suited, predicted <= 1e-8 * cost
 
 
-def _exact_step_work(curve: Curve, rows: int) -> float:
-    return 2000 + 2 * curve.work(rows) + rows / 4
+def _while_affordable(budget: Budget, least: int, most: int) -> Iterator[int]:
+    return takewhile(lambda step: step < least or budget.left, range(most))
 
 
 def _linear_fit(
-    curve: Curve, rows: Rows, values: Array, residuals: Array, loss: Loss, units: Array
+    curve: Curve, rows: Rows, values: Array, residuals: Array, loss: Loss, units: Array, budget: Budget
 ) -> tuple[Array, Loss, Array]:
     """The step in the parameters that have `units`, the suited loss, and the residuals to be expected."""
     free = units > 0
@@ -177,7 +182,9 @@ def _linear_fit(
             rows[at].weighted(finite(curve.over(values, rows[at], slopes=True)[free] * units[free, None])).T
         )
     slopes.flags.writeable = False  # Which spares a copy.
-    line = Regression(slopes, residuals, intercept=False, loss=loss).solve()
+    problem = Regression(slopes, residuals, intercept=False, loss=loss)
+    budget.spend(problem.work)
+    line = problem.solve()
     return line.coefficients * units[free], line.loss, residuals - slopes @ line.coefficients
 
 
@@ -189,7 +196,7 @@ def _deviance(rows: Rows, loss: Loss, means: Array) -> float:
 
 
 def _most_likely(curve: Curve, pool: Rows, starts: list[Array], loss: Loss, budget: Budget) -> Array:
-    fits = [_fisher_scoring(curve, pool, values, loss, 15, budget)[0] for values in starts]
+    fits = [_fisher_scoring(curve, pool, values, loss, 15, budget.share(0.2))[0] for values in starts]
     return min(fits, key=lambda each: _deviance(pool, loss, curve.over(each, pool)))
 
 
@@ -199,15 +206,15 @@ def _by_own_variance(rows: Rows, loss: Loss, shrinkage: float = 0.3) -> Rows:
     return replace(rows, y=y).reweighted(np.sqrt(loss.irls_weights(y, y)))
 
 
-def _in_range(curve: Curve, rows: Rows, values: Array, loss: Loss) -> Array:
+def _in_range(curve: Curve, rows: Rows, values: Array, loss: Loss, budget: Budget) -> Array:
     """Values near these at which the curve is a possible mean. Rows at which it is not are weighted up."""
     inner = _by_own_variance(rows, loss, 0.01)
-    for _ in range(20):
+    for _ in _while_affordable(budget, 4, 20):
         outside = ~np.isfinite(loss.value(curve.over(values, rows), rows.y))
         if not outside.any():
             return values
         inner = inner.reweighted(np.where(outside, 3.0, 1.0))
-        values = polish(curve, inner, values, 6).at.values
+        values = polish(curve, inner, values, 6, budget).at.values
     span = "between 0 and 1" if loss.gives_probability else "at 0 or above"
     raise InputError(
         f"This loss needs a curve that stays {span}, and none was found: see "
@@ -228,24 +235,25 @@ def _fisher_scoring(
     curve: Curve, rows: Rows, values: Array, loss: Loss, steps: int, budget: Budget
 ) -> tuple[Array, Loss, bool]:
     """Gauss-Newton's steps on the `_working_rows`, shortened until the deviance falls."""
-    values = _in_range(curve, rows, values, loss)
+    values = _in_range(curve, rows, values, loss, budget.share(5))
     means, last = curve.over(values, rows), np.inf
     deviance = _deviance(rows, loss, means)
-    for _ in range(steps):
-        budget.spend(2 * step_work(curve, len(rows)))
-        at = linearise(curve, _working_rows(rows, loss, means), values)
+    for _ in _while_affordable(budget, 6, steps):
+        budget.spend(100 + _LINK_WORK * 2 * len(rows))
+        at = linearise(curve, _working_rows(rows, loss, means), values, len(rows) > QUICK_ROWS, budget)
         (whole, decrease), variance = step_from(curve, at), min(at.sse / len(rows), 1) + 1e-12
         rounding = _ROUNDING * (deviance + len(rows) * rows.y.mean())
         if decrease <= _LAST_DIGITS * variance or last <= decrease <= rounding:
             break
+        pulls = rows.weighted(loss.slope(means, rows.y))
         for there in shortened(curve, values, whole, 8, at):
+            budget.spend(step_work(curve, len(rows) // 2) + _LINK_WORK * len(rows))
             moved = curve.over(there, rows)
+            if (lower := _deviance(rows, loss, moved)) > deviance + rounding:
+                continue
             # The step may lower the deviance and yet pass so far over the bottom that the next comes back.
-            slopes = [
-                rows.weighted(loss.slope(m, rows.y)) @ rows.weighted(moved - means) for m in (means, moved)
-            ]
-            lower = _deviance(rows, loss, moved)
-            if lower <= deviance + rounding and slopes[1] <= 0.5 * abs(slopes[0]) + rounding * 1e-9:
+            move = rows.weighted(moved - means)
+            if rows.weighted(loss.slope(moved, rows.y)) @ move <= 0.5 * abs(pulls @ move) + rounding * 1e-9:
                 values, means, deviance, last = there, moved, lower, decrease
                 break
         else:

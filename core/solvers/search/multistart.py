@@ -76,7 +76,7 @@ class Search:
             before = self.errors[0]
             for each in self.projection.curve.breakpoints:
                 x, at = np.unique(self.rows.inputs[each.along]), names.index(each.name)
-                if len(x) < 2:
+                if len(x) < 2 or not self.budget.share().left:
                     continue
                 values = each.value.evaluate(named(names, self.best[0]) | {each.along: (x[1:] + x[:-1]) / 2})
                 values = np.broadcast_to(values, len(x) - 1)
@@ -254,6 +254,7 @@ class Search:
     def _admit(self, guesses: Array, steps: int) -> None:
         if not len(guesses):
             return
+        steps = self.budget.share().count(self.projection.work(len(guesses), len(self.rows), True), 6, steps)
         guesses, errors, work = self.projection.descend(guesses, self.rows, steps, keep=4)
         errors += self.projection.curve.rounding_in_sse(
             self.projection.completed(guesses, self.rows), self.rows, errors

@@ -27,6 +27,8 @@ _LAST_DIGITS = 1e-14
 """A step this small beside each value changes only its rounding."""
 _CONVERGED = 1e-9
 """At a minimum, a further step would lower the squared error by less than this share."""
+_FEWEST_STEPS = 6
+"""These are taken whatever the budget."""
 _LEAST_DAMPING, _MOST_DAMPING = 1e-20, 1e8
 """Damping below the first is dropped. With the second, a step is too short to change anything."""
 
@@ -74,8 +76,12 @@ class Polished(NamedTuple):
     """Whether no step remains to be taken."""
 
 
-def linearise(curve: Curve, rows: Rows, values: Array, quick: bool = False) -> Linearised:
+def linearise(
+    curve: Curve, rows: Rows, values: Array, quick: bool = False, budget: Budget | None = None
+) -> Linearised:
     """`quick` goes by way of JᵀJ, which is several times faster but only suits a well-conditioned J."""
+    if budget:
+        budget.spend(step_work(curve, len(rows)) + (0 if quick else qr_work(curve, len(rows))))
     size = len(values)
     reduced, sse = np.zeros((size + 1, size + 1)), 0.0
     for at in blocks(len(rows), curve.block):
@@ -101,7 +107,7 @@ def linearise(curve: Curve, rows: Rows, values: Array, quick: bool = False) -> L
     if not (
         np.isfinite(unit).all() and lengths.min() > 1e-140 and np.linalg.eigvalsh(unit)[0] > _LEAST_EIGENVALUE
     ):
-        return linearise(curve, rows, values)
+        return linearise(curve, rows, values, budget=budget)
     lower = np.linalg.cholesky(unit)
     return Linearised(values, sse, lower.T * lengths, np.linalg.solve(lower, reduced[1:, 0] / lengths))
 
@@ -142,19 +148,20 @@ def polish(
     The squared error stops changing when half the digits are right. The step shrinks until all of them are.
     """
     quick = len(rows) > QUICK_ROWS or len(values) > _QUICK_SIZE
-    budget, work = budget or Budget(), step_work(curve, len(rows))
-    at, damping = linearise(curve, rows, curve.clipped(values), quick), 0.0
+    budget = budget or Budget()
+    at, damping = linearise(curve, rows, curve.clipped(values), quick, budget), 0.0
     if not np.isfinite(at.sse):
         return Polished(at, False)
     whole, decrease = step_from(curve, at)
-    for _ in range(min(steps, budget.count(work, least=6))):
+    for taken in range(steps):
+        if taken >= _FEWEST_STEPS and not budget.left:
+            break
         if (np.abs(whole) <= _LAST_DIGITS * np.abs(at.values)).all():
             break
         if quick and decrease < _QUICK_STOP * at.sse / len(rows):
             break
-        budget.spend(work)
         step, predicted = step_from(curve, at, damping) if damping else (whole, decrease)
-        there = linearise(curve, rows, curve.clipped(at.values + step), quick)
+        there = linearise(curve, rows, curve.clipped(at.values + step), quick, budget)
         next_whole, next_decrease = step_from(curve, there)
         rounding = _rounding_of_sse(at, rows)
         if decrease <= rounding:
@@ -175,7 +182,15 @@ def polish(
 
 
 def step_work(curve: Curve, rows: int) -> float:
-    return 200 + curve.work(rows)
+    """With many parameters, the SVD that gives the step counts too."""
+    size = len(curve.names)
+    return 200 + size**2 / 4 + size**3 / 2000 + curve.work(rows)
+
+
+def qr_work(curve: Curve, rows: int) -> float:
+    """What a step takes besides, where JᵀJ will not do."""
+    size = len(curve.names)
+    return rows * size * (0.012 + size / 3000)
 
 
 def _gains_only_rounding(curve: Curve, rows: Rows, at: Linearised, there: Linearised) -> bool:
