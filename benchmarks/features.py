@@ -25,6 +25,9 @@ from ui.scene.scene import Scene
 from ui.scene.sheet import MAX_POINTS
 from ui.session.reply import reply, sidebar_of
 from ui.session.session import Session
+from ui.show.stage import stage_show
+from ui.show.tabs import details
+from ui.show.wire import encode
 
 _ROWS = (30, 3000, MAX_POINTS)
 _MOVES = 3
@@ -55,6 +58,7 @@ class _Page:
 
     def __init__(self) -> None:
         self.session, self.replies = Session(), 0
+        self._shown: set[int] = set()
 
     def send(self, *gestures: Gesture) -> float:
         session, self.replies = self.session, self.replies + 1
@@ -72,6 +76,13 @@ class _Page:
         self.session.past.clear()
         self.session.outbox.kept.add(scene.points.sheet.digest)  # As after the first reply with these rows.
         return self.send({"type": "release"})
+
+    def shows_something_new(self) -> bool:
+        """Most switches do nothing in most scenes, whose drags then need not be timed again."""
+        experiment, count = self.session.experiment(), len(self._shown)
+        show = stage_show(experiment)
+        self._shown.add(hash(encode(show | {"details": details(experiment, "fault" not in show, 0)})))
+        return len(self._shown) > count
 
     def whole_show(self) -> dict[str, Any]:
         self.replies += 1
@@ -141,6 +152,8 @@ def _time_changes(page: _Page, case: Case, rows: int, only: str = "") -> Iterato
     seconds = page.open(scene)
     if not only:
         yield Timing(seconds + (page.send({"type": "rank"}) if scene.view.suggest else 0), *about, "opening")
+    if not page.shows_something_new():
+        return
     drags = {} if only else _drags(scene, page.whole_show())
     if rows == MAX_POINTS:
         drags = {name: drags[name] for name in drags.keys() & {"step size"} if case.group != "view"}
