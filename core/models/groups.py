@@ -86,7 +86,7 @@ class GroupedCurve(Curve):
 
     @lazy
     def linear(self) -> tuple[str, ...]:
-        places = self.places[:, np.isin(self.own.names, self.own.linear)]
+        places = self.places[:, np.isin(self.own.names, self.own.linear)].ravel().tolist()
         return tuple(name for at, name in enumerate(self.names) if at in places)
 
     @lazy

@@ -163,7 +163,7 @@ class Specification:
         """With separate parameters. The joint fit starts from the pooled fit, and from each group's own."""
         plain = replace(rows, inputs={name: x for name, x in rows.inputs.items() if name[0] != GROUP})
         brief = can_be_brief(self._bare, len(self.grouped.labels))
-        some, share = (plain.in_order().thinned(SKETCH_ROWS // 2), 0.015) if brief else (plain, 0.5)
+        some, share = (plain.in_order().thinned(SKETCH_ROWS // 2), 0.004) if brief else (plain, 0.5)
         together = replace(self, loss=Squared(), grouped=Grouped()).solve(some, budget.share(share))
         one, pooled, present = together.spec, together.solution.at.values, np.unique(rows.inputs[GROUP])
 

@@ -70,7 +70,7 @@ def starts_by_group(
 def _descended(projection: Projection, values: Array, stack: Rows, budget: Budget) -> tuple[Array, Array]:
     guesses = values[:, projection.places]
     if projection.nonlinear:
-        guesses, _, work = projection.descend(guesses, stack, 10, keep=len(guesses))
+        guesses, _, work = projection.descend(guesses, stack, 10, keep=len(guesses), rough=True)
         budget.spend(work)
     found = projection.completed(guesses, stack)
     found = projection.curve.clipped(np.where(np.isfinite(found), found, values))

@@ -58,6 +58,10 @@ class Linearised(NamedTuple):
 
     @property
     def lengths(self) -> Array:
+        if len(self.values) > _QUICK_SIZE:  # There `length` would take as long as a step.
+            lengths = np.sqrt(np.einsum("ij,ij->j", self.triangle, self.triangle))
+            if lengths.min() > 1e-140 and lengths.max() < 1e140:
+                return np.asarray(lengths)
         return length(self.triangle, axis=0)
 
     @property
@@ -104,15 +108,24 @@ def linearise(
     gram = reduced[1:, 1:] + np.tril(reduced[1:, 1:], -1).T
     lengths = np.sqrt(gram.diagonal())
     unit = gram / lengths / lengths[:, None]
-    if not (
-        np.isfinite(unit).all() and lengths.min() > 1e-140 and np.linalg.eigvalsh(unit)[0] > _LEAST_EIGENVALUE
-    ):
+    if not (np.isfinite(unit).all() and lengths.min() > 1e-140 and _is_well_conditioned(unit)):
         return linearise(curve, rows, values, budget=budget)
     lower = np.linalg.cholesky(unit)
     return Linearised(values, sse, lower.T * lengths, np.linalg.solve(lower, reduced[1:, 0] / lengths))
 
 
+def _is_well_conditioned(gram: Array) -> bool:
+    """Whether G − λI has a Cholesky factor, which is several times quicker to learn than G's eigenvalues."""
+    try:
+        np.linalg.cholesky(gram - _LEAST_EIGENVALUE * np.eye(len(gram)))
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
 def held_by_bounds(curve: Curve, at: Linearised) -> Flags:
+    if not curve.is_bounded:
+        return np.zeros(len(at.values), np.bool_)
     downhill = at.target @ (at.triangle / np.maximum(at.lengths, 1e-300))
     return active_bounds(at.values, downhill, curve.low, curve.high)
 
@@ -121,9 +134,9 @@ def step_from(curve: Curve, at: Linearised, damping: float = 0.0) -> tuple[Array
     """The step s that solves (JᵀJ + damping·diag JᵀJ)·s = Jᵀr, and |J·s|², the decrease that it predicts."""
     unit = np.where(held_by_bounds(curve, at), 0, finite(1 / at.lengths))
     if len(unit) > _QUICK_SIZE and not damping and (at.triangle.diagonal() * unit).all():
-        inverse = np.linalg.inv(at.triangle * unit)  # Ten times as quick as the SVD.
-        if np.abs(inverse).max() < 1 / ILL_CONDITIONED:
-            return unit * (inverse @ at.target), float(at.target @ at.target)
+        step = np.linalg.solve(at.triangle * unit, at.target)  # Twenty times as quick as the SVD.
+        if length(step) <= length(at.target) / ILL_CONDITIONED:
+            return unit * step, float(at.target @ at.target)
     left, sizes, right = np.linalg.svd(finite(at.triangle * unit))
     shares = np.where(sizes > SINGULAR * sizes[0], finite(sizes / (sizes**2 + damping)), 0) * (
         at.target @ left

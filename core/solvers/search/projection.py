@@ -23,6 +23,7 @@ _FAINTEST = 1e-260
 """A column that stays below this is left out too, since its multiple would overflow."""
 _NEAR_ENOUGH = 1e-8
 """A guess stops once a step would lower its squared error by less than this share."""
+_ROUGHLY = 1e-3
 _SAME_MINIMUM = 1e-6
 """Guesses whose squared errors differ by less than this share are taken to be in one valley."""
 
@@ -54,7 +55,8 @@ class Projection:
 
     def __init__(self, curve: Curve, kept: Collection[str] = (), split_waves: bool = True) -> None:
         self.curve = curve
-        self.linear = linear_parameters(curve.node, [name for name in curve.names if name not in kept])
+        free = [name for name in curve.names if name not in kept]
+        self.linear = linear_parameters(curve.node, free) if kept else curve.linear
         self.offset = without(curve.node, self.linear)
         self.columns = [curve.slopes[curve.names.index(name)] for name in self.linear]
         self.split: list[tuple[int, Phase]] = []
@@ -154,11 +156,17 @@ class Projection:
         return values
 
     def descend(
-        self, guesses: Array, rows: Rows, steps: int, keep: int, bounds: tuple[Array, Array] | None = None
+        self,
+        guesses: Array,
+        rows: Rows,
+        steps: int,
+        keep: int,
+        bounds: tuple[Array, Array] | None = None,
+        rough: bool = False,
     ) -> tuple[Array, Array, float]:
         """Levenberg-Marquardt from every guess at once. The worst are dropped on the way, down to `keep`.
 
-        Gives where each guess got to, its squared error, and the work done.
+        Gives where each guess got to, its squared error, and the work done. `rough` ends are only starts.
         """
         guesses, size = guesses.copy(), len(self.nonlinear)
         low, high = bounds or (self.low, self.high)
@@ -187,7 +195,10 @@ class Projection:
             gram[at], pull[at] = new_gram[better], new_pull[better]
             damping[moving] = np.maximum(damping[moving] * change, 1e-14)
             small = ~(predicted > _NEAR_ENOUGH * errors[moving] + rows.rounding)
-            moving = moving[~(small & (~better | (damping[moving] < 1e-4)))]
+            done = small & (~better | (damping[moving] < 1e-4))
+            if rough:
+                done |= better & (damping[moving] < 1e-2) & (predicted < _ROUGHLY * errors[moving])
+            moving = moving[~done]
             if step % 4 == 0 and step > 4:
                 moving = moving[distinct(errors[moving], _SAME_MINIMUM)][: max(keep, len(moving) * 3 // 5)]
         return guesses, errors, work
