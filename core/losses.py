@@ -159,6 +159,11 @@ class Loss(Configurable):
         """What it takes the noise to be, which gives the standard errors."""
         return KnownNoise() if self.link else LaplaceNoise() if self.corner else Noise()
 
+    @property
+    def least_squares(self) -> bool:
+        """Whether its fit is by least squares, as that for normal noise is."""
+        return isinstance(self.noise, NormalNoise)
+
     def log_constant(self, y: Array, totals: Array) -> Array | float:
         """With a link: ln P(y) + total·ℓ(ŷ, y), which does not depend on ŷ. Only the AIC needs it."""
         return 0.0

@@ -192,3 +192,12 @@ def confidence_regions(
             Region(level, centre + moves[_without_loops(moves @ whiten.T)] @ to_pair.T, ellipse, is_closed)
         )
     return found
+
+
+def most_correlated(fit: Fit) -> list[int]:
+    """The places, among the free coefficients, of the two whose errors are most correlated."""
+    free = fit.standard_errors > 0
+    with np.errstate(all="ignore"):
+        correlations = (fit.covariance / fit.standard_errors / fit.standard_errors[:, None])[free][:, free]
+    sizes = np.triu(np.nan_to_num(np.abs(correlations)) + 1, 1)
+    return [int(at) for at in np.unravel_index(sizes.argmax(), sizes.shape)]

@@ -15,8 +15,7 @@ from tests.harness import ROOT
 from tests.stage import Page, decode, send
 from ui import links
 from ui.experiment.experiment import Experiment
-from ui.exports.catalogue import EXPORTS, export
-from ui.exports.names import stem_of
+from ui.exports.catalogue import EXPORTS, export, stem_of
 from ui.scene.data_sets import built_in
 from ui.scene.examples import FIRST_VISIT
 from ui.scene.points import Points

@@ -105,3 +105,21 @@ def test_the_surface_holds_still_from_the_first_move_of_a_dragged_start():
     before = ranges(page.show)
     middle = np.mean(before, axis=1).tolist()
     assert ranges(page.send({"type": "start", "at": middle, "drag": "one", "dragging": True})) == before
+
+
+def test_groups_of_counts_with_no_minimum_descend_over_two_inputs():
+    rows = (f"{n % 4},{n % 3},{(n + 1) * (n % 2)},{'ab'[n % 2]}\n" for n in range(14))
+    page = opened("u,v,n,g\n" + "".join(rows), pick__y=2, pick__x=[0, 1], pick__group=3, loss="poisson")
+    show = page.send({"type": "set", "values": {"grouping": "offset", "view.mode": "descent", "steps": 5}})
+    assert page.session.experiment().problem.minimum is None
+    assert sum(trace["meta"].get("motion") == "mesh" for trace in show["charts"][0]["traces"]) == 2
+
+
+def test_every_prediction_of_a_list_is_marked_among_two_classes():
+    rows = (f"{n % 4},{n % 5},{'ab'[n % 3 == 0]}\n" for n in range(20))
+    page = opened("u,v,kind\n" + "".join(rows), pick__y=2, pick__x=[0, 1])
+    traces = page.send({"type": "predict", "texts": ["1, 2", "3, 1"]})["charts"][0]["traces"]
+    assert [each["meta"]["at"] for each in traces if each["meta"].get("shape") == "prediction"] == [
+        [1, 3],
+        [2, 1],
+    ]

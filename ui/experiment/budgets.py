@@ -6,14 +6,14 @@ All of it follows from the scene alone, and never from what happens to be cached
 import math
 from contextlib import suppress
 
-from core import InputError, Squared
+from core import InputError
 from core.budget import ALLOWED, Budget, Job, columns_work, fit_work, search_work
 from core.models.named_curves import read_model
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.experiment.runs import after_fitting
 from ui.scene.curves import shared_names
-from ui.scene.error_bars import rule_in_use, takes_x_errors
+from ui.scene.error_bars import rule_in_use, uses_x_errors
 from ui.scene.scene import Scene
 
 _BESIDE_THE_RUNS: tuple[Job, ...] = ("surface", "cures")
@@ -75,7 +75,7 @@ def _most_for_pin(scene: Scene) -> float:
         return 0.0
     if scene.kind != "basis":
         return work + search_work(_size(scene))
-    return work if isinstance(scene.loss, Squared) else max(work, ALLOWED["minimum"] * _PIN_SHARE)
+    return work if scene.loss.least_squares else max(work, ALLOWED["minimum"] * _PIN_SHARE)
 
 
 def _work_of(experiment: Experiment) -> float:
@@ -89,7 +89,7 @@ def planned_work(experiment: Experiment, job: Job) -> float:
     """The most that a fit and its runs take. The fit is made only if the job may be allowed that much."""
     scene, work = experiment.scene, 0.0
     with suppress(InputError):
-        work = expected_work(scene, len(scene.points)) if scene.uses_points else 0.0
+        work = expected_work(scene, len(scene.points))
         if work <= ALLOWED[job] / 2:
             plans = map(experiment.plan_for, scene.runners)
             return experiment.problem.work + sum(plan.steps * plan.effort for plan in plans)
@@ -99,16 +99,16 @@ def planned_work(experiment: Experiment, job: Job) -> float:
 
 def expected_work(scene: Scene, rows: int, reducing: bool = True) -> float:
     """Of one fit, before it is made. A formula's is from a warm start. `reducing` makes the columns anew."""
-    if scene.kind == "network":  # It has runs, and no fit.
+    if not scene.has_fit:
         return 0.0
-    size, quadratic = _size(scene), isinstance(scene.loss, Squared)
+    size, quadratic = _size(scene), scene.loss.least_squares
     work = fit_work(size, quadratic=quadratic, formula=scene.kind != "basis", lasso=bool(scene.lasso))
     return 1200 + _rounds(scene) * work.on(rows) + (columns_work(size, rows) if reducing else 0)
 
 
 def _rounds(scene: Scene) -> int:
     """Roughly how many plain fits it takes to settle error bars that depend on the fit."""
-    rule, x_errors = rule_in_use(scene), scene.points.pick.x_sigma is not None and takes_x_errors(scene)
+    rule, x_errors = rule_in_use(scene), uses_x_errors(scene)
     return (8 if rule and rule.form.along == "y" else 1) * (8 if x_errors else 1)
 
 
@@ -124,7 +124,7 @@ def _size(scene: Scene) -> int:
 def keeps_up(shown: Scene, new: Scene) -> bool:
     """Whether the fit can be redone at each move of a drag. If not, `shown` stays until the drag ends."""
     changed, points = new.differs_in(shown), new.points
-    if new.kind == "network" or not (new.uses_points and changed & (_OF_ROWS | _OF_LOSS)):
+    if not (new.has_fit and changed & (_OF_ROWS | _OF_LOSS)):
         return True
     apart = new.grouping == "separate" and new.view.mode == "fit" and not shared_names(new)
     curves = max(len(points.group_names), 1) if apart else 1

@@ -18,7 +18,7 @@ from ui.experiment.memo import Memo
 from ui.experiment.rows import Split, split
 from ui.experiment.runs import affordable_plan, run_of
 from ui.scene.curves import shared_names
-from ui.scene.error_bars import rule_in_use, takes_x_errors
+from ui.scene.error_bars import rule_in_use, uses_x_errors
 from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Runner, Scene
 
@@ -46,7 +46,7 @@ class Experiment:
         share = scene.test if scene.uses_points else 0
         log_y = scene.log_y and not scene.loss.link
         grouped = self.grouping in ("offset", "shared")
-        rule, x_errors = rule_in_use(scene), scene.points.pick.x_sigma is not None and takes_x_errors(scene)
+        rule, x_errors = rule_in_use(scene), uses_x_errors(scene)
 
         def fresh() -> Split:
             self.memo.clear()  # All else came from the rows before, and would keep them in memory.
@@ -60,13 +60,13 @@ class Experiment:
 
     @property
     def mode(self) -> str:
-        """The view on show. A landscape has no Fit view."""
-        return self.scene.view.mode if self.scene.uses_points else "descent"
+        """The view on show."""
+        return self.scene.view.mode if self.scene.has_fit else "descent"
 
     @property
     def grouping(self) -> str:
         """The scene's, where there are groups to tell apart. It is "shared" once a parameter joins them."""
-        if len(self.scene.points.group_names) < 2 or self.scene.kind == "network":  # Which pools them.
+        if len(self.scene.points.group_names) < 2 or not self.scene.has_fit:
             return "pooled"
         return "shared" if self.shared else self.scene.grouping
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from core import InputError, Landscape, Problem, Squared
+from core import InputError, Landscape, Problem
 from core.budget import Budget
 from core.data import Data
 from core.formula import Formula
@@ -56,7 +56,7 @@ def _basis(context: Context) -> Problem:
         return BasisProblem(data, model, scene.loss, NO_PENALTY, most_work=context.most_work)
 
     design = context.memo.get("reduced", (rows, scene.basis, scene.intercept), reduce)
-    if not isinstance(scene.loss, Squared) and design.rows * design.size > _MOST_CELLS:
+    if not scene.loss.least_squares and design.rows * design.size > _MOST_CELLS:
         raise InputError(
             f"On {design.rows:,} rows, this loss is limited to {_MOST_CELLS // design.rows} weights. "
             "Use fewer terms, or squared error."
@@ -113,7 +113,7 @@ def _unsolved(context: Context) -> FormulaProblem:
     formula = read_model(scene.model, data.input_names)
     spec = specify(formula, data, scene.loss, **_known(scene, formula, data))
     model = FormulaProblem(FormulaSolver(data, spec, Budget.of("search").share(rows.effort)))
-    passes = 3 if isinstance(scene.loss, Squared) else 7.5  # At the least, over all the rows.
+    passes = 3 if scene.loss.least_squares else 7.5  # At the least, over all the rows.
     most = Budget.of("search").count(passes * model.spec.curve.work(1e6) / 1e6)
     if model.rows > most:
         raise InputError(

@@ -1,7 +1,7 @@
 """The x of each sample that has only a y, read off its group's curve."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _NO_CURVE = Unknown(math.nan, math.nan, math.nan, "its group has no curve")
 
 
 @dataclass(frozen=True)
-class Sample:
+class UnknownSample:
     name: str
     group: str
     y: float
@@ -26,7 +26,7 @@ class Sample:
     found: Unknown
 
 
-def unknowns(experiment: Experiment, curves: list[BestCurve]) -> list[Sample]:
+def unknowns(experiment: Experiment, curves: list[BestCurve]) -> list[UnknownSample]:
     """In the order of the table. Very many wait for the end of a drag."""
     rows = unknown_rows(experiment.scene)[:MOST_UNKNOWNS]
     if not (len(rows) and curves):
@@ -35,7 +35,7 @@ def unknowns(experiment: Experiment, curves: list[BestCurve]) -> list[Sample]:
     return experiment.memo.latest("unknowns", key, lambda: _read(experiment, curves, rows), slow)
 
 
-def _read(experiment: Experiment, curves: list[BestCurve], rows: Indices) -> list[Sample]:
+def _read(experiment: Experiment, curves: list[BestCurve], rows: Indices) -> list[UnknownSample]:
     """Replicates side by side are one sample. So are rows of one name, if that is asked for."""
     points, by_name = experiment.scene.points, experiment.scene.view.averaged
     apart = points.groups is not None and curves[0].group is not None
@@ -44,12 +44,8 @@ def _read(experiment: Experiment, curves: list[BestCurve], rows: Indices) -> lis
     for row, name, group in zip(rows.tolist(), names_of(points, rows), groups, strict=True):
         members.setdefault((name, group, 0 if by_name else points.sheet_rows[row]), []).append(row)
     named: dict[int | None, str] = dict(enumerate(points.group_names))
-    samples = [
-        Sample(name, named.get(group, ""), math.nan, len(own), _NO_CURVE)
-        for (name, group, _), own in members.items()
-    ]
     y, repeats, sigma = np.array([_mean(experiment, own) for own in members.values()]).T
-    found = [_NO_CURVE] * len(samples)
+    found = [_NO_CURVE] * len(members)
     for curve in curves:
         mine = np.array([group == curve.group for _, group, _ in members])
         for barred in (False, True):
@@ -59,7 +55,10 @@ def _read(experiment: Experiment, curves: list[BestCurve], rows: Indices) -> lis
                 for place, answer in zip(at, read, strict=True):
                     found[place] = answer
     shown = np.exp(y) if experiment.rows.log_y else y
-    return [replace(each, y=y, found=x) for each, y, x in zip(samples, shown.tolist(), found, strict=True)]
+    return [
+        UnknownSample(name, named.get(group, ""), mean, len(own), x)
+        for ((name, group, _), own), mean, x in zip(members.items(), shown.tolist(), found, strict=True)
+    ]
 
 
 @np.errstate(all="ignore")

@@ -1,14 +1,16 @@
 """Every export, and where it applies."""
 
+import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from core import InputError
 from ui import links
 from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
 from ui.exports import page, report, script, tables
-from ui.exports.names import stem_of
 from ui.scene.scene import Scene
 from ui.scene.unknowns import unknown_rows
 from ui.show.figures.regions import has_regions
@@ -19,15 +21,15 @@ _FIT, _DESCENT, _BOTH = ("fit",), ("descent",), ("fit", "descent")
 @dataclass(frozen=True)
 class Export:
     group: str
+    views: tuple[str, ...]
+    needs: Callable[[Experiment], object]
+    """Raises InputError, with the reason, where there is nothing to export."""
     label: str
     help: str
     ending: str
     """The end of the file's name, after the stem that comes from the data."""
-    views: tuple[str, ...]
-    needs: Callable[[Experiment], object]
-    """Raises InputError, with the reason, where there is nothing to export."""
-    parts: Callable[[Experiment], Iterable[bytes]] | None
-    """Makes the file, or None where the browser draws it. Any InputError comes before the first part."""
+    parts: Callable[[Experiment], Iterable[bytes]] | None = None
+    """Makes the file, unless the browser draws it. Any InputError comes before the first part."""
 
     def applies(self, experiment: Experiment) -> bool:
         try:
@@ -88,141 +90,84 @@ def _predictions(experiment: Experiment) -> object:
     return _answer(experiment)
 
 
+_report = partial(Export, "For a report", _FIT, _fit)
+_slide = partial(Export, "For slides", _DESCENT, _runs)
+_table, _rerun = partial(Export, "Tables"), partial(Export, "To run again")
+
 EXPORTS = {
-    "png": Export(
-        group="For a report",
-        label="Figure (PNG)",
-        help="Sharp enough to print.",
-        ending="-fit.png",
-        views=_FIT,
-        needs=_fit,
-        parts=None,
+    "png": _report("Figure (PNG)", "Sharp enough to print.", "-fit.png"),
+    "svg": _report("Figure (SVG)", "The same, at any size and open to editing.", "-fit.svg"),
+    "results": _report(
+        "Results (CSV)", "For a spreadsheet, with every digit.", "-results.csv", report.results_csv
     ),
-    "svg": Export(
-        group="For a report",
-        label="Figure (SVG)",
-        help="The same, at any size and open to editing.",
-        ending="-fit.svg",
-        views=_FIT,
-        needs=_fit,
-        parts=None,
+    "markdown": _report(
+        "Results (Markdown)", "Tables, rounded as on the page.", "-results.md", report.results_markdown
     ),
-    "results": Export(
-        group="For a report",
-        label="Results (CSV)",
-        help="For a spreadsheet, with every digit.",
-        ending="-results.csv",
-        views=_FIT,
-        needs=_fit,
-        parts=report.results_csv,
+    "latex": _report(
+        "Results (LaTeX)", "The same tables. They need no package.", "-results.tex", report.results_latex
     ),
-    "markdown": Export(
-        group="For a report",
-        label="Results (Markdown)",
-        help="Tables, rounded as on the page.",
-        ending="-results.md",
-        views=_FIT,
-        needs=_fit,
-        parts=report.results_markdown,
+    "picture": _slide(
+        "Picture (PNG)", "The charts at the paused step, or with the whole paths.", "-descent.png"
     ),
-    "latex": Export(
-        group="For a report",
-        label="Results (LaTeX)",
-        help="The same tables. They need no package.",
-        ending="-results.tex",
-        views=_FIT,
-        needs=_fit,
-        parts=report.results_latex,
+    "clip": _slide("Video clip", "The run from its start. It is recorded as it plays.", "-descent"),
+    "points": _table(
+        _BOTH, _points, "Points (CSV)", "Every row, with every digit.", "-points.csv", tables.points_csv
     ),
-    "picture": Export(
-        group="For slides",
-        label="Picture (PNG)",
-        help="The charts at the paused step, or with the whole paths.",
-        ending="-descent.png",
-        views=_DESCENT,
-        needs=_runs,
-        parts=None,
+    "predictions": _table(
+        _BOTH,
+        _predictions,
+        "Predictions (CSV)",
+        "The points with the fitted values and residuals.",
+        "-predictions.csv",
+        tables.predictions_csv,
     ),
-    "clip": Export(
-        group="For slides",
-        label="Video clip",
-        help="The run from its start. It is recorded as it plays.",
-        ending="-descent",
-        views=_DESCENT,
-        needs=_runs,
-        parts=None,
+    "unknowns": _table(
+        _FIT,
+        _unknowns,
+        "Unknowns (CSV)",
+        "The x of each sample that has only a y, with its interval.",
+        "-unknowns.csv",
+        tables.unknowns_csv,
     ),
-    "points": Export(
-        group="Tables",
-        label="Points (CSV)",
-        help="Every row, with every digit.",
-        ending="-points.csv",
-        views=_BOTH,
-        needs=_points,
-        parts=tables.points_csv,
+    "regions": _table(
+        _FIT,
+        _regions,
+        "Regions (CSV)",
+        "The outlines of the confidence regions and their ellipses.",
+        "-regions.csv",
+        tables.regions_csv,
     ),
-    "predictions": Export(
-        group="Tables",
-        label="Predictions (CSV)",
-        help="The points with the fitted values and residuals.",
-        ending="-predictions.csv",
-        views=_BOTH,
-        needs=_predictions,
-        parts=tables.predictions_csv,
+    "path": _table(
+        _DESCENT,
+        _runs,
+        "Path (CSV)",
+        "The loss and weights of each runner at each step.",
+        "-path.csv",
+        tables.path_csv,
     ),
-    "unknowns": Export(
-        group="Tables",
-        label="Unknowns (CSV)",
-        help="The x of each sample that has only a y, with its interval.",
-        ending="-unknowns.csv",
-        views=_FIT,
-        needs=_unknowns,
-        parts=tables.unknowns_csv,
+    "script": _rerun(
+        _DESCENT,
+        _runs,
+        "numpy script",
+        "One file that repeats this run, with its points inside.",
+        "-descent.py",
+        script.numpy_script,
     ),
-    "regions": Export(
-        group="Tables",
-        label="Regions (CSV)",
-        help="The outlines of the confidence regions and their ellipses.",
-        ending="-regions.csv",
-        views=_FIT,
-        needs=_regions,
-        parts=tables.regions_csv,
+    "page": _rerun(
+        _BOTH,
+        _answer,
+        "Offline page (HTML)",
+        "This view as one file that needs no network.",
+        ".html",
+        page.offline_page,
     ),
-    "path": Export(
-        group="Tables",
-        label="Path (CSV)",
-        help="The loss and weights of each runner at each step.",
-        ending="-path.csv",
-        views=_DESCENT,
-        needs=_runs,
-        parts=tables.path_csv,
-    ),
-    "script": Export(
-        group="To run again",
-        label="numpy script",
-        help="One file that repeats this run, with its points inside.",
-        ending="-descent.py",
-        views=_DESCENT,
-        needs=_runs,
-        parts=script.numpy_script,
-    ),
-    "page": Export(
-        group="To run again",
-        label="Offline page (HTML)",
-        help="This view as one file that needs no network.",
-        ending=".html",
-        views=_BOTH,
-        needs=_answer,
-        parts=page.offline_page,
-    ),
-    "scene": Export(
-        group="To run again",
-        label="Scene file",
-        help="All points and settings, to open here again.",
-        ending=links.SCENE_SUFFIX,
-        views=_BOTH,
-        needs=_scene,
-        parts=_scene_file,
+    "scene": _rerun(
+        _BOTH,
+        _scene,
+        "Scene file",
+        "All points and settings, to open here again.",
+        links.SCENE_SUFFIX,
+        _scene_file,
     ),
 }
 
@@ -234,3 +179,30 @@ def export(experiment: Experiment, key: str) -> tuple[str, Iterable[bytes]]:
         raise InputError("There is no such export.")
     chosen.needs(experiment)
     return stem_of(experiment.scene) + chosen.ending, chosen.parts(experiment)
+
+
+_LONGEST_PART = 32
+
+
+def file_stem(text: str, longest: int = 2 * _LONGEST_PART) -> str:
+    """Letters and digits of any alphabet, with hyphens between the words: safe on every system."""
+    spaced = "".join(letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in text.lower())
+    return "-".join(spaced.split())[:longest].strip("-")
+
+
+def stem_of(scene: Scene) -> str:
+    """The scene's title, or else its file and columns: "auto-mpg-vs-horsepower"."""
+    if stem := file_stem(scene.title):
+        return stem
+    if not scene.uses_points:
+        return "landscape"
+    sheet = scene.points.sheet
+    source = sheet.reading.name.rpartition(".")[0] if sheet.reading else sheet.preset
+    *inputs, y = (file_stem(_without_units(name), _LONGEST_PART) for name in scene.points.names)
+    x = inputs[0] if len(inputs) == 1 else f"{len(inputs)}-inputs"
+    named = file_stem(source, _LONGEST_PART) if isinstance(source, str) else ""
+    return "-".join(filter(None, [named, y or "y", "vs", x or "x"]))
+
+
+def _without_units(name: str) -> str:
+    return re.sub(r"(?<=\S)\s*(\(.*\)|\[.*\])$", "", name)

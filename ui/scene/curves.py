@@ -61,7 +61,7 @@ def curve_key(scene: Scene) -> str:
     if formula := formula_in(scene):
         curve = named_curve(formula)
         return next((key for key, each in NAMED_CURVES.items() if each is curve), "")
-    plain = scene.kind == "basis" and scene.intercept and not (scene.ridge or scene.lasso)
+    plain = scene.kind == "basis" and scene.intercept and not scene.penalties
     return next((key for key, basis in _BASES.items() if plain and basis == scene.basis), "")
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from core import ErrorRule, InputError, Squared
+from core import ErrorRule, InputError
 from core.error_rules import SIZED
 from ui.scene import edits
 from ui.scene.scene import Scene
@@ -10,14 +10,16 @@ from ui.text.cells import read_cell
 
 
 def takes_x_errors(scene: Scene) -> bool:
-    if scene.kind == "basis" and (scene.ridge or scene.lasso):
-        return False
-    return scene.kind in ("basis", "model") and isinstance(scene.loss, Squared)
+    return scene.has_fit and scene.loss.least_squares and not scene.penalties
+
+
+def uses_x_errors(scene: Scene) -> bool:
+    return scene.points.pick.x_sigma is not None and takes_x_errors(scene)
 
 
 def takes_a_rule(scene: Scene) -> bool:
     """Classes and counts have a noise of their own, and a network has no best curve to follow."""
-    return scene.kind in ("basis", "model") and not scene.loss.link
+    return scene.has_fit and not scene.loss.link
 
 
 def rule_in_use(scene: Scene) -> ErrorRule | None:

@@ -211,6 +211,17 @@ class Scene(Configurable):
         return self.kind != "landscape"
 
     @property
+    def has_fit(self) -> bool:
+        """Whether a best fit is sought. A network has only its runs."""
+        return self.kind in ("basis", "model")
+
+    @property
+    def penalties(self) -> dict[str, float]:
+        """Those that are on, of the ones that its model takes."""
+        names = {"basis": ("ridge", "lasso"), "network": ("ridge",)}.get(self.kind, ())
+        return {name: strength for name in names if (strength := getattr(self, name))}
+
+    @property
     def runner(self) -> Runner:
         """The runner in focus."""
         return self.runners[self.view.focus]

@@ -8,9 +8,8 @@ from ui.server import drag_line
 from ui.server.component import mount_page, mount_stage
 from ui.server.turns import turn
 from ui.server.visitor import Visitor
-from ui.session.progress import now_and_then
 from ui.session.reply import sidebar_of
-from ui.session.session import Session, Setup
+from ui.session.session import Session, Setup, now_and_then
 
 
 def visitor() -> Visitor:

@@ -25,7 +25,5 @@ def open_dialog(session: Session) -> Spec | None:
     name, visits = session.opened.get(OPEN_DIALOG, ("", 0))
     if name not in DIALOGS or visits != session.visits:
         return None
-    described = DIALOGS[name](session) | {"name": name}
-    if session.refusal:
-        described["items"] = with_refusal(described["items"], session.refusal)
-    return described
+    described = DIALOGS[name](session)
+    return described | {"name": name, "items": with_refusal(described["items"], session.refusal)}

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, fields, replace
 from functools import cache
 from types import UnionType
-from typing import Any, ClassVar, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, TypeVar, dataclass_transform, get_args, get_origin, get_type_hints
 
 from core import InputError
 from ui.scene.scene import Scene
@@ -18,9 +18,13 @@ GESTURES: dict[str, type["Gesture"]] = {}
 T = TypeVar("T")
 
 
+@dataclass_transform(frozen_default=True, kw_only_default=True)
 @dataclass(frozen=True, kw_only=True)
 class Gesture:
-    """A user's action. A subclass defines `edited` if it only changes the scene, and otherwise `apply`."""
+    """A user's action. Each subclass is made a dataclass of what its message holds.
+
+    It defines `edited` if it only changes the scene, and otherwise `apply`.
+    """
 
     key: ClassVar[str]
     quiet: ClassVar[bool] = False
@@ -40,6 +44,7 @@ class Gesture:
     """Whether it comes from a control that shows a refusal beside itself."""
 
     def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
         if hasattr(cls, "key"):
             GESTURES[cls.key] = cls
 
@@ -57,7 +62,6 @@ class Gesture:
         return self.key, None
 
 
-@dataclass(frozen=True, kw_only=True)
 class RowGesture(Gesture):
     """About one row. The page names it by `id`, since rows may move before the gesture arrives."""
 

@@ -14,7 +14,7 @@ from ui.session.gesture import read_as, read_gesture
 from ui.session.gestures.settings import Rank, Typing
 from ui.session.lessons import lessons_show
 from ui.session.session import Cue, Session
-from ui.session.sharing import open_dialogs
+from ui.session.sharing import sharing_dialogs
 from ui.session.snapshot import restore, take_snapshot
 from ui.session.uploads import table_state
 from ui.show.controls import Refusal
@@ -139,7 +139,7 @@ def _scene_show(session: Session, experiment: Experiment) -> Spec:
     solved = "fault" not in show
     show |= {"details": details(experiment, solved, session.opened.get("table page", 0))} | lessons
     show |= {"table": table_state(session), "understood": session.opened.get(Typing.key)}
-    show |= open_dialogs(session, experiment) | {"dialog": open_dialog(session)}
+    show |= sharing_dialogs(session, experiment) | {"dialog": open_dialog(session)}
     if session.opened.get("drawer") and not session.dragging:
         show["sidebar"] = sidebar_of(session)
     return show

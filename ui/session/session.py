@@ -1,7 +1,8 @@
 """One visitor's state: what is on show, what Undo brings back, and what is on its way to the browser."""
 
 import secrets
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
@@ -214,11 +215,11 @@ class Session:
     def redo(self) -> None:
         self._travel(self.future, self.past)
 
-    def _travel(self, source: list[Moment], behind: list[Moment]) -> None:
+    def _travel(self, source: list[Moment], other: list[Moment]) -> None:
         if not source:
             return
         then = source.pop()
-        behind.append(replace(self.now, edited=then.edited))
+        other.append(replace(self.now, edited=then.edited))
         scene, view = then.scene.viewed(pause=None), self.scene.view
         if then.edited and scene.uses_points and self.scene.uses_points:
             scene = scene.viewed(mode=view.mode, panel=view.panel)
@@ -250,3 +251,26 @@ def _bytes_held(moments: list[Moment]) -> int:
     points = {id(moment.scene.points): moment.scene.points for moment in moments}.values()
     picked = sum(8 * len(each) * (len(each.pick.columns) + 2) for each in points)
     return picked + bytes_held(each.sheet for each in points)
+
+
+_QUIET_SECONDS, _EVERY_SECONDS = 0.25, 0.1
+
+
+def now_and_then(tell: Callable[[str, float], object], pause: Callable[[], None] = lambda: None) -> Reporter:
+    """`tell` gets what is being done and the share of it. It may raise, to drop the work for a newer edit.
+
+    `pause` is called at every chance, so that a host can let other work go first.
+    """
+    due = time.monotonic() + _QUIET_SECONDS
+
+    def report(work: str) -> Progress:
+        def progress(share: float) -> None:
+            nonlocal due
+            pause()
+            if time.monotonic() >= due:
+                tell(f"{work}…", min(max(share, 0.0), 1.0))
+                due = time.monotonic() + _EVERY_SECONDS
+
+        return progress
+
+    return report

@@ -11,9 +11,8 @@ import numpy as np
 from core import InputError
 from ui import links
 from ui.experiment.experiment import Experiment
-from ui.exports.catalogue import EXPORTS
+from ui.exports.catalogue import EXPORTS, stem_of
 from ui.exports.figure import figure_controls, figure_spec
-from ui.exports.names import stem_of
 from ui.lessons.lesson_link import WHOLE
 from ui.scene.scene import Scene
 from ui.session.address import query_of
@@ -36,7 +35,7 @@ class ShareRequest:
     with_rows: bool
 
 
-def open_dialogs(session: Session, experiment: Experiment) -> Spec:
+def sharing_dialogs(session: Session, experiment: Experiment) -> Spec:
     dialogs = {}
     if request := session.opened.get("share"):
         dialogs["share"] = _share_dialog(session, experiment, request)
@@ -123,22 +122,15 @@ def _share_dialog(session: Session, experiment: Experiment, request: ShareReques
     linked = _link(session, request)
     url, descending = linked["link"], experiment.mode == "descent"
     words = [] if session.place else [control(scene, "title"), control(scene, "note")]
+    challenge = [control(scene, "goal", blank="no challenge"), control(scene, "may_change")]
     return linked | {
         "qr": session.memo.get("qr", url, lambda: qr_code(url)),
         "snippet": url and _snippet(url, scene),
         "canSave": EXPORTS["scene"].applies(experiment),
-        "words": _with_refusal(session, words),
-        "challenge": _with_refusal(session, _challenge_controls(scene) if descending else []),
+        "words": with_refusal(words, session.refusal),
+        "challenge": with_refusal(challenge if descending else [], session.refusal),
         "check": challenge_check(experiment) if descending else None,
     }
-
-
-def _challenge_controls(scene: Scene) -> list[Spec]:
-    return [control(scene, "goal", blank="no challenge"), control(scene, "may_change")]
-
-
-def _with_refusal(session: Session, controls: list[Spec]) -> list[Spec]:
-    return with_refusal(controls, session.refusal) if session.refusal else controls
 
 
 def _snippet(url: str, scene: Scene) -> str:

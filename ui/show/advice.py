@@ -15,6 +15,7 @@ from ui.experiment.experiment import Experiment
 from ui.scene import edits
 from ui.scene.descent_view import MAX_RUNNERS, MAX_STEPS
 from ui.scene.scene import Runner, Scene
+from ui.show.figures.network import network_of
 from ui.show.sentences import goal_word
 from ui.text.numbers import number
 
@@ -39,30 +40,30 @@ def advise(experiment: Experiment) -> Advice | None:
     scene, run = experiment.scene, experiment.run
     if scene.goal or experiment.dragging:
         return None
-    if scene.kind == "network":  # With no minimum known, only a loss that rises shows a fault.
-        usual = scene.with_runner(scene.runner.tuned(step_size=None))
-        if (
-            usual == scene
-            or run.losses[-1] <= run.losses[0]
-            or (run.plan.step_size or 0) <= usual_step(run.plan)
-        ):
-            return None
-        return Advice(
-            _sentence(Fault.STEP_TOO_LARGE, experiment), f"Use step {number(usual_step(run.plan))}", usual
-        )
+    if network_of(experiment):
+        return _for_a_network(experiment)
     stuck = run.outcome in (Outcome.LOCAL_MINIMUM, Outcome.SADDLE)
     if stuck and experiment.problem.geometry.box is not None and not scene.view.basins:
         sentence = f"The start decides which {goal_word(experiment.problem)} a run reaches."
         return Advice(sentence, "Map the basins", scene.viewed(basins=True, relief=False))
     key = run, scene.runners, budget_for(experiment, "cures").total
-    found = experiment.memo.get("advice", key, lambda: _tried_advice(experiment))
+    tried, found = experiment.memo.get("advice", key, lambda: (scene, _tried_advice(experiment)))
     if found is None or found.cured is None:
         return found
-    # What was tried may date from before a change to how the scene is shown.
-    shown = {name: getattr(scene, name) for name in ("pins", "title", "note")}
-    return replace(
-        found, cured=replace(found.cured, **shown, view=replace(scene.view, focus=found.cured.view.focus))
-    )
+    # It may have been tried before an edit that left the run as it was. That edit stays.
+    cure = {name: getattr(found.cured, name) for name in found.cured.differs_in(tried) - {"view"}}
+    return replace(found, cured=replace(scene, **cure).viewed(focus=found.cured.view.focus))
+
+
+def _for_a_network(experiment: Experiment) -> Advice | None:
+    """With no minimum known, only a loss that rises shows a fault."""
+    scene, run = experiment.scene, experiment.run
+    automatic = scene.with_runner(scene.runner.tuned(step_size=None))
+    if automatic == scene or run.losses[-1] <= run.losses[0]:
+        return None
+    if (run.plan.step_size or 0) <= (usual := usual_step(run.plan)):
+        return None
+    return Advice(_sentence(Fault.STEP_TOO_LARGE, experiment), f"Use step {number(usual)}", automatic)
 
 
 def _tried_advice(experiment: Experiment) -> Advice | None:
@@ -131,8 +132,8 @@ def _cures(fault: Fault, search: CureSearch) -> Cures:
                     yield from _reshaped(
                         f"Standardize {what}", from_the_same_start(experiment, trial), search
                     )
-            model, unpenalised = problem.model, not (scene.ridge or scene.lasso)
-            if model and isinstance(model.basis, Polynomial) and model.intercept and unpenalised:
+            model = problem.model
+            if model and isinstance(model.basis, Polynomial) and model.intercept and not scene.penalties:
                 yield from _reshaped("Use the Legendre basis", edits.with_basis(scene, Legendre.key), search)
             if problem.l1.any():
                 yield from _other_optimizers(scene, "coordinate", "nesterov")

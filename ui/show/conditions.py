@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.losses import Squared
 from ui.experiment.experiment import Experiment
 from ui.scene.pick import FAMILY, computed_place, is_typed, sources
 from ui.scene.points import Points
@@ -119,12 +118,10 @@ def _objective(experiment: Experiment) -> Iterator[str]:
         yield f"The groups share {listed(experiment.shared)}, and are fitted together with one size of noise."
     if experiment.rows.log_y:
         yield f"Fitted to {experiment.rows.y_name}, which the coefficients and figures describe."
-    if not isinstance(scene.loss, Squared):
+    if not scene.loss.least_squares:
         yield f"Loss: {scene.loss.name}."
-    sizes = {"ridge": scene.ridge, "lasso": scene.lasso} if scene.kind == "basis" else {}
-    if scene.kind == "network" and scene.grouping != "pooled" and len(scene.points.group_names) > 1:
+    if not scene.has_fit and scene.grouping != "pooled" and len(points.group_names) > 1:
         yield "The network pools the groups."
-    if scene.kind == "network" and scene.ridge:
-        yield f"The loss includes a penalty: ridge {number(scene.ridge, 6)}."
-    if penalties := [f"{name} {number(size, 6)}" for name, size in sizes.items() if size]:
-        yield f"The loss and the best fit include a penalty: {listed(penalties)}."
+    if penalties := [f"{name} {number(size, 6)}" for name, size in scene.penalties.items()]:
+        what = "The loss and the best fit include" if scene.has_fit else "The loss includes"
+        yield f"{what} a penalty: {listed(penalties)}."

@@ -91,16 +91,20 @@ def holder(kind: str, label: str, items: list[Spec]) -> Spec:
     return {"type": kind, "label": label, "items": items}
 
 
-def with_refusal(items: list[Spec], refusal: Refusal) -> list[Spec]:
+def with_refusal(items: list[Spec], refusal: Refusal | None) -> list[Spec]:
+    if refusal is None:
+        return items
     marked = []
     for item in items:
         if "items" in item:
             item = item | {"items": with_refusal(item["items"], refusal)}
         elif item.get("field") == refusal.field:
-            item = (
-                item
-                | {"refusal": refusal.reason}
-                | ({} if refusal.typed is None else {"value": refusal.typed})
-            )
+            typed = {} if refusal.typed is None else {"value": refusal.typed}
+            item = item | typed | {"refusal": refusal.reason}
         marked.append(item)
     return marked
+
+
+def actions(text: str, buttons: list[Spec], detail: str = "") -> Spec:
+    """A tab's conclusion, with the buttons that act on it."""
+    return {"type": "actions", "text": text, "detail": detail, "buttons": buttons}

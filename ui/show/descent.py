@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from core import InputError, Outcome
+from core import InputError
 from core.sweeps import regime, step_range
+from ui.experiment.challenge_search import steps_to_solve
 from ui.experiment.experiment import Experiment
 from ui.experiment.inspection import inspected
 from ui.scene.points import MOST_DRAWN
@@ -102,11 +103,10 @@ def challenge(experiment: Experiment) -> Spec | None:
     scene, problem = experiment.scene, experiment.problem
     if scene.goal is None:
         return None
-    # A start that is put on the minimum has not got anywhere.
     arrivals = [
         (run.steps, scene.may_change == "step" and runner.tuned(step_size=None) == runner)
         for run, runner in zip(experiment.runs, scene.runners, strict=True)
-        if run.outcome == Outcome.CONVERGED and run.steps
+        if steps_to_solve(run)
     ]
     solved = [steps for steps, automatic in arrivals if steps <= scene.goal and not automatic]
     if solved:

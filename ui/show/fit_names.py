@@ -16,7 +16,7 @@ _MOST_COEFFICIENTS = 3
 def model_name(experiment: Experiment, several_inputs: bool) -> str:
     """With its inputs, if `several_inputs` are among the fits that it is compared with."""
     scene, points = experiment.scene, experiment.scene.points
-    parts = _BY_KIND.get(scene.kind, _formula)(scene)
+    parts = _basis(scene) if scene.kind == "basis" else _formula(scene)
     if scene.loss != Scene().loss:
         parts += [scene.loss.name, *_settings(scene.loss)]
     if scene.log_y and not scene.loss.link:
@@ -35,9 +35,7 @@ def model_name(experiment: Experiment, several_inputs: bool) -> str:
 
 
 def _basis(scene: Scene) -> list[str]:
-    penalties = [
-        f"{kind} {number(strength)}" for kind in ("ridge", "lasso") if (strength := getattr(scene, kind))
-    ]
+    penalties = [f"{kind} {number(strength)}" for kind, strength in scene.penalties.items()]
     if penalties and not scene.standardize:
         penalties.append("unscaled")
     return [scene.basis.name, *_settings(scene.basis), "" if scene.intercept else "no intercept", *penalties]
@@ -48,9 +46,6 @@ def _formula(scene: Scene) -> list[str]:
         peaks.name if (peaks := peaks_in(scene)) else scene.model,
         *(_constraint(each.name, each.fixed, each.low, each.high) for each in known_parameters(scene)),
     ]
-
-
-_BY_KIND = {"basis": _basis, "model": _formula}
 
 
 def _settings(chosen: Configurable) -> list[str]:

@@ -1,14 +1,14 @@
 """The wide box in which a formula is typed, and how what it holds is understood."""
 
 from core import InputError
-from core.formula import Formula, parse
+from core.formula import AmbiguousFormula, Formula, parse
 from core.formula.names import read_terms
 from core.formula.notation import without_left_side
 from core.models.named_curves import read_model
 from ui.scene.fields import declaration
 from ui.scene.scene import Scene
 from ui.scene.table_edits import left_side_of, with_equation
-from ui.show.controls import control
+from ui.show.controls import button, control
 from ui.show.figures.chart import Spec
 from ui.show.typeset import typeset_formula
 
@@ -48,3 +48,23 @@ def names_read(scene: Scene, formula: Formula) -> str:
         f"{'Inputs' if len(inputs) > 1 else 'Input'}: {', '.join(inputs) or 'none'}\n"
         f"{'Parameters' if len(parameters) > 1 else 'Parameter'}: {', '.join(parameters)}"
     )
+
+
+def ambiguity(scene: Scene) -> Spec:
+    """If the formula can be read in more than one way, the question, and a button for each answer."""
+    try:
+        if scene.kind == "model":
+            read_model(scene.model, scene.points.names[:-1])
+        elif scene.kind == "landscape":
+            parse(without_left_side(scene.landscape), "xy")
+    except AmbiguousFormula as error:
+        buttons = [
+            button(
+                meaning[0].upper() + meaning[1:], {"type": "set", "values": {scene.kind: formula}}, formula
+            )
+            for meaning, formula in error.readings
+        ]
+        return {"fault": f"{error.doubt}. Which do you mean?", "readings": buttons}
+    except InputError:
+        pass
+    return {}

@@ -78,14 +78,12 @@ def _for_each_row(experiment: Experiment, written: str, is_slope: bool = False) 
     return f"tᵢ·{text}" if is_slope else text
 
 
-def _penalties(experiment: Experiment) -> tuple[str, str]:
-    settings = experiment.problem.loss_settings
-    ridge, lasso = (number(settings[name]) if settings.get(name) else "" for name in ("ridge", "lasso"))
-    return ridge, lasso
+def _penalties(experiment: Experiment) -> dict[str, str]:
+    return {name: number(strength) for name, strength in experiment.scene.penalties.items()}
 
 
 def _loss(experiment: Experiment) -> Lines:
-    problem, (ridge, lasso) = experiment.problem, _penalties(experiment)
+    problem, penalties = experiment.problem, _penalties(experiment)
     if experiment.rows.x_errors:
         up = "" if problem.data.sigma is None else "((ŷ(u) − yᵢ)/σyᵢ)² + "
         where = "ŷ(u) = yᵢ" if problem.data.sigma is None else "that is least"
@@ -95,9 +93,9 @@ def _loss(experiment: Experiment) -> Lines:
         ]
     cost = _for_each_row(experiment, problem.row_loss.family.written)
     parts = [f"{'1 / n ' if problem.average else ''}Σᵢ {cost}"]
-    if ridge:
+    if ridge := penalties.get("ridge"):
         parts.append(f"{ridge} / 2 Σⱼ wⱼ²")
-    if lasso:
+    if lasso := penalties.get("lasso"):
         parts.append(f"{lasso} Σⱼ |wⱼ|")
     lines = [f"L = {' + '.join(parts)}"]
     if where := problem.row_loss.family.written_where:
@@ -108,7 +106,7 @@ def _loss(experiment: Experiment) -> Lines:
 
 
 def _gradient(experiment: Experiment, model: Predictor) -> Lines:
-    problem, plan, (ridge, lasso) = experiment.problem, experiment.run.plan, _penalties(experiment)
+    problem, plan, penalties = experiment.problem, experiment.run.plan, _penalties(experiment)
     slopes = "∇ŷᵢ"
     if x := _input(model):
         slopes = f"(1, {x}ᵢ)" if model.intercept else f"{x}ᵢ"
@@ -118,8 +116,8 @@ def _gradient(experiment: Experiment, model: Predictor) -> Lines:
     parts = [f"{f'1 / {count} ' if problem.average else ''}Σᵢ {each}"]
     share = f"{count} / n·" if plan.batch_size and not problem.average else ""
     penalised = "(0, w₁, …)" if model.intercept else "w"
-    if ridge:
+    if ridge := penalties.get("ridge"):
         parts.append(f"{share}{ridge}·{penalised}")
-    if lasso and not plan.optimizer.handles_lasso:
+    if (lasso := penalties.get("lasso")) and not plan.optimizer.handles_lasso:
         parts.append(f"{share}{lasso}·sign{penalised if model.intercept else '(w)'}")
     return "Gradient, over a batch" if plan.batch_size else "Gradient", [f"g = {' + '.join(parts)}"]

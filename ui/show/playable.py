@@ -10,9 +10,9 @@ from core.equation import Equation
 from core.surface import live_weights
 from ui.experiment.experiment import Experiment
 from ui.show import network, sentences
-from ui.show.figures.chart import Spec
+from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.fit import fit_chart
-from ui.show.figures.multiples import can_stand_apart, key_to, small_multiples
+from ui.show.figures.moving import Arrow, Tangent, Trail
 from ui.show.figures.network import diagram_chart, network_of
 from ui.show.figures.progress import loss_chart
 from ui.show.figures.surface import surface_chart
@@ -75,15 +75,15 @@ def playable(experiment: Experiment) -> Spec:
 def _charts(experiment: Experiment) -> Spec:
     scene, surface = experiment.scene, surface_chart(experiment)
     loss = [loss_chart(experiment)] if scene.steps else []
-    if not can_stand_apart(experiment):
+    if not _can_stand_apart(experiment):
         apart = None
     elif not scene.view.apart:
         apart = {"on": False, "key": ""}
     else:
         charts = [
-            replace(chart, hint="", legend=[]) for chart in (*small_multiples(experiment, surface), *loss)
+            replace(chart, hint="", legend=[]) for chart in (*_small_multiples(experiment, surface), *loss)
         ]
-        return {"charts": charts, "apart": {"on": True, "key": key_to(surface)}}
+        return {"charts": charts, "apart": {"on": True, "key": _key_to(surface)}}
     diagram = [diagram_chart(experiment, layers)] if (layers := network_of(experiment)) else []
     return {
         "charts": [*([fit_chart(experiment)] if scene.uses_points else []), *diagram, surface, *loss],
@@ -115,3 +115,32 @@ def _equation(experiment: Experiment, written: Equation) -> Spec:
         }
         shown["terms"] = [problem.labels[at] for at in live]
     return shown | {"left": f"{left} = {problem.formula}" if written.named else left}
+
+
+def _can_stand_apart(experiment: Experiment) -> bool:
+    """A 3D view and a basin map are each one picture."""
+    scene = experiment.scene
+    return len(scene.runners) > 1 and scene.steps > 0 and not (scene.view.relief or scene.view.basins)
+
+
+def _small_multiples(experiment: Experiment, surface: Chart) -> list[Chart]:
+    """The same surface for each runner, with that runner's path alone."""
+    charts = []
+    for runner, title in enumerate(sentences.runner_names(experiment.runs)):
+        in_focus = runner == experiment.scene.view.focus
+        layers = [
+            replace(layer, style=0, away=None) if isinstance(layer, Trail) else layer
+            for layer in surface.layers
+            if getattr(layer, "runner", runner) == runner
+            and (in_focus or not isinstance(layer, Arrow | Tangent))
+        ]
+        name = f"{surface.id}{runner + 1}" if runner else surface.id
+        charts.append(replace(surface, id=name, title=f"{runner + 1}. {title}", layers=layers))
+    return [replace(chart, small=True, caption="") for chart in charts]
+
+
+def _key_to(surface: Chart) -> str:
+    """What the multiples have no room to say."""
+    across, up = (surface.layout[name]["title"]["text"] for name in ("xaxis", "yaxis"))
+    key = f"Each runner has the same {surface.title.lower()}, with {across} across and {up} up."
+    return f"{key} {surface.caption}".strip()

@@ -60,7 +60,6 @@ def remarks(experiment: Experiment) -> list[str]:
     scene, problem, found = experiment.scene, experiment.problem, []
     if problem.model is None:
         return []
-    settings = problem.loss_settings
     if any(scene.points.dates):
         found.append("Dates count as days since 1970-01-01.")
     if problem.minimum is None:
@@ -70,7 +69,7 @@ def remarks(experiment: Experiment) -> list[str]:
     if fixed := [f"{name} = {number(value, 6)}" for name, value in held.items() if "[" not in name]:
         found.append(f"Held fixed: {listed(fixed)}.")
     if fit.redundant and problem.model.basis:
-        found.append(_redundancy(fit, scene.points.names[-1], bool(settings.get("ridge"))))
+        found.append(_redundancy(fit, scene.points.names[-1], "ridge" in scene.penalties))
     return [*found, *fit.warnings]
 
 

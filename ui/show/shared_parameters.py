@@ -5,10 +5,9 @@ from core.models.formula_fit import FormulaFit
 from ui.experiment.curves import first_solved
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
-from ui.show.controls import button, choice, control, controls, text
+from ui.show.controls import actions, button, choice, control, controls, text
 from ui.show.figures.chart import Spec
-from ui.show.tabs.actions import actions
-from ui.text.numbers import number, p_value
+from ui.text.numbers import p_stated, statistic_stated
 
 _MOST_BUTTONS = 5
 
@@ -44,9 +43,7 @@ def sameness(experiment: Experiment) -> str:
             test = shared_test(sharing.problem, name)
         except InputError as error:
             return f"{name} cannot be tested for a difference: {str(error).rstrip('.')}."
-        p = p_value(test.p_value)
-        figures = f"{test.name}({', '.join(map(str, test.freedom))}) = {number(test.value, 3)}"
-        figures += f", p {'' if '<' in p else '= '}{p}"
+        figures = f"{statistic_stated(test.name, test.freedom, test.value)}, {p_stated(test.p_value)}"
         if test.p_value < 0.05:
             return f"{name} differs between the groups: {figures}."
         return f"These points show no difference in {name}: {figures}. A small one may still exist."

@@ -8,22 +8,18 @@ from ui.show.descent import descent_show
 from ui.show.figures.chart import Spec
 from ui.show.figures.fit_parts import points_layer
 from ui.show.fit import fit_show, formula_boxes
+from ui.show.formula_box import ambiguity
 from ui.show.picker import model_card
 from ui.show.sidebar.data import axis_columns, is_guessed
-from ui.show.sidebar.formula import readings
 
 
 def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
     """It has a "fault" if the scene cannot be run."""
     scene, mode = experiment.scene, experiment.mode
     show = fit_show(experiment) if mode == "fit" else descent_show(experiment, advised)
-    show |= {
-        "mode": mode,
-        "modes": scene.kind not in ("landscape", "network"),
-        "conditions": conditions(experiment),
-    }
+    show |= {"mode": mode, "modes": scene.has_fit, "conditions": conditions(experiment)}
     if "fault" in show:
-        show |= readings(scene)
+        show |= ambiguity(scene)
     if not scene.uses_points:
         return show
     if mode == "descent" and experiment.grouping == "separate":

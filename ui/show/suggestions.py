@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core import InputError, Squared
+from core import InputError
 from core.inference.suggestion import ALIKE, MOST_ROWS, POLYNOMIALS, Suggestion, suggest
 from core.models.named_curves import NAMED_CURVES
-from core.solvers.search.diagnostics import listed
 from ui.experiment.experiment import Experiment
 from ui.scene.curves import curve_key
 from ui.scene.scene import Scene
@@ -19,7 +18,7 @@ from ui.show.controls import card
 from ui.show.figures.chart import Spec
 from ui.show.figures.window import log_axes
 from ui.show.quality import near_one
-from ui.text.counts import counted
+from ui.text.counts import counted, listed
 from ui.text.numbers import number
 
 _DOTS, _BEST = 60, 3
@@ -88,7 +87,7 @@ def _notes(experiment: Experiment) -> str:
     ]
     if len(experiment.rows.train) > MOST_ROWS:
         notes.append(f"They are fitted to {MOST_ROWS:,} of the points.")
-    if not isinstance(experiment.scene.loss, Squared):
+    if not experiment.scene.loss.least_squares:
         notes.append("They are fitted by squared error.")
     if experiment.rows.x_errors:
         notes.append("The ranking takes x as exact.")

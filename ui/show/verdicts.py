@@ -67,14 +67,14 @@ def verdict_on(run: Run, written: Equation | None, steps_asked: int, tell_limit:
         case Outcome.CORNERED:
             rest = f": {plan.optimizer.name} does not handle lasso's corner at zero."
             return _said("plain", "cannot settle", "will not settle", rest)
-    return _unfinished(run, written, steps_asked) if written else _trained(run, steps_asked)
-
-
-def _trained(run: Run, steps_asked: int) -> Verdict:
-    """With no minimum to compare with, only the losses are told."""
     if not run.steps:
         return _said("plain", "no steps taken", "no steps taken", ": this is the start.")
     cut = ", the most that one scene may work" if run.plan.steps < steps_asked else ""
+    return _unfinished(run, written, cut) if written else _trained(run, cut)
+
+
+def _trained(run: Run, cut: str) -> Verdict:
+    """With no minimum to compare with, only the losses are told."""
     first, last = (number(loss, 3) for loss in run.losses[[0, -1]])
     rest = f" {counted(run.steps, 'step')}{cut}: the loss goes from {first} to {last}."
     if run.losses[-1] >= run.losses[0]:
@@ -82,10 +82,8 @@ def _trained(run: Run, steps_asked: int) -> Verdict:
     return _said("plain", "trained", "will train", f" for{rest}")
 
 
-def _unfinished(run: Run, written: Equation, steps_asked: int) -> Verdict:
+def _unfinished(run: Run, written: Equation, cut: str) -> Verdict:
     problem, steps = run.plan.problem, counted(run.steps, "step")
-    if not run.steps:
-        return _said("plain", "no steps taken", "no steps taken", ": this is the start.")
     if problem.geometry.convex and problem.minimum is None:
         return _said("plain", "no minimum", "no minimum", f": {problem.geometry.no_minimum_because}.")
     if _every_digit_is_right(run, written):
@@ -102,7 +100,6 @@ def _unfinished(run: Run, written: Equation, steps_asked: int) -> Verdict:
         way = f"the loss has gone from {first} to {last}" if problem.model else f"no {goal} is in sight"
     if is_jammed(run):
         return _said("plain", "stuck", "will stick", f" on a crease of the loss: {way}.")
-    cut = ", the most that one scene may work" if run.plan.steps < steps_asked else ""
     if distance < 1e-3 * float(problem.distance(run.path[0])) and run.excess[-1] < 1e-6 * run.excess[0]:
         return _said("plain", "nearly there", "will be nearly there", f" after {steps}{cut}: {way}.")
     said = _said("plain", "unfinished", "will not finish", f" in {steps}{cut}: {way}.")

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from core.inference.quantities import decimals_for
@@ -42,6 +43,16 @@ def to_error(value: float, error: float) -> str:
 
 def p_value(p: float) -> str:
     return "<0.0001" if p < 1e-4 else number(p, 2)
+
+
+def p_stated(p: float) -> str:
+    """As in a sentence: "p = 0.03" or "p < 0.0001"."""
+    return "p < 0.0001" if p < 1e-4 else f"p = {number(p, 2)}"
+
+
+def statistic_stated(name: str, freedom: Sequence[int], value: float) -> str:
+    """Such as "F(1, 24) = 3.33"."""
+    return f"{name}({', '.join(f'{each:,}' for each in freedom)}) = {number(value)}"
 
 
 def cell_text(value: float, is_date: bool) -> str:

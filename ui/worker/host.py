@@ -8,9 +8,8 @@ from core import InputError
 from ui.lessons import LESSONS
 from ui.lessons.lesson_file import lesson_from_file
 from ui.links import SCENE_SUFFIX
-from ui.session.progress import now_and_then
 from ui.session.reply import reply
-from ui.session.session import Session, Setup
+from ui.session.session import Session, Setup, now_and_then
 from ui.worker.bundles import FOLDER, Bundles
 
 MOST_FILE_BYTES = 50_000_000

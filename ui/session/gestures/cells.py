@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from core import InputError
@@ -31,7 +31,6 @@ class _Mistyped(NamedTuple):
         return sheet is self.sheet and (row, column) != (self.row, self.column) and 0 <= row - self.row <= 2
 
 
-@dataclass(frozen=True)
 class Cells(RowGesture):
     key = "cells"
     column: int
@@ -97,7 +96,6 @@ class Cells(RowGesture):
         return replace(points, sheet=replace(points.sheet, uploaded=True))
 
 
-@dataclass(frozen=True)
 class TablePage(Gesture):
     key = "page"
     page: int

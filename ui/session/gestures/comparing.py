@@ -1,6 +1,6 @@
 """Pinning fits to compare them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from core import InputError
 from ui.scene import edits
@@ -14,7 +14,6 @@ def _with_pin(scene: Scene, source: Scene) -> Scene:
     return scene if pin in scene.pins else replace(scene, pins=(*scene.pins, pin))
 
 
-@dataclass(frozen=True)
 class PinFit(Gesture):
     key = "pin"
     all_rows: bool = False
@@ -29,7 +28,6 @@ class PinFit(Gesture):
         return _with_pin(scene, scene)
 
 
-@dataclass(frozen=True)
 class Unpin(Gesture):
     key = "unpin"
     id: str
@@ -38,7 +36,6 @@ class Unpin(Gesture):
         return replace(session.scene, pins=tuple(pin for pin in session.scene.pins if pin.id != self.id))
 
 
-@dataclass(frozen=True)
 class UsePin(Gesture):
     key = "use-pin"
     id: str

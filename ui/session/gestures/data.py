@@ -1,7 +1,6 @@
 """Gestures that bring other data: a file, a paste, the generator, an empty chart, or the visitor's own."""
 
 import math
-from dataclasses import dataclass
 
 from core import InputError
 from core.samples import Sample
@@ -19,7 +18,6 @@ from ui.session.uploads import FILE_LINES, PASTED, picked_as_before, read_or_sho
 _PIECES = "pieces of a file"
 
 
-@dataclass(frozen=True)
 class File(Gesture):
     """A file, or the piece of it that starts `at` so many bytes."""
 
@@ -56,7 +54,6 @@ class File(Gesture):
         session.opened.pop(_PIECES, None)  # Only now, since a host may interrupt the reading and repeat it.
 
 
-@dataclass(frozen=True)
 class PasteTable(Gesture):
     key = "paste"
     text: str
@@ -65,7 +62,6 @@ class PasteTable(Gesture):
         session.use(read_or_show_lines(session, PASTED, self.text.encode("utf-8", "replace"), {}))
 
 
-@dataclass(frozen=True)
 class Answer(Gesture):
     """Reads the file again, with what it left open settled another way."""
 
@@ -93,7 +89,6 @@ class Answer(Gesture):
             session.notice = "The file was read again, without your edits to it. Undo brings them back."
 
 
-@dataclass(frozen=True)
 class FileLines(Gesture):
     """Shows the file's own lines in the Points tab, or the points again."""
 
@@ -105,7 +100,6 @@ class FileLines(Gesture):
         return session.scene.viewed(panel="points")
 
 
-@dataclass(frozen=True)
 class Generate(Gesture):
     key = "generate"
 
@@ -113,7 +107,6 @@ class Generate(Gesture):
         session.use(sampled(Sample()))
 
 
-@dataclass(frozen=True)
 class EmptyChart(Gesture):
     key = "empty"
 
@@ -121,7 +114,6 @@ class EmptyChart(Gesture):
         session.open(Scene(NO_POINTS, view=View(mode=session.scene.view.mode)))
 
 
-@dataclass(frozen=True)
 class MyTable(Gesture):
     key = "my table"
 
@@ -130,7 +122,6 @@ class MyTable(Gesture):
             session.open(session.now.my_table)
 
 
-@dataclass(frozen=True)
 class Swap(Gesture):
     key = "swap"
 
@@ -138,7 +129,6 @@ class Swap(Gesture):
         return edits.swapped(session.scene)
 
 
-@dataclass(frozen=True)
 class Rename(Gesture):
     key = "rename"
     column: int

@@ -1,7 +1,7 @@
 """Gestures about the run: its start, its runners and its cure."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from ui.show.figures.surface import shown_plane
 from ui.text.cells import read_cell
 
 
-@dataclass(frozen=True)
 class Start(Gesture):
     key = "start"
     at: list[float]
@@ -36,7 +35,6 @@ class Start(Gesture):
         return replace(scene, start=tuple(start[experiment.problem.geometry.live]))
 
 
-@dataclass(frozen=True)
 class ByHand(Gesture):
     key = "hand"
     weight: int
@@ -52,7 +50,6 @@ class ByHand(Gesture):
         return replace(session.scene, start=tuple(problem.weights(values)[problem.geometry.live]))
 
 
-@dataclass(frozen=True)
 class StartAtBest(Gesture):
     key = "best"
 
@@ -62,7 +59,6 @@ class StartAtBest(Gesture):
         return session.scene if best is None else replace(session.scene, start=tuple(best[geometry.live]))
 
 
-@dataclass(frozen=True)
 class Cure(Gesture):
     key, undoable = "cure", True
 
@@ -71,7 +67,6 @@ class Cure(Gesture):
         return (advice and advice.cured) or session.scene
 
 
-@dataclass(frozen=True)
 class RaceStepSizes(Gesture):
     key = "ladder"
 
@@ -84,7 +79,6 @@ class RaceStepSizes(Gesture):
         return edits.with_step_sizes(session.scene, step_ladder(plan)).viewed(apart=True)
 
 
-@dataclass(frozen=True)
 class AddRunner(Gesture):
     key = "race"
 
@@ -92,7 +86,6 @@ class AddRunner(Gesture):
         return edits.with_another_runner(session.scene)
 
 
-@dataclass(frozen=True)
 class DropRunner(Gesture):
     key = "drop"
     runner: int
@@ -101,7 +94,6 @@ class DropRunner(Gesture):
         return edits.without_runner(session.scene, self.runner)
 
 
-@dataclass(frozen=True)
 class EndRace(Gesture):
     key = "alone"
 

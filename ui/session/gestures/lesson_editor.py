@@ -1,11 +1,11 @@
 """Making a lesson in the page."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from core import InputError
-from ui.exports.names import file_stem
+from ui.exports.catalogue import file_stem
 from ui.lessons.lesson import Beat, Lesson, Place, Question
 from ui.lessons.lesson_file import lesson_to_file
 from ui.lessons.lesson_link import gallery_lesson, lesson_to_query
@@ -28,7 +28,6 @@ def _revise(session: Session, draft: Lesson, drag: str) -> None:
         session.drag = drag
 
 
-@dataclass(frozen=True)
 class _BeatGesture(Gesture):
     id: int
 
@@ -50,7 +49,6 @@ def _scene_on_show(session: Session, pause: int | None) -> Scene:
     return scene
 
 
-@dataclass(frozen=True)
 class EditLesson(Gesture):
     key = "edit_lesson"
 
@@ -59,7 +57,6 @@ class EditLesson(Gesture):
         show_draft(session, draft, place.beat if place and place.lesson == draft else COVER)
 
 
-@dataclass(frozen=True)
 class CopyLesson(Gesture):
     key = "copy_lesson"
     name: str
@@ -72,7 +69,6 @@ class CopyLesson(Gesture):
             adopt_draft(session, session.place.lesson, copied=True)
 
 
-@dataclass(frozen=True)
 class CloseEditor(Gesture):
     key = "close_editor"
 
@@ -82,7 +78,6 @@ class CloseEditor(Gesture):
             session.notice = "Your lesson is kept in this tab. Make a lesson, under Lessons, opens it again."
 
 
-@dataclass(frozen=True)
 class DiscardLesson(Gesture):
     key = "discard_lesson"
 
@@ -90,7 +85,6 @@ class DiscardLesson(Gesture):
         session.edit_draft(Lesson(), COVER)
 
 
-@dataclass(frozen=True)
 class LessonWords(Gesture):
     key = "lesson_words"
     field: str
@@ -104,7 +98,6 @@ class LessonWords(Gesture):
         _revise(session, revised, self.drag)
 
 
-@dataclass(frozen=True)
 class AddBeat(Gesture):
     """After the beat that is chosen, or else at the end."""
 
@@ -120,7 +113,6 @@ class AddBeat(Gesture):
             session.edit_draft(draft.inserted(at, added), at)
 
 
-@dataclass(frozen=True)
 class ChooseBeat(Gesture):
     key = "choose_beat"
     id: int | None
@@ -131,7 +123,6 @@ class ChooseBeat(Gesture):
         show_draft(session, draft, COVER if self.id is None else draft.index(self.id))
 
 
-@dataclass(frozen=True)
 class MoveBeat(_BeatGesture):
     key = "move_beat"
     to: int
@@ -142,7 +133,6 @@ class MoveBeat(_BeatGesture):
             session.edit_draft(draft.without(at).inserted(self.to, draft.beat(at)), self.to)
 
 
-@dataclass(frozen=True)
 class RemoveBeat(_BeatGesture):
     key = "remove_beat"
 
@@ -152,7 +142,6 @@ class RemoveBeat(_BeatGesture):
             show_draft(session, draft, min(at, len(draft.beats) - 1))
 
 
-@dataclass(frozen=True)
 class RetakeBeat(_BeatGesture):
     key = "retake_beat"
     pause: int | None = None
@@ -162,7 +151,6 @@ class RetakeBeat(_BeatGesture):
         self.revise(session, scene=beat.scene)
 
 
-@dataclass(frozen=True)
 class BeatText(_BeatGesture):
     key = "beat_text"
     text: str
@@ -171,7 +159,6 @@ class BeatText(_BeatGesture):
         self.revise(session, text=self.text)
 
 
-@dataclass(frozen=True)
 class BeatAbout(_BeatGesture):
     key = "beat_about"
     parts: list[str]
@@ -180,7 +167,6 @@ class BeatAbout(_BeatGesture):
         self.revise(session, about=tuple(self.parts))
 
 
-@dataclass(frozen=True)
 class BeatQuestion(_BeatGesture):
     key = "beat_question"
     prompt: str
@@ -192,7 +178,6 @@ class BeatQuestion(_BeatGesture):
         self.revise(session, question=question)
 
 
-@dataclass(frozen=True)
 class DropQuestion(_BeatGesture):
     key = "drop_question"
 
@@ -200,7 +185,6 @@ class DropQuestion(_BeatGesture):
         self.revise(session, question=None)
 
 
-@dataclass(frozen=True)
 class BeatChallenge(_BeatGesture):
     key = "beat_challenge"
     goal: str
@@ -213,7 +197,6 @@ class BeatChallenge(_BeatGesture):
         self.revise(session, scene=replace(old, goal=goal, may_change=self.change))
 
 
-@dataclass(frozen=True)
 class PreviewLesson(Gesture):
     key = "preview_lesson"
 
@@ -221,7 +204,6 @@ class PreviewLesson(Gesture):
         open_lesson(session, Place(check_draft(session), max(session.now.drafting or 0, 0)))
 
 
-@dataclass(frozen=True)
 class SendLesson(Gesture):
     key = "send_lesson"
     base: str
@@ -234,7 +216,6 @@ class SendLesson(Gesture):
             session.safe_draft = draft
 
 
-@dataclass(frozen=True)
 class StopSending(Gesture):
     key = "stop_sending"
     quiet = True
@@ -243,7 +224,6 @@ class StopSending(Gesture):
         session.opened.pop(SENDING, None)
 
 
-@dataclass(frozen=True)
 class SaveLesson(Gesture):
     key = "save_lesson"
 

@@ -1,7 +1,5 @@
 """Gestures about the page as a whole: history, moving through a lesson, the end of a drag, and the drawer."""
 
-from dataclasses import dataclass
-
 from ui.lessons.lesson import Place
 from ui.lessons.lesson_link import gallery_lesson
 from ui.session.address import open_address, open_lesson
@@ -10,7 +8,6 @@ from ui.session.gesture import Gesture
 from ui.session.session import Session
 
 
-@dataclass(frozen=True)
 class Undo(Gesture):
     key = "undo"
 
@@ -18,7 +15,6 @@ class Undo(Gesture):
         session.undo()
 
 
-@dataclass(frozen=True)
 class Redo(Gesture):
     key = "redo"
 
@@ -26,7 +22,6 @@ class Redo(Gesture):
         session.redo()
 
 
-@dataclass(frozen=True)
 class Address(Gesture):
     """The page was opened at this address, or went to it by Back or Forward."""
 
@@ -37,7 +32,6 @@ class Address(Gesture):
         open_address(session, self.query)
 
 
-@dataclass(frozen=True)
 class Release(Gesture):
     """Ends a drag. It changes nothing, but its `dragging` is false, so rough work is redone in full."""
 
@@ -47,7 +41,6 @@ class Release(Gesture):
         pass
 
 
-@dataclass(frozen=True)
 class Drawer(Gesture):
     """Whether the stage draws the sidebar's controls itself, and so needs their description."""
 
@@ -58,7 +51,6 @@ class Drawer(Gesture):
         session.opened["drawer"] = self.open
 
 
-@dataclass(frozen=True)
 class OpenDialog(Gesture):
     """An empty name closes it."""
 
@@ -69,7 +61,6 @@ class OpenDialog(Gesture):
         session.opened[OPEN_DIALOG] = self.name, session.visits
 
 
-@dataclass(frozen=True)
 class OpenLesson(Gesture):
     key = "lesson"
     name: str
@@ -78,7 +69,6 @@ class OpenLesson(Gesture):
         open_lesson(session, Place(gallery_lesson(self.name), 0, self.name))
 
 
-@dataclass(frozen=True)
 class GoToBeat(Gesture):
     key = "beat"
     beat: int
@@ -89,7 +79,6 @@ class GoToBeat(Gesture):
             session.open(place.lesson.beats[beat].scene, place._replace(beat=beat))
 
 
-@dataclass(frozen=True)
 class LeaveLesson(Gesture):
     key = "leave"
 

@@ -1,6 +1,6 @@
 """Moving, adding, removing and leaving out points, from the chart or the table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from ui.session.session import Session
 from ui.text.numbers import cell_text
 
 
-@dataclass(frozen=True)
 class Point(RowGesture):
     key = "point"
     at: list[float]
@@ -24,7 +23,6 @@ class Point(RowGesture):
         )
 
 
-@dataclass(frozen=True)
 class Remove(RowGesture):
     key, writes = "remove", False
 
@@ -32,7 +30,6 @@ class Remove(RowGesture):
         return edits.without_point(session.scene, self.row)
 
 
-@dataclass(frozen=True)
 class Clear(Gesture):
     key = "clear"
 
@@ -40,7 +37,6 @@ class Clear(Gesture):
         return edits.cleared(session.scene)
 
 
-@dataclass(frozen=True)
 class LeaveOut(RowGesture):
     """Leaves a point out of the fit, or puts it back."""
 
@@ -58,7 +54,6 @@ class LeaveOut(RowGesture):
         return edits.with_pick(session.scene, left_out=tuple(sorted(left_out)))
 
 
-@dataclass(frozen=True)
 class PutAllBack(Gesture):
     key = "put-back"
 
@@ -66,7 +61,6 @@ class PutAllBack(Gesture):
         return edits.with_pick(session.scene, left_out=())
 
 
-@dataclass(frozen=True)
 class DragRange(Gesture):
     key = "range"
     ends: list[float]

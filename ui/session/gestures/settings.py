@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,6 @@ from ui.show.formula_box import understood
 from ui.text.cells import read_cell, read_list
 
 
-@dataclass(frozen=True)
 class Set(Gesture):
     """Besides the scene's fields, "example" opens one, and "answer.KEY" settles a question about the file."""
 
@@ -35,17 +34,13 @@ class Set(Gesture):
         if field == "example":
             _open_example(session, self.values[field])
         elif field.startswith("answer."):
-            Answer({field.removeprefix("answer."): str(self.values[field])}).apply(session)
+            Answer(answers={field.removeprefix("answer."): str(self.values[field])}).apply(session)
         else:
-            scene = self.edited(session)
+            scene = session.scene
+            for each, value in self.values.items():
+                scene = with_field(scene, each, value)
             if not (field.startswith("pick.") and session.claim(scene.points)):
-                session.edit(scene, self.drag, "end" if self.whole else "play")
-
-    def edited(self, session: Session) -> Scene:
-        scene = session.scene
-        for field, value in self.values.items():
-            scene = with_field(scene, field, value)
-        return scene
+                self._commit(session, scene)
 
     def attempted(self) -> tuple[str, None]:
         return next(iter(self.values), ""), None
@@ -60,7 +55,6 @@ def _open_example(session: Session, name: object) -> None:
     session.open(scene)
 
 
-@dataclass(frozen=True)
 class Typed(Gesture):
     key = "typed"
     field: str
@@ -86,7 +80,6 @@ def _read(text: str, spec: Setting) -> Any:
     return spec.default if math.isnan(value) else value
 
 
-@dataclass(frozen=True)
 class Predict(Gesture):
     key = "predict"
     texts: list[str]
@@ -104,7 +97,6 @@ class Predict(Gesture):
             session.edit(scene.viewed(predict=np.column_stack(np.broadcast_arrays(*lists)).ravel()))
 
 
-@dataclass(frozen=True)
 class TakeCurve(Gesture):
     key = "curve"
     name: str
@@ -113,7 +105,6 @@ class TakeCurve(Gesture):
         return with_curve(session.scene, self.name)
 
 
-@dataclass(frozen=True)
 class AddPeak(Gesture):
     """The others start where they now are."""
 
@@ -131,7 +122,6 @@ class AddPeak(Gesture):
         return with_peaks_at(session.scene, peaks, places)
 
 
-@dataclass(frozen=True)
 class Rank(Gesture):
     """Asks for the best curves. The reply works them out, so that a newer gesture can cut that short."""
 
@@ -141,7 +131,6 @@ class Rank(Gesture):
         session.opened[self.key] = session.scene
 
 
-@dataclass(frozen=True)
 class Typing(Gesture):
     """What a formula's box holds so far. It changes nothing, and the reply says how it is understood."""
 
@@ -153,7 +142,6 @@ class Typing(Gesture):
         session.opened[self.key] = understood(session.scene, self.field, self.text)
 
 
-@dataclass(frozen=True)
 class Inverse(Gesture):
     key = "inverse"
     texts: list[str]
@@ -168,7 +156,6 @@ class Inverse(Gesture):
             session.edit(session.scene.viewed(inverse=[y / whole for y in asked]))
 
 
-@dataclass(frozen=True)
 class Derive(Gesture):
     key = "derive"
     texts: list[str]

@@ -1,7 +1,5 @@
 """The Share and Export dialogs, and files to take away."""
 
-from dataclasses import dataclass
-
 from ui.experiment.experiment import Experiment
 from ui.exports.catalogue import export
 from ui.scene.scene import Scene
@@ -14,7 +12,6 @@ def _paused(scene: Scene, step: int | None) -> Scene:
     return scene.viewed(pause=step if Experiment(scene).mode == "descent" else None)
 
 
-@dataclass(frozen=True)
 class Share(Gesture):
     key = "share"
     base: str
@@ -26,7 +23,6 @@ class Share(Gesture):
         session.opened["share"] = ShareRequest(self.base, pause, self.rows)
 
 
-@dataclass(frozen=True)
 class Unshare(Gesture):
     key, quiet = "unshare", True
 
@@ -34,7 +30,6 @@ class Unshare(Gesture):
         session.opened.pop("share", None)
 
 
-@dataclass(frozen=True)
 class Exports(Gesture):
     key = "exports"
     open: bool
@@ -43,7 +38,6 @@ class Exports(Gesture):
         session.opened["export"] = self.open
 
 
-@dataclass(frozen=True)
 class Download(Gesture):
     key = "download"
     kind: str

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from core.models.groups import in_each_group
 from core.numerics.arrays import Array
-from ui.experiment.curves import BestCurve
+from ui.experiment.curves import BestCurve, places_asked
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import Classes, in_a_plane
 from ui.show.controls import control
@@ -107,7 +107,7 @@ def boundaries(
         legend.append(("line ink solid", "even odds"))
     elif curves:
         legend += [(f"line {colour_of(curve)} solid", curve.name) for curve in curves]
-    if curves and len(at := experiment.scene.view.predict or ()) == 2:
+    for at in places_asked(experiment).tolist() if curves else []:
         layers.append(
             Mark("prediction", at, "extrapolated" if curves[0].fit.extrapolates(at) else "prediction")
         )

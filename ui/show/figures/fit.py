@@ -12,7 +12,6 @@ from core.numerics.tracing import Curves
 from ui.experiment.curves import (
     BestCurve,
     best_curves,
-    curve_values,
     interval_name,
     problem_curves,
     too_large_to_drag,
@@ -29,23 +28,19 @@ from ui.show.figures.diagnostics import LEAVE_OUT
 from ui.show.figures.fit_parts import (
     Legend,
     dated,
-    drawing_at,
     numbering,
     points_layer,
     points_legend,
+    residuals_layer,
     sample_caption,
 )
 from ui.show.figures.fit_planes import plane_chart, versus_chart
 from ui.show.figures.layers import FEW_POINTS, Layer, Line
-from ui.show.figures.moving import Residuals
 from ui.show.figures.network import network_of, room_for_units, units_under
 from ui.show.figures.overlays import fresh_curves, pinned_curves, true_curve
 from ui.show.figures.peaks import with_peaks
 from ui.show.figures.table_marks import with_means, with_range
 from ui.show.figures.window import Window, log_axes, unplaced, window_for
-
-Addition = Callable[[Experiment, Callable[..., Line]], tuple[list[Layer], Legend]]
-"""More curves for the Fit view. It is given a function that makes a Line of any f(x), in any style."""
 
 _MOST_POOLED_AGAIN = 20_000
 _NOWHERE = np.empty((2, 0))
@@ -64,9 +59,6 @@ def _pooled_curve(experiment: Experiment, traced: Callable[..., Line]) -> tuple[
         return [], []
     lines: list[Layer] = [traced(curve.values, colour="muted", dash="dash", width=1.6) for curve in pooled]
     return lines, [("exact", "pooled")] if lines else []
-
-
-ADDITIONS: list[Addition] = [true_curve, _pooled_curve, pinned_curves, fresh_curves]
 
 
 def fit_chart(experiment: Experiment, solved: bool = True) -> Chart:
@@ -144,7 +136,7 @@ def _flat_chart(
 
 def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool) -> Chart:
     scene, view = experiment.scene, experiment.scene.view
-    marks, has_terms = fit_curves.readings(experiment, curves), fit_curves.has_terms(experiment, curves)
+    marks, has_terms = fit_curves.reading_marks(experiment, curves), fit_curves.has_terms(experiment, curves)
     has_bands = any(not curve.judged.no_errors_because for curve in curves)
     terms = view.parts and has_terms
     also = np.array([mark.at for mark in marks]).reshape(-1, 2).T
@@ -177,7 +169,7 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
     if terms and not running:
         layers += kept("term lines", lambda: fit_curves.term_lines(experiment, window))
     if view.residuals != "none":
-        layers.append(_residuals(experiment, curves, running))
+        layers.append(residuals_layer(experiment, curves, running))
 
     def traced(function: Curves, **style: Any) -> Line:
         x, each = window.trace(function)  # Several curves make one line, with a break after each.
@@ -188,7 +180,7 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
         if not too_large_to_drag(experiment, curves):
             layers += kept("draws", lambda: [traced(curves[0].draws, colour="muted", width=1, alpha=0.55)])
         legend.append(("line muted solid", "sampled curves"))
-    for addition in [true_curve] if running else ADDITIONS:
+    for addition in [true_curve] if running else [true_curve, _pooled_curve, pinned_curves, fresh_curves]:
         more, named = addition(experiment, traced)
         layers, legend = layers + more, legend + named
     layers += kept("best lines", lambda: fit_curves.best_lines(curves, window, not running, pooled), pooled)
@@ -209,12 +201,3 @@ def _terms_reach(experiment: Experiment) -> Array:
     terms, span = fit_curves.term_heights(experiment, drawn[:, 0]), np.ptp(drawn[:, -1])
     low, high = min(drawn[:, -1].min(), 0) - span, max(drawn[:, -1].max(), 0) + span
     return np.array([drawn[[0, 0], 0], np.clip([terms.min(), terms.max()], low, high)])
-
-
-def _residuals(experiment: Experiment, curves: list[BestCurve], running: bool) -> Residuals:
-    view, rows = experiment.scene.view, experiment.rows.drawn
-    x, y = experiment.scene.points.table[rows].T
-    lines = Residuals(view.focus, x, y, None, view.residuals == "squares")
-    if running:
-        return replace(lines, predictor=drawing_at(experiment, experiment.rows.inputs(rows)))
-    return replace(lines, fitted=curve_values(curves, experiment, rows), colour="accent")

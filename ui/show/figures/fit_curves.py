@@ -8,13 +8,12 @@ import numpy as np
 
 from core import InputError
 from core.equation import term_values
-from core.models.groups import in_each_group
 from core.numerics.arrays import Array, Flags
 from core.numerics.tracing import PIXELS, Scale
 from ui.experiment.curves import BestCurve, crossings_of, too_large_to_drag
 from ui.experiment.experiment import Experiment
 from ui.experiment.unknowns import unknowns
-from ui.show.figures.fit_parts import colour_of, dated, drawing_at
+from ui.show.figures.fit_parts import colour_of, dated, runner_drawings
 from ui.show.figures.layers import Band, Layer, Line, Mark
 from ui.show.figures.moving import Curve, Parts
 from ui.show.figures.traces import Spec, marker, plain, scatter
@@ -28,7 +27,7 @@ _MOST_CELLS = 50_000
 _MOST_MARKS, _MOST_LABELLED = 24, 8
 
 
-def readings(experiment: Experiment, curves: list[BestCurve]) -> list[Mark]:
+def reading_marks(experiment: Experiment, curves: list[BestCurve]) -> list[Mark]:
     """Where the fit has been read: at a given x, and at a given y."""
     view, marks, dates = experiment.scene.view, [], dated(experiment.scene.points)
 
@@ -153,10 +152,7 @@ def runner_curves(
         layers.append(
             Parts(scene.view.focus, shown, list(term_values(experiment.problem, experiment.equation, x).T))
         )
-    for inputs in [curve.inputs(x) for curve in curves] or in_each_group(
-        x, len(experiment.problem.group_labels)
-    ):
-        drawing = drawing_at(experiment, inputs)
+    for drawing in runner_drawings(experiment, curves, x):
         layers += [Curve(at, shown, drawing) for at in range(len(scene.runners))]
     return layers
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.models.groups import in_each_group
 from core.numerics.arrays import Array, Indices
-from ui.experiment.curves import BestCurve
+from ui.experiment.curves import BestCurve, curve_values
 from ui.experiment.experiment import Experiment
 from ui.experiment.rows import Split
 from ui.scene.points import Points
 from ui.show.figures.layers import PointsLayer
-from ui.show.figures.moving import Drawing
+from ui.show.figures.moving import Drawing, Residuals
 
 Legend = list[tuple[str, str]]
 
@@ -72,3 +73,19 @@ def drawing_at(experiment: Experiment, inputs: Array, linked: bool = True) -> Dr
     shown = np.exp if log_y else loss.predict if linked else lambda outputs: loss.linked(outputs)[0]
     drawing.values_for = lambda w: shown(model.predict(w, inputs))
     return drawing
+
+
+def runner_drawings(experiment: Experiment, curves: list[BestCurve], x: Array) -> list[Drawing]:
+    """One for each group that has a curve or, with no best fit, for every group."""
+    each = [curve.inputs(x) for curve in curves] or in_each_group(x, len(experiment.problem.group_labels))
+    return [drawing_at(experiment, inputs) for inputs in each]
+
+
+def residuals_layer(experiment: Experiment, curves: list[BestCurve], running: bool) -> Residuals:
+    """Over one input or two: to the runner in focus, or else to the best fit."""
+    view, rows = experiment.scene.view, experiment.rows.drawn
+    x, y, *z = experiment.scene.points.table[rows].T
+    lines = Residuals(view.focus, x, y, None, view.residuals == "squares" and not z, z[0] if z else None)
+    if running:
+        return replace(lines, predictor=drawing_at(experiment, experiment.rows.inputs(rows)))
+    return replace(lines, fitted=curve_values(curves, experiment, rows), colour="accent")

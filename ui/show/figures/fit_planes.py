@@ -16,10 +16,12 @@ from ui.show.figures.fit_parts import (
     drawing_at,
     points_layer,
     points_legend,
+    residuals_layer,
+    runner_drawings,
     sample_caption,
 )
 from ui.show.figures.layers import Layer
-from ui.show.figures.moving import Mesh, Residuals, Versus
+from ui.show.figures.moving import Mesh, Versus
 from ui.show.figures.traces import line
 
 _MESH_SIDE = 9
@@ -29,7 +31,7 @@ _MOST_MOVING = 400
 
 def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) -> Chart:
     scene, rows, points = experiment.scene, experiment.rows, experiment.scene.points
-    shown, used = points.table[rows.in_range], points.table[rows.drawn]
+    shown = points.table[rows.in_range]
     box = np.array([padded(shown[:, at], 0.05) for at in (0, 1)])
     is_flat = bool(curves) and curves[0].fit.linear and curves[0].fit.size <= 3 and not rows.log_y
     side = _MESH_SIDE if is_flat else 2 * _MESH_SIDE
@@ -63,19 +65,10 @@ def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) 
         across = grid[:, 0]
         if curves and curves[0].fit.linear:  # Then a pole is a term's, and stays put whatever the weights.
             across = np.where(gaps(curves[0], grid, side).ravel(), np.nan, across)
-        for inputs in [curve.inputs(grid) for curve in curves] or [grid]:
-            mesh = drawing_at(experiment, inputs)
+        for mesh in runner_drawings(experiment, curves, grid):
             layers += [Mesh(at, across, grid[:, 1], side, mesh) for at in range(len(scene.runners))]
     if scene.view.residuals != "none":
-        lines = Residuals(scene.view.focus, used[:, 0], used[:, 1], None, z=used[:, 2])
-        if running:
-            layers.append(
-                replace(lines, predictor=drawing_at(experiment, experiment.rows.inputs(rows.drawn)))
-            )
-        else:
-            layers.append(
-                replace(lines, fitted=curve_values(curves, experiment, rows.drawn), colour="accent")
-            )
+        layers.append(residuals_layer(experiment, curves, running))
     layers.append(replace(points_layer(rows), y=shown[:, 1], z=shown[:, 2]))
     ends = zip(points.names, (*box, heights), dated(points), strict=False)
     return Chart(
@@ -85,7 +78,7 @@ def plane_chart(experiment: Experiment, curves: list[BestCurve], running: bool) 
         solid(*(axis(name, each, date=date) for name, each, date in ends)),
         layers,
         legend + points_legend(rows),
-        sample_caption(rows, len(used)),
+        sample_caption(rows, len(rows.drawn)),
         [
             control(scene, "view.residuals", {"none": "Hidden", "lines": "Lines"}),
             control(scene, "view.versus"),

@@ -89,13 +89,13 @@ def diagram_chart(experiment: Experiment, model: Layers) -> Chart:
     side = _TILE_SIDE if points.inputs > 1 else 0
     grid = grid_of(box, side or _TILE_PLACES).reshape(-1, len(box))
     places = np.column_stack([grid, np.tile(model.centre[2:], (len(grid), 1))])
-    mortal = not ACTIVATIONS[model.activation].bounded
+    can_die = not ACTIVATIONS[model.activation].bounded
     trained = points.table[np.intersect1d(rows.train, rows.drawn), :-1]
     diagram = Diagram(
         drawing_at(experiment, places),
         side,
         list(points.names),
-        drawing_at(experiment, trained) if mortal and len(trained) else None,
+        drawing_at(experiment, trained) if can_die and len(trained) else None,
     )
     keys = [line(NOWHERE, NOWHERE, f"$group{at}", width=3) | {"legendgroup": f"sign{at}"} for at in (0, 1)]
     keys.append(dots(NOWHERE, NOWHERE, "$bad", "x-thin-open", 7))
@@ -106,7 +106,7 @@ def diagram_chart(experiment: Experiment, model: Layers) -> Chart:
         keys,
         flat(*(axis(name, (0, 1)) | {"visible": False, "fixedrange": True} for name in ("layers", "units"))),
         [diagram],
-        [("sign1", "positive"), ("sign0", "negative"), *([("cross", "dead")] if mortal else [])],
+        [("sign1", "positive"), ("sign0", "negative"), *([("cross", "dead")] if can_die else [])],
         f"Pictures are over {first} and {second}; other inputs are at their means."
         if points.inputs > 2
         else "",

@@ -9,7 +9,7 @@ from core.sweeps import axis_errors
 from core.validation import stopped_early
 from ui.experiment.experiment import Experiment
 from ui.show.controls import control
-from ui.show.figures.chart import Chart, axis, flat, log_range, padded
+from ui.show.figures.chart import Chart, Spec, axis, flat, log_range, padded
 from ui.show.figures.layers import Guide, Layer, Line, Mark
 from ui.show.figures.moving import Trail
 from ui.show.figures.traces import line
@@ -55,25 +55,12 @@ def loss_chart(experiment: Experiment) -> Chart:
             shown.append(np.array([lowest]))
             layers.insert(0, Guide("y", lowest))
             legend.append(("guide", "minimum"))
-    last = max(float(run.costs[-1]) if by_cost else run.steps for run in experiment.whole_runs) or 1
-    title = (
-        "loss"
-        if not above
-        else f"gap to the best {goal_word(problem)}"
-        if landscape
-        else "loss above the minimum"
-    )
-    across = axis(
-        "passes over the data" if by_cost and not landscape else "evaluations" if by_cost else "step",
-        (-0.03 * last, 1.06 * last),
-    )
+    title = f"gap to the best {goal_word(problem)}" if landscape else "loss above the minimum"
     options = [control(scene, "view.count")]
     if not landscape and problem.minimum is not None:
         options.append(control(scene, "view.above"))
-    layout = flat(
-        across | ({"dtick": 1} if last < 6 and not by_cost else {}),
-        axis(title, log_range(np.concatenate(shown)), log=True),
-    )
+    up = axis(title if above else "loss", log_range(np.concatenate(shown)), log=True)
+    layout = flat(_steps_axis(experiment), up)
     return Chart(
         "loss",
         "Still to go" if landscape else "Loss",
@@ -86,6 +73,14 @@ def loss_chart(experiment: Experiment) -> Chart:
         hint="The scale is logarithmic.",
         switches=switches,
     )
+
+
+def _steps_axis(experiment: Experiment) -> Spec:
+    by_cost = experiment.scene.view.count == "cost"
+    last = max(float(run.costs[-1]) if by_cost else run.steps for run in experiment.whole_runs) or 1
+    cost = "passes over the data" if experiment.problem.model else "evaluations"
+    across = axis(cost if by_cost else "step", (-0.03 * last, 1.06 * last))
+    return across | ({"dtick": 1} if last < 6 and not by_cost else {})
 
 
 def _test_layers(experiment: Experiment, x: Array) -> list[Layer]:
@@ -109,9 +104,7 @@ def _height_chart(experiment: Experiment) -> Chart:
     # A run that goes off to infinity leaves the chart, rather than flattening the others.
     room = 10 * max(abs(runs[0].losses[0] - experiment.problem.floor), 1e-300)
     seen = np.clip(np.concatenate([run.losses for run in runs]) - runs[0].losses[0], -room, room)
-    last = max(float(run.costs[-1]) if by_cost else run.steps for run in runs) or 1
-    across = axis("evaluations" if by_cost else "step", (-0.03 * last, 1.06 * last))
-    layout = flat(across, axis("height", padded(sign * (runs[0].losses[0] + seen))))
+    layout = flat(_steps_axis(experiment), axis("height", padded(sign * (runs[0].losses[0] + seen))))
     return Chart("loss", "Height", [], layout, layers, controls=[control(scene, "view.count")])
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from core import Fit, InputError
 from core.budget import Budget
-from core.inference.regions import Region, confidence_regions
+from core.inference.regions import Region, confidence_regions, most_correlated
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.show.controls import choice
@@ -43,18 +43,9 @@ def suits_the_surface(experiment: Experiment) -> bool:
     return experiment.grouping != "separate" and has_regions(experiment)
 
 
-def _most_entangled(fit: Fit) -> list[int]:
-    """The two free coefficients whose errors are most correlated."""
-    free = fit.standard_errors > 0
-    with np.errstate(all="ignore"):
-        correlations = (fit.covariance / fit.standard_errors / fit.standard_errors[:, None])[free][:, free]
-    sizes = np.triu(np.nan_to_num(np.abs(correlations)) + 1, 1)
-    return [int(at) for at in np.unravel_index(sizes.argmax(), sizes.shape)]
-
-
 def _pair(experiment: Experiment, fit: Fit) -> tuple[int, int]:
     view, count = experiment.scene.view, len(_free(fit))
-    usual = experiment.memo.latest("pair", object(), lambda: _most_entangled(fit), experiment.dragging)
+    usual = experiment.memo.latest("pair", object(), lambda: most_correlated(fit), experiment.dragging)
     across = next(at for at in (view.region_across, *usual, 0) if at is not None and at < count)
     others = (view.region_up, *usual[::-1], 0, 1)
     return across, next(at for at in others if at is not None and at < count and at != across)

@@ -114,7 +114,7 @@ def error_chart(varied: Varied, sweep: ErrorSweep, score: str) -> Chart:
     return varied.chart(name, "Error", x, axis(score, ends, log=True), traces, layers, legend)
 
 
-def weights_chart(experiment: Experiment, varied: Varied, sweep: ErrorSweep) -> Chart:
+def shrinkage_chart(experiment: Experiment, varied: Varied, sweep: ErrorSweep) -> Chart:
     problem, strengths = experiment.problem, sweep.settings
     shrunk = np.flatnonzero(problem.require_model().penalised)
     weights = np.array(sweep.weights)[:, shrunk]

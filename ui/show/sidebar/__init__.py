@@ -7,8 +7,7 @@ from ui.show.descent import descent_sliders
 from ui.show.figures.chart import Spec
 from ui.show.fit import fit_controls
 from ui.show.sidebar.data import data_controls
-from ui.show.sidebar.descent import descent_controls
-from ui.show.sidebar.model import model_controls
+from ui.show.sidebar.model import descent_controls, model_controls
 from ui.text.counts import counted
 
 
@@ -28,7 +27,7 @@ def sidebar(
         sections["Descent"] = descent_controls(scene)
     items = [holder("section", title, own) for title, own in sections.items() if own]
     items = _without(items, _on_the_stage(experiment))
-    return with_refusal(items, refusal) if refusal else items
+    return with_refusal(items, refusal)
 
 
 def _on_the_stage(experiment: Experiment) -> set[str]:

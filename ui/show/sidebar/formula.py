@@ -1,13 +1,10 @@
 """A formula's controls: the formula, how it was read, and each parameter's limits."""
 
-from core import InputError
-from core.formula import AmbiguousFormula, Formula, parse
-from core.formula.notation import without_left_side
-from core.models.named_curves import read_model
+from core.formula import Formula
 from core.models.peaks import MOST_PEAKS, peaks_of
 from ui.scene.curves import formula_in, known_parameters
 from ui.scene.scene import Scene
-from ui.show.controls import button, control, holder, text
+from ui.show.controls import control, holder, text
 from ui.show.figures.chart import Spec
 from ui.show.formula_box import names_read
 
@@ -30,26 +27,6 @@ def _peaks(scene: Scene) -> list[Spec]:
     counts = {count: str(count) for count in range(1, MOST_PEAKS + 1)}
     fields = {"peaks.count": counts, "peaks.shape": None, "peaks.baseline": None}
     return [control(scene, field, choices, inline=True) for field, choices in fields.items()]
-
-
-def readings(scene: Scene) -> Spec:
-    """If the formula can be read in more than one way, the question, and a button for each answer."""
-    try:
-        if scene.kind == "model":
-            read_model(scene.model, scene.points.names[:-1])
-        elif scene.kind == "landscape":
-            parse(without_left_side(scene.landscape), "xy")
-    except AmbiguousFormula as error:
-        buttons = [
-            button(
-                meaning[0].upper() + meaning[1:], {"type": "set", "values": {scene.kind: formula}}, formula
-            )
-            for meaning, formula in error.readings
-        ]
-        return {"fault": f"{error.doubt}. Which do you mean?", "readings": buttons}
-    except InputError:
-        pass
-    return {}
 
 
 def _parameters(scene: Scene, formula: Formula) -> Spec:

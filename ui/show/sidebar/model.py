@@ -1,10 +1,13 @@
-"""What is fitted: the model with its own settings, and the loss."""
+"""What is fitted and how: the model with its own settings, the loss, and the runners."""
 
 from collections.abc import Callable
 
-from core.losses import LOSSES, Squared
+from core import OPTIMIZERS
+from core.losses import LOSSES
+from core.optimizers import Stepped
+from ui.scene.descent_view import MAX_RUNNERS
 from ui.scene.scene import Scene
-from ui.show.controls import choice, control, holder
+from ui.show.controls import button, choice, control, holder, text
 from ui.show.figures.chart import Spec
 from ui.show.picker import model_card
 from ui.show.sidebar.formula import formula_controls
@@ -26,13 +29,13 @@ def _loss(scene: Scene) -> list[Spec]:
 
 def _shared(scene: Scene, title: str, penalties: list[Spec]) -> list[Spec]:
     """The loss and the settings behind it. The Fit view leaves out those that change only descent."""
-    descending, penalised = scene.view.mode == "descent", bool(penalties and (scene.ridge or scene.lasso))
+    descending, penalised = scene.view.mode == "descent", scene.penalties
     folded = [*_loss(scene), *([] if scene.loss.link else _fields(scene, "log_y")), *penalties]
     if penalised or descending:
         folded = [*_fields(scene, "standardize"), *folded, *_fields(scene, "average")]
     folded.append(control(scene, "test", blank="0"))
     folded += [control(scene, "seed", label="Seed of the split")] if scene.test and not descending else []
-    in_use = not descending and (scene.log_y or not isinstance(scene.loss, Squared))
+    in_use = not descending and (scene.log_y or not scene.loss.least_squares)
     return [holder("fold", "Standardize, loss and more" if descending else title, folded) | {"open": in_use}]
 
 
@@ -61,3 +64,35 @@ _BY_KIND: dict[str, Callable[[Scene], list[Spec]]] = {
     "network": _network,
     "landscape": lambda scene: _fields(scene, "landscape", "box", "ascend"),
 }
+
+
+_COMMON = ("gd", "sgd", "momentum", "adam", "newton")
+"""They head the list."""
+
+
+def descent_controls(scene: Scene) -> list[Spec]:
+    """The step size is not among them: it is on the stage, to be dragged."""
+    optimizer, racing = scene.runner.optimizer, len(scene.runners)
+    items = []
+    if racing > 1:
+        which = f"Runner {scene.view.focus + 1} of {racing}. Press another's name to change that one."
+        items.append(text(which, "muted"))
+    keys = dict.fromkeys([*_COMMON, *OPTIMIZERS])
+    names = {key: OPTIMIZERS[key].name for key in keys}
+    items.append(choice("runner", "Optimizer", optimizer.key, names, optimizer.idea))
+    folded: list[Spec] = []
+    if isinstance(optimizer, Stepped):
+        stochastic = optimizer.usual_batch is not None
+        batch = control(scene, "runner.batch", blank="one row" if stochastic else "all rows")
+        stepping = [*([batch] if scene.uses_points else []), control(scene, "runner.schedule")]
+        (items if stochastic else folded).extend(stepping)
+    title = "Steps, batches and start" if folded and scene.uses_points else "Steps and start"
+    for name, spec in optimizer.settings().items():
+        if name != "step_size":
+            (folded if spec.default is None else items).append(control(scene, f"runner.{name}"))
+    start = control(scene, "draw" if scene.kind == "network" else "start")
+    folded = [control(scene, "steps"), *folded, start, control(scene, "seed")]
+    items.append(holder("fold", title, folded))
+    if racing < MAX_RUNNERS:
+        items.append(button("Race another optimizer", {"type": "race"}))
+    return items

@@ -7,12 +7,11 @@ from core.inference.bias_variance import SAMPLES
 from ui.experiment.experiment import Experiment
 from ui.experiment.fresh_samples import TradeOff, fresh_fits, generator_of, trade_off
 from ui.experiment.judging import can_vary, refits_quickly
-from ui.show.controls import controls, text
+from ui.show.controls import actions, controls, text
 from ui.show.figures.chart import Chart, Spec, axis, log_range
 from ui.show.figures.layers import Mark
 from ui.show.figures.traces import line
 from ui.show.figures.variants import Varied, growing
-from ui.show.tabs.actions import actions
 from ui.show.tabs.overfitting import vary_control
 from ui.text.numbers import number
 

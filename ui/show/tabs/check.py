@@ -8,12 +8,11 @@ from core.numerics.arrays import Indices
 from ui.experiment.curves import first_solved
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import judged
-from ui.show.controls import button, text
+from ui.show.controls import actions, button, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.diagnostics import INFLUENTIAL, Diagnostics, diagnostic_charts, diagnostics
-from ui.show.tabs.actions import actions
 from ui.text.counts import row_numbers
-from ui.text.numbers import number
+from ui.text.numbers import number, p_stated, statistic_stated
 
 _MOST_PUT_BACK_BUTTONS = 2
 
@@ -59,8 +58,8 @@ def _blocks(experiment: Experiment) -> list[Spec | Chart]:
 def _lack_of_fit(experiment: Experiment, fit: Fit) -> list[Spec]:
     if fit.why_not("lack_of_fit"):
         return []
-    f, (above, below), p = fit.lack_of_fit
-    figures = f"F({above:,}, {below:,}) = {number(f)}, p {'< 0.0001' if p < 1e-4 else f'= {number(p, 2)}'}"
+    f, freedom, p = fit.lack_of_fit
+    figures = f"{statistic_stated('F', freedom, f)}, {p_stated(p)}"
     if p < 0.05:
         words = "The curve misses the replicates' means by more than their scatter explains."
     else:

@@ -10,13 +10,12 @@ from ui.experiment.comparison import Entry, comparable, entries_of, tests_among
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import refits_quickly
 from ui.scene.scene import MAX_PINS
-from ui.show.controls import button, choice, controls, text
+from ui.show.controls import actions, button, choice, controls, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.overlays import PIN_STYLES, pin_is_drawn
 from ui.show.fit_names import few_coefficients, model_name
-from ui.show.tabs.actions import actions
 from ui.text.counts import listed
-from ui.text.numbers import number
+from ui.text.numbers import number, p_stated, statistic_stated
 
 _CLEAR_GAP = 2
 """Values of AIC that are closer than this are commonly taken to be level."""
@@ -176,8 +175,7 @@ def _table(experiment: Experiment, entries: list[Entry], alike: list[Entry]) -> 
 
 
 def _test_line(small: Entry, large: Entry, test: NestedTest) -> str:
-    p = "p < 1e-300" if test.p_value < 1e-300 else f"p = {number(test.p_value, 2)}"
-    figures = f"{test.name}({', '.join(map(str, test.freedom))}) = {number(test.value)}, {p}"
+    figures = f"{statistic_stated(test.name, test.freedom, test.value)}, {p_stated(test.p_value)}"
     figures = figures.replace(" ", "\N{NO-BREAK SPACE}")
     gain = "more than" if test.p_value < _SIGNIFICANT else "no more than"
     words = f"{_called(large)} improves on {_called(small)} by {gain} chance would explain"

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core import InputError, Squared
+from core import InputError
 from core.numerics.arrays import Array
 from core.surface import misses, trial_ranges
 from core.sweeps import step_factors
@@ -14,6 +14,7 @@ from ui.experiment.experiment import Experiment
 from ui.experiment.inspection import inspectable_steps, inspected
 from ui.show.controls import control, controls, table, text
 from ui.show.figures.chart import Chart, Spec
+from ui.show.figures.network import network_of
 from ui.show.figures.progress import axes_chart, weights_chart
 from ui.show.figures.sweeps import momentum_chart, step_size_chart
 from ui.show.formulas import formulas
@@ -38,9 +39,9 @@ def descent_tabs(experiment: Experiment) -> Tabs:
         "rule": written_out,
         "sweep": step_sizes,
         "axes": curvature,
-        "weights": weights,
+        "weights": lambda shown: [weights_chart(shown)],
     }
-    if scene.kind == "network":
+    if network_of(experiment):
         return {"none": tabs["none"], "rule": written_out, "axes": curvature_by_step}
     if unaided or experiment.run.plan.step_size is None or (geometry.convex and geometry.minimum is None):
         del tabs["sweep"]
@@ -58,8 +59,7 @@ def by_hand(experiment: Experiment) -> list[Spec | Chart]:
     ]
 
     # The plain sum is what a student can check against the squares. With a penalty it is not what is least.
-    settings = problem.loss_settings
-    plain = _is_squared(experiment) and not (settings.get("ridge") or settings.get("lasso"))
+    plain = _is_squared(experiment) and not experiment.scene.penalties
 
     def score(w: Array) -> str:
         return number(problem.squared_error(w) if plain else problem.sign * problem.loss(w), 6)
@@ -73,7 +73,7 @@ def by_hand(experiment: Experiment) -> list[Spec | Chart]:
 
 def _is_squared(experiment: Experiment) -> bool:
     problem = experiment.problem
-    return problem.model is not None and isinstance(problem.row_loss, Squared) and not problem.data.has_bars
+    return problem.model is not None and problem.row_loss.least_squares and not problem.data.has_bars
 
 
 def _squares(experiment: Experiment, w: Array) -> list[Spec]:
@@ -171,7 +171,3 @@ def _what_a_factor_does(factor: float) -> str:
     if factor < 0:
         return f"flips sign and {'grows' if factor < -1 else 'shrinks' if factor > -1 else 'stays as large'}"
     return "creeps toward zero" if factor > 0.9 else "shrinks"
-
-
-def weights(experiment: Experiment) -> list[Spec | Chart]:
-    return [weights_chart(experiment)]

@@ -9,10 +9,9 @@ from core.numerics.arrays import LARGEST
 from ui.experiment.budgets import budget_for
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import all_but_the_varied, can_vary, cross_validated, judged
-from ui.show.controls import button, choice, control, controls, text
+from ui.show.controls import actions, button, choice, control, controls, text
 from ui.show.figures.chart import Chart, Spec
-from ui.show.figures.variants import Varied, error_chart, growing, weights_chart
-from ui.show.tabs.actions import actions
+from ui.show.figures.variants import Varied, error_chart, growing, shrinkage_chart
 from ui.text.numbers import number
 
 
@@ -34,7 +33,7 @@ def overfitting(experiment: Experiment) -> list[Spec | Chart]:
     score = score_for([scene.loss]).name + (" of ln y" if experiment.rows.log_y else "")
     blocks += [_choice(varied, sweep), *_evidence(experiment, varied), error_chart(varied, sweep, score)]
     if varied.penalty and experiment.grouping != "separate":
-        blocks.append(weights_chart(experiment, varied, sweep))
+        blocks.append(shrinkage_chart(experiment, varied, sweep))
     return [*blocks, text(" ".join(_notes(experiment, varied, sweep)), "muted")]
 
 

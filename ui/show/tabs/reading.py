@@ -17,7 +17,7 @@ from ui.experiment.curves import (
     too_large_to_drag,
 )
 from ui.experiment.experiment import Experiment
-from ui.experiment.unknowns import MOST_UNKNOWNS, Sample, unknowns
+from ui.experiment.unknowns import MOST_UNKNOWNS, UnknownSample, unknowns
 from ui.scene.classes import classes_of
 from ui.scene.unknowns import unknown_rows
 from ui.show.controls import control, controls, text
@@ -176,7 +176,7 @@ def _inverses(experiment: Experiment, curves: list[BestCurve], asked: tuple[floa
     return [*lines, *_table(f"At {outcome_name(experiment)}", [x, name, "Note"], rows)]
 
 
-def _about(sample: Sample) -> str:
+def _about(sample: UnknownSample) -> str:
     parts = sample.group, f"mean of {sample.count}" * (sample.count > 1), sample.found.flag
     return ", ".join(filter(None, parts))
 
