@@ -13,6 +13,7 @@ from ..numerics.arrays import LARGEST, Array
 from .names import input_spellings, plain_names
 from .notation import plain
 from .parser import CONSTANTS, Token, parse, tokens
+from .program import Program
 
 SUMMARIES: dict[str, Callable[[Array], Any]] = {
     "min": np.min,
@@ -68,6 +69,15 @@ def computed(
         sigma = np.hypot(sigma, node.derivative(name).evaluate(values) * bars[name])
     result = evaluated(text)
     return result, np.where(np.isnan(result) | ~(sigma <= LARGEST), np.nan, sigma)
+
+
+def computing_work(text: str, names: Collection[str], bars: Collection[str]) -> float:
+    """Roughly the microseconds that `computed` takes for each row."""
+    text, passes = plain(text), 1
+    while call := _last_summary(text):
+        text, passes = f"{text[: call[0]]} abs{text[call[1] :]}", passes + 1
+    node = parse(text, names)
+    return 0.03 * passes + Program([node, *map(node.derivative, bars)]).work(1e6) / 1e6
 
 
 def _last_summary(text: str) -> tuple[int, int, int] | None:

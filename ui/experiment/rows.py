@@ -114,9 +114,11 @@ class Split:
 
     def _check_positive(self, at: int | None, what: str, control: str, or_zero: bool = False) -> None:
         """Here, where a row still has the number that the table gives it."""
-        points, used = self.points, np.union1d(self.train, self.test) if len(self.test) else self.train
+        if at is None:
+            return
+        points, used = self.points, np.append(self.train, self.test)
         is_faulty = np.less if or_zero else np.less_equal
-        if at is not None and len(faulty := used[is_faulty(points.values(at)[used], 0)]):
+        if len(faulty := np.sort(used[is_faulty(points.values(at)[used], 0)])):
             raise InputError(
                 f"{what} must be above 0, and “{points.column(at).name}” is not in "
                 f"{row_numbers(points.rows[faulty])}. Mend that or leave it out under Points, "

@@ -12,6 +12,7 @@ from ui.links.migrations import migrated
 from ui.links.packing import pack_sheet, unpack_sheet
 from ui.links.picks import only_what_is_used, read_points, spell_pick
 from ui.links.version import VERSION, check_version
+from ui.scene.columns import WorkedOut
 from ui.scene.scene import Scene
 from ui.scene.sheet import Sheet
 
@@ -22,13 +23,16 @@ DAMAGED = "It is damaged or cut off."
 def pack_lesson(lesson: Lesson, most_cells: int) -> bytes:
     """Only the columns and rows that its beats use go in."""
     sheets: dict[Sheet, int] = {}
+    computed: dict[object, WorkedOut] = {}
     beats = []
     for number, beat in enumerate(lesson.beats, 1):
         if beat.scene.points.awaited:
             raise InputError(f"Beat {number} has lost its points.")
         scene = only_what_is_used(beat.scene)
         sheet = sheets.setdefault(scene.points.sheet, len(sheets))
-        _check_cells(sheets, most_cells)
+        # A beat's own sheet may be equal to another's and yet not the same, so its pick tells them apart.
+        computed.setdefault((sheet, scene.points.pick.computed, len(scene.points)), scene.points.worked_out)
+        _check_cells(sheets, most_cells, computed.values())
         settings = spell_pick(scene.points) | spell_choices(scene)
         beats.append(spell_beat_words(beat) | {"scene": settings, "sheet": sheet})
     packed = [pack_sheet(sheet) for sheet in sheets]
@@ -46,7 +50,10 @@ def unpack_lesson(data: bytes, most_cells: int) -> Lesson:
         if max(len(header["beats"]), len(header["sizes"])) > MAX_BEATS:
             raise InputError(f"A lesson has at most {MAX_BEATS} beats.")
         sheets = _unpack_sheets(data, end + 1, header["sizes"], most_cells)
-        beats = [read_beat_words(beat, _read_scene(beat, sheets, header["v"])) for beat in header["beats"]]
+        beats: list[Beat] = []
+        for beat in header["beats"]:
+            beats.append(read_beat_words(beat, _read_scene(beat, sheets, header["v"])))
+            _check_cells(sheets, most_cells, {each.scene.points.worked_out for each in beats})
         return Lesson(header["title"], header["summary"], tuple(beats))
     except InputError:
         raise
@@ -91,6 +98,6 @@ def _cells(sheets: Iterable[Sheet]) -> int:
     return sum(len(sheet) * len(sheet.columns) for sheet in sheets)
 
 
-def _check_cells(sheets: Iterable[Sheet], most: int) -> None:
-    if _cells(sheets) > most:
+def _check_cells(sheets: Iterable[Sheet], most: int, computed: Iterable[WorkedOut] = ()) -> None:
+    if max(_cells(sheets), sum(each.cells for each in computed)) > most:
         raise InputError(f"Its points have more than {most:,} cells in all. Use fewer rows or inputs.")

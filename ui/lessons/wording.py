@@ -1,7 +1,7 @@
 """Beats' texts with their placeholders filled in, cached for one visitor alone."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from core import InputError
 from core.budget import ALLOWED
@@ -20,13 +20,15 @@ class Wording:
     on_show: Experiment
     memo: Memo
     """Separate from the experiment's memo, which is cleared whenever the student changes the points."""
+    _large: Memo = field(default_factory=Memo)
+    """It lasts for one reply."""
 
     def experiment(self, beat: Beat) -> Experiment:
         """The beat's experiment. It shares the memo of the scene on show if their runs are the same."""
         if self.on_show.scene.differs_in(beat.scene) <= _NOT_OF_THE_RUN:
             return Experiment(beat.scene, self.on_show.memo, self.on_show.report)
         if len(beat.scene.points) > MOST_DRAWN:  # Too much to hold beside the scene on show.
-            return Experiment(beat.scene)
+            return self._large.get("experiment", beat.scene, lambda: Experiment(beat.scene))
         return self.memo.get("experiment", beat.scene, lambda: Experiment(beat.scene))
 
     def text(self, at: int, beat: Beat) -> Filled:

@@ -1,12 +1,12 @@
 """What a pick makes of a sheet: the rows that pass its filter, stacked, and the columns that it computes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core import InputError
-from core.formula.columns import computed
+from core.formula.columns import computed, computing_work
 from core.lazy import lazy
 from core.numerics.arrays import Array, Flags, Indices
 from ui.scene.pick import (
@@ -16,6 +16,7 @@ from ui.scene.pick import (
     ROW_NUMBER,
     SOURCE,
     STACKED,
+    Computed,
     Pick,
     computed_index,
     computed_place,
@@ -27,6 +28,18 @@ from ui.text.spans import read_spans, within
 
 _ID_SHIFT = 20
 """The cells of a stacked row differ in the bits of its id from here up."""
+_MANY_ROWS = 10_000
+_MOST_COMPUTED_CELLS, _CELL_WORK = 4_000_000, 0.12
+"""A cell whose formula takes longer than this counts as several."""
+
+
+@dataclass(eq=False)
+class WorkedOut:
+    """The columns that are not the sheet's own, by their places."""
+
+    columns: dict[int, Column] = field(default_factory=dict)
+    cells: float = 0
+    """How many there are in the computed ones, where that matters."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +71,11 @@ class Columns:
         for at in pick.stacked:
             if (column := self.sheet.columns[at]).labels or column.date:
                 raise InputError(f"Only numbers can be fitted together, and {column.name} holds none.")
+        if pick.computed and self.worked_out.cells > _MOST_COMPUTED_CELLS:
+            raise InputError(
+                f"On {len(self):,} rows, that is too much to compute. "
+                "Remove a computed column, shorten its formula, or filter the rows."
+            )
 
     @lazy
     def rows(self) -> Indices:
@@ -95,9 +113,9 @@ class Columns:
         """For its name, its labels and its kind. `values` gives its numbers."""
         if at >= 0:
             return self.sheet.columns[at]
-        if at not in self._worked_out:
-            self._worked_out.update(self._work_out(at))
-        return self._worked_out[at]
+        if at not in (known := self.worked_out.columns):
+            known.update(self._work_out(at))
+        return known[at]
 
     def values(self, at: int) -> Array:
         """A column's value at each point."""
@@ -106,8 +124,16 @@ class Columns:
         return values if at < 0 or is_whole else values[self.sheet_rows]
 
     @lazy
-    def _worked_out(self) -> dict[int, Column]:
-        return {}
+    def worked_out(self) -> WorkedOut:
+        """Pins and beats pick the same large sheet many times over, and so they share these."""
+        pick = self.pick
+        if len(self.sheet) * pick.width < _MANY_ROWS:
+            return WorkedOut()
+        key = pick.filter, pick.kept, pick.keep, pick.stacked, pick.width, pick.computed
+        found: WorkedOut | None = self.sheet.worked_out.get(key)
+        if found is None:
+            found = self.sheet.worked_out[key] = WorkedOut(cells=len(self) * sum(map(_cells, pick.computed)))
+        return found
 
     def _work_out(self, at: int) -> dict[int, Column]:
         pick = self.pick
@@ -119,7 +145,8 @@ class Columns:
             # A bar is a distance, so no sign of the slope may hide a negative one.
             bars = {variable(each): np.maximum(self.values(bar), 0) for each, bar in own.bars}
             values, sigma = computed(own.formula, reads, bars, len(self))
-            return {place: Column(own.name, values), place - 1: Column(f"± {own.name}"[:MAX_NAME], sigma)}
+            carried = {place - 1: Column(f"± {own.name}"[:MAX_NAME], sigma)} if own.bars else {}
+            return {place: Column(own.name, values)} | carried
         names, source = [self.sheet.columns[each].name for each in pick.stacked], self.rows % pick.width
         if at == STACKED:
             cells = np.array([self.sheet.columns[each].values for each in pick.stacked[: pick.width]])
@@ -169,3 +196,9 @@ class Columns:
                 at = int(np.searchsorted(self.rows, row * width + source))
                 return at if at < len(self) and self.rows[at] == row * width + source else None
         return None
+
+
+def _cells(own: Computed) -> float:
+    """In each row."""
+    names, bars = [*map(variable, own.reads)], [variable(at) for at, _ in own.bars]
+    return max(1 + bool(bars), computing_work(own.formula, names, bars) / _CELL_WORK)

@@ -1,8 +1,10 @@
 """A whole table, whichever of its columns are fitted: typed, built in, generated or read from a file."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -113,6 +115,11 @@ class Sheet:
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
+
+    @lazy
+    def worked_out(self) -> WeakValueDictionary[Hashable, Any]:
+        """What picks have made of its columns, for as long as any of them is in use."""
+        return WeakValueDictionary()
 
     @lazy
     def digest(self) -> str:

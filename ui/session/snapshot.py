@@ -20,6 +20,7 @@ from ui.links.migrations import migrated
 from ui.links.packing import pack_sheet, read_preset, spell_preset, unpack_sheet
 from ui.links.picks import only_what_is_used, read_pick, spell_pick
 from ui.links.version import VERSION
+from ui.scene.columns import WorkedOut
 from ui.scene.pick import Pick
 from ui.scene.points import Awaited, Points, awaiting
 from ui.scene.row_ids import RowIds
@@ -133,10 +134,11 @@ class _Reader:
         self.beats: dict[str, Beat] = {}
         self.sheets: dict[str, Sheet] = {}
         self.presets: dict[str, Sheet] = {}
+        self.computed: set[WorkedOut] = set()
 
     @property
     def has_room(self) -> bool:
-        return _size(*self.presets.values()) < _ROOM_FOR_UNDO
+        return _size(*self.presets.values()) + 8 * sum(each.cells for each in self.computed) < _ROOM_FOR_UNDO
 
     def moment(self, spelled: Any) -> Moment:
         scene, place, own, mine = self.scene(spelled["scene"]), None, spelled["own"], spelled["mine"]
@@ -178,9 +180,9 @@ class _Reader:
     def scene(self, spelled: Mapping[str, str]) -> Scene:
         query = migrated(spelled)
         pick, sheet = read_pick(query, Pick()), self._sheet(query)
-        return read_choices(
-            query, awaiting(Awaited(query["rows"], pick)) if sheet is None else Points(sheet, pick)
-        )
+        points = awaiting(Awaited(query["rows"], pick)) if sheet is None else Points(sheet, pick)
+        self.computed.add(points.worked_out)
+        return read_choices(query, points)
 
     def _sheet(self, query: Mapping[str, str]) -> Sheet | None:
         if "rows" not in query:
