@@ -133,7 +133,7 @@ def _drags(scene: Scene, show: dict[str, Any]) -> dict[str, Drag]:
 
 
 def _has_points_to_drag(scene: Scene) -> bool:
-    return scene.uses_points and scene.points.inputs == 1
+    return scene.uses_points and scene.points.inputs == 1 and len(scene.points) <= MOST_DRAWN
 
 
 def _weights(page: _Page) -> int:
@@ -157,7 +157,7 @@ def _time_changes(page: _Page, case: Case, rows: int, only: str = "") -> Iterato
     drags = {} if only else _drags(scene, page.whole_show())
     if rows == MAX_POINTS:
         drags = {name: drags[name] for name in drags.keys() & {"step size"} if case.group != "view"}
-    elif rows <= MOST_DRAWN and _has_points_to_drag(scene):
+    elif _has_points_to_drag(scene):
         drags["point"] = _point_drag(scene)
     for name, drag in drags.items():
         page.session.open(scene)

@@ -1,7 +1,9 @@
 """Problems whose error bars depend on the fit: those with errors in x, and those with a rule."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +13,8 @@ from ..data import Data
 from ..error_rules import ErrorRule
 from ..errors import InputError
 from ..fit import Fit
-from ..geometry.nonconvex import NonConvex
+from ..geometry.nonconvex import Defaults, NonConvex
+from ..geometry.start import start_near
 from ..lazy import lazy
 from ..losses import Squared
 from ..numerics.arrays import Array, length
@@ -37,11 +40,41 @@ class WithErrorBars:
         return with_error_bars(made.with_loss())
 
 
-def with_error_bars(plain: Problem, most_work: float = ALLOWED["minimum"]) -> Problem:
+class Hurry(NamedTuple):
+    """What a fit takes over from the one before it, to keep up with a drag. It is then only near its end."""
+
+    curve: Callable[[Array], Array] | None = None
+    defaults: Defaults | None = None
+
+    @classmethod
+    def after(cls, last: Problem | None) -> "Hurry":
+        if last is None:
+            return cls()
+        fit, geometry = last.solve(), vars(last).get("geometry")
+        defaults = geometry.snapshot() if isinstance(geometry, NonConvex) else None
+        return cls(partial(fit.model.predict, fit.working), defaults)
+
+
+def with_error_bars(
+    plain: Problem, most_work: float = ALLOWED["minimum"], hurry: Hurry | None = None
+) -> Problem:
     """`plain` takes x as exact, and a rule's bars as they stand."""
     if plain.data.x_sigma is not None:
-        plain = OrthogonalProblem(plain, most_work / 2)
-    return plain if plain.data.rule is None else _settled(plain, Budget(most_work))
+        plain = OrthogonalProblem(plain, most_work / 2, hurry)
+    if plain.data.rule is None:
+        return plain
+    return _nearly_settled(plain, hurry) if hurry else _settled(plain, Budget(most_work))
+
+
+@np.errstate(all="ignore")
+def _nearly_settled(problem: Problem, hurry: Hurry) -> Problem:
+    """The last curve's bars are nearly right, and each move of a drag takes them a round further."""
+    data = problem.data
+    bars = data.bars_by_rule(data.x, hurry.curve(data.x) if hurry.curve else problem.solve().fitted)
+    for _ in range(1 if isinstance(problem, OrthogonalProblem) else 2):
+        problem = problem.with_data(replace(data, sigma=bars)) if np.isfinite(bars).all() else problem
+        bars = np.sqrt(y_bars(problem.data) * data.bars_by_rule(data.x, problem.solve().fitted))
+    return problem
 
 
 def _settled(problem: Problem, budget: Budget) -> Problem:
@@ -70,12 +103,12 @@ def _settled(problem: Problem, budget: Budget) -> Problem:
 class OrthogonalProblem(Problem):
     """L = ½ Σρ², for each row's distance ρ from the curve. Its fit starts from the `plain` one."""
 
-    def __init__(self, plain: Problem, most_work: float) -> None:
+    def __init__(self, plain: Problem, most_work: float, hurry: Hurry | None = None) -> None:
         if plain.penalty or not isinstance(plain.row_loss, Squared):
             raise InputError("Errors in x need squared error, with no penalty.")
         super().__init__(plain.data, plain.require_model, average=plain.average)
         self.plain, self.size, self.labels = plain, plain.size, plain.labels
-        self._budget = Budget(most_work)
+        self._budget, self._hurry = Budget(most_work), hurry
 
     def solve(self, *start: Any, **named: Any) -> Fit:
         """A formula takes a `start`, as without errors in x."""
@@ -90,7 +123,7 @@ class OrthogonalProblem(Problem):
     @np.errstate(all="ignore")
     def _fit_from(self, first: Fit, budget: Budget) -> Fit:
         data, model = self.data, first.model
-        (at, converged), near = orthogonal_minimum(model, data, first.working, budget)
+        (at, converged), near = orthogonal_minimum(model, data, first.working, budget, bool(self._hurry))
         if not np.isfinite(at.sse) or (data.sigma is None and (near.sigma < 30 * y_bars(data)).any()):
             raise InputError(
                 "With errors in x alone, the curve must rise or fall through every y, and this one does not. "
@@ -132,9 +165,10 @@ class OrthogonalProblem(Problem):
         else:  # Working weights keep more digits than coefficients.
             best = np.linalg.solve(model.working(np.eye(self.size)).T, fit.working).astype(np.float64)
         rise = (fit.total**2 or 1.0) * self.row_weight / 2
-        return NonConvex(
-            self.objective, best=best, rise=rise, sketch=self.objective.sketched(_SKETCH_ROWS, best)
-        )
+        sketch, defaults = self.objective.sketched(_SKETCH_ROWS, best), self._hurry and self._hurry.defaults
+        if self._hurry and not (defaults and len(defaults.start) == len(best)):
+            defaults = Defaults(*start_near(sketch, sketch, best, rise, aim=False))
+        return NonConvex(self.objective, best=best, rise=rise, sketch=sketch, defaults=defaults or None)
 
     @lazy
     def sketch(self) -> Problem:
@@ -146,13 +180,13 @@ class OrthogonalProblem(Problem):
         return {name: self.plain.loss_settings[name] for name in ("standardize", "average")}
 
     def with_loss(self, **changes: Any) -> Problem:
-        return OrthogonalProblem(self.plain.with_loss(**changes), self._budget.total)
+        return OrthogonalProblem(self.plain.with_loss(**changes), self._budget.total, self._hurry)
 
     def with_data(self, data: Data) -> Problem:
-        return OrthogonalProblem(self.plain.with_data(data), self._budget.total)
+        return OrthogonalProblem(self.plain.with_data(data), self._budget.total, self._hurry)
 
     def with_separate(self, name: str) -> Problem:
-        return OrthogonalProblem(self.plain.with_separate(name), self._budget.total)
+        return OrthogonalProblem(self.plain.with_separate(name), self._budget.total, self._hurry)
 
     def with_basis(self, basis: Basis) -> Problem:
         return OrthogonalProblem(self.plain.with_basis(basis), self._budget.total)

@@ -137,9 +137,10 @@ class FormulaProblem(Problem):
 
     def with_data(self, data: Data) -> "FormulaProblem":
         solution, _, spec = self.solver.solved
-        solver = FormulaSolver(
-            data, self.spec, Budget(self.solver.budget.total), WarmStart(spec, solution.at.values)
+        warm = (self.solver.warm_start or WarmStart(spec, solution.at.values))._replace(
+            spec=spec, values=solution.at.values
         )
+        solver = FormulaSolver(data, self.spec, Budget(self.solver.budget.total), warm)
         return FormulaProblem(solver, self.standardize, self.average, self._box)
 
     @property

@@ -188,14 +188,14 @@ class _DistanceCurve(Curve):
 
 @np.errstate(all="ignore")
 def orthogonal_minimum(
-    model: Predictor, data: Data, start: Array, budget: Budget
+    model: Predictor, data: Data, start: Array, budget: Budget, hurried: bool = False
 ) -> tuple[Polished, Nearest]:
-    """The minimum of Σρ² downhill from `start`, by Levenberg-Marquardt."""
+    """The minimum of Σρ² downhill from `start`, by Levenberg-Marquardt. If `hurried`, a step or a few."""
     low, high = np.outer([-np.inf, np.inf], np.ones(model.size)) if model.limits is None else model.limits
 
     def polished(some: Data, w: Array, share: float = _EXACT_Y, steps: int = 200) -> tuple[Polished, Nearest]:
         distances, latest = Distances.of(model, some, share), np.tile(some.x[:, 0], (3, 1))
-        warm = len(some) > QUICK_ROWS
+        warm = hurried or len(some) > QUICK_ROWS
         curve = _DistanceCurve(
             Node(0.0), model.labels, low, high, distances=distances, latest=latest, warm=warm
         )
@@ -205,10 +205,13 @@ def orthogonal_minimum(
         is_latest = warm and abs(latest[1] @ latest[1] - found.at.sse) <= 1e-14 * found.at.sse
         return found, Nearest(*latest) if is_latest else distances.nearest(found.at.values)
 
-    sample = data[:: len(data) // _SAMPLE_ROWS + 1]
+    sample = data[:: len(data) // (100 if hurried else _SAMPLE_ROWS) + 1]
     if data.sigma is None:  # The start's curve may not reach every y, so y is held more tightly by degrees.
         for share in (1e-1, 1e-2, 1e-4):
-            start = polished(sample, start, share, 8)[0].at.values
+            start = polished(sample, start, share, 2 if hurried else 8)[0].at.values
     elif len(data) > QUICK_ROWS:
         start = polished(sample, start, steps=2)[0].at.values
-    return polished(data, start)
+    if not hurried:
+        return polished(data, start)
+    found, near = polished(data, start, steps=1 if len(data) > 300 else 3)
+    return found._replace(converged=True), near
