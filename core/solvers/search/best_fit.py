@@ -84,7 +84,7 @@ def _searched_in(
     for kept in ([], limited):
         search = Search(Projection(near, kept), pool, hints, budget.share())
         fits = _finite(search.run())
-        close += [canonical(near, pool, values, start) for values in fits[: search.contenders()]]
+        close += [canonical(near, pool, values, start, budget) for values in fits[: search.contenders()]]
         if not limited or (close and near.holds(close[0])):
             break
     if not close:
@@ -116,7 +116,7 @@ def refined(curve: Curve, rows: Rows, start: Array, budget: Budget, steps: int =
         guess, _, work = projection.descend(guess, pool.sketched(2000), most, keep=1)
         budget.spend(work)
     slid = projection.completed(guess, pool)[0]
-    if np.isfinite(slid).all() and near.holds(slid := canonical(near, pool, slid, moved)):
+    if np.isfinite(slid).all() and near.holds(slid := canonical(near, pool, slid, moved, budget)):
         return _finished(curve, near, rows, pool, slid, budget, steps)
     return _finished(curve, curve, rows, pool, values, budget, steps)
 

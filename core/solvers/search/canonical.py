@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from itertools import combinations
+from math import comb
 from typing import Any
 
 import numpy as np
 
+from ...budget import Budget
 from ...formula.structure import factors, in_reading_order, places
 from ...models.curve import PERIODS, Curve, named
 from ...models.rows import Rows
@@ -15,17 +17,21 @@ from .projection import Projection
 
 _MOST_HALVES = 4
 """Half turns of so many phases are tried together."""
+_MOST_FLIPS = 70
+"""Signs are flipped in pairs, or in threes, only if there are no more of those."""
 _SAME_CURVE = 1e-14
 """Two sets of parameters give one curve if their squared distance is below this share of its variation."""
 
 
-def canonical(curve: Curve, rows: Rows, values: Array, start: Array | None = None) -> Array:
+def canonical(
+    curve: Curve, rows: Rows, values: Array, start: Array | None = None, budget: Budget | None = None
+) -> Array:
     """Within bounds, with positive widths and amplitudes, phases within one turn, and like parts in order.
 
     Given a `start` (NaN where it is open), the parameters nearest to it. No symmetry is known beforehand:
     signs are flipped, parts swapped and phases turned, and whatever leaves the curve as it was will do.
     """
-    forms = _Forms(curve, rows, values, start)
+    forms = _Forms(curve, rows, values, start, budget.share() if budget else Budget())
     values = forms.wrapped(forms.without_spare_factors(values)[None])[0]
     for _ in range(2 * len(values)):
         others = np.vstack([values, forms.equivalents(values)])
@@ -33,12 +39,14 @@ def canonical(curve: Curve, rows: Rows, values: Array, start: Array | None = Non
         if best == 0:
             break
         values = others[best]
+        if not forms.budget.left:
+            break
     return np.asarray(values)
 
 
 class _Forms:
-    def __init__(self, curve: Curve, rows: Rows, values: Array, start: Array | None) -> None:
-        self.curve, self.start = curve, start
+    def __init__(self, curve: Curve, rows: Rows, values: Array, start: Array | None, budget: Budget) -> None:
+        self.curve, self.start, self.budget = curve, start, budget
         self.projection = Projection(curve, split_waves=False)
         some = rows.sketched(64)
         self.shape = Rows(some.inputs, curve.at(values, some.inputs, len(some)))
@@ -108,8 +116,11 @@ class _Forms:
         nonlinear = self.projection.places
         moved, halves = [values], [values]
         for count in (1, 2, 3):
-            for flipped in combinations(nonlinear, count):
-                moved.append(np.where(np.isin(np.arange(len(values)), flipped), -values, values))
+            for flipped in (
+                combinations(nonlinear, count) if comb(len(nonlinear), count) <= _MOST_FLIPS else ()
+            ):
+                moved.append(values.copy())
+                moved[-1][list(flipped)] *= -1
         for at in self.phases:
             half = np.where(np.arange(len(values)) == at, self.turns(values[None])[0] / 2, 0)
             # A quarter turn makes sin² of cos², and two waves that multiply can both change sign.
@@ -125,6 +136,7 @@ class _Forms:
         guesses = self.wrapped(np.array(moved[1:]).reshape(-1, len(values)))[:, nonlinear]
         if not len(guesses):
             return np.zeros((0, len(values)))
+        self.budget.spend(10 * len(guesses) + 2 * self.projection.work(len(guesses), len(self.shape)))
         if not self.projection.linear:
             guesses = self._rescaled(guesses)
         return self.projection.completed(guesses[self._gives_the_curve(guesses)], self.shape)
@@ -135,10 +147,12 @@ class _Forms:
         ratios = fitted @ y / (y @ y)
         scaled = length(fitted - ratios[:, None] * y) <= np.sqrt(_SAME_CURVE) * length(fitted)
         for at in np.flatnonzero(scaled & (ratios > 0) & ~np.isclose(ratios, 1)):
+            if not self.budget.left:
+                break
             held = np.isin(np.arange(guesses.shape[1]), self.in_calls)
             low, high = (np.where(held, guesses[at], ends) for ends in (self.curve.low, self.curve.high))
             guesses[at] = polish(
-                replace(self.curve, low=low, high=high), self.shape, guesses[at], 30
+                replace(self.curve, low=low, high=high), self.shape, guesses[at], 30, self.budget
             ).at.values
         return guesses
 

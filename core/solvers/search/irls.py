@@ -70,7 +70,7 @@ def reweighted_fit(
         starts += [again.at.values] if again.curve is curve else []
     values = best_of(curve, pool, starts, loss, budget)
     if hints is not None:
-        values = canonical(curve, pool, values, curve.hinted(hints))
+        values = canonical(curve, pool, values, curve.hinted(hints), budget)
     solution, suited = reweighted_from(curve, rows, values, loss, budget)
     return solution._replace(exhausted=squared.exhausted), suited
 
