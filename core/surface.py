@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -149,7 +150,7 @@ def contour_rings(
     def excess(w: Array) -> Array:
         return np.asarray(problem.excess(w) if sketch is problem else sketch.loss(w) - lowest)
 
-    corners = plane.lift(grid_of(window, 2))
+    corners = plane.lift(np.array([*product(*window)]))
     top = float(excess(corners).max()) or 1.0
     # Powers of two, so that the rings stay where they are when the window shifts a little. Walls that are
     # straight rise half as fast as a bowl's, and get twice as many.

@@ -22,8 +22,13 @@ from ui.show.sentences import goal_word, weight_name
 
 def _runs(experiment: Experiment) -> list[Run]:
     """None from a start where the loss is undefined. The surface is still drawn, to choose another on."""
-    with np.errstate(all="ignore"):
-        return experiment.runs if abs(experiment.problem.loss(np.array(experiment.start))) < 1e290 else []
+    problem, start = experiment.problem, experiment.start
+
+    @np.errstate(all="ignore")
+    def is_defined() -> bool:
+        return bool(abs(problem.loss(np.array(start))) < 1e290)
+
+    return experiment.runs if experiment.memo.get("start is defined", (problem, start), is_defined) else []
 
 
 def _staying(experiment: Experiment) -> list[Array]:
@@ -207,12 +212,10 @@ def _layers(experiment: Experiment, plane: Plane, window: Array, raised: bool) -
         layers.append(_tangent(experiment, plane, 0.01 * float(np.ptp(window))))
     # A landscape that leaves a weight out has the same minimum at every value of it.
     marked = geometry.marked
-    distinct = np.unique(
-        np.round(plane.project(marked) / np.ptp(window, axis=1), 4), axis=0, return_index=True
-    )[1]
-    layers += [
-        Mark("minimum" if geometry.is_best(w) else "local", place(w).tolist()) for w in marked[distinct]
-    ]
+    if len(marked) > 1:
+        rounded = np.round(plane.project(marked) / np.ptp(window, axis=1), 4)
+        marked = marked[np.unique(rounded, axis=0, return_index=True)[1]]
+    layers += [Mark("minimum" if geometry.is_best(w) else "local", place(w).tolist()) for w in marked]
     if runs and (found := inspected(experiment)):
         step, detail = found
         here, there = map(place, experiment.run.path[step : step + 2])

@@ -55,6 +55,13 @@ def _columns(experiment: Experiment) -> Array:
 
 def log_axes(experiment: Experiment) -> tuple[list[bool], list[bool]]:
     """Across and up: whether a log axis is on, and whether it is offered."""
+    scene = experiment.scene
+    key = experiment.rows, scene.loss.key, in_a_plane(scene), scene.view.log_across, scene.view.log_up
+    on, offered = experiment.memo.get("log axes", key, lambda: _log_axes(experiment))
+    return [*on], [*offered]
+
+
+def _log_axes(experiment: Experiment) -> tuple[list[bool], list[bool]]:
     scene, on, offered = experiment.scene, [], []
     dates = dated(scene.points)
     allowed = not dates[0], not (dates[-1] or scene.loss.gives_probability)
@@ -107,7 +114,10 @@ def window_for(experiment: Experiment, also: Array, editable: bool) -> Window:
             reach = [(min(low, _EMPTY[0]), max(high, _EMPTY[1])) for low, high in reach]
         return Window(across, up, (on[0], on[1]), zoom, (reach[0], reach[1]))
 
-    window = experiment.memo.latest("window", object(), framed, stale=experiment.dragging)
+    scene = experiment.scene
+    view = scene.view.zoom, scene.view.log_across, scene.view.log_up
+    key = experiment.rows, scene.kind, scene.loss.key, in_a_plane(scene), view, also.tobytes(), editable
+    window = experiment.memo.latest("window", key, framed, stale=experiment.dragging)
     return replace(window, rough=experiment.dragging)
 
 
