@@ -23,6 +23,7 @@ from ..solvers.search.diagnostics import listed
 from ..solvers.search.irls import reweighted_fit, reweighted_from
 from ..solvers.search.multistart import SKETCH_ROWS
 from ..solvers.search.peak_finding import peak_starts
+from ..solvers.search.polish import QUICK_ROWS
 from .centring import centred_at, rescaled
 from .curve import Curve
 from .groups import GROUP, Grouped, GroupedCurve
@@ -163,13 +164,15 @@ class Specification:
         """With separate parameters. The joint fit starts from the pooled fit, and from each group's own."""
         plain = replace(rows, inputs={name: x for name, x in rows.inputs.items() if name[0] != GROUP})
         brief = can_be_brief(self._bare, len(self.grouped.labels))
-        some, share = (plain.in_order().thinned(SKETCH_ROWS // 2), 0.004) if brief else (plain, 0.5)
+        some, share = (
+            (plain.in_order().thinned(SKETCH_ROWS // 2), 0.004) if brief else (plain.thinned(QUICK_ROWS), 0.5)
+        )
         together = replace(self, loss=Squared(), grouped=Grouped()).solve(some, budget.share(share))
         one, pooled, present = together.spec, together.solution.at.values, np.unique(rows.inputs[GROUP])
 
         def search(part: Rows) -> Array:
             with suppress(InputError):
-                if (found := one.solve(part, budget.share(1 / len(present)))).spec is one:
+                if (found := one.solve(part.thinned(QUICK_ROWS), budget.share(1 / len(present)))).spec is one:
                     return found.solution.at.values
             return pooled
 
@@ -186,9 +189,12 @@ class Specification:
             starts.append(spec.curve.hinted({name: value for each in pairs for name, value in each}))
         if self.hints:
             starts.append(np.where(np.isnan(hinted := spec.curve.hinted(self.hints)), starts[0], hinted))
-        return spec, min(
-            (polished(spec.curve, rows, each, budget) for each in starts), key=lambda s: s.at.sse
-        )
+        fits = [
+            polished(spec.curve, rows, each, budget)
+            for at, each in enumerate(starts)
+            if not at or len(rows) <= QUICK_ROWS or budget.share().covers(budget.total)
+        ]
+        return spec, min(fits, key=lambda fit: fit.at.sse)
 
     def _through_logarithms(self, rows: Rows, budget: Budget) -> tuple["Specification", Solution]:
         """A logarithm hides which parameters are mere multiples, so a fit of relative misses goes first."""

@@ -246,7 +246,9 @@ def _fisher_scoring(
         if decrease <= _LAST_DIGITS * variance or last <= decrease <= rounding:
             break
         pulls = rows.weighted(loss.slope(means, rows.y))
-        for there in shortened(curve, values, whole, 8, at):
+        for _, there in zip(
+            _while_affordable(budget, 3, 99), shortened(curve, values, whole, 8, at), strict=False
+        ):
             budget.spend(step_work(curve, len(rows) // 2) + _LINK_WORK * len(rows))
             moved = curve.over(there, rows)
             if (lower := _deviance(rows, loss, moved)) > deviance + rounding:
