@@ -188,3 +188,13 @@ def test_on_a_phone_nothing_overflows_and_a_finger_edits(show):
     before = visitor.settle().text("exact")
     assert visitor.touch(visitor.pixel("fit-view", 3, 55), [20, 45], rest=0.15).text("exact") != before
     assert visitor.stage.get_attribute("data-points") == "7"
+
+
+def test_a_drag_ends_when_its_chart_goes(show):
+    visitor = show(WITH_TABLE)
+    x, y = visitor.pixel("fit-view", *FIRST_VISIT.points.table[2])
+    visitor.drag((x, y), (x, y - 20), release=False).show(Scene(kind="landscape"))
+    expect(visitor.page.get_by_test_id("fit-view")).to_have_count(0)
+    visitor.page.mouse.up()
+    # During a drag, the account of the run keeps a fixed height.
+    assert visitor.settle().page.locator(".fs-status").evaluate("(status) => status.style.height") == ""

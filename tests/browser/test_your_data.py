@@ -101,3 +101,12 @@ def test_no_column_is_cut_off_and_the_model_stays_above_the_fold(visit, groups):
         for width in (1366, 1010, 760, 320):
             page.set_viewport_size({"width": width, "height": 768})
             visitor.settle().page.wait_for_function(NOTHING_IS_CUT_OFF)
+
+
+def test_a_file_that_cannot_be_read_is_said_to_be_so(visit):
+    visitor = visit()
+    fail = "function () { setTimeout(() => this.dispatchEvent(new ProgressEvent('error'))); }"
+    visitor.page.evaluate(f"() => {{ FileReader.prototype.readAsDataURL = {fail}; }}")
+    visitor.page.evaluate(DROP, "As with a folder.")
+    expect(visitor.page.get_by_test_id("notice")).to_contain_text("dropped.csv could not be read")
+    expect(visitor.stage).to_have_attribute("data-points", "6")

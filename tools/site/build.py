@@ -25,7 +25,7 @@ from ui.show.galleries import GALLERIES, your_data
 from ui.show.web_files import ICON, script, style_sheet
 from ui.worker.host import MOST_FILE_BYTES
 
-_MARK = "offline.js"
+_SERVICE_WORKER = "offline.js"
 _MOST_PREVIEWED = 600
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -61,7 +61,8 @@ else main.lastElementChild.hidden = false;
 
 
 def build(target: Path, lessons: Path | None = None) -> None:
-    if target.exists() and any(target.iterdir()) and not (target / _MARK).exists():
+    is_site = (target / _SERVICE_WORKER).exists() and any(target.glob("runtime-*"))
+    if target.exists() and any(target.iterdir()) and not is_site:
         raise InputError(f"{target} holds other files than a site's, so it was left alone.")
     gallery = _gallery(lessons) if lessons else {}
     libraries, licences = library_files()
@@ -104,7 +105,7 @@ def build(target: Path, lessons: Path | None = None) -> None:
         "known": f"{here}known.json",
     }
     kept = json.dumps([path for path in files if "/licences/" not in path])
-    files[_MARK] = (
+    files[_SERVICE_WORKER] = (
         f"{script('hosts/offline_cache.js')}.serve(self, {json.dumps(here + there)}, {kept});".encode()
     )
     files["index.html"] = _PAGE.format(

@@ -182,7 +182,7 @@ export class Chart {
   }
 
   async draw() {
-    const { theme, show, clock, dragging } = this.stage;
+    const { theme, show, clock, dragging, pointed } = this.stage;
     const size = this.#size;
     if (size.width < 10 || size.height < 10 || (clock.playing && this.#drawn && !this.#inSight)) return;
     this.#drawn = true;
@@ -190,7 +190,7 @@ export class Chart {
     const beside = this.#legend.besideTitle(size.width / theme.scale);
     this.element.classList.toggle("fs-legend-beside", Boolean(beside));
     const legend = { ...layout.legend, ...beside };
-    const marked = { pointed: this.pointing.row, selected: this.editor.selected };
+    const marked = { pointed: pointed.row, unit: pointed.unit, selected: this.editor.selected };
     await this.plot.draw({
       traces,
       layout: { ...layout, legend, ...(!this.solid && { dragmode: this.dragMode }) },

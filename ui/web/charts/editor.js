@@ -41,22 +41,24 @@ export class Editor {
     this.chart = chart;
     const { area } = chart;
     area.addEventListener("pointerdown", (event) => this.#down(event));
-    addEventListener("mouseup", () => isDragged(chart.plot.element) && chart.stage.wake(), {
-      capture: true,
-      signal: this.#listening.signal,
-    });
     // During a drag of its own plotly covers the page, so the pointer is followed from the window.
     const { signal } = this.#listening;
+    const afterPlotlysDrag = () => isDragged(chart.plot.element) && chart.stage.wake();
+    addEventListener("mouseup", afterPlotlysDrag, { capture: true, signal });
     addEventListener("pointermove", (event) => this.#move(event), { signal });
     for (const type of /** @type {const} */ (["pointerup", "pointercancel"]))
       addEventListener(type, (event) => this.#up(event), { signal });
-    area.addEventListener(
-      "pointerleave",
-      (event) => event.pointerType !== "touch" && chart.pointing.point(-1),
-    );
+    area.addEventListener("pointerleave", ({ pointerType }) => {
+      if (pointerType === "touch") return;
+      chart.pointing.point(-1);
+      this.#tool?.hover?.(-1);
+    });
     area.addEventListener("keydown", (event) => this.#key(event));
     area.addEventListener("focus", () => chart.stage.wake());
-    area.addEventListener("blur", () => chart.stage.wake());
+    area.addEventListener("blur", () => {
+      this.#tool?.hover?.(-1);
+      chart.stage.wake();
+    });
     /** @param {string} type @param {(event: any) => boolean} when */
     const keepFromPlotly = (type, when) =>
       area.addEventListener(type, (event) => when(event) && event.stopPropagation(), {
@@ -86,7 +88,10 @@ export class Editor {
   update() {
     const { area, spec, stage } = this.chart;
     const name = stage.live || spec.gesture?.local ? (spec.gesture?.type ?? "") : "";
-    if (name !== this.#toolName) this.#tool = name ? new TOOLS[name](this.chart) : null;
+    if (name !== this.#toolName) {
+      this.#release(); // What is held means nothing to another tool.
+      this.#tool = name ? new TOOLS[name](this.chart) : null;
+    }
     this.#toolName = name;
     this.#tool?.update?.();
     area.setAttribute("role", this.#tool?.keys ? "application" : "group");
@@ -116,6 +121,8 @@ export class Editor {
 
   dispose() {
     this.#listening.abort();
+    this.#tool?.hover?.(-1);
+    this.#release(); // Or the stage would wait for ever for the drag to end.
   }
 
   /** @param {MouseEvent} event */
@@ -174,7 +181,9 @@ export class Editor {
     if (!before && !this.chart.area.contains(/** @type {Node} */ (event.target))) return;
     const [at, press, tool] = [this.#place(event), this.#press, this.#tool];
     if (!before) {
-      this.chart.area.classList.toggle("fs-over", (tool?.find(at, 11) ?? -1) >= 0);
+      const over = tool?.find(at, 11) ?? -1;
+      this.chart.area.classList.toggle("fs-over", over >= 0);
+      if (event.pointerType !== "touch") tool?.hover?.(over);
       if (!event.buttons) this.chart.pointing.point(this.chart.pointing.rowAt(at, 11));
       return;
     }

@@ -10,10 +10,6 @@ const ACTIVATIONS = {
 /** A tint and its boundary ask for the same pass. @type {WeakMap<object, {weights: number[], layers: Float64Array[][]}>} */
 const lastPass = new WeakMap();
 
-/** The unit that is pointed at, by the theme that a stage's charts share. Layer 0 is the inputs.
- * @type {WeakMap<object, Unit | null>} */
-export const pointedUnit = new WeakMap();
-
 /** Four inputs at a time, which is twice as quick as one.
  * @param {Float64Array[]} inputs @param {number[]} weights One for each input, and then the bias. */
 function weightedSum(inputs, weights) {

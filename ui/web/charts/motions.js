@@ -1,7 +1,7 @@
 // Where traces are at each moment. Each function is a `motion` that ui/show/figures names in a trace's `meta`, and
 // gives the attributes of that trace that differ from Python's.
 
-import { forward, pointedUnit, shadesOf } from "./layers.js";
+import { forward, shadesOf } from "./layers.js";
 import {
   along,
   BREAK,
@@ -93,7 +93,7 @@ function mesh(moment, meta) {
  * @param {Moment} moment @param {Spec} meta @param {Spec} trace */
 function grid(moment, meta, trace) {
   const [{ predictor, runner }, { length }] = [meta, meta.x];
-  const unit = predictor.shapes && trace.type === "heatmap" && pointedUnit.get(moment.theme);
+  const unit = predictor.shapes && trace.type === "heatmap" && moment.unit;
   const layers = unit && forward(predictor, weightsAt(moment.show.runners[runner], moment.time));
   const outputs = layers?.[unit?.layer]?.[unit.index]
     ? shadesOf(predictor, layers, unit).map((shade) => shade * trace.zmax)

@@ -1,7 +1,7 @@
 // The diagram of a network, and its units in the fit chart. The diagram has hundreds of lines that all change at
 // every step, so it is painted on the canvas above an empty figure.
 
-import { forward, heightsOf, pointedUnit, shadesOf } from "./layers.js";
+import { forward, heightsOf, shadesOf } from "./layers.js";
 import { freshPen } from "./overlay.js";
 import { BREAK, distance, fromPixels } from "./pixels.js";
 import { weightsAt } from "./predict.js";
@@ -21,7 +21,7 @@ const paintedAt = new WeakMap();
 /** @type {HTMLCanvasElement | undefined} */
 let sheet;
 
-/** @param {Unit | null | undefined} one @param {Unit | null | undefined} other */
+/** @param {Unit | undefined} one @param {Unit | undefined} other */
 const isSame = (one, other) => one?.layer === other?.layer && one?.index === other?.index;
 
 /** @param {Layers["diagram"]} meta @param {Unit} unit */
@@ -45,8 +45,8 @@ function tiled(counts, { left, top, right, bottom }, scale) {
 }
 
 /** Thicker and darker for a larger weight. @param {Pen} pen @param {Tile[][]} columns @param {number[]} weights @param {Moment} moment */
-function paintWeights(pen, columns, weights, { theme }) {
-  const [pointed, colours] = [pointedUnit.get(theme), [theme.group(0), theme.group(1)]];
+function paintWeights(pen, columns, weights, { theme, unit: pointed }) {
+  const colours = [theme.group(0), theme.group(1)];
   let at = 0;
   for (const to of columns.slice(1).flat()) {
     const before = columns[to.layer - 1];
@@ -156,7 +156,7 @@ export function paintDiagram(canvas, meta, moment, size) {
   tilesOn.set(canvas, tiles);
   Object.assign(pen, { font: theme.font(12), textAlign: "center", textBaseline: "top" });
   paintWeights(pen, columns, weights, moment);
-  const pointed = tiles.findIndex((tile) => isSame(tile, pointedUnit.get(theme)));
+  const pointed = tiles.findIndex((tile) => isSame(tile, moment.unit));
   for (const [at, tile] of tiles.entries()) paint(tile, at, at === pointed ? "ink" : "line");
   const room = size.width / (columns.length - 0.6) - 18 * theme.scale;
   for (const tile of [...(columns[0].length <= 6 ? columns[0] : []), tiles[tiles.length - 1]])
@@ -176,9 +176,9 @@ export function paintDiagram(canvas, meta, moment, size) {
 /** Under the curve: the last hidden layer's units, or the one that is pointed at.
  * @param {Moment} moment @param {Layers["units"]} meta */
 function units(moment, { x, predictor, pointing }) {
-  const { show, time, theme, projection } = moment;
+  const { show, time, projection, unit: pointed } = moment;
   const layers = forward(predictor, weightsAt(show.runners[show.focus], time));
-  const [layer, pointed] = [layers.length - 2, pointedUnit.get(theme)];
+  const layer = layers.length - 2;
   const chosen = pointed && layers[pointed.layer]?.[pointed.index] ? [pointed] : [];
   const shown = pointing ? chosen : layers[layer].map((_, index) => ({ layer, index }));
   const { top, bottom } = projection.frame;
@@ -201,14 +201,6 @@ class UnitTool {
   /** @param {import("./chart.js").Chart} chart */
   constructor(chart) {
     this.chart = chart;
-    const { area } = chart;
-    area.addEventListener("pointermove", ({ clientX, clientY, pointerType }) => {
-      const { left, top } = area.getBoundingClientRect();
-      if (pointerType !== "touch") this.put(this.find({ x: clientX - left, y: clientY - top }, 11));
-    });
-    area.addEventListener("pointerleave", ({ pointerType }) => pointerType !== "touch" && this.put(-1));
-    area.addEventListener("blur", () => this.put(-1));
-    pointedUnit.delete(chart.stage.theme);
   }
 
   get #tiles() {
@@ -223,17 +215,22 @@ class UnitTool {
 
   /** @param {number} held */
   put(held) {
-    const [{ stage }, tile] = [this.chart, this.#tiles[held] ?? null];
-    if (!isSame(tile, pointedUnit.get(stage.theme))) stage.wake();
-    pointedUnit.set(stage.theme, tile);
+    this.hover(held);
     return held;
+  }
+
+  /** @param {number} held */
+  hover(held) {
+    const [{ stage }, tile] = [this.chart, this.#tiles[held]];
+    if (!isSame(tile, stage.pointed.unit)) stage.wake();
+    stage.pointed.unit = tile;
   }
 
   /** @param {string} key */
   press(key) {
     if (key !== "n" && key !== "p") return false;
     const [tiles, { stage, spec }] = [this.#tiles, this.chart];
-    const now = tiles.findIndex((tile) => isSame(tile, pointedUnit.get(stage.theme)));
+    const now = tiles.findIndex((tile) => isSame(tile, stage.pointed.unit));
     const next = this.put((key === "n" ? now + 1 : Math.max(now, 0) + tiles.length - 1) % tiles.length);
     stage.announce(nameOf(spec.traces.find(({ meta }) => meta.predictor)?.meta, tiles[next]));
     return true;

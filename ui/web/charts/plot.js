@@ -39,7 +39,7 @@ export class Plot {
   /** All but the traces of the figure that plotly has. @type {unknown} */
   #laidOut = null;
   #solid = false;
-  /** plotly is fetched again for the next show, and not in every frame. @type {Show | undefined} */
+  /** After a failure it tries again for the next show, and not in every frame. @type {Show | undefined} */
   #failedOn;
   /** @type {Picture | null} */
   #wanted = null;
@@ -66,16 +66,17 @@ export class Plot {
   }
 
   async #catchUp() {
+    let next = this.#wanted;
     try {
       if (!this.plotly) this.element.toggleAttribute("data-drawing", true);
       this.plotly = await (this.plotly ?? this.#load());
-      for (let next = this.#wanted; next; next = this.#wanted) {
+      for (next = this.#wanted; next; next = this.#wanted) {
         this.#wanted = null;
         if (!isDragged(this.element)) await this.#render(this.plotly, next);
       }
       if (this.trouble.firstChild) this.trouble.replaceChildren();
     } catch (error) {
-      this.#failedOn = this.#wanted?.state.show;
+      this.#failedOn = (this.#wanted ?? next)?.state.show;
       this.forget();
       this.trouble.replaceChildren("This chart did not load. It is tried again at the next change.");
       console.warn(error);

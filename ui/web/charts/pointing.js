@@ -2,9 +2,6 @@
 
 import { distance, placesOf } from "./pixels.js";
 
-/** What is pointed at on each stage, and in which chart. @type {WeakMap<object, {row: number, by: Pointing}>} */
-const pointed = new WeakMap();
-
 export class Pointing {
   #labelled = false;
 
@@ -13,14 +10,13 @@ export class Pointing {
     this.chart = chart;
   }
 
-  /** The row that is pointed at, or -1. */
-  get row() {
-    return pointed.get(this.chart.stage)?.row ?? -1;
+  /** Whether the row that is pointed at is in this chart. A curve through it must then not take its hover label. */
+  get here() {
+    return this.row >= 0 && this.chart.stage.pointed.chart === this.chart.spec.id;
   }
 
-  /** Whether that is in this chart. A curve through the point must then not take its hover label. */
-  get here() {
-    return this.row >= 0 && pointed.get(this.chart.stage)?.by === this;
+  get row() {
+    return this.chart.stage.pointed.row;
   }
 
   get #traces() {
@@ -40,7 +36,7 @@ export class Pointing {
   /** @param {number} row */
   point(row) {
     if (row === this.row) return;
-    pointed.set(this.chart.stage, { row, by: this });
+    Object.assign(this.chart.stage.pointed, { row, chart: this.chart.spec.id });
     this.chart.stage.wake();
   }
 

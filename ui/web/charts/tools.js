@@ -12,6 +12,7 @@ const CROWD = 60;
  * @property {(at: Place, reach: number) => number} find What is under the pointer, or -1.
  * @property {(held: number, at: Place, how: Spec, axes?: number[]) => number} put Moves that, or a new one, to `at`.
  * @property {(held: number) => void} [remove]
+ * @property {(held: number) => void} [hover] Told what the mouse is over, and -1 once it or the focus has left.
  * @property {number} [restMs] How long a finger must rest on something before it can drag it up or down.
  * @property {boolean} [tapsOnly]
  * @property {() => void} [update]

@@ -146,7 +146,8 @@ export function dialog(title, body) {
 export function base64(blob) {
   const reader = new FileReader();
   reader.readAsDataURL(blob);
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
+    reader.onerror = () => reject(reader.error);
     reader.onload = () => resolve(String(reader.result).split(";base64,")[1] ?? "");
   });
 }

@@ -61,8 +61,12 @@ export class Uploads {
     this.#file = file;
     this.#closeDialogs();
     for (let at = 0; ; at += PIECE_BYTES) {
-      const data = await base64(file.slice(at, at + PIECE_BYTES));
+      const data = await base64(file.slice(at, at + PIECE_BYTES)).catch(() => null);
       if (this.#file !== file) return;
+      if (data === null) {
+        this.stage.banner.notify(`${name} could not be read. It may be a folder, or have been moved.`);
+        break;
+      }
       this.stage.send({ type: "file", name, data, at, size });
       if (at + PIECE_BYTES >= size) break;
       this.#say(`Opening ${name}: ${Math.round((100 * at) / size)}%`);

@@ -212,19 +212,19 @@ async function fetched(address) {
 }
 
 /** Each Python takes some hundreds of megabytes, and a course page may hold many embeds. */
-function inSightOrTouched() {
-  return new Promise((resolve) => {
+async function inSightOrTouched() {
+  // The middle of the frame, whatever the height of what is in it.
+  const middle = document.body.appendChild(h("div", { class: "fs-middle" }));
+  await new Promise((resolve) => {
     let timer = 0;
-    const watch = (/** @type {IntersectionObserverEntry[]} */ entries) => {
+    new IntersectionObserver((entries) => {
       clearTimeout(timer);
       if (entries.at(-1)?.isIntersecting) timer = setTimeout(resolve, IN_SIGHT_MS);
-    };
-    // The middle of the frame, whatever the height of what is in it.
-    const middle = document.body.appendChild(h("div", { class: "fs-middle" }));
-    new IntersectionObserver(watch).observe(middle);
+    }).observe(middle);
     for (const type of ["pointerdown", "focusin"])
       addEventListener(type, resolve, { capture: true, once: true });
   });
+  middle.remove();
 }
 
 /** @param {HTMLElement} parent @param {Build} build */

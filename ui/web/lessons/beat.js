@@ -61,8 +61,8 @@ export class BeatCard {
     return Boolean(this.#lesson?.question && !this.#answers.has(this.#lesson.beat));
   }
 
-  /** @param {number} choice −1 where the student just pressed play. */
-  answer(choice) {
+  /** @param {number} choice None where the student just pressed play. */
+  answer(choice = NO_CHOICE) {
     if (this.#lesson) this.#answers.set(this.#lesson.beat, choice);
     this.stage.layOut();
   }

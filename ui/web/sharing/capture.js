@@ -124,7 +124,7 @@ function runSummary(theme, show, step, room) {
 
 /** A canvas, and a function that paints on it the moment that `clock` is at.
  * @param {Stage} stage @param {Clock} clock @param {number} sharpness @param {number[]} steps Those to leave room for. */
-function recording(stage, clock, sharpness, steps) {
+function composed(stage, clock, sharpness, steps) {
   const { theme, show } = stage;
   stage.drawFrame();
   const inSight = [...new Set([...stage.views, ...stage.charts])].filter(({ area }) => area.clientWidth);
@@ -180,7 +180,7 @@ export async function saveCanvas(canvas, name) {
 export async function savePicture(stage, name) {
   const clock = ownClock(stage);
   clock.seek(stage.clock.playing ? clock.last : stage.clock.time);
-  const { canvas, paint, dispose } = recording(stage, clock, 2, [clock.step]);
+  const { canvas, paint, dispose } = composed(stage, clock, 2, [clock.step]);
   await paint().finally(dispose);
   await saveCanvas(canvas, name);
 }
@@ -189,30 +189,36 @@ export async function savePicture(stage, name) {
 export async function saveClip(stage, stem) {
   const clock = ownClock(stage);
   const samples = Array.from({ length: 41 }, (_, at) => Math.round(clock.last * (at / 40) ** 2));
-  const { canvas, paint, dispose } = recording(stage, clock, 1.5, samples);
+  const { canvas, paint, dispose } = composed(stage, clock, 1.5, samples);
+  try {
+    await paint();
+    await record(canvas, stem, async () => {
+      stage.root.classList.add("fs-recording");
+      stage.replay();
+      clock.play();
+      for (let [before, until] = [performance.now(), Infinity]; before < until; await paint()) {
+        await new Promise(requestAnimationFrame);
+        const now = performance.now();
+        if (clock.playing) clock.advance(Math.min(now - before, 250) / 1000);
+        else until = Math.min(until, now + HOLD_MS);
+        before = now;
+      }
+    });
+  } finally {
+    dispose();
+    stage.root.classList.remove("fs-recording");
+  }
+}
+
+/** Saves what a canvas shows while `play` runs. @param {HTMLCanvasElement} canvas @param {string} stem @param {() => Promise<void>} play */
+async function record(canvas, stem, play) {
   // Slide programs take H.264 most readily, but not every browser can write it.
   const mimeType = ["video/mp4;codecs=avc1", "video/webm", "video/mp4"].find(MediaRecorder.isTypeSupported);
   const recorder = new MediaRecorder(canvas.captureStream(30), { mimeType, videoBitsPerSecond: 4e6 });
   /** @type {Promise<BlobEvent>} */
   const recorded = new Promise((done) => recorder.addEventListener("dataavailable", done));
-  try {
-    await paint();
-    recorder.start();
-    stage.root.classList.add("fs-recording");
-    stage.replay();
-    clock.play();
-    for (let [before, until] = [performance.now(), Infinity]; before < until; await paint()) {
-      await new Promise(requestAnimationFrame);
-      const now = performance.now();
-      if (clock.playing) clock.advance(Math.min(now - before, 250) / 1000);
-      else until = Math.min(until, now + HOLD_MS);
-      before = now;
-    }
-  } finally {
-    recorder.stop();
-    dispose();
-    stage.root.classList.remove("fs-recording");
-  }
+  recorder.start();
+  await play().finally(() => recorder.stop());
   const { data } = await recorded;
   if (!data.size) throw new Error("The recording is empty.");
   save(`${stem}.${mimeType?.includes("mp4") ? "mp4" : "webm"}`, data);

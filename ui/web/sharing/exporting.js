@@ -43,6 +43,7 @@ export class Exporting {
 
   #open() {
     this.#openings++;
+    this.#postponed = null;
     this.#body.hidden = true;
     this.#preview.hidden = this.stage.show.mode !== "fit";
     this.#downloads.say("");

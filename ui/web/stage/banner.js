@@ -13,6 +13,8 @@ export class Banner {
   #challenge = h("p", { class: "fs-card fs-challenge", "data-testid": "challenge", role: "status" });
   #fault = h("p", { class: "fs-card fs-fault", "data-testid": "fault", role: "alert" });
   #dismissed = false;
+  /** A notice of the page's own. It stays until the next gesture. */
+  #own = "";
   /** It floats, so that the charts do not shift under the pointer. */
   notice = h("div", { class: "fs-notice", role: "alert", "data-testid": "notice" });
 
@@ -29,9 +31,10 @@ export class Banner {
     return this.beat.asking;
   }
 
-  /** @param {number} choice */
-  answer(choice) {
-    this.beat.answer(choice);
+  /** @param {string} words */
+  notify(words) {
+    [this.#own, this.#dismissed] = [words, false];
+    this.update(this.stage.show);
   }
 
   /** A notice that was closed may show again after the next gesture. @param {Gesture} gesture */
@@ -39,13 +42,13 @@ export class Banner {
     const typed = gesture.type === "typed" ? { [gesture.field]: gesture.text } : {};
     const { title, note } = gesture.type === "set" ? gesture.values : typed;
     for (const words of [title, note]) if (words) ownWords(String(words).trim());
-    this.#dismissed = false;
+    [this.#own, this.#dismissed] = ["", false];
   }
 
   /** @param {Show} show */
   update(show) {
-    const { lesson, draft, challenge, fault, notice } = show;
-    const { root } = this.stage;
+    const { lesson, draft, challenge, fault } = show;
+    const [{ root }, notice] = [this.stage, this.#own || show.notice];
     this.beat.update(lesson ?? null);
     this.editor.update(show);
     root.classList.toggle("fs-asking", this.asking);

@@ -48,11 +48,7 @@ function plainKeys(stage, target) {
   const free = ours && !target.closest(OWN_KEYS);
   const playable = stage.show.runners.length > 0;
   return {
-    escape() {
-      for (const menu of root.querySelectorAll(/** @type {"details"} */ ("details:not(.fs-fold)")))
-        menu.open = false;
-      if (presenting) stage.togglePresenting();
-    },
+    escape: () => presenting && stage.togglePresenting(),
     ...remote,
     ...(playable && free ? step : {}),
     ...(playable && (free || presenting) ? rewind : {}),

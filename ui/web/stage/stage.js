@@ -37,6 +37,9 @@ export class Stage {
   views = [];
   /** While a point or a slider is held, the axes hold still. */
   dragging = false;
+  /** The row that is pointed at (or -1) and in which chart, and a network's unit. Every chart shows them.
+   * @type {{row: number, chart: string, unit?: Unit}} */
+  pointed = { row: -1, chart: "" };
   /** Every chart on show, by its id. @type {Map<string, Chart>} */
   #charts = new Map();
   #announcer = h("p", { class: "fs-unseen", role: "status" });
@@ -98,10 +101,6 @@ export class Stage {
       "fullscreenchange",
       () => !document.fullscreenElement && this.presenting && this.togglePresenting(),
     );
-    document.addEventListener("pointerdown", ({ target }) => {
-      for (const menu of this.root.querySelectorAll(/** @type {"details"} */ ("details:not(.fs-fold)")))
-        if (!menu.contains(/** @type {Node} */ (target))) menu.open = false;
-    });
     new IntersectionObserver((entries) => {
       this.#inSight = entries[entries.length - 1].isIntersecting;
       if (this.#inSight && this.clock.playing) this.wake();
@@ -232,7 +231,7 @@ export class Stage {
 
   #onClock() {
     const { clock, show } = this;
-    if (this.banner.asking && (clock.playing || clock.time > 0)) this.banner.answer(-1);
+    if (this.banner.asking && (clock.playing || clock.time > 0)) this.banner.beat.answer();
     // The step that is written out comes from Python, which has to know where the clock has stopped.
     const [stopped, known] = [
       clock.playing ? null : clock.step,

@@ -18,13 +18,13 @@ export class Group {
 
   /** @param {string} type @returns {Block} */
   #make(type) {
-    const Kind = type === "group" ? Group : BLOCKS[type];
-    if (Kind) return new Kind(this.stage);
+    const [{ stage }, Kind] = [this, type === "group" ? Group : BLOCKS[type]];
+    if (Kind) return new Kind(stage);
     const element = h("div", { class: `fs-block-${type}` });
     return {
       element,
       update: (block) =>
-        rebuild(element, block, () => SIMPLE_BLOCKS[type](block, this.stage.send, this.stage)),
+        rebuild(element, [block, stage.theme.key], () => SIMPLE_BLOCKS[type](block, stage.send, stage)),
     };
   }
 

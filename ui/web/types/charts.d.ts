@@ -58,8 +58,9 @@ interface PlotState {
   time: number;
   /** During playback or a drag, when long paths are drawn with fewer places. */
   coarse: boolean;
-  /** The row that is pointed at, and where the keyboard is. */
+  /** The row and the network's unit that are pointed at, and where the keyboard is. */
   pointed?: number;
+  unit?: Unit;
   selected?: Place;
 }
 
