@@ -1,6 +1,6 @@
 """A WebSocket for the moves of a drag, each of which would otherwise redraw all of Streamlit's page.
 
-web/hosts/drag_line.js is its other end. Nothing depends on it: the release repeats whatever was not heard.
+web/hosts/streamlit.js has its other end. Nothing depends on it: the release repeats whatever was not heard.
 """
 
 import asyncio

@@ -6,7 +6,6 @@ from ui.show.conditions import conditions
 from ui.show.controls import holder
 from ui.show.descent import descent_show
 from ui.show.figures.chart import Spec
-from ui.show.figures.fit_parts import points_layer
 from ui.show.fit import fit_show, formula_boxes
 from ui.show.formula_box import ambiguity
 from ui.show.picker import model_card
@@ -31,10 +30,9 @@ def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
         show["guess"] = (
             f"The table does not say what depends on what. “{x}” was taken for x, and “{y}” for y."
         )
-    dots = points_layer(experiment.rows)
-    drawn = {"rows": dots.rows, "group": dots.group, "out": dots.out, "groupNames": scene.points.group_names}
-    ids = scene.points.ids(dots.rows.astype(int)).astype(float)
-    return show | {"drawn": drawn | {"ids": ids, "columns": scene.points.pick.listed}}
+    rows = experiment.rows.in_range
+    drawn = {"rows": rows.astype("int32"), "ids": scene.points.ids(rows).astype(float)}
+    return show | {"drawn": drawn | {"columns": scene.points.pick.listed}}
 
 
 def _at_hand(scene: Scene) -> list[Spec]:

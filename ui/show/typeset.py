@@ -1,4 +1,4 @@
-"""A line of plain mathematics, such as an update rule, as a tree that web/common/mathml.js draws.
+"""A line of plain mathematics, such as an update rule, as a tree that web/stage/equations.js draws.
 
 A tree is a MathML tag followed by its children, or by its text. Only the layout is worked out here: what
 stands over a bar, under a root or in a power. Words stay words, so any text can be set.

@@ -1,7 +1,7 @@
 // One chart on the stage: a plotly figure, with its title, options and caption.
 
 import { button, h, iconButton, rebuild } from "../common/dom.js";
-import { forPointer } from "../common/touch.js";
+import { forPointer } from "../common/format.js";
 import { controlsFor } from "../controls/controls.js";
 import { Editor } from "./editor.js";
 import { projectionOf } from "./internals.js";
@@ -33,7 +33,7 @@ export class Chart {
   chosenMode = "";
   pointing = new Pointing(this);
 
-  /** @param {import("../stage/stage.js").Stage} stage @param {ChartSpec} spec */
+  /** @param {Stage} stage @param {ChartSpec} spec */
   constructor(stage, spec) {
     this.stage = stage;
     this.spec = spec;

@@ -2,9 +2,9 @@
 // Other drags go to plotly, to zoom or pan, but a finger's scroll the page.
 
 import { newDrag } from "../hosts/queue.js";
-import { TOOLS } from "../stage/registry.js";
 import { isDragged, lendPress } from "./internals.js";
-import { distance, isInside } from "./pixels.js";
+import { clamp, distance, isInside } from "./pixels.js";
+import { TOOLS } from "./tools.js";
 
 const DRAG_PIXELS = 4;
 /** From this far along either axis, plotly takes a press for a drag. */
@@ -25,7 +25,7 @@ addEventListener(
 );
 
 export class Editor {
-  /** @type {import("./tools.js").Tool | null} */
+  /** @type {Tool | null} */
   #tool = null;
   #toolName = "";
   /** @type {{from: Place, held: number, drag: string, forPlotly: boolean, since: number} | null} */
@@ -36,7 +36,7 @@ export class Editor {
   #fingers = new Map();
   #listening = new AbortController();
 
-  /** @param {import("./chart.js").Chart} chart */
+  /** @param {Chart} chart */
   constructor(chart) {
     this.chart = chart;
     const { area } = chart;
@@ -231,7 +231,7 @@ export class Editor {
   /** @param {Place} at */
   #within({ x, y }) {
     const { left, top, right, bottom } = /** @type {Projection} */ (this.chart.projection).frame;
-    return { x: Math.min(Math.max(x, left), right), y: Math.min(Math.max(y, top), bottom) };
+    return { x: clamp(x, left, right), y: clamp(y, top, bottom) };
   }
 
   /** @param {KeyboardEvent} event */

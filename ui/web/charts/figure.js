@@ -1,8 +1,8 @@
 // From Python's description of a figure to what plotly is handed at one moment.
 
 import { DAY_MS } from "../common/format.js";
-import { MOTIONS } from "../stage/registry.js";
-import { NOWHERE, placeLabels } from "./pixels.js";
+import { MOTIONS } from "./motions.js";
+import { clamp, NOWHERE, placeLabels } from "./pixels.js";
 
 const AXES = ["x", "y", "z"];
 /** What can change in each type of trace without the figure being drawn again. @type {Record<string, string[]>} */
@@ -62,9 +62,7 @@ export function movesBetween(before, after) {
 /** plotly reads a bare number on a date axis in the visitor's time zone. @param {number} day */
 function dateOf(day) {
   if (Number.isNaN(day)) return null;
-  return new Date(Math.round(Math.min(Math.max(day, FIRST_DAY), LAST_DAY) * DAY_MS))
-    .toISOString()
-    .slice(0, -1);
+  return new Date(Math.round(clamp(day, FIRST_DAY, LAST_DAY) * DAY_MS)).toISOString().slice(0, -1);
 }
 
 /** A copy of a trace, or of a change to one, with its colours looked up and its dates written out.

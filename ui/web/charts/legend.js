@@ -15,7 +15,7 @@ export class Legend {
   /** Each entry's legend group and name. @type {string[][]} */
   #entries = [];
 
-  /** @param {import("./chart.js").Chart} chart */
+  /** @param {Chart} chart */
   constructor(chart) {
     this.chart = chart;
   }

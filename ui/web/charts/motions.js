@@ -2,9 +2,11 @@
 // gives the attributes of that trace that differ from Python's.
 
 import { forward, shadesOf } from "./layers.js";
+import { units } from "./network.js";
 import {
   along,
   BREAK,
+  clamp,
   distance,
   edgeMarks,
   forView,
@@ -15,14 +17,10 @@ import {
   placesOf,
 } from "./pixels.js";
 import { coefficientsOf, curveOf, predict, predicted, weightsAt } from "./predict.js";
+import { lineOf, TRAIL_MOTIONS } from "./trails.js";
 
 /** plotly makes an element of each short line, so no more than this move at a time. */
 const MOST_MOVING = 150;
-
-/** The line of the runner in focus is heavier. @param {Moment} moment @param {number} runner @param {Spec} trace */
-export function lineOf({ show }, runner, { line }) {
-  return runner === show.focus ? { ...line, width: 1.25 * line.width } : line;
-}
 
 /** @param {Moment} moment @param {Layers["curve"]} meta @param {Spec} trace */
 function curve(moment, meta, trace) {
@@ -64,7 +62,7 @@ function squares(moment, meta) {
   const [{ project, frame }, fitted] = [moment.projection, predicted(moment, meta)];
   const corners = residualRows(moment, meta).flatMap((row) => {
     const point = project(meta.x[row], meta.y[row]);
-    const drop = Math.min(Math.max(project(meta.x[row], fitted[row]).y - point.y, -4000), 4000);
+    const drop = clamp(project(meta.x[row], fitted[row]).y - point.y, -4000, 4000);
     const [side, top] = [Math.abs(drop), point.y + Math.min(drop, 0)];
     const left = point.x < (frame.left + frame.right) / 2 ? point.x : point.x - side;
     const corner = (/** @type {number} */ at) => ({ x: left + side * (at % 2), y: top + side * (at >> 1) });
@@ -197,7 +195,10 @@ function highlight(moment) {
   return fromPixels(moment, selected ? [...places, selected] : places);
 }
 
+/** By a trace's `meta.motion`. @type {Record<string, (moment: Moment, meta: any, trace: Spec) => Spec>} */
 export const MOTIONS = {
+  ...TRAIL_MOTIONS,
+  units,
   curve,
   parts,
   residuals,

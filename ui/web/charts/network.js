@@ -3,7 +3,7 @@
 
 import { forward, heightsOf, shadesOf } from "./layers.js";
 import { freshPen } from "./overlay.js";
-import { BREAK, distance, fromPixels } from "./pixels.js";
+import { BREAK, clamp, distance, fromPixels } from "./pixels.js";
 import { weightsAt } from "./predict.js";
 
 /** The share of the fit chart's height that the units have. */
@@ -12,7 +12,6 @@ const STRIP = 0.2;
 const PAINT_GAP = 45;
 
 /** @typedef {Unit & Place & {side: number}} Tile A unit's picture, by its middle. */
-/** @typedef {CanvasRenderingContext2D} Pen */
 
 /** As last painted. @type {WeakMap<HTMLCanvasElement, Tile[]>} */
 const tilesOn = new WeakMap();
@@ -76,7 +75,7 @@ function tinted(shades, side, { theme }) {
   for (const [unit, values] of shades.entries())
     for (let row = -1, at = 4 * side * (side + 2) * unit; row <= side; row++)
       for (let column = 0; column < side; column++, at += 4) {
-        const shade = values[(side - 1 - Math.min(Math.max(row, 0), side - 1)) * side + column];
+        const shade = values[(side - 1 - clamp(row, 0, side - 1)) * side + column];
         pixels.setInt32(at, (shade > 0 ? positive : negative) | (215 * Math.abs(shade)));
       }
   sheet ??= document.createElement("canvas");
@@ -113,7 +112,7 @@ function letter(pen, words, { x, y }, room, width, { theme }) {
   for (let kept = Math.min(words.length, 40); kept > 1 && pen.measureText(shown).width > room; kept--)
     shown = `${words.slice(0, kept - 1)}…`;
   const half = pen.measureText(shown).width / 2;
-  const middle = Math.min(Math.max(x, half + 1), width - half - 1);
+  const middle = clamp(x, half + 1, width - half - 1);
   Object.assign(pen, { strokeStyle: theme.colour("paper"), lineWidth: 4, fillStyle: theme.colour("ink") });
   pen.strokeText(shown, middle, y);
   pen.fillText(shown, middle, y);
@@ -175,7 +174,7 @@ export function paintDiagram(canvas, meta, moment, size) {
 
 /** Under the curve: the last hidden layer's units, or the one that is pointed at.
  * @param {Moment} moment @param {Layers["units"]} meta */
-function units(moment, { x, predictor, pointing }) {
+export function units(moment, { x, predictor, pointing }) {
   const { show, time, projection, unit: pointed } = moment;
   const layers = forward(predictor, weightsAt(show.runners[show.focus], time));
   const layer = layers.length - 2;
@@ -193,12 +192,12 @@ function units(moment, { x, predictor, pointing }) {
 }
 
 /** Points at a unit with the mouse, a finger or the keyboard. Python is not told. */
-class UnitTool {
+export class UnitTool {
   keys = "N and P choose the next or previous unit, and show it large.";
   tapsOnly = true;
   takesDrags = true;
 
-  /** @param {import("./chart.js").Chart} chart */
+  /** @param {Chart} chart */
   constructor(chart) {
     this.chart = chart;
   }
@@ -236,6 +235,3 @@ class UnitTool {
     return true;
   }
 }
-
-export const MOTIONS = { units };
-export const TOOLS = { unit: UnitTool };

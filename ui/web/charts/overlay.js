@@ -7,7 +7,7 @@ import { outline } from "./swatch.js";
 /** A dashed line a million pixels long would stall. */
 const FAR = 1e4;
 
-/** @param {CanvasRenderingContext2D} pen @param {Place[]} places @param {Spec} line */
+/** @param {Pen} pen @param {Place[]} places @param {Spec} line */
 function strokeLine(pen, places, { color, width, dash }) {
   Object.assign(pen, { strokeStyle: color, lineWidth: width });
   pen.setLineDash(dash.match(/\d+/g)?.map(Number) ?? []);
@@ -36,7 +36,7 @@ function flatLook({ color, symbol, size }) {
 
 /** Clears the canvas, to be painted in CSS pixels. @param {HTMLCanvasElement} canvas @param {Size} size */
 export function freshPen(canvas, { width, height }) {
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
   const sharpness = canvas.isConnected ? devicePixelRatio : 2; // Off the page, it is for an export.
   const [wide, high] = [width, height].map((length) => Math.round(length * sharpness));
   if (canvas.width !== wide || canvas.height !== high) [canvas.width, canvas.height] = [wide, high];

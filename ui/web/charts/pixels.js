@@ -15,6 +15,9 @@ export function forView({ projection, coarse }, meta, make) {
   return /** @type {T} */ (kept.get(meta)?.value);
 }
 
+/** @param {number} value @param {number} low @param {number} high */
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
 /** @param {Frame} frame @param {Place} at */
 export function isInside(frame, { x, y }) {
   return x >= frame.left - 1 && x <= frame.right + 1 && y >= frame.top - 1 && y <= frame.bottom + 1;
@@ -42,10 +45,10 @@ export function fromPixels({ projection: { invert } }, places) {
 }
 
 /** The nearest place in view, and the way from there in degrees clockwise from up. @param {Moment} moment @param {Place} at */
-export function atEdge({ projection: { frame }, theme }, at) {
+function atEdge({ projection: { frame }, theme }, at) {
   const room = 9 * theme.scale;
-  const x = Math.min(Math.max(at.x, frame.left + room), frame.right - room);
-  const y = Math.min(Math.max(at.y, frame.top + room), frame.bottom - room);
+  const x = clamp(at.x, frame.left + room, frame.right - room);
+  const y = clamp(at.y, frame.top + room, frame.bottom - room);
   return { x, y, angle: Math.round((Math.atan2(at.x - x, y - at.y) * 180) / Math.PI) || 0 };
 }
 
@@ -90,4 +93,18 @@ export function placeLabels({ projection: { frame }, theme, labels }) {
     taken.push(box);
     [shown.text[0], shown.textposition[0]] = [words, box.position];
   }
+}
+
+/** The values under a pixel, with no more digits than a pixel can tell. @param {{projection: Projection | null}} chart @param {Place} at */
+export function valuesUnder({ projection }, at) {
+  const invert = /** @type {(place: Place) => Place} */ (projection?.invert);
+  const [here, next] = [invert(at), invert({ x: at.x + 1, y: at.y + 1 })];
+  return [
+    [here.x, next.x],
+    [here.y, next.y],
+  ].map(([value, beside]) => {
+    const digits =
+      Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(Math.abs(beside - value))) + 1;
+    return digits >= 1 ? Number(value.toPrecision(Math.min(digits, 17))) : 0;
+  });
 }

@@ -5,7 +5,7 @@ import { distance, placesOf } from "./pixels.js";
 export class Pointing {
   #labelled = false;
 
-  /** @param {import("./chart.js").Chart} chart */
+  /** @param {Chart} chart */
   constructor(chart) {
     this.chart = chart;
   }

@@ -3,6 +3,7 @@
 import { evaluate } from "../common/formula.js";
 import { placeAmong, valueAt } from "../stage/clock.js";
 import { networkOutputs } from "./layers.js";
+import { clamp } from "./pixels.js";
 
 const MOST_JUMPS = 100;
 
@@ -10,7 +11,7 @@ const MOST_JUMPS = 100;
 const LINKS = {
   exp: Math.exp,
   logistic: (output) => 1 / (1 + Math.exp(-output)),
-  logit: (p) => Math.max(Math.min(Math.log(p / (1 - p)), 40), -40),
+  logit: (p) => clamp(Math.log(p / (1 - p)), -40, 40),
 };
 
 /** @param {Runner} runner @param {number} time */
@@ -73,7 +74,7 @@ export function curveOf(moment, layer) {
     return Array.from(y, (value, at) => ({
       across: x[at],
       value,
-      y: Math.min(Math.max(project(x[at], value).y, -1e9), 1e9),
+      y: clamp(project(x[at], value).y, -1e9, 1e9),
     }));
   };
   const pixels = Array.from(

@@ -25,7 +25,7 @@ export class Ranges {
   /** A run of turns of the wheel is one change. */
   #burst = { drag: "", at: -Infinity };
 
-  /** @param {import("./chart.js").Chart} chart */
+  /** @param {Chart} chart */
   constructor(chart) {
     this.chart = chart;
   }

@@ -15,7 +15,7 @@ const SYMBOLS = {
 };
 
 /** Begins a path around a symbol.
- * @param {CanvasRenderingContext2D} pen @param {Place} at @param {string} symbol @param {number} size */
+ * @param {Pen} pen @param {Place} at @param {string} symbol @param {number} size */
 export function outline(pen, at, symbol, size, degrees = 0) {
   const [corners, turn] = SYMBOLS[symbol];
   const radius = size * (corners > 5 ? 0.5 : 0.63);
@@ -27,13 +27,13 @@ export function outline(pen, at, symbol, size, degrees = 0) {
   pen.closePath();
 }
 
-/** @param {Moment["theme"]} theme @param {string} kind @returns {Size} */
+/** @param {Theme} theme @param {string} kind @returns {Size} */
 export function swatchSize({ scale }, kind) {
   return { width: (kind === "runner+" ? 38 : 20) * scale, height: 18 * scale };
 }
 
 /** "runner+" is a runner's line and symbol, "line accent dash" any line, and "group2" a group's point.
- * @param {CanvasRenderingContext2D} pen @param {Moment["theme"]} theme @param {string} kind @param {number} runner */
+ * @param {Pen} pen @param {Theme} theme @param {string} kind @param {number} runner */
 export function drawSwatch(pen, theme, kind, runner) {
   const { width, height } = swatchSize(theme, kind);
   const [word, colour, dash] = kind.split(" ");
@@ -50,13 +50,13 @@ export function drawSwatch(pen, theme, kind, runner) {
   pen.fill();
 }
 
-/** @param {Moment["theme"]} theme @param {string} kind @param {number} runner */
+/** @param {Theme} theme @param {string} kind @param {number} runner */
 export function swatch(theme, kind, runner) {
   const element = document.createElement("canvas");
   const { width, height } = swatchSize(theme, kind);
   [element.width, element.height] = [2 * width, 2 * height];
   element.style.cssText = `width: ${width}px; height: ${height}px`;
-  const pen = /** @type {CanvasRenderingContext2D} */ (element.getContext("2d"));
+  const pen = /** @type {Pen} */ (element.getContext("2d"));
   pen.scale(2, 2);
   drawSwatch(pen, theme, kind, runner);
   return element;

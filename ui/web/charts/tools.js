@@ -1,69 +1,21 @@
-// What a press on a chart does: edit the points, set the start, or pick a value.
+// What a press on a chart does: set a range or the start, or pick a value, a peak or a row.
 
 import { number } from "../common/format.js";
-import { newRowAddress, rowAddress } from "../common/rows.js";
-import { distance } from "./pixels.js";
+import { UnitTool } from "./network.js";
+import { clamp, distance, valuesUnder } from "./pixels.js";
+import { PointTool, rowAddress } from "./point_tool.js";
 
-const CROWD = 60;
+/** What a press on neither end of a range holds. */
+const NEW_RANGE = 2;
 
-/**
- * @typedef {import("./chart.js").Chart} Chart
- * @typedef {object} Tool
- * @property {(at: Place, reach: number) => number} find What is under the pointer, or -1.
- * @property {(held: number, at: Place, how: Spec, axes?: number[]) => number} put Moves that, or a new one, to `at`.
- * @property {(held: number) => void} [remove]
- * @property {(held: number) => void} [hover] Told what the mouse is over, and -1 once it or the focus has left.
- * @property {number} [restMs] How long a finger must rest on something before it can drag it up or down.
- * @property {boolean} [tapsOnly]
- * @property {() => void} [update]
- * @property {boolean} [takesDrags] Whether a drag that begins on nothing is its own, and not a zoom.
- * @property {(traces: Spec[]) => Spec[]} [shown]
- * @property {string} [keys] How to use it from the keyboard.
- * @property {() => {held: number, at: Place} | undefined} [chosen] What the arrow keys move.
- * @property {(key: string) => boolean} [press]
- */
-
-/** The values under a pixel, with no more digits than a pixel can tell. @param {Chart} chart @param {Place} at */
-export function valuesAt({ projection }, at) {
-  const invert = /** @type {(place: Place) => Place} */ (projection?.invert);
-  const [here, next] = [invert(at), invert({ x: at.x + 1, y: at.y + 1 })];
-  return [
-    [here.x, next.x],
-    [here.y, next.y],
-  ].map(([value, beside]) => {
-    const digits =
-      Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(Math.abs(beside - value))) + 1;
-    return digits >= 1 ? Number(value.toPrecision(Math.min(digits, 17))) : 0;
-  });
-}
-
-/** @typedef {{x: number, y: number, trace: Spec, at: number, row: number, address: Spec}} Point `at` is its place in its trace. */
-
-/** A trace with only these of its points. @param {Spec} trace @param {Point[]} points */
-function withOnly(trace, points) {
-  /** @param {Numbers} values */
-  const theirs = (values) => points.map(({ at }) => values[at] ?? Number.NaN);
-  const bars = ["error_x", "error_y"].filter((key) => trace[key]);
-  return {
-    ...trace,
-    x: points.map(({ x }) => x),
-    y: points.map(({ y }) => y),
-    customdata: theirs(trace.customdata),
-    ...Object.fromEntries(bars.map((key) => [key, { ...trace[key], array: theirs(trace[key].array) }])),
-    meta: { ...trace.meta, rows: points.map(({ row }) => row) },
-  };
-}
-
-/** @implements {Tool} */
-export class PointTool {
-  keys = "N and P choose a point, the arrow keys move it, A adds one and Delete removes it.";
-  /** The points as the user has left them, which is ahead of Python while edits are on their way. @type {Point[]} */
-  #points = [];
-  /** Python's traces of them. @type {Spec[]} */
-  #traces = [];
-  /** What stands in for those meanwhile. @type {Spec[] | null} */
-  #edited = null;
-  #selected = 0;
+/** The range of x that is fitted. It can be typed too, so this needs no keys. @implements {Tool} */
+class RangeTool {
+  takesDrags = true;
+  restMs = 300;
+  /** @type {number[]} */
+  #ends = [];
+  /** Where the last press began. @type {Place} */
+  #from = { x: 0, y: 0 };
 
   /** @param {Chart} chart */
   constructor(chart) {
@@ -72,112 +24,37 @@ export class PointTool {
 
   update() {
     const { spec, stage } = this.chart;
-    if (this.#traces.length && (!stage.idle || stage.dragging)) return;
-    [this.#traces, this.#edited] = [spec.traces.filter(({ meta }) => meta.type === "points"), null];
-    this.#points = this.#traces
-      .flatMap((trace) =>
-        Array.from(trace.meta.rows, (row, at) => {
-          return { x: trace.x[at], y: trace.y[at], trace, at, row, address: rowAddress(stage.show, row) };
-        }),
-      )
-      .sort((one, other) => one.row - other.row);
-  }
-
-  /** A swipe is under way sooner. Among a crowd, every swipe begins on a point. */
-  get restMs() {
-    return this.#points.length > CROWD ? 300 : 120;
+    if (!this.#ends.length || (stage.idle && !stage.dragging)) this.#ends = [...(spec.gesture?.ends ?? [])];
   }
 
   /** @param {Spec[]} traces */
   shown(traces) {
-    if (!this.#edited) return traces;
-    const others = traces.filter(({ meta }) => meta.type !== "points");
-    const first = traces.findIndex(({ meta }) => meta.type === "points");
-    return others.toSpliced(first, 0, ...this.#edited);
-  }
-
-  /** @param {Point} point */
-  #placeOf({ x, y }) {
-    return /** @type {Projection} */ (this.chart.projection).project(x, y);
+    const ends = this.#ends.toSorted((one, other) => one - other);
+    return traces.map((trace) =>
+      trace.meta.type === "guide" && ends.length
+        ? { ...trace, meta: { ...trace.meta, at: ends.shift() } }
+        : trace,
+    );
   }
 
   /** @param {Place} at @param {number} reach */
   find(at, reach) {
-    let [found, nearest] = [-1, reach];
-    for (const [held, point] of this.chart.projection ? this.#points.entries() : []) {
-      const far = distance(this.#placeOf(point), at);
-      if (far <= nearest && !this.chart.plot.hidden.has(point.trace.legendgroup))
-        [found, nearest] = [held, far];
-    }
-    return found;
+    const { projection } = this.chart;
+    if (!projection || at.y > projection.frame.bottom) return -1;
+    this.#from = at;
+    const gaps = this.#ends.map((end) => Math.abs(projection.project(end, end).x - at.x));
+    return Math.min(...gaps) <= reach ? gaps.indexOf(Math.min(...gaps)) : NEW_RANGE;
   }
 
   /** @param {number} held @param {Place} at @param {Spec} how */
-  put(held, at, how, axes = [1, 1]) {
-    const [{ stage }, [x, y]] = [this.chart, valuesAt(this.chart, at)];
-    if (held < 0)
-      this.#points.push({
-        x,
-        y,
-        trace: this.#traces[0],
-        at: -1,
-        row: -1,
-        address: newRowAddress(stage.show),
-      });
-    const moved = held < 0 ? this.#points.length - 1 : held;
-    const point = Object.assign(this.#points[moved], axes[0] && { x }, axes[1] && { y });
-    stage.send({ type: "point", ...point.address, at: [point.x, point.y], whole: true, ...how });
-    this.#redraw(point);
-    this.#select(moved, !how.dragging);
-    return moved;
-  }
-
-  /** @param {number} held */
-  remove(held) {
-    const [{ address }] = this.#points.splice(held, 1);
-    this.chart.stage.send({ type: "remove", ...address, whole: true });
-    this.#redraw();
-    this.#select(Math.max(held - 1, 0), true);
-  }
-
-  /** @param {Point} [moving] It gets a trace of its own, so that plotly need not draw the others at each move. */
-  #redraw(moving) {
-    this.#edited = this.#traces.map((trace) =>
-      withOnly(
-        trace,
-        this.#points.filter((point) => point.trace === trace && point !== moving),
-      ),
-    );
-    if (moving) this.#edited.push({ ...withOnly(moving.trace, [moving]), showlegend: false });
-    this.chart.repaint();
-  }
-
-  /** @param {number} held @param {boolean} aloud */
-  #select(held, aloud) {
-    const [point, count] = [this.#points[held], this.#points.length];
-    this.#selected = held;
-    if (aloud)
-      this.chart.stage.announce(
-        point ? `Point ${held + 1} of ${count}: ${number(point.x, 6)}, ${number(point.y, 6)}` : "No points",
-      );
+  put(held, at, how) {
+    if (!how.dragging || held < 0) return held;
+    if (held === NEW_RANGE) this.#ends[0] = valuesUnder(this.chart, this.#from)[0];
+    const moved = Math.min(held, 1);
+    this.#ends[moved] = valuesUnder(this.chart, at)[0];
+    this.chart.stage.send({ type: "range", ends: [...this.#ends], ...how });
     this.chart.stage.wake();
-  }
-
-  chosen() {
-    const held = Math.min(this.#selected, this.#points.length - 1);
-    return held < 0 || !this.chart.projection ? undefined : { held, at: this.#placeOf(this.#points[held]) };
-  }
-
-  /** @param {string} key */
-  press(key) {
-    const [chosen, count] = [this.chosen(), this.#points.length];
-    const { left, top, right, bottom } = /** @type {Projection} */ (this.chart.projection).frame;
-    if (key === "a") this.put(-1, { x: (left + right) / 2, y: (top + bottom) / 2 }, {});
-    else if (chosen && (key === "n" || key === "p"))
-      this.#select((chosen.held + (key === "n" ? 1 : count - 1)) % count, true);
-    else if (chosen && (key === "delete" || key === "backspace")) this.remove(chosen.held);
-    else return false;
-    return true;
+    return moved;
   }
 }
 
@@ -217,12 +94,12 @@ class StartTool {
   /** @param {Place} at @param {number} reach */
   find(at, reach) {
     const start = this.chosen()?.at;
-    return start && Math.hypot(start.x - at.x, start.y - at.y) <= reach + 4 ? 0 : -1;
+    return start && distance(start, at) <= reach + 4 ? 0 : -1;
   }
 
   /** @param {number} _ @param {Place} at @param {Spec} how */
   put(_, at, how, axes = [1, 1]) {
-    this.#start = valuesAt(this.chart, at).map((value, axis) => (axes[axis] ? value : this.#start[axis]));
+    this.#start = valuesUnder(this.chart, at).map((value, axis) => (axes[axis] ? value : this.#start[axis]));
     this.chart.stage.send({ type: "start", at: this.#start, ...how });
     this.chart.stage.wake();
     if (!how.dragging)
@@ -247,11 +124,11 @@ class PickTool {
   /** @param {number} _ @param {Place} at @param {Spec} how */
   put(_, at, how) {
     const gesture = /** @type {Spec} */ (this.chart.spec.gesture);
-    const picked = valuesAt(this.chart, at).flatMap((value, axis) => {
+    const picked = valuesUnder(this.chart, at).flatMap((value, axis) => {
       const [field, [low, high] = [0, Infinity]] = axis
         ? [gesture.y, gesture.yWithin]
         : [gesture.x, gesture.xWithin];
-      return field ? [[field, Math.min(Math.max(gesture.whole ? Math.round(value) : value, low), high)]] : [];
+      return field ? [[field, clamp(gesture.whole ? Math.round(value) : value, low, high)]] : [];
     });
     this.chart.stage.send({
       type: "set",
@@ -279,7 +156,7 @@ class PeakTool {
   /** A double click adds only one. @param {number} _ @param {Place} at */
   put(_, at) {
     if (performance.now() - this.#last > 400)
-      this.chart.stage.send({ type: "peak", x: valuesAt(this.chart, at)[0] });
+      this.chart.stage.send({ type: "peak", x: valuesUnder(this.chart, at)[0] });
     this.#last = performance.now();
     return -1;
   }
@@ -320,5 +197,13 @@ class RowTool {
   }
 }
 
-/** @type {Record<string, new (chart: Chart) => Tool>} */
-export const TOOLS = { points: PointTool, start: StartTool, pick: PickTool, peak: PeakTool, row: RowTool };
+/** By a chart's `gesture.type`. @type {Record<string, new (chart: Chart) => Tool>} */
+export const TOOLS = {
+  points: PointTool,
+  start: StartTool,
+  pick: PickTool,
+  peak: PeakTool,
+  row: RowTool,
+  range: RangeTool,
+  unit: UnitTool,
+};

@@ -3,8 +3,17 @@
 
 import { number } from "../common/format.js";
 import { valueAt } from "../stage/clock.js";
-import { lineOf } from "./motions.js";
-import { along, distance, edgeMarks, forView, fromPixels, isInside, label, NOWHERE } from "./pixels.js";
+import {
+  along,
+  BREAK,
+  distance,
+  edgeMarks,
+  forView,
+  fromPixels,
+  isInside,
+  label,
+  NOWHERE,
+} from "./pixels.js";
 
 /** The places that all runners' paths in a chart may have together: in motion, and at rest. */
 const [FEW_PLACES, MANY_PLACES] = [720, 4800];
@@ -16,6 +25,11 @@ const STRETCH = 8;
 const RECENT = 12;
 
 /** @typedef {Layers["trail"]} Trail */
+
+/** The line of the runner in focus is heavier. @param {Moment} moment @param {number} runner @param {Spec} trace */
+export function lineOf({ show }, runner, { line }) {
+  return runner === show.focus ? { ...line, width: 1.25 * line.width } : line;
+}
 
 /** @param {Trail} trail */
 const lastOf = ({ coordinates }) => (coordinates[1]?.length ?? 1) - 1;
@@ -148,9 +162,9 @@ function gap(moment, meta, trace) {
   const below = { x: at.x, y: at.y + 28 * moment.theme.scale };
   const words = meta.away ? `${number(valueAt(meta.away, time), 2)} ${trace.text[0]}` : "";
   return {
-    ...fromPixels(moment, [below, { x: Number.NaN, y: Number.NaN }, ...ring]),
+    ...fromPixels(moment, [below, BREAK, ...ring]),
     ...label(moment, below, trace, words),
   };
 }
 
-export const MOTIONS = { trail, steps, head, gap };
+export const TRAIL_MOTIONS = { trail, steps, head, gap };

@@ -109,20 +109,16 @@ export function once(act) {
 
 /** @param {string} label @param {() => void} onclick @param {Spec} more */
 export function button(label, onclick, more = {}) {
-  return h("button", { type: "button", name: label, onclick, ...more }, label);
+  return h("button", { name: label, onclick, ...more }, label);
 }
 
 /** @param {keyof typeof ICONS} name @param {string} label @param {() => void} onclick */
 export function iconButton(name, label, onclick) {
-  const attributes = {
-    type: "button",
-    class: "fs-plain",
-    name: label,
-    title: label,
-    "aria-label": label,
-    onclick,
-  };
-  return h("button", attributes, icon(name));
+  return h(
+    "button",
+    { class: "fs-plain", name: label, title: label, "aria-label": label, onclick },
+    icon(name),
+  );
 }
 
 /** @param {string} title @param {HTMLElement} body */
@@ -150,11 +146,4 @@ export function base64(blob) {
     reader.onerror = () => reject(reader.error);
     reader.onload = () => resolve(String(reader.result).split(";base64,")[1] ?? "");
   });
-}
-
-/** @param {string} name @param {Blob} blob */
-export function save(name, blob) {
-  const href = URL.createObjectURL(blob);
-  h("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

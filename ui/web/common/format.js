@@ -1,4 +1,4 @@
-// Numbers and equations as text.
+// Numbers, equations and instructions as text.
 
 export const DAY_MS = 86_400_000;
 
@@ -30,15 +30,38 @@ export function number(value, digits = 3) {
   return sign + (power < 0 ? pointed("0".repeat(-power) + figures, 1) : pointed(figures, power + 1));
 }
 
-/** The right-hand side of a model's equation. @param {Equation} equation @param {ArrayLike<number>} values */
-export function equationText({ left, named, terms, digits, negligible }, values) {
-  const shown = terms.map((_, at) => (Math.abs(values[at]) < negligible[at] ? 0 : values[at]));
-  if (named)
-    return `${left}  at  ${terms.map((name, at) => `${name}\u00a0=\u00a0${number(shown[at], digits)}`).join(", ")}`;
+/** With thousands separated. @param {number} whole */
+export const grouped = (whole) => whole.toLocaleString("en");
+
+/** @param {Equation} equation @param {ArrayLike<number>} values */
+const shownValues = ({ terms, negligible }, values) =>
+  terms.map((_, at) => (Math.abs(values[at]) < negligible[at] ? 0 : values[at]));
+
+/** A formula's parameters, each with its value. @param {Equation} equation @param {ArrayLike<number>} values */
+export function parametersText(equation, values) {
+  return shownValues(equation, values)
+    .map((value, at) => `${equation.terms[at]}\u00a0=\u00a0${number(value, equation.digits)}`)
+    .join(", ");
+}
+
+/** A model's equation with these values. @param {Equation} equation @param {ArrayLike<number>} values */
+export function equationText(equation, values) {
+  const [{ left, named, terms, digits }, shown] = [equation, shownValues(equation, values)];
+  if (named) return `${left}  at  ${parametersText(equation, values)}`;
   const parts = terms.flatMap((term, at) =>
     shown[at] === 0
       ? []
       : [`${shown[at] < 0 ? "−" : "+"} ${number(Math.abs(shown[at]), digits)} ${term}`.trimEnd()],
   );
   return `${left} = ${parts.join(" ").replace(/^\+ /, "").replace(/^− /, "−") || "0"}`;
+}
+
+/** Where the pointer is a finger, "click" becomes "tap", and a point is held first, or the page would scroll.
+ * @param {string} instruction */
+export function forPointer(instruction) {
+  if (!matchMedia("(pointer: coarse)").matches) return instruction;
+  return instruction
+    .replace("drag to move it", "hold it and then drag to move it")
+    .replace(/\bclick(?=s?\b)/g, "tap")
+    .replace(/\bClick(?=s?\b)/g, "Tap");
 }

@@ -1,6 +1,6 @@
 // Controls for declared settings: see ui/show/controls.py.
 
-import { h, icon } from "../common/dom.js";
+import { button, drawing, h, icon } from "../common/dom.js";
 
 /** @param {Control[]} controls @param {Send} send @param {boolean} tips Whether help waits behind a mark. */
 export function controlsFor(controls, send, tips = false) {
@@ -8,12 +8,12 @@ export function controlsFor(controls, send, tips = false) {
     const { kind, label, help, refusal, bare } = control;
     const input = INPUTS[kind](control, send);
     const name = h("span", { class: bare && "fs-unseen" }, label);
-    const grouped = kind === "several" || kind === "segments";
+    const isGroup = kind === "several" || kind === "segments";
     const parts = kind === "toggle" ? [input, name] : [name, input];
     return h(
       "div",
       { class: `fs-control fs-control-${kind}${control.inline ? " fs-inline" : ""}`, title: !tips && help },
-      grouped ? h("div", { role: "group", "aria-label": label }, ...parts) : h("label", {}, ...parts),
+      isGroup ? h("div", { role: "group", "aria-label": label }, ...parts) : h("label", {}, ...parts),
       help && (tips ? !bare && tip(label, help) : h("small", {}, help)),
       refusal && h("p", { class: "fs-refusal", role: "alert" }, refusal),
     );
@@ -24,7 +24,7 @@ export function controlsFor(controls, send, tips = false) {
 function tip(label, help) {
   const named = { "aria-label": `Help for ${label}`, "aria-description": help };
   // Safari gives a button no focus when it is tapped.
-  const mark = h("button", { type: "button", ...named, onclick: () => mark.focus() }, icon("help"));
+  const mark = h("button", { ...named, onclick: () => mark.focus() }, icon("help"));
   return h("div", { class: "fs-tip" }, mark, h("p", { role: "tooltip" }, help));
 }
 
@@ -35,15 +35,12 @@ const setter =
     send({ type: "set", values: { [field]: value } });
 
 /** @param {Control} control @param {Send} send */
-function textBox({ field, kind, value, blank }, send) {
-  const size = kind === "text" ? 24 : 6;
+function typedBox({ field, kind, value, blank, low, high }, send) {
+  const text = { type: "text", size: kind === "text" ? 24 : 6, placeholder: blank, spellcheck: "false" };
   const input = h("input", {
-    type: "text",
-    size,
     name: field,
     value,
-    placeholder: blank,
-    spellcheck: "false",
+    ...(kind === "whole" ? { type: "number", min: low, max: high } : text),
   });
   input.onchange = () => send({ type: "typed", field, text: input.value });
   return input;
@@ -51,14 +48,9 @@ function textBox({ field, kind, value, blank }, send) {
 
 /** @type {Record<Control["kind"], (control: Control, send: Send) => HTMLElement>} */
 const INPUTS = {
-  text: textBox,
-  number: textBox,
-  whole(control, send) {
-    const { field, value, low, high } = control;
-    const input = h("input", { type: "number", name: field, value, min: low, max: high });
-    input.onchange = () => send({ type: "typed", field, text: input.value });
-    return input;
-  },
+  text: typedBox,
+  number: typedBox,
+  whole: typedBox,
   toggle(control, send) {
     const { field, value, spoken } = control;
     const box = h("input", { type: "checkbox", name: field, checked: Boolean(value), "aria-label": spoken });
@@ -76,16 +68,10 @@ const INPUTS = {
   },
   segments(control, send) {
     const segment = (/** @type {Control["choices"][0]} */ [key, text]) =>
-      h(
-        "button",
-        {
-          type: "button",
-          name: `${control.field} ${key}`,
-          "aria-pressed": String(key === control.value),
-          onclick: () => setter(control, send)(key),
-        },
-        text,
-      );
+      button(text, () => setter(control, send)(key), {
+        name: `${control.field} ${key}`,
+        "aria-pressed": String(key === control.value),
+      });
     return h("div", { class: "fs-segments" }, ...control.choices.map(segment));
   },
   several(control, send) {
@@ -103,3 +89,27 @@ const INPUTS = {
     return h("div", { class: "fs-several", onchange }, ...labels);
   },
 };
+
+/** A thing to choose, with a small picture in the box of ui/show/thumbnails.py. @param {Spec} card @param {Send} send */
+export function cardFor({ label, gesture, help, picture = [], chosen, badge, finished }, send) {
+  // The label alone names it. A screen reader has the rest as its description.
+  const aside = { "aria-hidden": "true" };
+  return h(
+    "button",
+    {
+      class: "fs-choice",
+      name: label,
+      "aria-description": [badge, finished && "Finished", help].filter(Boolean).join(". "),
+      "aria-current": chosen && "true",
+      onclick: () => send(gesture),
+    },
+    picture.length > 0 && drawing("fs-picture", "0 0 96 48", picture),
+    finished && h("span", { class: "fs-finished", ...aside }, icon("tick"), "Finished"),
+    h(
+      "span",
+      {},
+      h("strong", {}, badge && h("span", { class: "fs-badge", ...aside }, badge), label),
+      help && h("small", aside, help),
+    ),
+  );
+}

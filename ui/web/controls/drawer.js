@@ -14,13 +14,13 @@ export class Drawer {
   /** It takes the ways in where the stage has no masthead. */
   #top = h("div");
 
-  /** @param {import("../stage/stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.items = new Items(stage);
     this.button = h(
       "button",
-      { type: "button", class: "fs-quiet fs-drawer-button", name: "Controls", onclick: () => this.toggle() },
+      { class: "fs-quiet fs-drawer-button", name: "Controls", onclick: () => this.toggle() },
       icon("sidebar"),
       "Controls",
     );

@@ -1,6 +1,7 @@
 // A file's own lines, on which the user points out the column names and the first and last rows of data.
 
 import { button, h, rebuild } from "../common/dom.js";
+import { grouped } from "../common/format.js";
 import { controlsFor } from "./controls.js";
 
 /** @typedef {keyof FileSpec["marks"]} Mark */
@@ -28,7 +29,7 @@ export class FileLines {
   /** @type {FileSpec | null} */
   #file = null;
 
-  /** @param {import("../stage/stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.#list.onkeydown = (event) => this.#onKey(event);
@@ -54,7 +55,7 @@ export class FileLines {
     rebuild(this.#list, [lines, marks], () =>
       lines.flatMap((line, at) => {
         const unseen = line[0] - (lines[at - 1]?.[0] ?? 0) - 1;
-        const gap = unseen > 0 && h("div", { class: "fs-line-gap" }, `⋯ ${unseen.toLocaleString("en")} more`);
+        const gap = unseen > 0 && h("div", { class: "fs-line-gap" }, `⋯ ${grouped(unseen)} more`);
         return [gap, this.#line(line, marks)];
       }),
     );

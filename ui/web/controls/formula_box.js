@@ -1,11 +1,11 @@
 // A wide box for a formula. While it is typed in, it shows how Python understands it: see ui/show/formula_box.py.
 
 import { button, h, rebuild, write } from "../common/dom.js";
-import { typeset } from "../common/mathml.js";
+import { typeset } from "../stage/equations.js";
 
 const PAUSE_MS = 150;
 
-class FormulaBox {
+export class FormulaBox {
   #name = h("span");
   #input = h("input", { type: "text", spellcheck: "false", autocomplete: "off", autocapitalize: "off" });
   #reading = h("div", { class: "fs-understood", role: "status" });
@@ -22,7 +22,7 @@ class FormulaBox {
   #typing = false;
   #timer = 0;
 
-  /** @param {import("../stage/stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.#input.oninput = () => {
@@ -88,5 +88,3 @@ class FormulaBox {
     send({ type: "typed", field: this.#block.field, text });
   }
 }
-
-export const BLOCKS = { formula: FormulaBox };

@@ -1,9 +1,8 @@
 // Draws a description of controls (ui/show/controls.py), for the drawer and for dialogs.
 
 import { arrange, button, h, rebuild } from "../common/dom.js";
-import { BLOCKS, SIMPLE_BLOCKS } from "../stage/registry.js";
-import { cardFor } from "./cards.js";
-import { controlsFor } from "./controls.js";
+import { BLOCKS, SIMPLE_BLOCKS } from "../stage/blocks.js";
+import { cardFor, controlsFor } from "./controls.js";
 
 /** @typedef {{element: HTMLElement, update?: (item: Spec) => void}} Made */
 
@@ -14,7 +13,7 @@ export class Items {
   /** @type {Send} */
   #send = (gesture) => this.stage.send({ ...gesture, boxed: true });
 
-  /** @param {import("../stage/stage.js").Stage} stage @param {Send} choose What a card sends with. */
+  /** @param {Stage} stage @param {Send} choose What a card sends with. */
   constructor(stage, choose = stage.send) {
     this.stage = stage;
     this.choose = choose;

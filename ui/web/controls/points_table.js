@@ -1,13 +1,11 @@
 // The editable table of points. Each edit is a gesture of its own, so quick edits cannot undo one another.
 
 import { arrange, button, h, iconButton, once, rebuild, write } from "../common/dom.js";
-import { newId } from "../common/rows.js";
+import { grouped } from "../common/format.js";
+import { newId } from "../hosts/queue.js";
 import { FileLines } from "./file_lines.js";
 
 /** @typedef {{name: string, role: string, place: number, fixed: boolean}} Column */
-
-/** @param {number} value */
-const count = (value) => value.toLocaleString("en");
 
 /** Whether Python has yet to make the row. @param {HTMLElement} row */
 const isNew = (row) => row.classList.contains("fs-new");
@@ -26,7 +24,7 @@ export class PointsTable {
   #shape = "";
   #locked = false;
 
-  /** @param {import("../stage/stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.lines = new FileLines(stage);
@@ -153,9 +151,10 @@ export class PointsTable {
   /** @param {Spec} block */
   #showFooter({ rows, first, total, page, pages, leftOut }) {
     const { send } = this.stage;
-    const place = pages > 1 && rows.length ? `${count(first + 1)} to ${count(first + rows.length)} of ` : "";
+    const place =
+      pages > 1 && rows.length ? `${grouped(first + 1)} to ${grouped(first + rows.length)} of ` : "";
     const without = leftOut.length ? `, ${leftOut.length} left out` : "";
-    const summary = `${place}${count(total)} ${total === 1 ? "point" : "points"}${without}`;
+    const summary = `${place}${grouped(total)} ${total === 1 ? "point" : "points"}${without}`;
     rebuild(this.#footer, [summary, page, pages, this.#locked], () => [
       h("span", { class: "fs-muted fs-grow" }, summary),
       page > 0 && button("Earlier rows", () => send({ type: "page", page: page - 1 })),
@@ -181,12 +180,7 @@ export class PointsTable {
   /** @param {number} id */
   #newRow(id) {
     const row = h("tr", { "data-id": id }, h("th", { scope: "row" }));
-    const use = h("button", {
-      type: "button",
-      role: "checkbox",
-      class: "fs-plain fs-use",
-      onclick: () => this.#toggle(row),
-    });
+    const use = h("button", { role: "checkbox", class: "fs-plain fs-use", onclick: () => this.#toggle(row) });
     const remove = iconButton(
       "close",
       "Remove row",

@@ -1,6 +1,7 @@
 // A range input that refits while it is dragged, beside a box for a typed value.
 
-import { h } from "../common/dom.js";
+import { clamp } from "../charts/pixels.js";
+import { arrange, h } from "../common/dom.js";
 import { number } from "../common/format.js";
 import { newDrag } from "../hosts/queue.js";
 
@@ -22,7 +23,7 @@ export class Slider {
   #value = 0;
 
   /**
-   * @param {import("../stage/stage.js").Stage} stage @param {string} label @param {boolean} log
+   * @param {Stage} stage @param {string} label @param {boolean} log
    * @param {(text: string) => Gesture} gesture The gesture that sets a value.
    */
   constructor(stage, label, log, gesture) {
@@ -82,13 +83,13 @@ export class Slider {
     const along = zero ? (share - ZERO) / (1 - ZERO) : share;
     if (nearOne) {
       const rest = (1 - low) * ((1 - high) / (1 - low)) ** along;
-      return Math.min(Math.max(Number((1 - Number(rest.toPrecision(2))).toPrecision(12)), low), high);
+      return clamp(Number((1 - Number(rest.toPrecision(2))).toPrecision(12)), low, high);
     }
     const value = this.log ? low * (high / low) ** along : low + along * (high - low);
     if (whole) return Math.round(value);
     if (this.log) return Number(value.toPrecision(3));
     const unit = 10 ** Math.floor(Math.log10((high - low) / 99));
-    return Math.min(Math.max(Number((Math.round(value / unit) * unit).toPrecision(12)), low), high);
+    return clamp(Number((Math.round(value / unit) * unit).toPrecision(12)), low, high);
   }
 
   /** How far along the track a value lies. @param {number} value */
@@ -108,5 +109,42 @@ export class Slider {
     this.range.value = String(NOTCHES * this.shareOf(track.value));
     this.range.setAttribute("aria-valuetext", number(track.value, digits));
     if (!this.box.hasAttribute("data-typing")) this.box.value = typeable(track.value, digits);
+  }
+}
+
+/** A slider for each declared number that ui/show/sliders.py describes. */
+export class LiveSliders {
+  /** @type {Map<string, {element: HTMLElement, slider: Slider}>} */
+  #rows = new Map();
+  element = h("div", { class: "fs-sliders" });
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+  }
+
+  /** @param {LiveSlider} spec */
+  #row({ field, label, help, log }) {
+    const slider = new Slider(this.stage, label, log, (text) => ({ type: "typed", field, text }));
+    const attributes = { class: "fs-slider", title: help, "data-field": field };
+    return { slider, element: h("div", attributes, h("span", {}, label), slider.box, slider.range) };
+  }
+
+  /** @param {LiveSlider[]} specs */
+  update(specs) {
+    const before = this.#rows;
+    const rows = specs.map((spec) => {
+      const key = `${spec.field} ${spec.label} ${spec.log}`;
+      const row = before.get(key) ?? this.#row(spec);
+      row.slider.update(spec, spec.automatic ? 3 : 12);
+      row.element.toggleAttribute("data-automatic", spec.automatic);
+      return /** @type {const} */ ([key, row]);
+    });
+    if (this.stage.dragging) return; // None may come or go under a pointer that is down.
+    this.#rows = new Map(rows);
+    arrange(
+      this.element,
+      rows.map(([, { element }]) => element),
+    );
   }
 }

@@ -1,9 +1,9 @@
 // The run's sliders: the step size, with this data's best step and stability limit marked on it, and the rest.
 
+import { clamp } from "../charts/pixels.js";
 import { swatch } from "../charts/swatch.js";
 import { button, h, rebuild } from "../common/dom.js";
-import { LiveSliders } from "./live_sliders.js";
-import { Slider } from "./slider.js";
+import { LiveSliders, Slider } from "./slider.js";
 
 const FIELD = "runner.step_size";
 
@@ -12,7 +12,7 @@ export class StepSizeControl {
   #buttons = h("div", { class: "fs-row" });
   #regime = h("span", { class: "fs-muted fs-regime" });
 
-  /** @param {import("../stage/stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.slider = new Slider(stage, "Step size", true, (text) => ({ type: "typed", field: FIELD, text }));
@@ -58,7 +58,7 @@ export class StepSizeControl {
           title: "From a crawl to divergence, side by side",
         }),
     ]);
-    const shares = stepSize.marks.map(({ at }) => Math.min(Math.max(this.slider.shareOf(at), 0), 1));
+    const shares = stepSize.marks.map(({ at }) => clamp(this.slider.shareOf(at), 0, 1));
     rebuild(this.#marks, [stepSize.marks, shares], () =>
       stepSize.marks.map(({ name, at, text }, place) =>
         button(`${name} ${text}`, () => send({ type: "set", values: { [FIELD]: at } }), {

@@ -2,8 +2,6 @@
 
 import { base64, button, h, icon, write } from "../common/dom.js";
 
-/** @typedef {import("../stage/stage.js").Stage} Stage */
-
 const PIECE_BYTES = 2_000_000;
 
 export class Uploads {
@@ -98,8 +96,8 @@ export class Uploads {
   }
 }
 
-/** @type {Record<string, (block: Spec, send: Send, stage: Stage) => HTMLElement[]>} */
-export const SIMPLE_BLOCKS = {
+/** @type {Record<string, SimpleBlock>} */
+export const UPLOAD_BLOCKS = {
   upload({ label, help }, _, { uploads }) {
     const input = h("input", { type: "file", class: "fs-unseen" });
     input.onchange = () => input.files?.length && uploads?.send(input.files[0]);

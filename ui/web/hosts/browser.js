@@ -15,10 +15,10 @@ export function warnIfTooOld(parent) {
 /**
  * Lifts what floats over the stage into the top layer. Before Safari 18.4 the stage, as a container for queries,
  * also anchors its fixed children, which then land off the screen.
- * @param {import("../stage/stage.js").Stage} stage @param {HTMLElement[]} more
+ * @param {import("./connection.js").Connection} connection @param {HTMLElement[]} more
  */
-export function floatAbove({ root, drawer, banner, offline }, ...more) {
-  const floating = [drawer?.element ?? [], more, banner.notice, offline.element].flat();
+export function floatAbove({ stage: { root, drawer, banner }, notice }, ...more) {
+  const floating = [drawer?.element ?? [], more, banner.notice, notice].flat();
   const lift = () => {
     if (!root.isConnected) return;
     for (const element of floating) {
@@ -30,4 +30,38 @@ export function floatAbove({ root, drawer, banner, offline }, ...more) {
   // A stage that fills the screen joins the top layer too, above all that is there.
   root.onfullscreenchange = lift;
   lift();
+}
+
+/** Rejects unless the host has it. @param {string} address @param {RequestCache} [cache] */
+export async function fetched(address, cache) {
+  const reply = await fetch(address, { cache });
+  if (!reply.ok) throw new Error(`${address}: HTTP ${reply.status}`);
+  return reply;
+}
+
+/** @param {string} address @param {RequestCache} cache @returns {Promise<Plotter>} */
+async function loadPlotly(address, cache) {
+  const src = URL.createObjectURL(await (await fetched(address, cache)).blob());
+  const page = /** @type {Spec} */ (window);
+  page.Plotly = undefined; // Streamlit's own plotly has the same name.
+  await new Promise((onload, onerror) => document.head.append(h("script", { src, onload, onerror })));
+  URL.revokeObjectURL(src);
+  if (!page.Plotly) throw new Error(`${address} is not plotly.`);
+  return page.Plotly;
+}
+
+/** Loads plotly.js once. A failure is never kept, here or in the browser's cache.
+ * @param {string} address It names the version. */
+export function plotlyFrom(address) {
+  /** @type {Promise<Plotter> | null} */
+  let loading = null;
+  return () => {
+    loading ??= loadPlotly(address, "force-cache")
+      .catch(() => loadPlotly(address, "reload"))
+      .catch((error) => {
+        loading = null;
+        throw error;
+      });
+    return loading;
+  };
 }

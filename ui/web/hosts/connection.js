@@ -1,8 +1,9 @@
 // The page's end of `reply`, on any host. It keeps the address and the snapshot, gathers files from their pieces,
 // and hands the snapshot back when it meets a session that does not know the page.
 
-import { save } from "../common/dom.js";
+import { h, write } from "../common/dom.js";
 import { Wire } from "../common/wire.js";
+import { save } from "../sharing/downloads.js";
 import { addressNow, writeAddress } from "./address.js";
 import { SnapshotStore } from "./storage.js";
 
@@ -20,15 +21,29 @@ export class Connection {
   #parts = [];
   /** @type {(search: string) => void} */
   onAddress = () => {};
+  /** Says so when Python cannot be reached. */
+  notice = h("p", { class: "fs-offline", role: "status", "data-testid": "offline" });
+  #state = { connected: true, overdue: false };
 
-  /** @param {import("../stage/stage.js").Stage} stage @param {import("./queue.js").GestureQueue} queue */
+  /** @param {Stage} stage @param {import("./queue.js").GestureQueue} queue */
   constructor(stage, queue) {
     this.stage = stage;
     this.queue = queue;
-    queue.onOverdue = (overdue) => {
-      stage.offline.overdue = overdue;
-    };
+    stage.root.append(this.notice);
+    queue.onOverdue = (overdue) => this.report({ overdue });
     addEventListener("popstate", () => stage.send({ type: "address", query: addressNow() }));
+  }
+
+  /** @param {{connected?: boolean, overdue?: boolean}} [change] */
+  report(change) {
+    const { connected, overdue } = Object.assign(this.#state, change);
+    let words = "";
+    if (!connected)
+      words = "Offline: the connection is lost. Your edits are kept, and take effect as soon as it is back.";
+    else if (this.#restoring) words = "Bringing your work back…";
+    else if (overdue) words = "No answer yet. Your edits are kept, and take effect in order.";
+    this.notice.hidden = !words;
+    write(this.notice, words);
   }
 
   /** @param {Uint8Array} bytes */
@@ -47,7 +62,7 @@ export class Connection {
     if (this.#restoring) {
       this.#restoring = false;
       queue.envelope = { session: show.session };
-      this.stage.offline.restoring = false;
+      this.report();
       queue.flush(); // Or Streamlit would send the kept sheets again with every change in the sidebar.
     }
     this.#collectPieces(show, this.#store);
@@ -60,7 +75,8 @@ export class Connection {
   async #joinSession({ session, snapshot, visits }, store) {
     const [reloaded, { queue }, kept] = [!this.#session, this, store.snapshot];
     [this.#session, this.#visits, this.#parts] = [session, visits, []];
-    this.#restoring = this.stage.offline.restoring = Boolean(kept && kept.text !== snapshot?.text);
+    this.#restoring = Boolean(kept && kept.text !== snapshot?.text);
+    this.report();
     if (kept && this.#restoring) {
       queue.envelope = { session: "" }; // Until the snapshot is ready to go first, no gesture may count.
       const sheets = await store.sheets();

@@ -1,7 +1,7 @@
 // What a link shows while Python loads: its title and its points. It is only a picture, so it checks nothing, and
-// leaves out what it cannot read. ui/links reads the link in earnest.
+// leaves out what it cannot read. ui/links is the real reader.
 
-import { h } from "../common/dom.js";
+import { drawing, h } from "../common/dom.js";
 
 /** @typedef {Record<string, string>} Query */
 /** @typedef {{names: string[], columns: number[][], x?: number, y?: number}} PreviewSheet */
@@ -58,8 +58,8 @@ async function unpacked(bytes) {
 
 /** See ui/links/packing.py. @param {Uint8Array<ArrayBuffer>} bytes @param {() => Promise<Known>} known */
 async function packedSheet(bytes, known) {
-  const [{ recipe, names, rows, columns: codings }, planes] = await unpacked(bytes);
-  if (recipe) return spelledSheet(recipe, known);
+  const [{ recipe: preset, names, rows, columns: codings }, planes] = await unpacked(bytes);
+  if (preset) return spelledSheet(preset, known);
   const code = new DataView(new ArrayBuffer(8));
   let start = 0;
   const columns = codings
@@ -116,11 +116,8 @@ function scatter({ names, columns, x = 0, y = columns.length - 1 }, query) {
   const figure = h("figure", { "data-testid": "preview", "data-points": points.length });
   // Lines of no length, whose round ends are the dots.
   const dots = points.map(([x, y]) => `M${toX(x).toFixed(1)} ${(HEIGHT - toY(y)).toFixed(1)}h0`).join("");
-  const namespace = "http://www.w3.org/2000/svg";
-  const svg = figure.appendChild(document.createElementNS(namespace, "svg"));
-  svg.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
+  const svg = drawing("", `0 0 ${WIDTH} ${HEIGHT}`, [["", dots]]);
   svg.setAttribute("stroke-width", points.length > 100 ? "5" : "10");
-  svg.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", dots);
-  figure.append(h("figcaption", {}, caption));
+  figure.append(svg, h("figcaption", {}, caption));
   return points.length ? figure : null;
 }

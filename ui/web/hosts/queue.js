@@ -116,3 +116,6 @@ let drags = 0;
 export function newDrag() {
   return `${Date.now()}.${++drags}`;
 }
+
+/** The id of a row or a beat that the page makes before Python has heard of it. */
+export const newId = () => Math.floor(Math.random() * 2 ** 52);

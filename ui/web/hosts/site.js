@@ -5,9 +5,8 @@ import { button, h, write } from "../common/dom.js";
 import { decode } from "../common/wire.js";
 import { Stage } from "../stage/stage.js";
 import { addressNow, baseAddress, keepAddressInFragment } from "./address.js";
-import { floatAbove, warnIfTooOld } from "./browser.js";
+import { fetched, floatAbove, plotlyFrom, warnIfTooOld } from "./browser.js";
 import { Connection } from "./connection.js";
-import { plotlyFrom } from "./plotly.js";
 import { preview } from "./preview.js";
 import { download } from "./python.js";
 import { GestureQueue } from "./queue.js";
@@ -76,7 +75,7 @@ class Site {
     root.classList.add("fs-static", "fs-previewing");
     root.toggleAttribute("data-loading", true);
     root.append(this.#preview, this.#progress.element);
-    floatAbove(this.#stage, this.#progress.element);
+    floatAbove(this.#connection, this.#progress.element);
     // A gallery opens at once, whether or not Python has come.
     if (chooser)
       chooser.readyMade = (name) =>
@@ -202,13 +201,6 @@ class Site {
     // Only now, so that it finds the large files in the browser's cache.
     navigator.serviceWorker?.register("offline.js").catch(console.warn);
   }
-}
-
-/** @param {string} address */
-async function fetched(address) {
-  const reply = await fetch(address);
-  if (!reply.ok) throw new Error(reply.statusText);
-  return reply;
 }
 
 /** Each Python takes some hundreds of megabytes, and a course page may hold many embeds. */

@@ -3,8 +3,8 @@
 // that stays in sessionStorage.
 
 import { base64 } from "../common/dom.js";
+import { DAY_MS } from "../common/format.js";
 
-const DAY_MS = 86_400_000;
 /** sessionStorage holds 5 million characters, for up to a dozen sheets in base64 and the snapshot. */
 const PLAIN_BYTES = 250_000;
 const RECORD = "fitscape snapshot";
@@ -142,4 +142,26 @@ export function ownWords(...typed) {
   } catch {
     return []; // Storage is switched off.
   }
+}
+
+const FINISHED = "fitscape finished lessons";
+/** All there is where storage is blocked. @type {Set<string>} */
+const finishedHere = new Set();
+
+/** The lessons that the visitor has finished. Only their browser knows. */
+export function finishedLessons() {
+  try {
+    return new Set([...finishedHere, ...(localStorage.getItem(FINISHED) ?? "").split(" ")]);
+  } catch {
+    return finishedHere;
+  }
+}
+
+/** @param {string} name */
+export function finishLesson(name) {
+  if (finishedHere.has(name)) return;
+  finishedHere.add(name);
+  try {
+    localStorage.setItem(FINISHED, [...finishedLessons()].join(" "));
+  } catch {}
 }

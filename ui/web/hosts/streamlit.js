@@ -2,11 +2,56 @@
 
 import { Stage } from "../stage/stage.js";
 import { addressNow } from "./address.js";
-import { floatAbove, warnIfTooOld } from "./browser.js";
+import { floatAbove, plotlyFrom, warnIfTooOld } from "./browser.js";
 import { Connection } from "./connection.js";
-import { DragLine } from "./drag_line.js";
-import { plotlyFrom } from "./plotly.js";
 import { GestureQueue } from "./queue.js";
+
+const IDLE_MS = 20_000;
+
+/** The page's end of ui/server/drag_line.py. It is open only around drags, so it is never stale for long. */
+class DragLine {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #tried = "";
+  #idle = 0;
+
+  /** @param {string} address @param {(bytes: Uint8Array) => void} receive */
+  constructor(address, receive) {
+    this.address = address.replace(/^http/, "ws");
+    this.receive = receive;
+  }
+
+  /** @param {Spec} message @returns {boolean} Whether it has gone this way. */
+  carry(message) {
+    const { dragging, drag } = message.gestures.at(-1) ?? {};
+    if (!dragging || !message.session || message.snapshot) return false;
+    clearTimeout(this.#idle);
+    this.#idle = setTimeout(() => this.close(), IDLE_MS);
+    if (this.#socket?.readyState === WebSocket.OPEN) {
+      // Bytes, as of an upload, do not survive JSON.
+      if (message.gestures.some((/** @type {Gesture} */ gesture) => !gesture.drag)) return false;
+      this.#socket.send(JSON.stringify(message));
+      return true;
+    }
+    if (this.#tried !== drag) this.#open();
+    this.#tried = drag; // A host that refuses the line is asked once in a drag.
+    return false;
+  }
+
+  #open() {
+    this.close();
+    const socket = new WebSocket(this.address);
+    socket.binaryType = "arraybuffer";
+    socket.onmessage = ({ data }) => this.receive(new Uint8Array(data));
+    this.#socket = socket;
+  }
+
+  close() {
+    if (this.#socket) this.#socket.onmessage = null;
+    this.#socket?.close();
+    this.#socket = null;
+  }
+}
 
 const queue = new GestureQueue();
 /** @type {Connection | undefined} */
@@ -20,7 +65,7 @@ let line;
 function connect(parent, addresses) {
   warnIfTooOld(parent);
   const made = new Connection(new Stage(parent, plotlyFrom(addresses.plotly), queue), queue);
-  floatAbove(made.stage);
+  floatAbove(made);
   made.stage.drawer?.useHostsSidebar();
   line = new DragLine(addresses.line, (bytes) => made.receive(bytes));
   // Community Cloud shows the app in a frame, and copies to its own address what Streamlit tells it this way.
@@ -36,7 +81,7 @@ function connect(parent, addresses) {
   });
   const watch = new MutationObserver(() => {
     const online = app.dataset.testConnectionState === "CONNECTED";
-    made.stage.offline.connected = online;
+    made.report({ connected: online });
     line?.close();
     if (online) dialogs.disconnect();
     else dialogs.observe(document.body, { childList: true, subtree: true });
@@ -56,7 +101,7 @@ export function stage({ data, parentElement, setStateValue }, addresses) {
   const { root } = connection.stage;
   if (root.parentElement !== parentElement) {
     parentElement.append(root);
-    floatAbove(connection.stage);
+    floatAbove(connection);
   }
   if (unread) connection.stage.send({ type: "address", query: unread });
   connection.receive(data);

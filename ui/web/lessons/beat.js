@@ -1,9 +1,9 @@
 // A lesson's beat as a student meets it: see ui/show/lesson.py.
 
 import { button, h, iconButton, rebuild, write } from "../common/dom.js";
-import { forPointer } from "../common/touch.js";
+import { forPointer } from "../common/format.js";
+import { finishLesson } from "../hosts/storage.js";
 import { mark } from "../stage/masthead.js";
-import { finish } from "./course.js";
 
 const NO_CHOICE = -1;
 
@@ -51,7 +51,7 @@ export class BeatCard {
     tabindex: -1,
   });
 
-  /** @param {import("../stage/stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
   }
@@ -92,7 +92,7 @@ export class BeatCard {
     if (!this.element.firstChild) this.element.append(this.#header, this.#body);
     const { title, author, beat, beats, edited, text, question, number } = lesson;
     const [last, embedded] = [beat === beats - 1, Boolean(this.stage.show.embedded)];
-    if (last && number && !this.asking) finish(lesson.name);
+    if (last && number && !this.asking) finishLesson(lesson.name);
     write(this.#number, number && !embedded ? `Lesson ${number}` : "");
     write(this.#title, title);
     write(this.#count, `${beat + 1} of ${beats}`);
@@ -125,7 +125,7 @@ export class BeatCard {
     if (!this.#lesson) return;
     const beat = this.#lesson.beat + by;
     if (beat < this.#lesson.beats) return this.stage.send({ type: "beat", beat });
-    if (this.#lesson.number) finish(this.#lesson.name);
+    if (this.#lesson.number) finishLesson(this.#lesson.name);
     this.stage.send(this.#following ? { type: "lesson", name: this.#following.name } : { type: "leave" });
   }
 

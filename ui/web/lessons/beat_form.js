@@ -1,7 +1,6 @@
 // The editor's fields for one beat.
 
 import { button, h, iconButton, once, write } from "../common/dom.js";
-import { pausedStep } from "../sharing/downloads.js";
 import { Picker, TextField } from "./fields.js";
 import { PredictionForm } from "./prediction_form.js";
 
@@ -29,7 +28,7 @@ export class BeatForm {
   #dare = button("Add a challenge", () => this.#setChallenge(FIRST_GOAL));
   #retake = button(
     "Use the scene on show",
-    () => this.stage.send({ type: "retake_beat", id: this.#beat.id, pause: pausedStep(this.stage) }),
+    () => this.stage.send({ type: "retake_beat", id: this.#beat.id, pause: this.stage.pausedStep }),
     {
       title: "The scene on show is no longer this beat's. This puts it in the beat's place",
     },
@@ -37,7 +36,7 @@ export class BeatForm {
   #earlier = iconButton("back", "Move the beat earlier", () => this.editor.move(-1));
   #later = iconButton("forward", "Move the beat later", () => this.editor.move(1));
 
-  /** @param {import("../stage/stage.js").Stage} stage @param {import("./editor.js").LessonEditor} editor */
+  /** @param {Stage} stage @param {import("./editor.js").LessonEditor} editor */
   constructor(stage, editor) {
     this.stage = stage;
     this.editor = editor;

@@ -1,8 +1,7 @@
 // The lesson editor, above the charts: see ui/show/lesson.py.
 
 import { arrange, button, h, iconButton, once, rebuild } from "../common/dom.js";
-import { newId } from "../common/rows.js";
-import { pausedStep } from "../sharing/downloads.js";
+import { newId } from "../hosts/queue.js";
 import { BeatForm, NEW_BEAT } from "./beat_form.js";
 import { Picker, TextField } from "./fields.js";
 import { SendDialog } from "./send_dialog.js";
@@ -35,12 +34,12 @@ export class LessonEditor {
     title: "To go on another day: this tab keeps the lesson only while it is open",
   });
   element = h("section", {
-    class: "fs-card fs-editor",
+    class: "fs-editor",
     "data-testid": "lesson-editor",
     "aria-label": "Lesson editor",
   });
 
-  /** @param {import("../stage/stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     /** @param {string} label @param {"title" | "summary"} field */
@@ -113,7 +112,7 @@ export class LessonEditor {
       text: caption?.note ?? "",
       descends: mode === "descent",
     });
-    this.#apply({ type: "add_beat", id, pause: pausedStep(this.stage) });
+    this.#apply({ type: "add_beat", id, pause: this.stage.pausedStep });
     this.form.text.element.focus({ preventScroll: true });
   }
 

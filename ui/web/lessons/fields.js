@@ -8,7 +8,7 @@ export class TextField {
   #visit = "";
 
   /**
-   * @param {import("../stage/stage.js").Stage} stage @param {string} label
+   * @param {Stage} stage @param {string} label
    * @param {(text: string, drag: string) => void} onType @param {Spec} more With `rows`, it has several lines.
    */
   constructor(stage, label, onType, more = {}) {

@@ -13,7 +13,7 @@ export class PredictionForm {
   #choices = h("div", { class: "fs-row", role: "radiogroup", "aria-label": "The right answer" });
   #add = iconButton("plus", "Add a choice", () => this.#change({ choices: [...this.#question.choices, ""] }));
 
-  /** @param {import("../stage/stage.js").Stage} stage
+  /** @param {Stage} stage
    * @param {(question: Prediction | null, drag?: string) => void} onChange */
   constructor(stage, onChange) {
     this.stage = stage;

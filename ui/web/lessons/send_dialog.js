@@ -2,15 +2,14 @@
 
 import { button, dialog, h, rebuild, write } from "../common/dom.js";
 import { baseAddress } from "../hosts/address.js";
-import { copy } from "../sharing/clipboard.js";
-import { qrCode } from "../sharing/qr_code.js";
+import { copy, linkBox, qrCode } from "../sharing/links.js";
 
 export class SendDialog {
   #status = h("p", { class: "fs-strong-text", role: "status" });
   #code = h("div");
   #warnings = h("div", { class: "fs-group fs-draft-faults", role: "alert" });
   #note = h("p");
-  #link = h("input", { type: "text", readonly: true, "aria-label": "Link to the lesson", class: "fs-grow" });
+  #link = linkBox("Link to the lesson");
   #linkRow = h(
     "div",
     { class: "fs-row" },
@@ -21,10 +20,9 @@ export class SendDialog {
   /** Gives the clipboard the link that was asked for. @type {((link: string) => void) | null} */
   #deliver = null;
 
-  /** @param {import("../stage/stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
-    this.#link.onfocus = () => this.#link.select();
     const file = h(
       "div",
       { class: "fs-row" },

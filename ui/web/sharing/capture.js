@@ -3,14 +3,13 @@
 
 import { cameraOf } from "../charts/internals.js";
 import { Plot } from "../charts/plot.js";
-import { h, save } from "../common/dom.js";
-import { equationText } from "../common/format.js";
+import { h } from "../common/dom.js";
+import { equationText, grouped } from "../common/format.js";
 import { Clock } from "../stage/clock.js";
 import { equationAt } from "../stage/status.js";
+import { save, saveCanvas } from "./downloads.js";
 import { keyed, paragraph, stacked, unbroken } from "./lettering.js";
 
-/** @typedef {import("../stage/stage.js").Stage} Stage */
-/** @typedef {import("../charts/chart.js").Chart} Chart */
 /** @typedef {import("./lettering.js").Piece} Piece */
 
 /** Every computer has it. A picture cannot use the fonts of the page. */
@@ -26,7 +25,7 @@ export function offstage(root, plot) {
 }
 
 /** @param {string} src */
-async function imageAt(src) {
+export async function imageAt(src) {
   const image = h("img", { src });
   await image.decode();
   return image;
@@ -103,10 +102,10 @@ function row(charts) {
 }
 
 /** The equation of the runner in focus, the best fit's, and how each runner fares.
- * @param {Stage["theme"]} theme @param {Show} show @param {number} step @param {number} room */
+ * @param {Theme} theme @param {Show} show @param {number} step @param {number} room */
 function runSummary(theme, show, step, room) {
   const { runners, focus, equation, loss } = show;
-  const when = `${runners[focus].name}, at step ${Math.min(step, runners[focus].steps).toLocaleString("en")}`;
+  const when = `${runners[focus].name}, at step ${grouped(Math.min(step, runners[focus].steps))}`;
   const best = equation?.exact && `${loss?.bestName}:  ${unbroken(equationText(equation, equation.exact))}`;
   const fates = runners.map(({ name, steps, forecast, verdict }, at) => {
     const words = `${name}. ${step < steps ? forecast : verdict}`;
@@ -148,7 +147,7 @@ function composed(stage, clock, sharpness, steps) {
     (size) => 2 * Math.ceil(((size + 2 * MARGIN) * sharpness) / 2),
   );
   const canvas = h("canvas", { width, height });
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
   pen.scale(sharpness, sharpness);
 
   async function paint() {
@@ -166,14 +165,6 @@ function composed(stage, clock, sharpness, steps) {
 /** @param {Stage} stage */
 function ownClock({ clock: { last, speed } }) {
   return Object.assign(new Clock(() => {}), { last, speed });
-}
-
-/** @param {HTMLCanvasElement} canvas @param {string} name */
-export async function saveCanvas(canvas, name) {
-  /** @type {Blob | null} */
-  const blob = await new Promise((done) => canvas.toBlob(done));
-  if (!blob) throw new Error("The picture is too large for this browser.");
-  save(name, blob);
 }
 
 /** At the paused step or, if the run is playing, with the whole paths. @param {Stage} stage @param {string} name */

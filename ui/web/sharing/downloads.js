@@ -1,15 +1,23 @@
-// Asks Python for a file, and says how it is getting on.
+// Saving files, whether the page or Python makes them.
 
 import { h, write } from "../common/dom.js";
 
-/** @typedef {import("../stage/stage.js").Stage} Stage */
-
-/** The step at which the visitor has stopped the run. One that plays or has ended has none. @param {Stage} stage */
-export function pausedStep({ clock, show, banner }) {
-  const ended = clock.step === clock.last && show.cue !== clock.step;
-  return clock.playing || ended || banner.asking || !show.runners.length ? null : clock.step;
+/** @param {string} name @param {Blob} blob */
+export function save(name, blob) {
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** @param {HTMLCanvasElement} canvas @param {string} name */
+export async function saveCanvas(canvas, name) {
+  /** @type {Blob | null} */
+  const blob = await new Promise((done) => canvas.toBlob(done));
+  if (!blob) throw new Error("The picture is too large for this browser.");
+  save(name, blob);
+}
+
+/** Asks Python for a file, and says how it is getting on. */
 export class Downloads {
   status = h("p", { class: "fs-strong-text fs-progress-line", role: "status" });
   #waiting = false;

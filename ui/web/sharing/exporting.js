@@ -3,17 +3,15 @@
 import { button, dialog, h, rebuild } from "../common/dom.js";
 import { controlsFor } from "../controls/controls.js";
 import { saveClip, savePicture } from "./capture.js";
-import { Downloads, pausedStep } from "./downloads.js";
-import { drawFigure, savePng, saveSvg } from "./figure.js";
-
-/** @typedef {import("../stage/stage.js").Stage} Stage */
+import { Downloads, save } from "./downloads.js";
+import { drawFigure, savePng } from "./figure.js";
 
 /** @param {Stage} stage */
 const figureOf = (stage) => drawFigure(stage, /** @type {FigureSpec} */ (stage.show.exports?.figure));
 
 /** The exports that the browser draws. @type {Record<string, (stage: Stage, name: string) => Promise<void>>} */
 const DRAWN = {
-  svg: async (stage, name) => saveSvg(await figureOf(stage), name),
+  svg: async (stage, name) => save(name, new Blob([(await figureOf(stage)).text], { type: "image/svg+xml" })),
   png: async (stage, name) => savePng(await figureOf(stage), name),
   picture: savePicture,
   clip: saveClip,
@@ -105,7 +103,7 @@ export class Exporting {
   /** @param {string} key */
   async #make(key) {
     const { stage } = this;
-    if (!DRAWN[key]) return this.#downloads.ask(key, pausedStep(stage));
+    if (!DRAWN[key]) return this.#downloads.ask(key, stage.pausedStep);
     this.#postponed = stage.idle ? null : () => this.#make(key);
     const name = stage.show.exports?.offered.find((each) => each.key === key)?.name;
     if (this.#postponed || !name) return;

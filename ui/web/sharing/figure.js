@@ -3,9 +3,10 @@
 
 import { isInside, placesOf } from "../charts/pixels.js";
 import { Plot } from "../charts/plot.js";
-import { h, save } from "../common/dom.js";
+import { h } from "../common/dom.js";
 import { Theme } from "../stage/theme.js";
-import { offstage, PLAIN_FONT, saveCanvas } from "./capture.js";
+import { imageAt, offstage, PLAIN_FONT } from "./capture.js";
+import { saveCanvas } from "./downloads.js";
 import { unbroken, wrapped } from "./lettering.js";
 
 /** Of the box within the axes, unless the figure is given a height. */
@@ -95,7 +96,7 @@ function readingLabels(traces, projection) {
   });
 }
 
-/** @param {import("../stage/stage.js").Stage} stage @param {FigureSpec} figure */
+/** @param {Stage} stage @param {FigureSpec} figure */
 export async function drawFigure({ root, views, show, plotly }, figure) {
   const { title, chart, statistics, notes, width } = figure;
   const [theme, plot] = [paperTheme(root), new Plot(plotly)];
@@ -152,18 +153,9 @@ export async function drawFigure({ root, views, show, plotly }, figure) {
   }
 }
 
-/** @typedef {Awaited<ReturnType<typeof drawFigure>>} Figure */
-
-/** @param {Figure} figure @param {string} name */
-export async function saveSvg({ text }, name) {
-  save(name, new Blob([text], { type: "image/svg+xml" }));
-}
-
-/** @param {Figure} figure @param {string} name */
+/** @param {Size & {address: string}} figure @param {string} name */
 export async function savePng({ address, width, height }, name) {
-  const image = h("img", { src: address });
-  await image.decode();
   const canvas = h("canvas", { width: PNG_SHARPNESS * width, height: PNG_SHARPNESS * height });
-  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  canvas.getContext("2d")?.drawImage(await imageAt(address), 0, 0, canvas.width, canvas.height);
   await saveCanvas(canvas, name);
 }

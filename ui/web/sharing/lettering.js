@@ -2,10 +2,9 @@
 
 import { drawSwatch, swatchSize } from "../charts/swatch.js";
 
-/** @typedef {import("../stage/theme.js").Theme} Theme */
-/** @typedef {{height: number, draw(pen: CanvasRenderingContext2D, x: number, y: number): void}} Piece */
+/** @typedef {{height: number, draw(pen: Pen, x: number, y: number): void}} Piece */
 
-const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+const ruler = /** @type {Pen} */ (document.createElement("canvas").getContext("2d"));
 
 /** Lines that fit a width, broken between words where that can be done. @param {string} text @param {string} font @param {number} room */
 export function wrapped(text, font, room) {

@@ -2,11 +2,11 @@
 // Python cannot take away a button that is being pressed, or a box that is being typed in.
 
 import { button, dialog, h, rebuild, write } from "../common/dom.js";
+import { grouped } from "../common/format.js";
 import { controlsFor } from "../controls/controls.js";
 import { baseAddress } from "../hosts/address.js";
-import { copy } from "./clipboard.js";
-import { Downloads, pausedStep } from "./downloads.js";
-import { qrCode } from "./qr_code.js";
+import { Downloads } from "./downloads.js";
+import { copy, linkBox, qrCode } from "./links.js";
 
 /** @typedef {"link" | "snippet"} Copyable */
 
@@ -15,9 +15,9 @@ const NAMES = { link: "Link", snippet: "Snippet" };
 export class Sharing {
   #status = h("p", { class: "fs-strong-text fs-copied", role: "status" });
   #note = h("p");
-  #offer = button("", () => this.#ask({ rows: !this.#rows }), { class: "fs-primary", name: "rows" });
-  #boxes = { link: this.#box("link"), snippet: this.#box("snippet") };
-  #pause = h("input", { type: "checkbox", name: "paused", onchange: () => this.#ask({}) });
+  #offer = button("", () => this.#ask(!this.#rows), { class: "fs-primary", name: "rows" });
+  #boxes = { link: linkBox(NAMES.link), snippet: linkBox(NAMES.snippet) };
+  #pause = h("input", { type: "checkbox", name: "paused", onchange: () => this.#ask() });
   #pauseText = h("span");
   #pauseLabel = h("label", {}, this.#pause, this.#pauseText);
   #qr = h("div", { class: "fs-qr-slot" });
@@ -39,7 +39,7 @@ export class Sharing {
   #unsent = null;
   #subscribed = false;
 
-  /** @param {import("../stage/stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.#downloads = new Downloads(stage);
@@ -66,23 +66,23 @@ export class Sharing {
 
   open() {
     const { stage } = this;
-    const paused = pausedStep(stage);
+    const paused = stage.pausedStep;
     [this.#step, this.#rows, this.#wanted, this.#unsent] = [stage.clock.step, false, "link", null];
     this.#pause.checked = paused !== null;
     this.#pauseLabel.hidden = !stage.show.runners.length;
-    write(this.#pauseText, `Open paused at step ${this.#step.toLocaleString("en")}`);
+    write(this.#pauseText, `Open paused at step ${grouped(this.#step)}`);
     this.#body.hidden = this.#subscribed = true;
     this.#downloads.say("");
     this.element.showModal();
-    this.#ask({});
+    this.#ask();
   }
 
   get #pausedAt() {
     return this.#pause.checked ? this.#step : null;
   }
 
-  /** @param {{rows?: boolean}} changes */
-  #ask({ rows = this.#rows }) {
+  /** @param {boolean} rows Whether the link may hold uploaded rows. */
+  #ask(rows = this.#rows) {
     this.#rows = rows;
     this.#edit({ type: "share", base: baseAddress(), pause: this.#pausedAt, rows });
   }
@@ -139,7 +139,7 @@ export class Sharing {
     const { share } = show;
     this.#downloads.update(show);
     if (!this.#subscribed || !this.stage.idle) return;
-    if (!share && this.element.open && !show.fault) return this.#ask({}); // The server has restarted.
+    if (!share && this.element.open && !show.fault) return this.#ask(); // The server has restarted.
     this.#awaited?.give(share?.[this.#wanted] ?? "");
     this.#awaited = null;
     if (share) this.#fill(share);
@@ -171,13 +171,6 @@ export class Sharing {
       if (this.#unsent instanceof Node && slot.contains(this.#unsent)) return;
       rebuild(slot, control, () => controlsFor([control], this.#edit));
     });
-  }
-
-  /** @param {Copyable} what */
-  #box(what) {
-    const box = h("input", { type: "text", readonly: true, "aria-label": NAMES[what], class: "fs-grow" });
-    box.onfocus = () => box.select();
-    return box;
   }
 
   /** @param {Copyable} what */

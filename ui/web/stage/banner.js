@@ -9,16 +9,16 @@ import { LessonEditor } from "../lessons/editor.js";
 const CHALLENGE_PARTS = ["surface", "sliders"];
 
 export class Banner {
-  #caption = h("section", { class: "fs-card fs-lesson", "data-testid": "caption", "aria-label": "Note" });
-  #challenge = h("p", { class: "fs-card fs-challenge", "data-testid": "challenge", role: "status" });
-  #fault = h("p", { class: "fs-card fs-fault", "data-testid": "fault", role: "alert" });
+  #caption = h("section", { class: "fs-lesson", "data-testid": "caption", "aria-label": "Note" });
+  #challenge = h("p", { class: "fs-challenge", "data-testid": "challenge", role: "status" });
+  #fault = h("p", { class: "fs-fault", "data-testid": "fault", role: "alert" });
   #dismissed = false;
   /** A notice of the page's own. It stays until the next gesture. */
   #own = "";
   /** It floats, so that the charts do not shift under the pointer. */
   notice = h("div", { class: "fs-notice", role: "alert", "data-testid": "notice" });
 
-  /** @param {import("./stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.beat = new BeatCard(stage);
@@ -74,7 +74,7 @@ export class Banner {
   }
 }
 
-/** Why there is no fit, with a button for each way to read a formula. @param {Show} show @param {import("./stage.js").Stage} stage */
+/** Why there is no fit, with a button for each way to read a formula. @param {Show} show @param {Stage} stage */
 export function faultOf({ fault, readings = [] }, stage) {
   const answers = readings.map(({ label, gesture, help }) =>
     button(label, () => stage.send(gesture), { title: help }),

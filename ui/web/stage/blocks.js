@@ -1,11 +1,14 @@
-// What tabs are made of.
+// What tabs, dialogs and the drawer are made of, by the `type` that Python gives each block.
 
 import { button, h, rebuild, write } from "../common/dom.js";
 import { controlsFor } from "../controls/controls.js";
+import { FormulaBox } from "../controls/formula_box.js";
 import { PointsTable } from "../controls/points_table.js";
 import { Slider } from "../controls/slider.js";
-
-/** @typedef {import("./stage.js").Stage} Stage */
+import { Suggestions } from "../controls/suggestions.js";
+import { UPLOAD_BLOCKS } from "../controls/your_data.js";
+import { Formulas } from "./equations.js";
+import { comparison, Grid } from "./tables.js";
 
 /** Boxes to type in, and Python's answer, which shows only while they hold what it is the answer to. */
 class Question {
@@ -16,7 +19,7 @@ class Question {
   /** @type {string[] | null} */
   #sent = null;
   #boxes = h("div", { class: "fs-row" });
-  #answer = h("div", { class: "fs-answer-lines", role: "status" });
+  #answer = h("div", { role: "status" });
   element = h("div", { class: "fs-question" }, this.#boxes, this.#answer);
 
   /** @param {Stage} stage */
@@ -48,7 +51,7 @@ class Question {
       ];
     });
     rebuild(this.#answer, answer, () =>
-      answer.flatMap((/** @type {Spec} */ line) => SIMPLE_BLOCKS.text(line, send)),
+      answer.flatMap((/** @type {Spec} */ line) => SIMPLE_BLOCKS.text(line, send, this.stage)),
     );
     // What was accepted is written as Python read it, as "6" for "6.0". What was not stays, to be mended.
     const accepted = idle && !show.notice && texts.every(Boolean);
@@ -102,8 +105,24 @@ class ByHand {
   }
 }
 
-/** Blocks that are simply built again when they change. @type {Record<string, (block: Spec, send: Send) => HTMLElement[]>} */
+/** Blocks that are simply built again when they change. @type {Record<string, SimpleBlock>} */
 export const SIMPLE_BLOCKS = {
+  ...UPLOAD_BLOCKS,
+  comparison,
+  actions({ text, detail, buttons }, send) {
+    /** @param {Spec} spec */
+    const press = ({ label, gesture, primary, disabled }) =>
+      button(label, () => send(gesture), { class: primary && "fs-primary", disabled });
+    return [
+      h("p", { role: "status" }, h("strong", {}, text), detail && ` ${detail}`),
+      h("div", { class: "fs-row" }, ...buttons.map(press)),
+    ];
+  },
+  disclosure: ({ field, label, value }, send) => [
+    button(label, () => send({ type: "set", values: { [field]: !value } }), {
+      "aria-expanded": String(value),
+    }),
+  ],
   text: ({ text, tone }) => [h("p", { class: `fs-${tone}-text` }, text)],
   code: ({ text }) => [h("pre", { tabindex: 0 }, text)],
   squares({ rows }) {
@@ -128,4 +147,12 @@ export const SIMPLE_BLOCKS = {
 };
 
 /** Blocks that keep their elements between updates. @type {Record<string, new (stage: Stage) => Block>} */
-export const BLOCKS = { hand: ByHand, points: PointsTable, question: Question };
+export const BLOCKS = {
+  formula: FormulaBox,
+  formulas: Formulas,
+  grid: Grid,
+  suggestions: Suggestions,
+  hand: ByHand,
+  points: PointsTable,
+  question: Question,
+};

@@ -2,7 +2,7 @@
 
 import { dialog, h, write } from "../common/dom.js";
 import { Items } from "../controls/items.js";
-import { markFinished } from "../lessons/course.js";
+import { finishedLessons } from "../hosts/storage.js";
 
 export class Chooser {
   /** The dialog that is open, if any. */
@@ -15,7 +15,7 @@ export class Chooser {
   /** A host may hold a dialog ready made. @type {(name: string) => Promise<Dialog> | undefined} */
   readyMade = () => undefined;
 
-  /** @param {import("./stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.items = new Items(stage, (gesture) => {
@@ -87,4 +87,19 @@ export class Chooser {
       .find(Boolean);
     first?.focus();
   }
+}
+
+/** Ticks the cards of finished lessons, and picks out the first of the rest. @param {Spec[]} items */
+function markFinished(items) {
+  const done = finishedLessons();
+  let next = "";
+  /** @param {Spec} item @returns {Spec} */
+  const marked = (item) => {
+    if (item.items) return { ...item, items: item.items.map(marked) };
+    if (item.gesture?.type !== "lesson") return item;
+    const { name } = item.gesture;
+    if (!done.has(name)) next ||= name;
+    return { ...item, finished: done.has(name), chosen: name === next };
+  };
+  return items.map(marked);
 }

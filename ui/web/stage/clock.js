@@ -42,6 +42,11 @@ export class Clock {
     this.onChange();
   }
 
+  /** To the next whole step, or the one before. @param {1 | -1} way */
+  stepBy(way) {
+    this.seek(way > 0 ? this.step + 1 : Math.ceil(this.time) - 1);
+  }
+
   toggle() {
     if (this.playing) this.seek(this.step);
     else this.play();

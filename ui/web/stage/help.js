@@ -44,7 +44,7 @@ const SECTIONS = {
     "Levenberg-Marquardt":
       "Gauss-Newton that takes shorter steps, more directly downhill, when a jump fails.",
     "Local minimum": "A dip that is lower than its surroundings, but not the lowest.",
-    Saddle: "Level ground that rises one way and falls another.",
+    Saddle: "A level place that rises one way and falls another.",
     Basin: "All the starts from which descent reaches the same minimum.",
   },
   "Judging a fit": {

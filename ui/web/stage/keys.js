@@ -1,6 +1,5 @@
 // The keys that work anywhere on the page, except where they already mean something.
 
-/** @typedef {import("./stage.js").Stage} Stage */
 /** @typedef {Record<string, () => void>} Actions */
 
 const TEXT_BOXES =
@@ -42,8 +41,8 @@ function plainKeys(stage, target) {
   const rewind = { home: () => clock.seek(0), end: () => clock.seek(clock.last) };
   const pause = { " ": () => clock.toggle() };
   const step = {
-    arrowleft: () => clock.seek(Math.ceil(clock.time) - 1),
-    arrowright: () => clock.seek(clock.step + 1),
+    arrowleft: () => clock.stepBy(-1),
+    arrowright: () => clock.stepBy(1),
   };
   const free = ours && !target.closest(OWN_KEYS);
   const playable = stage.show.runners.length > 0;

@@ -2,14 +2,14 @@
 
 import { button, h, rebuild, write } from "../common/dom.js";
 import { Items } from "../controls/items.js";
-import { LiveSliders } from "../controls/live_sliders.js";
-import { Answer } from "./answer.js";
-import { Steady } from "./steady.js";
+import { LiveSliders } from "../controls/slider.js";
+import { Answer } from "./equations.js";
 
 const VIEWS = [
   ["fit", "Fit", "The best fit and its results"],
   ["descent", "Descent", "The way to it, step by step"],
 ];
+const PRESSABLE = ".fs-area, input[type=range], button";
 
 export class Layout {
   /** The row of main charts. */
@@ -18,7 +18,7 @@ export class Layout {
   #conditions = h("p", { class: "fs-conditions", "data-testid": "conditions", tabindex: 0 });
   #guess = h("p", { class: "fs-conditions fs-row", "data-testid": "guess" });
 
-  /** @param {import("./stage.js").Stage} stage @param {HTMLElement[]} beneath What follows the charts in the Descent view. */
+  /** @param {Stage} stage @param {HTMLElement[]} beneath What follows the charts in the Descent view. */
   constructor(stage, beneath) {
     this.stage = stage;
     this.steady = new Steady(stage.root);
@@ -31,7 +31,7 @@ export class Layout {
     this.sliders.element.classList.add("fs-fit-sliders");
     this.buttons = VIEWS.map(([value, name, title]) => {
       const onclick = () => stage.send({ type: "set", values: { "view.mode": value } });
-      return h("button", { type: "button", value, title, onclick }, name);
+      return h("button", { value, title, onclick }, name);
     });
     this.switch = h("div", { class: "fs-switch", role: "group", "aria-label": "View" }, ...this.buttons);
     stage.transport.switchSlot.append(this.switch);
@@ -80,5 +80,49 @@ export class Layout {
     const { choices = [], bestCurves = [] } = show;
     this.first.update([...choices.filter(({ type }) => type === "row"), ...bestCurves]);
     this.choices.update(choices.filter(({ type }) => type !== "row"));
+  }
+}
+
+/** Nothing moves under a pointer that is down. Whatever comes, goes or scrolls around the thing that is pressed,
+ * it keeps its size, and the stage is shifted so that it keeps its place. */
+class Steady {
+  /** @type {{element: HTMLElement, box: DOMRect, style: string} | null} */
+  #held = null;
+  #shift = { x: 0, y: 0 };
+  #watcher = new MutationObserver(() => this.#restore());
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
+    root.addEventListener("pointerdown", (event) => this.#hold(event), { capture: true });
+    // A finger that turns out to be scrolling is cancelled first, so scrolling is never undone.
+    for (const type of ["pointerup", "pointercancel", "blur"]) addEventListener(type, () => this.#letGo());
+    addEventListener("scroll", () => this.#restore(), { capture: true, passive: true });
+  }
+
+  /** @param {PointerEvent} event */
+  #hold({ target, button }) {
+    const element = /** @type {HTMLElement | null} */ (/** @type {Element} */ (target).closest(PRESSABLE));
+    if (this.#held || button || !element || element.closest("dialog")) return;
+    const box = element.getBoundingClientRect();
+    this.#held = { element, box, style: element.style.cssText };
+    Object.assign(element.style, { flex: "none", width: `${box.width}px`, height: `${box.height}px` });
+    this.#watcher.observe(this.root, { subtree: true, childList: true, characterData: true });
+  }
+
+  #restore() {
+    if (!this.#held?.element.isConnected) return;
+    const [{ box }, now] = [this.#held, this.#held.element.getBoundingClientRect()];
+    if (!now.width || Math.hypot(now.x - box.x, now.y - box.y) < 0.1) return;
+    this.#shift = { x: this.#shift.x + box.x - now.x, y: this.#shift.y + box.y - now.y };
+    this.root.style.translate = `${this.#shift.x}px ${this.#shift.y}px`;
+  }
+
+  #letGo() {
+    if (!this.#held) return;
+    this.#watcher.disconnect();
+    this.#held.element.style.cssText = this.#held.style;
+    this.root.style.translate = "";
+    [this.#held, this.#shift] = [null, { x: 0, y: 0 }];
   }
 }

@@ -24,17 +24,12 @@ export function brand() {
   return h("h1", { class: "fs-brand" }, mark(), "Fitscape");
 }
 
-/** @param {import("./stage.js").Stage} stage */
+/** @param {Stage} stage */
 export function waysIn(stage) {
   const ways = WAYS.map(([name, label, picture]) =>
     h(
       "button",
-      {
-        type: "button",
-        name: label,
-        "aria-haspopup": "dialog",
-        onclick: () => stage.send({ type: "dialog", name }),
-      },
+      { name: label, "aria-haspopup": "dialog", onclick: () => stage.send({ type: "dialog", name }) },
       icon(picture),
       label,
     ),

@@ -1,8 +1,24 @@
 // A race's runners, how each ends, and who wins.
 
 import { swatch } from "../charts/swatch.js";
-import { button, h, iconButton, rebuild } from "../common/dom.js";
-import { Outcome } from "./outcome.js";
+import { button, h, iconButton, rebuild, write } from "../common/dom.js";
+import { grouped } from "../common/format.js";
+
+/** How a run ends: foretold while the clock is on its way there, and stated once it has got there. */
+export class Outcome {
+  text = h("span");
+  element = h("span", { class: "fs-verdict" }, this.text);
+
+  /** @param {Runner} runner @param {number} step @param {string} before @param {string} after */
+  draw({ steps, tone }, step, before, after) {
+    const ended = step >= steps;
+    write(this.text, ended ? after : before);
+    // The style sheet keeps room for the other wording, so that nothing shifts at the last step.
+    const state = { other: ended ? before : after, tone: ended ? tone : "ahead" };
+    for (const [name, value] of Object.entries(state))
+      if (this.element.dataset[name] !== value) this.element.dataset[name] = value;
+  }
+}
 
 export class Scoreboard {
   /** @type {Outcome[]} */
@@ -11,7 +27,7 @@ export class Scoreboard {
   /** Right under the charts: the race's buttons, and the key to small multiples. */
   bar = h("div", { class: "fs-race fs-row" });
 
-  /** @param {import("./stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
   }
@@ -24,13 +40,7 @@ export class Scoreboard {
     const chosen = at === show.focus;
     const named = h(
       "button",
-      {
-        type: "button",
-        class: "fs-plain",
-        name: `runner ${at}`,
-        "aria-pressed": String(chosen),
-        onclick: choose,
-      },
+      { class: "fs-plain", name: `runner ${at}`, "aria-pressed": String(chosen), onclick: choose },
       swatch(theme, "runner+", at),
       `${at + 1}. ${name}`,
     );
@@ -45,7 +55,7 @@ export class Scoreboard {
         this.#outcomes[at].element,
         ...wins.map((prize) => h("strong", { class: "fs-winner" }, prize)),
       ),
-      ...[steps.toLocaleString("en"), cost].map((text) => h("td", { class: "fs-tally" }, text)),
+      ...[grouped(steps), cost].map((text) => h("td", { class: "fs-tally" }, text)),
       h("td", { class: "fs-distance" }, distance),
       live && h("td", {}, iconButton("close", `Remove runner ${at + 1}`, drop)),
     );

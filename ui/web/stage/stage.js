@@ -11,12 +11,11 @@ import { Sharing } from "../sharing/sharing.js";
 import { Banner } from "./banner.js";
 import { Chooser } from "./chooser.js";
 import { Clock } from "./clock.js";
-import { Formulas } from "./formulas.js";
+import { Formulas } from "./equations.js";
 import { helpDialog } from "./help.js";
 import { onKey } from "./keys.js";
 import { Layout } from "./layout.js";
 import { masthead, waysIn } from "./masthead.js";
-import { Offline } from "./offline.js";
 import { Status } from "./status.js";
 import { Details } from "./tabs.js";
 import { Theme } from "./theme.js";
@@ -30,7 +29,6 @@ export class Stage {
   clock = new Clock(() => this.#onClock());
   help = helpDialog();
   formulas = new Formulas();
-  offline = new Offline();
   /** @type {Show} */
   show = { take: -1, cue: 0, points: 0, charts: [], runners: [], focus: 0, remarks: [] };
   /** The fit, the surface and the loss. @type {Chart[]} */
@@ -86,7 +84,6 @@ export class Stage {
       this.layout.element,
       this.banner.notice,
       this.#announcer,
-      this.offline.element,
       this.drawer?.element ?? "",
       this.help,
       this.uploads?.element ?? "",
@@ -120,6 +117,13 @@ export class Stage {
 
   get presenting() {
     return this.root.classList.contains("fs-presenting");
+  }
+
+  /** The step at which the visitor has stopped the run. One that plays or has ended has none. */
+  get pausedStep() {
+    const { clock, show, banner } = this;
+    const ended = clock.step === clock.last && show.cue !== clock.step;
+    return clock.playing || ended || banner.asking || !show.runners.length ? null : clock.step;
   }
 
   /** @type {Send} */

@@ -2,11 +2,10 @@
 
 import { coefficientsOf, weightsAt } from "../charts/predict.js";
 import { button, h, rebuild, write } from "../common/dom.js";
-import { equationText, number } from "../common/format.js";
+import { equationText, grouped, number, parametersText } from "../common/format.js";
 import { placeAmong } from "./clock.js";
-import { Outcome } from "./outcome.js";
-import { Scoreboard } from "./scoreboard.js";
-import { writeTerms } from "./terms.js";
+import { writeTerms } from "./equations.js";
+import { Outcome, Scoreboard } from "./scoreboard.js";
 
 /** An equation with more terms than this is shortened, until the reader asks for all. */
 const MOST_TERMS = 4;
@@ -42,16 +41,14 @@ export function equationAt(show, step) {
 /** A formula's own text stands above, so only its parameters are named here.
  * @param {Equation} equation @param {ArrayLike<number>} values @param {number} count How many terms to write. */
 function shortened(equation, values, count) {
-  const { terms, named, negligible } = equation;
-  const cut = terms.length > count;
-  const digits = cut ? SHORT_DIGITS : equation.digits;
-  if (!named)
-    return equationText({ ...equation, digits, terms: terms.slice(0, count) }, values) + (cut ? " + …" : "");
-  const pairs = terms.slice(0, count).map((name, at) => {
-    const value = Math.abs(values[at]) < negligible[at] ? 0 : values[at];
-    return `${name}\u00a0=\u00a0${number(value, digits)}`;
-  });
-  return pairs.join(", ") + (cut ? ", …" : "");
+  const cut = equation.terms.length > count;
+  const short = {
+    ...equation,
+    terms: equation.terms.slice(0, count),
+    digits: cut ? SHORT_DIGITS : equation.digits,
+  };
+  if (equation.named) return parametersText(short, values) + (cut ? ", …" : "");
+  return equationText(short, values) + (cut ? " + …" : "");
 }
 
 export class Status {
@@ -63,7 +60,7 @@ export class Status {
   #bestName = h("span", { class: "fs-label" });
   #best = h("span", { "data-testid": "exact" });
   #lowest = h("span", { class: "fs-loss", "data-testid": "lowest" });
-  #more = button("", () => this.#toggleTerms(), { class: "fs-more", name: "terms" });
+  #more = button("", () => this.#toggleTerms(), { class: "fs-link fs-more", name: "terms" });
   #outcome = new Outcome();
   #advice = h("div", { class: "fs-advice" });
   #remarks = h("div", { class: "fs-remarks" });
@@ -73,7 +70,7 @@ export class Status {
   #allTerms = false;
   #terms = MOST_TERMS;
 
-  /** @param {import("./stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.#board = new Scoreboard(stage);
@@ -147,7 +144,7 @@ export class Status {
     if (step === this.#shownStep || !runner || !equation || !loss) return;
     this.#shownStep = step;
     const reached = Math.min(step, runner.steps);
-    write(this.#when, `At step ${reached.toLocaleString("en")}`);
+    write(this.#when, `At step ${grouped(reached)}`);
     const scores = runner.scores && scoresAt(runner.scores, step);
     writeTerms(this.#equation, scores ?? shortened(equation, numbersAt(show, equation, step), this.#terms));
     write(this.#loss, `${loss.name} ${number(runner.losses[reached], 6)}`);

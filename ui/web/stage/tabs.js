@@ -1,12 +1,10 @@
 // The tabs beside the charts, each a list of the blocks that ui/show/tabs describes.
 
 import { arrange, button, h, rebuild } from "../common/dom.js";
-import { BLOCKS, SIMPLE_BLOCKS } from "./registry.js";
-
-/** @typedef {import("./stage.js").Stage} Stage */
+import { BLOCKS, SIMPLE_BLOCKS } from "./blocks.js";
 
 /** A list of blocks, each kept for as long as its kind stays in the same place. */
-export class Group {
+class Group {
   /** @type {Map<string, Block>} */
   #blocks = new Map();
   element = h("div", { class: "fs-group" });

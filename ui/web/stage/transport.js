@@ -1,6 +1,7 @@
 // Play, step, scrub and speed, and the buttons that act on the whole stage.
 
 import { button, h, icon, iconButton, rebuild, write } from "../common/dom.js";
+import { grouped } from "../common/format.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 
@@ -10,12 +11,12 @@ export class Transport {
   switchSlot = h("div", { class: "fs-slot" });
   actionSlot = h("div", { class: "fs-slot" });
 
-  /** @param {import("./stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     const { clock, send } = stage;
     this.clock = clock;
     this.root = stage.root;
-    this.play = h("button", { type: "button", class: "fs-play", onclick: () => clock.toggle() });
+    this.play = h("button", { class: "fs-play", onclick: () => clock.toggle() });
     this.scrub = h("input", { type: "range", min: 0, "aria-label": "Step on show" });
     this.scrub.oninput = () => clock.seek(this.scrub.valueAsNumber);
     const speed = h(
@@ -42,8 +43,8 @@ export class Transport {
         "div",
         { class: "fs-stepping" },
         iconButton("restart", "Go to the start", () => clock.seek(0)),
-        iconButton("back", "One step back", () => clock.seek(Math.ceil(clock.time) - 1)),
-        iconButton("forward", "One step forward", () => clock.seek(clock.step + 1)),
+        iconButton("back", "One step back", () => clock.stepBy(-1)),
+        iconButton("forward", "One step forward", () => clock.stepBy(1)),
         speed,
       ),
     );
@@ -69,7 +70,7 @@ export class Transport {
     this.share.hidden = Boolean(show.embedded);
     this.scrub.max = String(this.clock.last);
     this.play.disabled = this.scrub.disabled = this.clock.last === 0;
-    this.#count.style.width = `${8 + 2.1 * this.clock.last.toLocaleString("en").length}ch`;
+    this.#count.style.width = `${8 + 2.1 * grouped(this.clock.last).length}ch`;
   }
 
   draw() {
@@ -80,6 +81,6 @@ export class Transport {
     });
     this.player.classList.toggle("fs-paused", !playing && step < last);
     if (this.scrub.valueAsNumber !== step) this.scrub.value = String(step);
-    write(this.#count, `Step ${step.toLocaleString("en")} of ${last.toLocaleString("en")}`);
+    write(this.#count, `Step ${grouped(step)} of ${grouped(last)}`);
   }
 }

@@ -1,32 +1,16 @@
-// What Python sends: see ui/show/.
+// What Python sends: see ui/show/, and ui/session/reply.py for what comes besides the show.
 
 type Numbers = Float64Array | Float32Array;
+
 /** A description whose fields depend on its `type`, such as a layer, a block or part of a plotly figure. */
 // biome-ignore lint/suspicious/noExplicitAny: the fields are fixed in Python, by type
 type Spec = Record<string, any>;
-/** tools/web_types.py writes Gesture. */
-type Send = (gesture: Gesture) => void;
 
-interface Place {
-  x: number;
-  y: number;
-}
+/** A MathML tag, then its children or its text. */
+type MathTree = [string, ...(MathTree | string)[]];
 
-interface Frame {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
-
-/** Data to pixels within a chart and, in 2D, back. */
-interface Projection {
-  frame: Frame;
-  /** Changes whenever the mapping does. */
-  key: string;
-  project(x: number, y: number, z?: number): Place;
-  invert?(place: Place): Place;
-}
+/** SVG paths, each after its classes. */
+type Picture = [string, string][];
 
 interface Control {
   field: string;
@@ -59,6 +43,14 @@ interface ChartSpec {
   hint: string;
   controls: Control[];
   gesture: Spec | null;
+  /** Controls that stand in the chart's header. */
+  switches?: Control[];
+  /** Whether its options are always on show. */
+  open?: boolean;
+  /** The setting that keeps its zoom, and the ranges that this stands for now. */
+  zoom?: { field: string; ranges: number[][] | null } | null;
+  /** How far its curves have been worked out, across and up. */
+  reach?: number[][] | null;
 }
 
 interface Runner {
@@ -73,6 +65,17 @@ interface Runner {
   /** One array by step for each weight. */
   weights: Float64Array[];
   losses: Float64Array;
+  tone: "good" | "bad" | "plain";
+  /** The outcome in a word or two: at the last step, and before it. */
+  ending: string;
+  prospect: string;
+  /** The verdict as it lies ahead. */
+  forecast: string;
+  wins: string[];
+  /** The steps that `weights` holds, where it does not hold them all. */
+  kept?: Int32Array;
+  /** How well it does at some steps: the share in their right class, or else the RMSE. */
+  scores?: { steps: Int32Array; classes: boolean; training: Float32Array; test: Float32Array | null };
 }
 
 interface Equation {
@@ -87,14 +90,42 @@ interface Equation {
   legend: string;
 }
 
-interface StepSize {
-  value: number;
-  low: number;
-  high: number;
+interface StepSize extends Track {
   regime: string;
   automatic: boolean;
   marks: { name: string; at: number; text: string }[];
   help: string;
+  /** In a challenge, where nothing may choose the step for the student. */
+  unaided: boolean;
+}
+
+/** A slider's value and ends. */
+interface Track {
+  value: number;
+  low: number;
+  high: number;
+  whole?: boolean;
+  /** On a log scale, whether the far left stands for zero. */
+  zero?: boolean;
+  /** Whether the scale is the logarithm of what is left to one, as suits 0.9, 0.99 and 0.999. */
+  nearOne?: boolean;
+}
+
+interface LiveSlider extends Track {
+  field: string;
+  label: string;
+  help: string;
+  log: boolean;
+  automatic: boolean;
+}
+
+interface LossWords {
+  name: string;
+  goal: string;
+  best: number | null;
+  bestName: string;
+  noBest: string;
+  cost: string;
 }
 
 interface Show {
@@ -125,12 +156,55 @@ interface Show {
   embedded?: boolean;
   canUndo?: boolean;
   canRedo?: boolean;
+  mode?: "fit" | "descent";
+  /** Whether the scene has both views. A landscape has no fit. */
+  modes?: boolean;
+  /** The Fit view's headline. A formula is typeset too. */
+  answer?: { equation: string; math?: MathTree; legend: string; doubt: string; figure: string };
+  /** Controls under the Fit view's chart. */
+  choices?: Spec[];
+  /** On a phone they stand above the chart, and not in the Results tab. */
+  bestCurves?: Spec[];
+  /** How a formula that is being typed is read. */
+  understood?: Spec | null;
+  fitSliders?: LiveSlider[];
+  /** What is known of the rows that charts draw. */
+  drawn?: { rows: Int32Array; ids: Float64Array; columns: number[] } | null;
+  sliders?: LiveSlider[];
+  formulas?: { title: string; lines: MathTree[] }[] | null;
+  /** For a race that can be shown as small multiples: whether it is, and what their axes are. */
+  apart?: { on: boolean; key: string } | null;
+  lesson?: LessonBeat | null;
+  draft?: Draft | null;
+  unsavedDraft?: boolean;
+  caption?: { title: string; note: string } | null;
+  share?: ShareSpec;
+  exports?: { offered: OfferedExport[]; title: string; figure: FigureSpec | null; controls: Control[] };
+  table?: { editing: boolean; hasLines: boolean; file: FileSpec | null };
+  dialog?: Dialog | null;
+  /** The sidebar's controls, while the drawer is open. */
+  sidebar?: Spec[];
 }
 
-/** What Streamlit hands to a component. */
-interface Component<Data> {
-  data: Data;
-  parentElement: HTMLElement;
-  setStateValue(name: string, value: unknown): void;
-  setTriggerValue(name: string, value: unknown): void;
+interface Snapshot {
+  text: string;
+  sheets: string[];
+}
+
+interface Reply {
+  session: string;
+  heard: Record<string, number>;
+  visits: number;
+  /** Neither of these two comes during a drag. */
+  address?: string;
+  snapshot?: Snapshot;
+  pieces: {
+    serial: number;
+    name: string;
+    keep: boolean;
+    data: Uint8Array<ArrayBuffer>;
+    first: boolean;
+    last: boolean;
+  }[];
+  morePieces: boolean;
 }

@@ -1,13 +1,13 @@
-// The parts of the Results tab: see ui/show/grids.py.
+// The tables of results (see ui/show/grids.py) and of pinned fits.
 
 import { swatch } from "../charts/swatch.js";
-import { button, h, rebuild } from "../common/dom.js";
+import { button, h, once, rebuild } from "../common/dom.js";
 import { controlsFor } from "../controls/controls.js";
 
 /** @typedef {{name: string, detail: string, mark: string, control: Control | null}} Heading */
 
 /** A table whose columns go on in a further band below, where they do not fit side by side. */
-class Grid {
+export class Grid {
   #table = h("table");
   element = h("div", { class: "fs-grid" }, this.#table);
   /** @type {Spec} */
@@ -16,7 +16,7 @@ class Grid {
   #across = 1;
   #width = 0;
 
-  /** @param {import("./stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     // A frame later, since an observer may not resize what it observes.
@@ -109,13 +109,39 @@ class Grid {
   }
 }
 
-export const BLOCKS = { grid: Grid };
-
-/** @type {Record<string, (block: Spec, send: Send) => HTMLElement[]>} */
-export const SIMPLE_BLOCKS = {
-  disclosure: ({ field, label, value }, send) => [
-    button(label, () => send({ type: "set", values: { [field]: !value } }), {
-      "aria-expanded": String(value),
-    }),
-  ],
-};
+/** Pinned fits. Each takes two lines: its name, and under that its figures. @param {Spec} block @param {Send} send @param {Stage} stage */
+export function comparison({ head, rows }, send, stage) {
+  /** @param {Spec} row */
+  const lines = ({ label, pin, shown, swatch: kind, name, detail, cells, lowest }) => {
+    const buttons = pin !== null && [
+      !shown &&
+        button("Show", () => send({ type: "use-pin", id: pin }), { "aria-label": `Show fit ${label}` }),
+      button(
+        "Unpin",
+        once(() => send({ type: "unpin", id: pin })),
+        { "aria-label": `Unpin fit ${label}` },
+      ),
+    ];
+    const title = h(
+      "div",
+      {},
+      h("strong", {}, label),
+      kind && swatch(stage.theme, kind, 0),
+      h("span", { title: name }, name, detail && h("small", {}, ` (${detail})`)),
+      ...(buttons || []),
+    );
+    const figures = cells.map((/** @type {string} */ cell, /** @type {number} */ at) =>
+      h("td", {}, lowest[at] ? h("strong", { title: "The lowest" }, cell) : cell),
+    );
+    return h(
+      "tbody",
+      { "data-shown": shown },
+      h("tr", {}, h("th", { colspan: head.length, scope: "rowgroup" }, title)),
+      h("tr", {}, ...figures),
+    );
+  };
+  const names = head.map((/** @type {string} */ name) => h("th", { scope: "col" }, name));
+  return [
+    h("table", { "aria-label": "Fits compared" }, h("thead", {}, h("tr", {}, ...names)), ...rows.map(lines)),
+  ];
+}

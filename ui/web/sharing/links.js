@@ -1,6 +1,28 @@
-// Copying text, on any browser and over plain HTTP.
+// Handing a link over: in a box, as a QR code, or on the clipboard of any browser, also over plain HTTP.
 
-import { h } from "../common/dom.js";
+import { drawing, h } from "../common/dom.js";
+
+const QUIET_ZONE = 4;
+
+/** @param {string} label */
+export function linkBox(label) {
+  const box = h("input", { type: "text", readonly: true, "aria-label": label, class: "fs-grow" });
+  box.onfocus = () => box.select();
+  return box;
+}
+
+/** It fills the screen when clicked. @param {Uint8Array[]} rows */
+export function qrCode(rows) {
+  const size = rows.length + 2 * QUIET_ZONE;
+  const dark = rows
+    .flatMap((row, y) => Array.from(row, (on, x) => (on ? `M${x} ${y}h1v1h-1z` : "")))
+    .join("");
+  const code = drawing("", `${-QUIET_ZONE} ${-QUIET_ZONE} ${size} ${size}`, [["", dark]]);
+  const image = h("span", { role: "img", "aria-label": "QR code of the link" }, code);
+  const element = h("button", { class: "fs-qr", title: "Enlarge for the room" }, image);
+  element.onclick = () => element.classList.toggle("fs-enlarged");
+  return element;
+}
 
 /** The only way on a page that is not served over HTTPS. @param {string} text */
 function copyBySelecting(text) {

@@ -1,11 +1,11 @@
 // The curves that suit the points best: see ui/show/suggestions.py.
 
 import { button, h, iconButton, rebuild } from "../common/dom.js";
-import { cardFor } from "./cards.js";
+import { cardFor } from "./controls.js";
 
 const BEST = 3;
 
-class Suggestions {
+export class Suggestions {
   #said = h("div", { class: "fs-row" });
   #best = h("div", { class: "fs-gallery" });
   #rest = h("div", { class: "fs-items" });
@@ -18,7 +18,7 @@ class Suggestions {
     this.#fold,
   );
 
-  /** @param {import("../stage/stage.js").Stage} stage */
+  /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
   }
@@ -54,5 +54,3 @@ class Suggestions {
     if (state === "wanted") queueMicrotask(() => stage.idle && !stage.dragging && rank());
   }
 }
-
-export const BLOCKS = { suggestions: Suggestions };

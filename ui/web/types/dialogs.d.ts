@@ -1,4 +1,5 @@
-// What ui/show/lesson.py sends.
+// What Python sends for lessons, dialogs and the Points tab: see ui/show/lesson.py, ui/session/sharing.py and
+// ui/session/uploads.py.
 
 interface Prediction {
   prompt: string;
@@ -68,9 +69,60 @@ interface Draft {
   sending: Sending | null;
 }
 
-interface Show {
-  lesson?: LessonBeat | null;
-  draft?: Draft | null;
-  unsavedDraft?: boolean;
-  caption?: { title: string; note: string } | null;
+interface Dialog {
+  name: string;
+  title: string;
+  lead: string;
+  items: Spec[];
+}
+
+interface ShareSpec {
+  link: string;
+  snippet: string;
+  note: string;
+  /** The label of a button that puts private rows in the link, or takes them out. */
+  offer: string;
+  withoutData: boolean;
+  qr: Uint8Array[] | null;
+  canSave: boolean;
+  words: Control[];
+  challenge: Control[];
+  check: { text: string; tone: string } | null;
+}
+
+interface OfferedExport {
+  key: string;
+  group: string;
+  label: string;
+  help: string;
+  /** The file's. */
+  name: string;
+}
+
+interface FigureSpec {
+  title: string;
+  chart: ChartSpec;
+  /** In pixels. */
+  width: number;
+  height: number | null;
+  statistics: { mark: string; lead: string; parts: string[] }[];
+  notes: string;
+  /** Why a setting was not used. */
+  fault: string;
+}
+
+interface FileSpec {
+  name: string;
+  refused: boolean;
+  lines: [number: number, text: string, role: "names" | "data" | "skipped"][];
+  count: number;
+  /** Lines count from 1, and 0 is none. */
+  marks: { header: number; first: number; last: number };
+  /** Whether the user set any of the marks. */
+  chosen: boolean;
+  turned: boolean;
+  /** The answer that turns the table, or turns it back. */
+  turn: Record<string, string>;
+  questions: Control[];
+  notes: string[];
 }
