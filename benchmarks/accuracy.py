@@ -4,16 +4,12 @@
 """
 
 import argparse
-import json
 import platform
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
-from math import log10
 from pathlib import Path
 from typing import Any
 
@@ -22,62 +18,21 @@ from scipy.optimize import curve_fit
 from sklearn.linear_model import LinearRegression
 from statsmodels.regression.linear_model import OLS
 
-import core
 from benchmarks import coverage
-from benchmarks.nonlinear_sets import NonlinearSet, nonlinear_sets
+from benchmarks.nist import LinearSet, NonlinearSet, digits, linear_sets, nonlinear_sets
 from core.numerics.arrays import Array
 
 _ROOT = Path(__file__).resolve().parents[1]
 _PAGE = _ROOT / "docs" / "accuracy.md"
-_CERTIFIED_DIGITS, _NONLINEAR_DIGITS = 15, 11
+_NONLINEAR_DIGITS = 11
 
 
-@dataclass(frozen=True)
-class NistSet:
-    name: str
-    x: Array
-    y: Array
-    certified: dict[str, Any]
-
-    @property
-    def powers(self) -> Array:
-        """The model's columns, without the intercept."""
-        return np.hstack([self.x**k for k in range(1, self.certified["degree"] + 1)])
-
-    @property
-    def matrix(self) -> Array:
-        ones = np.ones((len(self.y), int(self.certified["intercept"])))
-        return np.hstack([ones, self.powers])
-
-    def fit(self, copies: int = 1) -> core.Fit:
-        """Copies of the rows leave the coefficients as they are."""
-        degree = self.certified["degree"]
-        basis = core.Polynomial(degree) if degree > 1 else core.Linear()
-        x, y = np.tile(self.x, (copies, 1)), np.tile(self.y, copies)
-        return core.Regression(x, y, basis, self.certified["intercept"]).solve()
-
-
-def nist_sets(folder: Path) -> Iterator[NistSet]:
-    for name, certified in json.loads((folder / "certified.json").read_text(encoding="utf-8")).items():
-        table = np.loadtxt(folder / certified["file"], delimiter=",", skiprows=1)
-        yield NistSet(name, table[:, 1:], table[:, 0], certified)
-
-
-def digits(found: Sequence[float] | Array, right: Sequence[str | Fraction]) -> float:
-    """The fewest correct digits among the values. Where the right value is 0, the error is absolute."""
-    worst = max(
-        abs(Fraction(value) - Fraction(truth)) / (abs(Fraction(truth)) or 1)
-        for value, truth in zip(found, right, strict=True)
-    )
-    return min(max(0.0, -log10(worst)), _CERTIFIED_DIGITS) if worst else _CERTIFIED_DIGITS
-
-
-def _scikit_learn(data: NistSet) -> Array:
+def _scikit_learn(data: LinearSet) -> Array:
     model = LinearRegression(fit_intercept=data.certified["intercept"]).fit(data.powers, data.y)
     return np.append(model.intercept_, model.coef_) if data.certified["intercept"] else np.array(model.coef_)
 
 
-_SOLVERS: dict[str, Callable[[NistSet], Any]] = {
+_SOLVERS: dict[str, Callable[[LinearSet], Any]] = {
     "Fitscape": lambda data: data.fit().coefficients,
     "numpy `lstsq`": lambda data: np.linalg.lstsq(data.matrix, data.y, rcond=None)[0],
     "scikit-learn": _scikit_learn,
@@ -88,7 +43,7 @@ _SOLVERS: dict[str, Callable[[NistSet], Any]] = {
 def table(folder: Path) -> str:
     rows = [["Set", *_SOLVERS, "Fitscape: standard errors", "Fitscape: R²"]]
     rows.append(["---", *["---:"] * (len(rows[0]) - 1)])
-    for data in nist_sets(folder):
+    for data in linear_sets(folder):
         with warnings.catch_warnings(action="ignore"):  # The other libraries warn of the hard sets.
             scores = [digits(solve(data), data.certified["coefficients"]) for solve in _SOLVERS.values()]
         fit = data.fit()

@@ -12,8 +12,7 @@ import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression
 
 import core
-from benchmarks.results import Result, faster, within
-from benchmarks.timing import race
+from benchmarks.results import Result, faster, race, within
 from core.numerics.arrays import Array
 from ui.tables import read_table
 

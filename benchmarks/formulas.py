@@ -11,9 +11,8 @@ from scipy.optimize import curve_fit, differential_evolution, least_squares
 
 import core
 from benchmarks import laboratory
-from benchmarks.nonlinear_sets import USUAL_FOLDER, NonlinearSet, nonlinear_sets
-from benchmarks.results import Result, faster
-from benchmarks.timing import race
+from benchmarks.nist import USUAL_FOLDER, NonlinearSet, nonlinear_sets
+from benchmarks.results import Result, faster, race
 from core.budget import Budget
 from core.numerics.arrays import Array
 
@@ -117,15 +116,9 @@ def _profile_intervals() -> Result:
 
 
 def _laboratory() -> Result:
-    cases = map(laboratory.case, range(_CURVES))
-    found = sum(laboratory.is_reached(c, core.Model(c.x, c.y, c.formula).solve().sse) for c in cases)
+    share = laboratory.share_reached([*map(laboratory.case, range(_CURVES))])
     what = f"{_CURVES} laboratory curves of {len(laboratory.KINDS)} kinds, with no start"
-    return (
-        what,
-        "99% as good as SciPy from the true values",
-        f"{found / _CURVES:.1%}",
-        found >= 0.99 * _CURVES,
-    )
+    return what, "99% as good as SciPy from the true values", f"{share:.1%}", share >= 0.99
 
 
 def measure() -> list[Result]:

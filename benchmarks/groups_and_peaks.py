@@ -4,10 +4,8 @@ import lmfit
 import numpy as np
 
 import core
-from benchmarks.laboratory import is_reached
-from benchmarks.results import Result, faster
-from benchmarks.spectra import spectrum
-from benchmarks.timing import race
+from benchmarks.laboratory import share_reached, spectrum
+from benchmarks.results import Result, faster, race
 from core.numerics.arrays import Array
 
 _GROUPS, _SPECTRA = 24, 480
@@ -45,8 +43,7 @@ def _shared() -> list[Result]:
 
 
 def _peaks() -> Result:
-    cases = map(spectrum, range(_SPECTRA))
-    share = sum(is_reached(c, core.Model(c.x, c.y, c.formula).solve().sse) for c in cases) / _SPECTRA
+    share = share_reached([*map(spectrum, range(_SPECTRA))])
     what = f"{_SPECTRA} spectra of 1 to 8 peaks, with no start"
     return what, "95% as good as SciPy from the true values", f"{share:.1%}", share >= 0.95
 

@@ -1,4 +1,4 @@
-"""Seeded curves of the kinds that laboratories measure, in all sorts of units, with their true parameters."""
+"""Seeded laboratory curves and spectra, in all sorts of units, with their true parameters."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import least_squares
 
+from core import Model
 from core.formula import read_formula
+from core.models.peaks import MOST_PEAKS, SHAPES, Peaks
 from core.numerics.arrays import Array
 
 
@@ -17,8 +19,8 @@ class Case(NamedTuple):
     truth: dict[str, float]
 
 
-class Bench:
-    """One experiment's places, units and chances."""
+class Design:
+    """One experiment's x and units. Its methods draw parameters that suit them."""
 
     def __init__(self, rng: np.random.Generator, far: bool, decades: bool) -> None:
         self.rng = rng
@@ -63,7 +65,7 @@ class Bench:
         return self.rng.uniform(-np.pi, np.pi)
 
 
-Truth = Callable[[Bench], tuple[float, ...]]
+Truth = Callable[[Design], tuple[float, ...]]
 # Each formula's parameters are in alphabetical order.
 FROM_ZERO: dict[str, Truth] = {
     "A*exp(-x/tau) + C": lambda b: (b.tall() * b.sign(), b.base(), b.long(0.05, 1)),
@@ -157,13 +159,42 @@ KINDS = FROM_ZERO | ANYWHERE | OVER_DECADES
 
 def case(seed: int) -> Case:
     formula = [*KINDS][seed % len(KINDS)]
-    bench = Bench(np.random.default_rng(seed), formula in ANYWHERE, formula in OVER_DECADES)
+    design = Design(np.random.default_rng(seed), formula in ANYWHERE, formula in OVER_DECADES)
     read = read_formula(formula)
-    truth = dict(zip(read.parameters, map(np.float64, KINDS[formula](bench)), strict=True))
+    truth = dict(zip(read.parameters, map(np.float64, KINDS[formula](design)), strict=True))
     with np.errstate(all="ignore"):
-        clean = read.node.evaluate(truth | {"x": bench.x})
-    noise = bench.size(0.002, 0.08) * np.ptp(clean) * bench.rng.normal(size=bench.count)
-    return Case(formula, bench.x, clean + noise, truth)
+        clean = read.node.evaluate(truth | {"x": design.x})
+    noise = design.size(0.002, 0.08) * np.ptp(clean) * design.rng.normal(size=design.count)
+    return Case(formula, design.x, clean + noise, truth)
+
+
+def spectrum(seed: int) -> Case:
+    """Neighbours lie at least their mean width apart, and the lowest peak is 5 to 100 times the noise."""
+    rng = np.random.default_rng(seed)
+
+    def sizes(low: float, high: float, count: int = 1) -> np.ndarray:
+        return np.exp(rng.uniform(np.log(low), np.log(high), count))
+
+    count, baselines = seed % MOST_PEAKS + 1, ["none", "level", "line", "parabola"]
+    peaks = Peaks(count, [*SHAPES][seed % len(SHAPES)], baselines[rng.integers(4)])
+    (unit,), (tall,) = sizes(1e-3, 1e3), sizes(1e-3, 1e5)
+    widths, heights = unit * sizes(1, 4, count), tall * sizes(1, 10, count)
+    beside = np.r_[2 * widths[0], (widths[1:] + widths[:-1]) / 2, 2 * widths[-1]]
+    *places, span = np.cumsum(beside * sizes(1, 6, count + 1))
+    first = span * rng.choice([0, 0.3, 5, -0.5])
+    x = first + np.linspace(0, span, int(span / widths.min() * sizes(6, 30)[0]))
+    truth = {"sigma": 0.25 * widths.min()}
+    for at, (place, width, height) in enumerate(zip(places, widths, heights, strict=True), 1):
+        own = {"place": first + place, "width": width, "height": height}
+        own |= {"gamma": 0.4 * width, "area": 1.5 * height * width}
+        truth |= {f"{name}{at}": value for name, value in own.items()}
+    read = read_formula(peaks.formula)
+    terms = sum(name in read.parameters for name in ("b0", "b1", "b2"))
+    baseline = np.polynomial.Polynomial(tall * rng.normal(0, [10, 3, 3])[: terms or 1], x[[0, -1]]).convert()
+    truth |= {f"b{power}": value for power, value in enumerate(baseline.coef)}
+    truth = {name: truth[name] for name in read.parameters}
+    noise = heights.min() * sizes(0.01, 0.2) * rng.normal(size=len(x))
+    return Case(peaks.formula, x, read.node.evaluate(truth | {"x": x}) + noise, truth)
 
 
 @np.errstate(all="ignore")
@@ -180,3 +211,8 @@ def error_from_truth(case: Case) -> float:
 
 def is_reached(case: Case, error: float) -> bool:
     return error <= error_from_truth(case) * (1 + 1e-6)
+
+
+def share_reached(cases: list[Case]) -> float:
+    """Of fits with no start."""
+    return sum(is_reached(c, Model(c.x, c.y, c.formula).solve().sse) for c in cases) / len(cases)

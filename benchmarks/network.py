@@ -13,8 +13,7 @@ import sklearn
 from sklearn.neural_network import MLPClassifier
 
 import core
-from benchmarks.results import Result, faster
-from benchmarks.timing import race
+from benchmarks.results import Result, faster, playback, race
 from benchmarks.watching import FRAME_RATE
 from tests import harness
 from tests.driver import Visitor
@@ -93,8 +92,7 @@ def _playback(browser: Any, address: str) -> Iterator[Result]:
     for what, scene in (("two spirals", _SPIRALS), ("the largest network", _LARGEST)):
         with (visitor := Visitor(browser, address)).context:
             rate = visitor.open(scene.viewed(pause=30)).rest().press("Play").page.evaluate(FRAME_RATE, 3)
-            measured = f"{rate / idle:.0%} ({rate:.0f} against {idle:.0f} a second)"
-            yield f"Playback of {what}", "80% of an idle page's frame rate", measured, rate >= 0.8 * idle
+            yield playback(f"Playback of {what}", 0.8, rate, idle)
 
 
 def measure() -> Iterator[Result]:

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import core
-from benchmarks.results import Result, within
+from benchmarks.results import Result, playback, within
 from benchmarks.watching import FRAME_RATE, MOVING_IN_3D, SWEEP, answer_time, first_picture
 from core.samples import Sample
 from tests import harness
@@ -184,15 +184,10 @@ def _playback(browser: Any, address: str) -> Iterator[Result]:
             page = visitor.open(scene.viewed(pause=0)).rest().page
             page.wait_for_timeout(1000)
             rate = visitor.press("Play").page.evaluate(FRAME_RATE, 1)
-            target = f"{share:.0%} of an idle page's frame rate"
-            yield f"Playback {what}", target, _share(rate, idle), rate >= share * idle
+            yield playback(f"Playback {what}", share, rate, idle)
             if scene.view.relief:
                 rate = page.locator("[data-testid=surface-view] .fs-plotly").evaluate(MOVING_IN_3D)
-                yield "Six short paths in 3D, moved by plotly itself", "none", _share(rate, idle), True
-
-
-def _share(rate: float, idle: float) -> str:
-    return f"{rate / idle:.0%} ({rate:.0f} against {idle:.0f} a second)"
+                yield playback("Six short paths in 3D, moved by plotly itself", 0, rate, idle)
 
 
 def _many_rows(browser: Any, address: str) -> Result:

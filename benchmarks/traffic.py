@@ -16,7 +16,7 @@ _DRAGS = {
     "the first screen": (FIRST_VISIT, 30, 35_643),
     "40 Gaussians": (Scene(sampled(Sample(count=100)), core.Gaussian(40)), 1, 337_556),
 }
-"""A scene, where the drag begins, and the size of the whole show that version 1 (commit 1226d2e) sent."""
+"""A scene, where the drag begins, and the size of the whole show that version 1 sent."""
 
 
 def measure() -> Iterator[Result]:

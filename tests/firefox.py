@@ -74,16 +74,10 @@ def firefox(tmp_path):
     program, port = shutil.which("firefox-esr") or shutil.which("firefox"), harness.free_port()
     harness.require(program, "needs Firefox: apt-get install firefox-esr")
     command = [program, "--headless", "--no-remote", "--profile", tmp_path, f"--remote-debugging-port={port}"]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def session():
         with suppress(InvalidHandshake):  # The port opens a moment before the protocol is served on it.
             return connect(f"ws://127.0.0.1:{port}/session", max_size=None, proxy=None, open_timeout=60)
 
-    try:
-        harness.wait_for_port(port, process)
-        with until(session) as socket:
-            yield Firefox(socket)
-    finally:
-        process.terminate()
-        process.wait()
+    with harness.listening(command, port, stop=subprocess.Popen.terminate), until(session) as socket:
+        yield Firefox(socket)

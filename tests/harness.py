@@ -42,18 +42,23 @@ def wait_for_port(port, process):
 
 
 @contextmanager
-def server(*flags, script=ROOT / "app.py", log=subprocess.DEVNULL, env=None, port=None):
-    """Yields the address and the process of a Streamlit server."""
-    port = port or free_port()
-    command = [sys.executable, "-m", "streamlit", "run", str(script), "--server.address=127.0.0.1"]
-    command += [f"--server.port={port}", "--server.headless=true", "--browser.gatherUsageStats=false", *flags]
-    process = subprocess.Popen(command, cwd=Path(script).parent, stdout=log, stderr=log, env=env)
+def listening(command, port, log=subprocess.DEVNULL, stop=subprocess.Popen.kill, **options):
+    """Runs a program, and yields its address and process once it has opened its port."""
+    process = subprocess.Popen(command, stdout=log, stderr=log, **options)
     try:
         wait_for_port(port, process)
         yield f"http://127.0.0.1:{port}/", process
     finally:
-        process.kill()
+        stop(process)
         process.wait()
+
+
+def server(*flags, script=ROOT / "app.py", log=subprocess.DEVNULL, env=None, port=None):
+    """A Streamlit server, as `listening` gives it."""
+    port = port or free_port()
+    command = [sys.executable, "-m", "streamlit", "run", str(script), "--server.address=127.0.0.1"]
+    command += [f"--server.port={port}", "--server.headless=true", "--browser.gatherUsageStats=false", *flags]
+    return listening(command, port, log, cwd=Path(script).parent, env=env)
 
 
 def build_site(folder, *flags):
@@ -66,13 +71,8 @@ def static_server(folder, port=None):
     """Yields the address of a plain server for a folder's files."""
     port = port or free_port()
     command = [sys.executable, "-m", "http.server", "--bind", "127.0.0.1", "--directory", folder, str(port)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    try:
-        wait_for_port(port, process)
-        yield f"http://127.0.0.1:{port}/"
-    finally:
-        process.kill()
-        process.wait()
+    with listening(command, port) as (address, _):
+        yield address
 
 
 def find_nginx():
@@ -103,13 +103,8 @@ def stock_nginx(folder, workplace):
     text, replaced = re.subn(r"include .*/sites-enabled/.*", site, text)
     require(replaced, "needs nginx as Debian installs it")
     (workplace / "nginx.conf").write_text(f"daemon off; master_process off;\n{text}")
-    process = subprocess.Popen([program, "-p", workplace, "-c", "nginx.conf"])
-    try:
-        wait_for_port(port, process)
-        yield StaticHost(f"http://127.0.0.1:{port}/", workplace / "access.log")
-    finally:
-        process.terminate()
-        process.wait()
+    with listening([program, "-p", workplace, "-c", "nginx.conf"], port, log=None) as (address, _):
+        yield StaticHost(address, workplace / "access.log")
 
 
 def find_chromium():

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
@@ -46,15 +45,12 @@ def webkit():
     harness.require(program and shutil.which("WebKitWebDriver") and shutil.which("xvfb-run"), how)
     port = harness.free_port()
     command = ["xvfb-run", "-a", "-s", "-screen 0 1400x900x24", "WebKitWebDriver", "--host=127.0.0.1"]
-    process = subprocess.Popen(
-        [*command, f"--port={port}"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    try:
-        harness.wait_for_port(port, process)
+    with harness.listening([*command, f"--port={port}"], port, stop=_stop_children):
         yield WebKit(port, program)
-    finally:
-        # xvfb-run passes no signal on to the screen, the driver and the browser that it has started.
-        for child in psutil.Process(process.pid).children(recursive=True):
-            with suppress(psutil.NoSuchProcess):
-                child.terminate()
-        process.wait()
+
+
+def _stop_children(process):
+    """xvfb-run passes no signal on to the screen, the driver and the browser that it has started."""
+    for child in psutil.Process(process.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            child.terminate()

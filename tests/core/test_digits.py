@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from benchmarks.accuracy import digits, nist_sets
+from benchmarks.nist import digits, linear_sets
 from core import Linear, Polynomial, Regression
 from core.numerics.arrays import BLOCK_ROWS
 
@@ -23,7 +23,7 @@ AWKWARD = {
 
 @pytest.fixture(params=NIST)
 def nist(request, reference):
-    return next(data for data in nist_sets(reference / "nist") if data.name == request.param)
+    return next(data for data in linear_sets(reference / "nist") if data.name == request.param)
 
 
 def test_nist(nist):

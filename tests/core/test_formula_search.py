@@ -9,7 +9,7 @@ from pytest import approx
 from scipy.special import voigt_profile
 
 from benchmarks import laboratory
-from benchmarks.nonlinear_sets import nonlinear_sets
+from benchmarks.nist import nonlinear_sets
 from core import Model
 from core.formula import AmbiguousFormula
 from core.inference.suggestion import suggest

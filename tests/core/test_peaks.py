@@ -6,8 +6,7 @@ import pytest
 from pytest import approx
 
 import core
-from benchmarks.laboratory import is_reached
-from benchmarks.spectra import spectrum
+from benchmarks.laboratory import is_reached, spectrum
 from core import InputError, Model, Peaks
 from core.formula import read_formula
 from core.models.peaks import SHAPES, peaks_of
