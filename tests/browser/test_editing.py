@@ -150,8 +150,8 @@ def test_weights_by_hand_give_the_known_errors(show):
         assert visitor.text("equation") == f"y = {slope} x"
 
 
-def test_the_keyboard_plays_steps_and_edits(show):
-    visitor = show(WITH_TABLE)
+def test_the_keyboard_plays_steps_and_edits(visit):
+    visitor = visit(WITH_TABLE)  # A shared page would keep the point that was chosen last.
     keys = visitor.page.keyboard
     keys.press("ArrowRight")
     assert visitor.settle().step == 1
