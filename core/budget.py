@@ -8,7 +8,7 @@ from .numerics.arrays import BLOCK_ROWS
 
 Job = Literal[
     "scene", "minimum", "search", "start", "survey", "arrival", "runs", "surface", "cures", "refits",
-    "intervals", "suggestions", "sweep", "replay", "challenge", "lesson", "drag",
+    "intervals", "groups", "readings", "suggestions", "sweep", "replay", "challenge", "lesson", "drag",
 ]  # fmt: skip
 
 ALLOWED: dict[Job, float] = {
@@ -23,6 +23,8 @@ ALLOWED: dict[Job, float] = {
     "cures": 9e5,  # Trying out the changes that advice offers.
     "refits": 8e5,  # The folds or variants behind one chart.
     "intervals": 4e5,
+    "groups": 1.6e6,  # The intervals of all the groups together.
+    "readings": 1e6,  # The x at each y of a list.
     "suggestions": 3e6,
     "sweep": 7e5,  # Over step sizes or starts.
     "replay": 1.5e6,

@@ -119,7 +119,7 @@ class Distances:
 
     def work(self, values: float) -> float:
         """Roughly the microseconds that so many distances take, with their slopes."""
-        return 350 + 40 * self.model.size + values * (0.15 + 0.04 * self.model.size)
+        return 350 + 40 * self.model.size + values * distance_work(self.model.size)
 
     def _paired(self, w: Array) -> tuple["Distances", Indices]:
         """A row for each pair of a point of weights and a row, and the point that each has."""
@@ -157,6 +157,11 @@ class Distances:
         else:
             slopes = self.model.paired(w.reshape(-1, w.shape[-1]), points, inputs, slopes=True)
         return -near.distances, slopes.reshape(*near.x.shape, w.shape[-1]) / near.sigma[..., None]
+
+
+def distance_work(size: int) -> float:
+    """Of one row, with its slopes."""
+    return 0.15 + 0.04 * size
 
 
 def moved(inputs: Array, first: Array) -> Array:

@@ -7,7 +7,7 @@ import math
 from contextlib import suppress
 
 from core import InputError
-from core.budget import ALLOWED, Budget, Job, columns_work, fit_work, search_work
+from core.budget import ALLOWED, STAGES, Budget, Job, columns_work, fit_work, search_work
 from core.models.named_curves import read_model
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
@@ -22,6 +22,8 @@ _MOST_PINNED_ROWS = 2_000_000
 """A limit on memory: each pin holds its own rows."""
 _PIN_SHARE = 0.4
 """Of the work that the exact minimum of the fit on show may take."""
+_LIVE_ROWS, _LIVE_WEIGHTS = 3000, 20
+"""Up to this size, every drag refits as it goes."""
 _OF_ROWS = {"points", "basis"}
 _OF_LOSS = {"loss", "ridge", "lasso"}
 
@@ -37,6 +39,46 @@ def budget_for(experiment: Experiment, job: Job) -> Budget:
     for earlier in _BESIDE_THE_RUNS[: (*_BESIDE_THE_RUNS, job).index(job)]:
         budget.spend(budget.allot(earlier).total)
     return budget.allot(job)
+
+
+def interval_budget(experiment: Experiment, share: float = 1.0) -> Budget:
+    """For each of its fits, or a `share` of that. Groups that share parameters have what all would apart."""
+    fits = len(solved_groups(experiment)[0])
+    if experiment.dragging:
+        return Budget.of("drag").share(0.4 * min(4 / fits, 1))
+    work = share * _after_the_fits(experiment).allot("groups").total
+    return Budget(work if experiment.grouping == "shared" else min(work / fits, ALLOWED["intervals"]))
+
+
+def affords_a_joint_fit(experiment: Experiment, sharing: Experiment) -> bool:
+    """For the test of a shared parameter, which fits `sharing` and then the same with that one set free."""
+    left = ALLOWED["scene"] - _work_of(experiment)
+    if sharing is not experiment:
+        if left < ALLOWED["scene"] / 2:
+            return False
+        left -= work_on(sharing)
+    return 1.5 * work_on(sharing) < left
+
+
+def budget_for_suggestions(experiment: Experiment) -> Budget:
+    budget = _after_the_fits(experiment)
+    if experiment.scene.kind == "model":  # Its intervals come first.
+        budget.spend(budget.allot("intervals" if experiment.grouping == "pooled" else "groups").total)
+    return budget.allot("suggestions")
+
+
+def validation_work(experiment: Experiment, fits: int) -> float:
+    """For each of so many fits that are compared."""
+    left = _after_pins(experiment, pinned(experiment))[0].left
+    return max(Budget(left / max(fits, 1)).allot("refits").total, ALLOWED["refits"] / 4)
+
+
+def _after_the_fits(experiment: Experiment) -> Budget:
+    """A test of whether groups are the same makes two more."""
+    budget, is_tested = Budget.of("scene"), experiment.scene.view.same and experiment.grouping != "pooled"
+    if experiment.scene.has_fit:
+        budget.spend(_work_of(experiment) * (3 if is_tested else 1))
+    return budget
 
 
 def pinned(experiment: Experiment) -> list[Experiment]:
@@ -74,13 +116,23 @@ def _most_for_pin(scene: Scene) -> float:
     except InputError:  # The refusal is quick.
         return 0.0
     if scene.kind != "basis":
-        return work + search_work(_size(scene))
+        searches = (1 if scene.loss.least_squares else 1.5) * (2 if scene.grouping == "separate" else 1)
+        return work + searches * search_work(_size(scene))
     return work if scene.loss.least_squares else max(work, ALLOWED["minimum"] * _PIN_SHARE)
+
+
+def work_on(experiment: Experiment) -> float:
+    """What its fit took or, if there is none, the most that the attempt may have."""
+    try:
+        return experiment.problem.work + experiment.problem.earlier_work
+    except InputError:
+        return STAGES * ALLOWED["search"] * experiment.rows.effort
 
 
 def _work_of(experiment: Experiment) -> float:
     try:
-        return sum(part.problem.work for _, part in solved_groups(experiment)[0])
+        solved, faults = solved_groups(experiment)
+        return sum(work_on(part) for _, part in solved) * (1 + len(faults) / len(solved))
     except InputError:
         return _most_for_pin(experiment.scene)
 
@@ -92,7 +144,7 @@ def planned_work(experiment: Experiment, job: Job) -> float:
         work = expected_work(scene, len(scene.points))
         if work <= ALLOWED[job] / 2:
             plans = map(experiment.plan_for, scene.runners)
-            return experiment.problem.work + sum(plan.steps * plan.effort for plan in plans)
+            return work_on(experiment) + sum(plan.steps * plan.effort for plan in plans)
         return math.inf
     return work
 
@@ -132,6 +184,8 @@ def keeps_up(shown: Scene, new: Scene) -> bool:
     fits, rows = (1, len(points) // curves) if changed == {"points"} else (curves, len(points))
     budget = Budget.of("drag").share(0.9 if new.view.mode == "fit" else 0.8)  # Runs need some too.
     try:
+        if len(points) <= _LIVE_ROWS and curves * _size(new) <= _LIVE_WEIGHTS:
+            return True
         if new.kind == "basis":
             drawing = 5 * _size(new) ** 2
             return fits <= budget.count(expected_work(new, rows, bool(changed & _OF_ROWS)) + drawing)

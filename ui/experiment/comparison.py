@@ -9,7 +9,7 @@ from core.inference.candidate import Candidate
 from core.inference.cross_validation import Validation
 from core.inference.nesting import NestedTest, nested_test, same_points
 from core.inference.scores import Score, score_for
-from ui.experiment.budgets import past_the_limit, pinned
+from ui.experiment.budgets import past_the_limit, pinned, validation_work
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import cross_validated, judged, validation_rows
 
@@ -48,12 +48,15 @@ def entries_of(experiment: Experiment) -> list[Entry]:
             entry.fault = str(error)
     fitted = {entry: entry.fit for entry in entries if entry.fit}
     rows = min((validation_rows(entry.experiment) for entry in fitted if _is_sampled(entry)), default=None)
+    work = validation_work(experiment, len(fitted))
     for entry, fit in fitted.items():
         entry.score = score_for(
             each.loss for each in fitted.values() if each.loss.gives_probability == fit.loss.gives_probability
         )
         try:
-            entry.validation, entry.validated_rows = cross_validated(entry.experiment, entry.score, rows)
+            entry.validation, entry.validated_rows = cross_validated(
+                entry.experiment, entry.score, rows, work
+            )
         except InputError as error:
             entry.fault = str(error)
     return entries

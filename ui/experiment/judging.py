@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.budget import Budget
+from core.budget import ALLOWED, Budget
 from core.inference.candidate import Candidate
 from core.inference.cross_validation import FOLDS, Folds, Validation
 from core.inference.refits import affordable_rows, reducible
@@ -73,13 +73,15 @@ def validation_rows(experiment: Experiment) -> int:
     return affordable_rows(judged(experiment).candidate, FOLDS * MAX_PINS, size, budget)
 
 
-def cross_validated(experiment: Experiment, score: Score, rows: int | None = None) -> tuple[Validation, int]:
+def cross_validated(
+    experiment: Experiment, score: Score, rows: int | None = None, work: float = ALLOWED["refits"]
+) -> tuple[Validation, int]:
     """With the number of rows that were used. Equal rows are dealt into equal folds."""
     candidate, seed = judged(experiment).candidate, experiment.scene.seed
     used = min(rows or validation_rows(experiment), candidate.rows)
     found = experiment.memo.get(
         "cross-validated",
-        (candidate, score, used, seed),
-        lambda: Folds(candidate.thinned(used), seed=seed, score=score).validate(Budget.of("refits")),
+        (candidate, score, used, seed, work),
+        lambda: Folds(candidate.thinned(used), seed=seed, score=score).validate(Budget(work)),
     )
     return found, used

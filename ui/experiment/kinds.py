@@ -9,7 +9,7 @@ from core.budget import Budget
 from core.data import Data
 from core.formula import Formula
 from core.models.basis import BasisModel
-from core.models.error_bars import with_error_bars
+from core.models.error_bars import Hurry, with_error_bars
 from core.models.formula_problem import FormulaProblem, FormulaSolver
 from core.models.named_curves import read_model
 from core.models.network import NetworkProblem
@@ -18,6 +18,7 @@ from core.models.specification import specify
 from core.numerics.arrays import Progress
 from core.objectives.base import NO_PENALTY, Penalty
 from core.solvers.design import Design
+from ui.experiment.limits import check_basis, check_formula
 from ui.experiment.memo import Memo
 from ui.experiment.rows import Split
 from ui.scene.curves import known_parameters, shared_names
@@ -55,6 +56,7 @@ def _basis(context: Context) -> Problem:
         data, model = scene.loss.read(design.data), BasisModel(design, standardized=True)
         return BasisProblem(data, model, scene.loss, NO_PENALTY, most_work=context.most_work)
 
+    check_basis(scene, rows)
     design = context.memo.get("reduced", (rows, scene.basis, scene.intercept), reduce)
     if not scene.loss.least_squares and design.rows * design.size > _MOST_CELLS:
         raise InputError(
@@ -66,9 +68,32 @@ def _basis(context: Context) -> Problem:
     settings = {
         name: getattr(scene, name) for name in ("standardize", "average", "ridge", "lasso", "absolute")
     }
-    return context.memo.get(
-        "problem", (suited, settings), lambda: with_error_bars(suited.with_loss(**settings))
-    )
+    plain = context.memo.get("problem", (suited, settings), lambda: suited.with_loss(**settings))
+    return _with_error_bars(context, plain)
+
+
+def _last(context: Context, slot: str) -> dict[object, Any]:
+    """Holds the last problem, which outlives its rows only where they are few enough to be dragged."""
+    if len(context.scene.points) <= MOST_DRAWN:
+        return context.memo.latest(slot, None, dict, stale=context.dragging)
+    return context.memo.get((slot, "large"), None, dict)
+
+
+def _with_error_bars(context: Context, plain: Problem) -> Problem:
+    if plain.data.rule is None and plain.data.x_sigma is None:
+        return plain
+    last, key = _last(context, "last with error bars"), plain.data.names
+
+    def settled() -> Problem:
+        hurry = Hurry.after(last.get(key)) if context.dragging else None
+        problem = with_error_bars(plain, 0.75 * context.most_work, hurry)
+        problem.solve()
+        return problem
+
+    problem = context.memo.drafted("with error bars", plain, settled, context.dragging)
+    last.clear()
+    last[key] = problem
+    return problem
 
 
 def _formula(context: Context) -> Problem:
@@ -82,12 +107,7 @@ def _formula(context: Context) -> Problem:
         rows.log_y,
         rows.grouped and (scene.grouping, scene.points.group_names),
     )
-    # The last problem outlives its rows only where they are few enough to be dragged.
-    last: dict[object, FormulaProblem] = (
-        memo.latest("last formula", None, dict, stale=context.dragging)
-        if len(scene.points) <= MOST_DRAWN
-        else memo.get("last large formula", None, dict)
-    )
+    last: dict[object, FormulaProblem] = _last(context, "last formula")
 
     def fitted() -> FormulaProblem:
         model = _unsolved(context)
@@ -102,9 +122,10 @@ def _formula(context: Context) -> Problem:
     model = memo.get(
         "problem", (solved, settings, scene.box), lambda: solved.with_loss(**settings).within(scene.box)
     )
+    problem = _with_error_bars(context, model)
     last.clear()
-    last[key] = model
-    return memo.get("with error bars", model, lambda: with_error_bars(model))
+    last[key] = problem if isinstance(problem, FormulaProblem) else model
+    return problem
 
 
 def _unsolved(context: Context) -> FormulaProblem:
@@ -113,13 +134,7 @@ def _unsolved(context: Context) -> FormulaProblem:
     formula = read_model(scene.model, data.input_names)
     spec = specify(formula, data, scene.loss, **_known(scene, formula, data))
     model = FormulaProblem(FormulaSolver(data, spec, Budget.of("search").share(rows.effort)))
-    passes = 3 if scene.loss.least_squares else 7.5  # At the least, over all the rows.
-    most = Budget.of("search").count(passes * model.spec.curve.work(1e6) / 1e6)
-    if model.rows > most:
-        raise InputError(
-            f"A formula this long can be fitted to at most {round(most, -3):,} points. "
-            "Shorten it, use squared error, or filter the rows."
-        )
+    check_formula(scene, rows, model)
     return model
 
 

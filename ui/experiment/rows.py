@@ -13,6 +13,9 @@ from core.validation import split_rows
 from ui.scene.points import MOST_DRAWN, Points
 from ui.text.counts import row_numbers
 
+_GROUPS_EFFORT = 2
+"""All the groups together get the work of this many fits."""
+
 
 @dataclass(frozen=True, eq=False)
 class Split:
@@ -31,6 +34,12 @@ class Split:
     """That of the points, if the model can follow it."""
     x_errors: bool = False
     """Whether the fit takes account of errors in x."""
+    of_all: int = 0
+    """If these are one group's rows, how many are fitted in all the groups."""
+
+    @property
+    def all_fitted(self) -> int:
+        return self.of_all or len(self.train)
 
     def data(self, rows: Indices) -> Data:
         """These rows, as they are fitted."""
@@ -65,7 +74,8 @@ class Split:
     def of_group(self, group: int) -> "Split":
         member = np.asarray(self.points.groups) == group
         train, test = self.train[member[self.train]], self.test[member[self.test]]
-        return replace(self, train=train, test=test, effort=min(3 / len(self.points.group_names), 1))
+        effort = min(_GROUPS_EFFORT / len(self.points.group_names), 1)
+        return replace(self, train=train, test=test, effort=effort, of_all=len(self.train))
 
     def holds_the_same(self, other: "Split") -> bool:
         """Whether these and the `other` rows fit and test alike, whatever else is in their tables."""

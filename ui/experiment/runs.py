@@ -23,7 +23,9 @@ def after_fitting(scene: Scene, problem: Problem) -> Budget:
     """Rows that are kept back for testing have their columns made too."""
     budget = Budget.of("scene")
     held_out = len(scene.points) - problem.rows if scene.uses_points and scene.test else 0
-    budget.spend(problem.work + columns_work(problem.size, held_out))
+    budget.spend(problem.work + problem.earlier_work + columns_work(problem.size, held_out))
+    if any(runner.batch or runner.optimizer.usual_batch for runner in scene.runners):
+        budget.spend(columns_work(problem.size, problem.rows))  # A step for batches suits the steepest row.
     return budget
 
 

@@ -2,6 +2,7 @@
 
 from core import InputError, shared_test
 from core.models.formula_fit import FormulaFit
+from ui.experiment.budgets import affords_a_joint_fit
 from ui.experiment.curves import first_solved
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
@@ -40,6 +41,8 @@ def sameness(experiment: Experiment) -> str:
 
     def answer() -> str:
         try:
+            if not affords_a_joint_fit(experiment, sharing):
+                raise InputError("with so many rows or parameters, that would take too long")
             test = shared_test(sharing.problem, name)
         except InputError as error:
             return f"{name} cannot be tested for a difference: {str(error).rstrip('.')}."

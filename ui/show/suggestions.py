@@ -10,6 +10,7 @@ import numpy as np
 from core import InputError
 from core.inference.suggestion import ALIKE, MOST_ROWS, POLYNOMIALS, Suggestion, suggest
 from core.models.named_curves import NAMED_CURVES
+from ui.experiment.budgets import budget_for_suggestions
 from ui.experiment.experiment import Experiment
 from ui.scene.curves import curve_key
 from ui.scene.scene import Scene
@@ -102,7 +103,8 @@ def _ranked(experiment: Experiment) -> tuple[str, list[Spec]]:
 
     def candidates() -> list[Suggestion]:
         progress, name = experiment.report("Trying curves"), scene.points.names[0]
-        return suggest(x, y, data.sigma, scene.absolute, rows.log_y, progress, x_name=name)
+        budget = budget_for_suggestions(experiment)
+        return suggest(x, y, data.sigma, scene.absolute, rows.log_y, progress, budget, name)
 
     found = experiment.memo.get("candidates", (rows, scene.absolute), candidates)
     if rows.log_y:  # The chart would show such a line as a curve.
