@@ -72,6 +72,11 @@ def _downhill(miss: Callable[[Any, Array], Array], u: Array) -> tuple[Array, Fla
             found[:, rows[better]] = np.array(now)[:, better]
             u, lowest = np.where(better, tried, u), np.where(better, cost, lowest)
             step = np.where(better, newton, step / 4)
+            # Where a trial fell off the curve, its end may be nearest, and ρ is not the tangent's distance.
+            off = np.isnan(cost) & (lowest > u * u) & np.isfinite(lowest)
+            distance, end = np.sqrt(lowest[off]), u[off]
+            ratio = distance / np.sqrt(lowest[off] - end * end)
+            found[:, rows[off]] = end, np.copysign(distance, found[1, rows[off]]), ratio
         going = np.flatnonzero(np.abs(step) > 1e-4)
         if not len(going):
             break

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from scipy.optimize import minimize
 
 import core
 from core.inference.candidate import Candidate
@@ -177,3 +178,15 @@ def test_the_nearest_point_may_be_on_the_other_flank_of_a_wave():
     u = np.linspace(-5, 5, 20_001)
     costs = ((y[:, None] - fit.predict((x[:, None] + 0.4 * u).ravel()).reshape(60, -1)) / 0.05) ** 2 + u**2
     np.testing.assert_allclose(fit.nearest.distances**2, costs.min(axis=1), atol=1e-3)
+
+
+def test_a_point_may_be_nearest_to_the_end_of_the_curve():
+    x, y = np.array([0.05, 0.5, 1, 2, 3, 4, 5, 6]), np.array([-1.5, 2.2, 2.9, 4.3, 5.1, 6.1, 6.6, 7.4])
+
+    def total(p):  # Each true x is the square of an unknown.
+        return np.sum(((y - p[0] * p[2:] ** (2 * p[1])) / 0.3) ** 2 + ((x - p[2:] ** 2) / 0.1) ** 2)
+
+    direct = minimize(total, np.r_[3, 0.5, x**0.5], bounds=[(0, 9), (0.1, 2), *[(0, 9)] * 8], tol=1e-14)
+    fit = core.Model(x, y, "a*x^b", sigma=np.full(8, 0.3), x_sigma=np.full(8, 0.1)).solve()
+    np.testing.assert_allclose(fit.coefficients, direct.x[:2], rtol=3e-3)
+    assert fit.sse == pytest.approx(direct.fun, rel=1e-2)
