@@ -209,7 +209,7 @@ def _by_own_variance(rows: Rows, loss: Loss, shrinkage: float = 0.3) -> Rows:
 def _in_range(curve: Curve, rows: Rows, values: Array, loss: Loss, budget: Budget) -> Array:
     """Values near these at which the curve is a possible mean. Rows at which it is not are weighted up."""
     inner = _by_own_variance(rows, loss, 0.01)
-    for _ in _while_affordable(budget, 4, 20):
+    for _ in _while_affordable(budget, 2, 20):
         outside = ~np.isfinite(loss.value(curve.over(values, rows), rows.y))
         if not outside.any():
             return values
@@ -235,7 +235,9 @@ def _fisher_scoring(
     curve: Curve, rows: Rows, values: Array, loss: Loss, steps: int, budget: Budget
 ) -> tuple[Array, Loss, bool]:
     """Gauss-Newton's steps on the `_working_rows`, shortened until the deviance falls."""
-    values = _in_range(curve, rows, values, loss, budget.share(5))
+    own = Budget.of("search")  # Without this step there is no fit at all, so no ceiling holds it.
+    values = _in_range(curve, rows, values, loss, own)
+    budget.spend(own.spent)
     means, last = curve.over(values, rows), np.inf
     deviance = _deviance(rows, loss, means)
     for _ in _while_affordable(budget, 6, steps):
