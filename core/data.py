@@ -67,6 +67,8 @@ class Data:
     """The error bars of the first input."""
     rule: ErrorRule | None = None
     """What `sigma` comes from, if it was not given row by row."""
+    titles: tuple[object, object] = (None, None)
+    """The names that a single x and y came with, as a pandas Series does. They are for a chart's axes."""
 
     @classmethod
     def of(
@@ -83,6 +85,7 @@ class Data:
         classes: bool = False,
     ) -> "Data":
         """With `classes`, y may be text."""
+        titles = getattr(x, "name", None), getattr(y, "name", None)
         y, texts = _numbered(y) if classes else (y, ())
         x, y = points(x, y)
         rows, inputs = x.shape
@@ -111,7 +114,7 @@ class Data:
                 raise InputError(f"x has {rows} rows but groups has {len(groups.codes)}.")
             x, names, labels = np.column_stack([x, groups.codes]), (*names, groups.name), groups.labels
         y = y if counts is None else y / counts
-        return cls(x, y, names, bars, bool(absolute), counts, labels, texts, x_sigma=across, rule=rule)
+        return cls(x, y, names, bars, bool(absolute), counts, labels, texts, False, across, rule, titles)
 
     def __len__(self) -> int:
         return len(self.y)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from .errors import InputError
 from .lazy import lazy
-from .numerics.arrays import OVERFLOW, Array, Flags, Progress, no_progress, numbers
+from .numerics.arrays import OVERFLOW, Array, Flags, Progress, finite, no_progress, numbers
 from .objectives.base import Curvature, Outcome
 from .optimizers import GradientDescent, Optimizer, Stepped
 from .optimizers.oracle import SCHEDULES, Oracle, batches
@@ -150,9 +150,12 @@ class Run:
 
 @np.errstate(all="ignore")
 def _default_start(problem: Problem) -> Array:
-    """Zeros, unless a formula has no value there, or has so many parameters that they would lead nowhere."""
+    """Zeros, unless a formula has no value or no slope there, or has too many parameters to get far."""
     zeros = np.zeros(problem.size)
-    return zeros if problem.size <= 2 and np.isfinite(problem.loss(zeros)) else problem.geometry.usual_start
+    if problem.size > 2 or not np.isfinite(problem.loss(zeros)):
+        return problem.geometry.usual_start
+    is_stuck = problem.model and not problem.geometry.convex and not finite(problem.gradient(zeros)).any()
+    return problem.geometry.usual_start if is_stuck else zeros
 
 
 def whole_start(problem: Problem, start: Array) -> Array:

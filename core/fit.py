@@ -37,7 +37,8 @@ class Fit(CoefficientEstimates):
 
     def _summary(self) -> tuple[str, list[list[str]], list[str]]:
         """A title, a table and notes."""
-        title = f"Fit to {self.rows:,} {'point' if self.rows == 1 else 'points'} ({self.loss.name})"
+        loss = self.loss.name.partition(" (")[0]
+        title = f"Fit to {self.rows:,} {'point' if self.rows == 1 else 'points'} ({loss})"
         if not self.why_not("r_squared"):
             title += f", R² = {self.r_squared:.6g}"
         lacking = [f"No standard errors: {self.no_errors_because}."] if self.no_errors_because else []

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import core
@@ -97,3 +98,19 @@ def test_the_loss_chart_spans_the_callers_own_run(steps):
     problem = core.Regression([1, 2, 3, 4], [2, 3, 5, 6])
     run = core.descend(problem, core.GradientDescent(1e-4), steps=steps)
     assert steps <= plot(run).layout.xaxis3.range[1] < 1.1 * steps
+
+
+def test_a_network_has_its_units_under_its_curve():
+    run = core.descend(core.Network(X, Y, hidden=(3,)), core.Adam(), steps=30)
+    (units,) = [trace for trace in plot(run).data if trace.name == "units"]
+    x, y = (np.reshape(each, (3, -1))[:, :-1] for each in (units.x, units.y))
+    for (slope, bias), across, drawn in zip(run.path[-1, :6].reshape(3, 2), x, y, strict=True):
+        own = np.tanh(slope * (across - X.mean()) / X.std() + bias)
+        assert np.corrcoef(own, drawn)[0, 1] == pytest.approx(1) and drawn.max() < Y.min()
+
+
+def test_the_axes_take_the_names_of_series():
+    x, y = pd.Series(X, name="time (s)"), pd.Series(Y, name="volts")
+    for formula, up in {"A*exp(-x/tau)": "volts", "1/y = a*x": "1/y"}.items():
+        layout = plot(core.Model(x, y, formula).solve()).layout
+        assert (layout.xaxis.title.text, layout.yaxis.title.text) == ("time (s)", up)

@@ -9,6 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core import Fit, InputError, Problem, Run
+from core.models.layers import ACTIVATIONS, Layers
 from core.numerics.arrays import Array
 from ui.experiment.experiment import Experiment
 from ui.experiment.rows import Split
@@ -87,8 +88,10 @@ class _Given(Experiment):
 
 def _points(problem: Problem) -> Points:
     data, inputs = problem.data, len(problem.data.input_names)
-    columns = [Column(name, data.x[:, at]) for at, name in enumerate(data.input_names)]
-    columns.append(Column("ln y" if data.logged else "y", data.y, labels=_texts(data.classes)))
+    across, up = (title if isinstance(title, str) else "" for title in data.titles)
+    names = [across] if across and data.input_names == ("x",) else data.input_names
+    columns = [Column(name, data.x[:, at]) for at, name in enumerate(names)]
+    columns.append(Column("ln " * data.logged + (up or "y"), data.y, labels=_texts(data.classes)))
     sigma = x_sigma = group = None
     if data.sigma is not None and (data.rule is None or data.rule.form.factor):
         sigma, columns = len(columns), [*columns, Column("error bar", data.sigma)]
@@ -131,6 +134,18 @@ def _mesh(meta: Spec, step: int, run: Run) -> Spec:
     return dict(zip("xyz", map(lines, places), strict=True))
 
 
+def _units(meta: Spec, step: int, run: Run) -> Spec:
+    """A network's last layer, in the lowest fifth of the chart. Each ReLU has the whole of that height."""
+    model, x, (low, high) = run.plan.problem.model, meta["x"], meta["range"]
+    assert isinstance(model, Layers)
+    values = model.last_units(run.path[step], x[:, None])
+    floor, ceiling = model.activate(np.array([-1e3, 1e3]))
+    if not ACTIVATIONS[model.activation].bounded:
+        ceiling = np.maximum(values.max(axis=1, keepdims=True), 1e-300)
+    y = low + (high - low) * (0.01 + 0.19 * (values - floor) / (ceiling - floor))
+    return {"x": np.tile(np.r_[x, np.nan], len(y)), "y": np.c_[y, np.full(len(y), np.nan)].ravel()}
+
+
 _MOTIONS: dict[str, Callable[[Spec, int, Run], Spec]] = {
     "trail": _trail,
     "head": lambda meta, step, _: _path(meta, np.array([step])),
@@ -138,6 +153,7 @@ _MOTIONS: dict[str, Callable[[Spec, int, Run], Spec]] = {
     "versus": lambda meta, *at: {"x": meta["x"], "y": _outputs(meta, *at)},
     "grid": lambda meta, *at: {"z": _outputs(meta, *at).reshape(len(meta["y"]), -1)},
     "mesh": _mesh,
+    "units": _units,
 }
 """As in web/charts. Traces with any other motion are measured in pixels, and are left out."""
 
@@ -158,7 +174,9 @@ def _figure(charts: list[Chart], runs: list[Run]) -> go.Figure:
             home = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
             locked = {"scaleanchor": home["xaxis"]} if "scaleanchor" in own["yaxis"] else {}
             layout[f"xaxis{number}"] = own["xaxis"] | {"domain": domain, "anchor": home["yaxis"]}
-            layout[f"yaxis{number}"] = own["yaxis"] | locked | {"anchor": home["xaxis"]}
+            layout[f"yaxis{number}"] = (
+                own["yaxis"] | locked | _ticks(own["yaxis"]) | {"anchor": home["xaxis"]}
+            )
         data += [trace | home for trace in _traces(chart, runs)]
         if runs:
             title = {"text": plain(chart.title), "font": {"size": 14, "color": "$ink", "weight": 700}}
@@ -184,6 +202,11 @@ def _figure(charts: list[Chart], runs: list[Run]) -> go.Figure:
     return go.Figure(_painted(data), _painted(layout | _transport(frames, redraw)), frames)
 
 
+def _ticks(axis: Spec) -> Spec:
+    """Left to itself, plotly labels all nine digits of each decade."""
+    return {"nticks": int(np.clip(3.3 * np.ptp(axis["range"]), 4, 6))} if axis["type"] == "log" else {}
+
+
 def _traces(chart: Chart, runs: list[Run]) -> list[Spec]:
     """The legend names each runner, where the page has a scoreboard."""
     kept, names = [], runner_names(runs) if runs else []
@@ -192,6 +215,10 @@ def _traces(chart: Chart, runs: list[Run]) -> list[Spec]:
         if (motion := meta.get("motion")) == "guide":
             axis = chart.layout["xaxis"]
             trace |= {"x": axis["range"], "y": [meta["at"]] * 2}
+        elif motion == "units":
+            if meta["pointing"]:
+                continue
+            meta |= {"runner": 0, "range": chart.layout["yaxis"]["range"]}
         elif motion in _MOTIONS:
             named = chart.id == "loss" and motion == "trail"
             trace |= {"name": plain(names[meta["runner"]]), "legendgroup": f"runner{meta['runner']}"}

@@ -133,4 +133,5 @@ def with_left_side(data: Data, left: str) -> Data:
     )
     if np.isnan(y).any():
         raise InputError(f"The left side, {left}, has no value in row {np.isnan(y).argmax() + 1}.")
-    return replace(data, y=y, sigma=None if data.sigma is None else error_bars(bars, len(y)))
+    sigma = None if data.sigma is None else error_bars(bars, len(y))
+    return replace(data, y=y, sigma=sigma, titles=(data.titles[0], left))

@@ -166,6 +166,10 @@ class Layers(Predictor):
         kept = self.forward(w, self.standardize(inputs))[1]
         return np.concatenate([~a[..., :-1, :].any(axis=-1) for _, a in kept[1:]], axis=-1)
 
+    def last_units(self, w: Array, inputs: Array) -> Array:
+        """The basis that it has learnt, of shape (units, rows)."""
+        return self.forward(w, self.standardize(inputs))[1][-1][1][:-1]
+
     def random_weights(self, x: Array, seed: int) -> Array:
         """Normal, of variance gain² / inputs (LeCun et al., 1998; He et al., 2015), but for the first layer.
 

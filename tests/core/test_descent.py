@@ -173,3 +173,10 @@ def test_progress_is_reported_and_can_stop_a_run(valley):
 def test_bad_arguments_are_named(valley, settings, message):
     with pytest.raises(InputError, match=message):
         descend(**{"problem": valley} | settings)
+
+
+@pytest.mark.parametrize("loss", [core.Squared(), core.Poisson()])
+def test_a_formula_that_is_flat_at_zeros_starts_where_descent_can_move(loss):
+    x = np.linspace(0.5, 5, 12)
+    run = core.descend(core.Model(x, np.round(30 * np.exp(-x / 2)), "A*exp(-x/tau)", loss=loss), core.BFGS())
+    assert run.path[-1] == pytest.approx(run.plan.problem.solve().coefficients, rel=1e-3)

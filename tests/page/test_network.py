@@ -160,5 +160,5 @@ def test_the_script_repeats_the_run_and_every_export_is_made(name):
 def test_a_notebook_plots_its_run():
     x = np.linspace(0, 6, 20)
     run = core.descend(core.Network(x, np.sin(x)), core.Adam(), steps=30)
-    curve = plot(run).frames[-1].data[0]
+    _units, curve, *_ = plot(run).frames[-1].data
     assert curve.y == pytest.approx(run.plan.problem.predict(run.path[-1], curve.x))
