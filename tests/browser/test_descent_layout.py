@@ -54,7 +54,7 @@ def test_on_a_small_phone(visit):
     student.press("Close the controls").show(query="lesson=two-inputs&beat=3").to_end()
     labels = page.locator("[data-testid=weights-view] .textpoint text")
     labelled = {label.text_content(): label.bounding_box()["y"] for label in labels.all()}
-    assert labelled["weight of x2"] < labelled["weight of x1"] < labelled["intercept"]
+    assert labelled["weight of pears"] < labelled["weight of apples"] < labelled["intercept"]
 
 
 BOXES = """(areas) => areas.map((area) => {

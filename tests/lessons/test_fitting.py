@@ -45,7 +45,7 @@ def test_slopes_19_20_and_21(beat):
 def test_the_prediction_at_6(beat):
     played = beat("least-squares", 5)
     assert played.scene.view.predict == (6,)
-    assert "y = 121.07 at x = 6" in played.text
+    assert "121.07 euros for 6 kilos" in played.text
 
 
 def test_the_plane_looks_right_while_every_weight_is_off(beat):

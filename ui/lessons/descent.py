@@ -112,9 +112,9 @@ SCALING = Lesson(
     (
         Beat(
             run_by(VALLEY, GradientDescent(0.032)).viewed(equal=True),
-            "No x here is negative, so a higher intercept can make up for a lower slope. That stretches the "
-            "rings of equal loss into a valley {elongation} times longer than it is wide. Descent needs "
-            "{steps}.",
+            "The input x, the kilos bought, is never negative, so a higher intercept can make up for a lower "
+            "slope. That stretches the rings of equal loss into a valley {elongation} times longer than it "
+            "is wide. Descent needs {steps}.",
             about=("surface",),
         ),
         Beat(

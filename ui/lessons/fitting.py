@@ -52,16 +52,16 @@ LEAST_SQUARES = Lesson(
             about=("surface", "tab"),
         ),
         Beat(
-            Scene().viewed(mode="fit", panel="result", residuals="squares", predict=(6,)),
-            "A second number, the intercept, lets the line leave the origin. The best line predicts y = "
-            "{prediction 6} at x = 6. Drag one point far away, and see how hard its square pulls.",
+            Scene(BOWL.points).viewed(mode="fit", panel="result", residuals="squares", predict=(6,)),
+            "A second number, the intercept, lets the line leave the origin. The best line predicts "
+            "{prediction 6} euros for 6 kilos. Drag one point far away, and see how hard its square pulls.",
             about=("fit", "tab"),
         ),
     ),
 )
 
 _GOODS = run_by(
-    Scene(built_in("two-goods"), standardize=False, average=False, start=(1, 1, 1), steps=100),
+    Scene(built_in("fruit"), standardize=False, average=False, start=(1, 1, 1), steps=100),
     GradientDescent(0.001),
 ).viewed(residuals="lines")
 
@@ -71,7 +71,7 @@ TWO_INPUTS = Lesson(
     (
         Beat(
             _GOODS,
-            "Each point is a bill y for x1 of one good and x2 of another. The model is a plane with three "
+            "Each point is a bill for some apples and some pears. The model is a plane with three "
             "weights: a fixed charge (the intercept) and two prices. In {steps} the loss, a measure of the "
             "misses, falls from {start_loss} to {loss}.",
             about=("fit", "loss"),

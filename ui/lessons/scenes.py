@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from core import Optimizer
+from ui.scene.examples import FIRST_VISIT
 from ui.scene.scene import Runner, Scene
 
-VALLEY = Scene(standardize=False, average=False, start=(40, 0))
+VALLEY = FIRST_VISIT
 """The prices with an intercept and a slope, unscaled."""
 BOWL = replace(VALLEY, intercept=False, start=(10,))
 """The prices with a slope alone, so that the loss is a curve."""
