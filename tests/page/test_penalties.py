@@ -12,6 +12,7 @@ from ui import links
 from ui.experiment.experiment import Experiment
 from ui.exports.catalogue import export
 from ui.lessons import LESSONS
+from ui.links import to_query
 from ui.scene.data_sets import built_in
 from ui.scene.scene import Runner, Scene
 from ui.show.figures.fit import fit_chart
@@ -56,3 +57,10 @@ def test_each_picture_is_drawn_only_where_it_applies():
     assert "data alone" not in legend(surface_chart, Scene()) + legend(
         surface_chart, replace(NETWORK, ridge=0.1)
     )
+
+
+def test_the_sine_keeps_its_true_curve_through_edits_and_a_link():
+    edited = Scene(built_in("bishop").with_cells(3, 1, [[0.1]]), Gaussian(6)).viewed(mode="fit")
+    sent = Page(urlencode(to_query(edited, with_rows=True))).session.scene
+    assert sent.points.preset is None and "true curve" in legend(fit_chart, sent)
+    assert "true curve" not in legend(fit_chart, replace(edited, points=built_in("prices")))

@@ -189,10 +189,6 @@ DATA_SETS: dict[str, Callable[[], Points]] = {
     **PUZZLES,
 }
 
-TRUE_CURVES: dict[object, Callable[[Array], Array]] = dict.fromkeys(
-    ["sine", "bishop"], lambda x: np.sin(2 * np.pi * x)
-)
-
 CREDITS: dict[object, str] = {
     **dict.fromkeys(["sine", "bishop"], "Points made to give the weights in Bishop (2006), table 1.1."),
     **dict.fromkeys(LABORATORY, "Simulated readings."),
@@ -200,6 +196,14 @@ CREDITS: dict[object, str] = {
     "co2": "Data: Keeling and Whorf, Scripps (public domain).",
     "anscombe": "Data: Anscombe (1973). All four sets have the same line and the same R².",
 }
+
+
+def true_curve_of(points: Points) -> Callable[[Array], Array] | None:
+    """The noisy sine is known by any two of its points, so that edits, links and files keep its curve."""
+    own = built_in("sine").table
+    if points.inputs != 1 or (points.table[: 10 * len(own), None] == own).all(axis=2).sum() < 2:
+        return None
+    return lambda x: np.sin(2 * np.pi * x)
 
 
 @cache

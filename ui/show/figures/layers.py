@@ -14,7 +14,7 @@ Place = Sequence[float] | Array
 """Two coordinates, or three in a 3D chart."""
 
 FEW_POINTS = 60
-"""Up to this many are drawn large, to be picked up."""
+"""Up to this many are drawn solid and over the curves, to be picked up."""
 _MARKS = {
     "minimum": marker("$ink", "star", 13),
     "local": marker("$paper", "star", 10, "$ink"),
@@ -191,7 +191,9 @@ class PointsLayer:
 
     def _trace(self, own: Flags, group: int, test: bool, out: bool) -> Spec:
         few, colour = len(self.x) <= FEW_POINTS, "$ink" if self.group is None else f"$group{group % 7}"
-        size, symbol = min(self.size, 10 if few else 4.5 if len(self.x) > 500 else 6), SYMBOLS[group % 6]
+        # By degrees, so that one more point does not shrink all the others.
+        fitting = round(float(np.interp(len(self.x), [30, FEW_POINTS, 400, 600], [10, 7, 6, 4.5])) * 2) / 2
+        size, symbol = min(self.size, fitting), SYMBOLS[group % 6]
         if out:
             look, kind = marker("$muted", "x-thin", max(0.9 * size, 8), "$muted", 1.8), "out"
         elif test:

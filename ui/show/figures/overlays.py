@@ -12,7 +12,7 @@ from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
 from ui.experiment.fresh_samples import fresh_fits, generator_of
 from ui.experiment.judging import refits_quickly
-from ui.scene.data_sets import TRUE_CURVES
+from ui.scene.data_sets import true_curve_of
 
 Overlay = tuple[list[Any], list[tuple[str, str]]]
 """Layers, and their entries in the legend."""
@@ -26,9 +26,7 @@ def pin_is_drawn(experiment: Experiment, pin: Experiment) -> bool:
 
 def true_curve(experiment: Experiment, sampled: Callable[..., Any]) -> Overlay:
     """Of a built-in data set that was made around one."""
-    points = experiment.scene.points
-    truth = TRUE_CURVES.get(points.preset) if points.pick.columns == (0, 1) else None
-    if truth is None:
+    if (truth := true_curve_of(experiment.scene.points)) is None:
         return [], []
     return [sampled(truth, colour="good", dash="dash", width=1.8)], [("line good dash", "true curve")]
 
