@@ -11,7 +11,6 @@ from ui.scene.points import Points
 from ui.scene.scene import Scene
 
 PENGUINS = Scene(built_in("penguins")).viewed(mode="fit")
-TALL_TABS = ("Formulas", "Explore")
 AREA = "[data-testid=fit-view] .fs-area"
 OVERFLOW = """() => [...document.querySelectorAll(".fs-views, .fs-details, .fs-panel")].map((part) =>
   Math.max(part.getBoundingClientRect().bottom - innerHeight, part.scrollHeight - part.clientHeight))"""
@@ -25,17 +24,11 @@ def overflow(visitor, tab):
     return max(details, scrolled)
 
 
-@pytest.mark.xfail(strict=True, reason="under charts of 380 px, these tabs run past a screen of 768")
-def test_formulas_and_explore_are_wholly_in_sight(show):
-    visitor = show()
-    assert [tab for tab in TALL_TABS if overflow(visitor, tab) > 1] == []
-
-
 def test_both_views_show_one_scene_and_its_tabs_are_in_sight(show):
     visitor = show()
     for view in ("Fit", "Descent"):
         for tab in visitor.press(view).page.locator(".fs-tabs button").all_text_contents():
-            assert overflow(visitor, tab) <= 1 or tab in TALL_TABS, tab
+            assert overflow(visitor, tab) <= 1, tab
 
     visitor.press("Fit").drag(
         visitor.pixel("fit-view", 3, 55), visitor.pixel("fit-view", 3, 90), release=False

@@ -29,7 +29,14 @@ _BY_TYPE: dict[str, Spec] = {
     "log": {"tickformat": ",~g", "hoverformat": ".7~g"},
     "date": {},
 }
-_SOLID_AXIS = {"gridcolor": "$line", "zeroline": False, "showspikes": False, "exponentformat": "e"}
+_SOLID_AXIS = {
+    "gridcolor": "$line",
+    "showbackground": True,
+    "backgroundcolor": "$card",
+    "zeroline": False,
+    "showspikes": False,
+    "exponentformat": "e",
+}
 _LOOK = {
     "font": {"size": 12, "color": "$muted"},
     "paper_bgcolor": "$paper/0",
@@ -41,7 +48,7 @@ _LOOK = {
     | {"xref": "container", "x": 0, "yref": "container", "y": 1, "yanchor": "top"},
     "modebar": {"orientation": "v", "bgcolor": "$paper/0", "color": "$muted/0.7", "activecolor": "$accent"},
 }
-_CAMERA = {"eye": {"x": 0.95, "y": -1.95, "z": 0.85}, "center": {"x": 0, "y": 0, "z": -0.2}}
+_CAMERA = {"eye": {"x": 0.95, "y": -1.95, "z": 0.85}, "center": {"x": 0, "y": 0, "z": -0.24}}
 
 
 @dataclass(frozen=True)
@@ -151,7 +158,7 @@ class Chart:
         axes = {name: _styled(each, small) for name, each in self.layout["scene"].items()}
         box = {
             "aspectmode": "manual",
-            "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.75},
+            "aspectratio": {"x": 1.27, "y": 1.27, "z": 0.85},
             "dragmode": "turntable",
         }
         return look | {

@@ -135,9 +135,7 @@ def path_surface_chart(experiment: Experiment) -> Chart:
             Trail(at, [*places.T, *[run.losses] * raised], dots=True, wild=run.outcome == Outcome.DIVERGED)
         )
     layers.append(Mark("start", [*plane.project(runs[0].path[0]), *[runs[0].losses[0]] * raised]))
-    axes = [
-        axis(f"{nth} direction", ends) for nth, ends in zip(("first", "second"), backdrop.window, strict=True)
-    ]
+    axes = [axis(f"{nth} direction", ends) for nth, ends in zip(("1st", "2nd"), backdrop.window, strict=True)]
     if raised:
         traces, heights = backdrop.relief(runs[0].path[0])
         layout = solid(axes[0], axes[1], axis("loss", heights))

@@ -113,8 +113,8 @@ def _swept(experiment: Experiment) -> Chart:
         layout,
         layers,
         legend,
-        "Click to set the step size.",
         gesture=gesture,
+        hint="Click to set the step size.",
     )
 
 

@@ -103,13 +103,18 @@ def written_out(experiment: Experiment) -> list[Spec | Chart]:
     else:
         most = inspectable_steps(experiment)
         last = "the last step" if most >= experiment.run.steps else f"step {most:,}"
-        blocks = [text(f"Pause before {last} to see the update rule in that step's numbers.")]
+        blocks = [text(f"Pause before {last} to see the rule in numbers.")]
     about = [
-        text(_weights_named(experiment)),
         text(f"{optimizer.name}. {optimizer.idea}", "strong"),
         text(f"Source: {optimizer.source}.", "muted"),
-        controls(control(scene, "view.code"), control(scene, "view.formulas")),
     ]
+    # They go to the shorter of the two columns.
+    (about if found else blocks).extend(
+        [
+            text(_weights_named(experiment)),
+            controls(control(scene, "view.code"), control(scene, "view.formulas")),
+        ]
+    )
     if scene.view.code:
         about.append({"type": "code", "text": textwrap.dedent(inspect.getsource(optimizer.walk))})
     typeset = [] if scene.view.formulas else [{"type": "formulas", "formulas": formulas(experiment)}]

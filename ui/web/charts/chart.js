@@ -117,7 +117,8 @@ export class Chart {
 
   #measure() {
     [this.#size, this.#drawn] = [{ width: this.area.clientWidth, height: this.area.clientHeight }, false];
-    this.#legend.alone = this.element.offsetWidth > 0.9 * this.stage.root.offsetWidth;
+    const row = this.element.closest("[data-mode=descent] .fs-panel") ?? this.stage.root;
+    this.#legend.alone = this.element.offsetWidth > 0.9 * row.clientWidth;
     this.draw();
   }
 

@@ -117,8 +117,11 @@ export function plotlyLayout(layout, { theme, show }, size) {
     if (axis.type === "log") axis.nticks = logTicks(axis.range, room, name === "x");
     if (axis.type === "date") axis.range = axis.range.map(dateOf);
   }
-  // The camera fits the box to the height alone, so a narrow view needs a smaller box.
-  const side = Math.min(scene?.aspectratio.x, (0.84 * size.width) / size.height);
-  if (scene) Object.assign(scene.aspectratio, { x: side, y: side });
+  if (scene) {
+    // The camera fits the box to the height alone. A narrow view needs a smaller floor, which leaves it more height.
+    const box = scene.aspectratio;
+    const side = Math.min(box.x, (0.88 * size.width) / size.height);
+    Object.assign(box, { x: side, y: side, z: Math.min(box.z + 0.6 * (box.x - side), 1.6 * side) });
+  }
   return /** @type {Spec} */ (painted);
 }

@@ -10,7 +10,7 @@ const [LETTER, TITLE_LETTER, SAMPLE, OPTIONS] = [6, 7.5, 46, 34];
 
 export class Legend {
   element = h("div", { class: "fs-row fs-legend", role: "group" });
-  /** Whether the chart has its row to itself, as on a phone, and so need not line up with others. */
+  /** Whether the chart has its row to itself, as on a phone or in a tab, and so need not line up with others. */
   alone = false;
   /** Each entry's legend group and name. @type {string[][]} */
   #entries = [];
