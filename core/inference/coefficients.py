@@ -14,14 +14,13 @@ from ..formula.names import MAX_PARAMETERS
 from ..lazy import lazy
 from ..numerics.arrays import Array, length
 from ..numerics.distributions import critical_t, t_tails
+from .diagnostics import least_signal
 from .fit_statistics import FitStatistics
 from .profile import profile
-from .quantities import (
-    CoefficientFunctions,
-    Quantity,
-    aliases_of,
-    read_derived,
-)
+from .quantities import CoefficientFunctions, Quantity, aliases_of, read_derived
+
+_FAINT = 3
+"""A signal below this many critical values can be mimicked by noise, which no profile allows for."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,7 +83,13 @@ class CoefficientEstimates(FitStatistics):
         """Whether "intervals", the curve's "bands" or "inverse" (and a new point's band) may not be 95%."""
         if statistic not in ("intervals", "bands", "inverse"):
             raise InputError("Ask about intervals, bands or inverse.")
-        return self.loss.noise.is_approximate(self, statistic)
+        return self.loss.noise.is_approximate(self, statistic) or self._is_faint
+
+    @lazy
+    def _is_faint(self) -> bool:
+        if self.linear or self.no_errors_because or not (scale := self.loss.noise.error_scale(self)):
+            return False
+        return least_signal(self, self._information / scale) < _FAINT * self.critical_value()
 
     def __getitem__(self, name: str) -> Quantity:
         """A coefficient, or one of the `derived` values."""

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..numerics.arrays import Array, Indices, blocks, column_lengths, finite
+from ..numerics.arrays import Array, Indices, blocks, column_lengths, finite, length, triangle_of
 from ..numerics.distributions import f_tail, normal_quantiles
 from .estimate import Estimate
 
 _ALONE = 1 - 1e-10
 """A row with more leverage than this sets its own fitted value, so its residual is only rounding."""
+_MOST_SLOPES = 50_000
+"""`least_signal` needs only ratios of slopes, which a sample of the rows gives."""
 
 
 @np.errstate(all="ignore")
@@ -36,6 +38,24 @@ def standardized(residuals: Array, leverage: Array) -> Array:
 @np.errstate(all="ignore")
 def cooks_distances(standardized_residuals: Array, leverage: Array, rank: int) -> Array:
     return standardized_residuals**2 * leverage / (1 - leverage) / rank
+
+
+@np.errstate(all="ignore")
+def least_signal(fit: Estimate, triangle: Array) -> float:
+    """How far the faintest part of a formula stands out of the noise, in standard errors.
+
+    In A·g(x, θ), θ means nothing at A = 0 (Davies, 1977). So for each θ this is how far the multiples must move,
+    with every θ held, to bring ∂f/∂θ to 0. `triangle` is the root of the inverse covariance.
+    """
+    multiples = fit.model.multiples
+    if multiples.all() or not multiples.any():
+        return np.inf
+    moves = np.zeros((1 + multiples.sum(), fit.size))  # None, and then one standard error along each axis.
+    moves[1:, multiples] = np.linalg.pinv(triangle_of(triangle[:, multiples]), rcond=0).T
+    rows = np.linspace(0, fit.rows - 1, min(fit.rows, max(_MOST_SLOPES // moves.size, 64))).astype(np.intp)
+    slopes = finite(fit.model.slopes(fit.working + moves, fit.true_x[rows])[..., ~multiples])
+    shares = finite(((slopes[1:] - slopes[0]) * slopes[0]).sum(axis=1) / (slopes[0] ** 2).sum(axis=0))
+    return float(1 / length(shares, axis=0).max())
 
 
 def normal_scores(ranks: Array, count: int) -> Array:

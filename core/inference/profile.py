@@ -35,6 +35,8 @@ _NARROWEST = 1e-7
 _FAR, _FURTHEST = 30, 1e9
 """There is no limit if τ has levelled off beyond so many standard errors, or powers of ten in a weight; or if
 it is still short of t at the furthest."""
+_RAN_OFF = 3
+"""At an end with no limit, a weight that has grown by this factor is on its way to infinity."""
 _STEPS_AT_ONE_VALUE, _MOST_STEPS, _USUAL_STEPS = 8, 300, 12
 _DAMPINGS = np.array([0, 1e-10, 1e-7, 1e-5, 1e-3, 1e-2, 0.1, 1, 10])
 _FEWEST_ROWS = 200
@@ -132,12 +134,23 @@ class Deviance:
         return np.sqrt((jacobian**2).sum(axis=1)), partial(_steps, residuals, jacobian)
 
 
+def _without_mirror_images(deviance: Deviance, errors: Array) -> Array | None:
+    """The model's limits, and 0 for a weight whose sign changes nothing, as that of a peak's width."""
+    w, limits = deviance.fit.working, deviance.fit.model.limits
+    tried = np.flatnonzero(~deviance.fit.model.multiples & (np.abs(w) > 0.01 * errors))
+    if not len(tried) or not len(even := tried[abs(deviance(w - 2 * np.diag(w)[tried])) < _TOLERANCE**2]):
+        return limits
+    limits = np.outer([-np.inf, np.inf], np.ones(len(w))) if limits is None else limits.copy()
+    limits[1 * (w[even] < 0), even] = 0
+    return limits
+
+
 class _Refit:
     """Steps that lower D while they bring q to a target."""
 
     def __init__(self, deviance: Deviance, functions: Functions, sizes: Array) -> None:
         self.deviance, self.functions, self.sizes = deviance, functions, sizes
-        self.limits = deviance.fit.model.limits
+        self.limits = _without_mirror_images(deviance, sizes)
 
     def step(self, w: Array, which: Indices, target: Array, now: Array) -> tuple[Array, Array]:
         """The best weights found from `w`, where D is `now`, and D at those. Infinite if none reach it."""
@@ -292,11 +305,27 @@ def profile(
             costs[at] = costs[at] if start is refitted else ends[at].inside[2] ** 2
     found = values + units * [end.found for end in ends]
     blocked: Flags = np.array([end.blocked for end in ends])
+    furthest = np.array([end.inside[0] for end in ends])
     if blocked.any():
-        found[blocked] = _at_edge(
-            refit, np.array([end.inside[0] for end in ends])[blocked], which[blocked], units[blocked]
-        )
+        found[blocked] = _at_edge(refit, furthest[blocked], which[blocked], units[blocked])
+    # As in `canonical`, a formula's own parameters are taken to be positive rather than negative.
+    ran_off = (furthest / fit.working > _RAN_OFF) & np.isinf(found)[:, None]
+    if len(at := np.flatnonzero((ran_off & (fit.working < 0) & ~fit.model.multiples).any(axis=1))):
+        beyond, costs = _beyond_infinity(refit, np.where(ran_off, -furthest, furthest)[at], which[at])
+        at = at[(costs < criticals[at] ** 2) & ((beyond - values[at]) * units[at] < 0)]
+        found[at ^ 1] = -found[at]  # The other end of the same interval.
     return np.asarray(found.reshape(-1, 2))
+
+
+def _beyond_infinity(refit: _Refit, w: Array, which: Indices) -> tuple[Array, Array]:
+    """q and its profile's D near `w`, where the weights that ran off have come back with the other sign.
+
+    Points that are nearly straight allow a Km or a time constant of −1000 as well as one of +1000.
+    """
+    values, costs = refit.functions(w, which)[0], refit.deviance(w)
+    for _ in range(_STEPS_AT_ONE_VALUE // 2):
+        w, costs = refit.step(w, which, values, costs)
+    return values, costs
 
 
 def _at_edge(refit: _Refit, w: Array, which: Indices, units: Array) -> Array:

@@ -9,7 +9,7 @@ from ..data import Data
 from ..errors import InputError
 from ..formula import Node
 from ..lazy import lazy
-from ..numerics.arrays import Array, Indices, blocks
+from ..numerics.arrays import Array, Flags, Indices, blocks
 from .curve import Curve
 from .groups import GROUP, GroupedCurve, indicator_names, indicators
 from .predictor import Predictor
@@ -33,6 +33,10 @@ class FormulaModel(Predictor):
     @property
     def identity(self) -> object:
         return self.curve
+
+    @lazy
+    def multiples(self) -> Flags:
+        return np.isin(self.labels, self.curve.linear)
 
     @lazy
     def to_user(self) -> Array:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..bases import Basis
 from ..errors import InputError
 from ..lazy import lazy
-from ..numerics.arrays import Array, Indices, blocks, new_inputs
+from ..numerics.arrays import Array, Flags, Indices, blocks, new_inputs
 
 
 def checked_weights(w: ArrayLike, size: int) -> Array:
@@ -54,6 +54,11 @@ class Predictor(ABC):
     def weight_names(self) -> tuple[str, ...]:
         """What to call each weight in a sentence."""
         return self.labels
+
+    @lazy
+    def multiples(self) -> Flags:
+        """The weights that the prediction is linear in, all at once."""
+        return np.full(self.size, self.basis is not None)
 
     @lazy
     def penalised(self) -> Array:
