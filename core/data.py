@@ -136,6 +136,16 @@ class Data:
         sigma = None if self.sigma is None else self.sigma / self.y
         return replace(self, y=np.log(self.y), sigma=sigma, logged=True)
 
+    @np.errstate(over="ignore")
+    def as_measured(self, fitted: Array) -> Array:
+        """From values like `y` to the user's units."""
+        return np.exp(fitted) if self.logged else fitted
+
+    @np.errstate(all="ignore")
+    def as_fitted(self, y: Array, sigma: Array | float = np.nan) -> tuple[Array, Array]:
+        """The reverse, with their error bars. A y that has no logarithm lies far below every curve."""
+        return (np.where(y > 0, np.log(y), -1e99), sigma / y) if self.logged else (y, np.asarray(sigma))
+
     @property
     def has_bars(self) -> bool:
         return self.sigma is not None or self.x_sigma is not None
@@ -143,9 +153,8 @@ class Data:
     def bars_by_rule(self, x: Array, fitted: Array) -> Array:
         """Those of rows at which the curve has these values."""
         assert self.rule is not None
-        y, seen = (np.exp(fitted), np.exp(self.y)) if self.logged else (fitted, self.y)
-        bars = self.rule.bars(x[:, 0], y, smallest_size(seen) / 1000)
-        return bars / y if self.logged else bars
+        y, least = self.as_measured(fitted), smallest_size(self.as_measured(self.y)) / 1000
+        return self.as_fitted(y, self.rule.bars(x[:, 0], y, least))[1]
 
     @property
     def input_names(self) -> tuple[str, ...]:

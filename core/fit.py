@@ -14,11 +14,7 @@ from .error_rules import error_bar_trend
 from .errors import InputError
 from .inference.coefficients import CoefficientEstimates
 from .inference.inverse import BandedCurve, Crossing, Unknown
-from .inference.quantities import (
-    as_html,
-    as_text,
-    table_of,
-)
+from .inference.quantities import as_html, as_text, table_of
 from .lazy import lazy
 from .numerics.arrays import Array, length, numbers
 
@@ -77,13 +73,14 @@ class Fit(CoefficientEstimates):
     def _output_margins(self, inputs: Array, level: float, check: bool, sigma: ArrayLike | None) -> Array:
         """Shape (2, rows): the curve's own, and that of a new point's noise."""
         curve = length(self.model.slopes(self.working, inputs, check) @ self._uncertainty)
-        if sigma is None:
+        if not self.loss.noise.is_additive:  # Then its size goes by the point's own y: see `unknowns`.
+            point: Array | float = self._scatter
+        elif sigma is None:
             outputs = inputs if self.sigma is None else self.model.predict(self.working, inputs)
             point = self._scatter * self._error_bar_trend(inputs, outputs)
         else:  # A fit without error bars has no scale for one, so it is taken as it is.
             point = (1.0 if self.sigma is None else self._scatter) * error_bars(sigma, len(inputs))
-        both = np.broadcast_arrays(curve, math.nan if self.loss.link else point)
-        return np.asarray(self.critical_value(level) * np.array(both))
+        return np.asarray(self.critical_value(level) * np.array(np.broadcast_arrays(curve, point)))
 
     def margins(
         self,
@@ -115,6 +112,7 @@ class Fit(CoefficientEstimates):
         inputs, shape = self.places(x, groups)
         middle, slope = self.loss.linked(self.model.predict(self.working, inputs))
         margins = slope * np.hypot.accumulate(self._output_margins(inputs, level, False, sigma))
+        margins[1] *= 1 if self.loss.noise.is_additive else math.nan
         edges = self.loss.family.predict(np.stack([middle - margins, middle + margins], axis=1))
         curve, point = edges.reshape((2, 2, *shape))
         return curve, point
@@ -143,7 +141,7 @@ class Fit(CoefficientEstimates):
     ) -> list[list[Crossing]]:
         """`inverse` for each y of a list."""
         outputs = self._outputs_for(y)
-        noise = np.full(len(outputs), float(measured and not self.loss.link))
+        noise = np.full(len(outputs), float(measured and self.loss.noise.is_additive))
         return self._banded(level, group, sigma).crossings(outputs, noise)
 
     @np.errstate(all="ignore")
@@ -163,8 +161,7 @@ class Fit(CoefficientEstimates):
         if np.shape(repeats) not in ((), outputs.shape) or not np.all(numbers(repeats, "repeats") > 0):
             raise InputError("repeats must be one number above 0, or one for each y.")
         noise = error_bars(1 if sigma is None else sigma, len(outputs)) / np.sqrt(repeats)
-        if self.loss.link:  # The variance of η is one over its information.
-            noise /= np.sqrt(self.loss.family.irls_weights(outputs, np.ravel(y)))
+        noise *= self.loss.noise.of_measurements(self, outputs, np.ravel(y))
         return self._banded(level, group, None if sigma is None else 1.0).unknowns(outputs, noise)
 
     @np.errstate(all="ignore")
@@ -184,8 +181,7 @@ class Fit(CoefficientEstimates):
 
         def margins(x: Array) -> Array:
             both = self._output_margins(self.places(x, group)[0], level, False, sigma)
-            if self.loss.link:
-                both[0], both[1] = both[0] * linked(x)[1], self.critical_value(level)
+            both[0] *= linked(x)[1]
             return both
 
         return BandedCurve(lambda x: linked(x)[0], margins, *self.extremes[:, 0].tolist())

@@ -13,6 +13,8 @@ from .numerics.arrays import Array
 class Link(NamedTuple):
     """η = g(μ), between the mean μ of y and a model's output η."""
 
+    name: str
+    """That of the inverse, which is also the browser's name for it."""
     apply: Callable[[Array], tuple[Array, Array, Array]]
     """g, g′ and g″ at μ. They are finite at the ends of its range, and NaN beyond."""
     inverse: Callable[[Array], Array]
@@ -20,6 +22,10 @@ class Link(NamedTuple):
     high: float
     written: str
     """g, around `{}`."""
+    mean: str = "value"
+    """What μ is called."""
+    ratio: str = ""
+    """What exp(w) is called for a term's weight w, if that is a ratio."""
 
     @property
     def span(self) -> str:
@@ -31,6 +37,8 @@ class Link(NamedTuple):
         return np.select([means <= self.low, means >= self.high], [-np.inf, np.inf], self.apply(means)[0])
 
     def check(self, y: Array, loss_name: str) -> None:
+        if self is IDENTITY:
+            return
         if not self.low <= y.min() <= y.max() <= self.high:
             outside = y.min() if y.min() < self.low else y.max()
             raise InputError(f"{loss_name} needs a y of {self.span}, but this y has {outside:g}.")
@@ -56,11 +64,7 @@ def sigmoid(output: Array) -> Array:
     return np.asarray(1 / (1 + np.exp(np.minimum(-output, 700))))
 
 
-IDENTITY = Link(identity_link, np.asarray, -math.inf, math.inf, "{}")
-LINKS = {
-    "": IDENTITY,
-    "identity": IDENTITY,
-    "exp": Link(log_link, np.exp, 0, math.inf, "ln({})"),
-    "logistic": Link(logit_link, sigmoid, 0, 1, "logit({})"),
-}
-"""By the name of the inverse, which is also the browser's name for it."""
+IDENTITY = Link("identity", identity_link, np.asarray, -math.inf, math.inf, "{}")
+LOG = Link("exp", log_link, np.exp, 0, math.inf, "ln({})", ratio="rate ratio")
+LOGIT = Link("logistic", logit_link, sigmoid, 0, 1, "logit({})", "probability", "odds ratio")
+LINKS = {"": IDENTITY} | {link.name: link for link in (IDENTITY, LOG, LOGIT)}

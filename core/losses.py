@@ -16,7 +16,7 @@ from .data import Data
 from .errors import InputError
 from .inference.noise import KnownNoise, LaplaceNoise, Noise, NormalNoise
 from .lazy import lazy
-from .link_functions import LINKS, Link
+from .link_functions import LINKS, LOG, LOGIT, Link
 from .numerics.arrays import Array
 from .numerics.distributions import log_factorial
 from .settings import Configurable, setting
@@ -73,9 +73,7 @@ class Loss(Configurable):
         loss, y, output = self.suited(1), np.array([0.25, 0.75]), np.array([0.5, 0.125])
         if np.allclose(loss.value(output, y), loss.value(output + 0.125, y + 0.125)):
             return ""
-        fitting = (
-            name for name in ("exp", "logistic") if np.allclose(loss.slope(LINKS[name].apply(y)[0], y), 0)
-        )
+        fitting = (link.name for link in (LOG, LOGIT) if np.allclose(loss.slope(link.apply(y)[0], y), 0))
         return next(fitting, "identity")
 
     @lazy
@@ -127,9 +125,13 @@ class Loss(Configurable):
     def link_function(self) -> Link:
         return LINKS[self.family.link]
 
+    def link_on(self, data: Data) -> Link:
+        """From y in the user's units to the model's output. A fit to ln y has the logarithm too."""
+        return LOG if data.logged else LINKS[self.link]
+
     @property
     def gives_probability(self) -> bool:
-        return self.link_function.high == 1
+        return self.link_function is LOGIT
 
     def output_for(self, mean: float) -> float:
         """The η at which y has this mean."""
@@ -142,8 +144,7 @@ class Loss(Configurable):
 
     def targets(self, y: Array) -> Array:
         """y as this loss reads it. Raises InputError for a y that it cannot use."""
-        if self.link:
-            self.link_function.check(y, getattr(self, "name", "This loss"))
+        self.link_function.check(y, getattr(self, "name", "This loss"))
         return y
 
     def read(self, data: Data) -> Data:

@@ -10,6 +10,7 @@ from ..data import Data
 from ..errors import InputError
 from ..formula import plain_names
 from ..lazy import lazy
+from ..link_functions import Link
 from ..losses import Loss, Squared
 from ..models.predictor import Predictor
 from ..numerics.arrays import EPS, Array, Flags, new_inputs
@@ -89,6 +90,11 @@ class Estimate:
         return self.model.basis is not None
 
     @property
+    def link(self) -> Link:
+        """From y in the user's units to the model's output."""
+        return self.loss.link_on(self.data)
+
+    @property
     def noise_is_known(self) -> bool:
         return self.loss.noise.is_known(self.data)
 
@@ -121,8 +127,8 @@ class Estimate:
     @lazy
     def passes_through_all(self) -> bool:
         """Whether the residuals are no more than the rounding of y."""
-        scaled = self.in_sigmas(self.y)
-        return not self.loss.link and self.sse**0.5 <= 4 * EPS * float(np.linalg.norm(scaled))
+        rounding = 4 * EPS * float(np.linalg.norm(self.in_sigmas(self.y)))
+        return self.loss.noise.is_additive and self.sse**0.5 <= rounding
 
     def predict(self, x: ArrayLike, check: bool = True, groups: ArrayLike | None = None) -> Array:
         """For classes, the probability of the second. Unchecked, it is NaN where the model is undefined."""

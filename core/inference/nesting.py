@@ -6,7 +6,6 @@ import numpy as np
 
 from ..errors import InputError
 from ..fit import Fit
-from ..losses import Squared
 from ..numerics.arrays import Array, length
 from ..numerics.distributions import chi_squared_tail, f_tail
 from ..problem import Problem
@@ -15,6 +14,7 @@ from .candidate import Candidate
 _ROWS = 2000
 """Enough to tell two families of curves apart."""
 _SAME = 1e-7
+_NOT_NESTED = "neither model is a special case of the other"
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def nested_test(small: Candidate, large: Candidate) -> NestedTest:
         few = small.with_sigma(many.data.sigma).fit  # Sums of squares compare only under the same weights.
     test = _ratio_test(few, many)
     if not is_nested(small, large):
-        raise InputError("neither model is a special case of the other")
+        raise InputError(_NOT_NESTED)
     return test
 
 
@@ -57,9 +57,11 @@ def _ratio_test(few: Fit, many: Fit) -> NestedTest:
     if reason := _objection(few, many):
         raise InputError(reason)
     extra = many.rank - few.rank
-    if many.loss.link:
+    if not many.loss.noise.is_additive:
         ratio = max(2 * (many.log_likelihood - few.log_likelihood), 0)
         return NestedTest("χ²", ratio, (extra,), chi_squared_tail(ratio, extra), exact=False)
+    if many.sse > few.sse * (1 + _SAME):
+        raise InputError(_NOT_NESTED)
     f = max(few.sse / many.sse - 1, 0) * many.freedom / extra
     return NestedTest(
         "F",
@@ -73,14 +75,14 @@ def _ratio_test(few: Fit, many: Fit) -> NestedTest:
 def _objection(few: Fit, many: Fit) -> str:
     if not same_points(few, many):
         return "they were fitted to different points"
-    if few.loss.family != many.loss.family or not (many.loss.link or isinstance(many.loss, Squared)):
-        return "their losses differ" if few.loss.link or many.loss.link else "it rests on squared error"
+    if few.loss.noise.limits_pull or many.loss.noise.limits_pull:
+        return "it rests on squared error"
+    if few.loss.family != many.loss.family:
+        return "their losses differ"
     if few.rank >= many.rank:
         return "they have equally many weights" if few.rank == many.rank else "the first model is the larger"
     if many.freedom <= 0 or many.passes_through_all:
         return "the larger model passes through every point"
-    if not many.loss.link and many.sse > few.sse * (1 + _SAME) and not (few.penalised or many.penalised):
-        return "neither model is a special case of the other"
     return few.why_not("aic") or many.why_not("aic") or many.fault
 
 
@@ -97,7 +99,7 @@ def is_nested(small: Candidate, large: Candidate) -> bool:
     try:
         # The best curve alone could lie in the larger family by chance, so a second is tried.
         y, rng = small.fit.y, np.random.default_rng(0)
-        jolt = 0.1 * (rng.permutation(y) - y if few.loss.link else y.std() * rng.standard_normal(len(y)))
+        jolt = 0.1 * (rng.permutation(y) - y)  # Which keeps y in its range.
         for curve in (small.fit.fitted, small.with_y(y + jolt).fit.fitted):
             if not length(large.with_y(curve).fit.fitted - curve) <= _SAME * length(y - y.mean()):
                 return False

@@ -48,6 +48,8 @@ def jacobian_triangle(fit: "Estimate", x: Array, factors: Array) -> Array:
 class Noise:
     """Noise that adds to the curve, of unknown size and shape. It suits any smooth loss of the residual."""
 
+    is_additive = True
+    """Whether a point is the curve plus noise, so that a new one has a band, symmetric about the curve."""
     limits_pull = True
     """Whether the loss keeps a far point from pulling in proportion to its distance."""
 
@@ -64,6 +66,14 @@ class Noise:
     def row_factors(self, fit: "Estimate") -> Array | None:
         """One over the noise that each row is expected to have, up to a common scale. None is 1."""
         return None if fit.sigma is None else 1 / fit.sigma
+
+    def of_measurements(self, fit: "Estimate", outputs: Array, y: Array) -> Array | float:
+        """On the link's scale, the noise of one measurement that came out as each y, in units of `scatter`."""
+        return 1.0
+
+    def residual_name(self, data: Data) -> str:
+        """Of `scaled_residuals`."""
+        return "residual / error bar" if data.has_bars else "residual"
 
     def information(self, fit: "Estimate") -> Array:
         """The R of the Jacobian, with each row times its factor."""
@@ -126,8 +136,9 @@ class NormalNoise(Noise):
         data = fit.data
         if not (statistic == "bands" and data.rule and data.rule.form.along == "y"):
             return False
-        sizes = np.ones(1) if data.logged else np.abs(fit.fitted)
-        return bool((self.scatter(fit) * np.asarray(data.sigma) > _ROUGH * sizes).any())
+        curve = data.as_measured(fit.fitted)
+        rough = data.as_fitted(curve, _ROUGH * np.abs(curve))[1]
+        return bool((self.scatter(fit) * np.asarray(data.sigma) > rough).any())
 
 
 class LaplaceNoise(Noise):
@@ -192,21 +203,19 @@ def _has_ties(corners: Array, pull: Array) -> bool:
     return False
 
 
-class KnownNoise(Noise):
-    """For a loss with a link: the variance follows from the mean, and rᵀr is Fisher's information."""
+class DispersedNoise(Noise):
+    """For a loss with a link: the variance is φ·V(μ), and rᵀr is Fisher's information at φ = 1.
 
-    limits_pull = False
+    The dispersion φ is measured, as Pearson's χ² / (n − k) (Wedderburn, 1974).
+    """
 
-    def is_known(self, data: Data) -> bool:
-        return True
+    is_additive = limits_pull = False
 
-    def no_likelihood_because(self, data: Data) -> str:
-        return "" if data.sigma is None else "classes or counts with error bars have no likelihood"
+    def of_measurements(self, fit: "Estimate", outputs: Array, y: Array) -> Array:
+        return 1 / np.sqrt(fit.loss.family.irls_weights(outputs, y))
 
-    def log_likelihood(self, fit: "Estimate") -> float:
-        totals = np.ones(fit.rows) if fit.data.totals is None else fit.data.totals
-        constant = fit.loss.family.log_constant(fit.y, totals)
-        return float(np.sum(constant - totals * fit.loss.value(fit.outputs, fit.y)))
+    def residual_name(self, data: Data) -> str:
+        return "residual" if data.classes else "Pearson residual"
 
     def row_factors(self, fit: "Estimate") -> Array:
         return fit.data.weighted(np.sqrt(fit.loss.irls_weights(fit.outputs, fit.y) * fit.data.mean_total))
@@ -220,8 +229,26 @@ class KnownNoise(Noise):
         slope, weights = fit.loss.slope(fit.outputs, fit.y), fit.loss.irls_weights(fit.outputs, fit.y)
         return fit.data.weighted(np.where(slope == 0, 0, -slope / np.sqrt(weights / fit.data.mean_total)))
 
+    def _measured(self, fit: "Estimate") -> float:
+        return float(length(self.scaled_residuals(fit))) / math.sqrt(fit.freedom)
+
     def error_scale(self, fit: "Estimate") -> float:
-        return 1.0
+        return self.scatter(fit)
+
+
+class KnownNoise(DispersedNoise):
+    """With φ = 1, as for classes and counts."""
+
+    def is_known(self, data: Data) -> bool:
+        return True
+
+    def no_likelihood_because(self, data: Data) -> str:
+        return "" if data.sigma is None else "classes or counts with error bars have no likelihood"
+
+    def log_likelihood(self, fit: "Estimate") -> float:
+        totals = np.ones(fit.rows) if fit.data.totals is None else fit.data.totals
+        constant = fit.loss.family.log_constant(fit.y, totals)
+        return float(np.sum(constant - totals * fit.loss.value(fit.outputs, fit.y)))
 
     def is_approximate(self, fit: "Estimate", statistic: str) -> bool:
         share = float(np.average(fit.y, weights=fit.data.totals))

@@ -59,7 +59,7 @@ class Posterior(Fit):
         return reason if statistic in _ITS_OWN else "it describes the fit, and not its posterior"
 
     def is_approximate(self, statistic: str = "intervals") -> bool:
-        return super().is_approximate(statistic) or bool(self.loss.link)
+        return super().is_approximate(statistic) or not self.loss.noise.is_additive
 
     def _summary(self) -> tuple[str, list[list[str]], list[str]]:
         title, table, notes = super()._summary()

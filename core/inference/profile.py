@@ -65,7 +65,8 @@ class Deviance:
         self.fit, scale = fit, fit.loss.noise.error_scale(fit)
         self.triangle = information / scale
         self.distances = Distances.of(fit.model, fit.data) if fit.nearest else None
-        self.quadratic = fit.linear and not (fit.nearest or (exact and fit.loss.link))
+        has_own = not fit.loss.noise.is_additive
+        self.quadratic = fit.linear and not (fit.nearest or (exact and has_own))
         if self.quadratic:
             self.rows = fit.size
             return
@@ -77,7 +78,7 @@ class Deviance:
         if fit.nearest:  # Then a row's output is minus its distance.
             self.outputs, self.root = -fit.nearest.distances, np.full(fit.rows, 1 / scale)
             self.residuals = self.outputs * self.root if whole else 0.0
-        self.by_likelihood = whole and bool(fit.loss.link)
+        self.by_likelihood, self.scale = whole and has_own, scale
         if not whole:
             # Rows are sampled by their leverage, so that the few rows of a narrow peak are all kept.
             chances = leverages(fit, information, factors) / fit.size + 0.25 / fit.rows
@@ -93,7 +94,7 @@ class Deviance:
         """Each row's part of D, its r, and the factor on its slopes in J."""
         if self.by_likelihood:
             loss, y, data = self.fit.loss, self.fit.y, self.fit.data
-            weights = data.weights * data.mean_total
+            weights = data.weights * data.mean_total / self.scale**2
             root = np.sqrt(weights * loss.irls_weights(outputs, y))
             return (
                 2 * weights * (loss.value(outputs, y) - loss.value(self.outputs, y)),

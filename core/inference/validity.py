@@ -72,11 +72,13 @@ def _pull_unlimited(fit: Estimate) -> str:
 
 
 def _symmetric(fit: Estimate) -> str:
-    return "the band of a mean count is wider above than below" if fit.loss.link else ""
+    return "" if fit.loss.noise.is_additive else "the band of a mean count is wider above than below"
 
 
-def _has_link(fit: Estimate) -> str:
-    return "" if fit.loss.link else "it is for counts and classes"
+def _has_deviance(fit: Estimate) -> str:
+    if fit.loss.noise.is_additive:
+        return "it is for counts and classes"
+    return "" if fit.data.sigma is None else "classes or counts with error bars have no likelihood"
 
 
 def _of_counts(fit: Estimate) -> str:
@@ -119,8 +121,8 @@ _RULES: dict[str, tuple[Rule, ...]] = {
     **dict.fromkeys(["sse", "rmse", "mean_absolute_error"], (_of_numbers,)),
     "lack_of_fit": (_replicated, _least_squares, _unpenalised),
     "margins": (_of_numbers, _symmetric, *_ERRORS),
-    "deviance": (_has_link, _has_likelihood),
-    "dispersion": (_has_link, _has_likelihood, _of_counts, _unpenalised, _rows_to_spare),
+    "deviance": (_has_deviance,),
+    "dispersion": (_has_deviance, _of_counts, _unpenalised, _rows_to_spare),
     "aicc": (*_AIC, _two_rows_to_spare),
     "chi_squared": _CHI,
     "r_squared": (_of_numbers, _y_varies),

@@ -1,5 +1,6 @@
 """The exact minimum of a smooth convex loss, by Newton's method with a line search."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -57,9 +58,11 @@ def _read(rows: DesignMatrix, loss: Loss, v: Array) -> _Reading:
 def smooth_minimum(rows: DesignMatrix, loss: Loss, unknowns: Unknowns, start: Array | None = None) -> Bottom:
     z = _first_guess(rows, loss, unknowns) if start is None else start
     here = _read(rows, loss, unknowns.to_rows @ z)
-    least, stalls, endless = np.inf, 0, bool(loss.link) and _endless_despite_penalty(rows, loss, unknowns)
+    has_ends = math.isfinite(LINKS[loss.link].low)  # Only a y at an end of its range pulls for ever.
+    least, stalls, endless = np.inf, 0, has_ends and _endless_despite_penalty(rows, loss, unknowns)
+    may_run_off = has_ends and unknowns.unpenalised.all()
     # A threshold that is tiny makes Newton's method walk from row to row, as along creases.
-    for taken in range(300 if loss.link else 300 + 30 * unknowns.size):
+    for taken in range(300 if has_ends else 300 + 30 * unknowns.size):
         step = _newton_step(here, unknowns, z)
         move = unknowns.to_rows @ step
         gain = unknowns.lasso @ (np.abs(z) - np.abs(z + step))
@@ -77,7 +80,7 @@ def smooth_minimum(rows: DesignMatrix, loss: Loss, unknowns: Unknowns, start: Ar
             break
         there = _read(rows, loss, unknowns.to_rows @ (z + step))
         change = there.outputs - here.outputs
-        if loss.link and unknowns.unpenalised.all():
+        if may_run_off:
             margins = _margins(rows, loss, there.outputs)
             if margins.min() > 1e-9 * margins.max():
                 return Bottom((z + step) * 40 / margins.min(), endless=True)
@@ -93,7 +96,7 @@ def smooth_minimum(rows: DesignMatrix, loss: Loss, unknowns: Unknowns, start: Ar
         raise InputError(
             "The exact minimum of this loss was not reached. Use fewer terms, or add some ridge."
         )
-    if loss.link and unknowns.unpenalised.all():
+    if may_run_off:
         endless = endless or _runs_off(rows, loss, unknowns.to_rows @ z, here.hessian)
     return Bottom(z, endless)
 

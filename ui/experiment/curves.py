@@ -16,7 +16,6 @@ from ui.experiment.experiment import Experiment
 @dataclass(frozen=True)
 class BestCurve:
     fit: Fit
-    log_y: bool
     group: int | None = None
     name: str = ""
     """Its group's."""
@@ -31,28 +30,24 @@ class BestCurve:
         """What its intervals come from: under ridge, the posterior."""
         return self.fit.posterior or self.fit
 
-    def _undone(self, fitted: Array) -> Array:
-        with np.errstate(over="ignore"):
-            return np.exp(fitted) if self.log_y else fitted
-
     def values(self, x: ArrayLike, check: bool = False) -> Array:
-        return self._undone(self.fit.predict(x, check, self.label))
+        return self.fit.data.as_measured(self.fit.predict(x, check, self.label))
 
     def bands(self, x: ArrayLike) -> Array:
         """Shape (2, 2, places): the low and high edge for the curve, and then for a new point."""
-        return self._undone(np.array(self.judged.bands(x, groups=self.label)))
+        return self.fit.data.as_measured(np.array(self.judged.bands(x, groups=self.label)))
 
     def draws(self, x: Array) -> Array:
         """Curves from its posterior, which it must have."""
         assert self.fit.posterior
-        return self._undone(self.fit.posterior.draws(x, groups=self.label))
+        return self.fit.data.as_measured(self.fit.posterior.draws(x, groups=self.label))
 
     def inverses(self, y: tuple[float, ...]) -> list[list[Crossing]]:
-        if self.log_y and min(y) <= 0:
+        if self.fit.data.logged and min(y) <= 0:
             raise InputError("A fit to ln y is above zero everywhere.")
         for each in y:
             self.fit.loss.output_for(each)  # It says why no x can give this y.
-        return self.judged.inverses(np.log(y) if self.log_y else y, group=self.label)
+        return self.judged.inverses(self.fit.data.as_fitted(np.array(y))[0], group=self.label)
 
     def inputs(self, x: Array) -> Array:
         """`x` as the model takes it, which may be with this curve's group."""
@@ -65,9 +60,9 @@ def problem_curves(experiment: Experiment) -> list[BestCurve]:
         return []
     fit, rows = experiment.fit, experiment.rows
     if not fit.group_labels:
-        return [BestCurve(fit, rows.log_y)]
+        return [BestCurve(fit)]
     fitted = np.flatnonzero(np.bincount(np.asarray(rows.groups(rows.train)))).tolist()
-    return [BestCurve(fit, rows.log_y, at, rows.points.group_names[at]) for at in fitted]
+    return [BestCurve(fit, at, rows.points.group_names[at]) for at in fitted]
 
 
 def solved_groups(experiment: Experiment) -> tuple[list[tuple[str, Experiment]], list[str]]:
@@ -99,10 +94,8 @@ def best_curves(experiment: Experiment) -> list[BestCurve]:
     if experiment.grouping != "separate":
         experiment.problem.solve()
         return problem_curves(experiment)
-    names, log_y = experiment.scene.points.group_names, experiment.rows.log_y
-    return [
-        BestCurve(alone.fit, log_y, names.index(name), name) for name, alone in solved_groups(experiment)[0]
-    ]
+    names = experiment.scene.points.group_names
+    return [BestCurve(alone.fit, names.index(name), name) for name, alone in solved_groups(experiment)[0]]
 
 
 def curve_values(curves: list[BestCurve], experiment: Experiment, rows: Indices) -> Array:

@@ -11,6 +11,7 @@ from core.budget import ALLOWED
 from core.descent import Plan, whole_start
 from core.equation import Equation, equation
 from core.lazy import lazy
+from core.link_functions import Link
 from core.numerics.arrays import Array, no_progress
 from core.validation import Holdout, stopped_early
 from ui.experiment.kinds import KINDS, Context, Reporter
@@ -44,7 +45,7 @@ class Experiment:
     def rows(self) -> Split:
         scene = self.scene
         share = scene.test if scene.uses_points else 0
-        log_y = scene.log_y and not scene.loss.link
+        log_y = scene.log_y and scene.loss.noise.is_additive
         grouped = self.grouping in ("offset", "shared")
         rule, x_errors = rule_in_use(scene), uses_x_errors(scene)
 
@@ -57,6 +58,11 @@ class Experiment:
 
         key = scene.points, share, share and scene.seed, log_y, grouped, rule, x_errors
         return self.memo.get("rows", self._only or key, fresh)
+
+    @property
+    def link(self) -> Link:
+        """From y as it is drawn to the model's output."""
+        return self.problem.row_loss.link_on(self.problem.data)
 
     @property
     def mode(self) -> str:

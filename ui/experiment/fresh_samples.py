@@ -28,7 +28,7 @@ def _checked_generator(experiment: Experiment) -> Sample:
         raise InputError(
             "Bias is measured from the true curve, which only generated points have, until they are edited."
         )
-    if experiment.rows.log_y or problem.row_loss.link:
+    if problem.data.logged or not problem.row_loss.noise.is_additive:
         raise InputError("Fresh samples are fitted as they are: not as classes, and not as ln y.")
     row_work = SAMPLES * (4 if reducible(problem) else 40)
     if problem.rows > (most := Budget.of("refits").count(row_work)):

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.data import Data
 from core.inference.inverse import Unknown
 from core.numerics.arrays import Array, Indices
 from ui.experiment.curves import BestCurve
 from ui.experiment.experiment import Experiment
+from ui.scene.points import Points
 from ui.scene.unknowns import names_of, unknown_rows
 
 MOST_UNKNOWNS = 2000
@@ -44,7 +46,8 @@ def _read(experiment: Experiment, curves: list[BestCurve], rows: Indices) -> lis
     for row, name, group in zip(rows.tolist(), names_of(points, rows), groups, strict=True):
         members.setdefault((name, group, 0 if by_name else points.sheet_rows[row]), []).append(row)
     named: dict[int | None, str] = dict(enumerate(points.group_names))
-    y, repeats, sigma = np.array([_mean(experiment, own) for own in members.values()]).T
+    data = curves[0].fit.data
+    y, repeats, sigma = np.array([_mean(points, data, own) for own in members.values()]).T
     found = [_NO_CURVE] * len(members)
     for curve in curves:
         mine = np.array([group == curve.group for _, group, _ in members])
@@ -54,7 +57,7 @@ def _read(experiment: Experiment, curves: list[BestCurve], rows: Indices) -> lis
                 read = curve.judged.unknowns(y[at], group=curve.label, repeats=repeats[at], sigma=bars)
                 for place, answer in zip(at, read, strict=True):
                     found[place] = answer
-    shown = np.exp(y) if experiment.rows.log_y else y
+    shown = data.as_measured(y)
     return [
         UnknownSample(name, named.get(group, ""), mean, len(own), x)
         for ((name, group, _), own), mean, x in zip(members.items(), shown.tolist(), found, strict=True)
@@ -62,12 +65,8 @@ def _read(experiment: Experiment, curves: list[BestCurve], rows: Indices) -> lis
 
 
 @np.errstate(all="ignore")
-def _mean(experiment: Experiment, rows: list[int]) -> tuple[float, float, float]:
+def _mean(points: Points, data: Data, rows: list[int]) -> tuple[float, float, float]:
     """Their y as it is fitted, how many measurements that rests on, and the error bar of one, or NaN."""
-    points = experiment.scene.points
-    y: Array = points.table[rows, -1]
-    sigma = np.full(len(rows), np.nan) if points.sigma is None else points.sigma[rows]
-    if experiment.rows.log_y:  # A y with no logarithm lies below every curve.
-        y, sigma = np.where(y > 0, np.log(y), -1e99), sigma / y
+    y, sigma = data.as_fitted(points.table[rows, -1], np.nan if points.sigma is None else points.sigma[rows])
     weights = np.ones(len(rows)) if points.totals is None else np.fmax(points.totals[rows], 1)
     return float(np.average(y, weights=weights)), float(weights.sum()), float(np.sqrt(np.mean(sigma**2)))

@@ -107,11 +107,8 @@ def _slope_error(shown: Experiment, slope: float | None) -> str:
 def _prediction(shown: Experiment, x: float | None) -> str:
     if x is None or shown.scene.points.inputs != 1:
         raise InputError("It needs an x, as in {prediction 6}, and points with one input.")
-    y = _fit(shown).predict(x)
-    if shown.problem.row_loss.gives_probability:
-        return _figure(float(y), 2)
-    with np.errstate(over="ignore"):
-        return _figure(float(np.exp(y) if shown.rows.log_y else y), 5)
+    fit = _fit(shown)
+    return _figure(float(fit.data.as_measured(fit.predict(x))), 2 if fit.loss.gives_probability else 5)
 
 
 def _coefficient(shown: Experiment, place: float | None) -> str:

@@ -19,7 +19,7 @@ def uses_x_errors(scene: Scene) -> bool:
 
 def takes_a_rule(scene: Scene) -> bool:
     """Classes and counts have a noise of their own, and a network has no best curve to follow."""
-    return scene.has_fit and not scene.loss.link
+    return scene.has_fit and scene.loss.noise.is_additive
 
 
 def rule_in_use(scene: Scene) -> ErrorRule | None:

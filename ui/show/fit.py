@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from core import InputError, Terms
+from core.link_functions import LOG
 from core.models.formula_fit import FormulaFit
 from ui.experiment.curves import first_solved
 from ui.experiment.experiment import Experiment
@@ -14,7 +15,7 @@ from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.fit import fit_chart
 from ui.show.fit_letters import left_side, printed, weight_letters
 from ui.show.formula_box import formula_box
-from ui.show.results import Result, is_exponential, results
+from ui.show.results import Result, results
 from ui.show.sliders import model_sliders
 from ui.show.suggestions import best_curves_shown
 from ui.show.typeset import typeset_formula
@@ -121,7 +122,7 @@ def _in_letters(experiment: Experiment, fit: Result) -> str:
     intercept, terms = experiment.scene.intercept, [each.name for each in fit.coefficients]
     parts = zip(weight_letters(len(terms), intercept), [""] * intercept + terms[intercept:], strict=True)
     total = " + ".join(f"{letter} {term}".strip() for letter, term in parts)
-    return f"{fit.equation.partition(' = ')[0]} = {f'exp({total})' if is_exponential(experiment) else total}"
+    return f"{fit.equation.partition(' = ')[0]} = {f'exp({total})' if experiment.link is LOG else total}"
 
 
 def _warnings(fits: list[Result]) -> list[str]:

@@ -3,7 +3,6 @@
 import re
 
 from core import Fit
-from core.link_functions import LINKS
 from core.models.formula_fit import FormulaFit
 from core.models.predictor import Predictor
 from ui.experiment.experiment import Experiment
@@ -62,4 +61,4 @@ def left_side(experiment: Experiment, is_formula: bool) -> str:
         return f"probability of {class_name(experiment, classes)}" if classes else y
     if scene.loss.gives_probability:
         return f"log-odds of {class_name(experiment, classes) if classes else y}"
-    return LINKS["exp" if experiment.rows.log_y else scene.loss.link].written.format(y)
+    return experiment.link.written.format(y)

@@ -19,7 +19,7 @@ def model_name(experiment: Experiment, several_inputs: bool) -> str:
     parts = _basis(scene) if scene.kind == "basis" else _formula(scene)
     if scene.loss != Scene().loss:
         parts += [scene.loss.name, *_settings(scene.loss)]
-    if scene.log_y and not scene.loss.link:
+    if experiment.rows.log_y:
         parts.append("of ln y")
     if experiment.grouping == "shared":
         parts.append(f"for each group, with {listed(experiment.shared)} shared")

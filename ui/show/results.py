@@ -11,6 +11,7 @@ import numpy as np
 from core import Fit
 from core.budget import Budget
 from core.inference.quantities import interval_text
+from core.link_functions import LOG
 from core.models.formula_fit import FormulaFit
 from core.models.named_curves import named_curve
 from core.models.peaks import peaks_of
@@ -109,10 +110,10 @@ class Results:
     """What the letters in the equations stand for."""
 
 
-_ODDS = (
-    "Odds are the chance for ÷ the chance against. A term that rises by 1 multiplies them by its odds ratio."
-)
-_RATES = "A term that rises by 1 multiplies the mean count by its rate ratio."
+_RATIOS = {
+    "odds ratio": "Odds are the chance for ÷ the chance against. A term that rises by 1 multiplies them by",
+    "rate ratio": "A term that rises by 1 multiplies the mean by",
+}
 _MEDIAN_DOSE = "LD50 is the {x} at which the curve is one half."
 
 
@@ -192,13 +193,13 @@ def _result(group: str, experiment: Experiment, budget: Budget) -> Result:
     derived, doses = quantities[len(coefficients) :], _median_doses(experiment, fit)
     definitions = _definitions(fit, {each.name.split("[")[0] for each in derived})
     definitions += [_MEDIAN_DOSE.format(x=experiment.scene.points.names[0])] if doses else []
-    definitions += [_RATES] if fit.loss.link == "exp" else [] if fit.why_not("odds_ratios") else [_ODDS]
+    definitions += [f"{_RATIOS[ratio]} its {ratio}."] if (ratio := _ratio_name(fit)) else []
     result = Result(
         group,
         *_equation(experiment, short),
         coefficients,
         [
-            *_derived(experiment, coefficients),
+            *_derived(fit, coefficients),
             *(Quantity(each.name, *each[2:]) for each in derived),
             *doses,
         ],
@@ -267,14 +268,16 @@ def _exponential(name: str, of: Quantity) -> Quantity:
     return Quantity(name, value, value * of.error, low, high)
 
 
-def _derived(experiment: Experiment, coefficients: list[Quantity]) -> list[Quantity]:
-    fit = experiment.fit
+def _ratio_name(fit: Fit) -> str:
+    """Of the exponential of a term's coefficient, under the loss's link."""
+    return fit.loss.link_function.ratio if fit.linear else ""
+
+
+def _derived(fit: Fit, coefficients: list[Quantity]) -> list[Quantity]:
     first = int(fit.model.intercept)
-    if not fit.why_not("odds_ratios"):
-        return [_exponential(f"odds ratio, {each.name}", each) for each in coefficients[first:]]
-    if fit.loss.link == "exp":
-        return [_exponential(f"rate ratio, {each.name}", each) for each in coefficients[first:]]
-    if experiment.rows.log_y and first and abs(coefficients[0].value) <= _LARGEST_EXPONENT:
+    if ratio := _ratio_name(fit):
+        return [_exponential(f"{ratio}, {each.name}", each) for each in coefficients[first:]]
+    if fit.data.logged and first and abs(coefficients[0].value) <= _LARGEST_EXPONENT:
         return [_exponential(f"exp({coefficients[0].name})", coefficients[0])]
     return []
 
@@ -293,23 +296,18 @@ def _median_doses(experiment: Experiment, fit: Fit) -> list[Quantity]:
     return found
 
 
-def is_exponential(experiment: Experiment) -> bool:
-    """Whether y is the exponential of a basis's sum."""
-    return experiment.rows.log_y or experiment.problem.row_loss.link == "exp"
-
-
 def _equation(experiment: Experiment, short: dict[str, str]) -> tuple[str, str]:
     """In the user's units, and with enough digits to redraw the curve."""
-    problem, points, log_y = experiment.problem, experiment.scene.points, is_exponential(experiment)
+    problem, points, is_exponential = experiment.problem, experiment.scene.points, experiment.link is LOG
     written = experiment.equation
-    left = short_y(points.names) if log_y else left_side(experiment, written.named)
+    left = short_y(points.names) if is_exponential else left_side(experiment, written.named)
     if written.named:
         return f"{left} = {problem.formula}", written.legend
     exact = np.asarray(written.exact)
     values = np.where(np.abs(exact) < written.negligible, 0, exact).tolist()
     terms = [(value, short.get(term, term)) for value, term in zip(values, written.terms, strict=True)]
     legend = written.legend.replace(points.names[0], "x") if short else written.legend
-    if not log_y:
+    if not is_exponential:
         return f"{left} = {_sum(terms, written.digits)}", legend
     if written.terms[0] or len(terms) == 1 or abs(terms[0][0]) > _LARGEST_EXPONENT:
         return f"{left} = exp({_sum(terms, written.digits)})", legend

@@ -77,21 +77,14 @@ def diagnostic_charts(experiment: Experiment, judged: Judged, found: Diagnostics
 
     at = found.drawn
     reach = max(float(np.abs(found.residuals[at]).max()), found.rounding)
-    across = (
-        "fitted probability"
-        if fit.loss.gives_probability
-        else "fitted ln y"
-        if experiment.rows.log_y
-        else "fitted value"
-    )
-    up = "residual / error bar" if fit.data.has_bars and not fit.loss.link else "residual"
-    up = "Pearson residual" if fit.loss.link and not fit.data.classes else up
+    across = f"fitted {'ln y' if fit.data.logged else fit.loss.link_function.mean}"
+    up = fit.loss.noise.residual_name(fit.data)
     layout = flat(axis(across, padded(found.fitted[at])), axis(up, padded(np.array([-reach, reach]))))
     charts = [
         chart("residuals", "Residuals", at, found.fitted[at], found.residuals[at], layout, Guide("y", 0))
     ]
     known = np.isfinite(found.standardized)
-    if not fit.loss.link and known[at].any():
+    if fit.loss.noise.is_additive and known[at].any():
         ranks = np.empty(fit.rows)
         ranks[np.argsort(found.standardized)] = np.arange(fit.rows)
         at = at[known[at]]

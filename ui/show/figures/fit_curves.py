@@ -8,6 +8,7 @@ import numpy as np
 
 from core import InputError
 from core.equation import term_values
+from core.link_functions import IDENTITY
 from core.numerics.arrays import Array, Flags
 from core.numerics.tracing import PIXELS, Scale
 from ui.experiment.curves import BestCurve, crossings_of, too_large_to_drag
@@ -107,7 +108,7 @@ def bands(curves: list[BestCurve], window: Window) -> list[Band]:
     for curve in curves:
         if curve.judged.no_errors_because:
             continue
-        kinds = 2 if len(curves) == 1 and not curve.fit.loss.link else 1
+        kinds = 2 if len(curves) == 1 and curve.fit.loss.noise.is_additive else 1
 
         def edges(x: Array, curve: BestCurve = curve, kinds: int = kinds) -> Array:
             return curve.bands(x)[:kinds].reshape(2 * kinds, -1)
@@ -125,7 +126,7 @@ def has_terms(experiment: Experiment, curves: list[BestCurve]) -> bool:
     """Whether there are terms that add up to the one curve on show."""
     if len(curves) != 1 or curves[0].group is not None:
         return False
-    return curves[0].fit.linear and not (curves[0].log_y or experiment.scene.loss.link)
+    return curves[0].fit.linear and curves[0].fit.link is IDENTITY
 
 
 def term_heights(experiment: Experiment, x: Array) -> Array:
@@ -180,8 +181,7 @@ def _places_for_runners(
     def heights(x: Array) -> Array:
         return np.vstack([height.share(curve.values(x)), ((terms(x) - low) / span + 1) / 3])
 
-    straight = len(seen) <= 2 and curve.fit.linear and not (any(window.logs) or curve.log_y)
+    straight = len(seen) <= 2 and curve.fit.linear and curve.fit.link is IDENTITY and not any(window.logs)
     most = max(_MOST_CELLS // (len(curves) * max(len(seen), 6)), PIXELS // 2)
-    even = 16 if straight and not experiment.scene.loss.link else 256
-    x, y = window.trace(heights, Scale(0, 1), most=most, even=even)
+    x, y = window.trace(heights, Scale(0, 1), most=most, even=16 if straight else 256)
     return x, np.asarray(np.isnan(y).any(axis=0) & curve.fit.linear)

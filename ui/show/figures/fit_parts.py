@@ -66,11 +66,11 @@ def colour_of(curve: BestCurve) -> str:
 
 def drawing_at(experiment: Experiment, inputs: Array, linked: bool = True) -> Drawing:
     """What the chart shows: y if `linked`, and otherwise the log-odds."""
-    problem, log_y = experiment.problem, experiment.rows.log_y
-    model, loss = problem.require_model(), problem.row_loss
-    link = "exp" if log_y else loss.link if linked else "" if loss.family is loss else "logit"
-    drawing = Drawing(model.drawing(inputs) | ({} if link in ("", "identity") else {"link": link}))
-    shown = np.exp if log_y else loss.predict if linked else lambda outputs: loss.linked(outputs)[0]
+    model, loss = experiment.problem.require_model(), experiment.problem.row_loss
+    link, shown = experiment.link.name, experiment.link.inverse
+    if not linked:
+        link, shown = "identity" if loss.family is loss else "logit", lambda outputs: loss.linked(outputs)[0]
+    drawing = Drawing(model.drawing(inputs) | ({} if link == "identity" else {"link": link}))
     drawing.values_for = lambda w: shown(model.predict(w, inputs))
     return drawing
 

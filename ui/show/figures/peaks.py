@@ -54,7 +54,7 @@ def with_peaks(chart: Chart, experiment: Experiment) -> Chart:
 def _drawn(peaks: Peaks, curve: BestCurve) -> list[Layer]:
     fit = curve.fit
     assert isinstance(fit, FormulaFit)
-    if curve.log_y and fit.group_labels:  # An offset then multiplies the peaks.
+    if fit.data.logged and fit.group_labels:  # An offset then multiplies the peaks.
         return []
     values, (low, high) = fit.values_in(curve.label), fit.extremes[:, 0]
     places, widths = (np.array([values[name] for name in names]) for names in (peaks.places, peaks.widths))

@@ -24,13 +24,14 @@ def _fields(scene: Scene, *names: str) -> list[Spec]:
 def _loss(scene: Scene) -> list[Spec]:
     losses = {key: loss.name for key, loss in LOSSES.items()}
     picker = choice("loss", "Loss", scene.loss.key, losses, scene.loss.idea)
-    return [picker, *_fields(scene, *(f"loss.{name}" for name in scene.loss.settings()))]
+    own = [f"loss.{name}" for name in scene.loss.settings()]
+    return [picker, *_fields(scene, *own, *["log_y"] * scene.loss.noise.is_additive)]
 
 
 def _shared(scene: Scene, title: str, penalties: list[Spec]) -> list[Spec]:
     """The loss and the settings behind it. The Fit view leaves out those that change only descent."""
     descending, penalised = scene.view.mode == "descent", scene.penalties
-    folded = [*_loss(scene), *([] if scene.loss.link else _fields(scene, "log_y")), *penalties]
+    folded = [*_loss(scene), *penalties]
     if penalised or descending:
         folded = [*_fields(scene, "standardize"), *folded, *_fields(scene, "average")]
     folded.append(control(scene, "test", blank="0"))
@@ -49,8 +50,7 @@ def _basis(scene: Scene) -> list[Spec]:
 
 
 def _network(scene: Scene) -> list[Spec]:
-    folded = [*_loss(scene), *([] if scene.loss.link else _fields(scene, "log_y"))]
-    folded += [control(scene, name, blank="0") for name in ("ridge", "test")]
+    folded = [*_loss(scene), *(control(scene, name, blank="0") for name in ("ridge", "test"))]
     own = [
         holder("row", "", _fields(scene, "layers", "units")),
         control(scene, "activation", kind="segments"),

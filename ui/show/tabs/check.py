@@ -88,7 +88,7 @@ def _finding(found: Diagnostics, fit: Fit, rows: Indices) -> tuple[str, int | No
 
 def _reading(found: Diagnostics, fit: Fit) -> list[str]:
     lines = []
-    if not fit.loss.link and not fit.passes_through_all:
+    if fit.loss.noise.is_additive and not fit.passes_through_all:
         lines.append("A pattern in the residuals means that the model misses something.")
         if np.isfinite(found.standardized).any():
             lines.append("Normal noise follows the Q-Q line.")

@@ -151,7 +151,7 @@ def _inverses(experiment: Experiment, curves: list[BestCurve], asked: tuple[floa
     """Sentences for one y, and otherwise a table."""
     x, lines, rows = experiment.scene.points.names[0], [], []
     name = f"{interval_name(curves, 'inverse')} interval"
-    basis = "" if experiment.scene.loss.link else ", if that y is one new measurement"
+    basis = ", if that y is one new measurement" if experiment.scene.loss.noise.is_additive else ""
     for curve in curves if asked else []:
         try:
             answers = crossings_of(experiment, curve, asked)

@@ -115,7 +115,7 @@ def _about_intervals(experiment: Experiment, fits: list[Result]) -> list[str]:
     if any(each.lacks_an_end for each in every) and not experiment.dragging:
         explained.append("… is an end that was not found: the value is barely fixed, or there are too many.")
     if any(fit.approximate for fit in fits):
-        explained.append("Intervals aim at 95%, but may miss that with this loss and this many points.")
+        explained.append("Intervals aim at 95%, but may miss that with this loss, so few points or so faint a curve.")
     return [*explained, *lacking[:3]]
 
 
@@ -149,7 +149,7 @@ def _tests(scene: Scene, fits: list[Result]) -> list[Spec]:
     pick = scene.points.pick
     is_even = pick.sigma is None and pick.x_sigma is None and not pick.rule
     noise = "of even spread" if is_even else "that follows the error bars"
-    assumed = "independent rows" if scene.loss.link else f"independent noise {noise}"
+    assumed = f"independent noise {noise}" if scene.loss.noise.is_additive else "independent rows"
     explained = f"The standard error is how much a value would vary in a repeat, given {assumed}."
     if t := names.get("t"):
         explained += f" {t} is value ÷ error, and p is how often a true 0 would give one as large."
