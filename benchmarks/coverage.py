@@ -84,6 +84,9 @@ TWO_PEAKS = Curve(
     core.Peaks(2).derived["area2"],
     (0, 10),
 )
+UNSATURATED = Curve("Vmax*t/(Km + t)", {"Vmax": 20, "Km": 40}, "Km", "Vmax", (0.75, 6))
+PEAK = Curve("A*exp(-(t - m)^2/(2*s^2)) + C", {"A": 1, "m": 4, "s": 0.8, "C": 0}, "m", "2.355*s", (0, 10))
+WAVE = Curve("A*sin(w*t + p) + C", {"A": 1, "w": 1.5, "p": 0.3, "C": 0}, "w", "A", (0, 10))
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,8 @@ class Case:
     """For `Regression` or `Model`."""
     x_sd: float = 0.0
     """The error of each x, which the fit is told of."""
+    searched: bool = False
+    """Whether the fit comes from the search. A start at the truth is quicker, but meets no rival minimum."""
 
     def _sd(self, mean: Array) -> Array:
         return self.share * mean if self.share else np.full(mean.shape, self.sd)
@@ -116,7 +121,8 @@ class Case:
                 if curve.is_basis:
                     fit = core.Regression(x, y, **settings).solve()
                 else:
-                    fit = core.Model(x, y, curve.formula, names=["t"], **settings).solve(curve.truth)
+                    model = core.Model(x, y, curve.formula, names=["t"], **settings)
+                    fit = model.solve(None if self.searched else curve.truth)
             except core.InputError:
                 continue
             if not fit.no_errors_because:
@@ -129,7 +135,9 @@ class Case:
         mean = np.full(_NEW_POINTS, curve.at(curve.formula, place))
         for fit in self.fits(runs):
             promises.append([not fit.is_approximate(name) for name in KINDS.values()])
-            ends = [fit.derive(text)[-2:] for text in (curve.coefficient, curve.derived)]
+            ends = np.array([fit.derive(text)[-2:] for text in (curve.coefficient, curve.derived)])
+            # An end that was not found is shown as "…", and rules nothing out.
+            ends = np.where(np.isnan(ends), [-np.inf, np.inf], ends)
             lows, highs = np.array([*ends, *fit.bands(place)]).T
             truths = [curve.at(curve.coefficient), curve.at(curve.derived), mean[0]]
             new = curve.at(curve.formula, rng.normal(place, self.x_sd, _NEW_POINTS)) if self.x_sd else mean
@@ -299,6 +307,10 @@ def _cases() -> Iterator[Case]:
         "Two decays, shared C", DECAY, np.repeat(_even(DECAY, 7), 2), factors=(1, 0.5), shared=("C",)
     )
     yield Case("Two overlapping peaks: place and area", TWO_PEAKS, _even(TWO_PEAKS, 60), sd=0.4)
+    yield Case("Km far beyond the largest x", UNSATURATED, _even(UNSATURATED, 8), sd=0.5, searched=True)
+    for name, curve, noises in (("Peak", PEAK, (0.3, 0.1)), ("Sine", WAVE, (0.7, 0.3))):
+        for sd in noises:
+            yield Case(f"{name}, noise of {sd:.0%} of its height", curve, _even(curve, 14), sd, searched=True)
 
 
 CASES = list(_cases())

@@ -44,8 +44,8 @@ def cooks_distances(standardized_residuals: Array, leverage: Array, rank: int) -
 def least_signal(fit: Estimate, triangle: Array) -> float:
     """How far the faintest part of a formula stands out of the noise, in standard errors.
 
-    In A·g(x, θ), θ means nothing at A = 0 (Davies, 1977). So for each θ this is how far the multiples must move,
-    with every θ held, to bring ∂f/∂θ to 0. `triangle` is the root of the inverse covariance.
+    In A·g(x, θ), θ means nothing at A = 0 (Davies, 1977). For each θ, this is how far the multiples must
+    move to bring ∂f/∂θ to 0, with every θ held. `triangle` is the root of the inverse covariance.
     """
     multiples = fit.model.multiples
     if multiples.all() or not multiples.any():

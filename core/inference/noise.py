@@ -68,7 +68,7 @@ class Noise:
         return None if fit.sigma is None else 1 / fit.sigma
 
     def of_measurements(self, fit: "Estimate", outputs: Array, y: Array) -> Array | float:
-        """On the link's scale, the noise of one measurement that came out as each y, in units of `scatter`."""
+        """On the link's scale, the noise of a measurement that came out as each y, over `scatter`."""
         return 1.0
 
     def residual_name(self, data: Data) -> str:

@@ -305,28 +305,37 @@ def profile(
             w[at], steps[at] = (start := ends[at].aim(refitted, float(costs[at]))), 0
             costs[at] = costs[at] if start is refitted else ends[at].inside[2] ** 2
     found = values + units * [end.found for end in ends]
-    blocked: Flags = np.array([end.blocked for end in ends])
-    furthest = np.array([end.inside[0] for end in ends])
+    furthest, blocked = np.array([end.inside[0] for end in ends]), np.array([end.blocked for end in ends])
     if blocked.any():
         found[blocked] = _at_edge(refit, furthest[blocked], which[blocked], units[blocked])
-    # As in `canonical`, a formula's own parameters are taken to be positive rather than negative.
-    ran_off = (furthest / fit.working > _RAN_OFF) & np.isinf(found)[:, None]
-    if len(at := np.flatnonzero((ran_off & (fit.working < 0) & ~fit.model.multiples).any(axis=1))):
-        beyond, costs = _beyond_infinity(refit, np.where(ran_off, -furthest, furthest)[at], which[at])
-        at = at[(costs < criticals[at] ** 2) & ((beyond - values[at]) * units[at] < 0)]
-        found[at ^ 1] = -found[at]  # The other end of the same interval.
+    if len(at := np.flatnonzero(np.isinf(found))):
+        back = at[_comes_back(refit, furthest[at], which[at], criticals[at])]
+        found[back ^ 1] = -found[back]  # The other end of the same interval.
+        if refit.limits is not None:  # Where q is linear, it can go no further than its weights.
+            room = np.where(gradients * units[:, None] > 0, *refit.limits[::-1]) - fit.working
+            stop = values + np.where(gradients == 0, 0, gradients * room).sum(axis=1)
+            found = np.where(
+                np.isinf(found) & (functions(furthest, which)[1] == gradients).all(1), stop, found
+            )
     return np.asarray(found.reshape(-1, 2))
 
 
-def _beyond_infinity(refit: _Refit, w: Array, which: Indices) -> tuple[Array, Array]:
-    """q and its profile's D near `w`, where the weights that ran off have come back with the other sign.
+def _comes_back(refit: _Refit, w: Array, which: Indices, criticals: Array) -> Flags:
+    """Whether each interval that runs off through `w` goes on from the opposite infinity.
 
-    Points that are nearly straight allow a Km or a time constant of −1000 as well as one of +1000.
+    Points that are nearly straight allow a Km of +1000 as well as one of −1000. As in `canonical`, a
+    nonlinear parameter is taken to be positive rather than negative, so only a negative one is followed.
     """
-    values, costs = refit.functions(w, which)[0], refit.deviance(w)
-    for _ in range(_STEPS_AT_ONE_VALUE // 2):
-        w, costs = refit.step(w, which, values, costs)
-    return values, costs
+    fit = refit.deviance.fit
+    ran_off = w / fit.working > _RAN_OFF
+    back = np.asarray((ran_off & (fit.working < 0) & ~fit.model.multiples).any(axis=1))
+    if back.any():
+        left, w, which = w[back], np.where(ran_off, -w, w)[back], which[back]
+        values, costs = refit.functions(w, which)[0], refit.deviance(w)
+        for _ in range(_STEPS_AT_ONE_VALUE // 2):
+            w, costs = refit.step(w, which, values, costs)
+        back[back] = (costs < criticals[back] ** 2) & (values * refit.functions(left, which)[0] < 0)
+    return back
 
 
 def _at_edge(refit: _Refit, w: Array, which: Indices, units: Array) -> Array:

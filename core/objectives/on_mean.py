@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..inference.noise import Noise
 from ..lazy import lazy
 from ..link_functions import IDENTITY
 from ..losses import Loss
@@ -32,6 +33,10 @@ class OnMean(Loss):
     @property
     def score_name(self) -> str:
         return self.inner.score_name
+
+    @property
+    def noise(self) -> Noise:
+        return self.inner.noise
 
     @lazy
     def link_at(self) -> Callable[[Array], tuple[Array, Array, Array]]:

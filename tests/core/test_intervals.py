@@ -12,6 +12,7 @@ import core
 from benchmarks.coverage import CASES, HIGHEST, LOWEST
 from core import InputError, Model, Regression
 from core.budget import Budget
+from core.inference.diagnostics import least_signal
 
 HILL = "E0 + (Emax - E0)/(1 + (EC50/x)^hill)"
 DOSES = np.repeat(np.geomspace(0.01, 100, 8), 3)
@@ -95,6 +96,50 @@ def test_a_slope_does_not_jump_across_zero_to_the_mirror_image_of_the_fit():
         return p[0] + p[1] * DOSES**slope.low - y
 
     assert rise_at(misses, [0, 1], fit) == approx(stats.f.ppf(0.95, 1, 20), rel=1e-5)
+
+
+def test_a_negative_km_does_not_rule_out_a_large_one():
+    x = np.arange(1.0, 9)
+    y = noisy(20 * x / (40 + x), 0.4, seed=0)
+    y += 0.012 * x**2 - 0.06 * x  # Which bends it the wrong way.
+    fit = Model(x, y, "Vmax*x/(Km + x)").solve()
+    assert fit["Km"].value < 0 and rise_at(lambda v: v * x / (500 + x) - y, [100], fit) < stats.f.ppf(
+        0.95, 1, 6
+    )
+    assert fit.intervals().tolist() == [[-math.inf, math.inf]] * 2
+    bent = Model(x, noisy(5 * x / (12 - x), 0.1), "Vmax*x/(Km + x)").solve()
+    assert -13 < bent["Km"].low < bent["Km"].high < -11
+
+
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize("seed", [5, 14, 32])
+def test_a_width_stays_on_its_side_of_zero(seed, side):
+    x = np.linspace(0, 10, 14)
+    y = noisy(np.exp(-((x - 4) ** 2) / 1.28), 0.3, seed)
+    fit = Model(x, y, "A*exp(-(x - m)^2/(2*s^2)) + C", start={"s": side}).solve()
+    near, far = (side * np.array(fit["s"][-2:]))[::side]
+    assert not near < 0 and far > 0.8 and fit.is_approximate()
+
+
+def test_a_fit_is_approximate_where_its_faintest_part_is_within_three_critical_values_of_nothing():
+    x, said = np.linspace(0, 10, 40), []
+    for height in (0.2, 0.3, 0.45, 0.6, 2):
+        y = noisy(50 + 9 * x + height * np.exp(-((x - 4) ** 2)), 0.1)
+        fit = Model(x, y, "a + b*x + A*exp(-(x - m)^2)").solve({"a": 50, "b": 9, "A": height, "m": 4})
+        held = Regression(np.column_stack([x, np.exp(-((x - fit["m"].value) ** 2))]), y).solve()
+        signal = held.t_values[2] * held.residual_sd / fit.residual_sd
+        assert least_signal(fit, fit.triangle / fit.residual_sd) == approx(signal)
+        said.append(fit.is_approximate())
+        assert said[-1] == (signal < 3 * stats.t.ppf(0.975, 36))
+    assert said[0] and not said[-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "runs", "called"), [("Km far", 40, True), ("Sine, noise of 70%", 12, False)]
+)
+def test_weak_data_is_covered_or_called_approximate(name, runs, called):
+    shares, promised, _ = next(case for case in CASES if case.name.startswith(name)).coverage(runs)
+    assert promised[0] == called and (shares[:2].min() >= 0.9 or not called)
 
 
 def test_bounds_hold_in_every_refit():

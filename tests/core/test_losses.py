@@ -15,8 +15,6 @@ from core.optimizers import Stepped
 class Pinball(core.Loss):
     """Without a key, it stays out of the registry."""
 
-    cornered = True
-
     def value(self, output, y):
         return self.slope(output, y) * (output - y)
 
@@ -29,8 +27,6 @@ class Pinball(core.Loss):
 
 @dataclass(frozen=True)
 class Poisson(core.Loss):
-    of_residual = False
-
     def value(self, output, y):
         return np.exp(output) - y * output
 

@@ -10,6 +10,7 @@ import statsmodels.api as sm
 from pytest import approx
 
 import core
+from core.inference.noise import DispersedNoise
 from tests.stage import Page
 from ui.exports.catalogue import EXPORTS, export
 from ui.links.picks import only_what_is_used
@@ -100,12 +101,15 @@ def test_counts_are_fitted_by_their_mean(formula):
 
 
 @pytest.mark.parametrize("formula", [False, True])
-def test_a_new_loss_is_one_short_class(monkeypatch, formula):
+@pytest.mark.parametrize("scale", [1.0, None], ids=["exponential", "gamma"])
+def test_a_new_loss_is_one_short_class(monkeypatch, formula, scale):
     monkeypatch.setitem(core.LOSSES, "waits", None)  # So that it is taken out again.
 
     @dataclass(frozen=True)
-    class Exponential(core.Loss):
-        key, name, idea, link = "waits", "Exponential", "For waiting times.", "exp"
+    class Gamma(core.Loss):
+        key, name, idea, link = "waits", "Gamma", "For waiting times.", "exp"
+        if scale is None:
+            noise = DispersedNoise()
 
         def value(self, output, y):
             return output + y * np.exp(-output)
@@ -119,15 +123,22 @@ def test_a_new_loss_is_one_short_class(monkeypatch, formula):
     waits = np.array([9.1, 3.2, 7.5, 1.1, 2.9, 0.4, 0.9, 0.05])
     page = page_with(waits, "waits", **({"model": "exp(a + b*x)"} if formula else {}))
     peer = sm.GLM(waits, sm.add_constant(DOSES), sm.families.Gamma(sm.families.links.Log()))
-    peer, fit = peer.fit(scale=1.0, tol=1e-14), page.session.experiment().fit
+    peer, fit = peer.fit(scale=scale, tol=1e-14, use_t=not scale), page.session.experiment().fit
     assert fit.coefficients == approx(peer.params, rel=1e-6)
     assert fit.standard_errors == approx(peer.bse, rel=1e-6)
-    assert (fit.deviance, fit.aic) == approx((peer.deviance, peer.aic))
+    assert fit.p_values == approx(peer.pvalues, rel=1e-5)
+    assert (fit.deviance, fit.dispersion) == approx((peer.deviance, peer.pearson_chi2 / 6))
+    assert fit.aic == approx(peer.aic) if scale else fit.why_not("aic")
     assert fit.mean_absolute_error == approx(np.abs(peer.resid_response).mean())
     assert fit.r_squared == approx(1 - np.mean(peer.resid_response**2) / waits.var())
-    phi = sm.add_constant(DOSES)
-    margin = 1.959963985 * np.sqrt(np.diag(phi @ peer.cov_params() @ phi.T))
+    phi, critical = sm.add_constant(DOSES), (peer.conf_int()[0, 1] - peer.params[0]) / peer.bse[0]
+    margin = critical * np.sqrt(np.diag(phi @ peer.cov_params() @ phi.T))
     assert fit.bands(DOSES)[0] == approx(peer.fittedvalues * np.exp([-margin, margin]), rel=1e-6)
-    assert fit.inverse(peer.fittedvalues[3])[0].x == approx(4)
+    (found,) = fit.inverse(peer.fittedvalues[3])
+    assert found.x == approx(4)
+    assert [fit.bands(found.low)[0][0], fit.bands(found.high)[0][1]] == approx([peer.fittedvalues[3]] * 2)
+    if formula:  # A profile's end raises the deviance by t² dispersions.
+        held = sm.GLM(waits, np.ones(8), peer.family, offset=fit["b"].high * DOSES).fit(tol=1e-14)
+        assert (held.deviance - peer.deviance) / peer.scale == approx(critical**2, rel=1e-4)
     assert "exp(" in result_of(page).equation and "loss=waits" in page.address
     check_everywhere(page, peer.fittedvalues)

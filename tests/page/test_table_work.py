@@ -202,12 +202,20 @@ def test_computed_columns_follow_edits_and_carry_bars():
     assert points(page).names == ("L (m)", "T^2")
     assert points(page).table[:, 1] == pytest.approx(time**2 / 100)
     assert points(page).sigma == pytest.approx(2 * time * bars / 100)
-    assert "T is computed as time/10." in page.show["conditions"]
+    assert "T is computed as ten_swings/10." in page.show["conditions"]
     assert_travels(page)
     page.set("pick.uncomputed", 0)
     assert "Remove T^2 first" in page.session.notice
     page.set("pick.uncomputed", 1), page.set("pick.uncomputed", 0)
     assert points(page).table[:, 1] == pytest.approx(time) and points(page).sigma == pytest.approx(bars)
+
+
+def test_a_column_named_by_its_formula_follows_a_rename():
+    page = opened(SWINGS)
+    typed(page, "pick.computed", "ln(time)"), typed(page, "pick.computed", "T = time/10")
+    page.send({"type": "rename", "column": 1, "name": "period (s)"})
+    assert [each.typed or each.name for each in points(page).pick.computed] == ["ln(period)", "period/10"]
+    assert "Another column" in page.send({"type": "rename", "column": 0, "name": "T"})["notice"]
 
 
 def test_replicates_are_normalised_together():

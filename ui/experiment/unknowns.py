@@ -7,7 +7,7 @@ import numpy as np
 
 from core.data import Data
 from core.inference.inverse import Unknown
-from core.numerics.arrays import Array, Indices
+from core.numerics.arrays import Indices
 from ui.experiment.curves import BestCurve
 from ui.experiment.experiment import Experiment
 from ui.scene.points import Points

@@ -52,9 +52,7 @@ def predictions_csv(experiment: Experiment) -> Iterator[bytes]:
         values[0, known] = curve_values(curves, experiment, rows[known])
         if runs and known.any():
             outputs = problem.predict([run.path[-1] for run in runs], experiment.rows.inputs(rows[known]))
-            values[1:, known] = (
-                np.exp(outputs) if experiment.rows.log_y else problem.row_loss.predict(outputs)
-            )
+            values[1:, known] = experiment.link.inverse(outputs)
         if problem.classes:
             y = np.select([y == label for label in problem.classes], [0.0, 1.0], np.nan)
         return [*([values[0], y - values[0]] if curves else []), *values[1:]]

@@ -1,5 +1,6 @@
 """What a scene keeps of its typed model and its view, on other columns or another table."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,8 +11,10 @@ from core.bases import Terms
 from core.formula.names import input_spellings, plain_names, read_formula, read_terms
 from core.formula.notation import without_left_side
 from core.formula.parser import respelled, tokens
+from ui.scene.pick import Computed
 from ui.scene.points import Points
 from ui.scene.scene import Scene, View
+from ui.scene.sheet import MAX_NAME
 
 _OF_X_ALONE = {"log_across", "predict", "derived", "x_label", "x_from", "x_to"}
 _OF_Y_ALONE = {"log_up", "inverse", "derived", "y_label", "y_from", "y_to"}
@@ -66,13 +69,13 @@ def with_column_name(scene: Scene, at: int, name: str) -> Scene:
         raise InputError("The table has no such column.")
     if name == sheet.names[at]:
         return scene
-    if not name or name in sheet.names:
+    if not name or name in (*sheet.names, *(each.name for each in scene.points.pick.computed)):
         raise InputError(f"Another column is called “{name}”." if name else "A column needs a name.")
     columns = [replace(old, name=name) if place == at else old for place, old in enumerate(sheet.columns)]
     sheet = replace(sheet.edited(columns), reading=sheet.reading)
 
     def renamed(old: Scene) -> Scene:
-        points = Points(sheet, old.points.pick)
+        points = _with_sources_renamed(old.points, Points(sheet, old.points.pick))
         new = replace(with_inputs_renamed(old, points), points=points)
         if old.kind == "model" and (before := _parameters(old)) and _parameters(new) != before:
             raise InputError(f"“{name}” would be mistaken for a name in the formula. Choose another.")
@@ -80,6 +83,22 @@ def with_column_name(scene: Scene, at: int, name: str) -> Scene:
 
     pins = tuple(renamed(scene.pinned(place)).as_pin() for place in range(len(scene.pins)))
     return replace(renamed(scene), pins=pins)
+
+
+def _with_sources_renamed(old: Points, new: Points) -> Points:
+    """A computed column's formula, which may also be its name, calls the columns what they are called now."""
+
+    def word(found: re.Match[str]) -> str:
+        at = old.spellings.get(found[0])
+        if at is None or new.spellings.get(found[0]) == at:
+            return found[0]
+        return new.spelling(at) or new.column(at).name
+
+    def written(own: Computed) -> Computed:
+        text = re.sub(r"\w+", word, own.typed or own.name)
+        return own._replace(typed=text) if own.typed else own._replace(name=text[:MAX_NAME])
+
+    return new.picked(computed=tuple(map(written, new.pick.computed))) if new.pick.computed else new
 
 
 def _parameters(scene: Scene) -> tuple[str, ...]:

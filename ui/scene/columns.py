@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from core import InputError
 from core.formula.columns import computed, computing_work
+from core.formula.names import input_spellings
 from core.lazy import lazy
 from core.numerics.arrays import Array, Flags, Indices
 from ui.scene.pick import (
@@ -20,6 +21,7 @@ from ui.scene.pick import (
     Pick,
     computed_index,
     computed_place,
+    is_carried,
     variable,
 )
 from ui.scene.sheet import MAX_NAME, MAX_POINTS, Column, Sheet
@@ -168,6 +170,21 @@ class Columns:
         for index, each in enumerate(pick.computed):
             places += [computed_place(index), *([computed_place(index) - 1] if each.bars else [])]
         return {at: self.column(at) for at in places}
+
+    @lazy
+    def spellings(self) -> dict[str, int]:
+        """The names that a formula can use. Neither "± T" nor "1/T" may pass for T."""
+        unnamed = {computed_place(index) for index, each in enumerate(self.pick.computed) if not each.typed}
+        names = {
+            at: each.name.replace("±", "err ")
+            for at, each in self.choices.items()
+            if not (each.labels or is_carried(at) or at in unnamed)
+        }
+        return {word: [*names][at] for word, at in input_spellings([*names.values()]).items()}
+
+    def spelling(self, at: int) -> str:
+        """The shortest for this column. Empty if it has none."""
+        return next((word for word, place in reversed(self.spellings.items()) if place == at), "")
 
     @lazy
     def outside(self) -> Flags:

@@ -17,7 +17,6 @@ from ui.scene.pick import (
     Computed,
     computed_index,
     computed_place,
-    is_carried,
     sources,
     variable,
 )
@@ -124,7 +123,7 @@ def left_side_of(scene: Scene, text: str) -> str:
     points = scene.points
     try:
         inputs = {*input_spellings(points.names[:-1]), *plain_names(points.inputs)}
-        return left_formula(text, inputs, {"y", *_spellings(points)})
+        return left_formula(text, inputs, {"y", *points.spellings})
     except InputError:  # The fit says what is wrong with it.
         return ""
 
@@ -152,23 +151,12 @@ def _measured_y(points: Points) -> int:
     return reads[0] if len(reads) == 1 else pick.y
 
 
-def _spellings(points: Points) -> dict[str, int]:
-    """The names that a formula can use. Neither "± T" nor "1/T" may pass for T."""
-    unnamed = {computed_place(index) for index, each in enumerate(points.pick.computed) if not each.typed}
-    names = {
-        at: each.name.replace("±", "err ")
-        for at, each in points.choices.items()
-        if not (each.labels or is_carried(at) or at in unnamed)
-    }
-    return {word: [*names][at] for word, at in input_spellings([*names.values()]).items()}
-
-
 def _computing(
     points: Points, name: str, text: str, y: int, is_left_side: bool = False
 ) -> tuple[Points, int]:
     """With a column for the formula `text`, and its place. The name y stands for the column `y`."""
     pick = points.pick
-    spelled = _spellings(points)
+    spelled = points.spellings
     roles = dict(zip(plain_names(points.inputs), pick.x, strict=True)) | {"y": y, "row": ROW_NUMBER}
     known = roles | spelled | ({"y": y} if spelled.get("y") == STACKED else {})
     folded = {word.lower(): at for word, at in reversed(known.items())}
@@ -188,9 +176,7 @@ def _computing(
         at = known[token.text] if token.text in known else folded[token.text.lower()]
         formula = respelled(formula, [token], variable(at))
         if token.text not in spelled:
-            shown = respelled(
-                shown, [token], next((w for w in reversed(spelled) if spelled[w] == at), token.text)
-            )
+            shown = respelled(shown, [token], points.spelling(at) or token.text)
     if not found:
         raise InputError("A computed column needs at least one of the table's columns in its formula.")
     computed(

@@ -61,12 +61,12 @@ class Figure:
 
 def quality_figures(experiment: Experiment, fit: Fit) -> list[Figure]:
     wanted = dict(_OF_CLASSES if fit.loss.gives_probability else _OF_AMOUNTS)
-    if fit.loss.link and not fit.data.classes:
+    if fit.loss.noise.is_additive:
+        wanted |= _OF_ROBUST_LOSSES if fit.loss.noise.limits_pull else {}
+        if fit.data.has_bars:
+            wanted |= _OF_ERROR_BARS | (_OF_KNOWN_NOISE if fit.data.absolute else {})
+    elif not fit.data.classes:
         wanted = {key: wanted[key] for key in ("r_squared", "rmse", "log_loss") if key in wanted} | _OF_COUNTS
-    if fit.loss.noise.limits_pull:
-        wanted |= _OF_ROBUST_LOSSES
-    if fit.data.has_bars and not fit.loss.link:
-        wanted |= _OF_ERROR_BARS | (_OF_KNOWN_NOISE if fit.data.absolute else {})
     if not fit.centred and "r_squared" in wanted:
         wanted["r_squared"] = "R² (uncentred)", "The share of {y}’s size, from 0, that is explained."
     fitted = "ln y" if experiment.rows.log_y else "y"

@@ -115,7 +115,7 @@ def _about_intervals(experiment: Experiment, fits: list[Result]) -> list[str]:
     if any(each.lacks_an_end for each in every) and not experiment.dragging:
         explained.append("… is an end that was not found: the value is barely fixed, or there are too many.")
     if any(fit.approximate for fit in fits):
-        explained.append("Intervals aim at 95%, but may miss that with this loss, so few points or so faint a curve.")
+        explained.append("Intervals aim at 95%, but may miss it with this loss, few points or a faint curve.")
     return [*explained, *lacking[:3]]
 
 
