@@ -29,7 +29,7 @@ class Program:
     def __init__(self, formulas: Sequence["Node"]) -> None:
         self.variables: dict[str, int] = {}
         self.operations: list[tuple[int, Callable[..., Any], list[int]]] = []
-        self._work_per_value = 0.0
+        self._work_per_value = self._work_per_call = 0.0
         self._slots: list[Any] = []
         by_content: dict[tuple[Any, ...], int] = {}
         slot_of: dict[Node, int] = {}
@@ -47,6 +47,8 @@ class Program:
                 function, work = node.operation
                 self.operations.append((slot, function, parts))
                 self._work_per_value += work
+                # A special function is a long series, each term of which is a call to numpy.
+                self._work_per_call += 1 if work < 0.1 else 600 * work
         self.results = [slot_of[formula] for formula in formulas]
         self._reuse_slots()
 
@@ -64,7 +66,7 @@ class Program:
 
     def work(self, values: float) -> float:
         """Roughly the microseconds that a call takes, where the variables hold so many values."""
-        return len(self.operations) + values * self._work_per_value
+        return self._work_per_call + values * self._work_per_value
 
     def __call__(self, values: Values) -> list[Any]:
         slots = self._slots.copy()

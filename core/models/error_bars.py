@@ -1,6 +1,7 @@
 """Problems whose error bars depend on the fit: those with errors in x, and those with a rule."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -24,7 +25,8 @@ from ..solvers.orthogonal import Distances, moved, orthogonal_minimum, y_bars
 
 _SKETCH_ROWS = 40
 _SETTLED, _MOST_ROUNDS = 1e-9, 80
-_RULE_WORK = 0.1
+_FIRST_ROWS = 20_000
+_RULE_WORK = 0.05
 """Of one row's new bar."""
 
 
@@ -82,18 +84,30 @@ def _settled(problem: Problem, budget: Budget) -> Problem:
 
     The fit then solves Σ (y − f)·∂f/σ(f)² = 0, whose terms have mean 0 at the true weights.
     """
-    share, last = 1.0, np.inf
+    if problem.rows > 2 * _FIRST_ROWS and problem.data.rule and problem.data.rule.form.along == "y":
+        with suppress(InputError):  # Some of the rows bring the bars near.
+            some = problem.with_data(problem.data[:: problem.rows // _FIRST_ROWS | 1])
+            near = Hurry.after(_settled(some, budget.share(0.2))).curve
+            if near and np.isfinite(bars := problem.data.bars_by_rule(problem.x, near(problem.x))).all():
+                problem = problem.with_data(replace(problem.data, sigma=bars))
+    share, last, before = 1.0, np.inf, None
     for _ in range(_MOST_ROUNDS):
         data, fit = problem.data, problem.solve()
         bars = y_bars(data)
         change = np.log(data.bars_by_rule(data.x, fit.fitted) / bars)
-        if (size := float(np.abs(change).max())) < _SETTLED or last <= size < 1e-6:
+        size = float(np.abs(change).max())
+        if size < (_SETTLED if len(data) < _FIRST_ROWS else 1e-6) or last <= size < 1e-6:
             problem.earlier_work = budget.spent
             return problem
         work = problem.work + 1000 + _RULE_WORK * len(data)
         budget.require(work, "Error bars that follow the curve take too long on so many rows.")
-        share, last = share / 2 if size > 0.9 * last else min(1.2 * share, 1), size
-        problem = problem.with_data(replace(data, sigma=bars * np.exp(share * change)))
+        share = share / 2 if size > 0.9 * last else min(1.2 * share, 1)
+        move = share * change
+        if before and size < min(last, 0.2):  # Anderson's acceleration: a secant through the last two rounds.
+            turn = change - before[1]
+            move -= np.clip(change @ turn / (turn @ turn), -5, 5) * (before[0] + share * turn)
+        last, before = size, (move, change)
+        problem = problem.with_data(replace(data, sigma=bars * np.exp(move)))
     raise InputError(
         "Error bars that follow y do not settle, as happens where the curve passes through 0. "
         "Leave out the points near y = 0, or choose another rule."

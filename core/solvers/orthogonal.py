@@ -50,6 +50,7 @@ def _downhill(miss: Callable[[Any, Array], Array], u: Array) -> tuple[Array, Fla
         np.zeros(count),
         np.full(count, np.inf),
     )
+    reach = np.full(count, np.inf)  # Of a step, once one has fallen off the end of the curve.
     for turn in range(60):
         at = slice(None) if len(rows) == count else rows
         tried = u + step
@@ -62,18 +63,21 @@ def _downhill(miss: Callable[[Any, Array], Array], u: Array) -> tuple[Array, Fla
             turning = 3 * np.abs(bend) > np.maximum(np.abs(slope), 0.1)
         cost, variance = e * e + tried * tried, 1 + slope * slope
         newton = -(e * slope + tried) / np.maximum(variance + e * bend, variance / 4)
-        last = np.clip(newton, -1e-4, 1e-4)  # A step this short needs no trial.
+        # A step this short needs no trial, unless it may cross the edge.
+        last = np.where(np.isnan(below + above), 0, np.clip(newton, -1e-4, 1e-4))
         stretch = np.sqrt(1 + (slope + bend * last) ** 2)
         now = [tried + last, (e - slope * tried - bend * last * (tried + last / 2)) / stretch, stretch]
         better = (cost <= lowest) | (turn == 0)
         if better.all():
-            found[:, at], u, lowest, step = now, tried, cost, newton
+            found[:, at], u, lowest, wanted = now, tried, cost, newton
         else:
             found[:, rows[better]] = np.array(now)[:, better]
             u, lowest = np.where(better, tried, u), np.where(better, cost, lowest)
-            step = np.where(better, newton, step / 4)
-            # Where a trial fell off the curve, its end may be nearest, and ρ is not the tangent's distance.
-            off = np.isnan(cost) & (lowest > u * u) & np.isfinite(lowest)
+            wanted = np.where(better, newton, np.where(np.isnan(cost), step, step / 4))
+            reach = np.where(np.isnan(cost), np.abs(step), reach)
+        step = np.clip(wanted, -(reach := reach / 2), reach)
+        # The end of the curve may be nearest. Then ρ is not the distance to the tangent.
+        if (off := (np.abs(wanted) > reach) & (lowest > u * u)).any():
             distance, end = np.sqrt(lowest[off]), u[off]
             ratio = distance / np.sqrt(lowest[off] - end * end)
             found[:, rows[off]] = end, np.copysign(distance, found[1, rows[off]]), ratio
@@ -81,7 +85,7 @@ def _downhill(miss: Callable[[Any, Array], Array], u: Array) -> tuple[Array, Fla
         if not len(going):
             break
         if len(going) < len(rows):
-            rows, u, step, lowest = rows[going], u[going], step[going], lowest[going]
+            rows, u, step, lowest, reach = (each[going] for each in (rows, u, step, lowest, reach))
     return found, turning
 
 

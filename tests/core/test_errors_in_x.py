@@ -188,5 +188,5 @@ def test_a_point_may_be_nearest_to_the_end_of_the_curve():
 
     direct = minimize(total, np.r_[3, 0.5, x**0.5], bounds=[(0, 9), (0.1, 2), *[(0, 9)] * 8], tol=1e-14)
     fit = core.Model(x, y, "a*x^b", sigma=np.full(8, 0.3), x_sigma=np.full(8, 0.1)).solve()
-    np.testing.assert_allclose(fit.coefficients, direct.x[:2], rtol=3e-3)
-    assert fit.sse == pytest.approx(direct.fun, rel=1e-2)
+    np.testing.assert_allclose(fit.coefficients, direct.x[:2], rtol=1e-4)
+    assert fit.sse == pytest.approx(direct.fun, rel=1e-4)
