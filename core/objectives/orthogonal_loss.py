@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..losses import Squared
-from ..numerics.arrays import BLOCK_ROWS, Array, Indices, finite, length
+from ..numerics.arrays import Array, Indices, finite, length
 from ..solvers.orthogonal import Distances
 from .summed_loss import RowIndex, SummedLoss
 
@@ -15,10 +15,10 @@ class OrthogonalLoss(SummedLoss):
     """A row's output is −ρ, and its y is 0. `whole` is the loss as a multiple of the mean over the rows."""
 
     curved = True
-    block = most_outputs = BLOCK_ROWS
 
     def __init__(self, distances: Distances, average: bool, whole: float) -> None:
         model, rows = distances.model, len(distances)
+        self.block = self.most_outputs = distances.block
         super().__init__(model, Squared(), rows, whole / rows, average)
         self.distances, self.model, self.whole, self.y = distances, model, whole, np.zeros(rows)
 

@@ -14,6 +14,7 @@ import numpy as np
 from ..budget import Budget
 from ..data import Data
 from ..formula import Node
+from ..lazy import lazy
 from ..models.curve import Curve
 from ..models.predictor import Predictor
 from ..models.rows import Rows
@@ -130,6 +131,11 @@ class Distances:
         """Roughly the microseconds that so many distances take, with their slopes."""
         return 350 + 40 * self.model.size + values * distance_work(self.model.size)
 
+    @property
+    def block(self) -> int:
+        """Large for a small model, since each block waits for its slowest row."""
+        return BLOCK_ROWS * (4 if self.model.size <= 8 else 1)
+
     def _paired(self, w: Array) -> tuple["Distances", Indices]:
         """A row for each pair of a point of weights and a row, and the point that each has."""
         points, rows = np.divmod(np.arange(w.size // w.shape[-1] * len(self)), len(self))
@@ -138,8 +144,9 @@ class Distances:
     @np.errstate(all="ignore")
     def nearest(self, w: Array, guess: Array | None = None) -> Nearest:
         """The search starts from each row's x, or from a `guess` at x̂."""
-        if len(self) > BLOCK_ROWS:
-            parts = (self[at].nearest(w, None if guess is None else guess[at]) for at in blocks(len(self)))
+        if len(self) > (block := self.block):
+            pieces = blocks(len(self), block)
+            parts = (self[at].nearest(w, None if guess is None else guess[at]) for at in pieces)
             return Nearest(*(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)))
         (pairs, points), stack = self._paired(w), w.reshape(-1, w.shape[-1])
 
@@ -187,6 +194,10 @@ class _DistanceCurve(Curve):
     """The rows of `Nearest` at the last step."""
     warm: bool = field(kw_only=True)
     """Whether each step's search starts from the last. Only short steps can afford to."""
+
+    @lazy
+    def block(self) -> int:
+        return self.distances.block
 
     def work(self, values: float) -> float:
         return self.distances.work(values)

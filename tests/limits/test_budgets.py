@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 import core
-from core.budget import ALLOWED, Budget
+from core.budget import ALLOWED, STAGES, Budget
 from core.descent import follow, plan
 from core.samples import Sample
 from tests.stage import grid, send
 from ui.experiment.budgets import budget_for, past_the_limit, pinned
 from ui.experiment.experiment import Experiment
 from ui.experiment.memo import Memo
+from ui.scene.pick import Computed, computed_place
 from ui.scene.points import Points, sampled
 from ui.scene.scene import Runner, Scene
 from ui.session.session import Session
@@ -140,3 +141,42 @@ def test_a_dear_fit_leaves_less_for_its_runs_pins_and_tabs(monkeypatch):
     roomy = allowed()
     monkeypatch.setitem(ALLOWED, "scene", Experiment(scene).problem.work)
     assert all(less < more for less, more in zip(allowed(), roomy, strict=True))
+
+
+def test_the_stages_of_a_job_stop_together():
+    job = Budget(10).in_stages()
+    for _ in range(5):
+        stage = job.share(0.6)
+        stage.spend(stage.left)
+    assert job.spent == STAGES * 10
+
+
+@pytest.mark.parametrize("pick", [{"rule": "percent", "rule_size": "5"}, {"sigma": 2, "x_sigma": 3}])
+def test_error_bars_that_depend_on_the_fit_follow_a_drag(pick):
+    x = np.linspace(1, 9, 2000)
+    y = (3 + 2 * x) * np.random.default_rng(0).normal(1, 0.05, len(x))
+    table = np.column_stack([x, y, 0.5 + 0 * x, 0.1 + 0 * x])
+    session, _ = opened(Scene(Points.of(table, ("x", "y", "dy", "dx")).picked(x=(0,), y=1, **pick)))
+    before = session.experiment().fit.coefficients
+    for height in (20, 30, 40):
+        assert not send(session, {"type": "point", "row": 4, "at": [1, height]} | HELD)["notice"]
+    held = session.experiment().fit.coefficients
+    send(session, {"type": "release"})
+    exact = Experiment(session.scene).fit.coefficients
+    np.testing.assert_allclose(session.experiment().fit.coefficients, exact, rtol=1e-9)
+    assert np.abs(held - exact).max() < 0.1 * np.abs(before - exact).max()
+
+
+def test_a_rule_goes_with_groups_and_test_rows():
+    x = np.arange(1.0, 41)
+    points = Points.of(np.column_stack([x, 5 + x + np.sin(x), x % 2]), ("x", "y", "site"))
+    scene = Scene(points.picked(x=(0,), y=1, group=2, rule="1/y"), grouping="offset", test=0.3)
+    assert "Test RMSE" in opened(scene)[1]["figure"]
+
+
+def test_picks_of_a_large_sheet_share_their_computed_columns():
+    halved = Computed("half", "c1/2")
+    points = sampled(Sample(count=20_000)).picked(computed=(halved,), y=computed_place(0))
+    assert points.picked(left_out=(3,)).column(points.pick.y) is points.column(points.pick.y)
+    with pytest.raises(core.InputError, match="too much to compute"):
+        sampled(Sample(count=400_000)).picked(computed=(halved,) * 12)

@@ -7,9 +7,9 @@ import math
 from contextlib import suppress
 
 from core import InputError
-from core.budget import ALLOWED, STAGES, Budget, Job, columns_work, fit_work, search_work
+from core.budget import ALLOWED, Budget, Job, columns_work, fit_work, search_work
 from core.models.named_curves import read_model
-from ui.experiment.curves import solved_groups
+from ui.experiment.curves import solved_groups, work_on
 from ui.experiment.experiment import Experiment
 from ui.experiment.runs import after_fitting
 from ui.scene.curves import shared_names
@@ -119,14 +119,6 @@ def _most_for_pin(scene: Scene) -> float:
         searches = (1 if scene.loss.least_squares else 1.5) * (2 if scene.grouping == "separate" else 1)
         return work + searches * search_work(_size(scene))
     return work if scene.loss.least_squares else max(work, ALLOWED["minimum"] * _PIN_SHARE)
-
-
-def work_on(experiment: Experiment) -> float:
-    """What its fit took or, if there is none, the most that the attempt may have."""
-    try:
-        return experiment.problem.work + experiment.problem.earlier_work
-    except InputError:
-        return STAGES * ALLOWED["search"] * experiment.rows.effort
 
 
 def _work_of(experiment: Experiment) -> float:

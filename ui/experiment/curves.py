@@ -7,10 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import Fit, InputError
-from core.budget import Budget
+from core.budget import ALLOWED, STAGES, Budget
 from core.inference.inverse import Crossing
+from core.models.formula import FormulaModel
 from core.numerics.arrays import Array, Indices
 from ui.experiment.experiment import Experiment
+
+_PLACES_FOR_A_Y = 600
+"""At which a curve and its band are worked out, to find two crossings and their intervals."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,14 @@ def problem_curves(experiment: Experiment) -> list[BestCurve]:
     return [BestCurve(fit, at, rows.points.group_names[at]) for at in fitted]
 
 
+def work_on(experiment: Experiment) -> float:
+    """What its fit took or, if there is none, the most that the attempt may have."""
+    try:
+        return experiment.problem.work + experiment.problem.earlier_work
+    except InputError:
+        return STAGES * ALLOWED["search"] * experiment.rows.effort
+
+
 def solved_groups(experiment: Experiment) -> tuple[list[tuple[str, Experiment]], list[str]]:
     """Each fit by its group's name, and why any other group has none. Raises InputError if none has."""
     if experiment.grouping != "separate":
@@ -72,13 +84,19 @@ def solved_groups(experiment: Experiment) -> tuple[list[tuple[str, Experiment]],
         return [("", experiment)], []
     if not experiment.by_group:
         experiment.rows.training()  # It says why there are no points.
-    solved, faults = [], []
-    for name, alone in experiment.by_group:
+    solved, faults, budget = [], [], Budget.of("scene").share(0.8)
+    for at, (name, alone) in enumerate(experiment.by_group):
+        if not budget.covers(budget.spent / max(at, 1)):
+            faults.append(
+                f"{name} has no fit. With so many rows or parameters, no more groups can be fitted."
+            )
+            continue
         try:
             alone.problem.solve()
             solved.append((name, alone))
         except InputError as error:
             faults.append(f"{name} has no fit. {error}")
+        budget.spend(work_on(alone) if len(alone.rows.train) > 3 else 0)
     if not solved:
         raise InputError(faults[0])
     return solved, faults
@@ -111,7 +129,15 @@ def curve_values(curves: list[BestCurve], experiment: Experiment, rows: Indices)
 
 
 def crossings_of(experiment: Experiment, curve: BestCurve, y: tuple[float, ...]) -> list[list[Crossing]]:
-    return experiment.memo.get(("crossings", curve.group), (curve, y), lambda: curve.inverses(y))
+    def read() -> list[list[Crossing]]:
+        fit, curves = curve.fit, 1 if curve.group is None else len(experiment.scene.points.group_names)
+        each = fit.model.curve.work(1e4) / 1e4 if isinstance(fit.model, FormulaModel) else fit.size / 30
+        each += fit.size**2 / 15_000
+        if len(y) > (most := Budget.of("readings").count(_PLACES_FOR_A_Y * each * curves, least=4)):
+            raise InputError(f"With a model this large, x can be found for at most {most} values at a time.")
+        return curve.inverses(y)
+
+    return experiment.memo.get(("crossings", curve.group), (curve, y), read)
 
 
 def places_asked(experiment: Experiment) -> Array:

@@ -101,7 +101,12 @@ class Experiment:
         each = self.memo.drafted("group rows", rows, self._group_rows, self.dragging)
         alone = replace(self.scene, grouping="pooled")
         return [
-            (name, self.beside(("group", at), alone, only, only.effort))
+            (
+                name,
+                self.beside(
+                    ("group", at), alone, only, max(len(only.train) / len(rows.train), only.effort / 2)
+                ),
+            )
             for at, (name, only) in enumerate(zip(names, each, strict=True))
             if len(only.train)
         ]
@@ -142,7 +147,7 @@ class Experiment:
             y = test.y if test.totals is None else test.y * test.totals
             sigma = test.sigma
             if rows.rule:
-                sigma = problem.data.bars_by_rule(test.x, self.fit.predict(test.x))
+                sigma = problem.data.bars_by_rule(test.x, self.fit.model.predict(self.fit.working, test.x))
             return Holdout(problem, test.x, y, sigma, totals=test.totals, x_sigma=test.x_sigma)
 
         key = problem.model.identity, problem.classes, rows.rule and self.fit

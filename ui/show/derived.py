@@ -4,8 +4,8 @@ import math
 import re
 
 from core import Fit, InputError
-from core.budget import Budget
 from core.inference.quantities import Quantity, aliases_of
+from ui.experiment.budgets import interval_budget
 from ui.experiment.experiment import Experiment
 from ui.text.counts import listed
 
@@ -34,16 +34,15 @@ def _formulas(typed: str, fit: Fit) -> dict[str, str]:
     return found
 
 
-def own_values(experiment: Experiment, fits: int = 1) -> tuple[tuple[Quantity, ...], str]:
-    """Of one of so many `fits`. If they cannot be worked out, there are none, and a sentence says why."""
+def own_values(experiment: Experiment, whole: Experiment) -> tuple[tuple[Quantity, ...], str]:
+    """Of one of the `whole`'s fits. If they cannot be worked out, there are none, and a sentence says why."""
     typed, fit = experiment.scene.view.derived, experiment.fit
     if not typed:
         return (), ""
 
     def work() -> tuple[tuple[Quantity, ...], str]:
-        budget = Budget.of("drag").share(0.3) if experiment.dragging else Budget.of("intervals")
         try:
-            found = fit.derive_all(_formulas(typed, fit), budget=budget.share(min(4 / fits, 1)))
+            found = fit.derive_all(_formulas(typed, fit), budget=interval_budget(whole, 0.5))
         except InputError as error:
             return (), re.sub(r" \(use [^)]*\)", "", str(error))  # The page lists the names by itself.
         lost = [each.name for each in found if not math.isfinite(each.value)]

@@ -15,6 +15,7 @@ from core.link_functions import LOG
 from core.models.formula_fit import FormulaFit
 from core.models.named_curves import named_curve
 from core.models.peaks import peaks_of
+from ui.experiment.budgets import interval_budget
 from ui.experiment.curves import problem_curves, solved_groups
 from ui.experiment.experiment import Experiment
 from ui.show import sentences
@@ -120,15 +121,15 @@ _MEDIAN_DOSE = "LD50 is the {x} at which the curve is one half."
 def results(experiment: Experiment, profiled: bool = True) -> Results:
     """Raises InputError if there is no fit. Unless `profiled`, a formula's intervals are left as NaN."""
     solved, faults = solved_groups(experiment)
-    fits = []
+    fits, total = [], interval_budget(experiment).total if profiled else 0
     for name, alone in solved:
         key, rough = (alone.fit, alone.problem, name), experiment.dragging
         if profiled and (alone.fit.nearest or not alone.fit.linear):
-            work = partial(_result, name, alone, _interval_budget(alone, len(solved)))
-            fit = alone.memo.drafted("intervals", key, work, rough)
+            work = partial(_result, name, alone, Budget(total))
+            fit = alone.memo.drafted("intervals", (key, total), work, rough)
         else:
             fit = alone.memo.get("result", key, partial(_result, name, alone, Budget(0)))
-        if profiled and (typed := own_values(alone, len(solved))[0]):
+        if profiled and (typed := own_values(alone, experiment)[0]):
             named = [f"{each.name} = {each.formula}." for each in typed if each.name != each.formula]
             derived = [*fit.derived, *(replace(Quantity(each.name, *each[2:]), own=True) for each in typed)]
             fit = replace(fit, derived=derived, definitions=" ".join([fit.definitions, *named]).strip())
@@ -173,13 +174,6 @@ def each_group(experiment: Experiment, fits: list[Result]) -> list[Result]:
         return fits
     every = experiment.scene.points.group_names
     return [replace(_only(fits[0], [name], every, True), group=name) for name in _fitted_groups(experiment)]
-
-
-def _interval_budget(experiment: Experiment, fits: int) -> Budget:
-    """For one of so many `fits`. Groups that share parameters have what four separate ones would."""
-    if experiment.dragging:
-        return Budget.of("drag").share(0.4 * min(4 / fits, 1))
-    return Budget.of("intervals").share(4 if experiment.grouping == "shared" else min(4 / fits, 1))
 
 
 def _result(group: str, experiment: Experiment, budget: Budget) -> Result:

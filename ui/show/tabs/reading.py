@@ -62,7 +62,7 @@ def _question(title: str, gesture: str, names: list[str], texts: list[str], answ
 def _work_out(experiment: Experiment) -> Spec:
     solved, typed = solved_groups(experiment)[0], experiment.scene.view.derived or ""
     names = usable_names(solved[0][1].fit)
-    faults = {own_values(alone, len(solved))[1]: None for _, alone in solved}
+    faults = {own_values(alone, experiment)[1]: None for _, alone in solved}
     lines = [text(fault) for fault in faults if fault]
     if lines:
         some = names if len(names) <= _MOST_NAMES else [*names[:2], "…", names[-1]]
