@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -161,6 +161,13 @@ class Curve:
         """The parameters whose bounds say more than their sign."""
         signs = np.isin(self.low, [-np.inf, 0]) & np.isin(self.high, [0, np.inf])
         return [name for name, only_sign in zip(self.names, signs, strict=True) if not only_sign]
+
+    def within(self, low: Array, high: Array) -> "Curve":
+        """With other bounds, and all that has been derived from its formula so far."""
+        other = replace(self, low=low, high=high)
+        derived = vars(self).keys() - vars(other).keys() - {"is_bounded", "sized_by_bounds"}
+        vars(other).update({name: vars(self)[name] for name in derived})
+        return other
 
     def clipped(self, values: Array) -> Array:
         return np.clip(values, self.low, self.high)

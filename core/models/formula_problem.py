@@ -93,7 +93,8 @@ class FormulaSolver:
             scales = root / solution.at.lengths
             # A parameter that hardly matters at the fit goes by its own size.
             own = np.where(sizes > 0, sizes, 1) * root / self.rows.spread
-            scales = np.where(np.isfinite(scales) & (self.fit.is_minimum | (scales < 1e3 * own)), scales, own)
+            usable = np.isfinite(scales) & (scales > 0) & (self.fit.is_minimum | (scales < 1e3 * own))
+            scales = np.where(usable, scales, np.clip(own, 1e-300, 1e300))
         return FormulaModel(
             solution.curve, self.spec.formula.inputs, self.data, scales if standardize else None
         )

@@ -199,7 +199,7 @@ def _result(group: str, experiment: Experiment, budget: Budget) -> Result:
         ],
         fit.statistic_name,
         fit.no_errors_because,
-        quality_figures(experiment, fit),
+        experiment.memo.get("quality", (fit, experiment.problem), lambda: quality_figures(experiment, fit)),
         fit.rows,
         fit.warnings,
         definitions=" ".join(definitions),

@@ -1,7 +1,6 @@
 """Starts for a joint fit of groups, from small fits of each group that all run as one stack."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -59,7 +58,7 @@ def starts_by_group(
     starts = []
     for common in np.median(owns, axis=0), pooled:
         low, high = (np.where(shared, common, ends) for ends in (curve.low, curve.high))
-        held = Projection(replace(curve, low=low, high=high), np.array(curve.names)[shared].tolist(), False)
+        held = Projection(curve.within(low, high), np.array(curve.names)[shared].tolist(), False)
         guesses = np.where(shared, common, np.vstack([owns, everywhere]))
         values, errors = _descended(held, guesses, stack.of_guesses(np.tile(np.arange(count), 2)), budget)
         best = np.arange(count) + count * (errors[count:] < errors[:count] * (1 - 1e-3))

@@ -1,6 +1,5 @@
 """The canonical form of a fit: of all the parameters that give one curve, those that a person would write."""
 
-from dataclasses import replace
 from itertools import combinations
 from math import comb
 from typing import Any
@@ -144,16 +143,15 @@ class _Forms:
     def _rescaled(self, guesses: Array) -> Array:
         """A swap may only change the curve's scale, which a parameter such as the V of f/V can restore."""
         y, fitted = self.shape.y, self.curve.at(guesses, self.shape.inputs, len(self.shape))
-        ratios = fitted @ y / (y @ y)
+        ratios, bounded = fitted @ y / (y @ y), self.curve
         scaled = length(fitted - ratios[:, None] * y) <= np.sqrt(_SAME_CURVE) * length(fitted)
         for at in np.flatnonzero(scaled & (ratios > 0) & ~np.isclose(ratios, 1)):
             if not self.budget.left:
                 break
             held = np.isin(np.arange(guesses.shape[1]), self.in_calls)
             low, high = (np.where(held, guesses[at], ends) for ends in (self.curve.low, self.curve.high))
-            guesses[at] = polish(
-                replace(self.curve, low=low, high=high), self.shape, guesses[at], 30, self.budget
-            ).at.values
+            bounded = bounded.within(low, high)
+            guesses[at] = polish(bounded, self.shape, guesses[at], 30, self.budget).at.values
         return guesses
 
     def sort_keys(self, values: Array) -> list[Any]:
