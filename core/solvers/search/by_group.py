@@ -55,21 +55,28 @@ def starts_by_group(
             break
     if not shared.any():
         return [owns]
-    starts = []
+    starts, held = [], Projection(curve, np.array(curve.names)[shared].tolist(), False)
     for common in np.median(owns, axis=0), pooled:
-        low, high = (np.where(shared, common, ends) for ends in (curve.low, curve.high))
-        held = Projection(curve.within(low, high), np.array(curve.names)[shared].tolist(), False)
+        bounds = [np.where(shared, common, ends)[held.places] for ends in (curve.low, curve.high)]
         guesses = np.where(shared, common, np.vstack([owns, everywhere]))
-        values, errors = _descended(held, guesses, stack.of_guesses(np.tile(np.arange(count), 2)), budget)
+        values, errors = _descended(
+            held, guesses, stack.of_guesses(np.tile(np.arange(count), 2)), budget, (bounds[0], bounds[1])
+        )
         best = np.arange(count) + count * (errors[count:] < errors[:count] * (1 - 1e-3))
         starts.append((errors[best].sum(), values[best]))
     return [values for _, values in sorted(starts, key=lambda start: start[0])][: 1 + (count <= _FEW)]
 
 
-def _descended(projection: Projection, values: Array, stack: Rows, budget: Budget) -> tuple[Array, Array]:
+def _descended(
+    projection: Projection,
+    values: Array,
+    stack: Rows,
+    budget: Budget,
+    bounds: tuple[Array, Array] | None = None,
+) -> tuple[Array, Array]:
     guesses = values[:, projection.places]
     if projection.nonlinear:
-        guesses, _, work = projection.descend(guesses, stack, 10, keep=len(guesses), rough=True)
+        guesses, _, work = projection.descend(guesses, stack, 10, len(guesses), bounds, rough=True)
         budget.spend(work)
     found = projection.completed(guesses, stack)
     found = projection.curve.clipped(np.where(np.isfinite(found), found, values))

@@ -94,7 +94,7 @@ def linearise(
         np.subtract(some.y, table[0], out=table[0])
         table = some.weighted(table)
         sse += float(table[0] @ table[0])
-        if not np.isfinite(sse):
+        if not (np.isfinite(sse) and np.isfinite(values).all()):
             return Linearised(values, np.inf, np.zeros((size, size)), np.zeros(size))
         if quick and size > _QUICK_SIZE:
             reduced += np.tril(table @ table.T)
