@@ -178,6 +178,7 @@ class OrthogonalProblem(Problem):
             best = self.weights(fit.coefficients)
         else:  # Working weights keep more digits than coefficients.
             best = np.linalg.solve(model.working(np.eye(self.size)).T, fit.working).astype(np.float64)
+        self.objective.counted = self.objective.distances.counted_work(best)
         rise = (fit.total**2 or 1.0) * self.row_weight / 2
         sketch, defaults = self.objective.sketched(_SKETCH_ROWS, best), self._hurry and self._hurry.defaults
         if self._hurry and not (defaults and len(defaults.start) == len(best)):

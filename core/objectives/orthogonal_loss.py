@@ -5,26 +5,33 @@ from typing import Any
 
 import numpy as np
 
+from ..budget import FitWork
 from ..losses import Squared
 from ..numerics.arrays import Array, Indices, finite, length
-from ..solvers.orthogonal import Distances
+from ..solvers.orthogonal import Distances, Nearest
 from .summed_loss import RowIndex, SummedLoss
+
+_MANY_ROWS = 300
 
 
 class OrthogonalLoss(SummedLoss):
     """A row's output is −ρ, and its y is 0. `whole` is the loss as a multiple of the mean over the rows."""
 
     curved = True
+    counted = FitWork(0, 0)
+    """What a pass near the best fit was found to take."""
 
     def __init__(self, distances: Distances, average: bool, whole: float) -> None:
         model, rows = distances.model, len(distances)
+        self._latest: dict[object, Nearest] = {}
         self.block = self.most_outputs = distances.block
         super().__init__(model, Squared(), rows, whole / rows, average)
         self.distances, self.model, self.whole, self.y = distances, model, whole, np.zeros(rows)
 
     def work(self, points: int = 1, batch_size: int | None = None) -> float:
         """Far from the fit, ρ takes twice as long."""
-        return 2 * self.distances.work(points * (batch_size or self.rows))
+        values = points * (batch_size or self.rows)
+        return max(2 * self.distances.work(values), self.counted.on(values))
 
     @property
     def search_work(self) -> float:
@@ -35,10 +42,22 @@ class OrthogonalLoss(SummedLoss):
         return super().total(part, w, batch)
 
     def output(self, w: Array, rows: RowIndex) -> Array:
-        return -self.distances[rows].nearest(w).distances
+        return -self._nearest(w, rows).distances
+
+    def _nearest(self, w: Array, rows: RowIndex) -> Nearest:
+        """A run's start and first steps are asked about several times each, so the last few are kept."""
+        stack = w.reshape(-1, self.size)
+        if not (isinstance(rows, slice) and 1 <= len(stack) <= 2 and _MANY_ROWS < self.rows <= self.block):
+            return self.distances[rows].nearest(w)
+        found = []
+        for point in stack:
+            key = point.tobytes(), rows.indices(self.rows)
+            found.append(self._latest.pop(key, None) or self.distances[rows].nearest(point))
+            self._latest = dict([*self._latest.items()][-3:]) | {key: found[-1]}
+        return Nearest(*(np.reshape(each, (*w.shape[:-1], -1)) for each in zip(*found, strict=True)))
 
     def linearised(self, w: Array, rows: RowIndex) -> tuple[Array, Array]:
-        output, jacobian = self.distances[rows].linearised(w)
+        output, jacobian = self.distances[rows].linearised(w, self._nearest(w, rows))
         return output, finite(jacobian.mT)
 
     def chained(self, jacobian: Array, slopes: Array) -> Array:
@@ -66,6 +85,7 @@ class OrthogonalLoss(SummedLoss):
         order = np.argsort(self.distances.x[:, 0], kind="stable")
         some = self.distances[order[np.linspace(0, self.rows - 1, count).astype(np.intp)]]
         other = OrthogonalLoss(some, self.average, self.whole)
+        other.counted = self.counted
         output, jacobian = other.linearised(best, slice(None))
         jacobian = finite(jacobian / length(jacobian)[:, None])
         other.y = np.linalg.lstsq(jacobian.T, finite(output))[0] @ jacobian

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..budget import Budget
+from ..budget import Budget, FitWork
 from ..data import Data
 from ..formula import Node
 from ..lazy import lazy
@@ -131,6 +131,14 @@ class Distances:
         """Roughly the microseconds that so many distances take, with their slopes."""
         return 350 + 40 * self.model.size + values * distance_work(self.model.size)
 
+    def counted_work(self, w: Array) -> FitWork:
+        """Of a pass near `w`. Where a curve ends or winds, that takes many times the usual steps."""
+        order, calls = np.argsort(self.x[:, 0]), list[int]()
+        some = self[order[np.linspace(0, len(self) - 1, min(len(self), 30)).astype(np.intp)]]
+        some.nearest(np.outer([1, 0.7, 1.3], w), calls=calls)
+        size = self.model.size
+        return FitWork(len(calls) * (70 + 6 * size), sum(calls) / (3 * len(some)) * (0.02 + 0.005 * size))
+
     @property
     def block(self) -> int:
         """Large for a small model, since each block waits for its slowest row."""
@@ -142,8 +150,8 @@ class Distances:
         return self if w.ndim == 1 else self[rows], points
 
     @np.errstate(all="ignore")
-    def nearest(self, w: Array, guess: Array | None = None) -> Nearest:
-        """The search starts from each row's x, or from a `guess` at x̂."""
+    def nearest(self, w: Array, guess: Array | None = None, calls: list[int] | None = None) -> Nearest:
+        """The search starts from each row's x, or from a `guess` at x̂. `calls` gets the size of each."""
         if len(self) > (block := self.block):
             pieces = blocks(len(self), block)
             parts = (self[at].nearest(w, None if guess is None else guess[at]) for at in pieces)
@@ -151,6 +159,8 @@ class Distances:
         (pairs, points), stack = self._paired(w), w.reshape(-1, w.shape[-1])
 
         def miss(at: Any, u: Array) -> Array:
+            if calls is not None:
+                calls.append(len(u))
             inputs = moved(pairs.x[at], pairs.x[at, 0] + u * pairs.x_sigma[at])
             fitted = (
                 self.model.values(w, inputs) if w.ndim == 1 else self.model.paired(stack, points[at], inputs)
