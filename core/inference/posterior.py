@@ -63,7 +63,7 @@ class Posterior(Fit):
 
     def _summary(self) -> tuple[str, list[list[str]], list[str]]:
         title, table, notes = super()._summary()
-        return f"Posterior of a f{title[1:]}", table, notes
+        return title.replace("Fit", "Posterior of a fit", 1), table, notes
 
     def draws(self, x: ArrayLike, count: int = 12, seed: int = 0, groups: ArrayLike | None = None) -> Array:
         """Shape (count, places): curves drawn from it. With one seed they move smoothly as the points do."""

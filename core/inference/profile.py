@@ -8,25 +8,16 @@ steps that hold q = v, and chooses its next v by the secant through its last two
 """
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
 from ..budget import Budget
-from ..losses import Squared
-from ..models.formula import FormulaModel
-from ..models.groups import GroupedCurve
 from ..numerics.arrays import OVERFLOW, Array, Flags, Indices, finite, length
-from ..solvers.orthogonal import Distances
-from .diagnostics import leverages
+from .deviance import Deviance, in_blocks, row_work
 from .estimate import Estimate
-from .group_steps import GroupEquations
-from .noise import jacobian_triangle
 
 Functions = Callable[[Array, Indices], tuple[Array, Array]]
 """From a stack of weights, and which function is meant at each, to their values and gradients."""
-Steps = Callable[[Array, Array, Array], tuple[Array, Array, Array]]
-"""`_steps`, once it has its residuals and Jacobian."""
 
 _TOLERANCE = 1e-5
 """How near τ must come to t. A last secant step gains about as many digits again."""
@@ -38,101 +29,9 @@ it is still short of t at the furthest."""
 _RAN_OFF = 3
 """At an end with no limit, a weight that has grown by this factor is on its way to infinity."""
 _STEPS_AT_ONE_VALUE, _MOST_STEPS, _USUAL_STEPS = 8, 300, 12
-_DAMPINGS = np.array([0, 1e-10, 1e-7, 1e-5, 1e-3, 1e-2, 0.1, 1, 10])
 _FEWEST_ROWS = 200
 _MOST_WEIGHTS_AT_ONCE = 360
 """A large model's ends take turns, so that a budget finishes some of them."""
-_MOST_DENSE = 16
-"""With more weights than this, groups' equations are solved block by block."""
-
-
-def _in_blocks(fit: Estimate) -> tuple[FormulaModel, GroupedCurve] | None:
-    model = None if fit.nearest else fit.model
-    if fit.size > _MOST_DENSE and isinstance(model, FormulaModel) and isinstance(model.curve, GroupedCurve):
-        return model, model.curve
-    return None
-
-
-class Deviance:
-    """D(w), and residuals r and a Jacobian J for which D(w + δ) ≈ D(w) + |r + J δ|² − |r|².
-
-    It is the likelihood's own for a formula under a smooth likelihood. Otherwise each row's cost is the
-    parabola in its output that gives the standard errors, so that a basis gets Fieller's intervals.
-    """
-
-    def __init__(self, fit: Estimate, information: Array, most_rows: int, exact: bool = False) -> None:
-        """If `exact`, it is the likelihood's own on a basis too."""
-        self.fit, scale = fit, fit.loss.noise.error_scale(fit)
-        self.triangle = information / scale
-        self.distances = Distances.of(fit.model, fit.data) if fit.nearest else None
-        has_own = not fit.loss.noise.is_additive
-        self.quadratic = fit.linear and not (fit.nearest or (exact and has_own))
-        if self.quadratic:
-            self.rows = fit.size
-            return
-        factors = fit.loss.noise.row_factors(fit)
-        self.root = (np.ones(fit.rows) if factors is None else factors) / scale
-        self.x, self.outputs, self.rows = fit.x, fit.outputs, min(fit.rows, most_rows)
-        whole = fit.rows <= most_rows
-        self.residuals = (fit.outputs - fit.y) * self.root if whole and isinstance(fit.loss, Squared) else 0.0
-        if fit.nearest:  # Then a row's output is minus its distance.
-            self.outputs, self.root = -fit.nearest.distances, np.full(fit.rows, 1 / scale)
-            self.residuals = self.outputs * self.root if whole else 0.0
-        self.by_likelihood, self.scale = whole and has_own, scale
-        if not whole:
-            # Rows are sampled by their leverage, so that the few rows of a narrow peak are all kept.
-            chances = leverages(fit, information, factors) / fit.size + 0.25 / fit.rows
-            marks = (np.arange(most_rows) + np.random.default_rng(0).random(most_rows)) / most_rows
-            kept = np.minimum(np.searchsorted(np.cumsum(chances), marks * chances.sum()), fit.rows - 1)
-            self.x, self.outputs = fit.true_x[kept], self.outputs[kept]
-            self.root = self.root[kept] * np.sqrt(chances.sum() / most_rows / chances[kept])
-            self.distances = self.distances and self.distances[kept]
-            sigma = fit.nearest.sigma[kept] if fit.nearest else 1
-            self.triangle = jacobian_triangle(fit, self.x, self.root / sigma)
-
-    def _row_terms(self, outputs: Array) -> tuple[Array, Array, Array]:
-        """Each row's part of D, its r, and the factor on its slopes in J."""
-        if self.by_likelihood:
-            loss, y, data = self.fit.loss, self.fit.y, self.fit.data
-            weights = data.weights * data.mean_total / self.scale**2
-            root = np.sqrt(weights * loss.irls_weights(outputs, y))
-            return (
-                2 * weights * (loss.value(outputs, y) - loss.value(self.outputs, y)),
-                weights * loss.slope(outputs, y) / root,
-                root,
-            )
-        moved = (outputs - self.outputs) * self.root
-        return moved * (moved + 2 * self.residuals), moved + self.residuals, self.root
-
-    def __call__(self, w: Array) -> Array:
-        """Infinite where the model is undefined."""
-        if self.quadratic:
-            total = length((w - self.fit.working) @ self.triangle.T) ** 2
-        else:
-            near = self.distances and self.distances.nearest(w)
-            total = self._row_terms(-near.distances if near else self.fit.model.values(w, self.x))[0].sum(
-                axis=-1
-            )
-        return np.where(np.isnan(total), np.inf, total)
-
-    def linearised(self, w: Array) -> tuple[Array, Array]:
-        if self.quadratic:
-            return (w - self.fit.working) @ self.triangle.T, np.tile(self.triangle, (len(w), 1, 1))
-        if self.distances:
-            outputs, slopes = self.distances.linearised(w)
-        else:
-            outputs, slopes = self.fit.model.values(w, self.x), self.fit.model.slopes(w, self.x)
-        _, residuals, root = self._row_terms(outputs)
-        return finite(residuals), finite(slopes * root[..., None])
-
-    def steps_at(self, w: Array) -> tuple[Array, Steps]:
-        """The length of each column of J, and the steps that follow from r and J."""
-        if blocks := _in_blocks(self.fit):
-            _, residuals, root = self._row_terms(self.fit.model.values(w, self.x))
-            equations = GroupEquations(*blocks, w, self.x, residuals, root)
-            return equations.lengths, equations.steps
-        residuals, jacobian = self.linearised(w)
-        return np.sqrt((jacobian**2).sum(axis=1)), partial(_steps, residuals, jacobian)
 
 
 def _without_mirror_images(deviance: Deviance, errors: Array) -> Array | None:
@@ -198,21 +97,6 @@ class _Refit:
         return w.reshape(tried.shape)[at], costs[at]
 
 
-def _steps(r: Array, jacobian: Array, g: Array, change: Array, unit: Array) -> tuple[Array, Array, Array]:
-    """For each damping λ, the δ that minimises |r + J δ|² + λ |δ / unit|² subject to g · δ = change.
-
-    With it come the cheapest direction in which q changes, and what the undamped δ should add to D.
-    """
-    left, values, right = np.linalg.svd(finite(jacobian * unit[:, None]), full_matrices=False)
-    pull, normal = values * (r[:, None] @ left)[:, 0], (right @ (g * unit)[..., None])[..., 0]
-    inverse = 1 / (values[:, None] ** 2 + _DAMPINGS[:, None] + 1e-26)
-    downhill, across = -pull[:, None] * inverse, normal[:, None] * inverse
-    needed = change[:, None] - np.vecdot(downhill, normal[:, None])
-    moves = downhill + across * finite(needed / np.vecdot(across, normal[:, None]))[..., None]
-    rise = np.vecdot(moves[:, 0], 2 * pull + values**2 * moves[:, 0])
-    return moves @ right * unit[:, None], across @ right * unit[:, None], rise
-
-
 class _End:
     """The search for one end. A distance is measured from q(ŵ) toward that end, in standard errors."""
 
@@ -274,9 +158,8 @@ def profile(
         return np.full((len(which), 2), np.nan)
     which, errors = np.repeat(which, 2), np.repeat(errors, 2)
     values, gradients = functions(np.tile(fit.working, (len(which), 1)), which)
-    width = len(blocks[1].own.names) if (blocks := _in_blocks(fit)) else fit.size
-    work = 0.03 * (width + 2) + width**2 / 1000  # Of one end's step, for each row.
-    work *= 8 if fit.nearest else 1
+    width = len(blocks[1].own.names) if (blocks := in_blocks(fit)) else fit.size
+    work = row_work(fit, width)
     most_rows = for_rows.count(2 * _USUAL_STEPS * len(which) * work, max(_FEWEST_ROWS, 8 * fit.size))
     deviance = Deviance(fit, information, most_rows)
     uncertainty = np.linalg.pinv(deviance.triangle, rcond=0).astype(np.float64)
@@ -314,9 +197,8 @@ def profile(
         if refit.limits is not None:  # Where q is linear, it can go no further than its weights.
             room = np.where(gradients * units[:, None] > 0, *refit.limits[::-1]) - fit.working
             stop = values + np.where(gradients == 0, 0, gradients * room).sum(axis=1)
-            found = np.where(
-                np.isinf(found) & (functions(furthest, which)[1] == gradients).all(1), stop, found
-            )
+            is_linear = (functions(furthest, which)[1] == gradients).all(axis=1)
+            found = np.where(np.isinf(found) & is_linear, stop, found)
     return np.asarray(found.reshape(-1, 2))
 
 

@@ -18,7 +18,7 @@ from ..budget import ALLOWED, Budget
 from ..errors import InputError
 from ..fit import Fit
 from ..numerics.arrays import Array, Flags, Indices, finite, length
-from .profile import Deviance
+from .deviance import Deviance, row_work
 
 LEVELS = (0.68, 0.95)
 _VERTICES, _RUNGS, _LAST_STEPS = 120, 6, 8
@@ -164,7 +164,7 @@ def confidence_regions(
     budget = budget or Budget.of("intervals")
     coarser = 2 if budget.total <= ALLOWED["drag"] else 1
     vertices, rungs, last_steps = (count // coarser for count in (_VERTICES, _RUNGS, _LAST_STEPS))
-    work = vertices * (0.03 * (fit.size + 2) + fit.size**2 / 1000) * (8 if fit.nearest else 1)
+    work = vertices * row_work(fit, fit.size)
     most_rows = budget.count(work * len(levels) * (2 * rungs + last_steps), max(60, 8 * fit.size))
     deviance = Deviance(fit, fit._information, most_rows, exact=True)
     # A sample of the rows has errors of its own, so its level is scaled to suit.
@@ -182,7 +182,9 @@ def confidence_regions(
             outline.step(scale * rung**2)
             outline.step(scale * rung**2)
             outline.respace(rung)
-        any(outline.step(scale * radius**2) for _ in range(last_steps))
+        for _ in range(last_steps):
+            if outline.step(scale * radius**2):
+                break
         moves = outline.w - fit.working
         is_closed, reached = (
             bool(((outline.costs > 0.9 * scale * radius**2) | outline.on_a_bound()).all()),

@@ -122,9 +122,8 @@ class Layers(Predictor):
             found.append(gradient.reshape(*gradient.shape[:-2], -1))
             if len(found) < len(kept):
                 back = matrix[..., :-1].mT
-                delta = (
-                    back @ delta if len(found) > 1 else back * delta
-                )  # The same for one unit, but quicker.
+                # For the one output unit, * is the same as @ and quicker.
+                delta = back @ delta if len(found) > 1 else back * delta
                 delta *= self.slope(a[..., :-1, :])
         return np.concatenate(found[::-1], axis=-1)
 

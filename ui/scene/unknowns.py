@@ -19,9 +19,8 @@ def unknown_rows(scene: Scene) -> Indices:
     """There are none where x cannot be read from y: with several inputs, or with two classes."""
     points = scene.points
     are_classes = points.classes or (scene.loss.gives_probability and points.totals is None)
-    blank = points.blank_rows[: 0 if points.inputs > 1 or are_classes else None]
-    if not len(blank):
-        return blank
+    if not len(blank := points.blank_rows) or points.inputs > 1 or are_classes:
+        return blank[:0]
     # A computed x may also lack a value where nothing is blank, as the logarithm of a dose of 0 does.
     typed = [at for at in sources(points.pick.x, points.pick.computed) if is_typed(at)]
     no_x = np.isnan([points.table[blank, 0], *(points.values(at)[blank] for at in typed)])

@@ -16,7 +16,7 @@ from ...numerics.arrays import Array, length
 from .canonical import canonical
 from .multistart import SKETCH_ROWS, Search
 from .polish import Linearised, polish, step_work
-from .projection import Projection
+from .projection import TIE, Projection
 from .residuals import narrow_features
 
 _POOL_ROWS = 20_000
@@ -24,8 +24,8 @@ _POOL_ROWS = 20_000
 _POLISH_SHARE = 4 / 9
 """Of the search's budget, what each polish may spend besides."""
 _ROWS_AROUND_JUMP = 600
-_TIE = 1e-9
-"""Fits whose squared errors differ by less than this share are equally good."""
+_SAME_CURVE = 1e-6
+"""A fit is carried back from the centred curve only if its values stay within this share of the largest."""
 _MOST_DECADES = 250
 """A parameter beyond 10^±250 leaves no room to multiply it in a double."""
 
@@ -95,7 +95,7 @@ def _searched_in(
     if len(close) > 1:
         ends = [polish(near, pool, values, 12, budget.share(_POLISH_SHARE)).at for values in close]
         least = min(end.sse for end in ends)
-        close = [end.values for end in ends if end.sse <= least * (1 + _TIE) + pool.rounding]
+        close = [end.values for end in ends if end.sse <= least * (1 + TIE) + pool.rounding]
     solution = _finished(curve, near, rows, pool, close[0], budget)
     others = fits[1:] if solution.curve is near else _uncentred(curve, near, pool, fits[1:])
     return solution._replace(others=others, exhausted=search.exhausted)
@@ -165,7 +165,7 @@ def _finished(
         carried = _uncentred(curve, near, pool, values[None])
         fitted = near.at(values, pool.inputs, len(pool))
         if len(carried) and np.allclose(
-            curve.at(carried[0], pool.inputs, len(pool)), fitted, 0, 1e-6 * np.abs(fitted).max()
+            curve.at(carried[0], pool.inputs, len(pool)), fitted, 0, _SAME_CURVE * np.abs(fitted).max()
         ):
             near, values = curve, carried[0]
     at, converged = polish(near, rows, values, steps, budget.share(_POLISH_SHARE))

@@ -8,7 +8,7 @@ from ...budget import Budget
 from ...models.curve import Curve
 from ...models.rows import Rows
 from ...numerics.arrays import Array, Flags
-from .projection import Projection
+from .projection import BETTER, Projection
 
 _ROWS_EACH = 200
 _FEW = 4
@@ -49,7 +49,7 @@ def starts_by_group(
     for at in (order[doubted[order]] if can_be_brief(curve, count) else order).tolist():
         found, own = search(parts[at]), stack.of_guesses(at)
         error = np.sum(own.weighted(curve.at(found, own.inputs, len(own)) - own.y) ** 2)
-        if error < errors[at] * (1 - 1e-3):
+        if error < errors[at] * (1 - BETTER):
             owns[at] = found
         elif count > _FEW and not (curve.waves or odd[at]):
             break
@@ -62,7 +62,7 @@ def starts_by_group(
         values, errors = _descended(
             held, guesses, stack.of_guesses(np.tile(np.arange(count), 2)), budget, (bounds[0], bounds[1])
         )
-        best = np.arange(count) + count * (errors[count:] < errors[:count] * (1 - 1e-3))
+        best = np.arange(count) + count * (errors[count:] < errors[:count] * (1 - BETTER))
         starts.append((errors[best].sum(), values[best]))
     return [values for _, values in sorted(starts, key=lambda start: start[0])][: 1 + (count <= _FEW)]
 

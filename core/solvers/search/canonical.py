@@ -12,7 +12,7 @@ from ...models.curve import PERIODS, Curve, named
 from ...models.rows import Rows
 from ...numerics.arrays import Array, Flags, finite, length
 from .polish import polish
-from .projection import Projection
+from .projection import EXACT, Projection
 
 _MOST_HALVES = 4
 """Half turns of so many phases are tried together."""
@@ -92,7 +92,7 @@ class _Forms:
     def _gives_the_curve(self, guesses: Array) -> Flags:
         spread = np.sum((self.shape.y - self.shape.y.mean()) ** 2)
         errors = self.projection.errors(guesses, self.shape)
-        return np.asarray(errors <= _SAME_CURVE * spread + 1e3 * self.shape.rounding)
+        return np.asarray(errors <= _SAME_CURVE * spread + EXACT * self.shape.rounding)
 
     def turns(self, values: Array) -> Array:
         """What one whole turn adds to each phase."""

@@ -20,6 +20,10 @@ _DEPENDENT = 1e-11
 """A singular value of the Jacobian's unit columns below this is 0: the parameters are not determined."""
 _NO_EFFECT = 1e-6
 """A parameter has no effect if doubling it moves the curve by less than this share of the spread of y."""
+_SOME_EFFECT = 1e-4
+"""It matters elsewhere if a usual value of it moves the curve by this share."""
+_TAKES_PART = 1e-4
+"""A parameter is redundant if it has this much of a unit step that changes nothing."""
 _RUNAWAY = 1e3
 """A parameter at so many times its usual size, and still moving, is on its way to infinity."""
 _NEARLY = 6
@@ -70,7 +74,7 @@ def diagnose(solution: Solution, rows: Rows) -> Diagnostics:
         inert &= (typical * at.lengths < _NO_EFFECT * rows.spread) & ~held
         _, sizes, ways = np.linalg.svd(at.unit_triangle * ~inert)
         rank = int(np.sum(sizes > _DEPENDENT))
-        redundant = names(length(ways[rank:], axis=0) > 1e-4)
+        redundant = names(length(ways[rank:], axis=0) > _TAKES_PART)
         huge = (nonlinear | ~negligible) & (np.abs(at.values) > _RUNAWAY * typical)
         huge &= not solution.converged or (rank < size and not structural)
         faded = inert & _matter_elsewhere(curve, some, at.values, usual) & (not structural and not held.any())
@@ -129,7 +133,7 @@ def _matter_elsewhere(curve: Curve, rows: Rows, values: Array, usual: Array) -> 
     """For each parameter, whether some usual value of it would change the curve."""
     moved = np.where(np.eye(len(values), dtype=bool)[:, None], usual, values)
     change = curve.at(moved, rows.inputs, len(rows)) - curve.at(values, rows.inputs, len(rows))
-    return np.asarray(np.median(length(rows.weighted(finite(change))), axis=1) > 1e-4 * rows.spread)
+    return np.asarray(np.median(length(rows.weighted(finite(change))), axis=1) > _SOME_EFFECT * rows.spread)
 
 
 @np.errstate(all="ignore")
@@ -160,7 +164,7 @@ def rivals(solution: Solution, rows: Rows, variance: float, within: float = _NEA
         elif len(some) < len(rows):
             continue
         residuals = curve.residuals(other.values, some)
-        is_new = length(residuals - seen).min() ** 2 > 0.5 * variance + 1e-12 * rows.spread**2
+        is_new = length(residuals - seen).min() ** 2 > 0.5 * variance + (_NO_EFFECT * rows.spread) ** 2
         # A valley that only levels off on its way to infinity is no minimum.
         converged &= other.singular_values[-1] > ILL_CONDITIONED
         if converged and is_new and other.sse < best.sse + within * variance:

@@ -18,12 +18,32 @@ from ..matrix import typical_size
 from ..row_solver import EXACT_SPREAD
 from .best_fit import Solution, pool_of, searched
 from .canonical import canonical
-from .polish import QUICK_ROWS, held_by_bounds, linearise, polish, shortened, step_from, step_work
+from .polish import (
+    QUICK_ROWS,
+    SUM_ROUNDING,
+    TINY,
+    held_by_bounds,
+    linearise,
+    polish,
+    shortened,
+    step_from,
+    step_work,
+)
+from .projection import TIE
 
-_ROUNDING = 1e-13
-"""A total cost is known to this share, so a smaller change in it is no change."""
-_CONVERGED = 1e-3
-"""Where no step lowers the cost, the fit is a minimum if the linear model promised less than this share."""
+_CONVERGED, _CONVERGED_AT_LAST = 1e-3, 1e-8
+"""The fit is a minimum if the linear model promised less than the first share of the cost and no step lowers
+it, or less than the second when the steps ran out."""
+_RESOLUTION = 1e-10
+"""Residuals below this share of the spread of y count as 0."""
+_SLIGHT, _ON_THE_CURVE = 1e3, 1e4
+"""In resolutions: the least spread that may set a threshold, and the miss of a row that the curve meets."""
+_LEAST_MISS = 1e-6
+"""Of the residuals' spread. A smaller one is weighted as this, or a corner would give it all the weight."""
+_ROUGHLY_SETTLED = 1e-4
+"""A squared step of so many variances is small enough for a start, which exact steps then finish."""
+_LEAST_VARIANCE = 1e-12
+"""Of Pearson residuals, so that an exact fit can settle too."""
 _LINK_WORK = 0.08
 """Of one row's deviance and slope."""
 _SETTLED, _LAST_DIGITS = 1e-6, 1e-18
@@ -36,23 +56,22 @@ def _cost(loss: Loss, residuals: Array) -> float:
 
 def _root_weights(loss: Loss, residuals: Array, rows: Rows) -> Array:
     """The roots of the weights under which squared error pulls on each row as this loss does."""
-    sizes = np.maximum(np.abs(residuals), 1e-6 * robust_spread(residuals) + _resolution(rows))
+    sizes = np.maximum(np.abs(residuals), _LEAST_MISS * robust_spread(residuals) + _resolution(rows))
     weights = loss.slope(sizes, np.zeros(1)) / sizes
     return np.asarray(np.sqrt(weights / weights.max()))
 
 
 def _resolution(rows: Rows) -> float:
-    """Residuals below this, a ten-billionth of the spread of y, count as 0."""
-    return float(1e-10 * rows.spread / np.sqrt(len(rows)))
+    return float(_RESOLUTION * rows.spread / np.sqrt(len(rows)))
 
 
 def _exact_rows(residuals: Array, rows: Rows) -> int:
-    """How many the curve passes through, to a millionth of the spread of y."""
-    return int(np.sum(np.abs(residuals) < 1e4 * _resolution(rows)))
+    """How many the curve passes through."""
+    return int(np.sum(np.abs(residuals) < _ON_THE_CURVE * _resolution(rows)))
 
 
 def _suited(loss: Loss, residuals: Array, rows: Rows) -> Loss:
-    return loss.suited(max(robust_spread(residuals), 1e3 * _resolution(rows)))
+    return loss.suited(max(robust_spread(residuals), _SLIGHT * _resolution(rows)))
 
 
 @np.errstate(all="ignore")
@@ -124,7 +143,7 @@ def _reweighted(curve: Curve, rows: Rows, values: Array, loss: Loss, budget: Bud
         residuals = curve.residuals(values, rows)
         weighted = rows.reweighted(_root_weights(_suited(loss, residuals, rows), residuals, rows))
         before, (values, sse, triangle, _) = values, polish(curve, weighted, values, 3, budget).at
-        if np.sum((triangle @ (values - before)) ** 2) <= 1e-4 * sse / len(rows):
+        if np.sum((triangle @ (values - before)) ** 2) <= _ROUGHLY_SETTLED * sse / len(rows):
             break
     return values
 
@@ -150,7 +169,7 @@ def _finished(
         if not free.any():
             return values, suited, True
         step = np.zeros(len(values))
-        units = free / np.maximum(at.lengths, 1e-300)
+        units = free / np.maximum(at.lengths, TINY)
         try:
             step[free], suited, left = _linear_fit(curve, rows, values, residuals, loss, units, budget)
         except InputError:
@@ -158,13 +177,13 @@ def _finished(
         cost = _cost(suited, residuals)
         predicted = cost - _cost(suited, left)
         for there in shortened(curve, values, step, 12):
-            if _cost(suited, left := curve.residuals(there, rows)) <= cost * (1 + 1e-14):
+            if _cost(suited, left := curve.residuals(there, rows)) <= cost * (1 + SUM_ROUNDING / 10):
                 values, residuals = there, left
                 break
-        rounding, slight = (_cost(suited, np.full(len(rows), n * _resolution(rows))) for n in (1, 1e3))
-        if cost - _cost(suited, residuals) <= _ROUNDING * cost + rounding:
+        rounding, slight = (_cost(suited, np.full(len(rows), n * _resolution(rows))) for n in (1, _SLIGHT))
+        if cost - _cost(suited, residuals) <= SUM_ROUNDING * cost + rounding:
             return values, suited, predicted <= _CONVERGED * cost + slight
-    return values, suited, predicted <= 1e-8 * cost
+    return values, suited, predicted <= _CONVERGED_AT_LAST * cost
 
 
 def _while_affordable(budget: Budget, least: int, most: int) -> Iterator[int]:
@@ -243,8 +262,8 @@ def _fisher_scoring(
     for _ in _while_affordable(budget, 6, steps):
         budget.spend(100 + _LINK_WORK * 2 * len(rows))
         at = linearise(curve, _working_rows(rows, loss, means), values, len(rows) > QUICK_ROWS, budget)
-        (whole, decrease), variance = step_from(curve, at), min(at.sse / len(rows), 1) + 1e-12
-        rounding = _ROUNDING * (deviance + len(rows) * rows.y.mean())
+        (whole, decrease), variance = step_from(curve, at), min(at.sse / len(rows), 1) + _LEAST_VARIANCE
+        rounding = SUM_ROUNDING * (deviance + len(rows) * rows.y.mean())
         if decrease <= _LAST_DIGITS * variance or last <= decrease <= rounding:
             break
         pulls = rows.weighted(loss.slope(means, rows.y))
@@ -257,7 +276,7 @@ def _fisher_scoring(
                 continue
             # The step may lower the deviance and yet pass so far over the bottom that the next comes back.
             move = rows.weighted(moved - means)
-            if rows.weighted(loss.slope(moved, rows.y)) @ move <= 0.5 * abs(pulls @ move) + rounding * 1e-9:
+            if rows.weighted(loss.slope(moved, rows.y)) @ move <= 0.5 * abs(pulls @ move) + rounding * TIE:
                 values, means, deviance, last = there, moved, lower, decrease
                 break
         else:

@@ -13,7 +13,7 @@ from ...models.rows import Rows
 from ...numerics.arrays import Array, Indices, finite, length
 from . import frequencies
 from .guesses import draw
-from .projection import Projection, distinct
+from .projection import EXACT, TIE, Projection, distinct
 
 SKETCH_ROWS = 256
 _CLOSER_ROWS = 2_500
@@ -99,7 +99,7 @@ class Search:
         size, idle = len(self.projection.nonlinear), 0
         while self.budget.left:
             idle = 0 if self._round(0.25 if self._terms else 1) | self._replace_terms() else idle + 1
-            if len(self.best) and self.errors[0] <= 1e3 * self.rows.rounding:
+            if len(self.best) and self.errors[0] <= EXACT * self.rows.rounding:
                 return
             # Residuals that look like noise leave little for a better fit to explain.
             patience = size // 2 if len(self.best) and self._is_noise() else 1 + size
@@ -162,7 +162,7 @@ class Search:
 
     def _promising(self, errors: Array, count: int) -> Indices:
         """The very best, which tend to lie in one valley, and a spread of the fairly good."""
-        order = distinct(errors, 1e-9)
+        order = distinct(errors, TIE)
         spread = np.geomspace(count // 2 + 1, max(len(order) / 3, count), count - count // 2)
         places = np.unique(np.concatenate([np.arange(count // 2), spread.astype(np.intp)]))
         return np.asarray(order[places[places < len(order)]])
@@ -273,7 +273,5 @@ class Search:
         curve = self.projection.curve
         values = np.zeros((len(guesses), len(curve.names)))
         values[:, self.projection.places] = guesses
-        too_fast = (curve.cycles(values, self.all_rows.ends) > sum(self.limits.values()) * (1 + 1e-9)).any(
-            axis=1
-        )
-        return np.where(too_fast, 4 * errors + 1e-9 * self.rows.total, errors)
+        too_fast = curve.cycles(values, self.all_rows.ends) > sum(self.limits.values()) * (1 + TIE)
+        return np.where(too_fast.any(axis=1), 4 * errors + TIE * self.rows.total, errors)

@@ -12,7 +12,7 @@ from ...models.curve import Curve
 from ...models.peaks import MOST_PEAKS, Peaks
 from ...models.rows import Rows
 from ...numerics.arrays import Array, finite
-from .projection import Projection, distinct
+from .projection import BETTER, TIE, Projection, distinct
 
 _ROWS = 1000
 _EXCHANGES = 4
@@ -46,7 +46,7 @@ class _Finder:
             low[::2] = high[::2] = guesses[0, ::2]
             high[1::2] /= 10
         guesses = np.clip(guesses, low, high)
-        chosen = np.append(distinct(projection.errors(guesses, self.rows), 1e-9), 0)[:tried]
+        chosen = np.append(distinct(projection.errors(guesses, self.rows), TIE), 0)[:tried]
         found, errors, work = projection.descend(guesses[chosen], self.rows, 12, 2, (low, high))
         self.budget.spend(work + projection.work(len(guesses), len(self.rows)))
         return found[errors.argmin()], float(errors.min())
@@ -96,7 +96,7 @@ class _Finder:
             if self.peaks.count < MOST_PEAKS:
                 tries.append(self.best(_without_each(self.grown(guess)[0]), 3))
             other, lower = min(tries, key=lambda at: at[1])
-            if not (lower < error * (1 - 1e-3) and self.budget.left):
+            if not (lower < error * (1 - BETTER) and self.budget.left):
                 break
             guess, error = other, lower
         return np.asarray(guess.reshape(-1, 2)[np.argsort(guess[::2])])

@@ -15,6 +15,12 @@ SINGULAR = 1e-12
 """Singular values below this share of the largest are rounding, once the columns have length 1."""
 ILL_CONDITIONED = 1e-5
 """A singular value below this marks a direction in which the parameters are hardly determined."""
+SQUARABLE = 1e-140
+"""A column's length between this and its inverse can be squared without loss."""
+TINY = 1e-300
+"""It stands in for the length of a column of zeros, as a divisor."""
+SUM_ROUNDING, _VALUE_ROUNDING = 1e-13, 1e-15
+"""The shares to which a sum over the rows, and one value of the curve, are known."""
 QUICK_ROWS = 20_000
 """With more rows, steps go by way of JᵀJ, and stop early."""
 _QUICK_STOP = 1e-12
@@ -60,7 +66,7 @@ class Linearised(NamedTuple):
     def lengths(self) -> Array:
         if len(self.values) > _QUICK_SIZE:  # There `length` would take as long as a step.
             lengths = np.sqrt(np.einsum("ij,ij->j", self.triangle, self.triangle))
-            if lengths.min() > 1e-140 and lengths.max() < 1e140:
+            if lengths.min() > SQUARABLE and lengths.max() < 1 / SQUARABLE:
                 return np.asarray(lengths)
         return length(self.triangle, axis=0)
 
@@ -108,7 +114,7 @@ def linearise(
     gram = reduced[1:, 1:] + np.tril(reduced[1:, 1:], -1).T
     lengths = np.sqrt(gram.diagonal())
     unit = gram / lengths / lengths[:, None]
-    if not (np.isfinite(unit).all() and lengths.min() > 1e-140 and _is_well_conditioned(unit)):
+    if not (np.isfinite(unit).all() and lengths.min() > SQUARABLE and _is_well_conditioned(unit)):
         return linearise(curve, rows, values, budget=budget)
     lower = np.linalg.cholesky(unit)
     return Linearised(values, sse, lower.T * lengths, np.linalg.solve(lower, reduced[1:, 0] / lengths))
@@ -126,7 +132,7 @@ def _is_well_conditioned(gram: Array) -> bool:
 def held_by_bounds(curve: Curve, at: Linearised) -> Flags:
     if not curve.is_bounded:
         return np.zeros(len(at.values), np.bool_)
-    downhill = at.target @ (at.triangle / np.maximum(at.lengths, 1e-300))
+    downhill = at.target @ (at.triangle / np.maximum(at.lengths, TINY))
     return active_bounds(at.values, downhill, curve.low, curve.high)
 
 
@@ -214,5 +220,5 @@ def _gains_only_rounding(curve: Curve, rows: Rows, at: Linearised, there: Linear
 
 def _rounding_of_sse(at: Linearised, rows: Rows) -> float:
     """That of the sum itself, plus δ(2√sse + δ), where δ is a few ε of y and of each parameter's part."""
-    delta = 1e-15 * (np.sqrt(rows.total) + float(length(finite(at.values * at.lengths))))
-    return float(1e-13 * at.sse + delta * (2 * np.sqrt(at.sse) + delta))
+    delta = _VALUE_ROUNDING * (np.sqrt(rows.total) + float(length(finite(at.values * at.lengths))))
+    return float(SUM_ROUNDING * at.sse + delta * (2 * np.sqrt(at.sse) + delta))

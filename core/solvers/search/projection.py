@@ -15,8 +15,14 @@ from ...lazy import lazy
 from ...models.curve import Curve, Phase, named, stacked
 from ...models.rows import Rows
 from ...numerics.arrays import Array, Indices, blocks, finite
-from .polish import active_bounds, damping_factor
+from .polish import SQUARABLE, active_bounds, damping_factor
 
+TIE = 1e-9
+"""Fits whose squared errors differ by less than this share are equally good."""
+BETTER = 1e-3
+"""Of two rough fits, one replaces the other only if its squared error is lower by this share."""
+EXACT = 1e3
+"""A squared error below so many times the rows' `rounding` counts as 0."""
 _DEPENDENT = 1e-11
 """A column with less than this share of its length outside the span of those before it is left out."""
 _FAINTEST = 1e-260
@@ -24,6 +30,8 @@ _FAINTEST = 1e-260
 _NEAR_ENOUGH = 1e-8
 """A guess stops once a step would lower its squared error by less than this share."""
 _ROUGHLY = 1e-3
+_FIRST_DAMPING, _SLIGHT_DAMPING, _LEAST_DAMPING = 1e-2, 1e-4, 1e-14
+"""Of JᵀJ's diagonal. Above the second, a short step may be due to the damping and not to a minimum."""
 _SAME_MINIMUM = 1e-6
 """Guesses whose squared errors differ by less than this share are taken to be in one valley."""
 
@@ -109,7 +117,7 @@ class Projection:
         basis = rows.weighted(stacked(columns, (count, len(rows))))
         triangle = np.zeros((count, size, size))
         lengths = np.sqrt(np.vecdot(basis, basis))
-        if not (usual := (lengths > 1e-140) & (lengths < 1e140)).all():
+        if not (usual := (lengths > SQUARABLE) & (lengths < 1 / SQUARABLE)).all():
             largest = np.abs(basis[~usual]).max(axis=1)
             lengths[~usual] = np.where(largest < _FAINTEST, 1, largest)
         for k in range(size):
@@ -171,7 +179,7 @@ class Projection:
         guesses, size = guesses.copy(), len(self.nonlinear)
         low, high = bounds or (self.low, self.high)
         errors, gram, pull = self.linearised(guesses, rows)
-        damping, scales = np.full(len(guesses), 1e-2), np.zeros(guesses.shape)
+        damping, scales = np.full(len(guesses), _FIRST_DAMPING), np.zeros(guesses.shape)
         moving, work, identity = np.flatnonzero(np.isfinite(errors)), 0.0, np.eye(size)
         for step in range(1, steps + 1):
             if not len(moving):
@@ -193,11 +201,11 @@ class Projection:
             at = moving[better]
             guesses[at], errors[at] = there[better], new_errors[better]
             gram[at], pull[at] = new_gram[better], new_pull[better]
-            damping[moving] = np.maximum(damping[moving] * change, 1e-14)
+            damping[moving] = np.maximum(damping[moving] * change, _LEAST_DAMPING)
             small = ~(predicted > _NEAR_ENOUGH * errors[moving] + rows.rounding)
-            done = small & (~better | (damping[moving] < 1e-4))
+            done = small & (~better | (damping[moving] < _SLIGHT_DAMPING))
             if rough:
-                done |= better & (damping[moving] < 1e-2) & (predicted < _ROUGHLY * errors[moving])
+                done |= better & (damping[moving] < _FIRST_DAMPING) & (predicted < _ROUGHLY * errors[moving])
             moving = moving[~done]
             if step % 4 == 0 and step > 4:
                 moving = moving[distinct(errors[moving], _SAME_MINIMUM)][: max(keep, len(moving) * 3 // 5)]

@@ -54,7 +54,8 @@ const SECTIONS = {
     "χ²": "The sum of squared residuals, each counted in its own error bars.",
     "Standard error": "How much a coefficient would vary if the data were collected again.",
     "95% interval": "A range made so that it holds the true value in 95 of 100 such data sets.",
-    "Approximate interval": "One that aims at 95 of 100, but may miss that with this loss or so few points.",
+    "Approximate interval":
+      "One that aims at 95 of 100, but may miss it with this loss, few points or a faint curve.",
     "t, p": "A coefficient in standard errors, and the chance of one that large if its true value were 0.",
     "F test": "Whether a larger model fits better than chance alone would make it.",
     "AIC, AICc": "Error plus a charge for each weight. Lower is better, among fits to the same points.",
