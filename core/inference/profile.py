@@ -12,7 +12,10 @@ from collections.abc import Callable
 import numpy as np
 
 from ..budget import Budget
+from ..models.formula import FormulaModel, named_inputs
+from ..models.rows import Rows
 from ..numerics.arrays import OVERFLOW, Array, Flags, Indices, finite, length
+from ..solvers.search.projection import EXACT, Projection
 from .deviance import Deviance, in_blocks, row_work
 from .estimate import Estimate
 
@@ -36,11 +39,22 @@ _MOST_WEIGHTS_AT_ONCE = 360
 
 def _without_mirror_images(deviance: Deviance, errors: Array) -> Array | None:
     """The model's limits, and 0 for a weight whose sign changes nothing, as that of a peak's width."""
-    w, limits = deviance.fit.working, deviance.fit.model.limits
-    tried = np.flatnonzero(~deviance.fit.model.multiples & (np.abs(w) > 0.01 * errors))
-    if not len(tried) or not len(even := tried[abs(deviance(w - 2 * np.diag(w)[tried])) < _TOLERANCE**2]):
-        return limits
-    limits = np.outer([-np.inf, np.inf], np.ones(len(w))) if limits is None else limits.copy()
+    w, model = deviance.fit.working, deviance.fit.model
+    if not isinstance(model, FormulaModel):
+        return model.limits
+    even = ~model.multiples & (np.abs(w) > 0.01 * errors)  # The sign of next to nothing says nothing.
+    if model.curve.waves and model.limits is None and not model.groups:
+        # A frequency's sign is made up for by its phase and amplitude, which a projection solves for.
+        rows = Rows(named_inputs(deviance.x, model.columns, 0), model.values(w, deviance.x))
+        projection, misses = Projection(model.curve), np.full(len(w), np.inf)
+        flipped = model.parameters(w - 2 * np.diag(w))[np.ix_(projection.places, projection.places)]
+        misses[projection.places] = projection.errors(flipped, rows) if len(flipped) else []
+        even &= misses <= EXACT * rows.rounding
+    elif even.any():
+        even[even] = np.abs(deviance(w - 2 * np.diag(w)[even])) < _TOLERANCE**2
+    if not even.any():
+        return model.limits
+    limits = np.outer([-np.inf, np.inf], np.ones(len(w))) if model.limits is None else model.limits.copy()
     limits[1 * (w[even] < 0), even] = 0
     return limits
 

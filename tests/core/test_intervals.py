@@ -121,6 +121,16 @@ def test_a_width_stays_on_its_side_of_zero(seed, side):
     assert not near < 0 and far > 0.8 and fit.is_approximate()
 
 
+@pytest.mark.parametrize("seed", [8, 16])
+def test_a_rival_wave_does_not_pull_in_the_mirrored_frequency(seed):
+    x = np.linspace(0, 10, 14)
+    y = noisy(np.sin(1.5 * x + 0.3), 0.7, seed)
+    usual, mirrored = (Model(x, y, "A*sin(w*x + p) + C", start={"w": w}).solve()["w"] for w in (1.5, -1.5))
+    assert 0 <= usual.low < usual.value - 4 * usual.error  # It does span a rival.
+    assert mirrored.value + 4 * mirrored.error < mirrored.high <= 0
+    assert mirrored.low == approx(-usual.high, rel=1e-4)
+
+
 def test_a_fit_is_approximate_where_its_faintest_part_is_within_three_critical_values_of_nothing():
     x, said = np.linspace(0, 10, 40), []
     for height in (0.2, 0.3, 0.45, 0.6, 2):

@@ -155,6 +155,9 @@ def rivals(solution: Solution, rows: Rows, variance: float, within: float = _NEA
     some = pool_of(curve, rows)
     own = polish(curve, some, best.values, 5).at.sse if len(some) < len(rows) else best.sse
     seen = [curve.residuals(best.values, some)]
+    # Where a start chose a negative width or frequency, a rival is written so too.
+    free = np.isin(curve.names, [*curve.linear, *(phase.name for phase in curve.phases)])
+    signs = np.where((best.values < 0) & ~free, best.values, np.nan)
     for values in solution.others[:3]:
         if not linearise(curve, some, values).sse < 1.05 * own + 3 * within * variance:
             continue
@@ -168,7 +171,7 @@ def rivals(solution: Solution, rows: Rows, variance: float, within: float = _NEA
         # A valley that only levels off on its way to infinity is no minimum.
         converged &= other.singular_values[-1] > ILL_CONDITIONED
         if converged and is_new and other.sse < best.sse + within * variance:
-            found.append(other._replace(values=canonical(curve, some, other.values)))
+            found.append(other._replace(values=canonical(curve, some, other.values, signs)))
             seen.append(residuals)
     return found
 

@@ -140,7 +140,8 @@ def step_from(curve: Curve, at: Linearised, damping: float = 0.0) -> tuple[Array
     """The step s that solves (JᵀJ + damping·diag JᵀJ)·s = Jᵀr, and |J·s|², the decrease that it predicts."""
     unit = np.where(held_by_bounds(curve, at), 0, finite(1 / at.lengths))
     if len(unit) > _QUICK_SIZE and not damping and (at.triangle.diagonal() * unit).all():
-        step = np.linalg.solve(at.triangle * unit, at.target)  # Twenty times as quick as the SVD.
+        # Twenty times as quick as the SVD.
+        step: Array = np.asarray(np.linalg.solve(at.triangle * unit, at.target))
         if length(step) <= length(at.target) / ILL_CONDITIONED:
             return unit * step, float(at.target @ at.target)
     left, sizes, right = np.linalg.svd(finite(at.triangle * unit))

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Final, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -15,13 +15,13 @@ from ui.experiment.curves import BestCurve, crossings_of, too_large_to_drag
 from ui.experiment.experiment import Experiment
 from ui.experiment.unknowns import unknowns
 from ui.show.figures.fit_parts import colour_of, dated, runner_drawings
-from ui.show.figures.layers import Band, Layer, Line, Mark
+from ui.show.figures.layers import Band, Dash, Layer, Line, Mark
 from ui.show.figures.moving import Curve, Parts
 from ui.show.figures.traces import Spec, marker, plain, scatter
 from ui.show.figures.window import Window
 from ui.text.numbers import cell_text, number
 
-_GROUP_DASHES: Final = ("solid", "dash", "dot", "dashdot")
+_GROUP_DASHES: tuple[Dash, ...] = ("solid", "dash", "dot", "dashdot")
 """They tell apart the groups whose colours are the same."""
 _MOST_CELLS = 50_000
 """Of the numbers that are sent for one kind of curve."""

@@ -45,6 +45,9 @@ def _of_group(group: int | None) -> Spec:
     return {} if group is None else {"legendgroup": f"group{group}"}
 
 
+Dash = Literal["solid", "dash", "dot", "dashdot", "longdash"]
+
+
 @dataclass(frozen=True, eq=False)
 class Shape:
     """An outline, filled or not."""
@@ -68,7 +71,7 @@ class Line:
     x: Array
     y: Array
     colour: str = "accent"
-    dash: Literal["solid", "dash", "dot", "dashdot", "longdash"] = "solid"
+    dash: Dash = "solid"
     width: float = 2
     alpha: float = 1
     answer: bool = False
