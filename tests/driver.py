@@ -2,6 +2,7 @@
 
 import io
 import time
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 import numpy as np
@@ -41,6 +42,24 @@ WATCH_RUNS = """window.WebSocket = class extends WebSocket {
 }"""
 AT_REST = """() => !window.scriptRuns && !document.querySelector(
   "[data-testid=stApp]:not([data-test-script-state=notRunning]), [data-testid=stSkeleton]")"""
+
+# One call, since each of Playwright's costs more than the frames that this waits for.
+SETTLED = """async () => {
+  const frame = () => new Promise(requestAnimationFrame);
+  while (!document.querySelector("[data-testid=stage][data-step]:not([data-waiting])")) await frame();
+  await frame();
+  do await frame();
+  while (document.querySelector(".fs-plotly[data-drawing]"));
+  return true;
+}"""
+HOLD = """() => {
+  const [{ send }, held] = [WebSocket.prototype, []];
+  WebSocket.prototype.send = function (data) { held.push([this, data]); };
+  return () => {
+    WebSocket.prototype.send = send;
+    for (const [socket, data] of held) socket.send(data);
+  };
+}"""
 
 # Reads the ticks that plotly has drawn, so it shares nothing with the stage's own projection.
 TICKS = """(view) => ["x", "y"].map((axis) => {
@@ -115,15 +134,37 @@ class Visitor:
 
     def settle(self):
         """Waits until every gesture has been answered and drawn."""
-        self.page.wait_for_selector("[data-testid=stage][data-step]:not([data-waiting])")
-        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-        self.page.wait_for_selector(".fs-plotly[data-drawing]", state="detached")
+        self.page.wait_for_function(SETTLED)
         return self
 
     def rest(self):
         """Waits for the sidebar to catch up as well."""
         self.settle().page.wait_for_function(AT_REST)
         return self.settle()
+
+    @contextmanager
+    def unanswered(self):
+        """Holds back all that the page sends."""
+        release = self.page.evaluate_handle(HOLD)
+        yield self.page
+        release.evaluate("(release) => release()")
+        self.settle()
+
+    @contextmanager
+    def unfolded(self, title):
+        """Opens a fold of the sidebar, and closes it again for the next test."""
+        self.page.get_by_text(title).click()
+        yield self.page
+        self.page.get_by_text(title).click()
+
+    @contextmanager
+    def at_speed(self, **speed):
+        box = self.page.get_by_label("Speed")
+        usual = box.input_value()
+        box.focus()  # It shows only then.
+        box.select_option(**speed)
+        yield
+        box.select_option(usual, force=True)
 
     def text(self, test_id):
         return self.page.get_by_test_id(test_id).text_content()

@@ -9,6 +9,9 @@ from tests.driver import Visitor
 STILL = {"reduced_motion": "reduce"}
 TIDY = """() => {
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+  document.querySelector(".fs-with-drawer [aria-label='Close the controls']")?.click();
+  document.querySelector(".fs-presenting [aria-label='Presenter mode']")?.click();
+  document.querySelector("[data-testid=stage] [aria-label=Pause]")?.click();
   document.activeElement.blur();
   for (const each of document.querySelectorAll("*")) if (each.scrollTop) each.scrollTop = 0;
 }"""
@@ -38,11 +41,12 @@ def faults(visitor):
 
 @pytest.fixture
 def visit(browser, address, no_traceback):
-    """Loads the page for a new visitor."""
+    """Loads the page for a new visitor. A `script` runs before the page's own."""
     visitors = []
 
-    def open_page(scene=None, query="", url=None, **options):
+    def open_page(scene=None, query="", url=None, script="", **options):
         visitors.append(visitor := Visitor(browser, address, **STILL | options))
+        visitor.page.add_init_script(script)
         return visitor.go(url) if url else visitor.open(scene, query)
 
     yield open_page
@@ -62,17 +66,18 @@ def open_pages():
 def show(browser, address, open_pages, no_traceback, request):
     """Shows a scene in a page that tests share, for a fraction of a load's cost.
 
-    Undo, a draft, the browser's storage and what was done to the page itself (its size, its folds, presenter
-    mode) pass on to the next test. One that changes or depends on them needs `visit`.
+    Its size, media and modes are put back afterwards. Undo, a draft and the browser's storage pass on to the
+    next test, so one that depends on them, or on a first load, needs `visit`.
     """
     used, failed = set(), request.session.testsfailed
 
-    def show_scene(scene=None, query="", phone=False):
+    def show_scene(scene=None, query="", phone=False, **media):
         used.add(phone)
-        if visitor := open_pages.get(phone):
-            return visitor.show(scene, query)
-        open_pages[phone] = visitor = Visitor(browser, address, **STILL | (harness.TOUCH if phone else {}))
-        return visitor.open(scene, query).rest()
+        if is_new := phone not in open_pages:
+            open_pages[phone] = Visitor(browser, address, **STILL | (harness.TOUCH if phone else {}))
+        visitor = open_pages[phone]
+        visitor.page.emulate_media(**media)
+        return visitor.open(scene, query).rest() if is_new else visitor.show(scene, query)
 
     yield show_scene
     found = [fault for phone in used for fault in faults(open_pages[phone])]
@@ -80,6 +85,9 @@ def show(browser, address, open_pages, no_traceback, request):
         if found or request.session.testsfailed > failed:
             open_pages.pop(phone).context.close()
         else:
-            open_pages[phone].page.mouse.move(0, 0)
-            open_pages[phone].page.evaluate(TIDY)
+            page = open_pages[phone].page
+            page.mouse.move(0, 0)
+            page.evaluate(TIDY)
+            page.emulate_media(color_scheme="light", **STILL)
+            page.set_viewport_size(harness.PHONE if phone else harness.DESKTOP)
     assert found == []

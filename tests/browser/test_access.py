@@ -37,15 +37,8 @@ def test_axe_finds_no_serious_fault(visit, colours, viewport):
     assert serious_faults(visitor.press("Lessons")) == []
 
 
-def test_nothing_plays_by_itself_under_reduced_motion(visit):
-    visitor = visit(reduced_motion="reduce")
-    expect(visitor.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
-    assert visitor.text("equation") == "y = −0.47619 + 20.257 x"
-    expect(visitor.page.get_by_text("Gradient descent starts from y = 40")).to_be_attached()
-
-
-def test_presenter_mode_fills_the_screen_with_larger_type(visit):
-    visitor = visit(RACE).press("Presenter mode").rest()
+def test_presenter_mode_fills_the_screen_with_larger_type(show):
+    visitor = show(RACE).press("Presenter mode").rest()
     assert visitor.stage.bounding_box() == {"x": 0, "y": 0, **DESKTOP}
     size = "(label) => Number.parseFloat(getComputedStyle(label).fontSize)"
     assert visitor.page.locator("[data-testid=fit-view] .xtitle").first.evaluate(size) > 17
@@ -54,8 +47,8 @@ def test_presenter_mode_fills_the_screen_with_larger_type(visit):
     assert visitor.rest().stage.bounding_box()["x"] > 200
 
 
-def test_the_charts_follow_a_change_of_theme(visit):
-    visitor = visit(FIRST_VISIT.viewed(pause=3), color_scheme="light")
+def test_the_charts_follow_a_change_of_theme(show):
+    visitor = show(FIRST_VISIT.viewed(pause=3))
     visitor.page.emulate_media(color_scheme="dark")
     expect(visitor.page.locator("[data-testid=fit-view] .xtitle").first).to_have_css(
         "fill", "rgb(230, 235, 241)"
@@ -84,8 +77,8 @@ def test_the_first_lesson_is_two_tabs_away_and_the_focus_is_never_lost(visit):
     assert keys(visitor, "Tab", "Tab", "Enter", "Tab") == "Your data"
 
 
-def test_the_keyboard_switches_a_legends_entry_off_and_on(visit):
-    visitor = visit(FIRST_VISIT.viewed(pause=3))
+def test_the_keyboard_switches_a_legends_entry_off_and_on(show):
+    visitor = show(FIRST_VISIT.viewed(pause=3))
     lines = visitor.page.locator("[data-testid=fit-view] .scatterlayer .js-line")
     drawn = lines.count()
     visitor.page.locator("[data-testid=fit-view] .fs-area").focus()
@@ -96,8 +89,8 @@ def test_the_keyboard_switches_a_legends_entry_off_and_on(visit):
     expect(lines).to_have_count(drawn)
 
 
-def test_the_controls_take_the_focus_on_a_narrow_screen_and_give_it_back(visit):
-    visitor = visit(viewport=PHONE).press("Controls")
+def test_the_controls_take_the_focus_on_a_narrow_screen_and_give_it_back(show):
+    visitor = show(phone=True).press("Controls")
     assert keys(visitor, "Tab") == "Close the controls"
     assert keys(visitor, "Escape") == "Controls"
     expect(visitor.page.locator(".fs-drawer")).to_be_hidden()

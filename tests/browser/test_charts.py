@@ -29,8 +29,8 @@ def markers(visitor):
     return np.array(visitor.page.get_by_test_id("fit-view").evaluate(MARKERS))
 
 
-def test_zoom_pan_autoscale_and_the_legend_add_no_point(visit):
-    visitor = visit(FIRST_VISIT.viewed(mode="fit"))
+def test_zoom_pan_autoscale_and_the_legend_add_no_point(show):
+    visitor = show(FIRST_VISIT.viewed(mode="fit"))
     view, whole = visitor.page.get_by_test_id("fit-view"), visitor.ticks("fit-view")
     visitor.drag(visitor.pixel("fit-view", 1.5, 95), visitor.pixel("fit-view", 4.5, 30)).settle()
     box = visitor.frame("fit-view")
@@ -58,19 +58,18 @@ def test_dates_and_names_read_as_they_were_given_in_any_time_zone(visit):
     expect(visitor.page.locator(".ytitle")).to_have_text(names[1])
 
 
-def test_contours_stay_while_a_run_plays_which_costs_nothing_out_of_sight_or_once_ended(visit):
-    visitor = visit(EXAMPLES["Landscape: Two hills"].viewed(pause=0))
+def test_contours_stay_while_a_run_plays_which_costs_nothing_out_of_sight_or_once_ended(show):
+    visitor = show(EXAMPLES["Landscape: Two hills"].viewed(pause=0))
     page = visitor.page
-    page.get_by_label("Speed").focus()
-    page.get_by_label("Speed").select_option(index=0)
-    visitor.press("One step forward").press("Play")
-    assert page.locator(".contourlevel path").count() > 10
-    assert page.evaluate(FRAMES_ASKED) > 0
-    visitor.stage.evaluate("(stage) => { stage.style.marginTop = '200vh'; }")
-    assert page.evaluate(FRAMES_ASKED) == 0
-    visitor.stage.evaluate("(stage) => { stage.style.marginTop = ''; }")
-    assert page.evaluate(FRAMES_ASKED) > 0
-    assert visitor.to_end().page.evaluate(FRAMES_ASKED) == 0
+    with visitor.at_speed(index=0):
+        visitor.press("One step forward").press("Play")
+        assert page.locator(".contourlevel path").count() > 10
+        assert page.evaluate(FRAMES_ASKED) > 0
+        visitor.stage.evaluate("(stage) => { stage.style.marginTop = '200vh'; }")
+        assert page.evaluate(FRAMES_ASKED) == 0
+        visitor.stage.evaluate("(stage) => { stage.style.marginTop = ''; }")
+        assert page.evaluate(FRAMES_ASKED) > 0
+        assert visitor.to_end().page.evaluate(FRAMES_ASKED) == 0
 
 
 def test_after_any_walk_every_point_is_inside_the_axes(show):

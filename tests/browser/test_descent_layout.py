@@ -20,17 +20,18 @@ def overlaps(visitor):
     return visitor.page.locator(bar).evaluate_all(OVERLAPS)
 
 
-def test_on_a_laptop_and_a_projector(visit):
-    lecturer = visit(replace(EXAMPLES["Bishop's noisy sine"], loss=core.Absolute()))
+def test_on_a_laptop_and_a_projector(show):
+    lecturer = show(replace(EXAMPLES["Bishop's noisy sine"], loss=core.Absolute()))
     page = lecturer.page
     assert in_sight(page.locator(".fs-tabs"), DESKTOP)
 
     lecturer.show(replace(FIRST_VISIT, runners=(Runner(core.Adam()),)).viewed(formulas=True))
     assert page.locator(".fs-formulas").get_by_text("√").bounding_box()["width"] > 4
     lecturer.press("Presenter mode").press("Controls")
-    page.add_style_tag(content="[data-testid=stHeader] { display: none; }")
+    style = page.add_style_tag(content="[data-testid=stHeader] { display: none; }")
     assert overlaps(lecturer) == 0
     assert page.get_by_label("Step on show").bounding_box()["width"] > 80
+    style.evaluate("(style) => style.remove()")
 
     lecturer.press("Presenter mode").show(Scene(kind="landscape", landscape="log(x) + y^2", start=(-1, 1)))
     assert page.get_by_test_id("surface-view").bounding_box()["width"] > 600
@@ -94,8 +95,8 @@ def test_the_charts_keep_their_boxes_whatever_opens_wraps_or_is_dragged(show):
     assert boxes(visitor.show(long)) == fitted
 
 
-def test_the_first_screen_has_13_controls_an_open_tab_and_the_formulas_a_click_away(visit):
-    visitor = visit().to_end()
+def test_the_first_screen_has_13_controls_an_open_tab_and_the_formulas_a_click_away(show):
+    visitor = show().to_end()
     page = visitor.page
     page.evaluate("document.activeElement.blur()")
     controls = ":is(.fs-switch, .fs-player, .fs-body) :is(button, input, select, summary):not(.modebar *)"
@@ -118,8 +119,8 @@ def test_five_step_sizes_play_side_by_side(show):
     assert not set(at_the_end) & {cell.locator(".scatterlayer").inner_html() for cell in cells.all()}
 
 
-def test_a_race_on_a_phone_upright_and_on_its_side(visit):
-    student = visit(**TOUCH)
+def test_a_race_on_a_phone_upright_and_on_its_side(show):
+    student = show(phone=True)
     page = student.page
     assert "hold it and then drag" in student.text("fit-view")
     assert page.get_by_label("Speed").evaluate("(box) => box.getBoundingClientRect().right <= innerWidth")

@@ -64,8 +64,8 @@ def test_clicks_faster_than_the_server_all_count(show):
     expect(visitor.stage).to_have_attribute("data-points", "11")
 
 
-def test_a_gesture_sent_before_the_sidebar_has_caught_up_undoes_nothing(visit):
-    visitor = visit(WITH_TABLE)
+def test_a_gesture_sent_before_the_sidebar_has_caught_up_undoes_nothing(show):
+    visitor = show(WITH_TABLE)
     # Some of these clicks go out while the sidebar still shows the old values.
     visitor.page.get_by_role("button", name="Standardize x").evaluate(
         """async (cure) => {
@@ -77,8 +77,8 @@ def test_a_gesture_sent_before_the_sidebar_has_caught_up_undoes_nothing(visit):
           }
         }"""
     )
-    visitor.rest().page.get_by_text("Standardize, loss and more").click()
-    expect(visitor.page.get_by_role("switch", name="Standardize")).to_be_checked()
+    with visitor.rest().unfolded("Standardize, loss and more") as page:
+        expect(page.get_by_role("switch", name="Standardize")).to_be_checked()
     assert len(visitor.cells()) == 6
 
 

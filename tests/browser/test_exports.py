@@ -40,10 +40,10 @@ def count(picture, colour):
     return (np.abs(picture - colour).max(axis=-1) < 30).sum()
 
 
-def test_the_figure_holds_the_fit_and_is_light_on_a_dark_page(visit):
+def test_the_figure_holds_the_fit_and_is_light_on_a_dark_page(show):
     points = measured(names=("<dose> & $", "response", "error", "batch", "outcome"), sigma=2, group=3)
     scene = Scene(points, kind="model", model="A*exp(-x/tau) + C").viewed(mode="fit", log_up=True)
-    visitor = visit(scene, color_scheme="dark").press("Export")
+    visitor = show(scene, color_scheme="dark").press("Export")
     visitor.page.get_by_role("textbox", name="Title").fill("Decay")
     file = visitor.download("Figure (SVG)")
     assert file.suggested_filename == "decay-fit.svg"
@@ -81,22 +81,22 @@ def test_the_figure_of_two_classes_has_their_shading_and_one_of_two_inputs_is_fl
     assert "predicted response" in figure.path().read_text()
 
 
-def test_the_offline_page_opens_at_the_paused_step_and_scrubs(visit, tmp_path):
-    visitor = visit(RACE.viewed(relief=True)).press("One step forward").press("Export")
+def test_the_offline_page_opens_at_the_paused_step_and_scrubs(show, visit, tmp_path):
+    visitor = show(RACE.viewed(relief=True)).press("One step forward").press("Export")
     visitor.download("Offline page (HTML)").save_as(tmp_path / "run.html")
     final = visitor.press("Close").to_end().text("equation")
     visitor.press("Fit").press("Export").download("Offline page (HTML)").save_as(tmp_path / "fit.html")
     answer = visitor.text("answer")
-    visitor.context.set_offline(True)
-    assert visitor.go((tmp_path / "run.html").as_uri()).step == 8
+    visitor = visit(url=(tmp_path / "run.html").as_uri(), offline=True)
+    assert visitor.step == 8
     expect(visitor.page.locator(".fs-plotly canvas").first).to_be_attached()
     assert visitor.to_end().text("equation") == final
     expect(visitor.page.get_by_role("button", name="Share")).to_have_count(0)
     assert visitor.go((tmp_path / "fit.html").as_uri()).text("answer") == answer
 
 
-def test_the_picture_has_the_open_tab_and_the_clip_ignores_an_edit(visit):
-    visitor = visit(replace(RACE, steps=6), reduced_motion="no-preference").press("Export")
+def test_the_picture_has_the_open_tab_and_the_clip_ignores_an_edit(show):
+    visitor = show(replace(RACE, steps=6), reduced_motion="no-preference").press("Export")
     picture = pixels(visitor.download("Picture (PNG)"))
     surface = picture[100 : len(picture) * 2 // 3, picture.shape[1] * 2 // 5 : picture.shape[1] * 2 // 3]
     assert min(count(surface, ORANGE), count(surface, BLUE)) > 300
@@ -112,7 +112,7 @@ def test_the_picture_has_the_open_tab_and_the_clip_ignores_an_edit(visit):
     assert len(with_tab) > len(picture) + 300
 
 
-def test_the_figure_takes_its_own_labels_limits_and_size_and_the_title_is_ones_own(visit):
+def test_the_figure_takes_its_own_labels_limits_and_size_and_the_title_is_ones_own(visit, show):
     scene = Scene(measured(group=3), kind="model", model="A*exp(-x/tau) + C", grouping="separate")
     visitor = visit(scene.viewed(mode="fit", predict=(3,))).press("Export")
     typed = {"Title": "Mine", "x label": "Dose <b>", "x to": "20", "Width (mm)": "127", "Height (mm)": "127"}
@@ -126,4 +126,4 @@ def test_the_figure_takes_its_own_labels_limits_and_size_and_the_title_is_ones_o
     assert sum(" (3, " in each for each in words) == 3
     visitor.press("Close").rest()
     assert visitor.text("caption") == "Mine" == visitor.go(visitor.page.url).text("caption")
-    assert "From the sender" in visit(replace(scene, title="Mine")).text("caption")
+    assert "From the sender" in show(replace(scene, title="Mine")).text("caption")

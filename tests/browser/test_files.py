@@ -56,8 +56,8 @@ def test_the_table_is_locked_then_edited_and_undone(show):
     assert shows(visitor, "y = 5 + 2 x").cells() == [["10", "25"], ["20", "45"], ["30", "65"]]
 
 
-def test_a_refused_file_opens_by_pointing_and_a_table_can_be_turned(visit):
-    visitor = visit().upload("two.csv", 'a,b\n1,2\n2,"3\n4,5\n5,6\n6,7\n7,8\n\nu;v\n1;3\n2;5\n3;7\n4;0\n')
+def test_a_refused_file_opens_by_pointing_and_a_table_can_be_turned(show):
+    visitor = show().upload("two.csv", 'a,b\n1,2\n2,"3\n4,5\n5,6\n6,7\n7,8\n\nu;v\n1;3\n2;5\n3;7\n4;0\n')
     expect(visitor.page.get_by_test_id("file-lines")).to_contain_text("never closed")
     shows(point_at(point_at(visitor, 9, "Names"), 12, "Last row"), "v = 1 + 2 u")
     assert visitor.press("Done").cells() == [["1", "3"], ["2", "5"], ["3", "7"]]

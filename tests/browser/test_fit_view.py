@@ -53,8 +53,8 @@ def test_an_answer_never_stands_beside_another_question(show):
     expect(box).to_have_value("6z")
 
 
-def test_measured_points_are_named_but_locked_and_a_zoom_survives_a_reload(visit):
-    visitor = visit(PENGUINS)
+def test_measured_points_are_named_but_locked_and_a_zoom_survives_a_reload(show):
+    visitor = show(PENGUINS)
     before, place = visitor.text("best-fit"), visitor.pixel("fit-view", 221, 6300)
     visitor.page.mouse.move(*place)
     heaviest = PENGUINS.points.table[:, 1].argmax()
@@ -108,8 +108,8 @@ def test_a_dose_response_is_pasted_suggested_read_and_mended(show):
     assert "EC50" in visitor.press("Undo").text("best-fit")
 
 
-def test_a_chart_stays_under_the_pointer_while_a_card_above_it_goes(visit):
-    visitor = visit(Scene(title="A caption").viewed(pause=0))
+def test_a_chart_stays_under_the_pointer_while_a_card_above_it_goes(show):
+    visitor = show(Scene(title="A caption").viewed(pause=0))
     box = visitor.page.locator(AREA).bounding_box()
     visitor.drag(visitor.pixel("fit-view", 3, 55), visitor.pixel("fit-view", 3, 95), release=False)
     visitor.page.get_by_test_id("caption").evaluate("(card) => card.replaceChildren()")
@@ -133,22 +133,21 @@ def test_a_runners_pole_is_not_drawn_as_a_line(show):
     assert red - blue > 100
 
 
-def test_a_dragged_point_or_start_follows_the_pointer_before_python_answers(visit):
-    visitor = visit(FIRST_VISIT.viewed(pause=0))
-    page = visitor.page
-    page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
-    # The start is a ring, so its ink lies a little to the side.
-    for view, start, end, aside in [
-        ("fit-view", (3, 55), (1, 90), 0),
-        ("surface-view", (40, 0), (20, 25), 7),
-    ]:
-        x, y = map(round, visitor.pixel(view, *end))
-        page.mouse.move(*visitor.pixel(view, *start))
-        page.mouse.down()
-        page.mouse.move(x, y, steps=3)
-        page.evaluate("new Promise(requestAnimationFrame)")
-        assert visitor.picture()[y, x + aside].max() < 110
-        page.mouse.up()
+def test_a_dragged_point_or_start_follows_the_pointer_before_python_answers(show):
+    visitor = show(FIRST_VISIT.viewed(pause=0))
+    with visitor.unanswered() as page:
+        # The start is a ring, so its ink lies a little to the side.
+        for view, start, end, aside in [
+            ("fit-view", (3, 55), (1, 90), 0),
+            ("surface-view", (40, 0), (20, 25), 7),
+        ]:
+            x, y = map(round, visitor.pixel(view, *end))
+            page.mouse.move(*visitor.pixel(view, *start))
+            page.mouse.down()
+            page.mouse.move(x, y, steps=3)
+            page.evaluate("new Promise(requestAnimationFrame)")
+            assert visitor.picture()[y, x + aside].max() < 110
+            page.mouse.up()
 
 
 def test_a_formula_in_doubt_is_settled_by_a_click_and_its_warning_stays_in_sight(show):

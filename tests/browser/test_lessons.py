@@ -1,5 +1,7 @@
 """A teacher makes a lesson and a student takes it."""
 
+from urllib.parse import urlsplit
+
 import pytest
 
 from tests.harness import DESKTOP, PHONE
@@ -13,7 +15,7 @@ def in_sight(part, viewport):
     return box["y"] >= 0 and box["y"] + box["height"] <= viewport["height"]
 
 
-def test_a_teacher_makes_a_lesson_and_a_student_takes_it(visit):
+def test_a_teacher_makes_a_lesson_and_a_student_takes_it(visit, show):
     teacher = visit(query="steps=7&v=2")
     page = teacher.page
     page.get_by_role("button", name="Lessons").click()
@@ -39,7 +41,7 @@ def test_a_teacher_makes_a_lesson_and_a_student_takes_it(visit):
     assert link == page.get_by_label("Link to the lesson").input_value()
     assert teacher.download("Lesson file").suggested_filename == "seven-steps.fitscape"
 
-    student = visit(url=link, reduced_motion="no-preference")
+    student = show(query=urlsplit(link).query, reduced_motion="no-preference")
     assert student.page.get_by_text("From the sender").is_visible()
     assert student.step == 0
     assert "Bold" not in student.text("lesson")
@@ -47,8 +49,8 @@ def test_a_teacher_makes_a_lesson_and_a_student_takes_it(visit):
     assert f"Right. {WORDS}7 steps." in student.press("Seven").text("lesson")
 
 
-def test_a_drag_leaves_the_focus_alone_and_reopening_asks_again(visit):
-    student = visit(query="lesson=zigzag&beat=2").press("No, it still zigzags")
+def test_a_drag_leaves_the_focus_alone_and_reopening_asks_again(show):
+    student = show(query="lesson=zigzag&beat=2").press("No, it still zigzags")
     page = student.page
     page.evaluate("addEventListener('focusin', ({target}) => window.focusTaken ||= target.name === 'next')")
     student.drag(student.pixel("surface-view", 30, 10), student.pixel("surface-view", 20, 25))
@@ -61,8 +63,8 @@ def test_a_drag_leaves_the_focus_alone_and_reopening_asks_again(visit):
     assert "Predict:" in student.press("Next").text("lesson")
 
 
-def test_the_fit_view_holds_back_its_answer_until_the_prediction(visit):
-    student = visit(query="lesson=overfitting&beat=3")
+def test_the_fit_view_holds_back_its_answer_until_the_prediction(show):
+    student = show(query="lesson=overfitting&beat=3")
     results = student.page.get_by_text("Test RMSE")
     curves = student.page.locator("[data-testid=fit-view] .scatterlayer .js-line")
     assert not results.is_visible() and not curves.count()

@@ -42,8 +42,8 @@ def test_a_first_visit_plays_at_once_fits_the_screen_and_asks_no_other_host(brow
     visitor.context.close()
 
 
-def test_the_transport_moves_one_clock_without_the_server(visit):
-    visitor = visit(FIRST_VISIT.viewed(pause=5))
+def test_the_transport_moves_one_clock_without_the_server(show):
+    visitor = show(FIRST_VISIT.viewed(pause=5))
     run, axes = Experiment(FIRST_VISIT).run, [visitor.ticks(view) for view in VIEWS]
     visitor.context.set_offline(True)
     assert visitor.step == 5
@@ -53,14 +53,15 @@ def test_the_transport_moves_one_clock_without_the_server(visit):
     assert visitor.press("One step back").press("One step back").step == 4
     assert visitor.to_end().step == run.steps
     assert visitor.press("Go to the start").step == 0
-    visitor.page.get_by_label("Speed").select_option("4×")
-    visitor.press("Play")
-    expect(visitor.stage).to_have_attribute("data-step", str(run.steps), timeout=30_000)
+    with visitor.at_speed(label="4×"):
+        visitor.press("Play")
+        expect(visitor.stage).to_have_attribute("data-step", str(run.steps))
     assert [visitor.ticks(view) for view in VIEWS] == axes
+    visitor.context.set_offline(False)
 
 
-def test_the_path_and_the_curve_stay_aligned_through_resize_and_zoom(visit):
-    visitor = visit(FIRST_VISIT.viewed(pause=12))
+def test_the_path_and_the_curve_stay_aligned_through_resize_and_zoom(show):
+    visitor = show(FIRST_VISIT.viewed(pause=12))
     path = Experiment(FIRST_VISIT).run.path
     curve = [(x, path[12] @ [1, x]) for x in (0.5, 2.6, 4.4)]
     assert shows(visitor, "surface-view", path[1:13]) and shows(visitor, "fit-view", curve)
@@ -74,6 +75,7 @@ def test_the_path_and_the_curve_stay_aligned_through_resize_and_zoom(visit):
     visitor.page.keyboard.down("Control")
     for _ in range(2):
         visitor.page.mouse.wheel(0, -100)
+    visitor.page.keyboard.up("Control")
     visitor.page.wait_for_url(lambda url: url != unzoomed)
     assert visitor.rest().ticks("surface-view") != before
     assert shows(visitor, "surface-view", path[8:13])
@@ -133,21 +135,21 @@ def test_a_diverging_run_keeps_its_axes_and_layers_and_is_marked_at_the_edge(sho
     assert "NaN" not in visitor.stage.text_content()
 
 
-def test_one_click_races_five_step_sizes_and_the_cure_can_be_undone(visit):
-    visitor = visit().press("Race 5 sizes").to_end()
+def test_one_click_races_five_step_sizes_and_the_cure_can_be_undone(show):
+    visitor = show().press("Race 5 sizes").to_end()
     rows = visitor.page.get_by_role("table", name="Scoreboard").locator("tbody tr").all_text_contents()
     assert [row.split()[1].rstrip(",") for row in rows] == ["Crawl", "Smooth", "Zigzag", "Edge", "Diverge"]
     assert "diverged" in rows[4] and "converged" in rows[2]
     visitor.press("End race").press("Standardize x").rest()
-    visitor.page.get_by_text("Standardize, loss and more").click()
-    expect(visitor.page.get_by_role("switch", name="Standardize")).to_be_checked()
-    visitor.press("Undo").rest()
-    expect(visitor.page.get_by_role("switch", name="Standardize")).not_to_be_checked()
+    with visitor.unfolded("Standardize, loss and more"):
+        expect(visitor.page.get_by_role("switch", name="Standardize")).to_be_checked()
+        visitor.press("Undo").rest()
+        expect(visitor.page.get_by_role("switch", name="Standardize")).not_to_be_checked()
 
 
-def test_the_paused_step_is_written_out_and_its_batch_is_lit(visit):
+def test_the_paused_step_is_written_out_and_its_batch_is_lit(show):
     scene = edits.with_optimizer(FIRST_VISIT, "sgd").viewed(pause=2)
-    visitor = visit(scene).press("Formulas").press("One step forward")
+    visitor = show(scene).press("Formulas").press("One step forward")
     expect(visitor.page.get_by_text("From step 3 to 4")).to_be_visible()
     expect(visitor.page.get_by_text("This batch, lit among the points: row")).to_be_visible()
     path = Experiment(scene).run.path

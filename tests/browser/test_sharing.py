@@ -23,17 +23,18 @@ def copied(visitor, what="Link"):
     return visitor.settle().page.evaluate("navigator.clipboard.readText()")
 
 
-def test_the_address_follows_a_drag(visit, show):
-    visitor = visit(reduced_motion="no-preference")
+def test_the_address_follows_a_drag(show):
+    visitor = show(reduced_motion="no-preference")
     first = visitor.text("exact")
     visitor.drag(visitor.pixel("fit-view", 3, 55), visitor.pixel("fit-view", 2.5, 90)).rest()
     dragged, address = visitor.text("exact"), visitor.page.url
     assert dragged != first
-    assert show(query=urlsplit(address).query).text("exact") == dragged
+    assert visitor.show().text("exact") == first
+    assert visitor.show(query=urlsplit(address).query).text("exact") == dragged
 
 
-def test_the_clipboard_holds_what_the_dialog_says(visit):
-    visitor = visit(RACE).press("One step forward").press("Share")
+def test_the_clipboard_holds_what_the_dialog_says(show, visit):
+    visitor = show(RACE).press("One step forward").press("Share")
     page = visitor.page
     expect(page.get_by_role("img", name="QR code of the link")).to_be_visible()
     expect(page.get_by_label("Open paused at step 8")).to_be_checked()
@@ -56,18 +57,18 @@ def test_the_clipboard_holds_what_the_dialog_says(visit):
         visitor.settle().press("Share")
 
 
-def test_copying_works_without_the_clipboard_api_as_over_plain_http(visit):
-    visitor = visit()
-    visitor.page.evaluate("void (window.kept = navigator.clipboard)")
-    visitor.page.evaluate("delete Navigator.prototype.clipboard")
+def test_copying_works_without_the_clipboard_api_as_over_plain_http(show):
+    visitor = show()
+    visitor.page.evaluate("void Object.defineProperty(navigator, 'clipboard', { configurable: true })")
     visitor.press("Share").press("Copy snippet")
     expect(visitor.page.get_by_text("Snippet copied.")).to_be_visible()
-    assert visitor.page.evaluate("kept.readText()") == visitor.page.get_by_label("Snippet").input_value()
+    visitor.page.evaluate("delete navigator.clipboard")
+    assert copied(visitor, "Snippet") == visitor.page.get_by_label("Snippet").input_value()
 
 
 def test_the_embed_snippet_shows_only_the_stage_and_links_are_right_under_a_base_path(browser):
     with harness.server("--server.baseUrlPath=class/fit") as (root, _):
-        visitor = Visitor(browser, root + "class/fit/").open(RACE).press("Share")
+        visitor = Visitor(browser, root + "class/fit/", reduced_motion="reduce").open(RACE).press("Share")
         assert urlsplit(copied(visitor)).path == "/class/fit/"
         snippet = visitor.page.get_by_label("Snippet").input_value()
         visitor.page.goto(root + "class/fit/_stcore/health")
@@ -78,8 +79,8 @@ def test_the_embed_snippet_shows_only_the_stage_and_links_are_right_under_a_base
         visitor.context.close()
 
 
-def test_uploaded_rows_enter_a_link_only_on_request(visit):
-    visitor = visit().upload("pay.csv", SECRET)
+def test_uploaded_rows_enter_a_link_only_on_request(show, visit):
+    visitor = show().upload("pay.csv", SECRET)
     assert "wage" not in visitor.page.url and "1731" not in visitor.page.url
     stranger = visit(url=visitor.page.url)
     assert "does not hold its points" in stranger.text("fault")
@@ -89,7 +90,8 @@ def test_uploaded_rows_enter_a_link_only_on_request(visit):
     expect(visitor.page.get_by_text("Link copied, without your data.")).to_be_visible()
     assert "?rows=" in visitor.page.get_by_role("textbox", name="Link").input_value()
     visitor.press("Copy a link that holds my data (3 rows)")
-    assert stranger.go(copied(visitor)).text("best-fit") == visitor.text("best-fit") != ""
+    stranger.show(query=urlsplit(copied(visitor)).query)
+    assert stranger.text("best-fit") == visitor.text("best-fit") != ""
     assert "wage" not in visitor.page.url
 
 
@@ -109,9 +111,9 @@ def test_a_broken_link_gets_a_message_and_a_working_page(visit):
     assert visitor.press("Race 5 sizes").text("notice") == ""
 
 
-def test_a_challenge_travels_in_a_link_and_is_judged(visit):
+def test_a_challenge_travels_in_a_link_and_is_judged(show, visit):
     slow = replace(FIRST_VISIT, standardize=True, runners=(Runner(GradientDescent(0.01)),))
-    teacher = visit(slow).press("Share").type("Steps allowed", "3")
+    teacher = show(slow).press("Share").type("Steps allowed", "3")
     expect(
         teacher.page.get_by_text("It can be solved: the best step size that was tried takes 1 step.")
     ).to_be_visible()
@@ -123,8 +125,8 @@ def test_a_challenge_travels_in_a_link_and_is_judged(visit):
     assert student.text("challenge") == "" and "challenge is over" in student.text("notice")
 
 
-def test_a_lesson_asks_plays_explains_and_gives_the_points_back(visit):
-    visitor = visit(reduced_motion="no-preference").upload("pay.csv", SECRET)
+def test_a_lesson_asks_plays_explains_and_gives_the_points_back(show):
+    visitor = show(reduced_motion="no-preference").upload("pay.csv", SECRET)
     own, name, lesson = visitor.text("best-fit"), "zigzag", LESSONS["zigzag"]
     visitor.page.get_by_role("button", name="Lessons").click()
     visitor.press(lesson.title)

@@ -18,9 +18,9 @@ def test_a_range_is_dragged_and_then_one_of_its_ends(show):
     assert visitor.type("Range of x", "").stage.get_attribute("data-points") == "21"
 
 
-def test_a_computed_column_is_fitted_and_its_box_is_cleared(visit):
-    visitor = visit().upload("swings.csv", SWINGS)
-    visitor.page.get_by_text("More columns and rows").click()
-    visitor.type("New column", "(time/10)^2")
-    assert "carried through from ± time" in visitor.stage.text_content()
-    assert visitor.page.get_by_role("textbox", name="New column").input_value() == ""
+def test_a_computed_column_is_fitted_and_its_box_is_cleared(show):
+    visitor = show().upload("swings.csv", SWINGS)
+    with visitor.unfolded("More columns and rows"):
+        visitor.type("New column", "(time/10)^2")
+        assert "carried through from ± time" in visitor.stage.text_content()
+        assert visitor.page.get_by_role("textbox", name="New column").input_value() == ""

@@ -1,7 +1,5 @@
 """Edits that are made before Python has answered earlier ones, and what a closed tab leaves behind."""
 
-from contextlib import contextmanager
-
 import pytest
 
 from ui.lessons.lesson import Beat, Lesson, Question
@@ -24,21 +22,9 @@ STORED = """async () => {
 NAMES = "name,hours,mark\nAdaeze,1,3\nBjorn,2,5\nChen,3,8\nDmitri,4,8\n"
 
 
-@contextmanager
-def unanswered(visitor):
-    """Holds back all that the page sends."""
-    hold = "() => { window.held = []; window.send ??= WebSocket.prototype.send;"
-    visitor.page.evaluate(hold + "WebSocket.prototype.send = function (data) { held.push([this, data]); }; }")
-    yield visitor.page
-    visitor.page.evaluate(
-        "() => { WebSocket.prototype.send = send; for (const [to, data] of held) to.send(data); }"
-    )
-    visitor.settle()
-
-
-def test_edits_after_a_removal_land_on_their_own_rows(visit):
-    visitor = visit(query=POINTS)
-    with unanswered(visitor) as page:
+def test_edits_after_a_removal_land_on_their_own_rows(show):
+    visitor = show(query=POINTS)
+    with visitor.unanswered() as page:
         page.get_by_label("Remove row 1").dblclick()
         page.get_by_label("Remove row 3").click()
         page.get_by_label("y, row 4").fill("44")
@@ -64,7 +50,7 @@ def test_typing_goes_to_the_beat_just_chosen_and_a_draft_is_not_closed_unasked(v
     page.get_by_role("button", name="Make a lesson").click()
     page.get_by_test_id("lesson-editor").wait_for()
     words = page.get_by_label("Text of the beat")
-    with unanswered(teacher.settle()):
+    with teacher.settle().unanswered():
         for text in ("One", "Two"):
             page.get_by_role("button", name="Add this scene").click()
             page.keyboard.type(text)
@@ -90,9 +76,9 @@ def test_typing_goes_to_the_beat_just_chosen_and_a_draft_is_not_closed_unasked(v
     assert WHOLE in page.evaluate("navigator.clipboard.readText()")
 
 
-def test_a_beat_pauses_after_its_prediction(visit):
+def test_a_beat_pauses_after_its_prediction(show):
     beat = Beat(Scene().viewed(pause=3), "Here.", Question("Where?", ("Near", "Far"), 0))
-    student = visit(
+    student = show(
         query=f"{WHOLE}={lesson_to_query(Lesson(beats=(beat,)))[WHOLE]}", reduced_motion="no-preference"
     )
     assert (student.step, student.press("Near").step) == (0, 3)
@@ -100,11 +86,8 @@ def test_a_beat_pauses_after_its_prediction(visit):
 
 @pytest.mark.parametrize("secure", [True, False])
 def test_an_upload_outlives_a_reload_but_nothing_readable_outlives_its_tab(visit, secure):
-    visitor = visit()
+    visitor = visit(script="" if secure else "delete Crypto.prototype.subtle")
     page = visitor.page
-    if not secure:
-        page.add_init_script("delete Crypto.prototype.subtle")
-        page.reload()
     visitor.rest().upload("marks.csv", NAMES)
     page.reload()
     page.wait_for_selector("[data-testid=stage][data-points='4']")

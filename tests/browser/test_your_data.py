@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 from scipy import optimize, stats
 
-from tests.harness import TOUCH
 from tests.page.test_picker import KINETICS, X, Y
 from ui.scene.scene import View
 from ui.scene.sheet import MAX_GROUPS
@@ -56,9 +55,9 @@ def from_a_csv_to_km(visitor):
     )
 
 
-@pytest.mark.parametrize("device", [{}, TOUCH], ids=["laptop", "phone"])
-def test_a_csv_of_saturating_data_gives_km_with_its_interval(visit, device):
-    from_a_csv_to_km(visit(**device))
+@pytest.mark.parametrize("phone", [False, True], ids=["laptop", "phone"])
+def test_a_csv_of_saturating_data_gives_km_with_its_interval(show, phone):
+    from_a_csv_to_km(show(phone=phone))
 
 
 def test_a_dropped_file_is_renamed_and_fitted_to_a_typed_formula(show):
@@ -79,20 +78,20 @@ def test_a_dropped_file_is_renamed_and_fitted_to_a_typed_formula(show):
     expect(page.get_by_test_id("best-fit")).to_have_text("v (µM/s)=V·xK+x")
 
 
-def test_refused_text_is_back_in_its_box(visit):
-    visitor = visit().paste("only\nwords\nhere").press("Your data")
+def test_refused_text_is_back_in_its_box(show):
+    visitor = show().paste("only\nwords\nhere").press("Your data")
     expect(visitor.page.get_by_role("textbox", name="paste cells")).to_have_value("only\nwords\nhere")
 
 
 @pytest.mark.parametrize("groups", [4, MAX_GROUPS])
-def test_no_column_is_cut_off_and_the_model_stays_above_the_fold(visit, groups):
+def test_no_column_is_cut_off_and_the_model_stays_above_the_fold(show, groups):
     rng = np.random.default_rng(0)
     rows = "".join(
         f"Compound number {group},{x},{rng.normal(1e4 * x / (2 + group + x), 50):.1f},50\n"
         for group in range(groups)
         for x in X
     )
-    visitor = visit().paste(f"drug,dose,response,sd\n{rows}").model("Michaelis-Menten")
+    visitor = show().paste(f"drug,dose,response,sd\n{rows}").model("Michaelis-Menten")
     page = (visitor.press("Separate") if groups > 1 else visitor).rest().page
     expect(page.get_by_text("Loss and test share")).to_be_in_viewport(ratio=1)
     visitor.press(View.settings()["statistics"].label)
