@@ -12,7 +12,8 @@ let host;
 let waiting = null;
 /** The page revokes this address to say that the work has been overtaken. A busy worker can hear nothing else. */
 let stillWanted = "";
-let exporting = false;
+/** The worker that has a workbook open. A browser may collect one that nothing refers to. @type {Worker | null} */
+let exporting = null;
 
 /** @param {string} work @param {number} [share] @returns {boolean} Whether to drop the work. */
 function tell(work, share) {
@@ -89,14 +90,14 @@ function exportApart(files, job) {
   const other = new Worker(scope.location.href, { type: "module" });
   const done = (/** @type {Spec} */ { result = new Uint8Array(), failed = "" }) => {
     other.terminate();
-    exporting = false;
+    exporting = null;
     host?.exported(result, failed);
     answer();
   };
   other.onmessage = ({ data }) => done(data);
   other.onerror = () => done({ failed: "This browser would not start a worker." });
   other.postMessage({ files, job }, [job.buffer]);
-  exporting = true;
+  exporting = other;
   tell("Opening the workbook…");
 }
 
