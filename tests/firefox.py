@@ -32,6 +32,10 @@ class Tab:
         except AssertionError:
             pytest.fail(f"Never true: {expression}. The page says: {self.value('document.body.innerText')}")
 
+    def pause(self):
+        """Playback keeps a core busy."""
+        self.value("document.querySelector('button[aria-label=Pause]')?.click()")
+
     def pixel(self, view, x, y):
         return place_on(self.value(f"({TICKS})(document.querySelector('[data-testid={view}]'))"), x, y)
 

@@ -65,7 +65,7 @@ def test_the_command_serves_the_page_on_loopback(site, elsewhere, browser):
     try:
         wait_for_port(port, command)
         assert {c.laddr.ip for c in command.net_connections() if c.status == "LISTEN"} == {"127.0.0.1"}
-        visitor = Visitor(browser, f"http://127.0.0.1:{port}/class/")
+        visitor = Visitor(browser, f"http://127.0.0.1:{port}/class/", reduced_motion="reduce")
         with visitor.context:
             assert visitor.open(query="data=penguins&v=1").stage.get_attribute("data-points") == "342"
     finally:

@@ -24,7 +24,7 @@ def test_neither_the_first_visitor_nor_a_later_one_waits_for_receipts(browser, t
     script.write_text(PAGE)
     with server(script=script, env=os.environ | {"PYTHONPATH": str(ROOT)}) as (url, _):
         for _ in range(2):
-            with browser.new_context() as context:
+            with browser.new_context(reduced_motion="reduce") as context:
                 page = context.new_page()
                 page.goto(url)
                 assert page.get_by_text("No delay:").text_content() == "No delay: [True]"
@@ -51,7 +51,7 @@ def test_the_page_works_where_streamlit_has_renamed_its_internals(browser, tmp_p
     with (
         (tmp_path / "log").open("w") as log,
         server(script=script, env=env, log=log) as (url, _),
-        (visitor := Visitor(browser, url)).context,
+        (visitor := Visitor(browser, url, reduced_motion="reduce")).context,
     ):
         visitor.page.add_init_script("delete URL.canParse")  # As in an old browser.
         # This is a link of the static site.

@@ -1,5 +1,7 @@
 """One build of the site, served under a path by nginx as Debian installs it."""
 
+from contextlib import contextmanager
+
 import pytest
 
 from tests import harness
@@ -34,11 +36,25 @@ def site(host):
     return f"{host.url}courses/week%203/"
 
 
-@pytest.fixture
-def visitor(browser, site):
+@contextmanager
+def watched(browser, site):
+    """A visitor, who must meet no script error and ask no other host."""
     made, asked = Visitor(browser, site, reduced_motion="reduce"), []
     made.context.on("request", lambda request: asked.append(request.url))
     with made.context:
         yield made
     assert not made.errors
     assert all(url.startswith("http://127.0.0.1:") for url in asked if url.startswith("http"))
+
+
+@pytest.fixture
+def visitor(browser, site):
+    with watched(browser, site) as made:
+        yield made
+
+
+@pytest.fixture(scope="module")
+def started(browser, site):
+    """A visitor that tests share, with Python running, since a start takes seconds."""
+    with watched(browser, site) as made:
+        yield made.open()

@@ -96,9 +96,12 @@ def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visi
     assert len(exported(visitor, "Offline page (HTML)")) > 4_000_000  # Its 3D chart needs plotly.
 
 
-def test_a_csv_gives_km_with_its_interval_and_long_work_gives_way_to_the_next_edit(visitor):
-    from_a_csv_to_km(visitor.open())
+def test_a_csv_gives_km_with_its_interval(started):
+    from_a_csv_to_km(started.show())
 
+
+def test_long_work_gives_way_to_the_next_edit(started):
+    visitor = started
     slow = Scene(basis=core.Legendre(30), runners=(Runner(core.Adam(1e-9), batch=2),), steps=20_000)
     page = visitor.settle().page
     # The page itself chooses another scene at the first sign of work, which a test could be too late for.
@@ -148,14 +151,14 @@ def test_it_plays_refits_and_reads_a_workbook_in_other_browsers(other_browser, h
     tab.open(site)
     tab.wait(f"{STAGE}.dataset.step >= 2")
     tab.stroke(tab.pixel("fit-view", 1, 80))
+    tab.pause()
     tab.wait(f"{STAGE}.dataset.points == 7 && location.hash.includes('x=0_1_2_3_4_5_')")
-    tab.value("""document.querySelector("button[name='Your data']").click()""")
-    tab.wait("Boolean(document.querySelector('input[type=file]'))")
+    tab.pause()
+    book = workbook([[1, 2], [2, 3], [3, 5]])
     tab.value(f"""(() => {{
-      const [input, dropped] = [document.querySelector("input[type=file]"), new DataTransfer()];
-      dropped.items.add(new File([new Uint8Array({list(workbook([[1, 2], [2, 3], [3, 5]]))})], "t.xlsx"));
-      input.files = dropped.files;
-      input.dispatchEvent(new Event("change"));
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array({list(book)})], "t.xlsx"));
+      document.body.dispatchEvent(new DragEvent("drop", {{ dataTransfer, bubbles: true }}));
     }})()""")
     tab.wait(f"{STAGE}.dataset.points == 3")
     # An import cannot await, and Firefox puts the host's own bare address on such a request.
@@ -179,8 +182,8 @@ def test_it_carries_its_licences_and_will_not_overwrite_other_files(folder, tmp_
     assert "left alone" in harness.build_site(tmp_path).stderr and (tmp_path / "thesis.txt").exists()
 
 
-def test_a_lesson_made_on_the_site_survives_a_reload_and_opens_from_its_link_and_file(visitor):
-    page = visitor.open().page
+def test_a_lesson_made_on_the_site_survives_a_reload_and_opens_from_its_link_and_file(started):
+    visitor, page = started, started.show().page
     page.get_by_role("button", name="Lessons").click()
     visitor.press("Make a lesson").press("Add this scene")
     page.get_by_label("Text of the beat").fill("It takes {steps}.")
