@@ -2,10 +2,12 @@
 
 import json
 import struct
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 
+from ui import links
+from ui.exports.catalogue import export
 from ui.session.reply import reply
 from ui.session.session import Session
 
@@ -36,6 +38,28 @@ def send(session, *gestures):
     last = session.heard.get("test", 0)
     numbered = [gesture | {"number": last + at} for at, gesture in enumerate(gestures, 1)]
     return decode(reply(session, {"sender": "test", "gestures": numbered}))
+
+
+def session_of(scene):
+    session = Session()
+    session.open(scene)
+    return session
+
+
+def page_of(scene):
+    return Page(urlencode(links.to_query(scene, with_rows=True)))
+
+
+def scene_at(query):
+    return links.from_query(dict(parse_qsl(query, keep_blank_values=True)))
+
+
+def exported(page, key):
+    return b"".join(export(page.session.experiment(), key)[1]).decode("utf-8-sig")
+
+
+def chart(show, name):
+    return next(each for each in [*show["charts"], *show["details"]["blocks"]] if each.get("id") == name)
 
 
 def grid(show, title="Values"):

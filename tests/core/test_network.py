@@ -14,10 +14,6 @@ Y = np.sin(X[:, 0]) + X[:, 1] / 50
 TARGETS = {"logistic": 1.0 * (np.median(Y) < Y), "poisson": RNG.poisson(3, 40)}
 
 
-def differences(function, w, h=1e-6):
-    return np.array([(function(w + step) - function(w - step)) / (2 * h) for step in h * np.eye(len(w))])
-
-
 def spirals(count, seed):
     turn, side = np.arange(count) // 2 / (count / 2), np.arange(count) % 2
     angle, rng = 3.5 * np.pi * turn + np.pi * side, np.random.default_rng(seed)
@@ -29,7 +25,7 @@ def spirals(count, seed):
 @pytest.mark.parametrize("activation", ["tanh", "relu", "sigmoid"])
 @pytest.mark.parametrize("loss", core.LOSSES)
 @pytest.mark.parametrize("hidden", [(3,), (4, 2, 3)])
-def test_backpropagation_agrees_with_finite_differences(activation, loss, hidden):
+def test_backpropagation_agrees_with_finite_differences(differences, activation, loss, hidden):
     sigma = None if loss in TARGETS else 1 + np.arange(40) / 20
     net = core.Network(X, TARGETS.get(loss, Y), hidden, activation, core.LOSSES[loss](), 0.1, sigma=sigma)
     w = np.random.default_rng(1).normal(0, 0.7, net.size)

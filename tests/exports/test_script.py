@@ -24,6 +24,7 @@ from core.optimizers.oracle import SCHEDULES
 from core.samples import Sample
 from tests.exports.scenes import TWO_CLASSES, measured
 from ui.experiment.experiment import Experiment
+from ui.experiment.memo import Memo
 from ui.exports.script import numpy_script
 from ui.scene.data_sets import built_in
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
@@ -64,12 +65,13 @@ def script_of(scene):
     return b"".join(numpy_script(Experiment(scene))).decode()
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def repeats():
     """Runs the script of a scene, checks it against the app's run, and returns its variables."""
+    memo = Memo()  # As on the page, another optimizer does not fit the formula again.
 
     def check(scene):
-        experiment, names = Experiment(scene), {}
+        experiment, names = Experiment(scene, memo), {}
         source, run = b"".join(numpy_script(experiment)).decode(), experiment.run
         with np.errstate(all="ignore"):
             exec(source, names)
@@ -85,8 +87,8 @@ def repeats():
     return check
 
 
-@pytest.mark.parametrize("problem", PROBLEMS)
 @pytest.mark.parametrize("key", OPTIMIZERS)
+@pytest.mark.parametrize("problem", PROBLEMS)
 def test_every_optimizer_on_every_kind_of_problem(repeats, key, problem):
     repeats(replace(PROBLEMS[problem], runners=(Runner(OPTIMIZERS[key]()),), steps=25, seed=3))
 

@@ -2,12 +2,13 @@ import base64
 import json
 import tracemalloc
 import zlib
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
 
 from core import Adam, InputError
+from tests.stage import scene_at
 from ui import links
 from ui.links import packing, scene_file
 from ui.scene.data_sets import built_in
@@ -19,17 +20,13 @@ HEADER = {"v": "1", "names": ["x", "y"], "dates": [False], "uploaded": False, "r
 HEADER["columns"] = [[1, 0, 0], [1, 0, 0]]
 
 
-def opened(text):
-    return links.from_query(dict(parse_qsl(text, keep_blank_values=True)))
-
-
 def packed(body=b"\2\3", **changes):
     return zlib.compress(json.dumps(HEADER | changes).encode() + b"\n" + body)
 
 
 @pytest.mark.parametrize("text", ["", "embed=true", "lesson=zigzag&beat=2", "utm_source=mail&view.nothing=1"])
 def test_other_peoples_parameters_are_not_a_link(text):
-    assert opened(text) is None
+    assert scene_at(text) is None
 
 
 @pytest.mark.parametrize(
@@ -39,7 +36,7 @@ def test_a_link_that_is_cut_anywhere_says_so(scene):
     text = urlencode(links.to_query(scene))
     for end in range(1, len(text)):
         with pytest.raises(InputError, match="cut off"):
-            opened(text[:end])
+            scene_at(text[:end])
 
 
 @pytest.mark.parametrize(
@@ -99,7 +96,7 @@ def test_a_link_that_is_cut_anywhere_says_so(scene):
 )
 def test_a_bad_link_names_its_fault(text, cause):
     with pytest.raises(InputError, match=f"^This link cannot be opened.*{cause}"):
-        opened(f"v=1&{text}")
+        scene_at(f"v=1&{text}")
 
 
 def test_the_packed_sample_that_the_next_test_spoils_is_sound():

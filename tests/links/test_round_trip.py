@@ -1,5 +1,5 @@
 from dataclasses import dataclass, replace
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
@@ -9,6 +9,7 @@ from core.losses import LOSSES
 from core.optimizers import Stepped
 from core.samples import Sample
 from core.settings import setting
+from tests.stage import scene_at
 from ui import links
 from ui.links.packing import pack_sheet, unpack_sheet
 from ui.scene import edits
@@ -87,15 +88,11 @@ def any_scene(seed):
     return replace(scene, pins=(scene.as_pin(), replace(scene, ridge=2).as_pin())[: rng.integers(3)])
 
 
-def opened(text):
-    return links.from_query(dict(parse_qsl(text, keep_blank_values=True)))
-
-
 def test_any_scene_comes_back_equal():
     for seed in range(600):
         scene = any_scene(seed)
         text = urlencode(query := links.to_query(scene, with_rows=True))
-        assert opened(text) == scene, seed
+        assert scene_at(text) == scene, seed
         assert text.endswith("v=3") and len(text) < links.MAX_LINK
         assert not query.keys() & {"embed", "embed_options", "lesson", "beat"}
         if not scene.points.awaited:
@@ -105,7 +102,7 @@ def test_any_scene_comes_back_equal():
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_examples_have_short_links(name):
     text = urlencode(links.to_query(EXAMPLES[name]))
-    assert opened(text) == EXAMPLES[name]
+    assert scene_at(text) == EXAMPLES[name]
     assert len(text) < 200
 
 
@@ -116,7 +113,7 @@ def test_a_link_can_be_read_and_typed():
         "x=0_1_2&x.name=hours&y=1.5_nan_-3e20&basis=polynomial&basis.degree=2&steps=50"
         "&runner=gd&runner.step_size=0.1&runner2=adam&runner2.batch=2&v=3"
     )
-    assert scene == opened(
+    assert scene == scene_at(
         "v=1&utm=mail&steps=50.0&x=0,1,2&y=1.5, nan, -3E20&x.name=hours&basis=polynomial&basis.degree=2"
         "&runner.step_size=1e-1&runner3=adam&runner3.batch=2&runner3.epsilon=auto&intercept=True"
     )

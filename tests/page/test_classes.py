@@ -1,24 +1,18 @@
 """Losses on the page, through `reply`."""
 
 from dataclasses import dataclass, replace
-from urllib.parse import urlencode
 
 import numpy as np
 import pytest
 
 import core
 from core.settings import setting
-from tests.stage import Page
-from ui import links
+from tests.stage import page_of
 from ui.experiment.experiment import Experiment
 from ui.scene.data_sets import built_in
 from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.show.figures.fit_parts import drawing_at
-
-
-def page_of(scene):
-    return Page(urlencode(links.to_query(scene, with_rows=True)))
 
 
 def layers(page, kind):

@@ -11,8 +11,8 @@ from pytest import approx
 
 import core
 from core.inference.noise import DispersedNoise
-from tests.stage import Page
-from ui.exports.catalogue import EXPORTS, export
+from tests.stage import Page, exported
+from ui.exports.catalogue import EXPORTS
 from ui.links.picks import only_what_is_used
 from ui.show.results import results
 
@@ -31,10 +31,6 @@ def page_with(y, loss, **settings):
 
 def result_of(page):
     return results(page.session.experiment()).fits[0]
-
-
-def exported(page, key):
-    return b"".join(export(page.session.experiment(), key)[1]).decode()
 
 
 def check_everywhere(page, fitted):

@@ -2,7 +2,6 @@
 
 import random
 from dataclasses import replace
-from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
@@ -10,8 +9,7 @@ import pytest
 import core
 from core.losses import Absolute, Huber, Logistic, Squared
 from core.sweeps import regime
-from tests.stage import send
-from ui import links
+from tests.stage import scene_at, send
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
 from ui.scene.data_sets import built_in
@@ -23,10 +21,6 @@ from ui.show.advice import advise
 from ui.show.descent import descent_show
 
 SEPARABLE = Scene(Points.of(np.array([[1, 0], [2, 0], [3, 1], [4.0, 1]]), ("x", "y")), loss=Logistic())
-
-
-def opened(query):
-    return links.from_query(dict(parse_qsl(query)))
 
 
 def runner_of(scene):
@@ -72,7 +66,7 @@ def test_every_cure_that_is_offered_helps_and_keeps_the_fit(seed):
 
 
 def test_coordinate_descent_is_not_offered_where_it_does_harm():
-    scene = opened("data=sine&basis=polynomial&basis.degree=5&lasso=0.001&runner=nesterov&v=1")
+    scene = scene_at("data=sine&basis=polynomial&basis.degree=5&lasso=0.001&runner=nesterov&v=1")
     harmful = edits.with_optimizer(scene, "coordinate")
     assert Experiment(harmful).run.losses[-1] > Experiment(scene).run.losses[-1]
     advice = advise(Experiment(scene))

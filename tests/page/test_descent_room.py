@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import core
-from tests.page.test_descent_view import chart, session_of, shown, typed
-from tests.stage import send
+from tests.page.test_descent_view import shown, typed
+from tests.stage import chart, send, session_of
 from ui.experiment.experiment import Experiment
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.scene import Scene

@@ -8,29 +8,18 @@ import pytest
 
 import core
 from core.losses import LOSSES
-from tests.stage import Page, send
+from tests.stage import Page, chart, send, session_of
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
 from ui.scene.data_sets import built_in
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.fields import value_of
 from ui.scene.scene import Runner, Scene
-from ui.session.session import Session
 from ui.show.formulas import formula_lines
-
-
-def session_of(scene):
-    session = Session()
-    session.open(scene)
-    return session
 
 
 def shown(scene):
     return send(session_of(scene))
-
-
-def chart(show, name):
-    return next(each for each in [*show["charts"], *show["details"]["blocks"]] if each.get("id") == name)
 
 
 def layers(show, name, kind):
@@ -219,9 +208,9 @@ def test_a_sweep_of_huge_batches_names_its_limit_and_takes_no_memory():
 def test_the_names_of_small_multiples_are_borne_out(scene, key):
     session = session_of(replace(scene, runners=(Runner(core.OPTIMIZERS[key]()),)))
     charts, runs = send(session, {"type": "ladder"})["charts"], session.experiment().runs
-    assert [chart["id"] for chart in charts[4:]] == ["surface5", "loss"]
-    for at, (chart, run) in enumerate(zip(charts, runs, strict=False)):
-        assert {trace["meta"].get("runner", at) for trace in chart["traces"]} == {at}
+    assert [cell["id"] for cell in charts[4:]] == ["surface5", "loss"]
+    for at, (cell, run) in enumerate(zip(charts, runs, strict=False)):
+        assert {trace["meta"].get("runner", at) for trace in cell["traces"]} == {at}
         moves = np.diff(run.path[:6], axis=0)
         turns_back = (np.sum(moves[1:] * moves[:-1], axis=1) < 0).any()
         falls = np.diff(run.losses).max() <= 0.011 * run.losses[0]
@@ -233,7 +222,7 @@ def test_the_names_of_small_multiples_are_borne_out(scene, key):
             "Overshoot,": np.diff(run.losses).max() > 0,
             "Diverge,": run.losses[-1] > run.losses[0],
         }
-        assert borne_out[chart["title"].split()[1]], chart["title"]
+        assert borne_out[cell["title"].split()[1]], cell["title"]
 
 
 @pytest.mark.parametrize(

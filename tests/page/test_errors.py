@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import core
-from tests.stage import Page, grid
+from tests.stage import Page, chart, grid
 from ui.experiment.experiment import Experiment
 from ui.exports.script import numpy_script
 from ui.show.sidebar.data import data_controls
@@ -24,10 +24,6 @@ def uploaded(head="x,y,dx,dy", *columns):
 
 def fit_on(page):
     return Experiment(page.session.scene).fit
-
-
-def chart(show, name):
-    return next(c for c in [*show["charts"], *show["details"]["blocks"]] if c.get("id") == name)
 
 
 def bars(show):
@@ -97,11 +93,12 @@ def test_a_rule_is_chosen_sized_and_kept_by_a_reload():
 )
 def test_descent_and_its_script_follow_the_same_loss(settings):
     page = uploaded()
-    for field, value in {**settings, "steps": 6, "view.mode": "descent"}.items():
-        page.set(field, value)
-    experiment, script = Experiment(page.session.scene), {}
+    page.send({"type": "set", "values": {**settings, "steps": 6, "view.mode": "descent"}})
+    experiment, script = page.session.experiment(), {}
+    fit = experiment.fit
+    assert not page.show["notice"]
     assert experiment.problem.floor == pytest.approx(
-        experiment.fit.sse / 28 * ((experiment.fit.nearest and 1) or experiment.fit.data.unit**2)
+        fit.sse / (2 * len(X)) * (1 if fit.nearest else fit.data.unit**2)
     )
     exec(b"".join(numpy_script(experiment)), script)
     np.testing.assert_allclose(script["path"], experiment.run.path, rtol=1e-4, atol=1e-6)

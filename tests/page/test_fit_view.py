@@ -7,7 +7,7 @@ import statsmodels.api as sm
 from scipy.optimize import curve_fit
 
 from core import Absolute, Gaussian, Polynomial, Terms
-from tests.stage import grid, send
+from tests.stage import grid, send, session_of
 from ui.experiment.experiment import Experiment
 from ui.exports.report import results_csv
 from ui.scene.data_sets import built_in
@@ -15,7 +15,6 @@ from ui.scene.pick import Pick
 from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import Column, Sheet
-from ui.session.session import Session
 from ui.show.results import results
 from ui.text.numbers import to_error
 
@@ -24,9 +23,7 @@ WAVE = Terms("x, x^2, sin(2*pi*x/365.25), cos(2*pi*x/365.25)")
 
 
 def opened(scene, **view):
-    session = Session()
-    session.open(scene.viewed(**{"mode": "fit"} | view))
-    return session
+    return session_of(scene.viewed(**{"mode": "fit"} | view))
 
 
 def shown(scene, **view):

@@ -1,7 +1,6 @@
 """The tabs that check, compare and cross-validate a fit, as the page gets them."""
 
 from dataclasses import replace
-from urllib.parse import urlencode
 
 import numpy as np
 import pandas as pd
@@ -11,8 +10,7 @@ from pytest import approx
 
 import core
 from core.samples import Sample
-from tests.stage import Page
-from ui import links
+from tests.stage import page_of
 from ui.scene.examples import EXAMPLES
 from ui.scene.pick import Pick
 from ui.scene.points import Points, sampled
@@ -20,8 +18,8 @@ from ui.scene.scene import Scene
 from ui.scene.sheet import Column, Sheet
 
 
-def page_of(scene, panel):
-    return Page(urlencode(links.to_query(scene.viewed(mode="fit", panel=panel), with_rows=True)))
+def page_on(scene, panel):
+    return page_of(scene.viewed(mode="fit", panel=panel))
 
 
 def blocks(page, kind):
@@ -59,7 +57,7 @@ def figures(page):
 
 def test_the_influential_point_is_named_left_out_compared_and_put_back():
     scene = EXAMPLES["Anscombe's quartet: III"]
-    (x, y), page = scene.points.table.T, page_of(scene, "check")
+    (x, y), page = scene.points.table.T, page_on(scene, "check")
     cooks = sm.OLS(y, sm.add_constant(x)).fit().get_influence().cooks_distance[0]
     assert chart(page, "influence")["traces"][-2]["y"] == approx(cooks)
     assert "Row 25 is influential" in words(page)
@@ -75,20 +73,20 @@ def test_the_influential_point_is_named_left_out_compared_and_put_back():
 
 
 def test_a_row_that_alone_decides_the_slope_is_named():
-    assert "rests on row 41 alone" in words(page_of(EXAMPLES["Anscombe's quartet: IV"], "check"))
+    assert "rests on row 41 alone" in words(page_on(EXAMPLES["Anscombe's quartet: IV"], "check"))
 
 
 def test_a_simpler_fit_that_predicts_as_well_is_named():
     x = np.linspace(-1, 1, 60)
     y = x + 0.25 * x**2 + np.random.default_rng(0).normal(0, 0.2, 60)
-    page = page_of(Scene(Points.of(np.column_stack([x, y]))), "compare")
+    page = page_on(Scene(Points.of(np.column_stack([x, y]))), "compare")
     page.send({"type": "pin"}, {"type": "set", "values": {"basis": "polynomial", "basis.degree": 2}})
     assert "A is simpler" in words(page)
 
 
 def test_a_parabola_beats_a_line_for_fuel_economy(reference):
     cars = pd.read_csv(reference / "files" / "Auto.csv", na_values="?").dropna()
-    page = page_of(Scene(Points.of(cars[["horsepower", "mpg"]].to_numpy())), "compare")
+    page = page_on(Scene(Points.of(cars[["horsepower", "mpg"]].to_numpy())), "compare")
     press(page, "Pin this fit")
     page.send({"type": "set", "values": {"basis": "polynomial", "basis.degree": 2}})
     line, parabola = (sm.OLS(cars.mpg, np.vander(cars.horsepower, count)).fit() for count in (2, 3))
@@ -104,7 +102,7 @@ def test_a_parabola_beats_a_line_for_fuel_economy(reference):
 
 
 def test_pins_are_limited_shown_removed_and_undone():
-    page = page_of(Scene(sampled(Sample()), core.Polynomial()), "compare")
+    page = page_on(Scene(sampled(Sample()), core.Polynomial()), "compare")
     for degree in range(1, 6):
         page.set("basis.degree", degree)
         page.send({"type": "pin"}, {"type": "pin"})
@@ -118,7 +116,7 @@ def test_pins_are_limited_shown_removed_and_undone():
 
 def test_a_fit_to_the_logarithm_is_drawn_in_the_units_of_y_and_not_ranked():
     scene = Scene(sampled(Sample("growth", noise=0.02)), log_y=True)
-    page = page_of(replace(scene, log_y=False, pins=(scene.as_pin(),)), "compare")
+    page = page_on(replace(scene, log_y=False, pins=(scene.as_pin(),)), "compare")
     x, y = scene.points.table.T
     drawn = main_lines(page)[0]
     assert drawn["y"] == approx(np.exp(np.polyval(np.polyfit(x, np.log(y), 1), drawn["x"])))
@@ -130,7 +128,7 @@ def test_every_degree_is_tried_so_the_choice_is_the_true_one():
     y = np.polynomial.legendre.legval(x, [0] * 17 + [1]) + 0.01 * np.random.default_rng(0).standard_normal(
         300
     )
-    page = page_of(Scene(Points.of(np.column_stack([x, y])), core.Legendre(30)), "overfitting")
+    page = page_on(Scene(Points.of(np.column_stack([x, y])), core.Legendre(30)), "overfitting")
     assert list(chart(page, "sizes")["traces"][0]["x"]) == list(range(33))
     press(page, "Use degree 17")
     assert page.session.scene.basis.degree == 17
@@ -138,7 +136,7 @@ def test_every_degree_is_tried_so_the_choice_is_the_true_one():
 
 @pytest.mark.parametrize("penalty", ["none", "ridge"])
 def test_a_freer_model_trades_bias_for_variance(penalty):
-    page = page_of(Scene(sampled(Sample()), core.Legendre(9)).viewed(penalty=penalty), "variance")
+    page = page_on(Scene(sampled(Sample()), core.Legendre(9)).viewed(penalty=penalty), "variance")
     bias, variance, _ = (
         trace["y"][:: 1 if penalty == "none" else -1] for trace in chart(page, "trade-off")["traces"][:3]
     )
@@ -151,12 +149,12 @@ def test_a_freer_model_trades_bias_for_variance(penalty):
 @pytest.mark.parametrize("panel", ["compare", "overfitting"])
 def test_slow_figures_wait_for_the_end_of_a_drag(panel):
     scene = Scene(sampled(Sample()), core.Polynomial())
-    page = page_of(replace(scene, pins=(replace(scene, basis=core.Linear()).as_pin(),)), panel)
+    page = page_on(replace(scene, pins=(replace(scene, basis=core.Linear()).as_pin(),)), panel)
     before, move = words(page), {"type": "point", "row": 3, "at": [0.7, 9], "drag": "a"}
     page.send(move | {"dragging": True})
     assert words(page) == before
     page.send(move)
-    assert before != words(page) == words(page_of(page.session.scene, panel))
+    assert before != words(page) == words(page_on(page.session.scene, panel))
 
 
 def awkward_scene(rng):
@@ -203,7 +201,7 @@ def awkward_scene(rng):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_every_tab_says_something_sound_about_any_fit(seed):
-    page = page_of(awkward_scene(np.random.default_rng(seed)), "check")
+    page = page_on(awkward_scene(np.random.default_rng(seed)), "check")
     for panel in ("check", "compare", "overfitting", "variance"):
         page.set("view.panel", panel)
         if page.show["details"]["open"] == panel:
@@ -215,6 +213,6 @@ def test_every_tab_says_something_sound_about_any_fit(seed):
 
 def test_a_pin_that_cannot_be_fitted_gives_its_reason_beside_the_others():
     scene = Scene(basis=core.Terms("ln(x)"))
-    page = page_of(replace(scene, basis=core.Linear(), pins=(scene.as_pin(),)), "compare")
+    page = page_on(replace(scene, basis=core.Linear(), pins=(scene.as_pin(),)), "compare")
     assert "A: The term ln(x) is undefined" in words(page)
     assert [row["cells"][0] for row in blocks(page, "comparison")[0]["rows"]] == ["–", "2"]

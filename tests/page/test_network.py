@@ -3,14 +3,13 @@
 import contextlib
 import io
 from dataclasses import replace
-from urllib.parse import urlencode
 
 import numpy as np
 import pytest
 
 import core
-from tests.stage import Page
-from ui import links, plot
+from tests.stage import chart, page_of
+from ui import plot
 from ui.experiment.experiment import Experiment
 from ui.exports.catalogue import EXPORTS, export
 from ui.scene.data_sets import built_in
@@ -22,14 +21,6 @@ from ui.show.wire import encode
 
 SPIRALS, WIGGLE = EXAMPLES["Two spirals"], EXAMPLES["A wiggly curve"]
 SMALL = replace(WIGGLE, layers=2, units=3, steps=12)
-
-
-def opened(scene):
-    return Page(urlencode(links.to_query(scene, with_rows=True)))
-
-
-def chart(show, name):
-    return next(each for each in show["charts"] if each["id"] == name)
 
 
 def tested(scene):
@@ -48,7 +39,7 @@ def test_two_spirals_reach_97_percent_on_held_out_points():
 @pytest.mark.parametrize("name", SECTIONS["Neural networks"])
 def test_an_example_is_learnt_and_says_only_what_was_seen(name):
     scene = EXAMPLES[name]
-    page = opened(scene)
+    page = page_of(scene)
     (runner,) = page.show["runners"]
     assert [each["id"] for each in page.show["charts"]] == ["fit", "network", "surface", "loss"]
     assert runner["verdict"].startswith("Trained for 500 steps: the loss goes from")
@@ -64,7 +55,7 @@ def test_an_example_is_learnt_and_says_only_what_was_seen(name):
 
 
 def test_it_is_chosen_from_the_fit_view_and_new_weights_can_be_undone():
-    page = opened(EXAMPLES["Enzyme kinetics"])
+    page = page_of(EXAMPLES["Enzyme kinetics"])
     first = page.set("kind", "network")
     assert (first["mode"], first["modes"], first["runners"][0]["name"]) == ("descent", False, "Adam")
     second = page.send(chart(first, "network")["switches"][0]["gesture"])
@@ -75,7 +66,7 @@ def test_it_is_chosen_from_the_fit_view_and_new_weights_can_be_undone():
 
 
 def test_a_dragged_point_is_followed_by_the_whole_run():
-    page = opened(WIGGLE)
+    page = page_of(WIGGLE)
     drag = {"type": "point", "row": 3, "at": [0.5, 1.5], "drag": "a", "dragging": True, "whole": True}
     during = page.send(drag)["runners"][0]
     after = page.send({"type": "release"})["runners"][0]
@@ -101,11 +92,11 @@ def test_limits_are_named():
         in stage_show(Experiment(replace(SMALL, points=Points.of(np.c_[x, x]))))["fault"]
     )
     large = replace(SPIRALS, units=16, runners=(Runner(core.Newton()),))
-    assert "at most 250 weights, and this network has 337" in opened(large).show["fault"]
+    assert "at most 250 weights, and this network has 337" in page_of(large).show["fault"]
 
 
 def test_a_step_that_is_too_large_is_cured():
-    page = opened(replace(SMALL, runners=(Runner(core.GradientDescent(1e3)),)).viewed(panel="axes"))
+    page = page_of(replace(SMALL, runners=(Runner(core.GradientDescent(1e3)),)).viewed(panel="axes"))
     assert page.show["runners"][0]["ending"] == "diverged"
     assert page.send({"type": "cure", "take": page.show["take"]})["runners"][0]["ending"] == "trained"
 
@@ -117,7 +108,7 @@ def test_dead_units_are_counted():
     for matrix in (shown.run.path[-1][:16].reshape(8, 2), shown.run.path[-1][16:88].reshape(8, 9)):
         a = np.maximum(a @ matrix[:, :-1].T + matrix[:, -1], 0)
         dead += np.sum(a.max(axis=0) == 0)
-    assert f"At the end, {dead} of the 16 units are dead" in " ".join(opened(scene).show["remarks"])
+    assert f"At the end, {dead} of the 16 units are dead" in " ".join(page_of(scene).show["remarks"])
 
 
 def _with_bars():
@@ -149,7 +140,7 @@ SCENES = {
 @pytest.mark.parametrize("name", SCENES)
 def test_the_script_repeats_the_run_and_every_export_is_made(name):
     shown, found = Experiment(SCENES[name]), {}
-    assert "fault" not in opened(shown.scene).show
+    assert "fault" not in page_of(shown.scene).show
     files = {key: b"".join(export(shown, key)[1]) for key in ("script", "path", "predictions", "scene")}
     assert EXPORTS["page"].applies(shown)
     with contextlib.redirect_stdout(io.StringIO()):

@@ -1,13 +1,14 @@
 """From one's own table to a model: files, names, the best curves, the picker and the formula box."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from core import BASES
 from core.models.named_curves import NAMED_CURVES
-from tests.stage import Page, grid, send
+from tests.stage import Page, grid, send, session_of
 from ui.scene.examples import EXAMPLES
 from ui.session.reply import sidebar_of
 from ui.session.session import Session, Setup
@@ -91,8 +92,7 @@ def test_what_is_being_typed_is_typeset_as_understood_and_changes_nothing(page):
 @pytest.mark.parametrize("mode", ["fit", "descent"])
 def test_no_control_appears_twice(mode):
     for name, example in EXAMPLES.items():
-        session = Session()
-        session.open(example.viewed(mode=mode))
+        session = session_of(replace(example, steps=1).viewed(mode=mode))
         show = send(session)
         found = [*leaves(sidebar_of(session)), *show.get("fitSliders", ()), *show.get("sliders", ())]
         found += [each for chart in show["charts"] for each in (*chart["controls"], *chart["switches"])]

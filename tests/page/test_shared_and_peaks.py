@@ -9,8 +9,7 @@ from pytest import approx
 from scipy import stats
 from scipy.optimize import curve_fit
 
-from tests.stage import Page, grid
-from ui.exports.catalogue import export
+from tests.stage import Page, exported, grid
 
 PLACES, AREAS = [450, 520, 545, 640], [300, 900, 500, 200]
 
@@ -52,10 +51,6 @@ def with_shared_top(groups):
 
 def value(cell):
     return float(cell.split("\n")[0].replace("−", "-"))
-
-
-def exported(page, key):
-    return b"".join(export(page.session.experiment(), key)[1]).decode("utf-8-sig")
 
 
 def findings(page):

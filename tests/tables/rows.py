@@ -1,5 +1,11 @@
 """A table that was read, in the forms that tests compare."""
 
+from ui.tables import read_table
+
+
+def read(text, **answers):
+    return read_table(text.encode(), "pasted text", answers)
+
 
 def rows_of(table, *names):
     columns = [table.columns[name].tolist() for name in names or table.columns]

@@ -6,7 +6,7 @@ from numpy import nan
 from numpy.testing import assert_array_equal
 
 from core import InputError
-from tests.tables.rows import rows_of
+from tests.tables.rows import read, rows_of
 from ui.scene.source import TURNED
 from ui.tables import Unreadable, read_table
 
@@ -27,10 +27,6 @@ AFTER = [
     ">>>>>End Spectral Data<<<<<\n",
     "\n##### Extended Information\n[Comments]\nSample name,4\nGain,2\n",
 ]
-
-
-def read(text, **answers):
-    return read_table(text.encode(), "pasted text", answers)
 
 
 def values(text, **answers):

@@ -6,15 +6,11 @@ import io
 import numpy as np
 import pytest
 
-from tests.tables.rows import labels, numeric, rows_of
+from tests.tables.rows import labels, numeric, read, rows_of
 from ui.tables import read_table
 
 ROWS = "1.5,10\n2.5,30\n4,25\n"
 VALUES = [[1.5, 10], [2.5, 30], [4, 25]]
-
-
-def read(text, **answers):
-    return read_table(text.encode(), "pasted text", answers)
 
 
 LAYOUTS = {

@@ -6,12 +6,8 @@ import statsmodels.api as sm
 from sklearn import datasets
 
 import ui
-from tests.tables.rows import first_choice, labels
+from tests.tables.rows import first_choice, labels, read
 from ui.tables import read_table
-
-
-def read(text):
-    return read_table(text.encode(), "pasted text")
 
 
 def test_only_text_with_few_values_is_offered_as_a_filter():
