@@ -112,11 +112,15 @@ def test_five_step_sizes_play_side_by_side(show):
     cells = visitor.page.locator(".fs-views [data-testid^=surface]")
     names = [title.split()[1] for title in cells.locator("h2").all_text_contents()]
     assert names == ["Crawl,", "Smooth,", "Zigzag,", "Edge,", "Diverge,"]
+    rows = visitor.page.get_by_role("table", name="Scoreboard").locator("tbody tr").all_text_contents()
+    assert [row.split()[1] for row in rows] == names
+    assert "diverged" in rows[4] and "converged" in rows[2]
     frames = [frame.bounding_box() for frame in cells.locator(".nsewdrag").all()]
     assert len({(round(frame["width"]), round(frame["height"])) for frame in frames}) == 1
     at_the_end = [cell.locator(".scatterlayer").inner_html() for cell in cells.all()]
     visitor.press("Go to the start")
     assert not set(at_the_end) & {cell.locator(".scatterlayer").inner_html() for cell in cells.all()}
+    assert visitor.press("End race").stage.get_attribute("data-runners") == "1"
 
 
 def test_a_race_on_a_phone_upright_and_on_its_side(show):

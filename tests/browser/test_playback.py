@@ -135,12 +135,8 @@ def test_a_diverging_run_keeps_its_axes_and_layers_and_is_marked_at_the_edge(sho
     assert "NaN" not in visitor.stage.text_content()
 
 
-def test_one_click_races_five_step_sizes_and_the_cure_can_be_undone(show):
-    visitor = show().press("Race 5 sizes").to_end()
-    rows = visitor.page.get_by_role("table", name="Scoreboard").locator("tbody tr").all_text_contents()
-    assert [row.split()[1].rstrip(",") for row in rows] == ["Crawl", "Smooth", "Zigzag", "Edge", "Diverge"]
-    assert "diverged" in rows[4] and "converged" in rows[2]
-    visitor.press("End race").press("Standardize x").rest()
+def test_the_sidebar_follows_a_cure_and_its_undo(show):
+    visitor = show().press("Standardize x").rest()
     with visitor.unfolded("Standardize, loss and more"):
         expect(visitor.page.get_by_role("switch", name="Standardize")).to_be_checked()
         visitor.press("Undo").rest()

@@ -25,9 +25,10 @@ class Replica:
     temporary: Path
 
 
-@pytest.fixture
-def replicas(tmp_path):
-    """By port. Each has a log and a folder for temporary files of its own."""
+@pytest.fixture(scope="module")
+def replicas(tmp_path_factory):
+    """By port. Each has a log and a folder for temporary files of its own. The last test kills one."""
+    tmp_path = tmp_path_factory.mktemp("replicas")
     with ExitStack() as stack:
         found = {}
         for name in "ab":
@@ -40,7 +41,7 @@ def replicas(tmp_path):
         yield found
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def nginx(start_nginx, replicas):
     return start_nginx(replicas)
 
@@ -76,6 +77,31 @@ def served_by(nginx, route):
     return int(re.findall(rf"{route} \d+ \d+ .*:(\d+) ", nginx.logs())[-1])
 
 
+def test_an_upload_reaches_no_other_visitor_no_disk_and_no_log(nginx, replicas, visit):
+    # Both get the same cookie, which puts them on the same replica.
+    together = [{"name": "fitscape", "value": "same", "url": nginx.url}]
+    one, other = visit(nginx.url, together), visit(nginx.url, together)
+    if psutil.LINUX:  # There a temporary file has no name to find, so writing a large one is made to fail.
+        for replica in replicas.values():
+            psutil.Process(replica.process.pid).rlimit(psutil.RLIMIT_FSIZE, (500_000, 500_000))
+    upload(one, 200_000)  # Over 2 MB.
+    shows_points(other, 6)
+    upload(other, 11, "Height")
+    shows_points(one, 200_000)
+    assert NAME not in other.page.content()
+    assert NAME in one.page.content()
+
+    nosy = visit(one.page.url, together)
+    expect(nosy.page.get_by_text("does not hold its points")).to_be_visible()
+    shows_points(nosy, 0)
+    assert NAME not in one.page.url + nosy.page.content()
+
+    assert not [file for replica in replicas.values() for file in replica.temporary.iterdir()]
+    logs = nginx.logs() + "".join(replica.log.read_text() for replica in replicas.values())
+    assert "GET /fitscape/ 200" in logs
+    assert NAME not in logs and "96.25" not in logs
+
+
 def test_a_link_with_data_outlives_the_replica_that_made_it(nginx, replicas, visit):
     teacher = visit(nginx.url)
     upload(teacher, 1500)
@@ -100,28 +126,3 @@ def test_a_link_with_data_outlives_the_replica_that_made_it(nginx, replicas, vis
     teacher.page.reload()
     shows_points(teacher, 1500)
     assert urlsplit(link).query[:40] not in nginx.logs()
-
-
-def test_an_upload_reaches_no_other_visitor_no_disk_and_no_log(nginx, replicas, visit):
-    # Both get the same cookie, which puts them on the same replica.
-    together = [{"name": "fitscape", "value": "same", "url": nginx.url}]
-    one, other = visit(nginx.url, together), visit(nginx.url, together)
-    if psutil.LINUX:  # There a temporary file has no name to find, so writing a large one is made to fail.
-        for replica in replicas.values():
-            psutil.Process(replica.process.pid).rlimit(psutil.RLIMIT_FSIZE, (500_000, 500_000))
-    upload(one, 200_000)  # Over 2 MB.
-    shows_points(other, 6)
-    upload(other, 11, "Height")
-    shows_points(one, 200_000)
-    assert NAME not in other.page.content()
-    assert NAME in one.page.content()
-
-    nosy = visit(one.page.url, together)
-    expect(nosy.page.get_by_text("does not hold its points")).to_be_visible()
-    shows_points(nosy, 0)
-    assert NAME not in one.page.url + nosy.page.content()
-
-    assert not [file for replica in replicas.values() for file in replica.temporary.iterdir()]
-    logs = nginx.logs() + "".join(replica.log.read_text() for replica in replicas.values())
-    assert "GET /fitscape/ 200" in logs
-    assert NAME not in logs and "96.25" not in logs

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from ui.scene.scene import View
+from tests.stage import Page, grid
 
 DOSE = np.repeat([0.1, 0.3, 1, 3, 10, 30, 100], 3)
 RESPONSE = np.random.default_rng(4).normal(5 + 90 / (1 + 12 / DOSE), 7).round(1)
@@ -19,15 +19,15 @@ def refit(ec50):
     return 2 * optimize.least_squares(misses, [5, 95, 1], xtol=1e-13, ftol=1e-13).cost
 
 
-def test_a_dose_response_table_gives_scipys_ec50_and_profile_interval(show):
+def test_a_dose_response_table_gives_scipys_ec50_and_profile_interval():
     best = optimize.minimize_scalar(refit, bounds=(3, 50), options={"xatol": 1e-8})
     allowed = best.fun * (1 + stats.f.ppf(0.95, 1, 17) / 17)
     ends = [optimize.brentq(lambda at: refit(at) - allowed, best.x, far) for far in (1, 1000)]
 
     rows = "".join(f"{y},{x}\n" for x, y in zip(DOSE, RESPONSE, strict=True))
-    visitor = show().upload("plate.csv", f"Inhibition (%),Dose (µM)\n{rows}").model("Dose-response")
-    visitor.press(View.settings()["statistics"].label).page.get_by_label("All digits").check()
-    row = visitor.rest().page.get_by_role("row").filter(has=visitor.page.get_by_text("EC50", exact=True))
-    value, interval, *_ = row.get_by_role("cell").all_text_contents()
+    page = Page()
+    page.upload("plate.csv", f"Inhibition (%),Dose (µM)\n{rows}".encode())
+    page.send({"type": "curve", "name": "dose-response"})
+    value, interval, *_ = grid(page.set("view.all_digits", True))["EC50"].values()
     assert list(map(float, [value, *interval.split(" to ")])) == pytest.approx([best.x, *ends], rel=1e-5)
     assert ends[1] - best.x > 2 * (best.x - ends[0])  # No symmetric interval would pass.
