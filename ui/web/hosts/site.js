@@ -63,6 +63,8 @@ class Site {
   #loading = true;
   /** Counts the scenes asked for while it loads. */
   #turn = 0;
+  /** While Python loads, nothing else refers to it, and a browser may collect such a worker. @type {Worker | undefined} */
+  #worker;
   #stage;
   #connection;
 
@@ -135,10 +137,8 @@ class Site {
   /** @param {RequestCache} cache Every file has its version in its path, so only a damaged copy is of no use. */
   async #startPython(cache) {
     const [progress, stage] = [this.#progress, this.#stage];
-    /** @type {Worker} */
-    let worker;
     const fail = (/** @type {string} */ cause) => {
-      worker?.terminate();
+      this.#worker?.terminate();
       if (this.#loading)
         progress.fail(`Python could not be loaded. ${cause}`, () => this.#startPython("reload"));
       // The tab has kept the work, but not the gesture that stopped it.
@@ -152,10 +152,11 @@ class Site {
       const script = new Blob([await download(this.build.worker, cache, () => {})], {
         type: "text/javascript",
       });
-      worker = new Worker(URL.createObjectURL(script), { type: "module" });
+      this.#worker = new Worker(URL.createObjectURL(script), { type: "module" });
     } catch (error) {
       return fail(/** @type {Error} */ (error).message);
     }
+    const worker = this.#worker;
     worker.onerror = ({ message }) => fail(message ?? "This browser would not start a worker.");
     worker.onmessage = ({ data: { bytes, work, share, failed } }) => {
       if (failed) return fail(failed);
