@@ -110,6 +110,9 @@ export class Sharing {
     const text = idle && !this.#awaited ? (show.share?.[what] ?? "") : this.#whenAnswered();
     write(this.#status, `Making the ${what}…`);
     const copied = await copy(text);
+    // A write that had to wait for its text can land on top of a later one.
+    if (copied && what !== this.#wanted && (await text) === this.stage.show.share?.[what])
+      this.#copy(this.#wanted);
     const failed = (await text) && `Not copied yet: press Copy ${what}, or select it and copy it.`;
     const done = `${NAMES[what]} copied${this.stage.show.share?.withoutData ? ", without your data" : ""}.`;
     if (turn === this.#copies) write(this.#status, copied ? done : failed);
