@@ -33,7 +33,8 @@ def test_on_a_laptop_and_a_projector(show):
     assert page.get_by_label("Step on show").bounding_box()["width"] > 80
     style.evaluate("(style) => style.remove()")
 
-    lecturer.press("Presenter mode").show(Scene(kind="landscape", landscape="log(x) + y^2", start=(-1, 1)))
+    lecturer.press("Controls").press("Presenter mode")
+    lecturer.show(Scene(kind="landscape", landscape="log(x) + y^2", start=(-1, 1)))
     assert page.get_by_test_id("surface-view").bounding_box()["width"] > 600
 
 
