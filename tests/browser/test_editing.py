@@ -65,7 +65,7 @@ def test_clicks_faster_than_the_server_all_count(show):
 
 
 def test_a_gesture_sent_before_the_sidebar_has_caught_up_undoes_nothing(show):
-    visitor = show(WITH_TABLE)
+    visitor = show(FIRST_VISIT.viewed(pause=0))
     # Some of these clicks go out while the sidebar still shows the old values.
     visitor.page.get_by_role("button", name="Standardize x").evaluate(
         """async (cure) => {
@@ -79,7 +79,7 @@ def test_a_gesture_sent_before_the_sidebar_has_caught_up_undoes_nothing(show):
     )
     with visitor.rest().unfolded("Standardize, loss and more") as page:
         expect(page.get_by_role("switch", name="Standardize")).to_be_checked()
-    assert len(visitor.cells()) == 6
+    assert len(visitor.press("Explore").press("Points").cells()) == 6
 
 
 def test_the_surface_sets_the_start(show):
