@@ -280,7 +280,7 @@ def _first_stay(arrivals: Flags, stay: int) -> int | None:
     """The first place from which `stay` more arrivals follow."""
     if len(arrivals) <= stay or not arrivals.any():
         return None
-    stays = np.lib.stride_tricks.sliding_window_view(arrivals, stay + 1).all(axis=1)
+    stays = np.convolve(arrivals, np.ones(stay + 1), "valid") > stay
     return int(stays.argmax()) if stays.any() else None
 
 

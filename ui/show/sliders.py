@@ -62,7 +62,7 @@ def model_sliders(experiment: Experiment, penalties: bool = False) -> list[Spec]
         return []
     found = declared_sliders("basis.", scene.basis, {}) if problem.model.basis else []
     for each in declared_sliders(
-        "loss.", scene.loss, dict.fromkeys(scene.loss.settings(), _usual_miss(problem))
+        "loss.", scene.loss, {name: _usual_miss(problem) for name in scene.loss.settings()}
     ):
         found.append(each | {"value": float(getattr(problem.row_loss, each["field"].removeprefix("loss.")))})
     for kind in ("ridge", "lasso"):
