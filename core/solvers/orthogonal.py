@@ -86,7 +86,7 @@ def _downhill(miss: Callable[[Any, Array], Array], u: Array) -> tuple[Array, Fla
         if not len(going):
             break
         if len(going) < len(rows):
-            rows, u, step, lowest, reach = (each[going] for each in (rows, u, step, lowest, reach))
+            rows, u, step, lowest, reach = rows[going], u[going], step[going], lowest[going], reach[going]
     return found, turning
 
 
