@@ -52,7 +52,9 @@ class OrthogonalLoss(SummedLoss):
         found = []
         for point in stack:
             key = point.tobytes(), rows.indices(self.rows)
-            found.append(self._latest.pop(key, None) or self.distances[rows].nearest(point))
+            found.append(
+                self._latest.pop(key) if key in self._latest else self.distances[rows].nearest(point)
+            )
             self._latest = dict([*self._latest.items()][-3:]) | {key: found[-1]}
         return Nearest(*(np.reshape(each, (*w.shape[:-1], -1)) for each in zip(*found, strict=True)))
 

@@ -172,6 +172,12 @@ class Filled(NamedTuple):
     """A message for each placeholder that was left as it was typed."""
 
 
+def asks_about_runs(text: str) -> bool:
+    return any(
+        found[2] in PLACEHOLDERS and PLACEHOLDERS[found[2]].of_runner for found in _PATTERN.finditer(text)
+    )
+
+
 def filled(text: str, shown: Experiment | None) -> Filled:
     """Fills in the placeholders in one pass, so a column named {steps} stays a name.
 

@@ -9,7 +9,7 @@ from ui.experiment.budgets import budget_for, planned_work
 from ui.experiment.experiment import Experiment
 from ui.experiment.memo import Memo
 from ui.lessons.lesson import Beat
-from ui.lessons.placeholders import PLACEHOLDERS, Filled, filled
+from ui.lessons.placeholders import PLACEHOLDERS, Filled, asks_about_runs, filled
 from ui.scene.points import MOST_DRAWN
 
 _NOT_OF_THE_RUN = {"view", "pins", "title", "note", "goal", "may_change"}
@@ -39,8 +39,14 @@ class Wording:
         )
 
     def _is_affordable(self, at: int, beat: Beat) -> bool:
-        """Once the student has changed the scene, the beat's own is worked out beside it."""
-        if self.on_show.scene.differs_in(beat.scene) <= _NOT_OF_THE_RUN or "{" not in beat.text:
+        """Once the student has changed the scene, the beat's own is worked out beside it.
+
+        So are its runs, if the Fit view is on show.
+        """
+        is_shown = self.on_show.mode == "descent" or not asks_about_runs(beat.text)
+        if "{" not in beat.text or (
+            is_shown and self.on_show.scene.differs_in(beat.scene) <= _NOT_OF_THE_RUN
+        ):
             return True
         work = self.memo.get(("work", at), beat.scene, lambda: planned_work(self.experiment(beat), "lesson"))
         if work <= ALLOWED["lesson"] / 8:
