@@ -12,11 +12,11 @@ from ..budget import Budget
 from ..errors import InputError
 from ..formula.names import MAX_PARAMETERS
 from ..lazy import lazy
-from ..numerics.arrays import Array, length
+from ..numerics.arrays import Array, Flags, Indices, length
 from ..numerics.distributions import critical_t, t_tails
 from .diagnostics import least_signal
 from .fit_statistics import FitStatistics
-from .profile import profile
+from .profile import Functions, profile
 from .quantities import CoefficientFunctions, Quantity, aliases_of, read_derived
 
 _FAINT = 3
@@ -33,7 +33,8 @@ class CoefficientEstimates(FitStatistics):
 
     @lazy
     def _user_uncertainty(self) -> Array:
-        return self._to_user @ self._uncertainty
+        lost = np.array([label in self.undetermined_labels for label in self.labels])
+        return np.where(lost[:, None], np.nan, self._to_user @ self._uncertainty)
 
     @lazy
     def standard_errors(self) -> Array:
@@ -152,6 +153,9 @@ class CoefficientEstimates(FitStatistics):
         functions = CoefficientFunctions(self.labels, self.coefficients, self.working, self._to_user, nodes)
         values, gradients = functions(np.tile(self.working, (functions.count, 1)), np.arange(functions.count))
         values[:size], errors = self.coefficients, length(gradients @ self._uncertainty)
+        lost = [label in self.undetermined_labels for label in self.labels]
+        lost += [not self.undetermined_labels.isdisjoint(node.variables) for node in nodes]
+        values[lost] = errors[lost] = np.nan
         ends = values[:, None] + critical * errors[:, None] * [-1, 1]
         # The symmetric interval is the profile's for a weight of a basis, or where the error is slight.
         curved = np.arange(len(values)) >= (size if self.linear and not self.nearest else first)
@@ -160,6 +164,9 @@ class CoefficientEstimates(FitStatistics):
         if len(which := np.flatnonzero(curved)):
             about = partial(profile, self._information, functions, which, errors[which], budget)
             ends[which] = about(self, critical)
+            if len(rays := which[(which >= size) & (np.isinf(ends[which]).sum(axis=1) == 1)]):
+                both = self._returns_from_infinity(functions, values, errors, ends, rays, budget, critical)
+                ends[rays[both]] = -np.inf, np.inf
             for other, deviance in self._other_minima(critical**2):
                 found = about(replace(self, working=other), math.sqrt(critical**2 - deviance))
                 there = functions(np.tile(other, (len(which), 1)), which)[0]
@@ -170,6 +177,32 @@ class CoefficientEstimates(FitStatistics):
         names, texts = [*self.labels, *formulas], [*self.labels, *formulas.values()]
         rows = zip(names, texts, np.column_stack([values, errors, ends]).tolist(), strict=True)
         return tuple(Quantity(name, text, *numbers) for name, text, numbers in rows)[first:]
+
+    def _returns_from_infinity(
+        self,
+        functions: Functions,
+        values: Array,
+        errors: Array,
+        ends: Array,
+        rays: Indices,
+        budget: Budget | None,
+        critical: float,
+    ) -> Flags:
+        """Whether each q with one infinite end has a second ray, as a ratio has if its divisor may be 0.
+
+        With c just outside the first ray, 1/(q − c) then passes through 0.
+        """
+        side = np.where(ends[:, 1] == np.inf, 1, -1)
+        outside = np.where(side > 0, ends[:, 0], ends[:, 1]) - side * errors
+
+        def reciprocals(w: Array, which: Indices) -> tuple[Array, Array]:
+            value, gradient = functions(w, which)
+            inverse = side[which] / (value - outside[which])
+            return inverse, -gradient * (side[which] * inverse**2)[:, None]
+
+        scaled = (errors / (values - outside) ** 2)[rays]
+        lows = profile(self._information, reciprocals, rays, scaled, budget, self, critical)[:, 0]
+        return np.asarray(lows < -1e-4 * scaled)
 
     @property
     @np.errstate(over="ignore")

@@ -51,6 +51,9 @@ class Estimate:
     nearest: Nearest | None = field(default=None, repr=False)
     """With errors in x, where the curve comes nearest to each row. `sse` sums the squared distances."""
 
+    undetermined: tuple[object, ...] = field(default=(), repr=False)
+    """The groups of a joint fit whose own parameters mean nothing. The others' do."""
+
     def __post_init__(self) -> None:
         object.__setattr__(self, "labels", self.labels or self.model.labels)
 
@@ -65,6 +68,12 @@ class Estimate:
     @property
     def group_labels(self) -> tuple[object, ...]:
         return self.data.group_labels
+
+    @lazy
+    def undetermined_labels(self) -> frozenset[str]:
+        """The coefficients of the `undetermined` groups, unless they are fixed."""
+        endings = tuple(f"[{group}]" for group in self.undetermined)
+        return frozenset(label for label in self.model.labels if label.endswith(endings))
 
     @property
     def rows(self) -> int:

@@ -13,11 +13,14 @@ from ..formula import MAX_LENGTH, Node, Program, parse
 from ..models.predictor import Predictor
 from ..numerics.arrays import Array, Indices
 
+NOT_DETERMINED = "not determined"
+
 
 class Quantity(NamedTuple):
     name: str
     formula: str
     value: float
+    """NaN if it belongs to a group that is not determined."""
     error: float
     low: float
     high: float
@@ -121,7 +124,7 @@ def table_of(quantities: Sequence[Quantity], approximate: bool) -> list[list[str
         digits = min(max((decimals_for(error) or 0) + 2 - (decimals_for(abs(value)) or 0), 6), 15)
         value_, low_, high_ = (f"{number:.{digits}g}" for number in (value, low, high))
         sure = ["", ""] if math.isnan(error) else [f"{error:.3g}", interval_text(low_, high_, (low, high))]
-        rows.append([name, value_, *sure])
+        rows.append([name, NOT_DETERMINED if math.isnan(value) else value_, *sure])
     return rows if any(row[2] for row in rows[1:]) else [row[:2] for row in rows]
 
 

@@ -219,7 +219,9 @@ def test_a_ratio_on_a_basis_has_fiellers_interval():
     assert fit["x"][2:] == approx((fit.coefficients[1], fit.standard_errors[1], *fit.intervals()[1]))
     flat = Regression(T, noisy(0.05 * T, 1, seed=3)).solve()
     assert flat["x"].low < 0 < flat["x"].value
-    assert flat.derive("1/x")[-2:] == approx((1 / flat["x"].high, math.inf))
+    # Two rays, of which one alone would rule out every negative value.
+    assert flat.derive("1/x")[-2:] == flat.derive("-intercept/x + 1/x")[-2:] == (-math.inf, math.inf)
+    assert flat.derive("1/x^2")[-2:] == approx((1 / flat["x"].high ** 2, math.inf), rel=1e-4)
 
 
 def test_an_ld50_is_the_same_derived_or_read_from_the_curve():
