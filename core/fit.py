@@ -73,6 +73,8 @@ class Fit(CoefficientEstimates):
     def _output_margins(self, inputs: Array, level: float, check: bool, sigma: ArrayLike | None) -> Array:
         """Shape (2, rows): the curve's own, and that of a new point's noise."""
         curve = length(self.model.slopes(self.working, inputs, check) @ self._uncertainty)
+        for group in self.undetermined:
+            curve[inputs[:, -1] == self.group_labels.index(group)] = math.nan
         if not self.loss.noise.is_additive:  # Then its size goes by the point's own y: see `unknowns`.
             point: Array | float = self._scatter
         elif sigma is None:

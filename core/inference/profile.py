@@ -15,6 +15,7 @@ from ..budget import Budget
 from ..models.formula import FormulaModel, named_inputs
 from ..models.rows import Rows
 from ..numerics.arrays import OVERFLOW, Array, Flags, Indices, finite, length
+from ..solvers.search.polish import active_bounds
 from ..solvers.search.projection import EXACT, Projection
 from .deviance import Deviance, in_blocks, row_work
 from .estimate import Estimate
@@ -73,7 +74,7 @@ class _Refit:
         unit = 1 / np.maximum(lengths, 1 / (np.abs(w) + self.sizes))
         moves, across, rise = steps(finite(gradient), target - value, unit)
         if self.limits is not None:
-            low, high = self.limits
+            low, high = self.limits + np.outer([1, -1], 5 * _NARROWEST * self.sizes)  # As good as on it.
             outward = ((w <= low) & (moves[:, 0] < 0)) | ((w >= high) & (moves[:, 0] > 0))
             if outward.any():
                 unit = unit * ~outward
@@ -105,7 +106,11 @@ class _Refit:
             off = np.abs(target - value) > np.minimum(slack, 1e-7 * np.abs(target) + slack / 1e4)
             if not (left and off.any()):
                 break
-            w = w + across * finite((target - value) / np.vecdot(gradient, across))[:, None]
+            way = across
+            if self.limits is not None:  # A weight that has met its bound leaves the rest to the others.
+                move = across * ((target - value) * np.vecdot(gradient, across))[:, None]
+                way = across * ~active_bounds(w, move, *self.limits)
+            w = w + way * finite((target - value) / np.vecdot(gradient, way))[:, None]
         costs = np.where(off | np.isnan(value), np.inf, self.deviance(w)).reshape(ends, count)
         at = np.arange(ends), costs.argmin(axis=1)
         return w.reshape(tried.shape)[at], costs[at]

@@ -13,14 +13,18 @@ from ..fit import Fit
 from ..formula import Formula, parse
 from ..lazy import lazy
 from ..losses import Loss, Squared
-from ..numerics.arrays import Array
+from ..numerics.arrays import Array, triangle_of
 from ..solvers.search.best_fit import Solution
-from ..solvers.search.diagnostics import diagnose, misfit, rival, rivals, written
+from ..solvers.search.diagnostics import Diagnostics, diagnose, listed, misfit, rival, rivals, written
 from ..solvers.search.polish import Linearised
 from .formula import FormulaModel
 from .named_curves import named_curve
 from .rows import Rows
 from .specification import Solved
+from .undetermined import without_undetermined
+
+_RIGID = 1e8
+"""The information on a weight that is held, where the others have about 1."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,7 +47,18 @@ class FormulaFit(Fit):
     def warnings(self) -> tuple[str, ...]:
         return *self.remarks(), *super().warnings
 
+    @lazy
+    def _information(self) -> Array:
+        information, limits = self.loss.noise.information(self), self.model.limits
+        if not self.undetermined or limits is None:
+            return information
+        held = limits[0] == limits[1]
+        rigid = np.diag(held * _RIGID * np.abs(information * ~held).max())
+        return triangle_of(np.vstack([information * ~held, rigid]))
+
     def _other_minima(self, below: float) -> list[tuple[Array, float]]:
+        if self.undetermined:
+            return []
         variance, sse = (self._scatter * self.data.unit) ** 2, self.sse * self.data.unit**2
         return [
             (self.model.weights(other.values), max(other.sse - sse, 0) / variance)
@@ -66,9 +81,10 @@ class FormulaFit(Fit):
         curve, found = named_curve(self.parsed), {}
         for group in self.group_labels or [None]:
             own, plain = self._labels_in(group), self.values_in(group)
-            if curve and curve.suits(list(plain), np.array([*plain.values()])):
+            is_lost = group in self.undetermined
+            if curve and (is_lost or curve.suits(list(plain), np.array([*plain.values()]))):
                 for name, formula in curve.derived.items():
-                    if np.isfinite(parse(formula, tuple(plain)).evaluate(plain)):
+                    if is_lost or np.isfinite(parse(formula, tuple(plain)).evaluate(plain)):
                         text = "".join(own.get(word, word) for word in re.split(r"(\w+)", formula))
                         found[name if text == formula else f"{name}[{group}]"] = text
         return found
@@ -83,6 +99,11 @@ def fit_of(
     at, found = solution.at, diagnose(solution, rows)
     if not np.isfinite(at.sse):
         raise InputError(f"No values were found at which {spec.formula.text} has a value at every point.")
+    lost: tuple[object, ...] = ()
+    if found.fault and spec.grouped.separate and (rest := without_undetermined(solved, rows)):
+        solution, loss, _ = rest[0]
+        at, lost = solution.at, tuple(data.group_labels[group] for group in rest[1])
+        found = Diagnostics(len(at.values), warnings=(_not_determined(lost),) if lost else ())
     # Powers of two bring every column of the Jacobian near length 1, and lose no digit.
     scales = np.ldexp(1.0, -np.frexp(np.where(at.lengths > 1e-290, at.lengths, 1))[1])
     values = {**spec.fixed, **dict(zip(spec.free, at.values, strict=True))}
@@ -105,12 +126,12 @@ def fit_of(
                     "This is the minimum nearest to the start. Without a start there is a better fit: "
                     f"{written(best.curve, best.at.values, at.values)}."
                 )
-        elif not found.fault:
+        elif not (found.fault or lost):
             said.append(rival(solution, rows))
         return tuple(filter(None, [*said, misfit(solution, rows)]))
 
     return FormulaFit(
-        FormulaModel(solution.curve, spec.formula.inputs, data, scales),
+        FormulaModel(spec.one_sided(solution.curve, at.values), spec.formula.inputs, data, scales),
         data,
         coefficients=np.array([values[name] for name in spec.labels]),
         working=at.values / scales,
@@ -123,11 +144,20 @@ def fit_of(
         fault=found.fault or edge,
         to_user=np.equal.outer(spec.labels, spec.free) * scales,
         labels=spec.labels,
+        undetermined=lost,
         parsed=spec.formula,
         fixed=spec.fixed,
         is_minimum=found.is_minimum,
         remarks=cache(remarks),
         rivals=cache(partial(rivals, solution, rows)),
+    )
+
+
+def _not_determined(groups: tuple[object, ...]) -> str:
+    are, their = ("is", "its") if len(groups) == 1 else ("are", "their")
+    return (
+        f"{listed([str(group) for group in groups])} {are} not determined: {their} points do not settle "
+        f"{their} own parameters, as with a drug that has no effect. The other values and intervals hold."
     )
 
 

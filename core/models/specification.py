@@ -149,12 +149,25 @@ class Specification:
         solution = followed(self.curve, rows, last, hurried, budget)
         return Solved(solution, self.loss, self._written(solution.curve))
 
+    def one_sided(self, curve: Curve, values: Array) -> Curve:
+        """A Voigt peak has a corner at gamma = 0, and is the same beyond. As a bound, it stalls no step."""
+        if not ((peaks := peaks_of(self.formula)) and peaks.shape == "voigt"):
+            return curve
+        stems = np.array([name.partition("[")[0] for name in curve.names])
+        side = np.sign(values) * np.isin(stems, peaks.widths)
+        least = np.minimum(
+            np.abs(values), 1e-9 * np.abs(values[np.isin(stems, ["sigma", *peaks.widths])]).max(initial=0)
+        )
+        low = np.where(side > 0, np.maximum(curve.low, least), curve.low)
+        return replace(curve, low=low, high=np.where(side < 0, np.minimum(curve.high, -least), curve.high))
+
     def _of_peaks(self, peaks: Peaks, rows: Rows, budget: Budget) -> Solution:
         """What is known beforehand, other than where peaks begin, is left to the search for any formula."""
         curve = self.curve
         starts = peak_starts(peaks, pool_of(curve, rows), self.hints, budget.share())
         if not (self.fixed or curve.is_bounded or self.hints.keys() - {*peaks.places}):
-            found = polished(curve, rows, np.nan_to_num(curve.hinted(starts)), budget)
+            start = np.nan_to_num(curve.hinted(starts))
+            found = polished(self.one_sided(curve, start), rows, start, budget)._replace(curve=curve)
             if np.isfinite(found.at.sse) and not self.grouped.offset_names:
                 return found
         return searched(curve, rows, {**starts, **self.hints}, budget.share())

@@ -49,7 +49,7 @@ def _read(experiment: Experiment, curves: list[BestCurve], rows: Indices) -> lis
     data = curves[0].fit.data
     y, repeats, sigma = np.array([_mean(points, data, own) for own in members.values()]).T
     found = [_NO_CURVE] * len(members)
-    for curve in curves:
+    for curve in (each for each in curves if each.label not in each.judged.undetermined):
         mine = np.array([group == curve.group for _, group, _ in members])
         for barred in (False, True):
             if len(at := np.flatnonzero(mine & ((sigma > 0) == barred))):

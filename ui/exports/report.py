@@ -6,6 +6,7 @@ from dataclasses import astuple
 
 import numpy as np
 
+from core.inference.quantities import NOT_DETERMINED
 from ui.experiment.comparison import entries_of
 from ui.experiment.curves import best_curves, interval_name
 from ui.experiment.experiment import Experiment
@@ -46,6 +47,8 @@ def warnings_of(fits: list[Result]) -> list[str]:
 
 
 def _about_interval(fit: Result, each: Quantity) -> str:
+    if math.isnan(each.value):
+        return NOT_DETERMINED
     notes = {
         "no lower limit": each.low == -math.inf,
         "no upper limit": each.high == math.inf,

@@ -45,7 +45,9 @@ def own_values(experiment: Experiment, whole: Experiment) -> tuple[tuple[Quantit
             found = fit.derive_all(_formulas(typed, fit), budget=interval_budget(whole, 0.5))
         except InputError as error:
             return (), re.sub(r" \(use [^)]*\)", "", str(error))  # The page lists the names by itself.
-        lost = [each.name for each in found if not math.isfinite(each.value)]
+        # A group that is not determined has its own warning, and keeps its place in the table.
+        excused = tuple(f"[{group}]" for group in fit.undetermined)
+        lost = [each.name for each in found if not (math.isfinite(each.value) or each.name.endswith(excused))]
         fault = f"There is no value for {listed(lost)} at these coefficients." if lost else ""
         return tuple(each for each in found if each.name not in lost), fault
 

@@ -24,7 +24,7 @@ class Written(NamedTuple):
 
 def written(each: Quantity, all_digits: bool) -> Written:
     def shown(value: float) -> str:
-        return number(value, ALL_DIGITS) if all_digits else each.rounded(value)
+        return number(value, ALL_DIGITS) if all_digits and not math.isnan(each.value) else each.rounded(value)
 
     cells = Written(f"{each.name} (fixed)" if each.fixed else each.name, shown(each.value))
     if not math.isnan(each.error):

@@ -10,7 +10,7 @@ import numpy as np
 
 from core import Fit
 from core.budget import Budget
-from core.inference.quantities import interval_text
+from core.inference.quantities import NOT_DETERMINED, interval_text
 from core.link_functions import LOG
 from core.models.formula_fit import FormulaFit
 from core.models.named_curves import named_curve
@@ -48,6 +48,8 @@ class Quantity:
 
     def rounded(self, value: float) -> str:
         """One of its numbers, to suit its error. Where it needs a power of ten, they all have the same."""
+        if math.isnan(self.value):
+            return NOT_DETERMINED
         size = to_error(max(abs(self.value), self.error), self.error)
         power = int(size.partition("e")[2] or 0)
         if not (0 < abs(power) < 300 and math.isfinite(value + self.error)):
@@ -251,7 +253,8 @@ def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Resu
 
 def _wrong_shape(fit: FormulaFit) -> list[str]:
     curve = named_curve(fit.parsed)
-    if curve is None or not fit.is_minimum or curve.suits(fit.labels, fit.coefficients):
+    values = np.where([label in fit.undetermined_labels for label in fit.labels], 1, fit.coefficients)
+    if curve is None or not fit.is_minimum or curve.suits(fit.labels, values):
         return []
     return [f"These points bend the other way from “{curve.name}”, so its parameters lose their meaning."]
 
@@ -281,7 +284,7 @@ def _median_doses(experiment: Experiment, fit: Fit) -> list[Quantity]:
     if fit.data.totals is None or not fit.loss.gives_probability or fit.why_not("inverse"):
         return []
     found = []
-    groups: Sequence[Any] = fit.group_labels or [None]
+    groups: Sequence[Any] = [each for each in fit.group_labels or [None] if each not in fit.undetermined]
     for group in groups:
         if len(crossings := fit.inverse(0.5, group=group)) == 1 and not experiment.scene.points.dates[0]:
             x, name = crossings[0], "LD50" if group is None else f"LD50, {group}"
