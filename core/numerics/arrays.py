@@ -123,3 +123,13 @@ def distinct_rows(x: Array) -> Indices:
         if len(levels) == len(x):  # No further column can change the order.
             break
     return places
+
+
+def is_dilution_series(doses: Array) -> bool:
+    """Whether they rise or fall by a steady factor, or in round steps as 1, 3, 10 do. One may be a blank."""
+    doses = doses[doses != 0]
+    if not (4 <= len(doses) <= 48 and doses.min() > 0):
+        return False
+    steps = np.diff(np.log(doses)) * np.sign(doses[-1] - doses[0])
+    is_round = all(float(f"{dose:.2g}") == dose and f"{dose:.1e}"[2] in "05" for dose in doses.tolist())
+    return bool(steps.min() > 0.4 and np.ptp(steps) <= (1.5 if is_round else 0.1) * steps.min())

@@ -11,7 +11,8 @@ from core.bases import Terms
 from core.formula.names import input_spellings, plain_names, read_formula, read_terms
 from core.formula.notation import without_left_side
 from core.formula.parser import respelled, tokens
-from ui.scene.pick import Computed
+from core.numerics.arrays import is_dilution_series
+from ui.scene.pick import FAMILY, Computed
 from ui.scene.points import Points
 from ui.scene.scene import Scene, View
 from ui.scene.sheet import MAX_NAME
@@ -113,6 +114,25 @@ def _are_plain(terms: str, inputs: int) -> bool:
         return bool(read_terms(terms, plain_names(inputs)))
     except InputError:
         return False
+
+
+def on_log_doses(scene: Scene) -> Scene:
+    """A dilution series is shown on a log axis."""
+    x = scene.points.table[scene.points.usable, 0]
+    return scene.viewed(log_across=True) if is_dilution_series(np.unique(x)) else scene
+
+
+def with_usual_model(scene: Scene) -> Scene:
+    """For a new table. Its groups are fitted apart, and counts out of totals by a logit in log dose."""
+    points = scene.points
+    if points.pick.group == FAMILY or (points.uploaded and points.pick.group is not None):
+        scene = replace(scene, grouping="separate")
+    if points.pick.totals is None or points.inputs > 1:
+        return scene
+    x = np.unique(points.table[points.usable, 0])
+    if is_dilution_series(x) and x[0] > 0:
+        return replace(scene, kind="basis", basis=Terms("ln(x)")).viewed(log_across=True)
+    return replace(scene, kind="basis", basis=Linear())
 
 
 def with_model_that_applies(scene: Scene) -> Scene:

@@ -9,6 +9,7 @@ from core.inference.suggestion import POLYNOMIALS
 from core.models.named_curves import NAMED_CURVES, named_curve, read_model, spelled_out
 from core.models.peaks import MOST_PEAKS, peaks_of
 from ui.scene import edits
+from ui.scene.carry_over import on_log_doses
 from ui.scene.scene import Parameter, Scene
 
 _BASES = {key: Linear() if degree == 1 else Polynomial(degree) for key, (_, degree) in POLYNOMIALS.items()}
@@ -21,6 +22,8 @@ def with_curve(scene: Scene, key: str) -> Scene:
     if key == "peaks":  # The ranking knows only single peaks, and would go on calling one the best.
         return with_peaks(scene, peaks_in(scene) or Peaks()).viewed(suggest=False)
     formula = edits.chosen(NAMED_CURVES, key, "curve").written(scene.points.inputs)
+    if key == "dose-response" and scene.points.inputs == 1:
+        scene = on_log_doses(scene)
     return edits.changed(edits.with_formula(scene, formula), parameters=())
 
 

@@ -12,7 +12,7 @@ from core.models.named_curves import read_model, spelled_out
 from core.models.specification import checked_range
 from core.numerics.arrays import Indices
 from core.optimizers import Stepped
-from ui.scene.carry_over import view_for, with_inputs_renamed, with_model_that_applies
+from ui.scene.carry_over import view_for, with_inputs_renamed, with_model_that_applies, with_usual_model
 from ui.scene.descent_view import MAX_RUNNERS
 from ui.scene.pick import FAMILY, ROW_NUMBER, SOURCE, Pick, computed_index
 from ui.scene.points import Points, after_removing
@@ -129,9 +129,7 @@ def with_points(scene: Scene, points: Points) -> Scene:
         activation=scene.activation,
         steps=max(scene.steps, Scene().steps),
     )
-    if points.pick.group == FAMILY:
-        fresh = replace(fresh, grouping="separate")
-    return with_model_that_applies(with_columns(fresh, points))
+    return with_usual_model(with_model_that_applies(with_columns(fresh, points)))
 
 
 def with_columns(scene: Scene, points: Points) -> Scene:

@@ -145,6 +145,7 @@ class Session:
                 "That change is outside the challenge, so the challenge is over. Undo brings it back."
             )
         scene = edits.with_zoom_if_it_holds(old, adjusted(Experiment(old, self.memo, self.report), scene))
+        undoable |= scene.view.derived != old.view.derived  # Typed formulas are work, wherever they are kept.
         if scene.differs_in(old) - (set() if undoable else {"view"}):
             if not drag or drag != self.drag:
                 self._remember(replace(self.now, edited=True))

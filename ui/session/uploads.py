@@ -53,7 +53,7 @@ def read_points(session: Session, name: str, data: bytes, answers: Mapping[str, 
     x, y = tuple(places[name] for name in table.x) or (ROW_NUMBER,), places[table.y[0]]
     reading = replace(reading, guessed=(*x, y) if table.doubtful else ())
     pick = Pick(x, y, sigma=places.get(table.sigma or ""), group=places.get(table.group or ""))
-    pick = replace(pick, x_sigma=places.get(table.x_sigma or ""))
+    pick = replace(pick, x_sigma=places.get(table.x_sigma or ""), totals=places.get(table.totals or ""))
     if len(table.y) > 1:
         group = FAMILY if len(set(families(table.y))) > 1 else pick.group
         pick = replace(pick, y=STACKED, stacked=tuple(places[name] for name in table.y), group=group)

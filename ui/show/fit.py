@@ -3,13 +3,17 @@
 import re
 from dataclasses import replace
 
+import numpy as np
+
 from core import InputError, Terms
 from core.link_functions import LOG
 from core.models.formula_fit import FormulaFit
+from core.numerics.arrays import Array
 from ui.experiment.curves import first_solved
 from ui.experiment.experiment import Experiment
 from ui.scene.curves import peaks_in
 from ui.scene.scene import Scene
+from ui.scene.sheet import MAX_GROUPS
 from ui.show.controls import choice, control
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.fit import fit_chart
@@ -85,12 +89,21 @@ def _group_controls(experiment: Experiment) -> list[Spec]:
         at: column
         for at, column in enumerate(points.sheet.columns)
         if at not in (*points.pick.columns, points.pick.filter) and column.can_group
+        if not _names_each_point(points.values(at)[points.usable], points.pick.width)
     }
     if points.classes or not any(column.labels for column in spare.values()):
         return []
     names = {at: column.name for at, column in spare.items()}
     kind = "segments" if len(names) <= _MOST_SEGMENTS else "choice"
     return [choice("pick.group", "Colour by", None, names, kind=kind, blank="Nothing")]
+
+
+def _names_each_point(values: Array, replicates: int) -> bool:
+    """As a column of sample names does, which would give groups of a single row."""
+    return (
+        0 < len(values) < 2 * MAX_GROUPS * replicates
+        and len(values) < 1.5 * len(np.unique(values)) * replicates
+    )
 
 
 def _headline(experiment: Experiment, fits: list[Result]) -> Spec:

@@ -4,6 +4,7 @@ A tree is a MathML tag followed by its children, or by its text. Only the layout
 stands over a bar, under a root or in a power. Words stay words, so any text can be set.
 """
 
+import math
 import re
 from typing import Any
 
@@ -31,7 +32,18 @@ def typeset(line: str) -> Tree:
 
 def typeset_formula(left: str, node: Node) -> Tree:
     """A parsed formula, as it was understood. `left` stays whole, whatever signs it holds."""
-    return ["mrow", ["mtext", left], ["mo", "="], _unstacked(typeset(node.as_text()))]
+    text = re.sub(r"(?<![\w.])(?=[\d.]{16})\d+\.\d+(?![\w.])", _shortened, node.as_text())
+    return ["mrow", ["mtext", left], ["mo", "="], _unstacked(typeset(text))]
+
+
+def _shortened(found: re.Match[str]) -> str:
+    """The parser works out 20*pi or 1/3 at once. It is shown as a multiple of pi again, or in six digits."""
+    value, before, after = float(found[0]), found.string[: found.start()], found.string[found.end() :]
+    for name, unit in ("pi", math.pi), ("pi^2", math.pi**2):
+        if len(times := f"{value / unit:.14g}") < 6:
+            text = name if times == "1" else f"{times}*{name}"
+            return f"({text})" if before.endswith(("/", "^", "-")) or after.startswith("^") else text
+    return f"{value:.6g}"
 
 
 def _unstacked(tree: Tree, nested: bool = False) -> Tree:

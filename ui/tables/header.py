@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core import InputError
+from core.numerics.arrays import is_dilution_series
 from ui.tables.cells import Kind, Mask, Positions, kind_of
 from ui.tables.report import Report
 from ui.tables.separators import LONE_VALUE
@@ -133,10 +134,17 @@ class Header(NamedTuple):
     first: int  # The first line of data.
     value_columns: tuple[int, ...]  # Those that hold mostly numbers or dates.
     width: int  # How many columns a usual row reaches over.
+    are_doses: bool = False  # Whether the names are the values of x.
 
 
 def find_header(block: Block, line: int | None, first: int | None, report: Report) -> Header:
     """`line` and `first` are the user's choice, if any, of the header's line and the first line of data."""
+    if line is None and first is None and _heads_doses(block.cells[block.top :]):
+        top, below = block.lines[block.top : block.top + 2]
+        shape = tuple(block.columns), block.width
+        if _is_header(block, block.top, True, report):
+            return Header(tuple(block.cells[block.top][: block.width]), top, below, *shape, are_doses=True)
+        return Header((), 0, top, *shape)
     if line is None and first is None and (headed := _under_headings(block)):
         return headed
     chosen = 0 if line else None, block.top
@@ -150,6 +158,21 @@ def find_header(block: Block, line: int | None, first: int | None, report: Repor
     width = max(block.width, len(names), block.columns[0] + 1)
     line = 0 if row is None else block.lines[row]
     return Header(names, line, first or block.lines[start], tuple(block.columns), width)
+
+
+def _heads_doses(rows: list[list[str]]) -> bool:
+    """Whether the first row is a dilution series, over rows that each start with a label and are none."""
+
+    def is_series(cells: list[str]) -> bool:
+        try:
+            doses = np.array([float(cell.replace(",", ".")) for cell in cells[1:] if cell])
+        except ValueError:
+            return False
+        return len(doses) > 4 and bool(np.isfinite(doses).all()) and is_dilution_series(doses)
+
+    below = rows[1:4]
+    is_labelled = bool(below) and all(kind_of(cells[0]) is Kind.WORD for cells in below)
+    return is_labelled and is_series(rows[0]) and not any(map(is_series, below))
 
 
 def _under_headings(block: Block) -> Header | None:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -20,9 +20,10 @@ from ui.tables.cells import SAMPLE, Cells, Grid, Kind, Mask, kind_of
 from ui.tables.columns import convert, for_sheet, style_of
 from ui.tables.decoding import decode
 from ui.tables.header import Block, Header, find_header
+from ui.tables.number_columns import Style
 from ui.tables.report import Report
 from ui.tables.separators import find_separator
-from ui.tables.suggestion import TIME, Roles, suggest
+from ui.tables.suggestion import INPUT, TIME, Roles, suggest
 from ui.tables.text import Limits, Text, as_rows
 from ui.tables.workbooks import is_workbook, sheet_text
 from ui.text.column_names import NO_NAMES, placeholder, unique_names
@@ -34,6 +35,8 @@ MAX_BYTES = 100 * 2**20
 MAX_COLUMNS = 1_000
 MOST_TURNED_CELLS = 1_000_000
 SECTION = "Table"
+_UNKNOWN = r"(?i:(?:u|unk|unknown|sample|patient|s|qc)(?:[ _#-]*[0-9]+|[ _-][a-z]))$"
+_MOST_SAMPLES = 2_000
 _Converted = dict[str, NDArray[Any] | Cells]
 
 
@@ -105,9 +108,10 @@ def read_table(
         source = Source.of(text.line, text.count, line or 0, np.array([at for at in (first, last) if at]))
         found = _locate(text, line, first, last, report)
         source = Source.of(text.line, text.count, found.header.line, found.grid.lines[found.kept])
+        way = TURNED if found.header.are_doses else UPRIGHT
         if TURN in report.answers or sum(kind_of(cell) is Kind.VALUE for cell in found.header.names) > 2:
-            report.ask(TURN, "Which way does the table run?", (UPRIGHT, TURNED), UPRIGHT)
-        if report.answers.get(TURN) == TURNED:
+            way = report.ask(TURN, "Which way does the table run?", (UPRIGHT, TURNED), way)
+        if way == TURNED:
             report.note("The table was turned, so that each line of the file is a column.")
             found = _turned(found, limits)
         del text
@@ -184,6 +188,8 @@ def _turned(found: _Found, limits: Limits) -> _Found:
             names[labels[0]] = "Year"
         elif looks_like_date(names[lead]):
             names[labels[0]] = "Date"
+        elif header.are_doses and not re.fullmatch(INPUT, names[labels[0]].lower()):
+            names[labels[0]] = "Dose"
     for at in (*labels, *range(lead, len(grid.columns) - 1)):
         writer.writerow([*(names[at : at + 1] if header.line else ()), *grid.columns[at][kept].texts()])
     text = Text(turned.getvalue().encode(), limits, "\t")
@@ -216,5 +222,25 @@ def _convert(found: _Found, is_sheet: bool, report: Report, advance: Progress) -
             report.remark(name, "each value and its ± were read as two columns")
             columns[name] = convert(name, cells, style, report)
             name, cells = bar_name, bars
-        columns[name] = convert(name, cells, style, report)
+        columns |= _with_unknowns(name, names, cells, style, report) or {
+            name: convert(name, cells, style, report)
+        }
     return columns
+
+
+def _with_unknowns(name: str, names: Sequence[str], cells: Cells, style: Style, report: Report) -> _Converted:
+    """Standards' values and unknowns' names in one column, as two. Empty for any other column."""
+    if len(cells) > _MOST_SAMPLES or not (is_name := cells.matching(_UNKNOWN)).any():
+        return {}
+    rest = cells[~is_name]
+    if sum(kind_of(text) is Kind.VALUE for text in rest.texts()) < max(3, 0.8 * rest.filled.sum()):
+        return {}
+    known = convert(name, rest, style, report)
+    if isinstance(known, Cells) or known.dtype != np.float64:
+        return {}
+    values = np.full(len(cells), np.nan)
+    values[~is_name] = known
+    report.remark(
+        name, f"cells such as {quoted(cells[is_name].texts()[0])} were taken as the names of unknowns"
+    )
+    return {name: values, unique_names([*names, "Sample"])[0][-1]: cells}

@@ -19,7 +19,7 @@ IDENTIFIER = (
     r"|(?:row|serial|sl|sr|s) ?(?:no|num|number|names?|id)"
 )
 REPEAT = rf"(?:rep|replicate|repeat|trial|well|sample){_NUMBERED}"
-TREATMENT = rf"(?:group|treatment|condition|diet|strain|genotype|series|table){_NUMBERED}"
+TREATMENT = rf"(?:group|treatment|drug|compound|condition|diet|strain|genotype|series|table){_NUMBERED}"
 SUBJECT = (
     r"(?:subject|subj|individual|patient|participant|animal|mouse|rat|chick|tree|plant|seed|firm|site|run|plate|batch"
     rf"|block|lot|experiment){_NUMBERED}"
@@ -32,6 +32,14 @@ NO_TREATMENT = r"(?:.* )?(?:n|totals?|trials|dead|mean|average|fit|fitted|predic
 RESPONSE = (
     r"y(?: .*)?|(?:.* )?(?:target|response|rate|output|outcome|price|sales|salary|yield|viability|absorbance"
     r"|signal|survival|score|mpg|lifespan|life exp(?:ectancy)?)(?: of .*)?"
+)
+_HOW_MANY = r"(?:(?:n|no|num|number)(?: of)? )?"
+TRIALS = (
+    rf"n|{_HOW_MANY}(?:totals?|trials|tested|exposed|treated|animals|insects|subjects|seeds|out of)(?: .*)?"
+)
+EVENTS = (
+    rf"{_HOW_MANY}(?:dead|deaths|died|killed|affected|respond(?:ed|ers|ing)|success(?:es)?|germinated|positives?"
+    r"|alive|survived|survivors|events|correct)"
 )
 BAR = (
     r"\b(?:(?:std?|standard) ?(?:dev|deviation|err|error)|unc|uncertainty|err|error|sd|se|sem|std|sigma|σ"
@@ -54,6 +62,7 @@ class Roles:
     doubtful: bool = False
     """Whether little but their order spoke for this x and y."""
     x_sigma: str | None = None
+    totals: str | None = None
 
 
 def _words(name: str) -> str:
@@ -144,6 +153,11 @@ def suggest(columns: Mapping[str, Column], unnamed: set[str]) -> Roles:
             name for name, column in columns.items() if len(column.labels) == 2 < len(column.values) - 1
         ]
         return Roles(x=(numeric[0].name,), y=(classes[-1],)) if classes else Roles(x=(), y=(numeric[0].name,))
+    if counts := _out_of(numeric):
+        y, totals = counts
+        if inputs := [each for each in measures if each not in counts and not each.is_named(EVENTS)]:
+            x = max(inputs, key=lambda each: each.evidence(1))
+            return Roles(x=(x.name,), y=(y.name,), totals=totals.name, group=_group(columns, x, y))
     if len(measures) >= 2:
         x, y, doubtful = _x_and_y(measures)
     else:
@@ -159,6 +173,16 @@ def suggest(columns: Mapping[str, Column], unnamed: set[str]) -> Roles:
     return Roles(x=(x.name,), y=(y.name,), sigma=sigma, x_sigma=x_sigma, group=group, doubtful=doubtful)
 
 
+def _out_of(numeric: list[_Traits]) -> tuple[_Traits, _Traits] | None:
+    """Events and trials, if both are named so and the first are whole numbers up to the second."""
+    events, trials = (next((e for e in numeric if e.is_named(name)), None) for name in (EVENTS, TRIALS))
+    if events and trials:
+        y, n = events.column.values, trials.column.values
+        if (np.isnan(y) | ((y >= 0) & (y <= n) & (n > 0) & (y % 1 == 0) & (n % 1 == 0))).all():
+            return events, trials
+    return None
+
+
 def _replicates(numeric: list[_Traits], x: _Traits, y: _Traits) -> tuple[str, ...]:
     """y and the columns numbered along with it, and other such sets, if their names or their values agree."""
     sets: dict[str, list[_Traits]] = {}
@@ -170,7 +194,8 @@ def _replicates(numeric: list[_Traits], x: _Traits, y: _Traits) -> tuple[str, ..
         return ()
     if not re.search(rf"(?<![A-Za-z]){column_names.REPEAT}(?![A-Za-z])|:Y\d", y.name):
         low, high = min(each.levels[0] for each in mine), max(each.levels[-1] for each in mine)
-        found = [own for own in found if any(e.levels[0] <= high and e.levels[-1] >= low for e in own)]
+        if not x.is_named(DOSE):  # A drug with no effect need not overlap one that is potent.
+            found = [own for own in found if any(e.levels[0] <= high and e.levels[-1] >= low for e in own)]
         if not _agree(found, MOST_SCATTER):
             return ()
     names = tuple(each.name for each in numeric if any(each in own for own in found))

@@ -43,6 +43,8 @@ from ui.show.figures.table_marks import with_means, with_range
 from ui.show.figures.window import Window, log_axes, unplaced, window_for
 
 _MOST_POOLED_AGAIN = 20_000
+_FURTHEST_UNKNOWN = 10
+"""In ranges of the standards. Making room for one further out would shrink them to a dot."""
 _NOWHERE = np.empty((2, 0))
 
 
@@ -140,6 +142,10 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
     has_bands = any(not curve.judged.no_errors_because for curve in curves)
     terms = view.parts and has_terms
     also = np.array([mark.at for mark in marks]).reshape(-1, 2).T
+    if unknown := None if running else fit_curves.unknown_marks(experiment, curves):
+        x = scene.points.table[experiment.rows.drawn, 0]
+        is_near = np.abs(unknown.x - x.mean()) <= _FURTHEST_UNKNOWN * np.ptp(x)
+        also = np.hstack([also, [unknown.x[is_near], unknown.y[is_near]]])
     if terms:
         also = np.hstack([also, _terms_reach(experiment)])
     if learns := running and network_of(experiment):
@@ -190,7 +196,7 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
     applies = {"bands": has_bands, "parts": has_terms, "residuals": True}
     renamed = {"bands": {"label": bands_name}}
     options = [control(scene, f"view.{name}") | renamed.get(name, {}) for name in applies if applies[name]]
-    if not running and (unknown := fit_curves.unknown_marks(experiment, curves)):
+    if unknown:
         layers, legend = [*layers, unknown], [*legend, (unknown.type, "unknowns")]
     return _flat_chart(experiment, window, [*layers, *marks], legend, options)
 
