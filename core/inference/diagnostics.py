@@ -53,9 +53,10 @@ def least_signal(fit: Estimate, triangle: Array) -> float:
     moves = np.zeros((1 + multiples.sum(), fit.size))  # None, and then one standard error along each axis.
     moves[1:, multiples] = np.linalg.pinv(triangle_of(triangle[:, multiples]), rcond=0).T
     rows = np.linspace(0, fit.rows - 1, min(fit.rows, max(_MOST_SLOPES // moves.size, 64))).astype(np.intp)
-    slopes = finite(fit.model.slopes(fit.working + moves, fit.true_x[rows])[..., ~multiples])
+    judged = ~multiples & [label not in fit.undetermined_labels for label in fit.model.labels]
+    slopes = finite(fit.model.slopes(fit.working + moves, fit.true_x[rows])[..., judged])
     shares = finite(((slopes[1:] - slopes[0]) * slopes[0]).sum(axis=1) / (slopes[0] ** 2).sum(axis=0))
-    return float(1 / length(shares, axis=0).max())
+    return float(1 / length(shares, axis=0).max(initial=0))
 
 
 def normal_scores(ranks: Array, count: int) -> Array:

@@ -14,6 +14,7 @@ from ..models.predictor import Predictor
 from ..numerics.arrays import Array, Indices
 
 NOT_DETERMINED = "not determined"
+_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
 class Quantity(NamedTuple):
@@ -30,7 +31,12 @@ class Quantity(NamedTuple):
 def aliases_of(model: Predictor) -> dict[str, str]:
     """A basis's labels by their other names: "slope", and b0 for the intercept, then b1, b2, …"""
     numbered = {f"b{at}": label for at, label in enumerate(model.labels, not model.intercept)}
-    return numbered | dict(zip(model.weight_names, model.labels, strict=True))
+    typed = {
+        re.sub("[⁰¹²³⁴-⁹]+", lambda power: f"^{power[0].translate(_DIGITS)}", e): e
+        for e in model.labels
+        if not e.isascii()
+    }
+    return typed | numbered | dict(zip(model.weight_names, model.labels, strict=True))
 
 
 def read_derived(

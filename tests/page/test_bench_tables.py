@@ -62,6 +62,7 @@ def test_an_inactive_drug_leaves_the_others_their_errors(seed):
         assert fit["EC50[CPD]"].high == np.inf
         return
     assert fit.undetermined == ("CPD",)
+    assert not fit.is_approximate()
     assert np.isnan([fit["EC50[CPD]"][2:], fit.derive("EC50[CPD]/EC50[ATX]")[2:]]).all()
     assert np.isnan(fit.bands(1, groups="CPD")).all()
     assert np.isfinite(fit.bands(1, groups="ATX")).all()
@@ -134,6 +135,14 @@ def test_undo_takes_back_a_derived_value_and_keeps_the_table():
     page.set("view.derived", "1/slope")
     page.send({"type": "undo"})
     assert (page.session.scene.view.derived, len(page.session.scene.points)) == (None, 4)
+
+
+def test_a_power_may_be_typed_with_a_caret_and_a_group_needs_something_shared():
+    fit = core.Regression([0, 1, 2, 3, 4], [0, 1, 4, 9, 17], core.Polynomial(2)).solve()
+    assert fit.derive("2*`x^2`").value == pytest.approx(2 * fit.coefficients[2])
+    page = opened(("drug", "dose", "response"), *long(plate()))
+    page.set("view.derived", "slope[ATX]/slope[BRQ]")
+    assert "needs groups with a shared parameter" in repr(page.show)
 
 
 def test_a_multiple_of_pi_is_shown_as_one():

@@ -24,6 +24,8 @@ def _formulas(typed: str, fit: Fit) -> dict[str, str]:
         name, formula = (named[1], named[2].strip()) if named else ("", part)
         if name in fit or name in found or (fit.linear and name in aliases_of(fit.model)):
             raise InputError(f"The name {name} is taken. Choose another.")
+        if not fit.group_labels and (one := re.search(r"\w+\[[^\]]*\]", re.sub("`[^`]*`", "", formula))):
+            raise InputError(f"{one[0]} names one group’s value, which needs groups with a shared parameter.")
         name, words = name or formula, re.split(r"(\w+(?:\[[^\]]*\])?)", formula)
         for group in fit.group_labels or [None]:
             own = [f"{word}[{group}]" for word in words]
