@@ -155,7 +155,7 @@ class CoefficientEstimates(FitStatistics):
         values[:size], errors = self.coefficients, length(gradients @ self._uncertainty)
         lost = [label in self.undetermined_labels for label in self.labels]
         lost += [not self.undetermined_labels.isdisjoint(node.variables) for node in nodes]
-        values[lost] = errors[lost] = np.nan
+        values[lost], errors[lost] = values[lost] if self.only_bounded else np.nan, np.nan
         ends = values[:, None] + critical * errors[:, None] * [-1, 1]
         # The symmetric interval is the profile's for a weight of a basis, or where the error is slight.
         curved = np.arange(len(values)) >= (size if self.linear and not self.nearest else first)

@@ -53,6 +53,8 @@ class Estimate:
 
     undetermined: tuple[object, ...] = field(default=(), repr=False)
     """The groups of a joint fit whose own parameters mean nothing. The others' do."""
+    only_bounded: bool = field(default=False, repr=False)
+    """Whether those groups merely lie on bounds, so that they lack errors but have values."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "labels", self.labels or self.model.labels)

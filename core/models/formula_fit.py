@@ -100,10 +100,12 @@ def fit_of(
     if not np.isfinite(at.sse):
         raise InputError(f"No values were found at which {spec.formula.text} has a value at every point.")
     lost: tuple[object, ...] = ()
+    only_bounded = found.is_minimum and found.rank == len(at.values)
     if found.fault and spec.grouped.separate and (rest := without_undetermined(solved, rows)):
         solution, loss, _ = rest[0]
         at, lost = solution.at, tuple(data.group_labels[group] for group in rest[1])
-        found = Diagnostics(len(at.values), warnings=(_not_determined(lost),) if lost else ())
+        warnings = found.warnings if only_bounded else (_not_determined(lost),)
+        found = Diagnostics(len(at.values), warnings=warnings if lost else ())
     # Powers of two bring every column of the Jacobian near length 1, and lose no digit.
     scales = np.ldexp(1.0, -np.frexp(np.where(at.lengths > 1e-290, at.lengths, 1))[1])
     values = {**spec.fixed, **dict(zip(spec.free, at.values, strict=True))}
@@ -145,6 +147,7 @@ def fit_of(
         to_user=np.equal.outer(spec.labels, spec.free) * scales,
         labels=spec.labels,
         undetermined=lost,
+        only_bounded=only_bounded,
         parsed=spec.formula,
         fixed=spec.fixed,
         is_minimum=found.is_minimum,

@@ -58,6 +58,8 @@ def test_fixed_values_and_bounds_go_for_one_group_or_all():
     options = {"groups": np.array(["plain", "treated"])[codes], "shared": []}
     fit = Model(x, y, RATE, fixed={"Vmax[plain]": 100}, bounds={"Km": (None, 1)}, **options).solve()
     assert (fit["Vmax[plain]"].value, fit["Km[treated]"].value) == (100, 1)
+    one = Model(x, y, RATE, bounds={"Km[treated]": (None, 1)}, **options).solve()
+    assert np.isnan([one["Km[plain]"].high, one["Km[treated]"].high]).tolist() == [False, True]
     assert Model(x, y, RATE, fixed={"Km": 2}, **options).labels == ("Km", "Vmax[plain]", "Vmax[treated]")
     started = Model(x, y, RATE, **options).solve({"Km": 1, "Vmax": 50})
     assert started.coefficients == approx(Model(x, y, RATE, **options).solve().coefficients)
