@@ -104,7 +104,7 @@ def fit_of(
     if found.fault and spec.grouped.separate and (rest := without_undetermined(solved, rows)):
         solution, loss, _ = rest[0]
         at, lost = solution.at, tuple(data.group_labels[group] for group in rest[1])
-        warnings = found.warnings if only_bounded else (_not_determined(lost),)
+        warnings = found.warnings if only_bounded or not lost else (_not_determined(lost),)
         found = Diagnostics(len(at.values), warnings=warnings if lost else ())
     # Powers of two bring every column of the Jacobian near length 1, and lose no digit.
     scales = np.ldexp(1.0, -np.frexp(np.where(at.lengths > 1e-290, at.lengths, 1))[1])
