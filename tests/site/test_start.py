@@ -88,6 +88,10 @@ def test_a_link_shows_its_title_and_its_points_while_it_waits(visitor, site):
             shares = [(each - each.min(0)) / np.ptp(each, axis=0) for each in (drawn, table)]
             assert shares[0] == pytest.approx(shares[1], abs=1e-3)
         assert not page.locator("input:visible, select:visible, button:visible").count()
+    page.goto(f"{site}#data=spirals&v=3")
+    expect(page.get_by_test_id("preview")).to_have_text("north against east")
+    paths = page.get_by_test_id("preview").locator("path").all()
+    assert [path.get_attribute("d").count("M") for path in paths] == [200, 200]
     # All but the file that is held back has come, and what waits for it.
     expect(page.get_by_test_id("progress")).to_contain_text(
         re.compile(r"Loading Python… 1\.\d of [78]\.\d MB")

@@ -134,7 +134,7 @@ def _known() -> dict[str, Any]:
             sheets[urlencode(sorted(preset.items()))] = {
                 "names": points.sheet.names,
                 "columns": [[float(f"{value:.5g}") for value in values] for values in columns],
-                "x": points.pick.x[0],
+                "x": points.pick.x,
                 "y": points.pick.y,
             }
     return {"sheets": sheets, "lessons": lessons}

@@ -91,7 +91,8 @@ def _group_controls(experiment: Experiment) -> list[Spec]:
         if at not in (*points.pick.columns, points.pick.filter) and column.can_group
         if not _names_each_point(points.values(at)[points.usable], points.pick.width)
     }
-    if points.classes or not any(column.labels for column in spare.values()):
+    # A name for each row makes no groups.
+    if points.classes or not any(0 < len(column.labels) < len(points.sheet) for column in spare.values()):
         return []
     names = {at: column.name for at, column in spare.items()}
     kind = "segments" if len(names) <= _MOST_SEGMENTS else "choice"

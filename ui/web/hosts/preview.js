@@ -4,7 +4,7 @@
 import { drawing, h } from "../common/dom.js";
 
 /** @typedef {Record<string, string>} Query */
-/** @typedef {{names: string[], columns: number[][], x?: number, y?: number}} PreviewSheet */
+/** @typedef {{names: string[], columns: number[][], x?: number[], y?: number}} PreviewSheet */
 /**
  * What tools/site knows beforehand.
  * @typedef {object} Known
@@ -94,18 +94,25 @@ async function spelledSheet(query, known) {
   };
 }
 
-/** y against the first input. @param {PreviewSheet} sheet @param {Query} query */
-function scatter({ names, columns, x = 0, y = columns.length - 1 }, query) {
+/** y against the first input, or two classes over their two inputs. @param {PreviewSheet} sheet @param {Query} query */
+function scatter({ names, columns, y = columns.length - 1, x = [...Array(y).keys()] }, query) {
   const picked = (/** @type {string} */ name) =>
     query[`pick.${name}`]?.split(/[_,]/).filter(Boolean).map(Number) ?? [];
-  const [[across = x], [up = y], [totals], [filter], kept] = ["x", "y", "totals", "filter", "kept"].map(
-    picked,
+  const [chosen, [target = y], [totals], [filter], kept] = ["x", "y", "totals", "filter", "kept"].map(picked);
+  const [across = -1, second] = chosen.length ? chosen : x;
+  const rows = [...columns[target].keys()].filter(
+    (row) => !kept.length || kept.includes(columns[filter][row]),
   );
-  const points = columns[up]
-    .map((value, row) => [across < 0 ? row : columns[across][row], value / (columns[totals]?.[row] ?? 1)])
-    .filter(
-      (point, row) => point.every(Number.isFinite) && (!kept.length || kept.includes(columns[filter][row])),
-    );
+  const classes = [...new Set(rows.map((row) => columns[target][row]))].sort((a, b) => a - b);
+  const isMap = second >= 0 && classes.length === 2;
+  const up = isMap ? second : target;
+  const points = rows
+    .map((row) => [
+      across < 0 ? row : columns[across][row],
+      columns[up][row] / (columns[totals]?.[row] ?? 1),
+      isMap ? classes.indexOf(columns[target][row]) : 0,
+    ])
+    .filter((point) => point.every(Number.isFinite));
   const [toX, toY] = [WIDTH, HEIGHT].map((size, axis) => {
     const values = points.map((point) => point[axis]);
     const [low, high] = [Math.min(...values), Math.max(...values)];
@@ -115,8 +122,11 @@ function scatter({ names, columns, x = 0, y = columns.length - 1 }, query) {
   const caption = `${names[up]} against ${names[across] ?? "the row's number"}`;
   const figure = h("figure", { "data-testid": "preview", "data-points": points.length });
   // Lines of no length, whose round ends are the dots.
-  const dots = points.map(([x, y]) => `M${toX(x).toFixed(1)} ${(HEIGHT - toY(y)).toFixed(1)}h0`).join("");
-  const svg = drawing("", `0 0 ${WIDTH} ${HEIGHT}`, [["", dots]]);
+  /** @type {Picture} */
+  const paths = (isMap ? ["group0", "group1"] : [""]).map((look) => [look, ""]);
+  for (const [x, y, own] of points)
+    paths[own][1] += `M${toX(x).toFixed(1)} ${(HEIGHT - toY(y)).toFixed(1)}h0`;
+  const svg = drawing("", `0 0 ${WIDTH} ${HEIGHT}`, paths);
   svg.setAttribute("stroke-width", points.length > 100 ? "5" : "10");
   figure.append(svg, h("figcaption", {}, caption));
   return points.length ? figure : null;

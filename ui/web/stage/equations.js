@@ -9,6 +9,9 @@ const MATHML = "http://www.w3.org/1998/Math/MathML";
 function mathElement([tag, ...parts]) {
   const element = document.createElementNS(MATHML, tag);
   element.append(...parts.map((part) => (typeof part === "string" ? part : mathElement(part))));
+  // A bracket grows only around a fraction or a sum. Around a mere index, it would double the line's height.
+  if (!element.querySelector("mfrac, munder"))
+    for (const sign of element.querySelectorAll(":scope > mo")) sign.setAttribute("stretchy", "false");
   return element;
 }
 
