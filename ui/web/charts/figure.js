@@ -122,6 +122,8 @@ export function plotlyLayout(layout, { theme, show }, size) {
     const box = scene.aspectratio;
     const side = Math.min(box.x, (0.88 * size.width) / size.height);
     Object.assign(box, { x: side, y: side, z: Math.min(box.z + 0.6 * (box.x - side), 1.6 * side) });
+    // The axes' titles keep their size, so a low chart needs more of its height for them.
+    for (const name of AXES) box[name] *= Math.min(0.6 + size.height / 950, 1);
   }
   return /** @type {Spec} */ (painted);
 }
