@@ -1,6 +1,7 @@
 """WebKit, the engine of Safari, as Debian builds it, through the classic WebDriver protocol."""
 
 import json
+import os
 import shutil
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
@@ -45,7 +46,8 @@ def webkit():
     harness.require(program and shutil.which("WebKitWebDriver") and shutil.which("xvfb-run"), how)
     port = harness.free_port()
     command = ["xvfb-run", "-a", "-s", "-screen 0 1400x900x24", "WebKitWebDriver", "--host=127.0.0.1"]
-    with harness.listening([*command, f"--port={port}"], port, stop=_stop_children):
+    env = os.environ | {"WEBKIT_DISABLE_COMPOSITING_MODE": "1"}  # With no graphics card it only costs time.
+    with harness.listening([*command, f"--port={port}"], port, stop=_stop_children, env=env):
         yield WebKit(port, program)
 
 
