@@ -77,7 +77,9 @@ def diagnose(solution: Solution, rows: Rows) -> Diagnostics:
         redundant = names(length(ways[rank:], axis=0) > _TAKES_PART)
         huge = (nonlinear | ~negligible) & (np.abs(at.values) > _RUNAWAY * typical)
         huge &= not solution.converged or (rank < size and not structural)
-        faded = inert & _matter_elsewhere(curve, some, at.values, usual) & (not structural and not held.any())
+        faded = inert & (not structural and not held.any())
+        if faded.any():
+            faded[faded] = _matter_elsewhere(curve, some, at.values, usual, faded)
         jumps = {each.name for each in curve.breakpoints} & {*names(at.lengths == 0)}
         if off := names(huge) or names(faded):
             how = "without limit" if huge.any() else "to where it no longer changes the curve"
@@ -129,9 +131,9 @@ def _usual_values(curve: Curve, rows: Rows, otherwise: Array) -> Array:
     return values if len(values) else otherwise[None]
 
 
-def _matter_elsewhere(curve: Curve, rows: Rows, values: Array, usual: Array) -> Flags:
-    """For each parameter, whether some usual value of it would change the curve."""
-    moved = np.where(np.eye(len(values), dtype=bool)[:, None], usual, values)
+def _matter_elsewhere(curve: Curve, rows: Rows, values: Array, usual: Array, asked: Flags) -> Flags:
+    """For each parameter that is `asked` about, whether some usual value of it would change the curve."""
+    moved = np.where(np.eye(len(values), dtype=bool)[asked, None], usual, values)
     change = curve.at(moved, rows.inputs, len(rows)) - curve.at(values, rows.inputs, len(rows))
     return np.asarray(np.median(length(rows.weighted(finite(change))), axis=1) > _SOME_EFFECT * rows.spread)
 

@@ -158,7 +158,7 @@ def _finished(
         # A step from here would take its threshold from the outliers alone.
         if loss.follows_spread and _exact_rows(residuals, rows) > max(len(rows) / 2, len(values)):
             return values, suited, True
-        budget.spend(1000 + 2 * curve.work(len(rows)))
+        budget.spend(1000 + 1.5 * curve.work(len(rows)))
         weighted = (
             rows.reweighted(_root_weights(suited, residuals, rows))
             if curve.is_bounded
@@ -176,7 +176,10 @@ def _finished(
             break
         cost = _cost(suited, residuals)
         predicted = cost - _cost(suited, left)
-        for there in shortened(curve, values, step, 12):
+        for _, there in zip(
+            _while_affordable(budget, 3, 99), shortened(curve, values, step, 12), strict=False
+        ):
+            budget.spend(curve.work(len(rows) / 2))
             if _cost(suited, left := curve.residuals(there, rows)) <= cost * (1 + SUM_ROUNDING / 10):
                 values, residuals = there, left
                 break
