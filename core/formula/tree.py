@@ -278,8 +278,8 @@ TYPED = {
     "min": Function(np.minimum, lambda u, v: [call("<=", u, v), call(">", u, v)], 0.002),
     "max": Function(np.maximum, lambda u, v: [call(">=", u, v), call("<", u, v)], 0.002),
     "if": Function(np.where, lambda test, u, v: [], 0.003, "np.where({}, {}, {})"),
-    "erf": Function(special.erf, lambda u: [_bell(u)], 0.1),
-    "erfc": Function(special.erfc, lambda u: [-_bell(u)], 0.1),
+    "erf": Function(special.erf, lambda u: [_bell(u)], 0.15),
+    "erfc": Function(special.erfc, lambda u: [-_bell(u)], 0.15),
     "gamma": Function(special.gamma, lambda u: [call("gamma", u) * call("digamma", u)], 0.15),
     "voigt": Function(special.voigt, lambda x, s, g: _voigt_partials("voigt", x, s, g), 0.15),
 }

@@ -189,13 +189,16 @@ def profile(
     ends = [_End(fit.working, *each) for each in np.column_stack([criticals, -values / units]).tolist()]
     w, costs, steps = np.tile(fit.working, (len(ends), 1)), np.zeros(len(ends)), np.zeros(len(ends))
     taken = np.zeros(len(ends))
-    overhead = 500 + (2 * deviance.distances.counted_work(fit.working).fixed if deviance.distances else 0)
+    overhead, each = 500.0, 20 + work * deviance.rows
+    if deviance.distances:
+        counted = deviance.distances.counted_work(fit.working)
+        overhead, each = overhead + 2 * counted.fixed, max(each, 3 * counted.each * deviance.rows)
     while budget.left:
         open_ = np.flatnonzero(np.isnan([end.found for end in ends]) & (taken < _MOST_STEPS))
-        if not len(open_ := open_[: max(_MOST_WEIGHTS_AT_ONCE // width, 2)]):
+        if not len(open_ := open_[: budget.share().count(each, 2, max(_MOST_WEIGHTS_AT_ONCE // width, 2))]):
             break
         taken[open_] += 1
-        budget.spend(overhead + len(open_) * (20 + work * deviance.rows))
+        budget.spend(overhead + len(open_) * each)
         targets = values[open_] + units[open_] * [ends[at].distance for at in open_]
         moved, lower = refit.step(w[open_], which[open_], targets, costs[open_])
         gain = np.where(steps[open_] > 0, costs[open_] - lower, np.inf)
