@@ -66,7 +66,6 @@ def _fit(visitor: Visitor) -> Story:
 
 def _plate(visitor: Visitor) -> Story:
     page = visitor.paste(_table("laboratory.md")).press("Dose-response").rest().page
-    page.get_by_label("Log x").check()
     page.get_by_role("checkbox", name="Emax is shared").click()
     visitor.rest().press("Is EC50 the same in both?")
     yield 0
