@@ -58,6 +58,7 @@ def _fit(visitor: Visitor) -> Story:
     page.get_by_label("95% bands").check()
     visitor.rest()
     yield 3000
+    page.get_by_label("95% bands").uncheck()
     page.get_by_label("Edit points").locator("visible=true").check()
     yield from _pulling(visitor.rest(), 8, 75)
     visitor.press("Check")
