@@ -86,7 +86,8 @@ def suggest(
     if dose := re.search(r"(?i)\b(dose)|\bconc", x_name):  # A concentration may be a substrate or a standard.
         as_usual = ("constant", "line", *(() if dose[1] else ("parabola", "michaelis-menten")))
         key = "log-dose-response" if on_log_doses else "dose-response"
-        first = key if first not in as_usual and behind.get(key, math.inf) < ALIKE else first
+        margin = ALIKE * (2 if dose[1] else 1)  # Its special cases, with two parameters fewer, lead by 4.
+        first = key if first not in as_usual and behind.get(key, math.inf) < margin else first
     ranked = sorted(found, key=lambda each: (each.key != first, behind.get(each.key, math.inf)))
     return [each._replace(behind=behind.get(each.key, math.nan)) for each in ranked]
 

@@ -11,6 +11,7 @@ from core.budget import Budget
 from tests.stage import Page, grid
 from ui.exports.report import results_csv
 from ui.show.results import results
+from ui.show.suggestions import rank, suggestions
 from ui.show.typeset import typeset_formula
 
 DOSES = 10_000 / 3.0 ** np.arange(8)
@@ -71,7 +72,9 @@ def test_an_inactive_drug_leaves_the_others_their_errors(seed):
 def test_a_long_table_opens_with_a_curve_for_each_drug_and_says_which_is_not_determined():
     page = opened(("drug", "dose", "response"), *long(plate()))
     assert page.session.scene.grouping == "separate"
-    page.send({"type": "curve", "name": "dose-response"})
+    rank(experiment := page.session.experiment())
+    page.send(suggestions(experiment)["cards"][0]["gesture"])
+    assert grid(page.show)["EC50"]["CPD"] == "not determined"
     assert page.session.scene.view.log_across
     page.set("parameter.Emax.shared", True)
     page.set("view.bands", True)
@@ -117,6 +120,8 @@ def test_dead_out_of_total_opens_on_the_ld50():
     page = opened(("Dose (mg/kg)", "Total", "Dead"), *zip(dose, [20] * 6, dead, strict=True))
     a, b = sm.GLM(np.c_[dead, 20 - dead], sm.add_constant(np.log(dose)), sm.families.Binomial()).fit().params
     assert values(page)["LD50"].value == pytest.approx(np.exp(-a / b))
+    page.upload("line.csv", b"x,y\n1,2\n2,4.1\n3,5.9")
+    assert page.session.scene.basis == core.Linear()
 
 
 @pytest.mark.parametrize("count", [2, 12])

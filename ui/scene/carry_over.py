@@ -11,12 +11,14 @@ from core.bases import Terms
 from core.formula.names import input_spellings, plain_names, read_formula, read_terms
 from core.formula.notation import without_left_side
 from core.formula.parser import respelled, tokens
+from core.models.named_curves import NAMED_CURVES
 from core.numerics.arrays import is_dilution_series
 from ui.scene.pick import FAMILY, Computed
 from ui.scene.points import Points
 from ui.scene.scene import Scene, View
 from ui.scene.sheet import MAX_NAME
 
+_LOG_DOSE = Terms("ln(x)")
 _OF_X_ALONE = {"log_across", "predict", "derived", "x_label", "x_from", "x_to"}
 _OF_Y_ALONE = {"log_up", "inverse", "derived", "y_label", "y_from", "y_to"}
 
@@ -122,16 +124,20 @@ def on_log_doses(scene: Scene) -> Scene:
     return scene.viewed(log_across=True) if is_dilution_series(np.unique(x)) else scene
 
 
-def with_usual_model(scene: Scene) -> Scene:
+def with_usual_model(scene: Scene, old: Scene) -> Scene:
     """For a new table. Its groups are fitted apart, and counts out of totals by a logit in log dose."""
     points = scene.points
+    if old.points.pick.totals is not None and scene.basis == _LOG_DOSE:
+        scene = replace(scene, basis=Linear())
     if points.pick.group == FAMILY or (points.uploaded and points.pick.group is not None):
         scene = replace(scene, grouping="separate")
+    if points.inputs == 1 and scene.kind == "model" and scene.model == NAMED_CURVES["dose-response"].formula:
+        scene = on_log_doses(scene)
     if points.pick.totals is None or points.inputs > 1:
         return scene
     x = np.unique(points.table[points.usable, 0])
     if is_dilution_series(x) and x[0] > 0:
-        return replace(scene, kind="basis", basis=Terms("ln(x)")).viewed(log_across=True)
+        return replace(scene, kind="basis", basis=_LOG_DOSE).viewed(log_across=True)
     return replace(scene, kind="basis", basis=Linear())
 
 

@@ -129,7 +129,7 @@ def with_points(scene: Scene, points: Points) -> Scene:
         activation=scene.activation,
         steps=max(scene.steps, Scene().steps),
     )
-    return with_usual_model(with_model_that_applies(with_columns(fresh, points)))
+    return with_usual_model(with_model_that_applies(with_columns(fresh, points)), scene)
 
 
 def with_columns(scene: Scene, points: Points) -> Scene:

@@ -240,12 +240,18 @@ def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Resu
     offset = " + the group’s offset" if experiment.grouping == "offset" else ""
     if offset and experiment.rows.log_y:
         offset = " × exp(the group’s offset)"
+    derived = result.derived
+    if result.group and fit.fault and (lost := fit.redundant if fit.is_minimum else fit.model.labels):
+        # Beside other groups' values, these would pass for results.
+        coefficients = [replace(e, value=math.nan) if e.name in lost else e for e in coefficients]
+        derived = [replace(each, value=math.nan) for each in derived]
     formula = f"({fit.formula})" if "×" in offset else fit.formula
     return replace(
         result,
         equation=f"{left_side(experiment, True)} = {formula}{offset}",
         legend=", ".join(values),
         coefficients=coefficients,
+        derived=derived,
         warnings=(*fit.warnings, *_wrong_shape(fit)),
         is_best=fit.is_minimum,
     )

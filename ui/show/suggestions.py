@@ -10,6 +10,7 @@ import numpy as np
 from core import InputError
 from core.inference.suggestion import ALIKE, MOST_ROWS, POLYNOMIALS, Suggestion, suggest
 from core.models.named_curves import NAMED_CURVES
+from core.numerics.arrays import Indices
 from ui.experiment.budgets import budget_for_suggestions
 from ui.experiment.experiment import Experiment
 from ui.scene.curves import curve_key
@@ -22,7 +23,7 @@ from ui.show.quality import near_one
 from ui.text.counts import counted, listed
 from ui.text.numbers import number
 
-_DOTS, _BEST = 60, 3
+_DOTS, _BEST, _FEWEST_ALONE = 60, 3, 7
 
 
 class _Ranking(NamedTuple):
@@ -40,7 +41,8 @@ def can_suggest(experiment: Experiment) -> bool:
 def _key(scene: Scene) -> object:
     """All that a ranking depends on, without the rows themselves."""
     points, split = scene.points, (scene.test, scene.test and scene.seed)
-    return points.sheet.digest, points.pick, split, scene.absolute, scene.log_y, bool(scene.view.log_across)
+    shown = bool(scene.view.log_across), scene.grouping == "separate"
+    return points.sheet.digest, points.pick, split, scene.absolute, scene.log_y, shown
 
 
 def rank(experiment: Experiment) -> None:
@@ -95,10 +97,26 @@ def _notes(experiment: Experiment) -> str:
     return " ".join(notes)
 
 
+def _groups(experiment: Experiment) -> Indices:
+    groups = experiment.scene.points.groups
+    return np.empty(0, np.intp) if groups is None else groups[experiment.rows.train]
+
+
+def _clearest_group(experiment: Experiment) -> int | None:
+    """Of separate groups, the one whose y varies most. Pooled, their differences would pass for noise."""
+    if experiment.scene.grouping != "separate":
+        return None
+    groups, y = _groups(experiment), experiment.rows.training().y
+    large = np.flatnonzero(np.bincount(groups) >= _FEWEST_ALONE).tolist()
+    return max(large, key=lambda group: y[groups == group].var(), default=None)
+
+
 @np.errstate(all="ignore")
 def _ranked(experiment: Experiment) -> tuple[str, list[Spec]]:
     scene, rows = experiment.scene, experiment.rows
-    data = rows.training()
+    data, group = rows.training(), _clearest_group(experiment)
+    if group is not None:
+        data = data[np.flatnonzero(_groups(experiment) == group)]
     x, y = data.x[:, :1], data.y
 
     def candidates() -> list[Suggestion]:
@@ -106,7 +124,7 @@ def _ranked(experiment: Experiment) -> tuple[str, list[Spec]]:
         budget = budget_for_suggestions(experiment)
         return suggest(x, y, data.sigma, scene.absolute, rows.log_y, progress, budget, name)
 
-    found = experiment.memo.get("candidates", (rows, scene.absolute), candidates)
+    found = experiment.memo.get("candidates", (rows, scene.absolute, group), candidates)
     if rows.log_y:  # The chart would show such a line as a curve.
         found = [e._replace(name=f"{e.name} in ln y") if e.key in POLYNOMIALS else e for e in found]
     by_decades = log_axes(experiment)[0][0] and x.max() > 0
@@ -136,6 +154,8 @@ def _ranked(experiment: Experiment) -> tuple[str, list[Spec]]:
         )
 
     pooled = " The groups are pooled for this." if scene.points.group_names else ""
+    if group is not None:
+        pooled = f" This is judged on {scene.points.group_names[group]}."
     return _verdict(found) + pooled, [as_card(*each) for each in enumerate(found, 1)]
 
 
