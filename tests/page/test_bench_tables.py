@@ -10,6 +10,7 @@ import core
 from core.budget import Budget
 from tests.stage import Page, grid
 from ui.exports.report import results_csv
+from ui.show.figures.layers import Line
 from ui.show.results import results
 from ui.show.suggestions import rank, suggestions
 from ui.show.typeset import typeset_formula
@@ -148,6 +149,11 @@ def test_a_power_may_be_typed_with_a_caret_and_a_group_needs_something_shared():
     page = opened(("drug", "dose", "response"), *long(plate()))
     page.set("view.derived", "slope[ATX]/slope[BRQ]")
     assert "needs groups with a shared parameter" in repr(page.show)
+
+
+def test_a_curve_that_is_cut_to_its_points_stays_on_itself_on_log_axes():
+    line = Line(np.array([1.0, 1e4]), np.array([1.0, 1e8]), within=(10, 100), logs=(True, True))
+    assert line.traces()[0]["y"] == pytest.approx([1e2, 1e4])
 
 
 def test_a_multiple_of_pi_is_shown_as_one():

@@ -93,7 +93,7 @@ def best_lines(curves: list[BestCurve], window: Window, bold: bool, pooled: str)
                 faint,
                 replace(faint, width=2.8 if len(curves) <= 7 else 1.8, alpha=1, within=_span(curve)),
             ]
-    return lines
+    return [replace(each, logs=window.logs) for each in lines]
 
 
 def _span(curve: BestCurve) -> tuple[float, float]:

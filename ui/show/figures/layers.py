@@ -78,13 +78,18 @@ class Line:
     within: tuple[float, float] | None = None
     """The range of x to draw, if not all."""
     group: int | None = None
+    logs: tuple[bool, bool] = False, False
+    """Of the axes on which it is straight between its places."""
     type: Literal["line"] = "line"
 
+    @np.errstate(all="ignore")
     def traces(self) -> list[Spec]:
         x, y = self.x, self.y
         if self.within:
             inside, ends = (x > self.within[0]) & (x < self.within[1]), np.clip(self.within, x[0], x[-1])
-            first, last = np.interp(ends, x, y)
+            at, places = (np.log(ends), np.log(x)) if self.logs[0] else (ends, x)
+            heights = np.interp(at, places, np.log(y) if self.logs[1] else y)
+            first, last = np.exp(heights) if self.logs[1] else heights
             x, y = np.r_[ends[0], x[inside], ends[1]], np.r_[first, y[inside], last]
         more = {"opacity": self.alpha, "meta": {"answer": self.answer}} | _of_group(self.group)
         return [line(x, y, f"${self.colour}", self.dash, self.width) | more]
