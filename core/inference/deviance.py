@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from ..losses import Squared
 from ..models.formula import FormulaModel
 from ..models.groups import GroupedCurve
 from ..numerics.arrays import Array, finite, length
@@ -56,7 +55,7 @@ class Deviance:
         self.root = (np.ones(fit.rows) if factors is None else factors) / scale
         self.x, self.outputs, self.rows = fit.x, fit.outputs, min(fit.rows, most_rows)
         whole = fit.rows <= most_rows
-        self.residuals = (fit.outputs - fit.y) * self.root if whole and isinstance(fit.loss, Squared) else 0.0
+        self.residuals = (fit.outputs - fit.y) * self.root if whole and fit.loss.least_squares else 0.0
         if fit.nearest:  # Then a row's output is minus its distance.
             self.outputs, self.root = -fit.nearest.distances, np.full(fit.rows, 1 / scale)
             self.residuals = self.outputs * self.root if whole else 0.0

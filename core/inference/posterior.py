@@ -18,7 +18,6 @@ from numpy.typing import ArrayLike
 from ..errors import InputError
 from ..fit import Fit
 from ..lazy import lazy
-from ..losses import Squared
 from ..numerics.arrays import Array, length, triangle_of
 from ..problem import Problem
 from ..solvers.penalised import sorted_triangle
@@ -86,7 +85,7 @@ def ridge_by_evidence(problem: Problem) -> float:
     columns once the others are projected out. Where σ is known, the first term is −S/2σ².
     """
     model, data = problem.require_model(), problem.data
-    if model.basis is None or not isinstance(problem.row_loss, Squared) or not model.penalised.any():
+    if model.basis is None or not problem.row_loss.least_squares or not model.penalised.any():
         raise InputError("The evidence is worked out for squared error on a basis, with weights to penalise.")
     bare, free = problem.with_loss(ridge=0.0, lasso=0.0), int(np.sum(model.penalised == 0))
     if len(data) < free + 2:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ..budget import Budget, FitWork, fit_work
-from ..losses import Squared
 from ..numerics.arrays import Array, Indices, blocks, length
 from ..problem import Problem
 from ..solvers.penalised import ridge_triangle, solve_lasso
@@ -15,7 +14,7 @@ FEWEST_ROWS = 500
 
 def reducible(problem: Problem) -> bool:
     """Whether it is linear least squares, so that the R of a QR factorization can stand for any rows."""
-    squared = isinstance(problem.row_loss, Squared) and problem.data.x_sigma is None
+    squared = problem.row_loss.least_squares and problem.data.x_sigma is None
     return squared and problem.require_model().basis is not None
 
 
@@ -25,7 +24,7 @@ def refit_work(problem: Problem, size: int, trying_lasso: bool = False) -> FitWo
     if problem.data.x_sigma is not None:  # Each step finds the nearest points, in rounds as a robust fit's.
         return fit_work(size + 4, quadratic=False, formula=True)
     return fit_work(
-        size, quadratic=isinstance(problem.row_loss, Squared), formula=bool(problem.formula), lasso=lasso
+        size, quadratic=problem.row_loss.least_squares, formula=bool(problem.formula), lasso=lasso
     )
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from ..errors import InputError
-from ..losses import Squared
 from .estimate import Estimate
 
 Rule = Callable[[Estimate], str]
@@ -40,7 +39,7 @@ def _of_classes(fit: Estimate) -> str:
 
 
 def _least_squares(fit: Estimate) -> str:
-    return _of_numbers(fit) or ("" if isinstance(fit.loss, Squared) else "it rests on squared error")
+    return _of_numbers(fit) or ("" if fit.loss.least_squares else "it rests on squared error")
 
 
 def _y_varies(fit: Estimate) -> str:

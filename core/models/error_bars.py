@@ -17,7 +17,6 @@ from ..fit import Fit
 from ..geometry.nonconvex import Defaults, NonConvex
 from ..geometry.start import start_near
 from ..lazy import lazy
-from ..losses import Squared
 from ..numerics.arrays import Array, length
 from ..objectives.orthogonal_loss import OrthogonalLoss
 from ..problem import Problem
@@ -118,7 +117,7 @@ class OrthogonalProblem(Problem):
     """L = ½ Σρ², for each row's distance ρ from the curve. Its fit starts from the `plain` one."""
 
     def __init__(self, plain: Problem, most_work: float, hurry: Hurry | None = None) -> None:
-        if plain.penalty or not isinstance(plain.row_loss, Squared):
+        if plain.penalty or not plain.row_loss.least_squares:
             raise InputError("Errors in x need squared error, with no penalty.")
         super().__init__(plain.data, plain.require_model, average=plain.average)
         self.plain, self.size, self.labels = plain, plain.size, plain.labels

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..fit import Fit
 from ..formula import Formula, parse
 from ..lazy import lazy
-from ..losses import Loss, Squared
+from ..losses import Loss
 from ..numerics.arrays import Array, triangle_of
 from ..solvers.search.best_fit import Solution
 from ..solvers.search.diagnostics import Diagnostics, diagnose, listed, misfit, rival, rivals, written
@@ -121,7 +121,7 @@ def fit_of(
                 "It is the same curve, but measured from 0 "
                 "its parameters would be too large or too small for a computer's numbers."
             )
-        if searched and isinstance(loss, Squared):
+        if searched and loss.least_squares:
             best = searched().solution
             if best.at.sse < at.sse * (1 - 1e-6) - rows.rounding:
                 said.append(

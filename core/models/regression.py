@@ -48,7 +48,7 @@ class BasisProblem(Problem):
         super().__init__(data, model, loss, penalty, average)
         self.design, self._most_work, self._solver = model.design, most_work, solver
         self.size, self.labels = model.size, model.labels
-        if not isinstance(loss, Squared):
+        if not loss.least_squares:
             self._solver = solver or RowSolver(self.design, data, loss, most_work)
             self.row_loss = self._solver.loss
 

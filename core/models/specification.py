@@ -137,14 +137,14 @@ class Specification:
             solution, hints = self._of_peaks(peaks, rows, budget), None
         else:
             solution = searched(self.curve, rows, self.hints, budget)
-        if not isinstance(loss, Squared) and np.isfinite(solution.at.sse):
+        if not loss.least_squares and np.isfinite(solution.at.sse):
             solution, loss = reweighted_fit(solution, rows, loss, hints, budget)
         return Solved(solution, loss, spec._written(solution.curve))
 
     @np.errstate(all="ignore")
     def follow(self, rows: Rows, last: Array, hurried: bool, budget: Budget) -> Solved:
         """The minimum near `last`, which was the fit to rows much like these."""
-        if not isinstance(self.loss, Squared):
+        if not self.loss.least_squares:
             return Solved(*reweighted_from(self.curve, rows, last, self.loss, budget, hurried), self)
         solution = followed(self.curve, rows, last, hurried, budget)
         return Solved(solution, self.loss, self._written(solution.curve))
