@@ -49,7 +49,9 @@ def test_points_are_added_moved_and_removed_and_each_is_one_undo(show):
 
 
 def test_points_drawn_on_an_empty_chart_stay_where_they_were_put(show):
-    visitor = show(WITH_TABLE).press("Clear all").rest()
+    visitor = show(WITH_TABLE)
+    visitor.page.get_by_role("button", name="Clear all").dispatch_event("click")  # A press would scroll.
+    visitor.rest()
     wanted = [(2, 2), (4, 5), (6, 4), (8, 8)]
     for place in [visitor.pixel("fit-view", *point) for point in wanted]:
         visitor.page.mouse.click(*place)
