@@ -55,10 +55,11 @@ def _descent(visitor: Visitor) -> Story:
 
 def _fit(visitor: Visitor) -> Story:
     page = visitor.paste(_table("fitting.md")).press("Michaelis-Menten").rest().page
-    page.get_by_label("95% bands").check()
+    bands = page.locator("input[name='view.bands']")
+    bands.check()
     visitor.rest()
     yield 3000
-    page.get_by_label("95% bands").uncheck()
+    bands.uncheck()
     page.get_by_label("Edit points").locator("visible=true").check()
     yield from _pulling(visitor.rest(), 8, 75)
     visitor.press("Check")
