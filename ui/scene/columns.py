@@ -92,7 +92,7 @@ class Columns:
     def _kept_rows(self) -> Indices:
         pick = self.pick
         if pick.filter is None or not (pick.kept or pick.keep):
-            return np.arange(len(self.sheet))
+            return self.sheet.every_row
         column = self.sheet.columns[pick.filter]
         if pick.keep:
             return np.flatnonzero(within(column.values, read_spans(pick.keep, column.date)))

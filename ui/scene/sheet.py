@@ -10,7 +10,7 @@ import numpy as np
 
 from core import InputError
 from core.lazy import lazy
-from core.numerics.arrays import LARGEST, Array
+from core.numerics.arrays import LARGEST, Array, Indices
 from core.samples import Sample
 from ui.scene.row_ids import RowIds
 from ui.scene.source import Source
@@ -115,6 +115,13 @@ class Sheet:
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
+
+    @lazy
+    def every_row(self) -> Indices:
+        """One array for all its picks."""
+        rows = np.arange(len(self))
+        rows.flags.writeable = False
+        return rows
 
     @lazy
     def worked_out(self) -> WeakValueDictionary[Hashable, Any]:
