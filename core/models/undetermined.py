@@ -20,18 +20,19 @@ _SETTLED = 1e-3
 
 
 def _held(
-    spec: Specification, rows: Rows, values: dict[str, float], names: list[str], least: float
+    spec: Specification, rows: Rows, values: dict[str, float], names: list[str], least: float, budget: Budget
 ) -> Solved | None:
     """The minimum downhill from `values` with these `names` fixed, if it is a definite one."""
     spec = replace(spec, fixed={**spec.fixed, **{name: values[name] for name in names}})
-    solved = spec.solve(rows, Budget.of("search").share(0.1), np.array([values[name] for name in spec.free]))
+    budget.spend(2000 + 100 * len(spec.curve.program.operations))  # Each has a formula of its own.
+    solved = spec.solve(rows, budget.share(0.1), np.array([values[name] for name in spec.free]))
     at = solved.solution.at
     is_sound = solved.spec is spec and np.isfinite(at.sse) and at.singular_values[-1] > least
     return solved if is_sound and not diagnose(solved.solution, rows).fault else None
 
 
 def _to_hold(
-    spec: Specification, rows: Rows, values: dict[str, float], group: int
+    spec: Specification, rows: Rows, values: dict[str, float], group: int, budget: Budget
 ) -> tuple[list[str], dict[str, float]]:
     """Which of this group's own parameters its rows leave open, and the best values of the rest."""
     label = {
@@ -51,7 +52,7 @@ def _to_hold(
         [(), *((name,) for name in own if name in nonlinear or name in bounds), (*nonlinear,)]
     )
     for held in choices:
-        if len(held) < len(own) and (found := _held(alone, part, values, [*held], _SETTLED)):
+        if len(held) < len(own) and (found := _held(alone, part, values, [*held], _SETTLED, budget)):
             moved = zip(found.spec.free, found.solution.at.values.tolist(), strict=True)
             return [label[name] for name in held], {label[name]: value for name, value in moved}
     return [label[name] for name in own], {}
@@ -61,13 +62,15 @@ def without_undetermined(solved: Solved, rows: Rows) -> tuple[Solved, tuple[int,
     """The new fit and those groups, if the fault is theirs alone. What is held lies between equal bounds."""
     solution, _, spec = solved
     values = {**spec.fixed, **dict(zip(spec.free, solution.at.values.tolist(), strict=True))}
-    each = []
+    each, budget = [], Budget.of("search")
     for group in range(len(spec.grouped.labels)):
-        names, better = _to_hold(spec, rows, values, group)
+        if not budget.left:
+            return None
+        names, better = _to_hold(spec, rows, values, group, budget)
         each.append(names)
         values |= better
     held = [name for names in each for name in names]
-    if all(each) or not (rest := _held(spec, rows, values, held, ILL_CONDITIONED)):
+    if all(each) or not (rest := _held(spec, rows, values, held, ILL_CONDITIONED, budget)):
         return None
     free, at = ~np.isin(spec.free, held), rest.solution.at
     every, triangle, target = solution.at.values.copy(), np.zeros((len(free), len(free))), np.zeros(len(free))

@@ -38,7 +38,7 @@ class FormulaLoss(SummedLoss):
 
     def work(self, points: int = 1, batch_size: int | None = None) -> float:
         values = points * (batch_size or self.rows)
-        return 14 + values / 100 + self.curve.work(values) + (25 + values / 40 if self.row_loss.link else 0)
+        return 14 + values / 100 + self.curve.work(values) + (25 + values / 15 if self.row_loss.link else 0)
 
     @np.errstate(all="ignore")
     def total(self, part: Callable[[Array, RowIndex], Any], w: Array, batch: Indices | None = None) -> Any:

@@ -138,7 +138,11 @@ class _Reader:
 
     @property
     def has_room(self) -> bool:
-        return _size(*self.presets.values()) + 8 * sum(each.cells for each in self.computed) < _ROOM_FOR_UNDO
+        return self._generated < _ROOM_FOR_UNDO
+
+    @property
+    def _generated(self) -> float:
+        return _size(*self.presets.values()) + 8 * sum(each.cells for each in self.computed)
 
     def moment(self, spelled: Any) -> Moment:
         scene, place, own, mine = self.scene(spelled["scene"]), None, spelled["own"], spelled["mine"]
@@ -182,6 +186,8 @@ class _Reader:
         pick, sheet = read_pick(query, Pick()), self._sheet(query)
         points = awaiting(Awaited(query["rows"], pick)) if sheet is None else Points(sheet, pick)
         self.computed.add(points.worked_out)
+        if self._generated > _MOST_GENERATED_BYTES:
+            raise InputError("That is more than one page can have generated.")
         return read_choices(query, points)
 
     def _sheet(self, query: Mapping[str, str]) -> Sheet | None:
@@ -189,8 +195,6 @@ class _Reader:
             preset = str([item for item in query.items() if item[0].startswith(("data", "sample."))])
             if preset not in self.presets:
                 self.presets[preset] = read_preset(query).sheet
-                if _size(*self.presets.values()) > _MOST_GENERATED_BYTES:
-                    raise InputError("That is more than one page can have generated.")
             return self.presets[preset]
         name = query.get("sheet", "")
         if name in self.files and name not in self.sheets:

@@ -106,7 +106,8 @@ class Projection:
     def work(self, guesses: int, rows: int, slopes: bool = False) -> float:
         """Roughly the microseconds that projecting takes, or a step with slopes."""
         values, columns = guesses * rows, len(self.columns)
-        work = 30 + 25 * columns + self._parts.work(values) + values * (2 + columns) ** 2 / 1500
+        each = (2 + columns) ** 2 / 1500 * max(columns / 12, 1)  # Many columns outgrow the cache.
+        work = 30 + 25 * columns + self._parts.work(values) + values * each
         if slopes:
             work += 120 + self._slopes.work(values) + values * len(self.nonlinear) * (4 + columns) / 700
         return work
