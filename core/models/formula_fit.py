@@ -7,6 +7,7 @@ from functools import cache, partial
 
 import numpy as np
 
+from ..budget import Budget
 from ..data import Data
 from ..errors import InputError
 from ..fit import Fit
@@ -92,7 +93,11 @@ class FormulaFit(Fit):
 
 @np.errstate(all="ignore")
 def fit_of(
-    data: Data, rows: Rows, solved: Solved, searched: Callable[[], Solved] | None = None
+    data: Data,
+    rows: Rows,
+    solved: Solved,
+    searched: Callable[[], Solved] | None = None,
+    budget: Budget | None = None,
 ) -> FormulaFit:
     """A fit that came from a start is compared with the `searched` one when its warnings are read."""
     solution, loss, spec = solved
@@ -101,7 +106,7 @@ def fit_of(
         raise InputError(f"No values were found at which {spec.formula.text} has a value at every point.")
     lost: tuple[object, ...] = ()
     only_bounded = found.is_minimum and found.rank == len(at.values)
-    if found.fault and spec.grouped.separate and (rest := without_undetermined(solved, rows)):
+    if found.fault and spec.grouped.separate and (rest := without_undetermined(solved, rows, budget)):
         solution, loss, _ = rest[0]
         at, lost = solution.at, tuple(data.group_labels[group] for group in rest[1])
         warnings = found.warnings if only_bounded or not lost else (_not_determined(lost),)

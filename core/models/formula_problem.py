@@ -52,7 +52,7 @@ class FormulaSolver:
     data: Data
     spec: Specification
     budget: Budget
-    """Its own: only `solved` spends from it."""
+    """Its own: only `solved` and `fit` spend from it."""
     warm_start: WarmStart | None = None
 
     @lazy
@@ -71,7 +71,7 @@ class FormulaSolver:
 
     @lazy
     def fit(self) -> FormulaFit:
-        return fit_of(self.data, self.rows, self.solved)
+        return fit_of(self.data, self.rows, self.solved, budget=self.budget)
 
     def fit_from(self, start: Mapping[str, float]) -> FormulaFit:
         spec, rows = self.spec, self.rows
@@ -146,7 +146,7 @@ class FormulaProblem(Problem):
 
     @property
     def work(self) -> float:
-        _ = self.solver.solved
+        _ = self.solver.fit
         return self.solver.budget.spent
 
     @property

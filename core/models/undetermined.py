@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..budget import Budget
+from ..budget import ALLOWED, Budget
 from ..solvers.search.diagnostics import diagnose
 from ..solvers.search.polish import ILL_CONDITIONED, Linearised
 from .groups import GROUP, Grouped
@@ -58,11 +58,13 @@ def _to_hold(
     return [label[name] for name in own], {}
 
 
-def without_undetermined(solved: Solved, rows: Rows) -> tuple[Solved, tuple[int, ...]] | None:
+def without_undetermined(
+    solved: Solved, rows: Rows, payer: Budget | None
+) -> tuple[Solved, tuple[int, ...]] | None:
     """The new fit and those groups, if the fault is theirs alone. What is held lies between equal bounds."""
     solution, _, spec = solved
     values = {**spec.fixed, **dict(zip(spec.free, solution.at.values.tolist(), strict=True))}
-    each, budget = [], Budget.of("search")
+    each, budget = [], Budget(ALLOWED["search"], payer)
     for group in range(len(spec.grouped.labels)):
         if not budget.left:
             return None
