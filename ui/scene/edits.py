@@ -170,6 +170,8 @@ def with_pick(scene: Scene, **changes: Any) -> Scene:
         changes = {"x": others or (old.y,)} | changes
     elif changes.get("x") == (old.y,) and old.x[0] != ROW_NUMBER:
         changes = {"y": old.x[0]} | changes
+    if old.group is not None and changes.get("y") == old.group != old.y:  # Each group would have one y.
+        changes = {"group": None} | changes
     if "filter" in changes:
         changes = {"kept": (), "keep": ""} | changes
     if changes.get("x", old.x)[:1] != old.x[:1]:
