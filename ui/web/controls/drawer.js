@@ -82,6 +82,7 @@ export class Drawer {
     classList.toggle("fs-with-drawer", open);
     // A selector with :has() above the charts would restyle the page in every frame of playback.
     document.documentElement.classList.toggle("fs-no-sidebar", !shown || open);
+    if (shown && !open) this.items.update([]); // The host's sidebar has taken over.
     if (open === this.open) return;
     this.element.hidden = !open;
     this.stage.send({ type: "drawer", open });
