@@ -24,7 +24,13 @@ python.unpackArchive(new Uint8Array(readFileSync(from)), "zip", { extractDir });
 writeFileSync(to, python.pyimport("in_pyodide").record().toJs());
 """
 _OURS = ("core/", "ui/", "gallery/")
-_LATER = {"ui/tables/": "tables", "python_calamine/": "workbooks", "plotly/": "plotly", "numpy/": "numpy"}
+_LATER = {
+    "ui/tables/": "tables",
+    "python_calamine/": "workbooks",
+    "plotly/": "plotly",
+    "ui/web/": "plotly",  # Python reads both only to export the offline page.
+    "numpy/": "numpy",
+}
 """Where the files go that no stage imported. All other modules go in "rest"."""
 
 Stages = dict[str, dict[str, bytes | None]]

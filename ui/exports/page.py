@@ -37,10 +37,8 @@ new Stage(document.querySelector("main"), async () => window.Plotly, null).recei
 def offline_page(experiment: Experiment) -> list[bytes]:
     """The show travels as base64, so nothing in it that a visitor typed is ever read as markup."""
     show = _still_show(experiment)
-    sources = [
-        f"const {{ Stage }} = {web_files.script('stage/stage.js')};",
-        web_files.plotly_file().read_text("utf-8"),
-    ]
+    plotly = web_files.plotly_file().read_text("utf-8")  # On the static site, the stage's files come with it.
+    sources = [f"const {{ Stage }} = {web_files.script('stage/stage.js')};", plotly]
     page = _PAGE.format(
         title=html.escape(one_line(experiment.scene.title)) or "Fitscape",
         style=web_files.style_sheet(),
