@@ -71,8 +71,9 @@ def _served(browser: Any, ours: str, bare: str, charted: str) -> Iterator[Result
         point = _dragging_a_point(visitor.open().to_end())
         yield within("Served: dragging a point, to the refitted picture", 1.75, floor, point, echo)
         yield within("Served: dragging the step size", 1.75, floor, _dragging_the_step_size(visitor), echo)
-        more_steps = visitor.rest().page.get_by_test_id("stNumberInputStepUp").first
-        sidebar = answer_time(visitor.page, "pointerup", lambda _: more_steps.click(), 0.3)
+        with visitor.rest().unfolded("Steps, batches and start") as page:
+            more_steps = page.get_by_test_id("stNumberInputStepUp").locator("visible=true").first
+            sidebar = answer_time(page, "pointerup", lambda _: more_steps.click(), 0.3)
         yield "Served: a change in the sidebar, to the picture", "none", f"{1000 * sidebar:.0f} ms", True
     floor = "a bare component that loads plotly and draws one chart"
     yield _first_visits(browser, "Served: first visit, to a moving picture", 1.25, floor, ours, charted)
