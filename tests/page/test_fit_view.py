@@ -307,3 +307,7 @@ def test_a_figures_rounded_parameters_redraw_its_curve():
     scene = Scene(Points.of(np.column_stack([x, y])), kind="model", model="A*exp(k*x)")
     a, k = (float(each.redrawing()) for each in results(Experiment(scene)).fits[0].coefficients)
     assert a * np.exp(k * x) == pytest.approx(Experiment(scene).fit.fitted, abs=0.004 * np.ptp(y))
+
+
+def test_a_numpy_value_is_rounded_at_an_error_near_the_least_double():
+    assert to_error(np.float64(1.2344e-306), 2.5e-308) == "1.234e-306"

@@ -28,7 +28,7 @@ def to_error(value: float, error: float) -> str:
     decimals = decimals_for(error)
     if decimals is None or not math.isfinite(value):
         return number(value, 6)
-    rounded = round(value, decimals) + 0.0
+    rounded = round(float(value), decimals) + 0.0  # numpy overflows past 308 decimals.
     if abs(value) > 1e-9 * error and (not rounded or (decimals < 0 and abs(value) < 10.0 ** (1 - decimals))):
         return number(value, 2)
     power = int(f"{rounded or error:.12e}".partition("e")[2])  # With more digits, 1e23 reads 9.99…e22.
