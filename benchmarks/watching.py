@@ -44,7 +44,7 @@ SWEEP = """async ([x, y, seconds, looking]) => {
   const began = await frame();
   let [moves, followed, ended] = [0, 0, began];
   while ((ended = performance.now()) < began + 1000 * seconds) {
-    const at = y - 40 - ((17 * moves++) % 150);
+    const at = y - 10 - ((17 * moves++) % 150); // Within the chart, at whose edge a point stops.
     const move = { pointerId: 1, clientX: x, clientY: at, bubbles: true };
     area.dispatchEvent(new PointerEvent("pointermove", move));
     await frame();
