@@ -146,3 +146,12 @@ def test_a_named_curve_that_bends_the_wrong_way_says_so():
     for power, warned in [(1.2, True), (0.7, False)]:
         show = send(opened(Scene(points(X, X**power))), {"type": "curve", "name": "michaelis-menten"})
         assert ("bend the other way" in str(show)) == warned
+
+
+@pytest.mark.parametrize(("unit", "offset", "written"), [(1, 0, "0"), (1e-20, 2, "2e-20")])
+def test_a_parameter_that_is_only_rounding_is_zero_and_a_small_one_is_not(unit, offset, written):
+    x = np.arange(2.0, 11)
+    scene = Scene(points(x, (3 * x + offset) * unit), kind="model", model="m*x+b")
+    b = grid(send(opened(scene), {"type": "set", "values": {"view.panel": "result"}}))["b"]
+    assert numbers(b["Value"]) == numbers(written)
+    assert numbers(b["95% interval"]) == numbers(written) * 2

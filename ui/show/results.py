@@ -231,6 +231,12 @@ def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Resu
     ]
     names = [each.name if each.name.isidentifier() else f"[{each.name}]" for each in coefficients]
     negligible = dict(zip(written.terms, written.negligible.tolist(), strict=True))
+    coefficients = [  # On exact points, what rounding left would pass for a value that is surely not 0.
+        replace(each, value=0.0, error=0.0, low=0.0, high=0.0, t=math.nan, p=math.nan)
+        if abs(each.value) + each.error < negligible.get(each.name, 0)
+        else each
+        for each in coefficients
+    ]
     sizes = [0 if abs(each.value) < negligible.get(each.name, 0) else each.value for each in coefficients]
     values = [
         f"{name}\u00a0=\u00a0{number(size, written.digits)}" for name, size in zip(names, sizes, strict=True)
