@@ -215,10 +215,21 @@ class Visit(RuleBasedStateMachine):
         assert self.show["points"] == len(cells)
         if scene.loss.key != "squared":
             return
+        fit = self.page.session.experiment().problem.solve()
         weights = 1 if pick.sigma is None else 1 / cells[:, [pick.sigma]]
+        if pick.rule:  # Its y is the fitted line's, which must come back under the weights that it gives.
+            y = np.abs(cells[:, pick.y])
+            line = np.maximum(np.abs(fit.predict(cells[:, list(pick.x)])), y[y > 0].min())
+            sizes = np.abs(cells[:, pick.x[0]]) if "x" in pick.rule else line
+            power = {"constant": 0, "sqrt": 0.5, "1/x": 0.5, "1/y": 0.5}.get(pick.rule, 1)
+            weights = sizes[:, None] ** -power
         design = np.column_stack([np.ones(len(cells)), cells[:, list(pick.x)]])
         best = design @ np.linalg.lstsq(design * weights, cells[:, [pick.y]] * weights)[0][:, 0]
-        fit = self.page.session.experiment().problem.solve()
+        if pick.x_sigma is not None and pick.sigma is None and len(pick.x) == 1:
+            # With bars in x alone, it is the weighted line of x on y.
+            x, y, bars = cells[:, [*pick.x, pick.y, pick.x_sigma]].T
+            slope, intercept = np.polyfit(y, x, 1, w=1 / bars)
+            best = (x - intercept) / slope
         assert fit.predict(cells[:, list(pick.x)]) == pytest.approx(best, rel=1e-7, abs=1e-7)
 
     @invariant()
