@@ -141,6 +141,7 @@ class Estimate:
         rounding = 4 * EPS * float(np.linalg.norm(self.in_sigmas(self.y)))
         return self.loss.noise.is_additive and self.sse**0.5 <= rounding
 
+    @np.errstate(over="ignore")  # Far from the points, a mean count may be infinite.
     def predict(self, x: ArrayLike, check: bool = True, groups: ArrayLike | None = None) -> Array:
         """For classes, the probability of the second. Unchecked, it is NaN where the model is undefined."""
         inputs, shape = self.places(x, groups)

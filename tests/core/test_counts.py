@@ -182,3 +182,8 @@ def test_a_step_that_overshoots_a_count_model_is_called_too_large(times):
     problem = core.Regression(x, np.random.default_rng(0).poisson(np.exp(1 + x / 2)), loss=core.Poisson())
     run = core.descend(problem, core.GradientDescent(times * core.descend(problem).plan.step_size))
     assert diagnose(run) == Fault.STEP_TOO_LARGE
+
+
+def test_a_mean_count_past_the_largest_double_is_infinite_without_a_warning():
+    fit = core.Regression([0, 1, 2, 3], [1, 3, 8, 20], loss=core.Poisson()).solve()
+    assert fit.predict(1e6) == np.inf
