@@ -182,8 +182,8 @@ def test_it_carries_its_licences_and_will_not_overwrite_other_files(folder, tmp_
     assert "left alone" in harness.build_site(tmp_path).stderr and (tmp_path / "thesis.txt").exists()
 
 
-def test_a_lesson_made_on_the_site_survives_a_reload_and_opens_from_its_link_and_file(started):
-    visitor, page = started, started.show().page
+def test_a_lesson_made_on_the_site_survives_a_reload_and_opens_from_its_link_and_file(visitor):
+    page = visitor.open().page
     page.get_by_role("button", name="Lessons").click()
     visitor.press("Make a lesson").press("Add this scene")
     page.get_by_label("Text of the beat").fill("It takes {steps}.")
