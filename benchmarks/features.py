@@ -1,6 +1,6 @@
 """One change through `reply` for every view, tab, loss, kind of model and export, in processor time.
 
-`python -m benchmarks.features` prints every measurement, the slowest first. See --help.
+`python -m benchmarks.features` prints every measurement as it is made, and then a summary. See --help.
 """
 
 import argparse
@@ -275,11 +275,15 @@ def _print_all() -> None:
     parser.add_argument("--seed", type=int, default=0, help="for other points")
     asked = parser.parse_args()
     usual = first_screen()
-    found = [timing for rows in asked.rows for timing in timings(rows, asked.seed, tuple(asked.words))]
+    print(f"A drag on the first screen: {usual * 1000:.1f} ms\n")
     print("| ms | Times the first screen's drag | Rows | Scene | Change |\n| --- | --- | --- | --- | --- |")
-    for seconds, rows, group, name, change, is_drag, live, weights in sorted(found, reverse=True):
+    found = []
+    for timing in (each for rows in asked.rows for each in timings(rows, asked.seed, tuple(asked.words))):
+        found.append(timing)
+        seconds, rows, group, name, change, is_drag, live, weights = timing
         what = f"drag: {change}, {weights} weights{'' if live else ', not live'}" if is_drag else change
-        print(f"| {seconds * 1000:,.1f} | {seconds / usual:.1f} | {rows:,} | {group}: {name} | {what} |")
+        cells = f"{seconds * 1000:,.1f}", f"{seconds / usual:.1f}", f"{rows:,}", f"{group}: {name}", what
+        print("|", " | ".join(cells), "|", flush=True)
     for what, _, measured, _ in _drag_results([e for e in found if e.is_drag and e.rows < MAX_POINTS], usual):
         print(f"\n{what}: {measured}")
 
