@@ -1,6 +1,8 @@
 """How much work is left. Work is in microseconds, estimated and never timed, so results repeat anywhere."""
 
 import math
+from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from .errors import InputError
@@ -72,6 +74,10 @@ class Budget:
     def count(self, each: float, least: int = 0, most: float = 1e15) -> int:
         """How many pieces of work, each of this cost, there is enough left for."""
         return int(min(max(self.left / each, least), most))
+
+    def rounds(self, least: int, most: int = 99) -> Iterator[int]:
+        """For a loop that goes on while any work is left."""
+        return takewhile(lambda done: done < least or self.left, range(most))
 
     def covers(self, work: float) -> bool:
         return work <= self.left
