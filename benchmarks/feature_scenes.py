@@ -151,7 +151,7 @@ def _options(kind: str, plain: Scene) -> Iterator[Case]:
     for name, value in _switches(Scene):
         if name not in ("kind", "may_change", "ascend", "activation"):
             others[f"{name}={value}"] = replace(grouped if name == "grouping" else plain, **{name: value})
-    for loss in (each() for each in LOSSES.values() if each().noise.limits_pull):
+    for loss in (each() for each in LOSSES.values() if each().noise.is_robust):
         others[f"separate groups, {loss.key}"] = replace(grouped, grouping="separate", loss=loss)
         others[f"lasso, {loss.key}"] = replace(plain, lasso=0.02, loss=loss)
     for name, scene in others.items():

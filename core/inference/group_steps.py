@@ -41,7 +41,7 @@ class GroupEquations:
         return np.asarray(finite(values).reshape(*values.shape[:-2], -1) @ (1.0 * is_it))
 
     def steps(self, g: Array, change: Array, unit: Array) -> tuple[Array, Array, Array]:
-        """As `_steps` in profile.py."""
+        """As `_steps` in deviance.py."""
         shared, units = self.curve.shared, self._spread(unit)
         sides = np.stack([-self.pull, g], axis=1)
         gram = finite(self.gram * units[..., None] * units[..., None, :])[:, None]

@@ -75,7 +75,7 @@ def _ratio_test(few: Fit, many: Fit) -> NestedTest:
 def _objection(few: Fit, many: Fit) -> str:
     if not same_points(few, many):
         return "they were fitted to different points"
-    if few.loss.noise.limits_pull or many.loss.noise.limits_pull:
+    if few.loss.noise.is_robust or many.loss.noise.is_robust:
         return "it rests on squared error"
     if few.loss.family != many.loss.family:
         return "their losses differ"

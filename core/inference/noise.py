@@ -50,7 +50,7 @@ class Noise:
 
     is_additive = True
     """Whether a point is the curve plus noise, so that a new one has a band, symmetric about the curve."""
-    limits_pull = True
+    is_robust = True
     """Whether the loss keeps a far point from pulling in proportion to its distance."""
 
     def is_known(self, data: Data) -> bool:
@@ -113,7 +113,7 @@ def _log_sigmas(data: Data) -> float:
 
 
 class NormalNoise(Noise):
-    limits_pull = False
+    is_robust = False
 
     def is_known(self, data: Data) -> bool:
         return data.absolute and data.has_bars
@@ -209,7 +209,7 @@ class DispersedNoise(Noise):
     The dispersion φ is measured, as Pearson's χ² / (n − k) (Wedderburn, 1974).
     """
 
-    is_additive = limits_pull = False
+    is_additive = is_robust = False
 
     def of_measurements(self, fit: "Estimate", outputs: Array, y: Array) -> Array:
         return 1 / np.sqrt(fit.loss.family.irls_weights(outputs, y))

@@ -19,6 +19,7 @@ from ..errors import InputError
 from ..fit import Fit
 from ..lazy import lazy
 from ..numerics.arrays import Array, length, triangle_of
+from ..objectives.basis_loss import TriangleLoss
 from ..problem import Problem
 from ..solvers.penalised import sorted_triangle
 
@@ -85,12 +86,12 @@ def ridge_by_evidence(problem: Problem) -> float:
     columns once the others are projected out. Where σ is known, the first term is −S/2σ².
     """
     model, data = problem.require_model(), problem.data
-    if model.basis is None or not problem.row_loss.least_squares or not model.penalised.any():
+    if not (isinstance(problem.objective, TriangleLoss) and model.penalised.any()):
         raise InputError("The evidence is worked out for squared error on a basis, with weights to penalise.")
-    bare, free = problem.with_loss(ridge=0.0, lasso=0.0), int(np.sum(model.penalised == 0))
+    free = int(np.sum(model.penalised == 0))
     if len(data) < free + 2:
         raise InputError("There are too few points to weigh the evidence.")
-    a, b, floor = bare.objective.bowl  # type: ignore[attr-defined]
+    a, b, floor = problem.objective.unpenalised_bowl
     r = triangle_of(np.column_stack([a[:, np.argsort(model.penalised)], b]))[free:, free:]
     left, s, _ = np.linalg.svd(r[:, :-1])
     z, known = left.T @ r[:, -1], problem.row_loss.noise.is_known(data)

@@ -67,7 +67,7 @@ def _error_bars(fit: Estimate) -> str:
 
 
 def _pull_unlimited(fit: Estimate) -> str:
-    return "this loss already limits how hard a point can pull" if fit.loss.noise.limits_pull else ""
+    return "this loss already limits how hard a point can pull" if fit.loss.noise.is_robust else ""
 
 
 def _symmetric(fit: Estimate) -> str:

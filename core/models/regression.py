@@ -120,7 +120,7 @@ class BasisProblem(Problem):
 
     @property
     def _prior(self) -> Array | None:
-        if self.penalty.lasso or self.row_loss.noise.limits_pull:
+        if self.penalty.lasso or self.row_loss.noise.is_robust:
             return None
         strength = math.sqrt(self.penalty.ridge * self.data.mean_total / self.row_weight)
         rows = self.model.from_working[self.model.penalised > 0]

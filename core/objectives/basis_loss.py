@@ -123,14 +123,19 @@ class TriangleLoss(BasisLoss):
 
     quadratic = True
 
-    @lazy
-    def bowl(self) -> tuple[Array, Array, float]:
-        """a, b and c such that the loss without lasso is ½|a w − b|² + c, with a square."""
+    @property
+    def unpenalised_bowl(self) -> tuple[Array, Array, float]:
+        """a, b and c such that the loss is ½|a w − b|² + c, with a square."""
         design, root = self.design, self.row_weight**0.5
         a, b = design.triangle.r @ self.model.to_working * root, design.target * root
-        floor = (design.triangle.rest * root) ** 2 / 2
         if not np.abs(a).max() < 1e150:
             raise InputError(TOO_STEEP)
+        return a, b, (design.triangle.rest * root) ** 2 / 2
+
+    @lazy
+    def bowl(self) -> tuple[Array, Array, float]:
+        """The same with ridge."""
+        a, b, floor = self.unpenalised_bowl
         if not self.ridge:
             return a, b, floor
         r = ridge_triangle(np.column_stack([a, b]), np.diag(self.ridge**0.5 * self.penalised))

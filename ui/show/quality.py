@@ -62,7 +62,7 @@ class Figure:
 def quality_figures(experiment: Experiment, fit: Fit) -> list[Figure]:
     wanted = dict(_OF_CLASSES if fit.loss.gives_probability else _OF_AMOUNTS)
     if fit.loss.noise.is_additive:
-        wanted |= _OF_ROBUST_LOSSES if fit.loss.noise.limits_pull else {}
+        wanted |= _OF_ROBUST_LOSSES if fit.loss.noise.is_robust else {}
         if fit.data.has_bars:
             wanted |= _OF_ERROR_BARS | (_OF_KNOWN_NOISE if fit.data.absolute else {})
     elif not fit.data.classes:

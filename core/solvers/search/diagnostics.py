@@ -28,6 +28,8 @@ _RUNAWAY = 1e3
 """A parameter at so many times its usual size, and still moving, is on its way to infinity."""
 _NEARLY = 6
 """A fit whose squared error is within this many variances of the best lies in its 95% region, or near."""
+_UNPOLISHED, _SAMPLED = 1.05, 1.01
+"""How many times too high a squared error may be before a rival is polished, and on a sample of the rows."""
 
 
 class Diagnostics(NamedTuple):
@@ -161,10 +163,10 @@ def rivals(solution: Solution, rows: Rows, variance: float, within: float = _NEA
     free = np.isin(curve.names, [*curve.linear, *(phase.name for phase in curve.phases)])
     signs = np.where((best.values < 0) & ~free, best.values, np.nan)
     for values in solution.others[:3]:
-        if not linearise(curve, some, values).sse < 1.05 * own + 3 * within * variance:
+        if not linearise(curve, some, values).sse < _UNPOLISHED * own + 3 * within * variance:
             continue
         other, converged = polish(curve, some, values, 20)
-        if len(some) < len(rows) and other.sse < 1.01 * own:
+        if len(some) < len(rows) and other.sse < _SAMPLED * own:
             other, converged = polish(curve, rows, other.values, 4)
         elif len(some) < len(rows):
             continue

@@ -7,6 +7,8 @@ from ...numerics.arrays import Array
 _SCANNED = 120
 """Up to so many cycles every frequency is tried. Beyond, only those that stand out in the spectrum."""
 _MOST_BINS = 2**18
+_JITTER, _ON_THE_GRID = 0.12, 0.95
+"""x is evenly spaced if the second share of its gaps are whole steps, to within the first share of a step."""
 
 
 def sampling_limit(x: Array) -> float:
@@ -15,7 +17,7 @@ def sampling_limit(x: Array) -> float:
     if not len(gaps):
         return 1.0
     steps = gaps / np.quantile(gaps, 0.25, method="lower")
-    if np.mean(np.abs(steps - np.rint(steps)) < 0.12) > 0.95 and steps.min() > 0.5:
+    if np.mean(np.abs(steps - np.rint(steps)) < _JITTER) > _ON_THE_GRID and steps.min() > 0.5:
         return max(float(np.rint(steps).sum()) / 2, 1.0)
     return float(max(2 * len(gaps), min(4 * len(gaps), _SCANNED)))
 

@@ -24,6 +24,10 @@ _SAME_FIT = 1e-5
 """Fits whose squared errors differ by less than this share count as one."""
 _PROGRESS = 1e-4
 """A round has found a better fit if it lowers the squared error by this share."""
+_CLEAR_PROGRESS = 1e-2
+"""Moving a term goes on only while it gains this share."""
+_UNPOLISHED, _SAMPLED = 1.001, 1.15
+"""A fit with so many times the least squared error may still win with more steps, or on more rows."""
 _FAINT = 0.3
 """A fit that leaves more than this share of the variation may have missed the signal."""
 
@@ -92,7 +96,7 @@ class Search:
 
     def contenders(self) -> int:
         """How many of the best fits might be the very best on more rows, or with more steps."""
-        margin = 1.001 if len(self.rows) == len(self.all_rows) else 1.15
+        margin = _UNPOLISHED if len(self.rows) == len(self.all_rows) else _SAMPLED
         return int(np.clip(np.sum(self.errors <= margin * self.errors[:1]), 1, 4))
 
     def _rounds(self) -> None:
@@ -157,7 +161,7 @@ class Search:
             self._admit(
                 guesses[distinct(self.projection.errors(guesses, self.rows), _PROGRESS)[:2]], steps=12
             )
-            failures = 0 if self.errors[0] < before * 0.99 else failures + 1
+            failures = 0 if self.errors[0] < before * (1 - _CLEAR_PROGRESS) else failures + 1
         return bool(self.errors[0] < first * (1 - _PROGRESS))
 
     def _promising(self, errors: Array, count: int) -> Indices:

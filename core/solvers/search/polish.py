@@ -33,6 +33,8 @@ _LAST_DIGITS = 1e-14
 """A step this small beside each value changes only its rounding."""
 _CONVERGED = 1e-9
 """At a minimum, a further step would lower the squared error by less than this share."""
+_LONG_STEP = 0.3
+"""A step that changes a value by this share may have reached a place where the formula's terms cancel."""
 _FEWEST_STEPS = 6
 """These are taken whatever the budget."""
 _LEAST_DAMPING, _MOST_DAMPING = 1e-20, 1e8
@@ -215,7 +217,7 @@ def qr_work(curve: Curve, rows: int) -> float:
 
 def _gains_only_rounding(curve: Curve, rows: Rows, at: Linearised, there: Linearised) -> bool:
     """Whether a long step has gained no more than cancellation in the formula could account for."""
-    is_long = (np.abs(there.values - at.values) > 0.3 * np.abs(at.values)).any()
+    is_long = (np.abs(there.values - at.values) > _LONG_STEP * np.abs(at.values)).any()
     return bool(is_long and curve.rounding_in_sse(there.values, rows, there.sse) > at.sse - there.sse)
 
 

@@ -11,6 +11,10 @@ _MARGIN = 1.2
 """The largest of n standard normal values is about √(2 ln n). A feature stands out by this much more."""
 _BEYOND_CHANCE = 6
 """In standard deviations. Noise gets there about once in 500 million tries."""
+_STANDS_OUT, _STANDS_OUT_LOCALLY = 3.5, 4.5
+"""The same for the runs test and for three misses in a row; and for those against the steps beside them."""
+_CORRELATED = 0.3
+"""Between neighbours. On many rows, a correlation below this can be sure and yet not matter."""
 _ROUNDING = 1e-7
 """Residuals below this share of the spread of y are too small for their pattern to matter."""
 
@@ -74,10 +78,10 @@ def structure(rows: Rows, fitted: Array) -> str:
 
 
 def _is_autocorrelated(r: Array) -> bool:
-    """Whether neighbours have a correlation above 0.3, and agree in sign far more often than by chance."""
+    """Whether neighbours are correlated, and agree in sign far more often than by chance."""
     above = r > np.median(r)
     excess = 2 * np.sum(above[1:] == above[:-1]) - (len(r) - 1)  # The runs test of Wald and Wolfowitz.
-    return bool(r[1:] @ r[:-1] > 0.3 * (r @ r) and excess > 3.5 * np.sqrt(len(r)))
+    return bool(r[1:] @ r[:-1] > _CORRELATED * (r @ r) and excess > _STANDS_OUT * np.sqrt(len(r)))
 
 
 def _run_of_misses(r: Array) -> int | None:
@@ -87,9 +91,7 @@ def _run_of_misses(r: Array) -> int | None:
     runs = np.maximum(lowest, -highest)
     at = int(runs.argmax()) + 1
     steps = np.append(np.diff(r[max(at - 100, 0) : max(at - 4, 0)]), np.diff(r[at + 5 : at + 100]))
-    if runs.max() > max(
-        4.5 * steps.std(), 3.5 * r.std()
-    ):  # The steps beside it give the local noise, as √2 σ.
+    if runs.max() > max(_STANDS_OUT_LOCALLY * steps.std(), _STANDS_OUT * r.std()):
         return at
     for width in _widths(64, len(r) / 2):
         sizes = np.sqrt(np.maximum(_window_sums(r**2, width), width * r.var()))

@@ -1,4 +1,4 @@
-"""Fisher scoring: IRLS for a formula that is the mean of y, under a loss that is a negative log-likelihood."""
+"""Fisher scoring: IRLS for a formula that is the mean of y, under a negative log-likelihood."""
 
 import sys
 from dataclasses import dataclass, replace

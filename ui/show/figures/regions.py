@@ -80,7 +80,7 @@ def _caption(fit: Fit, regions: list[Region]) -> str:
     others = ", with the others refitted" if len(_free(fit)) > 2 else ""
     about = "about " if fit.is_approximate() else ""
     said = f"In {about}95 repeats of 100, the outer region would hold the true pair. "
-    if fit.linear and fit.loss.noise.limits_pull:
+    if fit.linear and fit.loss.noise.is_robust:
         return f"{said}Under this loss it is the ellipse of the standard errors."
     said += f"Its edge is a contour of the loss{others}"
     if all(region.outline is region.ellipse for region in regions):
