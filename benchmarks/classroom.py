@@ -22,11 +22,11 @@ from benchmarks.results import Result, within
 from core.samples import Sample
 from tests import harness
 from ui import links
-from ui.scene.descent_view import MAX_STEPS
 from ui.scene.examples import FIRST_VISIT
 from ui.scene.points import sampled
 from ui.scene.scene import Runner, Scene
 from ui.scene.sheet import MAX_POINTS
+from ui.scene.view import MAX_STEPS
 
 _VISITORS, _PAUSE, _SECONDS = 100, 5, 120
 

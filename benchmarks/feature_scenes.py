@@ -16,12 +16,11 @@ from core.models.peaks import MOST_PEAKS, SHAPES
 from core.samples import Sample
 from core.settings import Configurable
 from ui.experiment.kinds import KINDS
-from ui.scene.descent_view import DESCENT_TABS, MAX_RUNNERS, DescentView
-from ui.scene.fit_view import FIT_TABS, FitView
 from ui.scene.pick import STACKED, Computed, Pick, computed_place
 from ui.scene.points import Points, sampled
 from ui.scene.scene import MAX_PINS, Parameter, Runner, Scene
 from ui.scene.sheet import MAX_GROUPS, MAX_POINTS, Column, Sheet
+from ui.scene.view import DESCENT_TABS, FIT_TABS, MAX_RUNNERS, DescentView, FitView
 
 _VIEWS = {"fit": (FitView, FIT_TABS), "descent": (DescentView, DESCENT_TABS)}
 _SHOWN_IN = {"penalty": "overfitting", "code": "rule"}

@@ -13,11 +13,11 @@ from core.models.layers import ACTIVATIONS, Layers
 from core.numerics.arrays import Array
 from ui.experiment.experiment import Experiment
 from ui.experiment.rows import Split
-from ui.scene.descent_view import MAX_RUNNERS
 from ui.scene.pick import Pick
 from ui.scene.points import Points
 from ui.scene.scene import Runner, Scene, View
 from ui.scene.sheet import Column, Sheet
+from ui.scene.view import MAX_RUNNERS
 from ui.show.figures.chart import Chart
 from ui.show.figures.fit import fit_chart
 from ui.show.figures.progress import loss_chart

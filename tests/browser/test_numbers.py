@@ -4,7 +4,7 @@ from pytest import approx
 from core.formula import parse
 from core.formula.tree import COMPARISONS, TYPED
 from ui.show.web_files import WEB
-from ui.text.numbers import number
+from ui.text.writing import number
 
 WRITE = """async ([source, cases]) => {
   const { number } = await import(`data:text/javascript,${encodeURIComponent(source)}`);

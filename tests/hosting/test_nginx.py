@@ -6,8 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from ui.links import MAX_LINK
-from ui.links.scene_file import MAX_BYTES
+from ui.links import MAX_BYTES, MAX_LINK
 
 
 class Replica(BaseHTTPRequestHandler):

@@ -13,9 +13,8 @@ from core import InputError
 from core.samples import Sample
 from ui.lessons import LESSONS
 from ui.lessons.lesson import LONGEST, MAX_BEATS, Beat, Lesson, Question
-from ui.lessons.lesson_file import lesson_from_file, lesson_to_file
+from ui.lessons.lesson_file import lesson_from_file, lesson_to_file, pack_lesson
 from ui.lessons.lesson_link import WHOLE, lesson_from_query, lesson_to_query
-from ui.lessons.packing import pack_lesson
 from ui.links.packing import pack_sheet
 from ui.scene.points import Points, sampled
 from ui.scene.scene import Scene

@@ -21,9 +21,8 @@ from ui.lessons.lesson_link import lesson_to_query
 from ui.lessons.placeholders import PLACEHOLDERS
 from ui.links.choices import spell_choices
 from ui.links.version import VERSION
-from ui.scene.descent_view import DESCENT_TABS, MAX_RUNNERS, MAX_STEPS
-from ui.scene.fit_view import FIT_TABS
 from ui.scene.scene import MAX_PINS, Parameter, Pin, Runner, Scene, View
+from ui.scene.view import DESCENT_TABS, FIT_TABS, MAX_RUNNERS, MAX_STEPS
 
 _MILLION = "data=sample&sample.count=1000000"
 _WAVES = "%2B".join(f"{a}*sin({b}*x)*exp(-x/{c})" for a, b, c in ["abc", "dfg", "hjk", "mnp"] * 3)

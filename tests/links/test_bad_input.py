@@ -10,7 +10,7 @@ import pytest
 from core import Adam, InputError
 from tests.stage import scene_at
 from ui import links
-from ui.links import packing, scene_file
+from ui.links import packing
 from ui.scene.data_sets import built_in
 from ui.scene.points import Points
 from ui.scene.scene import Runner, Scene
@@ -172,7 +172,7 @@ def test_what_inflates_hugely_is_refused_before_it_is_inflated():
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize(("module", "limit"), [(scene_file, "MAX_BYTES"), (packing, "MAX_CELLS")])
+@pytest.mark.parametrize(("module", "limit"), [(links, "MAX_BYTES"), (packing, "MAX_CELLS")])
 def test_what_could_not_be_opened_is_not_saved(monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 100)
     with pytest.raises(InputError, match="too large to save"):

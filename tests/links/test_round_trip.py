@@ -14,11 +14,11 @@ from ui import links
 from ui.links.packing import pack_sheet, unpack_sheet
 from ui.scene import edits
 from ui.scene.data_sets import DATA_SETS, built_in
-from ui.scene.descent_view import MAX_RUNNERS
 from ui.scene.examples import EXAMPLES
 from ui.scene.pick import Pick
 from ui.scene.points import Awaited, Points, awaiting, sampled
 from ui.scene.scene import Parameter, Runner, Scene, View
+from ui.scene.view import MAX_RUNNERS
 
 LETTERS = list("ab xy_,.&=+%#?/\\\"'<>\n\t\0é₂中😀")
 ODD_NUMBERS = [np.nan, -0.0, 0.0, 5e-324, 1e100, -1e100, 2.0**52, 0.1 + 0.2]

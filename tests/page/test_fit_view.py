@@ -16,7 +16,7 @@ from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import Column, Sheet
 from ui.show.results import results
-from ui.text.numbers import to_error
+from ui.text.writing import to_error
 
 BILLS = built_in("penguins").picked(x=(3,), y=4, group=2)
 WAVE = Terms("x, x^2, sin(2*pi*x/365.25), cos(2*pi*x/365.25)")

@@ -7,8 +7,7 @@ from pytest import approx
 import core
 from core.models import specification
 from tests.stage import Page
-from ui.scene.descent_view import DESCENT_TABS
-from ui.scene.fit_view import FIT_TABS
+from ui.scene.view import DESCENT_TABS, FIT_TABS
 from ui.show.sidebar.model import model_controls
 
 

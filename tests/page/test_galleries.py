@@ -13,7 +13,7 @@ from ui.experiment.experiment import Experiment
 from ui.lessons import LESSONS
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.scene import Scene
-from ui.show.pictures import picture_of
+from ui.show.thumbnails import picture_of
 
 
 def cards(page, name):

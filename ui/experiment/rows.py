@@ -11,7 +11,7 @@ from core.lazy import lazy
 from core.numerics.arrays import Array, Indices
 from core.validation import split_rows
 from ui.scene.points import MOST_DRAWN, Points
-from ui.text.counts import row_numbers
+from ui.text.writing import row_numbers
 
 _GROUPS_EFFORT = 2
 """All the groups together get the work of this many fits."""

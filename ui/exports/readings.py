@@ -9,7 +9,7 @@ from ui.experiment.curves import BestCurve, best_curves, crossings_of, places_as
 from ui.experiment.experiment import Experiment
 from ui.experiment.unknowns import unknowns
 from ui.show.tabs.reading import outcome_name, with_interval
-from ui.text.numbers import cell_text
+from ui.text.writing import cell_text
 
 
 class Reading(NamedTuple):

@@ -19,7 +19,7 @@ from ui.show.grids import column_names, figure_rows, written
 from ui.show.results import Quantity, Result, each_group, results
 from ui.show.shared_parameters import sameness
 from ui.show.tabs.compare import compare, compared_figures
-from ui.text.counts import listed
+from ui.text.writing import listed
 
 _MOST_NAMED_INPUTS = 3
 

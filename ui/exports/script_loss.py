@@ -15,9 +15,8 @@ from core.objectives.base import Objective
 from core.objectives.network_loss import NetworkLoss
 from core.objectives.orthogonal_loss import OrthogonalLoss
 from core.objectives.summed_loss import RowIndex, SummedLoss
-from ui.exports.inlining import Alias, Instance
 from ui.exports.script_model import formula_functions, model_lines
-from ui.exports.source import Copier, attributes_used
+from ui.exports.source import Alias, Copier, Instance, attributes_used
 
 _Function = Callable[..., list[Any]]
 """It gives a formula's value, or all its first or second derivatives."""

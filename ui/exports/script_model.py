@@ -14,8 +14,7 @@ from core.models.layers import Layers
 from core.models.predictor import Predictor
 from core.solvers.design import Design
 from core.solvers.orthogonal import nearest_points, y_bars
-from ui.exports.inlining import Instance
-from ui.exports.source import Copier, attributes_used
+from ui.exports.source import Copier, Instance, attributes_used
 
 _LONGEST_PART = 100
 

@@ -1,21 +1,156 @@
-"""Copies functions and methods into a script, with whatever they refer to."""
+"""Copies functions and methods into a script, with whatever they refer to.
+
+Short methods are written out where they are called, so that the script reads like the textbook's formula:
+`objective.gradient(w)` becomes `phi.T @ (phi @ w - y)`, from the very methods that the page runs.
+"""
 
 import ast
 import inspect
 import re
 import sys
 import textwrap
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from ui.exports.inlining import Inliner, Instance
 from ui.exports.trimming import trimmed
 
+_LONGEST = 90
+"""A longer expression is better left as a call."""
+_ALL_ROWS = "slice(None)"
 _INDENT = " " * 4
+
+
+@dataclass(frozen=True)
+class Alias:
+    """A member that is written as this expression of the script's own variables."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Instance(Alias):
+    """An object of the script, whose variable is `text`. It has the members of `owner`, or those `given`."""
+
+    title: str
+    owner: object
+    given: Mapping[str, Any] = field(default_factory=dict)
+
+    def member(self, name: str) -> Any:
+        found = self.given[name] if name in self.given else getattr(self.owner, name)
+        return getattr(found, "__func__", found)
+
+
+@dataclass
+class Inliner:
+    """For the methods of `home`. It gathers the global `names` of all that it writes out."""
+
+    home: Instance
+    names: dict[str, Any]
+    _instances: dict[str, Instance] = field(default_factory=dict)
+
+    def method(self, function: Callable[..., Any]) -> str:
+        """Its source as one expression if that is short, or else line by line."""
+        source, self._instances["self"] = trimmed(function, self.home.member), self.home
+        lines, tree = source.splitlines(), _definition(source)
+        statements = tree.body[bool(ast.get_docstring(tree)) :]
+        if "#" not in source and (whole := self._reduced(statements, {})):
+            return "\n".join([*lines[: statements[0].lineno - 1], f"    return {ast.unparse(whole)}"])
+        for each in statements:
+            if isinstance(each, ast.Assign | ast.AugAssign | ast.Return) and each.value:
+                value = self._expression(each.value, {})
+                if each.lineno == each.end_lineno and len(ast.unparse(value)) <= _LONGEST:
+                    each.value, comment = value, "".join(lines[each.lineno - 1].partition("  # ")[1:])
+                    lines[each.lineno - 1] = f"    {ast.unparse(each)}{comment}"
+        return re.sub(r"\bself\.(\w+)", self._unaliased, "\n".join(lines))
+
+    def _unaliased(self, found: re.Match[str]) -> str:
+        return member.text if isinstance(member := self.home.member(found[1]), Alias) else found[0]
+
+    def _reduced(self, statements: list[ast.stmt], known: dict[str, ast.expr]) -> ast.expr | None:
+        """What some assignments and a return come to, unless that is long or would repeat a calculation."""
+        uses: Counter[int] = Counter()
+        for each in statements:
+            if not (isinstance(each, ast.Assign | ast.AnnAssign | ast.Return) and each.value):
+                return None
+            read = [known[n.id] for n in ast.walk(each.value) if isinstance(n, ast.Name) and n.id in known]
+            uses.update(id(value) for value in read if not _is_trivial(value))
+            value = self._expression(each.value, known)
+            if isinstance(each, ast.Return):
+                return value if max([0, *uses.values()]) < 2 and len(ast.unparse(value)) <= _LONGEST else None
+            match each, value:
+                case ast.Assign(targets=[ast.Name(id=name)]), _:
+                    known = known | {name: value}
+                case ast.Assign(targets=[ast.Tuple(elts=targets)]), ast.Tuple(elts=values):
+                    known = known | dict(zip(map(ast.unparse, targets), values, strict=True))
+                case _:
+                    return None
+        return None
+
+    def _expression(self, node: ast.expr, known: Mapping[str, ast.expr]) -> ast.expr:
+        """A copy with the `known` variables put in, calls written out, and what is then plain worked out."""
+
+        def rewritten(node: Any) -> Any:
+            if isinstance(node, list):
+                return list(map(rewritten, node))
+            if isinstance(node, ast.Name) and node.id in known:
+                return deepcopy(known[node.id])
+            if not isinstance(node, ast.AST):
+                return node
+            return self._simplified(
+                type(node)(**{name: rewritten(old) for name, old in ast.iter_fields(node)})
+            )
+
+        result: ast.expr = rewritten(node)
+        return result
+
+    def _simplified(self, node: ast.AST) -> ast.AST:
+        match node:
+            case ast.Attribute(value=ast.Name(id=owner), attr=name) if owner in self._instances:
+                member = self._instances[owner].member(name)
+                if isinstance(member, Instance):
+                    self._instances[member.text] = member
+                if isinstance(member, Alias) or member is None:
+                    return ast.parse(member.text if member else "None", mode="eval").body
+            case ast.Call(func=ast.Attribute(value=ast.Name(id=owner), attr=name), args=args, keywords=[]):
+                if owner in self._instances:
+                    return self._called(self._instances[owner], owner, name, args) or node
+            case ast.IfExp(test=ast.Compare(left=ast.Constant(None), ops=[ast.Is()]), body=body):
+                return body
+            case ast.Subscript(value=whole, slice=rows) if ast.unparse(rows) == _ALL_ROWS:
+                return whole
+            case ast.BinOp(left=kept, op=ast.Mult(), right=ast.Constant(1.0)):
+                return kept
+            case ast.BinOp(left=ast.Constant(1.0), op=ast.Mult(), right=kept):
+                return kept
+        return node
+
+    def _called(self, instance: Instance, owner: str, name: str, args: list[ast.expr]) -> ast.expr | None:
+        if not inspect.isfunction(function := instance.member(name)):
+            return None
+        tree = _definition(trimmed(function, instance.member))
+        values = [ast.Name(owner), *args] if "." in function.__qualname__ else args
+        parameters = [each.arg for each in tree.args.args]
+        known = dict(zip(parameters[::-1], tree.args.defaults[::-1], strict=False))
+        self.names |= function.__globals__
+        return self._reduced(
+            tree.body[bool(ast.get_docstring(tree)) :], known | dict(zip(parameters, values, strict=False))
+        )
+
+
+def _definition(source: str) -> ast.FunctionDef:
+    (tree,) = ast.parse(source).body
+    assert isinstance(tree, ast.FunctionDef)
+    return tree
+
+
+def _is_trivial(value: ast.expr) -> bool:
+    return isinstance(value, ast.Name | ast.Constant | ast.Attribute) or ast.unparse(value) == _ALL_ROWS
 
 
 @dataclass(frozen=True)

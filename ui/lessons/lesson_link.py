@@ -7,9 +7,8 @@ from urllib.parse import urlencode
 from core import InputError
 from ui.lessons import LESSONS
 from ui.lessons.lesson import Lesson, Place
-from ui.lessons.packing import DAMAGED, LONGEST_HEADER, pack_lesson, unpack_lesson
-from ui.links import MAX_LINK
-from ui.links.query import MAX_QUERY
+from ui.lessons.lesson_file import DAMAGED, LONGEST_HEADER, pack_lesson, unpack_lesson
+from ui.links import MAX_LINK, MAX_QUERY
 from ui.links.rows import MAX_CELLS
 from ui.links.spelling import Query
 

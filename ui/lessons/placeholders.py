@@ -1,20 +1,26 @@
-"""The fixed list of placeholders by which a beat's text quotes its run, as in {steps} or {steps 2}."""
+"""The placeholders by which a beat's text quotes its run, as in {steps} or {steps 2}."""
 
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from core import Curvature, Fit, InputError, Run, training
+from core.budget import ALLOWED
+from ui.experiment.budgets import budget_for, planned_work
 from ui.experiment.experiment import Experiment
-from ui.text.counts import counted, listed
-from ui.text.numbers import number
+from ui.experiment.memo import Memo
+from ui.lessons.lesson import Beat
+from ui.scene.points import MOST_DRAWN
+from ui.text.writing import counted, listed, number
 
 # Doubled braces stand for themselves. So do braces round anything that is no name, such as {1, 2, 3}.
 _PATTERN = re.compile(r"\{\{([^{}]*)\}\}|\{ *([A-Za-z][A-Za-z_ -]*?) ?(-?\d[\d.]*)? *\}")
+_NOT_OF_THE_RUN = {"view", "pins", "title", "note", "goal", "may_change"}
 
 
 @dataclass(frozen=True)
@@ -209,3 +215,65 @@ def _read(name: str, given: str | None, shown: Experiment) -> str:
     except ValueError:
         raise InputError(f"{given} is not a number.") from None
     return PLACEHOLDERS[name].read(shown, value)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """Beats' texts with their placeholders filled in, cached for one visitor alone."""
+
+    on_show: Experiment
+    memo: Memo
+    """Separate from the experiment's memo, which is cleared whenever the student changes the points."""
+    _large: Memo = field(default_factory=Memo)
+    """It lasts for one reply."""
+
+    def experiment(self, beat: Beat) -> Experiment:
+        """The beat's experiment. It shares the memo of the scene on show if their runs are the same."""
+        if self.on_show.scene.differs_in(beat.scene) <= _NOT_OF_THE_RUN:
+            return Experiment(beat.scene, self.on_show.memo, self.on_show.report)
+        if len(beat.scene.points) > MOST_DRAWN:  # Too much to hold beside the scene on show.
+            return self._large.get("experiment", beat.scene, lambda: Experiment(beat.scene))
+        return self.memo.get("experiment", beat.scene, lambda: Experiment(beat.scene))
+
+    def text(self, at: int, beat: Beat) -> Filled:
+        affordable = self._is_affordable(at, beat)
+        key = beat.scene, beat.text, affordable
+        return self.memo.get(
+            ("text", at), key, lambda: filled(beat.text, self.experiment(beat) if affordable else None)
+        )
+
+    def _is_affordable(self, at: int, beat: Beat) -> bool:
+        """Once the student has changed the scene, the beat's own is worked out beside it.
+
+        So are its runs, if the Fit view is on show.
+        """
+        is_shown = self.on_show.mode == "descent" or not asks_about_runs(beat.text)
+        if "{" not in beat.text or (
+            is_shown and self.on_show.scene.differs_in(beat.scene) <= _NOT_OF_THE_RUN
+        ):
+            return True
+        work = self.memo.get(("work", at), beat.scene, lambda: planned_work(self.experiment(beat), "lesson"))
+        if work <= ALLOWED["lesson"] / 8:
+            return True
+        with suppress(InputError):
+            return work <= budget_for(self.on_show, "lesson").total
+        return work <= ALLOWED["lesson"]
+
+    def offers(self, beat: Beat) -> list[tuple[str, str]]:
+        """The placeholders that apply to a beat, each as it is typed and with what it says."""
+        return self.memo.get("offers", beat.scene, lambda: _offers(self.experiment(beat)))
+
+
+def _offers(shown: Experiment) -> list[tuple[str, str]]:
+    runners = len(shown.scene.runners)
+    offers = []
+    for name, placeholder in PLACEHOLDERS.items():
+        numbers = {placeholder.example: ""}
+        if placeholder.of_runner and runners > 1:
+            numbers = {str(runner): f", runner {runner}" for runner in range(1, runners + 1)}
+        for given, whose in numbers.items():
+            typed = f"{{{name} {given}}}" if given else f"{{{name}}}"
+            value, faults = filled(typed, shown)
+            if not faults:
+                offers.append((typed, f"{typed} {placeholder.meaning}{whose}: {value}"))
+    return offers

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ui.scene.scene import Scene
-from ui.text.numbers import cell_text
+from ui.text.writing import cell_text
 
 
 class Classes(NamedTuple):

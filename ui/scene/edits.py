@@ -13,10 +13,10 @@ from core.models.specification import checked_range
 from core.numerics.arrays import Indices
 from core.optimizers import Stepped
 from ui.scene.carry_over import view_for, with_inputs_renamed, with_model_that_applies, with_usual_model
-from ui.scene.descent_view import MAX_RUNNERS
 from ui.scene.pick import FAMILY, ROW_NUMBER, SOURCE, Pick, computed_index
 from ui.scene.points import Points, after_removing
 from ui.scene.scene import Parameter, Runner, Scene
+from ui.scene.view import MAX_RUNNERS
 
 NETWORK_STEPS = 500
 _NEW_WEIGHTS = {

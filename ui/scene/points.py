@@ -15,10 +15,9 @@ from core.numerics.arrays import Array, Flags, Indices
 from core.samples import Sample
 from ui.scene.columns import Columns
 from ui.scene.pick import SOURCE, STACKED, Pick, is_typed
-from ui.scene.row_ids import RowIds
-from ui.scene.sheet import MAX_GROUPS, MAX_NAME, Column, Sheet, digest_of
+from ui.scene.sheet import MAX_GROUPS, MAX_NAME, Column, RowIds, Sheet, digest_of
 from ui.text.cells import read_cell
-from ui.text.numbers import cell_text
+from ui.text.writing import cell_text
 
 MOST_DRAWN = 2000
 """With more points than this, charts draw a sample and points cannot be dragged."""

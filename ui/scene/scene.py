@@ -14,10 +14,9 @@ from core.objectives.base import LASSO, RIDGE
 from core.optimizers import Stepped
 from core.settings import Configurable, declared, setting
 from ui.scene.data_sets import built_in
-from ui.scene.descent_view import DESCENT_TABS, MAX_RUNNERS, MAX_STEPS, DescentView
-from ui.scene.fit_view import FIT_TABS, FigureView, FitView
 from ui.scene.points import Points
 from ui.scene.sheet import digest_of
+from ui.scene.view import MAX_RUNNERS, MAX_STEPS, View
 
 MAX_PINS = 4
 MODEL_FIELDS = (
@@ -50,21 +49,6 @@ class Runner(Configurable):
         """With every setting that depends on the problem's scale left for the optimizer to choose."""
         specs = self.optimizer.settings()
         return self.tuned(**{name: None for name in specs if specs[name].default is None})
-
-
-@dataclass(frozen=True)
-class View(FitView, DescentView, FigureView):
-    """How a scene is shown. None of it changes a run."""
-
-    mode: str = setting(
-        "descent",
-        "View",
-        "Fit shows the answer. Descent shows the way to it.",
-        choices={"fit": "Fit", "descent": "Descent"},
-    )
-    panel: str = setting(
-        "none", "Details", "The tab that is open.", choices={"none": "Nothing"} | FIT_TABS | DESCENT_TABS
-    )
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,8 @@ from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import MAX_GROUPS, MAX_NAME
 from ui.text.column_names import families
-from ui.text.counts import excerpt, listed
 from ui.text.spans import read_spans
+from ui.text.writing import excerpt, listed
 
 _BAR_OF = r"(?:± ?|[dΔδσu]_?|(?:err|sd|sigma)_){0}|{0}[ _.]?(?i:err(?:or)?|sd|sem?|std|unc|uncertainty|sigma)"
 

@@ -8,7 +8,7 @@ from core.numerics.arrays import Indices
 from ui.scene.pick import is_typed, sources
 from ui.scene.points import Points
 from ui.scene.scene import Scene
-from ui.text.numbers import cell_text
+from ui.text.writing import cell_text
 
 _NAMING = re.compile(
     r"(?:sample|specimen|patient|subject)?[ _]?(?:name|id|label|no\.?|number|#)?", re.IGNORECASE

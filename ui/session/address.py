@@ -1,19 +1,16 @@
-"""The address bar and scene files, to and from a session."""
+"""The address bar, to and from a session."""
 
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from ui import links
 from ui.lessons.lesson import Place
-from ui.lessons.lesson_file import draft_from_file, is_lesson_file
 from ui.lessons.lesson_link import WHOLE, place_from_query, place_to_query, read_beat
-from ui.links.query import MAX_QUERY
+from ui.links import MAX_QUERY
 from ui.scene.examples import FIRST_VISIT
 from ui.scene.scene import Scene
-from ui.session.drafts import adopt_draft
 from ui.session.session import Session
 
-OPENINGS = "lessons opened"
 _LAST_IN_A_LINK = ("v", "lesson", WHOLE, "beat")
 _PUNCTUATION = ".,;:!?)]}>*'\"’”»…。） "
 
@@ -49,19 +46,3 @@ def open_address(session: Session, query: Mapping[str, str]) -> None:
         session.arrive(scene or (place.written.scene if place else FIRST_VISIT), place)
     # An address that could not be opened stays in the bar until the next edit, so that it can be mended.
     session.addressed, session.address = (session.scene, session.place), dict(query)
-
-
-def open_lesson(session: Session, place: Place) -> None:
-    """Afresh, so that its predictions are asked again."""
-    session.opened[OPENINGS] = session.opened.get(OPENINGS, 0) + 1
-    session.open(place.written.scene, place)
-
-
-def open_scene_file(session: Session, data: bytes) -> None:
-    """A `.fitscape` file holds a scene or a lesson. A lesson that is unfinished opens in the editor."""
-    if not is_lesson_file(data):
-        session.open(links.scene_from_file(data))
-    elif (lesson := draft_from_file(data)).unfinished:
-        adopt_draft(session, lesson)
-    else:
-        open_lesson(session, Place(lesson))

@@ -17,9 +17,9 @@ from ui.session.session import Session
 from ui.session.uploads import PASTED, RefusedFile, read_points
 from ui.text.cells import read_cell
 from ui.text.column_names import NO_NAMES
-from ui.text.counts import excerpt, listed
 from ui.text.dates import CLOCK, looks_like_date
 from ui.text.numerals import numeral
+from ui.text.writing import excerpt, listed
 
 _MOST_CELLS = 100_000
 

@@ -9,12 +9,11 @@ from urllib.parse import urlencode
 from core import InputError
 from ui.experiment.experiment import Experiment
 from ui.session.address import current_address, open_address
-from ui.session.dialogs import open_dialog
+from ui.session.dialogs import open_dialog, sharing_dialogs
 from ui.session.gesture import read_as, read_gesture
 from ui.session.gestures.settings import Rank, Typing
 from ui.session.lessons import lessons_show
 from ui.session.session import Cue, Session
-from ui.session.sharing import sharing_dialogs
 from ui.session.snapshot import restore, take_snapshot
 from ui.session.uploads import table_state
 from ui.show.controls import Refusal

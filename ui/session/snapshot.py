@@ -14,7 +14,7 @@ from typing import Any
 from core import InputError
 from ui.lessons import LESSONS
 from ui.lessons.lesson import MAX_BEATS, Beat, Lesson, Place
-from ui.lessons.packing import read_beat_words, spell_beat_words
+from ui.lessons.lesson_file import read_beat_words, spell_beat_words
 from ui.links.choices import read_choices, spell_choices
 from ui.links.migrations import migrated
 from ui.links.packing import pack_sheet, read_preset, spell_preset, unpack_sheet
@@ -23,9 +23,17 @@ from ui.links.version import VERSION
 from ui.scene.columns import WorkedOut
 from ui.scene.pick import Pick
 from ui.scene.points import Awaited, Points, awaiting
-from ui.scene.row_ids import RowIds
 from ui.scene.scene import Scene
-from ui.scene.sheet import MAX_POINTS, MOST_KEPT_BYTES, Question, Reading, Sheet, bytes_held, digest_of
+from ui.scene.sheet import (
+    MAX_POINTS,
+    MOST_KEPT_BYTES,
+    Question,
+    Reading,
+    RowIds,
+    Sheet,
+    bytes_held,
+    digest_of,
+)
 from ui.scene.source import Source
 from ui.session.session import Moment, Session
 

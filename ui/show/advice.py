@@ -13,11 +13,11 @@ from ui.experiment.budgets import budget_for
 from ui.experiment.cures import CureSearch
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
-from ui.scene.descent_view import MAX_RUNNERS, MAX_STEPS
 from ui.scene.scene import Runner, Scene
+from ui.scene.view import MAX_RUNNERS, MAX_STEPS
 from ui.show.figures.network import network_of
 from ui.show.sentences import goal_word
-from ui.text.numbers import number
+from ui.text.writing import number
 
 _COMMON_NOUNS = ("gd", "cg", "coordinate")
 _OVERSHOOTS = (Fault.STEP_TOO_LARGE, Fault.UNSCALED, Fault.NARROW)

@@ -7,8 +7,7 @@ from ui.experiment.experiment import Experiment
 from ui.scene.scene import Runner
 from ui.show.controls import text
 from ui.show.figures.chart import Spec
-from ui.text.counts import counted
-from ui.text.numbers import cell_text
+from ui.text.writing import cell_text, counted
 
 _CHANGED = {"step": "step size", "start": "start", "runner": "optimizer"}
 

@@ -12,8 +12,7 @@ from ui.scene.pick import FAMILY, computed_place, is_typed, sources
 from ui.scene.points import Points
 from ui.scene.unknowns import unknown_rows
 from ui.text.column_names import stem
-from ui.text.counts import counted, listed, row_numbers
-from ui.text.numbers import number
+from ui.text.writing import counted, listed, number, row_numbers
 
 
 def conditions(experiment: Experiment) -> list[str]:

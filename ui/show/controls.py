@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 from ui.scene.fields import declaration, value_of
 from ui.scene.scene import Scene
 from ui.show.figures.chart import Spec
-from ui.show.thumbnails import Picture
-from ui.text.numbers import cell_text
+from ui.text.writing import cell_text
+
+Picture = list[tuple[str, str]]
+"""SVG paths from the back to the front, each after its look in web/styles/cards.css."""
 
 
 class Refusal(NamedTuple):

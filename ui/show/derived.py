@@ -7,7 +7,7 @@ from core import Fit, InputError
 from core.inference.quantities import Quantity, aliases_of
 from ui.experiment.budgets import interval_budget
 from ui.experiment.experiment import Experiment
-from ui.text.counts import listed
+from ui.text.writing import listed
 
 _MOST = 8
 _NAMED = re.compile(r"\s*([^=<>!`]*?)\s*=(?!=)(.*)", re.DOTALL)

@@ -23,7 +23,7 @@ from ui.show.results import Result, results
 from ui.show.sliders import model_sliders
 from ui.show.suggestions import best_curves_shown
 from ui.show.typeset import typeset_formula
-from ui.text.counts import counted, listed
+from ui.text.writing import counted, listed
 
 _HEADLINE_FIGURES = ("r_squared", "accuracy", "test_error")
 _MOST_LETTERS, _MOST_SEGMENTS = 140, 4

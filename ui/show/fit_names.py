@@ -7,8 +7,7 @@ from core.settings import Configurable
 from ui.experiment.experiment import Experiment
 from ui.scene.curves import known_parameters, peaks_in
 from ui.scene.scene import Scene
-from ui.text.counts import listed, row_numbers
-from ui.text.numbers import cell_text, number
+from ui.text.writing import cell_text, listed, number, row_numbers
 
 _MOST_COEFFICIENTS = 3
 

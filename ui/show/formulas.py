@@ -8,7 +8,7 @@ from core.models.predictor import Predictor
 from ui.experiment.experiment import Experiment
 from ui.show.figures.chart import Spec
 from ui.show.typeset import typeset
-from ui.text.numbers import number
+from ui.text.writing import number
 
 Lines = tuple[str, list[str]]
 """A title, and the lines under it."""

@@ -8,10 +8,9 @@ from core.samples import Sample
 from ui.lessons import COVERS, LESSONS, sections
 from ui.lessons.lesson import Lesson
 from ui.scene.examples import EXAMPLES, IDEAS, SECTIONS
-from ui.show.controls import card, dialog, holder
+from ui.show.controls import Picture, card, dialog, holder
 from ui.show.figures.chart import Spec
-from ui.show.pictures import picture_of
-from ui.show.thumbnails import Picture, dots
+from ui.show.thumbnails import dots, picture_of
 
 
 def _cover(name: str, lesson: Lesson) -> Picture:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ui.show.figures.chart import Spec
 from ui.show.results import Quantity, Result
-from ui.text.numbers import ALL_DIGITS, number, p_value, to_error
+from ui.text.writing import ALL_DIGITS, number, p_value, to_error
 
 _MOST_GROUPS_ACROSS = 4
 

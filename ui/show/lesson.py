@@ -4,7 +4,7 @@ from itertools import combinations
 
 from ui.lessons import LESSONS
 from ui.lessons.lesson import LONGEST, MAX_CHOICES, MOST_PARTS, PARTS, Beat, Lesson, Place
-from ui.lessons.wording import Wording
+from ui.lessons.placeholders import Wording
 from ui.scene.scene import Scene
 from ui.show.challenge_check import challenge_check
 from ui.show.figures.chart import Spec

@@ -16,7 +16,7 @@ from ui.show.controls import button
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.network import curvature_chart
 from ui.show.sliders import slider
-from ui.text.counts import counted
+from ui.text.writing import counted
 
 _MOST_SENT = 130_000
 """Numbers, for all the runners. The charts take 7 a step, and the weights of some steps take the rest."""

@@ -13,11 +13,11 @@ from core.models.named_curves import NAMED_CURVES
 from ui.experiment.experiment import Experiment
 from ui.scene.curves import curve_key, peaks_in
 from ui.scene.scene import Scene
-from ui.show.controls import card, dialog, holder
+from ui.show.controls import Picture, card, dialog, holder
 from ui.show.figures.chart import Spec
 from ui.show.formula_box import formula_box, understood
 from ui.show.suggestions import can_suggest, suggestions
-from ui.show.thumbnails import Picture, shape
+from ui.show.thumbnails import shape
 
 _STEPS = np.linspace(-3, 3, 49)
 _RINGS = "".join(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core import Fit
 from core.inference.scores import score_for
 from ui.experiment.experiment import Experiment
-from ui.text.numbers import ALL_DIGITS, number, p_value, to_error
+from ui.text.writing import ALL_DIGITS, number, p_value, to_error
 
 _OF_AMOUNTS = {
     "r_squared": ("R²", "The share of {y}’s variation that is explained."),

@@ -22,8 +22,7 @@ from ui.show import sentences
 from ui.show.derived import own_values
 from ui.show.fit_letters import left_side, meanings, short_terms, short_y
 from ui.show.quality import Figure, quality_figures
-from ui.text.counts import listed
-from ui.text.numbers import ALL_DIGITS, number, to_error
+from ui.text.writing import ALL_DIGITS, listed, number, to_error
 
 _LARGEST_EXPONENT = 600
 

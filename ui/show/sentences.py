@@ -5,8 +5,7 @@ from core.descent import Plan
 from core.optimizers.oracle import SCHEDULES
 from core.sweeps import observed_regime
 from ui.experiment.experiment import Experiment
-from ui.text.counts import listed
-from ui.text.numbers import number
+from ui.text.writing import listed, number
 
 
 def weight_name(problem: Problem, at: int) -> str:

@@ -8,7 +8,7 @@ from ui.experiment.experiment import Experiment
 from ui.scene import edits
 from ui.show.controls import actions, button, choice, control, controls, text
 from ui.show.figures.chart import Spec
-from ui.text.numbers import p_stated, statistic_stated
+from ui.text.writing import p_stated, statistic_stated
 
 _MOST_BUTTONS = 5
 

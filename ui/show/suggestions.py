@@ -20,8 +20,7 @@ from ui.show.controls import card
 from ui.show.figures.chart import Spec
 from ui.show.figures.window import log_axes
 from ui.show.quality import near_one
-from ui.text.counts import counted, listed
-from ui.text.numbers import number
+from ui.text.writing import counted, listed, number
 
 _DOTS, _BEST, _FEWEST_ALONE = 60, 3, 7
 

@@ -9,8 +9,7 @@ from core import Outcome, Run
 from core.diagnosis import has_settled, is_jammed
 from core.equation import Equation
 from ui.show.sentences import goal_word
-from ui.text.counts import counted
-from ui.text.numbers import number
+from ui.text.writing import counted, number
 
 
 class Verdict(NamedTuple):

@@ -11,8 +11,8 @@ from ui.tables.cells import RULE, Cells, Floats, Grid, Kind, Mask, Positions, ki
 from ui.tables.header import Header
 from ui.tables.number_columns import Style, written_numbers
 from ui.tables.report import Report
-from ui.text.counts import excerpt, listed, numbered
 from ui.text.numerals import MISSING
+from ui.text.writing import excerpt, listed, numbered
 
 TAIL_ROWS = 50
 MOST_SECTIONS = 50

@@ -12,9 +12,9 @@ from ui.tables.cells import SAMPLE, Cells, Floats, Kind, Mask, kind_of
 from ui.tables.dates import Moments, clock_readings, numbers_as_dates, written_dates
 from ui.tables.number_columns import Style, decimal_marks, without_missing_code, written_numbers
 from ui.tables.report import Report
-from ui.text.counts import counted, excerpt, listed, numbered, quoted
 from ui.text.dates import CLOCK, looks_like_date
 from ui.text.numerals import MISSING, numeral
+from ui.text.writing import counted, excerpt, listed, numbered, quoted
 
 MAX_LABELS = 50
 STARRED = r"^[-+]?[0-9.,]+(?:[eE][-+]?[0-9]+)? ?\*$"

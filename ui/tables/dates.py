@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from ui.tables.cells import Cells, Floats, Shape
 from ui.tables.report import Report
 from ui.text import dates
-from ui.text.counts import excerpt, quoted
 from ui.text.dates import CLOCK, LAST_YEAR_OF_TWO_DIGITS, ORDERS, TIME_OF_DAY, full_year
+from ui.text.writing import excerpt, quoted
 
 Moments: TypeAlias = NDArray[np.datetime64]
 

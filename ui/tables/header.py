@@ -13,7 +13,7 @@ from ui.tables.cells import Kind, Mask, Positions, kind_of
 from ui.tables.report import Report
 from ui.tables.separators import LONE_VALUE
 from ui.tables.text import Row
-from ui.text.counts import excerpt
+from ui.text.writing import excerpt
 
 MOST_HEADER_ROWS = 4
 UNIT = (

@@ -9,8 +9,8 @@ import numpy as np
 
 from ui.tables.cells import ZERO, Cells, Floats, Shape, integers
 from ui.tables.report import Report
-from ui.text.counts import counted, excerpt, quoted
 from ui.text.numerals import CURRENCY, PLAIN_NUMBER, POWERS, Numeral, numeral
+from ui.text.writing import counted, excerpt, quoted
 
 MARK_NAMES = {".": "point", ",": "comma"}
 OTHER_MARK = {".": ",", ",": "."}

@@ -27,9 +27,9 @@ from ui.tables.suggestion import INPUT, TIME, Roles, suggest
 from ui.tables.text import Limits, Text, as_rows
 from ui.tables.workbooks import is_workbook, sheet_text
 from ui.text.column_names import NO_NAMES, placeholder, unique_names
-from ui.text.counts import excerpt, listed, numbered, quoted
 from ui.text.dates import looks_like_date
 from ui.text.numerals import PLUS_MINUS
+from ui.text.writing import excerpt, listed, numbered, quoted
 
 MAX_BYTES = 100 * 2**20
 MAX_COLUMNS = 1_000

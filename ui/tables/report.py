@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ui.scene.sheet import Question
 from ui.tables.cells import Positions
-from ui.text.counts import listed, numbered, quoted
+from ui.text.writing import listed, numbered, quoted
 
 
 @dataclass

@@ -7,9 +7,9 @@ from collections import defaultdict
 from ui.scene.source import COLUMNS, ONE_COLUMN, SEVERAL_COLUMNS
 from ui.tables.cells import Kind, kind_of
 from ui.tables.report import Report
-from ui.text.counts import excerpt
 from ui.text.dates import looks_like_date
 from ui.text.numerals import PLUS_MINUS
+from ui.text.writing import excerpt
 
 DELIMITERS = "\t;,|"
 ANY_GAP = r"[ \t]+"

@@ -12,8 +12,8 @@ from ui.scene.sheet import MAX_POINTS
 from ui.tables.cells import RULE, Cells, Grid, Kind, Mask, Positions, kind_of
 from ui.tables.report import Report
 from ui.tables.separators import ANY_GAP, DELIMITERS, split_line, split_names
-from ui.text.counts import excerpt, numbered
 from ui.text.numerals import PLUS_MINUS
+from ui.text.writing import excerpt, numbered
 
 HEAD_LINES = 3_000
 HEAD_CHARACTERS = 200_000

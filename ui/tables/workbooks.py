@@ -8,7 +8,7 @@ from typing import Any
 from core import InputError
 from ui.tables.report import Report
 from ui.tables.text import Limits
-from ui.text.counts import numbered, quoted
+from ui.text.writing import numbered, quoted
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MEMORY = 250 * 2**20

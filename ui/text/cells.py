@@ -5,10 +5,9 @@ import re
 from contextlib import suppress
 
 from core import InputError
-from ui.text.counts import excerpt
 from ui.text.dates import CLOCK, TIME_OF_DAY, clock, days_named
-from ui.text.numbers import EPOCH
 from ui.text.numerals import CURRENCY, MISSING, POWERS, numeral, plain_text
+from ui.text.writing import EPOCH, excerpt
 
 LONGEST_VALUE = 400
 _DAY = 86_400

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import chain, count
 
-from ui.text.counts import listed, quoted
+from ui.text.writing import listed, quoted
 
 NO_NAMES = "No row of column names was found, so the columns are numbered."
 

@@ -9,9 +9,9 @@ import numpy as np
 from core import InputError
 from core.numerics.arrays import Array, Flags
 from ui.text.cells import read_cell
-from ui.text.counts import excerpt
 from ui.text.dates import TIME_OF_DAY, spelling
 from ui.text.numerals import plain_text
+from ui.text.writing import excerpt
 
 Span = tuple[float, float]
 """Its lowest and its highest value, which belong to it."""

@@ -15,7 +15,7 @@ from ui.session.gesture import Gesture, RowGesture
 from ui.session.pastes import Block, blanked, pasted_table, read_block, ready_for, typed_value
 from ui.session.session import Session
 from ui.text.column_names import NO_NAMES
-from ui.text.counts import counted, excerpt
+from ui.text.writing import counted, excerpt
 
 _MISTYPED = "mistyped cell"
 

@@ -5,13 +5,15 @@ import math
 from core import InputError
 from core.samples import Sample
 from ui import links
+from ui.lessons.lesson import Place
+from ui.lessons.lesson_file import draft_from_file, is_lesson_file
 from ui.scene import edits
 from ui.scene.carry_over import with_column_name
 from ui.scene.points import NO_POINTS, sampled
 from ui.scene.scene import Scene, View
 from ui.scene.source import FIRST, HEADER, LAST
-from ui.session.address import open_scene_file
 from ui.session.gesture import Gesture
+from ui.session.lessons import adopt_draft, open_lesson
 from ui.session.session import Session, Setup
 from ui.session.uploads import FILE_LINES, PASTED, picked_as_before, read_or_show_lines, refused_file
 
@@ -48,10 +50,20 @@ class File(Gesture):
             session.opened[_PIECES] = pieces
             return
         if is_scene:
-            open_scene_file(session, b"".join(pieces))
+            _open_scene_file(session, b"".join(pieces))
         else:
             session.use(read_or_show_lines(session, self.name, b"".join(pieces), {}))
         session.opened.pop(_PIECES, None)  # Only now, since a host may interrupt the reading and repeat it.
+
+
+def _open_scene_file(session: Session, data: bytes) -> None:
+    """A `.fitscape` file holds a scene or a lesson. A lesson that is unfinished opens in the editor."""
+    if not is_lesson_file(data):
+        session.open(links.scene_from_file(data))
+    elif (lesson := draft_from_file(data)).unfinished:
+        adopt_draft(session, lesson)
+    else:
+        open_lesson(session, Place(lesson))
 
 
 class PasteTable(Gesture):

@@ -11,10 +11,18 @@ from ui.lessons.lesson_file import lesson_to_file
 from ui.lessons.lesson_link import gallery_lesson, lesson_to_query
 from ui.links import SCENE_SUFFIX
 from ui.scene.scene import Scene
-from ui.session.address import open_lesson
-from ui.session.drafts import COVER, adopt_draft, check_draft, draft_of, show_draft
 from ui.session.gesture import Gesture
-from ui.session.lessons import SENDING, SendRequest, send_warnings
+from ui.session.lessons import (
+    COVER,
+    SENDING,
+    SendRequest,
+    adopt_draft,
+    check_draft,
+    draft_of,
+    open_lesson,
+    send_warnings,
+    show_draft,
+)
 from ui.session.session import Session
 from ui.text.cells import read_cell
 

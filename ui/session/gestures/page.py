@@ -2,9 +2,10 @@
 
 from ui.lessons.lesson import Place
 from ui.lessons.lesson_link import gallery_lesson
-from ui.session.address import open_address, open_lesson
+from ui.session.address import open_address
 from ui.session.dialogs import OPEN_DIALOG
 from ui.session.gesture import Gesture
+from ui.session.lessons import open_lesson
 from ui.session.session import Session
 
 

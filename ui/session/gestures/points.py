@@ -9,7 +9,7 @@ from ui.scene.classes import cells_of_click
 from ui.scene.scene import Scene
 from ui.session.gesture import Gesture, RowGesture
 from ui.session.session import Session
-from ui.text.numbers import cell_text
+from ui.text.writing import cell_text
 
 
 class Point(RowGesture):

@@ -3,9 +3,9 @@
 from ui.experiment.experiment import Experiment
 from ui.exports.catalogue import export
 from ui.scene.scene import Scene
+from ui.session.dialogs import ShareRequest
 from ui.session.gesture import Gesture
 from ui.session.session import Session
-from ui.session.sharing import ShareRequest
 
 
 def _paused(scene: Scene, step: int | None) -> Scene:

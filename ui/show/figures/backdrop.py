@@ -19,7 +19,7 @@ from ui.show.figures.layers import Layer, Shape
 from ui.show.figures.moving import Field
 from ui.show.figures.traces import line
 from ui.show.sentences import goal_word
-from ui.text.counts import counted
+from ui.text.writing import counted
 
 _BASIN_COLOURS = 8
 _MOST_CREASES = 40

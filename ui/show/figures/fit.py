@@ -37,9 +37,14 @@ from ui.show.figures.fit_parts import (
 from ui.show.figures.fit_planes import plane_chart, versus_chart
 from ui.show.figures.layers import FEW_POINTS, Layer, Line
 from ui.show.figures.network import network_of, room_for_units, units_under
-from ui.show.figures.overlays import fresh_curves, pinned_curves, true_curve
-from ui.show.figures.peaks import with_peaks
-from ui.show.figures.table_marks import with_means, with_range
+from ui.show.figures.overlays import (
+    fresh_curves,
+    pinned_curves,
+    true_curve,
+    with_means,
+    with_peaks,
+    with_range,
+)
 from ui.show.figures.window import Window, log_axes, unplaced, window_for
 
 _MOST_POOLED_AGAIN = 20_000

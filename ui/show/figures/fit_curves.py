@@ -19,7 +19,7 @@ from ui.show.figures.layers import Band, Dash, Layer, Line, Mark
 from ui.show.figures.moving import Curve, Parts
 from ui.show.figures.traces import Spec, marker, plain, scatter
 from ui.show.figures.window import Window
-from ui.text.numbers import cell_text, number
+from ui.text.writing import cell_text, number
 
 _GROUP_DASHES: tuple[Dash, ...] = ("solid", "dash", "dot", "dashdot")
 """They tell apart the groups whose colours are the same."""

@@ -12,7 +12,7 @@ from ui.experiment.experiment import Experiment
 from ui.show.figures.chart import Chart, axis, flat, log_range
 from ui.show.figures.layers import Guide, Layer, Mark
 from ui.show.figures.traces import dots, line
-from ui.text.numbers import number
+from ui.text.writing import number
 
 _PATIENCE = 3000
 

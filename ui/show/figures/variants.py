@@ -12,7 +12,7 @@ from ui.experiment.judging import varied_penalty
 from ui.show.figures.chart import Chart, Spec, axis, flat, log_range, padded
 from ui.show.figures.layers import Band, Guide, Layer, Mark
 from ui.show.figures.traces import dots, line
-from ui.text.numbers import number
+from ui.text.writing import number
 
 _TERM_DASHES = ("solid", "dash", "dot", "dashdot")
 

@@ -10,7 +10,7 @@ from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of, in_a_plane
 from ui.show.figures.chart import Spec, axis, axis_range, flat, log_range, padded
 from ui.show.figures.fit_parts import dated
-from ui.text.counts import counted
+from ui.text.writing import counted
 
 Ends = tuple[float, float]
 

@@ -8,7 +8,7 @@ from ui.show.figures.chart import Spec
 from ui.show.fit import fit_controls
 from ui.show.sidebar.data import data_controls
 from ui.show.sidebar.model import descent_controls, model_controls
-from ui.text.counts import counted
+from ui.text.writing import counted
 
 
 def sidebar(

@@ -17,7 +17,7 @@ from ui.scene.scene import Scene
 from ui.scene.sheet import MOST_KEPT_BYTES, Column
 from ui.show.controls import button, choice, control, holder, text
 from ui.show.figures.chart import Spec
-from ui.text.counts import counted, row_numbers
+from ui.text.writing import counted, row_numbers
 
 _FILTER_VALUES = 50
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from core import InputError
 from ui.experiment.experiment import Experiment
-from ui.scene.descent_view import DESCENT_TABS, EXPLORE
-from ui.scene.fit_view import FIT_TABS
+from ui.scene.view import DESCENT_TABS, EXPLORE, FIT_TABS
 from ui.show.controls import text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.suggestions import best_curves_shown

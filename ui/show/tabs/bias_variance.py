@@ -13,7 +13,7 @@ from ui.show.figures.layers import Mark
 from ui.show.figures.traces import line
 from ui.show.figures.variants import Varied, growing
 from ui.show.tabs.overfitting import vary_control
-from ui.text.numbers import number
+from ui.text.writing import number
 
 _MOSTLY = 3
 

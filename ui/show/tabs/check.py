@@ -11,8 +11,7 @@ from ui.experiment.judging import judged
 from ui.show.controls import actions, button, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.diagnostics import INFLUENTIAL, Diagnostics, diagnostic_charts, diagnostics
-from ui.text.counts import row_numbers
-from ui.text.numbers import number, p_stated, statistic_stated
+from ui.text.writing import number, p_stated, row_numbers, statistic_stated
 
 _MOST_PUT_BACK_BUTTONS = 2
 

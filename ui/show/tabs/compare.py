@@ -14,8 +14,7 @@ from ui.show.controls import actions, button, choice, controls, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.overlays import PIN_STYLES, pin_is_drawn
 from ui.show.fit_names import few_coefficients, model_name
-from ui.text.counts import listed
-from ui.text.numbers import number, p_stated, statistic_stated
+from ui.text.writing import listed, number, p_stated, statistic_stated
 
 _CLEAR_GAP = 2
 """Values of AIC that are closer than this are commonly taken to be level."""

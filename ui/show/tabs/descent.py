@@ -20,8 +20,7 @@ from ui.show.figures.sweeps import momentum_chart, step_size_chart
 from ui.show.formulas import formulas
 from ui.show.network import curvature_by_step
 from ui.show.sentences import goal_word, weight_name
-from ui.text.counts import joined, row_numbers
-from ui.text.numbers import number
+from ui.text.writing import joined, number, row_numbers
 
 _MOST_SQUARES = 30
 _MOST_AXES = 4

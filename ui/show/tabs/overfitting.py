@@ -12,7 +12,7 @@ from ui.experiment.judging import all_but_the_varied, can_vary, cross_validated,
 from ui.show.controls import actions, button, choice, control, controls, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.variants import Varied, error_chart, growing, shrinkage_chart
-from ui.text.numbers import number
+from ui.text.writing import number
 
 
 def overfitting(experiment: Experiment) -> list[Spec | Chart]:

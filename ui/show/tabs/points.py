@@ -10,7 +10,7 @@ from ui.scene.sheet import Column, Reading
 from ui.scene.source import FIRST, HEADER, LAST, TURN, TURNED, UPRIGHT
 from ui.show.controls import choice
 from ui.show.figures.chart import Spec
-from ui.text.numbers import cell_text
+from ui.text.writing import cell_text
 
 _PAGE_CELLS = 200
 

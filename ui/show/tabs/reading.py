@@ -25,7 +25,7 @@ from ui.show.derived import own_values, usable_names
 from ui.show.figures.chart import Spec
 from ui.show.figures.classes import class_name
 from ui.show.grids import grid, heading
-from ui.text.numbers import ALL_DIGITS, cell_text, number, to_error
+from ui.text.writing import ALL_DIGITS, cell_text, number, to_error
 
 _MOST_CROSSINGS, _MOST_NAMES, _MOST_SHOWN = 4, 6, 100
 _OUTSIDE = " This is extrapolation: it lies outside the data."

@@ -13,7 +13,7 @@ from ui.show.grids import Written, by_group, column_names, figure_rows, grid, he
 from ui.show.results import Result, each_group, results
 from ui.show.shared_parameters import sameness_blocks, shareable, switch
 from ui.show.tabs.reading import questions
-from ui.text.counts import listed
+from ui.text.writing import listed
 
 
 def results_tab(experiment: Experiment) -> list[Spec | Chart]:

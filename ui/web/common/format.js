@@ -17,7 +17,7 @@ function significant(size, digits) {
   return [rounded, Number(raised)];
 }
 
-/** The same text as `number` in ui/text/numbers.py gives. @param {number} value @param {number} digits */
+/** The same text as `number` in ui/text/writing.py gives. @param {number} value @param {number} digits */
 export function number(value, digits = 3) {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "undefined" : "∞";
   if (value === 0) return "0";

@@ -1,4 +1,4 @@
-// The Share dialog: see ui/session/sharing.py. Its parts stay in place while it is open, so that an answer from
+// The Share dialog: see ui/session/dialogs.py. Its parts stay in place while it is open, so that an answer from
 // Python cannot take away a button that is being pressed, or a box that is being typed in.
 
 import { button, dialog, h, rebuild, write } from "../common/dom.js";

@@ -1,4 +1,4 @@
-// What Python sends for lessons, dialogs and the Points tab: see ui/show/lesson.py, ui/session/sharing.py and
+// What Python sends for lessons, dialogs and the Points tab: see ui/show/lesson.py, ui/session/dialogs.py and
 // ui/session/uploads.py.
 
 interface Prediction {
