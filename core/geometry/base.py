@@ -16,6 +16,8 @@ class Geometry(ABC):
 
     convex = True
     """Whether the loss is defined everywhere and every minimum is a lowest one."""
+    can_arrive = True
+    """False where no minimum is known, so that every run takes all of its steps."""
     box: Array | None = None
     """A (low, high) row for each weight, if the loss was surveyed there. It is then the window to draw, and
     has a map of basins."""

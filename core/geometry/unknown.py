@@ -39,9 +39,9 @@ class _UnitScales(Scales):
 
 
 class UnknownMinimum(Geometry):
-    """No run is said to arrive. `sketch` is the loss on a few of the rows."""
+    """`sketch` is the loss on a few of the rows."""
 
-    convex = False
+    convex = can_arrive = False
     judging_work = 0.0
     minimum, floor = None, 0.0
     objective: NetworkLoss

@@ -92,7 +92,7 @@ def test_limits_are_named():
         in stage_show(Experiment(replace(SMALL, points=Points.of(np.c_[x, x]))))["fault"]
     )
     large = replace(SPIRALS, units=16, runners=(Runner(core.Newton()),))
-    assert "at most 250 weights, and this network has 337" in page_of(large).show["fault"]
+    assert "at most 256 weights, and this network has 337" in page_of(large).show["fault"]
 
 
 def test_a_step_that_is_too_large_is_cured():

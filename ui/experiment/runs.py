@@ -11,10 +11,10 @@ from ui.scene.scene import Runner, Scene
 
 _RUN_NUMBERS = 1_000_000
 """The weights that the paths of one scene may hold together."""
-_NETWORK_STEPS = 12_000
-"""Of all its runners together, which keeps a reply under 1 MB."""
-_MOST_IN_A_MATRIX = 250
-"""Of a network's weights, for a method that keeps a number for each pair of them."""
+_ENDLESS_STEPS = 12_000
+"""Of all the runners together, where none can arrive, as on a network. It keeps a reply under 1 MB."""
+_MOST_IN_A_MATRIX = 256
+"""Weights, for a method that keeps a number for each pair of them. Only a network can have more."""
 _LONG_SEARCH = 40
 """The passes over the data that one line search may take on a formula."""
 
@@ -46,7 +46,7 @@ def _longest_step(asked: Plan) -> float:
 
 def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], runner: Runner) -> Plan:
     """A run that would take more than its share of the work gets fewer steps than the scene asks for."""
-    if scene.kind == "network" and runner.optimizer.keeps_matrix and problem.size > _MOST_IN_A_MATRIX:
+    if runner.optimizer.keeps_matrix and problem.size > _MOST_IN_A_MATRIX:
         raise InputError(
             f"{runner.optimizer.name} suits at most {_MOST_IN_A_MATRIX} weights, and this network has "
             f"{problem.size}. Use fewer units, or a method such as Adam."
@@ -59,7 +59,7 @@ def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], ru
             "Use a smaller model, fewer runners, or a method with cheaper steps."
         )
     most = _RUN_NUMBERS / problem.size / runners
-    most = min(most, _NETWORK_STEPS / runners) if scene.kind == "network" else most
+    most = most if problem.geometry.can_arrive else min(most, _ENDLESS_STEPS / runners)
     return replace(
         asked, steps=min(scene.steps, _runs_budget(scene, problem).count(asked.effort * runners, 1, most))
     )
@@ -68,7 +68,7 @@ def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], ru
 def run_of(planned: Plan, scene: Scene, dragging: bool, progress: Progress) -> Run:
     """During a drag, only as much of its beginning as keeps up with the pointer."""
     # The beginning of a network's run says little, so its curve follows the pointer late but whole.
-    share = 8 if scene.kind == "network" else 0.5
+    share = 0.5 if planned.problem.geometry.can_arrive else 8
     whole = Budget.of("drag").share(share) if dragging else _runs_budget(scene, planned.problem)
     budget = whole.share(1 / len(scene.runners))
     most = budget.count(planned.effort, least=2) if dragging else None
