@@ -10,7 +10,7 @@ import core
 from core.formula import parse
 from core.inference.posterior import ridge_by_evidence
 from core.inference.regions import confidence_regions
-from core.numerics.arrays import Array
+from core.numerics.arrays import Array, Flags
 
 Noise = Callable[[np.random.Generator, Array, Array], Array]
 """From the true means and their standard deviations to a y for each."""
@@ -152,6 +152,12 @@ class Case:
         return shares, (np.mean(promises, axis=0) > 0.5).tolist(), len(held)
 
 
+def inside(outline: Array, places: Array) -> Flags:
+    """Which places a closed outline holds, by the winding number."""
+    turns = outline @ [1, 1j] - (places @ [1, 1j])[:, None]
+    return np.abs(np.angle(np.roll(turns, -1, axis=1) / turns).sum(axis=1)) > np.pi
+
+
 @dataclass(frozen=True)
 class RegionCase(Case):
     """How often the 95% region holds two coefficients at once."""
@@ -159,10 +165,10 @@ class RegionCase(Case):
     pair: tuple[str, str] = ("", "")
 
     def coverage(self, runs: int) -> tuple[Array, list[bool], int]:
-        truth, held = complex(*(self.curve.truth[name] for name in self.pair)), []
-        for fit in self.fits(runs):
-            turns = confidence_regions(fit, *self.pair, [0.95])[0].outline @ [1, 1j] - truth
-            held.append(abs(np.angle(np.roll(turns, -1) / turns).sum()) > np.pi)  # The winding number.
+        truth = np.array([[self.curve.truth[name] for name in self.pair]])
+        held = [
+            inside(confidence_regions(fit, *self.pair, [0.95])[0].outline, truth) for fit in self.fits(runs)
+        ]
         return np.append(np.mean(held), np.full(len(KINDS) - 1, np.nan)), [True] * len(KINDS), len(held)
 
 

@@ -46,27 +46,69 @@ def session_of(scene):
     return session
 
 
-def page_of(scene):
-    return Page(urlencode(links.to_query(scene, with_rows=True)))
+def shown(scene):
+    return send(session_of(scene))
+
+
+def link_to(scene):
+    return urlencode(links.to_query(scene, with_rows=True))
 
 
 def scene_at(query):
     return links.from_query(dict(parse_qsl(query, keep_blank_values=True)))
 
 
-def exported(page, key):
-    return b"".join(export(page.session.experiment(), key)[1]).decode("utf-8-sig")
+def page_of(scene):
+    return Page(link_to(scene))
+
+
+def uploaded(table, query=""):
+    """The page at an address, once it has been given a CSV file."""
+    page = Page(query)
+    page.upload("table.csv", table.encode() if isinstance(table, str) else table)
+    return page
+
+
+def exported(experiment, key):
+    return b"".join(export(experiment, key)[1]).decode("utf-8-sig")
+
+
+def script_variables(experiment):
+    """Runs the exported script."""
+    variables = {}
+    with np.errstate(all="ignore"):
+        exec(exported(experiment, "script"), variables)
+    return variables
+
+
+def leaves(items):
+    """The sidebar's or a dialog's items, out of their sections."""
+    return [leaf for item in items for leaf in (leaves(item["items"]) if "items" in item else [item])]
+
+
+def blocks(show, kind):
+    """Those of one type in the open tab, with those that stand side by side."""
+    parts = [part for each in show["details"]["blocks"] for part in each.get("blocks", [each])]
+    return [part for part in parts if part["type"] == kind]
 
 
 def chart(show, name):
-    return next(each for each in [*show["charts"], *show["details"]["blocks"]] if each.get("id") == name)
+    return next(each for each in [*show["charts"], *blocks(show, "chart")] if each["id"] == name)
+
+
+def traces(show, kind):
+    """Those of one type in the first chart."""
+    return [trace for trace in show["charts"][0]["traces"] if trace["meta"].get("type") == kind]
+
+
+def number(text):
+    """As the page writes it."""
+    return float(text.replace(",", "").replace("−", "-"))
 
 
 def grid(show, title="Values"):
     """A table of results, as {row: {column: cell}}."""
-    (block,) = [
-        each for each in show["details"]["blocks"] if each["type"] == "grid" and each["title"] == title
-    ]
+    (block,) = [each for each in blocks(show, "grid") if each["title"] == title]
     rows, columns = ([each["name"] for each in block[side]] for side in ("rows", "columns"))
     return {
         row: dict(zip(columns, cells, strict=True)) for row, cells in zip(rows, block["cells"], strict=True)
@@ -129,6 +171,9 @@ class Page:
 
     def set(self, field, value):
         return self.send({"type": "set", "values": {field: value}})
+
+    def exported(self, key):
+        return exported(self.session.experiment(), key)
 
     def upload(self, name, data):
         return self.send({"type": "file", "name": name, "data": data})

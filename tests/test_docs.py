@@ -2,7 +2,6 @@
 
 import doctest
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,9 +10,9 @@ from scipy.optimize import curve_fit
 import core
 from core.formula.tree import TYPED
 from core.models.named_curves import NAMED_CURVES
+from tests.harness import ROOT
 from tests.stage import Page, grid
 
-ROOT = Path(__file__).resolve().parents[1]
 DOCS = ROOT / "docs"
 EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
 TABLE = re.compile(r"^```text\n(.*?)^```", re.DOTALL | re.MULTILINE)

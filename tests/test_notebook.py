@@ -114,3 +114,10 @@ def test_the_axes_take_the_names_of_series():
     for formula, up in {"A*exp(-x/tau)": "volts", "1/y = a*x": "1/y"}.items():
         layout = plot(core.Model(x, y, formula).solve()).layout
         assert (layout.xaxis.title.text, layout.yaxis.title.text) == ("time (s)", up)
+
+
+def test_a_networks_last_frame_has_its_trained_curve():
+    x = np.linspace(0, 6, 20)
+    run = core.descend(core.Network(x, np.sin(x)), core.Adam(), steps=30)
+    _units, curve, *_ = plot(run).frames[-1].data
+    assert curve.y == pytest.approx(run.plan.problem.predict(run.path[-1], curve.x))

@@ -1,6 +1,6 @@
 """The two tasks of a laboratory, done with the pointer."""
 
-from tests.page.test_shared_and_peaks import plate, spectrum
+from tests.csv_files import plate, spectrum
 
 
 def test_a_switch_shares_the_top_and_a_click_tests_it(show):

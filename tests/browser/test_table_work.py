@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.page.test_table_work import SWINGS
+from tests.csv_files import SWINGS
 
 
 def test_a_range_is_dragged_and_then_one_of_its_ends(show):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from scipy import optimize, stats
 
-from tests.page.test_picker import KINETICS, X, Y
+from tests.csv_files import KINETICS, RATE, SUBSTRATE
 from ui.scene.scene import View
 from ui.scene.sheet import MAX_GROUPS
 
@@ -25,10 +25,10 @@ NOTHING_IS_CUT_OFF = """() => [...document.querySelectorAll(".fs-grid :is(th, td
 
 def km_with_its_interval():
     def misses(km):
-        return np.linalg.lstsq((X / (km + X))[:, None], Y)[1][0]
+        return np.linalg.lstsq((SUBSTRATE / (km + SUBSTRATE))[:, None], RATE)[1][0]
 
     best = optimize.minimize_scalar(misses, bounds=(1, 20))
-    allowed = best.fun * (1 + stats.f.ppf(0.95, 1, len(X) - 2) / (len(X) - 2))
+    allowed = best.fun * (1 + stats.f.ppf(0.95, 1, len(SUBSTRATE) - 2) / (len(SUBSTRATE) - 2))
     return [best.x, *(optimize.brentq(lambda km: misses(km) - allowed, best.x, far) for far in (1, 20))]
 
 
@@ -64,7 +64,7 @@ def test_a_dropped_file_is_renamed_and_fitted_to_a_typed_formula(show):
     visitor = show()
     page = visitor.page
     page.evaluate(DROP, KINETICS.decode())
-    expect(visitor.stage).to_have_attribute("data-points", str(len(X)))
+    expect(visitor.stage).to_have_attribute("data-points", str(len(SUBSTRATE)))
     chart = visitor.rest().frame("fit-view")
     page.locator("button:visible", has_text="Change the model").click()
     box = page.get_by_role("dialog").get_by_role("textbox", name="y =")
@@ -89,7 +89,7 @@ def test_no_column_is_cut_off_and_the_model_stays_above_the_fold(show, groups):
     rows = "".join(
         f"Compound number {group},{x},{rng.normal(1e4 * x / (2 + group + x), 50):.1f},50\n"
         for group in range(groups)
-        for x in X
+        for x in SUBSTRATE
     )
     visitor = show().paste(f"drug,dose,response,sd\n{rows}").model("Michaelis-Menten")
     page = (visitor.press("Separate") if groups > 1 else visitor).rest().page

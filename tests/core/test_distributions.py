@@ -5,18 +5,17 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from core.inference.quantities import decimals_for
 from core.numerics.distributions import chi_squared_tail, critical_t, f_tail, normal_quantiles, t_tails
 
 FREEDOMS = [1, 2, 3, 7, 30, 390, 1999, 2001, 10**6]
 TAILS = [1 - 1e-6, 0.9, 0.5, 0.3, 0.05, 1e-4, 1e-12, 1e-60, 1e-140]
 
 
-@pytest.mark.parametrize("freedom", [*FREEDOMS, math.inf])
+@pytest.mark.parametrize("freedom", [*FREEDOMS, 4, 29, 2000, math.inf])
 def test_t_agrees_with_scipy_far_into_the_tails(freedom):
     for t in (0, 1e-9, 0.3, 1, 1.7, 2.5, 8, 35):
         assert t_tails(-t, freedom) == approx(2 * stats.t.sf(t, freedom), rel=1e-9, abs=0)
-    for level in (0.01, 0.5, 0.95, 0.999, 1 - 1e-12):
+    for level in (0.01, 0.1, 0.5, 0.95, 0.999, 0.9999, 1 - 1e-12):
         assert critical_t(level, freedom) == approx(stats.t.isf((1 - level) / 2, freedom), rel=1e-9)
 
 
@@ -40,8 +39,3 @@ def test_the_ends():
     assert t_tails(1e200, 4) == 0 and math.isnan(t_tails(math.nan, 4))
     shares = np.array([1e-300, 0.01, 0.5, 0.9])
     assert normal_quantiles(shares) == approx(stats.norm.ppf(shares), rel=1e-13)
-
-
-def test_a_number_is_rounded_at_its_errors_second_digit():
-    errors = [1.093, 305.8, 9.96e-10, 0.5, 40, 0, math.nan]
-    assert list(map(decimals_for, errors)) == [1, -1, 10, 2, 0, None, None]

@@ -3,7 +3,9 @@
 import json
 
 import numpy as np
+import odrpack
 import pytest
+import statsmodels.api as sm
 from scipy.optimize import minimize
 
 import core
@@ -35,7 +37,6 @@ def problem_of(name, x, y, **known):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("name", CURVES)
 def test_values_and_errors_are_odrpacks(name, seed):
-    odrpack = pytest.importorskip("odrpack")
     (x, y, dx, dy), (_, curve, truth) = measured(name, seed), CURVES[name]
     fit = problem_of(name, x, y, sigma=dy, x_sigma=dx).solve()
     close = {"sstol": 1e-15, "partol": 1e-15, "maxit": 500, "diff_scheme": "central"}
@@ -131,7 +132,6 @@ def test_refusals_name_the_cause(known, cause):
 @pytest.mark.parametrize(("kind", "family"), [("1/y", "Poisson"), ("sqrt", "Poisson"), ("1/y^2", "Gamma")])
 @pytest.mark.filterwarnings("ignore:The Identity link")
 def test_rules_in_y_use_the_curve_as_a_generalized_linear_model_does(kind, family):
-    sm = pytest.importorskip("statsmodels.api")
     x = np.linspace(1, 9, 20)
     y, links = np.random.default_rng(0).poisson(5 + 6 * x), sm.families.links
     for problem, link in (

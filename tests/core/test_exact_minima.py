@@ -164,3 +164,18 @@ def test_no_penalty_holds_the_offset_of_a_group_that_has_one_class(penalty):
     )
     assert "only one class" in pure.geometry.no_minimum_because
     assert mixed.minimum is not None
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_tie_in_absolute_error_is_mentioned_just_where_a_linear_program_finds_one(seed):
+    rng = np.random.default_rng(seed)
+    x, y = np.arange(10) % 4, rng.integers(0, 5, 10)
+    fit = Regression(x, y, loss=Absolute()).solve()
+    columns, least = np.column_stack([np.ones(10), x]), np.abs(fit.residuals).sum()
+    rows = np.block([[columns, -np.eye(10)], [-columns, -np.eye(10)], [np.zeros(2), np.ones(10)]])
+    reach = [
+        linprog(way * np.eye(12)[at], rows, [*y, *-y, least + 1e-9], bounds=(None, None)).x[at]
+        for at in (0, 1)
+        for way in (1, -1)
+    ]
+    assert bool(fit.warnings) == (np.diff(np.reshape(reach, (2, 2))).max() > 1e-4)

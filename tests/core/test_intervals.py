@@ -23,6 +23,10 @@ def noisy(mean, sd, seed=0):
     return np.random.default_rng(seed).normal(mean, sd)
 
 
+def coverage_of(name, runs):
+    return next(case for case in CASES if case.name.startswith(name)).coverage(runs)
+
+
 def rise_at(misses, start, fit):
     """F for refitting `misses` from `start`."""
     sse = 2 * optimize.least_squares(misses, start, xtol=1e-14, ftol=1e-14).cost
@@ -148,7 +152,7 @@ def test_a_fit_is_approximate_where_its_faintest_part_is_within_three_critical_v
     ("name", "runs", "called"), [("Km far", 40, True), ("Sine, noise of 70%", 12, False)]
 )
 def test_weak_data_is_covered_or_called_approximate(name, runs, called):
-    shares, promised, _ = next(case for case in CASES if case.name.startswith(name)).coverage(runs)
+    shares, promised, _ = coverage_of(name, runs)
     assert promised[0] == called and (shares[:2].min() >= 0.9 or not called)
 
 
@@ -232,6 +236,11 @@ def test_an_ld50_is_the_same_derived_or_read_from_the_curve():
     assert fit.derive("-intercept/x")[-2:] == approx((half.low, half.high), rel=1e-6)
 
 
+def test_a_power_in_a_label_may_be_typed_with_a_caret():
+    fit = Regression([0, 1, 2, 3, 4], [0, 1, 4, 9, 17], core.Polynomial(2)).solve()
+    assert fit.derive("2*`x^2`").value == approx(2 * fit.coefficients[2])
+
+
 def test_a_label_that_is_a_formula_is_quoted():
     fit = Regression(T, noisy((T - 4) ** 2, 1), core.Polynomial(2)).solve()
     square = fit.labels[2]
@@ -256,9 +265,8 @@ def test_a_new_point_has_the_error_bar_of_its_place(bar):
     assert [fit.bands(found.low)[1][1], fit.bands(found.high)[1][0]] == approx([90, 90])
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case.name == "Line, bars of 10% of y"])
-def test_intervals_cover_the_truth_where_bars_grow_with_y(case):
-    shares, promised, _ = case.coverage(150)
+def test_intervals_cover_the_truth_where_bars_grow_with_y():
+    shares, promised, _ = coverage_of("Line, bars of 10% of y", 150)
     assert all(promised) and shares.min() > 0.9 and LOWEST < shares[-1] < HIGHEST
 
 
@@ -276,18 +284,3 @@ def test_a_fit_prints_as_a_table_and_its_names_stay_text():
 def test_a_run_prints_as_one_line():
     run = core.descend(Regression(T, 2 * T), core.Adam())
     assert repr(run) == f"<Run of Adam: converged after {run.steps} steps, loss {run.losses[-1]:.6g}>"
-
-
-@pytest.mark.parametrize("seed", range(30))
-def test_a_tie_in_absolute_error_is_mentioned_just_where_a_linear_program_finds_one(seed):
-    rng = np.random.default_rng(seed)
-    x, y = np.arange(10) % 4, rng.integers(0, 5, 10)
-    fit = Regression(x, y, loss=core.Absolute()).solve()
-    columns, least = np.column_stack([np.ones(10), x]), np.abs(fit.residuals).sum()
-    rows = np.block([[columns, -np.eye(10)], [-columns, -np.eye(10)], [np.zeros(2), np.ones(10)]])
-    reach = [
-        optimize.linprog(way * np.eye(12)[at], rows, [*y, *-y, least + 1e-9], bounds=(None, None)).x[at]
-        for at in (0, 1)
-        for way in (1, -1)
-    ]
-    assert bool(fit.warnings) == (np.diff(np.reshape(reach, (2, 2))).max() > 1e-4)

@@ -44,7 +44,9 @@ def points_for(loss, rows=60, seed=0):
     rng = np.random.default_rng(seed)
     x = rng.normal(size=(rows, 2)) + 1
     y = 1 + x @ [1.0, -2.0] + rng.standard_t(3, rows)
-    return x, (y > 0) * 1.0 if loss.gives_probability else np.maximum(y + 2, 0).round() if loss.link else y
+    if loss.gives_probability:
+        return x, (y > 0) * 1.0
+    return x, np.maximum(y + 2, 0).round() if loss.link else y
 
 
 @every_loss

@@ -43,7 +43,7 @@ def test_backpropagation_agrees_with_finite_differences(differences, activation,
 
 def test_the_loss_is_that_of_the_textbook_network():
     net = core.Network(X, Y, (3,), ridge=0.2)
-    w = RNG.normal(size=13)
+    w = np.random.default_rng(1).normal(size=13)
     first, last = w[:9].reshape(3, 3), w[9:]
     units = np.tanh((X - X.mean(axis=0)) / X.std(axis=0) @ first[:, :2].T + first[:, 2])
     fitted = Y.mean() + Y.std() * (units @ last[:3] + last[3])
@@ -53,7 +53,7 @@ def test_the_loss_is_that_of_the_textbook_network():
 
 
 def test_batches_and_blocks_add_up_and_a_run_keeps_its_true_losses():
-    x = RNG.normal(size=2500)
+    x = np.random.default_rng(1).normal(size=2500)
     net = core.Network(x, np.sin(x), (4,))
     w = net.geometry.usual_start
     halves = [net.gradient(w, np.arange(at, 2500, 2)) for at in (0, 1)]

@@ -4,10 +4,13 @@ import lmfit
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.optimize import curve_fit
+from scipy.special import voigt_profile
 
 import core
 from benchmarks.laboratory import is_reached, spectrum
 from core import InputError, Model, Peaks
+from core.budget import Budget
 from core.formula import read_formula
 from core.models.peaks import SHAPES, peaks_of
 
@@ -85,3 +88,23 @@ def test_too_few_points_get_a_warning(x):
 def test_more_than_eight_are_refused():
     with pytest.raises(InputError, match="8"):
         Peaks(9)
+
+
+def test_voigt_peaks_on_gaussian_data_reach_the_minimum_and_have_intervals():
+    x = np.linspace(0, 30, 150)
+
+    def curve(x, area1, area2, b0, gamma1, gamma2, place1, place2, sigma):
+        return (
+            area1 * voigt_profile(x - place1, sigma, gamma1)
+            + area2 * voigt_profile(x - place2, sigma, gamma2)
+            + b0
+        )
+
+    y = np.random.default_rng(0).normal(
+        curve(x, 50, 0, 1, 0, 0, 9, 0, 1) + curve(x, 0, 80, 0, 0, 0, 0, 20, 1.5), 0.2
+    )
+    fit = Model(x, y, Peaks(2, "voigt")).solve()
+    best = curve_fit(curve, x, y, [50, 80, 1, 0.1, 0.1, 9, 20, 1], bounds=(0, np.inf))[0]
+    assert np.abs(fit.coefficients) == approx(best, abs=1e-3)
+    assert np.isfinite([each[2:] for each in fit.quantities(budget=Budget.of("intervals"))]).all()
+    assert fit["width1"].low == approx(np.sqrt(np.log(256)) * fit["sigma"].low, rel=2e-3)

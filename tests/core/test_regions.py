@@ -6,6 +6,7 @@ from scipy import stats
 from scipy.optimize import least_squares
 
 import core
+from benchmarks.coverage import inside
 from core.inference.regions import confidence_regions
 
 CURVES = {
@@ -14,12 +15,6 @@ CURVES = {
     "a*exp(-x/b)": (lambda x, a, b: a * np.exp(-x / b), (10, 2), (0, 8), 1),
     "a*x^b": (lambda x, a, b: a * x**b, (0.1, 2), (10, 30), 6),
 }
-
-
-def inside(outline, places):
-    """By the winding number."""
-    turns = (outline @ [1, 1j]) - (np.atleast_2d(places) @ [1, 1j])[:, None]
-    return np.abs(np.angle(np.roll(turns, -1, axis=1) / turns).sum(axis=1)) > np.pi
 
 
 def measured(formula, seed):

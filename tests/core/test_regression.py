@@ -9,7 +9,6 @@ from sklearn.linear_model import ElasticNet, Lasso, Ridge
 from statsmodels.regression.linear_model import OLS
 
 from core import InputError, Linear, Polynomial, Regression, descend
-from core.numerics.distributions import critical_t
 
 both = [True, False]
 
@@ -70,12 +69,6 @@ def test_statistics_match_statsmodels(cloud, intercept, rows, level):
     bands = theirs.get_prediction(np.column_stack([np.ones(5)] * intercept + [new]))
     for margin, for_a_point in zip(fit.margins(new, level), (False, True), strict=True):
         assert fit.predict(new) + margin == approx(bands.conf_int(for_a_point, 1 - level)[:, 1], rel=1e-8)
-
-
-@pytest.mark.parametrize("freedom", [1, 2, 3, 4, 29, 2000, 2001, 10**6])
-def test_students_t_matches_scipy(freedom):
-    for level in (0.1, 0.95, 0.9999):
-        assert critical_t(level, freedom) == approx(stats.t.ppf((1 + level) / 2, freedom), rel=1e-9)
 
 
 @pytest.mark.parametrize("rows", [40, 5])

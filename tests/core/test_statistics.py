@@ -183,3 +183,33 @@ def test_x_is_found_in_any_decade():
     x = np.geomspace(1e-9, 1, 30)
     fit = Regression(x, np.log(x), core.Terms("ln(x)")).solve()
     assert fit.inverse(math.log(3e-8))[0].x == approx(3e-8, rel=1e-10)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_lack_of_fit_is_the_f_test_against_a_mean_for_each_x(seed):
+    rng = np.random.default_rng(seed)
+    x, groups = rng.integers(0, 6, 40).astype(float), rng.integers(0, 1 + seed % 2, 40)
+    sigma = rng.uniform(0.5, 2, 40) if seed % 3 else np.ones(40)
+    y = x + 0.1 * x**2 + groups + sigma * rng.standard_normal(40)
+    line = sm.add_constant(np.column_stack([x, groups]) if seed % 2 else x)
+    means = (x + 10 * groups)[:, None] == np.unique(x + 10 * groups)
+    small, large = (sm.WLS(y, each.astype(float), sigma**-2.0).fit() for each in (line, means))
+    f, p, extra = large.compare_f_test(small)
+    more = {"sigma": sigma} | ({"groups": groups} if seed % 2 else {})
+    for problem in (Regression(x, y, **more), Model(x, y, "a + b*x", **more)):
+        found = problem.solve().lack_of_fit
+        assert (found.f_value, found.p_value) == approx((f, p))
+        assert found.freedom == (extra, large.df_resid)
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "words"),
+    [
+        ([1, 2, 3], [1, 3, 2], "repeated"),
+        ([1, 1, 2, 2], [1, 2, 3, 5], "each different x"),
+        ([1, 1, 2, 3], [1, 1, 5, 2], "alike"),
+    ],
+)
+def test_lack_of_fit_needs_replicates(x, y, words):
+    fit = Regression(x, y).solve()
+    assert words in fit.why_not("lack_of_fit") and np.isnan(fit.lack_of_fit.p_value)

@@ -156,3 +156,18 @@ def test_default_settings_never_diverge_on_a_model(seed):
 def test_bad_formulas_say_where(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_tip_of_a_cone_does_not_set_the_step(seed):
+    a, b = np.random.default_rng(seed).uniform(-4, 4, 2).round(seed % 3)
+    cone = Landscape(f"sqrt((x - ({a}))^2 + {[1, 2, 10, 1][seed % 4]}*(y - ({b}))^2)")
+    run = descend(cone, start=[1.5, 1], steps=300)
+    assert run.plan.step_size > 0.005 and run.losses[-20:].max() < 0.5 * run.losses[0]
+
+
+@pytest.mark.parametrize(("formula", "period"), [("sin(20x)", np.pi / 10), ("abs(sin(3y))", np.pi / 3)])
+def test_every_minimum_of_a_landscape_in_one_variable_is_marked(formula, period):
+    geometry = Landscape(formula).geometry
+    found = np.sort(geometry.marked[:, geometry.live].ravel())
+    assert np.diff(found) == approx(period, abs=1e-5) and np.ptp(found) > 10 - 2 * period

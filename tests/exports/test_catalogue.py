@@ -12,7 +12,7 @@ from core import Adam, Polynomial
 from core.losses import Logistic
 from tests.exports.scenes import TWO_CLASSES, measured
 from tests.harness import ROOT
-from tests.stage import Page, decode, send
+from tests.stage import Page, decode, exported, send
 from ui import links
 from ui.experiment.experiment import Experiment
 from ui.exports.catalogue import EXPORTS, export, stem_of
@@ -79,7 +79,7 @@ def test_a_large_table_is_never_held_whole():
 
 
 def offline_show(scene):
-    page = b"".join(export(Experiment(scene), "page")[1]).decode()
+    page = exported(Experiment(scene), "page")
     return page, decode(base64.b64decode(re.search(r'atob\("(.*?)"\)', page)[1]))
 
 

@@ -10,9 +10,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.stage import decode, send
+from tests.stage import decode, exported, send
 from ui.experiment.experiment import Experiment
-from ui.exports.catalogue import EXPORTS, export
+from ui.exports.catalogue import EXPORTS
 from ui.scene.pick import Pick
 from ui.scene.points import Points
 from ui.scene.scene import Scene
@@ -52,7 +52,7 @@ def test_the_stage_and_every_export_say_it_once(mode):
     texts = {"figure": show["exports"]["figure"]["notes"]} if mode == "fit" else {}
     for key in {each["key"] for each in show["exports"]["offered"]} - {"scene"}:
         if EXPORTS[key].parts:
-            texts[key] = b"".join(export(Experiment(scene), key)[1]).decode()
+            texts[key] = exported(Experiment(scene), key)
     page = base64.b64decode(re.search(r'from\(atob\("([^"]+)"', texts["page"])[1])
     texts["page"] = json.dumps(decode(page)["conditions"])
     assert len(texts) >= 5
@@ -65,9 +65,9 @@ def test_the_stage_and_every_export_say_it_once(mode):
 def test_a_note_leaves_a_csv_rectangular_and_a_script_a_script():
     sheet = replace(SHEET, reading=replace(SHEET.reading, left_out=('=a,"b"\nraise SystemExit',)))
     experiment = Experiment(replace(SCENE, points=replace(SCENE.points, sheet=sheet)))
-    head, *rows = csv.reader(io.StringIO(b"".join(export(experiment, "predictions")[1]).decode()))
+    head, *rows = csv.reader(io.StringIO(exported(experiment, "predictions")))
     assert {len(row) for row in rows} == {len(head)} and rows[0][-1].startswith("'=a")
-    assert b"\nraise" not in b"".join(export(experiment, "script")[1])
+    assert "\nraise" not in exported(experiment, "script")
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ from scipy.optimize import curve_fit
 from core import Polynomial
 from core.losses import Absolute, Logistic
 from tests.exports.scenes import TWO_CLASSES, measured
+from tests.stage import exported
 from ui.experiment.experiment import Experiment
-from ui.exports.catalogue import export
 from ui.exports.figure import figure_spec
 from ui.exports.markup import Document, Table, as_latex, as_markdown, latex_text
 from ui.scene.points import Points
@@ -33,7 +33,7 @@ AWKWARD = [
 
 
 def text_of(scene, kind):
-    return b"".join(export(Experiment(scene.viewed(mode="fit")), kind)[1]).decode("utf-8-sig")
+    return exported(Experiment(scene.viewed(mode="fit")), kind)
 
 
 def rows_of(scene, kind="results"):
@@ -91,7 +91,7 @@ def test_predictions_undo_a_logarithm_and_add_offsets():
     scene = Scene(points, log_y=True, grouping="offset")
     design = np.column_stack([np.eye(3)[points.groups], points.table[:, 0]])
     wanted = np.exp(design @ np.linalg.lstsq(design[1:], np.log(points.table[1:, 1]))[0])
-    header, *body = csv.reader(io.StringIO(b"".join(export(Experiment(scene), "predictions")[1]).decode()))
+    header, *body = csv.reader(io.StringIO(exported(Experiment(scene), "predictions")))
     assert header[3] == "set" and [row[3] for row in body[:2]] == ["left out", "train"]
     assert [float(row[4]) for row in body] == pytest.approx(wanted)
     assert [float(row[6]) for row in body] == pytest.approx(wanted, rel=1e-4)

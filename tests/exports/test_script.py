@@ -23,9 +23,9 @@ from core.optimizers import Stepped
 from core.optimizers.oracle import SCHEDULES
 from core.samples import Sample
 from tests.exports.scenes import TWO_CLASSES, measured
+from tests.stage import exported, script_variables
 from ui.experiment.experiment import Experiment
 from ui.experiment.memo import Memo
-from ui.exports.script import numpy_script
 from ui.scene.data_sets import built_in
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.points import Points, sampled
@@ -62,7 +62,7 @@ PROBLEMS = {
 
 
 def script_of(scene):
-    return b"".join(numpy_script(Experiment(scene))).decode()
+    return exported(Experiment(scene), "script")
 
 
 @pytest.fixture(scope="module")
@@ -71,10 +71,8 @@ def repeats():
     memo = Memo()  # As on the page, another optimizer does not fit the formula again.
 
     def check(scene):
-        experiment, names = Experiment(scene, memo), {}
-        source, run = b"".join(numpy_script(experiment)).decode(), experiment.run
-        with np.errstate(all="ignore"):
-            exec(source, names)
+        experiment = Experiment(scene, memo)
+        names, run = script_variables(experiment), experiment.run
         assert run.steps > 0
         assert names["path"] == pytest.approx(run.path, abs=1e-7 * np.abs(run.path).max())
         assert names["f"].loss(run.path[1]) == pytest.approx(run.losses[1], rel=1e-8)

@@ -7,7 +7,7 @@ import pytest
 
 from core import Adam, GradientDescent, Newton
 from core.losses import Logistic
-from tests.stage import Page, send
+from tests.stage import Page, chart, send
 from ui.scene.examples import FIRST_VISIT
 from ui.scene.points import Points
 from ui.scene.scene import Runner, Scene
@@ -40,7 +40,7 @@ def test_the_step_the_zoom_and_the_words_travel_in_a_link_and_in_a_file():
 
 def test_the_surfaces_zoom_travels_and_does_not_outlive_its_loss():
     def zoom(show):
-        return next(chart for chart in show["charts"] if chart["id"] == "surface")["zoom"]["ranges"]
+        return chart(show, "surface")["zoom"]["ranges"]
 
     page = Page()
     page.set("view.surface_zoom", [-5, 5, 15, 25])

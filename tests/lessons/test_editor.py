@@ -195,7 +195,7 @@ def test_an_unfinished_file_opens_in_the_editor(teacher):
     assert open_file(tomorrow, *teacher.saved.values())["draft"]["title"] == "Mine"
 
 
-def test_a_reload_in_a_lesson_keeps_the_students_own_scene():
+def test_a_lessons_address_is_bare_and_a_reload_keeps_the_scene_of_the_students_link():
     student = Page("x=1_2_3&y=2_4_7&steps=77&v=2")
     own = student.session.scene
     student.send({"type": "lesson", "name": "zigzag"}, {"type": "beat", "beat": 1})

@@ -3,16 +3,15 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 import pytest
 
-from tests.stage import Page
+from tests.harness import ROOT
+from tests.stage import Page, scene_at
 from ui import links
 from ui.lessons import LESSONS
 
-ROOT = Path(__file__).resolve().parents[2]
 BEATS = [(name, at + 1) for name, lesson in LESSONS.items() for at in range(len(lesson.beats))]
 SOLUTIONS = {
     ("step-size", 5): ("runner.step_size", 0.018),
@@ -81,7 +80,7 @@ def test_a_beat_is_shown_whole(name, number, beat):
 @pytest.mark.parametrize(("name", "number"), BEATS)
 def test_a_beat_survives_a_link(name, number):
     scene = LESSONS[name].beats[number - 1].scene
-    assert links.from_query(dict(parse_qsl(urlencode(links.to_query(scene))))) == scene
+    assert scene_at(urlencode(links.to_query(scene))) == scene
 
 
 @pytest.mark.parametrize(

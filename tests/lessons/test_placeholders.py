@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from core import GradientDescent, Newton
+from tests.harness import ROOT
+from tests.stage import number
 from ui.experiment.experiment import Experiment
 from ui.lessons import LESSONS
 from ui.lessons.placeholders import PLACEHOLDERS, filled
@@ -50,7 +51,7 @@ def loss(slope):
 def test_a_placeholder_quotes_the_run(typed, value):
     text, faults = filled(typed, ONE_STEP)
     assert not faults
-    assert float(text.replace(",", "").replace("−", "-")) == pytest.approx(value, rel=5e-3)
+    assert number(text) == pytest.approx(value, rel=5e-3)
 
 
 @pytest.mark.parametrize(
@@ -98,5 +99,5 @@ def test_each_gives_a_value_or_a_message_on_any_scene(scene):
 
 
 def test_the_manual_lists_every_placeholder():
-    manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "teaching.md").read_text("utf-8")
     assert set(re.findall(r"`\{([a-z_]+)[ \d]*\}`", manual)) == set(PLACEHOLDERS)

@@ -2,6 +2,8 @@
 
 from urllib.parse import parse_qsl
 
+import pytest
+
 from ui import links
 from ui.experiment.experiment import Experiment
 from ui.lessons.lesson_file import is_lesson_file, lesson_from_file
@@ -35,3 +37,7 @@ def shown(scene):
         for run in experiment.runs
     ]
     return seen | {"runs": runs}
+
+
+def close_to(values):
+    return pytest.approx(values, abs=1e-6 * max(map(abs, values)))

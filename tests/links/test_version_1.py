@@ -6,13 +6,13 @@ Add to the files in version_1/, but never change what is there.
 import hashlib
 import json
 from pathlib import Path
-from urllib.parse import parse_qsl
 
 import pytest
 
 from core import BASES, OPTIMIZERS
 from core.losses import LOSSES
 from core.samples import Sample
+from tests.links.released import close_to, opened
 from ui import links
 from ui.experiment.experiment import Experiment
 from ui.links import version
@@ -49,10 +49,7 @@ def test_a_link_follows_the_frozen_default_and_not_the_pages(monkeypatch):
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample["opens"][:60])
 def test_it_gives_the_run_that_it_always_gave(sample):
-    if sample["opens"].endswith(links.SCENE_SUFFIX):
-        scene = links.scene_from_file((FOLDER / sample["opens"]).read_bytes())
-    else:
-        scene = links.from_query(dict(parse_qsl(sample["opens"])))
+    (scene,) = opened(FOLDER, sample["opens"])
     points = scene.points
     digest = hashlib.sha256(
         repr((points.names, points.dates)).encode() + points.table.T.astype("<f8").tobytes()
@@ -64,4 +61,4 @@ def test_it_gives_the_run_that_it_always_gave(sample):
         # Rounding differs between machines, which can move the step at which a run is judged to arrive.
         assert run.steps == pytest.approx(expected["steps"], abs=2)
         for step, weights in expected["weights"].items():
-            assert run.path[int(step)] == pytest.approx(weights, abs=1e-6 * max(map(abs, weights)))
+            assert run.path[int(step)] == close_to(weights)

@@ -5,14 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.links.released import opened, shown
+from tests.links.released import close_to, opened, shown
 
 FOLDER = Path(__file__).parent / "version_2"
 SAMPLES = [json.loads(line) for line in (FOLDER / "runs.jsonl").read_text("utf-8").splitlines()]
-
-
-def close_to(values):
-    return pytest.approx(values, abs=1e-6 * max(map(abs, values)))
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample["opens"][-70:])

@@ -1,7 +1,6 @@
 """Gestures in any order, with reloads and lost sessions between them. All on show must keep agreeing."""
 
 import os
-from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
@@ -9,8 +8,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from tests.stage import Page
-from ui import links
+from tests.stage import Page, leaves, scene_at
 
 FILES = {
     "shops.csv": b"town,ads,staff,sales\nA,1,5,3\nA,2,3,5\nB,4,8,1\nA,3,,7\nB,6,1,2\nB,7,2,9\nA,9,4,4\n",
@@ -19,11 +17,6 @@ FILES = {
 EXAMPLES = ["Prices", "Two goods", "Palmer penguins", "Landscape: Saddle"]
 PICKS = {"pick.x", "pick.y", "pick.filter", "pick.kept", "pick.group", "pick.sigma"}
 anything = st.integers(0, 999)
-
-
-def flattened(items):
-    for item in items:
-        yield from flattened(item["items"]) if "items" in item else [item]
 
 
 class Visit(RuleBasedStateMachine):
@@ -40,7 +33,7 @@ class Visit(RuleBasedStateMachine):
     def look(self):
         self.show = self.page.send({"type": "drawer", "open": True})
         self.controls = {}
-        for item in flattened(self.show["sidebar"]):
+        for item in leaves(self.show["sidebar"]):
             if item["type"] == "control":
                 self.controls.setdefault(item["field"], item)
 
@@ -197,7 +190,7 @@ class Visit(RuleBasedStateMachine):
 
     @invariant()
     def the_address_opens_the_same_data_and_holds_nothing_private(self):
-        scene = links.from_query(dict(parse_qsl(self.page.address, keep_blank_values=True)))
+        scene = scene_at(self.page.address)
         if scene is not None:
             assert scene.points.fingerprint == self.points.fingerprint
             assert bool(scene.points.awaited) == self.points.uploaded

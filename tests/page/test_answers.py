@@ -5,15 +5,13 @@ import io
 from dataclasses import replace
 
 import numpy as np
-import pytest
 from pytest import approx
 
-from core import InputError, Regression
-from tests.stage import Page
+from core import Regression
+from tests.stage import Page, exported, grid, link_to, scene_at, uploaded
 from ui import links
 from ui.experiment.experiment import Experiment
-from ui.exports.catalogue import EXPORTS, export
-from ui.text.cells import read_list
+from ui.exports.catalogue import EXPORTS
 
 DOSES = np.array([0.0, 5, 10, 20, 40, 80])
 SIGNALS = np.array([0.053, 0.147, 0.256, 0.441, 0.858, 1.646])
@@ -21,28 +19,18 @@ SAMPLES = np.round(0.1 + 0.15 * np.arange(12), 2)
 STANDARDS = [f"Std{at},{x:g},{y}" for at, (x, y) in enumerate(zip(DOSES, SIGNALS, strict=True))]
 
 
-def uploaded(*lines):
-    page = Page()
-    page.upload("plate.csv", "\n".join(lines).encode())
+def opened(*lines):
+    page = uploaded("\n".join(lines))
     page.set("view.mode", "fit")
     return page
 
 
 def plate(name="P{}".format):
-    return uploaded("Sample,Conc,Abs", *STANDARDS, *(f"{name(at)},,{y}" for at, y in enumerate(SAMPLES)))
-
-
-def grid(page, title):
-    found = next(each for each in page.show["details"]["blocks"] if each.get("title") == title)
-    return dict(zip((row["name"] for row in found["rows"]), found["cells"], strict=True))
-
-
-def exported(scene, key):
-    return b"".join(export(Experiment(scene), key)[1]).decode("utf-8-sig")
+    return opened("Sample,Conc,Abs", *STANDARDS, *(f"{name(at)},,{y}" for at, y in enumerate(SAMPLES)))
 
 
 def unknowns_of(scene):
-    return list(csv.DictReader(io.StringIO(exported(scene, "unknowns"))))
+    return list(csv.DictReader(io.StringIO(exported(Experiment(scene), "unknowns"))))
 
 
 def ask(page, gesture, *texts):
@@ -54,13 +42,15 @@ def ask(page, gesture, *texts):
 
 def test_standards_and_twelve_unknowns_give_twelve_concentrations():
     page = plate()
-    shown, rows = grid(page, "Unknowns"), unknowns_of(page.session.scene)
+    shown, rows = grid(page.show, "Unknowns"), unknowns_of(page.session.scene)
     slope, intercept = np.polyfit(DOSES, SIGNALS, 1)
     assert list(shown) == [row["sample"] for row in rows] == [f"P{at}" for at in range(12)]
     assert [float(row["Conc"]) for row in rows] == approx((SAMPLES - intercept) / slope)
-    assert [float(cells[0]) for cells in shown.values()] == approx((SAMPLES - intercept) / slope, abs=0.01)
+    assert [float(cells["Conc"]) for cells in shown.values()] == approx(
+        (SAMPLES - intercept) / slope, abs=0.01
+    )
     assert [row["flag"] for row in rows] == [""] * 11 + ["above the standards"]
-    assert "P11" in exported(page.session.scene, "markdown")
+    assert "P11" in page.exported("markdown")
     assert not EXPORTS["unknowns"].applies(Experiment(Page("view.mode=fit&v=3").session.scene))
 
 
@@ -68,13 +58,13 @@ def test_unknowns_keep_their_names_in_links_scene_files_and_reloads():
     page = plate("=P{}".format)
     scene, rows = page.session.scene, unknowns_of(page.session.scene)
     assert rows[0]["sample"] == "'=P0"
-    linked = links.from_query(links.to_query(scene, with_rows=True))
+    linked = scene_at(link_to(scene))
     assert not any("Std0" in column.labels for column in linked.points.sheet.columns)
     page.reload()
     for other in (linked, links.scene_from_file(links.scene_to_file(scene)), page.session.scene):
         assert unknowns_of(other) == rows
-    bare = uploaded("Conc,Abs", *(line.partition(",")[2] for line in STANDARDS), ",0.5").session.scene
-    assert unknowns_of(links.from_query(links.to_query(bare, with_rows=True)))[0]["sample"] == "Row 7"
+    bare = opened("Conc,Abs", *(line.partition(",")[2] for line in STANDARDS), ",0.5").session.scene
+    assert unknowns_of(scene_at(link_to(bare)))[0]["sample"] == "Row 7"
 
 
 def test_rows_of_one_name_are_averaged_only_on_request():
@@ -90,7 +80,7 @@ def test_rows_of_one_name_are_averaged_only_on_request():
 
 def test_replicates_side_by_side_are_one_sample():
     lines = [f"{line},{y + 0.01:.3f}" for line, y in zip(STANDARDS, SIGNALS, strict=True)]
-    page = uploaded("Sample,Conc,rep1,rep2", *lines, "A,,0.5,0.52", "B,,0.9,")
+    page = opened("Sample,Conc,rep1,rep2", *lines, "A,,0.5,0.52", "B,,0.9,")
     rows = unknowns_of(page.session.scene)
     assert [(row["sample"], row["measurements"]) for row in rows] == [("A", "2"), ("B", "1")]
 
@@ -101,7 +91,7 @@ def test_each_unknown_is_read_from_its_own_groups_curve_and_on_its_scale():
         for kit, k in (("a", 1), ("b", 2))
         for x, y in zip(DOSES, SIGNALS, strict=True)
     ]
-    scene = uploaded("Group,Conc,Abs", *lines, "a,,2", "b,,4", ",,3", "a,,-1").session.scene
+    scene = opened("Group,Conc,Abs", *lines, "a,,2", "b,,4", ",,3", "a,,-1").session.scene
     scene = replace(scene, points=scene.points.picked(group=0), grouping="separate", log_y=True)
     a, b, neither, negative = unknowns_of(scene)
     assert float(a["Conc"]) == approx(float(b["Conc"]), rel=1e-4) == approx(32.2, abs=0.1)
@@ -110,18 +100,18 @@ def test_each_unknown_is_read_from_its_own_groups_curve_and_on_its_scale():
 
 def test_a_pendulums_g_has_its_error_and_travels():
     length, square = [0.2, 0.4, 0.6, 0.8, 1.0], [0.81, 1.6, 2.43, 3.21, 4.03]
-    page = uploaded("length,T2", *map("{},{}".format, length, square))
+    page = opened("length,T2", *map("{},{}".format, length, square))
     assert ask(page, "derive", "g = 4*pi^2/slope; g/2") == ""
     (slope, _), covariance = np.polyfit(length, square, 1, cov=True)
-    value, _, error = grid(page, "Values")["g"]
+    value, _, error = grid(page.show)["g"].values()
     assert float(value) == approx(4 * np.pi**2 / slope, abs=5e-4)
     assert float(error) == approx(4 * np.pi**2 / slope**2 * covariance[0, 0] ** 0.5, abs=5e-4)
-    linked = links.from_query(links.to_query(page.session.scene, with_rows=True))
-    assert f"g,{4 * np.pi**2 / slope:.9f}"[:10] in exported(linked, "results")
+    linked = scene_at(link_to(page.session.scene))
+    assert f"g,{4 * np.pi**2 / slope:.9f}"[:10] in exported(Experiment(linked), "results")
     assert "may use intercept, slope" in ask(page, "derive", "g = 1/slop")
     assert "taken" in ask(page, "derive", "slope = 2*slope")
     assert "no value for r" in ask(page, "derive", "r = ln(-slope)")
-    assert list(grid(page, "Values")) == ["intercept", "length"]
+    assert list(grid(page.show)) == ["intercept", "length"]
 
 
 def test_predict_and_find_x_take_lists():
@@ -129,35 +119,14 @@ def test_predict_and_find_x_take_lists():
     ask(page, "predict", "10 20 100")
     ask(page, "inverse", "0.5, 1")
     fit = Regression(DOSES, SIGNALS).solve()
-    predicted, found = grid(page, "At Conc"), grid(page, "At Abs")
-    assert [float(cells[0]) for cells in predicted.values()] == approx(fit.predict([10, 20, 100]), abs=1e-3)
-    assert predicted["100"][-1] == "outside the data"
-    assert [float(cells[0]) for cells in found.values()] == approx(
+    predicted, found = grid(page.show, "At Conc"), grid(page.show, "At Abs")
+    assert [float(cells["Abs"]) for cells in predicted.values()] == approx(
+        fit.predict([10, 20, 100]), abs=1e-3
+    )
+    assert [*predicted["100"].values()][-1] == "outside the data"
+    assert [float(cells["Conc"]) for cells in found.values()] == approx(
         [fit.inverse(y)[0].x for y in (0.5, 1)], abs=0.01
     )
-    scene = links.from_query(links.to_query(page.session.scene, with_rows=True))
+    scene = scene_at(link_to(page.session.scene))
     assert (scene.view.predict, scene.view.inverse) == ((10, 20, 100), (0.5, 1))
-    assert "Conc at Abs = 0.5" in exported(scene, "markdown")
-
-
-@pytest.mark.parametrize(
-    ("typed", "values"),
-    [
-        ("1, 2,  -3", [1, 2, -3]),
-        ("0.1,0.2,0.3", [0.1, 0.2, 0.3]),
-        ("100 200\t.5", [100, 200, 0.5]),
-        ("0,5; 1,5", [0.5, 1.5]),
-        ("5 mg", [5]),
-        ("[1e-3, 2]", [0.001, 2]),
-        (" ", []),
-    ],
-)
-def test_a_list_is_read_as_people_type_it(typed, values):
-    assert read_list(typed) == values
-
-
-def test_lists_of_dates_and_doubtful_numbers():
-    assert read_list("1970-01-02, 1970-01-03 1971", True) == [1, 2, 365]
-    assert read_list("Jan 5, 1970", True) == [4]
-    with pytest.raises(InputError, match="could be"):
-        read_list("1,234")
+    assert "Conc at Abs = 0.5" in exported(Experiment(scene), "markdown")

@@ -4,16 +4,11 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy.optimize import curve_fit
-from scipy.special import voigt_profile
 
 import core
-from core.budget import Budget
-from tests.stage import Page, grid
-from ui.exports.report import results_csv
-from ui.show.figures.layers import Line
+from tests.stage import grid, uploaded
 from ui.show.results import results
 from ui.show.suggestions import rank, suggestions
-from ui.show.typeset import typeset_formula
 
 DOSES = 10_000 / 3.0 ** np.arange(8)
 EC50S = {"ATX": 40, "BRQ": 200, "CPD": np.inf}
@@ -24,9 +19,7 @@ def hill(x, bottom, top, ec50, slope):
 
 
 def opened(*rows):
-    page = Page()
-    page.upload("table.csv", "\n".join(",".join(map(str, row)) for row in rows).encode())
-    return page
+    return uploaded("\n".join(",".join(map(str, row)) for row in rows))
 
 
 def plate(seed=1):
@@ -85,29 +78,9 @@ def test_a_long_table_opens_with_a_curve_for_each_drug_and_says_which_is_not_det
     for name in "EC50", "log EC50", "potency":
         assert table[name]["CPD"] == "not determined"
         assert " to " in table[name]["ATX"]
-    exported = b"".join(results_csv(page.session.experiment())).decode()
+    exported = page.exported("results")
     assert "EC50[CPD],," in exported
     assert "CPD is not determined" in exported
-
-
-def test_voigt_peaks_on_gaussian_data_reach_the_minimum_and_have_intervals():
-    x = np.linspace(0, 30, 150)
-
-    def curve(x, area1, area2, b0, gamma1, gamma2, place1, place2, sigma):
-        return (
-            area1 * voigt_profile(x - place1, sigma, gamma1)
-            + area2 * voigt_profile(x - place2, sigma, gamma2)
-            + b0
-        )
-
-    y = np.random.default_rng(0).normal(
-        curve(x, 50, 0, 1, 0, 0, 9, 0, 1) + curve(x, 0, 80, 0, 0, 0, 0, 20, 1.5), 0.2
-    )
-    fit = core.Model(x, y, core.Peaks(2, "voigt")).solve()
-    best = curve_fit(curve, x, y, [50, 80, 1, 0.1, 0.1, 9, 20, 1], bounds=(0, np.inf))[0]
-    assert np.abs(fit.coefficients) == pytest.approx(best, abs=1e-3)
-    assert np.isfinite([each[2:] for each in fit.quantities(budget=Budget.of("intervals"))]).all()
-    assert fit["width1"].low == pytest.approx(np.sqrt(np.log(256)) * fit["sigma"].low, rel=2e-3)
 
 
 def test_doses_across_the_top_need_no_answer():
@@ -143,21 +116,7 @@ def test_undo_takes_back_a_derived_value_and_keeps_the_table():
     assert (page.session.scene.view.derived, len(page.session.scene.points)) == (None, 4)
 
 
-def test_a_power_may_be_typed_with_a_caret_and_a_group_needs_something_shared():
-    fit = core.Regression([0, 1, 2, 3, 4], [0, 1, 4, 9, 17], core.Polynomial(2)).solve()
-    assert fit.derive("2*`x^2`").value == pytest.approx(2 * fit.coefficients[2])
+def test_a_value_that_compares_groups_needs_something_shared():
     page = opened(("drug", "dose", "response"), *long(plate()))
     page.set("view.derived", "slope[ATX]/slope[BRQ]")
     assert "needs groups with a shared parameter" in repr(page.show)
-
-
-def test_a_curve_that_is_cut_to_its_points_stays_on_itself_on_log_axes():
-    line = Line(np.array([1.0, 1e4]), np.array([1.0, 1e8]), within=(10, 100), logs=(True, True))
-    assert line.traces()[0]["y"] == pytest.approx([1e2, 1e4])
-
-
-def test_a_multiple_of_pi_is_shown_as_one():
-    shown = repr(typeset_formula("y", core.formula.parse("20*pi*sqrt(x) + 1/3", "x")))
-    assert "'20'" in shown
-    assert "62.8" not in shown
-    assert "'0.333333'" in shown

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.stage import Page
-from ui import links
+from tests.stage import link_to, scene_at, uploaded
 from ui.experiment.budgets import pinned
 from ui.links.picks import only_what_is_used
 
@@ -18,8 +17,7 @@ NEXT = b"time,height\n-1,1\n0,3.1\n1,4.9\n2,7\n"
 
 @pytest.fixture
 def page():
-    page = Page("view.mode=fit&v=3")
-    page.upload("assay.csv", TABLE)
+    page = uploaded(TABLE, "view.mode=fit&v=3")
     picks = {"pick.x": DOSE, "pick.y": EFFECT, "pick.sigma": None, "pick.group": None}
     page.send({"type": "set", "values": picks})
     return page
@@ -68,7 +66,7 @@ def test_a_pin_keeps_its_model_whatever_colours_the_points(page, colour):
     assert [len(each) for each in before] == [2, 3]
     page.set("pick.group", colour)
     scene = page.session.scene
-    for same in (scene, only_what_is_used(scene), links.from_query(links.to_query(scene, with_rows=True))):
+    for same in (scene, only_what_is_used(scene), scene_at(link_to(scene))):
         assert pins(same) == before
 
 

@@ -8,7 +8,7 @@ import pytest
 from scipy.optimize import least_squares
 
 import core
-from tests.stage import grid, send
+from tests.stage import grid, send, session_of
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
@@ -26,31 +26,30 @@ def scene_of(*columns, names=("x", "y"), step=None, **settings):
     return Scene(Points.of(np.column_stack(columns), names), runners=runners, **settings)
 
 
-def shown(scene):
-    session = Session()
-    session.open(scene)
-    return whole_show(session)
+def unsent(scene):
+    """Before it is encoded, so its charts still have their layers."""
+    return whole_show(session_of(scene))
 
 
 def tab_text(scene, panel="result"):
     return json.dumps(
-        shown(scene.viewed(mode="fit", panel=panel))["details"], default=lambda _: "", ensure_ascii=False
+        unsent(scene.viewed(mode="fit", panel=panel))["details"], default=lambda _: "", ensure_ascii=False
     )
 
 
 def figures(scene):
-    show = shown(scene.viewed(mode="fit", panel="result", statistics=True, all_digits=True))
+    show = unsent(scene.viewed(mode="fit", panel="result", statistics=True, all_digits=True))
     return {name: cells["Value"] for name, cells in grid(show, "Quality of the fit").items()}
 
 
 def verdict(scene):
-    return shown(scene)["runners"][0]["verdict"]
+    return unsent(scene)["runners"][0]["verdict"]
 
 
 def test_large_x():
     scene = scene_of(LARGE_X, [200, 290, 410, 500])
     assert verdict(scene).startswith("Converged")
-    assert shown(scene)["equation"]["exact"] == pytest.approx([-7, 0.204])
+    assert unsent(scene)["equation"]["exact"] == pytest.approx([-7, 0.204])
     raw = scene_of(LARGE_X, [200, 290, 410, 500], step=0.01, standardize=False)
     assert verdict(raw) == "Diverged: step 0.01 is above this data's limit of 5.926e-7."
 
@@ -66,7 +65,7 @@ def test_a_tiny_step_is_not_finished_and_the_cure_works():
 def test_more_rows_lower_the_limit_of_a_summed_loss():
     def limit(copies, average):
         scene = scene_of([1, 2, 3] * copies, [3, 5, 7] * copies, standardize=False, average=average)
-        return shown(scene)["stepSize"]["marks"][1]["text"]
+        return unsent(scene)["stepSize"]["marks"][1]["text"]
 
     assert (limit(1, False), limit(10, False)) == ("0.1202", "0.01202")
     assert limit(1, True) == limit(10, True)
@@ -86,7 +85,7 @@ def test_r_squared_is_named_as_uncentred_or_left_out():
 
 def test_a_repeated_column_is_named():
     scene = scene_of([0, 10, 20, 30], [32, 50, 68, 86], [1, 3, 4, 8], names=("C", "F", "y"))
-    (remark,) = shown(scene)["remarks"]
+    (remark,) = unsent(scene)["remarks"]
     assert "C and F" in remark and "not unique" in remark and "rank 2 of 3" in remark
     assert "do not apply" in tab_text(scene)
 
@@ -105,7 +104,9 @@ def test_the_noise_floor_is_explained_and_cured():
     [("lasso", True, 1.8), ("lasso", False, 1.95), ("ridge", True, 5 / 3), ("ridge", False, 40 / 21)],
 )
 def test_penalty_conventions(penalty, average, slope):
-    show = shown(scene_of([-3, -1, 1, 3], [-5, -1, 3, 7], standardize=False, average=average, **{penalty: 1}))
+    show = unsent(
+        scene_of([-3, -1, 1, 3], [-5, -1, 3, 7], standardize=False, average=average, **{penalty: 1})
+    )
     assert show["equation"]["exact"] == pytest.approx([1, slope])
     assert [weights[-1] for weights in show["runners"][0]["weights"]] == pytest.approx([1, slope], abs=1e-4)
 
@@ -126,13 +127,13 @@ def test_an_optimizer_that_cannot_handle_lasso_says_so():
     ],
 )
 def test_awkward_points_get_a_picture_and_a_remark(columns, basis, words):
-    show = shown(scene_of(*columns, basis=basis))
+    show = unsent(scene_of(*columns, basis=basis))
     assert words in " ".join([*show["conditions"], *show["remarks"]])
     assert show["runners"][0]["outcome"] == "converged"
 
 
 def test_a_formula_that_is_undefined_says_where_and_the_points_stay_editable():
-    show = shown(replace(FIRST_VISIT, basis=core.Terms("log(x)"), start=None))
+    show = unsent(replace(FIRST_VISIT, basis=core.Terms("log(x)"), start=None))
     assert "log(x) is undefined at x = 0" in show["fault"]
     assert show["charts"][0].gesture == {"type": "points"} and len(show["charts"][0].layers[0].x) == 6
 
@@ -187,7 +188,7 @@ def test_the_built_in_examples_give_their_known_answers():
 
 def test_a_run_on_a_cut_is_never_drawn_as_if_it_had_arrived():
     scene = EXAMPLES["Two goods"].viewed(plane="pair", across=1, up=2)
-    chart = shown(scene)["charts"][1]
+    chart = unsent(scene)["charts"][1]
     path = next(layer for layer in chart.layers if layer.type == "trail")
     assert not path.arrived and path.gap[-1] == pytest.approx(1.7218815 + 0.310713)
     assert "projection" in chart.caption and "held at the best fit" in chart.caption
@@ -196,7 +197,7 @@ def test_a_run_on_a_cut_is_never_drawn_as_if_it_had_arrived():
 def test_a_scene_that_asks_for_too_much_is_cut_short_and_says_so():
     x = np.linspace(0, 1, 500)
     runners = tuple(Runner(core.GradientDescent(size * 1e-9)) for size in range(1, 7))
-    show = shown(scene_of(x, np.sin(9 * x), basis=core.Legendre(63), runners=runners, steps=20_000))
+    show = unsent(scene_of(x, np.sin(9 * x), basis=core.Legendre(63), runners=runners, steps=20_000))
     assert sum(runner["steps"] for runner in show["runners"]) * 64 <= 1_000_000
     assert "the most that one scene may work" in show["runners"][0]["verdict"]
 

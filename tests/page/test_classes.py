@@ -7,7 +7,7 @@ import pytest
 
 import core
 from core.settings import setting
-from tests.stage import page_of
+from tests.stage import page_of, traces
 from ui.experiment.experiment import Experiment
 from ui.scene.data_sets import built_in
 from ui.scene.points import Points
@@ -15,16 +15,11 @@ from ui.scene.scene import Scene
 from ui.show.figures.fit_parts import drawing_at
 
 
-def layers(page, kind):
-    chart = next(chart for chart in page.show["charts"] if chart["id"] == "fit")
-    return [trace for trace in chart["traces"] if trace["meta"].get("type") == kind]
-
-
 def test_over_one_input_the_height_of_a_click_chooses_between_the_two_values_of_y():
     page = page_of(Scene(Points.of([[1, -1], [2, 5], [3, -1], [4, 5]]), loss=core.Logistic()))
     page.send({"type": "point", "row": 4, "at": [5, 0.8]}, {"type": "point", "row": 1, "at": [2, 0.3]})
     assert list(page.session.scene.points.table[:, 1]) == [-1, -1, -1, 5, 5]
-    assert [list(each["y"]) for each in layers(page, "points")] == [[0, 0, 0], [1, 1]]
+    assert [list(each["y"]) for each in traces(page.show, "points")] == [[0, 0, 0], [1, 1]]
 
 
 @pytest.mark.parametrize("mode", ["descent", "fit"])
@@ -38,7 +33,7 @@ def test_in_the_plane_clicks_build_both_classes_from_an_empty_chart(mode):
     assert page.session.scene.points.table.tolist() == [[2, 1, 0], [5, 1, 1], [1, 5, 1]]
     assert "separated" in str(page.show)
     page.set("ridge", 0.01)
-    best = next(layer for layer in layers(page, "boundary") if layer["meta"].get("answer"))
+    best = next(layer for layer in traces(page.show, "boundary") if layer["meta"].get("answer"))
     fit = page.session.experiment().fit
     odds = fit.predict([best["x"][3], best["y"][70]])
     assert best["z"].ravel().reshape(len(best["y"]), -1)[70, 3] == pytest.approx(

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.stage import Page, grid
+from tests.csv_files import csv_of
+from tests.stage import Page, blocks, chart, grid, leaves, uploaded
 from ui.exports.figure import figure_spec
 from ui.show.results import results
 
@@ -15,8 +16,7 @@ LINE = "x,y,dx\n" + "".join(f"{x},{np.exp(0.3 * x) + 0.2 * (-1) ** x:.4f},0.2\n"
 
 
 def opened(text, **values):
-    page = Page("view.mode=fit&v=3")
-    page.upload("table.csv", text.encode())
+    page = uploaded(text, "view.mode=fit&v=3")
     page.send({"type": "set", "values": {name.replace("__", "."): value for name, value in values.items()}})
     assert not page.session.notice
     return page
@@ -27,11 +27,6 @@ def downloaded(page, kind):
     page.send({"type": "download", "kind": kind})
     (file,) = page.saved.values()
     return list(csv.DictReader(io.StringIO(file.decode("utf-8-sig"))))
-
-
-def controls_of(items):
-    for item in items:
-        yield from controls_of(item["items"]) if "items" in item else [item] * ("field" in item)
 
 
 def test_the_factor_of_a_fit_to_ln_y_has_the_intercepts_interval_under_errors_in_x():
@@ -67,7 +62,7 @@ def test_a_figure_of_many_peaks_explains_its_errors_and_keeps_ones_own_values():
     y = sum(stats.norm.pdf(x, place, 0.3) for place in (2, 4, 6, 8)) + np.random.default_rng(0).normal(
         0, 0.01, 120
     )
-    page = opened("x,y\n" + "".join(f"{a:.4f},{b:.4f}\n" for a, b in zip(x, y, strict=True)))
+    page = opened(csv_of("xy", x.round(4), y.round(4)))
     page.send({"type": "curve", "name": "peaks"}, {"type": "set", "values": {"peaks.count": 4}})
     page.send({"type": "derive", "texts": ["gap = place2 - place1"]})
     figure = figure_spec(page.session.experiment())
@@ -86,20 +81,19 @@ def test_every_prediction_of_a_list_is_in_the_figure_of_two_inputs():
 def test_a_pin_is_not_named_by_a_parameter_that_its_formula_has_lost():
     page = opened(LINE, pick__x=[0], pick__y=1, model="a*x + c", parameter__c__fixed=0.0)
     page.send({"type": "set", "values": {"model": "a*x^2", "view.panel": "compare"}})
-    (table,) = (block for block in page.show["details"]["blocks"] if block["type"] == "comparison")
+    (table,) = blocks(page.show, "comparison")
     assert table["rows"][0]["name"] == "a*x^2"
 
 
 def test_the_seed_has_one_control_beside_a_test_share():
     page = Page("test=0.3&v=3")
-    fields = [each["field"] for each in controls_of(page.send({"type": "drawer", "open": True})["sidebar"])]
+    fields = [each.get("field") for each in leaves(page.send({"type": "drawer", "open": True})["sidebar"])]
     assert fields.count("seed") == 1
 
 
 def test_the_surface_holds_still_from_the_first_move_of_a_dragged_start():
     def ranges(show):
-        (chart,) = (each for each in show["charts"] if each["id"] == "surface")
-        return [chart["layout"][axis]["range"] for axis in ("xaxis", "yaxis")]
+        return [chart(show, "surface")["layout"][axis]["range"] for axis in ("xaxis", "yaxis")]
 
     page = Page()
     before = ranges(page.show)

@@ -11,7 +11,8 @@ from pytest import approx
 
 import core
 from core.inference.noise import DispersedNoise
-from tests.stage import Page, exported
+from tests.csv_files import csv_of
+from tests.stage import script_variables, uploaded
 from ui.exports.catalogue import EXPORTS
 from ui.links.picks import only_what_is_used
 from ui.show.results import results
@@ -21,9 +22,7 @@ DEAD, COUNTS = np.array([1, 4, 8, 19, 14, 16, 27, 10]), np.array([31, 20, 15, 13
 
 
 def page_with(y, loss, **settings):
-    page = Page("view.mode=fit&v=3")
-    rows = "\n".join(f"{dose},{total},{count}" for dose, total, count in zip(DOSES, TOTALS, y, strict=True))
-    page.upload("trial.csv", f"dose,animals,seen\n{rows}".encode())
+    page = uploaded(csv_of(["dose", "animals", "seen"], DOSES, TOTALS, y), "view.mode=fit&v=3")
     for field, value in ({"pick.x": [0], "pick.y": 2, "loss": loss} | settings).items():
         page.set(field, value)
     return page
@@ -44,16 +43,14 @@ def check_everywhere(page, fitted):
         for tab, _ in details["tabs"] + details["parts"]:
             assert "fault" not in page.set("view.panel", tab)
     usual = EXPORTS.keys() - {"scene", "unknowns", "regions"}
-    assert all(exported(page, key) for key in usual if EXPORTS[key].parts)
-    header, *rows = csv.reader(io.StringIO(exported(page, "predictions").lstrip("\ufeff")))
+    assert all(page.exported(key) for key in usual if EXPORTS[key].parts)
+    header, *rows = csv.reader(io.StringIO(page.exported("predictions")))
     assert [float(row[header.index("residual") - 1]) for row in rows] == approx(fitted, rel=1e-6)
     for optimizer in "gd", "lm", "newton":
         page.set("runner", optimizer)
-        run, names = page.session.experiment().run, {}
-        with np.errstate(all="ignore"):
-            exec(exported(page, "script"), names)
-        assert names["path"] == approx(run.path, abs=1e-6)
-        assert optimizer == "gd" or run.outcome == "converged"
+        experiment = page.session.experiment()
+        assert script_variables(experiment)["path"] == approx(experiment.run.path, abs=1e-6)
+        assert optimizer == "gd" or experiment.run.outcome == "converged"
 
 
 @pytest.mark.parametrize("formula", [False, True])

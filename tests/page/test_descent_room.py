@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 import core
-from tests.page.test_descent_view import shown, typed
-from tests.stage import chart, send, session_of
+from tests.stage import chart, send, session_of, shown
 from ui.experiment.experiment import Experiment
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.scene import Scene
@@ -20,7 +19,10 @@ def test_with_no_steps_there_is_no_step_size_and_no_loss_by_step():
 def test_ridge_can_be_turned_on_and_off_by_its_slider():
     session = session_of(EXAMPLES["Bishop's noisy sine"])
     for ridge in (0, 0.01, 0):
-        sliders = {each["field"]: each for each in send(session, typed("ridge", ridge))["sliders"]}
+        sliders = {
+            each["field"]: each
+            for each in send(session, {"type": "typed", "field": "ridge", "text": str(ridge)})["sliders"]
+        }
         assert sliders.keys() == {"basis.degree", "ridge"}
         assert sliders["ridge"]["value"] == ridge and sliders["ridge"]["zero"]
 

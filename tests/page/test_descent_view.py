@@ -8,21 +8,18 @@ import pytest
 
 import core
 from core.losses import LOSSES
-from tests.stage import Page, chart, send, session_of
+from tests.stage import Page, chart, number, send, session_of, shown
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
 from ui.scene.data_sets import built_in
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.fields import value_of
+from ui.scene.points import Points
 from ui.scene.scene import Runner, Scene
 from ui.show.formulas import formula_lines
 
 
-def shown(scene):
-    return send(session_of(scene))
-
-
-def layers(show, name, kind):
+def motions(show, name, kind):
     metas = [trace["meta"] for trace in chart(show, name)["traces"]]
     return [meta for meta in metas if meta.get("motion") == kind]
 
@@ -89,15 +86,15 @@ def test_each_axis_is_multiplied_by_the_factor_that_is_written():
     x = np.column_stack([np.ones(6), FIRST_VISIT.points.table[:, 0]])
     factors = 1 - show["stepSize"]["value"] * np.linalg.eigvalsh(x.T @ x)[::-1]
     rows = show["details"]["blocks"][1]["blocks"][0]["rows"]
-    for trail, row, factor in zip(layers(show, "axes", "trail"), rows, factors, strict=True):
+    for trail, row, factor in zip(motions(show, "axes", "trail"), rows, factors, strict=True):
         errors = trail["coordinates"][1]
         assert errors[1:] / errors[:-1] == pytest.approx(factor)
-        assert float(row[2].replace("−", "-")) == pytest.approx(factor, abs=1e-3)
+        assert number(row[2]) == pytest.approx(factor, abs=1e-3)
     assert "flips" in rows[0][3] and "creeps" in rows[1][3]
 
 
 def test_each_arrow_points_the_way_that_a_step_goes():
-    (field,) = layers(shown(FIRST_VISIT.viewed(arrows=True)), "surface", "field")
+    (field,) = motions(shown(FIRST_VISIT.viewed(arrows=True)), "surface", "field")
     places, moves = (
         np.transpose(field["places"]),
         np.transpose(field["toward"]) - np.transpose(field["places"]),
@@ -112,7 +109,7 @@ def test_the_written_loss_and_gradient_are_those_of_the_run(key):
     """The lines are read back as arithmetic."""
     x, y, w = np.array([0.0, 1, 2, 4]), np.array([0.0, 1, 0, 1]), np.array([0.3, -0.6])
     y = y + 2 * (key == "poisson")  # Which spares reading 0·ln 0.
-    points = type(FIRST_VISIT.points).of(np.column_stack([x, y]), ("x", "y"))
+    points = Points.of(np.column_stack([x, y]), ("x", "y"))
     experiment = Experiment(Scene(points, loss=LOSSES[key](), standardize=False, steps=0))
     _, (_, (loss, *where)), (_, (gradient,)), _ = formula_lines(experiment)
     known = {"ŷ": w[0] + w[1] * x, "y": y, "δ": getattr(experiment.problem.row_loss, "delta", 0)}
@@ -131,12 +128,12 @@ def test_the_written_loss_and_gradient_are_those_of_the_run(key):
 def test_a_landscape_in_x_alone_is_a_curve_with_a_tangent():
     session = session_of(Scene(kind="landscape", landscape="x^4 - 3x^2 + x", start=(2, 0.123)))
     show = send(session, {"type": "start", "at": [-2, 5]})
-    (curve, *_), (tangent,) = chart(show, "surface")["traces"], layers(show, "surface", "tangent")
+    (curve, *_), (tangent,) = chart(show, "surface")["traces"], motions(show, "surface", "tangent")
     assert curve["y"] == pytest.approx(np.polyval([1, 0, -3, 1, 0], curve["x"]))
     assert tangent["x"][0] == -2 and tangent["slopes"] == pytest.approx(
         np.polyval([4, 0, -6, 1], tangent["x"])
     )
-    assert sorted(mark["shape"] for mark in layers(show, "surface", "mark")) == ["local", "minimum", "start"]
+    assert sorted(mark["shape"] for mark in motions(show, "surface", "mark")) == ["local", "minimum", "start"]
     assert show["equation"]["terms"] == ["x"] and float(show["runners"][0]["distance"]) < 1e-4
 
 
@@ -156,7 +153,7 @@ def test_this_step_and_weights_say_what_they_show():
     assert "w holds intercept and slope, standardized" in words
     weights = shown(race.viewed(panel="weights"))
     assert chart(weights, "weights")["title"].endswith("runner 2: Adam")
-    assert {trail["runner"] for trail in layers(weights, "weights", "trail")} == {1}
+    assert {trail["runner"] for trail in motions(weights, "weights", "trail")} == {1}
 
 
 def test_a_challenge_does_not_give_its_answer_away():

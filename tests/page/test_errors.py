@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import core
-from tests.stage import Page, chart, grid
+from tests.csv_files import csv_of
+from tests.stage import chart, grid, script_variables, traces, uploaded
 from ui.experiment.experiment import Experiment
-from ui.exports.script import numpy_script
 from ui.show.sidebar.data import data_controls
 from ui.tables import read_table
 
@@ -14,12 +14,7 @@ _TRUE = np.linspace(1, 9, 14)
 DX, DY = np.linspace(0.1, 0.3, 14), np.linspace(0.5, 0.2, 14)
 X, Y = np.random.default_rng(0).normal([_TRUE, 20 * np.exp(-_TRUE / 4)], [DX, DY])
 DECAY = "A*exp(-x/tau)"
-
-
-def uploaded(head="x,y,dx,dy", *columns):
-    page, rows = Page(), np.column_stack(columns or (X, Y, DX, DY)).tolist()
-    page.upload("t.csv", "\n".join([head, *(",".join(map(repr, row)) for row in rows)]).encode())
-    return page
+WITH_BARS = csv_of(["x", "y", "dx", "dy"], X, Y, DX, DY)
 
 
 def fit_on(page):
@@ -27,7 +22,7 @@ def fit_on(page):
 
 
 def bars(show):
-    return next(trace for trace in chart(show, "fit")["traces"] if trace["meta"].get("type") == "points")
+    return traces(show, "points")[0]
 
 
 @pytest.mark.parametrize(
@@ -41,13 +36,12 @@ def bars(show):
     ],
 )
 def test_errors_in_x_are_recognised(head, across, up):
-    rows = "\n".join(f"{x},{y},{dx},{dy}" for x, y, dx, dy in zip(_TRUE, Y, DX, DY, strict=True))
-    table = read_table(f"{head}\n{rows}".encode(), "t.csv")
+    table = read_table(csv_of(head.split(","), _TRUE, Y, DX, DY), "t.csv")
     assert (table.x_sigma, table.sigma) == (across, up)
 
 
 def test_they_are_fitted_drawn_said_and_kept_by_a_reload():
-    page, right = uploaded(), core.Regression(X, Y, sigma=DY, x_sigma=DX).solve()
+    page, right = uploaded(WITH_BARS), core.Regression(X, Y, sigma=DY, x_sigma=DX).solve()
     page.reload()
     np.testing.assert_allclose(fit_on(page).coefficients, right.coefficients)
     np.testing.assert_allclose(bars(page.show)["error_x"]["array"], DX, rtol=1e-6)
@@ -60,7 +54,7 @@ def test_they_are_fitted_drawn_said_and_kept_by_a_reload():
 
 
 def test_a_rule_is_chosen_sized_and_kept_by_a_reload():
-    page = uploaded("x,y", X, Y + 20)
+    page = uploaded(csv_of("xy", X, Y + 20))
     page.set("view.mode", "fit")
     page.set("pick.sigma", "percent")
     assert not fit_on(page).noise_is_known
@@ -92,21 +86,22 @@ def test_a_rule_is_chosen_sized_and_kept_by_a_reload():
     ],
 )
 def test_descent_and_its_script_follow_the_same_loss(settings):
-    page = uploaded()
+    page = uploaded(WITH_BARS)
     page.send({"type": "set", "values": {**settings, "steps": 6, "view.mode": "descent"}})
-    experiment, script = page.session.experiment(), {}
+    experiment = page.session.experiment()
     fit = experiment.fit
     assert not page.show["notice"]
     assert experiment.problem.floor == pytest.approx(
         fit.sse / (2 * len(X)) * (1 if fit.nearest else fit.data.unit**2)
     )
-    exec(b"".join(numpy_script(experiment)), script)
-    np.testing.assert_allclose(script["path"], experiment.run.path, rtol=1e-4, atol=1e-6)
+    np.testing.assert_allclose(
+        script_variables(experiment)["path"], experiment.run.path, rtol=1e-4, atol=1e-6
+    )
 
 
 @pytest.mark.parametrize("settings", [{"test": 0.3}, {"model": DECAY, "pick.sigma": "sqrt"}])
 def test_every_tab_opens(settings):
-    page = uploaded()
+    page = uploaded(WITH_BARS)
     for field, value in {**settings, "view.formulas": True, "steps": 20}.items():
         page.set(field, value)
     for mode in ("fit", "descent"):
@@ -116,7 +111,7 @@ def test_every_tab_opens(settings):
 
 
 def test_regions_are_for_the_chosen_pair_and_follow_a_dragged_point():
-    page = uploaded("x,y", X, Y)
+    page = uploaded(csv_of("xy", X, Y))
     for field, value in {"model": f"{DECAY} + C", "view.editing": True, "view.regions": True}.items():
         page.set(field, value)
     page.set("view.region_across", 2)

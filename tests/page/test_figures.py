@@ -6,11 +6,12 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from tests.stage import Page, send
+from tests.stage import Page, blocks, send, shown
 from ui.scene import edits
 from ui.scene.examples import EXAMPLES
 from ui.scene.scene import View
 from ui.session.session import Session
+from ui.show.figures.layers import Line
 
 
 def validated(scene):
@@ -23,10 +24,8 @@ def validated(scene):
             return list(map(uncoloured, part))
         return "red" if isinstance(part, str) and part.startswith("$") else part
 
-    session = Session()
-    session.open(replace(scene, steps=min(scene.steps, 10)))
-    show = send(session)
-    charts = [*show["charts"], *(block for block in show["details"]["blocks"] if block["type"] == "chart")]
+    show = shown(replace(scene, steps=min(scene.steps, 10)))
+    charts = [*show["charts"], *blocks(show, "chart")]
     figures = [go.Figure(uncoloured(chart["traces"]), uncoloured(chart["layout"])) for chart in charts]
     assert figures and all(figure.data for figure in figures)
     return figures
@@ -78,3 +77,8 @@ def test_an_emptied_chart_of_two_classes_takes_clicks(name, mode):
         show = send(session, {"type": "point", "row": row, "at": at, "whole": True})
     drawn = [trace for trace in show["charts"][0]["traces"] if "rows" in trace["meta"]]
     assert np.array_equal([[*each["x"], *each["y"]] for each in drawn], [[2, 3], [6, 7]])
+
+
+def test_a_curve_that_is_cut_to_its_points_stays_on_itself_on_log_axes():
+    line = Line(np.array([1.0, 1e4]), np.array([1.0, 1e8]), within=(10, 100), logs=(True, True))
+    assert line.traces()[0]["y"] == pytest.approx([1e2, 1e4])

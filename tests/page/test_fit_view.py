@@ -7,38 +7,17 @@ import statsmodels.api as sm
 from scipy.optimize import curve_fit
 
 from core import Absolute, Gaussian, Polynomial, Terms
-from tests.stage import grid, send, session_of
+from tests.page.fit_view import BILLS, layers, opened, shown, words
+from tests.stage import exported, grid, send
 from ui.experiment.experiment import Experiment
-from ui.exports.report import results_csv
 from ui.scene.data_sets import built_in
 from ui.scene.pick import Pick
 from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import Column, Sheet
 from ui.show.results import results
-from ui.text.writing import to_error
 
-BILLS = built_in("penguins").picked(x=(3,), y=4, group=2)
 WAVE = Terms("x, x^2, sin(2*pi*x/365.25), cos(2*pi*x/365.25)")
-
-
-def opened(scene, **view):
-    return session_of(scene.viewed(**{"mode": "fit"} | view))
-
-
-def shown(scene, **view):
-    return send(opened(scene, **view))
-
-
-def layers(show, kind):
-    traces = show["charts"][0]["traces"]
-    return [trace | trace["meta"] for trace in traces if trace["meta"].get("type") == kind]
-
-
-def words(part):
-    if isinstance(part, dict):
-        return part["text"] if part.get("type") == "text" else words(list(part.values()))
-    return " ".join(filter(None, map(words, part))) if isinstance(part, list) else ""
 
 
 def measured(x, y, sigma):
@@ -155,27 +134,6 @@ def test_groups_stand_side_by_side_under_one_formula(count):
         assert float(value) == pytest.approx(best[1], abs=0.002) and low < best[1] < high
 
 
-@pytest.mark.parametrize(
-    ("value", "error", "text"),
-    [
-        (20.2571, 1.093, "20.3"),
-        (2.0004, 0.012, "2.000"),
-        (-5780.83, 305.8, "−5780"),
-        (-0.004, 3.3, "−0.004"),
-        (92.657, 4e4, "93"),
-        (3e-17, 3.3, "0.0"),
-        (3.0012e-7, 1.2e-9, "3.001e−7"),
-        (6.02e23, 4e20, "6.0200e23"),
-        (1.2e23, 3e24, "1.2e23"),
-        (1e23, 3e22, "1.00e23"),
-        (2.5, 0.0, "2.5"),
-        (2.5, 1e-16, "2.5"),
-    ],
-)
-def test_a_value_is_rounded_to_its_error(value, error, text):
-    assert to_error(value, error) == text.replace("e−", "e-")
-
-
 @pytest.mark.parametrize("mode", ["fit", "descent"])
 @pytest.mark.parametrize("view", [{}, {"predict": (47482.0,)}, {"zoom": (10_000, 10_900, 355, 375)}])
 def test_the_yearly_wave_is_drawn_to_a_pixel(mode, view):
@@ -287,7 +245,7 @@ def test_an_interval_with_no_upper_limit_says_so_on_the_page_and_in_the_csv():
     low = Experiment(scene).fit["Km"].low
     assert interval.endswith(", no upper limit")
     assert float(interval.split()[1].rstrip(",")) == pytest.approx(low, rel=0.05)
-    lines = b"".join(results_csv(Experiment(scene))).decode().splitlines()
+    lines = exported(Experiment(scene), "results").splitlines()
     assert any(line.startswith("Km,") and f"{low!r},," in line and "no upper limit" in line for line in lines)
 
 
@@ -307,7 +265,3 @@ def test_a_figures_rounded_parameters_redraw_its_curve():
     scene = Scene(Points.of(np.column_stack([x, y])), kind="model", model="A*exp(k*x)")
     a, k = (float(each.redrawing()) for each in results(Experiment(scene)).fits[0].coefficients)
     assert a * np.exp(k * x) == pytest.approx(Experiment(scene).fit.fitted, abs=0.004 * np.ptp(y))
-
-
-def test_a_numpy_value_is_rounded_at_an_error_near_the_least_double():
-    assert to_error(np.float64(1.2344e-306), 2.5e-308) == "1.234e-306"

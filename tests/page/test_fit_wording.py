@@ -9,8 +9,8 @@ from scipy.optimize import curve_fit
 from core import Polynomial, Terms
 from core.numerics.arrays import grid_of
 from core.surface import beside_a_break
-from tests.page.test_fit_view import BILLS, layers, opened, shown, words
-from tests.stage import grid, send
+from tests.page.fit_view import BILLS, layers, opened, shown, words
+from tests.stage import blocks, grid, send
 from ui.exports.figure import figure_spec
 from ui.scene.examples import EXAMPLES
 from ui.scene.points import Points
@@ -28,10 +28,6 @@ def points(*columns, names=("x", "y"), dates=None):
 def pasted(text, **values):
     session = opened(Scene())
     return session, send(session, {"type": "paste", "text": text}, {"type": "set", "values": values})
-
-
-def block(show, kind):
-    return next(each for each in show["details"]["blocks"] if each["type"] == kind)
 
 
 def numbers(text):
@@ -70,9 +66,9 @@ def test_a_dose_response_with_a_control_is_suggested_on_its_log_axis_and_agrees_
     x, y = np.array([0, 1, 3, 10, 30, 100, 300, 1000, 10_000.0]), [1, 2, 5, 11, 27, 55, 80, 94, 101]
     session = opened(Scene(points(x, y)), log_across=True, suggest=True)
     across = numbers(
-        dict(block(send(session, {"type": "rank"}), "suggestions")["cards"][0]["picture"])["dots"].replace(
-            "h0", ""
-        )
+        dict(blocks(send(session, {"type": "rank"}), "suggestions")[0]["cards"][0]["picture"])[
+            "dots"
+        ].replace("h0", "")
     )[::2]
     assert across == pytest.approx(4 + 22 * np.log10(x[1:]), abs=0.06)
     show = send(
@@ -90,17 +86,17 @@ def test_a_dose_response_with_a_control_is_suggested_on_its_log_axis_and_agrees_
 def test_a_line_is_offered_a_degree_and_not_a_penalty():
     x = np.linspace(-1, 1, 60)
     session = opened(Scene(points(x, x**2 + 0.05 * np.sin(97 * x))), panel="overfitting")
-    (use,) = block(send(session), "actions")["buttons"]
+    (use,) = blocks(send(session), "actions")[0]["buttons"]
     send(session, use["gesture"])
     assert session.scene.basis == Polynomial(2) and not session.scene.ridge
 
 
 def test_under_a_filter_rows_are_numbered_as_the_table_has_them():
     session = opened(EXAMPLES["Anscombe's quartet: III"], panel="points")
-    listed = block(send(session), "points")
+    listed = blocks(send(session), "points")[0]
     row = listed["sheetRows"][[cells[1] for cells in listed["rows"]].index("12.74")]
     show = send(session, {"type": "set", "values": {"view.panel": "check"}})
-    assert f"Row {row + 1} is influential" in block(show, "actions")["text"]
+    assert f"Row {row + 1} is influential" in blocks(show, "actions")[0]["text"]
     assert (
         next(each["customdata"][each["rows"] == 2][0] for each in layers(show, "points") if 2 in each["rows"])
         == row + 1

@@ -6,18 +6,17 @@ from pytest import approx
 
 import core
 from core.models import specification
-from tests.stage import Page
+from tests.csv_files import csv_of
+from tests.stage import Page, uploaded
 from ui.scene.view import DESCENT_TABS, FIT_TABS
 from ui.show.sidebar.model import model_controls
 
 
 @pytest.fixture
 def page():
-    page, time = Page(), np.linspace(0, 10, 25)
+    time = np.linspace(0, 10, 25)
     counts = 90 * np.exp(-time / 1.5) + 10 + np.random.default_rng(0).normal(0, 1, 25)
-    rows = "".join(f"{t},{n}\n" for t, n in zip(time, counts, strict=True))
-    page.upload("decay.csv", f"time (s),counts\n{rows}".encode())
-    return page
+    return uploaded(csv_of(["time (s)", "counts"], time, counts))
 
 
 def test_a_suggested_curve_is_taken_with_one_click_and_undone(page):

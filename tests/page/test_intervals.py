@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from tests.stage import Page, grid
+from tests.csv_files import csv_of
+from tests.stage import grid, uploaded
 
 DOSE = np.repeat([0.1, 0.3, 1, 3, 10, 30, 100], 3)
 RESPONSE = np.random.default_rng(4).normal(5 + 90 / (1 + 12 / DOSE), 7).round(1)
@@ -24,9 +25,7 @@ def test_a_dose_response_table_gives_scipys_ec50_and_profile_interval():
     allowed = best.fun * (1 + stats.f.ppf(0.95, 1, 17) / 17)
     ends = [optimize.brentq(lambda at: refit(at) - allowed, best.x, far) for far in (1, 1000)]
 
-    rows = "".join(f"{y},{x}\n" for x, y in zip(DOSE, RESPONSE, strict=True))
-    page = Page()
-    page.upload("plate.csv", f"Inhibition (%),Dose (µM)\n{rows}".encode())
+    page = uploaded(csv_of(["Inhibition (%)", "Dose (µM)"], RESPONSE, DOSE))
     page.send({"type": "curve", "name": "dose-response"})
     value, interval, *_ = grid(page.set("view.all_digits", True))["EC50"].values()
     assert list(map(float, [value, *interval.split(" to ")])) == pytest.approx([best.x, *ends], rel=1e-5)

@@ -10,7 +10,7 @@ from pytest import approx
 
 import core
 from core.samples import Sample
-from tests.stage import page_of
+from tests.stage import blocks, chart, number, page_of, traces
 from ui.scene.examples import EXAMPLES
 from ui.scene.pick import Pick
 from ui.scene.points import Points, sampled
@@ -22,54 +22,39 @@ def page_on(scene, panel):
     return page_of(scene.viewed(mode="fit", panel=panel))
 
 
-def blocks(page, kind):
-    each = [part for block in page.show["details"]["blocks"] for part in block.get("blocks", [block])]
-    return [block for block in each if block["type"] == kind]
-
-
 def words(page):
-    texts = [f"{block['text']} {block['detail']}" for block in blocks(page, "actions")]
-    return " ".join(texts + [block["text"] for block in blocks(page, "text")]).replace(
+    texts = [f"{block['text']} {block['detail']}" for block in blocks(page.show, "actions")]
+    return " ".join(texts + [block["text"] for block in blocks(page.show, "text")]).replace(
         "\N{NO-BREAK SPACE}", " "
     )
 
 
 def press(page, label):
     page.send(
-        next(each for each in blocks(page, "actions")[0]["buttons"] if each["label"] == label)["gesture"]
+        next(each for each in blocks(page.show, "actions")[0]["buttons"] if each["label"] == label)["gesture"]
     )
 
 
-def chart(page, name):
-    return next(each for each in blocks(page, "chart") if each["id"] == name)
-
-
-def main_lines(page):
-    return [trace for trace in page.show["charts"][0]["traces"] if trace["meta"].get("type") == "line"]
-
-
 def figures(page):
-    rows = blocks(page, "comparison")[0]["rows"]
-    return [
-        [float(cell.split()[0].replace(",", "").replace("−", "-")) for cell in row["cells"]] for row in rows
-    ]
+    rows = blocks(page.show, "comparison")[0]["rows"]
+    return [[number(cell.split()[0]) for cell in row["cells"]] for row in rows]
 
 
 def test_the_influential_point_is_named_left_out_compared_and_put_back():
     scene = EXAMPLES["Anscombe's quartet: III"]
     (x, y), page = scene.points.table.T, page_on(scene, "check")
     cooks = sm.OLS(y, sm.add_constant(x)).fit().get_influence().cooks_distance[0]
-    assert chart(page, "influence")["traces"][-2]["y"] == approx(cooks)
+    assert chart(page.show, "influence")["traces"][-2]["y"] == approx(cooks)
     assert "Row 25 is influential" in words(page)
     press(page, "Leave out row 25")
-    assert 2 not in chart(page, "residuals")["traces"][-2]["meta"]["rows"]
+    assert 2 not in chart(page.show, "residuals")["traces"][-2]["meta"]["rows"]
     press(page, "Compare with all rows")
     page.reload()
-    slopes = [np.polyfit(line["x"], line["y"], 1)[0] for line in main_lines(page)]
+    slopes = [np.polyfit(line["x"], line["y"], 1)[0] for line in traces(page.show, "line")]
     assert slopes == approx([np.polyfit(x, y, 1)[0], np.polyfit(np.delete(x, 2), np.delete(y, 2), 1)[0]])
     assert "they come from different rows" in words(page) and "F(" not in words(page)
     page.send({"type": "leave-out", "row": 2})
-    assert [row["label"] for row in blocks(page, "comparison")[0]["rows"]] == ["A"]
+    assert [row["label"] for row in blocks(page.show, "comparison")[0]["rows"]] == ["A"]
 
 
 def test_a_row_that_alone_decides_the_slope_is_named():
@@ -106,8 +91,8 @@ def test_pins_are_limited_shown_removed_and_undone():
     for degree in range(1, 6):
         page.set("basis.degree", degree)
         page.send({"type": "pin"}, {"type": "pin"})
-    assert "At most 4" in str(page.show["notice"]) and len(main_lines(page)) == 5
-    first, second = (row["pin"] for row in blocks(page, "comparison")[0]["rows"][:2])
+    assert "At most 4" in str(page.show["notice"]) and len(traces(page.show, "line")) == 5
+    first, second = (row["pin"] for row in blocks(page.show, "comparison")[0]["rows"][:2])
     page.send({"type": "use-pin", "id": second}, *[{"type": "unpin", "id": first}] * 2)
     assert page.session.scene.basis.degree == 2 and [row[0] for row in figures(page)] == [3, 4, 5]
     page.send({"type": "undo"})
@@ -118,9 +103,9 @@ def test_a_fit_to_the_logarithm_is_drawn_in_the_units_of_y_and_not_ranked():
     scene = Scene(sampled(Sample("growth", noise=0.02)), log_y=True)
     page = page_on(replace(scene, log_y=False, pins=(scene.as_pin(),)), "compare")
     x, y = scene.points.table.T
-    drawn = main_lines(page)[0]
+    drawn = traces(page.show, "line")[0]
     assert drawn["y"] == approx(np.exp(np.polyval(np.polyfit(x, np.log(y), 1), drawn["x"])))
-    assert "units of ln y" in words(page) and not any(blocks(page, "comparison")[0]["rows"][0]["lowest"])
+    assert "units of ln y" in words(page) and not any(blocks(page.show, "comparison")[0]["rows"][0]["lowest"])
 
 
 def test_every_degree_is_tried_so_the_choice_is_the_true_one():
@@ -129,7 +114,7 @@ def test_every_degree_is_tried_so_the_choice_is_the_true_one():
         300
     )
     page = page_on(Scene(Points.of(np.column_stack([x, y])), core.Legendre(30)), "overfitting")
-    assert list(chart(page, "sizes")["traces"][0]["x"]) == list(range(33))
+    assert list(chart(page.show, "sizes")["traces"][0]["x"]) == list(range(33))
     press(page, "Use degree 17")
     assert page.session.scene.basis.degree == 17
 
@@ -138,10 +123,10 @@ def test_every_degree_is_tried_so_the_choice_is_the_true_one():
 def test_a_freer_model_trades_bias_for_variance(penalty):
     page = page_on(Scene(sampled(Sample()), core.Legendre(9)).viewed(penalty=penalty), "variance")
     bias, variance, _ = (
-        trace["y"][:: 1 if penalty == "none" else -1] for trace in chart(page, "trade-off")["traces"][:3]
+        trace["y"][:: 1 if penalty == "none" else -1] for trace in chart(page.show, "trade-off")["traces"][:3]
     )
     assert bias[0] > 30 * bias[-1] and variance[-1] > 5 * variance[0]
-    fresh, mean, truth, _ = main_lines(page)
+    fresh, mean, truth, _ = traces(page.show, "line")
     assert np.isnan(fresh["x"]).sum() == 19 and truth["y"] == approx(2 * np.sin(truth["x"]))
     assert np.interp([1, 3, 5], mean["x"], mean["y"]) == approx(2 * np.sin([1, 3, 5]), abs=0.1)
 
@@ -205,7 +190,7 @@ def test_every_tab_says_something_sound_about_any_fit(seed):
     for panel in ("check", "compare", "overfitting", "variance"):
         page.set("view.panel", panel)
         if page.show["details"]["open"] == panel:
-            shown = words(page) + str(blocks(page, "comparison"))
+            shown = words(page) + str(blocks(page.show, "comparison"))
             assert words(page) and not any(
                 word in shown for word in ("nan", "= undefined", "is undefined.", "∞")
             )
@@ -215,4 +200,4 @@ def test_a_pin_that_cannot_be_fitted_gives_its_reason_beside_the_others():
     scene = Scene(basis=core.Terms("ln(x)"))
     page = page_on(replace(scene, basis=core.Linear(), pins=(scene.as_pin(),)), "compare")
     assert "A: The term ln(x) is undefined" in words(page)
-    assert [row["cells"][0] for row in blocks(page, "comparison")[0]["rows"]] == ["–", "2"]
+    assert [row["cells"][0] for row in blocks(page.show, "comparison")[0]["rows"]] == ["–", "2"]

@@ -1,15 +1,12 @@
 """A network on the page, in links and in exports."""
 
-import contextlib
-import io
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import core
-from tests.stage import chart, page_of
-from ui import plot
+from tests.stage import chart, page_of, script_variables
 from ui.experiment.experiment import Experiment
 from ui.exports.catalogue import EXPORTS, export
 from ui.scene.data_sets import built_in
@@ -23,17 +20,14 @@ SPIRALS, WIGGLE = EXAMPLES["Two spirals"], EXAMPLES["A wiggly curve"]
 SMALL = replace(WIGGLE, layers=2, units=3, steps=12)
 
 
-def tested(scene):
+def held_out_accuracy(scene):
     shown = Experiment(scene)
     x, y = np.hsplit(scene.points.table[shown.rows.test], [2])
     return np.mean((shown.problem.predict(shown.run.path[-1], x) > 0) == y[:, 0])
 
 
-tested.__test__ = False
-
-
 def test_two_spirals_reach_97_percent_on_held_out_points():
-    assert sum(tested(replace(SPIRALS, draw=seed, seed=seed)) >= 0.97 for seed in range(10)) >= 9
+    assert sum(held_out_accuracy(replace(SPIRALS, draw=seed, seed=seed)) >= 0.97 for seed in range(10)) >= 9
 
 
 @pytest.mark.parametrize("name", SECTIONS["Neural networks"])
@@ -46,8 +40,8 @@ def test_an_example_is_learnt_and_says_only_what_was_seen(name):
     assert page.show["loss"]["best"] is None
     assert "% of the path" in chart(page.show, "surface")["caption"]
     if scene.test:
-        assert runner["scores"]["test"][-1] == pytest.approx(tested(scene))
-        assert tested(scene) >= 0.95
+        assert runner["scores"]["test"][-1] == pytest.approx(held_out_accuracy(scene))
+        assert held_out_accuracy(scene) >= 0.95
     else:
         assert runner["scores"]["training"][-1] < 0.1
     for panel in ("rule", "axes", "points"):
@@ -111,7 +105,7 @@ def test_dead_units_are_counted():
     assert f"At the end, {dead} of the 16 units are dead" in " ".join(page_of(scene).show["remarks"])
 
 
-def _with_bars():
+def with_bars():
     x = np.linspace(1, 5, 12)
     return Points.of(np.c_[x, np.exp(np.sin(x)), x / 10], ("x", "y", "error")).picked(x=(0,), y=1, sigma=2)
 
@@ -123,7 +117,7 @@ SCENES = {
     "classes": replace(SPIRALS, activation="relu"),
     "bars": replace(
         SMALL,
-        points=_with_bars(),
+        points=with_bars(),
         log_y=True,
         activation="sigmoid",
         runners=(Runner(core.ConjugateGradient()),),
@@ -139,17 +133,8 @@ SCENES = {
 
 @pytest.mark.parametrize("name", SCENES)
 def test_the_script_repeats_the_run_and_every_export_is_made(name):
-    shown, found = Experiment(SCENES[name]), {}
+    shown = Experiment(SCENES[name])
     assert "fault" not in page_of(shown.scene).show
-    files = {key: b"".join(export(shown, key)[1]) for key in ("script", "path", "predictions", "scene")}
+    assert all(b"".join(export(shown, key)[1]) for key in ("path", "predictions", "scene"))
     assert EXPORTS["page"].applies(shown)
-    with contextlib.redirect_stdout(io.StringIO()):
-        exec(files["script"], found)
-    assert found["path"] == pytest.approx(shown.run.path, abs=1e-9)
-
-
-def test_a_notebook_plots_its_run():
-    x = np.linspace(0, 6, 20)
-    run = core.descend(core.Network(x, np.sin(x)), core.Adam(), steps=30)
-    _units, curve, *_ = plot(run).frames[-1].data
-    assert curve.y == pytest.approx(run.plan.problem.predict(run.path[-1], curve.x))
+    assert script_variables(shown)["path"] == pytest.approx(shown.run.path, abs=1e-9)

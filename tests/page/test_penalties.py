@@ -1,18 +1,14 @@
 """A penalty's picture, the posterior's bands and stopping early, on the page."""
 
 from dataclasses import replace
-from urllib.parse import urlencode
 
 import numpy as np
 import pytest
 
 from core import Adam, Gaussian, GradientDescent, Outcome
-from tests.stage import Page
-from ui import links
+from tests.stage import Page, page_of, script_variables
 from ui.experiment.experiment import Experiment
-from ui.exports.catalogue import export
 from ui.lessons import LESSONS
-from ui.links import to_query
 from ui.scene.data_sets import built_in
 from ui.scene.scene import Runner, Scene
 from ui.show.figures.fit import fit_chart
@@ -33,10 +29,10 @@ def test_a_run_stops_at_the_marked_step_in_the_page_a_link_and_the_script(scene,
     test = whole.holdout.data
     step = np.argmin([np.sum((whole.problem.predict(w, test.x) - test.y) ** 2) for w in whole.run.path])
     assert f"test lowest at step {step}" in legend(loss_chart, scene)
-    page = Page(urlencode(links.to_query(scene)))
+    page = page_of(scene)
     page.set("stop_early", True)
     assert Page(page.address).show["runners"][0]["verdict"].startswith(f"Stopped early after {step} steps")
-    exec(b"".join(export(Experiment(page.session.scene), "script")[1]).decode(), {})
+    script_variables(page.session.experiment())
     assert float(capsys.readouterr().out.split()[1]) == pytest.approx(whole.run.losses[step])
     assert "early" not in page.send({"type": "undo"})["runners"][0]["verdict"]
 
@@ -61,6 +57,6 @@ def test_each_picture_is_drawn_only_where_it_applies():
 
 def test_the_sine_keeps_its_true_curve_through_edits_and_a_link():
     edited = Scene(built_in("bishop").with_cells(3, 1, [[0.1]]), Gaussian(6)).viewed(mode="fit")
-    sent = Page(urlencode(to_query(edited, with_rows=True))).session.scene
+    sent = page_of(edited).session.scene
     assert sent.points.preset is None and "true curve" in legend(fit_chart, sent)
     assert "true curve" not in legend(fit_chart, replace(edited, points=built_in("prices")))

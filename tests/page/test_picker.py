@@ -8,31 +8,23 @@ import pytest
 
 from core import BASES
 from core.models.named_curves import NAMED_CURVES
-from tests.stage import Page, grid, send, session_of
+from tests.csv_files import KINETICS, RATE, SUBSTRATE
+from tests.stage import Page, grid, leaves, send, session_of, uploaded
 from ui.scene.examples import EXAMPLES
 from ui.session.reply import sidebar_of
 from ui.session.session import Session, Setup
 from ui.show import suggestions
 
-X = np.array([0.5, 1, 2, 3, 5, 8, 12, 20, 30, 50])
-Y = np.random.default_rng(0).normal(10 * X / (4 + X), 0.1).round(2)
-KINETICS = ("substrate,rate\n" + "".join(f"{x},{y}\n" for x, y in zip(X, Y, strict=True))).encode()
 RANK = {"type": "rank"}
 
 
 @pytest.fixture
 def page():
-    page = Page()
-    page.upload("kinetics.csv", KINETICS)
-    return page
+    return uploaded(KINETICS)
 
 
 def best(show):
     return show["bestCurves"][0]
-
-
-def leaves(items):
-    return [leaf for item in items for leaf in (leaves(item["items"]) if "items" in item else [item])]
 
 
 def test_a_table_opens_in_fit_and_neither_its_picture_nor_a_drag_waits_for_the_ranking(monkeypatch):
@@ -145,6 +137,6 @@ def test_a_file_arrives_in_pieces_or_is_refused_at_its_first():
     session = Session()
     assert "Choose it again" in send(session, piece(40))["notice"]
     send(session, *map(piece, range(0, len(KINETICS), 40)))
-    assert np.array_equal(session.scene.points.table.T, [X, Y])
+    assert np.array_equal(session.scene.points.table.T, [SUBSTRATE, RATE])
     small = Session(setup=Setup(most_file_bytes=2_000_000))
     assert "It has 3 MB. Files of up to 2 MB" in send(small, piece(0) | {"size": 2_000_001})["notice"]

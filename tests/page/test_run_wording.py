@@ -54,14 +54,6 @@ def test_a_run_that_hops_is_offered_a_decay(scene):
     assert Experiment(advice.cured).run.excess[-1] < old.run.excess[-20:].mean() / 2
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_the_tip_of_a_cone_does_not_set_the_step(seed):
-    a, b = np.random.default_rng(seed).uniform(-4, 4, 2).round(seed % 3)
-    cone = core.Landscape(f"sqrt((x - ({a}))^2 + {[1, 2, 10, 1][seed % 4]}*(y - ({b}))^2)")
-    run = core.descend(cone, start=[1.5, 1], steps=300)
-    assert run.plan.step_size > 0.005 and run.losses[-20:].max() < 0.5 * run.losses[0]
-
-
 @pytest.mark.parametrize("model", [{}, {"kind": "model", "model": "a + b*x"}])
 def test_descent_arrives_under_huber_on_an_exact_line_with_an_outlier(model):
     x = np.arange(10.0)
@@ -87,13 +79,6 @@ def test_lower_ground_is_not_called_a_better_minimum():
     show = send(Session(landscape("x^3 - 3x + y^2", start=(2, 1))))
     assert "the ground is lower elsewhere" in show["runners"][0]["verdict"]
     assert show["loss"]["best"] == approx(-2)
-
-
-@pytest.mark.parametrize(("formula", "period"), [("sin(20x)", np.pi / 10), ("abs(sin(3y))", np.pi / 3)])
-def test_every_minimum_of_a_landscape_in_one_variable_is_marked(formula, period):
-    geometry = core.Landscape(formula).geometry
-    found = np.sort(geometry.marked[:, geometry.live].ravel())
-    assert np.diff(found) == approx(period, abs=1e-5) and np.ptp(found) > 10 - 2 * period
 
 
 def test_a_landscape_in_x_alone_needs_no_y():

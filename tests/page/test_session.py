@@ -19,7 +19,7 @@ def point(row, at, **more):
     return {"type": "point", "row": row, "at": at, **more}
 
 
-def uploaded(seed):
+def own_points(seed):
     return Points.of(np.random.default_rng(seed).random((5, 2)), uploaded=True)
 
 
@@ -233,17 +233,17 @@ def test_an_address_gets_its_settings_and_columns_back_when_its_file_comes():
 
 def test_back_finds_rows_that_were_undone():
     session = Session()
-    session.use(uploaded(0))
+    session.use(own_points(0))
     send(session, {"type": "undo"}, {"type": "address", "query": query_of(session.scene, None)})
-    assert session.scene.points == uploaded(0)
+    assert session.scene.points == own_points(0)
 
 
 def test_undo_steps_out_of_a_lesson_with_its_text():
     session = Session()
-    session.use(uploaded(0))
+    session.use(own_points(0))
     send(session, {"type": "lesson", "name": "zigzag"}, {"type": "beat", "beat": 1})
     assert send(session, {"type": "undo"})["lesson"]["beat"] == 0
-    assert not send(session, {"type": "undo"})["lesson"] and session.scene.points == uploaded(0)
+    assert not send(session, {"type": "undo"})["lesson"] and session.scene.points == own_points(0)
 
 
 def test_a_double_click_removes_one_runner_and_the_focus_stays():

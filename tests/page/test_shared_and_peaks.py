@@ -6,38 +6,14 @@ import io
 import numpy as np
 import pytest
 from pytest import approx
-from scipy import stats
 from scipy.optimize import curve_fit
 
-from tests.stage import Page, exported, grid
-
-PLACES, AREAS = [450, 520, 545, 640], [300, 900, 500, 200]
-
-
-def table(names, *columns):
-    return "\n".join(",".join(map(str, row)) for row in [names, *zip(*columns, strict=True)]).encode()
-
-
-def doses(groups):
-    rng, codes = np.random.default_rng(1), np.repeat(np.arange(groups), 16)
-    x, halves = np.tile(np.geomspace(0.01, 100, 8), 2 * groups), np.geomspace(0.2, 5, groups)
-    return x, rng.normal(100 / (1 + halves[codes] / x), 3), codes
-
-
-def plate(groups):
-    x, y, codes = doses(groups)
-    return table(["dose", "response", "drug"], x, y, [f"drug {code + 1:02}" for code in codes])
-
-
-def spectrum():
-    x = np.linspace(400, 700, 301)
-    y = 2 + stats.norm.pdf(x[:, None], PLACES, [5, 8, 7, 4]) @ AREAS
-    return table(["wavelength", "intensity"], x, np.random.default_rng(0).normal(y, 0.3))
+from tests.csv_files import AREAS, PLACES, dose_responses, plate, spectrum
+from tests.stage import blocks, grid, number, script_variables, traces, uploaded
 
 
 def opened(data, curve, **fields):
-    page = Page()
-    page.upload("table.csv", data)
+    page = uploaded(data)
     page.send({"type": "curve", "name": curve})
     page.send({"type": "set", "values": {"view.mode": "fit", "view.panel": "result", **fields}})
     return page
@@ -50,15 +26,15 @@ def with_shared_top(groups):
 
 
 def value(cell):
-    return float(cell.split("\n")[0].replace("−", "-"))
+    return number(cell.split("\n")[0])
 
 
 def findings(page):
-    return [block["text"] for block in page.show["details"]["blocks"] if block["type"] == "actions"]
+    return [block["text"] for block in blocks(page.show, "actions")]
 
 
 def test_a_shared_top_agrees_with_scipy_and_outlasts_a_link():
-    page, (x, y, codes) = with_shared_top(3), doses(3)
+    page, (x, y, codes) = with_shared_top(3), dose_responses(3)
 
     def curve(x, top, *own):
         e0, half, hill = np.reshape(own, (3, 3))[:, codes]
@@ -71,9 +47,9 @@ def test_a_shared_top_agrees_with_scipy_and_outlasts_a_link():
     assert list(map(value, values["EC50"].values())) == approx(best[4:7], rel=0.01)
     page.reload()
     assert grid(page.show) == values and "parameter.Emax.shared=1" in page.address
-    rows = {row[0]: row for row in csv.reader(io.StringIO(exported(page, "results")))}
+    rows = {row[0]: row for row in csv.reader(io.StringIO(page.exported("results")))}
     assert float(rows["EC50[drug 02]"][1]) == approx(best[5], rel=1e-4)
-    assert "The groups share Emax" in exported(page, "markdown")
+    assert "The groups share Emax" in page.exported("markdown")
 
 
 def test_a_derived_value_is_each_groups_own_unless_it_compares_them():
@@ -91,12 +67,12 @@ def test_undo_gives_each_group_its_own_value_again():
 
 def test_one_click_asks_whether_a_parameter_is_the_same():
     page = opened(plate(2), "dose-response", **{"pick.group": 2, "grouping": "separate"})
-    (block,) = [block for block in page.show["details"]["blocks"] if block["type"] == "actions"]
+    (block,) = blocks(page.show, "actions")
     buttons = {each["label"]: each["gesture"] for each in block["buttons"]}
     page.send(buttons["Is EC50 the same in both?"])
     (differs,) = findings(page)
     assert differs.startswith("EC50 differs between the groups: F(1, 24) = ")
-    assert differs in exported(page, "results")
+    assert differs in page.exported("results")
     page.set("parameter.EC50.shared", True)
     assert findings(page) == [differs]
     page.set("parameter.EC50.shared", False)
@@ -112,7 +88,7 @@ def test_24_groups_have_every_interval_and_a_curve_that_the_legend_hides():
     page = with_shared_top(24)
     cells = [cell for row in grid(page.show).values() for cell in row.values()]
     assert len(cells) == 24 * 7 and all(" to " in cell and "…" not in cell for cell in cells)
-    lines = [trace for trace in page.show["charts"][0]["traces"] if trace["meta"].get("type") == "line"]
+    lines = traces(page.show, "line")
     looks = {(t["legendgroup"], t["line"]["color"], str(t["line"]["dash"])) for t in lines}
     assert len({look[0] for look in looks}) == len({look[1:] for look in looks}) == 24
 
@@ -121,7 +97,7 @@ def test_a_group_that_is_left_out_leaves_the_others_their_intervals():
     page = with_shared_top(3)
     page.set("pick.left_out", list(range(16, 32)))
     assert [*grid(page.show)["EC50"]] == ["drug 01", "drug 03"]
-    assert " to " in grid(page.show)["EC50"]["drug 03"] and "[drug 02]" not in exported(page, "results")
+    assert " to " in grid(page.show)["EC50"]["drug 03"] and "[drug 02]" not in page.exported("results")
 
 
 @pytest.mark.parametrize("make", [lambda: with_shared_top(3), lambda: opened(spectrum(), "peaks")])
@@ -131,7 +107,8 @@ def test_every_tab_descent_and_the_script_work(make):
     for panel in ("points", "check", "compare"):
         assert "fault" not in page.set("view.panel", panel)
     assert "fault" not in page.send({"type": "set", "values": {"view.mode": "descent", "steps": 5}})
-    exec(exported(page, "script"), {"__name__": "__main__"})
+    experiment = page.session.experiment()
+    assert script_variables(experiment)["path"] == approx(experiment.run.path)
 
 
 def test_four_areas_within_a_range():
@@ -140,8 +117,8 @@ def test_four_areas_within_a_range():
     assert [value(row["Area"]) for row in rows] == approx(AREAS, rel=0.03)
     assert [value(row["Place"]) for row in rows] == approx(PLACES, abs=0.2)
     assert all(" to " in cell for row in rows for cell in row.values())
-    assert sum(trace["meta"].get("type") == "band" for trace in page.show["charts"][0]["traces"]) == 4
-    assert "area4" in exported(page, "results")
+    assert len(traces(page.show, "band")) == 4
+    assert "area4" in page.exported("results")
 
 
 def test_a_click_adds_a_peak_where_it_is_made():

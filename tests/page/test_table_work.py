@@ -3,7 +3,6 @@
 import os
 import sys
 from types import ModuleType
-from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
@@ -11,27 +10,23 @@ from scipy import stats
 from scipy.optimize import curve_fit
 
 from core import InputError
-from tests.stage import Page
-from tests.tables.test_replicates import DOSES, body
+from tests.csv_files import DOSES, SWINGS, replicate_rows
+from tests.stage import link_to, scene_at, traces, uploaded
 from ui import links
 from ui.experiment.curves import solved_groups
 from ui.experiment.experiment import Experiment
 from ui.exports.tables import points_csv
 from ui.scene.pick import SOURCE, STACKED
-from ui.text.spans import read_spans, within
 
 HILL = "E0 + (Emax - E0)/(1 + (EC50/x)^hill)"
 TRIPLE = "dose,rep1,rep2,rep3\n1,10,11,12\n2,20,,22\n3,31,30,29\n4,40,43,41\n"
-SWINGS = "L (m),time (s),± time\n0.2,9.0,0.1\n0.4,12.6,0.1\n0.6,15.6,0.2\n0.8,17.9,0.2\n1.0,20.1,0.2\n"
 PANEL = "x,y,Year,Day\n" + "".join(
     f"{n % 5},{n % 5 * (n // 5) + n % 2},{2013 + n // 5},2024-0{1 + n // 5}-1{n % 5}\n" for n in range(20)
 )
 
 
 def opened(text):
-    page = Page("view.mode=fit&v=3")
-    page.upload("table.csv", text if isinstance(text, bytes) else text.encode())
-    return page
+    return uploaded(text, "view.mode=fit&v=3")
 
 
 def typed(page, field, text):
@@ -50,10 +45,9 @@ def fit(page):
 def assert_travels(page):
     """A link, a scene file and a reload all bring back the same points."""
     scene = page.session.scene
-    query = dict(parse_qsl(urlencode(links.to_query(scene, True)), keep_blank_values=True))
     page.reload()
     assert page.session.scene == scene
-    for copy in (links.from_query(query), links.scene_from_file(links.scene_to_file(scene))):
+    for copy in (scene_at(link_to(scene)), links.scene_from_file(links.scene_to_file(scene))):
         for part in ("table", "usable", "sigma", "groups", "names", "group_names"):
             np.testing.assert_array_equal(getattr(copy.points, part), getattr(scene.points, part))
 
@@ -66,9 +60,9 @@ def test_published_replicates(reference):
 
 
 def test_a_plate_gives_each_drug_its_ec50():
-    page = opened("dose,A,,,B,,,C,,\n" + body())
+    page = opened("dose,A,,,B,,,C,,\n" + replicate_rows())
     typed(page, "model", HILL)
-    cells = np.loadtxt(body().splitlines(), delimiter=",")[:, 1:].reshape(8, 3, 3)
+    cells = np.loadtxt(replicate_rows().splitlines(), delimiter=",")[:, 1:].reshape(8, 3, 3)
     found = solved_groups(page.session.experiment())[0]
     assert [name for name, _ in found] == [*"ABC"]
     for at, (_, own) in enumerate(found):
@@ -111,27 +105,6 @@ def test_replicates_can_be_told_apart_and_exported():
 
 
 @pytest.mark.parametrize(
-    ("text", "wanted"),
-    [
-        ("3", [3]),
-        ("Year = 3", [3]),
-        ("2 to 4", [2, 3, 4]),
-        ("4-2", [2, 3, 4]),
-        ("-1 – 0", [-1, 0]),
-        ("-1..0; 5", [-1, 0, 5]),
-        ("> 3", [4, 5]),
-        ("x ≤ 0 or 4, 5", [-1, 0, 4, 5]),
-        ("1 < x <= 3", [2, 3]),
-        ("!= 0", [-1, 1, 2, 3, 4, 5]),
-        ("1e-3 to 1,5", [1]),
-    ],
-)
-def test_spans(text, wanted):
-    values = np.arange(-1.0, 6)
-    assert values[within(values, read_spans(text, False))].tolist() == wanted
-
-
-@pytest.mark.parametrize(
     ("column", "text", "count"),
     [
         (2, "2015", 5),
@@ -153,10 +126,12 @@ def test_filters_take_numbers_and_dates(column, text, count):
 def test_published_filter_and_range(reference):
     page = opened((reference / "lab/panel.csv").read_bytes())
     page.set("pick.filter", points(page).sheet.names.index("Year"))
-    typed(page, "pick.keep", "2015"), typed(page, "model", "a+b*ln(x)")
+    typed(page, "pick.keep", "2015")
+    typed(page, "model", "a+b*ln(x)")
     assert fit(page)["b"][2:4] == pytest.approx((6.206862039, 0.246604554))
     page = opened((reference / "lab/two-peaks.csv").read_bytes())
-    typed(page, "pick.x_range", "1, 9"), typed(page, "model", "A*exp(-(x - mu)^2/(2*sigma^2)) + C")
+    typed(page, "pick.x_range", "1, 9")
+    typed(page, "model", "A*exp(-(x - mu)^2/(2*sigma^2)) + C")
     assert fit(page)["mu"][2:4] == pytest.approx((4.994288288, 0.008673058), rel=1e-5)
 
 
@@ -194,7 +169,8 @@ def test_refusals_leave_the_scene(field, text, words):
 def test_computed_columns_follow_edits_and_carry_bars():
     page = opened(SWINGS)
     time, bars = points(page).table[:, 1].copy(), points(page).sigma
-    typed(page, "pick.computed", "T = time/10"), typed(page, "pick.computed", "T^2")
+    typed(page, "pick.computed", "T = time/10")
+    typed(page, "pick.computed", "T^2")
     page.set("view.editing", True)
     page.send({"type": "cells", "row": 0, "column": points(page).pick.listed.index(1), "text": "8.9"})
     page.send({"type": "rename", "column": 1, "name": "ten swings"})
@@ -206,13 +182,15 @@ def test_computed_columns_follow_edits_and_carry_bars():
     assert_travels(page)
     page.set("pick.uncomputed", 0)
     assert "Remove T^2 first" in page.session.notice
-    page.set("pick.uncomputed", 1), page.set("pick.uncomputed", 0)
+    page.set("pick.uncomputed", 1)
+    page.set("pick.uncomputed", 0)
     assert points(page).table[:, 1] == pytest.approx(time) and points(page).sigma == pytest.approx(bars)
 
 
 def test_a_column_named_by_its_formula_follows_a_rename():
     page = opened(SWINGS)
-    typed(page, "pick.computed", "ln(time)"), typed(page, "pick.computed", "T = time/10")
+    typed(page, "pick.computed", "ln(time)")
+    typed(page, "pick.computed", "T = time/10")
     page.send({"type": "rename", "column": 1, "name": "period (s)"})
     assert [each.typed or each.name for each in points(page).pick.computed] == ["ln(period)", "period/10"]
     assert "Another column" in page.send({"type": "rename", "column": 0, "name": "T"})["notice"]
@@ -220,7 +198,8 @@ def test_a_column_named_by_its_formula_follows_a_rename():
 
 def test_replicates_are_normalised_together():
     page = opened(TRIPLE)
-    typed(page, "pick.computed", "y/max(y)"), typed(page, "pick.computed", "log10(dose)")
+    typed(page, "pick.computed", "y/max(y)")
+    typed(page, "pick.computed", "log10(dose)")
     assert len(points(page)) == 11 and points(page).table[-2].tolist() == [np.log10(4), 1]
     assert_travels(page)
     page.set("pick.y", STACKED)
@@ -248,21 +227,17 @@ def test_released_links_pass_over_the_left_side(version, slope):
     assert Experiment(scene).fit["b"].value == pytest.approx(slope)
 
 
-def traces(page, kind):
-    return [each for each in page.show["charts"][0]["traces"] if each["meta"].get("type") == kind]
-
-
 def test_means_are_drawn_and_every_point_is_fitted():
     page = opened(TRIPLE)
     sets = [[10, 11, 12], [20, 22], [31, 30, 29], [40, 43, 41]]
     for shown, spread in (("sd", stats.tstd), ("sem", stats.sem)):
         page.set("view.replicates", shown)
-        (means,) = traces(page, "means")
+        (means,) = traces(page.show, "means")
         assert means["y"] == pytest.approx(list(map(np.mean, sets)))
         assert means["error_y"]["array"] == pytest.approx(list(map(spread, sets)))
-        assert fit(page).rows == 11 and not traces(page, "points")
+        assert fit(page).rows == 11 and not traces(page.show, "points")
     typed(page, "pick.x_range", "2 to 4")
-    assert list(traces(page, "outside")[0]["y"]) == [11]
+    assert list(traces(page.show, "outside")[0]["y"]) == [11]
     assert "view.replicates" not in str(opened(SWINGS).show["charts"][0]["controls"])
 
 
@@ -270,7 +245,10 @@ def test_a_dragged_range_is_one_step_and_leaves_the_rest_faint():
     page = opened(SWINGS)
     page.send(*({"type": "range", "ends": [0.9, end], "drag": "d"} for end in (0.89, 0.5, 0.3)))
     assert points(page).pick.x_range == "0.3 to 0.9"
-    assert list(traces(page, "outside")[0]["x"]) == [0.2, 1] and len(traces(page, "points")[0]["x"]) == 3
+    assert (
+        list(traces(page.show, "outside")[0]["x"]) == [0.2, 1]
+        and len(traces(page.show, "points")[0]["x"]) == 3
+    )
     page.send({"type": "undo"})
     assert fit(page).rows == 5
 

@@ -58,3 +58,10 @@ def test_any_text_is_set_with_known_tags_and_keeps_its_letters():
 )
 def test_a_fraction_within_another_gets_a_slash_and_its_brackets(formula, laid_out):
     assert flat(typeset_formula("y", parse(formula, "xabc"))) == f"y={laid_out}"
+
+
+def test_a_multiple_of_pi_is_shown_as_one():
+    shown = repr(typeset_formula("y", parse("20*pi*sqrt(x) + 1/3", "x")))
+    assert "'20'" in shown
+    assert "62.8" not in shown
+    assert "'0.333333'" in shown

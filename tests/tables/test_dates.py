@@ -4,16 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.tables.rows import numeric
-from ui.tables import read_table
+from tests.tables.rows import numeric, read
 
 DAYS = [datetime(2023, 12, 31), datetime(2024, 2, 29), datetime(2024, 3, 4)]
 MOMENTS = [datetime(2023, 12, 31, 0, 5), datetime(2024, 2, 29, 12, 30), datetime(2024, 3, 4, 23, 59)]
 
 
-def read(cells, **answers):
+def read_column(cells, **answers):
     rows = (f'"{cell}",{row}' for row, cell in enumerate(cells))
-    return read_table("\n".join(["date,y", *rows]).encode(), "pasted text", answers)
+    return read("\n".join(["date,y", *rows]), **answers)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +25,7 @@ def read(cells, **answers):
 @pytest.mark.parametrize("clock", ["", " %H:%M", "T%H:%M:%S.%fZ", " %I:%M:%S %p"])
 def test_spellings(spelling, clock):
     moments = MOMENTS if clock else DAYS
-    table = read([moment.strftime(spelling + clock) for moment in moments])
+    table = read_column([moment.strftime(spelling + clock) for moment in moments])
     assert table.columns["date"].tolist() == moments
     assert numeric(table) == ("date", "y")
 
@@ -46,7 +45,7 @@ def test_spellings(spelling, clock):
     ],
 )
 def test_other_spellings(text, moment):
-    assert read([text, "NA", text]).columns["date"].tolist() == [
+    assert read_column([text, "NA", text]).columns["date"].tolist() == [
         pd.Timestamp(moment),
         None,
         pd.Timestamp(moment),
@@ -55,38 +54,38 @@ def test_other_spellings(text, moment):
 
 def test_ambiguous_order_is_the_users_choice():
     cells = ["03/04/2024", "05/06/2024"]
-    table = read(cells)
+    table = read_column(cells)
     (question,) = table.questions
     assert "03/04/2024" in " ".join(table.notes)
-    assert read(cells, **{question.key: "Day first"}).columns["date"][0] == datetime(2024, 4, 3)
-    assert read(cells, **{question.key: "Month first"}).columns["date"][0] == datetime(2024, 3, 4)
-    assert read(cells, **{question.key: "left over"}).questions == table.questions
+    assert read_column(cells, **{question.key: "Day first"}).columns["date"][0] == datetime(2024, 4, 3)
+    assert read_column(cells, **{question.key: "Month first"}).columns["date"][0] == datetime(2024, 3, 4)
+    assert read_column(cells, **{question.key: "left over"}).questions == table.questions
 
 
 def test_a_monthly_series_is_not_taken_for_twelve_days_a_year():
     months = pd.date_range("2020-01-01", periods=30, freq="MS")
-    assert read(months.strftime("%d/%m/%Y")).columns["date"].tolist() == months.tolist()
+    assert read_column(months.strftime("%d/%m/%Y")).columns["date"].tolist() == months.tolist()
 
 
 def test_a_logger_runs_on_from_one_day_to_the_next():
     hours = pd.date_range("2020-01-01", periods=72, freq="h")
-    assert read(hours.strftime("%d/%m/%Y %H:%M")).columns["date"].tolist() == hours.tolist()
+    assert read_column(hours.strftime("%d/%m/%Y %H:%M")).columns["date"].tolist() == hours.tolist()
 
 
 def test_one_late_row_settles_the_order_of_all():
-    table = read(["03/04/2024"] * 1000 + ["13/04/2024"])
+    table = read_column(["03/04/2024"] * 1000 + ["13/04/2024"])
     assert table.columns["date"][0] == datetime(2024, 4, 3)
     assert table.questions == ()
 
 
 def test_an_impossible_date_is_missing_and_noted():
-    table = read(["2023-02-27", "2023-02-30", "2023-03-01"])
+    table = read_column(["2023-02-27", "2023-02-30", "2023-03-01"])
     assert np.isnat(table.columns["date"]).tolist() == [False, True, False]
     assert "2023-02-30" in " ".join(table.notes)
 
 
 def test_seasons_are_not_months():
-    assert numeric(read(["2009-10", "2010-11", "2011-12"])) == ("y",)
+    assert numeric(read_column(["2009-10", "2010-11", "2011-12"])) == ("y",)
 
 
 @pytest.mark.parametrize(
@@ -98,4 +97,4 @@ def test_seasons_are_not_months():
     ],
 )
 def test_times_alone_are_numbers(cells, values):
-    assert read(cells).columns["date"].tolist() == values
+    assert read_column(cells).columns["date"].tolist() == values

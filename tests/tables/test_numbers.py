@@ -6,14 +6,13 @@ from numpy import nan
 from numpy.testing import assert_array_equal
 
 from core import InputError
-from tests.tables.rows import numeric
-from ui.tables import read_table
+from tests.tables.rows import numeric, read
 from ui.text.cells import read_cell
 
 
-def read(cells, separator="\t", **answers):
+def read_column(cells, separator="\t", **answers):
     rows = (f'{row}{separator}"{cell}"' for row, cell in enumerate(cells))
-    return read_table("\n".join([f"x{separator}y", *rows]).encode(), "pasted text", answers)
+    return read("\n".join([f"x{separator}y", *rows]), **answers)
 
 
 SPELLINGS = {
@@ -46,7 +45,7 @@ SPELLINGS = {
 @pytest.mark.parametrize(("text", "value"), SPELLINGS.items())
 def test_spellings_in_a_cell_and_in_a_file(text, value):
     assert read_cell(text) == value
-    assert read([text, text]).columns["y"].tolist() == [value, value]
+    assert read_column([text, text]).columns["y"].tolist() == [value, value]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +53,7 @@ def test_spellings_in_a_cell_and_in_a_file(text, value):
 )
 def test_marks_for_a_missing_value(mark):
     assert np.isnan(read_cell(mark))
-    assert_array_equal(read(["1.5", mark, mark, mark, "2"]).columns["y"], [1.5, nan, nan, nan, 2])
+    assert_array_equal(read_column(["1.5", mark, mark, mark, "2"]).columns["y"], [1.5, nan, nan, nan, 2])
 
 
 @pytest.mark.parametrize(
@@ -63,7 +62,7 @@ def test_marks_for_a_missing_value(mark):
 def test_what_is_no_number_is_refused_in_a_cell_and_noted_in_a_file(text):
     with pytest.raises(InputError, match="number"):
         read_cell(text)
-    table = read(["1.5", text, "2", "3"])
+    table = read_column(["1.5", text, "2", "3"])
     assert_array_equal(table.columns["y"], [1.5, nan, 2, 3])
     assert any(text in note and "row 2" in note for note in table.notes)
 
@@ -80,11 +79,13 @@ def test_a_typed_comma_before_three_digits_is_ambiguous():
 )
 def test_an_ambiguous_column_is_the_users_choice(mark, separator, first):
     cells = [f"1{mark}234", f"22{mark}500"]
-    table = read(cells, separator)
+    table = read_column(cells, separator)
     (question,) = table.questions
     assert table.columns["y"][0] == first
     assert "ambiguous" in " ".join(table.notes)
-    readings = [read(cells, separator, **{question.key: option}).columns["y"] for option in question.options]
+    readings = [
+        read_column(cells, separator, **{question.key: option}).columns["y"] for option in question.options
+    ]
     assert [reading.tolist() for reading in readings] == [[1.234, 22.5], [1234, 22500]]
 
 
@@ -106,12 +107,12 @@ def test_an_ambiguous_column_is_the_users_choice(mark, separator, first):
     ],
 )
 def test_the_column_settles_what_a_cell_means(cells, values):
-    assert_array_equal(read(cells).columns["y"], values)
+    assert_array_equal(read_column(cells).columns["y"], values)
 
 
 @pytest.mark.parametrize("cells", [["red", "7", "blue", "green"], ["1A", "2B", "3C"]])
 def test_a_column_of_mostly_words_is_text(cells):
-    assert numeric(read(cells)) == ("x",)
+    assert numeric(read_column(cells)) == ("x",)
 
 
 @pytest.mark.parametrize("decimal", ".,")
@@ -122,7 +123,7 @@ def test_numbers_are_correctly_rounded(decimal):
         for _ in range(2000)
     ]
     texts.append("9007199254740993.0000000001")
-    table = read([text.replace(".", decimal) for text in texts])
+    table = read_column([text.replace(".", decimal) for text in texts])
     assert table.columns["y"].tolist() == [float(Fraction(text)) for text in texts]
 
 
@@ -131,9 +132,9 @@ def test_numbers_of_every_length_match_pythons_own(monkeypatch):
     random = np.random.default_rng(0)
     values = random.normal(size=3000) * 10.0 ** random.integers(-25, 25, 3000)
     texts = [f"{value:.{random.integers(19)}{random.choice([*'efG'])}}" for value in values]
-    assert read(texts).columns["y"].tolist() == list(map(float, texts))
+    assert read_column(texts).columns["y"].tolist() == list(map(float, texts))
 
 
 def test_digits_in_a_unit_or_a_power_count():
-    assert_array_equal(read(["5 m2", "6 m2", "7 m3"]).columns["y"], [5, 6, nan])
-    assert_array_equal(read(["2x10^3", "3x10^4", "4x12^3"]).columns["y"], [2e3, 3e4, nan])
+    assert_array_equal(read_column(["5 m2", "6 m2", "7 m3"]).columns["y"], [5, 6, nan])
+    assert_array_equal(read_column(["2x10^3", "3x10^4", "4x12^3"]).columns["y"], [2e3, 3e4, nan])

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.stage import Page
+from tests.stage import Page, blocks
 from ui.scene.source import TURNED
 
 LAB = b"Spring test\n\nload,stretch,error,spring\n1,2,0.1,a\n2,4,0.2,b\n3,7,0.1,a\n4,8,0.3,b\n"
@@ -13,8 +13,12 @@ def paste(page, text, row=0, column=0):
     return page.send({"type": "cells", "row": row, "column": column, "text": text})
 
 
+def rows(page):
+    return page.session.scene.points.table.tolist()
+
+
 def block(page):
-    return next(block for block in page.show["details"]["blocks"] if block["type"] == "points")
+    return blocks(page.show, "points")[0]
 
 
 @pytest.mark.parametrize("empty", [False, True])
@@ -106,10 +110,6 @@ def test_one_column_is_fitted_against_the_row_number():
     page = Page()
     page.upload("one.csv", b"mass\n5\n7\n6\n")
     assert page.session.scene.points.table.tolist() == [[1, 5], [2, 7], [3, 6]]
-
-
-def rows(page):
-    return page.session.scene.points.table.tolist()
 
 
 @pytest.mark.parametrize("text", ["1,100\n1,550", "1,100\n2,550", "price\n1,100\n1,550", "1 100\n1 550"])

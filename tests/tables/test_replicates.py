@@ -3,20 +3,9 @@
 import numpy as np
 import pytest
 
-from ui.tables import read_table
+from tests.csv_files import DOSES, replicate_rows
+from tests.tables.rows import read
 from ui.text.column_names import families
-
-DOSES = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30]
-
-
-def body(halves=(0.3, 1, 3), repeats=3):
-    x, rng = np.array(DOSES)[:, None], np.random.default_rng(0)
-    y = 100 / (1 + x / np.repeat(halves, repeats)) + rng.normal(0, 3, (len(x), len(halves) * repeats))
-    return "".join(",".join(f"{cell:g}" for cell in row) + "\n" for row in np.hstack([x, y.round(1)]))
-
-
-def read(text):
-    return read_table(text.encode(), "plate.csv")
 
 
 @pytest.mark.parametrize(
@@ -24,7 +13,7 @@ def read(text):
     ["rep1,rep2,rep3", "OD_1 (nm),OD_2 (nm),OD_3 (nm)", "Trial A,Trial B,Trial C", "v,v,v", "y1,y2,y3"],
 )
 def test_replicates_are_all_y(names):
-    table = read(f"dose,{names}\n" + body([1]))
+    table = read(f"dose,{names}\n" + replicate_rows([1]))
     assert table.x == ("dose",) and len(table.y) == 3 and len(set(families(table.y))) == 1
 
 
@@ -44,22 +33,22 @@ def test_replicates_are_all_y(names):
     ],
 )
 def test_a_plate_is_three_sets_of_three(head):
-    table = read(f"{head}\n{body()}")
+    table = read(f"{head}\n{replicate_rows()}")
     assert table.x == ("dose",) and table.columns["dose"].tolist() == DOSES
     assert families(table.y) == [*"AAABBBCCC"] and not table.left_out
 
 
 def test_numbered_drugs_keep_their_numbers():
-    table = read("dose,Drug 1,,,Drug 2,,,Drug 3,,\n" + body())
+    table = read("dose,Drug 1,,,Drug 2,,,Drug 3,,\n" + replicate_rows())
     assert set(families(table.y)) == {"Drug 1", "Drug 2", "Drug 3"}
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "dose,Drug 1,Drug 2,Drug 3\n" + body([1]),
-        "dose,OD450,OD600,OD650\n" + body([1]),
-        "dose,v1,v2,v3\n" + body([0.001, 1, 1000], 1),
+        "dose,Drug 1,Drug 2,Drug 3\n" + replicate_rows([1]),
+        "dose,OD450,OD600,OD650\n" + replicate_rows([1]),
+        "dose,v1,v2,v3\n" + replicate_rows([0.001, 1, 1000], 1),
         "x1,x2,y1,y2\n1,1.1,2,2.1\n2,2.1,4,4.2\n3,3.2,6,6.1\n4,4.1,8,8.3\n",
     ],
 )
@@ -74,22 +63,24 @@ def test_a_starred_value_is_left_out_and_named():
 
 
 def test_a_column_for_each_drug_is_fitted_but_a_count_and_its_complement_are_not():
-    assert read("dose,Aspirin,Ibuprofen,Naproxen\n" + body(repeats=1)).y == (
+    assert read("dose,Aspirin,Ibuprofen,Naproxen\n" + replicate_rows(repeats=1)).y == (
         "Aspirin",
         "Ibuprofen",
         "Naproxen",
     )
-    assert len(read("dose,dead,alive\n" + body((0.3, 1), 1)).y) == 1
+    assert len(read("dose,dead,alive\n" + replicate_rows((0.3, 1), 1)).y) == 1
 
 
 def test_a_name_at_the_head_of_each_block_is_the_group_of_its_rows():
-    blocks = [name + "".join(f",{line}" for line in body([1]).splitlines(True)) for name in ("A", "B")]
+    blocks = [
+        name + "".join(f",{line}" for line in replicate_rows([1]).splitlines(True)) for name in ("A", "B")
+    ]
     text = "drug,dose,rep1,rep2,rep3\n" + "".join(blocks)
     assert read(text).group == "drug" and read(text).columns["drug"].tolist() == [*"A" * 8, *"B" * 8]
-    as_typed = read_table(text.encode(), "plate.csv", {"merged:drug": "For its own row"})
+    as_typed = read(text, **{"merged:drug": "For its own row"})
     assert as_typed.columns["drug"][1] == ""
 
 
 @pytest.mark.parametrize(("middles", "count"), [((1, 1, 1), 3), ((0.1, 1, 10), 1)])
 def test_columns_of_any_names_are_all_fitted_if_their_values_agree(middles, count):
-    assert len(read("strength,Ann,Ben,Cy\n" + body(middles, 1)).y) == count
+    assert len(read("strength,Ann,Ben,Cy\n" + replicate_rows(middles, 1)).y) == count

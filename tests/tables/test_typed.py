@@ -5,7 +5,8 @@ import pytest
 
 from core import InputError
 from ui.tables import read_table
-from ui.text.cells import read_cell
+from ui.text.cells import read_cell, read_list
+from ui.text.spans import read_spans, within
 
 
 @pytest.mark.parametrize(
@@ -48,3 +49,47 @@ def test_a_paste_of_plain_numbers(header, separator, mark):
     columns = read_table(text.encode(), "t").columns
     assert list(columns) == (header or [["Column 1", "Column 2"]])[0]
     np.testing.assert_array_equal(list(columns.values()), [[1.5, 2.125, 4], [-10, np.nan, 2.5e-3]])
+
+
+@pytest.mark.parametrize(
+    ("typed", "values"),
+    [
+        ("1, 2,  -3", [1, 2, -3]),
+        ("0.1,0.2,0.3", [0.1, 0.2, 0.3]),
+        ("100 200\t.5", [100, 200, 0.5]),
+        ("0,5; 1,5", [0.5, 1.5]),
+        ("5 mg", [5]),
+        ("[1e-3, 2]", [0.001, 2]),
+        (" ", []),
+    ],
+)
+def test_a_list_is_read_as_people_type_it(typed, values):
+    assert read_list(typed) == values
+
+
+def test_lists_of_dates_and_doubtful_numbers():
+    assert read_list("1970-01-02, 1970-01-03 1971", True) == [1, 2, 365]
+    assert read_list("Jan 5, 1970", True) == [4]
+    with pytest.raises(InputError, match="could be"):
+        read_list("1,234")
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("3", [3]),
+        ("Year = 3", [3]),
+        ("2 to 4", [2, 3, 4]),
+        ("4-2", [2, 3, 4]),
+        ("-1 – 0", [-1, 0]),
+        ("-1..0; 5", [-1, 0, 5]),
+        ("> 3", [4, 5]),
+        ("x ≤ 0 or 4, 5", [-1, 0, 4, 5]),
+        ("1 < x <= 3", [2, 3]),
+        ("!= 0", [-1, 1, 2, 3, 4, 5]),
+        ("1e-3 to 1,5", [1]),
+    ],
+)
+def test_a_span_keeps_the_values_that_it_names(text, wanted):
+    values = np.arange(-1.0, 6)
+    assert values[within(values, read_spans(text, False))].tolist() == wanted

@@ -13,6 +13,11 @@ from ui.tables import read_table
 DATA = [["x", "y"], [1.234, 10], [2.345, 30]]
 
 
+def saved(book):
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
 def workbook(**sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
@@ -20,15 +25,14 @@ def workbook(**sheets):
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
-    book.save(saved := io.BytesIO())
-    return saved.getvalue()
+    return saved(book)
 
 
 def archive(members):
-    with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
         for name, content in members.items():
             packed.writestr(name, content)
-    return saved.getvalue()
+    return file.getvalue()
 
 
 def edited(data, old, new):
@@ -86,11 +90,6 @@ def test_the_first_sheet_with_data_is_read_and_another_can_be_chosen():
     assert list(read_table(data, "a.xlsx", {question.key: "Second"}).columns) == ["a", "b"]
     with pytest.raises(InputError, match=r"Empty.*empty"):
         read_table(data, "a.xlsx", {question.key: "Empty"})
-
-
-def saved(book):
-    book.save(file := io.BytesIO())
-    return file.getvalue()
 
 
 def test_a_sheet_reads_as_it_is_shown():
