@@ -1,8 +1,8 @@
-"""Writes the TypeScript types of gestures and chart layers from their dataclasses in Python."""
+"""Writes the TypeScript types of gestures and chart layers from their declarations in Python."""
 
 import json
 import pkgutil
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import is_dataclass
 from importlib import import_module
 from types import NoneType, UnionType
@@ -11,7 +11,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 import numpy as np
 
 import ui.session.gestures  # noqa: F401 (they register themselves)
-from ui.session.gesture import GESTURES, Gesture, field_types
+from ui.session.gesture import COMMON, HANDLERS, Fields, field_types
 from ui.show import figures
 from ui.show.web_files import WEB
 
@@ -40,12 +40,11 @@ def _type(hint: Any) -> str:
     return _PLAIN.get(hint, "any")
 
 
-def _fields(kind: type, optional: bool, but: Collection[str] = ()) -> str:
+def _fields(fields: Fields, optional: bool) -> str:
     """`optional` lets fields with a default be left out, as the browser may when it is the sender."""
     return " ".join(
         f"{name}{'?' if optional and not needed else ''}: {_type(hint)};"
-        for name, (hint, needed) in field_types(kind).items()
-        if name not in but
+        for name, (hint, needed) in fields.items()
     )
 
 
@@ -59,16 +58,15 @@ def _layers() -> Iterator[type]:
 
 
 def main() -> None:
-    shared = field_types(Gesture)
     lines = [
-        f"type Gesture = {{ {_fields(Gesture, True)} }} & (",
+        f"type Gesture = {{ {_fields(COMMON, True)} }} & (",
         *(
-            f"  | {{ type: {json.dumps(key)}; {_fields(kind, True, shared)} }}"
-            for key, kind in GESTURES.items()
+            f"  | {{ type: {json.dumps(key)}; {_fields(handler.fields, True)} }}"
+            for key, handler in HANDLERS.items()
         ),
         ");",
         "interface Layers {",
-        *(f"  {vars(kind)['type']}: {{ {_fields(kind, False)} }};" for kind in _layers()),
+        *(f"  {vars(kind)['type']}: {{ {_fields(field_types(kind), False)} }};" for kind in _layers()),
         "}",
     ]
     (WEB / "types" / "generated.d.ts").write_text("\n".join(lines) + "\n", "utf-8")

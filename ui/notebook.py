@@ -15,9 +15,9 @@ from ui.experiment.experiment import Experiment
 from ui.experiment.rows import Split
 from ui.scene.pick import Pick
 from ui.scene.points import Points
-from ui.scene.scene import Runner, Scene, View
+from ui.scene.scene import Runner, Scene
 from ui.scene.sheet import Column, Sheet
-from ui.scene.view import MAX_RUNNERS
+from ui.scene.view import MAX_RUNNERS, View
 from ui.show.figures.chart import Chart
 from ui.show.figures.fit import fit_chart
 from ui.show.figures.progress import loss_chart

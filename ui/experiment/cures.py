@@ -9,7 +9,8 @@ from ui.experiment.experiment import Experiment
 from ui.experiment.memo import Memo
 from ui.experiment.runs import most_passes
 from ui.scene.points import MOST_DRAWN
-from ui.scene.scene import Scene, View
+from ui.scene.scene import Scene
+from ui.scene.view import View
 
 _SOLVING = 100
 """Roughly how many gradients it takes to find the minimum of a changed problem."""

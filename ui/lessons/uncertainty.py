@@ -7,8 +7,9 @@ import numpy as np
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.scene.pick import Pick
 from ui.scene.points import Points
-from ui.scene.scene import Scene, View
+from ui.scene.scene import Scene
 from ui.scene.sheet import Column, Sheet
+from ui.scene.view import View
 
 _RESULTS = View(mode="fit", panel="result")
 LOADS = np.arange(1.0, 9)

@@ -8,8 +8,8 @@ from ui.links import version
 from ui.links.picks import read_places
 from ui.links.spelling import Query, read_choice, read_settings, spell_numbers, spell_settings
 from ui.scene.points import Points
-from ui.scene.scene import MAX_PINS, MODEL_FIELDS, Parameter, Pin, Runner, Scene, View
-from ui.scene.view import MAX_RUNNERS
+from ui.scene.scene import MAX_PINS, MODEL_FIELDS, Parameter, Pin, Runner, Scene
+from ui.scene.view import MAX_RUNNERS, View
 
 _RUNNERS = ("runner", *(f"runner{place}" for place in range(2, MAX_RUNNERS + 1)))
 _PINS = tuple(f"pin{place}" for place in range(1, MAX_PINS + 1))

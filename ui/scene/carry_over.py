@@ -15,8 +15,9 @@ from core.models.named_curves import NAMED_CURVES
 from core.numerics.arrays import is_dilution_series
 from ui.scene.pick import FAMILY, Computed
 from ui.scene.points import Points
-from ui.scene.scene import Scene, View
+from ui.scene.scene import Scene
 from ui.scene.sheet import MAX_NAME
+from ui.scene.view import View
 
 _LOG_DOSE = Terms("ln(x)")
 _OF_X_ALONE = {"log_across", "predict", "derived", "x_label", "x_from", "x_to"}
@@ -65,16 +66,16 @@ def with_inputs_renamed(scene: Scene, points: Points) -> Scene:
     return scene
 
 
-def with_column_name(scene: Scene, at: int, name: str) -> Scene:
-    """The fit stays as it is, and so do the pinned ones."""
+def with_column_name(scene: Scene, column: int, name: str) -> Scene:
+    """`column` is a place in the sheet. The fit stays as it is, and so do the pinned ones."""
     sheet, name = scene.points.sheet, " ".join(name.split())
-    if not 0 <= at < len(sheet.columns):
+    if not 0 <= column < len(sheet.columns):
         raise InputError("The table has no such column.")
-    if name == sheet.names[at]:
+    if name == sheet.names[column]:
         return scene
     if not name or name in (*sheet.names, *(each.name for each in scene.points.pick.computed)):
         raise InputError(f"Another column is called “{name}”." if name else "A column needs a name.")
-    columns = [replace(old, name=name) if place == at else old for place, old in enumerate(sheet.columns)]
+    columns = [replace(old, name=name) if at == column else old for at, old in enumerate(sheet.columns)]
     sheet = replace(sheet.edited(columns), reading=sheet.reading)
 
     def renamed(old: Scene) -> Scene:

@@ -15,14 +15,14 @@ from ui.scene.scene import Parameter, Scene
 _BASES = {key: Linear() if degree == 1 else Polynomial(degree) for key, (_, degree) in POLYNOMIALS.items()}
 
 
-def with_curve(scene: Scene, key: str) -> Scene:
+def with_curve(scene: Scene, name: str) -> Scene:
     """It is fitted as it was ranked: with no penalty, and nothing fixed that only shares a name."""
-    if key in _BASES:
-        return edits.changed(scene, kind="basis", basis=_BASES[key], intercept=True, ridge=0.0, lasso=0.0)
-    if key == "peaks":  # The ranking knows only single peaks, and would go on calling one the best.
+    if name in _BASES:
+        return edits.changed(scene, kind="basis", basis=_BASES[name], intercept=True, ridge=0.0, lasso=0.0)
+    if name == "peaks":  # The ranking knows only single peaks, and would go on calling one the best.
         return with_peaks(scene, peaks_in(scene) or Peaks()).viewed(suggest=False)
-    formula = edits.chosen(NAMED_CURVES, key, "curve").written(scene.points.inputs)
-    if key == "dose-response" and scene.points.inputs == 1:
+    formula = edits.chosen(NAMED_CURVES, name, "curve").written(scene.points.inputs)
+    if name == "dose-response" and scene.points.inputs == 1:
         scene = on_log_doses(scene)
     return edits.changed(edits.with_formula(scene, formula), parameters=())
 

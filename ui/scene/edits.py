@@ -42,11 +42,11 @@ def changed(scene: Scene, **changes: Any) -> Scene:
     if "kind" in differing and "network" in (scene.kind, changes["kind"]):  # Ridge is on another scale.
         changes = {"ridge": 0.0} | changes
     if differing & _NEW_SCALE:
-        changes = {"runners": _automatic(scene)} | changes
+        changes = {"runners": automatic_runners(scene)} | changes
     return replace(scene, **changes)
 
 
-def _automatic(scene: Scene) -> tuple[Runner, ...]:
+def automatic_runners(scene: Scene) -> tuple[Runner, ...]:
     return tuple(runner.automatic() for runner in scene.runners)
 
 
@@ -157,7 +157,7 @@ def with_columns(scene: Scene, points: Points) -> Scene:
         start=None,
         box=None,
         goal=None,
-        runners=_automatic(scene),
+        runners=automatic_runners(scene),
         view=view_for(scene.view, same_x, same_y),
     )
 
@@ -190,9 +190,9 @@ def with_pick(scene: Scene, **changes: Any) -> Scene:
     if (pick.x, pick.y, pick.totals, pick.stacked) != (old.x, old.y, old.totals, old.stacked):
         return with_columns(scene, points)
     if (pick.sigma, pick.x_sigma, points.rule) != (old.sigma, old.x_sigma, scene.points.rule):
-        return replace(scene, points=points, runners=_automatic(scene))
+        return replace(scene, points=points, runners=automatic_runners(scene))
     if points.group_names != scene.points.group_names and scene.grouping != "pooled":
-        return replace(scene, points=points, start=None, runners=_automatic(scene))
+        return replace(scene, points=points, start=None, runners=automatic_runners(scene))
     return replace(scene, points=points)
 
 
@@ -267,10 +267,10 @@ def with_another_runner(scene: Scene) -> Scene:
     return replace(scene, runners=(*scene.runners, runner)).viewed(focus=len(scene.runners))
 
 
-def without_runner(scene: Scene, at: int) -> Scene:
-    runners = tuple(runner for place, runner in enumerate(scene.runners) if place != at)
+def without_runner(scene: Scene, runner: int) -> Scene:
+    runners = tuple(each for at, each in enumerate(scene.runners) if at != runner)
     focus = scene.view.focus
-    return replace(scene, runners=runners).viewed(focus=focus - 1 if 0 <= at < focus else focus)
+    return replace(scene, runners=runners).viewed(focus=focus - 1 if 0 <= runner < focus else focus)
 
 
 def with_step_sizes(scene: Scene, sizes: list[float]) -> Scene:

@@ -17,7 +17,8 @@ from core import (
 from core.models.named_curves import NAMED_CURVES
 from ui.scene.data_sets import built_in
 from ui.scene.edits import NETWORK_STEPS
-from ui.scene.scene import Runner, Scene, View
+from ui.scene.scene import Runner, Scene
+from ui.scene.view import View
 
 FIRST_VISIT = Scene(built_in("coffee"), standardize=False, average=False, start=(40, 0))
 _TWO_GOODS = Scene(built_in("fruit"), standardize=False, average=False, start=(1, 1, 1))

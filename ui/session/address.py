@@ -1,6 +1,5 @@
 """The address bar, to and from a session."""
 
-from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from ui import links
@@ -31,7 +30,8 @@ def current_address(session: Session) -> dict[str, str]:
     return session.address
 
 
-def open_address(session: Session, query: Mapping[str, str]) -> None:
+def open_address(session: Session, query: dict[str, str]) -> None:
+    """The page was opened at this address, or went to it by Back or Forward."""
     # A link that is copied from a sentence brings along what follows it. None of these values ends that way.
     query = {
         name: text.rstrip(_PUNCTUATION) if name in _LAST_IN_A_LINK else text for name, text in query.items()

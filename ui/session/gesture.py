@@ -1,37 +1,57 @@
-"""What a gesture is, and how one is read from a message. Its fields' types are all that the checks need."""
+"""What a gesture is, and how one is read from a message. Its handler's signature gives the checks."""
 
 import base64
+import inspect
 import math
-from collections.abc import Mapping
-from dataclasses import MISSING, dataclass, fields, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from types import UnionType
-from typing import Any, ClassVar, TypeVar, dataclass_transform, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 from core import InputError
 from ui.scene.scene import Scene
 from ui.session.session import Session
 
-GESTURES: dict[str, type["Gesture"]] = {}
-"""Every gesture by its key, which is its `type` in a message."""
-
 T = TypeVar("T")
+Fields = dict[str, tuple[Any, bool]]
+"""Each field's type, and whether it must be given."""
+_Act = TypeVar("_Act", bound=Callable[..., Scene | None])
 
 
-@dataclass_transform(frozen_default=True, kw_only_default=True)
-@dataclass(frozen=True, kw_only=True)
-class Gesture:
-    """A user's action. Each subclass is made a dataclass of what its message holds.
+class Handler(NamedTuple):
+    act: Callable[..., Scene | None]
+    takes_scene: bool
+    fields: Fields
+    quiet: bool
+    undoable: bool
 
-    It defines `edited` if it only changes the scene, and otherwise `apply`.
+
+HANDLERS: dict[str, Handler] = {}
+"""By the `type` of their gestures."""
+
+
+def gesture(key: str, quiet: bool = False, undoable: bool = False) -> Callable[[_Act], _Act]:
+    """Registers a function of the Scene or the Session, and then of what the message holds.
+
+    A Scene that it returns takes the place of the one on show. A `quiet` gesture leaves a notice standing,
+    since the person asked for nothing new. An `undoable` one is a step to undo even if only the view changes.
     """
 
-    key: ClassVar[str]
-    quiet: ClassVar[bool] = False
-    """Whether it leaves a notice standing, since the person did not ask for anything new."""
-    undoable: ClassVar[bool] = False
-    """Whether it is a step to undo even if it changes only the view."""
+    def register(act: _Act) -> _Act:
+        (_, (subject, _)), *fields = field_types(act).items()
+        HANDLERS[key] = Handler(act, subject is Scene, dict(fields), quiet, undoable)
+        return act
 
+    return register
+
+
+@dataclass(frozen=True)
+class Gesture:
+    """A user's action: the `values` for its handler, and then what any gesture may say."""
+
+    type: str
+    values: dict[str, Any]
     number: int = 0
     drag: str = ""
     """The name of the drag that it is part of."""
@@ -43,85 +63,61 @@ class Gesture:
     boxed: bool = False
     """Whether it comes from a control that shows a refusal beside itself."""
 
-    def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, kw_only=True)(cls)
-        if hasattr(cls, "key"):
-            GESTURES[cls.key] = cls
-
-    def edited(self, session: Session) -> Scene:
-        raise NotImplementedError
+    @property
+    def quiet(self) -> bool:
+        return HANDLERS[self.type].quiet
 
     def apply(self, session: Session) -> None:
-        self._commit(session, self.edited(session))
-
-    def _commit(self, session: Session, scene: Scene) -> None:
-        session.edit(scene, self.drag, "end" if self.whole else "play", self.undoable)
+        handler = HANDLERS[self.type]
+        if scene := handler.act(session.scene if handler.takes_scene else session, **self.values):
+            session.edit(scene, self.drag, "end" if self.whole else "play", handler.undoable)
 
     def attempted(self) -> tuple[str, str | None]:
         """The field of the control that it came from, and the text that was typed there."""
-        return self.key, None
+        if self.type == "typed":
+            return self.values["field"], self.values["text"]
+        return next(iter(self.values["values"]), "") if self.type == "set" else self.type, None
 
 
-class RowGesture(Gesture):
-    """About one row. The page names it by `id`, since rows may move before the gesture arrives."""
-
-    row: int = -1
-    """Its place among the points now, which is all that `edited` reads. An `id` overrides it."""
-    id: int | None = None
-    adds: bool = False
-    """Whether an unknown id is a new row."""
-    columns: list[int] | None = None
-    """The picked columns that the page showed."""
-    writes: ClassVar[bool] = True
-    """Whether it has values for those columns, so that the person must be told if it is dropped."""
-
-    def apply(self, session: Session) -> None:
-        points = session.scene.points
-        if self.id is None and self.row < 0:
-            raise InputError("The page sent an edit with neither an “id” nor a “row”.")
-        if self.writes and self.columns not in (None, list(points.pick.listed)):
-            raise InputError("Other columns were chosen before that edit arrived, so it was not made.")
-        row = self.row if self.id is None else points.row_with(self.id)
-        if row is not None:
-            scene = replace(self, row=row).edited(session)
-        elif not self.writes:
-            return
-        elif self.id is not None and self.adds and points.sheet.ids.row_of(self.id) is None:
-            scene = replace(self, row=len(points)).edited(session)
-            if len(scene.points) > len(points):
-                scene = replace(scene, points=scene.points.with_id(len(points), self.id))
+@cache
+def field_types(made: Callable[..., Any]) -> Fields:
+    """Of a dataclass or a function. `**more: Unpack[T]` stands for the fields of T, all optional."""
+    hints, fields = get_type_hints(made), Fields()
+    for name, each in inspect.signature(made).parameters.items():
+        if each.kind is each.VAR_KEYWORD:
+            fields |= {key: (hint, False) for key, hint in get_type_hints(*get_args(hints[name])).items()}
         else:
-            raise InputError("That row is no longer among the points, so the edit was not made.")
-        self._commit(session, scene)
+            fields[name] = hints[name], each.default is each.empty
+    return fields
+
+
+COMMON = {name: field for name, field in field_types(Gesture).items() if name not in ("type", "values")}
 
 
 def read_gesture(sent: Mapping[str, Any]) -> Gesture:
     key = sent.get("type")
-    if not isinstance(key, str) or key not in GESTURES:
+    if not isinstance(key, str) or key not in HANDLERS:
         raise InputError(f"The page sent an unknown gesture, “{str(key)[:40]}”. Reload it.")
-    return read_as(GESTURES[key], {name: value for name, value in sent.items() if name != "type"})
+    own = HANDLERS[key].fields
+    found = _checked(f"“{key}” gesture", COMMON | own | {"type": (str, True)}, sent)
+    values, common = ({name: found[name] for name in found.keys() & names} for names in (own, COMMON))
+    return Gesture(key, values, **common)
 
 
-@cache
-def field_types(kind: type) -> dict[str, tuple[Any, bool]]:
-    """Each field's type, and whether it must be given."""
-    hints = get_type_hints(kind)
-    return {
-        each.name: (hints[each.name], each.default is MISSING and each.default_factory is MISSING)
-        for each in fields(kind)
-    }
+def read_as(kind: Callable[..., T], sent: Mapping[str, Any]) -> T:
+    return kind(**_checked(kind.__name__, field_types(kind), sent))
 
 
-def read_as(kind: type[T], sent: Mapping[str, Any]) -> T:
-    types, found = field_types(kind), {}  # type: ignore[arg-type]
-    for name in sent.keys() | {name for name, (_, needed) in types.items() if needed}:
+def _checked(what: str, fields: Fields, sent: Mapping[str, Any]) -> dict[str, Any]:
+    found = {}
+    for name in sent.keys() | {name for name, (_, needed) in fields.items() if needed}:
         try:
-            found[name] = _as(types[name][0], sent[name])
+            found[name] = _as(fields[name][0], sent[name])
         except (KeyError, TypeError, ValueError, OverflowError):
             raise InputError(
-                f"The page sent a {kind.__name__} whose “{name[:40]}” is unknown, missing or wrong."
+                f"The page sent a {what} whose “{name[:40]}” is unknown, missing or wrong."
             ) from None
-    return kind(**found)
+    return found
 
 
 def _as(hint: Any, value: Any) -> Any:

@@ -11,7 +11,7 @@ from ui.experiment.experiment import Experiment
 from ui.session.address import current_address, open_address
 from ui.session.dialogs import open_dialog, sharing_dialogs
 from ui.session.gesture import read_as, read_gesture
-from ui.session.gestures.settings import Rank, Typing
+from ui.session.gestures.settings import RANK, TYPING
 from ui.session.lessons import lessons_show
 from ui.session.session import Cue, Session
 from ui.session.snapshot import restore, take_snapshot
@@ -129,7 +129,7 @@ def whole_show(session: Session) -> Spec:
 
 
 def _scene_show(session: Session, experiment: Experiment) -> Spec:
-    if session.opened.pop(Rank.key, None) is session.scene:
+    if session.opened.pop(RANK, None) is session.scene:
         rank(experiment)
     lessons = lessons_show(session, experiment)
     lesson = lessons["lesson"]
@@ -137,7 +137,7 @@ def _scene_show(session: Session, experiment: Experiment) -> Spec:
     show = stage_show(experiment, advised=not lesson or lesson["edited"])
     solved = "fault" not in show
     show |= {"details": details(experiment, solved, session.opened.get("table page", 0))} | lessons
-    show |= {"table": table_state(session), "understood": session.opened.get(Typing.key)}
+    show |= {"table": table_state(session), "understood": session.opened.get(TYPING)}
     show |= sharing_dialogs(session, experiment) | {"dialog": open_dialog(session)}
     if session.opened.get("drawer") and not session.dragging:
         show["sidebar"] = sidebar_of(session)

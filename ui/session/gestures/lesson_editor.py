@@ -11,7 +11,7 @@ from ui.lessons.lesson_file import lesson_to_file
 from ui.lessons.lesson_link import gallery_lesson, lesson_to_query
 from ui.links import SCENE_SUFFIX
 from ui.scene.scene import Scene
-from ui.session.gesture import Gesture
+from ui.session.gesture import gesture
 from ui.session.lessons import (
     COVER,
     SENDING,
@@ -36,18 +36,13 @@ def _revise(session: Session, draft: Lesson, drag: str) -> None:
         session.drag = drag
 
 
-class _BeatGesture(Gesture):
-    id: int
+def _beat(session: Session, beat_id: int) -> Beat:
+    return draft_of(session).beat(draft_of(session).index(beat_id))
 
-    def place(self, session: Session) -> int:
-        return draft_of(session).index(self.id)
 
-    def beat(self, session: Session) -> Beat:
-        return draft_of(session).beat(self.place(session))
-
-    def revise(self, session: Session, **changes: Any) -> None:
-        revised = replace(self.beat(session), **changes)
-        _revise(session, draft_of(session).with_beat(self.place(session), revised), self.drag)
+def _revise_beat(session: Session, beat_id: int, drag: str, **changes: Any) -> None:
+    draft, revised = draft_of(session), replace(_beat(session, beat_id), **changes)
+    _revise(session, draft.with_beat(draft.index(beat_id), revised), drag)
 
 
 def _scene_on_show(session: Session, pause: int | None) -> Scene:
@@ -57,185 +52,125 @@ def _scene_on_show(session: Session, pause: int | None) -> Scene:
     return scene
 
 
-class EditLesson(Gesture):
-    key = "edit_lesson"
-
-    def apply(self, session: Session) -> None:
-        draft, place = draft_of(session), session.place
-        show_draft(session, draft, place.beat if place and place.lesson == draft else COVER)
+@gesture("edit_lesson")
+def open_editor(session: Session) -> None:
+    draft, place = draft_of(session), session.place
+    show_draft(session, draft, place.beat if place and place.lesson == draft else COVER)
 
 
-class CopyLesson(Gesture):
-    key = "copy_lesson"
-    name: str
-    """Empty for the lesson that is open."""
-
-    def apply(self, session: Session) -> None:
-        if self.name:
-            adopt_draft(session, gallery_lesson(self.name), copied=True)
-        elif session.place:
-            adopt_draft(session, session.place.lesson, copied=True)
+@gesture("copy_lesson")
+def copy_lesson(session: Session, name: str) -> None:
+    """An empty name stands for the lesson that is open."""
+    if name:
+        adopt_draft(session, gallery_lesson(name), copied=True)
+    elif session.place:
+        adopt_draft(session, session.place.lesson, copied=True)
 
 
-class CloseEditor(Gesture):
-    key = "close_editor"
-
-    def apply(self, session: Session) -> None:
-        session.edit_draft(session.draft, None)
-        if draft_of(session).beats:
-            session.notice = "Your lesson is kept in this tab. Make a lesson, under Lessons, opens it again."
+@gesture("close_editor")
+def close_editor(session: Session) -> None:
+    session.edit_draft(session.draft, None)
+    if draft_of(session).beats:
+        session.notice = "Your lesson is kept in this tab. Make a lesson, under Lessons, opens it again."
 
 
-class DiscardLesson(Gesture):
-    key = "discard_lesson"
-
-    def apply(self, session: Session) -> None:
-        session.edit_draft(Lesson(), COVER)
+@gesture("discard_lesson")
+def discard_lesson(session: Session) -> None:
+    session.edit_draft(Lesson(), COVER)
 
 
-class LessonWords(Gesture):
-    key = "lesson_words"
-    field: str
-    text: str
-
-    def apply(self, session: Session) -> None:
-        draft = draft_of(session)
-        revised = (
-            replace(draft, title=self.text) if self.field == "title" else replace(draft, summary=self.text)
-        )
-        _revise(session, revised, self.drag)
+@gesture("lesson_words")
+def set_lesson_words(session: Session, field: str, text: str, drag: str = "") -> None:
+    draft = draft_of(session)
+    _revise(session, replace(draft, title=text) if field == "title" else replace(draft, summary=text), drag)
 
 
-class AddBeat(Gesture):
+@gesture("add_beat")
+def add_beat(session: Session, id: int, pause: int | None = None) -> None:
     """After the beat that is chosen, or else at the end."""
-
-    key = "add_beat"
-    id: int
-    pause: int | None = None
-
-    def apply(self, session: Session) -> None:
-        draft, chosen = draft_of(session), session.now.drafting
-        at = len(draft.beats) if chosen is None or chosen == COVER else chosen + 1
-        if all(beat.id != self.id for beat in draft.beats):
-            added = Beat(_scene_on_show(session, self.pause), session.scene.note, id=self.id)
-            session.edit_draft(draft.inserted(at, added), at)
+    draft, chosen = draft_of(session), session.now.drafting
+    at = len(draft.beats) if chosen is None or chosen == COVER else chosen + 1
+    if all(beat.id != id for beat in draft.beats):
+        added = Beat(_scene_on_show(session, pause), session.scene.note, id=id)
+        session.edit_draft(draft.inserted(at, added), at)
 
 
-class ChooseBeat(Gesture):
-    key = "choose_beat"
-    id: int | None
-    """None for the lesson as a whole."""
-
-    def apply(self, session: Session) -> None:
-        draft = draft_of(session)
-        show_draft(session, draft, COVER if self.id is None else draft.index(self.id))
+@gesture("choose_beat")
+def choose_beat(session: Session, id: int | None) -> None:
+    """None stands for the lesson as a whole."""
+    draft = draft_of(session)
+    show_draft(session, draft, COVER if id is None else draft.index(id))
 
 
-class MoveBeat(_BeatGesture):
-    key = "move_beat"
-    to: int
-
-    def apply(self, session: Session) -> None:
-        draft, at = draft_of(session), self.place(session)
-        if 0 <= self.to < len(draft.beats):
-            session.edit_draft(draft.without(at).inserted(self.to, draft.beat(at)), self.to)
+@gesture("move_beat")
+def move_beat(session: Session, id: int, to: int) -> None:
+    draft, at = draft_of(session), draft_of(session).index(id)
+    if 0 <= to < len(draft.beats):
+        session.edit_draft(draft.without(at).inserted(to, draft.beat(at)), to)
 
 
-class RemoveBeat(_BeatGesture):
-    key = "remove_beat"
-
-    def apply(self, session: Session) -> None:
-        if any(beat.id == self.id for beat in draft_of(session).beats):
-            draft = draft_of(session).without(at := self.place(session))
-            show_draft(session, draft, min(at, len(draft.beats) - 1))
+@gesture("remove_beat")
+def remove_beat(session: Session, id: int) -> None:
+    if any(beat.id == id for beat in draft_of(session).beats):
+        draft = draft_of(session).without(at := draft_of(session).index(id))
+        show_draft(session, draft, min(at, len(draft.beats) - 1))
 
 
-class RetakeBeat(_BeatGesture):
-    key = "retake_beat"
-    pause: int | None = None
-
-    def apply(self, session: Session) -> None:
-        beat = self.beat(session).retaken(_scene_on_show(session, self.pause))
-        self.revise(session, scene=beat.scene)
+@gesture("retake_beat")
+def retake_beat(session: Session, id: int, pause: int | None = None, drag: str = "") -> None:
+    _revise_beat(session, id, drag, scene=_beat(session, id).retaken(_scene_on_show(session, pause)).scene)
 
 
-class BeatText(_BeatGesture):
-    key = "beat_text"
-    text: str
-
-    def apply(self, session: Session) -> None:
-        self.revise(session, text=self.text)
+@gesture("beat_text")
+def set_beat_text(session: Session, id: int, text: str, drag: str = "") -> None:
+    _revise_beat(session, id, drag, text=text)
 
 
-class BeatAbout(_BeatGesture):
-    key = "beat_about"
-    parts: list[str]
-
-    def apply(self, session: Session) -> None:
-        self.revise(session, about=tuple(self.parts))
+@gesture("beat_about")
+def set_beat_about(session: Session, id: int, parts: list[str], drag: str = "") -> None:
+    _revise_beat(session, id, drag, about=tuple(parts))
 
 
-class BeatQuestion(_BeatGesture):
-    key = "beat_question"
-    prompt: str
-    choices: list[str]
-    answer: int | None
-
-    def apply(self, session: Session) -> None:
-        question = Question(self.prompt, tuple(self.choices), self.answer)
-        self.revise(session, question=question)
+@gesture("beat_question")
+def set_question(
+    session: Session, id: int, prompt: str, choices: list[str], answer: int | None, drag: str = ""
+) -> None:
+    _revise_beat(session, id, drag, question=Question(prompt, tuple(choices), answer))
 
 
-class DropQuestion(_BeatGesture):
-    key = "drop_question"
-
-    def apply(self, session: Session) -> None:
-        self.revise(session, question=None)
+@gesture("drop_question")
+def drop_question(session: Session, id: int, drag: str = "") -> None:
+    _revise_beat(session, id, drag, question=None)
 
 
-class BeatChallenge(_BeatGesture):
-    key = "beat_challenge"
-    goal: str
-    """As typed. Blank for no challenge."""
-    change: str
-
-    def apply(self, session: Session) -> None:
-        old, typed = self.beat(session).scene, read_cell(self.goal)
-        goal = Scene.settings()["goal"].check(None if math.isnan(typed) else typed)
-        self.revise(session, scene=replace(old, goal=goal, may_change=self.change))
+@gesture("beat_challenge")
+def set_challenge(session: Session, id: int, goal: str, change: str, drag: str = "") -> None:
+    """`goal` is as it was typed, and blank for no challenge."""
+    old, typed = _beat(session, id).scene, read_cell(goal)
+    steps = Scene.settings()["goal"].check(None if math.isnan(typed) else typed)
+    _revise_beat(session, id, drag, scene=replace(old, goal=steps, may_change=change))
 
 
-class PreviewLesson(Gesture):
-    key = "preview_lesson"
-
-    def apply(self, session: Session) -> None:
-        open_lesson(session, Place(check_draft(session), max(session.now.drafting or 0, 0)))
+@gesture("preview_lesson")
+def preview_lesson(session: Session) -> None:
+    open_lesson(session, Place(check_draft(session), max(session.now.drafting or 0, 0)))
 
 
-class SendLesson(Gesture):
-    key = "send_lesson"
-    base: str
-    rows: bool = False
-
-    def apply(self, session: Session) -> None:
-        draft = check_draft(session)
-        session.opened[SENDING] = SendRequest(self.base, self.rows)
-        if lesson_to_query(draft, self.rows) and not send_warnings(session, draft):
-            session.safe_draft = draft
-
-
-class StopSending(Gesture):
-    key = "stop_sending"
-    quiet = True
-
-    def apply(self, session: Session) -> None:
-        session.opened.pop(SENDING, None)
-
-
-class SaveLesson(Gesture):
-    key = "save_lesson"
-
-    def apply(self, session: Session) -> None:
-        draft = draft_of(session)
-        session.outbox.add(f"{file_stem(draft.title) or 'lesson'}{SCENE_SUFFIX}", [lesson_to_file(draft)])
+@gesture("send_lesson")
+def send_lesson(session: Session, base: str, rows: bool = False) -> None:
+    draft = check_draft(session)
+    session.opened[SENDING] = SendRequest(base, rows)
+    if lesson_to_query(draft, rows) and not send_warnings(session, draft):
         session.safe_draft = draft
+
+
+@gesture("stop_sending", quiet=True)
+def stop_sending(session: Session) -> None:
+    session.opened.pop(SENDING, None)
+
+
+@gesture("save_lesson")
+def save_lesson(session: Session) -> None:
+    draft = draft_of(session)
+    session.outbox.add(f"{file_stem(draft.title) or 'lesson'}{SCENE_SUFFIX}", [lesson_to_file(draft)])
+    session.safe_draft = draft

@@ -1,88 +1,86 @@
-"""Gestures about the page as a whole: history, moving through a lesson, the end of a drag, and the drawer."""
+"""Gestures about the page as a whole: history, dialogs, downloads, and moving through a lesson."""
 
+from ui.experiment.experiment import Experiment
+from ui.exports.catalogue import export
 from ui.lessons.lesson import Place
 from ui.lessons.lesson_link import gallery_lesson
+from ui.scene.scene import Scene
 from ui.session.address import open_address
-from ui.session.dialogs import OPEN_DIALOG
-from ui.session.gesture import Gesture
+from ui.session.dialogs import OPEN_DIALOG, ShareRequest
+from ui.session.gesture import gesture
 from ui.session.lessons import open_lesson
 from ui.session.session import Session
 
 
-class Undo(Gesture):
-    key = "undo"
-
-    def apply(self, session: Session) -> None:
-        session.undo()
+@gesture("undo")
+def undo(session: Session) -> None:
+    session.undo()
 
 
-class Redo(Gesture):
-    key = "redo"
-
-    def apply(self, session: Session) -> None:
-        session.redo()
+@gesture("redo")
+def redo(session: Session) -> None:
+    session.redo()
 
 
-class Address(Gesture):
-    """The page was opened at this address, or went to it by Back or Forward."""
-
-    key = "address"
-    query: dict[str, str]
-
-    def apply(self, session: Session) -> None:
-        open_address(session, self.query)
+gesture("address")(open_address)
 
 
-class Release(Gesture):
+@gesture("release", quiet=True)
+def release(session: Session) -> None:
     """Ends a drag. It changes nothing, but its `dragging` is false, so rough work is redone in full."""
 
-    key, quiet = "release", True
 
-    def apply(self, session: Session) -> None:
-        pass
-
-
-class Drawer(Gesture):
+@gesture("drawer", quiet=True)
+def set_drawer(session: Session, open: bool) -> None:
     """Whether the stage draws the sidebar's controls itself, and so needs their description."""
-
-    key, quiet = "drawer", True
-    open: bool
-
-    def apply(self, session: Session) -> None:
-        session.opened["drawer"] = self.open
+    session.opened["drawer"] = open
 
 
-class OpenDialog(Gesture):
+@gesture("dialog")
+def set_dialog(session: Session, name: str) -> None:
     """An empty name closes it."""
-
-    key = "dialog"
-    name: str
-
-    def apply(self, session: Session) -> None:
-        session.opened[OPEN_DIALOG] = self.name, session.visits
+    session.opened[OPEN_DIALOG] = name, session.visits
 
 
-class OpenLesson(Gesture):
-    key = "lesson"
-    name: str
-
-    def apply(self, session: Session) -> None:
-        open_lesson(session, Place(gallery_lesson(self.name), 0, self.name))
+def _paused(scene: Scene, step: int | None) -> Scene:
+    return scene.viewed(pause=step if Experiment(scene).mode == "descent" else None)
 
 
-class GoToBeat(Gesture):
-    key = "beat"
-    beat: int
-
-    def apply(self, session: Session) -> None:
-        if place := session.place:
-            beat = min(max(self.beat, 0), len(place.lesson.beats) - 1)
-            session.open(place.lesson.beats[beat].scene, place._replace(beat=beat))
+@gesture("share")
+def open_share(session: Session, base: str, pause: int | None = None, rows: bool = False) -> None:
+    session.opened["share"] = ShareRequest(base, _paused(session.scene, pause).view.pause, rows)
 
 
-class LeaveLesson(Gesture):
-    key = "leave"
+@gesture("unshare", quiet=True)
+def close_share(session: Session) -> None:
+    session.opened.pop("share", None)
 
-    def apply(self, session: Session) -> None:
-        if session.place:
-            session.open(session.own_scene)
+
+@gesture("exports")
+def set_exports(session: Session, open: bool) -> None:
+    session.opened["export"] = open
+
+
+@gesture("download")
+def download(session: Session, kind: str, pause: int | None = None) -> None:
+    """`pause` is the step at which a scene file or an offline page opens."""
+    # Later pieces are made during later replies, whose progress is not this one's.
+    session.outbox.add(*export(Experiment(_paused(session.scene, pause), session.memo), kind))
+
+
+@gesture("lesson")
+def open_gallery_lesson(session: Session, name: str) -> None:
+    open_lesson(session, Place(gallery_lesson(name), 0, name))
+
+
+@gesture("beat")
+def go_to_beat(session: Session, beat: int) -> None:
+    if place := session.place:
+        beat = min(max(beat, 0), len(place.lesson.beats) - 1)
+        session.open(place.lesson.beats[beat].scene, place._replace(beat=beat))
+
+
+@gesture("leave")
+def leave_lesson(session: Session) -> None:
+    if session.place:
+        session.open(session.own_scene)

@@ -1,4 +1,4 @@
-"""What controls send: a new value for a field, as it was chosen or as it was typed."""
+"""Gestures about the fit: a field's new value, as it was chosen or typed, a curve, a reading or a pin."""
 
 import math
 import re
@@ -16,34 +16,30 @@ from ui.scene.curves import peaks_in, with_curve, with_peaks_at
 from ui.scene.examples import EXAMPLES
 from ui.scene.fields import TYPED_PICKS, declaration, with_field
 from ui.scene.scene import Scene
-from ui.session.gesture import Gesture
-from ui.session.gestures.data import Answer
+from ui.session.gesture import gesture
+from ui.session.gestures.data import read_again
 from ui.session.session import Session
 from ui.show.formula_box import understood
 from ui.text.cells import read_cell, read_list
 
+RANK, TYPING = "rank", "typing"
+"""In `Session.opened`: the scene whose best curves are wanted, and how a formula's box is understood."""
 
-class Set(Gesture):
+
+@gesture("set")
+def set_values(session: Session, values: dict[str, Any]) -> Scene | None:
     """Besides the scene's fields, "example" opens one, and "answer.KEY" settles a question about the file."""
-
-    key = "set"
-    values: dict[str, Any]
-
-    def apply(self, session: Session) -> None:
-        field, _ = self.attempted()
-        if field == "example":
-            _open_example(session, self.values[field])
-        elif field.startswith("answer."):
-            Answer(answers={field.removeprefix("answer."): str(self.values[field])}).apply(session)
-        else:
-            scene = session.scene
-            for each, value in self.values.items():
-                scene = with_field(scene, each, value)
-            if not (field.startswith("pick.") and session.claim(scene.points)):
-                self._commit(session, scene)
-
-    def attempted(self) -> tuple[str, None]:
-        return next(iter(self.values), ""), None
+    scene, field = session.scene, next(iter(values), "")
+    if field == "example":
+        _open_example(session, values[field])
+    elif field.startswith("answer."):
+        read_again(session, {field.removeprefix("answer."): str(values[field])})
+    else:
+        for each, value in values.items():
+            scene = with_field(scene, each, value)
+        if not (field.startswith("pick.") and session.claim(scene.points)):
+            return scene
+    return None
 
 
 def _open_example(session: Session, name: object) -> None:
@@ -55,18 +51,9 @@ def _open_example(session: Session, name: object) -> None:
     session.open(scene)
 
 
-class Typed(Gesture):
-    key = "typed"
-    field: str
-    text: str
-
-    def edited(self, session: Session) -> Scene:
-        if self.field in TYPED_PICKS:
-            return with_field(session.scene, self.field, self.text)
-        return with_field(session.scene, self.field, _read(self.text, declaration(session.scene, self.field)))
-
-    def attempted(self) -> tuple[str, str]:
-        return self.field, self.text
+@gesture("typed")
+def set_typed(scene: Scene, field: str, text: str) -> Scene:
+    return with_field(scene, field, text if field in TYPED_PICKS else _read(text, declaration(scene, field)))
 
 
 def _read(text: str, spec: Setting) -> Any:
@@ -80,85 +67,83 @@ def _read(text: str, spec: Setting) -> Any:
     return spec.default if math.isnan(value) else value
 
 
-class Predict(Gesture):
-    key = "predict"
-    texts: list[str]
-
-    def apply(self, session: Session) -> None:
-        """The old prediction is cleared first, so it never stands beside an input that was refused."""
-        scene = session.scene
-        session.edit(scene.viewed(predict=None))
-        if len(self.texts) != scene.points.inputs:
-            raise InputError(f"A prediction needs {scene.points.inputs} values.")
-        lists = list(map(read_list, self.texts, scene.points.dates))
-        if all(lists) and len({*map(len, lists)} - {1}) > 1:
-            raise InputError("Give each input the same number of values, or just one.")
-        if all(lists):
-            session.edit(scene.viewed(predict=np.column_stack(np.broadcast_arrays(*lists)).ravel()))
-
-
-class TakeCurve(Gesture):
-    key = "curve"
-    name: str
-
-    def edited(self, session: Session) -> Scene:
-        return with_curve(session.scene, self.name)
-
-
-class AddPeak(Gesture):
-    """The others start where they now are."""
-
-    key = "peak"
-    x: float
-
-    def edited(self, session: Session) -> Scene:
-        peaks, curves = peaks_in(session.scene), best_curves(session.experiment())
-        if not (peaks and curves and isinstance(fit := curves[0].fit, FormulaFit)):
-            raise InputError("Choose Peaks as the model first.")
-        (low, high), values = fit.extremes[:, 0].tolist(), fit.values_in(curves[0].label)
-        if not low <= self.x <= high:
-            raise InputError("A peak must lie among the points that are fitted.")
-        places = [self.x, *(float(f"{values[name]:.10g}") for name in peaks.places)]
-        return with_peaks_at(session.scene, peaks, places)
-
-
-class Rank(Gesture):
-    """Asks for the best curves. The reply works them out, so that a newer gesture can cut that short."""
-
-    key, quiet = "rank", True
-
-    def apply(self, session: Session) -> None:
-        session.opened[self.key] = session.scene
-
-
-class Typing(Gesture):
+@gesture("typing", quiet=True)
+def understand(session: Session, field: str, text: str) -> None:
     """What a formula's box holds so far. It changes nothing, and the reply says how it is understood."""
-
-    key, quiet = "typing", True
-    field: str
-    text: str
-
-    def apply(self, session: Session) -> None:
-        session.opened[self.key] = understood(session.scene, self.field, self.text)
+    session.opened[TYPING] = understood(session.scene, field, text)
 
 
-class Inverse(Gesture):
-    key = "inverse"
-    texts: list[str]
-
-    def apply(self, session: Session) -> None:
-        """The old answer goes even if the new y is refused."""
-        session.edit(session.scene.viewed(inverse=None))
-        typed = "".join(self.texts[:1])
-        # A probability is a share, not a percentage.
-        whole = 100 if session.scene.loss.gives_probability and "%" in typed else 1
-        if asked := read_list(typed):
-            session.edit(session.scene.viewed(inverse=[y / whole for y in asked]))
+@gesture("rank", quiet=True)
+def ask_for_ranking(session: Session) -> None:
+    """The reply works the best curves out, so that a newer gesture can cut that short."""
+    session.opened[RANK] = session.scene
 
 
-class Derive(Gesture):
-    key = "derive"
-    texts: list[str]
+gesture("curve")(with_curve)
 
-    def edited(self, session: Session) -> Scene:
-        return session.scene.viewed(derived="".join(self.texts[:1]).strip() or None)
+
+@gesture("peak")
+def add_peak(session: Session, x: float) -> Scene:
+    """The others start where they now are."""
+    peaks, curves = peaks_in(session.scene), best_curves(session.experiment())
+    if not (peaks and curves and isinstance(fit := curves[0].fit, FormulaFit)):
+        raise InputError("Choose Peaks as the model first.")
+    (low, high), values = fit.extremes[:, 0].tolist(), fit.values_in(curves[0].label)
+    if not low <= x <= high:
+        raise InputError("A peak must lie among the points that are fitted.")
+    places = [x, *(float(f"{values[name]:.10g}") for name in peaks.places)]
+    return with_peaks_at(session.scene, peaks, places)
+
+
+@gesture("predict")
+def predict_at(session: Session, texts: list[str]) -> Scene | None:
+    """The old prediction is cleared first, so it never stands beside an input that was refused."""
+    scene = session.scene
+    session.edit(scene.viewed(predict=None))
+    if len(texts) != scene.points.inputs:
+        raise InputError(f"A prediction needs {scene.points.inputs} values.")
+    if not all(lists := list(map(read_list, texts, scene.points.dates))):
+        return None
+    if len({*map(len, lists)} - {1}) > 1:
+        raise InputError("Give each input the same number of values, or just one.")
+    return scene.viewed(predict=np.column_stack(np.broadcast_arrays(*lists)).ravel())
+
+
+@gesture("inverse")
+def find_x_at(session: Session, texts: list[str]) -> Scene:
+    """The old answer goes even if the new y is refused."""
+    session.edit(session.scene.viewed(inverse=None))
+    typed = "".join(texts[:1])
+    # A probability is a share, not a percentage.
+    whole = 100 if session.scene.loss.gives_probability and "%" in typed else 1
+    return session.scene.viewed(inverse=[y / whole for y in read_list(typed)] or None)
+
+
+@gesture("derive")
+def work_out(scene: Scene, texts: list[str]) -> Scene:
+    return scene.viewed(derived="".join(texts[:1]).strip() or None)
+
+
+@gesture("pin")
+def pin_fit(scene: Scene, all_rows: bool = False) -> Scene:
+    """With `all_rows`, pins the fit as it would be with no point left out, and opens the comparison."""
+    if not scene.uses_points:
+        raise InputError("A landscape has no fit to pin.")
+    pin = (edits.with_pick(scene, left_out=()) if all_rows else scene).as_pin()
+    scene = scene if pin in scene.pins else replace(scene, pins=(*scene.pins, pin))
+    return scene.viewed(panel="compare") if all_rows else scene
+
+
+@gesture("unpin")
+def unpin(scene: Scene, id: str) -> Scene:
+    return replace(scene, pins=tuple(pin for pin in scene.pins if pin.id != id))
+
+
+@gesture("use-pin")
+def use_pin(scene: Scene, id: str) -> Scene:
+    if id not in (ids := [pin.id for pin in scene.pins]):
+        return scene
+    chosen = scene.pinned(ids.index(id))
+    same_x = chosen.points.pick.x == scene.points.pick.x
+    view = scene.view if same_x else edits.with_columns(scene, chosen.points).view
+    return replace(chosen, pins=scene.pins, view=view, runners=edits.automatic_runners(scene))
