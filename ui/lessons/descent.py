@@ -96,9 +96,9 @@ ZIGZAG = Lesson(
         ),
         Beat(
             run_by(VALLEY, GradientDescent(0.032)).viewed(panel="axes"),
-            "The lowest chart splits the first zigzag in two. Across the valley the error flips sign at "
-            "every step, and along it the error only creeps. Drag the step size down to 0.016: the flipping "
-            "stops, but the creeping is slower still.",
+            "The chart “Error along each axis” splits the first zigzag in two. Across the valley the error "
+            "flips sign at every step, and along it the error only creeps. Drag the step size down to "
+            "0.016: the flipping stops, but the creeping is slower still.",
             about=("sliders", "tab"),
         ),
     ),

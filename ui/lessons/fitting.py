@@ -23,9 +23,9 @@ LEAST_SQUARES = Lesson(
     (
         Beat(
             _SQUARES,
-            "A residual is the gap between a point and the line. Each square here has a residual for its "
-            "side, and their total area is the squared error. Watch it shrink as the line turns: the best "
-            "line has the least squares.",
+            "A residual is the vertical gap between a point and the line. Each square here has a residual "
+            "for its side, and their total area is the squared error. Watch it shrink as the line turns: "
+            "the best line has the least squares.",
             about=("fit",),
         ),
         Beat(

@@ -148,9 +148,9 @@ THREE_CURES = Lesson(
         ),
         Beat(
             _PRIOR.viewed(panel="overfitting", penalty="ridge"),
-            "It is exactly ridge's curve. The thin ones are also plausible, and the inner band holds 95% of "
-            "them: this is the posterior. The evidence, or how probable a prior makes the points, chose this "
-            "strength with no test points.",
+            "It is exactly ridge's curve. The thin curves are plausible too: they come from the posterior, "
+            "the belief after seeing the points. No test points chose this strength: it has the most "
+            "evidence, as its prior makes the points most probable.",
             Question(
                 "The third cure is a prior: a belief that each weight lies on a bell curve around zero. "
                 "Which curve is the most probable, once the points are seen?",

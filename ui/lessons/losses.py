@@ -94,7 +94,7 @@ CLASSIFICATION = Lesson(
         ),
         Beat(
             _BY_LENGTH.viewed(mode="fit", panel="result"),
-            "A bill of 40 mm gives a probability of {prediction 40}, and one of 48 mm gives "
+            "A bill of 40 mm gives Chinstrap a probability of {prediction 40}, and one of 48 mm gives "
             "{prediction 48}. Guessing the likelier kind is right for {accuracy} of these penguins. The "
             "mistakes are where the two kinds overlap.",
             about=("fit",),

@@ -42,11 +42,11 @@ LEARNED_BASIS = Lesson(
             replace(_WIGGLE, layers=2, runners=(Runner(GradientDescent(0.3)),), steps=2000).viewed(
                 panel="axes"
             ),
-            "The curvature climbs to 2/η, where steps begin to overshoot, and then stays near it. The loss "
-            "jumps now and then, yet falls to {loss}. This is called the edge of stability.",
+            "The curvature climbs to 2/η, where descent begins to overshoot, and then stays near it. The "
+            "loss jumps now and then, yet falls to {loss}. This is called the edge of stability.",
             Question(
-                "Plain descent with step η overshoots where the curvature is above 2/η. As these two layers "
-                "learn, what does their curvature do?",
+                "Plain descent with step size η overshoots where the curvature is above 2/η. As these two "
+                "layers learn, what does their curvature do?",
                 (
                     "It stays far below 2/η",
                     "It passes 2/η, and the run diverges",

@@ -150,8 +150,8 @@ SECOND_ORDER = Lesson(
         ),
         Beat(
             run_by(_CUBIC, Newton(), BFGS(), ConjugateGradient()).viewed(count="cost"),
-            "Curvature takes an extra pass over the data for each weight, so Newton's one step costs "
-            "{cost 1} passes. BFGS learns the curvature as it goes, and pays {cost 2} passes for {steps 2}. "
+            "Newton's one step costs {cost 1} passes over the data, of which the curvature takes one for "
+            "each weight. BFGS learns the curvature as it goes, and pays {cost 2} passes for {steps 2}. "
             "Conjugate gradient pays {cost 3}.",
             Question(
                 "This curve has four weights. Newton needs a quarter of the steps of the other two. How "

@@ -62,15 +62,16 @@ ERROR_BARS = Lesson(
         ),
         Beat(
             _WEIGHTED.viewed(regions=True),
-            "The two errors are linked: a steeper line must start lower to meet the same points. So the "
-            "likely pairs fill a tilted ellipse. It is a contour of the very bowl that Descent walks down.",
+            "The errors of the slope and the intercept are linked: a steeper line must start lower to meet "
+            "the same points. So the likely pairs fill a tilted ellipse. It is a contour of the very bowl "
+            "that gradient descent walks down.",
             about=("tab",),
         ),
         Beat(
             _ENZYME.viewed(regions=True),
-            "These rates have not levelled off, so a much higher Vmax with a "
-            "higher Km fits almost as well. The true region reaches further that way than the ellipse, and "
-            "the intervals are lopsided too. Drag the last point down, and watch it shrink.",
+            "These rates have not levelled off, so a much higher Vmax with a higher Km fits almost as well. "
+            "The true region reaches further that way than the ellipse, and the intervals are lopsided too. "
+            "Drag the last point down, and watch the region shrink.",
             about=("fit", "tab"),
         ),
     ),
