@@ -159,3 +159,11 @@ def test_separable_classes_have_no_minimum_until_there_is_a_penalty(key):
 def test_the_automatic_step_moves_down_a_landscape_with_corners(formula):
     run = Experiment(Scene(kind="landscape", landscape=formula, start=(3, 2))).run
     assert run.losses[-20:].max() < 0.25 * run.losses[0]
+
+
+@pytest.mark.parametrize(("height", "has_minima"), [("x*y", False), ("x^2 - y^2 + y^4", True)])
+def test_a_saddle_leads_to_the_basins_only_where_there_is_a_minimum(height, has_minima):
+    experiment = Experiment(Scene(kind="landscape", landscape=height, start=(1, 0 if has_minima else 1)))
+    assert experiment.run.outcome == core.Outcome.SADDLE
+    advice = advise(experiment)
+    assert "which minimum" in advice.sentence if has_minima else advice is None

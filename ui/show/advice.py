@@ -43,7 +43,8 @@ def advise(experiment: Experiment) -> Advice | None:
     if network_of(experiment):
         return _for_a_network(experiment)
     stuck = run.outcome in (Outcome.LOCAL_MINIMUM, Outcome.SADDLE)
-    if stuck and experiment.problem.geometry.box is not None and not scene.view.basins:
+    geometry = experiment.problem.geometry
+    if stuck and geometry.box is not None and len(geometry.minima) and not scene.view.basins:
         sentence = f"The start decides which {goal_word(experiment.problem)} a run reaches."
         return Advice(sentence, "Map the basins", scene.viewed(basins=True, relief=False))
     key = run, scene.runners, budget_for(experiment, "cures").total
