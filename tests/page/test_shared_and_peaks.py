@@ -133,3 +133,15 @@ def test_a_click_adds_a_peak_where_it_is_made():
     assert [value(row["Area"]) for row in grid(page.show, "Peaks").values()] == approx(AREAS, rel=0.03)
     assert len(grid(page.send({"type": "undo"}), "Peaks")) == 3
     assert len(grid(page.send({"type": "peak", "x": 900}), "Peaks")) == 3
+
+
+@pytest.mark.parametrize(
+    ("heights", "kind"),
+    [((1, 2, 4, 3, 5, 6, 7), "basis"), ((1, 1, 3, 9, 4, 2, 2), "model"), ((9, 8, 4, 1, 5, 8, 8), "model")],
+)
+def test_peaks_stay_the_model_only_for_a_table_with_a_peak(heights, kind):
+    page = opened(spectrum(), "peaks")
+    page.send(
+        {"type": "paste", "text": "week,height\n" + "".join(f"{x},{y}\n" for x, y in enumerate(heights))}
+    )
+    assert (len(page.session.scene.points), page.session.scene.kind) == (7, kind)

@@ -12,6 +12,7 @@ from core.formula.names import input_spellings, plain_names, read_formula, read_
 from core.formula.notation import without_left_side
 from core.formula.parser import respelled, tokens
 from core.models.named_curves import NAMED_CURVES
+from core.models.peaks import peaks_of
 from core.numerics.arrays import is_dilution_series
 from ui.scene.pick import FAMILY, Computed
 from ui.scene.points import Points
@@ -134,12 +135,24 @@ def with_usual_model(scene: Scene, old: Scene) -> Scene:
         scene = replace(scene, grouping="separate")
     if points.inputs == 1 and scene.kind == "model" and scene.model == NAMED_CURVES["dose-response"].formula:
         scene = on_log_doses(scene)
+    if scene.kind == "model" and points.names != old.points.names and not _suits_its_peaks(scene):
+        scene = replace(scene, kind="basis", basis=Linear(), model=Scene().model)
     if points.pick.totals is None or points.inputs > 1:
         return scene
     x = np.unique(points.table[points.usable, 0])
     if is_dilution_series(x) and x[0] > 0:
         return replace(scene, kind="basis", basis=_LOG_DOSE).viewed(log_across=True)
     return replace(scene, kind="basis", basis=Linear())
+
+
+def _suits_its_peaks(scene: Scene) -> bool:
+    """If its formula is peaks, whether y passes both its ends, either way, by a fifth of its range."""
+    points = scene.points
+    if not (len(points.usable) and peaks_of(read_formula(scene.model, points.names[:-1]))):
+        return True
+    x, y = points.table[points.usable][:, [0, -1]].T
+    ends = y[[x.argmin(), x.argmax()]]
+    return bool(max(y.max() - ends.max(), ends.min() - y.min()) > np.ptp(y) / 5)
 
 
 def with_model_that_applies(scene: Scene) -> Scene:
