@@ -1,11 +1,13 @@
 """A teacher makes a lesson and a student takes it."""
 
-from urllib.parse import urlsplit
+from dataclasses import replace
+from urllib.parse import urlencode, urlsplit
 
 import pytest
 
 from tests.harness import DESKTOP, PHONE
 from ui.lessons import LESSONS
+from ui.lessons.lesson_link import lesson_to_query
 
 WORDS = "<b>Bold</b> **not**, in "
 
@@ -86,3 +88,12 @@ def test_a_phone_shows_what_a_beat_speaks_of(show, name):
             assert in_sight(shown, PHONE), (beat.text, part)
         student.page.locator("[name=next]").click()
         student.settle()
+
+
+def test_a_copy_can_be_edited_only_once_every_prediction_is_made(show):
+    lesson = replace(LESSONS["zigzag"], beats=LESSONS["zigzag"].beats[1:3])
+    student = show(query=urlencode(lesson_to_query(lesson))).press("Next")
+    copy = student.page.get_by_role("button", name="Edit a copy")
+    assert "2 of 2" in student.text("lesson") and not copy.is_visible()
+    student.press("Back").press("No, it still zigzags").press("Next")
+    assert copy.is_visible()

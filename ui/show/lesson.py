@@ -31,6 +31,7 @@ def beat_show(place: Place, wording: Wording, draft: Lesson | None, openings: in
         "beats": len(lesson.beats),
         "text": wording.text(place.beat, beat).text,
         "question": beat.question,
+        "predictions": [at for at, each in enumerate(lesson.beats) if each.question],
         "pause": beat.scene.view.pause,
         "about": beat.about,
         "edited": not wording.on_show.scene.same_experiment(beat.scene),

@@ -102,8 +102,9 @@ export class BeatCard {
     this.#course.hidden = embedded;
     this.#next.classList.toggle("fs-primary", !this.asking);
     this.#byline.hidden = author === "gallery";
-    // The editor shows each prediction's answer, so it waits until the student has met them all.
-    this.#copy.hidden = author !== "sender" || embedded || !last || this.asking;
+    // The editor shows each prediction's answer, so it waits until the student has made them all.
+    const answered = lesson.predictions.every((at) => this.#answers.has(at));
+    this.#copy.hidden = author !== "sender" || embedded || !last || !answered;
     this.#edit.hidden = author !== "you";
     this.#restore.hidden = !edited;
     this.#back.hidden = beat === 0;

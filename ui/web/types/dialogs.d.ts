@@ -24,6 +24,8 @@ interface LessonBeat {
   pause: number | null;
   about: string[];
   question: Prediction | null;
+  /** The beats that ask for one. */
+  predictions: number[];
 }
 
 interface BeatFields {
