@@ -48,13 +48,15 @@ class WorkingModel(Predictor):
         return self.columns(new_inputs(x, self.features.inputs)[0])
 
     def values(self, w: Array, inputs: Array, check: bool = False) -> Array:
-        return w @ self.columns(inputs, check).T
+        return self.working(w) @ self.features.columns(inputs, check)
 
     def slopes(self, w: Array, inputs: Array, check: bool = False) -> Array:
         return np.broadcast_to(self.columns(inputs, check), (*w.shape[:-1], len(inputs), self.size))
 
     def paired(self, w: Array, points: Indices, inputs: Array, slopes: bool = False) -> Array:
-        return self.columns(inputs) if slopes else np.einsum("ij,ij->i", self.columns(inputs), w[points])
+        if slopes:
+            return self.columns(inputs)
+        return np.asarray(np.einsum("ji,ij->i", self.features.columns(inputs), self.working(w)[points]))
 
     def drawing(self, x: Array) -> dict[str, Any]:
         return {"columns": list(self.matrix(x).T)}

@@ -20,7 +20,7 @@ from ..lazy import lazy
 from ..numerics.arrays import Array, length
 from ..objectives.orthogonal_loss import OrthogonalLoss
 from ..problem import Problem
-from ..solvers.orthogonal import Distances, moved, orthogonal_minimum, y_bars
+from ..solvers.orthogonal import ROUGH, Distances, moved, orthogonal_minimum, y_bars
 
 _SKETCH_ROWS = 40
 _SETTLED, _MOST_ROUNDS = 1e-9, 80
@@ -168,6 +168,7 @@ class OrthogonalProblem(Problem):
     @lazy
     def objective(self) -> OrthogonalLoss:
         distances = Distances.of(self.require_model(), self.data)
+        distances = replace(distances, tolerance=ROUGH) if self._hurry else distances
         return OrthogonalLoss(distances, self.average, self.rows * self.row_weight)
 
     @lazy

@@ -5,8 +5,8 @@ x̂. With the slope d at that x̂ and s² = σy² + d²σx², ρ = (y − f(x̂)
 So Σρ² is an ordinary sum of squares in the weights alone.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,76 +18,15 @@ from ..lazy import lazy
 from ..models.curve import Curve
 from ..models.predictor import Predictor
 from ..models.rows import Rows
-from ..numerics.arrays import BLOCK_ROWS, Array, Flags, Indices, blocks, finite
+from ..numerics.arrays import BLOCK_ROWS, Array, Indices, blocks, finite
+from ..numerics.nearest import nearest_points
 from .search.polish import QUICK_ROWS, Polished, polish
 
 _EXACT_Y = 1e-8
 """Without bars of its own, y is taken to be this much surer than x makes it. That changes no digit."""
 _SAMPLE_ROWS = 4000
-
-
-def nearest_points(miss: Callable[[Any, Array], Array], u: Array) -> tuple[Array, Array, Array]:
-    """For each row, the u that minimises miss² + u², sought from `u`. Then ρ and s/σy there.
-
-    miss(rows, u) is (y − f(x + u·σx))/σy.
-    """
-    found, turning = _downhill(miss, u)
-    # Near a peak or a trough, the other flank may be nearer.
-    if len(rows := np.flatnonzero(turning & (np.abs(found[1]) > 1))):
-        each, starts = np.tile(rows, 4), np.repeat([-2, -0.7, 0.7, 2], len(rows))
-        others = _downhill(lambda at, u: miss(each[at], u), starts)[0].reshape(3, 4, -1)
-        every = np.concatenate([found[:, None, rows], others], axis=1)
-        best = np.nan_to_num(np.abs(every[1]), nan=np.inf).argmin(axis=0)
-        found[:, rows] = every[:, best, np.arange(len(rows))]
-    return found[0], found[1], found[2]
-
-
-def _downhill(miss: Callable[[Any, Array], Array], u: Array) -> tuple[Array, Flags]:
-    """Newton's method with backtracking. Also whether the curve turns within three bars of each start."""
-    count, h = len(u), 1e-3
-    found, rows, step, lowest = (
-        np.empty((3, count)),
-        np.arange(count),
-        np.zeros(count),
-        np.full(count, np.inf),
-    )
-    reach = np.full(count, np.inf)  # Of a step, once one has fallen off the end of the curve.
-    for turn in range(60):
-        at = slice(None) if len(rows) == count else rows
-        tried = u + step
-        below, e, above = miss(at, tried - h), miss(at, tried), miss(at, tried + h)
-        slope, bend = (above - below) / (2 * h), (above + below - 2 * e) / h**2
-        if not np.isfinite(bend.sum()):  # At the edge of the curve's domain, one side will do.
-            slope = np.where(np.isnan(above), e - below, np.where(np.isnan(below), above - e, h * slope)) / h
-            bend = np.nan_to_num(bend)
-        if turn == 0:
-            turning = 3 * np.abs(bend) > np.maximum(np.abs(slope), 0.1)
-        cost, variance = e * e + tried * tried, 1 + slope * slope
-        newton = -(e * slope + tried) / np.maximum(variance + e * bend, variance / 4)
-        # A step this short needs no trial, unless it may cross the edge.
-        last = np.where(np.isnan(below + above), 0, np.clip(newton, -1e-4, 1e-4))
-        stretch = np.sqrt(1 + (slope + bend * last) ** 2)
-        now = [tried + last, (e - slope * tried - bend * last * (tried + last / 2)) / stretch, stretch]
-        better = (cost <= lowest) | (turn == 0)
-        if better.all():
-            found[:, at], u, lowest, wanted = now, tried, cost, newton
-        else:
-            found[:, rows[better]] = np.array(now)[:, better]
-            u, lowest = np.where(better, tried, u), np.where(better, cost, lowest)
-            wanted = np.where(better, newton, np.where(np.isnan(cost), step, step / 4))
-            reach = np.where(np.isnan(cost), np.abs(step), reach)
-        step = np.clip(wanted, -(reach := reach / 2), reach)
-        # The end of the curve may be nearest. Then ρ is not the distance to the tangent.
-        if (off := (np.abs(wanted) > reach) & (lowest > u * u)).any():
-            distance, end = np.sqrt(lowest[off]), u[off]
-            ratio = distance / np.sqrt(lowest[off] - end * end)
-            found[:, rows[off]] = end, np.copysign(distance, found[1, rows[off]]), ratio
-        going = np.flatnonzero(np.abs(step) > 1e-4)
-        if not len(going):
-            break
-        if len(going) < len(rows):
-            rows, u, step, lowest, reach = rows[going], u[going], step[going], lowest[going], reach[going]
-    return found, turning
+_EXACT, _WARM, ROUGH = 1e-4, 1e-2, 0.3
+"""In bars, the last step toward a nearest point: for all its digits; if a next search goes on; for a drag."""
 
 
 class Nearest(NamedTuple):
@@ -116,16 +55,21 @@ class Distances:
     y: Array
     x_sigma: Array
     sigma: Array
+    tolerance: float = _EXACT
 
     @classmethod
-    def of(cls, model: Predictor, data: Data, share: float = _EXACT_Y) -> "Distances":
-        return cls(model, data.x, data.y, np.asarray(data.x_sigma), y_bars(data, share))
+    def of(
+        cls, model: Predictor, data: Data, share: float = _EXACT_Y, tolerance: float = _EXACT
+    ) -> "Distances":
+        return cls(model, data.x, data.y, np.asarray(data.x_sigma), y_bars(data, share), tolerance)
 
     def __len__(self) -> int:
         return len(self.y)
 
     def __getitem__(self, rows: slice | Indices) -> "Distances":
-        return Distances(self.model, self.x[rows], self.y[rows], self.x_sigma[rows], self.sigma[rows])
+        return replace(
+            self, x=self.x[rows], y=self.y[rows], x_sigma=self.x_sigma[rows], sigma=self.sigma[rows]
+        )
 
     def work(self, values: float) -> float:
         """Roughly the microseconds that so many distances take, with their slopes."""
@@ -137,7 +81,7 @@ class Distances:
         some = self[order[np.linspace(0, len(self) - 1, min(len(self), 30)).astype(np.intp)]]
         some.nearest(np.outer([1, 0.7, 1.3], w), calls=calls)
         size = self.model.size
-        return FitWork(len(calls) * (70 + 6 * size), sum(calls) / (3 * len(some)) * (0.02 + 0.005 * size))
+        return FitWork(len(calls) * (110 + 6 * size), sum(calls) / (3 * len(some)) * (0.02 + 0.005 * size))
 
     @property
     def block(self) -> int:
@@ -146,8 +90,10 @@ class Distances:
 
     def _paired(self, w: Array) -> tuple["Distances", Indices]:
         """A row for each pair of a point of weights and a row, and the point that each has."""
+        if w.ndim == 1:
+            return self, np.zeros(0, np.intp)
         points, rows = np.divmod(np.arange(w.size // w.shape[-1] * len(self)), len(self))
-        return self if w.ndim == 1 else self[rows], points
+        return self[rows], points
 
     @np.errstate(all="ignore")
     def nearest(self, w: Array, guess: Array | None = None, calls: list[int] | None = None) -> Nearest:
@@ -160,17 +106,18 @@ class Distances:
 
         def miss(at: Any, u: Array) -> Array:
             if calls is not None:
-                calls.append(len(u))
-            inputs = moved(pairs.x[at], pairs.x[at, 0] + u * pairs.x_sigma[at])
-            fitted = (
-                self.model.values(w, inputs) if w.ndim == 1 else self.model.paired(stack, points[at], inputs)
-            )
-            return np.asarray((pairs.y[at] - fitted) / pairs.sigma[at])
+                calls.append(u.size)
+            x = pairs.x[at]
+            inputs = moved(x, x[:, 0] + u * pairs.x_sigma[at])
+            if w.ndim == 1:
+                fitted = self.model.values(w, inputs)
+            else:
+                fitted = self.model.paired(stack, np.tile(points[at], len(u)), inputs)
+            return np.asarray((pairs.y[at] - fitted.reshape(u.shape)) / pairs.sigma[at])
 
         start = np.zeros(len(pairs)) if guess is None else (guess - self.x[:, 0]) / (self.x_sigma + 1e-300)
-        u, distances, stretch = (
-            each.reshape(*w.shape[:-1], len(self)) for each in nearest_points(miss, start)
-        )
+        found = nearest_points(miss, start, self.tolerance)
+        u, distances, stretch = found.reshape(3, *w.shape[:-1], len(self))
         return Nearest(self.x[:, 0] + u * self.x_sigma, distances, stretch * self.sigma)
 
     @np.errstate(all="ignore")
@@ -191,8 +138,12 @@ def distance_work(size: int) -> float:
 
 
 def moved(inputs: Array, first: Array) -> Array:
-    """With another first input."""
-    return first[:, None] if inputs.shape[1] == 1 else np.column_stack([first, inputs[:, 1:]])
+    """With another first input or, one after the other, each of a stack of them."""
+    if inputs.shape[1] == 1:
+        return first.reshape(-1, 1)
+    inputs = np.tile(inputs, (len(np.atleast_2d(first)), 1))
+    inputs[:, 0] = first.ravel()
+    return inputs
 
 
 @dataclass(frozen=True, eq=False)
@@ -229,8 +180,8 @@ def orthogonal_minimum(
     low, high = np.outer([-np.inf, np.inf], np.ones(model.size)) if model.limits is None else model.limits
 
     def polished(some: Data, w: Array, share: float = _EXACT_Y, steps: int = 200) -> tuple[Polished, Nearest]:
-        distances, latest = Distances.of(model, some, share), np.tile(some.x[:, 0], (3, 1))
-        warm = hurried or len(some) > QUICK_ROWS
+        warm, latest = hurried or len(some) > QUICK_ROWS, np.tile(some.x[:, 0], (3, 1))
+        distances = Distances.of(model, some, share, ROUGH if hurried else _WARM if warm else _EXACT)
         curve = _DistanceCurve(
             Node(0.0), model.labels, low, high, distances=distances, latest=latest, warm=warm
         )

@@ -12,6 +12,7 @@ import core
 from core.inference.candidate import Candidate
 from core.inference.cross_validation import cross_validate
 from core.inference.nesting import nested_test
+from core.numerics.nearest import nearest_points
 from core.validation import Holdout
 
 CURVES = {
@@ -178,6 +179,26 @@ def test_the_nearest_point_may_be_on_the_other_flank_of_a_wave():
     u = np.linspace(-5, 5, 20_001)
     costs = ((y[:, None] - fit.predict((x[:, None] + 0.4 * u).ravel()).reshape(60, -1)) / 0.05) ** 2 + u**2
     np.testing.assert_allclose(fit.nearest.distances**2, costs.min(axis=1), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "curve",
+    [lambda x: 5 * x / (0.1 + x), lambda x: 5 * np.abs(x - 1), lambda x: 9 * np.exp(-((4 * x - 4) ** 2))],
+)
+def test_nearest_points_beside_a_pole_a_corner_and_a_peak(curve):
+    rng = np.random.default_rng(0)
+    true = rng.uniform(0.1, 2, 100)
+    x, y = np.abs(rng.normal(true, 0.3)), rng.normal(curve(true), 0.2)
+
+    def miss(rows, u):
+        return (y[rows] - curve(x[rows] + 0.3 * u)) / 0.2
+
+    u = np.linspace(-5, 5, 40_001)[:, None]
+    least = (miss(slice(None), u) ** 2 + u**2).min(axis=0)
+    place, distance, _ = nearest_points(miss, np.zeros(100))
+    np.testing.assert_allclose(distance**2, miss(slice(None), place) ** 2 + place**2, atol=1e-5)
+    # Across a corner, the other arm may be nearer than the one that Newton's method settles on.
+    assert np.isclose(distance**2, least, atol=2e-3).mean() > 0.9
 
 
 def test_a_point_may_be_nearest_to_the_end_of_the_curve():

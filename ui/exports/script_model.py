@@ -12,8 +12,9 @@ from core.models.basis import BasisModel
 from core.models.formula import FormulaModel
 from core.models.layers import Layers
 from core.models.predictor import Predictor
+from core.numerics.nearest import nearest_points
 from core.solvers.design import Design
-from core.solvers.orthogonal import nearest_points, y_bars
+from core.solvers.orthogonal import y_bars
 from ui.exports.source import Copier, Instance, attributes_used
 
 _LONGEST_PART = 100
@@ -188,9 +189,9 @@ _DISTANCES = '''def distances(w, rows):
     def moved(at, u):
         return np.column_stack([inputs[at, 0] + u * x_sigma[at], inputs[at, 1:]])
 
-    def miss(some, u):
-        at = rows[some]
-        return (y[at] - {value}) / y_sigma[at]
+    def miss(some, places):
+        at, u = np.tile(rows[some], len(places)), places.ravel()
+        return ((y[at] - {value}) / y_sigma[at]).reshape(places.shape)
 
     with np.errstate(all="ignore"):
         u, distance, stretch = nearest_points(miss, np.zeros(len(rows)))
