@@ -12,5 +12,5 @@ if not st.context.is_embedded:
     with st.sidebar:
         page.brand()
         page.let_the_stage_load()
-        with turns.turn():
-            sidebar.draw(host.visitor().drawn)
+        with turns.turn(urgent=False) as give_way, streamlit_internals.sent_together():
+            sidebar.draw(host.visitor().drawn, give_way)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from ui.server import drag_line
 from ui.server.component import mount_page, mount_stage
+from ui.server.streamlit_internals import sent_together
 from ui.server.turns import turn
 from ui.server.visitor import Visitor
 from ui.session.reply import sidebar_of
@@ -43,13 +44,20 @@ def _message_came() -> None:
 def _stage() -> None:
     current = visitor()
     whole_page, current.drawing, session = current.drawing, False, current.session
-    bar = st.container(key="progress").empty()
-    with current.lock, turn() as give_way:
-        # Each update of the bar is also a moment at which Streamlit can drop the work for a newer edit.
-        session.report = now_and_then(lambda work, share: bar.progress(share, work), give_way)
-        current.catch_up()
-        mount_stage(current.answer, _message_came)
-        described = current.drawn if session.dragging and not whole_page else sidebar_of(session)
+    with current.lock:
+        with turn() as give_way, sent_together() as send:
+            bar = st.container(key="progress").empty()
+
+            def tell(work: str, share: float) -> None:
+                bar.progress(share, work)  # At this moment Streamlit can also drop the work for a newer edit.
+                send()
+
+            session.report = now_and_then(tell, give_way)
+            current.catch_up()
+            mount_stage(current.answer, _message_came)
+        with turn(urgent=False) as give_way:
+            session.report = now_and_then(tell, give_way)
+            described = current.drawn if session.dragging and not whole_page else sidebar_of(session)
     bar.empty()
     if whole_page:
         current.drawn = described

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 from urllib.parse import quote
 
@@ -25,9 +26,14 @@ def as_typed(text: str) -> str:
     return re.sub(r"([!#$&*+<>\[\\\]_`|~]|^-|(?<=\d)[.)](?= ))", r"\\\1", joined)
 
 
-def draw(items: list[Spec]) -> None:
+def draw(items: list[Spec], give_way: Callable[[], None]) -> None:
     for item in items:
-        _DRAW[item["type"]](item)
+        give_way()
+        if "items" in item:
+            with _HOLDERS[item["type"]](item):
+                draw(item["items"], give_way)
+        else:
+            _DRAW[item["type"]](item)
         if "refusal" in item:
             st.error(as_typed(item["refusal"]))
 
@@ -106,19 +112,17 @@ def _button(item: Spec) -> None:
     )
 
 
-def _section(item: Spec) -> None:
+def _section(item: Spec) -> AbstractContextManager[object]:
     st.html(f'<h2 class="fs-section">{html.escape(item["label"])}</h2>')
-    draw(item["items"])
+    return nullcontext()
 
 
-def _row(item: Spec) -> None:
-    with st.container(horizontal=True, wrap=False):
-        draw(item["items"])
+def _row(_: Spec) -> AbstractContextManager[object]:
+    return st.container(horizontal=True, wrap=False)
 
 
-def _fold(item: Spec) -> None:
-    with st.expander(as_typed(item["label"]), item.get("open", False), key=f"fold {item['label']}"):
-        draw(item["items"])
+def _fold(item: Spec) -> AbstractContextManager[object]:
+    return st.expander(as_typed(item["label"]), item.get("open", False), key=f"fold {item['label']}")
 
 
 def _card(item: Spec) -> None:
@@ -135,12 +139,5 @@ def _text(item: Spec) -> None:
     st.text(item["text"])
 
 
-_DRAW: dict[str, Callable[[Spec], None]] = {
-    "control": _control,
-    "button": _button,
-    "section": _section,
-    "row": _row,
-    "fold": _fold,
-    "card": _card,
-    "text": _text,
-}
+_HOLDERS = {"section": _section, "row": _row, "fold": _fold}
+_DRAW = {"control": _control, "button": _button, "card": _card, "text": _text}

@@ -14,7 +14,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from contextvars import Context
+from contextvars import Context, ContextVar
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from streamlit.runtime import Runtime
     from streamlit.runtime.app_session import AppSession
 
+_MOST_SENDING_SECONDS = 0.05
 _log = logging.getLogger(__name__)
 
 
@@ -92,6 +94,80 @@ def _send_without_delay(loop: asyncio.AbstractEventLoop) -> None:
             copy.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Fails if it is not TCP.
 
 
+_held: ContextVar[list[tuple["AppSession", Callable[[], None]]] | None] = ContextVar("held", default=None)
+"""What this thread has for the event loop, inside `sent_together`."""
+
+
+@contextmanager
+def sent_together() -> Iterator[Callable[[], None]]:
+    """Holds back what is drawn until the end, or a call of the function yielded, and waits while it is sent.
+
+    Otherwise each element wakes the event loop, and each of the loop's steps waits for some script to pause.
+    """
+    held: list[tuple[AppSession, Callable[[], None]]] = []
+
+    def send() -> None:
+        if held:
+            session, sent = held[0][0], threading.Event()
+            events, held[:] = [event for _, event in held], []
+            Context().run(session._call_soon_on_event_loop, partial(_deliver, events, sent))
+            sent.wait(_MOST_SENDING_SECONDS)
+
+    token = _held.set(held)
+    try:
+        yield send
+    finally:
+        _held.reset(token)
+        send()
+
+
+def _deliver(events: list[Callable[[], None]], sent: threading.Event, rounds: int = 100) -> None:
+    """They have been sent once the loop has nothing else ready to run."""
+    for event in events:
+        event()
+    if rounds and getattr(loop := asyncio.get_running_loop(), "_ready", None):
+        loop.call_soon(_deliver, [], sent, rounds - 1)
+    else:
+        sent.set()
+
+
+def _hold_events() -> None:
+    _server()
+    from streamlit.runtime import runtime
+    from streamlit.runtime.app_session import AppSession
+
+    post = AppSession._call_soon_on_event_loop
+
+    def post_or_hold(self: AppSession, callback: Callable[[], None]) -> None:
+        if (held := _held.get()) is None:
+            post(self, callback)
+        else:
+            held.append((self, callback))
+
+    AppSession._call_soon_on_event_loop = post_or_hold  # type: ignore[method-assign]
+    vars(runtime)["MESSAGE_FLUSH_INTERVAL_SECS"] = 0  # A pause for gathering messages would only delay them.
+
+
+def _read_the_theme_once() -> None:
+    """Streamlit reads six sections of its settings anew for each run."""
+    _server()
+    from streamlit.proto.NewSession_pb2 import CustomThemeConfig
+    from streamlit.runtime import app_session
+
+    populate = app_session._populate_theme_msg
+
+    @cache
+    def theme(*section: str) -> CustomThemeConfig:
+        populate(read := CustomThemeConfig(), *section)
+        return read
+
+    def copy(message: CustomThemeConfig, *section: str) -> None:
+        if theme(*section).ByteSize():
+            message.MergeFrom(theme(*section))
+
+    app_session._populate_theme_msg = copy
+
+
 def _forget_departed_visitors(
     loop: asyncio.AbstractEventLoop, known: frozenset["AppSession"] = frozenset()
 ) -> None:
@@ -137,6 +213,8 @@ _installing = threading.Lock()
 _pending: dict[str, Callable[[], None]] = {
     "give drags a line of their own": _route_drag_line,
     "send without delay": lambda: _on_the_loop(_send_without_delay),
+    "send a picture in one go": _hold_events,
+    "read the theme once": _read_the_theme_once,
     _FREEING: lambda: _on_the_loop(_forget_departed_visitors),
     "shorten garbage collections": _skip_modules_when_collecting,
 }
