@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core import BASES, LANDSCAPES, OPTIMIZERS, Adam, Logistic, Peaks, Polynomial
+from core import BASES, LANDSCAPES, OPTIMIZERS, Adam, Legendre, Logistic, Peaks, Polynomial
 from core.error_rules import RULES
 from core.losses import LOSSES, Loss
 from core.models.named_curves import NAMED_CURVES
@@ -25,6 +25,8 @@ from ui.scene.view import DESCENT_TABS, FIT_TABS, MAX_RUNNERS, DescentView, FitV
 _VIEWS = {"fit": (FitView, FIT_TABS), "descent": (DescentView, DESCENT_TABS)}
 _SHOWN_IN = {"penalty": "overfitting", "code": "rule"}
 """The tab that a setting of the view needs."""
+LIVE_WEIGHTS = 20
+"""With no more than this, every drag is to refit as it goes."""
 _LARGE = 20
 """Where the slider of a basis's size ends."""
 _Y, _CLASS, _ERROR, _GROUP, _COUNT, _TOTAL, _X_ERROR, _FEW_GROUPS, _STANDARDS, _REPEAT = range(3, 13)
@@ -134,6 +136,8 @@ def cases(rows: int, seed: int = 0, crossed: bool = True) -> Iterator[Case]:
         large = basis(**{basis.size_setting: _LARGE} if basis.size_setting else {})
         for loss in LOSSES.values() if crossed else [type(Scene().loss)]:
             yield from _in_each_view("model", f"{key}, {loss.key}", scene_of(loss(), basis=large))
+    for loss in LOSSES.values() if crossed else ():
+        yield from _largest_live(scene_of(loss(), basis=Legendre(LIVE_WEIGHTS - 1)))
     for key, curve in NAMED_CURVES.items():
         points = Points(_sheet.__wrapped__(rows, seed, key), Pick((0,), _Y))
         yield from _in_each_view("model", key, Scene(points, kind="model", model=curve.formula))
@@ -159,6 +163,15 @@ def _options(kind: str, plain: Scene) -> Iterator[Case]:
         replace(plain, basis=Polynomial(at), model=f"a*x^b + {at}").as_pin() for at in range(MAX_PINS)
     )
     yield Case("option", f"pins, {kind}", replace(plain, pins=pins).viewed(mode="fit", panel="compare"))
+
+
+def _largest_live(plain: Scene) -> Iterator[Case]:
+    """With as many weights as a drag is sure to refit."""
+    others = {"no penalty": plain} | {name: replace(plain, **{name: 0.02}) for name in ("ridge", "lasso")}
+    if plain.loss.least_squares:
+        others["errors in x"] = replace(plain, points=plain.points.picked(sigma=_ERROR, x_sigma=_X_ERROR))
+    for name, scene in others.items():
+        yield from _in_each_view("model", f"{LIVE_WEIGHTS} weights, {plain.loss.key}, {name}", scene)
 
 
 def _networks(curve: Scene, classes: Scene) -> Iterator[Case]:

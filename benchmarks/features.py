@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.feature_scenes import Case, cases
+from benchmarks.feature_scenes import LIVE_WEIGHTS, Case, cases
 from benchmarks.results import Result, within
 from core import InputError
 from core.samples import Sample
@@ -32,8 +32,6 @@ from ui.show.wire import encode
 _ROWS = (30, 3000, MAX_POINTS)
 _MOVES = 3
 _MOST_TIMES = 10
-_LIVE_WEIGHTS = 20
-"""With no more than this, every drag is to refit as it goes."""
 _MOST_SECONDS = 5
 
 Gesture = dict[str, Any]
@@ -106,7 +104,7 @@ def _slide(field: str, slider: dict[str, Any]) -> Drag:
 
     def moved(move: int) -> Gesture:
         if slider.get("whole"):
-            to = low + (value - low - move) % (high - low + 1)
+            to = np.clip(value - move if value - low >= _MOVES else value + move, low, high)
         else:
             to = np.clip((value or (low * high) ** 0.5) * 0.97**move, low, high)
         return {"type": "set", "values": {field: float(to)}}
@@ -229,11 +227,11 @@ def _drag_results(drags: list[Timing], usual: float) -> Iterator[Result]:
         )
 
     networks = [timing for timing in drags if "network" in timing.name]
-    small = [timing for timing in drags if timing.weights <= _LIVE_WEIGHTS and "network" not in timing.name]
-    large = [timing for timing in drags if timing.weights > _LIVE_WEIGHTS and "network" not in timing.name]
+    small = [timing for timing in drags if timing.weights <= LIVE_WEIGHTS and "network" not in timing.name]
+    large = [timing for timing in drags if timing.weights > LIVE_WEIGHTS and "network" not in timing.name]
     target = f"at most {_MOST_TIMES}x the first screen's"
     for own, what, is_held in ((small, "at most", True), (large, "over", False)):
-        what = f"{len(own):,} drags on up to 3,000 rows, with {what} {_LIVE_WEIGHTS} weights"
+        what = f"{len(own):,} drags on up to 3,000 rows, with {what} {LIVE_WEIGHTS} weights"
         live = [timing for timing in own if timing.live]
         behind = len(own) - len(live)
         yield f"{what}: those that keep the last picture", "0" if is_held else "none", f"{behind}", not behind

@@ -39,7 +39,6 @@ def equation(problem: Problem) -> Equation:
         return _sum_of_terms(problem, problem.model)
     each = np.eye(problem.size)
     exact = None if problem.minimum is None else problem.coefficients(problem.minimum)
-    negligible = np.abs(problem.coefficients(problem.geometry.tolerances[1]))
     digits, sensitivity = 5, None
     if problem.model and problem.minimum is not None:
         # A parameter may be of any size. It is 0 only if its part in the curve is lost in the rounding of y.
@@ -49,6 +48,8 @@ def equation(problem: Problem) -> Equation:
         # And a place among dates needs more digits than a height does.
         lost = float(finite((slopes * np.abs(problem.minimum)).max() / np.ptp(problem.y)))
         digits = min(max(math.ceil(math.log10(max(lost, 1)) + 3), digits), 15)
+    else:
+        negligible = np.abs(problem.coefficients(problem.geometry.tolerances[1]))
     return Equation(
         list(problem.objective.labels),
         problem.coefficients(each).T,

@@ -46,12 +46,12 @@ def touching_contours(problem: Problem, plane: Plane, window: Array, rays: int =
 def _contour(height: Callable[[Array], Array], through: Array, widths: Array, rays: int) -> Array:
     """Of a convex function. Each rough ring gives the centre and the proportions of the next one's rays."""
     level, centre, shape = height(through), through, np.diag(widths)
-    for count in (48, 48, rays):
+    for count, halvings in ((24, 8), (48, 8), (rays, 12 if rays < 100 else 16)):
         angles = np.linspace(0, 2 * np.pi, count + 1)
         moves = np.column_stack([np.cos(angles), np.sin(angles)]) @ shape
         moves *= _FURTHEST / length(moves / widths)[:, None]
         near, far = np.full(count + 1, -18.0), np.zeros(count + 1)
-        for _ in range(16):
+        for _ in range(halvings):
             middle = (near + far) / 2
             inside = height(centre + np.exp(middle)[:, None] * moves) <= level
             near, far = np.where(inside, middle, near), np.where(inside, far, middle)

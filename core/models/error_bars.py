@@ -72,7 +72,7 @@ def _nearly_settled(problem: Problem, hurry: Hurry) -> Problem:
     """The last curve's bars are nearly right, and each move of a drag takes them a round further."""
     data = problem.data
     bars = data.bars_by_rule(data.x, hurry.curve(data.x) if hurry.curve else problem.solve().fitted)
-    for _ in range(1 if isinstance(problem, OrthogonalProblem) else 2):
+    for _ in range(1 if hurry.curve or isinstance(problem, OrthogonalProblem) else 2):
         problem = problem.with_data(replace(data, sigma=bars)) if np.isfinite(bars).all() else problem
         bars = np.sqrt(y_bars(problem.data) * data.bars_by_rule(data.x, problem.solve().fitted))
     return problem
@@ -171,13 +171,18 @@ class OrthogonalProblem(Problem):
         distances = replace(distances, tolerance=ROUGH) if self._hurry else distances
         return OrthogonalLoss(distances, self.average, self.rows * self.row_weight)
 
-    @lazy
-    def geometry(self) -> NonConvex:
+    @property
+    def minimum(self) -> Array:
+        """It needs no geometry, which is dear here."""
         fit, model = self.solve(), self.require_model()
         if model.basis is None:
-            best = self.weights(fit.coefficients)
-        else:  # Working weights keep more digits than coefficients.
-            best = np.linalg.solve(model.working(np.eye(self.size)).T, fit.working).astype(np.float64)
+            return self.weights(fit.coefficients)
+        # Working weights keep more digits than coefficients.
+        return np.linalg.solve(model.working(np.eye(self.size)).T, fit.working).astype(np.float64)
+
+    @lazy
+    def geometry(self) -> NonConvex:
+        fit, best = self.solve(), self.minimum
         self.objective.counted = self.objective.distances.counted_work(best)
         rise = (fit.total**2 or 1.0) * self.row_weight / 2
         sketch, defaults = self.objective.sketched(_SKETCH_ROWS, best), self._hurry and self._hurry.defaults

@@ -30,12 +30,14 @@ def _kind(experiment: Experiment) -> str:
 def _path(experiment: Experiment) -> Array:
     """It passes through the minimum on show. Only that place changes with the strength."""
     problem, kind, budget = experiment.problem, _kind(experiment), budget_for(experiment, "surface")
+    stale = experiment.dragging and not (problem.objective.quadratic and problem.size <= 4)
+    budget = Budget(0) if stale else budget  # With none from before the drag, the path waits for its end.
     key = problem.require_model().identity, kind, problem.loss_settings | {kind: None}, budget.total
     strengths, path = experiment.memo.latest(
         ("best weights", problem.size),
         key,
         lambda: best_weights_by_strength(problem, kind, budget),
-        experiment.dragging and not (problem.objective.quadratic and problem.size <= 4),
+        stale,
     )
     at = np.searchsorted(strengths, getattr(problem.penalty, kind))
     return np.insert(path, at, problem.geometry.centre, axis=0)
