@@ -1,8 +1,8 @@
 // One chart on the stage: a plotly figure, with its title, options and caption.
 
-import { button, h, iconButton, rebuild } from "../common/dom.js";
+import { button, div, h, iconButton, rebuild, write } from "../common/dom.js";
 import { forPointer } from "../common/format.js";
-import { controlsFor } from "../controls/controls.js";
+import { buttonFor, controlsFor } from "../controls/controls.js";
 import { Editor } from "./editor.js";
 import { projectionOf } from "./internals.js";
 import { Legend } from "./legend.js";
@@ -14,14 +14,13 @@ export class Chart {
   #ranges = new Ranges(this);
   #legend = new Legend(this);
   #title = h("h2");
-  #switches = h("div", { class: "fs-row fs-switches" });
+  #switches = div("fs-row fs-switches");
   #caption = h("figcaption");
   #menu = h("div", { class: "fs-menu", hidden: true });
   #options = iconButton("options", "Options", () => this.#showMenu(Boolean(this.#menu.hidden)));
   #reset = button("Reset zoom", () => this.#zoomTo(null), { class: "fs-reset", hidden: true });
-  #zoom = h(
-    "div",
-    { class: "fs-row fs-zoom" },
+  #zoom = div(
+    "fs-row fs-zoom",
     "Zoom",
     iconButton("plus", "Zoom in", () => this.zoom(1 / 1.6)),
     iconButton("minus", "Zoom out", () => this.zoom(1.6)),
@@ -45,12 +44,12 @@ export class Chart {
       plotly_beforehover: () => this.solid || !(this.pointing.here || stage.dragging),
     });
     this.#options.classList.add("fs-options");
-    this.area = h("div", { class: "fs-area" }, this.plot.element, this.plot.overlay, this.plot.trouble);
+    this.area = div("fs-area", this.plot.element, this.plot.overlay, this.plot.trouble);
     this.element = h(
       "figure",
       { class: "fs-chart", "data-testid": `${spec.id}-view` },
       h("header", {}, this.#title, this.#switches, this.#options),
-      h("div", { class: "fs-plot" }, this.area, this.#legend.element, this.#reset),
+      div("fs-plot", this.area, this.#legend.element, this.#reset),
       this.#menu,
       this.#caption,
     );
@@ -94,15 +93,13 @@ export class Chart {
     this.#options.hidden = Boolean(spec.open);
     this.#options.ariaLabel = `Options for ${spec.title}`;
     this.editor.update();
-    rebuild(this.#title, spec.title, () => [spec.title]);
+    write(this.#title, spec.title);
     const words = spec.caption || ((live || !spec.gesture) && spec.hint) || "";
     this.#caption.className = spec.caption ? "" : "fs-hint";
     rebuild(this.#caption, words, () => [forPointer(words)]);
     /** @param {Spec} item @returns {HTMLElement | HTMLElement[]} */
     const switchFor = (item) =>
-      item.gesture
-        ? button(item.label, () => send(item.gesture), { title: item.help })
-        : controlsFor([/** @type {Control} */ (item)], send);
+      item.gesture ? buttonFor(item, send) : controlsFor([/** @type {Control} */ (item)], send);
     rebuild(this.#switches, spec.switches, () => (live ? (spec.switches ?? []).flatMap(switchFor) : []));
     rebuild(this.#menu, [spec.controls, spec.open], () => [
       ...(live ? controlsFor(spec.controls, send) : []),
@@ -168,11 +165,11 @@ export class Chart {
 
   /** Its figure as the user has it: edited, zoomed, and without what would answer a lesson's question. */
   get figure() {
-    const [{ banner, show }, { layout }] = [this.stage, this.spec];
+    const [{ beat, show }, { layout }] = [this.stage, this.spec];
     // The Fit view has no run to hold back: all but the points is the answer.
     const traces = this.editor.traces.filter(
       ({ meta }) =>
-        !banner.asking || (show.mode === "fit" ? meta.rows || meta.motion === "highlight" : !meta.answer),
+        !beat.asking || (show.mode === "fit" ? meta.rows || meta.motion === "highlight" : !meta.answer),
     );
     if (this.solid) return { traces, layout };
     const [xaxis, yaxis] = [layout.xaxis, layout.yaxis].map((axis, at) => ({

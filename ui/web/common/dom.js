@@ -16,12 +16,19 @@ export function h(tag, attributes = {}, ...children) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
   }
-  element.append(...present(children));
+  element.append(...withoutBlanks(children));
   return element;
 }
 
+/** @param {string} classes @param {...Child} children */
+export const div = (classes, ...children) => h("div", { class: classes }, ...children);
+
+/** A named part of the page. @param {string} classes @param {string} label @param {string} testId @param {number} [tabindex] */
+export const region = (classes, label, testId, tabindex) =>
+  h("section", { class: classes, "aria-label": label, "data-testid": testId, tabindex });
+
 /** @param {Child[]} children */
-function present(children) {
+function withoutBlanks(children) {
   return /** @type {(Node | string)[]} */ (children.filter(Boolean));
 }
 
@@ -37,7 +44,7 @@ export function rebuild(element, source, build) {
   if (built.get(element) === key) return;
   built.set(element, key);
   const focused = element.contains(document.activeElement) && document.activeElement?.getAttribute("name");
-  element.replaceChildren(...present(build()));
+  element.replaceChildren(...withoutBlanks(build()));
   if (focused)
     /** @type {HTMLElement | null} */ (element.querySelector(`[name="${CSS.escape(focused)}"]`))?.focus({
       preventScroll: true,
@@ -58,6 +65,11 @@ export function arrange(parent, children) {
 export function write(element, text) {
   if (!element.firstChild) element.append(text);
   else if (element.firstChild.nodeValue !== text) element.firstChild.nodeValue = text;
+}
+
+/** Keeps an element's height for as long as `held`. @param {HTMLElement} element @param {boolean} held */
+export function holdHeight(element, held) {
+  element.style.height = held ? element.style.height || `${element.offsetHeight}px` : "";
 }
 
 const ICONS = {
@@ -107,24 +119,26 @@ export function once(act) {
   return (event) => (event?.detail ?? 0) < 2 && act();
 }
 
-/** @param {string} label @param {() => void} onclick @param {Spec} more */
-export function button(label, onclick, more = {}) {
-  return h("button", { name: label, onclick, ...more }, label);
+/** @param {string} label @param {() => void} onclick @param {Spec} more @param {Child} [picture] */
+export function button(label, onclick, more = {}, picture) {
+  return h("button", { name: label, onclick, ...more }, picture, label);
 }
 
 /** @param {keyof typeof ICONS} name @param {string} label @param {() => void} onclick */
 export function iconButton(name, label, onclick) {
-  return h(
-    "button",
-    { class: "fs-plain", name: label, title: label, "aria-label": label, onclick },
+  return button(
+    "",
+    onclick,
+    { class: "fs-plain", name: label, title: label, "aria-label": label },
     icon(name),
   );
 }
 
 /** @param {string} title @param {HTMLElement} body */
-export function dialog(title, body) {
+export function dialog(title, body, classes = "") {
   const close = iconButton("close", "Close", () => element.close());
-  const element = h("dialog", { "aria-label": title }, h("header", {}, h("h2", {}, title), close), body);
+  const header = h("header", {}, h("h2", {}, title), close);
+  const element = h("dialog", { class: classes, "aria-label": title }, header, body);
   // A press on the backdrop closes it. One on its scrollbar has the same target, but is inside its box.
   element.addEventListener("mousedown", ({ target, clientX: x, clientY: y }) => {
     const { left, top, right, bottom } = element.getBoundingClientRect();

@@ -1,12 +1,12 @@
 // Controls for declared settings: see ui/show/controls.py.
 
-import { button, drawing, h, icon } from "../common/dom.js";
+import { button, div, drawing, h, icon } from "../common/dom.js";
 
 /** @param {Control[]} controls @param {Send} send @param {boolean} tips Whether help waits behind a mark. */
 export function controlsFor(controls, send, tips = false) {
   return controls.map((control) => {
-    const { kind, label, help, refusal, bare } = control;
-    const input = INPUTS[kind](control, send);
+    const { field, kind, label, help, refusal, bare } = control;
+    const input = INPUTS[kind](control, (value) => send({ type: "set", values: { [field]: value } }), send);
     const name = h("span", { class: bare && "fs-unseen" }, label);
     const isGroup = kind === "several" || kind === "segments";
     const parts = kind === "toggle" ? [input, name] : [name, input];
@@ -25,73 +25,68 @@ function tip(label, help) {
   const named = { "aria-label": `Help for ${label}`, "aria-description": help };
   // Safari gives a button no focus when it is tapped.
   const mark = h("button", { ...named, onclick: () => mark.focus() }, icon("help"));
-  return h("div", { class: "fs-tip" }, mark, h("p", { role: "tooltip" }, help));
+  return div("fs-tip", mark, h("p", { role: "tooltip" }, help));
 }
 
-/** @param {Control} control @param {Send} send @returns {(value: unknown) => void} */
-const setter =
-  ({ field }, send) =>
-  (value) =>
-    send({ type: "set", values: { [field]: value } });
+/** @typedef {(control: Control, set: (value: unknown) => void, send: Send) => HTMLElement} Input */
 
-/** @param {Control} control @param {Send} send */
-function typedBox({ field, kind, value, blank, low, high }, send) {
+/** @type {Input} */
+function typedBox({ field, kind, value, blank, low, high }, _, send) {
   const text = { type: "text", size: kind === "text" ? 24 : 6, placeholder: blank, spellcheck: "false" };
-  const input = h("input", {
-    name: field,
-    value,
-    ...(kind === "whole" ? { type: "number", min: low, max: high } : text),
-  });
+  const attributes = kind === "whole" ? { type: "number", min: low, max: high } : text;
+  const input = h("input", { name: field, value, ...attributes });
   input.onchange = () => send({ type: "typed", field, text: input.value });
   return input;
 }
 
-/** @type {Record<Control["kind"], (control: Control, send: Send) => HTMLElement>} */
+/** @type {Record<Control["kind"], Input>} */
 const INPUTS = {
   text: typedBox,
   number: typedBox,
   whole: typedBox,
-  toggle(control, send) {
-    const { field, value, spoken } = control;
+  toggle({ field, value, spoken }, set) {
     const box = h("input", { type: "checkbox", name: field, checked: Boolean(value), "aria-label": spoken });
-    box.onchange = () => setter(control, send)(box.checked);
+    box.onchange = () => set(box.checked);
     return box;
   },
-  choice(control, send) {
-    const { field, value, choices, blank } = control;
+  choice({ field, value, choices, blank }, set) {
     const options = choices.map(([key, text]) => h("option", { selected: key === value }, text));
     const none =
       !choices.some(([key]) => key === value) && h("option", { selected: true, hidden: true }, blank);
     const select = h("select", { name: field }, ...options, none);
-    select.onchange = () => setter(control, send)(choices[select.selectedIndex][0]);
+    select.onchange = () => set(choices[select.selectedIndex][0]);
     return select;
   },
-  segments(control, send) {
-    const segment = (/** @type {Control["choices"][0]} */ [key, text]) =>
-      button(text, () => setter(control, send)(key), {
-        name: `${control.field} ${key}`,
-        "aria-pressed": String(key === control.value),
-      });
-    return h("div", { class: "fs-segments" }, ...control.choices.map(segment));
-  },
-  several(control, send) {
-    const { field, value, choices } = control;
-    const boxes = choices.map(([key]) =>
-      h("input", {
-        type: "checkbox",
-        name: `${field} ${key}`,
-        checked: Array.isArray(value) && value.includes(key),
-      }),
+  segments({ field, value, choices }, set) {
+    const segments = choices.map(([key, text]) =>
+      button(text, () => set(key), { name: `${field} ${key}`, "aria-pressed": String(key === value) }),
     );
-    const onchange = () =>
-      setter(control, send)(choices.filter((_, at) => boxes[at].checked).map(([key]) => key));
+    return div("fs-segments", ...segments);
+  },
+  several({ field, value, choices }, set) {
+    const chosen = Array.isArray(value) ? value : [];
+    const boxes = choices.map(([key]) =>
+      h("input", { type: "checkbox", name: `${field} ${key}`, checked: chosen.includes(key) }),
+    );
+    const onchange = () => set(choices.filter((_, at) => boxes[at].checked).map(([key]) => key));
     const labels = choices.map(([, text], at) => h("label", {}, boxes[at], text));
     return h("div", { class: "fs-several", onchange }, ...labels);
   },
 };
 
-/** A thing to choose, with a small picture in the box of ui/show/thumbnails.py. @param {Spec} card @param {Send} send */
-export function cardFor({ label, gesture, help, picture = [], chosen, badge, finished }, send) {
+/** @param {Spec} spec @param {Send} send */
+export function buttonFor({ label, gesture, help, primary, small, disabled }, send) {
+  const classes = primary ? "fs-primary" : small && "fs-link";
+  return button(label, () => send(gesture), { class: classes, title: help, disabled });
+}
+
+/** A thing to choose, with a picture from ui/show/thumbnails.py. In a dialog, pressing it closes that.
+ * @param {Spec} card @param {Stage} stage */
+export function cardFor({ label, gesture, help, picture = [], chosen, badge, finished }, stage) {
+  const onclick = () => {
+    if (gesture.type !== "dialog") stage.chooser?.close();
+    stage.send(gesture);
+  };
   // The label alone names it. A screen reader has the rest as its description.
   const aside = { "aria-hidden": "true" };
   return h(
@@ -101,7 +96,7 @@ export function cardFor({ label, gesture, help, picture = [], chosen, badge, fin
       name: label,
       "aria-description": [badge, finished && "Finished", help].filter(Boolean).join(". "),
       "aria-current": chosen && "true",
-      onclick: () => send(gesture),
+      onclick,
     },
     picture.length > 0 && drawing("fs-picture", "0 0 96 48", picture),
     finished && h("span", { class: "fs-finished", ...aside }, icon("tick"), "Finished"),

@@ -1,8 +1,8 @@
 // The sidebar. The stage draws it, except on a wide Streamlit page, whose own sidebar it only shows or hides.
 
-import { h, icon, iconButton } from "../common/dom.js";
-import { brand } from "../stage/masthead.js";
-import { Items } from "./items.js";
+import { button, h, icon, iconButton } from "../common/dom.js";
+import { BlockList } from "../stage/blocks.js";
+import { brand } from "../stage/toolbar.js";
 
 const WIDE = matchMedia("(min-width: 1001px)");
 
@@ -17,13 +17,9 @@ export class Drawer {
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
-    this.items = new Items(stage);
-    this.button = h(
-      "button",
-      { class: "fs-quiet fs-drawer-button", name: "Controls", onclick: () => this.toggle() },
-      icon("sidebar"),
-      "Controls",
-    );
+    this.items = new BlockList(stage);
+    const toggle = () => this.toggle();
+    this.button = button("Controls", toggle, { class: "fs-quiet fs-drawer-button" }, icon("sidebar"));
     const close = iconButton("close", "Close the controls", () => this.toggle(false));
     this.element = h(
       "aside",

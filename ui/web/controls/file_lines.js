@@ -1,6 +1,6 @@
 // A file's own lines, on which the user points out the column names and the first and last rows of data.
 
-import { button, h, rebuild } from "../common/dom.js";
+import { button, div, h, rebuild } from "../common/dom.js";
 import { grouped } from "../common/format.js";
 import { controlsFor } from "./controls.js";
 
@@ -14,10 +14,10 @@ const MARKS = [
 ];
 
 export class FileLines {
-  #bar = h("div", { class: "fs-row" });
-  #boxes = h("div", { class: "fs-row fs-line-boxes" });
+  #bar = div("fs-row");
+  #boxes = div("fs-row fs-line-boxes");
   #list = h("div", { class: "fs-lines", role: "group", "aria-label": "The file's lines" });
-  #notes = h("div", { class: "fs-group" });
+  #notes = div("fs-group");
   element = h(
     "div",
     { class: "fs-file", "data-testid": "file-lines" },
@@ -55,7 +55,7 @@ export class FileLines {
     rebuild(this.#list, [lines, marks], () =>
       lines.flatMap((line, at) => {
         const unseen = line[0] - (lines[at - 1]?.[0] ?? 0) - 1;
-        const gap = unseen > 0 && h("div", { class: "fs-line-gap" }, `⋯ ${grouped(unseen)} more`);
+        const gap = unseen > 0 && div("fs-line-gap", `⋯ ${grouped(unseen)} more`);
         return [gap, this.#line(line, marks)];
       }),
     );

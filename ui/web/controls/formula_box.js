@@ -1,19 +1,19 @@
 // A wide box for a formula. While it is typed in, it shows how Python understands it: see ui/show/formula_box.py.
 
-import { button, h, rebuild, write } from "../common/dom.js";
+import { button, div, h, rebuild, write } from "../common/dom.js";
 import { typeset } from "../stage/equations.js";
 
-const PAUSE_MS = 150;
+/** After the last key, before Python is asked. */
+const WAIT_MS = 150;
 
 export class FormulaBox {
   #name = h("span");
   #input = h("input", { type: "text", spellcheck: "false", autocomplete: "off", autocapitalize: "off" });
   #reading = h("div", { class: "fs-understood", role: "status" });
   #use = button("Use it", () => this.#enter(), { class: "fs-primary" });
-  element = h(
-    "div",
-    { class: "fs-formula-box" },
-    h("div", { class: "fs-row" }, h("label", { class: "fs-grow" }, this.#name, this.#input), this.#use),
+  element = div(
+    "fs-formula-box",
+    div("fs-row", h("label", { class: "fs-grow" }, this.#name, this.#input), this.#use),
     this.#reading,
   );
   /** @type {Spec} */
@@ -29,11 +29,8 @@ export class FormulaBox {
       const text = this.#input.value;
       this.#typing = true;
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(
-        () => stage.send({ type: "typing", field: this.#block.field, text }),
-        PAUSE_MS,
-      );
-      this.#mark();
+      this.#timer = setTimeout(() => stage.send({ type: "typing", field: this.#block.field, text }), WAIT_MS);
+      this.#showTyping();
     };
     this.#input.onkeydown = (event) => {
       if (event.key === "Escape" && !this.element.closest("dialog")) this.#revert();
@@ -55,36 +52,32 @@ export class FormulaBox {
       this.#revert();
     const read = [show.understood, block.understood].find((each) => each?.text === this.#input.value);
     if (read)
-      rebuild(this.#reading, read, () =>
-        read.text
-          ? [
-              ...(read.math ?? []).map(typeset),
-              h("small", { class: read.fault && "fs-refusal" }, read.fault ?? read.words),
-            ]
-          : [],
-      );
-    this.#mark();
+      rebuild(this.#reading, read, () => [
+        ...(read.math ?? []).map(typeset),
+        read.text && h("small", { class: read.fault && "fs-refusal" }, read.fault ?? read.words),
+      ]);
+    this.#showTyping();
   }
 
   #revert() {
     if (this.#input.value !== this.#block.value) this.#input.value = this.#block.value;
     this.#typing = false;
-    this.#mark();
+    this.#showTyping();
   }
 
-  #mark() {
+  #showTyping() {
     this.#use.hidden = !(this.#typing && this.#input.value.trim());
     this.element.toggleAttribute("data-typing", this.#typing);
   }
 
   #enter() {
-    const [text, { send }] = [this.#input.value, this.stage];
+    const [text, { send, chooser }] = [this.#input.value, this.stage];
     if (!text.trim()) return;
     clearTimeout(this.#timer);
     this.#input.focus();
     this.#typing = false;
-    this.#mark();
-    if (this.element.closest("dialog")) send({ type: "dialog", name: "" });
+    this.#showTyping();
+    chooser?.close();
     send({ type: "typed", field: this.#block.field, text });
   }
 }

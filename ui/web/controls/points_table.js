@@ -1,6 +1,6 @@
 // The editable table of points. Each edit is a gesture of its own, so quick edits cannot undo one another.
 
-import { arrange, button, h, iconButton, once, rebuild, write } from "../common/dom.js";
+import { arrange, button, div, h, iconButton, once, rebuild, write } from "../common/dom.js";
 import { grouped } from "../common/format.js";
 import { newId } from "../hosts/queue.js";
 import { FileLines } from "./file_lines.js";
@@ -11,10 +11,10 @@ import { FileLines } from "./file_lines.js";
 const isNew = (row) => row.classList.contains("fs-new");
 
 export class PointsTable {
-  #bar = h("div", { class: "fs-row" });
+  #bar = div("fs-row");
   #head = h("thead");
   #body = h("tbody");
-  #footer = h("div", { class: "fs-row" });
+  #footer = div("fs-row");
   /** @type {HTMLTableRowElement[]} */
   #rows = [];
   /** @type {Column[]} */
@@ -33,10 +33,10 @@ export class PointsTable {
       "div",
       { class: "fs-points", "data-testid": "points-table" },
       this.#bar,
-      h("div", { class: "fs-scroll" }, table),
+      div("fs-scroll", table),
       this.#footer,
     );
-    this.element = h("div", { class: "fs-table-tab" }, this.points);
+    this.element = div("fs-table-tab", this.points);
   }
 
   /** @param {Spec} block */

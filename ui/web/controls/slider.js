@@ -1,7 +1,7 @@
 // A range input that refits while it is dragged, beside a box for a typed value.
 
 import { clamp } from "../charts/pixels.js";
-import { arrange, h } from "../common/dom.js";
+import { arrange, div, h } from "../common/dom.js";
 import { number } from "../common/format.js";
 import { newDrag } from "../hosts/queue.js";
 
@@ -116,7 +116,7 @@ export class Slider {
 export class LiveSliders {
   /** @type {Map<string, {element: HTMLElement, slider: Slider}>} */
   #rows = new Map();
-  element = h("div", { class: "fs-sliders" });
+  element = div("fs-sliders");
 
   /** @param {Stage} stage */
   constructor(stage) {

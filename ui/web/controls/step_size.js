@@ -2,14 +2,14 @@
 
 import { clamp } from "../charts/pixels.js";
 import { swatch } from "../charts/swatch.js";
-import { button, h, rebuild } from "../common/dom.js";
+import { button, div, h, rebuild } from "../common/dom.js";
 import { LiveSliders, Slider } from "./slider.js";
 
 const FIELD = "runner.step_size";
 
 export class StepSizeControl {
-  #marks = h("div", { class: "fs-marks" });
-  #buttons = h("div", { class: "fs-row" });
+  #marks = div("fs-marks");
+  #buttons = div("fs-row");
   #regime = h("span", { class: "fs-muted fs-regime" });
 
   /** @param {Stage} stage */
@@ -17,7 +17,7 @@ export class StepSizeControl {
     this.stage = stage;
     this.slider = new Slider(stage, "Step size", true, (text) => ({ type: "typed", field: FIELD, text }));
     this.title = h("h2", {}, "Step size");
-    const header = h("div", { class: "fs-row" }, this.title, this.slider.box, this.#regime, this.#buttons);
+    const header = div("fs-row", this.title, this.slider.box, this.#regime, this.#buttons);
     this.step = h("div", { class: "fs-step", "data-field": FIELD }, header, this.slider.range, this.#marks);
     this.others = new LiveSliders(stage);
     this.element = h("section", { class: "fs-step-size" }, this.step, this.others.element);

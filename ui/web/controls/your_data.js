@@ -8,7 +8,6 @@ export class Uploads {
   element = h("p", { class: "fs-dropping", popover: "manual", role: "status" });
   /** The file on its way. @type {File | null} */
   #file = null;
-  #answered = () => {};
   /** Pasted text that was refused. The dialog's box has it again, to be mended. */
   refused = "";
 
@@ -48,8 +47,7 @@ export class Uploads {
     this.#say("");
     this.#closeDialogs();
     this.stage.send({ type: "paste", text });
-    await this.#answer();
-    this.refused = this.stage.show.notice ? text : "";
+    this.refused = (await this.stage.answered()).notice ? text : "";
   }
 
   /** In pieces, each once the last is answered, so that a host takes any size and can refuse early.
@@ -68,24 +66,13 @@ export class Uploads {
       this.stage.send({ type: "file", name, data, at, size });
       if (at + PIECE_BYTES >= size) break;
       this.#say(`Opening ${name}: ${Math.round((100 * at) / size)}%`);
-      await this.#answer();
-      if (this.stage.show.notice) break;
+      if ((await this.stage.answered()).notice) break;
     }
     this.#say("");
   }
 
-  #answer() {
-    return new Promise((done) => {
-      this.#answered = () => done(null);
-    });
-  }
-
-  update() {
-    if (this.stage.idle) this.#answered();
-  }
-
   #closeDialogs() {
-    if (this.stage.chooser?.element.open) this.stage.send({ type: "dialog", name: "" });
+    this.stage.chooser?.close();
     for (const each of this.stage.root.querySelectorAll("dialog")) each.close();
   }
 
@@ -98,14 +85,14 @@ export class Uploads {
 
 /** @type {Record<string, SimpleBlock>} */
 export const UPLOAD_BLOCKS = {
-  upload({ label, help }, _, { uploads }) {
+  upload({ label, help }, { uploads }) {
     const input = h("input", { type: "file", class: "fs-unseen" });
     input.onchange = () => input.files?.length && uploads?.send(input.files[0]);
     return [
       h("label", { class: "fs-upload" }, input, icon("table"), h("strong", {}, label), h("small", {}, help)),
     ];
   },
-  paste({ label }, _, { uploads }) {
+  paste({ label }, { uploads }) {
     const box = h("textarea", { rows: 5, "aria-label": label, placeholder: label, spellcheck: "false" });
     const use = button("Use this table", () => (box.value.trim() ? uploads?.paste(box.value) : box.focus()));
     box.value = uploads?.refused ?? "";

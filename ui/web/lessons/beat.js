@@ -1,9 +1,9 @@
 // A lesson's beat as a student meets it: see ui/show/lesson.py.
 
-import { button, h, iconButton, rebuild, write } from "../common/dom.js";
+import { button, div, h, iconButton, rebuild, region, write } from "../common/dom.js";
 import { forPointer } from "../common/format.js";
 import { finishLesson } from "../hosts/storage.js";
-import { mark } from "../stage/masthead.js";
+import { logo } from "../stage/toolbar.js";
 
 const NO_CHOICE = -1;
 
@@ -34,22 +34,16 @@ export class BeatCard {
   #next = button("Next", () => this.#go(1), { name: "next" });
   #copy = button("Edit a copy", () => this.stage.send({ type: "copy_lesson", name: "" }));
   #edit = button("Back to editing", () => this.stage.send({ type: "edit_lesson" }));
-  #byline = h("div", { class: "fs-row fs-byline" }, sendersMark(), this.#copy, this.#edit);
+  #byline = div("fs-row fs-byline", sendersMark(), this.#copy, this.#edit);
   #leave = iconButton("close", "Leave the lesson", () => this.stage.send({ type: "leave" }));
-  #header = h(
-    "div",
-    { class: "fs-row fs-lesson-header" },
-    mark(),
-    h("div", { class: "fs-row fs-grow" }, this.#number, this.#title, this.#count),
+  #header = div(
+    "fs-row fs-lesson-header",
+    logo(),
+    div("fs-row fs-grow", this.#number, this.#title, this.#count),
     ...[this.#byline, this.#restore, this.#back, this.#next, this.#course, this.#leave],
   );
   #body = h("div", { class: "fs-row fs-words", "aria-live": "polite" });
-  element = h("section", {
-    class: "fs-lesson fs-beat",
-    "data-testid": "lesson",
-    "aria-label": "Lesson",
-    tabindex: -1,
-  });
+  element = region("fs-lesson fs-beat", "Lesson", "lesson", -1);
 
   /** @param {Stage} stage */
   constructor(stage) {
@@ -76,14 +70,15 @@ export class BeatCard {
     else this.stage.clock.seek(pause);
   }
 
-  /** @param {LessonBeat | null} lesson */
-  update(lesson) {
+  /** @param {Show} show */
+  update({ lesson = null }) {
     if (lesson?.opening !== this.#opening) this.#answers.clear();
     const focused = this.element.contains(document.activeElement);
-    const turned = lesson && (lesson.opening !== this.#opening || lesson.beat !== this.#lesson?.beat);
+    const isNewBeat = lesson && (lesson.opening !== this.#opening || lesson.beat !== this.#lesson?.beat);
     this.#opening = lesson?.opening ?? "";
     this.#lesson = lesson;
     this.stage.root.classList.toggle("fs-in-lesson", Boolean(lesson));
+    this.stage.root.classList.toggle("fs-asking", this.asking);
     if (!lesson) {
       this.element.replaceChildren();
       if (focused) this.stage.masthead?.focus({ preventScroll: true });
@@ -110,10 +105,10 @@ export class BeatCard {
     this.#back.hidden = beat === 0;
     const chosen = this.#answers.get(beat);
     rebuild(this.#body, [text, question, chosen, author], () => this.#words(lesson, chosen));
-    if (turned && this.element.getBoundingClientRect().top < 0) this.stage.root.scrollIntoView();
+    if (isNewBeat && this.element.getBoundingClientRect().top < 0) this.stage.root.scrollIntoView();
     // The button that had the focus may have gone: the one that opened the lesson, or Back.
     const held = /** @type {HTMLElement | null} */ (document.activeElement)?.offsetParent;
-    if (turned && !held && !embedded) this.element.focus({ preventScroll: true });
+    if (isNewBeat && !held && !embedded) this.element.focus({ preventScroll: true });
   }
 
   /** An embed keeps to the lesson that its page chose. */
@@ -140,10 +135,7 @@ export class BeatCard {
           this.#next.focus({ preventScroll: true });
         }),
       );
-      return [
-        h("p", {}, h("strong", {}, "Predict: "), worded(question.prompt)),
-        h("div", { class: "fs-row" }, ...choices),
-      ];
+      return [h("p", {}, h("strong", {}, "Predict: "), worded(question.prompt)), div("fs-row", ...choices)];
     }
     let verdict = "";
     if (question && chosen === question.answer) verdict = "Right. ";

@@ -1,11 +1,12 @@
 // The editor's fields for one beat.
 
-import { button, h, iconButton, once, write } from "../common/dom.js";
+import { button, div, h, iconButton, once, write } from "../common/dom.js";
 import { Picker, TextField } from "./fields.js";
 import { PredictionForm } from "./prediction_form.js";
 
 const FIRST_GOAL = "10";
 const LONGEST_GOAL = 6;
+const NEW_PREDICTION = { prompt: "", choices: ["", ""], answer: null };
 
 /** @type {BeatFields} */
 export const NEW_BEAT = {
@@ -22,16 +23,14 @@ export class BeatForm {
   /** @type {BeatFields} */
   #beat = NEW_BEAT;
   #filled = h("p", { class: "fs-muted fs-words", "data-testid": "filled" });
-  #faults = h("p", { class: "fs-draft-faults", role: "status", "data-testid": "draft-faults" });
+  #faults = h("p", { class: "fs-draft-faults", role: "status" });
   #check = h("p", { class: "fs-muted fs-grow", role: "status" });
-  #ask = button("Add a prediction", () => this.#setQuestion({ prompt: "", choices: ["", ""], answer: null }));
-  #dare = button("Add a challenge", () => this.#setChallenge(FIRST_GOAL));
+  #addPrediction = button("Add a prediction", () => this.#setQuestion(NEW_PREDICTION));
+  #addChallenge = button("Add a challenge", () => this.#setChallenge(FIRST_GOAL));
   #retake = button(
     "Use the scene on show",
     () => this.stage.send({ type: "retake_beat", id: this.#beat.id, pause: this.stage.pausedStep }),
-    {
-      title: "The scene on show is no longer this beat's. This puts it in the beat's place",
-    },
+    { title: "The scene on show is no longer this beat's. This puts it in the beat's place" },
   );
   #earlier = iconButton("back", "Move the beat earlier", () => this.editor.move(-1));
   #later = iconButton("forward", "Move the beat later", () => this.editor.move(1));
@@ -57,31 +56,24 @@ export class BeatForm {
     this.goal = h("input", { type: "text", inputmode: "numeric", size: 4, maxlength: LONGEST_GOAL });
     this.goal.onchange = () => this.#setChallenge(this.goal.value);
     this.mayChange = new Picker("May change", () => this.#setChallenge(this.goal.value));
-    this.challenge = h(
-      "div",
-      { class: "fs-row" },
+    this.challenge = div(
+      "fs-row",
       h("strong", {}, "Challenge"),
       h("label", {}, "Steps allowed", this.goal),
       h("label", {}, "May change", this.mayChange.element),
       this.#check,
       iconButton("close", "Remove the challenge", () => this.#setChallenge("")),
     );
-    const tools = h(
-      "div",
-      { class: "fs-row" },
-      ...[this.placeholder.element, this.#ask, this.#dare, this.about.element],
+    const remove = once(() => editor.remove());
+    const tools = div(
+      "fs-row",
+      ...[this.placeholder.element, this.#addPrediction, this.#addChallenge, this.about.element],
       h("span", { class: "fs-grow" }),
       ...[this.#retake, this.#earlier, this.#later],
-      button(
-        "Remove",
-        once(() => editor.remove()),
-        {
-          title: "Remove this beat",
-        },
-      ),
+      button("Remove", remove, { title: "Remove this beat" }),
     );
-    const words = h("div", { class: "fs-beat-words" }, this.text.element, this.prediction.element);
-    this.element = h("div", { class: "fs-group" }, words, this.#filled, this.#faults, tools, this.challenge);
+    const words = div("fs-beat-words", this.text.element, this.prediction.element);
+    this.element = div("fs-group", words, this.#filled, this.#faults, tools, this.challenge);
   }
 
   /** @param {Prediction | null} question */
@@ -106,20 +98,18 @@ export class BeatForm {
   update(beats, at, draft) {
     const beat = beats[at];
     const known = draft.beat && draft.beats[draft.beat.at].id === beat.id ? draft.beat : null;
-    const turned = beat.id !== this.#beat.id;
+    const isNewBeat = beat.id !== this.#beat.id;
     this.#beat = beat;
     this.text.update(beat.text, draft.longest.text, true);
     write(this.#filled, known?.filled ? `Students read: ${known.filled}` : "");
-    this.#filled.hidden = !known?.filled;
     write(this.#faults, known?.faults.join(" ") ?? "");
-    this.#faults.hidden = !known?.faults.length;
     this.placeholder.update([["", "Quote the run…"], ...(known?.placeholders ?? [])]);
     this.about.update(draft.parts, beat.about);
     this.prediction.update(beat.question, draft);
-    this.#ask.hidden = Boolean(beat.question);
-    this.#dare.hidden = beat.goal !== null || !beat.descends;
+    this.#addPrediction.hidden = Boolean(beat.question);
+    this.#addChallenge.hidden = beat.goal !== null || !beat.descends;
     this.challenge.hidden = beat.goal === null;
-    if (turned || document.activeElement !== this.goal) this.goal.value = String(beat.goal ?? "");
+    if (isNewBeat || document.activeElement !== this.goal) this.goal.value = String(beat.goal ?? "");
     this.mayChange.update(draft.changes, beat.mayChange);
     write(this.#check, known?.check?.text ?? "");
     this.#check.dataset.tone = known?.check?.tone;

@@ -1,6 +1,6 @@
 // The lesson editor, above the charts: see ui/show/lesson.py.
 
-import { arrange, button, h, iconButton, once, rebuild } from "../common/dom.js";
+import { arrange, button, div, h, iconButton, once, rebuild, region } from "../common/dom.js";
 import { newId } from "../hosts/queue.js";
 import { BeatForm, NEW_BEAT } from "./beat_form.js";
 import { Picker, TextField } from "./fields.js";
@@ -33,11 +33,7 @@ export class LessonEditor {
   #save = button("Save as a file", () => this.stage.send({ type: "save_lesson" }), {
     title: "To go on another day: this tab keeps the lesson only while it is open",
   });
-  element = h("section", {
-    class: "fs-editor",
-    "data-testid": "lesson-editor",
-    "aria-label": "Lesson editor",
-  });
+  element = region("fs-editor", "Lesson editor", "lesson-editor");
 
   /** @param {Stage} stage */
   constructor(stage) {
@@ -61,32 +57,21 @@ export class LessonEditor {
       if (stage.show.unsavedDraft || (this.begun && !stage.idle)) event.preventDefault();
     });
     for (const wide of [this.summary, this.sceneNote]) wide.element.classList.add("fs-grow");
-    this.header = h(
-      "div",
-      { class: "fs-row" },
+    this.header = div(
+      "fs-row",
       ...[this.title.element, this.#beats, this.#add],
       h("span", { class: "fs-grow" }),
       ...[this.#preview, this.#send],
       iconButton("close", "Close the editor", () => stage.send({ type: "close_editor" })),
     );
-    this.captionRow = h(
-      "div",
-      { class: "fs-row" },
+    this.captionRow = div(
+      "fs-row",
       h("span", { class: "fs-muted" }, "Or caption just this scene, and Share it:"),
       ...[this.sceneTitle.element, this.sceneNote.element],
     );
-    this.cover = h(
-      "div",
-      { class: "fs-group" },
-      h(
-        "div",
-        { class: "fs-row" },
-        this.#hint,
-        this.summary.element,
-        this.source.element,
-        this.#save,
-        this.#discard,
-      ),
+    this.cover = div(
+      "fs-group",
+      div("fs-row", this.#hint, this.summary.element, this.source.element, this.#save, this.#discard),
       this.captionRow,
     );
   }
@@ -106,12 +91,8 @@ export class LessonEditor {
     const { caption, mode } = this.stage.show;
     const id = newId();
     this.#at = this.#at === COVER ? this.#fields.length : this.#at + 1;
-    this.#fields.splice(this.#at, 0, {
-      ...NEW_BEAT,
-      id,
-      text: caption?.note ?? "",
-      descends: mode === "descent",
-    });
+    const beat = { ...NEW_BEAT, id, text: caption?.note ?? "", descends: mode === "descent" };
+    this.#fields.splice(this.#at, 0, beat);
     this.#apply({ type: "add_beat", id, pause: this.stage.pausedStep });
     this.form.text.element.focus({ preventScroll: true });
   }
@@ -158,15 +139,15 @@ export class LessonEditor {
       chooser.title = titles[place - 1] ?? "The lesson as a whole";
     }
     const begun = fields.length > 0;
-    for (const part of [
+    const ofLesson = [
       this.#beats,
       this.#preview,
       this.#send,
       this.#save,
       this.#discard,
       this.summary.element,
-    ])
-      part.hidden = !begun;
+    ];
+    for (const part of ofLesson) part.hidden = !begun;
     this.#hint.hidden = this.captionRow.hidden = begun;
     this.#add.classList.toggle("fs-primary", !draft.beat?.onShow);
     if (at !== COVER) this.form.update(fields, at, draft);

@@ -1,6 +1,6 @@
 // The editor's fields for a prediction: its question, its choices, and which of them is right.
 
-import { arrange, h, iconButton, once } from "../common/dom.js";
+import { arrange, div, h, iconButton, once } from "../common/dom.js";
 import { TextField } from "./fields.js";
 
 const FEWEST_CHOICES = 2;
@@ -23,8 +23,8 @@ export class PredictionForm {
       placeholder: "A question, asked before the text shows",
     });
     const remove = iconButton("close", "Remove the prediction", () => onChange(null));
-    const asked = h("div", { class: "fs-row" }, h("strong", {}, "Predict"), this.prompt.element, remove);
-    this.element = h("div", { class: "fs-group" }, asked, this.#choices);
+    const asked = div("fs-row", h("strong", {}, "Predict"), this.prompt.element, remove);
+    this.element = div("fs-group", asked, this.#choices);
   }
 
   /** @param {Partial<Prediction>} changes */

@@ -1,6 +1,6 @@
 // The Export dialog: see ui/exports/catalogue.py.
 
-import { button, dialog, h, rebuild } from "../common/dom.js";
+import { button, dialog, div, h, rebuild } from "../common/dom.js";
 import { controlsFor } from "../controls/controls.js";
 import { saveClip, savePicture } from "./capture.js";
 import { Downloads, save } from "./downloads.js";
@@ -20,28 +20,24 @@ const DRAWN = {
 export class Exporting {
   button = button("Export", () => this.#open());
   #picture = h("div");
-  #controls = h("div", { class: "fs-figure-controls" });
+  #controls = div("fs-figure-controls");
   #fault = h("p", { class: "fs-refusal", role: "alert" });
-  #preview = h("div", { class: "fs-preview" }, this.#picture, this.#fault, this.#controls);
+  #preview = div("fs-preview", this.#picture, this.#fault, this.#controls);
   #openings = 0;
-  #list = h("div", { class: "fs-group" });
-  #body = h("div", { class: "fs-exports" }, this.#preview, this.#list);
-  /** A picture that was asked for while an edit, such as a new title, was on its way. @type {(() => void) | null} */
-  #postponed = null;
+  #list = div("fs-group");
+  #body = div("fs-exports", this.#preview, this.#list);
   #downloads;
 
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.#downloads = new Downloads(stage);
-    this.element = dialog("Export", h("div", {}, this.#body, this.#downloads.status));
-    this.element.classList.add("fs-anchored");
+    this.element = dialog("Export", h("div", {}, this.#body, this.#downloads.status), "fs-anchored");
     this.element.onclose = () => stage.send({ type: "exports", open: false });
   }
 
   #open() {
     this.#openings++;
-    this.#postponed = null;
     this.#body.hidden = true;
     this.#preview.hidden = this.stage.show.mode !== "fit";
     this.#downloads.say("");
@@ -56,26 +52,13 @@ export class Exporting {
     this.#downloads.update(show);
     if (!this.element.open || !this.stage.idle) return;
     if (!exports) return void (show.fault || this.#open()); // The server has restarted.
-    const { figure, controls } = exports;
+    const { figure, controls, offered } = exports;
     [this.#body.hidden, this.#preview.hidden] = [false, !figure];
     rebuild(this.#picture, [figure, this.#openings], () => [figure && this.#previewOf(figure)]);
     // The boxes are made once for each opening, so that an answer does not wipe what is typed in the next.
     rebuild(this.#controls, [this.#openings, controls.length], () => controlsFor(controls, this.stage.send));
-    this.#postponed?.();
-    rebuild(
-      this.#list,
-      exports.offered.map(({ key }) => key),
-      () => {
-        const groups = [...new Set(exports.offered.map(({ group }) => group))];
-        const section = (/** @type {string} */ title) => {
-          const items = exports.offered
-            .filter(({ group }) => group === title)
-            .map((each) => this.#item(each));
-          return h("section", {}, h("h3", {}, title), ...items);
-        };
-        return groups.length ? groups.map(section) : [h("p", {}, "There is nothing to export yet.")];
-      },
-    );
+    const keys = offered.map(({ key }) => key);
+    rebuild(this.#list, keys, () => this.#sections(offered));
   }
 
   /** @param {FigureSpec} figure */
@@ -90,13 +73,16 @@ export class Exporting {
     return image;
   }
 
-  /** @param {OfferedExport} offered */
-  #item({ key, label, help }) {
-    return h(
-      "div",
-      { class: "fs-export" },
-      button(label, () => this.#make(key)),
-      h("small", {}, help),
+  /** @param {OfferedExport[]} offered */
+  #sections(offered) {
+    if (!offered.length) return [h("p", {}, "There is nothing to export yet.")];
+    /** @param {OfferedExport} offer */
+    const item = ({ key, label, help }) => {
+      const make = () => this.#make(key);
+      return div("fs-export", button(label, make), h("small", {}, help));
+    };
+    return [...new Set(offered.map(({ group }) => group))].map((title) =>
+      h("section", {}, h("h3", {}, title), ...offered.filter(({ group }) => group === title).map(item)),
     );
   }
 
@@ -104,9 +90,10 @@ export class Exporting {
   async #make(key) {
     const { stage } = this;
     if (!DRAWN[key]) return this.#downloads.ask(key, stage.pausedStep);
-    this.#postponed = stage.idle ? null : () => this.#make(key);
+    const opening = this.#openings;
+    if (!stage.idle) await stage.answered(); // An edit, such as a new title, is on its way.
     const name = stage.show.exports?.offered.find((each) => each.key === key)?.name;
-    if (this.#postponed || !name) return;
+    if (!name || !this.element.open || opening !== this.#openings) return;
     if (key === "clip") this.element.close();
     try {
       await DRAWN[key](stage, name);

@@ -1,7 +1,7 @@
 // The Share dialog: see ui/session/dialogs.py. Its parts stay in place while it is open, so that an answer from
 // Python cannot take away a button that is being pressed, or a box that is being typed in.
 
-import { button, dialog, h, rebuild, write } from "../common/dom.js";
+import { button, dialog, div, h, rebuild, write } from "../common/dom.js";
 import { grouped } from "../common/format.js";
 import { controlsFor } from "../controls/controls.js";
 import { baseAddress } from "../hosts/address.js";
@@ -20,21 +20,19 @@ export class Sharing {
   #pause = h("input", { type: "checkbox", name: "paused", onchange: () => this.#ask() });
   #pauseText = h("span");
   #pauseLabel = h("label", {}, this.#pause, this.#pauseText);
-  #qr = h("div", { class: "fs-qr-slot" });
+  #qr = div("fs-qr-slot");
   #save = button("Scene file", () => this.#downloads.ask("scene", this.#pausedAt));
-  #words = h("div", { class: "fs-group fs-share-words" });
-  #challenge = h("div", { class: "fs-row fs-challenge-controls" });
-  #check = h("p", { role: "status", "data-testid": "challenge-check" });
+  #words = div("fs-group fs-share-words");
+  #challenge = div("fs-row fs-challenge-controls");
+  #check = h("p", { role: "status" });
   #linked = [this.#row("link"), this.#row("snippet")];
-  #body = h("div", { class: "fs-share" });
+  #body = div("fs-share");
   #downloads;
   #step = 0;
   #rows = false;
   /** What the clipboard is to hold. An edit copies it again. @type {Copyable} */
   #wanted = "link";
   #copies = 0;
-  /** Gives the text once Python has heard every edit. @type {{text: Promise<string>, give: (text: string) => void} | null} */
-  #awaited = null;
   /** A box whose text has been changed but not sent. @type {EventTarget | null} */
   #unsent = null;
   #subscribed = false;
@@ -43,21 +41,19 @@ export class Sharing {
   constructor(stage) {
     this.stage = stage;
     this.#downloads = new Downloads(stage);
-    const file = h(
-      "div",
-      { class: "fs-row" },
-      this.#save,
-      h("small", {}, "Holds all the points and settings."),
-    );
+    const file = div("fs-row", this.#save, h("small", {}, "Holds all the points and settings."));
     const [link, snippet] = this.#linked;
     this.#body.append(
-      h("div", { class: "fs-group" }, this.#note, this.#offer, link, this.#pauseLabel, snippet, file),
+      div("fs-group", this.#note, this.#offer, link, this.#pauseLabel, snippet, file),
       this.#qr,
       h("section", { class: "fs-group" }, h("h3", {}, "Say what it shows"), this.#words),
       h("section", { class: "fs-group" }, h("h3", {}, "Make it a challenge"), this.#challenge, this.#check),
     );
-    this.element = dialog("Share", h("div", {}, this.#status, this.#body, this.#downloads.status));
-    this.element.classList.add("fs-anchored");
+    this.element = dialog(
+      "Share",
+      h("div", {}, this.#status, this.#body, this.#downloads.status),
+      "fs-anchored",
+    );
     this.#body.oninput = ({ target }) => this.#onTyping(target);
     // Escape closes the dialog without the box ever reporting its change.
     this.element.oncancel = () => this.#unsent?.dispatchEvent(new Event("change"));
@@ -104,35 +100,24 @@ export class Sharing {
 
   /** @param {Copyable} what */
   async #copy(what) {
-    const { idle, show } = this.stage;
+    const { stage } = this;
     const turn = ++this.#copies;
     this.#wanted = what;
-    const text = idle && !this.#awaited ? (show.share?.[what] ?? "") : this.#whenAnswered();
+    const textOf = (/** @type {Show} */ { share }) => share?.[this.#wanted] ?? "";
+    const text = stage.idle ? textOf(stage.show) : stage.answered().then(textOf);
     write(this.#status, `Making the ${what}…`);
     const copied = await copy(text);
     // A write that had to wait for its text can land on top of a later one.
-    if (copied && what !== this.#wanted && (await text) === this.stage.show.share?.[what])
+    if (copied && what !== this.#wanted && (await text) === stage.show.share?.[what])
       this.#copy(this.#wanted);
     const failed = (await text) && `Not copied yet: press Copy ${what}, or select it and copy it.`;
-    const done = `${NAMES[what]} copied${this.stage.show.share?.withoutData ? ", without your data" : ""}.`;
+    const done = `${NAMES[what]} copied${stage.show.share?.withoutData ? ", without your data" : ""}.`;
     if (turn === this.#copies) write(this.#status, copied ? done : failed);
-  }
-
-  #whenAnswered() {
-    if (!this.#awaited) {
-      let give = (/** @type {string} */ _) => {};
-      /** @type {Promise<string>} */
-      const text = new Promise((resolve) => {
-        give = resolve;
-      });
-      this.#awaited = { text, give };
-    }
-    return this.#awaited.text;
   }
 
   /** An edit made on the way out still has to reach the clipboard. */
   #leaveIfDone() {
-    if (this.element.open || this.#awaited || !this.#subscribed) return;
+    if (this.element.open || !this.stage.idle || !this.#subscribed) return;
     this.#subscribed = false;
     this.stage.send({ type: "unshare" });
   }
@@ -143,8 +128,6 @@ export class Sharing {
     this.#downloads.update(show);
     if (!this.#subscribed || !this.stage.idle) return;
     if (!share && this.element.open && !show.fault) return this.#ask(); // The server has restarted.
-    this.#awaited?.give(share?.[this.#wanted] ?? "");
-    this.#awaited = null;
     if (share) this.#fill(share);
     this.#leaveIfDone();
   }
@@ -153,7 +136,7 @@ export class Sharing {
   #fill(share) {
     const { link, note, offer, qr, check } = share;
     this.#body.hidden = false;
-    rebuild(this.#note, note, () => [note]);
+    write(this.#note, note);
     write(this.#offer, offer);
     this.#offer.hidden = !offer;
     this.#save.disabled = !share.canSave;
@@ -162,7 +145,7 @@ export class Sharing {
     rebuild(this.#qr, link, () => [qr ? qrCode(qr) : link && h("small", {}, "Too long for a QR code.")]);
     this.#fillControls(this.#words, share.words);
     this.#fillControls(this.#challenge, share.challenge);
-    rebuild(this.#check, check, () => [check?.text]);
+    write(this.#check, check?.text ?? "");
     this.#check.dataset.tone = check?.tone ?? "";
   }
 
@@ -180,6 +163,6 @@ export class Sharing {
   #row(what) {
     const press = button(`Copy ${what}`, () => this.#copy(what), { class: "fs-copy" });
     const hint = what === "snippet" && h("small", {}, "To embed it in a course page:");
-    return h("div", {}, hint, h("div", { class: "fs-row" }, this.#boxes[what], press));
+    return h("div", {}, hint, div("fs-row", this.#boxes[what], press));
   }
 }

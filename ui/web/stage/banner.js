@@ -1,15 +1,16 @@
-// What stands above the charts: a lesson or its editor, a caption, a challenge, and anything that went wrong.
+// What stands above the charts: the lesson editor, a caption, a challenge, and anything that went wrong.
 
-import { button, h, iconButton, rebuild } from "../common/dom.js";
+import { div, h, iconButton, rebuild, region } from "../common/dom.js";
+import { buttonFor } from "../controls/controls.js";
 import { ownWords } from "../hosts/storage.js";
-import { BeatCard, sendersMark } from "../lessons/beat.js";
+import { sendersMark } from "../lessons/beat.js";
 import { LessonEditor } from "../lessons/editor.js";
 
 /** On a phone these come first, unless a beat names others. */
 const CHALLENGE_PARTS = ["surface", "sliders"];
 
 export class Banner {
-  #caption = h("section", { class: "fs-lesson", "data-testid": "caption", "aria-label": "Note" });
+  #caption = region("fs-lesson", "Note", "caption");
   #challenge = h("p", { class: "fs-challenge", "data-testid": "challenge", role: "status" });
   #fault = h("p", { class: "fs-fault", "data-testid": "fault", role: "alert" });
   #dismissed = false;
@@ -21,14 +22,8 @@ export class Banner {
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
-    this.beat = new BeatCard(stage);
     this.editor = new LessonEditor(stage);
-    const cards = [this.editor.element, this.#caption, this.#challenge, this.#fault];
-    this.element = h("div", { class: "fs-banner" }, ...cards);
-  }
-
-  get asking() {
-    return this.beat.asking;
+    this.element = div("fs-banner", this.editor.element, this.#caption, this.#challenge, this.#fault);
   }
 
   /** @param {string} words */
@@ -38,7 +33,7 @@ export class Banner {
   }
 
   /** A notice that was closed may show again after the next gesture. @param {Gesture} gesture */
-  listen(gesture) {
+  onGesture(gesture) {
     const typed = gesture.type === "typed" ? { [gesture.field]: gesture.text } : {};
     const { title, note } = gesture.type === "set" ? gesture.values : typed;
     for (const words of [title, note]) if (words) ownWords(String(words).trim());
@@ -49,9 +44,7 @@ export class Banner {
   update(show) {
     const { lesson, draft, challenge, fault } = show;
     const [{ root }, notice] = [this.stage, this.#own || show.notice];
-    this.beat.update(lesson ?? null);
     this.editor.update(show);
-    root.classList.toggle("fs-asking", this.asking);
     const about = lesson?.about.length ? lesson.about : challenge && CHALLENGE_PARTS;
     if (about) root.dataset.about = about.join(" ");
     else delete root.dataset.about;
@@ -76,9 +69,7 @@ export class Banner {
 
 /** Why there is no fit, with a button for each way to read a formula. @param {Show} show @param {Stage} stage */
 export function faultOf({ fault, readings = [] }, stage) {
-  const answers = readings.map(({ label, gesture, help }) =>
-    button(label, () => stage.send(gesture), { title: help }),
-  );
+  const answers = readings.map((reading) => buttonFor(reading, stage.send));
   return [fault, answers.length > 0 && h("span", { class: "fs-row fs-readings" }, ...answers)];
 }
 
@@ -86,7 +77,7 @@ export function faultOf({ fault, readings = [] }, stage) {
 function captionOf({ title, note }) {
   const own = [title, note].every((words) => !words || ownWords().includes(words.trim()));
   return [
-    h("div", { class: "fs-row" }, title && h("h2", {}, title), !own && sendersMark()),
-    h("div", { class: "fs-words" }, h("p", {}, note)),
+    div("fs-row", title && h("h2", {}, title), !own && sendersMark()),
+    div("fs-words", h("p", {}, note)),
   ];
 }

@@ -1,7 +1,7 @@
 // What tabs, dialogs and the drawer are made of, by the `type` that Python gives each block.
 
-import { button, h, rebuild, write } from "../common/dom.js";
-import { controlsFor } from "../controls/controls.js";
+import { arrange, button, div, h, rebuild, write } from "../common/dom.js";
+import { buttonFor, cardFor, controlsFor } from "../controls/controls.js";
 import { FormulaBox } from "../controls/formula_box.js";
 import { PointsTable } from "../controls/points_table.js";
 import { Slider } from "../controls/slider.js";
@@ -18,13 +18,14 @@ class Question {
   #answered = [];
   /** @type {string[] | null} */
   #sent = null;
-  #boxes = h("div", { class: "fs-row" });
+  #boxes = div("fs-row");
   #answer = h("div", { role: "status" });
-  element = h("div", { class: "fs-question" }, this.#boxes, this.#answer);
+  element = div("fs-question", this.#boxes, this.#answer);
 
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
+    this.#boxes.oninput = () => this.#hideIfStale();
   }
 
   /** @param {Spec} block */
@@ -35,13 +36,7 @@ class Question {
       send({ type: gesture, texts: this.#sent });
     };
     rebuild(this.#boxes, [title, gesture, names, blank], () => {
-      const attributes = {
-        type: "text",
-        placeholder: blank,
-        spellcheck: "false",
-        onchange: ask,
-        oninput: () => this.#check(),
-      };
+      const attributes = { type: "text", placeholder: blank, spellcheck: "false", onchange: ask };
       this.#inputs = texts.map((/** @type {string} */ value) => h("input", { ...attributes, value }));
       return [
         h("strong", {}, title),
@@ -51,7 +46,7 @@ class Question {
       ];
     });
     rebuild(this.#answer, answer, () =>
-      answer.flatMap((/** @type {Spec} */ line) => SIMPLE_BLOCKS.text(line, send, this.stage)),
+      answer.flatMap((/** @type {Spec} */ line) => SIMPLE_BLOCKS.text(line, this.stage)),
     );
     // What was accepted is written as Python read it, as "6" for "6.0". What was not stays, to be mended.
     const accepted = idle && !show.notice && texts.every(Boolean);
@@ -61,31 +56,26 @@ class Question {
     }
     if (idle) this.#sent = null;
     this.#answered = texts;
-    this.#check();
+    this.#hideIfStale();
   }
 
-  #check() {
-    const current = this.#inputs.every(({ value }, at) => value === this.#answered[at]);
-    this.#answer.hidden = !current;
+  #hideIfStale() {
+    this.#answer.hidden = this.#inputs.some(({ value }, at) => value !== this.#answered[at]);
   }
 }
 
+/** A slider for each weight, with the loss that they give. */
 class ByHand {
   /** @type {Slider[]} */
   #sliders = [];
-  #rows = h("div", { class: "fs-hand-rows" });
+  #rows = div("fs-hand-rows");
   #score = h("strong", { role: "status" });
 
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.best = button("Show me the best", () => stage.send({ type: "best" }));
-    this.element = h(
-      "div",
-      { class: "fs-hand" },
-      this.#rows,
-      h("div", { class: "fs-row" }, this.#score, this.best),
-    );
+    this.element = div("fs-hand", this.#rows, div("fs-row", this.#score, this.best));
   }
 
   /** @param {Spec} block */
@@ -106,19 +96,16 @@ class ByHand {
 }
 
 /** Blocks that are simply built again when they change. @type {Record<string, SimpleBlock>} */
-export const SIMPLE_BLOCKS = {
+const SIMPLE_BLOCKS = {
   ...UPLOAD_BLOCKS,
   comparison,
-  actions({ text, detail, buttons }, send) {
-    /** @param {Spec} spec */
-    const press = ({ label, gesture, primary, disabled }) =>
-      button(label, () => send(gesture), { class: primary && "fs-primary", disabled });
-    return [
-      h("p", { role: "status" }, h("strong", {}, text), detail && ` ${detail}`),
-      h("div", { class: "fs-row" }, ...buttons.map(press)),
-    ];
-  },
-  disclosure: ({ field, label, value }, send) => [
+  card: (card, stage) => [cardFor(card, stage)],
+  button: (spec, { send }) => [buttonFor(spec, send)],
+  actions: ({ text, detail, buttons }, { send }) => [
+    h("p", { role: "status" }, h("strong", {}, text), detail && ` ${detail}`),
+    div("fs-row", ...buttons.map((/** @type {Spec} */ spec) => buttonFor(spec, send))),
+  ],
+  disclosure: ({ field, label, value }, { send }) => [
     button(label, () => send({ type: "set", values: { [field]: !value } }), {
       "aria-expanded": String(value),
     }),
@@ -136,7 +123,9 @@ export const SIMPLE_BLOCKS = {
       h("div", {}, ...Array.from(sides, (side) => h("i", { style: `width: ${unit * side}em` }))),
     ]);
   },
-  controls: ({ controls }, send) => controlsFor(controls, send),
+  controls: ({ controls }, { send }) => controlsFor(controls, send),
+  control: (control, { send }) =>
+    controlsFor([/** @type {Control} */ (control)], (gesture) => send({ ...gesture, boxed: true }), true),
   table({ title, head, rows }) {
     /** @param {"td" | "th"} tag */
     const row = (tag) => (/** @type {string[]} */ cells) =>
@@ -147,7 +136,7 @@ export const SIMPLE_BLOCKS = {
 };
 
 /** Blocks that keep their elements between updates. @type {Record<string, new (stage: Stage) => Block>} */
-export const BLOCKS = {
+const BLOCKS = {
   formula: FormulaBox,
   formulas: Formulas,
   grid: Grid,
@@ -156,3 +145,63 @@ export const BLOCKS = {
   points: PointsTable,
   question: Question,
 };
+
+/** The classes of a nested list, by the type of the block that holds it. @type {Record<string, string>} */
+const LIST_CLASSES = { group: "fs-group", gallery: "fs-gallery" };
+
+/** @param {Spec} spec @param {HTMLElement} list */
+function around({ type, label, open }, list) {
+  if (type === "group") return list;
+  if (type === "row") return div("fs-items-row", list);
+  if (type === "section" || type === "gallery") return h("section", {}, label && h("h2", {}, label), list);
+  return h("details", { class: "fs-fold", open }, h("summary", {}, label), list);
+}
+
+/** Each block keeps its element for as long as it is in the list, so that a reply disturbs no other. */
+export class BlockList {
+  /** @type {Map<string, Block>} */
+  #blocks = new Map();
+
+  /** @param {Stage} stage */
+  constructor(stage, classes = "fs-items") {
+    this.stage = stage;
+    this.element = div(classes);
+  }
+
+  /** @param {Spec[]} specs */
+  update(specs) {
+    const before = this.#blocks;
+    this.#blocks = new Map();
+    const elements = specs.map((spec, at) => {
+      if (spec.type === "chart") return this.stage.chartFor(/** @type {ChartSpec} */ (spec));
+      const key = `${spec.type} ${spec.field ?? ((spec.type !== "card" && spec.label) || at)}`;
+      const block = before.get(key) ?? this.#make(spec);
+      this.#blocks.set(key, block);
+      block.update(spec);
+      return block.element;
+    });
+    arrange(this.element, elements);
+  }
+
+  /** @param {Spec} first @returns {Block} */
+  #make(first) {
+    const [{ stage }, { type }] = [this, first];
+    if (BLOCKS[type]) return new BLOCKS[type](stage);
+    if (!SIMPLE_BLOCKS[type]) {
+      const list = new BlockList(stage, LIST_CLASSES[type]);
+      return {
+        element: around(first, list.element),
+        update: (spec) => list.update(spec.items ?? spec.blocks),
+      };
+    }
+    const element = div(`fs-block-${type}`);
+    /** @param {Spec} spec */
+    const update = (spec) => {
+      if (type === "control" && !stage.idle && element.firstChild) return; // What it holds is newer.
+      // A refused choice leaves the spec as it was, yet has to be taken back. Swatches have the theme's colours.
+      const source = [spec, spec.refusal && stage.show.take, type === "comparison" && stage.theme.key];
+      rebuild(element, source, () => SIMPLE_BLOCKS[type](spec, stage));
+    };
+    return { element, update };
+  }
+}

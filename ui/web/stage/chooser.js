@@ -1,8 +1,8 @@
 // The dialog in which something is chosen, such as a lesson or a model: see ui/session/dialogs.py.
 
 import { dialog, h, write } from "../common/dom.js";
-import { Items } from "../controls/items.js";
 import { finishedLessons } from "../hosts/storage.js";
+import { BlockList } from "./blocks.js";
 
 export class Chooser {
   /** The dialog that is open, if any. */
@@ -18,19 +18,16 @@ export class Chooser {
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
-    this.items = new Items(stage, (gesture) => {
-      if (gesture.type !== "dialog") this.#close();
-      stage.send(gesture);
-    });
-    this.element = dialog("", h("div", {}, this.#lead, this.#waiting, this.items.element));
-    this.element.classList.add("fs-anchored", "fs-chooser");
-    this.element.onclose = () => this.element.open || this.#close();
+    this.items = new BlockList(stage);
+    const body = h("div", {}, this.#lead, this.#waiting, this.items.element);
+    this.element = dialog("", body, "fs-anchored fs-chooser");
+    this.element.onclose = () => this.element.open || this.close();
   }
 
   /** @param {string} name @returns {boolean} Whether Python has to hear of it. */
   open(name) {
     const made = name ? this.readyMade(name) : undefined;
-    if (made) this.#close();
+    if (made) this.close();
     this.#show(name);
     this.#asked = Boolean(name && !made);
     made?.then(
@@ -58,7 +55,7 @@ export class Chooser {
     if (dialog?.name === this.#name) this.#fill(dialog);
   }
 
-  #close() {
+  close() {
     if (this.#asked) this.stage.send({ type: "dialog", name: "" });
     else this.#show("");
   }

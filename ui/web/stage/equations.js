@@ -1,6 +1,6 @@
 // Equations on the page: typeset from the trees that ui/show/typeset.py makes, or as text that breaks between terms.
 
-import { h, rebuild, write } from "../common/dom.js";
+import { h, rebuild, region, write } from "../common/dom.js";
 import { faultOf } from "./banner.js";
 
 const MATHML = "http://www.w3.org/1998/Math/MathML";
@@ -34,12 +34,7 @@ export function writeTerms(element, equation) {
 
 /** The model, the loss, its gradient and the update rule. */
 export class Formulas {
-  element = h("section", {
-    class: "fs-formulas",
-    "aria-label": "Formulas",
-    "data-testid": "formulas",
-    tabindex: 0,
-  });
+  element = region("fs-formulas", "Formulas", "formulas", 0);
 
   /** @param {Pick<Show, "formulas">} holder The show, or a block of a tab. */
   update({ formulas }) {
@@ -54,12 +49,7 @@ export class Formulas {
 
 /** The Fit view's headline: the best fit's equation, or why there is none. */
 export class Answer {
-  element = h("section", {
-    class: "fs-answer",
-    "aria-label": "Best fit",
-    "data-testid": "answer",
-    tabindex: 0,
-  });
+  element = region("fs-answer", "Best fit", "answer", 0);
 
   /** @param {Stage} stage */
   constructor(stage) {

@@ -40,10 +40,7 @@ function plainKeys(stage, target) {
   }
   const rewind = { home: () => clock.seek(0), end: () => clock.seek(clock.last) };
   const pause = { " ": () => clock.toggle() };
-  const step = {
-    arrowleft: () => clock.stepBy(-1),
-    arrowright: () => clock.stepBy(1),
-  };
+  const step = { arrowleft: () => clock.stepBy(-1), arrowright: () => clock.stepBy(1) };
   const free = ours && !target.closest(OWN_KEYS);
   const playable = stage.show.runners.length > 0;
   return {
@@ -65,6 +62,6 @@ function lessonKeys(stage) {
   return {
     pageup: () => go(lesson.beat - 1),
     // A question is played out before the lesson moves on.
-    pagedown: () => (stage.banner.asking ? stage.banner.beat.reveal() : go(lesson.beat + 1)),
+    pagedown: () => (stage.beat.asking ? stage.beat.reveal() : go(lesson.beat + 1)),
   };
 }

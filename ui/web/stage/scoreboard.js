@@ -1,7 +1,7 @@
 // A race's runners, how each ends, and who wins.
 
 import { swatch } from "../charts/swatch.js";
-import { button, h, iconButton, rebuild, write } from "../common/dom.js";
+import { button, div, h, iconButton, rebuild, write } from "../common/dom.js";
 import { grouped } from "../common/format.js";
 
 /** How a run ends: foretold while the clock is on its way there, and stated once it has got there. */
@@ -23,9 +23,9 @@ export class Outcome {
 export class Scoreboard {
   /** @type {Outcome[]} */
   #outcomes = [];
-  element = h("div", { class: "fs-scoreboard" });
+  element = div("fs-scoreboard");
   /** Right under the charts: the race's buttons, and the key to small multiples. */
-  bar = h("div", { class: "fs-race fs-row" });
+  bar = div("fs-race fs-row");
 
   /** @param {Stage} stage */
   constructor(stage) {

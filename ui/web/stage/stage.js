@@ -1,25 +1,22 @@
 // The stage: puts a show on the page, keeps every view on one clock, and passes gestures on.
 
 import { Chart } from "../charts/chart.js";
-import { arrange, h, write } from "../common/dom.js";
+import { h, write } from "../common/dom.js";
 import { decode } from "../common/wire.js";
 import { Drawer } from "../controls/drawer.js";
-import { StepSizeControl } from "../controls/step_size.js";
 import { Uploads } from "../controls/your_data.js";
+import { BeatCard } from "../lessons/beat.js";
 import { Exporting } from "../sharing/exporting.js";
 import { Sharing } from "../sharing/sharing.js";
 import { Banner } from "./banner.js";
 import { Chooser } from "./chooser.js";
 import { Clock } from "./clock.js";
-import { Formulas } from "./equations.js";
 import { helpDialog } from "./help.js";
 import { onKey } from "./keys.js";
 import { Layout } from "./layout.js";
-import { masthead, waysIn } from "./masthead.js";
 import { Status } from "./status.js";
-import { Details } from "./tabs.js";
 import { Theme } from "./theme.js";
-import { Transport } from "./transport.js";
+import { masthead, Toolbar, waysIn } from "./toolbar.js";
 
 const TEXT_MS = 70; // Numbers that change faster than this cannot be read, and each change costs a layout.
 
@@ -28,11 +25,8 @@ export class Stage {
   theme = new Theme(this.root);
   clock = new Clock(() => this.#onClock());
   help = helpDialog();
-  formulas = new Formulas();
   /** @type {Show} */
   show = { take: -1, cue: 0, points: 0, charts: [], runners: [], focus: 0, remarks: [] };
-  /** The fit, the surface and the loss. @type {Chart[]} */
-  views = [];
   /** While a point or a slider is held, the axes hold still. */
   dragging = false;
   /** The row that is pointed at (or -1) and in which chart, and a network's unit. Every chart shows them.
@@ -40,6 +34,8 @@ export class Stage {
   pointed = { row: -1, chart: "" };
   /** Every chart on show, by its id. @type {Map<string, Chart>} */
   #charts = new Map();
+  /** @type {((show: Show) => void)[]} */
+  #awaitingAnswer = [];
   #announcer = h("p", { class: "fs-unseen", role: "status" });
   #frame = 0;
   #lastTick = 0;
@@ -62,24 +58,20 @@ export class Stage {
     this.live = queue !== null;
     this.sharing = this.live ? new Sharing(this) : null;
     this.exporting = this.live ? new Exporting(this) : null;
-    this.transport = new Transport(this);
     this.drawer = this.live ? new Drawer(this) : null;
-    this.transport.actionSlot.append(this.drawer?.button ?? "", this.exporting?.button ?? "");
     this.chooser = this.live ? new Chooser(this) : null;
     this.ways = waysIn(this);
     this.masthead = this.live ? masthead(this.ways) : null;
     this.uploads = this.live ? new Uploads(this) : null;
+    this.toolbar = new Toolbar(this);
+    this.beat = new BeatCard(this);
     this.banner = new Banner(this);
     this.status = new Status(this);
-    this.stepSize = new StepSizeControl(this);
-    this.details = new Details(this);
-    /** What stands beside the Descent view's tabs. */
-    this.aside = h("div", { class: "fs-aside" }, this.stepSize.element);
-    this.layout = new Layout(this, [this.status.race, this.formulas.element, this.aside]);
+    this.layout = new Layout(this);
     this.root.append(
       this.masthead ?? "",
-      this.banner.beat.element,
-      this.transport.element,
+      this.beat.element,
+      this.toolbar.element,
       this.banner.element,
       this.layout.element,
       this.banner.notice,
@@ -106,6 +98,11 @@ export class Stage {
     setInterval(() => this.root.isConnected && this.theme.refresh() && this.layOut(), 400);
   }
 
+  /** The main charts, such as the fit, the surface and the loss. */
+  get views() {
+    return this.show.charts.flatMap(({ id }) => this.#charts.get(id) ?? []);
+  }
+
   /** Every chart on show, the open tab's too. */
   get charts() {
     return [...this.#charts.values()];
@@ -121,18 +118,23 @@ export class Stage {
 
   /** The step at which the visitor has stopped the run. One that plays or has ended has none. */
   get pausedStep() {
-    const { clock, show, banner } = this;
+    const { clock, show, beat } = this;
     const ended = clock.step === clock.last && show.cue !== clock.step;
-    return clock.playing || ended || banner.asking || !show.runners.length ? null : clock.step;
+    return clock.playing || ended || beat.asking || !show.runners.length ? null : clock.step;
   }
 
   /** @type {Send} */
   send = (gesture) => {
     if (gesture.type === "dialog" && !this.chooser?.open(gesture.name)) return;
-    this.banner.listen(gesture);
+    this.banner.onGesture(gesture);
     this.queue?.send(gesture);
     this.root.toggleAttribute("data-waiting", !this.idle);
   };
+
+  /** The first show that comes with every gesture answered. @returns {Promise<Show>} */
+  answered() {
+    return new Promise((resolve) => this.#awaitingAnswer.push(resolve));
+  }
 
   release() {
     this.dragging = false;
@@ -166,6 +168,7 @@ export class Stage {
   present(show) {
     const before = this.show;
     this.show = show;
+    if (this.idle) for (const resolve of this.#awaitingAnswer.splice(0)) resolve(show);
     this.clock.last = Math.max(0, ...show.runners.map(({ steps }) => steps));
     this.layOut();
     const [was, open] = [before.details?.open, show.details?.open];
@@ -180,7 +183,7 @@ export class Stage {
 
   /** @param {Show["cue"]} cue */
   #followCue(cue) {
-    if (this.banner.asking) this.clock.seek(0);
+    if (this.beat.asking) this.clock.seek(0);
     else if (cue === "play") this.replay();
     else this.clock.seek(cue === "end" ? this.clock.last : cue);
   }
@@ -195,28 +198,8 @@ export class Stage {
   layOut() {
     const { show } = this;
     this.drawer?.place();
-    this.banner.update(show);
-    this.layout.update(show);
-    this.root.dataset.runners = String(show.runners.length);
-    this.root.classList.toggle("fs-apart", Boolean(show.apart?.on));
-    arrange(
-      this.layout.views,
-      show.charts.map((spec) => this.chartFor(spec)),
-    );
-    this.views = show.charts.map(({ id }) => /** @type {Chart} */ (this.#charts.get(id)));
-    for (const part of [
-      this.transport,
-      this.formulas,
-      this.status,
-      this.stepSize,
-      this.details,
-      this.sharing,
-      this.exporting,
-      this.drawer,
-      this.chooser,
-      this.uploads,
-    ])
-      part?.update(show);
+    for (const part of [this.beat, this.banner, this.toolbar, this.layout]) part.update(show);
+    for (const part of [this.sharing, this.exporting, this.drawer, this.chooser]) part?.update(show);
     for (const [id, chart] of this.#charts) {
       if (this.root.contains(chart.element)) continue;
       chart.dispose();
@@ -235,7 +218,7 @@ export class Stage {
 
   #onClock() {
     const { clock, show } = this;
-    if (this.banner.asking && (clock.playing || clock.time > 0)) this.banner.beat.answer();
+    if (this.beat.asking && (clock.playing || clock.time > 0)) this.beat.answer();
     // The step that is written out comes from Python, which has to know where the clock has stopped.
     const [stopped, known] = [
       clock.playing ? null : clock.step,
@@ -269,7 +252,7 @@ export class Stage {
     const now = performance.now();
     if (!clock.playing || now - this.#lastText > TEXT_MS) {
       this.#lastText = now;
-      this.transport.draw();
+      this.toolbar.draw();
       this.status.draw(show, clock.step);
     }
     if (root.dataset.step !== String(clock.step)) root.dataset.step = String(clock.step);

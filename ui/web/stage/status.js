@@ -1,7 +1,7 @@
 // The run in words and numbers: its equation beside the best fit's, its outcome, and any cure.
 
 import { coefficientsOf, weightsAt } from "../charts/predict.js";
-import { button, h, rebuild, write } from "../common/dom.js";
+import { button, div, h, holdHeight, rebuild, write } from "../common/dom.js";
 import { equationText, grouped, number, parametersText } from "../common/format.js";
 import { placeAmong } from "./clock.js";
 import { writeTerms } from "./equations.js";
@@ -13,7 +13,7 @@ const MOST_TERMS = 4;
 const SHORT_DIGITS = 5;
 
 /** @param {Show} show @param {Equation} equation @param {number} step */
-function numbersAt({ runners, focus }, equation, step) {
+function coefficientsAt({ runners, focus }, equation, step) {
   const runner = runners[focus];
   // A run that has arrived differs from the best fit only by the tolerance, which would show as noise.
   const arrived = runner.exact && step >= runner.steps && equation.exact;
@@ -35,7 +35,7 @@ function scoresAt({ steps, classes, training, test }, step) {
 export function equationAt(show, step) {
   const { scores } = show.runners[show.focus];
   if (scores) return scoresAt(scores, step);
-  return show.equation ? equationText(show.equation, numbersAt(show, show.equation, step)) : "";
+  return show.equation ? equationText(show.equation, coefficientsAt(show, show.equation, step)) : "";
 }
 
 /** A formula's own text stands above, so only its parameters are named here.
@@ -62,10 +62,9 @@ export class Status {
   #lowest = h("span", { class: "fs-loss", "data-testid": "lowest" });
   #more = button("", () => this.#toggleTerms(), { class: "fs-link fs-more", name: "terms" });
   #outcome = new Outcome();
-  #advice = h("div", { class: "fs-advice" });
-  #remarks = h("div", { class: "fs-remarks" });
-  #account = h("p", { class: "fs-unseen" });
-  #board;
+  #advice = div("fs-advice");
+  #remarks = div("fs-remarks");
+  #spoken = h("p", { class: "fs-unseen" });
   #shownStep = -1;
   #allTerms = false;
   #terms = MOST_TERMS;
@@ -73,9 +72,7 @@ export class Status {
   /** @param {Stage} stage */
   constructor(stage) {
     this.stage = stage;
-    this.#board = new Scoreboard(stage);
-    this.scoreboard = this.#board.element;
-    this.race = this.#board.bar;
+    this.scoreboard = new Scoreboard(stage);
     this.#outcome.text.role = "status";
     this.#outcome.text.dataset.testid = "verdict";
     // An equation that wraps at one step keeps its second line, so that nothing jumps as it plays.
@@ -85,17 +82,12 @@ export class Status {
     this.element = h(
       "section",
       { class: "fs-status" },
-      h("div", { class: "fs-outcome" }, this.#outcome.element, this.#advice),
+      div("fs-outcome", this.#outcome.element, this.#advice),
       this.#formula,
-      h("div", { class: "fs-status-row" }, this.#when, this.#now),
-      h(
-        "div",
-        { class: "fs-status-row fs-best" },
-        this.#bestName,
-        h("p", {}, this.#best, this.#more, this.#lowest),
-      ),
+      div("fs-status-row", this.#when, this.#now),
+      div("fs-status-row fs-best", this.#bestName, h("p", {}, this.#best, this.#more, this.#lowest)),
       this.#remarks,
-      this.#account,
+      this.#spoken,
     );
   }
 
@@ -112,9 +104,9 @@ export class Status {
     this.#shownStep = -1;
     this.#now.style.minHeight = "";
     // Its words come and go during a drag, which must not move what is being dragged.
-    element.style.height = stage.dragging ? element.style.height || `${element.offsetHeight}px` : "";
+    holdHeight(element, stage.dragging);
     element.hidden = !runner;
-    this.#board.update(show);
+    this.scoreboard.update(show);
     if (!runner || !equation || !loss) return;
     const { terms, exact, named, digits } = equation;
     const fewest = terms.length > MOST_TERMS || digits > 8 ? MOST_TERMS - 1 : MOST_TERMS;
@@ -134,7 +126,7 @@ export class Status {
     const [from, to] = [0, runner.steps].map(
       (step) => `${equationAt(show, step)}, with ${loss.name} ${number(runner.losses[step], 4)}`,
     );
-    write(this.#account, `${runner.name} starts from ${from}. After ${runner.steps} steps it is at ${to}.`);
+    write(this.#spoken, `${runner.name} starts from ${from}. After ${runner.steps} steps it is at ${to}.`);
   }
 
   /** @param {Show} show @param {number} step */
@@ -146,10 +138,13 @@ export class Status {
     const reached = Math.min(step, runner.steps);
     write(this.#when, `At step ${grouped(reached)}`);
     const scores = runner.scores && scoresAt(runner.scores, step);
-    writeTerms(this.#equation, scores ?? shortened(equation, numbersAt(show, equation, step), this.#terms));
+    writeTerms(
+      this.#equation,
+      scores ?? shortened(equation, coefficientsAt(show, equation, step), this.#terms),
+    );
     write(this.#loss, `${loss.name} ${number(runner.losses[reached], 6)}`);
     const name = runners.length > 1 ? `${runner.name}. ` : "";
     this.#outcome.draw(runner, step, name + runner.forecast, name + runner.verdict);
-    this.#board.draw(show, step);
+    this.scoreboard.draw(show, step);
   }
 }

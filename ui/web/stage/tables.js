@@ -1,7 +1,7 @@
 // The tables of results (see ui/show/grids.py) and of pinned fits.
 
 import { swatch } from "../charts/swatch.js";
-import { button, h, once, rebuild } from "../common/dom.js";
+import { button, div, h, once, rebuild } from "../common/dom.js";
 import { controlsFor } from "../controls/controls.js";
 
 /** @typedef {{name: string, detail: string, mark: string, control: Control | null}} Heading */
@@ -9,7 +9,7 @@ import { controlsFor } from "../controls/controls.js";
 /** A table whose columns go on in a further band below, where they do not fit side by side. */
 export class Grid {
   #table = h("table");
-  element = h("div", { class: "fs-grid" }, this.#table);
+  element = div("fs-grid", this.#table);
   /** @type {Spec} */
   #block = { columns: [], rows: [] };
   /** The columns in a band. */
@@ -109,26 +109,20 @@ export class Grid {
   }
 }
 
-/** Pinned fits. Each takes two lines: its name, and under that its figures. @param {Spec} block @param {Send} send @param {Stage} stage */
-export function comparison({ head, rows }, send, stage) {
+/** Pinned fits. Each takes two lines: its name, and under that its figures. @param {Spec} block @param {Stage} stage */
+export function comparison({ head, rows }, { send, theme }) {
   /** @param {Spec} row */
   const lines = ({ label, pin, shown, swatch: kind, name, detail, cells, lowest }) => {
-    const buttons = pin !== null && [
-      !shown &&
-        button("Show", () => send({ type: "use-pin", id: pin }), { "aria-label": `Show fit ${label}` }),
-      button(
-        "Unpin",
-        once(() => send({ type: "unpin", id: pin })),
-        { "aria-label": `Unpin fit ${label}` },
-      ),
-    ];
+    const show = () => send({ type: "use-pin", id: pin });
+    const unpin = once(() => send({ type: "unpin", id: pin }));
     const title = h(
       "div",
       {},
       h("strong", {}, label),
-      kind && swatch(stage.theme, kind, 0),
+      kind && swatch(theme, kind, 0),
       h("span", { title: name }, name, detail && h("small", {}, ` (${detail})`)),
-      ...(buttons || []),
+      pin !== null && !shown && button("Show", show, { "aria-label": `Show fit ${label}` }),
+      pin !== null && button("Unpin", unpin, { "aria-label": `Unpin fit ${label}` }),
     );
     const figures = cells.map((/** @type {string} */ cell, /** @type {number} */ at) =>
       h("td", {}, lowest[at] ? h("strong", { title: "The lowest" }, cell) : cell),

@@ -4,10 +4,10 @@ type Stage = import("../stage/stage.js").Stage;
 type Chart = import("../charts/chart.js").Chart;
 type Theme = import("../stage/theme.js").Theme;
 type Pen = CanvasRenderingContext2D;
-/** A part of a tab that is built again when it changes. */
-type SimpleBlock = (block: Spec, send: Send, stage: Stage) => HTMLElement[];
+/** A block that is built again when it changes. */
+type SimpleBlock = (block: Spec, stage: Stage) => HTMLElement[];
 
-/** A part of a tab. */
+/** A part of a tab, a dialog or the drawer. */
 interface Block {
   element: HTMLElement;
   update(block: Spec): void;
