@@ -115,15 +115,15 @@ def test_the_picture_has_the_open_tab_and_the_clip_ignores_an_edit(show):
 def test_the_figure_takes_its_own_labels_limits_and_size_and_the_title_is_ones_own(visit, show):
     scene = Scene(measured(group=3), kind="model", model="A*exp(-x/tau) + C", grouping="separate")
     visitor = visit(scene.viewed(mode="fit", predict=(3,))).press("Export")
-    typed = {"Title": "Mine", "x label": "Dose <b>", "x to": "20", "Width (mm)": "127", "Height (mm)": "127"}
+    typed = {"Title": "Decay", "x label": "Dose <b>", "x to": "20", "Width (mm)": "127", "Height (mm)": "127"}
     for label, text in typed.items():
         visitor.page.get_by_role("dialog").get_by_label(label, exact=True).fill(text)
     visitor.page.get_by_label("Show the statistics").uncheck()
     figure = ElementTree.parse(visitor.download("Figure (SVG)").path()).getroot()
     words = list(figure.itertext())
     assert (figure.get("width"), figure.get("height")) == ("480", "480")
-    assert {"Mine", "Dose <b>", "20"} <= set(words) and "±" not in "".join(words)
+    assert {"Decay", "Dose <b>", "20"} <= set(words) and "±" not in "".join(words)
     assert sum(" (3, " in each for each in words) == 3
     visitor.press("Close").rest()
-    assert visitor.text("caption") == "Mine" == visitor.go(visitor.page.url).text("caption")
-    assert "From the sender" in show(replace(scene, title="Mine")).text("caption")
+    assert visitor.text("caption") == "Decay" == visitor.go(visitor.page.url).text("caption")
+    assert "From the sender" in show(replace(scene, title="Decay")).text("caption")

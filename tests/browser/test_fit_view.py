@@ -9,6 +9,7 @@ from ui.scene.data_sets import built_in
 from ui.scene.examples import FIRST_VISIT
 from ui.scene.points import Points
 from ui.scene.scene import Scene
+from ui.show.web_files import script, style_sheet
 
 PENGUINS = Scene(built_in("penguins")).viewed(mode="fit")
 AREA = "[data-testid=fit-view] .fs-area"
@@ -156,3 +157,22 @@ def test_a_formula_in_doubt_is_settled_by_a_click_and_its_warning_stays_in_sight
     for tab in ("Check", "Results"):
         visitor.page.locator(".fs-tabs button", has_text=tab).click()
         expect(visitor.settle().page.get_by_test_id("warnings")).to_contain_text("cannot tell a and c apart")
+
+
+WARNING_GOES = """() => {
+  const stage = new (%s.Stage)(document.body, () => new Promise(() => {}), null);
+  const heightWith = (warnings, dragging) => {
+    stage.dragging = dragging;
+    stage.present({ ...stage.show, take: 0, mode: "fit", warnings });
+    return document.querySelector("[data-testid=warnings]").offsetHeight;
+  };
+  return [heightWith(["In doubt."], false), heightWith([], true), heightWith([], false)];
+}"""
+
+
+def test_a_warning_that_goes_during_a_drag_keeps_its_room_until_the_release(browser):
+    page = browser.new_page()
+    page.add_style_tag(content=style_sheet())
+    before, during, after = page.evaluate(WARNING_GOES % script("stage/stage.js"))
+    page.close()
+    assert before == during > after == 0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 WEB = Path(__file__).resolve().parents[1] / "web"
 ICON = WEB / "icon.svg"
-_FIRST_STYLES, _LAST_STYLES = ("theme", "elements"), ("presenter", "phone")
+_FIRST_STYLES, _LAST_STYLES = ("theme", "elements"), ("screens",)
 _IMPORT = re.compile(r'import (?:(\{[\w\s,]*\})|\* as (\w+)) from "(\.[^"]+)";')
 _EXPORT = re.compile(r"export (?=(?:(?:async )?function\*?|class|(const)) (\w+)[ (])")
 # A slash opens a regular expression only where no value has just ended.

@@ -3,7 +3,7 @@
 import { button, div, h, iconButton, rebuild, write } from "../common/dom.js";
 import { forPointer } from "../common/format.js";
 import { buttonFor, controlsFor } from "../controls/controls.js";
-import { Editor } from "./editor.js";
+import { ChartInput } from "./input.js";
 import { projectionOf } from "./internals.js";
 import { Legend } from "./legend.js";
 import { Plot } from "./plot.js";
@@ -38,13 +38,13 @@ export class Chart {
     this.spec = spec;
     this.plot = new Plot(stage.plotly, {
       plotly_relayout: (changes) => this.#onRelayout(changes),
-      plotly_relayouting: () => this.solid && this.draw(),
+      plotly_relayouting: () => this.is3D && this.draw(),
       plotly_legendclick: ({ data, curveNumber }) => this.#legend.toggle(data[curveNumber].legendgroup),
       plotly_legenddoubleclick: () => false,
-      plotly_beforehover: () => this.solid || !(this.pointing.here || stage.dragging),
+      plotly_beforehover: () => this.is3D || !(this.pointing.here || stage.dragging),
     });
     this.#options.classList.add("fs-options");
-    this.area = div("fs-area", this.plot.element, this.plot.overlay, this.plot.trouble);
+    this.area = div("fs-area", this.plot.element, this.plot.overlay, this.plot.failure);
     this.element = h(
       "figure",
       { class: "fs-chart", "data-testid": `${spec.id}-view` },
@@ -54,7 +54,7 @@ export class Chart {
       this.#caption,
     );
     this.#showMenu(false);
-    this.editor = new Editor(this);
+    this.input = new ChartInput(this);
     this.observers = [
       new ResizeObserver(() => this.#measure()),
       new IntersectionObserver((entries) => {
@@ -64,7 +64,7 @@ export class Chart {
     for (const observer of this.observers) observer.observe(this.area);
   }
 
-  get solid() {
+  get is3D() {
     return "scene" in this.spec.layout;
   }
 
@@ -75,7 +75,7 @@ export class Chart {
 
   /** What plotly does with a drag that begins on nothing. With none, the chart's tool has it. */
   get dragMode() {
-    return this.chosenMode || (this.editor.takesDrags ? false : "zoom");
+    return this.chosenMode || (this.input.tool?.takesDrags ? false : "zoom");
   }
 
   /** @param {boolean} open */
@@ -92,7 +92,7 @@ export class Chart {
     this.#legend.update();
     this.#options.hidden = Boolean(spec.open);
     this.#options.ariaLabel = `Options for ${spec.title}`;
-    this.editor.update();
+    this.input.update();
     write(this.#title, spec.title);
     const words = spec.caption || ((live || !spec.gesture) && spec.hint) || "";
     this.#caption.className = spec.caption ? "" : "fs-hint";
@@ -107,9 +107,9 @@ export class Chart {
     ]);
     // A menu that is always open has no room for it, and then the header has.
     if (spec.open && this.#zoom.nextSibling !== this.#options) this.#options.before(this.#zoom);
-    this.#zoom.title = this.solid ? "" : "Ctrl and the wheel, or a pinch, zooms too. Shift and a drag pans.";
-    if (!this.solid) this.#ranges.update();
-    this.#reset.hidden = this.solid || !this.#ranges.zoomed;
+    this.#zoom.title = this.is3D ? "" : "Ctrl and the wheel, or a pinch, zooms too. Shift and a drag pans.";
+    if (!this.is3D) this.#ranges.update();
+    this.#reset.hidden = this.is3D || !this.#ranges.zoomed;
   }
 
   #measure() {
@@ -121,18 +121,18 @@ export class Chart {
 
   /** The user has zoomed, panned or pressed one of plotly's buttons. @param {Spec} changes */
   #onRelayout(changes) {
-    if (this.solid) return;
+    if (this.is3D) return;
     const keys = Object.keys(changes).join();
-    this.plot.forget();
+    this.plot.invalidateLayout();
     if (changes.dragmode) this.chosenMode = changes.dragmode;
     else if (keys.includes("autorange")) this.#zoomTo(null);
     else if (keys.includes("range")) this.#zoomTo(projectionOf(this.plot.element)?.ranges ?? null);
-    this.stage.wake();
+    this.stage.redraw();
   }
 
   /** For the keyboard and two fingers, which plotly does not serve. @param {number} factor Below 1 zooms in. @param {Place} [about] */
   zoom(factor, about) {
-    if (this.solid) return this.plot.approach(factor);
+    if (this.is3D) return this.plot.zoomCamera(factor);
     const { frame, ranges, project } = this.projection ?? {};
     if (!frame || !ranges || !project) return;
     const best = this.spec.traces.find(({ meta }) => meta.shape === "minimum")?.meta.at;
@@ -154,24 +154,25 @@ export class Chart {
     if (!ranges) this.chosenMode = "";
     this.#ranges.zoomTo(ranges);
     this.#reset.hidden = !this.#ranges.zoomed;
-    this.stage.wake();
+    this.stage.redraw();
   }
 
   /** After a change to the points that only the browser knows of yet. */
   repaint() {
     this.#ranges.noteEdit();
-    this.stage.wake();
+    this.stage.redraw();
   }
 
   /** Its figure as the user has it: edited, zoomed, and without what would answer a lesson's question. */
   get figure() {
     const [{ beat, show }, { layout }] = [this.stage, this.spec];
+    const edited = this.input.tool?.shown?.(this.spec.traces) ?? this.spec.traces;
     // The Fit view has no run to hold back: all but the points is the answer.
-    const traces = this.editor.traces.filter(
+    const traces = edited.filter(
       ({ meta }) =>
         !beat.asking || (show.mode === "fit" ? meta.rows || meta.motion === "highlight" : !meta.answer),
     );
-    if (this.solid) return { traces, layout };
+    if (this.is3D) return { traces, layout };
     const [xaxis, yaxis] = [layout.xaxis, layout.yaxis].map((axis, at) => ({
       ...axis,
       range: this.#ranges.shown[at],
@@ -188,20 +189,21 @@ export class Chart {
     const beside = this.#legend.besideTitle(size.width / theme.scale);
     this.element.classList.toggle("fs-legend-beside", Boolean(beside));
     const legend = { ...layout.legend, ...beside };
-    const marked = { pointed: pointed.row, unit: pointed.unit, selected: this.editor.selected };
+    const selected = this.area.matches(":focus-visible") ? this.input.tool?.chosen?.()?.at : undefined;
+    const marked = { pointed: pointed.row, unit: pointed.unit, selected };
     await this.plot.draw({
       traces,
-      layout: { ...layout, legend, ...(!this.solid && { dragmode: this.dragMode }) },
+      layout: { ...layout, legend, ...(!this.is3D && { dragmode: this.dragMode }) },
       size,
       state: { theme, show, time: clock.time, coarse: clock.playing || dragging, ...marked },
-      config: { displayModeBar: !this.solid && "hover", doubleClick: !this.editor.hasTool && "autosize" },
+      config: { displayModeBar: !this.is3D && "hover", doubleClick: !this.input.tool && "autosize" },
     });
     this.pointing.label();
   }
 
   dispose() {
     for (const observer of this.observers) observer.disconnect();
-    this.editor.dispose();
+    this.input.dispose();
     this.plot.clear();
   }
 }

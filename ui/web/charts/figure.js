@@ -1,9 +1,13 @@
 // From Python's description of a figure to what plotly is handed at one moment.
 
 import { DAY_MS } from "../common/format.js";
-import { MOTIONS } from "./motions.js";
+import * as motions from "./motions.js";
+import { units } from "./network.js";
 import { clamp, NOWHERE, placeLabels } from "./pixels.js";
+import * as trails from "./trails.js";
 
+/** By a trace's `meta.motion`. @type {Record<string, (moment: Moment, meta: any, trace: Spec) => Spec>} */
+const MOTIONS = { ...motions, ...trails, units };
 const AXES = ["x", "y", "z"];
 /** What can change in each type of trace without the figure being drawn again. @type {Record<string, string[]>} */
 const MOVABLE = {

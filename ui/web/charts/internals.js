@@ -50,7 +50,7 @@ export function moveTraces(plot, moves) {
 export const isDragged = (plot) => Boolean(plot._dragging);
 
 /** Lets plotly have the press that is about to reach it, though the figure has no drag mode. @param {Spec} plot */
-export function lendPress(plot) {
+export function enablePlotlyDrag(plot) {
   plot._fullLayout.dragmode ||= "zoom";
 }
 
@@ -93,7 +93,7 @@ export function flatProjection(frame, axes) {
 
 /** As plotly has laid the figure out. @param {Spec} plot @returns {Projection | null} */
 export function projectionOf({ _fullLayout: layout }) {
-  if (layout?.scene) return layout.scene._scene?.glplot?.cameraParams ? solid(layout) : null;
+  if (layout?.scene) return layout.scene._scene?.glplot?.cameraParams ? sceneProjection(layout) : null;
   if (!layout?.xaxis?._length) return null;
   const { xaxis: x, yaxis: y } = layout;
   const frame = {
@@ -122,7 +122,7 @@ function apply(matrix, vector) {
 }
 
 /** @param {Spec} layout @returns {Projection} */
-function solid(layout) {
+function sceneProjection(layout) {
   const { glplot, dataScale } = layout.scene._scene;
   const { model, view, projection } = glplot.cameraParams;
   const [a, b, c, d] = [0, 1, 2, 3].map((axis) => {

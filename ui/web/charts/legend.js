@@ -43,7 +43,7 @@ export class Legend {
     const { hidden } = this.chart.plot;
     if (!hidden.delete(group)) hidden.add(group);
     for (const box of this.element.querySelectorAll("input")) box.checked = !hidden.has(box.name);
-    this.chart.stage.wake();
+    this.chart.stage.redraw();
     return false;
   }
 

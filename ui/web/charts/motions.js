@@ -1,29 +1,28 @@
-// Where traces are at each moment. Each function is a `motion` that ui/show/figures names in a trace's `meta`, and
+// Where traces are at each moment. Each export is a `motion` that ui/show/figures names in a trace's `meta`, and
 // gives the attributes of that trace that differ from Python's.
 
 import { forward, shadesOf } from "./layers.js";
-import { units } from "./network.js";
 import {
   along,
   BREAK,
   clamp,
   distance,
   edgeMarks,
-  forView,
   fromPixels,
   isInside,
   label,
+  lineOf,
   NOWHERE,
+  perView,
   placesOf,
 } from "./pixels.js";
 import { coefficientsOf, curveOf, predict, predicted, weightsAt } from "./predict.js";
-import { lineOf, TRAIL_MOTIONS } from "./trails.js";
 
 /** plotly makes an element of each short line, so no more than this move at a time. */
 const MOST_MOVING = 150;
 
 /** @param {Moment} moment @param {Layers["curve"]} meta @param {Spec} trace */
-function curve(moment, meta, trace) {
+export function curve(moment, meta, trace) {
   const { frame } = moment.projection;
   const values = curveOf(moment, meta);
   const across = placesOf(moment.projection, values).filter(({ x }) => x > frame.left && x < frame.right);
@@ -35,7 +34,7 @@ function curve(moment, meta, trace) {
 }
 
 /** @param {Moment} moment @param {Layers["parts"]} meta */
-function parts({ show: { equation, runners }, time }, { runner, x, terms }) {
+export function parts({ show: { equation, runners }, time }, { runner, x, terms }) {
   const weights = equation ? coefficientsOf(equation, weightsAt(runners[runner], time)) : [];
   return {
     x: weights.flatMap(() => [...x, Number.NaN]),
@@ -50,7 +49,7 @@ function residualRows({ coarse, projection }, { x }) {
 }
 
 /** @param {Moment} moment @param {Layers["residuals"]} meta */
-function residuals(moment, meta) {
+export function residuals(moment, meta) {
   const [{ x, y, z }, fitted, rows] = [meta, predicted(moment, meta), residualRows(moment, meta)];
   /** @param {Numbers} from @param {Numbers} to */
   const ends = (from, to) => rows.flatMap((row) => [from[row], to[row], Number.NaN]);
@@ -58,7 +57,7 @@ function residuals(moment, meta) {
 }
 
 /** A square on each residual, toward the middle of the chart. @param {Moment} moment @param {Layers["residuals"]} meta */
-function squares(moment, meta) {
+export function squares(moment, meta) {
   const [{ project, frame }, fitted] = [moment.projection, predicted(moment, meta)];
   const corners = residualRows(moment, meta).flatMap((row) => {
     const point = project(meta.x[row], meta.y[row]);
@@ -72,7 +71,7 @@ function squares(moment, meta) {
 }
 
 /** Runners that are not in focus have only their outlines. @param {Moment} moment @param {Layers["mesh"]} meta */
-function mesh(moment, meta) {
+export function mesh(moment, meta) {
   const { side, runner } = meta;
   const every = [...Array(side).keys()];
   const order = (runner === moment.show.focus ? every : [0, side - 1]).flatMap((line) => [
@@ -89,7 +88,7 @@ function mesh(moment, meta) {
 
 /** A runner's outputs over a grid, for a contour or a heat map. A network's tint is that of the unit that is pointed at.
  * @param {Moment} moment @param {Spec} meta @param {Spec} trace */
-function grid(moment, meta, trace) {
+export function grid(moment, meta, trace) {
   const [{ predictor, runner }, { length }] = [meta, meta.x];
   const unit = predictor.shapes && trace.type === "heatmap" && moment.unit;
   const layers = unit && forward(predictor, weightsAt(moment.show.runners[runner], moment.time));
@@ -100,19 +99,19 @@ function grid(moment, meta, trace) {
 }
 
 /** @param {Moment} moment @param {Layers["versus"]} meta */
-function versus(moment, meta) {
+export function versus(moment, meta) {
   return { x: meta.x, y: predicted(moment, meta) };
 }
 
 /** Points toward a few of the predictions that are out of view. @param {Moment} moment @param {Layers["versus"]} meta @param {Spec} trace */
-function outOfView(moment, meta, trace) {
+export function outOfView(moment, meta, trace) {
   const places = placesOf(moment.projection, versus(moment, meta));
   const outside = places.filter((place) => !isInside(moment.projection.frame, place));
   return edgeMarks(moment, outside.slice(0, 20), trace.marker.color);
 }
 
 /** @param {Moment} moment @param {Spec} meta @param {Spec} trace */
-function mark(moment, { at: [x, y], shape }, trace) {
+export function mark(moment, { at: [x, y], shape }, trace) {
   const place = moment.projection.project(x, y);
   const inView = isInside(moment.projection.frame, place) || shape === "local";
   return {
@@ -122,7 +121,7 @@ function mark(moment, { at: [x, y], shape }, trace) {
 }
 
 /** @param {Moment} moment @param {Spec} meta @param {Spec} trace */
-function guide(moment, { direction, at }, trace) {
+export function guide(moment, { direction, at }, trace) {
   const { left, top, right, bottom } = moment.projection.frame;
   const { x, y } = moment.projection.project(at, at);
   // The labels of upright guides stand one above another.
@@ -140,7 +139,7 @@ function arrowStroke(tail, tip, barb) {
 }
 
 /** @param {Moment} moment @param {Layers["arrow"]} meta @param {Spec} trace */
-function arrow(moment, { step, at: from, to, toward }, trace) {
+export function arrow(moment, { step, at: from, to, toward }, trace) {
   const { project, frame } = moment.projection;
   const tail = project(from[0], from[1], from[2]);
   let tip = to && project(to[0], to[1], to[2]);
@@ -158,7 +157,7 @@ function arrow(moment, { step, at: from, to, toward }, trace) {
 }
 
 /** @param {Moment} moment @param {Layers["field"]} meta */
-function field(moment, meta) {
+export function field(moment, meta) {
   const { project, frame } = moment.projection;
   const [[x, y], [toX, toY]] = [meta.places, meta.toward];
   const longest = (0.75 * Math.min(frame.right - frame.left, frame.bottom - frame.top)) / Math.sqrt(x.length);
@@ -169,11 +168,11 @@ function field(moment, meta) {
     const half = (longest * (0.35 + 0.65 * meta.strength[at])) / 2;
     return arrowStroke(along(middle, angle, -half), along(middle, angle, half), 4 * moment.theme.scale);
   };
-  return forView(moment, meta, () => fromPixels(moment, Array.from(x.keys()).flatMap(stroke)));
+  return perView(moment, meta, () => fromPixels(moment, Array.from(x.keys()).flatMap(stroke)));
 }
 
 /** The line that touches a curve where the runner last landed. @param {Moment} moment @param {Layers["tangent"]} meta */
-function tangent(moment, { x, y, slopes, reach }) {
+export function tangent(moment, { x, y, slopes, reach }) {
   const step = Math.min(Math.floor(moment.time), x.length - 1);
   const at = moment.projection.project(x[step], y[step]);
   const ahead = moment.projection.project(x[step] + reach, y[step] + reach * slopes[step]);
@@ -185,7 +184,7 @@ function tangent(moment, { x, y, slopes, reach }) {
 }
 
 /** Rings around the row that is pointed at, the keyboard's point, and this step's batch. @param {Moment} moment */
-function highlight(moment) {
+export function highlight(moment) {
   const { show, time, pointed = -1, selected, traces, projection } = moment;
   const rows = new Set(show.batch?.step === time ? show.batch.rows : []);
   if (pointed >= 0) rows.add(pointed);
@@ -194,23 +193,3 @@ function highlight(moment) {
   );
   return fromPixels(moment, selected ? [...places, selected] : places);
 }
-
-/** By a trace's `meta.motion`. @type {Record<string, (moment: Moment, meta: any, trace: Spec) => Spec>} */
-export const MOTIONS = {
-  ...TRAIL_MOTIONS,
-  units,
-  curve,
-  parts,
-  residuals,
-  squares,
-  mesh,
-  grid,
-  versus,
-  outOfView,
-  mark,
-  guide,
-  arrow,
-  field,
-  tangent,
-  highlight,
-};

@@ -1,10 +1,11 @@
 // The diagram of a network, and its units in the fit chart. The diagram has hundreds of lines that all change at
 // every step, so it is painted on the canvas above an empty figure.
 
+import { freshPen } from "./canvas.js";
 import { forward, heightsOf, shadesOf } from "./layers.js";
-import { freshPen } from "./overlay.js";
 import { BREAK, clamp, distance, fromPixels } from "./pixels.js";
 import { weightsAt } from "./predict.js";
+import { BaseTool } from "./tools.js";
 
 /** The share of the fit chart's height that the units have. */
 const STRIP = 0.2;
@@ -17,8 +18,8 @@ const PAINT_GAP = 45;
 const tilesOn = new WeakMap();
 /** @type {WeakMap<HTMLCanvasElement, number>} */
 const paintedAt = new WeakMap();
-/** @type {HTMLCanvasElement | undefined} */
-let sheet;
+/** The pictures of all units in one image. @type {HTMLCanvasElement | undefined} */
+let atlas;
 
 /** @param {Unit | undefined} one @param {Unit | undefined} other */
 const isSame = (one, other) => one?.layer === other?.layer && one?.index === other?.index;
@@ -30,7 +31,7 @@ function nameOf({ names, predictor }, { layer, index }) {
 }
 
 /** A column for each layer. @param {number[]} counts @param {Frame} frame @param {number} scale @returns {Tile[][]} */
-function tiled(counts, { left, top, right, bottom }, scale) {
+function layOutTiles(counts, { left, top, right, bottom }, scale) {
   const largest = Math.min(46 * scale, (right - left) / counts.length / 1.55);
   return counts.map((count, layer) => {
     const named = layer === 0 && count <= 6;
@@ -67,7 +68,7 @@ function paintWeights(pen, columns, weights, { theme, unit: pointed }) {
 }
 
 /** The pictures over two inputs, one under another. @param {Float64Array[]} shades @param {number} side @param {Moment} moment */
-function tinted(shades, side, { theme }) {
+function paintAtlas(shades, side, { theme }) {
   const image = new ImageData(side, (side + 2) * shades.length);
   const pixels = new DataView(image.data.buffer);
   const [negative, positive] = [0, 1].map((at) => Number.parseInt(theme.group(at).slice(1), 16) << 8);
@@ -78,11 +79,11 @@ function tinted(shades, side, { theme }) {
         const shade = values[(side - 1 - clamp(row, 0, side - 1)) * side + column];
         pixels.setInt32(at, (shade > 0 ? positive : negative) | (215 * Math.abs(shade)));
       }
-  sheet ??= document.createElement("canvas");
-  if (sheet.width !== image.width || sheet.height !== image.height)
-    [sheet.width, sheet.height] = [image.width, image.height];
-  sheet.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
-  return sheet;
+  atlas ??= document.createElement("canvas");
+  if (atlas.width !== image.width || atlas.height !== image.height)
+    [atlas.width, atlas.height] = [image.width, image.height];
+  atlas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
+  return atlas;
 }
 
 /** The picture over one input. @param {Pen} pen @param {Tile} tile @param {Float64Array} shades @param {Moment} moment */
@@ -107,7 +108,7 @@ function crossOut(pen, { x, y, side }, { theme }) {
 
 /** Centred on a place, cut to the room and kept within the canvas.
  * @param {Pen} pen @param {string} words @param {Place} at @param {number} room @param {number} width @param {Moment} moment */
-function letter(pen, words, { x, y }, room, width, { theme }) {
+function paintLabel(pen, words, { x, y }, room, width, { theme }) {
   let shown = words;
   for (let kept = Math.min(words.length, 40); kept > 1 && pen.measureText(shown).width > room; kept--)
     shown = `${words.slice(0, kept - 1)}…`;
@@ -127,14 +128,14 @@ export function paintDiagram(canvas, meta, moment, size) {
   const [pen, weights] = [freshPen(canvas, size), weightsAt(show.runners[show.focus], time)];
   const layers = forward(predictor, weights);
   const frame = { left: 2, top: projection.frame.top + 2, right: size.width - 2, bottom: size.height - 2 };
-  const columns = tiled(
+  const columns = layOutTiles(
     layers.map(({ length }) => length),
     frame,
     theme.scale,
   );
   const tiles = columns.flat();
   const shades = tiles.map((tile) => (side ? shadesOf : heightsOf)(predictor, layers, tile));
-  const pictures = side ? tinted(shades, side, moment) : null;
+  const pictures = side ? paintAtlas(shades, side, moment) : null;
   const onRows = meta.fitted && forward(meta.fitted, weights);
   /** @param {Unit} unit */
   const isDead = ({ layer, index }) =>
@@ -159,7 +160,14 @@ export function paintDiagram(canvas, meta, moment, size) {
   for (const [at, tile] of tiles.entries()) paint(tile, at, at === pointed ? "ink" : "line");
   const room = size.width / (columns.length - 0.6) - 18 * theme.scale;
   for (const tile of [...(columns[0].length <= 6 ? columns[0] : []), tiles[tiles.length - 1]])
-    letter(pen, nameOf(meta, tile), { x: tile.x, y: tile.y + tile.side / 2 + 3 }, room, size.width, moment);
+    paintLabel(
+      pen,
+      nameOf(meta, tile),
+      { x: tile.x, y: tile.y + tile.side / 2 + 3 },
+      room,
+      size.width,
+      moment,
+    );
   if (pointed < 0) return;
   // Beside the output, where there is most room, and away from the unit.
   const [tile, { x: edge, side: width }] = [tiles[pointed], columns[columns.length - 2][0]];
@@ -169,7 +177,7 @@ export function paintDiagram(canvas, meta, moment, size) {
   paint({ ...tile, x, y, side: 2 * half }, pointed, "ink");
   pen.font = theme.font(12, 600);
   const words = nameOf(meta, tile) + (isDead(tile) ? ": dead" : "");
-  letter(pen, words, { x, y: y + half + 4 }, size.width, size.width, moment);
+  paintLabel(pen, words, { x, y: y + half + 4 }, size.width, size.width, moment);
 }
 
 /** Under the curve: the last hidden layer's units, or the one that is pointed at.
@@ -192,15 +200,10 @@ export function units(moment, { x, predictor, pointing }) {
 }
 
 /** Points at a unit with the mouse, a finger or the keyboard. Python is not told. */
-export class UnitTool {
+export class UnitTool extends BaseTool {
   keys = "N and P choose the next or previous unit, and show it large.";
   tapsOnly = true;
   takesDrags = true;
-
-  /** @param {Chart} chart */
-  constructor(chart) {
-    this.chart = chart;
-  }
 
   get #tiles() {
     return tilesOn.get(this.chart.plot.overlay) ?? [];
@@ -221,7 +224,7 @@ export class UnitTool {
   /** @param {number} held */
   hover(held) {
     const [{ stage }, tile] = [this.chart, this.#tiles[held]];
-    if (!isSame(tile, stage.pointed.unit)) stage.wake();
+    if (!isSame(tile, stage.pointed.unit)) stage.redraw();
     stage.pointed.unit = tile;
   }
 

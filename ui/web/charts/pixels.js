@@ -9,7 +9,7 @@ const kept = new WeakMap();
 
 /** Work on a trace that holds until the view changes.
  * @template T @param {Moment} moment @param {object} meta @param {() => T} make @returns {T} */
-export function forView({ projection, coarse }, meta, make) {
+export function perView({ projection, coarse }, meta, make) {
   const key = `${projection.key} ${coarse}`;
   if (kept.get(meta)?.key !== key) kept.set(meta, { key, value: make() });
   return /** @type {T} */ (kept.get(meta)?.value);
@@ -58,6 +58,11 @@ export function edgeMarks(moment, places, color) {
   const edges = places.map((place) => atEdge(moment, place));
   const marker = { color, symbol: "triangle-up", size: 12, line: { color: "$paper", width: 1 } };
   return { ...fromPixels(moment, edges), marker: { ...marker, angle: edges.map(({ angle }) => angle) } };
+}
+
+/** The line of the runner in focus is heavier. @param {Moment} moment @param {number} runner @param {Spec} trace */
+export function lineOf({ show }, runner, { line }) {
+  return runner === show.focus ? { ...line, width: 1.25 * line.width } : line;
 }
 
 /** A trace's words beside `at`. `placeLabels` fills them in, once all of a chart's are known.

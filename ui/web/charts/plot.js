@@ -2,10 +2,10 @@
 // through Plotly.react.
 
 import { h } from "../common/dom.js";
+import { paintOverlay } from "./canvas.js";
 import { movesBetween, plotlyLayout, plotlyTrace, same, tracesAt } from "./figure.js";
 import { cameraOf, flatProjection, isDragged, moveTraces, onTurn, projectionOf } from "./internals.js";
 import { paintDiagram } from "./network.js";
-import { paintOverlay } from "./overlay.js";
 
 const CONFIG = {
   displaylogo: false,
@@ -17,13 +17,13 @@ const CONFIG = {
   modeBarButtons: [["zoom2d", "pan2d", "autoScale2d"]],
 };
 
-/** @typedef {{traces: Spec[], layout: Spec, size: Size, state: PlotState, config?: Spec}} Picture */
+/** @typedef {{traces: Spec[], layout: Spec, size: Size, state: PlotState, config?: Spec}} Figure */
 
 export class Plot {
   /** plotly adds its own members. @type {HTMLElement & Spec} */
   element = h("div", { class: "fs-plotly", "aria-hidden": "true" });
   overlay = h("canvas", { class: "fs-overlay", hidden: true });
-  trouble = h("p", { class: "fs-trouble", role: "alert" });
+  failure = h("p", { class: "fs-failure", role: "alert" });
   /** The legend groups that have been switched off. @type {Set<string>} */
   hidden = new Set();
   /** As last drawn. @type {Spec[]} */
@@ -38,10 +38,10 @@ export class Plot {
   #listeners;
   /** All but the traces of the figure that plotly has. @type {unknown} */
   #laidOut = null;
-  #solid = false;
+  #is3D = false;
   /** After a failure it tries again for the next show, and not in every frame. @type {Show | undefined} */
   #failedOn;
-  /** @type {Picture | null} */
+  /** @type {Figure | null} */
   #wanted = null;
   /** @type {Promise<void> | null} */
   #working = null;
@@ -52,20 +52,20 @@ export class Plot {
     this.#listeners = listeners;
   }
 
-  /** Pictures that are asked for while one is being drawn give way to the latest. @param {Picture} picture */
-  draw(picture) {
-    if (picture.state.show === this.#failedOn) return Promise.resolve();
-    this.#wanted = picture;
-    this.#working ??= this.#catchUp();
+  /** Figures that are asked for while one is being drawn give way to the latest. @param {Figure} figure */
+  draw(figure) {
+    if (figure.state.show === this.#failedOn) return Promise.resolve();
+    this.#wanted = figure;
+    this.#working ??= this.#drawLatest();
     return this.#working;
   }
 
   /** After plotly has changed its own layout. */
-  forget() {
+  invalidateLayout() {
     this.#laidOut = null;
   }
 
-  async #catchUp() {
+  async #drawLatest() {
     let next = this.#wanted;
     try {
       if (!this.plotly) this.element.toggleAttribute("data-drawing", true);
@@ -74,39 +74,39 @@ export class Plot {
         this.#wanted = null;
         if (!isDragged(this.element)) await this.#render(this.plotly, next);
       }
-      if (this.trouble.firstChild) this.trouble.replaceChildren();
+      if (this.failure.firstChild) this.failure.replaceChildren();
     } catch (error) {
       this.#failedOn = (this.#wanted ?? next)?.state.show;
-      this.forget();
-      this.trouble.replaceChildren("This chart did not load. It is tried again at the next change.");
+      this.invalidateLayout();
+      this.failure.replaceChildren("This chart did not load. It is tried again at the next change.");
       console.warn(error);
     }
     this.#working = null;
     this.element.removeAttribute("data-drawing");
   }
 
-  /** @param {Plotter} plotly @param {Picture} picture */
-  async #render(plotly, picture) {
-    const [{ layout, size, state, config }, { element }] = [picture, this];
-    const solid = "scene" in layout;
+  /** @param {Plotter} plotly @param {Figure} figure */
+  async #render(plotly, figure) {
+    const [{ layout, size, state, config }, { element }] = [figure, this];
+    const is3D = "scene" in layout;
     // plotly would keep the room of a legend that has gone.
-    if (solid !== this.#solid || (element.layout?.showlegend && !layout.showlegend)) this.clear();
-    this.#solid = solid;
+    if (is3D !== this.#is3D || (element.layout?.showlegend && !layout.showlegend)) this.clear();
+    this.#is3D = is3D;
     const laidOut = [layout, size, state.theme.key, state.show.focus, config];
     const holds = same(laidOut, this.#laidOut);
     // Until plotly has laid a figure out, its frame can only be guessed.
-    const projection = (holds || solid ? projectionOf(element) : null) ?? this.#guess(picture);
+    const projection = (holds || is3D ? projectionOf(element) : null) ?? this.#guess(figure);
     const moment = { ...state, projection, labels: [], traces: [] };
-    const all = tracesAt(picture.traces, moment, this.hidden);
-    const painted = solid ? all.filter((trace) => isPainted(trace) && !trace.visible) : [];
+    const all = tracesAt(figure.traces, moment, this.hidden);
+    const painted = is3D ? all.filter((trace) => isOverlaid(trace) && !trace.visible) : [];
     // What is painted over a 3D chart leaves plotly only its entry in the legend.
-    const traces = solid ? all.flatMap((trace) => (isPainted(trace) ? legendEntry(trace) : trace)) : all;
+    const traces = is3D ? all.flatMap((trace) => (isOverlaid(trace) ? legendEntry(trace) : trace)) : all;
     const moves = holds && movesBetween(this.traces, traces);
     [this.traces, this.projection, this.#laidOut] = [traces, projection, laidOut];
     const diagram = traces.find(({ meta }) => meta.type === "diagram")?.meta;
-    this.overlay.toggleAttribute("hidden", !(solid || diagram));
+    this.overlay.toggleAttribute("hidden", !(is3D || diagram));
     if (diagram) paintDiagram(this.overlay, diagram, moment, size);
-    if (solid) paintOverlay(this.overlay, cameraOf(element) ? painted : [], moment, size);
+    if (is3D) paintOverlay(this.overlay, cameraOf(element) ? painted : [], moment, size);
     if (moves) {
       if (moves.size)
         moveTraces(
@@ -116,7 +116,7 @@ export class Plot {
       return;
     }
     const [whole, isNew] = [plotlyLayout(layout, state, size), !element.on];
-    if (solid) whole.scene.camera = cameraOf(element) ?? this.camera ?? whole.scene.camera;
+    if (is3D) whole.scene.camera = cameraOf(element) ?? this.camera ?? whole.scene.camera;
     element.toggleAttribute("data-drawing", true);
     const data = traces.map((trace) => plotlyTrace(trace, layout, state));
     await plotly.react(element, data, whole, { ...CONFIG, ...config });
@@ -125,10 +125,10 @@ export class Plot {
     // The keyboard has buttons of its own for these.
     for (const button of element.querySelectorAll("button")) button.tabIndex = -1;
     this.projection = projectionOf(element) ?? projection;
-    if (this.projection.key !== projection.key) this.#wanted ??= picture;
+    if (this.projection.key !== projection.key) this.#wanted ??= figure;
   }
 
-  /** @param {Picture} picture */
+  /** @param {Figure} figure */
   #guess({ layout, size, state }) {
     const [l, r, t, b] = [..."lrtb"].map((side) => Math.round(layout.margin[side] * state.theme.scale));
     const { xaxis, yaxis } = layout.scene ?? layout;
@@ -139,7 +139,7 @@ export class Plot {
   }
 
   /** Moves the camera of a 3D chart. @param {number} factor Below 1 is closer. */
-  approach(factor) {
+  zoomCamera(factor) {
     const camera = cameraOf(this.element);
     if (!camera) return;
     const { center, eye } = camera;
@@ -155,7 +155,7 @@ export class Plot {
 }
 
 /** In 3D: what moves, and the marks, of which the surface that they lie on would hide half. @param {Spec} trace */
-const isPainted = ({ meta }) => meta.motion || meta.shape;
+const isOverlaid = ({ meta }) => meta.motion || meta.shape;
 
 /** @param {Spec} trace @returns {Spec[]} */
 function legendEntry({ showlegend, name, legendgroup, legendrank, visible, line, marker, meta }) {

@@ -3,16 +3,10 @@
 import { number } from "../common/format.js";
 import { newId } from "../hosts/queue.js";
 import { distance, valuesUnder } from "./pixels.js";
+import { BaseTool, rowAddress } from "./tools.js";
 
+/** With more points than this, a finger rests longer before it drags one. */
 const CROWD = 60;
-
-/** How a gesture names a row: see RowGesture in ui/session/gesture.py.
- * @param {Show} show @param {number} row Its place among the points of that show. */
-export function rowAddress({ drawn, take }, row) {
-  const at = drawn?.rows[row] === row ? row : (drawn?.rows.indexOf(row) ?? -1);
-  // Ids come only with the drawn sample of a large table. Another row holds for this run alone.
-  return drawn && at >= 0 ? { id: drawn.ids[at], columns: drawn.columns } : { row, take };
-}
 
 /** @typedef {{x: number, y: number, trace: Spec, at: number, row: number, address: Spec}} Point `at` is its place in its trace. */
 
@@ -32,7 +26,7 @@ function withOnly(trace, points) {
 }
 
 /** @implements {Tool} */
-export class PointTool {
+export class PointTool extends BaseTool {
   keys = "N and P choose a point, the arrow keys move it, A adds one and Delete removes it.";
   /** The points as the user has left them, which is ahead of Python while edits are on their way. @type {Point[]} */
   #points = [];
@@ -41,11 +35,6 @@ export class PointTool {
   /** What stands in for those meanwhile. @type {Spec[] | null} */
   #edited = null;
   #selected = 0;
-
-  /** @param {Chart} chart */
-  constructor(chart) {
-    this.chart = chart;
-  }
 
   update() {
     const { spec, stage } = this.chart;
@@ -99,7 +88,7 @@ export class PointTool {
     const moved = held < 0 ? this.#points.length - 1 : held;
     const point = Object.assign(this.#points[moved], axes[0] && { x }, axes[1] && { y });
     stage.send({ type: "point", ...point.address, at: [point.x, point.y], whole: true, ...how });
-    this.#redraw(point);
+    this.#showEdit(point);
     this.#select(moved, !how.dragging);
     return moved;
   }
@@ -108,12 +97,12 @@ export class PointTool {
   remove(held) {
     const [{ address }] = this.#points.splice(held, 1);
     this.chart.stage.send({ type: "remove", ...address, whole: true });
-    this.#redraw();
+    this.#showEdit();
     this.#select(Math.max(held - 1, 0), true);
   }
 
   /** @param {Point} [moving] It gets a trace of its own, so that plotly need not draw the others at each move. */
-  #redraw(moving) {
+  #showEdit(moving) {
     this.#edited = this.#traces.map((trace) =>
       withOnly(
         trace,
@@ -132,7 +121,7 @@ export class PointTool {
       this.chart.stage.announce(
         point ? `Point ${held + 1} of ${count}: ${number(point.x, 6)}, ${number(point.y, 6)}` : "No points",
       );
-    this.chart.stage.wake();
+    this.chart.stage.redraw();
   }
 
   chosen() {

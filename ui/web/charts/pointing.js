@@ -37,7 +37,7 @@ export class Pointing {
   point(row) {
     if (row === this.row) return;
     Object.assign(this.chart.stage.pointed, { row, chart: this.chart.spec.id });
-    this.chart.stage.wake();
+    this.chart.stage.redraw();
   }
 
   /** Goes on to the next row, or back. @param {number} way */
@@ -53,7 +53,7 @@ export class Pointing {
   /** Has plotly show its hover label on the row, or take it away. */
   label() {
     const { plotly, element, traces } = this.chart.plot;
-    if (!plotly || !element.on || this.chart.solid) return;
+    if (!plotly || !element.on || this.chart.is3D) return;
     const curveNumber = this.here ? traces.findIndex(({ meta }) => meta.rows?.includes(this.row)) : -1;
     const pointNumber = traces[curveNumber]?.meta.rows.indexOf(this.row);
     if (curveNumber >= 0) plotly.Fx.hover(element, [{ curveNumber, pointNumber }]);

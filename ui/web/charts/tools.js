@@ -1,26 +1,39 @@
 // What a press on a chart does: set a range or the start, or pick a value, a peak or a row.
 
 import { number } from "../common/format.js";
-import { UnitTool } from "./network.js";
 import { clamp, distance, valuesUnder } from "./pixels.js";
-import { PointTool, rowAddress } from "./point_tool.js";
 
 /** What a press on neither end of a range holds. */
 const NEW_RANGE = 2;
 
+export class BaseTool {
+  /** @param {Chart} chart */
+  constructor(chart) {
+    this.chart = chart;
+  }
+
+  /** Nothing to take hold of. @param {Place} _at @param {number} _reach */
+  find(_at, _reach) {
+    return -1;
+  }
+}
+
+/** How a gesture names a row: see RowGesture in ui/session/gesture.py.
+ * @param {Show} show @param {number} row Its place among the points of that show. */
+export function rowAddress({ drawn, take }, row) {
+  const at = drawn?.rows[row] === row ? row : (drawn?.rows.indexOf(row) ?? -1);
+  // Ids come only with the drawn sample of a large table. Another row holds for this run alone.
+  return drawn && at >= 0 ? { id: drawn.ids[at], columns: drawn.columns } : { row, take };
+}
+
 /** The range of x that is fitted. It can be typed too, so this needs no keys. @implements {Tool} */
-class RangeTool {
+export class RangeTool extends BaseTool {
   takesDrags = true;
   restMs = 300;
   /** @type {number[]} */
   #ends = [];
   /** Where the last press began. @type {Place} */
   #from = { x: 0, y: 0 };
-
-  /** @param {Chart} chart */
-  constructor(chart) {
-    this.chart = chart;
-  }
 
   update() {
     const { spec, stage } = this.chart;
@@ -53,22 +66,17 @@ class RangeTool {
     const moved = Math.min(held, 1);
     this.#ends[moved] = valuesUnder(this.chart, at)[0];
     this.chart.stage.send({ type: "range", ends: [...this.#ends], ...how });
-    this.chart.stage.wake();
+    this.chart.stage.redraw();
     return moved;
   }
 }
 
 /** @implements {Tool} */
-class StartTool {
+export class StartTool extends BaseTool {
   keys = "The arrow keys move the start.";
   takesDrags = true;
   /** @type {number[]} */
   #start = [];
-
-  /** @param {Chart} chart */
-  constructor(chart) {
-    this.chart = chart;
-  }
 
   update() {
     if (this.#start.length && !this.chart.stage.idle) return;
@@ -101,7 +109,7 @@ class StartTool {
   put(_, at, how, axes = [1, 1]) {
     this.#start = valuesUnder(this.chart, at).map((value, axis) => (axes[axis] ? value : this.#start[axis]));
     this.chart.stage.send({ type: "start", at: this.#start, ...how });
-    this.chart.stage.wake();
+    this.chart.stage.redraw();
     if (!how.dragging)
       this.chart.stage.announce(`Start at ${this.#start.map((value) => number(value, 4)).join(", ")}`);
     return 0;
@@ -109,17 +117,8 @@ class StartTool {
 }
 
 /** The same values can be typed elsewhere on the page, so this needs no keys. @implements {Tool} */
-class PickTool {
+export class PickTool extends BaseTool {
   takesDrags = true;
-
-  /** @param {Chart} chart */
-  constructor(chart) {
-    this.chart = chart;
-  }
-
-  find() {
-    return -1;
-  }
 
   /** @param {number} _ @param {Place} at @param {Spec} how */
   put(_, at, how) {
@@ -130,28 +129,16 @@ class PickTool {
         : [gesture.x, gesture.xWithin];
       return field ? [[field, clamp(gesture.whole ? Math.round(value) : value, low, high)]] : [];
     });
-    this.chart.stage.send({
-      type: "set",
-      values: { ...gesture.first, ...Object.fromEntries(picked) },
-      ...how,
-    });
+    const values = { ...gesture.first, ...Object.fromEntries(picked) };
+    this.chart.stage.send({ type: "set", values, ...how });
     return 0;
   }
 }
 
 /** A click adds a peak there. Its count can also be typed, so this needs no keys. @implements {Tool} */
-class PeakTool {
+export class PeakTool extends BaseTool {
   tapsOnly = true;
   #last = -Infinity;
-
-  /** @param {Chart} chart */
-  constructor(chart) {
-    this.chart = chart;
-  }
-
-  find() {
-    return -1;
-  }
 
   /** A double click adds only one. @param {number} _ @param {Place} at */
   put(_, at) {
@@ -163,14 +150,9 @@ class PeakTool {
 }
 
 /** A press on a point sends its row, in the gesture that the chart names. @implements {Tool} */
-class RowTool {
+export class RowTool extends BaseTool {
   keys = "N and P go from point to point, and Enter chooses one.";
   tapsOnly = true;
-
-  /** @param {Chart} chart */
-  constructor(chart) {
-    this.chart = chart;
-  }
 
   /** @param {Place} at @param {number} reach */
   find(at, reach) {
@@ -179,11 +161,8 @@ class RowTool {
 
   /** @param {number} row */
   put(row) {
-    if (row >= 0)
-      this.chart.stage.send({
-        type: this.chart.spec.gesture?.send,
-        ...rowAddress(this.chart.stage.show, row),
-      });
+    const { stage, spec } = this.chart;
+    if (row >= 0) stage.send({ type: spec.gesture?.send, ...rowAddress(stage.show, row) });
     return row;
   }
 
@@ -196,14 +175,3 @@ class RowTool {
     return true;
   }
 }
-
-/** By a chart's `gesture.type`. @type {Record<string, new (chart: Chart) => Tool>} */
-export const TOOLS = {
-  points: PointTool,
-  start: StartTool,
-  pick: PickTool,
-  peak: PeakTool,
-  row: RowTool,
-  range: RangeTool,
-  unit: UnitTool,
-};

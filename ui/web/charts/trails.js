@@ -8,11 +8,12 @@ import {
   BREAK,
   distance,
   edgeMarks,
-  forView,
   fromPixels,
   isInside,
   label,
+  lineOf,
   NOWHERE,
+  perView,
 } from "./pixels.js";
 
 /** The places that all runners' paths in a chart may have together: in motion, and at rest. */
@@ -25,11 +26,6 @@ const STRETCH = 8;
 const RECENT = 12;
 
 /** @typedef {Layers["trail"]} Trail */
-
-/** The line of the runner in focus is heavier. @param {Moment} moment @param {number} runner @param {Spec} trace */
-export function lineOf({ show }, runner, { line }) {
-  return runner === show.focus ? { ...line, width: 1.25 * line.width } : line;
-}
 
 /** @param {Trail} trail */
 const lastOf = ({ coordinates }) => (coordinates[1]?.length ?? 1) - 1;
@@ -107,12 +103,12 @@ function graphSteps(moment, trail, most) {
 }
 
 /** @param {Moment} moment @param {Trail} meta @param {Spec} trace */
-function trail(moment, meta, trace) {
+export function trail(moment, meta, trace) {
   const most = Math.min(
     (moment.coarse ? FEW_PLACES : MANY_PLACES) / moment.show.runners.length,
     moment.coarse ? 360 : 3000,
   );
-  const steps = forView(moment, meta, () => (meta.dots ? pathSteps : graphSteps)(moment, meta, most));
+  const steps = perView(moment, meta, () => (meta.dots ? pathSteps : graphSteps)(moment, meta, most));
   const time = Math.min(moment.time, lastOf(meta));
   const recent = Math.max(Math.floor(time) - RECENT, 0);
   const end = steps.findIndex((step) => step >= recent);
@@ -122,8 +118,8 @@ function trail(moment, meta, trace) {
 }
 
 /** A dot where each of the first long steps lands. @param {Moment} moment @param {Trail} meta */
-function steps(moment, meta) {
-  const long = forView(moment, meta, () => {
+export function steps(moment, meta) {
+  const long = perView(moment, meta, () => {
     const most = MOST_DOTS / Math.sqrt(moment.show.runners.length);
     /** @type {number[]} */
     const found = [];
@@ -139,7 +135,7 @@ function steps(moment, meta) {
 }
 
 /** The runner itself. @param {Moment} moment @param {Trail} meta @param {Spec} trace */
-function head(moment, meta, trace) {
+export function head(moment, meta, trace) {
   const time = Math.min(moment.time, lastOf(meta));
   const at = placeAt(moment, meta, time);
   const colour = meta.ink ? "$ink" : trace.marker.color;
@@ -151,7 +147,7 @@ function head(moment, meta, trace) {
 
 /** On a cut through many weights, a runner over the minimum may still be far from it: a ring shows how far.
  * @param {Moment} moment @param {Trail} meta @param {Spec} trace */
-function gap(moment, meta, trace) {
+export function gap(moment, meta, trace) {
   const time = Math.min(moment.time, lastOf(meta));
   const [at, { x, y, z }] = [placeAt(moment, meta, time), valuesAt(meta, [time])];
   if (!meta.gap || !isInside(moment.projection.frame, at) || (meta.arrived && time === lastOf(meta)))
@@ -166,5 +162,3 @@ function gap(moment, meta, trace) {
     ...label(moment, below, trace, words),
   };
 }
-
-export const TRAIL_MOTIONS = { trail, steps, head, gap };

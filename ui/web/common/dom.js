@@ -93,17 +93,19 @@ const ICONS = {
   curve: "M4 4v16h16M8 16c2-7 5-9 12-9",
 };
 
-/** @param {string} look Its classes. @param {string} box @param {Picture} paths */
-export function drawing(look, box, paths) {
+/** @param {string} classes @param {string} viewBox @param {Picture} paths */
+export function drawing(classes, viewBox, paths) {
   const namespace = "http://www.w3.org/2000/svg";
   const svg = document.createElementNS(namespace, "svg");
-  svg.setAttribute("viewBox", box);
+  svg.setAttribute("viewBox", viewBox);
   svg.setAttribute("aria-hidden", "true");
-  svg.setAttribute("class", look);
+  svg.setAttribute("class", classes);
   for (const [own, outline] of paths) {
     const path = svg.appendChild(document.createElementNS(namespace, "path"));
     path.setAttribute("class", own);
     path.setAttribute("d", outline);
+    const colour = own.match(/(group[0-6]|runner[0-5])$/)?.[0];
+    if (colour) path.style.stroke = `var(--fs-${colour})`;
   }
   return svg;
 }
@@ -126,12 +128,8 @@ export function button(label, onclick, more = {}, picture) {
 
 /** @param {keyof typeof ICONS} name @param {string} label @param {() => void} onclick */
 export function iconButton(name, label, onclick) {
-  return button(
-    "",
-    onclick,
-    { class: "fs-plain", name: label, title: label, "aria-label": label },
-    icon(name),
-  );
+  const attributes = { class: "fs-plain", name: label, title: label, "aria-label": label };
+  return button("", onclick, attributes, icon(name));
 }
 
 /** @param {string} title @param {HTMLElement} body */

@@ -6,11 +6,11 @@ import { controlsFor } from "./controls.js";
 
 /** @typedef {keyof FileSpec["marks"]} Mark */
 
-/** Each mark's button on a line, and the label of its box. @type {[Mark, string, string][]} */
+/** Each mark's button on a line, and its box's label as shown and as spoken. @type {[Mark, string, string, string][]} */
 const MARKS = [
-  ["header", "Names", "Names on line"],
-  ["first", "First row", "Data from"],
-  ["last", "Last row", "to"],
+  ["header", "Names", "Names on line", "Line of the names"],
+  ["first", "First row", "Data from", "First line of data"],
+  ["last", "Last row", "to", "Last line of data"],
 ];
 
 export class FileLines {
@@ -48,7 +48,9 @@ export class FileLines {
     ]);
     this.#boxes.hidden = this.#list.hidden = !count;
     rebuild(this.#boxes, [marks, chosen, count], () => [
-      ...MARKS.map(([mark, , label]) => h("label", {}, label, this.#box(mark, marks[mark], count))),
+      ...MARKS.map(([mark, , label, spoken]) =>
+        h("label", {}, label, this.#box(mark, spoken, marks[mark], count)),
+      ),
       chosen && button("Automatic", () => this.#answer({ header: "", first: "", last: "" })),
     ]);
     const { scrollTop } = this.#list;
@@ -90,11 +92,8 @@ export class FileLines {
     else this.#answer({ header: header === line ? "0" : "", first: String(line), last: "" });
   }
 
-  /** @param {Mark} mark @param {number} line @param {number} count */
-  #box(mark, line, count) {
-    const label = { header: "Line of the names", first: "First line of data", last: "Last line of data" }[
-      mark
-    ];
+  /** @param {Mark} mark @param {string} label @param {number} line @param {number} count */
+  #box(mark, label, line, count) {
     const style = `--fs-digits: ${Math.max(4, String(count).length)}`;
     const box = h("input", { type: "text", inputmode: "numeric", name: label, "aria-label": label, style });
     box.value = line ? String(line) : "";

@@ -1,7 +1,7 @@
 // The run's sliders: the step size, with this data's best step and stability limit marked on it, and the rest.
 
+import { swatch } from "../charts/canvas.js";
 import { clamp } from "../charts/pixels.js";
-import { swatch } from "../charts/swatch.js";
 import { button, div, h, rebuild } from "../common/dom.js";
 import { LiveSliders, Slider } from "./slider.js";
 

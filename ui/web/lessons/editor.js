@@ -139,15 +139,9 @@ export class LessonEditor {
       chooser.title = titles[place - 1] ?? "The lesson as a whole";
     }
     const begun = fields.length > 0;
-    const ofLesson = [
-      this.#beats,
-      this.#preview,
-      this.#send,
-      this.#save,
-      this.#discard,
-      this.summary.element,
-    ];
-    for (const part of ofLesson) part.hidden = !begun;
+    for (const part of [this.#beats, this.#preview, this.#send, this.#save, this.#discard])
+      part.hidden = !begun;
+    this.summary.element.hidden = !begun;
     this.#hint.hidden = this.captionRow.hidden = begun;
     this.#add.classList.toggle("fs-primary", !draft.beat?.onShow);
     if (at !== COVER) this.form.update(fields, at, draft);

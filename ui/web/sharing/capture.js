@@ -8,9 +8,9 @@ import { equationText, grouped } from "../common/format.js";
 import { Clock } from "../stage/clock.js";
 import { equationAt } from "../stage/status.js";
 import { save, saveCanvas } from "./downloads.js";
-import { keyed, paragraph, stacked, unbroken } from "./lettering.js";
+import { paragraph, stacked, unbroken, withSwatch } from "./text.js";
 
-/** @typedef {import("./lettering.js").Piece} Piece */
+/** @typedef {import("./text.js").Piece} Piece */
 
 /** Every computer has it. A picture cannot use the fonts of the page. */
 export const PLAIN_FONT = "Arial, Helvetica, sans-serif";
@@ -37,7 +37,7 @@ const imageOf = (svg) =>
 
 /** The chart's figure, drawn again by a clock of its own. @param {Chart} chart @param {Clock} clock */
 function copyOf(chart, clock) {
-  const [{ spec, stage, area, solid, figure }, { theme, show }] = [chart, chart.stage];
+  const [{ spec, stage, area, is3D, figure }, { theme, show }] = [chart, chart.stage];
   // An open tab leaves the charts squat, and a slide has room for more.
   const size = { width: area.clientWidth, height: Math.max(area.clientHeight, LEAST_HEIGHT) };
   const plot = Object.assign(new Plot(stage.plotly), {
@@ -61,7 +61,7 @@ function copyOf(chart, clock) {
       await plot.draw(picture);
       if (!plot.plotly) throw new Error("The chart did not load.");
       // Plotly.toImage draws a figure anew, which is too slow for each frame. Under the overlay nothing moves.
-      if (!solid)
+      if (!is3D)
         images = await Promise.all([...plot.element.querySelectorAll(".main-svg")].slice(0, 2).map(imageOf));
       else if (!images.length) {
         images = [
@@ -73,7 +73,7 @@ function copyOf(chart, clock) {
     },
     /** @type {Piece["draw"]} */
     draw(pen, x, y) {
-      for (const image of solid || plot.overlay.hidden ? images : [...images, plot.overlay])
+      for (const image of is3D || plot.overlay.hidden ? images : [...images, plot.overlay])
         pen.drawImage(image, x, y, size.width, size.height);
     },
     dispose() {
@@ -107,9 +107,9 @@ function runSummary(theme, show, step, room) {
   const { runners, focus, equation, loss } = show;
   const when = `${runners[focus].name}, at step ${grouped(Math.min(step, runners[focus].steps))}`;
   const best = equation?.exact && `${loss?.bestName}:  ${unbroken(equationText(equation, equation.exact))}`;
-  const fates = runners.map(({ name, steps, forecast, verdict }, at) => {
+  const outcomes = runners.map(({ name, steps, forecast, verdict }, at) => {
     const words = `${name}. ${step < steps ? forecast : verdict}`;
-    return keyed(theme, "runner+", at, paragraph(theme, words, room - 45 * theme.scale, { size: 13 }));
+    return withSwatch(theme, "runner+", at, paragraph(theme, words, room - 45 * theme.scale, { size: 13 }));
   });
   return stacked([
     paragraph(theme, `${when}:  ${unbroken(equationAt(show, step))}`, room, { size: 15, weight: 700 }),
@@ -117,13 +117,13 @@ function runSummary(theme, show, step, room) {
     paragraph(theme, equation?.legend ?? "", room, { size: 12.5, colour: "muted" }),
     paragraph(theme, show.conditions?.join(" ") ?? "", room, { size: 12.5, colour: "muted" }),
     5,
-    ...fates,
+    ...outcomes,
   ]);
 }
 
 /** A canvas, and a function that paints on it the moment that `clock` is at.
- * @param {Stage} stage @param {Clock} clock @param {number} sharpness @param {number[]} steps Those to leave room for. */
-function composed(stage, clock, sharpness, steps) {
+ * @param {Stage} stage @param {Clock} clock @param {number} pixelRatio @param {number[]} steps Those to leave room for. */
+function composed(stage, clock, pixelRatio, steps) {
   const { theme, show } = stage;
   stage.drawFrame();
   const inSight = [...new Set([...stage.views, ...stage.charts])].filter(({ area }) => area.clientWidth);
@@ -144,11 +144,11 @@ function composed(stage, clock, sharpness, steps) {
   const foot = Math.max(...steps.map((step) => runSummary(theme, show, step, room).height));
   // Video encoders want even sizes.
   const [width, height] = [room, top.height + foot].map(
-    (size) => 2 * Math.ceil(((size + 2 * MARGIN) * sharpness) / 2),
+    (size) => 2 * Math.ceil(((size + 2 * MARGIN) * pixelRatio) / 2),
   );
   const canvas = h("canvas", { width, height });
   const pen = /** @type {Pen} */ (canvas.getContext("2d"));
-  pen.scale(sharpness, sharpness);
+  pen.scale(pixelRatio, pixelRatio);
 
   async function paint() {
     await Promise.all(charts.map((chart) => chart.update()));

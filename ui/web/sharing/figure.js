@@ -7,7 +7,7 @@ import { h } from "../common/dom.js";
 import { Theme } from "../stage/theme.js";
 import { imageAt, offstage, PLAIN_FONT } from "./capture.js";
 import { saveCanvas } from "./downloads.js";
-import { unbroken, wrapped } from "./lettering.js";
+import { unbroken, wrapped } from "./text.js";
 
 /** Of the box within the axes, unless the figure is given a height. */
 const PLOT_SHAPE = 0.56;
@@ -15,7 +15,7 @@ const LEAST_PLOT_HEIGHT = 70;
 const MARGIN = 10;
 const AXIS_ROOM = 46;
 const LINE_SPACING = 1.4;
-const PNG_SHARPNESS = 4;
+const PNG_PIXEL_RATIO = 4;
 /** Darker than on a screen, and with no transparency, which Word would paint black. */
 const ON_PAPER = { muted: "#333b47", line: "#333b47", grid: "#e7eaee" };
 /** The groups' symbols, in their order. */
@@ -155,7 +155,7 @@ export async function drawFigure({ root, views, show, plotly }, figure) {
 
 /** @param {Size & {address: string}} figure @param {string} name */
 export async function savePng({ address, width, height }, name) {
-  const canvas = h("canvas", { width: PNG_SHARPNESS * width, height: PNG_SHARPNESS * height });
+  const canvas = h("canvas", { width: PNG_PIXEL_RATIO * width, height: PNG_PIXEL_RATIO * height });
   canvas.getContext("2d")?.drawImage(await imageAt(address), 0, 0, canvas.width, canvas.height);
   await saveCanvas(canvas, name);
 }

@@ -49,11 +49,8 @@ export class Sharing {
       h("section", { class: "fs-group" }, h("h3", {}, "Say what it shows"), this.#words),
       h("section", { class: "fs-group" }, h("h3", {}, "Make it a challenge"), this.#challenge, this.#check),
     );
-    this.element = dialog(
-      "Share",
-      h("div", {}, this.#status, this.#body, this.#downloads.status),
-      "fs-anchored",
-    );
+    const body = h("div", {}, this.#status, this.#body, this.#downloads.status);
+    this.element = dialog("Share", body, "fs-anchored");
     this.#body.oninput = ({ target }) => this.#onTyping(target);
     // Escape closes the dialog without the box ever reporting its change.
     this.element.oncancel = () => this.#unsent?.dispatchEvent(new Event("change"));

@@ -82,7 +82,7 @@ export class Layout {
     const { dragging } = this.stage;
     holdHeight(line, dragging);
     if (!dragging) line.hidden = !sentences.length;
-    write(line, sentences.join(" "));
+    write(line, sentences.join(" ") || " "); // The style sheet hides a paragraph that is empty.
   }
 
   /** See ui/show/tabs. @param {Show} show */

@@ -1,6 +1,6 @@
 // A race's runners, how each ends, and who wins.
 
-import { swatch } from "../charts/swatch.js";
+import { swatch } from "../charts/canvas.js";
 import { button, div, h, iconButton, rebuild, write } from "../common/dom.js";
 import { grouped } from "../common/format.js";
 

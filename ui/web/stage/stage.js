@@ -52,7 +52,7 @@ export class Stage {
       .catch(() => {})
       .then(() => {
         this.#ready = true;
-        if (this.show.take >= 0) this.wake();
+        if (this.show.take >= 0) this.redraw();
       });
     this.queue = queue;
     this.live = queue !== null;
@@ -92,7 +92,7 @@ export class Stage {
     );
     new IntersectionObserver((entries) => {
       this.#inSight = entries[entries.length - 1].isIntersecting;
-      if (this.#inSight && this.clock.playing) this.wake();
+      if (this.#inSight && this.clock.playing) this.redraw();
     }).observe(this.root);
     // Streamlit tells a component nothing when its theme changes.
     setInterval(() => this.root.isConnected && this.theme.refresh() && this.layOut(), 400);
@@ -205,7 +205,7 @@ export class Stage {
       chart.dispose();
       this.#charts.delete(id);
     }
-    this.wake();
+    this.redraw();
   }
 
   /** The element of the chart with this id, made if it is new. @param {ChartSpec} spec */
@@ -226,11 +226,11 @@ export class Stage {
     ];
     if (show.details?.open === "rule" && this.idle && !this.dragging && stopped !== known)
       this.send({ type: "set", values: { "view.pause": stopped } });
-    this.wake();
+    this.redraw();
   }
 
   /** Asks for a frame. None is drawn while nothing changes. */
-  wake() {
+  redraw() {
     if (this.#ready) this.#frame ||= requestAnimationFrame((now) => this.#tick(now));
   }
 
@@ -243,7 +243,7 @@ export class Stage {
     const goesOn = clock.playing && this.#inSight;
     this.#lastTick = goesOn ? now : 0;
     this.drawFrame();
-    if (goesOn) this.wake();
+    if (goesOn) this.redraw();
   }
 
   drawFrame() {

@@ -1,6 +1,6 @@
 // The tables of results (see ui/show/grids.py) and of pinned fits.
 
-import { swatch } from "../charts/swatch.js";
+import { swatch } from "../charts/canvas.js";
 import { button, div, h, once, rebuild } from "../common/dom.js";
 import { controlsFor } from "../controls/controls.js";
 

@@ -9,7 +9,7 @@ type Spec = Record<string, any>;
 /** A MathML tag, then its children or its text. */
 type MathTree = [string, ...(MathTree | string)[]];
 
-/** SVG paths, each after its classes. */
+/** SVG paths, each after its classes. The last class may name a colour, as "group2" does. */
 type Picture = [string, string][];
 
 interface Control {

@@ -2,10 +2,22 @@
 // Other drags go to plotly, to zoom or pan, but a finger's scroll the page.
 
 import { newDrag } from "../hosts/queue.js";
-import { isDragged, lendPress } from "./internals.js";
+import { enablePlotlyDrag, isDragged } from "./internals.js";
+import { UnitTool } from "./network.js";
 import { clamp, distance, isInside } from "./pixels.js";
-import { TOOLS } from "./tools.js";
+import { PointTool } from "./point_tool.js";
+import { PeakTool, PickTool, RangeTool, RowTool, StartTool } from "./tools.js";
 
+/** By a chart's `gesture.type`. @type {Record<string, new (chart: Chart) => Tool>} */
+const TOOLS = {
+  points: PointTool,
+  start: StartTool,
+  pick: PickTool,
+  peak: PeakTool,
+  row: RowTool,
+  range: RangeTool,
+  unit: UnitTool,
+};
 const DRAG_PIXELS = 4;
 /** From this far along either axis, plotly takes a press for a drag. */
 const PLOTLY_DRAG_PIXELS = 8;
@@ -24,9 +36,9 @@ addEventListener(
   { capture: true, passive: true },
 );
 
-export class Editor {
+export class ChartInput {
   /** @type {Tool | null} */
-  #tool = null;
+  tool = null;
   #toolName = "";
   /** @type {{from: Place, held: number, drag: string, forPlotly: boolean, since: number} | null} */
   #press = null;
@@ -43,7 +55,7 @@ export class Editor {
     area.addEventListener("pointerdown", (event) => this.#down(event));
     // During a drag of its own plotly covers the page, so the pointer is followed from the window.
     const { signal } = this.#listening;
-    const afterPlotlysDrag = () => isDragged(chart.plot.element) && chart.stage.wake();
+    const afterPlotlysDrag = () => isDragged(chart.plot.element) && chart.stage.redraw();
     addEventListener("mouseup", afterPlotlysDrag, { capture: true, signal });
     addEventListener("pointermove", (event) => this.#move(event), { signal });
     for (const type of /** @type {const} */ (["pointerup", "pointercancel"]))
@@ -51,13 +63,13 @@ export class Editor {
     area.addEventListener("pointerleave", ({ pointerType }) => {
       if (pointerType === "touch") return;
       chart.pointing.point(-1);
-      this.#tool?.hover?.(-1);
+      this.tool?.hover?.(-1);
     });
     area.addEventListener("keydown", (event) => this.#key(event));
-    area.addEventListener("focus", () => chart.stage.wake());
+    area.addEventListener("focus", () => chart.stage.redraw());
     area.addEventListener("blur", () => {
-      this.#tool?.hover?.(-1);
-      chart.stage.wake();
+      this.tool?.hover?.(-1);
+      chart.stage.redraw();
     });
     /** @param {string} type @param {(event: any) => boolean} when */
     const keepFromPlotly = (type, when) =>
@@ -66,8 +78,8 @@ export class Editor {
         passive: true,
       });
     keepFromPlotly("wheel", ({ ctrlKey, metaKey }) => !ctrlKey && !metaKey);
-    keepFromPlotly("mousedown", ({ button }) => button !== 0 && !chart.solid);
-    keepFromPlotly("touchstart", () => !chart.solid && !this.#press?.forPlotly);
+    keepFromPlotly("mousedown", ({ button }) => button !== 0 && !chart.is3D);
+    keepFromPlotly("touchstart", () => !chart.is3D && !this.#press?.forPlotly);
     // A finger on empty space scrolls the page; one on a point or the start drags it, and two zoom.
     for (const type of /** @type {const} */ (["touchstart", "touchmove"]))
       area.addEventListener(
@@ -77,11 +89,11 @@ export class Editor {
         { capture: true, passive: false },
       );
     area.addEventListener("contextmenu", (event) => {
-      const held = this.#tool?.find(this.#place(event), 12) ?? -1;
-      if (held < 0 || !this.#tool?.remove) return;
+      const held = this.tool?.find(this.#place(event), 12) ?? -1;
+      if (held < 0 || !this.tool?.remove) return;
       event.preventDefault();
       if (this.#press) return; // A finger that rests on a point is picking it up.
-      this.#tool.remove(held);
+      this.tool.remove(held);
     });
   }
 
@@ -90,38 +102,20 @@ export class Editor {
     const name = stage.live || spec.gesture?.local ? (spec.gesture?.type ?? "") : "";
     if (name !== this.#toolName) {
       this.#release(); // What is held means nothing to another tool.
-      this.#tool = name ? new TOOLS[name](this.chart) : null;
+      this.tool = name ? new TOOLS[name](this.chart) : null;
     }
     this.#toolName = name;
-    this.#tool?.update?.();
-    area.setAttribute("role", this.#tool?.keys ? "application" : "group");
-    area.setAttribute("aria-label", `${spec.summary} ${this.#tool?.keys ?? ""}`);
-    if (this.#tool?.keys) area.tabIndex = 0;
+    this.tool?.update?.();
+    area.setAttribute("role", this.tool?.keys ? "application" : "group");
+    area.setAttribute("aria-label", `${spec.summary} ${this.tool?.keys ?? ""}`);
+    if (this.tool?.keys) area.tabIndex = 0;
     else area.removeAttribute("tabindex");
-    area.dataset.tool = this.chart.solid ? "turn" : name;
-  }
-
-  get hasTool() {
-    return this.#tool !== null;
-  }
-
-  get takesDrags() {
-    return Boolean(this.#tool?.takesDrags);
-  }
-
-  /** The chart's traces, with any edit that Python has not answered yet. */
-  get traces() {
-    return this.#tool?.shown?.(this.chart.spec.traces) ?? this.chart.spec.traces;
-  }
-
-  /** Where the keyboard is among the points. */
-  get selected() {
-    return this.chart.area.matches(":focus-visible") ? this.#tool?.chosen?.()?.at : undefined;
+    area.dataset.tool = this.chart.is3D ? "turn" : name;
   }
 
   dispose() {
     this.#listening.abort();
-    this.#tool?.hover?.(-1);
+    this.tool?.hover?.(-1);
     this.#release(); // Or the stage would wait for ever for the drag to end.
   }
 
@@ -133,7 +127,7 @@ export class Editor {
 
   /** Whether the finger that is down has hold of something, and is not scrolling the page. @param {Event} event */
   #grips({ timeStamp }) {
-    const [press, tool] = [this.#press, this.#tool];
+    const [press, tool] = [this.#press, this.tool];
     if (!press || press.held < 0 || tool?.tapsOnly) return false;
     return Boolean(press.drag) || !tool?.restMs || timeStamp - press.since > tool.restMs;
   }
@@ -152,19 +146,19 @@ export class Editor {
   /** @param {PointerEvent} event */
   #down(event) {
     const [at, frame] = [this.#place(event), this.chart.projection?.frame];
-    if (event.button !== 0 || this.chart.solid || !frame || this.#covered(event)) return;
+    if (event.button !== 0 || this.chart.is3D || !frame || this.#covered(event)) return;
     if (/** @type {Element} */ (event.target).closest(".legend, .modebar")) return;
     const finger = event.pointerType === "touch";
     if (finger && event.timeStamp - lastScroll < COASTING_MS) return;
-    const held = this.#tool?.find(at, finger ? 22 : 11) ?? -1;
-    this.chart.pointing.point(this.#tool && !this.#tool.tapsOnly ? -1 : this.chart.pointing.rowAt(at, 22));
+    const held = this.tool?.find(at, finger ? 22 : 11) ?? -1;
+    this.chart.pointing.point(this.tool && !this.tool.tapsOnly ? -1 : this.chart.pointing.rowAt(at, 22));
     if (held < 0 && !isInside(frame, at)) return;
     const { chosenMode, dragMode, plot, area } = this.chart;
-    const gripped = held >= 0 && !this.#tool?.tapsOnly;
+    const gripped = held >= 0 && !this.tool?.tapsOnly;
     const forPlotly = finger
       ? !gripped && Boolean(chosenMode)
       : event.shiftKey || (!gripped && Boolean(dragMode));
-    if (forPlotly) lendPress(plot.element);
+    if (forPlotly) enablePlotlyDrag(plot.element);
     else {
       event.preventDefault(); // No mouse events follow, so plotly hears nothing of it.
       area.setPointerCapture(event.pointerId);
@@ -179,7 +173,7 @@ export class Editor {
   #move(event) {
     const before = this.#fingers.get(event.pointerId);
     if (!before && !this.chart.area.contains(/** @type {Node} */ (event.target))) return;
-    const [at, press, tool] = [this.#place(event), this.#press, this.#tool];
+    const [at, press, tool] = [this.#place(event), this.#press, this.tool];
     if (!before) {
       const over = tool?.find(at, 11) ?? -1;
       this.chart.area.classList.toggle("fs-over", over >= 0);
@@ -209,7 +203,7 @@ export class Editor {
   /** @param {PointerEvent} event */
   #up(event) {
     if (!this.#fingers.delete(event.pointerId)) return;
-    const [press, tool, at] = [this.#press, this.#tool, this.#place(event)];
+    const [press, tool, at] = [this.#press, this.tool, this.#place(event)];
     this.#release();
     const still = press && distance(at, press.from) <= 3 * DRAG_PIXELS;
     if (!still || !tool || press.drag || event.shiftKey || event.type !== "pointerup") return;
@@ -236,7 +230,7 @@ export class Editor {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    const tool = this.#tool;
+    const tool = this.tool;
     if (!tool?.keys || !this.chart.projection || event.ctrlKey || event.metaKey || event.altKey) return;
     const [way, chosen] = [ARROWS[event.key], tool.chosen?.()];
     if (way && chosen) {

@@ -1,15 +1,15 @@
 // Text for pictures. Each piece knows its height first, and can then be drawn.
 
-import { drawSwatch, swatchSize } from "../charts/swatch.js";
+import { drawSwatch, swatchSize } from "../charts/canvas.js";
 
 /** @typedef {{height: number, draw(pen: Pen, x: number, y: number): void}} Piece */
 
-const ruler = /** @type {Pen} */ (document.createElement("canvas").getContext("2d"));
+const measurer = /** @type {Pen} */ (document.createElement("canvas").getContext("2d"));
 
 /** Lines that fit a width, broken between words where that can be done. @param {string} text @param {string} font @param {number} room */
 export function wrapped(text, font, room) {
-  ruler.font = font;
-  const isWide = (/** @type {string} */ words) => ruler.measureText(words.trimEnd()).width > room;
+  measurer.font = font;
+  const isWide = (/** @type {string} */ words) => measurer.measureText(words.trimEnd()).width > room;
   const lines = [""];
   for (const word of text
     .split(/(?<=[ \t\n_/]|\p{L}{2}-)/u)
@@ -40,7 +40,7 @@ export function paragraph(theme, text, room, { size = 14, weight = 400, colour =
 }
 
 /** @param {Theme} theme @param {string} kind @param {number} runner @param {Piece} words @returns {Piece} */
-export function keyed(theme, kind, runner, words) {
+export function withSwatch(theme, kind, runner, words) {
   const { width, height } = swatchSize(theme, kind);
   return {
     height: Math.max(words.height, height),
