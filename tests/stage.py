@@ -15,7 +15,7 @@ from ui.session.session import Session
 def decode(data):
     """Reads the wire format without the code that wrote it."""
     end = 4 + struct.unpack_from("<I", data)[0]
-    sizes, body, *_ = json.loads(data[4:end])
+    sizes, (names, body), *_ = json.loads(data[4:end])
     blobs = {}
     for name, size in sizes:
         blobs[name], end = data[end : end + size], end + size
@@ -27,7 +27,7 @@ def decode(data):
             return value
         if "$" not in value:
             return {key: revive(part) for key, part in value.items()}
-        array = np.frombuffer(blobs[value["$"]], value["dtype"])
+        array = np.frombuffer(blobs[names[value["$"]]], value["dtype"])
         return array.reshape(-1, value["width"]) if value.get("width") else array
 
     return revive(body)

@@ -31,6 +31,9 @@ def test_every_show_arrives_whole_whichever_replies_are_lost_or_late(browser):
     rng, wire, show, arrived = random.Random(0), Wire(), {}, []
     for number in range(1, 400):
         show = show | {rng.choice("abcd"): anything(rng)}
+        if rng.random() < 0.5:  # Traces are kept one by one.
+            traces = [anything(rng) for _ in range(rng.choice([2, 2, 3]))]
+            show["charts"] = [{"traces": traces, "layout": show.get("a")}] * rng.choice([1, 1, 2])
         reply = wire.encode(show)
         if rng.random() < 0.8:
             arrived.append((number, reply, show))

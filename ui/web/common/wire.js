@@ -37,14 +37,11 @@ export class Wire {
       arrays.set(name, new Uint8Array(bytes.subarray(at, at + size)).buffer); // The copy aligns it.
       at += size;
     }
-    const show = revived(body, (name) => {
-      if (!arrays.has(name)) arrays.set(name, base?.arrays.get(name));
-      return arrays.get(name);
-    });
+    for (const name of body[0]) if (!arrays.has(name)) arrays.set(name, base?.arrays.get(name));
     this.#earlier.delete(number);
     this.#earlier.set(number, { body, arrays });
     if (this.#earlier.size > KEPT_REPLIES) this.#earlier.delete([...this.#earlier.keys()][0]);
-    return show;
+    return revived(body[1], body[0], arrays);
   }
 }
 
@@ -53,21 +50,21 @@ export function decode(bytes) {
   return /** @type {Spec} */ (new Wire().decode(bytes));
 }
 
-/** A copy with arrays in place of their names. @param {Spec} value @param {(name: string) => ArrayBuffer} find @returns {Spec} */
-function revived(value, find) {
+/** A copy with its arrays in place. @param {Spec} value @param {string[]} listed @param {Map<string, any>} arrays @returns {Spec} */
+function revived(value, listed, arrays) {
   if (value === null || typeof value !== "object") return value;
-  if (Array.isArray(value)) return value.map((part) => revived(part, find));
+  if (Array.isArray(value)) return value.map((part) => revived(part, listed, arrays));
   if (!("$" in value)) {
     const copy = { ...value };
-    for (const key in copy) copy[key] = revived(copy[key], find);
+    for (const key in copy) copy[key] = revived(copy[key], listed, arrays);
     return copy;
   }
-  const flat = new ARRAYS[value.dtype](find(value.$));
+  const flat = new ARRAYS[value.dtype](arrays.get(listed[value.$]));
   const { width } = value;
   const array = width
     ? Array.from({ length: flat.length / width }, (_, row) => flat.subarray(row * width, (row + 1) * width))
     : flat;
-  names.set(array, value.$);
+  names.set(array, listed[value.$]);
   return array;
 }
 
