@@ -1,7 +1,8 @@
 """The moves of a drag take a line of their own, and nothing is lost when that line fails."""
 
+import gzip
 import json
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -9,7 +10,9 @@ from websockets.sync.client import connect
 
 from tests.driver import Visitor
 from tests.harness import server
+from ui.server.component import PLOTLY_PATH
 from ui.server.drag_line import PATH
+from ui.show.web_files import plotly_file
 
 
 @pytest.fixture(scope="module")
@@ -66,3 +69,17 @@ def test_the_line_answers_only_a_known_session(url, text):
     with connect(address, proxy=None) as line, pytest.raises(ConnectionClosed):
         line.send(text)
         line.recv(timeout=20)
+
+
+def test_plotly_is_compressed_only_once_and_only_for_those_who_ask(browser, url):
+    with (visitor := Visitor(browser, url, reduced_motion="reduce")).context:
+        visitor.open()
+
+    def fetched(encoding):
+        request = Request(url + PLOTLY_PATH, headers={"Accept-Encoding": encoding})
+        with build_opener(ProxyHandler({})).open(request) as answer:
+            return answer.read()
+
+    whole, zipped = plotly_file().read_bytes(), fetched("gzip")
+    assert fetched("identity") == gzip.decompress(zipped) == whole
+    assert zipped[4:8] == fetched("gzip")[4:8] != bytes(4)  # When it was compressed. Streamlit's has no time.

@@ -1,15 +1,20 @@
 """The stage's browser modules as Streamlit components."""
 
+import gzip
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 import streamlit as st
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
 from streamlit.components.v1 import declare_component
 
 from ui.server import drag_line
 from ui.show.web_files import plotly_file, script, style_sheet
+
+PLOTLY_PATH = f"component/{__name__}.plotly/{plotly_file().name}"
 
 # A component's code travels with each change of its data. So the stage has only this, and the modules come
 # with a second component, whose data never changes.
@@ -22,7 +27,7 @@ const host = {script};
 const own = document.querySelector('script[src*="static/js/"]')?.src.split("static/js/")[0];
 const root = own ?? location.origin + location.pathname.replace(/\\/?$/, "/");
 const addresses = {{
-  plotly: `${{root}}component/{module}.plotly/{file}?v={version}`,
+  plotly: `${{root}}{plotly}?v={version}`,
   line: `${{root}}{line}`,
 }};
 export default (component) => {{
@@ -41,8 +46,7 @@ def _components() -> tuple[Any, Any]:
     declare_component("plotly", path=plotly_file().parent)
     page = _PAGE.format(
         script=script("hosts/streamlit.js"),
-        module=__name__,
-        file=plotly_file().name,
+        plotly=PLOTLY_PATH,
         version=version("plotly"),
         line=drag_line.PATH,
         meeting=_MEETING,
@@ -52,6 +56,19 @@ def _components() -> tuple[Any, Any]:
         st.components.v2.component("fitscape_page", js=page, css=style_sheet(), isolate_styles=False),
         st.components.v2.component("fitscape_stage", js=_STAGE, isolate_styles=False),
     )
+
+
+@cache
+def _zipped_plotly() -> bytes:
+    return gzip.compress(plotly_file().read_bytes(), 6)
+
+
+def serve_plotly(request: Request) -> Response:
+    """In place of Streamlit's route, which compresses these megabytes anew for each visitor."""
+    headers = {"Cache-Control": "public", "Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return FileResponse(plotly_file(), headers=headers)
+    return Response(_zipped_plotly(), 200, headers | {"Content-Encoding": "gzip"}, "text/javascript")
 
 
 def mount_page() -> None:

@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from ui.server import drag_line
+from ui.server import component, drag_line
 
 if TYPE_CHECKING:
     from streamlit.runtime import Runtime
@@ -71,16 +71,19 @@ def _on_the_loop(work: Callable[[asyncio.AbstractEventLoop], None]) -> None:
     loop.call_soon_threadsafe(work, loop, context=Context())
 
 
-def _route_drag_line() -> None:
+def _add_routes() -> None:
     """Under `streamlit run`, the only way to the server's routes is through a visitor's connection."""
-    from starlette.routing import WebSocketRoute
+    from starlette.routing import Route, WebSocketRoute
     from streamlit.url_util import make_url_path
 
     clients = (info.client for info in _server()._session_mgr.list_active_sessions())
     if not (connections := [found for client in clients if (found := getattr(client, "_websocket", None))]):
         raise _NotYet  # A health check runs the script with no visitor.
-    path = make_url_path(st.get_option("server.baseUrlPath"), drag_line.PATH)
-    connections[0].scope["router"].routes.insert(0, WebSocketRoute(path, drag_line.serve))
+    path = partial(make_url_path, st.get_option("server.baseUrlPath"))
+    connections[0].scope["router"].routes[:0] = [
+        WebSocketRoute(path(drag_line.PATH), drag_line.serve),
+        Route(path(component.PLOTLY_PATH), component.serve_plotly),
+    ]
 
 
 def _send_without_delay(loop: asyncio.AbstractEventLoop) -> None:
@@ -145,7 +148,8 @@ def _hold_events() -> None:
             held.append((self, callback))
 
     AppSession._call_soon_on_event_loop = post_or_hold  # type: ignore[method-assign]
-    vars(runtime)["MESSAGE_FLUSH_INTERVAL_SECS"] = 0  # A pause for gathering messages would only delay them.
+    # Its pause for gathering messages would now only delay them.
+    runtime.MESSAGE_FLUSH_INTERVAL_SECS = 0  # type: ignore[attr-defined]
 
 
 def _read_the_theme_once() -> None:
@@ -165,7 +169,7 @@ def _read_the_theme_once() -> None:
         if theme(*section).ByteSize():
             message.MergeFrom(theme(*section))
 
-    app_session._populate_theme_msg = copy
+    app_session._populate_theme_msg = copy  # type: ignore[assignment]
 
 
 def _forget_departed_visitors(
@@ -211,7 +215,7 @@ def _skip_modules_when_collecting() -> None:
 _FREEING = "free the sessions of visitors who have left"
 _installing = threading.Lock()
 _pending: dict[str, Callable[[], None]] = {
-    "give drags a line of their own": _route_drag_line,
+    "give drags and plotly.js routes of their own": _add_routes,
     "send without delay": lambda: _on_the_loop(_send_without_delay),
     "send a picture in one go": _hold_events,
     "read the theme once": _read_the_theme_once,

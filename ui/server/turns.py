@@ -24,6 +24,7 @@ _ends = 0.0
 def turn(urgent: bool = True) -> Iterator[Callable[[], None]]:
     """Yields a function for the work to call now and then, which pauses it while another goes first."""
     due = time.monotonic() + (0 if urgent else _PATIENCE_SECONDS)
+    mine = _begin(due)
 
     def give_way() -> None:
         nonlocal mine
@@ -34,7 +35,6 @@ def turn(urgent: bool = True) -> Iterator[Callable[[], None]]:
                 _end(mine)
                 mine = _begin(due)
 
-    mine = _begin(due)
     try:
         yield give_way
     finally:
