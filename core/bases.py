@@ -49,6 +49,8 @@ class Basis(Configurable):
     idea: ClassVar[str]
     size_setting: ClassVar[str | None] = None
     """The setting that makes the model larger, if there is one."""
+    work: ClassVar[float] = 0.006
+    """Roughly the microseconds that one value of a column takes."""
 
     def __init_subclass__(cls) -> None:
         BASES[cls.key] = cls
@@ -82,6 +84,7 @@ class Basis(Configurable):
 class Linear(Basis):
     key, name = "linear", "Linear"
     idea = "A straight line, or a flat plane over several inputs."
+    work = 0.0
 
     def columns(self, x: Array, low: float, high: float) -> list[Array]:
         return [x]
@@ -97,6 +100,7 @@ class Linear(Basis):
 class Polynomial(Basis):
     key, name, size_setting = "polynomial", "Polynomial", "degree"
     idea = "Powers of x. They look much alike, which makes a narrow valley."
+    work = 0.0
     degree: int = declared(_DEGREE)
 
     def columns(self, x: Array, low: float, high: float) -> list[Array]:
@@ -189,6 +193,7 @@ class Sigmoid(Basis):
 class Fourier(Basis):
     key, name, size_setting = "fourier", "Fourier", "harmonics"
     idea = "Waves: cosines and sines that repeat once, twice, … in a period."
+    work = 0.02
     harmonics: int = setting(2, "Harmonics", "How many pairs of waves.", low=1, high=MAX_WEIGHTS // 2)
     period: float | None = setting(
         None,

@@ -1,19 +1,23 @@
-"""How much work is left. Work is in microseconds, estimated and never timed, so results repeat anywhere."""
+"""Work, and how much is left. It is in microseconds, counted and never timed, so results repeat anywhere."""
 
 import math
+import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from .errors import InputError
-from .numerics.arrays import BLOCK_ROWS
 
 Job = Literal[
-    "scene", "minimum", "search", "start", "survey", "arrival", "runs", "surface", "cures", "refits",
-    "intervals", "groups", "readings", "suggestions", "sweep", "replay", "challenge", "lesson", "drag",
+    "reply", "redraw", "scene", "minimum", "search", "start", "survey", "arrival", "runs", "surface",
+    "cures", "refits", "intervals", "groups", "readings", "suggestions", "sweep", "replay", "challenge",
+    "lesson", "drag",
 ]  # fmt: skip
 
 ALLOWED: dict[Job, float] = {
+    "reply": 4.3e6,  # The limit, on all that follows from one gesture.
+    "redraw": 1.5e5,  # A later reply has at least this, to draw what is known already.
     "scene": 4e6,  # All of the below that one view needs.
     "minimum": 4e6,  # The exact minimum of a convex loss.
     "search": 9e5,  # The rounds of the search for a formula's fit.
@@ -37,68 +41,128 @@ ALLOWED: dict[Job, float] = {
 STAGES = 2.0
 """All the stages of a formula's fit may take this many times what its search may."""
 _LEAST_SHARE = 1 / 8
+_FINISHING = 5e5
+"""So long before a `limit`, every budget is gone. Loops then end with what they have."""
+_GRACE = 2e4
+"""After a refusal, enough to draw what there is."""
+
+
+class TooMuchWork(InputError):
+    """The work passed its `limit`. With less done before it, the same work may succeed."""
+
+
+class _Clock(threading.local):
+    """Each thread has its own. Readings are whole numbers, so their differences are exact."""
+
+    now, limit = 0, math.inf
+
+
+_clock = _Clock()
+
+
+def charge(work: float) -> None:
+    """Called by what does the arithmetic, so that every loop above is counted, however long it turns out."""
+    now = _clock.now = _clock.now + int(work)
+    if now > _clock.limit:
+        _clock.now -= int(work)  # It will not be done.
+        _clock.limit = max(_clock.limit, _clock.now + _GRACE)
+        raise TooMuchWork(
+            "This takes more than a few seconds. Use fewer rows or groups, a smaller model, or fewer options."
+        )
+
+
+def work_done() -> int:
+    return _clock.now
+
+
+def work_left() -> float:
+    """Until work should end, to stay within its `limit`."""
+    return max(_clock.limit - _FINISHING - _clock.now, 0.0)
+
+
+@contextmanager
+def limit(work: float = math.inf) -> Iterator[None]:
+    """Work past this raises TooMuchWork. It takes the place of any outer limit, and takes none of that."""
+    outer, _clock.limit = _clock.limit - _clock.now, _clock.now + work
+    try:
+        yield
+    finally:
+        _clock.limit = _clock.now + outer
+
+
+class Tally:
+    """Adds up the work that is done within its `with` blocks."""
+
+    work = 0
+
+    def __enter__(self) -> None:
+        self._began = _clock.now
+
+    def __exit__(self, *_: object) -> None:
+        self.work += _clock.now - self._began
 
 
 class Budget:
-    """Whoever does the work counts it with `spend` or `require`, and sizes it with `count`."""
+    """An allowance, from which all work is taken from the moment that it is made."""
 
-    def __init__(
-        self, total: float = math.inf, parent: "Budget | None" = None, ceiling: float = math.inf
-    ) -> None:
-        self.total, self.spent, self._parent, self._ceiling = total, 0.0, parent, ceiling
+    def __init__(self, total: float = math.inf, ceiling: float = math.inf) -> None:
+        """It also ends when `work_done` reaches the `ceiling`."""
+        self.total, self._began, self._ceiling = total, _clock.now, ceiling
 
     @classmethod
-    def of(cls, job: Job) -> "Budget":
-        """For a job that is done by itself."""
-        return cls(ALLOWED[job])
+    def of(cls, job: Job, within: float = math.inf) -> "Budget":
+        """What the job is allowed, halved until it is `within` so much, down to an eighth.
+
+        With so few sizes, a job's cached result outlasts most changes in the cost of those before it.
+        """
+        fraction = 1.0
+        while fraction > _LEAST_SHARE and ALLOWED[job] * fraction > within:
+            fraction /= 2
+        return cls(ALLOWED[job] * fraction)
+
+    @property
+    def spent(self) -> float:
+        return _clock.now - self._began
 
     @property
     def left(self) -> float:
-        return max(min(self.total - self.spent, self._room), 0.0)
-
-    @property
-    def _room(self) -> float:
-        return min(self._ceiling - self.spent, self._parent._room if self._parent else math.inf)
-
-    def spend(self, work: float) -> None:
-        self.spent += work
-        if self._parent:
-            self._parent.spend(work)
+        return max(min(self.total - self.spent, self._ceiling - _clock.now, work_left()), 0.0)
 
     def require(self, work: float, refusal: str) -> None:
-        """For work that is of no use unless it is finished."""
-        self.spend(work)
+        """Charges for work that is of no use unless it is finished."""
+        charge(work)
         if self.spent > self.total:
             raise InputError(refusal)
 
     def count(self, each: float, least: int = 0, most: float = 1e15) -> int:
-        """How many pieces of work, each of this cost, there is enough left for."""
-        return int(min(max(self.left / each, least), most))
+        """How many pieces of work, each of this cost, the whole of it is enough for."""
+        return int(min(max(self._size / each, least), most))
+
+    def covers(self, work: float) -> bool:
+        return work <= self._size
+
+    @property
+    def _size(self) -> float:
+        return min(self.total, self._ceiling - self._began)
 
     def rounds(self, least: int, most: int = 99) -> Iterator[int]:
         """For a loop that goes on while any work is left."""
         return takewhile(lambda done: done < least or self.left, range(most))
 
-    def covers(self, work: float) -> bool:
-        return work <= self.left
-
     def share(self, fraction: float = 1.0) -> "Budget":
-        """A fraction of the total, whatever has been spent. What it spends is counted here too."""
-        return Budget(self.total * fraction, self)
+        """A fraction of the total, from now on."""
+        return Budget(self.total * fraction, self._ceiling)
 
     def in_stages(self) -> "Budget":
         """For work whose stages each take a `share`. Once together they reach a ceiling, none has more."""
-        return Budget(self.total, self, STAGES * self.total)
+        return Budget(self.total, min(self._ceiling, _clock.now + STAGES * self.total))
 
-    def allot(self, job: Job) -> "Budget":
-        """What the job is allowed, halved until it fits in what is left, down to an eighth.
-
-        With so few sizes, a job's cached result outlasts most changes in the cost of those before it.
-        """
-        fraction = 1.0
-        while fraction > _LEAST_SHARE and ALLOWED[job] * fraction > self.left:
-            fraction /= 2
-        return Budget(ALLOWED[job] * fraction, self)
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For preparations that it is not meant for."""
+        before = _clock.now
+        yield
+        self._began += _clock.now - before
 
 
 class FitWork(NamedTuple):
@@ -113,7 +177,7 @@ class FitWork(NamedTuple):
 
 def columns_work(size: int, rows: int) -> float:
     """Of making a basis's columns and reducing them to a triangle. The first block is done more carefully."""
-    return size * (0.13 * min(rows, BLOCK_ROWS) + 0.02 * rows)
+    return size * (0.13 * min(rows, 4096) + 0.02 * rows)
 
 
 def search_work(size: int) -> float:

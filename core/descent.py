@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .budget import Budget, charge, work_done
 from .errors import InputError
 from .lazy import lazy
 from .numerics.arrays import OVERFLOW, Array, Flags, Progress, finite, no_progress, numbers
@@ -63,13 +64,18 @@ class Plan:
     def effort(self) -> float:
         """Roughly the microseconds that `follow` takes for each step, judging it included."""
         objective, optimizer = self.problem.objective, self.optimizer
-        # A method that keeps no matrix is hardly slowed by a network's hundreds of weights.
-        size = objective.size if optimizer.keeps_matrix else min(objective.size, 64)
-        own = optimizer.overhead * (1 + size**2 / 2000)
         stretch = int(min(max(_STRETCH * _BETWEEN_REPORTS / 2 / objective.work(_STRETCH), 4), _STRETCH))
         judging = 2 * objective.work(stretch) / stretch
         searching = objective.search_work if optimizer.evaluations >= 4 else 0
-        return own + optimizer.evaluations * objective.work(1, self.batch_size) + searching + judging
+        asking = optimizer.evaluations * objective.work(1, self.batch_size)
+        return self.overhead + asking + searching + judging
+
+    @property
+    def overhead(self) -> float:
+        """The optimizer's own part. Without a matrix, a network's hundreds of weights hardly slow it."""
+        size = self.problem.objective.size
+        size = size if self.optimizer.keeps_matrix else min(size, 64)
+        return self.optimizer.overhead * (1 + size**2 / 2000)
 
     @property
     def stable_limit(self) -> float | None:
@@ -126,6 +132,8 @@ class Run:
     outcome: Outcome
     cut_short: bool = False
     """Whether only the first of the plan's steps were taken, so that its end is not known."""
+    work: float = 0.0
+    """What its steps took."""
 
     def __repr__(self) -> str:
         steps = f"{self.steps:,} {'step' if self.steps == 1 else 'steps'}"
@@ -136,11 +144,6 @@ class Run:
     @property
     def steps(self) -> int:
         return len(self.path) - 1
-
-    @property
-    def work(self) -> float:
-        """A line search may have made more passes than its plan expects."""
-        return max(self.steps * self.plan.effort, float(self.costs[-1]) * self.plan.problem.objective.effort)
 
     @lazy
     def excess(self) -> Array:
@@ -214,12 +217,12 @@ def descend(
 
 @np.errstate(all="ignore")
 def follow(
-    plan: Plan, progress: Progress = no_progress, most: int | None = None, most_passes: float = np.inf
+    plan: Plan, progress: Progress = no_progress, most: int | None = None, most_work: float = np.inf
 ) -> Run:
     """Steps are taken in growing stretches and judged together, which is far quicker than one by one.
 
-    With `most`, it gives only the beginning of the same run. Once it has made `most_passes` over the data it
-    takes no more steps, as if the plan, or else `most`, had ended there.
+    With `most`, it gives only the beginning of the same run. Once its steps have taken `most_work` it takes
+    no more, as if the plan, or else `most`, had ended there.
     """
     steps = plan.steps if most is None else min(plan.steps, most)
     problem, oracle = plan.problem, plan.oracle()
@@ -230,14 +233,19 @@ def follow(
     paths, costs = [plan.start[None]], [0.0]
     losses, arrivals, stay = [problem.loss(paths[0])], problem.geometry.arrived(paths[0]), plan.stay
     taken, end, outcome = 0, steps, None
+    # A bowl's few numbers are charged for here, since that would take as long as their arithmetic.
+    each = plan.effort if problem.objective.quadratic and plan.batch_size is None else plan.overhead
+    budget = Budget(most_work)
     while taken < steps and outcome is None:
         stretch = np.empty((min(steps - taken, max(shortest, min(taken // 2, longest))), problem.size))
+        deadline = work_done() + budget.left
+        charge(100 + each * len(stretch))
         for row in range(len(stretch)):
             stretch[row] = next(walk)
             costs.append(oracle.passes)
-            if oracle.passes > most_passes:
+            if work_done() >= deadline:
                 stretch, steps = stretch[: row + 1], taken + row + 1
-                plan = replace(plan, steps=steps) if most is None else plan
+                plan = replace(plan, steps=steps) if most is None and plan.schedule == "constant" else plan
                 break
         stretch = problem.objective.confined(stretch)
         paths.append(stretch)
@@ -259,7 +267,8 @@ def follow(
     if outcome == Outcome.SADDLE:
         # Only now is it known that the run did not slip off. The steps spent sitting there show nothing.
         end = problem.geometry.rests_from(path)
-    return Run(plan, path[: end + 1], loss_path[: end + 1], np.array(costs[: end + 1]), outcome, cut_short)
+    kept = slice(end + 1)
+    return Run(plan, path[kept], loss_path[kept], np.array(costs[kept]), outcome, cut_short, budget.spent)
 
 
 def _lost(problem: Problem, before: Array, after: Array, loss: float) -> Outcome:

@@ -69,6 +69,7 @@ def best_weights_by_strength(problem: Problem, kind: str, budget: Budget) -> tup
     count, found = budget.count(work, 0, _MOST_STRENGTHS), {}
     if count >= _FEWEST_STRENGTHS:
         low, high = penalty_range(problem, kind)
+        budget = budget.share()
         # Lasso's path is straight between its corners, and ridge's turns over decades.
         spread = high * np.linspace(0, 1, count) ** 2 if kind == "lasso" else np.geomspace(low, high, count)
         for strength in [0.0, *spread.tolist()][::-1]:
@@ -76,6 +77,5 @@ def best_weights_by_strength(problem: Problem, kind: str, budget: Budget) -> tup
                 other = problem.with_loss(**{kind: strength})
                 if budget.left and other.minimum is not None:
                     found[strength] = other.minimum
-                    budget.spend(0 if other.objective.quadratic else other.work)
     strengths = sorted(found)
     return np.array(strengths), np.reshape([found[at] for at in strengths], (-1, problem.size))

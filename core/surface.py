@@ -142,7 +142,7 @@ def contour_rings(
     """For a convex loss with a minimum: losses, highest first, and a closed ring for each. Rays from the
     minimum find them, so a valley stays smooth however narrow it is, which no grid could manage.
     """
-    work = (budget or Budget.of("surface")).left
+    work = (budget or Budget.of("surface")).total
     widths, centre = window[:, 1] - window[:, 0], problem.geometry.centre
     exact, sketch = problem.geometry.curvature is not None and not problem.l1.any(), problem.sketch
     lowest = problem.floor if sketch is problem else float(sketch.loss(centre))

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from .budget import Budget
+from .budget import Budget, charge
 from .descent import Plan, Run
 from .errors import InputError
 from .geometry.basins import basin_rows
@@ -120,14 +120,19 @@ def _stretches(plan: Plan, starts: Array, steps: int, progress: Progress) -> Ite
     oracle = plan.oracle()
     walk = plan.drive(oracle, plan.optimizer.walk(oracle, starts))
     for some in blocks(steps, _CHECK_EVERY):
+        charge((some.stop - some.start) * _own_work(plan, len(starts)))
         yield np.array(list(islice(walk, some.stop - some.start)))
         progress(some.stop / steps)
 
 
-def _step_work(plan: Plan, runs: int) -> float:
+def _own_work(plan: Plan, runs: int) -> float:
+    """Of a step, apart from the loss."""
     own = 2 * plan.optimizer.overhead + runs * (0.02 + plan.problem.size / 100)
-    shuffling = (plan.batch_size or 0) / 50
-    return own + shuffling + plan.problem.objective.work(runs, plan.batch_size)
+    return own + (plan.batch_size or 0) / 50
+
+
+def _step_work(plan: Plan, runs: int) -> float:
+    return _own_work(plan, runs) + plan.problem.objective.work(runs, plan.batch_size)
 
 
 def _check_room(plan: Plan, runs: int, steps: int, budget: Budget) -> None:
@@ -136,7 +141,7 @@ def _check_room(plan: Plan, runs: int, steps: int, budget: Budget) -> None:
         raise InputError(
             f"Trying {runs:,} runs at once takes batches of at most {_MOST_CELLS // runs:,} rows."
         )
-    if _step_work(plan, runs) * min(steps, plan.steps) > 2 * budget.left:
+    if _step_work(plan, runs) * min(steps, plan.steps) > 2 * budget.total:
         raise InputError(
             f"Trying {runs:,} runs on {plan.batch_size or plan.problem.rows:,} rows a step is too much work."
         )
@@ -165,6 +170,7 @@ def steps_to_converge(
     taken = 0
     for stretch in _stretches(stack, starts, affordable_steps(plan, runs, budget), progress):
         w = stretch[:, running]
+        charge(len(w) * (15 + len(running) * problem.geometry.judging_work))
         for there in problem.geometry.arrived(w.reshape(-1, problem.size)).reshape(len(w), -1):
             taken += 1
             stayed = taken - since[running] > plan.stay
@@ -231,7 +237,7 @@ def _ends_together(
     plan: Plan, problem: Problem, box: Array, progress: Progress, budget: Budget
 ) -> tuple[Array, Array]:
     work_per_run = (_step_work(plan, 1001) - _step_work(plan, 1)) / 1000
-    count = budget.left / work_per_run / np.clip(plan.steps, 1, _SORTING_STEPS)
+    count = budget.total / work_per_run / np.clip(plan.steps, 1, _SORTING_STEPS)
     starts = _starts(plan, box, min(count, _MOST_CELLS / (plan.batch_size or 1)))
     flat = starts.reshape(-1, problem.size)
     _check_room(plan, len(flat), _SORTING_STEPS, budget)
@@ -264,6 +270,7 @@ def _ends_in_turn(
         for w in islice(optimizer.walk(oracle, start), plan.steps):
             anchor, still = (anchor, still + 1) if (np.abs(w - anchor) < nearby).all() else (w, 0)
             taken += 1
+            charge(optimizer.overhead + 10)
             if still == patience or oracle.passes > last_pass:
                 break
         return w
@@ -272,7 +279,7 @@ def _ends_in_turn(
     for start in probes:
         end_from(start)
     work = (1.4 * oracle.passes + taken) * plan.problem.objective.effort + taken * (optimizer.overhead + 10)
-    starts = _starts(plan, box, 1.3 * budget.left / (work / len(probes) + 60))
+    starts = _starts(plan, box, 1.3 * budget.total / (work / len(probes) + 60))
     ends = starts.reshape(-1, problem.size).copy()
     for at, start in enumerate(ends):
         ends[at] = end_from(start.copy())

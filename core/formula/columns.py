@@ -9,11 +9,12 @@ import numpy as np
 
 from ..data import Data, error_bars
 from ..errors import InputError
-from ..numerics.arrays import LARGEST, Array
+from ..numerics.arrays import BLOCK_ROWS, LARGEST, Array, blocks
 from .names import input_spellings, plain_names
 from .notation import plain
 from .parser import CONSTANTS, Token, parse, tokens
 from .program import Program
+from .tree import Node
 
 SUMMARIES: dict[str, Callable[[Array], Any]] = {
     "min": np.min,
@@ -52,7 +53,7 @@ def computed(
 
     def evaluated(formula: str) -> Array:
         node = parse(formula, values.keys())
-        found = np.broadcast_to(node.evaluate(values), rows)
+        found = _in_blocks(node, values, rows)
         blank = np.any([np.isnan(np.broadcast_to(values[n], rows)) for n in node.variables], axis=0)
         return np.where((np.abs(found) <= LARGEST) & ~blank, found, np.nan)
 
@@ -66,9 +67,17 @@ def computed(
         text = f"{text[:start]} {name} {text[end + 1 :]}"
     node, sigma = parse(text, values.keys()), np.zeros(rows)
     for name in bars.keys() & node.variables:
-        sigma = np.hypot(sigma, node.derivative(name).evaluate(values) * bars[name])
+        sigma = np.hypot(sigma, _in_blocks(node.derivative(name), values, rows) * bars[name])
     result = evaluated(text)
     return result, np.where(np.isnan(result) | ~(sigma <= LARGEST), np.nan, sigma)
+
+
+def _in_blocks(node: Node, values: Mapping[str, Array], rows: int) -> Array:
+    """A long formula holds dozens of results at a time."""
+    whole, found = {name: np.broadcast_to(values[name], rows) for name in node.variables}, np.empty(rows)
+    for at in blocks(rows, 4 * BLOCK_ROWS):
+        found[at] = node.evaluate({name: column[at] for name, column in whole.items()})
+    return found
 
 
 def computing_work(text: str, names: Collection[str], bars: Collection[str]) -> float:

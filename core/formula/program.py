@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..budget import charge
+
 if TYPE_CHECKING:
     from .tree import Node
 
@@ -29,7 +31,7 @@ class Program:
     def __init__(self, formulas: Sequence["Node"]) -> None:
         self.variables: dict[str, int] = {}
         self.operations: list[tuple[int, Callable[..., Any], list[int]]] = []
-        self._work_per_value = self._work_per_call = 0.0
+        self._work_per_value = self._work_per_call = self._work_on_numbers = 0.0
         self._slots: list[Any] = []
         by_content: dict[tuple[Any, ...], int] = {}
         slot_of: dict[Node, int] = {}
@@ -48,7 +50,8 @@ class Program:
                 self.operations.append((slot, function, parts))
                 self._work_per_value += work
                 # A special function is a long series, each term of which is a call to numpy.
-                self._work_per_call += 1 if work < 0.1 else 600 * work
+                self._work_per_call += 1 if work < 0.05 else 60
+                self._work_on_numbers += 0.3 if work < 0.05 else 25
         self.results = [slot_of[formula] for formula in formulas]
         self._reuse_slots()
 
@@ -66,7 +69,7 @@ class Program:
 
     def work(self, values: float) -> float:
         """Roughly the microseconds that a call takes, where the variables hold so many values."""
-        return self._work_per_call + values * self._work_per_value
+        return self._work_per_call + values * self._work_per_value if values > 1 else self._work_on_numbers
 
     def __call__(self, values: Values) -> list[Any]:
         slots = self._slots.copy()
@@ -79,4 +82,6 @@ class Program:
                 slots[slot] = function(slots[parts[0]])
             else:
                 slots[slot] = function(*[slots[part] for part in parts])
-        return [slots[slot] for slot in self.results]
+        results = [slots[slot] for slot in self.results]
+        charge(3 + self.work(max([getattr(each, "size", 1) for each in results], default=0)))
+        return results

@@ -4,6 +4,7 @@ from abc import abstractmethod
 
 import numpy as np
 
+from ..budget import TooMuchWork
 from ..errors import InputError
 from ..lazy import lazy
 from ..numerics.arrays import EPS, Array, Flags, finite, length
@@ -32,6 +33,8 @@ class Convex(Valley):
         """A refusal may have taken as long as an answer, so it is kept too."""
         try:
             return self._solver.minimum(self.objective)
+        except TooMuchWork:
+            raise
         except InputError as error:
             return str(error)
 

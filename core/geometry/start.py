@@ -1,8 +1,12 @@
 """Where descent on a non-convex loss begins if nobody says, and what step suits a start."""
 
+from collections.abc import Iterator
+from itertools import islice
+from operator import length_hint
+
 import numpy as np
 
-from ..budget import Budget
+from ..budget import Budget, work_left
 from ..numerics.arrays import Array, finite, grid_of, length
 from ..objectives.base import Curvature, Objective, Scales
 from ..optimizers import GradientDescent
@@ -104,16 +108,16 @@ def start_near(
     way = -(1 / np.sqrt(curvatures[steep] * steep.sum())) @ axes[steep]
     budget = Budget.of("start")
     rows = objective if budget.count(objective.effort * _STEPS) >= 3 else sketch
-    fallback = None
+    fallback, trials = None, iter(range(budget.count(rows.effort * _STEPS)))
     for reach in [side * reach for reach in _REACHES for side in (1, -1)]:
         start = _at_height(sketch, best, np.sign(reach) * way * np.sqrt(2 * rise), floor + reach**2 * rise)
         steepest = steepest_from(sketch, start, top)
         if not aim:
             return start, steepest
         fallback = fallback or (start, steepest)
-        if (aimed := _aimed(rows, start, best, steepest, curvatures, axes, rise, budget)) is not None:
+        if (aimed := _aimed(rows, start, best, steepest, curvatures, axes, rise, trials)) is not None:
             return aimed, steepest
-        if not budget.count(rows.effort * _STEPS):
+        if not (length_hint(trials) and work_left()):
             break
     return fallback or (best, top)
 
@@ -136,7 +140,7 @@ def _aimed(
     curvatures: Array,
     axes: Array,
     rise: float,
-    budget: Budget,
+    trials: Iterator[int],
 ) -> Array | None:
     """`start`, shifted so that the run ends at the fit and not some way along a flat valley from it.
 
@@ -147,8 +151,7 @@ def _aimed(
     slow, height = (shrinks < _LEAST_SHRINK) & (shrinks > 1e-13), objective.loss(start) - floor
     shift, jacobian, last = np.zeros(slow.sum()), np.diag((1 - shrinks[slow]) ** _STEPS), None
     near = 3e-8 * (np.abs(best) + np.sqrt(2 * rise / (curvatures @ axes**2)))
-    for _ in range(budget.count(objective.effort * _STEPS, most=7)):
-        budget.spend(objective.effort * _STEPS)
+    for _ in islice(trials, 7):
         first = w = objective.confined(start + shift @ axes[slow])
         for step in range(_STEPS):
             move = step_size * objective.gradient(w)

@@ -162,7 +162,8 @@ class CoefficientEstimates(FitStatistics):
         curved &= errors > 1e-9 * np.abs(values)
         curved &= np.isfinite(errors + values) & (not self.passes_through_all or self.noise_is_known)
         if len(which := np.flatnonzero(curved)):
-            about = partial(profile, self._information, functions, which, errors[which], budget)
+            information, budget = self._information, budget and budget.share()
+            about = partial(profile, information, functions, which, errors[which], budget)
             ends[which] = about(self, critical)
             if len(rays := which[(which >= size) & (np.isinf(ends[which]).sum(axis=1) == 1)]):
                 both = self._returns_from_infinity(functions, values, errors, ends, rays, budget, critical)

@@ -225,7 +225,7 @@ class _Part:
     def _refitted(self, problem: Problem, fold: int, budget: Budget) -> float:
         refit = problem.with_data(problem.data[self._training(fold)])
         fit, held = refit.solve(), self.held[fold]
-        budget.require(_FOLD_WORK + refit.work, "Cross-validating this model would take too long.")
+        budget.require(_FOLD_WORK, "Cross-validating this model would take too long.")
         return self._total(fit.model.predict(fit.working, problem.x[held]), held)
 
     @lazy

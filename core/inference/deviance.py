@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from ..budget import charge
 from ..models.formula import FormulaModel
 from ..models.groups import GroupedCurve
 from ..numerics.arrays import Array, finite, length
@@ -73,6 +74,7 @@ class Deviance:
 
     def _row_terms(self, outputs: Array) -> tuple[Array, Array, Array]:
         """Each row's part of D, its r, and the factor on its slopes in J."""
+        charge(5 + outputs.size * (0.1 if self.by_likelihood else 0.005))
         if self.by_likelihood:
             loss, y, data = self.fit.loss, self.fit.y, self.fit.data
             weights = data.weights * data.mean_total / self.scale**2
@@ -121,6 +123,7 @@ def _steps(r: Array, jacobian: Array, g: Array, change: Array, unit: Array) -> t
 
     With it come the cheapest direction in which q changes, and what the undamped δ should add to D.
     """
+    charge(jacobian.size * (0.025 + g.shape[-1] / 2000))
     left, values, right = np.linalg.svd(finite(jacobian * unit[:, None]), full_matrices=False)
     pull, normal = values * (r[:, None] @ left)[:, 0], (right @ (g * unit)[..., None])[..., 0]
     inverse = 1 / (values[:, None] ** 2 + _DAMPINGS[:, None] + 1e-26)

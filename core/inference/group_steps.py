@@ -6,6 +6,7 @@ corner C for the shared ones. Those follow from the Schur complement C − Σ B�
 
 import numpy as np
 
+from ..budget import charge
 from ..models.formula import FormulaModel, named_inputs
 from ..models.groups import GroupedCurve, indicators
 from ..numerics.arrays import Array, finite
@@ -22,6 +23,7 @@ class GroupEquations:
         self.curve, self.size = curve, model.size
         table = curve.own_slopes(model.parameters(w), named_inputs(x, model.columns, model.groups), len(x))
         table *= root[..., None, :]
+        charge(500 + table.size / 80)
         table[:, 0] = residuals
         table = finite(table)
         parts = (table[..., own] for own in indicators(x, model.groups) > 0)

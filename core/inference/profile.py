@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..budget import Budget
+from ..budget import Budget, charge
 from ..models.formula import FormulaModel, named_inputs
 from ..models.rows import Rows
 from ..numerics.arrays import OVERFLOW, Array, Flags, Indices, finite, length
@@ -180,7 +180,8 @@ def profile(
     width = len(blocks[1].own.names) if (blocks := in_blocks(fit)) else fit.size
     work = row_work(fit, width)
     most_rows = for_rows.count(2 * _USUAL_STEPS * len(which) * work, max(_FEWEST_ROWS, 8 * fit.size))
-    deviance = Deviance(fit, information, most_rows)
+    with budget.paused():
+        deviance = Deviance(fit, information, most_rows)
     uncertainty = np.linalg.pinv(deviance.triangle, rcond=0).astype(np.float64)
     # A sample of the rows has errors of its own. Its t is scaled to give the errors of them all.
     criticals = critical * errors / length(gradients @ uncertainty)
@@ -189,16 +190,13 @@ def profile(
     ends = [_End(fit.working, *each) for each in np.column_stack([criticals, -values / units]).tolist()]
     w, costs, steps = np.tile(fit.working, (len(ends), 1)), np.zeros(len(ends)), np.zeros(len(ends))
     taken = np.zeros(len(ends))
-    overhead, each = 500.0, 20 + work * deviance.rows
-    if deviance.distances:
-        counted = deviance.distances.counted_work(fit.working)
-        overhead, each = overhead + 2 * counted.fixed, max(each, 3 * counted.each * deviance.rows)
+    each = 20 + work * deviance.rows
     while budget.left:
         open_ = np.flatnonzero(np.isnan([end.found for end in ends]) & (taken < _MOST_STEPS))
         if not len(open_ := open_[: budget.share().count(each, 2, max(_MOST_WEIGHTS_AT_ONCE // width, 2))]):
             break
         taken[open_] += 1
-        budget.spend(overhead + len(open_) * each)
+        charge(400 + 20 * len(open_))
         targets = values[open_] + units[open_] * [ends[at].distance for at in open_]
         moved, lower = refit.step(w[open_], which[open_], targets, costs[open_])
         gain = np.where(steps[open_] > 0, costs[open_] - lower, np.inf)

@@ -30,7 +30,7 @@ def refit_work(problem: Problem, size: int, trying_lasso: bool = False) -> FitWo
 
 def affordable_rows(candidate: Candidate, refits: int, size: int, budget: Budget) -> int:
     """How many of its rows so many refits can read. At least a quarter of the budget goes to rows."""
-    (fixed, each), share = refit_work(candidate.parts[0], size), min(budget.left, 1e15) / refits
+    (fixed, each), share = refit_work(candidate.parts[0], size), min(budget.total, 1e15) / refits
     rows = max(share - fixed * len(candidate.parts), share / 4) / each
     return min(candidate.rows, max(int(float(f"{rows:.1g}")), FEWEST_ROWS))
 

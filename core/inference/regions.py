@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..budget import ALLOWED, Budget
+from ..budget import ALLOWED, Budget, charge
 from ..errors import InputError
 from ..fit import Fit
 from ..numerics.arrays import Array, Flags, Indices, finite, length
@@ -55,6 +55,7 @@ class _Outline:
     def step(self, target: float) -> bool:
         """Toward D = target. Returns whether every vertex was at rest."""
         residuals, jacobian = self.deviance.linearised(self.w)
+        charge(500 + jacobian.size * (0.015 + len(self.axes) / 5000))
         jacobian = jacobian @ self.axes
         free = np.ones(self.w.shape, dtype=bool)
         if self.limits is not None:  # One of the pair stays on a bound, and another weight while it presses.

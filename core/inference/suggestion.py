@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..bases import Polynomial
-from ..budget import Budget
+from ..budget import Budget, TooMuchWork
 from ..data import error_bars
 from ..errors import InputError
 from ..fit import Fit
@@ -125,6 +125,8 @@ def _tried(
             return Suggestion(key, name, line, "needs more different x" if line.rank < size else "")
         model = Model(x, y, curve.formula, sigma=sigma, absolute=absolute, logged=logged, budget=budget)
         fit = model.solve()
+    except TooMuchWork:
+        raise
     except InputError:
         return Suggestion(key, name, None, "no value at some points")
     if not fit.is_minimum or fit.rank < size:

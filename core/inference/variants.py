@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from ..bases import MAX_WEIGHTS, Basis
-from ..budget import Budget
+from ..budget import Budget, TooMuchWork
 from ..errors import InputError
 from ..fit import Fit
 from ..numerics.arrays import Array, Progress, no_progress
@@ -69,7 +69,7 @@ def variants_of(
     candidate: Candidate, penalty: str, refits: int, budget: Budget, thin: bool = True
 ) -> Variants:
     """`refits` is how many times each variant will be fitted. Rows are sampled only if it may `thin` them."""
-    problem, parts, most = candidate.parts[0], len(candidate.parts), _OVERDRAFT * budget.left
+    problem, parts, most = candidate.parts[0], len(candidate.parts), _OVERDRAFT * budget.total
 
     def affordable(count: int, size: int) -> Candidate:
         return (
@@ -137,20 +137,20 @@ def sweep_errors(
     """Along "ridge" or "lasso" or, if `penalty` is empty, the size. It cross-validates if given a `seed`."""
     budget, score = budget or Budget.of("refits"), score_for([candidate.parts[0].row_loss])
     variants = variants_of(candidate, penalty, FOLDS + 1, budget)
-    cut_short = variants.cut_short
+    cut_short, overdraft = variants.cut_short, budget.share(_OVERDRAFT)
     shared = None if seed is None else Folds(variants.base, seed=seed)
     table, validations, weights = list[tuple[float, float, float]](), list[Validation | None](), []
     for done, (setting, make) in enumerate(variants.makers.items(), 1):
         try:
             variant, found = make(), None
             fit = variant.fit
+        except TooMuchWork:
+            raise
         except InputError:  # It overflows in these units, or has no minimum.
             continue
         # How long a solver takes cannot be foreseen. Each fold will take about as long again.
-        budget.spend(
-            (1 + FOLDS * bool(shared)) * sum(part.work for part in variant.parts if not reducible(part))
-        )
-        if table and budget.spent > _OVERDRAFT * budget.total:
+        folding = FOLDS * bool(shared) * sum(part.work for part in variant.parts if not reducible(part))
+        if table and folding >= overdraft.left:
             cut_short = True
             break
         table.append((setting, score.of(fit), test(fit) if test else np.nan))

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..budget import charge
 from ..lazy import lazy
 from ..numerics.arrays import Array, Indices, new_inputs
 from ..solvers.design import Design
@@ -96,6 +97,7 @@ class BasisModel(WorkingModel):
         return self.from_working @ self.features.from_user
 
     def columns(self, inputs: Array, check: bool = False) -> Array:
+        charge(len(inputs) * self.size * (0.001 + self.size / 15_000))
         return super().columns(inputs, check) @ self.to_working
 
     def working(self, w: Array) -> Array:

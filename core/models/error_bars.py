@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..bases import Basis
-from ..budget import ALLOWED, Budget
+from ..budget import ALLOWED, Budget, Tally
 from ..data import Data
 from ..error_rules import ErrorRule
 from ..errors import InputError
@@ -64,7 +64,7 @@ def with_error_bars(
         plain = OrthogonalProblem(plain, most_work / 2, hurry)
     if plain.data.rule is None:
         return plain
-    return _nearly_settled(plain, hurry) if hurry else _settled(plain, Budget(most_work))
+    return _nearly_settled(plain, hurry) if hurry else _settled(plain, most_work)
 
 
 @np.errstate(all="ignore")
@@ -78,15 +78,17 @@ def _nearly_settled(problem: Problem, hurry: Hurry) -> Problem:
     return problem
 
 
-def _settled(problem: Problem, budget: Budget) -> Problem:
+def _settled(problem: Problem, most_work: float) -> Problem:
     """With the bars that its rule gives on its own fitted curve: iteratively reweighted least squares.
 
     The fit then solves Σ (y − f)·∂f/σ(f)² = 0, whose terms have mean 0 at the true weights.
     """
+    problem.solve()
+    budget = Budget(most_work - problem.work)
     if problem.rows > 2 * _FIRST_ROWS and problem.data.rule and problem.data.rule.form.along == "y":
         with suppress(InputError):  # Some of the rows bring the bars near.
             some = problem.with_data(problem.data[:: problem.rows // _FIRST_ROWS | 1])
-            near = Hurry.after(_settled(some, budget.share(0.2))).curve
+            near = Hurry.after(_settled(some, most_work / 5)).curve
             if near and np.isfinite(bars := problem.data.bars_by_rule(problem.x, near(problem.x))).all():
                 problem = problem.with_data(replace(problem.data, sigma=bars))
     share, last, before = 1.0, np.inf, None
@@ -96,9 +98,9 @@ def _settled(problem: Problem, budget: Budget) -> Problem:
         change = np.log(data.bars_by_rule(data.x, fit.fitted) / bars)
         size = float(np.abs(change).max())
         if size < (_SETTLED if len(data) < _FIRST_ROWS else 1e-6) or last <= size < 1e-6:
-            problem.earlier_work = budget.spent
+            problem.earlier_work = max(most_work - budget.total + budget.spent - problem.work, 0)
             return problem
-        work = problem.work + 1000 + _RULE_WORK * len(data)
+        work = 1000 + _RULE_WORK * len(data)
         budget.require(work, "Error bars that follow the curve take too long on so many rows.")
         share = share / 2 if size > 0.9 * last else min(1.2 * share, 1)
         move = share * change
@@ -121,21 +123,23 @@ class OrthogonalProblem(Problem):
             raise InputError("Errors in x need squared error, with no penalty.")
         super().__init__(plain.data, plain.require_model, average=plain.average)
         self.plain, self.size, self.labels = plain, plain.size, plain.labels
-        self._budget, self._hurry = Budget(most_work), hurry
+        self._most_work, self._hurry, self._tally = most_work, hurry, Tally()
 
     def solve(self, *start: Any, **named: Any) -> Fit:
         """A formula takes a `start`, as without errors in x."""
         if start or named:
-            return self._fit_from(self.plain.solve(*start, **named), Budget(self._budget.total))
+            return self._fit_from(self.plain.solve(*start, **named))
         return self._fit
 
     @lazy
     def _fit(self) -> Fit:
-        return self._fit_from(self.plain.solve(), self._budget)
+        first = self.plain.solve()
+        with self._tally:
+            return self._fit_from(first)
 
     @np.errstate(all="ignore")
-    def _fit_from(self, first: Fit, budget: Budget) -> Fit:
-        data, model = self.data, first.model
+    def _fit_from(self, first: Fit) -> Fit:
+        data, model, budget = self.data, first.model, Budget(self._most_work)
         (at, converged), near = orthogonal_minimum(model, data, first.working, budget, bool(self._hurry))
         if not np.isfinite(at.sse) or (data.sigma is None and (near.sigma < 30 * y_bars(data)).any()):
             raise InputError(
@@ -163,7 +167,7 @@ class OrthogonalProblem(Problem):
     @property
     def work(self) -> float:
         self.solve()
-        return self.plain.work + self._budget.spent
+        return self.plain.work + self._tally.work
 
     @lazy
     def objective(self) -> OrthogonalLoss:
@@ -200,13 +204,13 @@ class OrthogonalProblem(Problem):
         return {name: self.plain.loss_settings[name] for name in ("standardize", "average")}
 
     def with_loss(self, **changes: Any) -> Problem:
-        return OrthogonalProblem(self.plain.with_loss(**changes), self._budget.total, self._hurry)
+        return OrthogonalProblem(self.plain.with_loss(**changes), self._most_work, self._hurry)
 
     def with_data(self, data: Data) -> Problem:
-        return OrthogonalProblem(self.plain.with_data(data), self._budget.total, self._hurry)
+        return OrthogonalProblem(self.plain.with_data(data), self._most_work, self._hurry)
 
     def with_separate(self, name: str) -> Problem:
-        return OrthogonalProblem(self.plain.with_separate(name), self._budget.total, self._hurry)
+        return OrthogonalProblem(self.plain.with_separate(name), self._most_work, self._hurry)
 
     def with_basis(self, basis: Basis) -> Problem:
-        return OrthogonalProblem(self.plain.with_basis(basis), self._budget.total)
+        return OrthogonalProblem(self.plain.with_basis(basis), self._most_work)

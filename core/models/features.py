@@ -11,6 +11,7 @@ from math import comb
 import numpy as np
 
 from ..bases import MAX_WEIGHTS, Basis, Polynomial, Span
+from ..budget import charge
 from ..data import Data
 from ..errors import InputError
 from ..lazy import lazy
@@ -90,6 +91,7 @@ class Features:
         return out
 
     def fill(self, out: Array, x: Array, check: bool = True) -> None:
+        charge(15 + 2 * self.degree + out.size * (0.002 + self.basis.work))
         if self.terms < self.size:
             out[self.terms :] = self._offsets(x)
         out = out[: self.terms]

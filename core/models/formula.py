@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..budget import charge
 from ..data import Data
 from ..errors import InputError
 from ..formula import Node
@@ -57,6 +58,7 @@ class FormulaModel(Predictor):
             [work(values, named_inputs(x, self.columns, self.groups), len(x)) for x in parts],
             axis=-1,
         )
+        charge(12 + results.size / 500 + len(inputs) * self.groups / 1000)
         if check and not np.all(fine := np.isfinite(results[..., 0, :] if slopes else results)):
             place = ", ".join(f"{value:.10g}" for value in inputs[np.argwhere(~fine)[0, -1]])
             raise InputError(f"The formula is undefined or too large at x = {place}.")

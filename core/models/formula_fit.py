@@ -7,7 +7,6 @@ from functools import cache, partial
 
 import numpy as np
 
-from ..budget import Budget
 from ..data import Data
 from ..errors import InputError
 from ..fit import Fit
@@ -97,7 +96,6 @@ def fit_of(
     rows: Rows,
     solved: Solved,
     searched: Callable[[], Solved] | None = None,
-    budget: Budget | None = None,
 ) -> FormulaFit:
     """A fit that came from a start is compared with the `searched` one when its warnings are read."""
     solution, loss, spec = solved
@@ -106,7 +104,7 @@ def fit_of(
         raise InputError(f"No values were found at which {spec.formula.text} has a value at every point.")
     lost: tuple[object, ...] = ()
     only_bounded = found.is_minimum and found.rank == len(at.values)
-    if found.fault and spec.grouped.separate and (rest := without_undetermined(solved, rows, budget)):
+    if found.fault and spec.grouped.separate and (rest := without_undetermined(solved, rows)):
         solution, loss, _ = rest[0]
         at, lost = solution.at, tuple(data.group_labels[group] for group in rest[1])
         warnings = found.warnings if only_bounded or not lost else (_not_determined(lost),)

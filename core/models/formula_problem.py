@@ -1,14 +1,14 @@
 """A typed formula fitted to points: the parts that make it, and its best fit."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..budget import Budget
+from ..budget import Budget, Tally
 from ..data import Data, Groups
 from ..error_rules import ErrorRule
 from ..errors import InputError
@@ -52,8 +52,9 @@ class FormulaSolver:
     data: Data
     spec: Specification
     budget: Budget
-    """Its own: only `solved` and `fit` spend from it."""
+    """That of one stage of the fit."""
     warm_start: WarmStart | None = None
+    tally: Tally = field(default_factory=Tally, init=False)
 
     @lazy
     def rows(self) -> Rows:
@@ -63,15 +64,18 @@ class FormulaSolver:
     @lazy
     def solved(self) -> Solved:
         budget = self.budget.in_stages()
-        if warm := self.warm_start:
-            near = warm.spec.follow(self.rows, warm.values, warm.hurried, budget)
-            if np.isfinite(near.solution.at.sse):
-                return near
-        return self.spec.solve(self.rows, budget)
+        with self.tally:
+            if warm := self.warm_start:
+                near = warm.spec.follow(self.rows, warm.values, warm.hurried, budget)
+                if np.isfinite(near.solution.at.sse):
+                    return near
+            return self.spec.solve(self.rows, budget)
 
     @lazy
     def fit(self) -> FormulaFit:
-        return fit_of(self.data, self.rows, self.solved, budget=self.budget)
+        solved = self.solved
+        with self.tally:
+            return fit_of(self.data, self.rows, solved)
 
     def fit_from(self, start: Mapping[str, float]) -> FormulaFit:
         spec, rows = self.spec, self.rows
@@ -147,7 +151,7 @@ class FormulaProblem(Problem):
     @property
     def work(self) -> float:
         _ = self.solver.fit
-        return self.solver.budget.spent
+        return self.solver.tally.work
 
     @property
     def loss_settings(self) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..budget import charge
 from ..formula import Node
 from ..lazy import lazy
 from ..numerics.arrays import Array, Flags, Indices
@@ -103,6 +104,7 @@ class GroupedCurve(Curve):
         return self.own.work(values) + 20 + values * len(self.names) * (1 / 300 + len(self.names) / 20_000)
 
     def _variables(self, values: Array, inputs: Mapping[str, Array]) -> dict[str, Array]:
+        charge(10 + values.size / values.shape[-1] * len(inputs[GROUP]) * np.sum(~self.shared) / 300)
         if len(self.constants):
             values = np.concatenate([values, np.tile(self.constants, (*values.shape[:-1], 1))], axis=-1)
         return dict(inputs) | {
@@ -121,6 +123,7 @@ class GroupedCurve(Curve):
     def with_slopes(self, values: Array, inputs: Mapping[str, Array], count: int) -> Array:
         own, size = self.own_slopes(values, inputs, count), 1 + len(self.names)
         out = np.zeros((*values.shape[:-1], size + len(self.constants), count))
+        charge(20 + out.size / 1000 + own.size / 200)
         out[..., 0, :] = own[..., 0, :]
         out[..., 1 + self.places[np.asarray(inputs[GROUP], np.intp)].T, np.arange(count)] = own[..., 1:, :]
         return out[..., :size, :]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..budget import charge
 from ..errors import InputError
 from ..formula import Node, Program, parse
 from ..formula.notation import without_left_side
@@ -57,6 +58,7 @@ class Height(Objective):
         """The height, then its derivatives of this order. Shape (results, points of w)."""
         x, y = w if w.ndim == 1 else np.moveaxis(w, -1, 0)
         results = self.programs[order]({"x": x, "y": y})
+        charge(8 + w.size / 100)
         out = np.empty((len(results), *w.shape[:-1]))
         for j, result in enumerate(results):
             out[j] = result

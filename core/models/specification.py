@@ -192,7 +192,7 @@ class Specification:
         parts = [plain[np.flatnonzero(rows.inputs[GROUP] == at)] for at in present]
         shared, spec = ~np.isin(one.free, self.grouped.separate), replace(self, formula=one.formula)
         starts = []
-        for owns in starts_by_group(one.curve, parts, pooled, shared, search, budget):
+        for owns in starts_by_group(one.curve, parts, pooled, shared, search):
             table = np.tile(owns[0], (len(self.grouped.labels), 1))
             table[present.astype(np.intp)] = owns
             pairs = (

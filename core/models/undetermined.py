@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..budget import ALLOWED, Budget
+from ..budget import Budget, charge
 from ..solvers.search.diagnostics import diagnose
 from ..solvers.search.polish import ILL_CONDITIONED, Linearised
 from .groups import GROUP, Grouped
@@ -24,7 +24,7 @@ def _held(
 ) -> Solved | None:
     """The minimum downhill from `values` with these `names` fixed, if it is a definite one."""
     spec = replace(spec, fixed={**spec.fixed, **{name: values[name] for name in names}})
-    budget.spend(2000 + 100 * len(spec.curve.program.operations))  # Each has a formula of its own.
+    charge(2000 + 100 * len(spec.curve.program.operations))  # Each has a formula of its own.
     solved = spec.solve(rows, budget.share(0.1), np.array([values[name] for name in spec.free]))
     at = solved.solution.at
     is_sound = solved.spec is spec and np.isfinite(at.sse) and at.singular_values[-1] > least
@@ -58,13 +58,11 @@ def _to_hold(
     return [label[name] for name in own], {}
 
 
-def without_undetermined(
-    solved: Solved, rows: Rows, payer: Budget | None
-) -> tuple[Solved, tuple[int, ...]] | None:
+def without_undetermined(solved: Solved, rows: Rows) -> tuple[Solved, tuple[int, ...]] | None:
     """The new fit and those groups, if the fault is theirs alone. What is held lies between equal bounds."""
     solution, _, spec = solved
     values = {**spec.fixed, **dict(zip(spec.free, solution.at.values.tolist(), strict=True))}
-    each, budget = [], Budget(ALLOWED["search"], payer)
+    each, budget = [], Budget.of("search")
     for group in range(len(spec.grouped.labels)):
         if not budget.left:
             return None

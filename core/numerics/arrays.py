@@ -6,6 +6,7 @@ from datetime import date, timedelta
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..budget import charge
 from ..errors import InputError
 
 Array = NDArray[np.float64]
@@ -94,11 +95,13 @@ def finite(values: Array) -> Array:
 
 def triangle_of(matrix: Array) -> Array:
     """The R of a QR factorization."""
+    charge(20 + matrix.size * (0.008 + matrix.shape[-1] / 4000))
     return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
 def length(vectors: Array, axis: int = -1) -> Array:
     """Euclidean length that neither overflows nor underflows."""
+    charge(3 + np.size(vectors) / 60)
     lengths: Array = np.hypot.reduce(vectors, axis=axis, initial=0.0)
     return lengths
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..budget import ALLOWED
+from ..budget import ALLOWED, charge
 from ..lazy import lazy
 from ..losses import Loss
 from ..models.curve import stacked
@@ -76,6 +76,7 @@ class FormulaLoss(SummedLoss):
         second *= self.stretched(slopes, rows)[..., None, :]
         second[np.isnan(second)] = 0
         each = second.take(places, axis=-2)
+        charge(20 + each.size / 200)
         return self._scaled(each * self.model.scales[:, None, None]) if self.model.standardized else each
 
     @lazy

@@ -34,6 +34,9 @@ class NetworkLoss(SummedLoss):
         each = (batch_size or self.rows) * (0.03 + sum(self.layers.hidden) / 100 + self.size / 4000)
         return 20 + 12 * len(self.layers.shapes) + each * (points + 1) / 2
 
+    def summing_work(self, points: int, rows: int) -> float:
+        return self.work(points, rows)
+
     def forward(self, w: Array, rows: RowIndex) -> tuple[Array, Any]:
         output, kept = self.layers.forward(w, self.inputs[:, rows])
         return self.stretched(output, rows), kept

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..budget import charge
 from ..losses import Loss
 from ..models.predictor import Predictor
 from ..numerics.arrays import Array, Indices, blocks, finite
@@ -95,6 +96,7 @@ class SummedLoss(Objective):
 
     def outer(self, jacobian: Array, curvatures: Array, rows: RowIndex) -> Array:
         """J·diag(ω·curvatures)·Jᵀ."""
+        charge(10 + jacobian.size * (0.003 + self.size / 10_000))
         if self.curved:
             jacobian = finite(jacobian)
         return (jacobian * self.weighted(curvatures, rows)[..., None, :]) @ jacobian.mT
@@ -114,6 +116,7 @@ class SummedLoss(Objective):
     def total(self, part: Callable[[Array, RowIndex], Any], w: Array, batch: Indices | None = None) -> Any:
         """c · `part` over all the rows or a batch of them, a block at a time."""
         count, (block, most) = self.rows if batch is None else len(batch), self.block_for(part)
+        charge(self.summing_work(w.size // self.size, count))
         factor = self.row_weight if batch is None or not self.average else 1 / count
         if w.ndim == 1 and count <= block:  # The path of every step of a run, so it is kept short.
             return part(w, slice(0, count) if batch is None else batch) * factor
@@ -123,6 +126,11 @@ class SummedLoss(Objective):
             rows = at if batch is None else batch[at]
             total += part(w, rows) if w.ndim == 1 else np.concatenate([part(points[c], rows) for c in chunks])
         return (total if w.ndim == 1 else np.reshape(total, w.shape[:-1] + np.shape(total)[1:])) * factor
+
+    def summing_work(self, points: int, rows: int) -> float:
+        """Of a pass, apart from a formula or a basis, which charge for themselves."""
+        each = self.size / 4000 + (0.003 if not self.row_loss.link else 0.05 if self.curved else 0.008)
+        return (30 if self.curved else 12) + points * rows * each
 
     def block_for(self, part: Callable[[Array, RowIndex], Any]) -> tuple[int, int]:
         return self.block, self.most_outputs

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..budget import charge
 from ..numerics.arrays import Array
 from ..settings import setting
 from .base import Optimizer, Walk
@@ -17,6 +18,7 @@ def solve_downhill(hessian: Array, g: Array) -> Array:
     """H⁻¹g with every curvature made positive, so that saddles repel and flat directions do no harm."""
     scale = np.sqrt(np.abs(np.einsum("...ii->...i", hessian)))  # Takes out each weight's units.
     scale = np.where(scale > 1e-100, scale, 1)
+    charge(40 + hessian.size / 6)
     curvatures, axes = np.linalg.eigh(hessian / scale[..., None, :] / scale[..., :, None])
     curvatures = np.abs(curvatures)
     largest = np.maximum(curvatures.max(axis=-1, keepdims=True), 1)

@@ -48,7 +48,7 @@ class DesignMatrix:
         return list(self._fresh_blocks())
 
     def _fresh_blocks(self) -> Iterator[tuple[slice, Array]]:
-        spend(self.budget, len(self) * self.size * (0.012 + self.size / 8000))
+        spend(self.budget, len(self) * self.size * (0.003 + self.size / 15_000))
         return ((rows, self.make(rows)) for rows in blocks(len(self), self.block))
 
     def blocks(self) -> Iterator[tuple[slice, Array]]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..budget import Budget, FitWork
+from ..budget import Budget, FitWork, charge
 from ..data import Data
 from ..formula import Node
 from ..lazy import lazy
@@ -107,6 +107,7 @@ class Distances:
         def miss(at: Any, u: Array) -> Array:
             if calls is not None:
                 calls.append(u.size)
+            charge(80 + u.size * (0.025 if w.ndim == 1 else 0.04 + stack.shape[1] / 200))
             x = pairs.x[at]
             inputs = moved(x, x[:, 0] + u * pairs.x_sigma[at])
             if w.ndim == 1:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..budget import charge
 from ..numerics.arrays import EPS, Array, column_lengths, length, triangle_of
 
 
@@ -50,6 +51,7 @@ def solve_lasso(a: Array, b: Array, strength: Array, near: Array | None = None) 
 
 def _toward_bottom(a: Array, miss: Array, tilt: Array) -> tuple[Array, bool]:
     """The move to the bottom of a tilted bowl or, if a flat direction leads down for ever, along that."""
+    charge(70 + a.size * (0.06 + a.shape[1] / 1000))
     left, values, right = np.linalg.svd(a, full_matrices=False)
     curved = values > 64 * EPS * values[0]
     slide = right[~curved].T @ (right[~curved] @ tilt)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..budget import charge
 from ..models.features import Features, middle, sample
 from ..numerics.arrays import BLOCK_ROWS, Array, Progress, blocks, finite, length, no_progress, triangle_of
 
@@ -61,6 +62,7 @@ def reduce_rows(
             np.subtract(y[rows] - level, guess @ piece[:-1], out=piece[-1])
             if roots is not None:
                 piece *= roots[rows]
+            charge(piece.size * (0.002 + size / 15_000))
             yield piece
             progress(rows.stop / len(y))
 

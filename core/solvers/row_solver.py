@@ -77,14 +77,13 @@ class RowSolver:
         return self._suited[0]
 
     def _solve(self, unknowns: Unknowns, start: Array | None = None) -> tuple[Array, bool, float]:
-        budget = Budget(self.most_work)
-        budget.spend(self._suited[2])
+        budget = Budget(self.most_work - (earlier := self._suited[2]))
         if not self.design.rank:
-            return np.zeros(unknowns.size), False, budget.spent
+            return np.zeros(unknowns.size), False, earlier
         if self.loss.corner:
-            return corner_minimum(self.rows(0, budget), self.loss, unknowns), False, budget.spent
+            return corner_minimum(self.rows(0, budget), self.loss, unknowns), False, earlier + budget.spent
         bottom = smooth_minimum(self.rows(_KEPT_CELLS, budget), self.loss, unknowns, start)
-        return bottom.z, bottom.endless, budget.spent
+        return bottom.z, bottom.endless, earlier + budget.spent
 
     def _working(self, v: Array) -> Array:
         design = self.design

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import core
-from core.budget import ALLOWED, STAGES, Budget
+from core.budget import ALLOWED, STAGES, Budget, charge
 from core.descent import follow, plan
 from core.samples import Sample
 from tests.stage import grid, send
@@ -54,13 +54,14 @@ def test_a_dragged_point_refits_its_own_group_alone():
     assert before != held == grid(send(Session(session.scene))) == grid(send(session, {"type": "release"}))
 
 
-def test_a_run_ends_where_its_passes_run_out():
+def test_a_run_ends_where_its_work_runs_out():
     x, y = Sample(count=200).points()
     planned = plan(
         core.Regression(x, y, core.Polynomial(5), loss=core.Huber()), core.SteepestDescent(), steps=60
     )
-    whole, cut = follow(planned), follow(planned, most_passes=100)
-    assert cut.costs[-2] <= 100 < cut.costs[-1]
+    whole = follow(planned)
+    cut = follow(planned, most_work=whole.work / 2)
+    assert 0.5 <= cut.work / whole.work < 0.6
     assert cut.plan.steps == cut.steps < whole.steps
     assert not cut.cut_short
     np.testing.assert_array_equal(cut.path, whole.path[: cut.steps + 1])
@@ -110,14 +111,14 @@ def test_line_searches_on_a_formula_name_their_limit():
 
 def test_a_job_gets_its_part_of_what_is_left_and_spends_from_the_whole():
     scene = Budget.of("scene")
-    sweep = scene.allot("sweep")
-    sweep.spend(1000)
-    assert (sweep.total, scene.spent) == (ALLOWED["sweep"], 1000)
-    scene.spend(scene.left - 0.6 * ALLOWED["sweep"])
-    assert scene.allot("sweep").total == ALLOWED["sweep"] / 2
+    sweep = Budget.of("sweep", scene.left)
+    charge(1000)
+    assert (sweep.total, sweep.spent, scene.spent) == (ALLOWED["sweep"], 1000, 1000)
+    charge(scene.left - 0.6 * ALLOWED["sweep"])
+    assert Budget.of("sweep", scene.left).total == ALLOWED["sweep"] / 2
     with pytest.raises(core.InputError, match="Too long"):
         scene.require(ALLOWED["sweep"], "Too long.")
-    assert scene.allot("sweep").total == ALLOWED["sweep"] / 8
+    assert Budget.of("sweep", scene.left).total == ALLOWED["sweep"] / 8
 
 
 @pytest.mark.parametrize("more", [{"loss": core.Huber()}, {"kind": "model", "model": "a*sin(b*x)"}])
@@ -146,8 +147,7 @@ def test_a_dear_fit_leaves_less_for_its_runs_pins_and_tabs(monkeypatch):
 def test_the_stages_of_a_job_stop_together():
     job = Budget(10).in_stages()
     for _ in range(5):
-        stage = job.share(0.6)
-        stage.spend(stage.left)
+        charge(job.share(0.6).left)
     assert job.spent == STAGES * 10
 
 

@@ -32,13 +32,13 @@ def budget_for(experiment: Experiment, job: Job) -> Budget:
     """A job's part of what is left. Its result is to be keyed by the `total`."""
     if experiment.mode == "fit":
         pins = pinned(experiment) if experiment.scene.view.panel == "compare" else []
-        return _after_pins(experiment, pins)[0].allot(job)
-    budget = after_fitting(experiment.scene, experiment.problem)
+        return Budget.of(job, _after_pins(experiment, pins)[0])
+    left = after_fitting(experiment.scene, experiment.problem)
     with suppress(InputError):  # Without a run there is still a surface.
-        budget.spend(sum(run.work for run in experiment.runs))
+        left -= sum(run.work for run in experiment.runs)
     for earlier in _BESIDE_THE_RUNS[: (*_BESIDE_THE_RUNS, job).index(job)]:
-        budget.spend(budget.allot(earlier).total)
-    return budget.allot(job)
+        left -= Budget.of(earlier, left).total
+    return Budget.of(job, left)
 
 
 def interval_budget(experiment: Experiment, share: float = 1.0) -> Budget:
@@ -46,7 +46,7 @@ def interval_budget(experiment: Experiment, share: float = 1.0) -> Budget:
     fits = len(solved_groups(experiment)[0])
     if experiment.dragging:
         return Budget.of("drag").share(0.4 * min(4 / fits, 1))
-    work = share * _after_the_fits(experiment).allot("groups").total
+    work = share * Budget.of("groups", _after_the_fits(experiment)).total
     return Budget(work if experiment.grouping == "shared" else min(work / fits, ALLOWED["intervals"]))
 
 
@@ -61,24 +61,22 @@ def affords_a_joint_fit(experiment: Experiment, sharing: Experiment) -> bool:
 
 
 def budget_for_suggestions(experiment: Experiment) -> Budget:
-    budget = _after_the_fits(experiment)
+    left = _after_the_fits(experiment)
     if experiment.scene.kind == "model":  # Its intervals come first.
-        budget.spend(budget.allot("intervals" if experiment.grouping == "pooled" else "groups").total)
-    return budget.allot("suggestions")
+        left -= Budget.of("intervals" if experiment.grouping == "pooled" else "groups", left).total
+    return Budget.of("suggestions", left)
 
 
 def validation_work(experiment: Experiment, fits: int) -> float:
     """For each of so many fits that are compared."""
-    left = _after_pins(experiment, pinned(experiment))[0].left
-    return max(Budget(left / max(fits, 1)).allot("refits").total, ALLOWED["refits"] / 4)
+    left = _after_pins(experiment, pinned(experiment))[0]
+    return max(Budget.of("refits", left / max(fits, 1)).total, ALLOWED["refits"] / 4)
 
 
-def _after_the_fits(experiment: Experiment) -> Budget:
+def _after_the_fits(experiment: Experiment) -> float:
     """A test of whether groups are the same makes two more."""
-    budget, is_tested = Budget.of("scene"), experiment.scene.view.same and experiment.grouping != "pooled"
-    if experiment.scene.has_fit:
-        budget.spend(_work_of(experiment) * (3 if is_tested else 1))
-    return budget
+    fits = 3 if experiment.scene.view.same and experiment.grouping != "pooled" else 1
+    return ALLOWED["scene"] - (fits * _work_of(experiment) if experiment.scene.has_fit else 0)
 
 
 def pinned(experiment: Experiment) -> list[Experiment]:
@@ -98,16 +96,15 @@ def past_the_limit(experiment: Experiment, pins: list[Experiment]) -> list[Exper
     return _after_pins(experiment, pins)[1]
 
 
-def _after_pins(experiment: Experiment, pins: list[Experiment]) -> tuple[Budget, list[Experiment]]:
-    budget, rows = Budget.of("scene"), 0
+def _after_pins(experiment: Experiment, pins: list[Experiment]) -> tuple[float, list[Experiment]]:
+    left, rows = ALLOWED["scene"] - _work_of(experiment), 0
     others = [pin for pin in pins if pin is not experiment]
-    budget.spend(_work_of(experiment))
     for at, pin in enumerate(others):
-        if rows >= _MOST_PINNED_ROWS or _most_for_pin(pin.scene) + ALLOWED["refits"] > budget.left:
-            return budget, others[at:]
+        if rows >= _MOST_PINNED_ROWS or _most_for_pin(pin.scene) + ALLOWED["refits"] > left:
+            return left, others[at:]
         rows += len(pin.scene.points)
-        budget.spend(_work_of(pin))
-    return budget, []
+        left -= _work_of(pin)
+    return left, []
 
 
 def _most_for_pin(scene: Scene) -> float:
@@ -185,4 +182,4 @@ def keeps_up(shown: Scene, new: Scene) -> bool:
         return True
     # A formula is only refined, for as long as a drag allows.
     offsets = len(points.group_names) if new.grouping == "offset" or shared_names(new) else 0
-    return 4000 * fits + 1500 * offsets + _rounds(new) * rows <= budget.left
+    return 4000 * fits + 1500 * offsets + _rounds(new) * rows <= budget.total

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import OPTIMIZERS, InputError, Outcome, Run
-from core.budget import Budget
+from core.budget import ALLOWED
 from core.descent import Plan, follow, plan
 from core.numerics.arrays import Array
 from core.sweeps import step_range, steps_to_converge, usual_step
@@ -47,17 +47,17 @@ def search(experiment: Experiment) -> Search:
 def _search(experiment: Experiment, patience: int) -> Search:
     scene, progress = experiment.scene, experiment.report("Trying the challenge")
     runs: list[tuple[Runner, Run]] = []
-    budget = Budget.of("challenge")
+    left = ALLOWED["challenge"]
     for runner, start in _TRIES[scene.may_change](experiment, patience):
         try:
             planned = _plan(experiment, runner, start, patience)
         except InputError:  # The loss has no value there, or the optimizer does not suit it.
             continue
-        if planned.effort * planned.steps > budget.left:
+        if planned.effort * planned.steps > left:
             continue
         runs.append((runner, run := follow(planned)))
-        budget.spend(_PLANNING + run.work)
-        progress(1 - budget.left / budget.total)
+        left -= _PLANNING + run.work
+        progress(1 - left / ALLOWED["challenge"])
     steps = [steps_to_solve(run) for _, run in runs]
     best = runs[steps.index(min(filter(None, steps)))][0] if any(steps) else None
     return Search(steps, best, sum(run.outcome == Outcome.DIVERGED for _, run in runs))

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from core import InputError, Outcome, Run
+from core.budget import Budget, work_left
 from core.descent import follow
 from ui.experiment.budgets import budget_for, expected_work
 from ui.experiment.experiment import Experiment
 from ui.experiment.memo import Memo
-from ui.experiment.runs import most_passes
 from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Scene
 from ui.scene.view import View
@@ -22,7 +22,7 @@ class CureSearch:
     """A change that there is no work left to try counts as no help."""
 
     def __init__(self, experiment: Experiment) -> None:
-        self.experiment, self.budget = experiment, budget_for(experiment, "cures")
+        self.experiment, self.left = experiment, budget_for(experiment, "cures").total
         self._memo, self._has_tried = experiment.memo.branch(), False
         self._memo.forget("cured problems")  # Or each would hold on to those before it.
 
@@ -34,9 +34,9 @@ class CureSearch:
             work += _SOLVING * problem.objective.effort
         if scene.basis != old.basis:
             work += expected_work(scene, problem.rows)
-        if work > self.budget.left:
+        if work > self.left or work >= work_left():
             return None
-        self.budget.spend(work)
+        self.left -= work
         return Experiment(scene, self._memo_for(changed - {"start", "box"}))
 
     def _memo_for(self, changed: set[str]) -> Memo:
@@ -49,11 +49,10 @@ class CureSearch:
 
     def helps(self, scene: Scene) -> bool:
         # Many edits, as of the step size, leave the first cure what it was.
-        tried, spent = self._memo if self._has_tried else self.experiment.memo, self.budget.spent
+        tried = self._memo if self._has_tried else self.experiment.memo
         self._has_tried = True
-        key = self.experiment.problem, replace(scene, view=View(focus=scene.view.focus)), self.budget.left
-        run, work = tried.get("trial", key, lambda: (self._run(scene), self.budget.spent - spent))
-        self.budget.spent = spent + work
+        key = self.experiment.problem, replace(scene, view=View(focus=scene.view.focus)), self.left
+        run, self.left = tried.get("trial", key, lambda: (self._run(scene), self.left))
         return run is not None and not run.cut_short and is_better(run, self.experiment.run)
 
     def _run(self, scene: Scene) -> Run | None:
@@ -61,12 +60,10 @@ class CureSearch:
             if (trial := self.prepared(scene)) is None:
                 return None
             plan = trial.plan_for(scene.runner)
-            run = follow(
-                plan, most=self.budget.count(plan.effort), most_passes=most_passes(plan, self.budget)
-            )
+            run = follow(plan, most=Budget(self.left).count(plan.effort), most_work=self.left)
         except InputError:
             return None
-        self.budget.spend(run.work)
+        self.left = max(self.left - run.work, 0)
         return run
 
 

@@ -84,9 +84,9 @@ def solved_groups(experiment: Experiment) -> tuple[list[tuple[str, Experiment]],
         return [("", experiment)], []
     if not experiment.by_group:
         experiment.rows.training()  # It says why there are no points.
-    solved, faults, budget = [], [], Budget.of("scene").share(0.8)
+    solved, faults, spent = [], [], 0.0
     for at, (name, alone) in enumerate(experiment.by_group):
-        if not budget.covers(budget.spent / max(at, 1)):
+        if spent + spent / max(at, 1) > 0.8 * ALLOWED["scene"]:
             faults.append(
                 f"{name} has no fit. With so many rows or parameters, no more groups can be fitted."
             )
@@ -96,7 +96,7 @@ def solved_groups(experiment: Experiment) -> tuple[list[tuple[str, Experiment]],
             solved.append((name, alone))
         except InputError as error:
             faults.append(f"{name} has no fit. {error}")
-        budget.spend(work_on(alone) if len(alone.rows.train) > 3 else 0)
+        spent += work_on(alone) if len(alone.rows.train) > 3 else 0
     if not solved:
         raise InputError(faults[0])
     return solved, faults

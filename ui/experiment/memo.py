@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
 from core import InputError
+from core.budget import Budget, TooMuchWork
 
 T = TypeVar("T")
 
@@ -25,10 +26,13 @@ class Memo:
     def get(self, slot: Hashable, key: object, make: Callable[[], T]) -> T:
         if slot not in self._slots or self._slots[slot][0] != key:
             self._slots.pop(slot, None)  # Frees the old value before the new one is built.
+            half = Budget.of("scene").share(0.5)
             try:
                 self._slots[slot] = key, make()
             except InputError as error:
-                self._slots[slot] = key, _Refused(str(error))
+                # What only found the work used up by others is tried again.
+                if not isinstance(error, TooMuchWork) or half.spent > half.total:
+                    self._slots[slot] = key, _Refused(str(error))
                 raise
         value: T = self._slots[slot][1]
         if isinstance(value, _Refused):

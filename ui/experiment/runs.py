@@ -1,6 +1,5 @@
 """How much work the runs of a scene may take."""
 
-import math
 from dataclasses import replace
 
 from core import InputError, Problem, Run
@@ -15,24 +14,25 @@ _ENDLESS_STEPS = 12_000
 """Of all the runners together, where none can arrive, as on a network. It keeps a reply under 1 MB."""
 _MOST_IN_A_MATRIX = 256
 """Weights, for a method that keeps a number for each pair of them. Only a network can have more."""
+_OVERDRAFT = 1.2
+"""A run is stopped once it has taken this many times what was planned."""
 _LONG_SEARCH = 40
 """The passes over the data that one line search may take on a formula."""
 
 
-def after_fitting(scene: Scene, problem: Problem) -> Budget:
-    """Rows that are kept back for testing have their columns made too."""
-    budget = Budget.of("scene")
+def after_fitting(scene: Scene, problem: Problem) -> float:
+    """The work that is left. Rows that are kept back for testing have their columns made too."""
     held_out = len(scene.points) - problem.rows if scene.uses_points and scene.test else 0
-    budget.spend(problem.work + problem.earlier_work + columns_work(problem.size, held_out))
+    left = ALLOWED["scene"] - problem.work - problem.earlier_work - columns_work(problem.size, held_out)
     if any(runner.batch or runner.optimizer.usual_batch for runner in scene.runners):
-        budget.spend(columns_work(problem.size, problem.rows))  # A step for batches suits the steepest row.
-    return budget
+        left -= columns_work(problem.size, problem.rows)  # A step for batches suits the steepest row.
+    return left
 
 
 def _runs_budget(scene: Scene, problem: Problem) -> Budget:
     """Where a loss has to read every row, measuring its valley takes about as long as a line search."""
     usual = ALLOWED["runs"] - min(problem.objective.search_work, ALLOWED["runs"] / 2)
-    return Budget(min(usual, max(after_fitting(scene, problem).left, ALLOWED["runs"] / 8)))
+    return Budget(min(usual, max(after_fitting(scene, problem), ALLOWED["runs"] / 8)))
 
 
 def _longest_step(asked: Plan) -> float:
@@ -72,12 +72,4 @@ def run_of(planned: Plan, scene: Scene, dragging: bool, progress: Progress) -> R
     whole = Budget.of("drag").share(share) if dragging else _runs_budget(scene, planned.problem)
     budget = whole.share(1 / len(scene.runners))
     most = budget.count(planned.effort, least=2) if dragging else None
-    return follow(planned, progress, most, most_passes(planned, budget))
-
-
-def most_passes(planned: Plan, budget: Budget) -> float:
-    """What a line search takes can only be guessed, so its passes over the data are counted too."""
-    objective, effort = planned.problem.objective, budget.left
-    if objective.quadratic or planned.step_size is not None:
-        return math.inf
-    return max(effort / objective.effort * 0.7, 1.5 * planned.optimizer.evaluations * effort / planned.effort)
+    return follow(planned, progress, most, _OVERDRAFT * budget.total)

@@ -14,14 +14,14 @@ from typing import Any
 
 
 def trimmed(function: Callable[..., Any], member_of: Callable[[str], Any]) -> str:
-    """Its source, without type hints, the count of passes, and the branches that its object rules out."""
+    """Its source, without type hints, the count of work, and the branches that its object rules out."""
     return _without_dead_branches(_plain_source(function), member_of).rstrip()
 
 
 @lru_cache(256)
 def _plain_source(function: Callable[..., Any]) -> str:
     source = _without_hints(textwrap.dedent(inspect.getsource(function)))
-    return re.sub(r" *self\.passes \+= .*\n", "", source)
+    return re.sub(r" *(self\.passes \+= |charge\().*\n", "", source)
 
 
 def _without_hints(source: str) -> str:

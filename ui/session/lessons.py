@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from core import InputError
+from core.budget import limit
 from ui.experiment.experiment import Experiment
 from ui.lessons.lesson import MAX_BEATS, Lesson, Place
 from ui.lessons.lesson_link import lesson_to_query
@@ -80,6 +81,7 @@ def lessons_show(session: Session, experiment: Experiment) -> Spec:
     return show
 
 
+@limit()
 def send_warnings(session: Session, draft: Lesson) -> list[str]:
     """What its author may not have meant. None of it stops the lesson from being sent."""
     wording, chosen, found = Wording(session.experiment(), session.words), session.now.drafting, []

@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
 
 from core import InputError
+from core.budget import ALLOWED, limit, work_done
 from ui.experiment.experiment import Experiment
 from ui.session.address import current_address, open_address
 from ui.session.dialogs import open_dialog, sharing_dialogs
@@ -49,9 +51,17 @@ class Message:
 
 
 def reply(session: Session, message: Mapping[str, Any]) -> bytes:
+    began = work_done()
     with session.attempt():
         _hear(session, read_as(Message, message))
-    return session.wire.encode(whole_show(session))
+    session.work = max(session.work, work_done() - began)
+    show = whole_show(session)
+    session.work = max(session.work, work_done() - began)
+    return session.wire.encode(show)
+
+
+def _limit(session: Session) -> AbstractContextManager[None]:
+    return limit(max(ALLOWED["reply"] - session.work, ALLOWED["redraw"]))
 
 
 def _hear(session: Session, message: Message) -> None:
@@ -79,6 +89,8 @@ def _apply(session: Session, sent: Mapping[str, Any]) -> None:
     gesture = None
     try:
         gesture = read_gesture(sent)
+        if sent["type"] != RANK:  # The page asks for that by itself.
+            session.work = 0
         if not gesture.quiet:
             session.notice, session.refusal = "", None
         session.dragging = gesture.dragging
@@ -99,7 +111,8 @@ def _apply(session: Session, sent: Mapping[str, Any]) -> None:
 def sidebar_of(session: Session) -> list[Spec]:
     mine = session.now.my_table
     elsewhere = mine is not None and mine.points.sheet != session.scene.points.sheet
-    return sidebar(session.experiment(), session.refusal, elsewhere, session.place is not None)
+    with _limit(session):
+        return sidebar(session.experiment(), session.refusal, elsewhere, session.place is not None)
 
 
 def whole_show(session: Session) -> Spec:
@@ -129,14 +142,15 @@ def whole_show(session: Session) -> Spec:
 
 
 def _scene_show(session: Session, experiment: Experiment) -> Spec:
-    if session.opened.pop(RANK, None) is session.scene:
-        rank(experiment)
-    lessons = lessons_show(session, experiment)
-    lesson = lessons["lesson"]
-    # A lesson has its own point to make, until the student changes something.
-    show = stage_show(experiment, advised=not lesson or lesson["edited"])
-    solved = "fault" not in show
-    show |= {"details": details(experiment, solved, session.opened.get("table page", 0))} | lessons
+    with _limit(session):
+        lessons = lessons_show(session, experiment)
+        if session.opened.pop(RANK, None) is session.scene:
+            rank(experiment)
+        lesson = lessons["lesson"]
+        # A lesson has its own point to make, until the student changes something.
+        show = stage_show(experiment, advised=not lesson or lesson["edited"])
+        solved = "fault" not in show
+        show |= {"details": details(experiment, solved, session.opened.get("table page", 0))} | lessons
     show |= {"table": table_state(session), "understood": session.opened.get(TYPING)}
     show |= sharing_dialogs(session, experiment) | {"dialog": open_dialog(session)}
     if session.opened.get("drawer") and not session.dragging:

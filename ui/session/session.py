@@ -103,6 +103,8 @@ class Session:
         """The scene of an address that did not hold its rows. It comes back if they do."""
         self.safe_draft: Lesson | None = None
         """The draft as it was last opened, saved or sent. Closing the tab loses nothing of that."""
+        self.work = 0
+        """What the last change took to work out. All that follows from it shares one limit."""
         self.outbox = Outbox()
         self.wire = Wire()
         self.opened: dict[str, Any] = {}

@@ -113,8 +113,7 @@ def refined(curve: Curve, rows: Rows, start: Array, budget: Budget, steps: int =
     guess = moved[None, projection.places]
     if projection.nonlinear:
         most = min(steps, budget.share(_POLISH_SHARE).count(step_work(curve, 4000), least=6))
-        guess, _, work = projection.descend(guess, pool.sketched(2000), most, keep=1)
-        budget.spend(work)
+        guess, _ = projection.descend(guess, pool.sketched(2000), most, keep=1)
     slid = projection.completed(guess, pool)[0]
     if np.isfinite(slid).all() and near.holds(slid := canonical(near, pool, slid, moved, budget)):
         return _finished(curve, near, rows, pool, slid, budget, steps)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...budget import Budget
 from ...models.curve import Curve
 from ...models.rows import Rows
 from ...numerics.arrays import Array, Flags
@@ -32,7 +31,6 @@ def starts_by_group(
     pooled: Array,
     shared: Flags,
     search: Callable[[Rows], Array],
-    budget: Budget,
 ) -> list[Array]:
     """Values of `curve` for each of the `parts`, equal where they are `shared`. The best come first.
 
@@ -41,7 +39,7 @@ def starts_by_group(
     stack = Rows.stack([part.in_order().sketched(_ROWS_EACH) for part in parts])
     count, sizes = len(parts), np.array([len(part) for part in parts])
     everywhere = np.tile(pooled, (count, 1))
-    owns, errors = _descended(Projection(curve, split_waves=False), everywhere, stack, budget)
+    owns, errors = _descended(Projection(curve, split_waves=False), everywhere, stack)
     variances = errors / np.maximum(sizes - len(pooled), 1)
     odd = variances > _ODD * np.median(variances)
     doubted = odd | (errors > _UNEXPLAINED * np.array([part.spread**2 for part in parts]))
@@ -60,7 +58,7 @@ def starts_by_group(
         bounds = [np.where(shared, common, ends)[held.places] for ends in (curve.low, curve.high)]
         guesses = np.where(shared, common, np.vstack([owns, everywhere]))
         values, errors = _descended(
-            held, guesses, stack.of_guesses(np.tile(np.arange(count), 2)), budget, (bounds[0], bounds[1])
+            held, guesses, stack.of_guesses(np.tile(np.arange(count), 2)), (bounds[0], bounds[1])
         )
         best = np.arange(count) + count * (errors[count:] < errors[:count] * (1 - BETTER))
         starts.append((errors[best].sum(), values[best]))
@@ -71,13 +69,11 @@ def _descended(
     projection: Projection,
     values: Array,
     stack: Rows,
-    budget: Budget,
     bounds: tuple[Array, Array] | None = None,
 ) -> tuple[Array, Array]:
     guesses = values[:, projection.places]
     if projection.nonlinear:
-        guesses, _, work = projection.descend(guesses, stack, 10, len(guesses), bounds, rough=True)
-        budget.spend(work)
+        guesses, _ = projection.descend(guesses, stack, 10, len(guesses), bounds, rough=True)
     found = projection.completed(guesses, stack)
     found = projection.curve.clipped(np.where(np.isfinite(found), found, values))
     misses = stack.weighted(projection.curve.at(found, stack.inputs, len(stack)) - stack.y)

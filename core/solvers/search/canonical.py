@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...budget import Budget
+from ...budget import Budget, charge
 from ...formula.structure import factors, in_reading_order, places
 from ...models.curve import PERIODS, Curve, named
 from ...models.rows import Rows
@@ -135,7 +135,7 @@ class _Forms:
         guesses = self.wrapped(np.array(moved[1:]).reshape(-1, len(values)))[:, nonlinear]
         if not len(guesses):
             return np.zeros((0, len(values)))
-        self.budget.spend(10 * len(guesses) + 2 * self.projection.work(len(guesses), len(self.shape)))
+        charge(10 * len(guesses))
         if not self.projection.linear:
             guesses = self._rescaled(guesses)
         return self.projection.completed(guesses[self._gives_the_curve(guesses)], self.shape)

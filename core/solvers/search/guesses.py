@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...budget import charge
 from ...formula import Node
 from ...formula.structure import factors, terms
 from ...formula.tree import COMPARISONS
@@ -47,6 +48,7 @@ def draw(
 
     The rows are in order. `cycles(wave, input, count)` gives frequencies for a wave along that input.
     """
+    charge(1000)
     bounds = zip(projection.low, projection.high, strict=True)
     squares = np.nan_to_num((misses / np.abs(misses).max()) ** 2, nan=1.0)
     chances = np.cumsum(0.5 / len(rows) + 0.5 * squares / squares.sum())

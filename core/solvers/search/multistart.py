@@ -89,7 +89,6 @@ class Search:
                 gaps = np.unique(np.clip(nearest + np.concatenate([-reach, reach]), 0, len(x) - 2))
                 guesses = np.tile(self.best[0], (len(gaps), 1))
                 guesses[:, at] = np.clip(values[gaps], self.projection.low[at], self.projection.high[at])
-                self.budget.spend(self.projection.work(len(guesses), len(self.rows)))
                 self._admit(guesses[distinct(self.projection.errors(guesses, self.rows), 0)[:6]], steps=8)
             if not (self.errors[0] < before * (1 - _SAME_FIT) and self.budget.left):
                 return
@@ -127,7 +126,6 @@ class Search:
         for guesses in groups:
             errors = self._aliases_penalised(guesses, self.projection.errors(guesses, self.rows))
             chosen.append(guesses[self._promising(errors, -(-wanted // len(groups)))])
-            self.budget.spend(1000 + self.projection.work(len(guesses), len(self.rows)))
         self._admit(np.vstack([*chosen, self.best[:2]]), steps=40)
         return bool(len(self.best) and self.errors[0] < before * (1 - _PROGRESS))
 
@@ -157,7 +155,6 @@ class Search:
             guesses = draw(
                 self.projection, self.rows, 100, self.rng, finite(fit.residuals[0]), self._cycles, kept
             )
-            self.budget.spend(1000 + self.projection.work(len(guesses), len(self.rows)))
             self._admit(
                 guesses[distinct(self.projection.errors(guesses, self.rows), _PROGRESS)[:2]], steps=12
             )
@@ -259,7 +256,7 @@ class Search:
         if not len(guesses):
             return
         steps = self.budget.share().count(self.projection.work(len(guesses), len(self.rows), True), 6, steps)
-        guesses, errors, work = self.projection.descend(guesses, self.rows, steps, keep=4)
+        guesses, errors = self.projection.descend(guesses, self.rows, steps, keep=4)
         errors += self.projection.curve.rounding_in_sse(
             self.projection.completed(guesses, self.rows), self.rows, errors
         )
@@ -268,7 +265,6 @@ class Search:
         errors = np.concatenate([self.errors, self._aliases_penalised(guesses[len(self.best) :], errors)])
         kept = distinct(errors, _SAME_FIT)[:_KEPT]
         self.best, self.errors = guesses[kept], errors[kept]
-        self.budget.spend(work)
 
     def _aliases_penalised(self, guesses: Array, errors: Array) -> Array:
         """A wave beyond the sampling limit has a slower alias, so it counts only if it is far better."""

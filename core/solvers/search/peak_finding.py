@@ -47,8 +47,7 @@ class _Finder:
             high[1::2] /= 10
         guesses = np.clip(guesses, low, high)
         chosen = np.append(distinct(projection.errors(guesses, self.rows), TIE), 0)[:tried]
-        found, errors, work = projection.descend(guesses[chosen], self.rows, 12, 2, (low, high))
-        self.budget.spend(work + projection.work(len(guesses), len(self.rows)))
+        found, errors = projection.descend(guesses[chosen], self.rows, 12, 2, (low, high))
         return found[errors.argmin()], float(errors.min())
 
     def bulges(self, y: Array) -> tuple[Array, Array]:
@@ -121,8 +120,7 @@ def peak_starts(peaks: Peaks, pool: Rows, hints: Mapping[str, float], budget: Bu
         for shape, sigma, gamma in ("lorentzian", 0.15, 0.4), ("gaussian", 0.3, 0.3):
             pairs = _Finder(replace(peaks, shape=shape), pool, budget).found(given)
             guesses.append(np.r_[sigma * pairs[:, 1].min(), (pairs * [1, gamma]).ravel()])
-        ends, errors, work = projection.descend(np.array(guesses), rows, 10, 2)
-        budget.spend(work)
+        ends, errors = projection.descend(np.array(guesses), rows, 10, 2)
         guess = ends[errors.argmin()]
         guess[::2] = np.abs(guess[::2])
     else:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...budget import Budget
+from ...budget import Budget, charge
 from ...models.curve import Curve
 from ...models.rows import Rows
 from ...numerics.arrays import Array, Flags, blocks, finite, length, triangle_of
@@ -88,13 +88,10 @@ class Polished(NamedTuple):
     """Whether no step remains to be taken."""
 
 
-def linearise(
-    curve: Curve, rows: Rows, values: Array, quick: bool = False, budget: Budget | None = None
-) -> Linearised:
+def linearise(curve: Curve, rows: Rows, values: Array, quick: bool = False) -> Linearised:
     """`quick` goes by way of JᵀJ, which is several times faster but only suits a well-conditioned J."""
-    if budget:
-        budget.spend(step_work(curve, len(rows)) + (0 if quick else qr_work(curve, len(rows))))
     size = len(values)
+    charge(60 + len(rows) * (size + 1) * (0.001 + size / 20_000 if quick else 0.005))
     reduced, sse = np.zeros((size + 1, size + 1)), 0.0
     for at in blocks(len(rows), curve.block):
         some = rows[at]
@@ -117,7 +114,7 @@ def linearise(
     lengths = np.sqrt(gram.diagonal())
     unit = gram / lengths / lengths[:, None]
     if not (np.isfinite(unit).all() and lengths.min() > SQUARABLE and _is_well_conditioned(unit)):
-        return linearise(curve, rows, values, budget=budget)
+        return linearise(curve, rows, values)
     lower = np.linalg.cholesky(unit)
     return Linearised(values, sse, lower.T * lengths, np.linalg.solve(lower, reduced[1:, 0] / lengths))
 
@@ -140,12 +137,14 @@ def held_by_bounds(curve: Curve, at: Linearised) -> Flags:
 
 def step_from(curve: Curve, at: Linearised, damping: float = 0.0) -> tuple[Array, float]:
     """The step s that solves (JᵀJ + damping·diag JᵀJ)·s = Jᵀr, and |J·s|², the decrease that it predicts."""
+    charge(30 + len(at.values) ** 3 / 4000)
     unit = np.where(held_by_bounds(curve, at), 0, finite(1 / at.lengths))
     if len(unit) > _QUICK_SIZE and not damping and (at.triangle.diagonal() * unit).all():
         # Twenty times as quick as the SVD.
         step: Array = np.asarray(np.linalg.solve(at.triangle * unit, at.target))
         if length(step) <= length(at.target) / ILL_CONDITIONED:
             return unit * step, float(at.target @ at.target)
+    charge(50 + len(unit) ** 2 / 4)
     left, sizes, right = np.linalg.svd(finite(at.triangle * unit))
     shares = np.where(sizes > SINGULAR * sizes[0], finite(sizes / (sizes**2 + damping)), 0) * (
         at.target @ left
@@ -171,7 +170,7 @@ def polish(
     """
     quick = len(rows) > QUICK_ROWS or len(values) > _QUICK_SIZE
     budget = budget or Budget()
-    at, damping = linearise(curve, rows, curve.clipped(values), quick, budget), 0.0
+    at, damping = linearise(curve, rows, curve.clipped(values), quick), 0.0
     if not np.isfinite(at.sse):
         return Polished(at, False)
     whole, decrease = step_from(curve, at)
@@ -183,7 +182,7 @@ def polish(
         if quick and decrease < _QUICK_STOP * at.sse / len(rows):
             break
         step, predicted = step_from(curve, at, damping) if damping else (whole, decrease)
-        there = linearise(curve, rows, curve.clipped(at.values + step), quick, budget)
+        there = linearise(curve, rows, curve.clipped(at.values + step), quick)
         next_whole, next_decrease = step_from(curve, there)
         rounding = _rounding_of_sse(at, rows)
         if decrease <= rounding:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...budget import charge
 from ...formula import Node, Program
 from ...formula.structure import factors, linear_parameters, without
 from ...formula.tree import call
@@ -105,14 +106,20 @@ class Projection:
 
     def work(self, guesses: int, rows: int, slopes: bool = False) -> float:
         """Roughly the microseconds that projecting takes, or a step with slopes."""
-        values, columns = guesses * rows, len(self.columns)
+        values = guesses * rows
+        work = self._parts.work(values) + self._solving_work(values)
+        return work + self._slopes.work(values) + self._stepping_work(values) if slopes else work
+
+    def _solving_work(self, values: int) -> float:
+        columns = len(self.columns)
         each = (2 + columns) ** 2 / 1500 * max(columns / 12, 1)  # Many columns outgrow the cache.
-        work = 30 + 25 * columns + self._parts.work(values) + values * each
-        if slopes:
-            work += 120 + self._slopes.work(values) + values * len(self.nonlinear) * (4 + columns) / 700
-        return work
+        return 30 + 25 * columns + values * each
+
+    def _stepping_work(self, values: int) -> float:
+        return 120 + values * len(self.nonlinear) * (4 + len(self.columns)) / 700
 
     def project(self, guesses: Array, rows: Rows) -> Projected:
+        charge(self._solving_work(len(guesses) * len(rows)))
         offset, *columns = self._parts(rows.inputs | named(self.nonlinear, guesses))
         count, size = len(guesses), len(columns)
         basis = rows.weighted(stacked(columns, (count, len(rows))))
@@ -144,6 +151,7 @@ class Projection:
 
     def linearised(self, guesses: Array, rows: Rows) -> tuple[Array, Array, Array]:
         """The squared errors, JᵀJ and Jᵀr, with Kaufman's (1975) Jacobian J of the projected curve."""
+        charge(self._stepping_work(len(guesses) * len(rows)))
         found = self.project(guesses, rows)
         values = rows.inputs | named(self.nonlinear, guesses) | named(self._multiples, found.weights())
         slopes = rows.weighted(stacked(self._slopes(values), found.residuals.shape))
@@ -172,16 +180,16 @@ class Projection:
         keep: int,
         bounds: tuple[Array, Array] | None = None,
         rough: bool = False,
-    ) -> tuple[Array, Array, float]:
+    ) -> tuple[Array, Array]:
         """Levenberg-Marquardt from every guess at once. The worst are dropped on the way, down to `keep`.
 
-        Gives where each guess got to, its squared error, and the work done. `rough` ends are only starts.
+        Gives where each guess got to, and its squared error. `rough` ends are only starts.
         """
         guesses, size = guesses.copy(), len(self.nonlinear)
         low, high = bounds or (self.low, self.high)
         errors, gram, pull = self.linearised(guesses, rows)
         damping, scales = np.full(len(guesses), _FIRST_DAMPING), np.zeros(guesses.shape)
-        moving, work, identity = np.flatnonzero(np.isfinite(errors)), 0.0, np.eye(size)
+        moving, identity = np.flatnonzero(np.isfinite(errors)), np.eye(size)
         for step in range(1, steps + 1):
             if not len(moving):
                 break
@@ -195,7 +203,6 @@ class Projection:
             move = np.linalg.solve(system, finite(downhill * unit)[..., None])[..., 0] * unit
             there = np.clip(here + move, low, high)
             new_errors, new_gram, new_pull = self.linearised(there, rows.of_guesses(moving))
-            work += self.work(len(moving), len(rows), slopes=True)
             predicted = np.vecdot(move, downhill)
             change = damping_factor((errors[moving] - new_errors) / predicted)
             better = new_errors < errors[moving]
@@ -210,7 +217,7 @@ class Projection:
             moving = moving[~done]
             if step % 4 == 0 and step > 4:
                 moving = moving[distinct(errors[moving], _SAME_MINIMUM)][: max(keep, len(moving) * 3 // 5)]
-        return guesses, errors, work
+        return guesses, errors
 
 
 def distinct(errors: Array, tolerance: float) -> Indices:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...budget import Budget
+from ...budget import Budget, charge, work_left
 from ...errors import InputError
 from ...inference.noise import robust_spread
 from ...losses import Loss
@@ -84,21 +84,20 @@ class Robust:
             # A step from here would take its threshold from the outliers alone.
             if self.loss.follows_spread and _exact_rows(residuals, rows) > max(len(rows) / 2, len(values)):
                 return values, suited, True
-            budget.spend(1000 + 1.5 * curve.work(len(rows)))
+            charge(1000 + len(rows) * (0.05 + len(values) / 100))
             some = _reweighted(rows, suited, residuals) if curve.is_bounded else None
-            at = linearise(curve, some or rows[:: len(rows) // QUICK_ROWS + 1], values, budget=budget)
+            at = linearise(curve, some or rows[:: len(rows) // QUICK_ROWS + 1], values)
             free = (at.lengths > 0) & ~held_by_bounds(curve, at)
             if not free.any():
                 return values, suited, True
             step, units = np.zeros(len(values)), free / np.maximum(at.lengths, TINY)
             try:
-                step[free], suited, left = self._linear_fit(rows, values, residuals, units, budget)
+                step[free], suited, left = self._linear_fit(rows, values, residuals, units)
             except InputError:
                 break
             cost = _cost(suited, residuals)
             predicted = cost - _cost(suited, left)
             for _, there in zip(budget.rounds(3), shortened(curve, values, step, 12), strict=False):
-                budget.spend(curve.work(len(rows) / 2))
                 if _cost(suited, left := curve.residuals(there, rows)) <= cost * (1 + SUM_ROUNDING / 10):
                     values, residuals = there, left
                     break
@@ -110,7 +109,7 @@ class Robust:
         return values, suited, predicted <= _CONVERGED_AT_LAST * cost
 
     def _linear_fit(
-        self, rows: Rows, values: Array, residuals: Array, units: Array, budget: Budget
+        self, rows: Rows, values: Array, residuals: Array, units: Array
     ) -> tuple[Array, Loss, Array]:
         """The step in the parameters that have `units`, the suited loss, and the residuals to be expected."""
         free = units > 0
@@ -119,9 +118,7 @@ class Robust:
             part = self.curve.over(values, rows[at], slopes=True)[free] * units[free, None]
             slopes[at] = rows[at].weighted(finite(part)).T
         slopes.flags.writeable = False  # Which spares a copy.
-        problem = Regression(slopes, residuals, intercept=False, loss=self.loss)
-        budget.spend(problem.work)
-        line = problem.solve()
+        line = Regression(slopes, residuals, intercept=False, loss=self.loss, most_work=work_left()).solve()
         return line.coefficients * units[free], line.loss, residuals - slopes @ line.coefficients
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...budget import Budget
+from ...budget import Budget, charge
 from ...errors import InputError
 from ...losses import Loss
 from ...models.curve import Curve
 from ...models.rows import Rows
 from ...numerics.arrays import Array
-from .polish import QUICK_ROWS, SUM_ROUNDING, linearise, polish, shortened, step_from, step_work
+from .polish import QUICK_ROWS, SUM_ROUNDING, linearise, polish, shortened, step_from
 from .projection import TIE
 
 _LEAST_VARIANCE = 1e-12
@@ -71,21 +71,20 @@ class FisherScoring:
     def _steps(self, rows: Rows, values: Array, steps: int, budget: Budget) -> tuple[Array, Loss, bool]:
         """Gauss-Newton's steps on the `working_rows`, shortened until the deviance falls."""
         curve, loss = self.curve, self.loss
-        own = Budget.of("search")  # Without this step there is no fit at all, so no ceiling holds it.
-        values = self._in_range(rows, values, own)
-        budget.spend(own.spent)
+        # Without this step there is no fit at all, so no ceiling holds it.
+        values = self._in_range(rows, values, Budget.of("search"))
         means, last = curve.over(values, rows), np.inf
         deviance = self._deviance(rows, means)
         for _ in budget.rounds(6, steps):
-            budget.spend(100 + _LINK_WORK * 2 * len(rows))
-            at = linearise(curve, self.working_rows(rows, means), values, len(rows) > QUICK_ROWS, budget)
+            charge(100 + _LINK_WORK * 2 * len(rows))
+            at = linearise(curve, self.working_rows(rows, means), values, len(rows) > QUICK_ROWS)
             (whole, decrease), variance = step_from(curve, at), min(at.sse / len(rows), 1) + _LEAST_VARIANCE
             rounding = SUM_ROUNDING * (deviance + len(rows) * rows.y.mean())
             if decrease <= _LAST_DIGITS * variance or last <= decrease <= rounding:
                 break
             pulls = rows.weighted(loss.slope(means, rows.y))
             for _, there in zip(budget.rounds(3), shortened(curve, values, whole, 8, at), strict=False):
-                budget.spend(step_work(curve, len(rows) // 2) + _LINK_WORK * len(rows))
+                charge(100 + _LINK_WORK * len(rows))
                 moved = curve.over(there, rows)
                 if (lower := self._deviance(rows, moved)) > deviance + rounding:
                     continue
