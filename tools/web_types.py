@@ -1,18 +1,15 @@
 """Writes the TypeScript types of gestures and chart layers from their declarations in Python."""
 
 import json
-import pkgutil
-from collections.abc import Iterator, Sequence
-from dataclasses import is_dataclass
-from importlib import import_module
+from collections.abc import Sequence
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 import numpy as np
 
-import ui.session.gestures  # noqa: F401 (they register themselves)
+import ui.session.gestures  # noqa: F401 (they register themselves, and import every chart)
 from ui.session.gesture import COMMON, HANDLERS, Fields, field_types
-from ui.show import figures
+from ui.show.figures.layers import Layer
 from ui.show.web_files import WEB
 
 _PLAIN: dict[Any, str] = {
@@ -48,16 +45,8 @@ def _fields(fields: Fields, optional: bool) -> str:
     )
 
 
-def _layers() -> Iterator[type]:
-    for found in pkgutil.iter_modules(figures.__path__):
-        module = import_module(f"{figures.__name__}.{found.name}")
-        for kind in vars(module).values():
-            declared = isinstance(kind, type) and is_dataclass(kind) and kind.__module__ == module.__name__
-            if declared and get_origin(field_types(kind).get("type", [None])[0]) is Literal:
-                yield kind
-
-
 def main() -> None:
+    layers: list[Any] = Layer.__subclasses__()
     lines = [
         f"type Gesture = {{ {_fields(COMMON, True)} }} & (",
         *(
@@ -66,7 +55,7 @@ def main() -> None:
         ),
         ");",
         "interface Layers {",
-        *(f"  {vars(kind)['type']}: {{ {_fields(field_types(kind), False)} }};" for kind in _layers()),
+        *(f"  {kind.type}: {{ {_fields(field_types(kind), False)} }};" for kind in layers),
         "}",
     ]
     (WEB / "types" / "generated.d.ts").write_text("\n".join(lines) + "\n", "utf-8")

@@ -92,17 +92,14 @@ def _points(problem: Problem) -> Points:
     names = [across] if across and data.input_names == ("x",) else data.input_names
     columns = [Column(name, data.x[:, at]) for at, name in enumerate(names)]
     columns.append(Column("ln " * data.logged + (up or "y"), data.y, labels=_texts(data.classes)))
-    sigma = x_sigma = group = None
-    if data.sigma is not None and (data.rule is None or data.rule.form.factor):
-        sigma, columns = len(columns), [*columns, Column("error bar", data.sigma)]
-    if data.x_sigma is not None:
-        x_sigma, columns = len(columns), [*columns, Column("x error bar", data.x_sigma)]
-    if data.group_labels:
-        group, columns = (
-            len(columns),
-            [*columns, Column("group", data.x[:, -1], labels=_texts(data.group_labels))],
-        )
-    return Points(Sheet(tuple(columns)), Pick(tuple(range(inputs)), inputs, sigma, group, x_sigma=x_sigma))
+    bars = data.sigma if data.rule is None or data.rule.form.factor else None
+    optional = {"sigma": bars, "x_sigma": data.x_sigma, "group": data.x[:, -1] if data.group_labels else None}
+    roles: dict[str, Any] = {}
+    for role, values in optional.items():
+        if values is not None:
+            roles[role] = len(columns)
+            columns.append(Column(role, values, labels=_texts(data.group_labels) if role == "group" else ()))
+    return Points(Sheet(tuple(columns)), Pick(tuple(range(inputs)), inputs, **roles))
 
 
 def _texts(labels: Sequence[object]) -> tuple[str, ...]:

@@ -99,3 +99,9 @@ def test_clear_all_leaves_the_rows_that_a_filter_hides(page):
     points = page.session.scene.points
     assert points.values(EFFECT).tolist() == [5.2, 7.1, 10.8, 19.5, 6] and points.pick.left_out == (2,)
     assert points.values(SITE).tolist() == [1, 1, 1, 1, 0]
+
+
+def test_too_many_groups_are_refused_with_their_true_count():
+    page = uploaded(b"x,y,lot\n" + b"".join(b"%d,%d,%d.5\n" % (at, 2 * at, at) for at in range(300)))
+    picks = {"pick.x": 0, "pick.y": 1, "pick.group": 2}
+    assert "That makes 300 groups" in page.send({"type": "set", "values": picks})["notice"]

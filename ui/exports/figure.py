@@ -14,7 +14,7 @@ from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
 from ui.exports.markup import one_line
 from ui.exports.readings import readings
-from ui.exports.report import labelled, method, title_of, warnings_of
+from ui.exports.report import method, title_of, warnings_of
 from ui.scene.curves import peaks_in
 from ui.show.conditions import conditions
 from ui.show.controls import control
@@ -25,6 +25,7 @@ from ui.show.fit_letters import printed
 from ui.show.fit_names import model_name
 from ui.show.results import Quantity, Result, each_group, results
 from ui.text.cells import read_cell
+from ui.text.writing import labelled
 
 _UNDER_A_FIGURE = ("r_squared", "reduced_chi_squared", "accuracy")
 _MOST_LISTED = 12

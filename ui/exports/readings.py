@@ -73,12 +73,10 @@ def _found(experiment: Experiment, curve: BestCurve, asked: tuple[float, ...]) -
     try:
         answers = crossings_of(experiment, curve, asked)
     except InputError as error:
-        yield Reading(
-            curve.name, f"{where} = {', '.join(cell_text(y, False) for y in asked)}", note=str(error)
-        )
+        yield Reading(curve.name, f"{where} = {', '.join(cell_text(y) for y in asked)}", note=str(error))
         return
     for y, crossings in zip(asked, answers, strict=True):
-        name = f"{where} = {cell_text(y, False)}"
+        name = f"{where} = {cell_text(y)}"
         if not crossings:
             yield Reading(curve.name, name, note="the curve never reaches it")
         for each in crossings:

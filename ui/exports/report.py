@@ -19,7 +19,7 @@ from ui.show.grids import column_names, figure_rows, written
 from ui.show.results import Quantity, Result, each_group, results
 from ui.show.shared_parameters import sameness
 from ui.show.tabs.compare import compare, compared_figures
-from ui.text.writing import listed
+from ui.text.writing import labelled, listed
 
 _MOST_NAMED_INPUTS = 3
 
@@ -36,10 +36,6 @@ def method(experiment: Experiment) -> list[str]:
     if any(experiment.scene.points.dates):
         said.append("Dates count as days since 1970-01-01.")
     return said
-
-
-def labelled(group: str, words: str) -> str:
-    return f"{group}: {words}" if group else words
 
 
 def warnings_of(fits: list[Result]) -> list[str]:

@@ -6,7 +6,7 @@ from core import Fourier, Gaussian, GradientDescent, Legendre, Polynomial, Sigmo
 from core.samples import Sample
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import BOWL, run_by
-from ui.scene.data_sets import built_in
+from ui.scene.examples import EXAMPLES
 from ui.scene.points import sampled
 from ui.scene.scene import Scene
 
@@ -60,10 +60,7 @@ LEAST_SQUARES = Lesson(
     ),
 )
 
-_GOODS = run_by(
-    Scene(built_in("fruit"), standardize=False, average=False, start=(1, 1, 1), steps=100),
-    GradientDescent(0.001),
-).viewed(residuals="lines")
+_GOODS = EXAMPLES["Two goods"].viewed(residuals="lines")
 
 TWO_INPUTS = Lesson(
     "Two inputs",

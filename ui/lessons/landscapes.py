@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from core import LANDSCAPES, GradientDescent
+from core import GradientDescent
 from core.samples import Sample
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import run_by
+from ui.scene.examples import EXAMPLES
 from ui.scene.points import sampled
 from ui.scene.scene import Scene
 
@@ -22,11 +23,7 @@ _TUNED = run_by(
     GradientDescent(0.05),
 )
 _STUCK = replace(_TUNED, start=(2.5, 1))
-_SIGHT = LANDSCAPES["Two hills"]
-_HILLS = run_by(
-    Scene(kind="landscape", landscape=_SIGHT.formula, box=_SIGHT.box, ascend=True, start=(0.4, -1.4)),
-    GradientDescent(0.2),
-)
+_HILLS = run_by(replace(EXAMPLES["Landscape: Two hills"], start=(0.4, -1.4)), GradientDescent(0.2))
 
 LOCAL_MINIMA = Lesson(
     "Local minima",

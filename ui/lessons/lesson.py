@@ -30,13 +30,6 @@ def _check_text(kind: str, text: object) -> None:
         raise InputError(f"A lesson's {kind} holds half of a character. Type its last symbol again.")
 
 
-def _bare(scene: Scene) -> Scene:
-    """Without a caption, for a beat has its own words, and without rows that are not on show."""
-    if not scene.uses_points:
-        scene = replace(scene, points=Scene().points, pins=())
-    return replace(scene, title="", note="")
-
-
 @dataclass(frozen=True)
 class Question:
     """The scene waits at its start until the student has made a prediction."""
@@ -75,7 +68,8 @@ class Beat:
     def __post_init__(self) -> None:
         object.__setattr__(self, "about", tuple(self.about))
         _check_text("text", self.text)
-        object.__setattr__(self, "scene", _bare(self.scene))
+        # A beat has its own words, and so no caption.
+        object.__setattr__(self, "scene", replace(self.scene.without_hidden_points(), title="", note=""))
         if len(self.about) > MOST_PARTS or not all(part in PARTS for part in self.about):
             raise InputError(f"A beat is about at most {MOST_PARTS} of these: {', '.join(PARTS)}.")
 

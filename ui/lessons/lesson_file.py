@@ -15,6 +15,7 @@ from ui.links.choices import read_choices, spell_choices
 from ui.links.migrations import migrated
 from ui.links.packing import MAX_CELLS, pack_sheet, unpack_sheet
 from ui.links.picks import only_what_is_used, read_points, spell_pick
+from ui.links.spelling import refusing
 from ui.links.version import VERSION, check_version
 from ui.scene.columns import WorkedOut
 from ui.scene.scene import Scene
@@ -114,22 +115,18 @@ def is_lesson_file(data: bytes) -> bool:
 
 def lesson_to_file(lesson: Lesson) -> bytes:
     """An unfinished draft can be saved too."""
-    try:
+    with refusing("This lesson cannot be saved."):
         data = _TITLE + pack_lesson(lesson, MAX_CELLS)
         check_size(data)
-    except InputError as error:
-        raise InputError(f"This lesson cannot be saved. {error}") from None
     return data
 
 
 def draft_from_file(data: bytes) -> Lesson:
-    try:
+    with refusing("This lesson file cannot be opened."):
         check_size(data)
         if not is_lesson_file(data):
             raise InputError("It is not a Fitscape lesson.")
         return unpack_lesson(data[len(_TITLE) :], MAX_CELLS)
-    except InputError as error:
-        raise InputError(f"This lesson file cannot be opened. {error}") from None
 
 
 def lesson_from_file(data: bytes) -> Lesson:

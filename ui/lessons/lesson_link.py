@@ -1,6 +1,5 @@
 """A place in a lesson as the query parameters of a link."""
 
-import base64
 import zlib
 from urllib.parse import urlencode
 
@@ -10,7 +9,7 @@ from ui.lessons.lesson import Lesson, Place
 from ui.lessons.lesson_file import DAMAGED, LONGEST_HEADER, pack_lesson, unpack_lesson
 from ui.links import MAX_LINK, MAX_QUERY
 from ui.links.rows import MAX_CELLS
-from ui.links.spelling import Query
+from ui.links.spelling import Query, read_bytes, refusing, spell_bytes
 
 WHOLE = "lesson_data"
 """The parameter that holds a whole lesson, as `lesson` holds the name of one in the gallery."""
@@ -28,28 +27,25 @@ def lesson_to_query(lesson: Lesson, with_rows: bool = False) -> dict[str, str] |
         packed = zlib.compress(pack_lesson(lesson, _MOST_CELLS), 9)
     except InputError:
         return None
-    query = {WHOLE: base64.urlsafe_b64encode(packed).decode().rstrip("=")}
+    query = {WHOLE: spell_bytes(packed)}
     return query if len(urlencode(query)) <= MAX_QUERY else None
 
 
 def lesson_from_query(query: Query) -> Lesson:
     text = query[WHOLE]
-    try:
+    with refusing("This lesson cannot be opened."):
         if len(text) > MAX_LINK:
             raise InputError(f"It is longer than {MAX_LINK:,} characters. Ask for a lesson file instead.")
         lesson = unpack_lesson(_inflated(text), _MOST_CELLS)
         if lesson.unfinished:
             raise InputError(lesson.unfinished)
-    except InputError as error:
-        raise InputError(f"This lesson cannot be opened. {error}") from None
     return lesson
 
 
 def _inflated(text: str) -> bytes:
     inflater = zlib.decompressobj()
     try:
-        packed = base64.b64decode(text + "=" * (-len(text) % 4), altchars="-_", validate=True)
-        data = inflater.decompress(packed, LONGEST_HEADER)
+        data = inflater.decompress(read_bytes(text), LONGEST_HEADER)
     except (ValueError, zlib.error):
         raise InputError(DAMAGED) from None
     if not inflater.eof or inflater.unused_data:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from core import (
     BFGS,
-    LANDSCAPES,
     Adam,
     ConjugateGradient,
     GradientDescent,
@@ -18,6 +17,7 @@ from core import (
 from core.samples import Sample
 from ui.lessons.lesson import Beat, Lesson, Question
 from ui.lessons.scenes import VALLEY, run_by
+from ui.scene.examples import EXAMPLES
 from ui.scene.points import sampled
 from ui.scene.scene import Runner, Scene
 
@@ -121,8 +121,7 @@ MOMENTUM = Lesson(
 )
 
 _CUBIC = Scene(sampled(Sample("wave")), Polynomial(3))
-_SIGHT = LANDSCAPES["Rosenbrock"]
-_BENT = Scene(kind="landscape", landscape=_SIGHT.formula, box=_SIGHT.box, start=_SIGHT.start, steps=80)
+_BENT = replace(EXAMPLES["Landscape: Rosenbrock"], steps=80)
 
 SECOND_ORDER = Lesson(
     "Using curvature",
@@ -162,12 +161,7 @@ SECOND_ORDER = Lesson(
             about=("loss",),
         ),
         Beat(
-            run_by(
-                _BENT,
-                Newton(),
-                BFGS(),
-                GradientDescent(0.001),
-            ),
+            run_by(_BENT, Newton(), BFGS(), GradientDescent(0.001)),
             "A bent valley is no bowl, so even Newton needs {steps 1}. BFGS gets round the bend too, while "
             "gradient descent is still far away after {steps 3}. Drag the start, and see who wins from "
             "there.",

@@ -5,12 +5,12 @@ import re
 from urllib.parse import urlencode
 
 from core import InputError
-from ui.links.choices import OPEN_GROUPS, choice_names, read_choices, spell_choices
+from ui.links.choices import OPEN_GROUPS, choice_names, read_choices, spell_scene
 from ui.links.migrations import migrated
 from ui.links.packing import PRESET_NAMES, pack_sheet, read_preset, spell_preset, unpack_sheet
-from ui.links.picks import PICK_NAMES, only_what_is_used, read_pick, read_points, spell_pick
+from ui.links.picks import PICK_NAMES, only_what_is_used, read_pick, read_points
 from ui.links.rows import COLUMNS, MAX_CELLS, ROW_NAMES, read_columns, read_packed, spell_rows
-from ui.links.spelling import Query
+from ui.links.spelling import Query, refusing
 from ui.links.version import VERSION
 from ui.scene.pick import Pick
 from ui.scene.points import Awaited, Points, awaiting
@@ -31,19 +31,14 @@ def to_query(scene: Scene, with_rows: bool = False) -> dict[str, str]:
     """Points that are private or too many are left out, and named by their fingerprint."""
     points = scene.points
     if (preset := spell_preset(points.sheet)) is not None:
-        return preset | _settings(scene)
+        return preset | spell_scene(scene)
     wanted = (with_rows or not points.uploaded) and not points.awaited
     if wanted and len(points) * len(points.pick.columns) <= MAX_CELLS:
         used = only_what_is_used(scene)
-        query = spell_rows(used.points) | _settings(used)
+        query = spell_rows(used.points) | spell_scene(used)
         if len(urlencode(query)) <= MAX_QUERY:
             return query
-    return {"rows": points.fingerprint} | _settings(scene, Pick())
-
-
-def _settings(scene: Scene, usual: Pick | None = None) -> dict[str, str]:
-    # The version comes last, so that a link that is cut off loses it.
-    return spell_pick(scene.points, usual) | spell_choices(scene) | {"v": VERSION}
+    return {"rows": points.fingerprint} | spell_scene(scene, Pick())
 
 
 def holds_points(query: Query) -> bool:
@@ -57,7 +52,7 @@ def from_query(params: Query) -> Scene | None:
     query = {name: params[name] for name in params if name in names or name.startswith(OPEN_GROUPS)}
     if not query and not _is_stump(params, names):
         return None
-    try:
+    with refusing("This link cannot be opened."):
         if sum(len(name) + len(text) for name, text in query.items()) > MAX_LINK:
             raise InputError(f"It is longer than {MAX_LINK:,} characters. Ask for a scene file instead.")
         if not query.get("v"):
@@ -66,8 +61,6 @@ def from_query(params: Query) -> Scene | None:
         scene = read_choices(query, _read_points(query))
         is_equation = scene.kind == "model" and not scene.points.awaited and left_side_of(scene, scene.model)
         return with_equation(scene, scene.model) if is_equation else scene
-    except InputError as error:
-        raise InputError(f"This link cannot be opened. {error}") from None
 
 
 def _is_stump(params: Query, names: set[str]) -> bool:
@@ -93,26 +86,22 @@ def scene_to_file(scene: Scene) -> bytes:
     """A title line, a line of JSON with a link's parameters, then the packed points."""
     if scene.points.awaited:
         raise InputError("There is nothing to save until the points are here.")
-    try:
+    with refusing("This scene is too large to save.", "Use fewer rows or inputs."):
         scene = only_what_is_used(scene)
-        choices = json.dumps(spell_pick(scene.points) | spell_choices(scene) | {"v": VERSION}).encode()
+        choices = json.dumps(spell_scene(scene)).encode()
         data = b"".join([_TITLE, choices, b"\n", pack_sheet(scene.points.sheet)])
         check_size(data)
-    except InputError as error:
-        raise InputError(f"This scene is too large to save. {error} Use fewer rows or inputs.") from None
     return data
 
 
 def scene_from_file(data: bytes) -> Scene:
-    try:
+    with refusing("This scene file cannot be opened."):
         check_size(data)
         if not data.startswith(_TITLE):
             raise InputError("It is not a Fitscape scene.")
         end = data.find(b"\n", len(_TITLE), _MAX_CHOICES)
         choices = migrated(_read_json(data[len(_TITLE) : max(end, 0)]))
         return read_choices(choices, read_points(choices, unpack_sheet(data[end + 1 :])))
-    except InputError as error:
-        raise InputError(f"This scene file cannot be opened. {error}") from None
 
 
 def check_size(data: bytes) -> None:

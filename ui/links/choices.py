@@ -5,8 +5,9 @@ from dataclasses import replace
 from core import BASES, OPTIMIZERS, InputError
 from core.losses import LOSSES
 from ui.links import version
-from ui.links.picks import read_places
+from ui.links.picks import read_places, spell_pick
 from ui.links.spelling import Query, read_choice, read_settings, spell_numbers, spell_settings
+from ui.scene.pick import Pick
 from ui.scene.points import Points
 from ui.scene.scene import MAX_PINS, MODEL_FIELDS, Parameter, Pin, Runner, Scene
 from ui.scene.view import MAX_RUNNERS, View
@@ -27,6 +28,11 @@ def choice_names() -> set[str]:
     groups |= dict.fromkeys(_RUNNERS, runner | set(Runner.settings()))
     dotted = {f"{group}.{name}" for group, names in groups.items() for name in names}
     return {*Scene.settings(), "basis", "loss", *_RUNNERS, _ONE_TOO_MANY, *dotted}
+
+
+def spell_scene(scene: Scene, usual: Pick | None = None) -> dict[str, str]:
+    """All but its sheet. The version comes last, so that a link that is cut off loses it."""
+    return spell_pick(scene.points, usual) | spell_choices(scene) | {"v": version.VERSION}
 
 
 def spell_choices(scene: Scene) -> dict[str, str]:

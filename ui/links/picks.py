@@ -110,15 +110,7 @@ def only_what_is_used(scene: Scene) -> Scene:
 
     computed = tuple(pick.computed[index] for index in indices)
     moved = replace(pick, computed=computed, left_out=rows(pick.left_out)).moved(place)
-    pins = tuple(
-        replace(
-            pin,
-            x=tuple(map(place, pin.x)),
-            left_out=rows(pin.left_out),
-            group=None if pin.group is None else place(pin.group),
-        )
-        for pin in scene.pins
-    )
+    pins = tuple(replace(pin.moved(place), left_out=rows(pin.left_out)) for pin in scene.pins)
     return replace(scene, points=Points(sheet, moved), pins=pins)
 
 

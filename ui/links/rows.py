@@ -1,6 +1,5 @@
 """Typed, dragged or uploaded points as query parameters: a readable list for each column, or packed."""
 
-import base64
 from urllib.parse import urlencode
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from core import InputError
 from core.bases import MAX_WEIGHTS
 from ui.links.packing import pack_sheet, unpack_sheet
-from ui.links.spelling import Query, read_numbers, read_switch, spell_numbers
+from ui.links.spelling import Query, read_bytes, read_numbers, read_switch, spell_bytes, spell_numbers
 from ui.scene.points import Points
 from ui.scene.sheet import Sheet
 
@@ -39,7 +38,7 @@ def spell_rows(points: Points) -> dict[str, str]:
         readable = _spell_columns(points)
         if len(urlencode(readable)) <= _READABLE_LENGTH:
             return readable
-    return {"points": base64.urlsafe_b64encode(pack_sheet(sheet)).decode().rstrip("=")}
+    return {"points": spell_bytes(pack_sheet(sheet))}
 
 
 def _spell_columns(points: Points) -> dict[str, str]:
@@ -55,7 +54,7 @@ def _spell_columns(points: Points) -> dict[str, str]:
 
 def read_packed(text: str) -> Sheet:
     try:
-        data = base64.b64decode(text + "=" * (-len(text) % 4), altchars="-_", validate=True)
+        data = read_bytes(text)
     except ValueError:
         raise InputError("The points are damaged or cut off.") from None
     return unpack_sheet(data, MAX_CELLS)

@@ -1,6 +1,8 @@
 """Values as short text that needs no escaping in a URL, and back."""
 
-from collections.abc import Iterable, Mapping
+import base64
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from core import InputError
@@ -12,6 +14,24 @@ Query = Mapping[str, str]
 
 _AUTOMATIC = "auto"
 _SWITCH = {"0": False, "1": True, "false": False, "true": True}
+
+
+@contextmanager
+def refusing(before: str, after: str = "") -> Iterator[None]:
+    """Puts the cause of a refusal between two sentences."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{before} {error} {after}".strip()) from None
+
+
+def spell_bytes(data: bytes) -> str:
+    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+
+
+def read_bytes(text: str) -> bytes:
+    """Raises ValueError."""
+    return base64.b64decode(text + "=" * (-len(text) % 4), altchars="-_", validate=True)
 
 
 def spell_number(number: float) -> str:

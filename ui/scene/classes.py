@@ -26,7 +26,7 @@ def classes_of(scene: Scene) -> Classes | None:
         return None
     if low == high:
         low, high = (low, 1.0) if low <= 0 else (0.0, high)
-    return Classes((low, high), (cell_text(low, False), cell_text(high, False)))
+    return Classes((low, high), (cell_text(low), cell_text(high)))
 
 
 def in_a_plane(scene: Scene) -> bool:

@@ -7,6 +7,7 @@ from core.error_rules import SIZED
 from ui.scene import edits
 from ui.scene.scene import Scene
 from ui.text.cells import read_cell
+from ui.text.writing import cell_text
 
 
 def takes_x_errors(scene: Scene) -> bool:
@@ -32,7 +33,7 @@ def with_rule(scene: Scene, kind: str) -> Scene:
     y = scene.points.table[scene.points.usable, -1]
     # Until a size is typed, one that can be seen on the chart.
     size = 5.0 if kind == "percent" else float(f"{y.std() / 10 if len(y) else 0:.1g}") or 1.0
-    chosen = edits.with_pick(scene, sigma=None, rule=kind, rule_size=_spelled(size) if kind in SIZED else "")
+    chosen = edits.with_pick(scene, sigma=None, rule=kind, rule_size=cell_text(size) if kind in SIZED else "")
     # A size that was only guessed must not decide the standard errors.
     return replace(chosen, absolute=form.factor is not None and kind not in SIZED)
 
@@ -42,8 +43,4 @@ def with_rule_size(scene: Scene, typed: str) -> Scene:
         raise InputError("Only a constant or a percentage has a size.")
     size = read_cell(typed.strip().removeprefix("±").removesuffix("%"))
     rule = ErrorRule(scene.points.pick.rule, size)
-    return replace(edits.with_pick(scene, rule_size=_spelled(rule.size)), absolute=True)
-
-
-def _spelled(size: float) -> str:
-    return repr(size).removesuffix(".0")
+    return replace(edits.with_pick(scene, rule_size=cell_text(rule.size)), absolute=True)

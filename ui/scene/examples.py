@@ -160,12 +160,6 @@ IDEAS = {name: idea for section in SECTIONS.values() for name, (idea, _) in sect
 
 def example_shown(scene: Scene) -> str | None:
     """The example that `scene` is, if it has not been changed."""
-    bare = replace(scene, points=Scene().points) if not scene.uses_points else scene
-    return next(
-        (
-            name
-            for name, example in EXAMPLES.items()
-            if example.points == bare.points and example.same_experiment(bare)
-        ),
-        None,
-    )
+    bare = scene.without_hidden_points()
+    same_points = (name for name, example in EXAMPLES.items() if example.points == bare.points)
+    return next((name for name in same_points if EXAMPLES[name].same_experiment(bare)), None)

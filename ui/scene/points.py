@@ -17,7 +17,6 @@ from ui.scene.columns import Columns
 from ui.scene.pick import SOURCE, STACKED, Pick, is_typed
 from ui.scene.sheet import MAX_GROUPS, MAX_NAME, Column, RowIds, Sheet, digest_of
 from ui.text.cells import read_cell
-from ui.text.writing import cell_text
 
 MOST_DRAWN = 2000
 """With more points than this, charts draw a sample and points cannot be dragged."""
@@ -69,8 +68,8 @@ class Points(Columns):
                 f"{self.names[-1]} has {len(self._class_codes)} values, and a y of text needs two. "
                 "Filter the rows by it first, and keep two."
             )
-        if len(self.group_names) > MAX_GROUPS:
-            raise InputError(f"That makes {len(self.group_names)} groups; the limit is {MAX_GROUPS}.")
+        if len(self._group_values) > MAX_GROUPS:
+            raise InputError(f"That makes {len(self._group_values):,} groups; the limit is {MAX_GROUPS}.")
 
     @classmethod
     def of(
@@ -171,7 +170,7 @@ class Points(Columns):
     @property
     def classes(self) -> tuple[str, ...]:
         """The labels that 0 and 1 stand for, if y is text."""
-        return tuple(self.column(self.pick.y).labels[int(code)] for code in self._class_codes)
+        return tuple(map(self.column(self.pick.y).text, self._class_codes))
 
     @lazy
     def _group_values(self) -> Array:
@@ -179,12 +178,8 @@ class Points(Columns):
 
     @lazy
     def group_names(self) -> tuple[str, ...]:
-        if self.pick.group is None:
-            return ()
-        column = self.column(self.pick.group)
-        if column.labels:
-            return tuple(column.labels[int(code)] for code in self._group_values)
-        return tuple(cell_text(value, column.date) for value in self._group_values[: 10 * MAX_GROUPS])
+        at = self.pick.group
+        return () if at is None else tuple(map(self.column(at).text, self._group_values))
 
     @lazy
     def groups(self) -> Indices | None:
@@ -260,7 +255,11 @@ class Points(Columns):
                 if is_typed(at):
                     own = changed[pick.stacked[source] if at == STACKED else at]
                     own[sheet_row] = self._class_code(value) if at == pick.y else value
-        return self._with_values(changed)
+        columns = [
+            replace(old, values=changed[at]) if at in changed else old
+            for at, old in enumerate(self.sheet.columns)
+        ]
+        return Points(self.sheet.edited(columns), pick)
 
     def _class_code(self, y: float) -> float:
         if not self.classes or np.isnan(y):
@@ -317,13 +316,6 @@ class Points(Columns):
         sheet_row, source = divmod(int(self.rows[row]), self.pick.width)
         ids = self.sheet.ids.replaced(sheet_row, self.sheet_id(new, source))
         return replace(self, sheet=replace(self.sheet, inherited_ids=ids))
-
-    def _with_values(self, changed: Mapping[int, Array]) -> "Points":
-        columns = [
-            replace(old, values=changed[at]) if at in changed else old
-            for at, old in enumerate(self.sheet.columns)
-        ]
-        return Points(self.sheet.edited(columns), self.pick)
 
 
 def after_removing(rows: tuple[int, ...], gone: Indices) -> tuple[int, ...]:

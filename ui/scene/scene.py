@@ -1,5 +1,6 @@
 """The Scene: one frozen, checked value that holds everything a person chose."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -73,6 +74,12 @@ class Pin:
     left_out: tuple[int, ...] = ()
     group: int | None = None
     """The column whose groups it tells apart. None for a pooled fit, which any colouring leaves alone."""
+
+    def moved(self, place: Callable[[int], int]) -> "Pin":
+        """For columns that have these new places."""
+        return replace(
+            self, x=tuple(map(place, self.x)), group=None if self.group is None else place(self.group)
+        )
 
     @property
     def id(self) -> str:
@@ -218,6 +225,10 @@ class Scene(Configurable):
         if all(getattr(self.view, name) is value for name, value in changes.items()):
             return self
         return replace(self, view=replace(self.view, **changes))
+
+    def without_hidden_points(self) -> "Scene":
+        """Those that wait behind a landscape cannot be seen, so they must not be sent with it."""
+        return self if self.uses_points else replace(self, points=Scene().points, pins=())
 
     def as_pin(self) -> Pin:
         pick = self.points.pick

@@ -14,6 +14,7 @@ from core.lazy import lazy
 from core.numerics.arrays import LARGEST, Array, Indices
 from core.samples import Sample
 from ui.scene.source import Source
+from ui.text.writing import cell_text
 
 _IDS_PER_SHEET = 2**20
 """More than a sheet's rows. With 32 bits of a digest above it, an id is exact in JavaScript."""
@@ -108,6 +109,10 @@ class Column:
             if (count := len(np.unique(known))) > MAX_GROUPS:
                 return False
         return count > 1 and (bool(self.labels) or 2 * count <= len(known))
+
+    def text(self, value: float) -> str:
+        """One of its values, as it is typed."""
+        return self.labels[int(value)] if self.labels and not np.isnan(value) else cell_text(value, self.date)
 
     def check_size(self) -> None:
         if np.any(np.abs(self.values) > LARGEST):

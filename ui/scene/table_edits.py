@@ -77,12 +77,9 @@ def with_computed(scene: Scene, text: str) -> Scene:
         return scene
     points, place = _computing(scene.points, name or formula, formula, scene.points.pick.y)
     scene, pick = replace(scene, points=points), points.pick
-    reads = sources([place], pick.computed)
-    if pick.y in reads or set(reads) & set(sources([pick.y], pick.computed)) - {
-        *sources(pick.x, pick.computed)
-    }:
-        return with_pick(scene, y=place)
-    if len(pick.x) == 1 and set(reads) & set(sources(pick.x, pick.computed)):
+    reads = {*sources([place], pick.computed)}
+    of_x, of_y = ({*sources(places, pick.computed)} for places in (pick.x, [pick.y]))
+    if len(pick.x) == 1 and reads & of_x and not (pick.y in reads or reads & (of_y - of_x)):
         return with_pick(scene, x=(place,))
     return with_pick(scene, y=place)
 
@@ -110,11 +107,7 @@ def without_computed(scene: Scene, index: int) -> Scene:
         return at + 2 if at < place - 1 else at
 
     pick = replace(pick, computed=pick.computed[:index] + pick.computed[index + 1 :]).moved(moved)
-    pins = tuple(
-        replace(pin, x=tuple(map(moved, pin.x)), group=pin.group and moved(pin.group))
-        for pin in scene.pins
-        if place not in (*pin.x, pin.group)
-    )
+    pins = tuple(pin.moved(moved) for pin in scene.pins if place not in (*pin.x, pin.group))
     return replace(scene, points=Points(scene.points.sheet, pick), pins=pins)
 
 
@@ -179,9 +172,7 @@ def _computing(
             shown = respelled(shown, [token], points.spelling(at) or token.text)
     if not found:
         raise InputError("A computed column needs at least one of the table's columns in its formula.")
-    computed(
-        text, {token.text: np.ones(1) for token in found}, {}, 1
-    )  # A fault is shown in the text as typed.
+    computed(text, {token.text: np.ones(1) for token in found}, {}, 1)  # Shows a fault in the typed text.
     new = Computed((shown if name == text else name)[:MAX_NAME], formula, typed="" if name == text else shown)
     new = new._replace(bars=tuple((at, bar) for at in new.reads if (bar := _bars_of(points, at)) is not None))
     names = [each.name for each in pick.computed]

@@ -8,7 +8,6 @@ from core.numerics.arrays import Indices
 from ui.scene.pick import is_typed, sources
 from ui.scene.points import Points
 from ui.scene.scene import Scene
-from ui.text.writing import cell_text
 
 _NAMING = re.compile(
     r"(?:sample|specimen|patient|subject)?[ _]?(?:name|id|label|no\.?|number|#)?", re.IGNORECASE
@@ -42,10 +41,8 @@ def naming_column(points: Points, rows: Indices) -> int | None:
 
 def names_of(points: Points, rows: Indices) -> list[str]:
     """One that has no name goes by its row."""
-    names = [f"Row {row + 1}" for row in points.sheet_rows[rows].tolist()]
-    if (at := naming_column(points, rows)) is not None:
-        column = points.column(at)
-        for place, value in enumerate(points.values(at)[rows].tolist()):
-            if not np.isnan(value):
-                names[place] = column.labels[int(value)] if column.labels else cell_text(value, column.date)
-    return names
+    at = naming_column(points, rows)
+    names = [""] * len(rows) if at is None else map(points.column(at).text, points.values(at)[rows].tolist())
+    return [
+        name or f"Row {row + 1}" for name, row in zip(names, points.sheet_rows[rows].tolist(), strict=True)
+    ]

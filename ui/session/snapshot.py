@@ -15,11 +15,10 @@ from core import InputError
 from ui.lessons import LESSONS
 from ui.lessons.lesson import MAX_BEATS, Beat, Lesson, Place
 from ui.lessons.lesson_file import read_beat_words, spell_beat_words
-from ui.links.choices import read_choices, spell_choices
+from ui.links.choices import read_choices, spell_scene
 from ui.links.migrations import migrated
 from ui.links.packing import pack_sheet, read_preset, spell_preset, unpack_sheet
-from ui.links.picks import only_what_is_used, read_pick, spell_pick
-from ui.links.version import VERSION
+from ui.links.picks import only_what_is_used, read_pick
 from ui.scene.columns import WorkedOut
 from ui.scene.pick import Pick
 from ui.scene.points import Awaited, Points, awaiting
@@ -124,7 +123,7 @@ class _Writer:
             if not scene.points.awaited:
                 source["sheet"] = sheet.digest
                 self.sheets[sheet.digest] = sheet
-        return source | spell_pick(scene.points, Pick()) | spell_choices(scene) | {"v": VERSION}
+        return source | spell_scene(scene, Pick())
 
 
 def _small_enough(scene: Scene) -> Scene:

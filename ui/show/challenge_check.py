@@ -78,7 +78,7 @@ def _finding(experiment: Experiment, goal: int, found: Search, names_solution: b
 
 def _described(best: Runner, may_change: str) -> str:
     chosen = getattr(best.optimizer, "step_size", None)
-    size = f"a step size of {cell_text(chosen, False)}" if chosen else ""
+    size = f"a step size of {cell_text(chosen)}" if chosen else ""
     if may_change == "step":
         return size
     return f"{best.optimizer.name} with {size}" if size else best.optimizer.name

@@ -29,19 +29,17 @@ def control(scene: Scene, field: str, choices: Mapping[Any, str] | None = None, 
     spec, value = declaration(scene, field), value_of(scene, field)
     if choices := choices or spec.choices:
         return choice(field, spec.label, value, choices, spec.help) | more
-    described = {"type": "control", "field": field, "label": spec.label, "help": spec.help, "choices": []}
+    described = choice(field, spec.label, value, {}, spec.help)
     if spec.kind is bool:
-        return described | {"kind": "toggle", "value": value} | more
-    if spec.kind is int and spec.default is not None:
-        return (
-            described | {"kind": "whole", "value": value, "low": int(spec.low), "high": int(spec.high)} | more
-        )
-    if spec.kind is str:
-        return described | {"kind": "text", "value": value, "blank": ""} | more
-    numbers = value if isinstance(value, tuple) else () if value is None else (value,)
-    # As text, since a box for numbers can show neither 1e-12 nor a blank well.
-    typed = ", ".join(cell_text(number, False) for number in numbers)
-    return described | {"kind": "number", "value": typed, "blank": "automatic"} | more
+        described |= {"kind": "toggle"}
+    elif spec.kind is int and spec.default is not None:
+        described |= {"kind": "whole", "low": int(spec.low), "high": int(spec.high)}
+    elif spec.kind is str:
+        described |= {"kind": "text", "blank": ""}
+    else:  # As text, since a box for numbers can show neither 1e-12 nor a blank well.
+        numbers = value if isinstance(value, tuple) else () if value is None else (value,)
+        described |= {"kind": "number", "value": ", ".join(map(cell_text, numbers)), "blank": "automatic"}
+    return described | more
 
 
 def choice(
@@ -53,6 +51,11 @@ def choice(
     """
     described = {"type": "control", "kind": "choice", "field": field, "label": label, "help": help}
     return described | {"value": value, "choices": list(choices.items())} | more
+
+
+def setting(field: str, value: Any) -> Spec:
+    """The gesture that sets it."""
+    return {"type": "set", "values": {field: value}}
 
 
 def button(label: str, gesture: Spec, help: str = "", primary: bool = False) -> Spec:

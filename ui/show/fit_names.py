@@ -59,7 +59,7 @@ def _settings(chosen: Configurable) -> list[str]:
 def _constraint(name: str, fixed: float | None, low: float | None, high: float | None) -> str:
     limits = {"=": fixed} if fixed is not None else {"≥": low, "≤": high}
     return ", ".join(
-        f"{name} {sign} {cell_text(value, False)}" for sign, value in limits.items() if value is not None
+        f"{name} {sign} {cell_text(value)}" for sign, value in limits.items() if value is not None
     )
 
 

@@ -8,9 +8,10 @@ from core.models.named_curves import read_model
 from ui.scene.fields import declaration
 from ui.scene.scene import Scene
 from ui.scene.table_edits import left_side_of, with_equation
-from ui.show.controls import button, control
+from ui.show.controls import button, control, setting
 from ui.show.figures.chart import Spec
 from ui.show.typeset import typeset_formula
+from ui.text.writing import capitalized
 
 
 def formula_box(scene: Scene, field: str) -> Spec:
@@ -59,10 +60,7 @@ def ambiguity(scene: Scene) -> Spec:
             parse(without_left_side(scene.landscape), "xy")
     except AmbiguousFormula as error:
         buttons = [
-            button(
-                meaning[0].upper() + meaning[1:], {"type": "set", "values": {scene.kind: formula}}, formula
-            )
-            for meaning, formula in error.readings
+            button(capitalized(said), setting(scene.kind, text), text) for said, text in error.readings
         ]
         return {"fault": f"{error.doubt}. Which do you mean?", "readings": buttons}
     except InputError:

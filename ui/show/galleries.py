@@ -8,7 +8,7 @@ from core.samples import Sample
 from ui.lessons import COVERS, LESSONS, sections
 from ui.lessons.lesson import Lesson
 from ui.scene.examples import EXAMPLES, IDEAS, SECTIONS
-from ui.show.controls import Picture, card, dialog, holder
+from ui.show.controls import Picture, card, dialog, holder, setting
 from ui.show.figures.chart import Spec
 from ui.show.thumbnails import dots, picture_of
 
@@ -32,13 +32,9 @@ def _lessons() -> Spec:
 
 
 def _example_card(name: str) -> Spec:
-    scene, gesture = EXAMPLES[name], {"type": "set", "values": {"example": name}}
-    return card(
-        name,
-        gesture,
-        IDEAS[name],
-        picture_of(scene, "surface" if scene.start or scene.ridge or scene.lasso else "fit"),
-    )
+    scene = EXAMPLES[name]
+    picture = picture_of(scene, "surface" if scene.start or scene.ridge or scene.lasso else "fit")
+    return card(name, setting("example", name), IDEAS[name], picture)
 
 
 def _examples() -> Spec:
@@ -52,20 +48,11 @@ def your_data(most_file_bytes: int) -> Spec:
         {"type": "upload", "label": "Choose a file", "help": kinds},
         {"type": "paste", "label": "Or paste cells from a spreadsheet, or any table as text"},
     ]
-    x, y = Sample().points()
-    few = np.array([0.0, 1, 2.2, 3]), np.array([0.0, 1.5, 1.7, 3])
+    few, noisy = dots(np.array([0.0, 1, 2.2, 3]), np.array([0.0, 1.5, 1.7, 3])), dots(*Sample().points())
     make = [
+        card("Draw points", {"type": "empty"}, "An empty chart, to click on or type into.", [("dots", few)]),
         card(
-            "Draw points",
-            {"type": "empty"},
-            "An empty chart, to click on or type into.",
-            [("dots", dots(*few))],
-        ),
-        card(
-            "Generate points",
-            {"type": "generate"},
-            "Noise around a curve of your choice.",
-            [("dots", dots(x, y))],
+            "Generate points", {"type": "generate"}, "Noise around a curve of your choice.", [("dots", noisy)]
         ),
     ]
     lead = "You can also drop a file, or paste a table, anywhere on the page."

@@ -12,7 +12,7 @@ from core.objectives.base import Curvature
 from core.surface import point_work
 from ui.experiment.experiment import Experiment
 from ui.scene.scene import Scene
-from ui.show.controls import button
+from ui.show.controls import button, setting
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.network import curvature_chart
 from ui.show.sliders import slider
@@ -82,10 +82,8 @@ def network_sliders(experiment: Experiment, model: Layers) -> list[Spec]:
 
 
 def curvature_by_step(experiment: Experiment) -> list[Spec | Chart]:
-    run, plain = experiment.run, {"type": "set", "values": {"runner": GradientDescent.key}}
-    offer = (
-        [] if run.plan.optimizer.stable_limit(Curvature(1, 1)) else [button("Use gradient descent", plain)]
-    )
+    run, plain = experiment.run, button("Use gradient descent", setting("runner", GradientDescent.key))
+    offer = [] if run.plan.optimizer.stable_limit(Curvature(1, 1)) else [plain]
     return [replace(curvature_chart(experiment), caption=_on_the_limit(run), switches=offer)]
 
 

@@ -13,7 +13,7 @@ from core.models.named_curves import NAMED_CURVES
 from ui.experiment.experiment import Experiment
 from ui.scene.curves import curve_key, peaks_in
 from ui.scene.scene import Scene
-from ui.show.controls import Picture, card, dialog, holder
+from ui.show.controls import Picture, card, dialog, holder, setting
 from ui.show.figures.chart import Spec
 from ui.show.formula_box import formula_box, understood
 from ui.show.suggestions import can_suggest, suggestions
@@ -34,10 +34,6 @@ class Entry(NamedTuple):
     """Of the entries for which it holds, the first listed is the scene's, unless that is a named curve."""
 
 
-def _setting(field: str, value: str) -> Spec:
-    return {"type": "set", "values": {field: value}}
-
-
 def _basis(key: str, kind: type[Basis]) -> Entry:
     x = _STEPS[:, None]
     terms = kind().on_inputs(["x"]).expand(x, Span(x)).T
@@ -46,7 +42,7 @@ def _basis(key: str, kind: type[Basis]) -> Entry:
     def is_chosen(scene: Scene) -> bool:
         return scene.kind == "basis" and scene.basis.key == key
 
-    return Entry(kind.name, kind.idea, _setting("basis", key), picture, is_chosen)
+    return Entry(kind.name, kind.idea, setting("basis", key), picture, is_chosen)
 
 
 @cache
@@ -65,7 +61,7 @@ def _network() -> Entry:
     return Entry(
         "Neural network",
         "A basis that learns: its bumps move to where the points need them.",
-        _setting("kind", "network"),
+        setting("kind", "network"),
         [("faint", "".join("M{} {}L{} {}".format(*a, *b) for a, b in pairs)), ("curve", units)],
         lambda scene: scene.kind == "network",
     )
@@ -90,7 +86,7 @@ def entries() -> dict[str, list[Entry]]:
             Entry(
                 "Landscape",
                 "A bare height f(x, y) to descend, with no points.",
-                _setting("kind", "landscape"),
+                setting("kind", "landscape"),
                 [("curve", _RINGS)],
                 lambda scene: scene.kind == "landscape",
             ),

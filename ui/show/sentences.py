@@ -5,7 +5,7 @@ from core.descent import Plan
 from core.optimizers.oracle import SCHEDULES
 from core.sweeps import observed_regime
 from ui.experiment.experiment import Experiment
-from ui.text.writing import listed, number
+from ui.text.writing import capitalized, listed, number
 
 
 def weight_name(problem: Problem, at: int) -> str:
@@ -32,8 +32,7 @@ def runner_names(runs: list[Run]) -> list[str]:
             parts.insert(0, plan.optimizer.name)
         elif regimes and all(regimes) and len(parts) == 1:
             parts.insert(0, regimes[at])
-        name = ", ".join(parts)
-        names.append(name[0].upper() + name[1:])
+        names.append(capitalized(", ".join(parts)))
     return names
 
 

@@ -6,9 +6,9 @@ from ui.experiment.budgets import affords_a_joint_fit
 from ui.experiment.curves import first_solved
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
-from ui.show.controls import actions, button, choice, control, controls, text
+from ui.show.controls import actions, button, choice, control, controls, setting, text
 from ui.show.figures.chart import Spec
-from ui.text.writing import p_stated, statistic_stated
+from ui.text.writing import stated_test
 
 _MOST_BUTTONS = 5
 
@@ -46,7 +46,7 @@ def sameness(experiment: Experiment) -> str:
             test = shared_test(sharing.problem, name)
         except InputError as error:
             return f"{name} cannot be tested for a difference: {str(error).rstrip('.')}."
-        figures = f"{statistic_stated(test.name, test.freedom, test.value)}, {p_stated(test.p_value)}"
+        figures = stated_test(test.name, test.freedom, test.value, test.p_value)
         if test.p_value < 0.05:
             return f"{name} differs between the groups: {figures}."
         return f"These points show no difference in {name}: {figures}. A small one may still exist."
@@ -65,7 +65,7 @@ def sameness_blocks(experiment: Experiment) -> list[Spec]:
         picker = choice("view.same", f"Is it the same in {whom}?", asked * bool(answer), choices, inline=True)
         return [controls(picker), text(answer)]
     buttons = [
-        button(f"Is {name} the same in {whom}?", {"type": "set", "values": {"view.same": name}})
+        button(f"Is {name} the same in {whom}?", setting("view.same", name))
         for name in names
         if name != asked
     ]

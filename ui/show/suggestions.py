@@ -20,7 +20,7 @@ from ui.show.controls import card
 from ui.show.figures.chart import Spec
 from ui.show.figures.window import log_axes
 from ui.show.quality import near_one
-from ui.text.writing import counted, listed, number
+from ui.text.writing import capitalized, counted, listed, number
 
 _DOTS, _BEST, _FEWEST_ALONE = 60, 3, 7
 
@@ -139,9 +139,7 @@ def _ranked(experiment: Experiment) -> tuple[str, list[Spec]]:
         gesture = {"type": "curve", "name": each.key}
         if not each.fit or each.objection:
             shape = thumbnails.shape(NAMED_CURVES[each.key].shape()) if each.key in NAMED_CURVES else ""
-            return card(
-                each.name, gesture, each.objection[:1].upper() + each.objection[1:], [("faint", shape)]
-            )
+            return card(each.name, gesture, capitalized(each.objection), [("faint", shape)])
         curve = thumbnails.line(
             places, each.fit.predict(np.exp(places) if by_decades else places, False), frame
         )

@@ -49,17 +49,13 @@ def p_value(p: float) -> str:
     return "<0.0001" if p < 1e-4 else number(p, 2)
 
 
-def p_stated(p: float) -> str:
-    """As in a sentence: "p = 0.03" or "p < 0.0001"."""
-    return "p < 0.0001" if p < 1e-4 else f"p = {number(p, 2)}"
+def stated_test(name: str, freedom: Sequence[int], value: float, p: float) -> str:
+    """Such as "F(1, 24) = 3.33, p = 0.08"."""
+    chance = "< 0.0001" if p < 1e-4 else f"= {number(p, 2)}"
+    return f"{name}({', '.join(f'{each:,}' for each in freedom)}) = {number(value)}, p {chance}"
 
 
-def statistic_stated(name: str, freedom: Sequence[int], value: float) -> str:
-    """Such as "F(1, 24) = 3.33"."""
-    return f"{name}({', '.join(f'{each:,}' for each in freedom)}) = {number(value)}"
-
-
-def cell_text(value: float, is_date: bool) -> str:
+def cell_text(value: float, is_date: bool = False) -> str:
     """A value as it is typed: blank if missing, and with every digit."""
     if math.isnan(value):
         return ""
@@ -96,6 +92,14 @@ def row_numbers(rows: Indices) -> str:
     if len(rows) > 12:
         return counted(len(rows), "row")
     return f"row{'s' * (len(rows) > 1)} {listed([f'{row + 1:,}' for row in sorted(rows)], 12)}"
+
+
+def capitalized(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def labelled(group: str, words: str) -> str:
+    return f"{group}: {words}" if group else words
 
 
 def quoted(text: str) -> str:

@@ -1,8 +1,7 @@
 """The curves over one input: the best fit with its bands and terms, and each runner's."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
@@ -54,12 +53,10 @@ def reading_marks(experiment: Experiment, curves: list[BestCurve]) -> list[Mark]
     return marks if len(marks) <= _MOST_LABELLED else [replace(each, label="") for each in marks]
 
 
-@dataclass(frozen=True, eq=False)
-class UnknownsLayer:
+class UnknownsLayer(Layer):
     x: Array
     y: Array
     names: list[str]
-    type: Literal["unknowns"] = "unknowns"
 
     def traces(self) -> list[Spec]:
         hover = {"hovertext": [*map(plain, self.names)], "hoverinfo": "text+x+y", "legendgroup": self.type}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import ClassVar, Literal, dataclass_transform
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,11 +25,18 @@ _MARKS = {
 _SOLID_SYMBOLS = {"star": "diamond", "x-thin": "x", "circle": "circle", "diamond": "diamond"}
 
 
-class Layer(Protocol):
-    @property
-    def type(self) -> str: ...
+@dataclass_transform(frozen_default=True, eq_default=False)
+class Layer:
+    """Each subclass is made a frozen dataclass. The browser knows it by its `type`: its lowercase name."""
 
-    def traces(self) -> list[Spec]: ...
+    type: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        cls.type = cls.__name__.removesuffix("Layer").lower()
+        dataclass(frozen=True, eq=False)(cls)
+
+    def traces(self) -> list[Spec]:
+        raise NotImplementedError
 
 
 def _in_3d(look: Spec) -> Spec:
@@ -48,15 +55,13 @@ def _of_group(group: int | None) -> Spec:
 Dash = Literal["solid", "dash", "dot", "dashdot", "longdash"]
 
 
-@dataclass(frozen=True, eq=False)
-class Shape:
+class Shape(Layer):
     """An outline, filled or not."""
 
     x: Array
     y: Array
     fill: str = ""
     stroke: str = ""
-    type: Literal["shape"] = "shape"
 
     def traces(self) -> list[Spec]:
         filled = {"fill": "toself", "fillcolor": f"${self.fill}"} if self.fill else {}
@@ -64,8 +69,7 @@ class Shape:
         return [scatter("lines", self.x, self.y, line=edge, **filled)]
 
 
-@dataclass(frozen=True, eq=False)
-class Line:
+class Line(Layer):
     """A curve. NaN breaks it."""
 
     x: Array
@@ -80,7 +84,6 @@ class Line:
     group: int | None = None
     logs: tuple[bool, bool] = False, False
     """Of the axes on which it is straight between its places."""
-    type: Literal["line"] = "line"
 
     @np.errstate(all="ignore")
     def traces(self) -> list[Spec]:
@@ -95,8 +98,7 @@ class Line:
         return [line(x, y, f"${self.colour}", self.dash, self.width) | more]
 
 
-@dataclass(frozen=True, eq=False)
-class Band:
+class Band(Layer):
     """The area between two curves. NaN breaks it."""
 
     x: Array
@@ -106,7 +108,6 @@ class Band:
     alpha: float = 1
     answer: bool = False
     group: int | None = None
-    type: Literal["band"] = "band"
 
     def traces(self) -> list[Spec]:
         known = np.flatnonzero(~(np.isnan(self.low) | np.isnan(self.high)))
@@ -118,14 +119,12 @@ class Band:
         return [scatter("lines", x, np.clip(y, -1e100, 1e100)) | look | more]
 
 
-@dataclass(frozen=True, eq=False)
-class Mark:
+class Mark(Layer):
     """A symbol at one place, such as the start or a minimum. Out of view, an arrowhead points to it."""
 
     shape: str
     at: Place
     label: str = ""
-    type: Literal["mark"] = "mark"
 
     def traces(self) -> list[Spec]:
         look, place = _MARKS[self.shape], [[float(value)] for value in self.at]
@@ -148,8 +147,7 @@ def labelled(trace: Spec, label: str) -> Spec:
     return trace | words | {"mode": f"{trace['mode']}+text"}
 
 
-@dataclass(frozen=True, eq=False)
-class Guide:
+class Guide(Layer):
     """A labelled line right across the chart, at a given x or y."""
 
     direction: Literal["x", "y"]
@@ -157,7 +155,6 @@ class Guide:
     label: str = ""
     strong: bool = False
     """Whether it has the colour of the runner in focus."""
-    type: Literal["guide"] = "guide"
 
     def traces(self) -> list[Spec]:
         trace = (
@@ -167,8 +164,7 @@ class Guide:
         return [labelled(trace, self.label) | {"hoverinfo": "skip", "meta": meta}]
 
 
-@dataclass(frozen=True, eq=False)
-class PointsLayer:
+class PointsLayer(Layer):
     """Rows of the table. Pointing at one lights it in every chart."""
 
     x: Array
@@ -183,7 +179,6 @@ class PointsLayer:
     x_sigma: Array | None = None
     size: float = 10
     """The most pixels across. A crowd is drawn smaller."""
-    type: Literal["points"] = "points"
 
     def traces(self) -> list[Spec]:
         """One for each look, so that the legend can hide it. With no points there is one, to add them to."""

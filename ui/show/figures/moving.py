@@ -5,14 +5,13 @@ places: see web/charts/motions.js, and ui/notebook.py for a figure's frames.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.numerics.arrays import Array
-from ui.show.figures.layers import FEW_POINTS, Place, labelled
+from ui.show.figures.layers import FEW_POINTS, Layer, Place, labelled
 from ui.show.figures.traces import (
     NOWHERE,
     SYMBOLS,
@@ -40,8 +39,7 @@ def _moved(layer: object, motion: str, mode: str, **look: Any) -> Spec:
     return scatter(mode, meta=vars(layer) | {"motion": motion}, **look)
 
 
-@dataclass(frozen=True, eq=False)
-class Trail:
+class Trail(Layer):
     """A path that grows with the clock."""
 
     runner: int
@@ -61,7 +59,6 @@ class Trail:
     """How far each step lies off the cut that is drawn."""
     away: Array | None = None
     """How far each step is from the minimum."""
-    type: Literal["trail"] = "trail"
 
     def traces(self) -> list[Spec]:
         path, symbol = (
@@ -84,8 +81,7 @@ class Trail:
         return [trace | {"legendgroup": group} for trace in found]
 
 
-@dataclass(frozen=True, eq=False)
-class Arrow:
+class Arrow(Layer):
     """Shown at one step: from `at` either `to` a place, or a fixed length `toward` a direction."""
 
     step: int
@@ -93,56 +89,48 @@ class Arrow:
     label: str
     to: Place | None = None
     toward: Place | None = None
-    type: Literal["arrow"] = "arrow"
 
     def traces(self) -> list[Spec]:
         look = stroke("$ink") if self.to is None else stroke("$focus", width=3.5)
         return [labelled(_moved(self, "arrow", "lines", line=look), self.label)]
 
 
-@dataclass(frozen=True, eq=False)
-class Field:
+class Field(Layer):
     """Short arrows, each from a place toward another beside it. `strength`, from 0 to 1, sets the length."""
 
     places: list[Array]
     toward: list[Array]
     strength: Array
-    type: Literal["field"] = "field"
 
     def traces(self) -> list[Spec]:
         return [_moved(self, "field", "lines", line=stroke("$muted", width=1.1))]
 
 
-@dataclass(frozen=True, eq=False)
-class Tangent:
+class Tangent(Layer):
     """The line that touches a curve at the step on show. `reach` is a short distance in x."""
 
     x: Array
     y: Array
     slopes: Array
     reach: float
-    type: Literal["tangent"] = "tangent"
 
     def traces(self) -> list[Spec]:
         return [_moved(self, "tangent", "lines", line=stroke("$ink", width=1.5))]
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
+class Curve(Layer):
     """A runner's curve at the step on show."""
 
     runner: int
     x: Array
     predictor: Drawing
-    type: Literal["curve"] = "curve"
 
     def traces(self) -> list[Spec]:
         look = runner_stroke(self.runner, 2.2)
         return [_moved(self, "curve", "lines", line=look, legendgroup="runner", hoverinfo="x+y")]
 
 
-@dataclass(frozen=True, eq=False)
-class Mesh:
+class Mesh(Layer):
     """A runner's surface over a square grid of two inputs."""
 
     runner: int
@@ -150,21 +138,18 @@ class Mesh:
     y: Array
     side: int
     predictor: Drawing
-    type: Literal["mesh"] = "mesh"
 
     def traces(self) -> list[Spec]:
         look = stroke(f"$runner{self.runner % 6}", width=1.1)
         return [_moved(self, "mesh", "lines", line=look, legendgroup="runner")]
 
 
-@dataclass(frozen=True, eq=False)
-class Parts:
+class Parts(Layer):
     """Each term of the equation times its number."""
 
     runner: int
     x: Array
     terms: list[Array]
-    type: Literal["parts"] = "parts"
 
     def traces(self) -> list[Spec]:
         return [
@@ -172,8 +157,7 @@ class Parts:
         ]
 
 
-@dataclass(frozen=True, eq=False)
-class Residuals:
+class Residuals(Layer):
     """From each point to a runner's curve or surface, or to `fitted` values that stand still."""
 
     runner: int
@@ -184,7 +168,6 @@ class Residuals:
     z: Array | None = None
     fitted: Array | None = None
     colour: str = ""
-    type: Literal["residuals"] = "residuals"
 
     def traces(self) -> list[Spec]:
         colour = f"${self.colour}" if self.colour else f"$runner{self.runner % 6}"
@@ -201,15 +184,13 @@ class Residuals:
         return [_moved(self, "squares", "lines", **fill), lines]
 
 
-@dataclass(frozen=True, eq=False)
-class Versus:
+class Versus(Layer):
     """A runner's predictions against the actual values `x`."""
 
     runner: int
     x: Array
     rows: NDArray[np.int32]
     predictor: Drawing
-    type: Literal["versus"] = "versus"
 
     def traces(self) -> list[Spec]:
         colour, few = f"$runner{self.runner % 6}", len(self.x) <= FEW_POINTS
@@ -228,8 +209,7 @@ class Versus:
         ]
 
 
-@dataclass(frozen=True, eq=False)
-class Boundary:
+class Boundary(Layer):
     """Where the log-odds are 0, over the grid of `x` by `y`: a runner's, or those that are `fitted`."""
 
     x: Array
@@ -241,7 +221,6 @@ class Boundary:
     dashed: bool = False
     shaded: bool = False
     """Whether each side is tinted by how sure the model is."""
-    type: Literal["boundary"] = "boundary"
 
     def traces(self) -> list[Spec]:
         grid: Spec = {"x": self.x, "y": self.y, "showscale": False, "hoverinfo": "skip"}

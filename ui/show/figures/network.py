@@ -1,8 +1,5 @@
 """The charts of a network: its diagram, its units under the curve, its loss surface and its curvature."""
 
-from dataclasses import dataclass
-from typing import Literal
-
 import numpy as np
 
 from core import Outcome, training
@@ -12,7 +9,7 @@ from core.surface import Plane
 from ui.experiment.budgets import budget_for
 from ui.experiment.experiment import Experiment
 from ui.scene.classes import classes_of
-from ui.show.controls import button, control
+from ui.show.controls import button, control, setting
 from ui.show.figures.backdrop import Backdrop
 from ui.show.figures.chart import Chart, Spec, axis, flat, log_range, padded, solid
 from ui.show.figures.fit_parts import drawing_at
@@ -27,8 +24,7 @@ _SURFACE_SIDE = 29
 _PRODUCTS_IN_A_FRAME = 700_000
 
 
-@dataclass(frozen=True, eq=False)
-class Diagram:
+class Diagram(Layer):
     """The network of the runner in focus. web/charts/network.js paints it."""
 
     predictor: Drawing
@@ -38,21 +34,18 @@ class Diagram:
     """Of the inputs, and then of the output."""
     fitted: Drawing | None
     """For the training points, where a unit can be dead."""
-    type: Literal["diagram"] = "diagram"
 
     def traces(self) -> list[Spec]:
         return [scatter("markers", meta=vars(self))]
 
 
-@dataclass(frozen=True, eq=False)
-class Units:
+class Units(Layer):
     """The basis that the runner in focus has learnt so far, in a strip under its curve."""
 
     x: Array
     predictor: Drawing
     pointing: bool = False
     """Whether it is for the unit that is pointed at alone."""
-    type: Literal["units"] = "units"
 
     def traces(self) -> list[Spec]:
         look = stroke("$ink", width=2.4) if self.pointing else stroke("$part", width=1.2)
@@ -99,7 +92,8 @@ def diagram_chart(experiment: Experiment, model: Layers) -> Chart:
     )
     keys = [line(NOWHERE, NOWHERE, f"$group{at}", width=3) | {"legendgroup": f"sign{at}"} for at in (0, 1)]
     keys.append(dots(NOWHERE, NOWHERE, "$bad", "x-thin-open", 7))
-    first, second = (*points.names, "")[:2]
+    caption = "Pictures are over {} and {}; other inputs are at their means.".format(*points.names)
+    redraw = setting("draw", (scene.draw + 1) % 2**32)
     return Chart(
         "network",
         "Network",
@@ -107,18 +101,10 @@ def diagram_chart(experiment: Experiment, model: Layers) -> Chart:
         flat(*(axis(name, (0, 1)) | {"visible": False, "fixedrange": True} for name in ("layers", "units"))),
         [diagram],
         [("sign1", "positive"), ("sign0", "negative"), *([("cross", "dead")] if can_die else [])],
-        f"Pictures are over {first} and {second}; other inputs are at their means."
-        if points.inputs > 2
-        else "",
+        caption if points.inputs > 2 else "",
         gesture={"type": "unit", "local": True},
         hint="Squares are units, and lines weights. Point at a unit to see it large.",
-        switches=[
-            button(
-                "New weights",
-                {"type": "set", "values": {"draw": (scene.draw + 1) % 2**32}},
-                "Start again from other random weights.",
-            )
-        ],
+        switches=[button("New weights", redraw, "Start again from other random weights.")],
     )
 
 

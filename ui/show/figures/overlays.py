@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -98,11 +98,9 @@ def _while_quick(experiment: Experiment, slot: str, draw: Callable[[], tuple[Ove
     return overlay
 
 
-@dataclass(frozen=True, eq=False)
-class PeakNumber:
+class PeakNumber(Layer):
     at: tuple[float, float]
     label: str
-    type: Literal["peak"] = "peak"
 
     def traces(self) -> list[Spec]:
         trace = scatter("markers", *np.array(self.at)[:, None], marker={"size": 14, "opacity": 0})
@@ -118,7 +116,7 @@ def with_peaks(chart: Chart, experiment: Experiment) -> Chart:
     curves = best_curves(experiment)
     if peaks.count * len(curves) <= _MOST_SHADED_PEAKS:
         drawn = [layer for curve in curves for layer in _shaded_peaks(peaks, curve)]
-        numbers = [layer for layer in drawn if layer.type == "peak"]
+        numbers = [layer for layer in drawn if isinstance(layer, PeakNumber)]
         chart = replace(
             chart, layers=[*(each for each in drawn if each not in numbers), *chart.layers, *numbers]
         )
@@ -151,24 +149,20 @@ def _shaded_peaks(peaks: Peaks, curve: BestCurve) -> list[Layer]:
     return layers
 
 
-@dataclass(frozen=True, eq=False)
-class Outside:
+class Outside(Layer):
     """Points outside the range of x."""
 
     points: PointsLayer
-    type: Literal["outside"] = "outside"
 
     def traces(self) -> list[Spec]:
         faint = {"opacity": 0.22, "legendgroup": "outside", "meta": {}, "hoverinfo": "x+y"}
         return [trace | faint for trace in self.points.traces()]
 
 
-@dataclass(frozen=True, eq=False)
-class Means:
+class Means(Layer):
     """Each stands for several rows, so none can be picked up."""
 
     points: PointsLayer
-    type: Literal["means"] = "means"
 
     def traces(self) -> list[Spec]:
         return [trace | {"meta": {}, "hoverinfo": "x+y"} for trace in self.points.traces()]

@@ -1,6 +1,7 @@
 """Charts of many runs: steps to converge against the step size, and against momentum as well."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -24,21 +25,16 @@ def _patient_plan(experiment: Experiment) -> Plan:
 
 
 def _sweep_key(experiment: Experiment, *varied: str) -> object:
-    plan = experiment.run.plan
-    others = {
-        name: getattr(experiment.scene.runner.optimizer, name)
-        for name in plan.optimizer.settings()
-        if name not in varied
-    }
+    """All that a sweep depends on, and so not the settings that it varies."""
+    plan, optimizer = experiment.run.plan, experiment.scene.runner.optimizer
+    others = {name: getattr(optimizer, name) for name in optimizer.settings() if name not in varied}
+    pacing = plan.steps, plan.batch_size, plan.schedule, plan.seed
     return (
         plan.problem,
-        plan.optimizer.key,
+        optimizer.key,
         others,
         experiment.start,
-        plan.steps,
-        plan.batch_size,
-        plan.schedule,
-        plan.seed,
+        pacing,
         budget_for(experiment, "sweep").total,
     )
 
@@ -53,20 +49,12 @@ def _sizes_to_try(plan: Plan, count: int) -> Array:
     )
 
 
-def measured_steps(experiment: Experiment) -> tuple[Array, Array]:
+def _measured_steps(experiment: Experiment) -> tuple[Array, Array]:
     """Step sizes, and how many steps the runner in focus takes to converge with each."""
-    plan = _patient_plan(experiment)
-    sizes = _sizes_to_try(plan, 48)
-    return sizes, experiment.memo.get(
-        "sweep",
-        _sweep_key(experiment, "step_size"),
-        lambda: steps_to_converge(
-            plan,
-            {"step_size": sizes},
-            experiment.report("Trying step sizes"),
-            budget_for(experiment, "sweep"),
-        ),
-    )
+    plan, budget = _patient_plan(experiment), budget_for(experiment, "sweep")
+    sizes, progress = _sizes_to_try(plan, 48), experiment.report("Trying step sizes")
+    measure = partial(steps_to_converge, plan, {"step_size": sizes}, progress, budget)
+    return sizes, experiment.memo.get("sweep", _sweep_key(experiment, "step_size"), measure)
 
 
 def step_size_chart(experiment: Experiment) -> Chart:
@@ -79,7 +67,7 @@ def step_size_chart(experiment: Experiment) -> Chart:
 
 def _swept(experiment: Experiment) -> Chart:
     plan, problem = _patient_plan(experiment), experiment.problem
-    sizes, steps = measured_steps(experiment)
+    sizes, steps = _measured_steps(experiment)
     most = max(affordable_steps(plan, len(sizes), budget_for(experiment, "sweep")), 1)
     done, late, lost = np.isfinite(steps), np.isnan(steps), np.isinf(steps)
     measured = np.maximum(steps[done], 1)

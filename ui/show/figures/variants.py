@@ -9,6 +9,7 @@ from core.inference.variants import ErrorSweep
 from core.numerics.arrays import Array
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import varied_penalty
+from ui.show.controls import button
 from ui.show.figures.chart import Chart, Spec, axis, flat, log_range, padded
 from ui.show.figures.layers import Band, Guide, Layer, Mark
 from ui.show.figures.traces import dots, line
@@ -45,6 +46,11 @@ class Varied:
     def named(self, setting: float) -> str:
         return f"{self.label} {number(self.value(setting))}"
 
+    def button_for(self, setting: float, *also: tuple[str, object]) -> Spec:
+        value = self.value(setting)
+        gesture = {"type": "set", "values": dict([*self.first, (self.field, value), *also])}
+        return button(f"Use {self.named(setting)}", gesture) | {"disabled": value == self.now}
+
     def chart(
         self,
         name: str,
@@ -64,17 +70,8 @@ class Varied:
             gesture |= {"xWithin": [settings[0], settings[-1]], "whole": True}
         if self.now or not self.penalty:
             layers = [Guide("x", self.now, "now", strong=True), *layers]
-        title = f"{what} against {self.label}"
-        return Chart(
-            name,
-            title,
-            traces,
-            flat(across, up),
-            layers,
-            legend,
-            gesture=gesture,
-            hint="Click or drag to choose.",
-        )
+        title, hint = f"{what} against {self.label}", "Click or drag to choose."
+        return Chart(name, title, traces, flat(across, up), layers, legend, gesture=gesture, hint=hint)
 
 
 def growing(experiment: Experiment) -> tuple[Experiment, Varied]:

@@ -15,7 +15,7 @@ from ui.scene.pick import FAMILY, ROW_NUMBER, SOURCE, STACKED, is_carried
 from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import MOST_KEPT_BYTES, Column
-from ui.show.controls import button, choice, control, holder, text
+from ui.show.controls import button, choice, control, holder, setting, text
 from ui.show.figures.chart import Spec
 from ui.text.writing import counted, row_numbers
 
@@ -130,7 +130,7 @@ def _range(points: Points) -> Spec:
 def _computing(points: Points) -> list[Spec]:
     help = "A formula in the columns' names, such as (signal - blank)/max(signal), or “T = time/10”."
     removals = [
-        button(f"Remove {each.name}", {"type": "set", "values": {"pick.uncomputed": index}}, each.typed)
+        button(f"Remove {each.name}", setting("pick.uncomputed", index), each.typed)
         for index, each in enumerate(points.pick.computed)
     ]
     return [_box("pick.computed", "New column", "", "Such as y^2 or 1/x", help), *removals]

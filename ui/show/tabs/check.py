@@ -11,7 +11,7 @@ from ui.experiment.judging import judged
 from ui.show.controls import actions, button, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.diagnostics import INFLUENTIAL, Diagnostics, diagnostic_charts, diagnostics
-from ui.text.writing import number, p_stated, row_numbers, statistic_stated
+from ui.text.writing import number, row_numbers, stated_test
 
 _MOST_PUT_BACK_BUTTONS = 2
 
@@ -58,7 +58,7 @@ def _lack_of_fit(experiment: Experiment, fit: Fit) -> list[Spec]:
     if fit.why_not("lack_of_fit"):
         return []
     f, freedom, p = fit.lack_of_fit
-    figures = f"{statistic_stated('F', freedom, f)}, {p_stated(p)}"
+    figures = stated_test("F", freedom, f, p)
     if p < 0.05:
         words = "The curve misses the replicates' means by more than their scatter explains."
     else:

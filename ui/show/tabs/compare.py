@@ -14,7 +14,7 @@ from ui.show.controls import actions, button, choice, controls, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.overlays import PIN_STYLES, pin_is_drawn
 from ui.show.fit_names import few_coefficients, model_name
-from ui.text.writing import listed, number, p_stated, statistic_stated
+from ui.text.writing import capitalized, listed, number, stated_test
 
 _CLEAR_GAP = 2
 """Values of AIC that are closer than this are commonly taken to be level."""
@@ -36,20 +36,17 @@ def _blocks(experiment: Experiment) -> list[Spec | Chart]:
     sets = comparable(entries)
     alike = sets[0] if sets and len(sets[0]) > 1 else []
     is_pinned = entries[-1].pin is not None
-    pin = button("Pin this fit", {"type": "pin"}, primary=True) | {
-        "disabled": is_pinned or len(pins) == MAX_PINS
-    }
-    if len(entries) == 1:
-        lead = (
-            "Now change the model, or leave a point out."
-            if is_pinned
-            else "Pin a fit, then change the model."
-        )
+    is_full = len(pins) == MAX_PINS
+    pin = button("Pin this fit", {"type": "pin"}, primary=True) | {"disabled": is_pinned or is_full}
+    if alike:
+        lead = _verdict(alike, len(alike) < len(entries))
+    elif len(entries) > 1:
+        lead = "Compare their curves, not their errors."
+    elif is_pinned:
+        lead = "Now change the model, or leave a point out."
     else:
-        lead = (
-            _verdict(alike, len(alike) < len(entries)) if alike else "Compare their curves, not their errors."
-        )
-    full = f"At most {MAX_PINS} fits can be pinned." if len(pins) == MAX_PINS and not is_pinned else ""
+        lead = "Pin a fit, then change the model."
+    full = f"At most {MAX_PINS} fits can be pinned." if is_full and not is_pinned else ""
     tests, no_test = tests_among(alike)
     blocks: list[Spec | Chart] = [
         actions(lead, [pin], f"{_simpler(alike)} {full}".strip()),
@@ -97,10 +94,6 @@ def _called(entry: Entry) -> str:
     return "the fit on show" if entry.pin is None else entry.label
 
 
-def _sentence(words: str) -> str:
-    return words[0].upper() + words[1:]
-
-
 def _verdict(alike: list[Entry], among_others: bool) -> str:
     by_aic, by_validation = _ranked(alike, _aic), _ranked(alike, _validated)
     clauses = []
@@ -122,7 +115,7 @@ def _verdict(alike: list[Entry], among_others: bool) -> str:
     words = ", and ".join(clauses) or "there are too few points to choose between them"
     if among_others:
         words = f"of {listed([_called(entry) for entry in alike])}, {words}"
-    return _sentence(f"{words}.")
+    return capitalized(f"{words}.")
 
 
 def _simpler(alike: list[Entry]) -> str:
@@ -143,9 +136,8 @@ def _table(experiment: Experiment, entries: list[Entry], alike: list[Entry]) -> 
     rows = []
     for entry in entries:
         fit, found = entry.fit, entry.validation
-        style = (
-            PIN_STYLES[entry.pin] if entry.pin is not None and entry.experiment is not experiment else None
-        )
+        is_shown = entry.experiment is experiment
+        swatch = "" if is_shown or entry.pin is None else "line {} {}".format(*PIN_STYLES[entry.pin])
         cells = [
             f"{fit.rank}" if fit else "–",
             number(_error(entry), 4) if fit else "–",
@@ -156,8 +148,8 @@ def _table(experiment: Experiment, entries: list[Entry], alike: list[Entry]) -> 
             {
                 "label": entry.label,
                 "pin": None if entry.pin is None else experiment.scene.pins[entry.pin].id,
-                "shown": entry.experiment is experiment,
-                "swatch": "line {} {}".format(*style) if style else "",
+                "shown": is_shown,
+                "swatch": swatch,
                 "name": model_name(entry.experiment, several_inputs),
                 "detail": few_coefficients(entry.experiment, fit) if fit else "",
                 "cells": cells,
@@ -168,17 +160,17 @@ def _table(experiment: Experiment, entries: list[Entry], alike: list[Entry]) -> 
     error = scores.pop() if len(scores) == 1 else "error"
     return {
         "type": "comparison",
-        "head": ["Coefficients", _sentence(error), "AIC", "Cross-validated"],
+        "head": ["Coefficients", capitalized(error), "AIC", "Cross-validated"],
         "rows": rows,
     }
 
 
 def _test_line(small: Entry, large: Entry, test: NestedTest) -> str:
-    figures = f"{statistic_stated(test.name, test.freedom, test.value)}, {p_stated(test.p_value)}"
+    figures = stated_test(test.name, test.freedom, test.value, test.p_value)
     figures = figures.replace(" ", "\N{NO-BREAK SPACE}")
     gain = "more than" if test.p_value < _SIGNIFICANT else "no more than"
     words = f"{_called(large)} improves on {_called(small)} by {gain} chance would explain"
-    return _sentence(f"{words}: {figures}{'' if test.exact else ' (approximate)'}.")
+    return capitalized(f"{words}: {figures}{'' if test.exact else ' (approximate)'}.")
 
 
 def _differences(sets: list[list[Entry]]) -> list[str]:
@@ -199,19 +191,15 @@ def _differences(sets: list[list[Entry]]) -> list[str]:
 
 
 def _notes(experiment: Experiment, entries: list[Entry]) -> list[str]:
-    lines = []
+    lines, inputs = [], experiment.scene.points.inputs
     for entry in entries:
         if entry.fault:
-            lines.append(_sentence(f"{_called(entry)}: {entry.fault}"))
+            lines.append(capitalized(f"{_called(entry)}: {entry.fault}"))
         if entry.fit and (reason := entry.fit.why_not("aic")):
-            lines.append(_sentence(f"{_called(entry)} has no AIC: {reason}."))
-        if (
-            entry.fit
-            and not pin_is_drawn(experiment, entry.experiment)
-            and experiment.scene.points.inputs == 1
-        ):
+            lines.append(capitalized(f"{_called(entry)} has no AIC: {reason}."))
+        if entry.fit and not pin_is_drawn(experiment, entry.experiment) and inputs == 1:
             lines.append(f"{entry.label} has other inputs, so it is not drawn.")
-    if experiment.scene.pins and experiment.scene.points.inputs > 1:
+    if experiment.scene.pins and inputs > 1:
         lines.append("Pins are drawn only over one input.")
     sampled = [
         each.validated_rows for each in entries if each.fit and 0 < each.validated_rows < each.fit.rows

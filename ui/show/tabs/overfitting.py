@@ -9,7 +9,7 @@ from core.numerics.arrays import LARGEST
 from ui.experiment.budgets import budget_for
 from ui.experiment.experiment import Experiment
 from ui.experiment.judging import all_but_the_varied, can_vary, cross_validated, judged
-from ui.show.controls import actions, button, choice, control, controls, text
+from ui.show.controls import actions, button, choice, control, controls, setting, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.variants import Varied, error_chart, growing, shrinkage_chart
 from ui.text.writing import number
@@ -67,8 +67,6 @@ def _choice(varied: Varied, sweep: ErrorSweep) -> Spec:
         return actions("There are too few points to cross-validate.", [])
     chosen, lowest = sweep.validations[sweep.chosen], sweep.validations[sweep.lowest]
     assert chosen and lowest
-    name = varied.named(sweep.settings[sweep.chosen])
-    words = f"Cross-validation chooses {name}"
     if sweep.chosen == sweep.lowest:
         detail = f"Its error is the lowest: {with_spread(lowest)}."
     else:
@@ -77,11 +75,8 @@ def _choice(varied: Varied, sweep: ErrorSweep) -> Spec:
             f"It is the {simplest} whose error, {number(chosen.error)}, is within the spread of the "
             f"lowest, {with_spread(lowest)} at {varied.named(sweep.settings[sweep.lowest])}."
         )
-    value = varied.value(sweep.settings[sweep.chosen])
-    use = button(
-        f"Use {name}", {"type": "set", "values": dict(varied.first) | {varied.field: value}}, primary=True
-    )
-    return actions(words + ".", [use | {"disabled": value == varied.now}], detail)
+    use = varied.button_for(sweep.settings[sweep.chosen]) | {"primary": True}
+    return actions(f"Cross-validation chooses {varied.named(sweep.settings[sweep.chosen])}.", [use], detail)
 
 
 def _evidence(experiment: Experiment, varied: Varied) -> list[Spec]:
@@ -95,14 +90,9 @@ def _evidence(experiment: Experiment, varied: Varied) -> list[Spec]:
     if not 0 < found < LARGEST:
         words = "an endless ridge: it sees no trend" if found else "no ridge: it sees no noise"
         return [actions(f"The evidence prefers {words}.", [], "It reads ridge as a prior on the weights.")]
-    values = dict(varied.first) | {"ridge": found, "view.bands": True}
-    use = button(f"Use {varied.named(found)}", {"type": "set", "values": values})
+    use = varied.button_for(found, ("view.bands", True))
     detail = "As a prior on the weights, it makes the points most probable."
-    return [
-        actions(
-            f"The evidence prefers {varied.named(found)}.", [use | {"disabled": found == varied.now}], detail
-        )
-    ]
+    return [actions(f"The evidence prefers {varied.named(found)}.", [use], detail)]
 
 
 def _notes(experiment: Experiment, varied: Varied, sweep: ErrorSweep) -> list[str]:
@@ -148,7 +138,7 @@ def _one_model(experiment: Experiment) -> list[Spec]:
     notes = _method(found) + " This model has no size to vary: choose between models under Compare."
     if rows < fit.rows:
         notes += f" This is limited to a random {rows:,} of the rows."
-    compare = button("Compare fits", {"type": "set", "values": {"view.panel": "compare"}})
+    compare = button("Compare fits", setting("view.panel", "compare"))
     return [
         actions(f"The cross-validated {score.name} is {with_spread(found)}.", [compare], detail),
         text(notes, "muted"),

@@ -1,16 +1,13 @@
 """The editable table of points, and the lines of the file that they came from."""
 
-import math
-
 import numpy as np
 
 from ui.scene.pick import is_typed
 from ui.scene.points import Points
-from ui.scene.sheet import Column, Reading
+from ui.scene.sheet import Reading
 from ui.scene.source import FIRST, HEADER, LAST, TURN, TURNED, UPRIGHT
 from ui.show.controls import choice
 from ui.show.figures.chart import Spec
-from ui.text.writing import cell_text
 
 _PAGE_CELLS = 200
 
@@ -21,20 +18,11 @@ def points_table(points: Points, page: int) -> Spec:
     pages = len(points) // size + 1  # The last page always has room for a new row.
     page = min(max(page, 0), pages - 1)
     shown = np.arange(page * size, min((page + 1) * size, len(points)))
-    roles = ["x"] * points.inputs + ["y"]
-    roles += [
-        role
-        for role, at in (
-            ("error bar", pick.sigma),
-            ("x error bar", pick.x_sigma),
-            ("group", pick.group),
-            ("total", pick.totals),
-        )
-        if at is not None
-    ]
+    more = {"error bar": pick.sigma, "x error bar": pick.x_sigma, "group": pick.group, "total": pick.totals}
+    roles = ["x"] * points.inputs + ["y"] + [role for role, at in more.items() if at is not None]
     roles += [""] * (len(pick.listed) - len(roles))
     columns = [points.column(at) for at in pick.listed]
-    cells = [[_text(points.column(at), v) for v in points.values(at)[shown].tolist()] for at in pick.listed]
+    cells = [map(points.column(at).text, points.values(at)[shown].tolist()) for at in pick.listed]
     return {
         "type": "points",
         "columns": [
@@ -53,14 +41,6 @@ def points_table(points: Points, page: int) -> Spec:
         "page": page,
         "pages": pages,
     }
-
-
-def _text(column: Column, value: float) -> str:
-    return (
-        column.labels[int(value)]
-        if column.labels and not math.isnan(value)
-        else cell_text(value, column.date)
-    )
 
 
 def file_lines(reading: Reading, refused: bool) -> Spec:

@@ -25,7 +25,7 @@ from ui.show.derived import own_values, usable_names
 from ui.show.figures.chart import Spec
 from ui.show.figures.classes import class_name
 from ui.show.grids import grid, heading
-from ui.text.writing import ALL_DIGITS, cell_text, number, to_error
+from ui.text.writing import ALL_DIGITS, cell_text, labelled, number, to_error
 
 _MOST_CROSSINGS, _MOST_NAMES, _MOST_SHOWN = 4, 6, 100
 _OUTSIDE = " This is extrapolation: it lies outside the data."
@@ -105,10 +105,6 @@ def _table(title: str, head: list[str], rows: list[tuple[Spec, list[str]]]) -> l
     return [table | {"caption": title, "lead": 1}] if rows else []
 
 
-def _whose(curve: BestCurve) -> str:
-    return f"{curve.name}: " if curve.name else ""
-
-
 def _predictions(experiment: Experiment, curves: list[BestCurve]) -> list[Spec]:
     """Sentences for one place, and otherwise a table."""
     points, lines, rows = experiment.scene.points, [], []
@@ -119,7 +115,7 @@ def _predictions(experiment: Experiment, curves: list[BestCurve]) -> list[Spec]:
         try:
             values, bands = curve.values(places, check=True).ravel(), curve.bands(places).reshape(2, 2, -1)
         except InputError as error:
-            lines.append(text(f"{_whose(curve)}{error}"))
+            lines.append(text(labelled(curve.name, str(error))))
             continue
         outside = np.ravel(curve.fit.extrapolates(places))
         for at, place in enumerate(places.tolist()):
@@ -131,7 +127,9 @@ def _predictions(experiment: Experiment, curves: list[BestCurve]) -> list[Spec]:
                 where = heading(", ".join(map(cell_text, place, points.dates)), curve.name)
                 rows.append((where, [value, *both, "outside the data" if outside[at] else ""]))
                 continue
-            said = f"{_whose(curve)}{outcome} = {number(values[at], digits)}.{_OUTSIDE * bool(outside[at])}"
+            said = labelled(
+                curve.name, f"{outcome} = {number(values[at], digits)}.{_OUTSIDE * bool(outside[at])}"
+            )
             lines.append(text(said, "strong"))
             if parts := [
                 f"{a} for {b}" for a, b in zip(both, ("the curve", "a new point"), strict=True) if a
@@ -156,7 +154,7 @@ def _inverses(experiment: Experiment, curves: list[BestCurve], asked: tuple[floa
         try:
             answers = crossings_of(experiment, curve, asked)
         except InputError as error:
-            lines.append(text(f"{_whose(curve)}{error}"))
+            lines.append(text(labelled(curve.name, str(error))))
             continue
         for y, found in zip(asked, answers, strict=True):
             cells = [(_x_cells(experiment, each), each.extrapolated) for each in found[:_MOST_CROSSINGS]]
@@ -167,9 +165,9 @@ def _inverses(experiment: Experiment, curves: list[BestCurve], asked: tuple[floa
                     (heading(number(y, 7), curve.name), each) for each in own or [["–", "", "never reached"]]
                 ]
                 continue
-            lines += [] if found else [text(f"{_whose(curve)}The curve never reaches {number(y, 7)}.")]
+            lines += [] if found else [text(labelled(curve.name, f"The curve never reaches {number(y, 7)}."))]
             for (value, interval), out in cells:
-                lines.append(text(f"{_whose(curve)}{x} = {value}.{_OUTSIDE * out}", "strong"))
+                lines.append(text(labelled(curve.name, f"{x} = {value}.{_OUTSIDE * out}"), "strong"))
                 lines += [text(f"{name}{basis}: {interval}.", "muted")] if interval else []
             lines += [text("The curve has this y at other places too.", "muted")] if more else []
     lines += [text("Each y counts as one new measurement.", "muted")] if rows and basis else []
