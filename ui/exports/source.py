@@ -11,18 +11,17 @@ import sys
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from copy import deepcopy
+from copy import copy
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from ui.exports.trimming import trimmed
+from ui.exports.trimming import definition, trimmed
 
 _LONGEST = 90
 """A longer expression is better left as a call."""
-_ALL_ROWS = "slice(None)"
 _INDENT = " " * 4
 
 
@@ -57,7 +56,7 @@ class Inliner:
     def method(self, function: Callable[..., Any]) -> str:
         """Its source as one expression if that is short, or else line by line."""
         source, self._instances["self"] = trimmed(function, self.home.member), self.home
-        lines, tree = source.splitlines(), _definition(source)
+        lines, tree = source.splitlines(), definition(source)
         statements = tree.body[bool(ast.get_docstring(tree)) :]
         if "#" not in source and (whole := self._reduced(statements, {})):
             return "\n".join([*lines[: statements[0].lineno - 1], f"    return {ast.unparse(whole)}"])
@@ -65,8 +64,9 @@ class Inliner:
             if isinstance(each, ast.Assign | ast.AugAssign | ast.Return) and each.value:
                 value = self._expression(each.value, {})
                 if each.lineno == each.end_lineno and len(ast.unparse(value)) <= _LONGEST:
-                    each.value, comment = value, "".join(lines[each.lineno - 1].partition("  # ")[1:])
-                    lines[each.lineno - 1] = f"    {ast.unparse(each)}{comment}"
+                    line, comment = copy(each), "".join(lines[each.lineno - 1].partition("  # ")[1:])
+                    line.value = value
+                    lines[each.lineno - 1] = f"    {ast.unparse(line)}{comment}"
         return re.sub(r"\bself\.(\w+)", self._unaliased, "\n".join(lines))
 
     def _unaliased(self, found: re.Match[str]) -> str:
@@ -99,8 +99,8 @@ class Inliner:
             if isinstance(node, list):
                 return list(map(rewritten, node))
             if isinstance(node, ast.Name) and node.id in known:
-                return deepcopy(known[node.id])
-            if not isinstance(node, ast.AST):
+                return copy(known[node.id])  # Its uses are counted by its identity.
+            if not isinstance(node, ast.expr | ast.keyword | ast.comprehension) or isinstance(node, ast.Name):
                 return node
             return self._simplified(
                 type(node)(**{name: rewritten(old) for name, old in ast.iter_fields(node)})
@@ -122,7 +122,7 @@ class Inliner:
                     return self._called(self._instances[owner], owner, name, args) or node
             case ast.IfExp(test=ast.Compare(left=ast.Constant(None), ops=[ast.Is()]), body=body):
                 return body
-            case ast.Subscript(value=whole, slice=rows) if ast.unparse(rows) == _ALL_ROWS:
+            case ast.Subscript(value=whole, slice=rows) if _is_all_rows(rows):
                 return whole
             case ast.BinOp(left=kept, op=ast.Mult(), right=ast.Constant(1.0)):
                 return kept
@@ -133,7 +133,7 @@ class Inliner:
     def _called(self, instance: Instance, owner: str, name: str, args: list[ast.expr]) -> ast.expr | None:
         if not inspect.isfunction(function := instance.member(name)):
             return None
-        tree = _definition(trimmed(function, instance.member))
+        tree = definition(trimmed(function, instance.member))
         values = [ast.Name(owner), *args] if "." in function.__qualname__ else args
         parameters = [each.arg for each in tree.args.args]
         known = dict(zip(parameters[::-1], tree.args.defaults[::-1], strict=False))
@@ -143,14 +143,15 @@ class Inliner:
         )
 
 
-def _definition(source: str) -> ast.FunctionDef:
-    (tree,) = ast.parse(source).body
-    assert isinstance(tree, ast.FunctionDef)
-    return tree
-
-
 def _is_trivial(value: ast.expr) -> bool:
-    return isinstance(value, ast.Name | ast.Constant | ast.Attribute) or ast.unparse(value) == _ALL_ROWS
+    return isinstance(value, ast.Name | ast.Constant | ast.Attribute) or _is_all_rows(value)
+
+
+def _is_all_rows(index: ast.expr) -> bool:
+    match index:
+        case ast.Call(func=ast.Name(id="slice"), args=[ast.Constant(None)]):
+            return True
+    return False
 
 
 @dataclass(frozen=True)
@@ -209,7 +210,7 @@ class Copier:
         return value.text if isinstance(value, Code) else repr(value)
 
     def _with_needs(self, source: str, known: Mapping[str, Any]) -> str:
-        names = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
+        names = {node.id for node in ast.walk(definition(source)) if isinstance(node, ast.Name)}
         for name in sorted(names & known.keys()):
             self.need(name, known[name])
         return source

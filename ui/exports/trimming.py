@@ -19,6 +19,14 @@ def trimmed(function: Callable[..., Any], member_of: Callable[[str], Any]) -> st
 
 
 @lru_cache(256)
+def definition(source: str) -> ast.FunctionDef:
+    """The tree is shared, so it must not be changed."""
+    (function,) = ast.parse(source).body
+    assert isinstance(function, ast.FunctionDef)
+    return function
+
+
+@lru_cache(256)
 def _plain_source(function: Callable[..., Any]) -> str:
     source = _without_hints(textwrap.dedent(inspect.getsource(function)))
     return re.sub(r" *(self\.passes \+= |charge\().*\n", "", source)
@@ -45,10 +53,8 @@ def _without_hints(source: str) -> str:
 
 def _without_dead_branches(source: str, member_of: Callable[[str], Any]) -> str:
     """Settles each outermost `if` that depends only on switches of `self`, and has no `else`."""
-    (function,) = ast.parse(source).body
-    assert isinstance(function, ast.FunctionDef)
     lines = dict(enumerate(source.splitlines(), 1))
-    for statement in function.body:
+    for statement in definition(source).body:
         if not isinstance(statement, ast.If) or statement.orelse:
             continue
         taken = _truth(statement.test, member_of)
