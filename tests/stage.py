@@ -13,24 +13,25 @@ from ui.session.session import Session
 
 
 def decode(data):
-    """Reads the wire format without the code that wrote it."""
+    """Reads the wire format, [sizes,[names,body],…], without the code that wrote it."""
     end = 4 + struct.unpack_from("<I", data)[0]
-    sizes, (names, body), *_ = json.loads(data[4:end])
-    blobs = {}
+    text, blobs = data[4:end].decode(), {}
+    sizes, at = json.JSONDecoder().raw_decode(text, len("["))
+    names, at = json.JSONDecoder().raw_decode(text, at + len(",["))
     for name, size in sizes:
         blobs[name], end = data[end : end + size], end + size
 
-    def revive(value):
-        if isinstance(value, list):
-            return list(map(revive, value))
-        if not isinstance(value, dict):
-            return value
+    def revived(value):
         if "$" not in value:
-            return {key: revive(part) for key, part in value.items()}
+            return value
         array = np.frombuffer(blobs[names[value["$"]]], value["dtype"])
         return array.reshape(-1, value["width"]) if value.get("width") else array
 
-    return revive(body)
+    return json.JSONDecoder(object_hook=revived).raw_decode(text, at + len(","))[0]
+
+
+def setting(values):
+    return {"type": "set", "values": values}
 
 
 def send(session, *gestures):
@@ -62,11 +63,10 @@ def page_of(scene):
     return Page(link_to(scene))
 
 
-def uploaded(table, query=""):
-    """The page at an address, once it has been given a CSV file."""
-    page = Page(query)
-    page.upload("table.csv", table.encode() if isinstance(table, str) else table)
-    return page
+def uploaded(table, *gestures, query=""):
+    """The page once it has been given a CSV file, and then these gestures."""
+    data = table.encode() if isinstance(table, str) else table
+    return Page(query, {"type": "file", "name": "table.csv", "data": data}, *gestures)
 
 
 def exported(experiment, key):
@@ -118,28 +118,28 @@ def grid(show, title="Values"):
 class Page:
     """A browser tab, which outlives sessions."""
 
-    def __init__(self, query=""):
-        self.address, self.snapshot, self.sheets, self.saved, self.loads = query, None, {}, {}, 0
-        self.reload()
+    def __init__(self, query="", *gestures):
+        """Only the scene after the last of the gestures is worked out."""
+        self.address, self.snapshot, self.sheets, self.saved = query, None, {}, {}
+        self.session, self.loads, self.number, self.received = Session(), 1, 0, 0
+        self.send({"type": "address", "query": self._query}, *gestures)
+
+    @property
+    def _query(self):
+        return dict(parse_qsl(self.address, keep_blank_values=True))
 
     def reload(self):
         self.loads += 1
         self.number = 0
-        self._meet(address=dict(parse_qsl(self.address, keep_blank_values=True)))
+        self._meet(address=self._query)
 
     def reconnect(self, *meanwhile):
         """To a server that has forgotten the page, with the gestures that were made while it was away."""
         self._meet(*meanwhile)
 
-    def go(self, query):
-        self.address = query
-        self.reload()
-
     def _meet(self, *gestures, **more):
         self.session, self.received = Session(), 0
-        send(
-            self.session, {"type": "address", "query": dict(parse_qsl(self.address, keep_blank_values=True))}
-        )
+        send(self.session, {"type": "address", "query": self._query})
         kept = {"snapshot": self.snapshot["text"], "sheets": self.sheets, **more} if self.snapshot else {}
         self.send(*gestures, **kept)
 
@@ -170,7 +170,7 @@ class Page:
         return self.show
 
     def set(self, field, value):
-        return self.send({"type": "set", "values": {field: value}})
+        return self.send(setting({field: value}))
 
     def exported(self, key):
         return exported(self.session.experiment(), key)

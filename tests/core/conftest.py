@@ -57,7 +57,8 @@ def rational_fit():
             for row in np.reshape(x, (len(y), -1)).tolist()
         ]
         table = np.array([[*row, Fraction(target)] for row, target in zip(rows, y.tolist(), strict=True)])
-        system = table[:, :-1].T @ table
+        whole = table * max(value.denominator for value in table.flat) // 1  # Integers are far quicker.
+        system = whole[:, :-1].T @ whole * Fraction(1)
         for j in range(len(system)):
             pivot = system[j] / system[j, j]
             system -= np.outer(system[:, j], pivot)

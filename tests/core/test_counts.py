@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from pytest import approx
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
 import core
 from core import InputError, Logistic, Model, Poisson, Regression
@@ -107,11 +107,12 @@ def test_no_mean_count_is_more_likely_however_many_bins_are_empty(formula, seed)
     fit = Model(X, y, formula, loss=Poisson()).solve()
 
     def cost(values):
-        return np.nan_to_num(-stats.poisson.logpmf(y, curve(*values)).sum(), nan=1e9)
+        mean = curve(*values)
+        return (mean - special.xlogy(y, mean)).sum() if mean.min() >= 0 else 1e9
 
     peer = optimize.minimize(cost, truth, method="Nelder-Mead", options={"xatol": 1e-9, "fatol": 1e-11})
     assert cost(fit.coefficients) <= peer.fun + 1e-6
-    assert fit.log_likelihood == approx(-cost(fit.coefficients))
+    assert fit.log_likelihood == approx(stats.poisson.logpmf(y, curve(*fit.coefficients)).sum())
 
 
 def test_a_stray_count_far_out_in_a_tail():

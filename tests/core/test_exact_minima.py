@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 import core
 from core import Absolute, Huber, InputError, Logistic, Regression
+from tests.arrays import assert_within
 
 
 def scatter(rows, inputs=2, seed=0):
@@ -48,11 +49,11 @@ def test_absolute_error_passes_through_as_many_points_as_it_has_weights():
 def test_an_outlier_of_any_size_leaves_an_exact_line_alone(outlier, rows):
     x = np.arange(rows, dtype=float)
     y = 2 * x + 1 + outlier * (x == 3)
-    assert Regression(x, y, loss=Absolute()).solve().predict(x) == pytest.approx(2 * x + 1, abs=1e-6 * rows)
+    assert_within(Regression(x, y, loss=Absolute()).solve().predict(x), 2 * x + 1, 1e-6 * rows)
     # Under Huber's loss the outlier pulls by the threshold, and the other rows answer as in least squares.
     huber, others = Regression(x, y, loss=Huber()), np.column_stack([x**0, x])[x != 3]
     pulled = [1, 2] + min(huber.row_loss.delta, outlier) * np.linalg.solve(others.T @ others, [1, 3])
-    assert huber.solve().predict(x) == pytest.approx(pulled[0] + pulled[1] * x, abs=1e-6 * rows)
+    assert_within(huber.solve().predict(x), pulled[0] + pulled[1] * x, 1e-6 * rows)
     assert 0.01 < huber.row_loss.delta / np.std(2 * x) < 0.05
 
 

@@ -2,17 +2,20 @@ import ast
 import sys
 from pathlib import Path
 
+import pytest
+
 import core
 
 
-def _nodes():
-    for path in Path(core.__file__).parent.rglob("*.py"):
-        yield from ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+@pytest.fixture(scope="module")
+def nodes():
+    paths = Path(core.__file__).parent.rglob("*.py")
+    return [node for path in paths for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))]
 
 
-def test_core_imports_only_numpy_and_the_standard_library():
+def test_core_imports_only_numpy_and_the_standard_library(nodes):
     imported = set()
-    for node in _nodes():
+    for node in nodes:
         if isinstance(node, ast.Import):
             imported |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and not node.level:
@@ -20,8 +23,8 @@ def test_core_imports_only_numpy_and_the_standard_library():
     assert {name.partition(".")[0] for name in imported} - sys.stdlib_module_names == {"numpy"}
 
 
-def test_core_never_runs_text_as_code():
-    used = {node.id for node in _nodes() if isinstance(node, ast.Name)}
+def test_core_never_runs_text_as_code(nodes):
+    used = {node.id for node in nodes if isinstance(node, ast.Name)}
     assert "len" in used
     assert not used & {"eval", "exec", "compile", "__import__"}
 

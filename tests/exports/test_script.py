@@ -22,6 +22,7 @@ from core.models.named_curves import NAMED_CURVES
 from core.optimizers import Stepped
 from core.optimizers.oracle import SCHEDULES
 from core.samples import Sample
+from tests.arrays import assert_within
 from tests.exports.scenes import TWO_CLASSES, measured
 from tests.stage import exported, script_variables
 from ui.experiment.experiment import Experiment
@@ -66,15 +67,20 @@ def script_of(scene):
 
 
 @pytest.fixture(scope="module")
-def repeats():
+def memo():
+    """As on the page, another optimizer does not fit the formula again."""
+    return Memo()
+
+
+@pytest.fixture(scope="module")
+def repeats(memo):
     """Runs the script of a scene, checks it against the app's run, and returns its variables."""
-    memo = Memo()  # As on the page, another optimizer does not fit the formula again.
 
     def check(scene):
         experiment = Experiment(scene, memo)
         names, run = script_variables(experiment), experiment.run
         assert run.steps > 0
-        assert names["path"] == pytest.approx(run.path, abs=1e-7 * np.abs(run.path).max())
+        assert_within(names["path"], run.path, 1e-7 * np.abs(run.path).max())
         assert names["f"].loss(run.path[1]) == pytest.approx(run.losses[1], rel=1e-8)
         if experiment.problem.model and experiment.problem.model.standardized:
             assert names["coefficients"] == pytest.approx(
@@ -114,7 +120,7 @@ def test_batches_schedules_and_penalties(repeats, key, schedule, average):
 @pytest.mark.parametrize("plain", [True, False])
 @pytest.mark.parametrize("kind", ["basis", "model"])
 @pytest.mark.parametrize("key", LOSSES)
-def test_every_loss_with_error_bars_offsets_and_a_logarithm(repeats, key, kind, plain, runner):
+def test_every_loss_with_error_bars_offsets_and_a_logarithm(repeats, memo, key, kind, plain, runner):
     loss = LOSSES[key]()
     points = measured() if plain else measured(sigma=2, group=3, left_out=(4,))
     formula = "A*exp(-x/tau) + C"
@@ -123,7 +129,7 @@ def test_every_loss_with_error_bars_offsets_and_a_logarithm(repeats, key, kind, 
         points = points.picked(y=4, group=points.pick.group if kind == "basis" else None)
     scene = Scene(points, Polynomial(2), (runner,), loss=loss, kind=kind, model=formula, steps=6)
     scene = replace(scene, grouping="offset", log_y=not plain, average=plain, test=0 if plain else 0.2)
-    repeats(replace(scene, start=tuple(0.8 * Experiment(scene).problem.minimum)))
+    repeats(replace(scene, start=tuple(0.8 * Experiment(scene, memo).problem.minimum)))
 
 
 @pytest.mark.parametrize("intercept", [True, False])

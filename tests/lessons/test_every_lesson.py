@@ -8,9 +8,10 @@ from urllib.parse import urlencode
 import pytest
 
 from tests.harness import ROOT
-from tests.stage import Page, scene_at
+from tests.stage import Page, scene_at, send
 from ui import links
 from ui.lessons import LESSONS
+from ui.session.session import Session
 
 BEATS = [(name, at + 1) for name, lesson in LESSONS.items() for at in range(len(lesson.beats))]
 SOLUTIONS = {
@@ -66,7 +67,9 @@ def test_the_right_answer_moves_about():
 
 @pytest.mark.parametrize(("name", "number"), BEATS)
 def test_a_beat_is_shown_whole(name, number, beat):
-    played, show = beat(name, number), Page(f"lesson={name}&beat={number}").show
+    played, session = beat(name, number), Session()
+    session.memo = played.memo.branch()  # It has the runs already.
+    show = send(session, {"type": "address", "query": {"lesson": name, "beat": str(number)}})
     assert "fault" not in show
     assert played.scene.view.panel in ("none", show["details"]["open"])
     assert show["lesson"]["about"]

@@ -85,12 +85,9 @@ def test_doubled_braces_stand_for_themselves():
     assert filled("{{steps}} is {steps}", ONE_STEP) == ("{steps} is 1 step", ())
 
 
-SCENES = [lesson.beats[-1].scene for lesson in LESSONS.values()] + [Scene(NO_POINTS)]
-
-
-@pytest.mark.parametrize("scene", SCENES, ids=[*LESSONS, "no points"])
-def test_each_gives_a_value_or_a_message_on_any_scene(scene):
-    shown = Experiment(scene)
+@pytest.mark.parametrize("lesson", [*LESSONS, None])
+def test_each_gives_a_value_or_a_message_on_any_scene(beat, lesson):
+    shown = beat(lesson, len(LESSONS[lesson].beats)).shown if lesson else Experiment(Scene(NO_POINTS))
     for name in PLACEHOLDERS:
         for typed in (f"{{{name}}}", f"{{{name} 1}}", f"{{{name} {'9' * 400}}}"):
             text, faults = filled(typed, shown)

@@ -30,8 +30,8 @@ class Visit(RuleBasedStateMachine):
         self.entered = None
         """The table of the visitor's own that was last on show."""
 
-    def look(self):
-        self.show = self.page.send({"type": "drawer", "open": True})
+    def look(self, *gestures):
+        self.show = self.page.send(*gestures, {"type": "drawer", "open": True})
         self.controls = {}
         for item in leaves(self.show["sidebar"]):
             if item["type"] == "control":
@@ -50,14 +50,13 @@ class Visit(RuleBasedStateMachine):
     def do(self, *gestures):
         for gesture in gestures:
             before, latest = self.screen(), self.page.session.past[-1:]
-            self.page.send(gesture)
+            self.look(gesture)
             if any(a is not b for a, b in zip(self.page.session.past[-1:], latest or [None], strict=False)):
                 self.screens, self.undone = [*self.screens, before], []
             else:
                 assert self.screen() == before, "a change that Undo cannot take back"
         if self.points.uploaded:
             self.entered = self.points.sheet
-        self.look()
 
     @rule(name=st.sampled_from(sorted(FILES)), pasted=st.booleans())
     def bring_a_table(self, name, pasted):
@@ -129,6 +128,7 @@ class Visit(RuleBasedStateMachine):
             self.page.number += len(gestures)
         assert self.points.values(pick.y) == pytest.approx(list(ys.values()), nan_ok=True)
         self.screens, self.undone = [], []
+        self.look()
         self.do()
 
     @rule(kind=st.sampled_from(["swap", "my table", "leave", "empty", "generate"]))
@@ -160,10 +160,9 @@ class Visit(RuleBasedStateMachine):
 
     def travel(self, way, source, behind):
         behind.append(self.screen())
-        self.page.send({"type": way})
+        self.look({"type": way})
         assert self.screen() == source.pop()
         self.entered = self.points.sheet if self.points.uploaded else None
-        self.look()
 
     @rule(reload=st.booleans())
     def lose_the_session(self, reload):
@@ -212,7 +211,9 @@ class Visit(RuleBasedStateMachine):
         weights = 1 if pick.sigma is None else 1 / cells[:, [pick.sigma]]
         if pick.rule:  # Its y is the fitted line's, which must come back under the weights that it gives.
             y = np.abs(cells[:, pick.y])
-            line = np.maximum(np.abs(fit.predict(cells[:, list(pick.x)])), y[y > 0].min())
+            line = np.maximum(
+                np.abs(fit.predict(cells[:, list(pick.x)])), y[y > 0].min() / 1000
+            )  # No weight is infinite.
             sizes = np.abs(cells[:, pick.x[0]]) if "x" in pick.rule else line
             power = {"constant": 0, "sqrt": 0.5, "1/x": 0.5, "1/y": 0.5}.get(pick.rule, 1)
             weights = sizes[:, None] ** -power
@@ -237,6 +238,14 @@ class Visit(RuleBasedStateMachine):
     def the_visitors_table_is_within_reach(self):
         if self.entered is not None and len(self.entered):
             assert self.page.session.now.my_table.points.sheet == self.entered
+
+
+@pytest.mark.parametrize("kind", ["percent", "sqrt"])
+def test_a_rule_in_y_agrees_where_the_line_passes_through_a_y_of_0(kind):
+    visit = Visit()
+    visit.do({"type": "set", "values": {"view.mode": "fit", "pick.sigma": kind}})
+    assert visit.points.pick.rule == kind and visit.points.table[0, 1] == 0
+    visit.the_fit_is_that_of_the_rows_on_show()
 
 
 TestVisit = Visit.TestCase

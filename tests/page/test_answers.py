@@ -8,7 +8,7 @@ import numpy as np
 from pytest import approx
 
 from core import Regression
-from tests.stage import Page, exported, grid, link_to, scene_at, uploaded
+from tests.stage import Page, exported, grid, link_to, scene_at, setting, uploaded
 from ui import links
 from ui.experiment.experiment import Experiment
 from ui.exports.catalogue import EXPORTS
@@ -20,9 +20,7 @@ STANDARDS = [f"Std{at},{x:g},{y}" for at, (x, y) in enumerate(zip(DOSES, SIGNALS
 
 
 def opened(*lines):
-    page = uploaded("\n".join(lines))
-    page.set("view.mode", "fit")
-    return page
+    return uploaded("\n".join(lines), setting({"view.mode": "fit"}))
 
 
 def plate(name="P{}".format):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.stage import link_to, scene_at, uploaded
+from tests.stage import link_to, scene_at, setting, uploaded
 from ui.experiment.budgets import pinned
 from ui.links.picks import only_what_is_used
 
@@ -17,10 +17,8 @@ NEXT = b"time,height\n-1,1\n0,3.1\n1,4.9\n2,7\n"
 
 @pytest.fixture
 def page():
-    page = uploaded(TABLE, "view.mode=fit&v=3")
     picks = {"pick.x": DOSE, "pick.y": EFFECT, "pick.sigma": None, "pick.group": None}
-    page.send({"type": "set", "values": picks})
-    return page
+    return uploaded(TABLE, setting(picks), query="view.mode=fit&v=3")
 
 
 def slope(page):

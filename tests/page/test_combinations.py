@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from tests.csv_files import csv_of
-from tests.stage import Page, blocks, chart, grid, leaves, uploaded
+from tests.stage import Page, blocks, chart, grid, leaves, setting, uploaded
 from ui.exports.figure import figure_spec
 from ui.show.results import results
 
@@ -16,8 +16,8 @@ LINE = "x,y,dx\n" + "".join(f"{x},{np.exp(0.3 * x) + 0.2 * (-1) ** x:.4f},0.2\n"
 
 
 def opened(text, **values):
-    page = uploaded(text, "view.mode=fit&v=3")
-    page.send({"type": "set", "values": {name.replace("__", "."): value for name, value in values.items()}})
+    fields = {name.replace("__", "."): value for name, value in values.items()}
+    page = uploaded(text, setting(fields), query="view.mode=fit&v=3")
     assert not page.session.notice
     return page
 

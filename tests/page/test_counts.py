@@ -12,7 +12,7 @@ from pytest import approx
 import core
 from core.inference.noise import DispersedNoise
 from tests.csv_files import csv_of
-from tests.stage import script_variables, uploaded
+from tests.stage import script_variables, setting, uploaded
 from ui.exports.catalogue import EXPORTS
 from ui.links.picks import only_what_is_used
 from ui.show.results import results
@@ -22,10 +22,11 @@ DEAD, COUNTS = np.array([1, 4, 8, 19, 14, 16, 27, 10]), np.array([31, 20, 15, 13
 
 
 def page_with(y, loss, **settings):
-    page = uploaded(csv_of(["dose", "animals", "seen"], DOSES, TOTALS, y), "view.mode=fit&v=3")
-    for field, value in ({"pick.x": [0], "pick.y": 2, "loss": loss} | settings).items():
-        page.set(field, value)
-    return page
+    table = csv_of(["dose", "animals", "seen"], DOSES, TOTALS, y)
+    values = {"pick.x": [0], "pick.y": 2, "loss": loss} | settings
+    return uploaded(
+        table, *(setting({field: value}) for field, value in values.items()), query="view.mode=fit&v=3"
+    )
 
 
 def result_of(page):

@@ -16,6 +16,7 @@ from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.fields import value_of
 from ui.scene.points import Points
 from ui.scene.scene import Runner, Scene
+from ui.session.session import Session
 from ui.show.formulas import formula_lines
 
 
@@ -37,18 +38,30 @@ def test_the_first_screen_has_only_the_step_size():
     assert show["stepSize"] and show["sliders"] == [] and show["formulas"] is None
 
 
+@pytest.fixture(scope="module")
+def shown_again():
+    """In one session, so that a change of runner does not work out the surface again."""
+    session = Session()
+
+    def show(scene, *gestures):
+        session.open(scene)
+        return send(session, *gestures), session.scene
+
+    return show
+
+
 @pytest.mark.parametrize("key", core.OPTIMIZERS)
-def test_every_number_of_a_run_has_a_slider_that_works_from_end_to_end(key):
+def test_every_number_of_a_run_has_a_slider_that_works_from_end_to_end(shown_again, key):
     scene = Scene(built_in("sine"), core.Gaussian(3), loss=core.Huber(), ridge=0.01, steps=5)
     scene = edits.with_optimizer(scene, key)
-    sliders = {slider["field"]: slider for slider in shown(scene)["sliders"]}
+    sliders = {slider["field"]: slider for slider in shown_again(scene)[0]["sliders"]}
     own = {f"runner.{name}" for name in core.OPTIMIZERS[key].settings()} - {"runner.step_size"}
     batch = {"runner.batch"} if scene.runner.batch else set()
     assert sliders.keys() == own | batch | {"basis.count", "basis.width", "loss.delta", "ridge"}
     for field in sliders if key == "gd" else own | batch:
         for end in (sliders[field]["low"], sliders[field]["high"]):
-            show = send(session := session_of(scene), typed(field, end))
-            assert value_of(session.scene, field) == end and not show["notice"] and "fault" not in show
+            show, changed = shown_again(scene, typed(field, end))
+            assert value_of(changed, field) == end and not show["notice"] and "fault" not in show
             moved = next(each for each in show["sliders"] if each["field"] == field)
             assert (moved["low"], moved["high"]) == (sliders[field]["low"], sliders[field]["high"])
 

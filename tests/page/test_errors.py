@@ -5,7 +5,7 @@ import pytest
 
 import core
 from tests.csv_files import csv_of
-from tests.stage import chart, grid, script_variables, traces, uploaded
+from tests.stage import chart, grid, script_variables, setting, traces, uploaded
 from ui.experiment.experiment import Experiment
 from ui.show.sidebar.data import data_controls
 from ui.tables import read_table
@@ -86,8 +86,7 @@ def test_a_rule_is_chosen_sized_and_kept_by_a_reload():
     ],
 )
 def test_descent_and_its_script_follow_the_same_loss(settings):
-    page = uploaded(WITH_BARS)
-    page.send({"type": "set", "values": {**settings, "steps": 6, "view.mode": "descent"}})
+    page = uploaded(WITH_BARS, setting({**settings, "steps": 6, "view.mode": "descent"}))
     experiment = page.session.experiment()
     fit = experiment.fit
     assert not page.show["notice"]
@@ -101,9 +100,7 @@ def test_descent_and_its_script_follow_the_same_loss(settings):
 
 @pytest.mark.parametrize("settings", [{"test": 0.3}, {"model": DECAY, "pick.sigma": "sqrt"}])
 def test_every_tab_opens(settings):
-    page = uploaded(WITH_BARS)
-    for field, value in {**settings, "view.formulas": True, "steps": 20}.items():
-        page.set(field, value)
+    page = uploaded(WITH_BARS, setting({**settings, "view.formulas": True, "steps": 20}))
     for mode in ("fit", "descent"):
         for tab, _ in page.set("view.mode", mode)["details"]["tabs"]:
             assert page.set("view.panel", tab)["details"]["open"] == tab

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import core
+from tests.arrays import assert_within
 from tests.stage import chart, page_of, script_variables
 from ui.experiment.experiment import Experiment
 from ui.exports.catalogue import EXPORTS, export
@@ -133,8 +134,9 @@ SCENES = {
 
 @pytest.mark.parametrize("name", SCENES)
 def test_the_script_repeats_the_run_and_every_export_is_made(name):
-    shown = Experiment(SCENES[name])
-    assert "fault" not in page_of(shown.scene).show
+    page = page_of(SCENES[name])
+    shown = Experiment(SCENES[name], page.session.memo)
+    assert "fault" not in page.show
     assert all(b"".join(export(shown, key)[1]) for key in ("path", "predictions", "scene"))
     assert EXPORTS["page"].applies(shown)
-    assert script_variables(shown)["path"] == pytest.approx(shown.run.path, abs=1e-9)
+    assert_within(script_variables(shown)["path"], shown.run.path, 1e-9)

@@ -9,20 +9,18 @@ from pytest import approx
 from scipy.optimize import curve_fit
 
 from tests.csv_files import AREAS, PLACES, dose_responses, plate, spectrum
-from tests.stage import blocks, grid, number, script_variables, traces, uploaded
+from tests.stage import blocks, grid, number, script_variables, setting, traces, uploaded
+
+SEPARATE = setting({"pick.group": 2, "grouping": "separate"})
 
 
-def opened(data, curve, **fields):
-    page = uploaded(data)
-    page.send({"type": "curve", "name": curve})
-    page.send({"type": "set", "values": {"view.mode": "fit", "view.panel": "result", **fields}})
-    return page
+def opened(data, curve, *gestures):
+    in_results = setting({"view.mode": "fit", "view.panel": "result"})
+    return uploaded(data, {"type": "curve", "name": curve}, in_results, *gestures)
 
 
 def with_shared_top(groups):
-    page = opened(plate(groups), "dose-response", **{"pick.group": 2, "grouping": "separate"})
-    page.set("parameter.Emax.shared", True)
-    return page
+    return opened(plate(groups), "dose-response", SEPARATE, setting({"parameter.Emax.shared": True}))
 
 
 def value(cell):
@@ -66,7 +64,7 @@ def test_undo_gives_each_group_its_own_value_again():
 
 
 def test_one_click_asks_whether_a_parameter_is_the_same():
-    page = opened(plate(2), "dose-response", **{"pick.group": 2, "grouping": "separate"})
+    page = opened(plate(2), "dose-response", SEPARATE)
     (block,) = blocks(page.show, "actions")
     buttons = {each["label"]: each["gesture"] for each in block["buttons"]}
     page.send(buttons["Is EC50 the same in both?"])
@@ -112,7 +110,7 @@ def test_every_tab_descent_and_the_script_work(make):
 
 
 def test_four_areas_within_a_range():
-    page = opened(spectrum(), "peaks", **{"peaks.count": 4, "pick.x_range": "420 to 680"})
+    page = opened(spectrum(), "peaks", setting({"peaks.count": 4, "pick.x_range": "420 to 680"}))
     rows = grid(page.show, "Peaks").values()
     assert [value(row["Area"]) for row in rows] == approx(AREAS, rel=0.03)
     assert [value(row["Place"]) for row in rows] == approx(PLACES, abs=0.2)

@@ -26,7 +26,7 @@ PANEL = "x,y,Year,Day\n" + "".join(
 
 
 def opened(text):
-    return uploaded(text, "view.mode=fit&v=3")
+    return uploaded(text, query="view.mode=fit&v=3")
 
 
 def typed(page, field, text):

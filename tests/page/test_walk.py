@@ -12,7 +12,7 @@ import pytest
 import core
 from core.losses import LOSSES
 from core.samples import Sample
-from tests.stage import send
+from tests.stage import send, setting
 from ui import links
 from ui.scene.examples import EXAMPLES
 from ui.scene.points import Points, sampled
@@ -62,7 +62,8 @@ def odd_points(rng):
     return Points.of(table, (*(f"x{at + 1}" for at in range(inputs)), "y"), (rng.random() < 0.2,) * inputs)
 
 
-def change_data(rng, session):
+def change_of_data(rng, session):
+    """Makes it, or gives the gesture that does."""
     match rng.randrange(4):
         case 0:
             session.open(replace(rng.choice(list(EXAMPLES.values())), steps=40))
@@ -72,48 +73,41 @@ def change_data(rng, session):
             session.use(odd_points(rng))
         case 3:
             row = rng.randrange(len(session.scene.points) + 1)
-            gesture(
-                session,
-                rng.choice([{"type": "remove", "row": row}, {"type": "point", "row": row, "at": [3, 4]}]),
-            )
+            return rng.choice([{"type": "remove", "row": row}, {"type": "point", "row": row, "at": [3, 4]}])
+    return None
 
 
-def change_something_else(rng, session):
+def other_gesture(rng):
     match rng.randrange(9):
         case 0:
-            gesture(session, {"type": "set", "values": {"basis": rng.choice(list(core.BASES))}})
+            return setting({"basis": rng.choice(list(core.BASES))})
         case 1:
-            gesture(session, {"type": "set", "values": {"runner": rng.choice(list(core.OPTIMIZERS))}})
+            return setting({"runner": rng.choice(list(core.OPTIMIZERS))})
         case 2:
             made = [{"type": kind} for kind in ("cure", "ladder", "alone", "alone", "best")]
             made.append({"type": "start", "at": [rng.gauss(0, 3), rng.gauss(0, 3)]})
-            gesture(session, rng.choice([*made, {"type": "hand", "weight": 0, "text": "2"}]))
+            return rng.choice([*made, {"type": "hand", "weight": 0, "text": "2"}])
         case 3:
-            gesture(session, {"type": "set", "values": {"view.panel": rng.choice(VALUES["view.panel"])}})
+            return setting({"view.panel": rng.choice(VALUES["view.panel"])})
         case 4:
-            gesture(session, {"type": "set", "values": {"loss": rng.choice([*LOSSES, *["squared"] * 3])}})
+            return setting({"loss": rng.choice([*LOSSES, *["squared"] * 3])})
         case _:
             field = rng.choice(list(VALUES))
-            gesture(session, {"type": "set", "values": {field: rng.choice(VALUES[field])}})
-
-
-def gesture(session, made):
-    print(links.to_query(session.scene), made)  # Shown on a failure, to open the scene that caused it.
-    send(session, made)
+            return setting({field: rng.choice(VALUES[field])})
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FITSCAPE_WALKS", 4))))
 def test_a_random_walk(seed):
     rng, session, drawn = random.Random(seed), Session(), 0
     for _ in range(100):
-        points = session.scene.points
-        if rng.random() < 0.15:
-            change_data(rng, session)
+        points, of_data = session.scene.points, rng.random() < 0.15
+        gesture = change_of_data(rng, session) if of_data else other_gesture(rng)
+        print(links.to_query(session.scene), gesture)  # Shown on a failure, to open the scene that caused it.
+        show = send(session, *filter(None, [gesture]), {"type": "drawer", "open": True})
+        if of_data:
             assert session.scene.points == points or session.past[-1].scene.points == points
         else:
-            change_something_else(rng, session)
             assert session.scene.points is points
-        show = send(session, {"type": "drawer", "open": True})
         text = json.dumps(
             show | {"snapshot": None, "address": None}, default=lambda _: "", ensure_ascii=False
         )

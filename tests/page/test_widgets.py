@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 import core
@@ -11,6 +12,12 @@ from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.session.reply import whole_show
 
 TABLE = b"id,kind,a,b,y\n1,p,1,5,3\n2,p,2,3,5\n3,q,4,8,0\n4,p,3,NA,7\n5,q,6,1,2\n"
+
+
+@pytest.fixture(autouse=True)
+def no_search_for_components(monkeypatch):
+    """Each AppTest would read the metadata of every installed package. The stage registers itself."""
+    monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
 
 
 def opened(**query):

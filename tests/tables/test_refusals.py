@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core import InputError
-from tests.tables.rows import first_choice, rows_of
+from tests.tables.rows import first_choice
 from ui.scene.sheet import MAX_POINTS
 from ui.tables import read_table
 from ui.tables.reader import MAX_BYTES
@@ -46,7 +46,7 @@ def test_a_smaller_upload_limit_scales_the_others():
 
 def test_the_row_limit_is_exact_and_progress_rises_to_one():
     data, shares = b"x,y\n" + b"1,2\n" * MAX_POINTS, []
-    assert len(rows_of(read_table(data, "a.csv", progress=shares.append))) == MAX_POINTS
+    assert len(read_table(data, "a.csv", progress=shares.append).columns["y"]) == MAX_POINTS
     assert shares == sorted(shares) and len(set(shares)) > 3 and shares[-1] == 1
     for extra in (1, 5000):
         with pytest.raises(InputError, match="1,000,000 rows"):
