@@ -81,6 +81,10 @@ def test_a_long_table_opens_with_a_curve_for_each_drug_and_says_which_is_not_det
     exported = page.exported("results")
     assert "EC50[CPD],," in exported
     assert "CPD is not determined" in exported
+    page.send({"type": "inverse", "texts": ["0"]})
+    asked = next(block for block in page.show["details"]["blocks"] if block.get("gesture") == "inverse")
+    said = [line["text"] for line in asked["answer"] if line["text"].startswith("CPD")]
+    assert said == ["CPD: Its curve is not determined, so no x can be read off it."]
 
 
 def test_doses_across_the_top_need_no_answer():

@@ -47,6 +47,8 @@ class BestCurve:
         return self.fit.data.as_measured(self.fit.posterior.draws(x, groups=self.label))
 
     def inverses(self, y: tuple[float, ...]) -> list[list[Crossing]]:
+        if self.label in self.fit.undetermined:
+            raise InputError("Its curve is not determined, so no x can be read off it.")
         if self.fit.data.logged and min(y) <= 0:
             raise InputError("A fit to ln y is above zero everywhere.")
         for each in y:
