@@ -13,7 +13,6 @@ from ui.experiment.curves import solved_groups, work_on
 from ui.experiment.experiment import Experiment
 from ui.experiment.runs import after_fitting
 from ui.scene.curves import shared_names
-from ui.scene.error_bars import rule_in_use, uses_x_errors
 from ui.scene.scene import Scene
 
 _BESIDE_THE_RUNS: tuple[Job, ...] = ("surface", "cures")
@@ -149,7 +148,7 @@ def expected_work(scene: Scene, rows: int, reducing: bool = True) -> float:
 
 def _rounds(scene: Scene) -> int:
     """Roughly how many plain fits it takes to settle error bars that depend on the fit."""
-    rule, x_errors = rule_in_use(scene), uses_x_errors(scene)
+    rule, x_errors = scene.rule_in_use, scene.uses_x_errors
     return (8 if rule and rule.form.along == "y" else 1) * (8 if x_errors else 1)
 
 

@@ -19,7 +19,6 @@ from ui.experiment.memo import Memo
 from ui.experiment.rows import Split, split
 from ui.experiment.runs import affordable_plan, run_of
 from ui.scene.curves import shared_names
-from ui.scene.error_bars import rule_in_use, uses_x_errors
 from ui.scene.points import MOST_DRAWN
 from ui.scene.scene import Runner, Scene
 
@@ -47,7 +46,7 @@ class Experiment:
         share = scene.test if scene.uses_points else 0
         log_y = scene.log_y and scene.loss.noise.is_additive
         grouped = self.grouping in ("offset", "shared")
-        rule, x_errors = rule_in_use(scene), uses_x_errors(scene)
+        rule, x_errors = scene.rule_in_use, scene.uses_x_errors
 
         def fresh() -> Split:
             self.memo.clear()  # All else came from the rows before, and would keep them in memory.

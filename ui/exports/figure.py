@@ -13,8 +13,7 @@ from ui.experiment.comparison import LETTERS
 from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
 from ui.exports.markup import one_line
-from ui.exports.readings import readings
-from ui.exports.report import method, title_of, warnings_of
+from ui.exports.report import method, readings, title_of, warnings_of
 from ui.scene.curves import peaks_in
 from ui.show.conditions import conditions
 from ui.show.controls import control
@@ -161,28 +160,23 @@ def _statistics(experiment: Experiment, fits: list[Result]) -> list[Spec]:
     equations = [peaks.name if peaks else printed(fit.equation, points) for fit in fits]
     shared = len(set(equations)) == 1
     if shared:
-        lines.append({"mark": "", "lead": equations[0], "parts": []})
+        lines.append(_line(equations[0], []))
     for fit, equation, curve in zip(fits, equations, best_curves(experiment), strict=False):
         model = curve.fit.model
         values = _values(fit, model) if peaks or _has_errors_to_list(fit) else {}
         # A formula's legend is its parameters, which the values repeat.
         legend = [fit.legend] if fit.legend and (model.basis or not values) else []
         if peaks:
-            lines += _peak_lines(fit.group, values, peaks.count)
+            for at in range(1, peaks.count + 1):
+                parts = [f"{name} = {values.get(f'{name}{at}', '–')}" for name in ("place", "width", "area")]
+                lines.append(_line(labelled(fit.group, f"Peak {at}:"), parts))
             values = {each.name: values[each.name] for each in fit.derived if each.own}
-        lines.append(
-            {
-                "mark": f"group{points.group_names.index(fit.group)}" if fit.group else "",
-                "lead": labelled(fit.group, "" if shared else equation).strip(),
-                "parts": [
-                    *legend,
-                    *(f"{name} = {value}" for name, value in values.items()),
-                    *([] if experiment.grouping == "shared" else _figures(fit)),
-                ],
-            }
-        )
+        parts = [*legend, *(f"{name} = {value}" for name, value in values.items())]
+        parts += [] if experiment.grouping == "shared" else _figures(fit)
+        mark = f"group{points.group_names.index(fit.group)}" if fit.group else ""
+        lines.append(_line(labelled(fit.group, "" if shared else equation).strip(), parts, mark))
     if experiment.grouping == "shared":
-        lines.append({"mark": "", "lead": "Together:", "parts": _figures(whole)})
+        lines.append(_line("Together:", _figures(whole)))
     return lines
 
 
@@ -191,12 +185,5 @@ def _figures(fit: Result) -> list[str]:
     return [*(f"{each.name} = {each.text()}" for each in shown), f"n = {fit.rows:,}"]
 
 
-def _peak_lines(group: str, values: dict[str, str], count: int) -> list[Spec]:
-    return [
-        {
-            "mark": "",
-            "lead": labelled(group, f"Peak {at}:"),
-            "parts": [f"{name} = {values.get(f'{name}{at}', '–')}" for name in ("place", "width", "area")],
-        }
-        for at in range(1, count + 1)
-    ]
+def _line(lead: str, parts: list[str], mark: str = "") -> Spec:
+    return {"mark": mark, "lead": lead, "parts": parts}

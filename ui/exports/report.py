@@ -3,25 +3,31 @@
 import math
 from collections.abc import Iterator
 from dataclasses import astuple
+from typing import NamedTuple
 
 import numpy as np
 
+from core import InputError
 from core.inference.quantities import NOT_DETERMINED
 from ui.experiment.comparison import entries_of
-from ui.experiment.curves import best_curves, interval_name
+from ui.experiment.curves import BestCurve, best_curves, crossings_of, interval_name, places_asked
 from ui.experiment.experiment import Experiment
+from ui.experiment.unknowns import unknowns
 from ui.exports.csv_file import csv_parts, number_cells, text_cell
 from ui.exports.markup import Document, Table, as_latex, as_markdown
-from ui.exports.readings import readings
 from ui.scene.scene import Scene
 from ui.show.conditions import conditions
+from ui.show.figures.classes import outcome_name
 from ui.show.grids import column_names, figure_rows, written
 from ui.show.results import Quantity, Result, each_group, results
 from ui.show.shared_parameters import sameness
 from ui.show.tabs.compare import compare, compared_figures
-from ui.text.writing import labelled, listed
+from ui.show.tabs.reading import with_interval
+from ui.text.writing import cell_text, labelled, listed
 
 _MOST_NAMED_INPUTS = 3
+_Ends = tuple[float, float]
+_NO_ENDS = math.nan, math.nan
 
 
 def title_of(scene: Scene) -> str:
@@ -66,13 +72,10 @@ def _comparison(experiment: Experiment) -> tuple[Table | None, list[str]]:
 
 
 def _reading_tables(experiment: Experiment) -> list[Table]:
-    rows = [
-        [
-            labelled(each.group, f"{each.name} ({each.note})" if each.note else each.name),
-            *each.cells(experiment),
-        ]
-        for each in readings(experiment)
-    ]
+    rows = []
+    for each in readings(experiment):
+        name = f"{each.name} ({each.note})" if each.note else each.name
+        rows.append([labelled(each.group, name), *each.cells(experiment)])
     level = interval_name(best_curves(experiment), "bands", "inverse")
     return [Table(["Reading", "Value", f"{level} interval"], rows)] if rows else []
 
@@ -82,8 +85,8 @@ def results_csv(experiment: Experiment) -> Iterator[bytes]:
     found = results(experiment)
     rows: list[tuple[str, Quantity, str]] = []
 
-    def add(group: str, name: str, value: float = math.nan, note: str = "") -> None:
-        rows.append((group, Quantity(name, value, math.nan, math.nan, math.nan), note))
+    def add(group: str, name: str, value: float = math.nan, note: str = "", ends: _Ends = _NO_ENDS) -> None:
+        rows.append((group, Quantity(name, value, math.nan, *ends), note))
 
     for fit in found.fits:
         rows += [
@@ -95,9 +98,7 @@ def results_csv(experiment: Experiment) -> Iterator[bytes]:
         add(fit.group, "points", fit.rows)
         add(fit.group, "equation", note="; ".join(filter(None, [fit.equation, fit.legend])))
     for reading in (read := readings(experiment)):
-        rows.append(
-            (reading.group, Quantity(reading.name, reading.value, math.nan, *reading.ends), reading.note)
-        )
+        add(reading.group, reading.name, reading.value, reading.note, reading.ends)
     table, said = _comparison(experiment)
     for entry, row in zip(entries_of(experiment), table.rows, strict=True) if table else ():
         for name, value in compared_figures(entry).items():
@@ -150,3 +151,77 @@ def results_markdown(experiment: Experiment) -> list[bytes]:
 
 def results_latex(experiment: Experiment) -> list[bytes]:
     return [as_latex(_document(experiment)).encode()]
+
+
+class Reading(NamedTuple):
+    """An unknown, or what Predict or Find x reads off the fit."""
+
+    group: str
+    name: str
+    value: float = math.nan
+    ends: _Ends = _NO_ENDS
+    """Of its interval."""
+    note: str = ""
+    is_x: bool = False
+    of_new_point: bool = False
+
+    def cells(self, experiment: Experiment) -> list[str]:
+        """Its value and its interval, rounded as on the page."""
+        is_date = self.is_x and experiment.scene.points.dates[0]
+        return [cell or "–" for cell in with_interval(experiment, self.value, self.ends, is_date)]
+
+
+def readings(experiment: Experiment) -> list[Reading]:
+    points, curves, found = experiment.scene.points, best_curves(experiment), list[Reading]()
+    asked = experiment.scene.view.inverse if points.inputs == 1 else None
+    for curve in curves:
+        for at in places_asked(experiment).tolist():
+            found += _predicted(experiment, curve, at)
+        found += _found(experiment, curve, asked) if asked else []
+    for each in unknowns(experiment, curves):
+        name, x = f"{points.names[0]} of {each.name}", each.found
+        note = "; ".join(filter(None, [x.flag, _note(curves[0], "inverse", False)]))
+        found.append(Reading(each.group, name, x.x, (x.low, x.high), note, True))
+    return found
+
+
+def _note(curve: BestCurve, statistic: str, outside: bool) -> str:
+    notes = ["the interval is approximate"] * curve.judged.is_approximate(statistic)
+    notes += ["the interval is the posterior’s"] * bool(curve.fit.posterior)
+    return "; ".join(["extrapolated"] * outside + notes)
+
+
+def _predicted(experiment: Experiment, curve: BestCurve, at: list[float]) -> Iterator[Reading]:
+    points = experiment.scene.points
+    where = ", ".join(
+        f"{name} = {cell_text(x, date)}"
+        for name, x, date in zip(points.names, at, points.dates, strict=False)
+    )
+    name = f"{outcome_name(experiment)} at {where}"
+    try:
+        value = curve.values([at], check=True).item()
+    except InputError as error:
+        yield Reading(curve.name, name, note=str(error))
+        return
+    outside = bool(curve.fit.extrapolates([at]).item())
+    of_curve, of_point = ((low, high) for low, high in curve.bands([at]).reshape(2, 2).tolist())
+    yield Reading(curve.name, name, value, of_curve, _note(curve, "bands", outside))
+    if math.isfinite(sum(of_point)):
+        note = _note(curve, "inverse", outside)
+        yield Reading(curve.name, f"{name}, for a new point", value, of_point, note, of_new_point=True)
+
+
+def _found(experiment: Experiment, curve: BestCurve, asked: tuple[float, ...]) -> Iterator[Reading]:
+    where = f"{experiment.scene.points.names[0]} at {outcome_name(experiment)}"
+    try:
+        answers = crossings_of(experiment, curve, asked)
+    except InputError as error:
+        yield Reading(curve.name, f"{where} = {', '.join(cell_text(y) for y in asked)}", note=str(error))
+        return
+    for y, crossings in zip(asked, answers, strict=True):
+        name = f"{where} = {cell_text(y)}"
+        if not crossings:
+            yield Reading(curve.name, name, note="the curve never reaches it")
+        for each in crossings:
+            note = _note(curve, "inverse", each.extrapolated)
+            yield Reading(curve.name, name, each.x, (each.low, each.high), note, True)

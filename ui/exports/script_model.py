@@ -58,7 +58,7 @@ def _basis_matrix(model: BasisModel, copier: Copier) -> tuple[list[str], list[st
     design, basis = model.design, model.features.basis
     definitions, lines, columns = [], ["# A column for each weight."], "*columns"
     if isinstance(basis, Terms):
-        lines += _typed_terms(basis, design, copier)
+        lines += _typed_terms(basis, copier)
     elif isinstance(basis, Linear):
         columns = "inputs"
     else:
@@ -72,7 +72,7 @@ def _basis_matrix(model: BasisModel, copier: Copier) -> tuple[list[str], list[st
     return definitions, lines + _standardized(design) if model.standardized else lines
 
 
-def _typed_terms(basis: Terms, design: Design, copier: Copier) -> list[str]:
+def _typed_terms(basis: Terms, copier: Copier) -> list[str]:
     nodes = [node for _, node in basis.terms]
     need_helpers(nodes, copier)
     spellings = {name: f"inputs[:, {int(name[1:] or 1) - 1}]" for node in nodes for name in node.variables}

@@ -3,7 +3,6 @@
 import csv
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
 from functools import cache
 from pathlib import Path
 
@@ -40,27 +39,6 @@ def _rings(along: Array, side: Array) -> Array:
     """One class is a disc and a ring, and the other lies between them."""
     radius = np.where(side > 0, 2.8, np.where(along < 0.25, 2.4 * np.sqrt(along), 4.8))
     return np.asarray(radius * np.exp(1j * np.pi * (3 - 5**0.5) * (np.arange(len(along)) // 2)))
-
-
-def _wiggle() -> Points:
-    x = np.linspace(0, 10, 60).round(2)
-    y = 0.12 * x + 2 * np.exp(-(((x - 7) / 1.7) ** 2)) * np.sin(2.6 * (x - 7))
-    noise = 0.08 * np.random.RandomState(len(x)).standard_normal(len(x))
-    return Points.of(np.column_stack([x, (y + noise).round(2)]), ("time", "signal"))
-
-
-PUZZLES: dict[str, Callable[[], Points]] = {
-    "wiggle": _wiggle,
-    "xor": _two_classes(240, 0.1, _xor),
-    "rings": _two_classes(400, 0.2, _rings),
-    "moons": _two_classes(
-        200, 0.35, lambda along, side: side * (3 * np.exp(1j * np.pi * along) - 1.5 - 0.75j)
-    ),
-    "spirals": _two_classes(
-        400, 0.1, lambda along, side: side * (0.6 + 4.6 * along) * np.exp(3.5j * np.pi * along)
-    ),
-}
-"""Points that no straight line fits or parts, for a network to learn."""
 
 
 def _line_with_outliers() -> Points:
@@ -110,40 +88,24 @@ def _sine() -> Points:
     return Points.of([[at / 9, value] for at, value in enumerate(y)])
 
 
-def _rows(file: str) -> list[dict[str, str]]:
-    return list(csv.DictReader((Path(__file__).parent / "datasets" / file).read_text("utf-8").splitlines()))
+def _from_file(file: str, **names: str) -> Callable[[], Points]:
+    """`names` has the title of each of its columns that is used, in order."""
 
+    def column(name: str, cells: list[str]) -> Column:
+        if name == "date":
+            return Column(name, np.array(cells, "datetime64[D]").astype(np.float64), date=True)
+        if cells[0][0].isdigit():
+            return Column(name, np.array([*map(float, cells)]))
+        labels, codes = np.unique(cells, return_inverse=True)
+        return Column(name, codes.astype(np.float64), labels=tuple(labels.tolist()))
 
-def _numbers(name: str, rows: list[dict[str, str]], key: str) -> Column:
-    return Column(name, np.array([float(row[key]) for row in rows]))
+    def points() -> Points:
+        rows = [*csv.DictReader((Path(__file__).parent / "datasets" / file).read_text("utf-8").splitlines())]
+        return Points(
+            Sheet(tuple(column(name, [row[key] for row in rows]) for key, name in names.items())), Pick()
+        )
 
-
-def _labels(name: str, rows: list[dict[str, str]]) -> Column:
-    labels, codes = np.unique([row[name] for row in rows], return_inverse=True)
-    return Column(name, codes.astype(np.float64), labels=tuple(labels.tolist()))
-
-
-def _penguins() -> Points:
-    rows = _rows("penguins.csv")
-    columns = (
-        _numbers("flipper length (mm)", rows, "flipper_length_mm"),
-        _numbers("body mass (g)", rows, "body_mass_g"),
-        _labels("species", rows),
-        _numbers("bill length (mm)", rows, "bill_length_mm"),
-        _numbers("bill depth (mm)", rows, "bill_depth_mm"),
-    )
-    return Points(Sheet(columns), Pick())
-
-
-def _co2() -> Points:
-    days = [(date.fromisoformat(row["date"]) - date(1970, 1, 1), row["co2_ppm"]) for row in _rows("co2.csv")]
-    return Points.of([[day.days, float(level)] for day, level in days], ("date", "CO₂ (ppm)"), (True,))
-
-
-def _anscombe() -> Points:
-    rows = _rows("anscombe.csv")
-    columns = _numbers("x", rows, "x"), _numbers("y", rows, "y"), _labels("set", rows)
-    return Points(Sheet(columns), Pick())
+    return points
 
 
 def _named(make: Callable[[], Points], *names: str) -> Callable[[], Points]:
@@ -215,13 +177,39 @@ LABORATORY: dict[str, Callable[[], Points]] = {
     ),
 }
 
+PUZZLES: dict[str, Callable[[], Points]] = {
+    "wiggle": _simulated(
+        ("time", "signal"),
+        np.linspace(0, 10, 60).round(2),
+        lambda t: 0.12 * t + 2 * np.exp(-(((t - 7) / 1.7) ** 2)) * np.sin(2.6 * (t - 7)),
+        noise=0.08,
+        decimals=2,
+    ),
+    "xor": _two_classes(240, 0.1, _xor),
+    "rings": _two_classes(400, 0.2, _rings),
+    "moons": _two_classes(
+        200, 0.35, lambda along, side: side * (3 * np.exp(1j * np.pi * along) - 1.5 - 0.75j)
+    ),
+    "spirals": _two_classes(
+        400, 0.1, lambda along, side: side * (0.6 + 4.6 * along) * np.exp(3.5j * np.pi * along)
+    ),
+}
+"""Points that no straight line fits or parts, for a network to learn."""
+
 DATA_SETS: dict[str, Callable[[], Points]] = {
     "prices": _prices,
     "two-goods": _two_goods,
     "sine": _sine,
-    "penguins": _penguins,
-    "co2": _co2,
-    "anscombe": _anscombe,
+    "penguins": _from_file(
+        "penguins.csv",
+        flipper_length_mm="flipper length (mm)",
+        body_mass_g="body mass (g)",
+        species="species",
+        bill_length_mm="bill length (mm)",
+        bill_depth_mm="bill depth (mm)",
+    ),
+    "co2": _from_file("co2.csv", date="date", co2_ppm="CO₂ (ppm)"),
+    "anscombe": _from_file("anscombe.csv", x="x", y="y", set="set"),
     "outliers": _line_with_outliers,
     "ring": _ring,
     "coffee": _named(_prices, "coffee beans bought (kilos)", "price paid for them (euros)"),

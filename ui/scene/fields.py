@@ -7,7 +7,7 @@ from typing import Any
 from core import InputError, Peaks
 from core.samples import Sample
 from core.settings import Configurable, Setting
-from ui.scene import edits, error_bars, table_edits
+from ui.scene import edits, table_edits
 from ui.scene.curves import peaks_in, with_peaks
 from ui.scene.points import sampled
 from ui.scene.scene import Parameter, Scene
@@ -23,8 +23,8 @@ TYPED_PICKS: dict[str, Callable[[Scene, str], Scene]] = {
     "pick.keep": table_edits.with_keep,
     "pick.x_range": table_edits.with_range,
     "pick.computed": table_edits.with_computed,
-    "pick.sigma": error_bars.with_rule,
-    "pick.rule_size": error_bars.with_rule_size,
+    "pick.sigma": table_edits.with_rule,
+    "pick.rule_size": table_edits.with_rule_size,
 }
 _NOT_HERE = "That setting does not apply here."
 

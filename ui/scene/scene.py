@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from core import LANDSCAPES, Basis, GradientDescent, InputError, Linear, Optimizer
+from core import LANDSCAPES, Basis, ErrorRule, GradientDescent, InputError, Linear, Optimizer
 from core.bases import MAX_WEIGHTS
 from core.descent import BATCH_SIZE, SCHEDULE, SEED, STEPS
 from core.formula import MAX_LENGTH, MAX_PARAMETERS
@@ -211,6 +211,23 @@ class Scene(Configurable):
         """Those that are on, of the ones that its model takes."""
         names = {"basis": ("ridge", "lasso"), "network": ("ridge",)}.get(self.kind, ())
         return {name: strength for name in names if (strength := getattr(self, name))}
+
+    @property
+    def takes_x_errors(self) -> bool:
+        return self.has_fit and self.loss.least_squares and not self.penalties
+
+    @property
+    def uses_x_errors(self) -> bool:
+        return self.points.pick.x_sigma is not None and self.takes_x_errors
+
+    @property
+    def takes_a_rule(self) -> bool:
+        """For error bars. Classes and counts have their own noise, and a network no best curve to follow."""
+        return self.has_fit and self.loss.noise.is_additive
+
+    @property
+    def rule_in_use(self) -> ErrorRule | None:
+        return self.points.rule if self.takes_a_rule else None
 
     @property
     def runner(self) -> Runner:

@@ -1,11 +1,12 @@
-"""The edits that work on a table: several y columns, computed columns, a filter's values, a range of x."""
+"""The edits that work on a table: several y columns, computed columns, filters, ranges, and bars by rule."""
 
 import re
 from dataclasses import replace
 
 import numpy as np
 
-from core import InputError
+from core import ErrorRule, InputError
+from core.error_rules import SIZED
 from core.formula.columns import column_tokens, computed, left_formula, sides
 from core.formula.names import input_spellings, plain_names
 from core.formula.parser import CONSTANTS, FormulaError, respelled, unknown_function
@@ -23,9 +24,10 @@ from ui.scene.pick import (
 from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import MAX_GROUPS, MAX_NAME
+from ui.text.cells import read_cell
 from ui.text.column_names import families
 from ui.text.spans import read_spans
-from ui.text.writing import excerpt, listed
+from ui.text.writing import cell_text, excerpt, listed
 
 _BAR_OF = r"(?:± ?|[dΔδσu]_?|(?:err|sd|sigma)_){0}|{0}[ _.]?(?i:err(?:or)?|sd|sem?|std|unc|uncertainty|sigma)"
 
@@ -200,3 +202,22 @@ def _bars_of(points: Points, at: int) -> int | None:
     pattern = re.compile(f"(?:{_BAR_OF.format(f'(?:{words})')})(?: ?[(\\[].*)?")
     columns = enumerate(points.sheet.columns)
     return next((bar for bar, each in columns if pattern.fullmatch(each.name) and not each.labels), None)
+
+
+def with_rule(scene: Scene, kind: str) -> Scene:
+    """Bars whose size is known, from the rule or once it is typed, are taken as absolute."""
+    form = ErrorRule(kind).form
+    y = scene.points.table[scene.points.usable, -1]
+    # Until a size is typed, one that can be seen on the chart.
+    size = 5.0 if kind == "percent" else float(f"{y.std() / 10 if len(y) else 0:.1g}") or 1.0
+    chosen = with_pick(scene, sigma=None, rule=kind, rule_size=cell_text(size) if kind in SIZED else "")
+    # A size that was only guessed must not decide the standard errors.
+    return replace(chosen, absolute=form.factor is not None and kind not in SIZED)
+
+
+def with_rule_size(scene: Scene, typed: str) -> Scene:
+    if scene.points.pick.rule not in SIZED:
+        raise InputError("Only a constant or a percentage has a size.")
+    size = read_cell(typed.strip().removeprefix("±").removesuffix("%"))
+    rule = ErrorRule(scene.points.pick.rule, size)
+    return replace(with_pick(scene, rule_size=cell_text(rule.size)), absolute=True)

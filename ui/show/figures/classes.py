@@ -9,7 +9,7 @@ from core.models.groups import in_each_group
 from core.numerics.arrays import Array
 from ui.experiment.curves import BestCurve, places_asked
 from ui.experiment.experiment import Experiment
-from ui.scene.classes import Classes, in_a_plane
+from ui.scene.classes import Classes, classes_of, in_a_plane
 from ui.show.controls import control
 from ui.show.figures.chart import Chart, flat
 from ui.show.figures.fit_parts import Legend, colour_of, drawing_at
@@ -53,7 +53,7 @@ def with_classes(chart: Chart, experiment: Experiment, classes: Classes) -> Char
     if coloured and any(isinstance(layer, PointsLayer) for layer in layers):
         legend = [entry for entry in legend if not entry[0].startswith("group")]
         legend += [(f"group{at}", name) for at, name in enumerate(classes.names)]
-    probability = {"title": {"text": f"probability of {class_name(experiment, classes)}"}}
+    probability = {"title": {"text": outcome_name(experiment)}}
     x_axis, y_axis = chart.layout["xaxis"], chart.layout["yaxis"]
     if in_plane:
         y_axis = y_axis | {"title": {"text": points.names[1]}}
@@ -83,6 +83,11 @@ def class_name(experiment: Experiment, classes: Classes) -> str:
     """What the model gives the probability of."""
     points = experiment.scene.points
     return classes.names[1] if points.classes else f"({points.names[-1]} = {classes.names[1]})"
+
+
+def outcome_name(experiment: Experiment) -> str:
+    classes, y = classes_of(experiment.scene), experiment.scene.points.names[-1]
+    return f"probability of {class_name(experiment, classes)}" if classes else y
 
 
 def boundaries(

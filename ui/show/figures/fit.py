@@ -143,7 +143,7 @@ def _flat_chart(
 
 def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool) -> Chart:
     scene, view = experiment.scene, experiment.scene.view
-    marks, has_terms = fit_curves.reading_marks(experiment, curves), fit_curves.has_terms(experiment, curves)
+    marks, has_terms = fit_curves.reading_marks(experiment, curves), fit_curves.has_terms(curves)
     has_bands = any(not curve.judged.no_errors_because for curve in curves)
     terms = view.parts and has_terms
     also = np.array([mark.at for mark in marks]).reshape(-1, 2).T
@@ -198,9 +198,9 @@ def _curve_chart(experiment: Experiment, curves: list[BestCurve], running: bool)
     if running:
         runners = experiment.problem, len(scene.runners), terms and view.focus + 1
         layers += kept("curves", lambda: fit_curves.runner_curves(experiment, curves, window, terms), runners)
-    applies = {"bands": has_bands, "parts": has_terms, "residuals": True}
-    renamed = {"bands": {"label": bands_name}}
-    options = [control(scene, f"view.{name}") | renamed.get(name, {}) for name in applies if applies[name]]
+    options = [control(scene, "view.bands", label=bands_name)] if has_bands else []
+    options += [control(scene, "view.parts")] if has_terms else []
+    options.append(control(scene, "view.residuals"))
     if unknown:
         layers, legend = [*layers, unknown], [*legend, (unknown.type, "unknowns")]
     return _flat_chart(experiment, window, [*layers, *marks], legend, options)

@@ -119,7 +119,7 @@ def bands(curves: list[BestCurve], window: Window) -> list[Band]:
     return found
 
 
-def has_terms(experiment: Experiment, curves: list[BestCurve]) -> bool:
+def has_terms(curves: list[BestCurve]) -> bool:
     """Whether there are terms that add up to the one curve on show."""
     if len(curves) != 1 or curves[0].group is not None:
         return False

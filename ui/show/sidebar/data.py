@@ -9,7 +9,6 @@ from core.error_rules import RULES, SIZED
 from core.samples import Sample
 from ui.scene.classes import classes_of
 from ui.scene.data_sets import CREDITS
-from ui.scene.error_bars import takes_a_rule, takes_x_errors
 from ui.scene.examples import IDEAS, example_shown
 from ui.scene.pick import FAMILY, ROW_NUMBER, SOURCE, STACKED, is_carried
 from ui.scene.points import Points
@@ -171,7 +170,7 @@ def _roles(scene: Scene) -> list[list[Spec]]:
             names[own] = points.column(own).name
         names |= {} if now is None else {now: points.column(now).name}
         options: dict[Any, str] = {None: nothing} | names
-        if name == "sigma" and (pick.rule or takes_a_rule(scene)):
+        if name == "sigma" and (pick.rule or scene.takes_a_rule):
             now, options = pick.rule or now, options | {kind: form.name for kind, form in RULES.items()}
         return [choice(f"pick.{name}", label, now, options, inline=True)] if len(options) > 1 else []
 
@@ -189,7 +188,7 @@ def _roles(scene: Scene) -> list[list[Spec]]:
             label = "Percent of y" if pick.rule == "percent" else "Size of the bars"
             bars.append(_box("pick.rule_size", label, pick.rule_size, "", "One standard deviation."))
         roles.append(bars if points.rule and not points.rule.form.factor else [*bars, absolute])
-    if (pick.x_sigma is not None or takes_x_errors(scene)) and (
+    if (pick.x_sigma is not None or scene.takes_x_errors) and (
         bars := optional("x_sigma", "x error bars", "None", numeric)
     ):
         roles.append(bars if has_y_bars else [*bars, absolute])

@@ -18,12 +18,11 @@ from ui.experiment.curves import (
 )
 from ui.experiment.experiment import Experiment
 from ui.experiment.unknowns import MOST_UNKNOWNS, UnknownSample, unknowns
-from ui.scene.classes import classes_of
 from ui.scene.unknowns import unknown_rows
 from ui.show.controls import control, controls, text
 from ui.show.derived import own_values, usable_names
 from ui.show.figures.chart import Spec
-from ui.show.figures.classes import class_name
+from ui.show.figures.classes import outcome_name
 from ui.show.grids import grid, heading
 from ui.text.writing import ALL_DIGITS, cell_text, labelled, number, to_error
 
@@ -68,12 +67,6 @@ def _work_out(experiment: Experiment) -> Spec:
         some = names if len(names) <= _MOST_NAMES else [*names[:2], "…", names[-1]]
         lines.append(text(f"A formula may use {', '.join(some)}. Put ; between formulas.", "muted"))
     return _question("Work out", "derive", [""], [typed], lines)[0] | {"blank": f"name = 1/{names[-1]}"}
-
-
-def outcome_name(experiment: Experiment) -> str:
-    points = experiment.scene.points
-    classes = classes_of(experiment.scene)
-    return f"probability of {class_name(experiment, classes)}" if classes else points.names[-1]
 
 
 def with_interval(
