@@ -17,7 +17,9 @@ else:
         def __get__(self, instance: Any, owner: type | None = None) -> Any:
             if instance is None:
                 return self
-            value = vars(instance)[self.work.__name__] = self.work(instance)
+            # An object that held itself, as its own sketch, would keep its rows until a full collection.
+            if (value := self.work(instance)) is not instance:
+                vars(instance)[self.work.__name__] = value
             return value
 
 

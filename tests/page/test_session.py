@@ -1,3 +1,5 @@
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +23,17 @@ def point(row, at, **more):
 
 def own_points(seed):
     return Points.of(np.random.default_rng(seed).random((5, 2)), uploaded=True)
+
+
+def test_an_edit_frees_the_problem_before_it_without_waiting_for_the_collector():
+    send(session := Session())
+    before = weakref.ref(session.experiment().problem)
+    gc.disable()
+    try:
+        send(session, point(0, [1, 2]))
+        assert before() is None
+    finally:
+        gc.enable()
 
 
 def test_a_gesture_that_is_sent_twice_counts_once():

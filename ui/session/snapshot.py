@@ -61,6 +61,8 @@ def take_snapshot(session: Session) -> dict[str, Any]:
         for name, sheet in needed.items():
             if _size(*(sheets | {name: sheet}).values()) <= MOST_KEPT_BYTES:
                 sheets[name] = sheet
+    for moment in session.past[:-_KEPT_UNDOS]:
+        moment.cache.clear()
     session.outbox.keep_only(sheets)
     for name in sheets.keys() - session.outbox.kept:
         session.outbox.kept.add(name)
