@@ -56,7 +56,7 @@ def draw(
     guesser = _Guesser(
         rows, count, rng, cycles, dict(zip(projection.nonlinear, bounds, strict=True)), chances, drawn
     )
-    for column in projection.columns:
+    for column in filter(guesser.is_open, projection.columns):
         guesser.probes = guesser.new_probes()
         guesser.fill(column, Target())
     guesser.probes = guesser.new_probes()

@@ -28,6 +28,8 @@ _CLEAR_PROGRESS = 1e-2
 """Moving a term goes on only while it gains this share."""
 _UNPOLISHED, _SAMPLED = 1.001, 1.15
 """A fit with so many times the least squared error may still win with more steps, or on more rows."""
+_UNANIMOUS = 0.9
+"""If this share of a round's guesses end at the best fit, another valley is unlikely. It counts as two."""
 _FAINT = 0.3
 """A fit that leaves more than this share of the variation may have missed the signal."""
 
@@ -51,6 +53,8 @@ class Search:
         self.best, self.errors = np.zeros((0, len(projection.nonlinear))), np.zeros(0)
         self.exhausted = False
         """Whether the work ran out while better fits were still turning up."""
+        self._agreement = 0.0
+        """The share of the last guesses that ended at the best fit."""
         along = {name for wave in projection.curve.waves for name in wave.variables & rows.inputs.keys()}
         self.limits = {name: frequencies.sampling_limit(rows.inputs[name]) for name in sorted(along)}
         self._peaks: dict[Node, Array] = {}
@@ -101,7 +105,8 @@ class Search:
     def _rounds(self) -> None:
         size, idle = len(self.projection.nonlinear), 0
         while self.budget.left:
-            idle = 0 if self._round(0.25 if self._terms else 1) | self._replace_terms() else idle + 1
+            is_better = self._round(0.25 if self._terms else 1) | self._replace_terms()
+            idle = 0 if is_better else idle + (2 if self._agreement >= _UNANIMOUS else 1)
             if len(self.best) and self.errors[0] <= EXACT * self.rows.rounding:
                 return
             # Residuals that look like noise leave little for a better fit to explain.
@@ -124,7 +129,7 @@ class Search:
         )
         chosen = []
         for guesses in groups:
-            errors = self._aliases_penalised(guesses, self.projection.errors(guesses, self.rows))
+            errors = self._aliases_penalised(guesses, self.projection.screened(guesses, self.rows))
             chosen.append(guesses[self._promising(errors, -(-wanted // len(groups)))])
         self._admit(np.vstack([*chosen, self.best[:2]]), steps=40)
         return bool(len(self.best) and self.errors[0] < before * (1 - _PROGRESS))
@@ -186,7 +191,7 @@ class Search:
             return [first, *([drawn(count // 4, hinted)] if hinted else [])]
         redrawn = [self._parts[at] for at in self.rng.permutation(len(self._parts))[:3]]
         redrawn.append({name for name in nonlinear if self.rng.random() < 0.5} or set(nonlinear))
-        each = count // 2 if self.limits else count // (len(redrawn) + 1)
+        each = count // 3 if self.limits else count // (len(redrawn) + 1)
         groups = [drawn(each, {})]
         for names in redrawn:
             parents = self.best[np.minimum(self.rng.geometric(0.6, each), len(self.best)) - 1]
@@ -263,6 +268,7 @@ class Search:
         errors[np.isnan(errors)] = np.inf
         guesses = np.vstack([self.best, guesses])
         errors = np.concatenate([self.errors, self._aliases_penalised(guesses[len(self.best) :], errors)])
+        self._agreement = np.mean(errors[len(self.best) :] <= errors.min() * (1 + _PROGRESS))
         kept = distinct(errors, _SAME_FIT)[:_KEPT]
         self.best, self.errors = guesses[kept], errors[kept]
 

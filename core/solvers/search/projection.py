@@ -26,6 +26,8 @@ EXACT = 1e3
 """A squared error below so many times the rows' `rounding` counts as 0."""
 _DEPENDENT = 1e-11
 """A column with less than this share of its length outside the span of those before it is left out."""
+_FEW_DIGITS = 1e-10
+"""A pivot below this share of its column's square is left to Gram-Schmidt."""
 _FAINTEST = 1e-260
 """A column that stays below this is left out too, since its multiple would overflow."""
 _NEAR_ENOUGH = 1e-8
@@ -33,6 +35,10 @@ _NEAR_ENOUGH = 1e-8
 _ROUGHLY = 1e-3
 _FIRST_DAMPING, _SLIGHT_DAMPING, _LEAST_DAMPING = 1e-2, 1e-4, 1e-14
 """Of JᵀJ's diagonal. Above the second, a short step may be due to the damping and not to a minimum."""
+_JOINING = 1e-4
+"""A guess that slows down this near a minimum that another has reached is taken to end there too."""
+_CATCHING_UP = 0.1
+"""A guess is given up if four steps gain less than this share of its distance behind the best."""
 _SAME_MINIMUM = 1e-6
 """Guesses whose squared errors differ by less than this share are taken to be in one valley."""
 
@@ -149,6 +155,26 @@ class Projection:
         some = blocks(len(guesses), max(2 * self.curve.block // len(rows), 1))
         return np.concatenate([self.project(guesses[at], rows).errors for at in some])
 
+    def screened(self, guesses: Array, rows: Rows) -> Array:
+        """`errors` by the normal equations. That is quicker, and keeps enough digits to rank guesses."""
+        size, found = len(self.columns), []
+        if size < 2:
+            return self.errors(guesses, rows)
+        charge(self._solving_work(len(guesses) * len(rows)) / 2)
+        for at in blocks(len(guesses), max(2 * self.curve.block // len(rows), 1)):
+            offset, *columns = self._parts(rows.inputs | named(self.nonlinear, guesses[at]))
+            table = rows.weighted(stacked([*columns, rows.y - offset], (len(guesses[at]), len(rows))))
+            found.append(table @ table.mT)
+        gram = np.concatenate(found)
+        squares, pivots = gram.diagonal(0, 1, 2).copy(), np.empty(gram.shape[:2])
+        for k in range(size + 1):  # Cholesky's elimination. The last pivot is the squared error.
+            pivots[:, k] = gram[:, 0, 0]
+            gram = gram[:, 1:, 1:] - gram[:, 1:, :1] * (gram[:, :1, 1:] / gram[:, :1, :1])
+        errors, is_sound = pivots[:, -1], (pivots > _FEW_DIGITS * squares + SQUARABLE**2).all(axis=1)
+        if not is_sound.all():
+            errors[~is_sound] = self.errors(guesses[~is_sound], rows)
+        return errors
+
     def linearised(self, guesses: Array, rows: Rows) -> tuple[Array, Array, Array]:
         """The squared errors, JᵀJ and Jᵀr, with Kaufman's (1975) Jacobian J of the projected curve."""
         charge(self._stepping_work(len(guesses) * len(rows)))
@@ -190,18 +216,21 @@ class Projection:
         errors, gram, pull = self.linearised(guesses, rows)
         damping, scales = np.full(len(guesses), _FIRST_DAMPING), np.zeros(guesses.shape)
         moving, identity = np.flatnonzero(np.isfinite(errors)), np.eye(size)
+        earlier, is_bounded = np.full(len(guesses), np.inf), np.isfinite([low, high]).any()
         for step in range(1, steps + 1):
             if not len(moving):
                 break
             here, downhill = guesses[moving], pull[moving]
             # A parameter whose effect is fading keeps some of its old scale, or it would fly off.
-            scale = scales[moving] = np.fmax(np.sqrt(gram[moving].diagonal(0, 1, 2)), 0.5 * scales[moving])
-            held = active_bounds(here, downhill, low, high)
-            unit = np.where(held, 0, finite(1 / scale))
-            system = finite(gram[moving] * unit[:, None] * unit[:, :, None])
+            system = gram[moving]
+            scale = scales[moving] = np.fmax(np.sqrt(system.diagonal(0, 1, 2)), 0.5 * scales[moving])
+            unit = finite(1 / scale)
+            if is_bounded:
+                unit[active_bounds(here, downhill, low, high)] = 0
+            system = finite(system * unit[:, None] * unit[:, :, None])
             system += damping[moving, None, None] * identity
             move = np.linalg.solve(system, finite(downhill * unit)[..., None])[..., 0] * unit
-            there = np.clip(here + move, low, high)
+            there = np.clip(here + move, low, high) if is_bounded else here + move
             new_errors, new_gram, new_pull = self.linearised(there, rows.of_guesses(moving))
             predicted = np.vecdot(move, downhill)
             change = damping_factor((errors[moving] - new_errors) / predicted)
@@ -214,6 +243,17 @@ class Projection:
             done = small & (~better | (damping[moving] < _SLIGHT_DAMPING))
             if rough:
                 done |= better & (damping[moving] < _FIRST_DAMPING) & (predicted < _ROUGHLY * errors[moving])
+            if keep < len(guesses):
+                best = errors.argmin()
+                behind = errors[moving] - errors[best]
+                if best not in moving:
+                    joins = (behind < _JOINING * errors[best]) & (predicted < 1e3 * behind)
+                    joins &= damping[moving] < _FIRST_DAMPING
+                    guesses[moving[joins]], errors[moving[joins]] = guesses[best], errors[best]
+                    done |= joins
+                if step % 4 == 0:
+                    done |= earlier[moving] - errors[moving] < _CATCHING_UP * behind
+                    earlier = errors.copy()
             moving = moving[~done]
             if step % 4 == 0 and step > 4:
                 moving = moving[distinct(errors[moving], _SAME_MINIMUM)][: max(keep, len(moving) * 3 // 5)]
