@@ -244,7 +244,7 @@ class Absolute(Loss):
 class Huber(Loss):
     """r²/2 where |r| ≤ δ, and δ(|r| − δ/2) beyond, where r = output − y (Huber, 1964)."""
 
-    key, name = "huber", "Huber"
+    key, name, link = "huber", "Huber", ""
     idea = "Squared error for small misses and absolute error for large ones: smooth, and hard to pull."
     written, written_slope, written_where = "c·(ŷ − y − c / 2)", "c", "c = clip(ŷ − y, −δ, δ)"
     delta: float = setting(
@@ -256,7 +256,7 @@ class Huber(Loss):
         return pull * (output - y - pull / 2)
 
     def slope(self, output: Array, y: Array) -> Array:
-        return np.clip(output - y, -self.delta, self.delta)
+        return (output - y).clip(-self.delta, self.delta)
 
     def curvature(self, output: Array, y: Array) -> Array:
         return np.where(np.abs(output - y) <= self.delta, 1.0, 0.0)

@@ -64,7 +64,8 @@ def read_derived(
     def written_out(name: str, formula: str) -> str:
         if not isinstance(formula, str):
             raise InputError("A formula must be text.")
-        others = sorted({*known, *earlier} - variables.keys(), key=len, reverse=True)
+        others = [each for each in {*known, *earlier} - variables.keys() if each in formula]
+        others.sort(key=len, reverse=True)
         pattern = "|".join(["`[^`]*`", *(rf"(?<!\w){re.escape(each)}(?![\w[])" for each in others)])
         text = re.sub(pattern, stand_in, formula)
         if name != formula and len(text) <= MAX_LENGTH:
@@ -85,6 +86,7 @@ class CoefficientFunctions:
         self.labels, self.to_user, self.count = labels, to_user, len(labels) + len(nodes)
         self.coefficients, self.working = coefficients, working
         self.scaled = bool((np.count_nonzero(to_user, axis=1) <= 1).all())
+        self.constants = coefficients * ~to_user.any(axis=1)
         self.used = [[at for at, label in enumerate(labels) if label in node.variables] for node in nodes]
         self.programs = [
             Program([node, *(node.derivative(labels[at]) for at in used)])
@@ -94,15 +96,15 @@ class CoefficientFunctions:
     def __call__(self, w: Array, which: Indices) -> tuple[Array, Array]:
         size, each = len(self.labels), np.arange(len(w))
         if self.scaled:  # Then a coefficient keeps its digits however near to 0 it comes.
-            values = w @ self.to_user.T + self.coefficients * ~self.to_user.any(axis=1)
+            values = w @ self.to_user.T + self.constants
         else:
             values = (w - self.working) @ self.to_user.T + self.coefficients
         own = np.minimum(which, size - 1)
         value, gradient = values[each, own], self.to_user[own]
-        for at in np.unique(which[which >= size]).tolist():
+        for at in set(which[which >= size].tolist()):
             rows, used = np.flatnonzero(which == at), self.used[at - size]
             value[rows], *slopes = self.programs[at - size]({self.labels[j]: values[rows, j] for j in used})
-            gradient[rows] = sum(np.outer(s, self.to_user[j]) for j, s in zip(used, slopes, strict=True))
+            gradient[rows] = sum(s[..., None] * self.to_user[j] for j, s in zip(used, slopes, strict=True))
         return value, gradient
 
 

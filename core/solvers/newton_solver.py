@@ -114,12 +114,12 @@ def _newton_step(here: _Reading, unknowns: Unknowns, z: Array) -> Array:
     values, axes = np.linalg.eigh(here.hessian)
     largest = values.max(initial=0)
     roots = np.sqrt(np.maximum(values, _LEAST_BEND * largest if largest > 1e-280 else 1e-6))
+    if not (unknowns.ridge.size or unknowns.lasso.any()):
+        return np.asarray(axes @ (-(here.gradient @ axes / roots) / roots))
     a = np.vstack([(axes * roots).T @ unknowns.to_rows, unknowns.ridge])
     b = -np.concatenate([here.gradient @ axes / roots, unknowns.ridge @ z])
     if unknowns.lasso.any():
         return solve_lasso(a, b + a @ z, unknowns.lasso, near=z) - z
-    if not unknowns.ridge.size:
-        return np.asarray(axes @ (b / roots))
     r = sorted_triangle(np.column_stack([a, b]))[: len(z)]
     return np.linalg.solve(r[:, :-1], r[:, -1]).astype(np.float64)
 
