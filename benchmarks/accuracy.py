@@ -19,11 +19,10 @@ from sklearn.linear_model import LinearRegression
 from statsmodels.regression.linear_model import OLS
 
 from benchmarks import coverage
-from benchmarks.nist import LinearSet, NonlinearSet, digits, linear_sets, nonlinear_sets
+from benchmarks.nist import REFERENCE, LinearSet, NonlinearSet, digits, linear_sets, nonlinear_sets
 from core.numerics.arrays import Array
 
-_ROOT = Path(__file__).resolve().parents[1]
-_PAGE = _ROOT / "docs" / "accuracy.md"
+_PAGE = Path(__file__).resolve().parents[1] / "docs" / "accuracy.md"
 _NONLINEAR_DIGITS = 11
 
 
@@ -40,9 +39,8 @@ _SOLVERS: dict[str, Callable[[LinearSet], Any]] = {
 }
 
 
-def table(folder: Path) -> str:
+def linear_table(folder: Path) -> str:
     rows = [["Set", *_SOLVERS, "Fitscape: standard errors", "Fitscape: R²"]]
-    rows.append(["---", *["---:"] * (len(rows[0]) - 1)])
     for data in linear_sets(folder):
         with warnings.catch_warnings(action="ignore"):  # The other libraries warn of the hard sets.
             scores = [digits(solve(data), data.certified["coefficients"]) for solve in _SOLVERS.values()]
@@ -71,7 +69,6 @@ def nonlinear_table(folder: Path) -> str:
             *(f"`curve_fit`: {w}" for w in whence),
         ]
     ]
-    rows.append(["---", *["---:"] * (len(rows[0]) - 1)])
     for data in nonlinear_sets(folder):
         right, starts = data.certified["coefficients"], data.certified["starts"]
         fits = [data.model().solve(start) for start in (None, *starts)]
@@ -83,7 +80,7 @@ def nonlinear_table(folder: Path) -> str:
 
 
 def coverage_table(runs: int) -> str:
-    rows = [["Case", "Rows", "Fits", *coverage.KINDS], ["---", *["---:"] * (2 + len(coverage.KINDS))]]
+    rows = [["Case", "Rows", "Fits", *coverage.KINDS]]
     for case in coverage.CASES:
         shares, promised, fits = case.coverage(runs)
         rows.append([case.name, str(len(case.x)), f"{fits:,}", *map(_share, shares, promised)])
@@ -101,12 +98,13 @@ def _share(share: float, promised: bool) -> str:
 def _written(rows: list[list[str]], *packages: str) -> str:
     versions = ", ".join(f"{name} {version(name)}" for name in packages)
     machine = f"{platform.machine()} {platform.system()}"
+    rows = [rows[0], ["---", *["---:"] * (len(rows[0]) - 1)], *rows[1:]]
     return "".join(f"| {' | '.join(row)} |\n" for row in rows) + f"\nMeasured on {machine} with {versions}.\n"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    usual = _ROOT.parent / "shared" / "reference" / "nist"
+    usual = REFERENCE / "nist"
     parser.add_argument(
         "folder", nargs="?", type=Path, default=usual, help="holds the sets and certified.json"
     )
@@ -116,7 +114,7 @@ def main() -> None:
     folder = next((place for place in (given, given / "nist") if (place / "certified.json").is_file()), None)
     if folder is None:
         sys.exit(f"There is no certified.json in {given}. docs/accuracy.md says what the folder must hold.")
-    _put("table", table(folder))
+    _put("table", linear_table(folder))
     if (beside := folder.parent / "nist-nonlinear").is_dir():
         _put("nonlinear table", nonlinear_table(beside))
     _put("coverage table", coverage_table(arguments.runs))

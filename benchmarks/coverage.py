@@ -285,10 +285,10 @@ def _cases() -> Iterator[Case]:
     for count in (10, 100):
         yield Case("Line, absolute error", LINE, _even(LINE, count), settings=absolute)
     logistic, poisson = {"loss": core.Logistic()}, {"loss": core.Poisson()}
+    totals = logistic | {"totals": np.full(6, 20)}
     for count in (20, 60):
         yield Case("Two classes", LOG_ODDS, _even(LOG_ODDS, count), noise=classes, settings=logistic)
     for name, curve in (("Log-odds", LOG_ODDS), ("LD50", DEATHS)):
-        totals = logistic | {"totals": np.full(6, 20)}
         yield Case(f"{name}, counts out of 20", curve, _even(curve, 6), noise=out_of_20, settings=totals)
     for name, curve in (("Log-linear", LOG_MEAN), ("Decay", FADING)):
         for count in (4, 12):

@@ -11,7 +11,7 @@ from scipy.optimize import curve_fit, differential_evolution, least_squares
 
 import core
 from benchmarks import laboratory
-from benchmarks.nist import USUAL_FOLDER, NonlinearSet, nonlinear_sets
+from benchmarks.nist import REFERENCE, NonlinearSet, nonlinear_sets
 from benchmarks.results import Result, faster, race
 from core.budget import Budget
 from core.numerics.arrays import Array
@@ -50,11 +50,11 @@ def _evolved(data: NonlinearSet) -> float:
 
 
 def _nist() -> Result:
-    what = "NIST's 27 nonlinear sets with no start"
-    if not USUAL_FOLDER.is_dir():
+    what, folder = "NIST's 27 nonlinear sets with no start", REFERENCE / "nist-nonlinear"
+    if not folder.is_dir():
         return what, "none", "not measured: the sets are not here (see accuracy.md)", False
     found, seconds = np.zeros(2, dtype=int), np.zeros(2)
-    for data in nonlinear_sets(USUAL_FOLDER):
+    for data in nonlinear_sets(folder):
         for at, solve in enumerate((_searched, _evolved)):
             error, took = _timed(partial(solve, data))
             found[at] += data.is_reached(error)

@@ -66,93 +66,94 @@ class Design:
 
 
 Truth = Callable[[Design], tuple[float, ...]]
-# Each formula's parameters are in alphabetical order.
+"""Draws a formula's parameters, in alphabetical order."""
+
 FROM_ZERO: dict[str, Truth] = {
-    "A*exp(-x/tau) + C": lambda b: (b.tall() * b.sign(), b.base(), b.long(0.05, 1)),
-    "a*exp(-k1*x) + b*exp(-k2*x) + c": lambda b: (b.tall(), b.tall(), b.base(), b.rate(1, 4), b.rate(10, 30)),
-    "a*(exp(-k1*x) - exp(-k2*x))": lambda b: (b.tall(), b.rate(1, 4), b.rate(8, 30)),
-    "a*exp(-(x/tau)^beta)": lambda b: (b.tall(), b.size(0.4, 3), b.long(0.1, 0.6)),
-    "a*(1 - exp(-k*x))^n": lambda b: (b.tall(), b.rate(2, 10), b.size(0.7, 5)),
-    "a*x^b + c": lambda b: (b.tall() / b.span ** (power := b.size(0.3, 4)), power, b.base()),
-    "a*log(x + b) + c": lambda b: (b.tall(), b.long(0.01, 0.5), b.base()),
-    "Vmax*x/(Km + x)": lambda b: (b.long(0.02, 1), b.tall()),
-    "V*x/(K + x + x^2/Ki)": lambda b: (b.long(0.03, 0.2), b.long(0.2, 1), b.tall()),
-    "x/(a + b*x)": lambda b: (b.long(0.05, 1) / b.height, 1 / b.tall()),
-    "K/(1 + b*exp(-r*x))": lambda b: (b.size(5, 500), b.tall(), b.rate(7, 20)),
-    "a*exp(-b*exp(-c*x))": lambda b: (b.tall(), b.size(2, 30), b.rate(4, 15)),
-    "a*exp(-b/(x + c))": lambda b: (b.tall(), b.long(1, 6), b.long(0.3, 1)),
-    "a*sin(b*x)": lambda b: (b.tall(), b.wave()),
-    "A*exp(-g*x)*cos(w*x + p) + c": lambda b: (b.tall(), b.base(), b.rate(0.5, 6), b.phase(), b.wave()),
-    "a*sin(k*x + p)^2 + c": lambda b: (b.tall(), b.base(), b.wave() / 2, b.phase()),
-    "a/sqrt((w^2 - x^2)^2 + (g*x)^2)": lambda b: (b.tall() * b.span**2, b.narrow(), b.place(0.3)),
-    "a*exp(-(x - m)^2/s^2) + b*exp(-k*x)": lambda b: (
-        b.tall(),
-        b.tall(),
-        b.rate(1, 5),
-        b.place(),
-        b.narrow(),
+    "A*exp(-x/tau) + C": lambda d: (d.tall() * d.sign(), d.base(), d.long(0.05, 1)),
+    "a*exp(-k1*x) + b*exp(-k2*x) + c": lambda d: (d.tall(), d.tall(), d.base(), d.rate(1, 4), d.rate(10, 30)),
+    "a*(exp(-k1*x) - exp(-k2*x))": lambda d: (d.tall(), d.rate(1, 4), d.rate(8, 30)),
+    "a*exp(-(x/tau)^beta)": lambda d: (d.tall(), d.size(0.4, 3), d.long(0.1, 0.6)),
+    "a*(1 - exp(-k*x))^n": lambda d: (d.tall(), d.rate(2, 10), d.size(0.7, 5)),
+    "a*x^b + c": lambda d: (d.tall() / d.span ** (power := d.size(0.3, 4)), power, d.base()),
+    "a*log(x + b) + c": lambda d: (d.tall(), d.long(0.01, 0.5), d.base()),
+    "Vmax*x/(Km + x)": lambda d: (d.long(0.02, 1), d.tall()),
+    "V*x/(K + x + x^2/Ki)": lambda d: (d.long(0.03, 0.2), d.long(0.2, 1), d.tall()),
+    "x/(a + b*x)": lambda d: (d.long(0.05, 1) / d.height, 1 / d.tall()),
+    "K/(1 + b*exp(-r*x))": lambda d: (d.size(5, 500), d.tall(), d.rate(7, 20)),
+    "a*exp(-b*exp(-c*x))": lambda d: (d.tall(), d.size(2, 30), d.rate(4, 15)),
+    "a*exp(-b/(x + c))": lambda d: (d.tall(), d.long(1, 6), d.long(0.3, 1)),
+    "a*sin(b*x)": lambda d: (d.tall(), d.wave()),
+    "A*exp(-g*x)*cos(w*x + p) + c": lambda d: (d.tall(), d.base(), d.rate(0.5, 6), d.phase(), d.wave()),
+    "a*sin(k*x + p)^2 + c": lambda d: (d.tall(), d.base(), d.wave() / 2, d.phase()),
+    "a/sqrt((w^2 - x^2)^2 + (g*x)^2)": lambda d: (d.tall() * d.span**2, d.narrow(), d.place(0.3)),
+    "a*exp(-(x - m)^2/s^2) + b*exp(-k*x)": lambda d: (
+        d.tall(),
+        d.tall(),
+        d.rate(1, 5),
+        d.place(),
+        d.narrow(),
     ),
 }
 ANYWHERE: dict[str, Truth] = {
-    "a*exp(b*x)": lambda b: (
-        b.tall() * np.exp(-(k := b.sign() * min(b.rate(0.5, 6), 400 / (abs(b.first) + b.span))) * b.first),
+    "a*exp(b*x)": lambda d: (
+        d.tall() * np.exp(-(k := d.sign() * min(d.rate(0.5, 6), 400 / (abs(d.first) + d.span))) * d.first),
         k,
     ),
-    "L/(1 + exp(-k*(x - x0))) + c": lambda b: (b.base(), b.sign() / b.narrow(0.15), b.tall(), b.place()),
-    "a*exp(-exp(-k*(x - m)))": lambda b: (b.tall(), b.rate(5, 30), b.place(0.2, 0.6)),
-    "a*tanh((x - m)/w) + c": lambda b: (b.tall(), b.base(), b.place(), b.narrow()),
-    "a*abs(x - m) + c": lambda b: (b.tall() / b.span, b.base(), b.place()),
-    "A*exp(-(x - mu)^2/(2*s^2)) + c": lambda b: (b.tall() * b.sign(), b.base(), b.place(), b.narrow()),
-    "A/(1 + ((x - m)/g)^2) + c": lambda b: (b.tall(), b.base(), b.narrow(), b.place()),
-    "a*exp(-((x - m1)/s1)^2) + b*exp(-((x - m2)/s2)^2) + c": lambda b: (
-        *(b.tall(), b.tall(), b.base(), b.place(0.2, 0.5), b.place(0.5, 0.8)),
-        *(b.narrow(0.15), b.narrow(0.15)),
+    "L/(1 + exp(-k*(x - x0))) + c": lambda d: (d.base(), d.sign() / d.narrow(0.15), d.tall(), d.place()),
+    "a*exp(-exp(-k*(x - m)))": lambda d: (d.tall(), d.rate(5, 30), d.place(0.2, 0.6)),
+    "a*tanh((x - m)/w) + c": lambda d: (d.tall(), d.base(), d.place(), d.narrow()),
+    "a*abs(x - m) + c": lambda d: (d.tall() / d.span, d.base(), d.place()),
+    "A*exp(-(x - mu)^2/(2*s^2)) + c": lambda d: (d.tall() * d.sign(), d.base(), d.place(), d.narrow()),
+    "A/(1 + ((x - m)/g)^2) + c": lambda d: (d.tall(), d.base(), d.narrow(), d.place()),
+    "a*exp(-((x - m1)/s1)^2) + b*exp(-((x - m2)/s2)^2) + c": lambda d: (
+        *(d.tall(), d.tall(), d.base(), d.place(0.2, 0.5), d.place(0.5, 0.8)),
+        *(d.narrow(0.15), d.narrow(0.15)),
     ),
-    "a/(1 + ((x - m1)/w)^2) + b/(1 + ((x - m2)/w)^2) + c/(1 + ((x - m3)/w)^2)": lambda b: (
-        *(b.tall(), b.tall(), b.tall(), b.place(0.1, 0.3), b.place(0.4, 0.6), b.place(0.7, 0.9)),
-        b.narrow(0.06),
+    "a/(1 + ((x - m1)/w)^2) + b/(1 + ((x - m2)/w)^2) + c/(1 + ((x - m3)/w)^2)": lambda d: (
+        *(d.tall(), d.tall(), d.tall(), d.place(0.1, 0.3), d.place(0.4, 0.6), d.place(0.7, 0.9)),
+        d.narrow(0.06),
     ),
-    "A*(q + (x - m)/g)^2/(1 + ((x - m)/g)^2)": lambda b: (
-        b.tall(),
-        b.narrow(0.1),
-        b.place(),
-        b.sign() * b.size(0.5, 4),
+    "A*(q + (x - m)/g)^2/(1 + ((x - m)/g)^2)": lambda d: (
+        d.tall(),
+        d.narrow(0.1),
+        d.place(),
+        d.sign() * d.size(0.5, 4),
     ),
-    "A*sin(w*x + phi) + c": lambda b: (b.tall(), b.base(), b.phase(), b.wave()),
-    "A*cos(2*pi*(x - x0)/T) + b*x + c": lambda b: (
-        b.tall(),
-        b.tall() / b.span,
-        b.base(),
-        2 * np.pi / b.wave(),
-        b.place(),
+    "A*sin(w*x + phi) + c": lambda d: (d.tall(), d.base(), d.phase(), d.wave()),
+    "A*cos(2*pi*(x - x0)/T) + b*x + c": lambda d: (
+        d.tall(),
+        d.tall() / d.span,
+        d.base(),
+        2 * np.pi / d.wave(),
+        d.place(),
     ),
-    "a*sin(u*x + p) + b*sin(v*x + q)": lambda b: (
-        b.tall(),
-        b.tall(),
-        b.phase(),
-        b.phase(),
-        b.wave(),
-        b.wave(),
+    "a*sin(u*x + p) + b*sin(v*x + q)": lambda d: (
+        d.tall(),
+        d.tall(),
+        d.phase(),
+        d.phase(),
+        d.wave(),
+        d.wave(),
     ),
-    "A*exp(-((x - m)/s)^2)*cos(w*x + p)": lambda b: (
-        b.tall(),
-        b.place(0.3, 0.7),
-        b.phase(),
-        b.long(0.15, 0.3),
-        b.wave(25),
+    "A*exp(-((x - m)/s)^2)*cos(w*x + p)": lambda d: (
+        d.tall(),
+        d.place(0.3, 0.7),
+        d.phase(),
+        d.long(0.15, 0.3),
+        d.wave(25),
     ),
 }
 OVER_DECADES: dict[str, Truth] = {
-    "lo + (hi - lo)/(1 + (EC50/x)^n)": lambda b: (
-        b.long(2e-3, 0.1),
-        b.tall(),
-        0.1 * b.tall(),
-        b.sign() * b.size(0.6, 4),
+    "lo + (hi - lo)/(1 + (EC50/x)^n)": lambda d: (
+        d.long(2e-3, 0.1),
+        d.tall(),
+        0.1 * d.tall(),
+        d.sign() * d.size(0.6, 4),
     ),
-    "a*x^n/(K^n + x^n)": lambda b: (b.tall(), b.long(2e-3, 0.1), b.size(0.6, 4)),
-    "a*x/(K1 + x) + b*x/(K2 + x)": lambda b: (b.tall(), b.tall(), b.long(5e-4, 3e-3), b.long(0.05, 0.3)),
-    "a*exp(-(log(x) - mu)^2/(2*s^2))": lambda b: (b.tall(), np.log(b.long(2e-3, 0.1)), b.size(0.4, 1.5)),
-    "G/sqrt(1 + (x/f)^2)": lambda b: (b.long(1e-3, 0.2), b.tall()),
+    "a*x^n/(K^n + x^n)": lambda d: (d.tall(), d.long(2e-3, 0.1), d.size(0.6, 4)),
+    "a*x/(K1 + x) + b*x/(K2 + x)": lambda d: (d.tall(), d.tall(), d.long(5e-4, 3e-3), d.long(0.05, 0.3)),
+    "a*exp(-(log(x) - mu)^2/(2*s^2))": lambda d: (d.tall(), np.log(d.long(2e-3, 0.1)), d.size(0.4, 1.5)),
+    "G/sqrt(1 + (x/f)^2)": lambda d: (d.long(1e-3, 0.2), d.tall()),
 }
 KINDS = FROM_ZERO | ANYWHERE | OVER_DECADES
 
@@ -172,7 +173,7 @@ def spectrum(seed: int) -> Case:
     """Neighbours lie at least their mean width apart, and the lowest peak is 5 to 100 times the noise."""
     rng = np.random.default_rng(seed)
 
-    def sizes(low: float, high: float, count: int = 1) -> np.ndarray:
+    def sizes(low: float, high: float, count: int = 1) -> Array:
         return np.exp(rng.uniform(np.log(low), np.log(high), count))
 
     count, baselines = seed % MOST_PEAKS + 1, ["none", "level", "line", "parabola"]

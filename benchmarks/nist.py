@@ -14,7 +14,7 @@ import core
 from core.formula import plain_names, read_formula
 from core.numerics.arrays import Array
 
-USUAL_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "reference" / "nist-nonlinear"
+REFERENCE = Path(__file__).resolve().parents[2] / "shared" / "reference"
 _CERTIFIED_DIGITS = 15
 
 
