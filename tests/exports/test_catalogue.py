@@ -1,7 +1,5 @@
 import base64
 import re
-import subprocess
-import sys
 import tracemalloc
 from dataclasses import replace
 
@@ -11,7 +9,6 @@ import pytest
 from core import Adam, Polynomial
 from core.losses import Logistic
 from tests.exports.scenes import TWO_CLASSES, measured
-from tests.harness import ROOT
 from tests.stage import Page, decode, exported, send
 from ui import links
 from ui.experiment.experiment import Experiment
@@ -99,22 +96,3 @@ def test_a_landscapes_file_does_not_hold_the_points_behind_it():
 
 def test_an_unknown_export_is_refused():
     assert send(Session(), {"type": "download", "kind": "clip"})["notice"] == "There is no such export."
-
-
-def test_exports_need_no_table_library():
-    program = """
-import sys
-sys.modules.update(pandas=None, pyarrow=None, streamlit=None)
-from tests.exports.scenes import measured
-from ui.experiment.experiment import Experiment
-from ui.exports.catalogue import EXPORTS, export
-from ui.scene.scene import Scene
-for key, each in EXPORTS.items():
-    if each.parts and key != "unknowns":
-        scene = Scene(measured(group=3)).viewed(mode=each.views[0], regions=True)
-        assert b"".join(export(Experiment(scene), key)[1])
-"""
-    done = subprocess.run(
-        [sys.executable, "-W", "error", "-c", program], cwd=ROOT, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr

@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from tests.stage import Page
+from tests.stage import Page, setting
 from ui.lessons import LESSONS
 
 SEND = {"type": "send_lesson", "base": "http://127.0.0.1/"}
@@ -30,13 +30,11 @@ def open_file(page, data):
 @pytest.fixture
 def teacher():
     """With two beats, 0 and 1, of 3 and 5 steps."""
-    page = Page()
-    page.send({"type": "edit_lesson"}, {"type": "lesson_words", "field": "title", "text": "Mine"})
+    gestures = [{"type": "edit_lesson"}, {"type": "lesson_words", "field": "title", "text": "Mine"}]
     for beat, steps in enumerate((3, 5)):
-        page.set("steps", steps)
-        page.send({"type": "add_beat", "id": beat})
-        write(page, beat, f"Beat {beat + 1} takes {{steps}}.")
-    return page
+        gestures += [setting({"steps": steps}), {"type": "add_beat", "id": beat}]
+        gestures.append({"type": "beat_text", "id": beat, "text": f"Beat {beat + 1} takes {{steps}}."})
+    return Page("", *gestures)
 
 
 def test_the_first_screen_has_nothing_of_it():

@@ -21,14 +21,19 @@ SPIRALS, WIGGLE = EXAMPLES["Two spirals"], EXAMPLES["A wiggly curve"]
 SMALL = replace(WIGGLE, layers=2, units=3, steps=12)
 
 
-def held_out_accuracy(scene):
-    shown = Experiment(scene)
-    x, y = np.hsplit(scene.points.table[shown.rows.test], [2])
+def held_out_accuracy(shown):
+    x, y = np.hsplit(shown.scene.points.table[shown.rows.test], [2])
     return np.mean((shown.problem.predict(shown.run.path[-1], x) > 0) == y[:, 0])
 
 
 def test_two_spirals_reach_97_percent_on_held_out_points():
-    assert sum(held_out_accuracy(replace(SPIRALS, draw=seed, seed=seed)) >= 0.97 for seed in range(10)) >= 9
+    assert (
+        sum(
+            held_out_accuracy(Experiment(replace(SPIRALS, draw=seed, seed=seed))) >= 0.97
+            for seed in range(10)
+        )
+        >= 9
+    )
 
 
 @pytest.mark.parametrize("name", SECTIONS["Neural networks"])
@@ -41,8 +46,9 @@ def test_an_example_is_learnt_and_says_only_what_was_seen(name):
     assert page.show["loss"]["best"] is None
     assert "% of the path" in chart(page.show, "surface")["caption"]
     if scene.test:
-        assert runner["scores"]["test"][-1] == pytest.approx(held_out_accuracy(scene))
-        assert held_out_accuracy(scene) >= 0.95
+        accuracy = held_out_accuracy(page.session.experiment())
+        assert runner["scores"]["test"][-1] == pytest.approx(accuracy)
+        assert accuracy >= 0.95
     else:
         assert runner["scores"]["training"][-1] < 0.1
     for panel in ("rule", "axes", "points"):
