@@ -5,8 +5,7 @@ import pytest
 
 from core import InputError
 from ui.tables import read_table
-from ui.text.cells import read_cell, read_list
-from ui.text.spans import read_spans, within
+from ui.text.cells import read_cell, read_list, read_spans, within
 
 
 @pytest.mark.parametrize(

@@ -20,8 +20,7 @@ from ui.show.controls import control
 from ui.show.figures.chart import Chart, Spec, axis_range
 from ui.show.figures.fit import fit_chart
 from ui.show.figures.overlays import pin_is_drawn
-from ui.show.fit_letters import printed
-from ui.show.fit_names import model_name
+from ui.show.fit_names import model_name, printed
 from ui.show.results import Quantity, Result, each_group, results
 from ui.text.cells import read_cell
 from ui.text.writing import labelled

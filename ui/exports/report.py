@@ -153,7 +153,7 @@ def results_latex(experiment: Experiment) -> list[bytes]:
     return [as_latex(_document(experiment)).encode()]
 
 
-class Reading(NamedTuple):
+class Readout(NamedTuple):
     """An unknown, or what Predict or Find x reads off the fit."""
 
     group: str
@@ -171,8 +171,8 @@ class Reading(NamedTuple):
         return [cell or "–" for cell in with_interval(experiment, self.value, self.ends, is_date)]
 
 
-def readings(experiment: Experiment) -> list[Reading]:
-    points, curves, found = experiment.scene.points, best_curves(experiment), list[Reading]()
+def readings(experiment: Experiment) -> list[Readout]:
+    points, curves, found = experiment.scene.points, best_curves(experiment), list[Readout]()
     asked = experiment.scene.view.inverse if points.inputs == 1 else None
     for curve in curves:
         for at in places_asked(experiment).tolist():
@@ -181,7 +181,7 @@ def readings(experiment: Experiment) -> list[Reading]:
     for each in unknowns(experiment, curves):
         name, x = f"{points.names[0]} of {each.name}", each.found
         note = "; ".join(filter(None, [x.flag, _note(curves[0], "inverse", False)]))
-        found.append(Reading(each.group, name, x.x, (x.low, x.high), note, True))
+        found.append(Readout(each.group, name, x.x, (x.low, x.high), note, True))
     return found
 
 
@@ -191,7 +191,7 @@ def _note(curve: BestCurve, statistic: str, outside: bool) -> str:
     return "; ".join(["extrapolated"] * outside + notes)
 
 
-def _predicted(experiment: Experiment, curve: BestCurve, at: list[float]) -> Iterator[Reading]:
+def _predicted(experiment: Experiment, curve: BestCurve, at: list[float]) -> Iterator[Readout]:
     points = experiment.scene.points
     where = ", ".join(
         f"{name} = {cell_text(x, date)}"
@@ -201,27 +201,27 @@ def _predicted(experiment: Experiment, curve: BestCurve, at: list[float]) -> Ite
     try:
         value = curve.values([at], check=True).item()
     except InputError as error:
-        yield Reading(curve.name, name, note=str(error))
+        yield Readout(curve.name, name, note=str(error))
         return
     outside = bool(curve.fit.extrapolates([at]).item())
     of_curve, of_point = ((low, high) for low, high in curve.bands([at]).reshape(2, 2).tolist())
-    yield Reading(curve.name, name, value, of_curve, _note(curve, "bands", outside))
+    yield Readout(curve.name, name, value, of_curve, _note(curve, "bands", outside))
     if math.isfinite(sum(of_point)):
         note = _note(curve, "inverse", outside)
-        yield Reading(curve.name, f"{name}, for a new point", value, of_point, note, of_new_point=True)
+        yield Readout(curve.name, f"{name}, for a new point", value, of_point, note, of_new_point=True)
 
 
-def _found(experiment: Experiment, curve: BestCurve, asked: tuple[float, ...]) -> Iterator[Reading]:
+def _found(experiment: Experiment, curve: BestCurve, asked: tuple[float, ...]) -> Iterator[Readout]:
     where = f"{experiment.scene.points.names[0]} at {outcome_name(experiment)}"
     try:
         answers = crossings_of(experiment, curve, asked)
     except InputError as error:
-        yield Reading(curve.name, f"{where} = {', '.join(cell_text(y) for y in asked)}", note=str(error))
+        yield Readout(curve.name, f"{where} = {', '.join(cell_text(y) for y in asked)}", note=str(error))
         return
     for y, crossings in zip(asked, answers, strict=True):
         name = f"{where} = {cell_text(y)}"
         if not crossings:
-            yield Reading(curve.name, name, note="the curve never reaches it")
+            yield Readout(curve.name, name, note="the curve never reaches it")
         for each in crossings:
             note = _note(curve, "inverse", each.extrapolated)
-            yield Reading(curve.name, name, each.x, (each.low, each.high), note, True)
+            yield Readout(curve.name, name, each.x, (each.low, each.high), note, True)

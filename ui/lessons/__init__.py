@@ -1,16 +1,6 @@
 """The course: its lessons in order, by the name that `?lesson=` takes."""
 
-from ui.lessons import (
-    descent,
-    fitting,
-    formulas,
-    generalizing,
-    landscapes,
-    losses,
-    networks,
-    optimizers,
-    uncertainty,
-)
+from ui.lessons import descent, fitting, generalizing, landscapes, losses, networks, optimizers, uncertainty
 from ui.lessons.lesson import Lesson
 
 COURSE: dict[str, dict[str, Lesson]] = {
@@ -35,7 +25,7 @@ COURSE: dict[str, dict[str, Lesson]] = {
     },
     "Beyond the bowl": {
         "local-minima": landscapes.LOCAL_MINIMA,
-        "formula": formulas.FORMULA,
+        "formula": landscapes.FORMULA,
         "outliers": losses.OUTLIERS,
         "classification": losses.CLASSIFICATION,
     },

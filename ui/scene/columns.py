@@ -25,8 +25,8 @@ from ui.scene.pick import (
     variable,
 )
 from ui.scene.sheet import MAX_NAME, MAX_POINTS, Column, Sheet
+from ui.text.cells import read_spans, within
 from ui.text.column_names import families
-from ui.text.spans import read_spans, within
 
 _ID_SHIFT = 20
 """The cells of a stacked row differ in the bits of its id from here up."""
@@ -216,6 +216,6 @@ class Columns:
 
 
 def _cells(own: Computed) -> float:
-    """In each row."""
+    """What one row of a computed column counts as, against `_MOST_COMPUTED_CELLS`."""
     names, bars = [*map(variable, own.reads)], [variable(at) for at, _ in own.bars]
     return max(1 + bool(bars), computing_work(own.formula, names, bars) / _CELL_WORK)

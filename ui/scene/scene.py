@@ -208,7 +208,7 @@ class Scene(Configurable):
 
     @property
     def penalties(self) -> dict[str, float]:
-        """Those that are on, of the ones that its model takes."""
+        """The strength of each penalty that is on and that its kind of model takes."""
         names = {"basis": ("ridge", "lasso"), "network": ("ridge",)}.get(self.kind, ())
         return {name: strength for name in names if (strength := getattr(self, name))}
 

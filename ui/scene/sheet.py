@@ -169,7 +169,7 @@ class Sheet:
 
     @lazy
     def every_row(self) -> Indices:
-        """One array for all its picks."""
+        """0, 1, 2, …, as one array that all the sheet's picks share."""
         rows = np.arange(len(self))
         rows.flags.writeable = False
         return rows

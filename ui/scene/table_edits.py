@@ -24,9 +24,8 @@ from ui.scene.pick import (
 from ui.scene.points import Points
 from ui.scene.scene import Scene
 from ui.scene.sheet import MAX_GROUPS, MAX_NAME
-from ui.text.cells import read_cell
+from ui.text.cells import read_cell, read_spans
 from ui.text.column_names import families
-from ui.text.spans import read_spans
 from ui.text.writing import cell_text, excerpt, listed
 
 _BAR_OF = r"(?:± ?|[dΔδσu]_?|(?:err|sd|sigma)_){0}|{0}[ _.]?(?i:err(?:or)?|sd|sem?|std|unc|uncertainty|sigma)"
@@ -48,7 +47,7 @@ def with_y_columns(scene: Scene, places: tuple[int, ...]) -> Scene:
 
 
 def with_keep(scene: Scene, text: str) -> Scene:
-    """For a filter by numbers or dates."""
+    """Sets the numbers or dates that the filter keeps, as they were typed."""
     at = scene.points.pick.filter
     if at is None or scene.points.column(at).labels:
         raise InputError("Choose a column of numbers or dates to filter by first.")
@@ -114,7 +113,7 @@ def without_computed(scene: Scene, index: int) -> Scene:
 
 
 def left_side_of(scene: Scene, text: str) -> str:
-    """Of a model's formula, if it is more than a name."""
+    """The left side of a model's formula if it computes something, as ln(y) does. Otherwise empty."""
     points = scene.points
     try:
         inputs = {*input_spellings(points.names[:-1]), *plain_names(points.inputs)}

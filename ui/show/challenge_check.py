@@ -23,7 +23,7 @@ def challenge_check(experiment: Experiment, names_solution: bool = False) -> Spe
     try:
         if obstacle := _obstacle(experiment, goal):
             return text(obstacle, "bad")
-        return _finding(experiment, goal, search(experiment), names_solution)
+        return _verdict(experiment, goal, search(experiment), names_solution)
     except InputError as error:
         return text(f"It cannot be solved, since there is no run. {error}", "bad")
 
@@ -48,7 +48,7 @@ def _obstacle(experiment: Experiment, goal: int) -> str:
     return ""
 
 
-def _finding(experiment: Experiment, goal: int, found: Search, names_solution: bool) -> Spec:
+def _verdict(experiment: Experiment, goal: int, found: Search, names_solution: bool) -> Spec:
     scene = experiment.scene
     changed = _CHANGED[scene.may_change]
     if not found.steps:

@@ -23,7 +23,7 @@ from ui.show.figures.moving import Arrow, Tangent, Trail
 from ui.show.figures.network import diagram_chart, network_of
 from ui.show.figures.progress import loss_chart
 from ui.show.figures.surface import surface_chart
-from ui.show.fit_letters import left_side, short_terms
+from ui.show.fit_names import left_side, short_terms
 from ui.show.formulas import formulas
 from ui.show.network import network_sliders
 from ui.show.sentences import goal_word

@@ -17,7 +17,7 @@ from ui.scene.sheet import MAX_GROUPS
 from ui.show.controls import choice, control
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.fit import fit_chart
-from ui.show.fit_letters import left_side, printed, weight_letters
+from ui.show.fit_names import left_side, printed, weight_letters
 from ui.show.formula_box import formula_box
 from ui.show.results import Result, results
 from ui.show.sliders import model_sliders
@@ -36,39 +36,39 @@ def fit_show(experiment: Experiment) -> Spec:
         fits = results(experiment, profiled=False).fits
         return always | {
             "points": sum(fit.rows for fit in fits),
-            "charts": [_large(experiment, fit_chart(experiment))],
+            "charts": [_as_main_chart(experiment, fit_chart(experiment))],
             "answer": _headline(experiment, fits),
             "warnings": _warnings(fits),
             "fitSliders": _sliders(experiment),
         }
     except InputError as error:
-        charts = [_large(experiment, fit_chart(experiment, solved=False))]
+        charts = [_as_main_chart(experiment, fit_chart(experiment, solved=False))]
         return always | {
             "points": 0,
             "charts": charts,
             "fault": str(error),
-            "fitSliders": _ways_out(experiment),
+            "fitSliders": _sliders_without_a_fit(experiment),
         }
 
 
 def fit_controls(experiment: Experiment) -> list[Spec]:
-    """Those of the model and the data that stand around the chart."""
+    """The controls of the model and the data that stand around the chart."""
     try:
         sliders = _sliders(experiment)
     except InputError:
-        sliders = _ways_out(experiment)
+        sliders = _sliders_without_a_fit(experiment)
     return [*sliders, *_group_controls(experiment), *formula_boxes(experiment.scene)]
 
 
 def formula_boxes(scene: Scene) -> list[Spec]:
-    """One, if the model is typed."""
+    """The box for the formula or the terms, if the model is typed."""
     if scene.kind == "model" and not peaks_in(scene):
         return [formula_box(scene, "model")]
     is_typed = scene.kind == "basis" and isinstance(scene.basis, Terms)
     return [formula_box(scene, "basis.formulas") | {"blank": "x, sin(x)"}] if is_typed else []
 
 
-def _ways_out(experiment: Experiment) -> list[Spec]:
+def _sliders_without_a_fit(experiment: Experiment) -> list[Spec]:
     """Classes that can be separated have a fit only under a penalty, so its sliders stay."""
     try:
         return model_sliders(experiment, penalties=True) if experiment.scene.loss.gives_probability else []
@@ -76,7 +76,7 @@ def _ways_out(experiment: Experiment) -> list[Spec]:
         return []
 
 
-def _large(experiment: Experiment, chart: Chart) -> Chart:
+def _as_main_chart(experiment: Experiment, chart: Chart) -> Chart:
     return replace(chart, open=True, switches=[*_group_controls(experiment), *chart.switches])
 
 

@@ -38,7 +38,7 @@ def near_one(share: float) -> str:
 
 
 @dataclass(frozen=True)
-class Figure:
+class Statistic:
     """One number about the whole fit. It is NaN where there is a reason `why_not`."""
 
     key: str
@@ -59,7 +59,7 @@ class Figure:
         return to_error(self.value, 1) if self.key == "aic" else number(self.value, 4)
 
 
-def quality_figures(experiment: Experiment, fit: Fit) -> list[Figure]:
+def quality_figures(experiment: Experiment, fit: Fit) -> list[Statistic]:
     wanted = dict(_OF_CLASSES if fit.loss.gives_probability else _OF_AMOUNTS)
     if fit.loss.noise.is_additive:
         wanted |= _OF_ROBUST_LOSSES if fit.loss.noise.is_robust else {}
@@ -71,10 +71,10 @@ def quality_figures(experiment: Experiment, fit: Fit) -> list[Figure]:
         wanted["r_squared"] = "R² (uncentred)", "The share of {y}’s size, from 0, that is explained."
     fitted = "ln y" if experiment.rows.log_y else "y"
     figures = [
-        Figure(key, name, float(getattr(fit, key)), meaning.format(y=fitted), fit.why_not(key))
+        Statistic(key, name, float(getattr(fit, key)), meaning.format(y=fitted), fit.why_not(key))
         for key, (name, meaning) in (wanted | _OF_ALL).items()
     ]
     if experiment.holdout:
         name, error = f"Test {score_for([fit.loss]).name}", experiment.holdout.error_of(fit)
-        figures.append(Figure("test_error", name, float(error), "On the points that were kept back."))
+        figures.append(Statistic("test_error", name, float(error), "On the points that were kept back."))
     return figures

@@ -20,8 +20,8 @@ from ui.experiment.curves import problem_curves, solved_groups
 from ui.experiment.experiment import Experiment
 from ui.show import sentences
 from ui.show.derived import own_values
-from ui.show.fit_letters import left_side, meanings, short_terms, short_y
-from ui.show.quality import Figure, quality_figures
+from ui.show.fit_names import left_side, meanings, short_terms, short_y
+from ui.show.quality import Statistic, quality_figures
 from ui.text.writing import ALL_DIGITS, listed, number, to_error
 
 _LARGEST_EXPONENT = 600
@@ -92,7 +92,7 @@ class Result:
     statistic: str
     """What each coefficient's `t` is called."""
     no_errors_because: str
-    figures: list[Figure]
+    figures: list[Statistic]
     rows: int
     warnings: tuple[str, ...] = ()
     is_best: bool = True
@@ -219,7 +219,7 @@ def _definitions(fit: Fit, shown: set[str]) -> list[str]:
 
 
 def _of_formula(experiment: Experiment, fit: FormulaFit, result: Result) -> Result:
-    """With what only a formula's fit has."""
+    """Adds what only a formula's fit has: fixed values, the formula itself, and its warnings."""
     written = experiment.equation  # Rounded to their errors, they might not redraw the curve.
     steps = {} if written.sensitivity is None else dict(zip(written.terms, written.sensitivity, strict=True))
     coefficients = [

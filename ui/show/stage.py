@@ -24,7 +24,7 @@ def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
     if mode == "descent" and experiment.grouping == "separate":
         show["remarks"].append("Descent pools the groups. The Fit view fits each by itself.")
     if mode == "fit":
-        show["choices"] = [*formula_boxes(scene), *_at_hand(scene)]
+        show["choices"] = [*formula_boxes(scene), *_column_and_model_choices(scene)]
     if is_guessed(scene.points):
         x, y = scene.points.names
         show["guess"] = (
@@ -35,7 +35,7 @@ def stage_show(experiment: Experiment, advised: bool = True) -> Spec:
     return show | {"drawn": drawn | {"columns": scene.points.pick.listed}}
 
 
-def _at_hand(scene: Scene) -> list[Spec]:
+def _column_and_model_choices(scene: Scene) -> list[Spec]:
     """For one's own table, where the sidebar is out of sight."""
     if not scene.points.uploaded:
         return []

@@ -13,7 +13,7 @@ from ui.text.writing import counted, number
 
 
 class Verdict(NamedTuple):
-    """Each is said in two ways: as it is at the last step, and as it lies ahead of the steps before."""
+    """The last step shows `ending` and `verdict`. Earlier ones show `prospect` and `forecast`."""
 
     tone: str
     ending: str

@@ -67,7 +67,7 @@ def looks_like_date(text: str) -> bool:
 
 
 def spelling(text: str) -> re.Match[str] | None:
-    """Of the day. Any time after it is passed over."""
+    """The match of the pattern that spells this day. Any time after it is passed over."""
     text = _FILLER.sub("", re.sub(TIME_OF_DAY, "", text).lower())
     return next((found for pattern in _PATTERNS if (found := pattern.fullmatch(text))), None)
 
@@ -93,7 +93,7 @@ def full_year(digits: Any, last: int = LAST_YEAR_OF_TWO_DIGITS) -> Any:
 
 
 def days_named(text: str) -> set[date]:
-    """Under any order of day, month and year."""
+    """Every day that the text could mean, under any order of day, month and year."""
     days: set[date] = set()
     if found := spelling(text):
         for year, month, day in set(readings(found, lambda found, group: int(found[group])).values()):

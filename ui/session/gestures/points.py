@@ -17,7 +17,7 @@ from ui.session.session import Session
 from ui.text.writing import cell_text
 
 
-class Row(TypedDict, total=False):
+class WhichRow(TypedDict, total=False):
     """How a gesture names a point. The page gives an `id`, since rows may move before the gesture arrives."""
 
     row: int
@@ -28,7 +28,7 @@ class Row(TypedDict, total=False):
     """The picked columns that the page showed."""
 
 
-def _row_of(points: Points, which: Row) -> int | None:
+def _row_of(points: Points, which: WhichRow) -> int | None:
     """Its place among the points now, unless it has gone."""
     if (wanted := which.get("id")) is not None:
         return points.row_with(wanted)
@@ -37,7 +37,7 @@ def _row_of(points: Points, which: Row) -> int | None:
     return which["row"]
 
 
-def _written(points: Points, which: Row, write: Callable[[int], Scene]) -> Scene:
+def _written(points: Points, which: WhichRow, write: Callable[[int], Scene]) -> Scene:
     """What `write` makes of the row. The person is told if their values have nowhere to go."""
     row, new = _row_of(points, which), which.get("id")
     if which.get("columns") not in (None, list(points.pick.listed)):
@@ -51,7 +51,7 @@ def _written(points: Points, which: Row, write: Callable[[int], Scene]) -> Scene
 
 
 @gesture("point")
-def put_point(scene: Scene, at: list[float], **which: Unpack[Row]) -> Scene:
+def put_point(scene: Scene, at: list[float], **which: Unpack[WhichRow]) -> Scene:
     def moved(row: int) -> Scene:
         return replace(scene, points=scene.points.with_point(row, cells_of_click(scene, row, at)))
 
@@ -59,12 +59,12 @@ def put_point(scene: Scene, at: list[float], **which: Unpack[Row]) -> Scene:
 
 
 @gesture("cells")
-def type_cells(session: Session, column: int, text: str, **which: Unpack[Row]) -> Scene:
+def type_cells(session: Session, column: int, text: str, **which: Unpack[WhichRow]) -> Scene:
     return _written(session.scene.points, which, lambda row: with_text(session, row, column, text))
 
 
 @gesture("remove")
-def remove_point(scene: Scene, **which: Unpack[Row]) -> Scene | None:
+def remove_point(scene: Scene, **which: Unpack[WhichRow]) -> Scene | None:
     row = _row_of(scene.points, which)
     return None if row is None else edits.without_point(scene, row)
 
@@ -73,7 +73,7 @@ gesture("clear")(edits.cleared)
 
 
 @gesture("leave-out")
-def leave_out(scene: Scene, out: bool | None = None, **which: Unpack[Row]) -> Scene | None:
+def leave_out(scene: Scene, out: bool | None = None, **which: Unpack[WhichRow]) -> Scene | None:
     """Leaves a point out of the fit, or puts it back. Without `out`, whichever is a change."""
     points, row = scene.points, _row_of(scene.points, which)
     if row is None or row >= len(points) or out == bool(points.left_out[row]):

@@ -64,7 +64,7 @@ class Backdrop:
         )
 
     def rings(self) -> list[Layer]:
-        """For a convex loss with a minimum."""
+        """The filled contours of a convex loss that has a minimum, and any creases."""
         problem, plane, window = self.problem, self.plane, self.window
 
         def found() -> list[Layer]:

@@ -94,7 +94,7 @@ def best_lines(curves: list[BestCurve], window: Window, bold: bool, pooled: str)
 
 
 def _span(curve: BestCurve) -> tuple[float, float]:
-    """Of the x that it was fitted to."""
+    """The lowest and the highest x that the curve was fitted to."""
     x = curve.fit.x[curve.fit.x[:, -1] == curve.group, 0] if curve.fit.group_labels else curve.fit.x[:, 0]
     return float(x.min()), float(x.max())
 

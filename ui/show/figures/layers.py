@@ -132,10 +132,10 @@ class Mark(Layer):
         if len(place) == 3:
             return [scatter("markers", *place, marker=_in_3d(look), legendgroup=self.shape, meta=meta)]
         trace = scatter("markers", *place, marker=look, legendgroup=self.shape, hoverinfo="x+y")
-        return [labelled(trace, self.label) | {"meta": meta | {"motion": "mark"}}]
+        return [with_label(trace, self.label) | {"meta": meta | {"motion": "mark"}}]
 
 
-def labelled(trace: Spec, label: str) -> Spec:
+def with_label(trace: Spec, label: str) -> Spec:
     """With words beside its first place."""
     if not label:
         return trace
@@ -161,7 +161,7 @@ class Guide(Layer):
             line(NOWHERE, NOWHERE, "$focus") if self.strong else line(NOWHERE, NOWHERE, "$muted", "dot", 1.4)
         )
         meta = {"motion": "guide", "direction": self.direction, "at": self.at}
-        return [labelled(trace, self.label) | {"hoverinfo": "skip", "meta": meta}]
+        return [with_label(trace, self.label) | {"hoverinfo": "skip", "meta": meta}]
 
 
 class PointsLayer(Layer):

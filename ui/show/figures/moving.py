@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.numerics.arrays import Array
-from ui.show.figures.layers import FEW_POINTS, Layer, Place, labelled
+from ui.show.figures.layers import FEW_POINTS, Layer, Place, with_label
 from ui.show.figures.traces import (
     NOWHERE,
     SYMBOLS,
@@ -74,10 +74,10 @@ class Trail(Layer):
         found = [_moved(self, "trail", "lines", line=path, hoverinfo="x+y")]
         if self.dots:
             found.append(_moved(self, "steps", "markers", marker=marker(colour, "circle", 4.8, width=0)))
-        found.append(labelled(_moved(self, "head", "markers", marker=head, hoverinfo="x+y"), self.label))
+        found.append(with_label(_moved(self, "head", "markers", marker=head, hoverinfo="x+y"), self.label))
         if self.gap is not None:
             ring = _moved(self, "gap", "lines", line=stroke(colour, "3px,3px", 1.3))
-            found.append(labelled(ring, "" if self.away is None else "from the minimum"))
+            found.append(with_label(ring, "" if self.away is None else "from the minimum"))
         return [trace | {"legendgroup": group} for trace in found]
 
 
@@ -92,7 +92,7 @@ class Arrow(Layer):
 
     def traces(self) -> list[Spec]:
         look = stroke("$ink") if self.to is None else stroke("$focus", width=3.5)
-        return [labelled(_moved(self, "arrow", "lines", line=look), self.label)]
+        return [with_label(_moved(self, "arrow", "lines", line=look), self.label)]
 
 
 class Field(Layer):

@@ -26,9 +26,9 @@ from ui.scene.scene import Scene
 from ui.show.controls import control
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.fit_parts import colour_of, points_layer
-from ui.show.figures.layers import Band, Guide, Layer, Line, PointsLayer, labelled
+from ui.show.figures.layers import Band, Guide, Layer, Line, PointsLayer, with_label
 from ui.show.figures.traces import scatter
-from ui.text.spans import read_spans
+from ui.text.cells import read_spans
 
 Overlay = tuple[list[Any], list[tuple[str, str]]]
 """Layers, and their entries in the legend."""
@@ -44,7 +44,7 @@ def pin_is_drawn(experiment: Experiment, pin: Experiment) -> bool:
 
 
 def true_curve(experiment: Experiment, sampled: Callable[..., Any]) -> Overlay:
-    """Of a built-in data set that was made around one."""
+    """The curve that a built-in data set was made from, if there is one."""
     if (truth := true_curve_of(experiment.scene.points)) is None:
         return [], []
     return [sampled(truth, colour="good", dash="dash", width=1.8)], [("line good dash", "true curve")]
@@ -105,7 +105,7 @@ class PeakNumber(Layer):
     def traces(self) -> list[Spec]:
         trace = scatter("markers", *np.array(self.at)[:, None], marker={"size": 14, "opacity": 0})
         more = {"textposition": "top center", "cliponaxis": False, "meta": {"answer": True}}
-        return [labelled(trace, self.label) | more]
+        return [with_label(trace, self.label) | more]
 
 
 def with_peaks(chart: Chart, experiment: Experiment) -> Chart:

@@ -13,7 +13,7 @@ from ui.show.controls import choice
 from ui.show.figures.chart import Chart, Spec, axis, flat, padded
 from ui.show.figures.layers import Layer, Line
 from ui.show.figures.traces import line, marker, scatter
-from ui.show.fit_letters import short_terms
+from ui.show.fit_names import short_terms
 
 _DASHES: tuple[Literal["solid", "longdash"], ...] = "solid", "longdash"
 _MOST_GROUPS = 7

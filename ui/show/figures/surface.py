@@ -31,7 +31,7 @@ def _runs(experiment: Experiment) -> list[Run]:
     return experiment.runs if experiment.memo.get("start is defined", (problem, start), is_defined) else []
 
 
-def _staying(experiment: Experiment) -> list[Array]:
+def _undiverged_paths(experiment: Experiment) -> list[Array]:
     return [run.path for run in _runs(experiment) if run.outcome != Outcome.DIVERGED]
 
 
@@ -46,7 +46,7 @@ def shown_plane(experiment: Experiment) -> Plane:
             return surface.weight_plane(problem, _pair(experiment))
         if view.plane == "curvature":
             return surface.curvature_plane(problem)
-        return surface.path_plane(problem, _staying(experiment) or [np.array([experiment.start])])
+        return surface.path_plane(problem, _undiverged_paths(experiment) or [np.array([experiment.start])])
 
     return experiment.memo.get("shown plane", (problem, view.plane, view.across, view.up), cut)
 
@@ -70,7 +70,7 @@ def _fitting_window(experiment: Experiment, plane: Plane) -> Array:
     problem, start = experiment.problem, np.array(experiment.start)
     if experiment.scene.view.panel == "hand" and problem.geometry.box is None and _runs(experiment):
         start = at_least_twice_the_loss(problem, start)
-    window = surface.window_onto(problem, plane, start, _staying(experiment))
+    window = surface.window_onto(problem, plane, start, _undiverged_paths(experiment))
     return penalty.with_room(experiment, plane, window) if penalty.is_pictured(experiment) else window
 
 

@@ -40,7 +40,7 @@ class Varied:
         return cls(f"basis.{name}", label, getattr(scene.basis, name), "", first if borrowed else ())
 
     def value(self, setting: float) -> float:
-        """As it is shown and set."""
+        """The setting, rounded as it is shown and set."""
         return float(f"{setting:.2g}") if self.penalty else int(setting)
 
     def named(self, setting: float) -> str:
@@ -74,7 +74,7 @@ class Varied:
         return Chart(name, title, traces, flat(across, up), layers, legend, gesture=gesture, hint=hint)
 
 
-def growing(experiment: Experiment) -> tuple[Experiment, Varied]:
+def swept_model(experiment: Experiment) -> tuple[Experiment, Varied]:
     """What to sweep. A straight line has no size, so it is swept as the polynomial of degree 1 that it is."""
     scene = experiment.scene
     if scene.basis != Linear() or scene.points.inputs > 1:

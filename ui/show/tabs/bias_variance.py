@@ -11,7 +11,7 @@ from ui.show.controls import actions, controls, text
 from ui.show.figures.chart import Chart, Spec, axis, log_range
 from ui.show.figures.layers import Mark
 from ui.show.figures.traces import line
-from ui.show.figures.variants import Varied, growing
+from ui.show.figures.variants import Varied, swept_model
 from ui.show.tabs.overfitting import vary_control
 from ui.text.writing import number
 
@@ -26,10 +26,10 @@ def has_true_curve(experiment: Experiment) -> bool:
 def bias_and_variance(experiment: Experiment) -> list[Spec | Chart]:
     stale = experiment.dragging and generator_of(experiment) is not None and not refits_quickly(experiment)
     blocks: list[Spec | Chart] = [
-        experiment.memo.latest("bias in words", experiment.problem, lambda: _finding(experiment), stale)
+        experiment.memo.latest("bias in words", experiment.problem, lambda: _in_words(experiment), stale)
     ]
     if can_vary(experiment):
-        swept, varied = growing(experiment)
+        swept, varied = swept_model(experiment)
         try:
             chart: Spec | Chart = _chart(varied, trade_off(swept))
         except InputError as error:
@@ -42,7 +42,7 @@ def bias_and_variance(experiment: Experiment) -> list[Spec | Chart]:
     return [*blocks, text(note, "muted")]
 
 
-def _finding(experiment: Experiment) -> Spec:
+def _in_words(experiment: Experiment) -> Spec:
     found = fresh_fits(experiment)
     bias, variance = found.bias_squared, found.variance
     shown = number(bias) if bias else "about 0"
@@ -54,11 +54,7 @@ def _finding(experiment: Experiment) -> Spec:
         reading = "Mostly variance: the fits are about right on average, and each follows its own noise."
     else:
         reading = "Bias and variance are of a like size."
-    return actions(
-        f"Bias² {shown} + variance {number(variance)} = {number(bias + variance)}.",
-        [],
-        reading,
-    )
+    return actions(f"Bias² {shown} + variance {number(variance)} = {number(bias + variance)}.", [], reading)
 
 
 def _chart(varied: Varied, found: TradeOff) -> Chart:

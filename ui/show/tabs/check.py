@@ -28,7 +28,7 @@ def _blocks(experiment: Experiment) -> list[Spec | Chart]:
     fits = judged(experiment)
     found, fit = diagnostics(experiment, fits), fits.candidate.fit
     rows = experiment.scene.points.rows
-    words, suspect = _finding(found, fit, rows)
+    words, suspect = _most_influential(found, fit, rows)
     left_out = np.flatnonzero(experiment.scene.points.left_out)
     buttons = []
 
@@ -50,7 +50,7 @@ def _blocks(experiment: Experiment) -> list[Spec | Chart]:
         actions(words, buttons),
         *_lack_of_fit(experiment, fit),
         {"type": "group", "blocks": diagnostic_charts(experiment, fits, found)},
-        text(" ".join(_reading(found, fit)), "muted"),
+        text(" ".join(_how_to_read(found, fit)), "muted"),
     ]
 
 
@@ -68,7 +68,7 @@ def _lack_of_fit(experiment: Experiment, fit: Fit) -> list[Spec]:
     return [text(f"Lack of fit{'' if fit.linear else ' (approximate)'}: {figures}. {words}")]
 
 
-def _finding(found: Diagnostics, fit: Fit, rows: Indices) -> tuple[str, int | None]:
+def _most_influential(found: Diagnostics, fit: Fit, rows: Indices) -> tuple[str, int | None]:
     """A sentence on the point that matters most, and that point. `rows` numbers them as the table does."""
     if fit.passes_through_all:
         return "The curve passes through every point, so there is no noise to check.", None
@@ -85,7 +85,7 @@ def _finding(found: Diagnostics, fit: Fit, rows: Indices) -> tuple[str, int | No
     return f"Row {rows[row] + 1:,} is furthest from the fit.", row
 
 
-def _reading(found: Diagnostics, fit: Fit) -> list[str]:
+def _how_to_read(found: Diagnostics, fit: Fit) -> list[str]:
     lines = []
     if fit.loss.noise.is_additive and not fit.passes_through_all:
         lines.append("A pattern in the residuals means that the model misses something.")

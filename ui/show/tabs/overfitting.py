@@ -11,7 +11,7 @@ from ui.experiment.experiment import Experiment
 from ui.experiment.judging import all_but_the_varied, can_vary, cross_validated, judged
 from ui.show.controls import actions, button, choice, control, controls, setting, text
 from ui.show.figures.chart import Chart, Spec
-from ui.show.figures.variants import Varied, error_chart, growing, shrinkage_chart
+from ui.show.figures.variants import Varied, error_chart, shrinkage_chart, swept_model
 from ui.text.writing import number
 
 
@@ -24,7 +24,7 @@ def overfitting(experiment: Experiment) -> list[Spec | Chart]:
             "validated", (judged(experiment), scene.seed), lambda: _one_model(experiment), experiment.dragging
         )
         return [controls(test_share), *alone]
-    experiment, varied = growing(experiment)
+    experiment, varied = swept_model(experiment)
     blocks: list[Spec | Chart] = [controls(vary_control(experiment, varied), test_share)]
     try:
         sweep = _sweep(experiment, varied)

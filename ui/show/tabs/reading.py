@@ -91,7 +91,7 @@ def with_interval(
 
 
 def _table(title: str, head: list[str], rows: list[tuple[Spec, list[str]]]) -> list[Spec]:
-    """Without any column that is empty."""
+    """A table without its empty columns, or nothing if it has no rows."""
     used = [at for at in range(len(head)) if any(cells[at] for _, cells in rows)]
     cells = [[own[at] for at in used] for _, own in rows]
     table = grid(title, [heading(head[at]) for at in used], [name for name, _ in rows], cells)

@@ -8,7 +8,7 @@ from ui.scene.scene import Scene
 from ui.show.controls import control, controls, text
 from ui.show.figures.chart import Chart, Spec
 from ui.show.figures.regions import has_regions, regions_chart
-from ui.show.fit_letters import printed, weight_letters
+from ui.show.fit_names import printed, weight_letters
 from ui.show.grids import Written, by_group, column_names, figure_rows, grid, heading, side_by_side, written
 from ui.show.results import Result, each_group, results
 from ui.show.shared_parameters import sameness_blocks, shareable, switch
