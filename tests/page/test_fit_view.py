@@ -134,6 +134,18 @@ def test_groups_stand_side_by_side_under_one_formula(count):
         assert float(value) == pytest.approx(best[1], abs=0.002) and low < best[1] < high
 
 
+@pytest.mark.parametrize("log_across", [False, True])
+@pytest.mark.parametrize("log_y", [False, True])
+def test_a_straight_line_is_drawn_as_a_curve_where_a_logarithm_bends_it(log_y, log_across):
+    x, y = np.array([1.0, 3, 10, 30, 100]), np.array([2.0, 3, 4, 9, 60])
+    scene = Scene(Points.of(np.column_stack([x, y])), log_y=log_y)
+    (line,) = layers(shown(scene, mode="fit", log_across=log_across, log_up=False), "line")
+    true = np.polyval(np.polyfit(x, np.log(y) if log_y else y, 1), x)
+    across = np.log if log_across else np.asarray
+    drawn = np.interp(across(x), across(line["x"]), line["y"])
+    assert drawn == pytest.approx(np.exp(true) if log_y else true, abs=0.1)
+
+
 @pytest.mark.parametrize("mode", ["fit", "descent"])
 @pytest.mark.parametrize("view", [{}, {"predict": (47482.0,)}, {"zoom": (10_000, 10_900, 355, 375)}])
 def test_the_yearly_wave_is_drawn_to_a_pixel(mode, view):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core import InputError
+from core import InputError, Linear
 from core.equation import term_values
 from core.link_functions import IDENTITY
 from core.numerics.arrays import Array, Flags
@@ -74,11 +74,22 @@ def unknown_marks(experiment: Experiment, curves: list[BestCurve]) -> UnknownsLa
     return UnknownsLayer(x, y, [each.name for each in found])
 
 
+def _straight_through(curve: BestCurve, window: Window, places: int) -> Array | None:
+    """Evenly spaced x, if the model is a straight line in this window, whatever its weights."""
+    straight = isinstance(curve.fit.model.basis, Linear) and curve.fit.link is IDENTITY
+    return (
+        Scale(*window.reach[0]).at(np.linspace(0, 1, places)) if straight and not any(window.logs) else None
+    )
+
+
 def best_lines(curves: list[BestCurve], window: Window, bold: bool, pooled: str) -> list[Line]:
     """Where they are not `bold`, they stand back for the runners. `pooled` colours a curve for all points."""
     lines = []
     for curve in curves:
-        x, (y,) = window.trace(curve.values, most=min(8 * PIXELS, _MOST_CELLS // len(curves)))
+        if (x := _straight_through(curve, window, 2)) is not None:
+            y = curve.values(x)
+        else:
+            x, (y,) = window.trace(curve.values, most=min(8 * PIXELS, _MOST_CELLS // len(curves)))
         if not bold:
             lines.append(Line(x, y, "muted", "dash", 1.8, answer=True))
         elif curve.group is None:
@@ -162,6 +173,8 @@ def _places_for_runners(
     if not curves:
         return window.trace(np.zeros_like, even=256)[0], np.zeros(257, np.bool_)
     curve, height = curves[0], window.height
+    if (x := _straight_through(curve, window, 17)) is not None:
+        return x, np.zeros(len(x), np.bool_)
 
     def terms(x: Array) -> Array:
         if not curve.fit.linear:
@@ -178,7 +191,6 @@ def _places_for_runners(
     def heights(x: Array) -> Array:
         return np.vstack([height.share(curve.values(x)), ((terms(x) - low) / span + 1) / 3])
 
-    straight = len(seen) <= 2 and curve.fit.linear and curve.fit.link is IDENTITY and not any(window.logs)
     most = max(_MOST_CELLS // (len(curves) * max(len(seen), 6)), PIXELS // 2)
-    x, y = window.trace(heights, Scale(0, 1), most=most, even=16 if straight else 256)
+    x, y = window.trace(heights, Scale(0, 1), most=most, even=256)
     return x, np.asarray(np.isnan(y).any(axis=0) & curve.fit.linear)
