@@ -41,11 +41,11 @@ export async function fetched(address, cache) {
 
 /** @param {string} address @param {RequestCache} cache @returns {Promise<Plotter>} */
 async function loadPlotly(address, cache) {
-  const src = URL.createObjectURL(await (await fetched(address, cache)).blob());
+  const source = await (await fetched(address, cache)).text();
   const page = /** @type {Spec} */ (window);
   page.Plotly = undefined; // Streamlit's own plotly has the same name.
-  await new Promise((onload, onerror) => document.head.append(h("script", { src, onload, onerror })));
-  URL.revokeObjectURL(src);
+  // V8 finds this compiled after a reload. A blob's script has a new address each time, and takes a second more.
+  new Function(source)();
   if (!page.Plotly) throw new Error(`${address} is not plotly.`);
   return page.Plotly;
 }
