@@ -1,15 +1,17 @@
 """Sorts the site's Python into what a first answer needs, and bundles that are fetched later."""
 
-import gzip
+import io
 import json
 import lzma
 import pickle
 import subprocess
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import ZipFile
 
-from tools.site.files import ROOT, Files, cached, zipped
+from tools.site.files import ROOT, Files, cached, gzipped, zipped
 from tools.site.runtime import PYODIDE, about_pyodide
 from ui.worker.bundles import INDEX
 
@@ -60,8 +62,22 @@ def bundles(stdlib: Files, packages: Files) -> Files:
         if bundle != "first" and path.endswith((".py", ".so")):
             index[path.split(".")[0].removesuffix("/__init__").replace("/", ".")] = bundle
     sorted_files["first"][INDEX] = json.dumps(index, sort_keys=True).encode()
-    boot = gzip.compress(zipped(sorted_files.pop("stdlib")), mtime=0)
-    return {"stdlib": boot} | {name: _xz(zipped(files)) for name, files in sorted_files.items()}
+    boot = gzipped(zipped(sorted_files.pop("stdlib")))
+    return {"stdlib": boot} | {name: _packed(files) for name, files in sorted_files.items()}
+
+
+def _packed(files: Files) -> bytes:
+    """A zip in up to three xz streams: libraries, the app, the gallery. One that is unchanged is cached."""
+
+    def stream_of(path: str) -> int:
+        return 2 if path.startswith("gallery/") else path.startswith((*_OURS, INDEX))
+
+    archive = zipped(files, lambda path: (stream_of(path), path))
+    with ZipFile(io.BytesIO(archive)) as listed:
+        starts = {stream_of(each.filename): each.header_offset for each in reversed(listed.infolist())}
+        # The zip's directory, which follows its files, changes with the gallery.
+        cuts = sorted(({2: listed.start_dir} | starts).values())
+    return b"".join(_xz(archive[start:end]) for start, end in pairwise([*cuts, len(archive)]))
 
 
 def _xz(data: bytes) -> bytes:

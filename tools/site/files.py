@@ -1,10 +1,12 @@
 """Sets of files, held in memory until the site is written."""
 
+import gzip
 import hashlib
 import io
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 from zipfile import ZipFile, ZipInfo
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -15,11 +17,11 @@ Files = dict[str, bytes]
 """By path."""
 
 
-def zipped(files: Files) -> bytes:
+def zipped(files: Files, order: Callable[[str], Any] = str) -> bytes:
     """Not compressed, since the whole compresses better. The same files always give the same bytes."""
     made = io.BytesIO()
     with ZipFile(made, "w") as archive:
-        for path in sorted(files):
+        for path in sorted(files, key=order):
             archive.writestr(ZipInfo(path), files[path])
     return made.getvalue()
 
@@ -44,3 +46,7 @@ def cached(work: str, inputs: Files, make: Callable[[], bytes]) -> bytes:
     unfinished.write_bytes(data)
     unfinished.replace(file)
     return data
+
+
+def gzipped(data: bytes) -> bytes:
+    return cached("gzip", {"": data}, lambda: gzip.compress(data, mtime=0))

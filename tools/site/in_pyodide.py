@@ -9,8 +9,12 @@ import pickle
 import pkgutil
 import sys
 import zipfile
+import zipimport
+from functools import cache
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
+from types import CodeType
+from typing import Any
 
 from ui.worker.bundles import FOLDER
 
@@ -20,8 +24,9 @@ _LINKS = [
     "data=sample&kind=model&model=A*sin(w*x)&runner=sgd",
     "data=co2&basis=polynomial&test=0.3&view.mode=fit&view.panel=overfitting",
 ]
-_UNCHECKED_HASH = b"\1" + bytes(11)
-"""The rest of a .pyc file's header: see PEP 552."""
+_PYC_HEADER = MAGIC_NUMBER + b"\1" + bytes(11)
+"""With a hash that is not checked: see PEP 552."""
+_STDLIB = next(path for path in sys.path if path.endswith(".zip"))
 
 
 def _import_all(package: str, but: tuple[str, ...]) -> None:
@@ -61,15 +66,32 @@ def _workbooks() -> None:
     importlib.import_module("ui.tables.sheet_export")
 
 
-def _compiled(path: str, source: bytes) -> bytes:
+@cache
+def _code(path: str, source: bytes) -> CodeType:
     # The project's docstrings are shown and exported. Those of libraries are most of their size.
-    code = compile(source, FOLDER / path, "exec", optimize=0 if path.startswith(("core/", "ui/")) else 2)
-    return MAGIC_NUMBER + _UNCHECKED_HASH + marshal.dumps(code)
+    ours = path.startswith(("core/", "ui/"))
+    return compile(source, FOLDER / path, "exec", dont_inherit=True, optimize=0 if ours else 2)
+
+
+def _relative(file: str) -> str | None:
+    """Its path among the packages, or in the standard library."""
+    return next(
+        (file.removeprefix(root) for root in (f"{FOLDER}/", f"{_STDLIB}/") if file.startswith(root)), None
+    )
+
+
+def _compile_once(source: Any, file: str, *more: Any, **options: Any) -> Any:
+    """Imports use the code that is shipped, where they would compile it again, and from a zip twice."""
+    if isinstance(source, bytes) and (path := _relative(file)):
+        return _code(path, source)
+    return compile(source, file, *more, **options)
 
 
 def record() -> bytes:
     """A pickle of the files that each stage is first to import, with their bytecode (None for a .so)."""
-    stdlib = zipfile.ZipFile(next(path for path in sys.path if path.endswith(".zip")))
+    for importer in (zipimport, sys.modules["_frozen_importlib_external"]):
+        vars(importer)["compile"] = _compile_once
+    stdlib = zipfile.ZipFile(_STDLIB)
     stages: dict[str, dict[str, bytes | None]] = {}
     seen = {__file__}
     for stage in (_boot, _first, _sharing, _tables, _workbooks):
@@ -77,13 +99,10 @@ def record() -> bytes:
         files = {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())} - seen
         seen |= files
         found = stages[stage.__name__[1:]] = {}
-        for file in map(Path, sorted(files)):
-            if file.is_relative_to(FOLDER):
-                path, source = str(file.relative_to(FOLDER)), file.read_bytes()
-            elif file.is_relative_to(str(stdlib.filename)):
-                path = str(file.relative_to(str(stdlib.filename)))
-                source = stdlib.read(path)
-            else:
-                continue
-            found[path] = _compiled(path, source) if file.suffix == ".py" else None
+        for file in sorted(files):
+            if path := _relative(file):
+                source = stdlib.read(path) if file.startswith(_STDLIB) else Path(file).read_bytes()
+                found[path] = (
+                    _PYC_HEADER + marshal.dumps(_code(path, source)) if file.endswith(".py") else None
+                )
     return pickle.dumps(stages)

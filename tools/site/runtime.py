@@ -1,6 +1,5 @@
 """Python for the browser, and the libraries that go with it. None of this is kept in the repository."""
 
-import gzip
 import json
 import subprocess
 import sys
@@ -8,7 +7,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from zipfile import ZipFile
 
-from tools.site.files import CACHE, ROOT, Files, cached
+from tools.site.files import CACHE, ROOT, Files, gzipped
 from ui.show.web_files import plotly_file
 
 PYODIDE = ROOT / "node_modules" / "pyodide"
@@ -61,7 +60,7 @@ def runtime_files() -> Files:
     """By their paths in the runtime's folder. No host takes a .bin file for one that it should unpack."""
     files = {"plotly.min.js": plotly_file().read_bytes()}
     for name in CORE.values():
-        files[f"{name}.bin"] = _gzipped((PYODIDE / name).read_bytes())
+        files[f"{name}.bin"] = gzipped((PYODIDE / name).read_bytes())
     for script in _SCRIPTS:
         files[f"{script}.woff2"] = (FONT / "files" / f"source-sans-3-{script}-wght-normal.woff2").read_bytes()
     files["licences/OFL-1.1.txt"] = (FONT / "LICENSE").read_bytes()
@@ -89,10 +88,6 @@ def font_faces(folder: str) -> str:
         f"src: url({folder}{script}.woff2); unicode-range: {ranges[script]}; }}"
         for script in _SCRIPTS
     )
-
-
-def _gzipped(data: bytes) -> bytes:
-    return cached("gzip", {"": data}, lambda: gzip.compress(data, mtime=0))
 
 
 def wheel_of(name: str) -> Path:
