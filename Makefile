@@ -11,8 +11,9 @@ export OPENBLAS_NUM_THREADS ?= 1
 run: $(READY)
 	$(VENV) -m streamlit run app.py --server.address=127.0.0.1 $(FLAGS)
 
+# Without bytecode, each worker and each server would compile the source anew.
 test: $(READY)
-	$(VENV) -m pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder $(FLAGS)
+	PYTHONDONTWRITEBYTECODE= $(VENV) -m pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder $(FLAGS)
 
 # The core and the table reader, on the oldest libraries that requirements.txt allows.
 test-lowest: $(READY)

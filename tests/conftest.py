@@ -3,10 +3,17 @@ from pathlib import Path
 import pytest
 
 from tests import harness
-from tests.firefox import firefox
-from tests.webkit import webkit
+from tests.driver import Visitor
+from tests.profiles import Profiles
 
 SLOWEST_FIRST = ("site", "browser", "hosting", "test_install.py", "limits")
+THRIFTY_CHROMIUM = [
+    "--renderer-process-limit=1",  # For each context: see Profiles.
+    # No page lives long enough to repay the best compilers, or needs its memory given back.
+    "--js-flags=--no-turbofan --liftoff-only --no-flush-bytecode --no-memory-reducer"
+    " --min-semi-space-size=32 --initial-old-space-size=256",
+    "--webgl-antialiasing-mode=none",
+]
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -46,11 +53,47 @@ def reference():
 def browser():
     how = "needs Chromium: install it (apt-get install chromium), or set FITSCAPE_CHROMIUM to its path"
     harness.require(harness.find_chromium(), how)
-    with harness.chromium() as started:
+    with harness.chromium(*THRIFTY_CHROMIUM) as started:
         yield started
 
 
-@pytest.fixture(params=["Firefox", "WebKit"])
-def other_browser(request, tmp_path_factory):
-    with firefox(tmp_path_factory.mktemp("profile")) if request.param == "Firefox" else webkit() as started:
-        yield started
+@pytest.fixture(scope="session")
+def profiles(browser):
+    return Profiles(browser)
+
+
+@pytest.fixture
+def new_visitor(profiles):
+    """Makes a visitor with empty storage, who has opened nothing yet and must meet no error.
+
+    Playback keeps a core busy, so a run is shown whole unless a test asks for motion.
+    """
+    visitors = []
+
+    def make(address="", reduced_motion="reduce", **options):
+        visitors.append(Visitor(profiles, address, reduced_motion=reduced_motion, **options))
+        return visitors[-1]
+
+    yield make
+    for visitor in reversed(visitors):
+        visitor.leave()
+    assert [error for visitor in visitors for error in visitor.errors] == []
+
+
+@pytest.fixture(scope="session")
+def server_log(tmp_path_factory):
+    return tmp_path_factory.mktemp("server") / "log"
+
+
+@pytest.fixture(scope="session")
+def server(server_log):
+    with server_log.open("w") as log, harness.server(log=log) as (url, _):
+        yield url
+
+
+@pytest.fixture
+def address(server, server_log):
+    """Of the worker's own server. A traceback there fails the test that caused it."""
+    logged = len(server_log.read_text())
+    yield server
+    assert "Traceback" not in server_log.read_text()[logged:]

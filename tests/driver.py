@@ -46,7 +46,8 @@ AT_REST = """() => !window.scriptRuns && !document.querySelector(
 # One call, since each of Playwright's costs more than the frames that this waits for.
 SETTLED = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
-  while (!document.querySelector("[data-testid=stage][data-step]:not([data-waiting])")) await frame();
+  while (!document.querySelector("[data-testid=stage][data-step]:not([data-waiting])"))
+    await new Promise((done) => setTimeout(done, 10)); // A frame costs ten times as much.
   await frame();
   do await frame();
   while (document.querySelector(".fs-plotly[data-drawing]"));
@@ -105,15 +106,28 @@ def place_on(ticks, x, y):
 
 
 class Visitor:
-    def __init__(self, browser, address, **options):
-        options = {"viewport": DESKTOP, "permissions": ["clipboard-read", "clipboard-write"]} | options
-        self.address, self.context = address, browser.new_context(**options)
+    def __init__(self, browser, address, viewport=DESKTOP, reduced_motion=None, color_scheme=None, **device):
+        clipboard = ["clipboard-read", "clipboard-write"]
+        self.address, self.browser = address, browser
+        self.context = browser.new_context(permissions=clipboard, **device)
         self.page = self.context.new_page()
+        self.page.set_viewport_size(viewport)
+        self.page.emulate_media(reduced_motion=reduced_motion, color_scheme=color_scheme)
         self.page.set_default_timeout(PATIENCE)
         self.page.add_init_script(WATCH_RUNS)
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.stage = self.page.get_by_test_id("stage")
+
+    def faults(self):
+        """Errors of scripts, and the tracebacks that Streamlit shows."""
+        return self.errors + self.page.get_by_test_id("stException").all_text_contents()
+
+    def leave(self):
+        """Of a visitor whose browser is `Profiles`: their context can serve the next."""
+        if not self.page.is_closed():
+            self.errors = self.faults()
+            self.browser.take_back(self.context)
 
     def open(self, scene=None, query=""):
         return self.go(f"{self.address}?{query_of(scene, query)}".removesuffix("?"))
@@ -139,7 +153,7 @@ class Visitor:
 
     def rest(self):
         """Waits for the sidebar to catch up as well."""
-        self.settle().page.wait_for_function(AT_REST)
+        self.settle().page.wait_for_function(AT_REST, polling=10)
         return self.settle()
 
     @contextmanager

@@ -15,6 +15,14 @@ from tests.driver import TICKS, place_on, until
 
 STAGE = "document.querySelector('[data-testid=stage]')"
 
+_THRIFTY = {
+    "javascript.options.wasm_optimizingjit": False,  # It would compile all of Python a second time.
+    "dom.ipc.processPrelaunch.enabled": False,
+    "browser.newtabpage.enabled": False,
+    "browser.newtab.preload": False,
+    "layout.frame_rate": 15,
+}
+
 
 class Tab:
     """What the tests do in any browser that can `navigate`, `evaluate` and `perform` actions."""
@@ -74,10 +82,12 @@ class Firefox(Tab):
 
 
 @contextmanager
-def firefox(tmp_path):
+def firefox(profile):
     program, port = shutil.which("firefox-esr") or shutil.which("firefox"), harness.free_port()
     harness.require(program, "needs Firefox: apt-get install firefox-esr")
-    command = [program, "--headless", "--no-remote", "--profile", tmp_path, f"--remote-debugging-port={port}"]
+    settings = (f'user_pref("{name}", {json.dumps(value)});' for name, value in _THRIFTY.items())
+    (profile / "user.js").write_text("\n".join(settings))
+    command = [program, "--headless", "--no-remote", "--profile", profile, f"--remote-debugging-port={port}"]
 
     def session():
         with suppress(InvalidHandshake):  # The port opens a moment before the protocol is served on it.

@@ -7,7 +7,6 @@ import sys
 import psutil
 import pytest
 
-from tests.driver import Visitor
 from tests.harness import ROOT, free_port, wait_for_port
 
 
@@ -57,7 +56,7 @@ def test_the_core_is_a_library(elsewhere):
     assert float(python("-c", program, **elsewhere)) == pytest.approx(21)
 
 
-def test_the_command_serves_the_page_on_loopback(site, elsewhere, browser):
+def test_the_command_serves_the_page_on_loopback(site, elsewhere, new_visitor):
     port = free_port()
     flags = [f"--server.port={port}", "--server.headless=true", "--server.baseUrlPath=class"]
     flags.append("--browser.gatherUsageStats=false")
@@ -65,9 +64,8 @@ def test_the_command_serves_the_page_on_loopback(site, elsewhere, browser):
     try:
         wait_for_port(port, command)
         assert {c.laddr.ip for c in command.net_connections() if c.status == "LISTEN"} == {"127.0.0.1"}
-        visitor = Visitor(browser, f"http://127.0.0.1:{port}/class/", reduced_motion="reduce")
-        with visitor.context:
-            assert visitor.open(query="data=penguins&v=1").stage.get_attribute("data-points") == "342"
+        visitor = new_visitor(f"http://127.0.0.1:{port}/class/").open(query="data=penguins&v=1")
+        assert visitor.stage.get_attribute("data-points") == "342"
     finally:
         command.kill()
         command.wait()

@@ -46,7 +46,8 @@ def webkit():
     harness.require(program and shutil.which("WebKitWebDriver") and shutil.which("xvfb-run"), how)
     port = harness.free_port()
     command = ["xvfb-run", "-a", "-s", "-screen 0 1400x900x24", "WebKitWebDriver", "--host=127.0.0.1"]
-    env = os.environ | {"WEBKIT_DISABLE_COMPOSITING_MODE": "1"}  # With no graphics card it only costs time.
+    # With no graphics card, and for so short a visit, these only cost time.
+    env = os.environ | {"WEBKIT_DISABLE_COMPOSITING_MODE": "1", "JSC_useFTLJIT": "0", "JSC_useOMGJIT": "0"}
     with harness.listening([*command, f"--port={port}"], port, stop=_stop_children, env=env):
         yield WebKit(port, program)
 

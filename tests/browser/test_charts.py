@@ -49,10 +49,11 @@ def test_zoom_pan_autoscale_and_the_legend_add_no_point(show):
     assert visitor.settle().stage.get_attribute("data-points") == "6"
 
 
-def test_dates_and_names_read_as_they_were_given_in_any_time_zone(visit):
+def test_dates_and_names_read_as_they_were_given_in_any_time_zone(show):
     days, names = 19_723 + np.arange(5.0), ("day", "<b>$a$ %{x}</b>")
     points = Points.of(np.column_stack([days, [1, 2, 3.1, 4, 5]]), names, dates=[True])
-    visitor = visit(Scene(points).viewed(mode="fit"), timezone_id="America/Los_Angeles")
+    visitor = show(Scene(points).viewed(mode="fit"))
+    assert visitor.page.evaluate("new Date(0).getTimezoneOffset()") == 8 * 60
     visitor.page.mouse.move(*markers(visitor)[1])
     expect(visitor.page.locator(".hovertext")).to_have_text(f"Row 2day: Jan 2, 2024{names[1]}: 2")
     expect(visitor.page.locator(".ytitle")).to_have_text(names[1])

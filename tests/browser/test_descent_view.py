@@ -52,7 +52,7 @@ def test_ctrl_z_in_the_table_takes_back_the_cell_and_the_fit(show):
 
 
 def test_a_presenter_needs_only_space_home_and_a_remote(visit):
-    visitor = visit(query="lesson=step-size&beat=3", reduced_motion="reduce").press("Presenter mode")
+    visitor = visit(query="lesson=step-size&beat=3").press("Presenter mode")
     page, lesson = visitor.page, visitor.page.get_by_test_id("lesson")
     expect(page.locator(".fs-winner")).to_be_visible()
     for last_pressed in ("Presenter mode", "Next"):

@@ -10,7 +10,7 @@ LINE = "x,y\n10,25\n20,45\n30,65\n"
 
 
 def shows(visitor, equation):
-    expect(visitor.page.get_by_test_id("best-fit")).to_have_text(equation, timeout=30_000)
+    expect(visitor.page.get_by_test_id("best-fit")).to_have_text(equation)
     return visitor.settle()
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import core
-from tests.driver import Visitor, until
+from tests.driver import until
 from ui.experiment.experiment import Experiment
 from ui.scene import edits
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
@@ -27,8 +27,8 @@ def shows(visitor, view, places, colour=ORANGE):
     return all(found[y - 1 : y + 2, x - 1 : x + 2].any() for x, y in pixels)
 
 
-def test_a_first_visit_plays_at_once_fits_the_screen_and_asks_no_other_host(browser, address):
-    visitor, hosts = Visitor(browser, address), set()
+def test_a_first_visit_plays_at_once_fits_the_screen_and_asks_no_other_host(new_visitor, address):
+    visitor, hosts = new_visitor(address, reduced_motion="no-preference"), set()
     visitor.page.on("request", lambda request: hosts.add(urlsplit(request.url).netloc))
     visitor.open()
     visitor.page.wait_for_function("document.querySelector('[data-testid=stage]').dataset.step >= 3")
@@ -39,7 +39,6 @@ def test_a_first_visit_plays_at_once_fits_the_screen_and_asks_no_other_host(brow
     assert visitor.stage.get_attribute("data-points") == "6"
     assert visitor.text("exact") == "y = −0.47619 + 20.257 x"
     assert hosts - {""} == {urlsplit(address).netloc}
-    visitor.context.close()
 
 
 def test_the_transport_moves_one_clock_without_the_server(show):

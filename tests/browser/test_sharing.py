@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from core import GradientDescent
 from core.samples import Sample
 from tests import harness
-from tests.driver import Visitor
 from ui.lessons import LESSONS
 from ui.scene import edits
 from ui.scene.examples import FIRST_VISIT
@@ -66,17 +65,16 @@ def test_copying_works_without_the_clipboard_api_as_over_plain_http(show):
     assert copied(visitor, "Snippet") == visitor.page.get_by_label("Snippet").input_value()
 
 
-def test_the_embed_snippet_shows_only_the_stage_and_links_are_right_under_a_base_path(browser):
+def test_the_embed_snippet_shows_only_the_stage_and_links_are_right_under_a_base_path(new_visitor):
     with harness.server("--server.baseUrlPath=class/fit") as (root, _):
-        visitor = Visitor(browser, root + "class/fit/", reduced_motion="reduce").open(RACE).press("Share")
+        visitor = new_visitor(root + "class/fit/").open(RACE).press("Share")
         assert urlsplit(copied(visitor)).path == "/class/fit/"
         snippet = visitor.page.get_by_label("Snippet").input_value()
         visitor.page.goto(root + "class/fit/_stcore/health")
         visitor.page.evaluate("(snippet) => { document.body.innerHTML = snippet; }", snippet)
         frame = visitor.page.frame_locator("iframe")
-        expect(frame.get_by_test_id("stage")).to_have_attribute("data-points", "6", timeout=30_000)
+        expect(frame.get_by_test_id("stage")).to_have_attribute("data-points", "6")
         expect(frame.get_by_test_id("stSidebar")).to_have_count(0)
-        visitor.context.close()
 
 
 def test_uploaded_rows_enter_a_link_only_on_request(show, visit):

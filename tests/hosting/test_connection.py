@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.driver import Visitor, until
+from tests.driver import until
 from tests.harness import ROOT, server
 from tests.relay import relay
 
@@ -30,17 +30,8 @@ weakref.finalize(st.session_state.visitor, Path("freed").touch)
 
 
 @pytest.fixture
-def visitor(browser):
-    made = Visitor(browser, "", reduced_motion="reduce")
-    with made.context:
-        yield made
-    assert not made.errors
-
-
-@pytest.fixture(scope="module")
-def url():
-    with server() as (address, _):
-        yield address
+def visitor(new_visitor):
+    return new_visitor()
 
 
 def step_size(visitor):
@@ -95,8 +86,8 @@ def test_an_upload_and_its_undo_outlive_a_restart(visitor):
         assert visitor.stage.get_attribute("data-points") == "4"
 
 
-def test_only_another_scene_adds_to_the_history_and_quick_backs_end_at_the_right_address(visitor, url):
-    with relay(url, round_trip=0.3) as line:
+def test_only_another_scene_adds_to_the_history_and_quick_backs_end_at_the_right_address(visitor, address):
+    with relay(address, round_trip=0.3) as line:
         page = visitor.go(line.url).page
         entries = page.evaluate("history.length")
         for step in ("0.01", "0.02", "0.03"):
@@ -116,12 +107,11 @@ def test_only_another_scene_adds_to_the_history_and_quick_backs_end_at_the_right
         assert page.evaluate("history.length") == entries
 
 
-def test_one_failed_fetch_of_plotly_is_not_kept(visitor, url):
+def test_one_failed_fetch_of_plotly_is_not_kept(visitor, address):
     failures = itertools.cycle([{"status": 502}, {"status": 200, "body": "<p>Sign in to this network</p>"}])
     visitor.page.route("**/plotly.min.js*", lambda route: route.fulfill(**next(failures)))
-    surface = visitor.go(f"{url}?view.relief=1&v=1").page.get_by_test_id("surface-view")
+    surface = visitor.go(f"{address}?view.relief=1&v=1").page.get_by_test_id("surface-view")
     expect(surface).to_contain_text("did not load")
     visitor.page.unroute("**/plotly.min.js*")
     visitor.type("Step size, typed", "0.01")
     expect(surface.locator(".gl-container canvas").first).to_be_attached()
-    visitor.errors = [error for error in visitor.errors if "Unexpected token" not in error]

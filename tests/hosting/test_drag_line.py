@@ -8,7 +8,6 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.driver import Visitor
 from tests.harness import server
 from ui.server.component import PLOTLY_PATH
 from ui.server.drag_line import PATH
@@ -40,27 +39,23 @@ def drag_a_point(visitor, answered):
     return len(takes)
 
 
-def test_a_drag_ends_the_same_on_the_line_without_it_and_on_a_dead_one(browser, url):
-    ends, answers = {}, []
+def test_a_drag_ends_the_same_on_the_line_without_it_and_on_a_dead_one(new_visitor, url):
+    ends, answers = set(), []
     for way in ("open", "refused", "dead"):
-        with (visitor := Visitor(browser, url, reduced_motion="reduce")).context:
-            if way == "open":
-                visitor.page.on(
-                    "websocket", lambda line: PATH in line.url and line.on("framereceived", answers.append)
-                )
-            else:
-                refuse = way == "refused"
-                visitor.page.route_web_socket(
-                    f"**/{PATH}", lambda line, refuse=refuse: refuse and line.close()
-                )
-            first = visitor.open().type("Step size, typed", "0.002").page.url
-            pictures = drag_a_point(visitor, answered=way != "dead")
-            assert pictures > 1 or way == "dead"
-            ends[way] = visitor.page.url
-            assert ends[way] != first
-            assert visitor.press("Undo").rest().page.url == first
+        page = (visitor := new_visitor(url)).page
+        if way == "open":
+            page.on("websocket", lambda line: PATH in line.url and line.on("framereceived", answers.append))
+        else:
+            page.route_web_socket(f"**/{PATH}", lambda line, way=way: way == "refused" and line.close())
+        first = visitor.open().type("Step size, typed", "0.002").page.url
+        pictures = drag_a_point(visitor, answered=way != "dead")
+        assert pictures > 1 or way == "dead"
+        assert page.url != first
+        ends.add(page.url)
+        assert visitor.press("Undo").rest().page.url == first
+        visitor.leave()
     assert answers
-    assert len(set(ends.values())) == 1
+    assert len(ends) == 1
 
 
 @pytest.mark.parametrize("text", [json.dumps({"sender": "a", "session": "0" * 32}), "[]", "{", b"\0"])

@@ -22,14 +22,14 @@ st.button("Ready", on_click=len, args=[st.session_state.rows])
 """
 
 
-def test_the_last_visitors_data_is_freed_with_no_one_else_coming(browser, tmp_path):
+def test_the_last_visitors_data_is_freed_with_no_one_else_coming(new_visitor, tmp_path):
     script, freed = tmp_path / "page.py", tmp_path / "freed"
     script.write_text(PAGE)
     flags = "--server.disconnectedSessionTTL=1", "--runner.postScriptGC=false"
     with server(*flags, script=script, env=os.environ | {"PYTHONPATH": str(ROOT)}) as (url, _):
-        with browser.new_context() as context:
-            page = context.new_page()
-            page.goto(url)
-            page.get_by_text("Ready").wait_for()
-            assert not freed.exists()
+        page = (visitor := new_visitor()).page
+        page.goto(url)
+        page.get_by_text("Ready").wait_for()
+        assert not freed.exists()
+        visitor.leave()
         assert until(freed.exists)

@@ -12,7 +12,6 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.driver import Visitor
 from tests.harness import server
 
 NAME = "PrivateDose"
@@ -47,16 +46,13 @@ def nginx(start_nginx, replicas):
 
 
 @pytest.fixture
-def visit(browser):
-    """Opens an address as a new visitor, with nothing in the browser's storage."""
-    with ExitStack() as stack:
+def visit(new_visitor):
+    def open_page(url, cookies=()):
+        visitor = new_visitor()
+        visitor.context.add_cookies(cookies)
+        return visitor.go(url)
 
-        def open_page(url, cookies=()):
-            visitor = Visitor(browser, url, reduced_motion="reduce")
-            stack.enter_context(visitor.context).add_cookies(cookies)
-            return visitor.go(url)
-
-        yield open_page
+    return open_page
 
 
 def shows_points(visitor, count):

@@ -1,6 +1,5 @@
 import os
 
-from tests.driver import Visitor
 from tests.harness import ROOT, server
 
 PAGE = f"""
@@ -19,15 +18,15 @@ st.text(f"No delay: {{sorted(options)}}")
 """
 
 
-def test_neither_the_first_visitor_nor_a_later_one_waits_for_receipts(browser, tmp_path):
+def test_neither_the_first_visitor_nor_a_later_one_waits_for_receipts(new_visitor, tmp_path):
     script = tmp_path / "page.py"
     script.write_text(PAGE)
     with server(script=script, env=os.environ | {"PYTHONPATH": str(ROOT)}) as (url, _):
         for _ in range(2):
-            with browser.new_context(reduced_motion="reduce") as context:
-                page = context.new_page()
-                page.goto(url)
-                assert page.get_by_text("No delay:").text_content() == "No delay: [True]"
+            page = (visitor := new_visitor()).page
+            page.goto(url)
+            assert page.get_by_text("No delay:").text_content() == "No delay: [True]"
+            visitor.leave()
 
 
 RENAMED = f"""
@@ -45,14 +44,11 @@ runpy.run_path({str(ROOT / "app.py")!r})
 """
 
 
-def test_the_page_works_where_streamlit_has_renamed_its_internals(browser, tmp_path):
+def test_the_page_works_where_streamlit_has_renamed_its_internals(new_visitor, tmp_path):
     (script := tmp_path / "page.py").write_text(RENAMED)
     env = os.environ | {"PYTHONPATH": str(ROOT)}
-    with (
-        (tmp_path / "log").open("w") as log,
-        server(script=script, env=env, log=log) as (url, _),
-        (visitor := Visitor(browser, url, reduced_motion="reduce")).context,
-    ):
+    with (tmp_path / "log").open("w") as log, server(script=script, env=env, log=log) as (url, _):
+        visitor = new_visitor()
         visitor.page.add_init_script("delete URL.canParse")  # As in an old browser.
         # This is a link of the static site.
         visitor.go(f"{url}#x=0_1_2&y=1_3_4&v=3").page.wait_for_url("**/?x=0_1_2&y=1_3_4&v=3")

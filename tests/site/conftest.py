@@ -37,24 +37,37 @@ def site(host):
 
 
 @contextmanager
-def watched(browser, site):
-    """A visitor, who must meet no script error and ask no other host."""
-    made, asked = Visitor(browser, site, reduced_motion="reduce"), []
-    made.context.on("request", lambda request: asked.append(request.url))
-    with made.context:
-        yield made
-    assert not made.errors
+def watched(visitor):
+    """They must meet no script error and ask no other host."""
+    asked = []
+
+    def note(request):
+        asked.append(request.url)
+
+    visitor.context.on("request", note)
+    yield visitor
+    visitor.context.remove_listener("request", note)
+    assert not visitor.errors
     assert all(url.startswith("http://127.0.0.1:") for url in asked if url.startswith("http"))
 
 
 @pytest.fixture
-def visitor(browser, site):
-    with watched(browser, site) as made:
+def visitor(new_visitor, site):
+    """With no service worker, which would go on filling its cache after that was wiped."""
+    with watched(new_visitor(site, service_workers="block")) as made:
+        yield made
+
+
+@pytest.fixture
+def newcomer(browser, site):
+    """A visitor with nothing in any cache, and a service worker."""
+    with (made := Visitor(browser, site, reduced_motion="reduce")).context, watched(made):
         yield made
 
 
 @pytest.fixture(scope="module")
-def started(browser, site):
+def started(profiles, site):
     """A visitor that tests share, with Python running, since a start takes seconds."""
-    with watched(browser, site) as made:
+    with watched(Visitor(profiles, site, reduced_motion="reduce", service_workers="block")) as made:
         yield made.open()
+    made.leave()

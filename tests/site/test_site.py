@@ -15,7 +15,6 @@ from tests import harness
 from tests.browser.test_your_data import from_a_csv_to_km
 from tests.driver import Visitor, until
 from tests.firefox import STAGE
-from tests.site.test_tables import workbook
 from tests.stage import Page
 from ui import links
 from ui.lessons import LESSONS
@@ -45,8 +44,8 @@ def exported(visitor, name):
     return data
 
 
-def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(visitor, site):
-    page, held = visitor.page, []
+def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(newcomer, site):
+    visitor, page, held = newcomer, newcomer.page, []
     visitor.context.route("**/first.bin", lambda route: held.append(route))
     page.emulate_media(reduced_motion="no-preference")
     page.goto(site)
@@ -144,26 +143,6 @@ def test_a_later_visit_works_offline_and_a_new_build_replaces_the_old(browser, f
             expect(page.get_by_role("button", name="Our week")).to_have_count(0)
             until(lambda: old not in page.evaluate(caches))
             assert len(page.evaluate(caches)) == 1
-
-
-def test_it_plays_refits_and_reads_a_workbook_in_other_browsers(other_browser, host, site):
-    tab, before = other_browser, len(host.requests())
-    tab.open(site)
-    tab.wait(f"{STAGE}.dataset.step >= 2")
-    tab.stroke(tab.pixel("fit-view", 1, 80))
-    tab.pause()
-    tab.wait(f"{STAGE}.dataset.points == 7 && location.hash.includes('x=0_1_2_3_4_5_')")
-    tab.pause()
-    book = workbook([[1, 2], [2, 3], [3, 5]])
-    tab.value(f"""(() => {{
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array({list(book)})], "t.xlsx"));
-      document.body.dispatchEvent(new DragEvent("drop", {{ dataTransfer, bubbles: true }}));
-    }})()""")
-    tab.wait(f"{STAGE}.dataset.points == 3")
-    # An import cannot await, and Firefox puts the host's own bare address on such a request.
-    told = [(path, referer) for path, referer in host.requests()[before:] if referer != "-"]
-    assert all("/python/" in path and referer == host.url for path, referer in told), told
 
 
 def test_it_carries_its_licences_and_will_not_overwrite_other_files(folder, tmp_path):

@@ -11,7 +11,6 @@ from playwright.sync_api import expect
 
 from core.samples import Sample
 from tests import harness
-from tests.driver import Visitor
 from tests.stage import Page
 from ui import links
 from ui.lessons.lesson import Beat, Lesson
@@ -143,18 +142,16 @@ def test_an_embed_starts_python_only_in_sight_or_when_touched(visitor, site, fol
     assert asking == ["0", "2", "3"]
 
 
-def test_what_floats_stays_on_a_phones_screen_and_no_box_makes_it_zoom(browser, site):
-    with (visitor := Visitor(browser, site, viewport=harness.PHONE, has_touch=True, is_mobile=True)).context:
-        page = visitor.page
-        visitor.context.route(WASM, lambda route: None)
-        page.goto(site)
-        page.add_style_tag(
-            content=".fs-stage { contain: layout; min-height: 300vh; }"
-        )  # As before Safari 18.4.
-        page.get_by_role("button", name="Controls").click()
-        expect(page.get_by_role("combobox", name="Optimizer")).to_be_attached()
-        page.get_by_test_id("notice").evaluate("(notice) => notice.append('A notice')")
-        for floating in (".fs-drawer", ".fs-notice", ".fs-progress"):
-            expect(page.locator(floating)).to_be_in_viewport(ratio=0.99)
-        sizes = "(boxes) => boxes.map((box) => parseFloat(getComputedStyle(box).fontSize))"
-        assert min(page.locator("input, select, textarea").evaluate_all(sizes)) >= 16
+def test_what_floats_stays_on_a_phones_screen_and_no_box_makes_it_zoom(new_visitor, site):
+    page = (visitor := new_visitor(**harness.TOUCH)).page
+    visitor.context.route(WASM, lambda route: None)
+    page.goto(site)
+    # As before Safari 18.4.
+    page.add_style_tag(content=".fs-stage { contain: layout; min-height: 300vh; }")
+    page.get_by_role("button", name="Controls").click()
+    expect(page.get_by_role("combobox", name="Optimizer")).to_be_attached()
+    page.get_by_test_id("notice").evaluate("(notice) => notice.append('A notice')")
+    for floating in (".fs-drawer", ".fs-notice", ".fs-progress"):
+        expect(page.locator(floating)).to_be_in_viewport(ratio=0.99)
+    sizes = "(boxes) => boxes.map((box) => parseFloat(getComputedStyle(box).fontSize))"
+    assert min(page.locator("input, select, textarea").evaluate_all(sizes)) >= 16

@@ -35,9 +35,9 @@ def expanding_workbook():
 
 
 def test_a_link_tells_the_host_nothing_and_the_reader_comes_when_needed(
-    visitor, host, site, folder, tmp_path
+    newcomer, host, site, folder, tmp_path
 ):
-    page, stage, before = visitor.page, visitor.stage, len(host.requests())
+    visitor, page, stage, before = newcomer, newcomer.page, newcomer.stage, len(host.requests())
     page.add_init_script("navigator.serviceWorker.register = async () => {}")  # It would fetch all the rest.
 
     def fetched():
