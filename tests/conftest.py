@@ -1,3 +1,6 @@
+import gc
+import logging
+from logging.handlers import BufferingHandler
 from pathlib import Path
 
 import pytest
@@ -31,13 +34,26 @@ def pytest_collection_modifyitems(items):
         )
 
 
-@pytest.fixture(autouse=True)
-def no_fault_of_ours(caplog):
+def pytest_configure():
+    gc.set_threshold(20_000)
+
+
+def pytest_collection_finish():
+    """The libraries and the tests last until the end, so the garbage collector need not keep walking them."""
+    gc.freeze()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
     """`reply` logs an unexpected error and carries on, which would hide it from a test."""
-    yield
-    faults = [record for record in caplog.get_records("call") if record.name == "fitscape"]
-    if faults:
-        raise faults[0].exc_info[1]
+    log, faults = logging.getLogger("fitscape"), BufferingHandler(capacity=10**6)
+    log.addHandler(faults)
+    try:
+        return (yield)
+    finally:
+        log.removeHandler(faults)
+        if faults.buffer:
+            raise faults.buffer[0].exc_info[1]
 
 
 @pytest.fixture(scope="session")
