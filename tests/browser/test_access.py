@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -10,8 +12,9 @@ RACE = edits.with_step_sizes(FIRST_VISIT, [0.001, 0.03, 0.04]).viewed(pause=9)
 
 
 def serious_faults(visitor):
+    options = {"resultTypes": ["violations"], "selectors": False}
     report = visitor.page.evaluate(
-        "axe.run('[data-testid=stage], .fs-brand, .fs-section', {resultTypes: ['violations']})"
+        f"axe.run('[data-testid=stage], .fs-brand, .fs-section', {json.dumps(options)})"
     )
     assert report["passes"]
     serious = [fault for fault in report["violations"] if fault["impact"] in ("serious", "critical")]

@@ -1,3 +1,4 @@
+from base64 import b64encode
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -15,9 +16,9 @@ RACE = edits.with_another_runner(FIRST_VISIT).viewed(pause=7)
 ORANGE, BLUE = (213, 94, 0), (0, 114, 178)
 SVG = "{http://www.w3.org/2000/svg}"
 
-ORANGE_AT_EACH_END = """async (bytes) => {
+ORANGE_AT_EACH_END = """async (base64) => {
   const video = document.createElement("video");
-  video.src = URL.createObjectURL(new Blob([new Uint8Array(bytes)]));
+  video.src = URL.createObjectURL(new Blob([Uint8Array.fromBase64(base64)]));
   video.muted = true;
   const count = async (event) => {
     await new Promise((done) => video.addEventListener(event, done));
@@ -105,7 +106,9 @@ def test_the_picture_has_the_open_tab_and_the_clip_ignores_an_edit(show):
         visitor.press("Video clip")
         expect(visitor.page.locator(".fs-recording")).to_be_attached()
         visitor.press("Fit")  # No path is left on the page.
-    first, last = visitor.page.evaluate(ORANGE_AT_EACH_END, list(clip.value.path().read_bytes()))
+    first, last = visitor.page.evaluate(
+        ORANGE_AT_EACH_END, b64encode(clip.value.path().read_bytes()).decode()
+    )
     assert last > first + 300
 
     with_tab = pixels(visitor.show(RACE.viewed(panel="weights")).press("Export").download("Picture (PNG)"))

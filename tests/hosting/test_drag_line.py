@@ -66,9 +66,8 @@ def test_the_line_answers_only_a_known_session(url, text):
         line.recv(timeout=20)
 
 
-def test_plotly_is_compressed_only_once_and_only_for_those_who_ask(browser, url):
-    with (visitor := Visitor(browser, url, reduced_motion="reduce")).context:
-        visitor.open()
+def test_plotly_is_compressed_only_once_and_only_for_those_who_ask(new_visitor, url):
+    new_visitor(url).open()
 
     def fetched(encoding):
         request = Request(url + PLOTLY_PATH, headers={"Accept-Encoding": encoding})

@@ -69,5 +69,6 @@ def newcomer(browser, site):
 def started(profiles, site):
     """A visitor that tests share, with Python running, since a start takes seconds."""
     with watched(Visitor(profiles, site, reduced_motion="reduce", service_workers="block")) as made:
-        yield made.open()
+        made.open().page.wait_for_selector("[data-testid=stage]:not([data-loading])")
+        yield made
     made.leave()
