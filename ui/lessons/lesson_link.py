@@ -64,7 +64,7 @@ def place_to_query(place: Place, with_rows: bool = False) -> dict[str, str] | No
     lesson = (
         {"lesson": place.name} if place.name else lesson_to_query(place.lesson, with_rows or place.linked)
     )
-    return lesson and lesson | spell_beat(place.beat)
+    return lesson and lesson | ({"beat": str(place.beat + 1)} if place.beat else {})
 
 
 def place_from_query(query: Query) -> Place | None:
@@ -72,10 +72,6 @@ def place_from_query(query: Query) -> Place | None:
     if WHOLE in query:
         return Place(lesson_from_query(query), linked=True)
     return Place(gallery_lesson(query["lesson"]), 0, query["lesson"]) if "lesson" in query else None
-
-
-def spell_beat(beat: int) -> dict[str, str]:
-    return {"beat": str(beat + 1)} if beat else {}
 
 
 def read_beat(query: Query, lesson: Lesson) -> int:

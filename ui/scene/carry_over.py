@@ -82,7 +82,8 @@ def with_column_name(scene: Scene, column: int, name: str) -> Scene:
     def renamed(old: Scene) -> Scene:
         points = _with_sources_renamed(old.points, Points(sheet, old.points.pick))
         new = replace(with_inputs_renamed(old, points), points=points)
-        if old.kind == "model" and (before := _parameters(old)) and _parameters(new) != before:
+        before = old.parameters_in(old.model) if old.kind == "model" else ()
+        if before and new.parameters_in(new.model) != before:
             raise InputError(f"“{name}” would be mistaken for a name in the formula. Choose another.")
         return new
 
@@ -104,13 +105,6 @@ def _with_sources_renamed(old: Points, new: Points) -> Points:
         return own._replace(typed=text) if own.typed else own._replace(name=text[:MAX_NAME])
 
     return new.picked(computed=tuple(map(written, new.pick.computed))) if new.pick.computed else new
-
-
-def _parameters(scene: Scene) -> tuple[str, ...]:
-    try:
-        return read_formula(scene.model, scene.points.names[:-1]).parameters
-    except InputError:
-        return ()
 
 
 def _are_plain(terms: str, inputs: int) -> bool:

@@ -8,28 +8,18 @@ import numpy as np
 from core import BASES, OPTIMIZERS, Adam, GradientDescent, InputError
 from core.error_rules import RULES
 from core.losses import LOSSES, Logistic, Squared
-from core.models.named_curves import read_model, spelled_out
+from core.models.named_curves import spelled_out
 from core.models.specification import checked_range
 from core.numerics.arrays import Indices
 from core.optimizers import Stepped
 from ui.scene.carry_over import view_for, with_inputs_renamed, with_model_that_applies, with_usual_model
 from ui.scene.pick import FAMILY, ROW_NUMBER, SOURCE, Pick, computed_index
 from ui.scene.points import Points, after_removing
-from ui.scene.scene import Parameter, Runner, Scene
+from ui.scene.scene import MODEL_FIELDS, Parameter, Runner, Scene
 from ui.scene.view import MAX_RUNNERS
 
 NETWORK_STEPS = 500
-_NEW_WEIGHTS = {
-    "basis",
-    "kind",
-    "intercept",
-    "standardize",
-    "model",
-    "parameters",
-    "log_y",
-    "grouping",
-    "loss",
-}
+_NEW_WEIGHTS = {*MODEL_FIELDS} - {"average", "ridge", "lasso"}
 """After a change to one of these the weights mean something else, so the old start is no use."""
 _NEW_SCALE = _NEW_WEIGHTS | {"average", "landscape"}
 """And after one of these, a step size that suited the old loss could crawl or diverge."""
@@ -75,20 +65,13 @@ def with_basis(scene: Scene, key: str) -> Scene:
 def with_formula(scene: Scene, formula: str) -> Scene:
     """What is known of a parameter outlasts a slip that loses its name. It goes with a wholly new formula."""
     formula = spelled_out(Scene.settings()["model"].check(formula), scene.points.inputs)
-    old, new = (_parameter_names(scene, text) for text in (scene.model, formula))
+    old, new = ({*scene.parameters_in(text)} for text in (scene.model, formula))
     known = () if old and new and not old & new else scene.parameters
     return changed(with_kind(scene, "model"), model=formula, parameters=known)
 
 
-def _parameter_names(scene: Scene, formula: str) -> set[str]:
-    try:
-        return set(read_model(formula, scene.points.names[:-1]).parameters)
-    except InputError:
-        return set()
-
-
 def with_parameter(scene: Scene, name: str, **changes: float | None) -> Scene:
-    present = _parameter_names(scene, scene.model)
+    present = scene.parameters_in(scene.model)
     known = {each.name: each for each in scene.parameters if each.name in present}
     new = known[name] = replace(known.get(name, Parameter(name)), **changes)  # type: ignore[arg-type]
     checked_range(name, (new.low, new.high), new.fixed)
@@ -142,10 +125,8 @@ def with_columns(scene: Scene, points: Points) -> Scene:
     ):
         loss = Squared()
     old, same_sheet = scene.points.pick, points.sheet == scene.points.sheet
-    same_x, same_y = (
-        same_sheet and points.pick.x == old.x,
-        same_sheet and points.names[-1] == scene.points.names[-1] and points.pick.y == old.y,
-    )
+    same_x = same_sheet and points.pick.x == old.x
+    same_y = same_sheet and points.names[-1] == scene.points.names[-1] and points.pick.y == old.y
     is_stacked_alike = (points.pick.width, points.pick.stacked) == (old.width, old.stacked)
     return replace(
         with_inputs_renamed(scene, points),

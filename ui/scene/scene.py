@@ -9,6 +9,7 @@ from core.bases import MAX_WEIGHTS
 from core.descent import BATCH_SIZE, SCHEDULE, SEED, STEPS
 from core.formula import MAX_LENGTH, MAX_PARAMETERS
 from core.losses import Loss, Squared
+from core.models.named_curves import read_model
 from core.models.network import ACTIVATION, LAYERS, UNITS
 from core.numerics.arrays import LARGEST
 from core.objectives.base import LASSO, RIDGE
@@ -233,6 +234,13 @@ class Scene(Configurable):
     def runner(self) -> Runner:
         """The runner in focus."""
         return self.runners[self.view.focus]
+
+    def parameters_in(self, formula: str) -> tuple[str, ...]:
+        """On these points. There are none in a formula that cannot be read."""
+        try:
+            return read_model(formula, self.points.names[:-1]).parameters
+        except InputError:
+            return ()
 
     def with_runner(self, runner: Runner) -> "Scene":
         focus = self.view.focus

@@ -93,14 +93,8 @@ def diagnostic_charts(experiment: Experiment, judged: Judged, found: Diagnostics
         layout = flat(axis("normal noise", ends), axis("standardized", padded(np.append(seen, expected))))
         charts.append(chart("quantiles", "Normal Q-Q", at, expected, seen, layout))
         charts[-1].traces.insert(0, line(np.array(ends), np.array(ends), "$muted", "dot", 1.2))
-    if np.isfinite(found.leverage[found.drawn]).any():
-        charts.append(
-            by_row(
-                "leverage", "Leverage", found.leverage, Guide("y", 2 * fit.rank / fit.rows, "twice the mean")
-            )
-        )
-    if np.isfinite(found.cooks[found.drawn]).any():
-        charts.append(
-            by_row("influence", "Cook's distance", found.cooks, Guide("y", INFLUENTIAL, "influential"))
-        )
-    return charts
+    measures = [
+        ("leverage", "Leverage", found.leverage, Guide("y", 2 * fit.rank / fit.rows, "twice the mean")),
+        ("influence", "Cook's distance", found.cooks, Guide("y", INFLUENTIAL, "influential")),
+    ]
+    return charts + [by_row(*each) for each in measures if np.isfinite(each[2][found.drawn]).any()]
