@@ -10,8 +10,7 @@ from core import InputError
 from ui import links
 from ui.experiment.curves import best_curves
 from ui.experiment.experiment import Experiment
-from ui.exports import page, report, script
-from ui.exports.tables import path_csv, points_csv, predictions_csv, regions_csv, unknowns_csv
+from ui.exports import page, report, script, tables
 from ui.scene.scene import Scene
 from ui.scene.unknowns import unknown_rows
 from ui.show.figures.regions import has_regions
@@ -90,14 +89,7 @@ def _predictions(experiment: Experiment) -> object:
 
 _report = partial(Export, "For a report", _FIT, _fit)
 _slide = partial(Export, "For slides", _DESCENT, _runs)
-_rerun = partial(Export, "To run again")
-_TABLES = {
-    "points": (_BOTH, _points, "Every row, with every digit.", points_csv),
-    "predictions": (_BOTH, _predictions, "The points with the fitted values and residuals.", predictions_csv),
-    "unknowns": (_FIT, _unknowns, "The x of each sample that has only a y, with its interval.", unknowns_csv),
-    "regions": (_FIT, _regions, "The outlines of the confidence regions and their ellipses.", regions_csv),
-    "path": (_DESCENT, _runs, "The loss and weights of each runner at each step.", path_csv),
-}
+_table, _rerun = partial(Export, "Tables"), partial(Export, "To run again")
 
 EXPORTS = {
     "png": _report("Figure (PNG)", "Sharp enough to print.", "-fit.png"),
@@ -115,10 +107,41 @@ EXPORTS = {
         "Picture (PNG)", "The charts at the paused step, or with the whole paths.", "-descent.png"
     ),
     "clip": _slide("Video clip", "The run from its start. It is recorded as it plays.", "-descent"),
-    **{
-        key: Export("Tables", views, needs, f"{key.title()} (CSV)", help, f"-{key}.csv", parts)
-        for key, (views, needs, help, parts) in _TABLES.items()
-    },
+    "points": _table(
+        _BOTH, _points, "Points (CSV)", "Every row, with every digit.", "-points.csv", tables.points_csv
+    ),
+    "predictions": _table(
+        _BOTH,
+        _predictions,
+        "Predictions (CSV)",
+        "The points with the fitted values and residuals.",
+        "-predictions.csv",
+        tables.predictions_csv,
+    ),
+    "unknowns": _table(
+        _FIT,
+        _unknowns,
+        "Unknowns (CSV)",
+        "The x of each sample that has only a y, with its interval.",
+        "-unknowns.csv",
+        tables.unknowns_csv,
+    ),
+    "regions": _table(
+        _FIT,
+        _regions,
+        "Regions (CSV)",
+        "The outlines of the confidence regions and their ellipses.",
+        "-regions.csv",
+        tables.regions_csv,
+    ),
+    "path": _table(
+        _DESCENT,
+        _runs,
+        "Path (CSV)",
+        "The loss and weights of each runner at each step.",
+        "-path.csv",
+        tables.path_csv,
+    ),
     "script": _rerun(
         _DESCENT,
         _runs,
