@@ -19,6 +19,7 @@ from ui.session.session import Session
 from ui.show.advice import advise
 from ui.show.figures.progress import loss_chart
 from ui.show.verdicts import verdict_on
+from ui.text.writing import number
 
 RING = EXAMPLES["A ring around a centre (classes)"]
 
@@ -135,3 +136,7 @@ def test_where_the_best_is_unknown_a_verdict_claims_only_what_was_seen(frequency
     assert problem.minimum is None and run.outcome != "converged"
     written = replace(core.equation.equation(core.Landscape("x")), exact=None)
     assert words in verdict_on(run, written, steps).verdict
+
+
+def test_an_infinite_number_keeps_its_sign():
+    assert [number(float(each)) for each in ("inf", "-inf")] == ["∞", "−∞"]

@@ -18,7 +18,7 @@ _LONGEST_QUOTE = 60
 
 def number(value: float, digits: int = 3) -> str:
     if not math.isfinite(value):
-        return "undefined" if math.isnan(value) else "∞"
+        return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
     rounded = float(f"{value:.{digits}g}") + 0.0
     text = f"{rounded:,.0f}" if 10**digits <= abs(rounded) < 1e7 else f"{rounded:.{digits}g}"
     return re.sub(r"e\+?(-?)0*", r"e\1", re.sub("^-", "−", text))
