@@ -46,7 +46,7 @@ def touching_contours(problem: Problem, plane: Plane, window: Array, rays: int =
 def _contour(height: Callable[[Array], Array], through: Array, widths: Array, rays: int) -> Array:
     """Of a convex function. Each rough ring gives the centre and the proportions of the next one's rays."""
     level, centre, shape = height(through), through, np.diag(widths)
-    for count, halvings in ((24, 8), (48, 8), (rays, 12 if rays < 100 else 16)):
+    for count, halvings in ((min(rays // 2, 48), 7),) * 2 + ((rays, 11 if rays < 100 else 16),):
         angles = np.linspace(0, 2 * np.pi, count + 1)
         moves = np.column_stack([np.cos(angles), np.sin(angles)]) @ shape
         moves *= _FURTHEST / length(moves / widths)[:, None]

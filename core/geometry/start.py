@@ -6,7 +6,7 @@ from operator import length_hint
 
 import numpy as np
 
-from ..budget import Budget, work_left
+from ..budget import Budget, Job, work_left
 from ..numerics.arrays import Array, finite, grid_of, length
 from ..objectives.base import Curvature, Objective, Scales
 from ..optimizers import GradientDescent
@@ -26,10 +26,10 @@ def curvature_for(steepest: float) -> Curvature:
     return Curvature(steepest, steepest / 4)
 
 
-def steepest_from(objective: Objective, start: Array, at_minimum: float) -> float:
+def steepest_from(objective: Objective, start: Array, at_minimum: float, job: Job = "start") -> float:
     """A curvature L such that a step of 1/L goes down from `start`, and is stable at the minimum."""
     steepest = max(float(np.abs(np.linalg.eigvalsh(finite(objective.gauss_newton(start))))[-1]), at_minimum)
-    return _backtracked(objective, start, steepest, Budget.of("start").count(50 * objective.effort, 2, 12))
+    return _backtracked(objective, start, steepest, Budget.of(job).count(50 * objective.effort, 2, 12))
 
 
 def steepest_downhill(survey: Survey, start: Array) -> tuple[float, float, Array]:
@@ -92,7 +92,7 @@ def _has_corner(objective: Objective, w: Array, move: Array) -> bool:
 
 @np.errstate(all="ignore")
 def start_near(
-    objective: Objective, sketch: Objective, best: Array, rise: float, aim: bool
+    objective: Objective, sketch: Objective, best: Array, rise: float, aim: bool, job: Job = "start"
 ) -> tuple[Array, float]:
     """A start that is visibly off the fit, and the curvature to step by. With `aim`, plain descent arrives.
 
@@ -111,7 +111,7 @@ def start_near(
     fallback, trials = None, iter(range(budget.count(rows.effort * _STEPS)))
     for reach in [side * reach for reach in _REACHES for side in (1, -1)]:
         start = _at_height(sketch, best, np.sign(reach) * way * np.sqrt(2 * rise), floor + reach**2 * rise)
-        steepest = steepest_from(sketch, start, top)
+        steepest = steepest_from(sketch, start, top, job)
         if not aim:
             return start, steepest
         fallback = fallback or (start, steepest)

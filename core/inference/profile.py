@@ -32,7 +32,7 @@ _FAR, _FURTHEST = 30, 1e9
 it is still short of t at the furthest."""
 _RAN_OFF = 3
 """At an end with no limit, a weight that has grown by this factor is on its way to infinity."""
-_STEPS_AT_ONE_VALUE, _MOST_STEPS, _USUAL_STEPS = 8, 300, 12
+_STEPS_AT_ONE_VALUE, _MOST_STEPS, _USUAL_STEPS, _FEWEST_STEPS = 8, 300, 12, 4
 _FEWEST_ROWS = 200
 _MOST_WEIGHTS_AT_ONCE = 360
 """A large model's ends take turns, so that a budget finishes some of them."""
@@ -180,6 +180,9 @@ def profile(
     width = len(blocks[1].own.names) if (blocks := in_blocks(fit)) else fit.size
     work = row_work(fit, width)
     most_rows = for_rows.count(2 * _USUAL_STEPS * len(which) * work, max(_FEWEST_ROWS, 8 * fit.size))
+    each, at_once = 20 + work * min(fit.rows, most_rows), max(_MOST_WEIGHTS_AT_ONCE // width, 2)
+    if not budget.covers(_FEWEST_STEPS * min(len(which), at_once) * each):
+        return np.full((len(which) // 2, 2), np.nan)
     with budget.paused():
         deviance = Deviance(fit, information, most_rows)
     uncertainty = np.linalg.pinv(deviance.triangle, rcond=0).astype(np.float64)
@@ -190,10 +193,9 @@ def profile(
     ends = [_End(fit.working, *each) for each in np.column_stack([criticals, -values / units]).tolist()]
     w, costs, steps = np.tile(fit.working, (len(ends), 1)), np.zeros(len(ends)), np.zeros(len(ends))
     taken = np.zeros(len(ends))
-    each = 20 + work * deviance.rows
     while budget.left:
         open_ = np.flatnonzero(np.isnan([end.found for end in ends]) & (taken < _MOST_STEPS))
-        if not len(open_ := open_[: budget.share().count(each, 2, max(_MOST_WEIGHTS_AT_ONCE // width, 2))]):
+        if not len(open_ := open_[:at_once]):
             break
         taken[open_] += 1
         charge(400 + 20 * len(open_))

@@ -191,7 +191,7 @@ class OrthogonalProblem(Problem):
         rise = (fit.total**2 or 1.0) * self.row_weight / 2
         sketch, defaults = self.objective.sketched(_SKETCH_ROWS, best), self._hurry and self._hurry.defaults
         if self._hurry and not (defaults and len(defaults.start) == len(best)):
-            defaults = Defaults(*start_near(sketch, sketch, best, rise, aim=False))
+            defaults = Defaults(*start_near(sketch, sketch, best, rise, aim=False, job="drag"))
         return NonConvex(self.objective, best=best, rise=rise, sketch=sketch, defaults=defaults or None)
 
     @lazy

@@ -128,7 +128,9 @@ class FormulaProblem(Problem):
 
     def following(self, warm_start: WarmStart | None) -> "FormulaProblem":
         """This problem during a drag. Its fit is refined from an earlier one, or searched for briefly."""
-        warm = warm_start and warm_start._replace(spec=replace(warm_start.spec, loss=self.spec.loss))
+        warm = warm_start
+        if warm and warm.spec.loss != self.spec.loss:  # Otherwise its curve keeps its derivatives.
+            warm = warm._replace(spec=replace(warm.spec, loss=self.spec.loss))
         solver = FormulaSolver(self.data, self.spec, Budget(self.solver.budget.total / 30), warm)
         return FormulaProblem(solver, self.standardize, self.average, self._box)
 

@@ -45,9 +45,10 @@ class OrthogonalLoss(SummedLoss):
         return -self._nearest(w, rows).distances
 
     def _nearest(self, w: Array, rows: RowIndex) -> Nearest:
-        """A run's start and first steps are asked about several times each, so the last few are kept."""
+        """A point's loss and gradient are asked for in turn, so the last few are kept."""
         stack = w.reshape(-1, self.size)
-        if not (isinstance(rows, slice) and 1 <= len(stack) <= 2 and _MANY_ROWS < self.rows <= self.block):
+        most = 0 if self.rows > self.block else 2 if self.rows > _MANY_ROWS else 1
+        if not (isinstance(rows, slice) and 1 <= len(stack) <= most):
             return self.distances[rows].nearest(w)
         found = []
         for point in stack:

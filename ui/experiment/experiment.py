@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from core import Fit, InputError, Problem, Run
-from core.budget import ALLOWED
+from core.budget import ALLOWED, Budget, work_done
 from core.descent import Plan, whole_start
 from core.equation import Equation, equation
 from core.lazy import lazy
@@ -38,7 +38,13 @@ class Experiment:
         self.scene, self.memo, self.report = scene, memo or Memo(), report
         self.dragging = dragging
         """Whether a drag is under way. Slow work may then be skipped, or left as it was."""
-        self._only, self._most_work = only, most_work
+        self._only, self._most_work, self._began = only, most_work, work_done()
+
+    @lazy
+    def drag_budget(self) -> Budget:
+        """For what is drawn at one move of a drag. The more that the fit took at this move, the less."""
+        _ = self.problem.minimum
+        return Budget.of("drag", 1.1 * ALLOWED["drag"] - 2 * (work_done() - self._began))
 
     @lazy
     def rows(self) -> Split:
@@ -197,4 +203,5 @@ class Experiment:
         return affordable_plan(self.scene, self.problem, self.start, runner)
 
     def _run(self, runner: Runner) -> Run:
-        return run_of(self.plan_for(runner), self.scene, self.dragging, self.report("Descending"))
+        drag = self.drag_budget if self.dragging else None
+        return run_of(self.plan_for(runner), self.scene, drag, self.report("Descending"))

@@ -65,11 +65,11 @@ def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], ru
     )
 
 
-def run_of(planned: Plan, scene: Scene, dragging: bool, progress: Progress) -> Run:
+def run_of(planned: Plan, scene: Scene, drag: Budget | None, progress: Progress) -> Run:
     """During a drag, only as much of its beginning as keeps up with the pointer."""
     # The beginning of a network's run says little, so its curve follows the pointer late but whole.
     share = 0.5 if planned.problem.geometry.can_arrive else 8
-    whole = Budget.of("drag").share(share) if dragging else _runs_budget(scene, planned.problem)
+    whole = drag.share(share) if drag else _runs_budget(scene, planned.problem)
     budget = whole.share(1 / len(scene.runners))
-    most = budget.count(planned.effort, least=2) if dragging else None
+    most = budget.count(planned.effort, least=1) if drag else None
     return follow(planned, progress, most, _OVERDRAFT * budget.total)

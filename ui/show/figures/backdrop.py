@@ -50,12 +50,13 @@ class Backdrop:
 
     @property
     def _budget(self) -> Budget:
-        return Budget.of("drag").share(0.25) if self.experiment.dragging else Budget(self._allowed)
+        return self.experiment.drag_budget.share(0.25) if self.experiment.dragging else Budget(self._allowed)
 
     def _heights(self, finest: int) -> tuple[Array, Array]:
         """On a grid as fine as the work allows."""
         points = self._budget.count(surface.point_work(self.problem.sketch))
-        side = int(np.clip(points ** (1 / len(self.window)), 15, min(finest, self.most_side)))
+        least = 11 if self.experiment.dragging else 15
+        side = int(np.clip(points ** (1 / len(self.window)), least, min(finest, self.most_side)))
         return self.experiment.memo.drafted(
             "heights",
             (self._key, finest),

@@ -65,8 +65,8 @@ def with_room(experiment: Experiment, plane: Plane, window: Array) -> Array:
 def penalty_layers(experiment: Experiment, plane: Plane, window: Array) -> tuple[list[Layer], Legend, str]:
     """With their legend and a caption."""
     problem, kind = experiment.problem, _kind(experiment)
-    budget = Budget.of("drag").share(0.2) if experiment.dragging else budget_for(experiment, "surface")
-    rays = budget.count(16 * point_work(problem.sketch), 48, 160)
+    budget = experiment.drag_budget.share(0.2) if experiment.dragging else budget_for(experiment, "surface")
+    rays = budget.count(16 * point_work(problem.sketch), 32 if experiment.dragging else 48, 160)
     key = problem, plane.origin.tobytes(), plane.axes.tobytes(), window.tobytes(), rays
     data, shape = experiment.memo.get(
         "touching", key, lambda: touching_contours(problem, plane, window, rays)
