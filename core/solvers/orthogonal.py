@@ -5,7 +5,7 @@ x̂. With the slope d at that x̂ and s² = σy² + d²σx², ρ = (y − f(x̂)
 So Σρ² is an ordinary sum of squares in the weights alone.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -95,6 +95,19 @@ class Distances:
         points, rows = np.divmod(np.arange(w.size // w.shape[-1] * len(self)), len(self))
         return self[rows], points
 
+    def _tabulated(self, stack: Array, count: int = 512) -> Callable[[Any, Array], Array]:
+        """Each point's curve as chords, which are read many times sooner than a large basis."""
+        low, high = (self.x[:, 0] - 3 * self.x_sigma).min(), (self.x[:, 0] + 3 * self.x_sigma).max()
+        table = self.model.values(stack, np.linspace(low, high, count + 1)[:, None]).ravel()
+
+        def read(points: Any, x: Array) -> Array:
+            place = (x - low) * (count / (high - low))
+            chord = np.fmax(np.fmin(place, count - 1), 0).astype(np.intp)
+            left = table[at := chord + points * (count + 1)]
+            return np.asarray(left + (place - chord) * (table[at + 1] - left))
+
+        return read
+
     @np.errstate(all="ignore")
     def nearest(self, w: Array, guess: Array | None = None, calls: list[int] | None = None) -> Nearest:
         """The search starts from each row's x, or from a `guess` at x̂. `calls` gets the size of each."""
@@ -104,13 +117,18 @@ class Distances:
             return Nearest(*(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)))
         (pairs, points), stack = self._paired(w), w.reshape(-1, w.shape[-1])
 
+        is_dear = self.model.basis is not None and self.model.size > 6 and self.x.shape[1] == 1
+        tabulated = self._tabulated(stack) if is_dear and self.tolerance == ROUGH and len(pairs) else None
+
         def miss(at: Any, u: Array) -> Array:
             if calls is not None:
                 calls.append(u.size)
             charge(80 + u.size * (0.025 if w.ndim == 1 else 0.04 + stack.shape[1] / 200))
             x = pairs.x[at]
             inputs = moved(x, x[:, 0] + u * pairs.x_sigma[at])
-            if w.ndim == 1:
+            if tabulated:
+                fitted = tabulated(0 if w.ndim == 1 else points[at], inputs.reshape(u.shape))
+            elif w.ndim == 1:
                 fitted = self.model.values(w, inputs)
             else:
                 fitted = self.model.paired(stack, np.tile(points[at], len(u)), inputs)

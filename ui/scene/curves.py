@@ -1,12 +1,10 @@
 """A scene's model as a named curve, a low polynomial or peaks, and what its groups share."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from core import InputError, Linear, Peaks, Polynomial
-from core.formula import Formula
 from core.inference.suggestion import POLYNOMIALS
-from core.models.named_curves import NAMED_CURVES, named_curve, read_model, spelled_out
+from core.models.named_curves import NAMED_CURVES, named_curve, spelled_out
 from core.models.peaks import MOST_PEAKS, peaks_of
 from ui.scene import edits
 from ui.scene.carry_over import on_log_doses
@@ -27,13 +25,6 @@ def with_curve(scene: Scene, name: str) -> Scene:
     return edits.changed(edits.with_formula(scene, formula), parameters=())
 
 
-def formula_in(scene: Scene) -> Formula | None:
-    """None for another kind of model, or for a formula that cannot be read."""
-    with suppress(InputError):
-        return read_model(scene.model, scene.points.names[:-1]) if scene.kind == "model" else None
-    return None
-
-
 def shared_names(scene: Scene) -> list[str]:
     """The free parameters that join groups, which would otherwise be fitted apart, into one fit."""
     known = known_parameters(scene) if scene.parameters and scene.grouping == "separate" else []
@@ -41,7 +32,7 @@ def shared_names(scene: Scene) -> list[str]:
 
 
 def peaks_in(scene: Scene) -> Peaks | None:
-    return peaks_of(formula) if "place1" in scene.model and (formula := formula_in(scene)) else None
+    return peaks_of(scene.formula) if "place1" in scene.model and scene.formula else None
 
 
 def with_peaks(scene: Scene, peaks: Peaks) -> Scene:
@@ -61,7 +52,7 @@ def with_peaks_at(scene: Scene, peaks: Peaks, places: list[float]) -> Scene:
 
 def curve_key(scene: Scene) -> str:
     """Which of them the scene's model is. Empty if none."""
-    if formula := formula_in(scene):
+    if formula := scene.formula:
         curve = named_curve(formula)
         return next((key for key, each in NAMED_CURVES.items() if each is curve), "")
     plain = scene.kind == "basis" and scene.intercept and not scene.penalties
@@ -70,5 +61,5 @@ def curve_key(scene: Scene) -> str:
 
 def known_parameters(scene: Scene) -> list[Parameter]:
     """What is set for a name that the formula no longer has is passed over."""
-    formula = formula_in(scene)
+    formula = scene.formula
     return [each for each in scene.parameters if formula and each.name in formula.parameters]

@@ -1,13 +1,15 @@
 """The Scene: one frozen, checked value that holds everything a person chose."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from core import LANDSCAPES, Basis, ErrorRule, GradientDescent, InputError, Linear, Optimizer
 from core.bases import MAX_WEIGHTS
 from core.descent import BATCH_SIZE, SCHEDULE, SEED, STEPS
-from core.formula import MAX_LENGTH, MAX_PARAMETERS
+from core.formula import MAX_LENGTH, MAX_PARAMETERS, Formula
+from core.lazy import lazy
 from core.losses import Loss, Squared
 from core.models.named_curves import read_model
 from core.models.network import ACTIVATION, LAYERS, UNITS
@@ -202,6 +204,13 @@ class Scene(Configurable):
     def uses_points(self) -> bool:
         return self.kind != "landscape"
 
+    @lazy
+    def formula(self) -> Formula | None:
+        """None for another kind of model, or for a formula that cannot be read."""
+        with suppress(InputError):
+            return read_model(self.model, self.points.names[:-1]) if self.kind == "model" else None
+        return None
+
     @property
     def has_fit(self) -> bool:
         """Whether a best fit is sought. A network has only its runs."""
@@ -275,7 +284,8 @@ class Scene(Configurable):
 
     def differs_in(self, other: "Scene") -> set[str]:
         theirs = vars(other)
-        return {name for name, own in vars(self).items() if own is not theirs[name] and own != theirs[name]}
+        fields = ((name, getattr(self, name)) for name in self.__dataclass_fields__)
+        return {name for name, own in fields if own is not theirs[name] and own != theirs[name]}
 
     def same_experiment(self, other: "Scene") -> bool:
         return self.differs_in(other) <= {"view", "pins", "title", "note"}

@@ -7,7 +7,7 @@ from core.formula import Formula
 from core.losses import LOSSES
 from core.models.peaks import MOST_PEAKS, peaks_of
 from core.optimizers import Stepped
-from ui.scene.curves import formula_in, known_parameters
+from ui.scene.curves import known_parameters
 from ui.scene.scene import Scene
 from ui.scene.view import MAX_RUNNERS
 from ui.show.controls import button, choice, control, holder, text
@@ -105,7 +105,7 @@ def descent_controls(scene: Scene) -> list[Spec]:
 
 def _formula(scene: Scene) -> list[Spec]:
     items = [control(scene, "model")]
-    if (formula := formula_in(scene)) is None:  # The stage says what is wrong with it.
+    if (formula := scene.formula) is None:  # The stage says what is wrong with it.
         return items
     items = _peaks(scene) if peaks_of(formula) else [*items, text(names_read(scene, formula))]
     items.append(_parameters(scene, formula))
