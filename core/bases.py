@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from .formula import MAX_LENGTH, Node, plain_names, read_terms
+from .formula.program import Program, stacked
 from .lazy import lazy
 from .numerics.arrays import Array
 from .settings import Configurable, Setting, declared, setting
@@ -49,7 +50,7 @@ class Basis(Configurable):
     idea: ClassVar[str]
     size_setting: ClassVar[str | None] = None
     """The setting that makes the model larger, if there is one."""
-    work: ClassVar[float] = 0.006
+    work: ClassVar[float] = 0.007
     """Roughly the microseconds that one value of a column takes."""
 
     def __init_subclass__(cls) -> None:
@@ -223,6 +224,7 @@ class Fourier(Basis):
 class Terms(Basis):
     key, name = "terms", "Your own terms"
     idea = "Any functions of x that you type, each with a weight of its own."
+    work = 0.0  # The program charges for itself.
     formulas: str = setting(
         "x, sin(x)",
         "Terms",
@@ -244,10 +246,14 @@ class Terms(Basis):
         """Each term as typed and as parsed, where the inputs are x, or x1, x2, …, whatever was typed."""
         return read_terms(self.formulas, self.names)
 
+    @lazy
+    def program(self) -> Program:
+        return Program([node for _, node in self.terms])
+
     def expand(self, x: Array, span: Span) -> Array:
         values = dict(zip(plain_names(x.shape[1]), x.T, strict=True))
-        terms = self.terms if self.names else self.on_inputs(list(values)).terms
-        return np.array([np.broadcast_to(node.evaluate(values), len(x)) for _, node in terms]).T
+        named = self if self.names else self.on_inputs(list(values))
+        return stacked(named.program(values), (len(x),)).T
 
     def all_labels(self, names: Sequence[str]) -> list[str]:
         return [

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import takewhile
 from typing import Literal, NamedTuple
@@ -16,7 +16,7 @@ Job = Literal[
 ]  # fmt: skip
 
 ALLOWED: dict[Job, float] = {
-    "reply": 4.3e6,  # The limit, on all that follows from one gesture.
+    "reply": 4.1e6,  # The limit, on all that follows from one gesture.
     "redraw": 1.5e5,  # A later reply has at least this, to draw what is known already.
     "scene": 4e6,  # All of the below that one view needs.
     "minimum": 4e6,  # The exact minimum of a convex loss.
@@ -45,6 +45,7 @@ _FINISHING = 5e5
 """So long before a `limit`, every budget is gone. Loops then end with what they have."""
 _GRACE = 2e4
 """After a refusal, enough to draw what there is."""
+_BETWEEN_REPORTS = 2e4
 
 
 class TooMuchWork(InputError):
@@ -54,7 +55,8 @@ class TooMuchWork(InputError):
 class _Clock(threading.local):
     """Each thread has its own. Readings are whole numbers, so their differences are exact."""
 
-    now, limit = 0, math.inf
+    now, limit, next_report = 0, math.inf, math.inf
+    report: Callable[[], object] | None = None
 
 
 _clock = _Clock()
@@ -62,13 +64,16 @@ _clock = _Clock()
 
 def charge(work: float) -> None:
     """Called by what does the arithmetic, so that every loop above is counted, however long it turns out."""
-    now = _clock.now = _clock.now + int(work)
+    now = _clock.now + int(work)
     if now > _clock.limit:
-        _clock.now -= int(work)  # It will not be done.
         _clock.limit = max(_clock.limit, _clock.now + _GRACE)
         raise TooMuchWork(
             "This takes more than a few seconds. Use fewer rows or groups, a smaller model, or fewer options."
         )
+    _clock.now = now
+    if now > _clock.next_report and _clock.report:
+        _clock.next_report = now + _BETWEEN_REPORTS
+        _clock.report()
 
 
 def work_done() -> int:
@@ -81,13 +86,17 @@ def work_left() -> float:
 
 
 @contextmanager
-def limit(work: float = math.inf) -> Iterator[None]:
-    """Work past this raises TooMuchWork. It takes the place of any outer limit, and takes none of that."""
-    outer, _clock.limit = _clock.limit - _clock.now, _clock.now + work
+def limit(work: float = math.inf, report: Callable[[], object] | None = None) -> Iterator[None]:
+    """Work past this raises TooMuchWork. It takes the place of any outer limit, and takes none of that.
+
+    `report` is called now and then while the work goes on, and may raise to stop it.
+    """
+    left, outer = _clock.limit - _clock.now, _clock.report
+    _clock.limit, _clock.report, _clock.next_report = _clock.now + work, report, _clock.now + _BETWEEN_REPORTS
     try:
         yield
     finally:
-        _clock.limit = _clock.now + outer
+        _clock.limit, _clock.report = _clock.now + left, outer
 
 
 class Tally:

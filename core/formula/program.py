@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..budget import charge
+from ..numerics.arrays import Array
 
 if TYPE_CHECKING:
     from .tree import Node
@@ -23,6 +24,15 @@ def parts_first(roots: Sequence["Node"]) -> list["Node"]:
         else:
             done[waiting.pop()] = None
     return list(done)
+
+
+def stacked(results: Sequence[Any], shape: tuple[int, ...]) -> Array:
+    """A program's results, some of which may be constant, as one array with the rows last."""
+    out = np.empty((*shape[:-1], len(results), shape[-1]))
+    charge(5 + len(results) / 2 + out.size / 400)
+    for j, result in enumerate(results):
+        out[..., j, :] = result
+    return out
 
 
 class Program:
@@ -46,12 +56,11 @@ class Program:
             elif not parts:
                 self.variables[symbol] = slot
             else:
-                function, work = node.operation
+                function, work, overhead = node.operation
                 self.operations.append((slot, function, parts))
                 self._work_per_value += work
-                # A special function is a long series, each term of which is a call to numpy.
-                self._work_per_call += 1 if work < 0.05 else 60
-                self._work_on_numbers += 0.3 if work < 0.05 else 25
+                self._work_per_call += overhead
+                self._work_on_numbers += 0.3 if overhead == 1 else 0.6 * overhead
         self.results = [slot_of[formula] for formula in formulas]
         self._reuse_slots()
 

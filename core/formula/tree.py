@@ -104,11 +104,13 @@ class Node:
         return bool(self.parts) and self.symbol not in _OPERATORS
 
     @property
-    def operation(self) -> tuple[Callable[..., Any], float]:
-        """What makes its value from those of its parts, and roughly the microseconds for each value."""
+    def operation(self) -> tuple[Callable[..., Any], float, float]:
+        """What makes its value from those of its parts, and the work of one value and of a call."""
         if function := FUNCTIONS.get(str(self.symbol)):
-            return function.apply, function.work
-        return _OPERATORS[str(self.symbol)], 0.006 if self.symbol == "^" else 0.0008
+            return function.apply, function.work, function.overhead
+        if self.symbol == "^":  # A power that overflows or underflows takes twenty times its usual 0.005.
+            return operator.pow, 0.006 if self.parts[1].symbol == 2 else 0.018, 1
+        return _OPERATORS[str(self.symbol)], 0.0008, 1
 
     @property
     def helpers(self) -> dict[str, Callable[..., Any]]:
@@ -220,6 +222,8 @@ class Function(NamedTuple):
     """Roughly the microseconds that one value takes."""
     source: str = ""
     """How Python writes it, if not as a call of `apply`."""
+    overhead: float = 1
+    """The microseconds for a call. A special function is a series, each term of which is a call to numpy."""
 
     @property
     def arity(self) -> int:
@@ -278,10 +282,10 @@ TYPED = {
     "min": Function(np.minimum, lambda u, v: [call("<=", u, v), call(">", u, v)], 0.002),
     "max": Function(np.maximum, lambda u, v: [call(">=", u, v), call("<", u, v)], 0.002),
     "if": Function(np.where, lambda test, u, v: [], 0.003, "np.where({}, {}, {})"),
-    "erf": Function(special.erf, lambda u: [_bell(u)], 0.15),
-    "erfc": Function(special.erfc, lambda u: [-_bell(u)], 0.15),
-    "gamma": Function(special.gamma, lambda u: [call("gamma", u) * call("digamma", u)], 0.15),
-    "voigt": Function(special.voigt, lambda x, s, g: _voigt_partials("voigt", x, s, g), 0.15),
+    "erf": Function(special.erf, lambda u: [_bell(u)], 0.11, overhead=12),
+    "erfc": Function(special.erfc, lambda u: [-_bell(u)], 0.11, overhead=12),
+    "gamma": Function(special.gamma, lambda u: [call("gamma", u) * call("digamma", u)], 0.15, overhead=25),
+    "voigt": Function(special.voigt, lambda x, s, g: _voigt_partials("voigt", x, s, g), 0.11, overhead=75),
 }
 """The functions that can be typed."""
 FUNCTIONS = TYPED | {sign: _comparison(sign, holds) for sign, holds in COMPARISONS.items()}
@@ -293,9 +297,10 @@ FUNCTIONS |= {
         0.006,
         "np.log(np.where({0} == 0, 1, {0}))",
     ),
-    "digamma": Function(special.digamma, lambda u: [call("trigamma", u)], 0.07),
-    "trigamma": Function(special.trigamma, lambda u: [Node(np.nan)], 0.1),  # No third derivative is taken.
+    "digamma": Function(special.digamma, lambda u: [call("trigamma", u)], 0.07, overhead=55),
+    # No third derivative is taken.
+    "trigamma": Function(special.trigamma, lambda u: [Node(np.nan)], 0.1, overhead=55),
     "voigt_dispersion": Function(
-        special.voigt_dispersion, lambda x, s, g: _voigt_partials("", x, s, g), 0.15
+        special.voigt_dispersion, lambda x, s, g: _voigt_partials("", x, s, g), 0.11, overhead=75
     ),
 }

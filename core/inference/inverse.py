@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..budget import charge
 from ..numerics.arrays import Array, Indices
 
 MOST_CROSSINGS = 200
@@ -50,6 +51,7 @@ class BandedCurve:
         """For each y, where f has it among the data or, failing that, nearest to them on each side."""
         grid, slack = _places(self.low, self.high), 1e-12 * (self.high - self.low)
         first, last = self.low - slack, self.high + slack
+        charge(2000 + 60 * len(y))
         heights, found = self.values(grid), []
         for roots in self._roots(grid, heights, y):
             inside = roots[(first <= roots) & (roots <= last)]
@@ -100,6 +102,7 @@ class BandedCurve:
 
     def _band_ends(self, grid: Array, heights: Array, roots: Array, y: Array, k: Array) -> Array:
         """Shape (2, roots): the nearest place on each side at which the band no longer holds y."""
+        charge(150 * len(roots))
         on_grid, ends = self.margins(grid), np.empty((2, len(roots)))
         for at, root in enumerate(roots):
             outside = np.r_[-np.inf, grid[~(np.abs(heights - y[at]) <= _joined(on_grid, k[at]))], np.inf]
@@ -135,6 +138,7 @@ def _boundary(holds: Callable[[Array], np.ndarray], start: Array, end: Array) ->
     bits = int(np.clip(np.log2(256 / len(start)), 1, 5))  # A round on few places costs much the same.
     sections, failed = np.linspace(0, 1, 2**bits + 1), np.ones((len(start), 2**bits), np.bool_)
     for _ in range(-(-55 // bits)):
+        charge(150 + failed.size / 10)
         places = start[:, None] + (end - start)[:, None] * sections
         failed[:, :-1] = ~holds(places[:, 1:-1])
         first = failed.argmax(axis=1)

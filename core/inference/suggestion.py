@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..bases import Polynomial
-from ..budget import Budget, TooMuchWork
+from ..budget import Budget, TooMuchWork, work_left
 from ..data import error_bars
 from ..errors import InputError
 from ..fit import Fit
@@ -70,6 +70,8 @@ def suggest(
             found.append(Suggestion(key, NAMED_CURVES[key].name, None, "is for growth, not for log doses"))
         else:
             found.append(_tried(key, inputs, targets, bars, absolute, logged, each_curve))
+        if not work_left():  # The search was cut short, and the ranking would be wrong.
+            raise TooMuchWork("There was no work left to try every curve.")
         progress(len(found) / len(keys))
     fits = {each.key: each.fit for each in found if each.fit and not each.objection}
     scores = {key: _score(fit) + _cost_of_searching(key, fit, inputs) for key, fit in fits.items()}
@@ -125,8 +127,6 @@ def _tried(
             return Suggestion(key, name, line, "needs more different x" if line.rank < size else "")
         model = Model(x, y, curve.formula, sigma=sigma, absolute=absolute, logged=logged, budget=budget)
         fit = model.solve()
-    except TooMuchWork:
-        raise
     except InputError:
         return Suggestion(key, name, None, "no value at some points")
     if not fit.is_minimum or fit.rank < size:

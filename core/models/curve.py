@@ -7,23 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..budget import charge
 from ..formula import Node, Program
+from ..formula.program import stacked
 from ..formula.structure import is_linear, linear_parameters, switches, without
 from ..lazy import lazy
 from ..numerics.arrays import EPS, Array, Indices, blocks, finite, length
 from .rows import Rows
 
 PERIODS = {"sin": 2 * np.pi, "cos": 2 * np.pi, "tan": np.pi}
-
-
-def stacked(results: Sequence[Any], shape: tuple[int, ...]) -> Array:
-    """A program's results, some of which may be constant, as one array with the rows last."""
-    out = np.empty((*shape[:-1], len(results), shape[-1]))
-    charge(5 + len(results) / 2 + out.size / 400)
-    for j, result in enumerate(results):
-        out[..., j, :] = result
-    return out
 
 
 def named(names: Sequence[str], values: Array) -> dict[str, Any]:

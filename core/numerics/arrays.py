@@ -101,7 +101,7 @@ def triangle_of(matrix: Array) -> Array:
 
 def length(vectors: Array, axis: int = -1) -> Array:
     """Euclidean length that neither overflows nor underflows."""
-    charge(3 + np.size(vectors) / 60)
+    charge(3 + np.size(vectors) / 45)
     lengths: Array = np.hypot.reduce(vectors, axis=axis, initial=0.0)
     return lengths
 
@@ -121,6 +121,7 @@ def distinct_rows(x: Array) -> Indices:
     """Each row's place among the distinct rows, in sorted order."""
     places = np.zeros(len(x), dtype=np.intp)
     for at, column in enumerate(x.T):
+        charge(20 + len(x) / 10)
         levels, codes = np.unique(column, return_inverse=True)
         places = np.unique(places * len(levels) + codes, return_inverse=True)[1] if at else codes
         if len(levels) == len(x):  # No further column can change the order.

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..budget import ALLOWED, charge
+from ..formula.program import stacked
 from ..lazy import lazy
 from ..losses import Loss
-from ..models.curve import stacked
 from ..models.formula import FormulaModel
 from ..models.rows import Rows
 from ..numerics.arrays import Array, Indices, blocks, finite, length

@@ -116,7 +116,7 @@ class SummedLoss(Objective):
     def total(self, part: Callable[[Array, RowIndex], Any], w: Array, batch: Indices | None = None) -> Any:
         """c · `part` over all the rows or a batch of them, a block at a time."""
         count, (block, most) = self.rows if batch is None else len(batch), self.block_for(part)
-        charge(self.summing_work(w.size // self.size, count))
+        charge(self.summing_work(w.size // self.size, count) + (0 if batch is None else 8 + count / 60))
         factor = self.row_weight if batch is None or not self.average else 1 / count
         if w.ndim == 1 and count <= block:  # The path of every step of a run, so it is kept short.
             return part(w, slice(0, count) if batch is None else batch) * factor
@@ -129,7 +129,7 @@ class SummedLoss(Objective):
 
     def summing_work(self, points: int, rows: int) -> float:
         """Of a pass, apart from a formula or a basis, which charge for themselves."""
-        each = self.size / 4000 + (0.003 if not self.row_loss.link else 0.05 if self.curved else 0.008)
+        each = self.size / 4000 + (0.003 if not self.row_loss.link else 0.05 if self.curved else 0.012)
         return (30 if self.curved else 12) + points * rows * each
 
     def block_for(self, part: Callable[[Array, RowIndex], Any]) -> tuple[int, int]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..budget import charge
 from ..numerics.arrays import EPS, Array, Indices, finite, length
 from ..objectives.base import Objective, Scales
 from .line_search import first_minimum, parabola_minimum
@@ -40,6 +41,7 @@ SCHEDULES: dict[str, tuple[str, Callable[[int, int], float]]] = {
 def batches(rows: int, batch_size: int, rng: np.random.Generator) -> Iterator[Indices]:
     """Each epoch is a fresh permutation, so it visits every row once."""
     while True:
+        charge(5 + rows / 50)
         order = rng.permutation(rows)
         for first in range(0, rows, batch_size):
             yield order[first : first + batch_size]

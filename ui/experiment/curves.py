@@ -1,5 +1,6 @@
 """The best fit as curves in the user's units: one for all the points, or one for each group."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import Fit, InputError
-from core.budget import ALLOWED, STAGES, Budget
+from core.budget import ALLOWED, STAGES, Budget, TooMuchWork
 from core.inference.inverse import Crossing
 from core.models.formula import FormulaModel
 from core.numerics.arrays import Array, Indices
@@ -98,6 +99,7 @@ def solved_groups(experiment: Experiment) -> tuple[list[tuple[str, Experiment]],
             solved.append((name, alone))
         except InputError as error:
             faults.append(f"{name} has no fit. {error}")
+            spent = math.inf if isinstance(error, TooMuchWork) else spent
         spent += work_on(alone) if len(alone.rows.train) > 3 else 0
     if not solved:
         raise InputError(faults[0])

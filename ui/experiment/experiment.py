@@ -203,5 +203,6 @@ class Experiment:
         return affordable_plan(self.scene, self.problem, self.start, runner)
 
     def _run(self, runner: Runner) -> Run:
-        drag = self.drag_budget if self.dragging else None
-        return run_of(self.plan_for(runner), self.scene, drag, self.report("Descending"))
+        drag, progress = self.drag_budget if self.dragging else None, self.report("Descending")
+        progress(0.0)  # Choosing a step for batches reads every row.
+        return run_of(self.plan_for(runner), self.scene, drag, progress)

@@ -2,7 +2,6 @@
 
 from core import InputError, Terms
 from core.budget import Budget
-from core.formula import Program
 from core.models.formula_problem import FormulaProblem
 from core.solvers.orthogonal import distance_work
 from core.solvers.search.polish import qr_work
@@ -25,7 +24,7 @@ def check_basis(scene: Scene, rows: Split) -> None:
     names, terms = scene.points.names[:-1], 0.0
     basis = scene.basis.on_inputs(names)
     if isinstance(basis, Terms):
-        terms = Program([node for _, node in basis.terms]).work(_MANY) / _MANY
+        terms = basis.program.work(_MANY) / _MANY
         _check_rows(rows, 5 * terms + 1e-9, "Terms this long", "Drop some, or filter the rows.")
     offsets = len(scene.points.group_names) if rows.grouped else 1
     _check_x_errors(rows, len(basis.all_labels(names)) + offsets, 3 * terms)

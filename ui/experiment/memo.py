@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
 from core import InputError
-from core.budget import Budget, TooMuchWork
+from core.budget import ALLOWED, TooMuchWork, work_done
 
 T = TypeVar("T")
 
@@ -12,7 +12,10 @@ T = TypeVar("T")
 class _Refused(NamedTuple):
     """Work that ends in a refusal may take as long as any other, so that is remembered too."""
 
+    kind: type[InputError]
     reason: str
+    lasts: bool
+    """False if it only found the work used up by others."""
 
 
 class Memo:
@@ -26,17 +29,16 @@ class Memo:
     def get(self, slot: Hashable, key: object, make: Callable[[], T]) -> T:
         if slot not in self._slots or self._slots[slot][0] != key:
             self._slots.pop(slot, None)  # Frees the old value before the new one is built.
-            half = Budget.of("scene").share(0.5)
+            began = work_done()
             try:
                 self._slots[slot] = key, make()
             except InputError as error:
-                # What only found the work used up by others is tried again.
-                if not isinstance(error, TooMuchWork) or half.spent > half.total:
-                    self._slots[slot] = key, _Refused(str(error))
+                lasts = not isinstance(error, TooMuchWork) or work_done() - began > 0.9 * ALLOWED["scene"]
+                self._slots[slot] = key, _Refused(type(error), str(error), lasts)
                 raise
         value: T = self._slots[slot][1]
         if isinstance(value, _Refused):
-            raise InputError(value.reason)
+            raise value.kind(value.reason)
         return value
 
     def drafted(self, slot: Hashable, key: object, make: Callable[[], T], rough: bool) -> T:
@@ -67,6 +69,14 @@ class Memo:
         other = Memo()
         other._slots, other._drafts = dict(self._slots), self._drafts
         return other
+
+    def retry(self) -> None:
+        """Forgets the refusals that do not last."""
+        for slot, (_, value) in list(self._slots.items()):
+            if isinstance(value, Memo):
+                value.retry()
+            elif isinstance(value, _Refused) and not value.lasts:
+                self.forget(slot)
 
     def forget(self, slot: Hashable) -> None:
         self._slots.pop(slot, None)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from core import ErrorRule, InputError
+from core.budget import charge
 from core.data import Data, Groups
 from core.lazy import lazy
 from core.numerics.arrays import Array, Indices
@@ -44,6 +45,7 @@ class Split:
     def data(self, rows: Indices) -> Data:
         """These rows, as they are fitted."""
         points, groups = self.points, None
+        charge(100 + len(rows) * len(points.pick.columns) / 40)
         chosen = points.table if len(rows) == len(points) else points.table[rows]
         chosen.flags.writeable = False  # Which spares the core a copy.
         if (codes := self.groups(rows)) is not None and points.pick.group is not None:
@@ -72,6 +74,7 @@ class Split:
         return x if groups is None else np.column_stack([x, groups])
 
     def of_group(self, group: int) -> "Split":
+        charge(len(self.points) / 150)
         member = np.asarray(self.points.groups) == group
         train, test = self.train[member[self.train]], self.test[member[self.test]]
         effort = min(_GROUPS_EFFORT / len(self.points.group_names), 1)

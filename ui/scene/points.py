@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from core import ErrorRule, InputError
 from core.bases import MAX_WEIGHTS
+from core.budget import charge
 from core.error_rules import SIZED
 from core.lazy import lazy
 from core.numerics.arrays import Array, Flags, Indices
@@ -50,6 +51,7 @@ class Points(Columns):
 
     def _check_columns(self) -> None:
         pick = self.pick
+        charge(len(self) * (0.01 + 0.003 * len(pick.columns)))
         if self.rule and (pick.sigma is not None or pick.totals is not None):
             raise InputError("A rule for error bars does not go with a column of them, or with totals.")
         if self.rule and self.rule.form.factor is None and pick.x_sigma is not None:

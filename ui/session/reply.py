@@ -2,13 +2,12 @@
 
 import logging
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
 
 from core import InputError
-from core.budget import ALLOWED, limit, work_done
+from core.budget import TooMuchWork, work_done
 from ui.experiment.experiment import Experiment
 from ui.session.address import current_address, open_address
 from ui.session.dialogs import open_dialog, sharing_dialogs
@@ -27,6 +26,7 @@ from ui.show.tabs import details
 
 _MOST_AT_ONCE = 200
 _OUR_FAULT = "Something went wrong inside Fitscape. Your work is safe: Undo, or change something else."
+_NOTHING: Spec = {"points": 0, "charts": [], "runners": [], "focus": 0, "remarks": []}
 _log = logging.getLogger("fitscape")
 
 
@@ -60,10 +60,6 @@ def reply(session: Session, message: Mapping[str, Any]) -> bytes:
     return session.wire.encode(show)
 
 
-def _limit(session: Session) -> AbstractContextManager[None]:
-    return limit(max(ALLOWED["reply"] - session.work, ALLOWED["redraw"]))
-
-
 def _hear(session: Session, message: Message) -> None:
     if message.session not in (None, session.token):
         return
@@ -89,8 +85,7 @@ def _apply(session: Session, sent: Mapping[str, Any]) -> None:
     gesture = None
     try:
         gesture = read_gesture(sent)
-        if sent["type"] != RANK:  # The page asks for that by itself.
-            session.work = 0
+        session.renew_work(ranking=sent["type"] == RANK)
         if not gesture.quiet:
             session.notice, session.refusal = "", None
         session.dragging = gesture.dragging
@@ -111,16 +106,18 @@ def _apply(session: Session, sent: Mapping[str, Any]) -> None:
 def sidebar_of(session: Session) -> list[Spec]:
     mine = session.now.my_table
     elsewhere = mine is not None and mine.points.sheet != session.scene.points.sheet
-    with _limit(session):
+    with session.limited():
         return sidebar(session.experiment(), session.refusal, elsewhere, session.place is not None)
 
 
 def whole_show(session: Session) -> Spec:
     try:
         show = _scene_show(session, session.experiment())
+    except TooMuchWork as error:
+        show = _NOTHING | {"fault": str(error)}
     except Exception:
         _log.exception("A scene could not be shown")
-        show = {"points": 0, "charts": [], "runners": [], "focus": 0, "remarks": [], "fault": _OUR_FAULT}
+        show = _NOTHING | {"fault": _OUR_FAULT}
     if not session.dragging:
         show["address"] = urlencode(current_address(session))
         show["snapshot"] = take_snapshot(session)
@@ -142,7 +139,7 @@ def whole_show(session: Session) -> Spec:
 
 
 def _scene_show(session: Session, experiment: Experiment) -> Spec:
-    with _limit(session):
+    with session.limited():
         lessons = lessons_show(session, experiment)
         if session.opened.pop(RANK, None) is session.scene:
             rank(experiment)

@@ -3,11 +3,13 @@
 import secrets
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from core import InputError
+from core.budget import ALLOWED, limit
 from core.numerics.arrays import Progress, no_progress
 from ui.experiment.adjustments import adjusted, still_racing
 from ui.experiment.budgets import keeps_up
@@ -105,6 +107,8 @@ class Session:
         """The draft as it was last opened, saved or sent. Closing the tab loses nothing of that."""
         self.work = 0
         """What the last change took to work out. All that follows from it shares one limit."""
+        self.has_ranked = False
+        """Whether the best curves have been asked for since then."""
         self.outbox = Outbox()
         self.wire = Wire()
         self.opened: dict[str, Any] = {}
@@ -129,6 +133,17 @@ class Session:
 
     def experiment(self) -> Experiment:
         return Experiment(self.behind or self.scene, self.memo, self.report, dragging=self.dragging)
+
+    def renew_work(self, ranking: bool) -> None:
+        """Each gesture has a limit of its own, but for a first ranking: the page asks for that by itself."""
+        if self.has_ranked or not ranking:
+            self.work = 0
+            self.memo.retry()
+            self.words.retry()
+        self.has_ranked = ranking
+
+    def limited(self) -> AbstractContextManager[None]:
+        return limit(max(ALLOWED["reply"] - self.work, ALLOWED["redraw"]), partial(self.report(""), 0.0))
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -257,21 +272,25 @@ def _bytes_held(moments: list[Moment]) -> int:
 
 
 _QUIET_SECONDS, _EVERY_SECONDS = 0.25, 0.1
+_UNNAMED = "Working…", 0.0
 
 
 def now_and_then(tell: Callable[[str, float], object], pause: Callable[[], None] = lambda: None) -> Reporter:
     """`tell` gets what is being done and the share of it. It may raise, to drop the work for a newer edit.
 
-    `pause` is called at every chance, so that a host can let other work go first.
+    `pause` is called at every chance, so that a host can let other work go first. Work without a name is
+    told as whatever was last under way.
     """
-    due = time.monotonic() + _QUIET_SECONDS
+    due, latest = time.monotonic() + _QUIET_SECONDS, _UNNAMED
 
     def report(work: str) -> Progress:
         def progress(share: float) -> None:
-            nonlocal due
+            nonlocal due, latest
+            told = (f"{work}…", min(max(share, 0.0), 1.0)) if work else latest
+            latest = told if told[1] < 1 else _UNNAMED
             pause()
             if time.monotonic() >= due:
-                tell(f"{work}…", min(max(share, 0.0), 1.0))
+                tell(*told)
                 due = time.monotonic() + _EVERY_SECONDS
 
         return progress

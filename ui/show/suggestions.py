@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core import InputError
+from core.budget import TooMuchWork
 from core.inference.suggestion import ALIKE, MOST_ROWS, POLYNOMIALS, Suggestion, suggest
 from core.models.named_curves import NAMED_CURVES
 from core.numerics.arrays import Indices
@@ -30,6 +31,7 @@ class _Ranking(NamedTuple):
     names: tuple[str, ...]
     verdict: str
     cards: list[Spec]
+    postponed: bool = False
 
 
 def can_suggest(experiment: Experiment) -> bool:
@@ -50,9 +52,14 @@ def rank(experiment: Experiment) -> None:
     def ranking() -> _Ranking:
         try:
             return _Ranking(_key(scene), scene.points.names, *_ranked(experiment))
+        except TooMuchWork:
+            verdict = "This scene took all the time there was, so the curves are not ranked yet."
+            return _Ranking(_key(scene), scene.points.names, verdict, [], postponed=True)
         except InputError as error:
             return _Ranking(_key(scene), scene.points.names, f"No curve can be suggested. {error}", [])
 
+    if (last := experiment.memo.last("ranking")) and last.postponed:
+        experiment.memo.forget("ranking")
     if can_suggest(experiment):
         experiment.memo.latest("ranking", _key(scene), ranking, stale=False)
 
@@ -63,8 +70,8 @@ def suggestions(experiment: Experiment, whole: bool = False) -> Spec:
     block = {"type": "suggestions", "whole": whole, "notes": _notes(experiment) if whole else ""}
     editable = scene.view.editing or not scene.points.real
     if last and last.key == _key(scene):
-        block |= {"state": "ready", "verdict": last.verdict}
-    elif last and last.names == scene.points.names and editable and not whole:
+        block |= {"state": "outdated" if last.postponed else "ready", "verdict": last.verdict}
+    elif last and not last.postponed and last.names == scene.points.names and editable and not whole:
         block |= {"state": "outdated", "verdict": "These were the best curves before the last change."}
     else:
         return block | {

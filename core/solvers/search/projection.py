@@ -10,10 +10,11 @@ import numpy as np
 
 from ...budget import charge
 from ...formula import Node, Program
+from ...formula.program import stacked
 from ...formula.structure import factors, linear_parameters, without
 from ...formula.tree import call
 from ...lazy import lazy
-from ...models.curve import Curve, Phase, named, stacked
+from ...models.curve import Curve, Phase, named
 from ...models.rows import Rows
 from ...numerics.arrays import Array, Indices, blocks, finite
 from .polish import SQUARABLE, active_bounds, damping_factor
