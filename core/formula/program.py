@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from .tree import Node
 
 Values = Mapping[str, Any]
+_USUAL = 0.8
+"""The share of its `work` that a program takes on numbers of ordinary size."""
 
 
 def parts_first(roots: Sequence["Node"]) -> list["Node"]:
@@ -29,7 +31,7 @@ def parts_first(roots: Sequence["Node"]) -> list["Node"]:
 def stacked(results: Sequence[Any], shape: tuple[int, ...]) -> Array:
     """A program's results, some of which may be constant, as one array with the rows last."""
     out = np.empty((*shape[:-1], len(results), shape[-1]))
-    charge(5 + len(results) / 2 + out.size / 400)
+    charge(5 + len(results) / 2 + out.size / 800)
     for j, result in enumerate(results):
         out[..., j, :] = result
     return out
@@ -60,7 +62,7 @@ class Program:
                 self.operations.append((slot, function, parts))
                 self._work_per_value += work
                 self._work_per_call += overhead
-                self._work_on_numbers += 0.3 if overhead == 1 else 0.6 * overhead
+                self._work_on_numbers += 0.4 if overhead == 1 else 0.75 * overhead
         self.results = [slot_of[formula] for formula in formulas]
         self._reuse_slots()
 
@@ -92,5 +94,5 @@ class Program:
             else:
                 slots[slot] = function(*[slots[part] for part in parts])
         results = [slots[slot] for slot in self.results]
-        charge(3 + self.work(max([getattr(each, "size", 1) for each in results], default=0)))
+        charge(3 + _USUAL * self.work(max([getattr(each, "size", 1) for each in results], default=0)))
         return results

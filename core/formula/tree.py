@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..budget import charge
 from ..lazy import lazy
 from ..numerics import special
+from ..numerics.arrays import OVERFLOW
 from .program import Program, Values, parts_first
 
 
@@ -107,9 +109,9 @@ class Node:
     def operation(self) -> tuple[Callable[..., Any], float, float]:
         """What makes its value from those of its parts, and the work of one value and of a call."""
         if function := FUNCTIONS.get(str(self.symbol)):
-            return function.apply, function.work, function.overhead
-        if self.symbol == "^":  # A power that overflows or underflows takes twenty times its usual 0.005.
-            return operator.pow, 0.006 if self.parts[1].symbol == 2 else 0.018, 1
+            return _exp if self.symbol == "exp" else function.apply, function.work, function.overhead
+        if self.symbol == "^":
+            return operator.pow if self.parts[1].symbol == 2 else _power, 0.006, 1
         return _OPERATORS[str(self.symbol)], 0.0008, 1
 
     @property
@@ -187,6 +189,7 @@ class Node:
         return combine("*", Node(-1.0), self)
 
 
+_FEW = 100
 ZERO, ONE, TWO = Node(0.0), Node(1.0), Node(2.0)
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -196,6 +199,25 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "/": operator.truediv,
     "^": operator.pow,
 }
+
+
+# Near the ends of the range of numbers, these two take ten or twenty times as long. One value stands for all.
+
+
+def _exp(u: Any) -> Any:
+    values = np.exp(u)
+    if values.size > _FEW and (one := values.item(values.size // 3)) < 1 / OVERFLOW:
+        charge(values.size * (0.1 if one else 0.012))
+    return values
+
+
+def _power(u: Any, v: Any) -> Any:
+    values = u**v
+    if getattr(values, "size", 1) > _FEW:
+        one, base = abs(values.item(values.size // 3)), u.item(u.size // 3) if np.ndim(u) else u
+        if one > OVERFLOW or (base and one < 1 / OVERFLOW) or (base < 0 and one == one):
+            charge(values.size / 10)
+    return values
 
 
 def combine(symbol: str, left: Node, right: Node) -> Node:

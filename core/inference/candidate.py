@@ -1,7 +1,8 @@
 """A model on its points, to be judged as a whole even where each group is fitted by itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -54,10 +55,14 @@ class Candidate:
 
     def each_row(self, read: Callable[[Fit], Array]) -> Array:
         """What `read` gives for the rows of each part's fit, in the order of all the rows."""
-        values = np.concatenate([read(part.solve()) for part in self.parts])
-        ordered = np.empty_like(values)
-        ordered[np.concatenate(self.places)] = values
-        return ordered
+        return self._joined(read(part.solve()) for part in self.parts)
+
+    def _joined(self, pieces: Iterator[Array]) -> Array:
+        first = next(pieces)
+        joined = np.empty((self.rows, *first.shape[1:]), first.dtype)
+        for at, piece in zip(self.places, chain([first], pieces), strict=True):
+            joined[at] = piece
+        return joined
 
     @lazy
     def fit(self) -> Fit:
@@ -65,14 +70,13 @@ class Candidate:
         fits = [part.solve() for part in self.parts]
         if len(fits) == 1:
             return fits[0]
-        model, order = Separate([fit.model for fit in fits]), np.argsort(np.concatenate(self.places))
+        model = Separate([fit.model for fit in fits])
         columns: dict[str, Any] = {
-            name: np.concatenate([fit.data.columns[name] for fit in fits]) for name in fits[0].data.columns
+            name: self._joined(fit.data.columns[name] for fit in fits)
+            for name in fits[0].data.columns.keys() - {"x"}
         }
-        columns["x"] = np.column_stack(
-            [columns["x"], np.repeat(range(len(fits)), [fit.rows for fit in fits])]
-        )
-        data = replace(fits[0].data, names=model.names, **columns)[order]
+        x = self._joined(np.column_stack([fit.x, np.full(fit.rows, at)]) for at, fit in enumerate(fits))
+        data = replace(fits[0].data, names=model.names, x=x, **columns)
         triangle = np.zeros((model.size, model.size))
         for fit, span in zip(fits, model.spans, strict=True):
             triangle[span, span] = fit.triangle
@@ -91,5 +95,5 @@ class Candidate:
             penalised=fits[0].penalised,
             loss=fits[0].loss,
             fault=max(fit.fault for fit in fits),
-            nearest=Nearest(*np.hstack(near)[:, order]) if near else None,
+            nearest=Nearest(*self._joined(map(np.column_stack, near)).T) if near else None,
         )

@@ -17,7 +17,7 @@ from ..fit import Fit
 from ..geometry.nonconvex import Defaults, NonConvex
 from ..geometry.start import start_near
 from ..lazy import lazy
-from ..numerics.arrays import Array, length
+from ..numerics.arrays import LARGEST, Array, length
 from ..objectives.orthogonal_loss import OrthogonalLoss
 from ..problem import Problem
 from ..solvers.orthogonal import ROUGH, Distances, moved, orthogonal_minimum, y_bars
@@ -108,6 +108,8 @@ def _settled(problem: Problem, most_work: float) -> Problem:
             turn = change - before[1]
             move -= np.clip(change @ turn / (turn @ turn), -5, 5) * (before[0] + share * turn)
         last, before = size, (move, change)
+        if not np.abs(np.log(bars) + move).max() < np.log(LARGEST):
+            break
         problem = problem.with_data(replace(data, sigma=bars * np.exp(move)))
     raise InputError(
         "Error bars that follow y do not settle, as happens where the curve passes through 0. "

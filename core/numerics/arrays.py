@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -101,7 +102,13 @@ def triangle_of(matrix: Array) -> Array:
 
 def length(vectors: Array, axis: int = -1) -> Array:
     """Euclidean length that neither overflows nor underflows."""
-    charge(3 + np.size(vectors) / 45)
+    if (size := np.size(vectors)) > 4 * BLOCK_ROWS:  # Squares are twenty times as quick, where they will do.
+        charge(size / 500)
+        with np.errstate(all="ignore"):
+            roots: Array = np.sqrt(np.vecdot(vectors, vectors, axis=axis))
+        if roots.min() > 1 / LARGEST and roots.max() < LARGEST:
+            return roots
+    charge(3 + size / 40)
     lengths: Array = np.hypot.reduce(vectors, axis=axis, initial=0.0)
     return lengths
 
@@ -122,11 +129,21 @@ def distinct_rows(x: Array) -> Indices:
     places = np.zeros(len(x), dtype=np.intp)
     for at, column in enumerate(x.T):
         charge(20 + len(x) / 10)
-        levels, codes = np.unique(column, return_inverse=True)
-        places = np.unique(places * len(levels) + codes, return_inverse=True)[1] if at else codes
-        if len(levels) == len(x):  # No further column can change the order.
+        codes = _ranks(column)
+        levels = int(codes.max(initial=-1)) + 1
+        places = _ranks(places * levels + codes) if at else codes
+        if levels == len(x):  # No further column can change the order.
             break
     return places
+
+
+def _ranks(values: NDArray[Any]) -> Indices:
+    """The inverse that `np.unique` gives, in half the memory."""
+    order, rises = np.argsort(values), np.zeros(len(values), np.bool_)
+    rises[1:] = np.diff(values[order]) != 0
+    ranks = np.empty(len(values), np.intp)
+    ranks[order] = np.cumsum(rises)
+    return ranks
 
 
 def is_dilution_series(doses: Array) -> bool:

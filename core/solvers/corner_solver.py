@@ -79,6 +79,7 @@ def _on_many_rows(
         above, clearance = clearance > 0, np.abs(clearance)
         near = clearance <= np.partition(clearance, count)[count]
     while True:
+        spend(rows.budget, 200 + len(rows) * (0.06 + rows.size / 300))
         sides = np.array([above & ~near, ~above & ~near])
         lassoed = np.flatnonzero(unknowns.lasso)
         strength, kept = unknowns.lasso[lassoed], np.flatnonzero(near)

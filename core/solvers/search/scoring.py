@@ -16,7 +16,7 @@ from .projection import TIE
 
 _LEAST_VARIANCE = 1e-12
 """Of Pearson residuals, so that an exact fit can settle too."""
-_LINK_WORK = 0.08
+_LINK_WORK = 0.055
 """Of one row's deviance and slope."""
 _SETTLED, _LAST_DIGITS = 1e-6, 1e-18
 """Of a squared step in standard errors: below the first it is at a minimum, and at the second it stops."""
