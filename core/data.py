@@ -187,7 +187,7 @@ class Data:
     @lazy
     def replicate_sets(self) -> Indices:
         """A number from 0 up that rows share if their inputs and their group are the same."""
-        return distinct_rows(self.x)
+        return np.arange(len(self)) if np.diff(np.sort(self.x[:, 0])).all() else distinct_rows(self.x)
 
     def weighted(self, values: Array) -> Array:
         """Each row's value times its root weight."""

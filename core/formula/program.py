@@ -1,6 +1,8 @@
 """Formulas, compiled to a list of numpy operations."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from operator import or_
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -44,19 +46,21 @@ class Program:
         self.variables: dict[str, int] = {}
         self.operations: list[tuple[int, Callable[..., Any], list[int]]] = []
         self._work_per_value = self._work_per_call = self._work_on_numbers = 0.0
-        self._slots: list[Any] = []
+        self._slots: list[Any] = [] if formulas else [None]
         by_content: dict[tuple[Any, ...], int] = {}
         slot_of: dict[Node, int] = {}
+        reads: dict[int, int] = {}  # For each slot, a bit for each variable that it depends on.
         for node in parts_first(formulas):
             symbol, parts = node.symbol, [slot_of[part] for part in node.parts]
             slot = slot_of[node] = by_content.setdefault((symbol, *parts), len(self._slots))
             if slot < len(self._slots):
                 continue
             self._slots.append(None)
+            reads[slot] = reduce(or_, map(reads.__getitem__, parts), 0)
             if not isinstance(symbol, str):
                 self._slots[slot] = np.float64(symbol)
             elif not parts:
-                self.variables[symbol] = slot
+                self.variables[symbol], reads[slot] = slot, 1 << len(self.variables)
             else:
                 function, work, overhead = node.operation
                 self.operations.append((slot, function, parts))
@@ -64,7 +68,10 @@ class Program:
                 self._work_per_call += overhead
                 self._work_on_numbers += 0.4 if overhead == 1 else 0.75 * overhead
         self.results = [slot_of[formula] for formula in formulas]
+        largest = max(range(len(formulas)), key=lambda at: reads[self.results[at]].bit_count(), default=0)
         self._reuse_slots()
+        self._largest = self.results[largest] if formulas else 0
+        """The result with the most variables, whose size stands for that of every operation."""
 
     def _reuse_slots(self) -> None:
         """A result takes the place of one that is no longer needed, so that the arrays stay in the cache."""
@@ -93,6 +100,5 @@ class Program:
                 slots[slot] = function(slots[parts[0]])
             else:
                 slots[slot] = function(*[slots[part] for part in parts])
-        results = [slots[slot] for slot in self.results]
-        charge(3 + _USUAL * self.work(max([getattr(each, "size", 1) for each in results], default=0)))
-        return results
+        charge(3 + _USUAL * self.work(getattr(slots[self._largest], "size", 1)))
+        return [slots[slot] for slot in self.results]

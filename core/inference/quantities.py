@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..budget import charge
 from ..errors import InputError
 from ..formula import MAX_LENGTH, Node, Program, parse
 from ..models.predictor import Predictor
@@ -66,6 +67,7 @@ def read_derived(
             raise InputError("A formula must be text.")
         others = [each for each in {*known, *earlier} - variables.keys() if each in formula]
         others.sort(key=len, reverse=True)
+        charge(300 + 100 * len(others) + len(known) / 5)
         pattern = "|".join(["`[^`]*`", *(rf"(?<!\w){re.escape(each)}(?![\w[])" for each in others)])
         text = re.sub(pattern, stand_in, formula)
         if name != formula and len(text) <= MAX_LENGTH:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..budget import charge
 from .arrays import Array, Flags, Indices
 
 Curves = Callable[[Array], Array]
@@ -142,6 +143,7 @@ def _jumps(seen: Curves, shares: Array, heights: Array, suspects: Indices, pixel
             break
         places = sides[:, :1] + (sides[:, 1:] - sides[:, :1]) * _SECTIONS
         found = seen(places.ravel()).reshape(-1, *places.shape)
+        charge(100 + found.size / 5)
         changes = _change(found[..., :-1], found[..., 1:]).max(axis=0)
         each, worst = np.arange(len(sides)), changes.argmax(axis=1)
         sides = np.column_stack([places[each, worst], places[each, worst + 1]])[changes[each, worst] > pixel]

@@ -129,7 +129,7 @@ class SummedLoss(Objective):
 
     def summing_work(self, points: int, rows: int) -> float:
         """Of a pass, apart from a formula or a basis, which charge for themselves."""
-        each = self.size / 4000 + (0.003 if not self.row_loss.link else 0.032 if self.curved else 0.011)
+        each = self.size / 4000 + (0.004 if not self.row_loss.link else 0.032 if self.curved else 0.011)
         return (30 if self.curved else 12) + points * rows * each
 
     def block_for(self, part: Callable[[Array, RowIndex], Any]) -> tuple[int, int]:

@@ -135,7 +135,7 @@ class _Forms:
         guesses = self.wrapped(np.array(moved[1:]).reshape(-1, len(values)))[:, nonlinear]
         if not len(guesses):
             return np.zeros((0, len(values)))
-        charge(10 * len(guesses))
+        charge(300 + 20 * len(guesses))
         if not self.projection.linear:
             guesses = self._rescaled(guesses)
         return self.projection.completed(guesses[self._gives_the_curve(guesses)], self.shape)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from core import InputError
+from core.budget import charge
 from core.inference.inverse import Crossing, Unknown
 from core.inference.quantities import interval_text
 from ui.experiment.curves import (
@@ -111,6 +112,7 @@ def _predictions(experiment: Experiment, curves: list[BestCurve]) -> list[Spec]:
             lines.append(text(labelled(curve.name, str(error))))
             continue
         outside = np.ravel(curve.fit.extrapolates(places))
+        charge(200 * len(places))
         for at, place in enumerate(places.tolist()):
             cells = [
                 with_interval(experiment, values[at], (low, high)) for low, high in bands[..., at].tolist()
