@@ -86,7 +86,7 @@ def needs_of():
         codes = [function.__code__, *filter(inspect.iscode, function.__code__.co_consts)]
         names = {name for code in codes for name in code.co_names} & function.__globals__.keys()
         found = set()
-        for name in names:
+        for name in names - {"charge"}:  # A script leaves out the lines that count work.
             value = function.__globals__[name]
             if inspect.isfunction(value):
                 found |= needs(value)
