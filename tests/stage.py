@@ -128,10 +128,10 @@ class Page:
     def _query(self):
         return dict(parse_qsl(self.address, keep_blank_values=True))
 
-    def reload(self):
+    def reload(self, *gestures):
         self.loads += 1
         self.number = 0
-        self._meet(address=self._query)
+        self._meet(*gestures, address=self._query)
 
     def reconnect(self, *meanwhile):
         """To a server that has forgotten the page, with the gestures that were made while it was away."""

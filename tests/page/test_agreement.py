@@ -16,26 +16,31 @@ FILES = {
 }
 EXAMPLES = ["Prices", "Two goods", "Palmer penguins", "Landscape: Saddle"]
 PICKS = {"pick.x", "pick.y", "pick.filter", "pick.kept", "pick.group", "pick.sigma"}
+DRAWER = {"type": "drawer", "open": True}
+"""Sent after other gestures, so that their reply has the sidebar too."""
 anything = st.integers(0, 999)
 
 
 class Visit(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.page = Page()
-        self.look()
+        self.page = Page("", DRAWER)
         self.screens, self.undone = [], []
         """What Undo and Redo must bring back, latest last."""
         self.made = 0
         self.entered = None
         """The table of the visitor's own that was last on show."""
 
-    def look(self, *gestures):
-        self.show = self.page.send(*gestures, {"type": "drawer", "open": True})
-        self.controls = {}
-        for item in leaves(self.show["sidebar"]):
-            if item["type"] == "control":
-                self.controls.setdefault(item["field"], item)
+    @property
+    def show(self):
+        return self.page.show
+
+    @property
+    def controls(self):
+        """The first for each field."""
+        return {
+            item["field"]: item for item in leaves(self.show["sidebar"])[::-1] if item["type"] == "control"
+        }
 
     @property
     def points(self):
@@ -50,7 +55,7 @@ class Visit(RuleBasedStateMachine):
     def do(self, *gestures):
         for gesture in gestures:
             before, latest = self.screen(), self.page.session.past[-1:]
-            self.look(gesture)
+            self.page.send(gesture, DRAWER)
             if any(a is not b for a, b in zip(self.page.session.past[-1:], latest or [None], strict=False)):
                 self.screens, self.undone = [*self.screens, before], []
             else:
@@ -128,7 +133,7 @@ class Visit(RuleBasedStateMachine):
             self.page.number += len(gestures)
         assert self.points.values(pick.y) == pytest.approx(list(ys.values()), nan_ok=True)
         self.screens, self.undone = [], []
-        self.look()
+        self.page.send(DRAWER)
         self.do()
 
     @rule(kind=st.sampled_from(["swap", "my table", "leave", "empty", "generate"]))
@@ -160,25 +165,23 @@ class Visit(RuleBasedStateMachine):
 
     def travel(self, way, source, behind):
         behind.append(self.screen())
-        self.look({"type": way})
+        self.page.send({"type": way}, DRAWER)
         assert self.screen() == source.pop()
         self.entered = self.points.sheet if self.points.uploaded else None
 
     @rule(reload=st.booleans())
     def lose_the_session(self, reload):
         before = self.screen(), self.page.address, self.controls
-        self.page.reload() if reload else self.page.reconnect()
-        self.look()
+        (self.page.reload if reload else self.page.reconnect)(DRAWER)
         assert (self.screen(), self.page.address, self.controls) == before
         self.screens, self.undone = self.screens[-10:], []
 
     @rule(steps=st.integers(1, 40))
     def edit_while_offline(self, steps):
         before = self.screen()
-        self.page.reconnect({"type": "set", "values": {"steps": before[0].steps + steps}})
+        self.page.reconnect({"type": "set", "values": {"steps": before[0].steps + steps}}, DRAWER)
         assert self.page.session.scene.steps == before[0].steps + steps and self.points == before[0].points
         self.screens, self.undone = [*self.screens[-10:], before], []
-        self.look()
 
     @invariant()
     def the_controls_name_the_columns_of_the_fit(self):
