@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..budget import charge
 from ..data import Data, error_bars
 from ..errors import InputError
 from ..numerics.arrays import BLOCK_ROWS, LARGEST, Array, blocks
@@ -91,6 +92,7 @@ def computing_work(text: str, names: Collection[str], bars: Collection[str]) -> 
 
 def _last_summary(text: str) -> tuple[int, int, int] | None:
     """Where its name and its two brackets stand. The last one holds no other. min(a, b) is none."""
+    charge(2 * len(text))
     found = tokens(text)
     for at in range(len(found) - 2, -1, -1):
         if found[at].text.lower() not in SUMMARIES or found[at + 1].text != "(":

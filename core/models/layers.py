@@ -36,7 +36,7 @@ def relu_slope(a: Array) -> Any:
 
 
 def sigmoid(z: Array) -> Any:
-    return (1 + np.tanh(z / 2)) / 2  # 1 / (1 + exp(−z)), in a form that cannot overflow.
+    return (1 + tanh(z / 2)) / 2  # 1 / (1 + exp(−z)), in a form that cannot overflow.
 
 
 def sigmoid_slope(a: Array) -> Array:

@@ -96,8 +96,11 @@ def finite(values: Array) -> Array:
 
 def triangle_of(matrix: Array) -> Array:
     """The R of a QR factorization."""
-    charge(20 + matrix.size * (0.008 + matrix.shape[-1] / 4000))
-    return np.asarray(np.linalg.qr(matrix, mode="r"))
+    charge(20 + (work := matrix.size * (0.008 + matrix.shape[-1] / 4000)))
+    triangle = np.asarray(np.linalg.qr(matrix, mode="r"))
+    if work > 200 and np.any(triangle[np.abs(triangle) < 1e-150]):  # Their squares underflow, which is slow.
+        charge(5 * work)
+    return triangle
 
 
 def length(vectors: Array, axis: int = -1) -> Array:

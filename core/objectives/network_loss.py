@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..budget import charge
 from ..data import Data
 from ..losses import Loss
 from ..models.layers import Layers
@@ -77,6 +78,7 @@ class NetworkLoss(SummedLoss):
         return self.chained((kept, rows), self.weighted(slopes, rows)).imag
 
     def hessian_times(self, w: Array, v: Array) -> Array:
+        charge(2 * self.work(v.size // self.size))  # Complex numbers take thrice as long.
         product: Array = self.total(self.summed_products, w + 1e-40j * v) / 1e-40
         if self.ridge:
             product = product + self.ridge * self.penalised * v

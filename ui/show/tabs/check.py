@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core import Fit
+from core import Fit, InputError
 from core.budget import Budget
 from core.numerics.arrays import Indices
 from ui.experiment.curves import first_solved
@@ -14,6 +14,8 @@ from ui.show.figures.diagnostics import INFLUENTIAL, Diagnostics, diagnostic_cha
 from ui.text.writing import number, row_numbers, stated_test
 
 _MOST_PUT_BACK_BUTTONS = 2
+_MOST_JOINED_CELLS = 2_000_000
+"""A limit on memory: the groups' rows are joined again, each error bar with its weight."""
 
 
 def check(experiment: Experiment) -> list[Spec | Chart]:
@@ -26,6 +28,13 @@ def check(experiment: Experiment) -> list[Spec | Chart]:
 
 def _blocks(experiment: Experiment) -> list[Spec | Chart]:
     fits = judged(experiment)
+    first, *others = fits.candidate.parts
+    most = _MOST_JOINED_CELLS // (first.x.shape[1] + 1 + 2 * first.data.has_bars)
+    if others and fits.candidate.rows > most:
+        raise InputError(
+            f"Groups that are fitted separately can be checked on at most {round(most, -3):,} such points. "
+            "Filter the rows, or check one group at a time."
+        )
     found, fit = diagnostics(experiment, fits), fits.candidate.fit
     rows = experiment.scene.points.rows
     words, suspect = _most_influential(found, fit, rows)
