@@ -119,6 +119,7 @@ class Features:
         """`columns`, with what rounding took from each value."""
         sources = np.ascontiguousarray(self._sources(x[:, self._plain]).T)
         high, low = np.empty((2, self.size, len(x)))
+        charge(100 + high.size / 12)  # With the sums that they are for.
         high[: self.first], low[: self.first], low[self.terms :] = 1, 0, 0
         high[self.terms :] = self._offsets(x)
         shifted = two_sum(sources, -self.centre[:, None])

@@ -1,6 +1,7 @@
 """The sidebar's controls, as data. Each shows only where it applies."""
 
 from core import InputError
+from core.budget import limit
 from ui.experiment.experiment import Experiment
 from ui.show.controls import Refusal, holder, text, with_refusal
 from ui.show.descent import descent_sliders
@@ -18,6 +19,13 @@ def sidebar(
     in_lesson: bool = False,
 ) -> list[Spec]:
     """`table_elsewhere` says that the visitor has points of their own, which are not on show."""
+    items = _sections(experiment, table_elsewhere, in_lesson)
+    return with_refusal(_without(items, _on_the_stage(experiment)), refusal)
+
+
+@limit()
+def _sections(experiment: Experiment, table_elsewhere: bool, in_lesson: bool) -> list[Spec]:
+    """These fit nothing, and are the way out of a scene that is too much work."""
     scene = experiment.scene
     data = data_controls(scene, table_elsewhere, in_lesson)
     if scene.uses_points and not data:  # Or all below would move up when an example is first changed.
@@ -25,9 +33,7 @@ def sidebar(
     sections = {"Data": data, "Model": model_controls(scene)}
     if experiment.mode == "descent":
         sections["Descent"] = descent_controls(scene)
-    items = [holder("section", title, own) for title, own in sections.items() if own]
-    items = _without(items, _on_the_stage(experiment))
-    return with_refusal(items, refusal)
+    return [holder("section", title, own) for title, own in sections.items() if own]
 
 
 def _on_the_stage(experiment: Experiment) -> set[str]:
