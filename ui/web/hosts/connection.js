@@ -42,7 +42,6 @@ export class Connection {
       words = "Offline: the connection is lost. Your edits are kept, and take effect as soon as it is back.";
     else if (this.#restoring) words = "Bringing your work back…";
     else if (overdue) words = "No answer yet. Your edits are kept, and take effect in order.";
-    this.notice.hidden = !words;
     write(this.notice, words);
   }
 

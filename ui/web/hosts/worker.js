@@ -13,10 +13,10 @@ let waiting = null;
 /** The page revokes this address to say that the work has been overtaken. A busy worker can hear nothing else. */
 let stillWanted = "";
 /** The worker that has a workbook open. A browser may collect one that nothing refers to. @type {Worker | null} */
-let exporting = null;
+let workbookWorker = null;
 
 /** @param {string} work @param {number} [share] @returns {boolean} Whether to drop the work. */
-function tell(work, share) {
+function reportProgress(work, share) {
   scope.postMessage({ work, share });
   if (!stillWanted) return false;
   try {
@@ -53,17 +53,17 @@ async function begin({ files, cache, embedded, site, opening }) {
   let told = "";
   const { python, install } = await loadPython(files, cache, (loaded, total) => {
     const words = `Loading Python… ${(loaded / 1e6).toFixed(1)} of ${(total / 1e6).toFixed(1)} MB`;
-    if (loaded === total) tell("Starting Python…");
-    else if (words !== told) tell(words, loaded / total);
+    if (loaded === total) reportProgress("Starting Python…");
+    else if (words !== told) reportProgress(words, loaded / total);
     told = words;
   });
   const worker = {
-    tell,
+    tell: reportProgress,
     install(/** @type {string} */ bundle) {
-      tell("Loading more of Fitscape…");
+      reportProgress("Loading more of Fitscape…");
       install(bundle);
     },
-    export: (/** @type {Spec} */ job) => exportApart(files, job.toJs()),
+    export: (/** @type {Spec} */ job) => openWorkbookApart(files, job.toJs()),
   };
   host = python.pyimport("ui.worker.host").Host(worker, embedded, site);
   waiting = { message: opening };
@@ -71,12 +71,12 @@ async function begin({ files, cache, embedded, site, opening }) {
 }
 
 function answer() {
-  if (!host || !waiting || exporting) return;
+  if (!host || !waiting || workbookWorker) return;
   const asked = waiting;
   [waiting, stillWanted] = [null, asked.wanted ?? ""];
   try {
     const made = host.answer(asked.message);
-    if (exporting) waiting = asked;
+    if (workbookWorker) waiting = asked;
     if (!made) return;
     const bytes = taken(made);
     scope.postMessage({ bytes }, [bytes.buffer]);
@@ -86,23 +86,23 @@ function answer() {
 }
 
 /** @param {import("./python.js").PythonFiles} files @param {Uint8Array} job */
-function exportApart(files, job) {
+function openWorkbookApart(files, job) {
   const other = new Worker(scope.location.href, { type: "module" });
   const done = (/** @type {Spec} */ { result = new Uint8Array(), failed = "" }) => {
     other.terminate();
-    exporting = null;
+    workbookWorker = null;
     host?.exported(result, failed);
     answer();
   };
   other.onmessage = ({ data }) => done(data);
   other.onerror = () => done({ failed: "This browser would not start a worker." });
   other.postMessage({ files, job }, [job.buffer]);
-  exporting = other;
-  tell("Opening the workbook…");
+  workbookWorker = other;
+  reportProgress("Opening the workbook…");
 }
 
 /** In the second worker. It posts no result if memory runs out. @param {Spec} task */
-async function exportHere({ files, job }) {
+async function openWorkbookHere({ files, job }) {
   const { python, install } = await loadPython(files, "force-cache", () => {});
   // Left to grow, it would take the whole tab down on a phone.
   const { grow } = WebAssembly.Memory.prototype;
@@ -133,7 +133,7 @@ const turn = new MessageChannel();
 turn.port2.onmessage = answer;
 
 scope.onmessage = (/** @type {MessageEvent} */ { data }) => {
-  if (data.files) (data.job ? exportHere : begin)(data).catch(fail);
+  if (data.files) (data.job ? openWorkbookHere : begin)(data).catch(fail);
   else {
     waiting = data;
     turn.port1.postMessage(null);
