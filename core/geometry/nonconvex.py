@@ -180,7 +180,8 @@ class NonConvex(Geometry):
         if self.survey:  # Zeros are so often a saddle of a typed formula.
             return Defaults(self.survey.box @ [0.4, 0.6], box=self.survey.box)
         best, rise = self.centre, self.rise * (4 if self._corners else 1)
-        start, steepest = start_near(self.objective, self._smooth, best, rise, aim=not self._corners)
+        can_arrive = not self._corners and Budget.of("runs").covers(30 * self.objective.effort)
+        start, steepest = start_near(self.objective, self._smooth, best, rise, aim=can_arrive)
         half = np.max([1.6 * np.abs(start - best), 0.6 * self._region.widths, 1e-8 * np.abs(best)], axis=0)
         middle = best + 0.25 * (start - best)
         box = np.column_stack([middle - half, middle + half]) if len(best) <= 2 else None

@@ -189,12 +189,13 @@ class OrthogonalProblem(Problem):
     @lazy
     def geometry(self) -> NonConvex:
         fit, best = self.solve(), self.minimum
-        self.objective.counted = self.objective.distances.counted_work(best)
         rise = (fit.total**2 or 1.0) * self.row_weight / 2
-        sketch, defaults = self.objective.sketched(_SKETCH_ROWS, best), self._hurry and self._hurry.defaults
-        if self._hurry and not (defaults and len(defaults.start) == len(best)):
-            defaults = Defaults(*start_near(sketch, sketch, best, rise, aim=False, job="drag"))
-        return NonConvex(self.objective, best=best, rise=rise, sketch=sketch, defaults=defaults or None)
+        sketch, near = self.objective.sketched(_SKETCH_ROWS, best), self._hurry and self._hurry.defaults
+        if not (near and len(near.start) == len(best)):
+            near = Defaults(*start_near(sketch, sketch, best, rise, aim=False, job="drag"))
+        way = best + np.outer([0, 1, 1.5], near.start - best)
+        self.objective.counted = sketch.counted = self.objective.distances.counted_work(way)
+        return NonConvex(self.objective, best=best, rise=rise, sketch=sketch, defaults=self._hurry and near)
 
     @lazy
     def sketch(self) -> Problem:

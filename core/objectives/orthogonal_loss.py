@@ -8,10 +8,11 @@ import numpy as np
 from ..budget import FitWork
 from ..losses import Squared
 from ..numerics.arrays import Array, Indices, finite, length
-from ..solvers.orthogonal import Distances, Nearest
+from ..solvers.orthogonal import Distances
 from .summed_loss import RowIndex, SummedLoss
 
-_MANY_ROWS = 300
+_KEPT = 100
+"""Points: a stretch of a run, but not a picture's grid."""
 
 
 class OrthogonalLoss(SummedLoss):
@@ -19,11 +20,11 @@ class OrthogonalLoss(SummedLoss):
 
     curved = True
     counted = FitWork(0, 0)
-    """What a pass near the best fit was found to take."""
+    """What a pass on the way to the best fit was found to take."""
 
     def __init__(self, distances: Distances, average: bool, whole: float) -> None:
         model, rows = distances.model, len(distances)
-        self._latest: dict[object, Nearest] = {}
+        self._known: dict[bytes, Array] = {}
         self.block = self.most_outputs = distances.block
         super().__init__(model, Squared(), rows, whole / rows, average)
         self.distances, self.model, self.whole, self.y = distances, model, whole, np.zeros(rows)
@@ -39,28 +40,32 @@ class OrthogonalLoss(SummedLoss):
 
     @np.errstate(all="ignore")
     def total(self, part: Callable[[Array, RowIndex], Any], w: Array, batch: Indices | None = None) -> Any:
-        return super().total(part, w, batch)
+        """A point's loss and gradient are asked for in turn, so both are found at once, and kept a while."""
+        stack = w.reshape(-1, self.size)
+        if (
+            batch is not None
+            or part not in (self.summed_costs, self.summed_slopes)
+            or not 0 < len(stack) <= _KEPT
+        ):
+            return super().total(part, w, batch)
+        keys, known = [point.tobytes() for point in stack], self._known
+        if new := [at for at, key in enumerate(keys) if key not in known]:
+            found = super().total(self._cost_and_slopes, stack[new] if len(new) > 1 else stack[new[0]])
+            known |= zip((keys[at] for at in new), np.atleast_2d(found), strict=True)
+        both = np.array([known[key] for key in keys]).reshape(*w.shape[:-1], -1)
+        self._known = dict([*known.items()][-_KEPT:]) if len(known) > 2 * _KEPT else known
+        return both[..., 0][()] if part == self.summed_costs else both[..., 1:]
+
+    def _cost_and_slopes(self, w: Array, rows: RowIndex) -> Array:
+        output, jacobian = self.linearised(w, rows)
+        misses = output - self.y[rows]
+        return np.concatenate([np.vecdot(misses, misses)[..., None] / 2, self.chained(jacobian, misses)], -1)
 
     def output(self, w: Array, rows: RowIndex) -> Array:
-        return -self._nearest(w, rows).distances
-
-    def _nearest(self, w: Array, rows: RowIndex) -> Nearest:
-        """A point's loss and gradient are asked for in turn, so the last few are kept."""
-        stack = w.reshape(-1, self.size)
-        most = 0 if self.rows > self.block else 2 if self.rows > _MANY_ROWS else 1
-        if not (isinstance(rows, slice) and 1 <= len(stack) <= most):
-            return self.distances[rows].nearest(w)
-        found = []
-        for point in stack:
-            key = point.tobytes(), rows.indices(self.rows)
-            found.append(
-                self._latest.pop(key) if key in self._latest else self.distances[rows].nearest(point)
-            )
-            self._latest = dict([*self._latest.items()][-3:]) | {key: found[-1]}
-        return Nearest(*(np.reshape(each, (*w.shape[:-1], -1)) for each in zip(*found, strict=True)))
+        return -self.distances[rows].nearest(w).distances
 
     def linearised(self, w: Array, rows: RowIndex) -> tuple[Array, Array]:
-        output, jacobian = self.distances[rows].linearised(w, self._nearest(w, rows))
+        output, jacobian = self.distances[rows].linearised(w)
         return output, finite(jacobian.mT)
 
     def chained(self, jacobian: Array, slopes: Array) -> Array:
@@ -88,7 +93,6 @@ class OrthogonalLoss(SummedLoss):
         order = np.argsort(self.distances.x[:, 0], kind="stable")
         some = self.distances[order[np.linspace(0, self.rows - 1, count).astype(np.intp)]]
         other = OrthogonalLoss(some, self.average, self.whole)
-        other.counted = self.counted
         output, jacobian = other.linearised(best, slice(None))
         jacobian = finite(jacobian / length(jacobian)[:, None])
         other.y = np.linalg.lstsq(jacobian.T, finite(output))[0] @ jacobian

@@ -76,12 +76,14 @@ class Distances:
         return 350 + 40 * self.model.size + values * distance_work(self.model.size)
 
     def counted_work(self, w: Array) -> FitWork:
-        """Of a pass near `w`. Where a curve ends or winds, that takes many times the usual steps."""
+        """Of a pass at one of the points `w`. Where a curve ends or winds, that takes many times the usual steps."""
         order, calls = np.argsort(self.x[:, 0]), list[int]()
         some = self[order[np.linspace(0, len(self) - 1, min(len(self), 30)).astype(np.intp)]]
-        some.nearest(np.outer([1, 0.7, 1.3], w), calls=calls)
+        some.nearest(w, calls=calls)
         size = self.model.size
-        return FitWork(len(calls) * (110 + 6 * size), sum(calls) / (3 * len(some)) * (0.02 + 0.005 * size))
+        return FitWork(
+            len(calls) * (110 + 6 * size), sum(calls) / (len(w) * len(some)) * (0.04 + 0.008 * size)
+        )
 
     @property
     def block(self) -> int:
