@@ -193,8 +193,9 @@ class OrthogonalProblem(Problem):
         sketch, near = self.objective.sketched(_SKETCH_ROWS, best), self._hurry and self._hurry.defaults
         if not (near and len(near.start) == len(best)):
             near = Defaults(*start_near(sketch, sketch, best, rise, aim=False, job="drag"))
-        way = best + np.outer([0, 1, 1.5], near.start - best)
-        self.objective.counted = sketch.counted = self.objective.distances.counted_work(way)
+        # A run is soon near the fit, but the sketch is drawn out to the start and beyond.
+        for loss, shares in ((sketch, [0, 1, 1.5]), (self.objective, [0, 0.1, 0.5])):
+            loss.counted = loss.distances.counted_work(best + np.outer(shares, near.start - best))
         return NonConvex(self.objective, best=best, rise=rise, sketch=sketch, defaults=self._hurry and near)
 
     @lazy

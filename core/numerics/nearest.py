@@ -36,14 +36,15 @@ def _newton(
     found, costs, settled = np.empty((3, len(u))), np.empty(len(u)), np.empty(len(u), bool)
     for turn in range(turns):
         below, e, above = miss(rows, u + np.array([[-h], [0], [h]]))
-        slope, bend = (above - below) / (2 * h), (above + below - 2 * e) / h**2
+        slope, bend = (above - below) * (0.5 / h), (above + below - 2 * e) * h**-2
         cost, variance = e * e + u * u, 1 + slope * slope
-        step = -(e * slope + u) / np.maximum(variance + e * bend, variance / 4)
+        step = -(e * slope + u) / np.maximum(variance + e * bend, 0.25 * variance)
         last = np.minimum(np.maximum(step, -tolerance), tolerance)
-        stretch = np.sqrt(1 + (slope + bend * last) ** 2)
-        distance = (e - slope * u - bend * last * (u + last / 2)) / stretch
+        turned, ends = bend * last, last == step
+        stretch = np.sqrt(1 + (slope + turned) ** 2)
+        distance = (e - slope * u - turned * (u + 0.5 * last)) / stretch
         going, at = np.abs(step) > tolerance, slice(None) if len(u) == len(costs) else places
-        now = [u + last, distance, stretch, np.where(last == step, distance**2, cost), last == step]
+        now = [u + last, distance, stretch, cost, ends]
         if turn == 0:
             turning = 3 * np.abs(bend) > np.maximum(np.abs(slope), 0.1)
         elif not (better := (cost <= costs[at]) & (step == step)).all():
@@ -53,9 +54,10 @@ def _newton(
         if not going.any():
             break
         if not going.all():
-            places, u = places[going], u[going]
-            rows = places if isinstance(rows, slice) else rows[going]
-    return found, costs, settled, turning
+            left = np.flatnonzero(going)
+            places, u = places[left], u[left]
+            rows = places if isinstance(rows, slice) else rows[left]
+    return found, np.where(settled, found[1] ** 2, costs), settled, turning
 
 
 def _scanned(miss: Miss, rows: Indices, cost: Array, tolerance: float) -> Array:

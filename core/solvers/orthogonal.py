@@ -25,6 +25,8 @@ from .search.polish import QUICK_ROWS, Polished, polish
 _EXACT_Y = 1e-8
 """Without bars of its own, y is taken to be this much surer than x makes it. That changes no digit."""
 _SAMPLE_ROWS = 4000
+_STOP = 1e-6
+"""On many rows, steps end within a thousandth of a standard error. A rule needs more digits to settle."""
 _EXACT, _WARM, ROUGH = 1e-4, 1e-2, 0.3
 """In bars, the last step toward a nearest point: for all its digits; if a next search goes on; for a drag."""
 
@@ -76,7 +78,7 @@ class Distances:
         return 350 + 40 * self.model.size + values * distance_work(self.model.size)
 
     def counted_work(self, w: Array) -> FitWork:
-        """Of a pass at one of the points `w`. Where a curve ends or winds, that takes many times the usual steps."""
+        """Of a pass at one of the points `w`. Where a curve ends or winds, that is many times the usual."""
         order, calls = np.argsort(self.x[:, 0]), list[int]()
         some = self[order[np.linspace(0, len(self) - 1, min(len(self), 30)).astype(np.intp)]]
         some.nearest(w, calls=calls)
@@ -201,14 +203,16 @@ def orthogonal_minimum(
     low, high = np.outer([-np.inf, np.inf], np.ones(model.size)) if model.limits is None else model.limits
 
     def polished(some: Data, w: Array, share: float = _EXACT_Y, steps: int = 200) -> tuple[Polished, Nearest]:
-        warm, latest = hurried or len(some) > QUICK_ROWS, np.tile(some.x[:, 0], (3, 1))
+        warm, latest = (
+            hurried or (len(data) > QUICK_ROWS and (some is data or share == _EXACT_Y)),
+            np.tile(some.x[:, 0], (3, 1)),
+        )
         distances = Distances.of(model, some, share, ROUGH if hurried else _WARM if warm else _EXACT)
         curve = _DistanceCurve(
             Node(0.0), model.labels, low, high, distances=distances, latest=latest, warm=warm
         )
-        found = polish(
-            curve, Rows({"row": np.arange(float(len(some)))}, np.zeros(len(some))), w, steps, budget
-        )
+        rows = Rows({"row": np.arange(float(len(some)))}, np.zeros(len(some)))
+        found = polish(curve, rows, w, steps, budget, _STOP if warm and not data.rule else 0)
         is_latest = warm and abs(latest[1] @ latest[1] - found.at.sse) <= 1e-14 * found.at.sse
         return found, Nearest(*latest) if is_latest else distances.nearest(found.at.values)
 

@@ -23,6 +23,8 @@ _POOL_ROWS = 20_000
 """The search sees at most so many rows, and fewer if the formula is long."""
 _POLISH_SHARE = 4 / 9
 """Of the search's budget, what each polish may spend besides."""
+_ROUGH_STOP = 1e-2
+"""A fit to some of the rows is only a start, so it may end a tenth of a standard error short."""
 _ROWS_AROUND_JUMP = 600
 _SAME_CURVE = 1e-6
 """A fit is carried back from the centred curve only if its values stay within this share of the largest."""
@@ -159,7 +161,8 @@ def _finished(
 ) -> Solution:
     """Polishes a fit of `near`, the centred curve, on all rows, and as a fit of `curve` if that can be."""
     if len(pool) < len(rows) or near is not curve:
-        values = polish(near, pool, values, steps, budget.share(_POLISH_SHARE)).at.values
+        stop = _ROUGH_STOP if near is curve else 0
+        values = polish(near, pool, values, steps, budget.share(_POLISH_SHARE), stop).at.values
     if near is not curve:
         carried = _uncentred(curve, near, pool, values[None])
         fitted = near.at(values, pool.inputs, len(pool))

@@ -162,11 +162,17 @@ def shortened(
 
 
 def polish(
-    curve: Curve, rows: Rows, values: Array, steps: int = 200, budget: Budget | None = None
+    curve: Curve,
+    rows: Rows,
+    values: Array,
+    steps: int = 200,
+    budget: Budget | None = None,
+    stop: float = 0.0,
 ) -> Polished:
     """Damped steps while the squared error falls, then Gauss–Newton steps while they shrink.
 
-    The squared error stops changing when half the digits are right. The step shrinks until all of them are.
+    The squared error stops changing when half the digits are right. The step shrinks until all of them are,
+    or until its square is less than `stop` variances.
     """
     quick = len(rows) > QUICK_ROWS or len(values) > _QUICK_SIZE
     budget = budget or Budget()
@@ -179,7 +185,7 @@ def polish(
             break
         if (np.abs(whole) <= _LAST_DIGITS * np.abs(at.values)).all():
             break
-        if quick and decrease < _QUICK_STOP * at.sse / len(rows):
+        if decrease < max(stop, quick * _QUICK_STOP) * at.sse / len(rows):
             break
         step, predicted = step_from(curve, at, damping) if damping else (whole, decrease)
         there = linearise(curve, rows, curve.clipped(at.values + step), quick)
