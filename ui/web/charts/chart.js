@@ -56,7 +56,10 @@ export class Chart {
     this.#showMenu(false);
     this.input = new ChartInput(this);
     this.observers = [
-      new ResizeObserver(() => this.#measure()),
+      new ResizeObserver(() => {
+        this.#measure();
+        this.draw();
+      }),
       new IntersectionObserver((entries) => {
         this.#inSight = entries[entries.length - 1].isIntersecting;
       }),
@@ -116,7 +119,6 @@ export class Chart {
     [this.#size, this.#drawn] = [{ width: this.area.clientWidth, height: this.area.clientHeight }, false];
     const row = this.element.closest("[data-mode=descent] .fs-panel") ?? this.stage.root;
     this.#legend.alone = this.element.offsetWidth > 0.9 * row.clientWidth;
-    this.draw();
   }
 
   /** The user has zoomed, panned or pressed one of plotly's buttons. @param {Spec} changes */
@@ -182,6 +184,8 @@ export class Chart {
 
   async draw() {
     const { theme, show, clock, dragging, pointed } = this.stage;
+    // A new show may have resized it, which its observer hears only after plotly has laid it out.
+    if (!this.#drawn && !dragging) this.#measure();
     const size = this.#size;
     if (size.width < 10 || size.height < 10 || (clock.playing && this.#drawn && !this.#inSight)) return;
     this.#drawn = true;
