@@ -105,6 +105,19 @@ def place_on(ticks, x, y):
     return tuple(float(np.polyval(line, value)) for line, value in zip(lines, (x, y), strict=True))
 
 
+def in_sight(part, viewport):
+    box = part.bounding_box()
+    return box["y"] >= 0 and box["y"] + box["height"] <= viewport["height"]
+
+
+def as_file(name, data):
+    return {
+        "name": name,
+        "mimeType": "text/plain",
+        "buffer": data if isinstance(data, bytes) else data.encode(),
+    }
+
+
 class Visitor:
     def __init__(self, browser, address, viewport=DESKTOP, reduced_motion=None, color_scheme=None, **device):
         clipboard = ["clipboard-read", "clipboard-write"]
@@ -228,16 +241,15 @@ class Visitor:
         self.page.keyboard.press("ControlOrMeta+v")
         return self.rest()
 
+    def choose_file(self, name, data):
+        """Unlike `upload`, it waits for nothing to come of it."""
+        self.press("Your data").page.set_input_files("input[type=file]", as_file(name, data))
+
     def upload(self, name, data):
-        file = {
-            "name": name,
-            "mimeType": "text/plain",
-            "buffer": data if isinstance(data, bytes) else data.encode(),
-        }
         take = self.stage.get_attribute("data-take")
         if not self.page.locator("dialog[open] input[type=file]").count():
             self.page.locator("button[name='Your data']").dispatch_event("click")
-        self.page.set_input_files("input[type=file]", file)
+        self.page.set_input_files("input[type=file]", as_file(name, data))
         self.page.wait_for_selector(f"[data-testid=stage]:not([data-take='{take}']), .fs-notice:not(:empty)")
         return self.rest()
 

@@ -30,14 +30,14 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_for_port(port, process):
-    for _ in range(600):
+def _wait_for_port(port, process):
+    for _ in range(3000):
         with socket.socket() as probe:
             if probe.connect_ex(("127.0.0.1", port)) == 0:
                 return
         if process.poll() is not None:
             break
-        time.sleep(0.1)
+        time.sleep(0.02)
     raise RuntimeError(f"The server did not start on port {port}.")
 
 
@@ -46,7 +46,7 @@ def listening(command, port, log=subprocess.DEVNULL, stop=subprocess.Popen.kill,
     """Runs a program, and yields its address and process once it has opened its port."""
     process = subprocess.Popen(command, stdout=log, stderr=log, **options)
     try:
-        wait_for_port(port, process)
+        _wait_for_port(port, process)
         yield f"http://127.0.0.1:{port}/", process
     finally:
         stop(process)
@@ -59,6 +59,12 @@ def server(*flags, script=ROOT / "app.py", log=subprocess.DEVNULL, env=None, por
     command = [sys.executable, "-m", "streamlit", "run", str(script), "--server.address=127.0.0.1"]
     command += [f"--server.port={port}", "--server.headless=true", "--browser.gatherUsageStats=false", *flags]
     return listening(command, port, log, cwd=Path(script).parent, env=env)
+
+
+def server_of(source, folder, *flags, **options):
+    """As `server`, for a page that a test has written. It runs in `folder`, and can import the project."""
+    (script := folder / "page.py").write_text(source)
+    return server(*flags, script=script, env=os.environ | {"PYTHONPATH": str(ROOT)}, **options)
 
 
 def build_site(folder, *flags):

@@ -7,7 +7,7 @@ import sys
 import psutil
 import pytest
 
-from tests.harness import ROOT, free_port, wait_for_port
+from tests.harness import ROOT, free_port, listening
 
 
 def python(*arguments, **options):
@@ -60,15 +60,12 @@ def test_the_command_serves_the_page_on_loopback(site, elsewhere, new_visitor):
     port = free_port()
     flags = [f"--server.port={port}", "--server.headless=true", "--server.baseUrlPath=class"]
     flags.append("--browser.gatherUsageStats=false")
-    command = psutil.Popen([sys.executable, site / "bin" / "fitscape", *flags], **elsewhere)
-    try:
-        wait_for_port(port, command)
-        assert {c.laddr.ip for c in command.net_connections() if c.status == "LISTEN"} == {"127.0.0.1"}
-        visitor = new_visitor(f"http://127.0.0.1:{port}/class/").open(query="data=penguins&v=1")
+    command = [sys.executable, site / "bin" / "fitscape", *flags]
+    with listening(command, port, log=None, **elsewhere) as (url, process):
+        connections = psutil.Process(process.pid).net_connections()
+        assert {each.laddr.ip for each in connections if each.status == "LISTEN"} == {"127.0.0.1"}
+        visitor = new_visitor(f"{url}class/").open(query="data=penguins&v=1")
         assert visitor.stage.get_attribute("data-points") == "342"
-    finally:
-        command.kill()
-        command.wait()
 
 
 def test_the_command_finds_its_configuration(site, elsewhere):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import core
-from tests.browser.test_lessons import in_sight
+from tests.driver import in_sight
 from tests.harness import DESKTOP, PHONE, TOUCH
 from ui.scene.examples import EXAMPLES, FIRST_VISIT
 from ui.scene.scene import Runner, Scene

@@ -1,10 +1,9 @@
 """Uploads, the Points table and the file's lines, in the browser."""
 
-import io
-
 import numpy as np
-import openpyxl
 from playwright.sync_api import expect
+
+from tests.workbooks import workbook
 
 LINE = "x,y\n10,25\n20,45\n30,65\n"
 
@@ -70,14 +69,11 @@ def test_a_refused_file_opens_by_pointing_and_a_table_can_be_turned(show):
 
 
 def test_a_sheet_and_an_ambiguous_date_can_be_chosen(show):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    for row in [("x", "y"), (1, 3), (2, 5), (4, 9)]:
-        book.active.append(row)
-    dated = book.create_sheet("Dated")
-    for row in [("day", "y"), ("01/02/2024", 1), ("02/02/2024", 2), ("03/02/2024", 3)]:
-        dated.append(row)
-    book.save(file)
-    visitor = show().upload("book.xlsx", file.getvalue())
+    book = workbook(
+        Sheet=[("x", "y"), (1, 3), (2, 5), (4, 9)],
+        Dated=[("day", "y"), ("01/02/2024", 1), ("02/02/2024", 2), ("03/02/2024", 3)],
+    )
+    visitor = show().upload("book.xlsx", book)
     shows(visitor, "y = 1 + 2 x")
     visitor.choose("sheet", "Dated").press("Points")
     first = [row[0] for row in visitor.cells()]

@@ -5,16 +5,12 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
+from tests.driver import in_sight
 from tests.harness import DESKTOP, PHONE
 from ui.lessons import LESSONS
 from ui.lessons.lesson_link import lesson_to_query
 
 WORDS = "<b>Bold</b> **not**, in "
-
-
-def in_sight(part, viewport):
-    box = part.bounding_box()
-    return box["y"] >= 0 and box["y"] + box["height"] <= viewport["height"]
 
 
 def test_a_teacher_makes_a_lesson_and_a_student_takes_it(visit, show):

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from scipy import optimize, stats
 
 from tests.csv_files import KINETICS, RATE, SUBSTRATE
+from tests.driver import as_file
 from ui.scene.scene import View
 from ui.scene.sheet import MAX_GROUPS
 
@@ -43,7 +44,7 @@ def from_a_csv_to_km(visitor):
     press(page.get_by_role("button", name="Your data"))
     with page.expect_file_chooser() as chooser:
         press(page.get_by_text("Choose a file"))
-    chooser.value.set_files({"name": "kinetics.csv", "mimeType": "text/csv", "buffer": KINETICS})
+    chooser.value.set_files(as_file("kinetics.csv", KINETICS))
     for axis in "xy":
         expect(page.get_by_role("combobox", name=re.compile(rf"(^|\W){axis}( column)?$"))).to_be_in_viewport()
     press(page.get_by_role("button", name="Michaelis-Menten", exact=True))

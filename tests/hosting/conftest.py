@@ -1,8 +1,8 @@
-import subprocess
+from contextlib import ExitStack
 
 import pytest
 
-from tests.harness import ROOT, find_nginx, free_port, wait_for_port
+from tests.harness import ROOT, find_nginx, free_port, listening
 
 SHIPPED = ROOT / "deploy" / "nginx.conf"
 # What /etc/nginx/nginx.conf would supply, kept inside the test's folder.
@@ -27,7 +27,7 @@ http {
 class Nginx:
     """The shipped configuration, with only its ports and its log's folder changed."""
 
-    def __init__(self, program, folder, replica_ports):
+    def __init__(self, folder, replica_ports):
         self.port = free_port()
         self.folder, self.url = folder, f"http://127.0.0.1:{self.port}/fitscape/"
         changes = {"listen 80;": f"listen 127.0.0.1:{self.port};", "/var/log/nginx/": ""}
@@ -38,28 +38,20 @@ class Nginx:
             text = text.replace(old, new)
         (folder / "fitscape.conf").write_text(text)
         (folder / "nginx.conf").write_text(MAIN)
-        self.process = subprocess.Popen([program, "-p", folder, "-c", "nginx.conf"])
 
     def logs(self):
         return "".join(log.read_text() for log in self.folder.glob("*.log"))
-
-    def forbid_spooling(self):
-        """Without its folder for temporary files, a request that needs one fails."""
-        (self.folder / "spool").rmdir()
 
 
 @pytest.fixture(scope="module")
 def start_nginx(tmp_path_factory):
     program = find_nginx()
-    started = []
+    with ExitStack() as stack:
 
-    def start(replica_ports):
-        started.append(nginx := Nginx(program, tmp_path_factory.mktemp("nginx"), replica_ports))
-        wait_for_port(nginx.port, nginx.process)
-        nginx.forbid_spooling()
-        return nginx
+        def start(replica_ports):
+            nginx = Nginx(folder := tmp_path_factory.mktemp("nginx"), replica_ports)
+            stack.enter_context(listening([program, "-p", folder, "-c", "nginx.conf"], nginx.port, log=None))
+            (folder / "spool").rmdir()  # A request that needs a temporary file now fails.
+            return nginx
 
-    yield start
-    for nginx in started:
-        nginx.process.terminate()
-        nginx.process.wait()
+        yield start

@@ -1,7 +1,6 @@
 """The page carries on by itself after a cut, a forgotten session and a restart."""
 
 import itertools
-import os
 import shutil
 from urllib.parse import urlsplit
 
@@ -9,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.driver import until
-from tests.harness import ROOT, server
+from tests.harness import ROOT, server, server_of
 from tests.relay import relay
 
 TABLE = "hours,mark\n1,3\n2,5\n3,8\n4,8\n"
@@ -45,11 +44,9 @@ def type_step(visitor, text):
 
 @pytest.mark.parametrize("fast_reruns", ["false", "true"])
 def test_a_lesson_goes_on_after_a_cut_that_outlasts_its_session(visitor, fast_reruns, tmp_path):
-    (script := tmp_path / "page.py").write_text(MARKING)
     shutil.copytree(ROOT / ".streamlit", tmp_path / ".streamlit")
-    env = os.environ | {"PYTHONPATH": str(ROOT)}
     flags = "--server.disconnectedSessionTTL=1", f"--runner.fastReruns={fast_reruns}"
-    with server(*flags, script=script, env=env) as (url, _), relay(url) as line:
+    with server_of(MARKING, tmp_path, *flags) as (url, _), relay(url) as line:
         page = visitor.go(line.url).upload("marks.csv", TABLE).page
         page.get_by_role("button", name="Lessons").click()
         page.get_by_role("button", name="The zigzag").click()

@@ -1,7 +1,5 @@
-import os
-
 from tests.driver import until
-from tests.harness import ROOT, server
+from tests.harness import server_of
 
 PAGE = """
 import weakref
@@ -23,10 +21,9 @@ st.button("Ready", on_click=len, args=[st.session_state.rows])
 
 
 def test_the_last_visitors_data_is_freed_with_no_one_else_coming(new_visitor, tmp_path):
-    script, freed = tmp_path / "page.py", tmp_path / "freed"
-    script.write_text(PAGE)
+    freed = tmp_path / "freed"
     flags = "--server.disconnectedSessionTTL=1", "--runner.postScriptGC=false"
-    with server(*flags, script=script, env=os.environ | {"PYTHONPATH": str(ROOT)}) as (url, _):
+    with server_of(PAGE, tmp_path, *flags) as (url, _):
         page = (visitor := new_visitor()).page
         page.goto(url)
         page.get_by_text("Ready").wait_for()

@@ -1,6 +1,4 @@
-import os
-
-from tests.harness import ROOT, server
+from tests.harness import ROOT, server_of
 
 PAGE = f"""
 import runpy
@@ -19,9 +17,7 @@ st.text(f"No delay: {{sorted(options)}}")
 
 
 def test_neither_the_first_visitor_nor_a_later_one_waits_for_receipts(new_visitor, tmp_path):
-    script = tmp_path / "page.py"
-    script.write_text(PAGE)
-    with server(script=script, env=os.environ | {"PYTHONPATH": str(ROOT)}) as (url, _):
+    with server_of(PAGE, tmp_path) as (url, _):
         for _ in range(2):
             page = (visitor := new_visitor()).page
             page.goto(url)
@@ -45,9 +41,7 @@ runpy.run_path({str(ROOT / "app.py")!r})
 
 
 def test_the_page_works_where_streamlit_has_renamed_its_internals(new_visitor, tmp_path):
-    (script := tmp_path / "page.py").write_text(RENAMED)
-    env = os.environ | {"PYTHONPATH": str(ROOT)}
-    with (tmp_path / "log").open("w") as log, server(script=script, env=env, log=log) as (url, _):
+    with (tmp_path / "log").open("w") as log, server_of(RENAMED, tmp_path, log=log) as (url, _):
         visitor = new_visitor()
         visitor.page.add_init_script("delete URL.canParse")  # As in an old browser.
         # This is a link of the static site.

@@ -5,8 +5,8 @@ from functools import partial
 import pytest
 
 from tests.firefox import STAGE, firefox
-from tests.site.test_tables import workbook
 from tests.webkit import webkit
+from tests.workbooks import workbook
 
 
 @pytest.fixture(scope="module", params=["Firefox", "WebKit"])
@@ -40,7 +40,7 @@ def test_the_site_plays_refits_and_reads_a_workbook(tab, host, site):
     tab.pause()
     tab.wait(f"{STAGE}.dataset.points == 7 && location.hash.includes('x=0_1_2_3_4_5_')")
     tab.pause()
-    book = workbook([[1, 2], [2, 3], [3, 5]])
+    book = workbook(Sheet=[[1, 2], [2, 3], [3, 5]])
     tab.value(f"""(() => {{
       const dataTransfer = new DataTransfer();
       dataTransfer.items.add(new File([new Uint8Array({list(book)})], "t.xlsx"));

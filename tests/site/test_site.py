@@ -83,14 +83,10 @@ def test_it_plays_before_python_has_come_and_keeps_the_edits_made_meanwhile(newc
     expect(visitor.press("Use this table").stage).to_have_attribute("data-points", "4")
     assert "hours" not in page.url
     assert b"hours" in exported(visitor.press("Descent"), "numpy script")
-    visitor.press("Your data").page.set_input_files(
-        "input[type=file]", {"name": "t.csv", "mimeType": "text/csv", "buffer": b"x,y\n1,2\n"}
-    )
+    visitor.choose_file("t.csv", b"x,y\n1,2\n")
     expect(visitor.stage).to_have_attribute("data-points", "1")
     scene = links.scene_to_file(replace(EXAMPLES["Two goods"], steps=12))
-    visitor.press("Your data").page.set_input_files(
-        "input[type=file]", {"name": "s.fitscape", "mimeType": "text/plain", "buffer": scene}
-    )
+    visitor.choose_file("s.fitscape", scene)
     page.wait_for_url("**steps=12*")
     assert len(exported(visitor, "Offline page (HTML)")) > 4_000_000  # Its 3D chart needs plotly.
 
@@ -173,8 +169,5 @@ def test_a_lesson_made_on_the_site_survives_a_reload_and_opens_from_its_link_and
     link, file = page.get_by_label("Link to the lesson").input_value(), visitor.download("Lesson file")
     assert "It takes 247 steps." in visitor.go(link).text("lesson")
     visitor.press("Leave the lesson")
-    visitor.press("Your data").page.set_input_files(
-        "input[type=file]",
-        {"name": "a.fitscape", "mimeType": "text/plain", "buffer": file.path().read_bytes()},
-    )
+    visitor.choose_file("a.fitscape", file.path().read_bytes())
     expect(page.get_by_test_id("lesson")).to_contain_text("It takes 247 steps.")

@@ -5,18 +5,10 @@ import io
 import zipfile
 from urllib.parse import unquote
 
-import openpyxl
 from playwright.sync_api import expect
 
+from tests.workbooks import archive, workbook
 from ui.worker.host import MOST_FILE_BYTES
-
-
-def workbook(rows):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    book.save(saved)
-    return saved.getvalue()
 
 
 def expanding_workbook():
@@ -26,12 +18,8 @@ def expanding_workbook():
         "xl/sharedStrings.xml": f"<sst><si><t>{'a' * 30_000}</t></si></sst>",
         "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{cells}</sheetData></worksheet>",
     }
-    with zipfile.ZipFile(io.BytesIO(workbook([["a"]]))) as plain:
-        parts = {name: plain.read(name) for name in plain.namelist()} | parts
-    with zipfile.ZipFile(made := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
-        for name, part in parts.items():
-            packed.writestr(name, part)
-    return made.getvalue()
+    with zipfile.ZipFile(io.BytesIO(workbook(Sheet=[["a"]]))) as plain:
+        return archive({name: plain.read(name) for name in plain.namelist()} | parts)
 
 
 def test_a_link_tells_the_host_nothing_and_the_reader_comes_when_needed(
@@ -42,11 +30,6 @@ def test_a_link_tells_the_host_nothing_and_the_reader_comes_when_needed(
 
     def fetched():
         return [unquote(path).removeprefix("/courses/week 3/") for path, _ in host.requests()[before:]]
-
-    def upload(name, data):
-        visitor.press("Your data").page.set_input_files(
-            "input[type=file]", {"name": name, "mimeType": "text/plain", "buffer": data}
-        )
 
     # A released link has its points in the query, so its first request cannot be helped.
     visitor.open(query="x=0_1_2&y=1731_3_4&v=2")
@@ -67,17 +50,17 @@ def test_a_link_tells_the_host_nothing_and_the_reader_comes_when_needed(
     (reader,) = folder.glob("app-*/python/tables.bin")
     away = reader.rename(tmp_path / "away")
     try:
-        upload("t.csv", table)
+        visitor.choose_file("t.csv", table)
         expect(page.get_by_role("alert").filter(has_text="tables.bin (HTTP 404)")).to_be_visible()
     finally:
         away.rename(reader)
-    upload("t.csv", table)
+    visitor.choose_file("t.csv", table)
     expect(page.locator("option", has_text="Réponse").first).to_be_attached()
     assert not any("workbooks.bin" in path for path in fetched())
 
-    upload("t.xlsx", workbook([["dose", "effect"], *([n, n * n] for n in range(9))]))
+    visitor.choose_file("t.xlsx", workbook(Sheet=[["dose", "effect"], *([n, n * n] for n in range(9))]))
     expect(stage).to_have_attribute("data-points", "9")
-    upload("expands.xlsx", expanding_workbook())
+    visitor.choose_file("expands.xlsx", expanding_workbook())
     expect(page.get_by_role("alert").filter(has_text="expands to more cells or text")).to_be_visible()
     with (large := tmp_path / "large.csv").open("wb") as file:
         file.truncate(MOST_FILE_BYTES + 1)

@@ -8,31 +8,10 @@ import xlwt
 
 from core import InputError
 from tests.tables.rows import rows_of
+from tests.workbooks import archive, saved, workbook
 from ui.tables import read_table
 
 DATA = [["x", "y"], [1.234, 10], [2.345, 30]]
-
-
-def saved(book):
-    book.save(file := io.BytesIO())
-    return file.getvalue()
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    return saved(book)
-
-
-def archive(members):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
-        for name, content in members.items():
-            packed.writestr(name, content)
-    return file.getvalue()
 
 
 def edited(data, old, new):

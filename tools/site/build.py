@@ -83,9 +83,8 @@ def build(target: Path, lessons: Path | None = None) -> None:
     queries = [{}, *({"lesson": name} for name in LESSONS)]
     shows = {urlencode(query): f"shows/{query.get('lesson', '_first')}.bin" for query in queries}
     app |= {path: _show(query) for query, path in zip(queries, shows.values(), strict=True)}
-    files = {here + path: data for path, data in app.items()} | {
-        there + p: data for p, data in runtime.items()
-    }
+    files = {here + path: data for path, data in app.items()}
+    files |= {there + path: data for path, data in runtime.items()}
 
     def download(path: str) -> dict[str, Any]:
         return {"url": path, "bytes": len(files[path])}
