@@ -34,11 +34,11 @@ ORANGE_AT_EACH_END = """async (base64) => {
 
 
 def pixels(download):
-    return np.asarray(Image.open(download.path()).convert("RGB"), int)
+    return np.asarray(Image.open(download.path()).convert("RGB"), np.int16)
 
 
 def count(picture, colour):
-    return (np.abs(picture - colour).max(axis=-1) < 30).sum()
+    return (np.abs(picture - np.int16(colour)).max(axis=-1) < 30).sum()
 
 
 def test_the_figure_holds_the_fit_and_is_light_on_a_dark_page(show):
@@ -118,15 +118,16 @@ def test_the_picture_has_the_open_tab_and_the_clip_ignores_an_edit(show):
 def test_the_figure_takes_its_own_labels_limits_and_size_and_the_title_is_ones_own(visit, show):
     scene = Scene(measured(group=3), kind="model", model="A*exp(-x/tau) + C", grouping="separate")
     visitor = visit(scene.viewed(mode="fit", predict=(3,))).press("Export")
-    typed = {"Title": "Decay", "x label": "Dose <b>", "x to": "20", "Width (mm)": "127", "Height (mm)": "127"}
+    title = "Typed nowhere else"  # The shared page remembers which titles were its own.
+    typed = {"Title": title, "x label": "Dose <b>", "x to": "20", "Width (mm)": "127", "Height (mm)": "127"}
     for label, text in typed.items():
         visitor.page.get_by_role("dialog").get_by_label(label, exact=True).fill(text)
     visitor.page.get_by_label("Show the statistics").uncheck()
     figure = ElementTree.parse(visitor.download("Figure (SVG)").path()).getroot()
     words = list(figure.itertext())
     assert (figure.get("width"), figure.get("height")) == ("480", "480")
-    assert {"Decay", "Dose <b>", "20"} <= set(words) and "±" not in "".join(words)
+    assert {title, "Dose <b>", "20"} <= set(words) and "±" not in "".join(words)
     assert sum(" (3, " in each for each in words) == 3
     visitor.press("Close").rest()
-    assert visitor.text("caption") == "Decay" == visitor.go(visitor.page.url).text("caption")
-    assert "From the sender" in show(replace(scene, title="Decay")).text("caption")
+    assert visitor.text("caption") == title == visitor.go(visitor.page.url).text("caption")
+    assert "From the sender" in show(replace(scene, title=title)).text("caption")

@@ -6,8 +6,8 @@ import numpy as np
 from playwright.sync_api import expect
 
 from core import GradientDescent
-from core.samples import Sample
 from tests import harness
+from tests.csv_files import csv_of
 from ui.lessons import LESSONS
 from ui.scene import edits
 from ui.scene.examples import FIRST_VISIT
@@ -94,8 +94,8 @@ def test_uploaded_rows_enter_a_link_only_on_request(show, visit):
 
 
 def test_too_many_points_for_a_link_travel_in_a_scene_file(show, visit):
-    rows = np.column_stack(Sample(count=3000).points())
-    visitor = show().upload("many.csv", "x,y\n" + "\n".join(f"{x},{y}" for x, y in rows)).press("Share")
+    x, noise = np.random.default_rng(0).normal(size=(2, 3000))
+    visitor = show().upload("many.csv", csv_of("xy", x, 2 * x + noise)).press("Share")
     expect(visitor.page.get_by_text("Send the scene file instead")).to_be_visible()
     file = visitor.download("Scene file")
     student = visit().upload(file.suggested_filename, file.path().read_bytes())

@@ -60,7 +60,7 @@ def shows_points(visitor, count):
 
 
 def upload(visitor, rows, name=NAME):
-    text = f"{name},Effect\n" + "".join(f"{n % 97}.25,{n * n % 89}.5\n" for n in range(rows))
+    text = f"{name},Effect\n" + "".join(f"{n % 97}.25,{n % 97 + n * n % 7}.5\n" for n in range(rows))
     shows_points(visitor.upload(f"{name}.csv", text).press("Descent"), rows)
 
 
@@ -86,6 +86,7 @@ def test_an_upload_reaches_no_other_visitor_no_disk_and_no_log(nginx, replicas, 
     shows_points(one, 200_000)
     assert NAME not in other.page.content()
     assert NAME in one.page.content()
+    other.leave()
 
     nosy = visit(one.page.url, together)
     expect(nosy.page.get_by_text("does not hold its points")).to_be_visible()
