@@ -6,6 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from .budget import charge
 from .formula import MAX_LENGTH, Node, plain_names, read_terms
 from .formula.program import Program, stacked
 from .lazy import lazy
@@ -74,6 +75,7 @@ class Basis(Configurable):
 
     def expand(self, x: Array, span: Span) -> Array:
         """All the columns for inputs of shape (rows, inputs)."""
+        charge(15 * x.shape[1])
         found = [self.columns(values, *ends) for values, ends in zip(x.T, span.ranges, strict=True)]
         return np.concatenate([np.reshape(each, (len(each), len(x))) for each in found]).T
 
@@ -119,6 +121,7 @@ class Legendre(Basis):
     degree: int = declared(_DEGREE)
 
     def columns(self, x: Array, low: float, high: float) -> list[Array]:
+        charge(4 * self.degree)
         t = 2 * (x - low) / (high - low) - 1
         p = [np.ones_like(t), t]
         for j in range(1, self.degree):

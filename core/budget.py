@@ -16,7 +16,7 @@ Job = Literal[
 ]  # fmt: skip
 
 ALLOWED: dict[Job, float] = {
-    "reply": 4.1e6,  # The limit, on all that follows from one gesture.
+    "reply": 3.9e6,  # The limit, on all that follows from one gesture.
     "redraw": 1.5e5,  # A later reply has at least this, to draw what is known already.
     "scene": 4e6,  # All of the below that one view needs.
     "minimum": 4e6,  # The exact minimum of a convex loss.

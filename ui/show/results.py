@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from core import Fit
-from core.budget import Budget
+from core.budget import Budget, charge
 from core.inference.quantities import NOT_DETERMINED, interval_text
 from core.link_functions import LOG
 from core.models.formula_fit import FormulaFit
@@ -180,6 +180,7 @@ def each_group(experiment: Experiment, fits: list[Result]) -> list[Result]:
 def _result(group: str, experiment: Experiment, budget: Budget) -> Result:
     fit = experiment.fit
     short = short_terms(fit.model, experiment.scene.points.names)
+    charge(2000 + fit.rows * (0.3 if fit.loss.link else 0.03))  # Its scores read every row.
     quantities = fit.quantities(budget=budget)
     coefficients = [
         Quantity(short.get(each.name, each.name), *each[2:], t, p)
