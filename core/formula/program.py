@@ -66,7 +66,7 @@ class Program:
                 self.operations.append((slot, function, parts))
                 self._work_per_value += work
                 self._work_per_call += overhead
-                self._work_on_numbers += 0.4 if overhead == 1 else 0.75 * overhead
+                self._work_on_numbers += 0.45 if overhead == 1 else 0.65 * overhead
         self.results = [slot_of[formula] for formula in formulas]
         largest = max(range(len(formulas)), key=lambda at: reads[self.results[at]].bit_count(), default=0)
         self._reuse_slots()

@@ -286,7 +286,7 @@ COMPARISONS = {
 TYPED = {
     "sin": Function(np.sin, lambda u: [call("cos", u)], 0.025),
     "cos": Function(np.cos, lambda u: [-call("sin", u)], 0.025),
-    "tan": Function(np.tan, lambda u: [ONE / call("cos", u) ** TWO]),
+    "tan": Function(np.tan, lambda u: [ONE / call("cos", u) ** TWO], 0.015),
     "asin": Function(np.arcsin, lambda u: [ONE / call("sqrt", ONE - u**TWO)]),
     "acos": Function(np.arccos, lambda u: [-ONE / call("sqrt", ONE - u**TWO)]),
     "atan": Function(np.arctan, lambda u: [ONE / (ONE + u**TWO)]),
@@ -304,10 +304,10 @@ TYPED = {
     "min": Function(np.minimum, lambda u, v: [call("<=", u, v), call(">", u, v)], 0.002),
     "max": Function(np.maximum, lambda u, v: [call(">=", u, v), call("<", u, v)], 0.002),
     "if": Function(np.where, lambda test, u, v: [], 0.003, "np.where({}, {}, {})"),
-    "erf": Function(special.erf, lambda u: [_bell(u)], 0.11, overhead=12),
-    "erfc": Function(special.erfc, lambda u: [-_bell(u)], 0.11, overhead=12),
-    "gamma": Function(special.gamma, lambda u: [call("gamma", u) * call("digamma", u)], 0.15, overhead=25),
-    "voigt": Function(special.voigt, lambda x, s, g: _voigt_partials("voigt", x, s, g), 0.11, overhead=75),
+    "erf": Function(special.erf, lambda u: [_bell(u)], 0.125, overhead=18),
+    "erfc": Function(special.erfc, lambda u: [-_bell(u)], 0.125, overhead=18),
+    "gamma": Function(special.gamma, lambda u: [call("gamma", u) * call("digamma", u)], 0.15, overhead=40),
+    "voigt": Function(special.voigt, lambda x, s, g: _voigt_partials("voigt", x, s, g), 0.125, overhead=105),
 }
 """The functions that can be typed."""
 FUNCTIONS = TYPED | {sign: _comparison(sign, holds) for sign, holds in COMPARISONS.items()}
@@ -319,10 +319,10 @@ FUNCTIONS |= {
         0.006,
         "np.log(np.where({0} == 0, 1, {0}))",
     ),
-    "digamma": Function(special.digamma, lambda u: [call("trigamma", u)], 0.07, overhead=55),
+    "digamma": Function(special.digamma, lambda u: [call("trigamma", u)], 0.07, overhead=70),
     # No third derivative is taken.
-    "trigamma": Function(special.trigamma, lambda u: [Node(np.nan)], 0.1, overhead=55),
+    "trigamma": Function(special.trigamma, lambda u: [Node(np.nan)], 0.1, overhead=70),
     "voigt_dispersion": Function(
-        special.voigt_dispersion, lambda x, s, g: _voigt_partials("", x, s, g), 0.11, overhead=75
+        special.voigt_dispersion, lambda x, s, g: _voigt_partials("", x, s, g), 0.125, overhead=105
     ),
 }

@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import InputError
 from ..link_functions import LINKS
 from ..losses import Loss
-from ..numerics.arrays import EPS, Array, length
+from ..numerics.arrays import EPS, Array, blocks, length
 from .matrix import DesignMatrix, Unknowns, spend
 from .penalised import solve_lasso, sorted_triangle
 
@@ -141,7 +141,9 @@ def _line_search(
         spend(rows.budget, 25 + len(rows) / 150)
         signs = np.sign(z + t * (1 - 1e-9) * step)  # Just short of any corner that the step ends on.
         penalty = (unknowns.ridge @ (z + t * step)) @ ridge_step + (unknowns.lasso * signs) @ step
-        return float(loss.slope(outputs + t * change, rows.y) @ weighted + penalty)
+        parts = blocks(len(rows), _FEW_ROWS)
+        pull = sum(loss.slope(outputs[at] + t * change[at], rows.y[at]) @ weighted[at] for at in parts)
+        return float(pull + penalty)
 
     t, slope = 1.0, slope_at(1)
     if slope <= 0.05 * gain and (slope >= -0.5 * gain or unknowns.lasso.any()):

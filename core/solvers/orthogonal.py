@@ -127,7 +127,7 @@ class Distances:
         def miss(at: Any, u: Array) -> Array:
             if calls is not None:
                 calls.append(u.size)
-            charge(80 + u.size * (0.025 if w.ndim == 1 else 0.04 + stack.shape[1] / 200))
+            charge(100 + u.size * (0.025 if w.ndim == 1 else 0.04 + stack.shape[1] / 200))
             x = pairs.x[at]
             inputs = moved(x, x[:, 0] + u * pairs.x_sigma[at])
             if tabulated:

@@ -207,12 +207,17 @@ class Points(Columns):
     @lazy
     def usable(self) -> Indices:
         """The points that a fit may use."""
-        return np.flatnonzero(~(self.blank | self.left_out | self.outside))
+        return self._all_but(self.blank | self.left_out | self.outside)
 
     @lazy
     def inside(self) -> Indices:
         """The complete points within the range of x, whether or not they are left out."""
-        return np.flatnonzero(~(self.blank | self.outside))
+        return self._all_but(self.blank | self.outside)
+
+    def _all_but(self, unwanted: Flags) -> Indices:
+        """Where that is every row, a large sheet's numbers are shared."""
+        is_whole = len(unwanted) == len(self.sheet) and not unwanted.any()
+        return self.sheet.every_row if is_whole else np.flatnonzero(~unwanted)
 
     @lazy
     def fingerprint(self) -> str:
