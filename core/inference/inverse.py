@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -104,15 +105,16 @@ class BandedCurve:
         """Shape (2, roots): the nearest place on each side at which the band no longer holds y."""
         charge(150 * len(roots))
         on_grid, ends = self.margins(grid), np.empty((2, len(roots)))
+        margin = lru_cache(1)(partial(_joined, on_grid))  # Most lists have one k.
         for at, root in enumerate(roots):
-            outside = np.r_[-np.inf, grid[~(np.abs(heights - y[at]) <= _joined(on_grid, k[at]))], np.inf]
+            outside = np.concatenate([[-np.inf], grid[~(np.abs(heights - y[at]) <= margin(k[at]))], [np.inf]])
             ends[:, at] = outside[np.searchsorted(outside, root) - np.array([1, 0])]
         bounded = np.isfinite(ends)
         of: Indices = np.nonzero(bounded)[1]
 
         def holds(x: Array) -> np.ndarray:
-            margin = _joined(self.margins(x.ravel()).reshape(2, *x.shape), k[of, None])
-            return np.abs(self.values(x.ravel()).reshape(x.shape) - y[of, None]) <= margin
+            width = _joined(self.margins(x.ravel()).reshape(2, *x.shape), k[of, None])
+            return np.abs(self.values(x.ravel()).reshape(x.shape) - y[of, None]) <= width
 
         if len(of):
             ends[bounded] = _boundary(holds, roots[of], ends[bounded])
@@ -135,7 +137,7 @@ def _places(low: float, high: float) -> Array:
 def _boundary(holds: Callable[[Array], np.ndarray], start: Array, end: Array) -> Array:
     """The first place from each start, where `holds` is true, toward its end, where it is false."""
     each = np.arange(len(start))
-    bits = int(np.clip(np.log2(256 / len(start)), 1, 5))  # A round on few places costs much the same.
+    bits = int(np.clip(np.log2(1024 / len(start)), 1, 5))  # A round on few places costs much the same.
     sections, failed = np.linspace(0, 1, 2**bits + 1), np.ones((len(start), 2**bits), np.bool_)
     for _ in range(-(-55 // bits)):
         charge(150 + failed.size / 10)

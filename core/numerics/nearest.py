@@ -68,9 +68,12 @@ def _scanned(miss: Miss, rows: Indices, cost: Array, tolerance: float) -> Array:
     count, each = len(rows), np.arange(len(rows))
     half = 2 ** np.clip(np.ceil(np.log2(np.arcsinh(np.sqrt(cost)))) - 1, 0, 3)
     middle, half, both = np.append(-half, half), np.tile(half, 2), np.tile(rows, 2)
+    far = np.sinh(2 * middle)[None]
     found, middle = _on_chords(miss, both, middle, half)
-    # These chords will do for a picture, unless they miss a steep end.
-    if not (is_rough := tolerance > 0.1 and (np.fmin(*np.abs(found[1]).reshape(2, -1)) < 1e3).all()):
+    is_rough = tolerance > 0.1  # Then these chords will do, unless they have missed a steep end.
+    if is_rough and not (np.fmin(*np.abs(found[1]).reshape(2, -1)) < 1e3).all():
+        is_rough = not np.isnan(miss(both, far)).any()
+    if not is_rough:
         found, middle = _on_chords(miss, both, middle, half / 8)
     side = each + count * ~(np.abs(found[1, :count]) <= np.nan_to_num(np.abs(found[1, count:]), nan=np.inf))
     found, middle, half = found[:, side], middle[side], half[side] / 64

@@ -52,7 +52,7 @@ class BestCurve:
             raise InputError("Its curve is not determined, so no x can be read off it.")
         if self.fit.data.logged and min(y) <= 0:
             raise InputError("A fit to ln y is above zero everywhere.")
-        for each in y:
+        for each in (min(y), max(y)):
             self.fit.loss.output_for(each)  # It says why no x can give this y.
         return self.judged.inverses(self.fit.data.as_fitted(np.array(y))[0], group=self.label)
 
@@ -159,5 +159,6 @@ def interval_name(curves: list[BestCurve], *statistics: str) -> str:
 
 def too_large_to_drag(experiment: Experiment, curves: list[BestCurve]) -> bool:
     """Whether bands and readings at a y would hold up a drag. They then follow on release."""
-    work = sum(625 * (curve.fit.size + 4) for curve in curves)
+    readings = len(experiment.scene.view.inverse or ())
+    work = sum((625 + 10 * readings) * (curve.fit.size + 4) for curve in curves)
     return experiment.dragging and not Budget.of("drag").covers(work)

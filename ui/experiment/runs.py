@@ -68,8 +68,9 @@ def affordable_plan(scene: Scene, problem: Problem, start: tuple[float, ...], ru
 def run_of(planned: Plan, scene: Scene, drag: Budget | None, progress: Progress) -> Run:
     """During a drag, only as much of its beginning as keeps up with the pointer."""
     # The beginning of a network's run says little, so its curve follows the pointer late but whole.
-    share = 0.5 if planned.problem.geometry.can_arrive else 8
+    share = 0.4 if planned.problem.geometry.can_arrive else 8
     whole = drag.share(share) if drag else _runs_budget(scene, planned.problem)
     budget = whole.share(1 / len(scene.runners))
-    most = budget.count(planned.effort, least=1) if drag else None
+    has_slow_search = planned.optimizer.evaluations >= 4 and planned.effort > ALLOWED["drag"]
+    most = budget.count(planned.effort, least=0 if has_slow_search else 1) if drag else None
     return follow(planned, progress, most, _OVERDRAFT * budget.total)

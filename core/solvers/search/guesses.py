@@ -59,8 +59,9 @@ def draw(
     for column in filter(guesser.is_open, projection.columns):
         guesser.probes = guesser.new_probes()
         guesser.fill(column, Target())
-    guesser.probes = guesser.new_probes()
-    guesser.fill(projection.offset, Target(rows.y[guesser.probes[:, THERE]]))
+    if guesser.is_open(projection.offset):
+        guesser.probes = guesser.new_probes()
+        guesser.fill(projection.offset, Target(rows.y[guesser.probes[:, THERE]]))
     for name in projection.nonlinear:
         guesser.fill(Node(name), Target())
     return np.hstack([guesser.values[name] for name in projection.nonlinear])
