@@ -19,7 +19,7 @@ from ..geometry.nonconvex import Defaults, NonConvex
 from ..geometry.survey import checked_box
 from ..lazy import lazy
 from ..losses import Loss, Squared, data_for
-from ..numerics.arrays import Array, finite, numbers
+from ..numerics.arrays import EPS, Array, finite, numbers
 from ..objectives.formula_loss import FormulaLoss
 from ..problem import Problem
 from ..solvers.search.best_fit import pool_of
@@ -248,6 +248,10 @@ class FormulaProblem(Problem):
         smooth = FormulaLoss(self.formula, self.model, sketch.data, Squared(), True, 4 * whole)
         box = self._box / scales[:, None] if self._box is not None and self._is_surveyed else None
         best = self.solver.solved.solution.at.values / scales
+        if self.row_loss.link and self.solver.fit.fault and np.isnan(objective.loss(best)):
+            # The curve touches the end of a mean's range, and the scales' rounding has taken it over.
+            near = best * (1 + EPS * np.random.default_rng(0).integers(-8, 9, (32, len(best))))
+            best = next((w for w in near if np.isfinite(objective.loss(w))), best)
         return NonConvex(
             objective,
             box,

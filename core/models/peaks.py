@@ -106,9 +106,14 @@ def peaks_of(formula: Formula) -> Peaks | None:
     baseline = [*_BASELINES][len(names & {"b0", "b1", "b2"})]
     text = formula.typed.replaced(dict.fromkeys(formula.inputs, Node("x"))).as_text()
     alike = (Peaks(count, shape, baseline) for shape in SHAPES)
-    return next((each for each in alike if _node_of(each).as_text() == text), None)
+    return next((each for each in alike if _text_of(each) == text), None)
 
 
 @cache
 def _node_of(peaks: Peaks) -> Node:
     return read_formula(peaks.formula).node
+
+
+@cache
+def _text_of(peaks: Peaks) -> str:
+    return _node_of(peaks).as_text()

@@ -58,9 +58,13 @@ def complex_voigt(x: Any, sigma: Any, width: Any) -> Any:
     (scale, series), unit = WEIDEMAN_SERIES, np.abs(sigma) * np.sqrt(2)
     iz = 1j * x - np.abs(width)  # Times `unit`, so that sigma may be 0.
     over = 1 / (scale * unit - iz)
-    return (
-        2 * unit * over * np.polyval(series, (scale * unit + iz) * over) / np.sqrt(np.pi) + 1 / np.pi
-    ) * over
+    z, terms = (scale * unit + iz) * over, np.array(series)
+    if np.size(z) <= 2048:  # Six terms at a time (Paterson and Stockmeyer, 1973) take half as long here.
+        square, cube = z * z, z * z * z
+        powers = np.array([square * cube, square * square, cube, square, z, np.ones_like(z)])
+        terms = (terms.reshape(6, 6) @ powers.reshape(6, -1).view(float)).view(complex).reshape(powers.shape)
+        z = cube * cube
+    return (2 / np.sqrt(np.pi) * unit * over * np.polyval(terms, z) + 1 / np.pi) * over
 
 
 def voigt(x: Any, sigma: Any, width: Any) -> Any:

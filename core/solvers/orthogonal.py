@@ -101,7 +101,7 @@ class Distances:
 
     def _tabulated(self, stack: Array, count: int = 512) -> Callable[[Any, Array], Array]:
         """Each point's curve as chords, which are read many times sooner than a large basis."""
-        low, high = (self.x[:, 0] - 3 * self.x_sigma).min(), (self.x[:, 0] + 3 * self.x_sigma).max()
+        low, high = (self.x[:, 0] - 8 * self.x_sigma).min(), (self.x[:, 0] + 8 * self.x_sigma).max()
         table = self.model.values(stack, np.linspace(low, high, count + 1)[:, None]).ravel()
 
         def read(points: Any, x: Array) -> Array:

@@ -1,6 +1,7 @@
 """Errors in x against odrpack and derivations, and errors by rule against statsmodels."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import odrpack
@@ -13,6 +14,7 @@ from core.inference.candidate import Candidate
 from core.inference.cross_validation import cross_validate
 from core.inference.nesting import nested_test
 from core.numerics.nearest import nearest_points
+from core.solvers.orthogonal import ROUGH
 from core.validation import Holdout
 
 CURVES = {
@@ -199,6 +201,17 @@ def test_nearest_points_beside_a_pole_a_corner_and_a_peak(curve):
     np.testing.assert_allclose(distance**2, miss(slice(None), place) ** 2 + place**2, atol=1e-5)
     # Across a corner, the other arm may be nearer than the one that Newton's method settles on.
     assert np.isclose(distance**2, least, atol=2e-3).mean() > 0.9
+
+
+@pytest.mark.parametrize("basis", [core.Polynomial(3), core.Legendre(12)])
+def test_the_rough_distances_of_a_drag_are_near_the_exact_ones(basis):
+    rng, true = np.random.default_rng(0), np.linspace(0, 6, 200)
+    x, y = rng.normal(true, 0.1), rng.normal(5 * np.sin(true), 0.2)
+    problem = core.Regression(x, y, basis, sigma=np.full(200, 0.2), x_sigma=np.full(200, 0.1))
+    exact, stack = problem.objective.distances, np.outer([1, 0.8], problem.minimum)
+    for w in (stack, stack[0]):
+        rough = replace(exact, tolerance=ROUGH).nearest(w)
+        np.testing.assert_allclose(rough.distances, exact.nearest(w).distances, atol=0.02)
 
 
 def test_a_point_may_be_nearest_to_the_end_of_the_curve():

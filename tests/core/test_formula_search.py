@@ -14,6 +14,7 @@ from core import Model
 from core.formula import AmbiguousFormula
 from core.inference.suggestion import suggest
 from core.models.named_curves import NAMED_CURVES
+from core.solvers.search.projection import Projection
 
 X = np.linspace(0, 10, 41)
 NOISE = np.random.default_rng(0).normal(size=41)
@@ -334,3 +335,15 @@ def test_a_formula_of_eight_peaks_is_fitted_from_no_start():
         rng.uniform(0.5, 3) * np.exp(-(((x - at) / rng.uniform(1, 3)) ** 2)) for at in range(410, 498, 11)
     ]
     assert is_as_good_as_the_truth(formula, x, sum(peaks), rng.normal(0, 0.05, 300))
+
+
+@pytest.mark.parametrize(("shift", "level", "unit"), [(0, 0, 1), (2000, 0, 1), (0, 1e9, 1), (0, 0, 1e-90)])
+def test_guesses_are_ranked_by_their_squared_errors_in_any_units(shift, level, unit):
+    x, y = (X + shift) * unit, level + np.sin(X) + NOISE
+    model = Model(x, y, "a + b*x + c*x^2 + d*sin(w*x)")
+    rates = np.geomspace(0.3, 3, 9) / unit
+    columns = (np.column_stack([X**0, X, X**2, np.sin(w * x)]) for w in rates)
+    expected = [np.linalg.lstsq(each, y - level)[1][0] for each in columns]
+    with np.errstate(all="ignore"):
+        found = Projection(model.spec.curve).screened(rates[:, None], model.solver.rows)
+    assert found == approx(expected, rel=1e-4)

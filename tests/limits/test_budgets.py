@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import core
-from core.budget import ALLOWED, STAGES, Budget, charge
+from core.budget import ALLOWED, STAGES, Budget, charge, work_done
 from core.descent import follow, plan
 from core.samples import Sample
 from tests.stage import grid, send
@@ -165,6 +165,15 @@ def test_error_bars_that_depend_on_the_fit_follow_a_drag(pick):
     exact = Experiment(session.scene).fit.coefficients
     np.testing.assert_allclose(session.experiment().fit.coefficients, exact, rtol=1e-9)
     assert np.abs(held - exact).max() < 0.1 * np.abs(before - exact).max()
+
+
+def test_a_dragged_size_leaves_the_path_of_best_weights_until_release():
+    session = Session(Scene(sampled(Sample(count=300)), core.Legendre(5), loss=core.Absolute(), ridge=0.02))
+    assert "best, by ridge" in str(send(session)["charts"])
+    before = work_done()
+    send(session, {"type": "set", "values": {"basis.degree": 6}} | HELD)
+    assert work_done() - before < 1.5 * ALLOWED["drag"]
+    assert "best, by ridge" in str(send(session, {"type": "release"})["charts"])
 
 
 def test_a_rule_goes_with_groups_and_test_rows():

@@ -44,7 +44,9 @@ def interval_budget(experiment: Experiment, share: float = 1.0) -> Budget:
     """For each of its fits, or a `share` of that. Groups that share parameters have what all would apart."""
     fits = len(solved_groups(experiment)[0])
     if experiment.dragging:
-        return Budget.of("drag").share((0.2 if experiment.scene.view.regions else 0.4) * min(4 / fits, 1))
+        return experiment.drag_budget.share(
+            (0.2 if experiment.scene.view.regions else 0.4) * min(4 / fits, 1)
+        )
     work = share * Budget.of("groups", _after_the_fits(experiment)).total
     return Budget(work if experiment.grouping == "shared" else min(work / fits, ALLOWED["intervals"]))
 

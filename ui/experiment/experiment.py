@@ -43,7 +43,8 @@ class Experiment:
     @lazy
     def drag_budget(self) -> Budget:
         """For what is drawn at one move of a drag. The more that the fit took at this move, the less."""
-        _ = self.problem.minimum
+        if self.mode == "descent":  # Its fit is made only when something asks.
+            _ = self.problem.minimum
         return Budget.of("drag", 1.1 * ALLOWED["drag"] - 2 * (work_done() - self._began))
 
     @lazy
