@@ -108,7 +108,8 @@ def length(vectors: Array, axis: int = -1) -> Array:
     if (size := np.size(vectors)) > 4 * BLOCK_ROWS:  # Squares are twenty times as quick, where they will do.
         charge(size / 500)
         with np.errstate(all="ignore"):
-            roots: Array = np.sqrt(np.vecdot(vectors, vectors, axis=axis))
+            along = np.moveaxis(vectors, axis, -1)
+            roots: Array = np.sqrt(np.vecdot(along, along))
         if roots.min() > 1 / LARGEST and roots.max() < LARGEST:
             return roots
     charge(3 + size / 40)
