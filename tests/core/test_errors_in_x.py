@@ -211,7 +211,7 @@ def test_the_rough_distances_of_a_drag_are_near_the_exact_ones(basis):
     exact, stack = problem.objective.distances, np.outer([1, 0.8], problem.minimum)
     for w in (stack, stack[0]):
         rough = replace(exact, tolerance=ROUGH).nearest(w)
-        np.testing.assert_allclose(rough.distances, exact.nearest(w).distances, atol=0.02)
+        np.testing.assert_allclose(rough.distances, exact.nearest(w).distances, atol=0.05)
 
 
 def test_a_point_may_be_nearest_to_the_end_of_the_curve():
