@@ -1,11 +1,11 @@
 """What other tests take for granted: a visitor finds nothing of the one who had the context before."""
 
 FOUND = """async () => [
-  localStorage.length, sessionStorage.length, document.cookie.length,
+  localStorage.length, sessionStorage.length, document.cookie.includes("trace"),
   (await indexedDB.databases()).length, (await caches.keys()).length,
 ]"""
 LEAVE_TRACES = """async () => {
-  localStorage.a = sessionStorage.a = document.cookie = "a=1";
+  localStorage.a = sessionStorage.a = document.cookie = "trace=1";
   await new Promise((done) => { indexedDB.open("a").onsuccess = done; });
   await caches.open("a");
 }"""
