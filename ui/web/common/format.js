@@ -19,7 +19,7 @@ function significant(size, digits) {
 
 /** The same text as `number` in ui/text/writing.py gives. @param {number} value @param {number} digits */
 export function number(value, digits = 3) {
-  if (!Number.isFinite(value)) return Number.isNaN(value) ? "undefined" : "∞";
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? "undefined" : value > 0 ? "∞" : "−∞";
   if (value === 0) return "0";
   const [figures, power] = significant(Math.abs(value), digits);
   const sign = value < 0 ? "−" : "";
