@@ -118,12 +118,15 @@ def _walk(corners: _Corners, ridge: Array, z: Array, budget: Budget) -> tuple[Ar
     residuals = z @ normals - corners.targets
     slopes = np.where(residuals > 0, high, low)
     held: list[int] = []
-    at_bottom = False
+    at_bottom, spans = False, high - low
     for _ in range(200 * len(z) + 1000):
         spend(budget, 60 + len(z) ** 2 / 25 + len(slopes) * (0.015 + len(z) / 1500))
         pull = normals @ slopes + (ridge @ z) @ ridge
         noise = 64 * EPS * float(sizes @ np.abs(slopes) + length(np.abs(ridge @ z) @ np.abs(ridge)))
-        axes, triangle = np.linalg.qr(normals[:, held], mode="complete")
+        if len(held) == len(z):  # At a vertex no direction is free, so there is nothing to factor.
+            axes, triangle = np.eye(len(z)), normals[:, held]
+        else:
+            axes, triangle = np.linalg.qr(normals[:, held], mode="complete")
         free = axes[:, len(held) :]
         if at_bottom or not free.size:
             if not held:
@@ -146,7 +149,7 @@ def _walk(corners: _Corners, ridge: Array, z: Array, budget: Budget) -> tuple[Ar
         places = np.maximum(-residuals[ahead] / change[ahead], 0)
         order = np.argsort(places)
         ahead, places = ahead[order], places[order]
-        jumps = (high - low)[ahead] * np.abs(change[ahead])
+        jumps = spans[ahead] * np.abs(change[ahead])
         after = min(float(pull @ move), 0) + np.cumsum(jumps)
         passed = int(np.searchsorted(after + bend * places, 0))
         slope = after[passed - 1] if passed else min(float(pull @ move), 0)

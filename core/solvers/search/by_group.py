@@ -16,6 +16,8 @@ _ODD = 3
 """A group whose residuals have so many times the usual variance may be in the wrong valley."""
 _UNEXPLAINED = 0.15
 """So may one with more than this share of its variation left."""
+_NEARLY_FREE = 1.1
+"""A start within so many times the squared error of sharing nothing needs no rival."""
 
 
 def can_be_brief(curve: Curve, groups: int) -> bool:
@@ -48,11 +50,12 @@ def starts_by_group(
         found, own = search(parts[at]), stack.of_guesses(at)
         error = np.sum(own.weighted(curve.at(found, own.inputs, len(own)) - own.y) ** 2)
         if error < errors[at] * (1 - BETTER):
-            owns[at] = found
+            owns[at], errors[at] = found, error
         elif count > _FEW and not (curve.waves or odd[at]):
             break
     if not shared.any():
         return [owns]
+    unshared = errors.sum()
     starts, held = [], Projection(curve, np.array(curve.names)[shared].tolist(), False)
     for common in np.median(owns, axis=0), pooled:
         bounds = [np.where(shared, common, ends)[held.places] for ends in (curve.low, curve.high)]
@@ -62,6 +65,8 @@ def starts_by_group(
         )
         best = np.arange(count) + count * (errors[count:] < errors[:count] * (1 - BETTER))
         starts.append((errors[best].sum(), values[best]))
+        if count > _FEW and starts[0][0] < _NEARLY_FREE * unshared:
+            break
     return [values for _, values in sorted(starts, key=lambda start: start[0])][: 1 + (count <= _FEW)]
 
 
