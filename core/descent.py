@@ -238,7 +238,7 @@ def follow(
     budget = Budget(most_work)
     while taken < steps and outcome is None:
         stretch = np.empty((min(steps - taken, max(shortest, min(taken // 2, longest))), problem.size))
-        deadline = work_done() + budget.left
+        deadline = work_done() + budget.left / 3  # Judging steps can take twice as long as making them.
         charge(100 + each * len(stretch))
         for row in range(len(stretch)):
             stretch[row] = next(walk)

@@ -61,7 +61,7 @@ def test_a_run_ends_where_its_work_runs_out():
     )
     whole = follow(planned)
     cut = follow(planned, most_work=whole.work / 2)
-    assert 0.5 <= cut.work / whole.work < 0.6
+    assert 0.3 < cut.work / whole.work <= 0.5
     assert cut.plan.steps == cut.steps < whole.steps
     assert not cut.cut_short
     np.testing.assert_array_equal(cut.path, whole.path[: cut.steps + 1])

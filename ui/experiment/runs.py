@@ -16,6 +16,8 @@ _MOST_IN_A_MATRIX = 256
 """Weights, for a method that keeps a number for each pair of them. Only a network can have more."""
 _OVERDRAFT = 1.2
 """A run is stopped once it has taken this many times what was planned."""
+_DRAWING, _DRAWING_PASSES = 1e6, 5
+"""Work, and passes over the rows, that are kept back from the runs to choose their start and draw them."""
 _LONG_SEARCH = 40
 """The passes over the data that one line search may take on a formula."""
 
@@ -73,4 +75,8 @@ def run_of(planned: Plan, scene: Scene, drag: Budget | None, progress: Progress)
     budget = whole.share(1 / len(scene.runners))
     has_slow_search = planned.optimizer.evaluations >= 4 and planned.effort > ALLOWED["drag"]
     most = budget.count(planned.effort, least=0 if has_slow_search else 1) if drag else None
-    return follow(planned, progress, most, _OVERDRAFT * budget.total)
+    most_work, objective = _OVERDRAFT * whole.total, planned.problem.objective
+    if not (drag or objective.quadratic):
+        left = after_fitting(scene, planned.problem) - _DRAWING - _DRAWING_PASSES * objective.effort
+        most_work = min(most_work, max(left, ALLOWED["runs"] / 8))
+    return follow(planned, progress, most, most_work / len(scene.runners))
