@@ -71,6 +71,15 @@ def test_chosen_lines_survive_a_reload_and_can_be_undone():
     assert page.send({"type": "undo"})["table"]["file"]["marks"]["last"] == 7
 
 
+def test_an_earlier_files_lines_leave_a_pasted_table_its_cells():
+    page = Page()
+    page.upload("lab.csv", LAB)
+    assert page.send({"type": "file lines", "open": True})["table"]["file"]
+    page.send({"type": "address", "query": {"view.panel": "points", "v": "3"}}, {"type": "clear"})
+    table = paste(page, "t\tv\n1\t2\n2\t4\n")["table"]
+    assert table["hasLines"] and table["file"] is None
+
+
 def test_a_refused_file_shows_its_lines_and_opens_when_turned():
     page = Page()
     before = page.session.scene.points

@@ -89,7 +89,9 @@ def table_state(session: Session) -> Spec:
     scene, refused = session.scene, refused_file(session)
     reading = scene.points.sheet.reading
     has_lines = bool(reading and reading.data and reading.source.lines)
-    shown = refused or (reading if has_lines and session.opened.get(FILE_LINES) else None)
+    if not (has_lines or refused):
+        session.opened.pop(FILE_LINES, None)  # It would hide the cells of a table that is pasted later.
+    shown = refused or (reading if session.opened.get(FILE_LINES) else None)
     return {
         "editing": scene.view.editing,
         "hasLines": has_lines,
