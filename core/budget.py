@@ -51,11 +51,16 @@ _BETWEEN_REPORTS = 2e4
 class TooMuchWork(InputError):
     """The work passed its `limit`. With less done before it, the same work may succeed."""
 
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        count_refusal()
+
 
 class _Clock(threading.local):
     """Each thread has its own. Readings are whole numbers, so their differences are exact."""
 
     now, limit, next_report = 0, math.inf, math.inf
+    refusals = 0
     report: Callable[[], object] | None = None
 
 
@@ -78,6 +83,15 @@ def charge(work: float) -> None:
 
 def work_done() -> int:
     return _clock.now
+
+
+def count_refusal() -> None:
+    _clock.refusals += 1
+
+
+def refusals() -> int:
+    """How often there was TooMuchWork, even where it was caught. A cache must not keep what came of that."""
+    return _clock.refusals
 
 
 def work_left() -> float:

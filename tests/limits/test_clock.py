@@ -1,6 +1,7 @@
 """Work is counted where it is done, and a reply stays within its limit whatever the mix."""
 
 import tracemalloc
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from core.formula.columns import computed
 from core.samples import Sample
 from tests.limits.costs import open_visit
 from tests.limits.extremes import visit
-from tests.stage import send
+from tests.stage import send, setting
 from ui.experiment.memo import Memo
 from ui.scene.points import sampled
 from ui.scene.scene import Scene
@@ -73,12 +74,42 @@ def test_what_found_the_work_used_up_is_tried_again_after_a_gesture():
     assert memo.get("slot", None, lambda: 7) == 7
 
 
+def test_so_is_what_caught_the_refusal_and_what_was_made_from_that():
+    memo = Memo()
+
+    def is_affordable():
+        with suppress(core.InputError):
+            charge(1e5)
+            return True
+        return False
+
+    def in_words():
+        return memo.get("words", None, lambda: str(memo.get("flag", None, is_affordable)))
+
+    with limit(10):
+        assert not memo.get("flag", None, is_affordable)
+        assert in_words() == "False"
+    memo.retry()
+    assert in_words() == "True"
+
+
 def test_the_best_curves_wait_for_a_press_once_the_scene_has_used_the_work():
     session = Session(Scene(sampled(Sample(count=8))).viewed(mode="fit", suggest=True))
     send(session)
     session.work = ALLOWED["reply"]
     blocks = [send(session, {"type": "rank"})["details"]["blocks"][0] for _ in range(2)]
     assert [(each["state"], len(each["cards"])) for each in blocks] == [("outdated", 0), ("ready", 3)]
+
+
+@pytest.mark.parametrize("changes", [{}, {"steps": 7}], ids=["its own scene", "beside another"])
+def test_a_lessons_figures_come_back_once_there_is_work_left(monkeypatch, changes):
+    session, opening = Session(), ({"type": "lesson", "name": "momentum"}, setting(changes))
+    with monkeypatch.context() as patch:
+        patch.setitem(ALLOWED, "reply", 0)
+        patch.setitem(ALLOWED, "redraw", 0)
+        refused = send(session, *opening)["lesson"]["text"]
+    assert "{steps 2}" in refused
+    assert send(session, {"type": "release"})["lesson"]["text"] == send(Session(), *opening)["lesson"]["text"]
 
 
 def test_work_without_progress_of_its_own_still_lets_others_go_first():

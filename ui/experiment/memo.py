@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
 from core import InputError
-from core.budget import ALLOWED, TooMuchWork, work_done
+from core.budget import ALLOWED, count_refusal, refusals, work_done
 
 T = TypeVar("T")
 
@@ -14,8 +14,6 @@ class _Refused(NamedTuple):
 
     kind: type[InputError]
     reason: str
-    lasts: bool
-    """False if it only found the work used up by others."""
 
 
 class Memo:
@@ -25,17 +23,24 @@ class Memo:
         self._slots: dict[Hashable, tuple[object, Any]] = {}
         self._drafts: set[Hashable] = set()
         self._latest: dict[Hashable, Any] = {}
+        self._provisional: set[Hashable] = set()
+        """The slots whose making, or some part of it, found the work used up by others."""
 
     def get(self, slot: Hashable, key: object, make: Callable[[], T]) -> T:
         if slot not in self._slots or self._slots[slot][0] != key:
             self._slots.pop(slot, None)  # Frees the old value before the new one is built.
-            began = work_done()
+            self._provisional.discard(slot)
+            began, refused = work_done(), refusals()
             try:
                 self._slots[slot] = key, make()
             except InputError as error:
-                lasts = not isinstance(error, TooMuchWork) or work_done() - began > 0.9 * ALLOWED["scene"]
-                self._slots[slot] = key, _Refused(type(error), str(error), lasts)
+                self._slots[slot] = key, _Refused(type(error), str(error))
                 raise
+            finally:
+                if refusals() > refused and work_done() - began <= 0.9 * ALLOWED["scene"]:
+                    self._provisional.add(slot)
+        elif slot in self._provisional:
+            count_refusal()  # Whatever is made from it is provisional too.
         value: T = self._slots[slot][1]
         if isinstance(value, _Refused):
             raise value.kind(value.reason)
@@ -68,15 +73,16 @@ class Memo:
         """For trying something out: it starts with these results, and leaves them as they are."""
         other = Memo()
         other._slots, other._drafts = dict(self._slots), self._drafts
+        other._provisional = set(self._provisional)
         return other
 
     def retry(self) -> None:
-        """Forgets the refusals that do not last."""
-        for slot, (_, value) in list(self._slots.items()):
+        """Forgets what is provisional."""
+        while self._provisional:
+            self.forget(self._provisional.pop())
+        for _, value in self._slots.values():
             if isinstance(value, Memo):
                 value.retry()
-            elif isinstance(value, _Refused) and not value.lasts:
-                self.forget(slot)
 
     def forget(self, slot: Hashable) -> None:
         self._slots.pop(slot, None)

@@ -231,9 +231,8 @@ class Wording:
         """The beat's experiment. It shares the memo of the scene on show if their runs are the same."""
         if self.on_show.scene.differs_in(beat.scene) <= _NOT_OF_THE_RUN:
             return Experiment(beat.scene, self.on_show.memo, self.on_show.report)
-        if len(beat.scene.points) > MOST_DRAWN:  # Too much to hold beside the scene on show.
-            return self._large.get("experiment", beat.scene, lambda: Experiment(beat.scene))
-        return self.memo.get("experiment", beat.scene, lambda: Experiment(beat.scene))
+        is_large = len(beat.scene.points) > MOST_DRAWN  # Too much to hold beside the scene on show.
+        return Experiment(beat.scene, (self._large if is_large else self.memo).get("beat", beat.scene, Memo))
 
     def text(self, at: int, beat: Beat) -> Filled:
         affordable = self._is_affordable(at, beat)
