@@ -75,6 +75,7 @@ LOCAL_MINIMA = Lesson(
         ),
     ),
 )
+
 _GROWTH = Scene(sampled(Sample("growth", 20, 0.15)), kind="model", model="A*exp(k*x)")
 _FLAT = replace(_GROWTH, standardize=False, box=(-0.5, 3, -0.6, 0.7), start=(2, 0))
 _WORSE = replace(_FLAT, start=(2.5, 0.1))

@@ -129,7 +129,7 @@ def with_usual_model(scene: Scene, old: Scene) -> Scene:
         scene = replace(scene, grouping="separate")
     if points.inputs == 1 and scene.kind == "model" and scene.model == NAMED_CURVES["dose-response"].formula:
         scene = on_log_doses(scene)
-    if scene.kind == "model" and points.names != old.points.names and not _suits_its_peaks(scene):
+    if points.names != old.points.names and not _suits_its_peaks(scene):
         scene = replace(scene, kind="basis", basis=Linear(), model=Scene().model)
     if points.pick.totals is None or points.inputs > 1:
         return scene
@@ -142,7 +142,7 @@ def with_usual_model(scene: Scene, old: Scene) -> Scene:
 def _suits_its_peaks(scene: Scene) -> bool:
     """If its formula is peaks, whether y passes both its ends, either way, by a fifth of its range."""
     points = scene.points
-    if not (len(points.usable) and peaks_of(read_formula(scene.model, points.names[:-1]))):
+    if not (len(points.usable) and scene.formula and peaks_of(scene.formula)):
         return True
     x, y = points.table[points.usable][:, [0, -1]].T
     ends = y[[x.argmin(), x.argmax()]]

@@ -22,7 +22,7 @@ _AROUND = 100
 
 
 def slider(field: str, spec: Setting, value: float, ends: tuple[float, float], **scale: bool) -> Spec:
-    """`scale` may hold log, zero, nearOne and automatic: see web/types/descent.d.ts."""
+    """`scale` may hold log, zero, nearOne and automatic: see web/types/show.d.ts."""
     return {
         "field": field,
         "label": spec.label,

@@ -18,7 +18,7 @@ export class BaseTool {
   }
 }
 
-/** How a gesture names a row: see RowGesture in ui/session/gesture.py.
+/** How a gesture names a row: see WhichRow in ui/session/gestures/points.py.
  * @param {Show} show @param {number} row Its place among the points of that show. */
 export function rowAddress({ drawn, take }, row) {
   const at = drawn?.rows[row] === row ? row : (drawn?.rows.indexOf(row) ?? -1);
