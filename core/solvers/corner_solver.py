@@ -13,7 +13,7 @@ import numpy as np
 from ..budget import Budget
 from ..errors import InputError
 from ..losses import Loss
-from ..numerics.arrays import EPS, Array, Indices, length
+from ..numerics.arrays import EPS, Array, Indices, finite, length
 from .matrix import DesignMatrix, Unknowns, spend, typical_size
 
 _FEW_ROWS = 4000
@@ -97,6 +97,8 @@ def _on_many_rows(
             np.append(low * weights, -strength),
             np.append(high * weights, strength),
         )
+        if not count and 8 <= len(z) <= min(len(rows) / 10, 64):
+            z = _near_minimum(corners, unknowns.ridge, rows.budget)
         found, held = _walk(corners, unknowns.ridge, z, rows.budget)
         wrong = np.zeros(1, bool)
         if not near.all():
@@ -110,6 +112,20 @@ def _on_many_rows(
             near |= clearance <= np.partition(clearance, count)[count]
         else:
             z, near = found, near | wrong
+
+
+@np.errstate(all="ignore")
+def _near_minimum(corners: _Corners, ridge: Array, budget: Budget) -> Array:
+    """A few rounds of reweighted least squares, which halve a walk among many unknowns."""
+    normals, weights = corners.normals, np.ones(len(corners.targets))
+    for _ in range(8):
+        spend(budget, 150 + normals.size * (0.002 + len(normals) / 15_000))
+        weighted = normals * weights
+        gram = finite(weighted @ normals.T + ridge.T @ ridge)
+        z = finite(np.linalg.lstsq(gram, finite(weighted @ corners.targets), rcond=1e-10)[0].astype(float))
+        misses = np.abs(z @ normals - corners.targets)
+        weights = corners.high / np.maximum(misses, 0.003 * misses.mean())
+    return z
 
 
 def _walk(corners: _Corners, ridge: Array, z: Array, budget: Budget) -> tuple[Array, Indices]:

@@ -10,7 +10,7 @@ from ..inference.noise import robust_spread
 from ..lazy import lazy
 from ..losses import Loss
 from ..models.features import middle, sample
-from ..numerics.arrays import Array, Indices
+from ..numerics.arrays import Array, Indices, finite
 from ..objectives.basis_loss import BasisLoss
 from .corner_solver import corner_minimum
 from .design import Design
@@ -103,7 +103,13 @@ class RowSolver:
         ]
         if objective.l1.any():  # Its zeros are exact only in the weights that it acts on.
             to_rows = self.from_working @ model.to_working
-            w, endless, work = self._solve(Unknowns(to_rows, ridge, objective.l1 / objective.row_weight))
+            start = None
+            if self.design.rank == model.size <= 32 and not self.loss.link:
+                # Among a few weights, dropping some from least squares is quicker than waking each.
+                near = self.whitened(self.design.least_squares)
+                start = np.linalg.lstsq(finite(to_rows), near, rcond=1e-3)[0].astype(np.float64)
+            unknowns = Unknowns(to_rows, ridge, objective.l1 / objective.row_weight)
+            w, endless, work = self._solve(unknowns, start)
             w = w + self._lift
             return Minimum(w, model.to_working @ w, endless, work)
         if len(ridge):
