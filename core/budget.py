@@ -46,12 +46,13 @@ _FINISHING = 5e5
 _GRACE = 2e4
 """After a refusal, enough to draw what there is."""
 _BETWEEN_REPORTS = 2e4
+_TOO_LONG = "This takes more than a few seconds. Use fewer rows or groups, a smaller model, or fewer options."
 
 
 class TooMuchWork(InputError):
     """The work passed its `limit`. With less done before it, the same work may succeed."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str = _TOO_LONG) -> None:
         super().__init__(reason)
         count_refusal()
 
@@ -72,9 +73,7 @@ def charge(work: float) -> None:
     now = _clock.now + int(work)
     if now > _clock.limit:
         _clock.limit = max(_clock.limit, _clock.now + _GRACE)
-        raise TooMuchWork(
-            "This takes more than a few seconds. Use fewer rows or groups, a smaller model, or fewer options."
-        )
+        raise TooMuchWork
     _clock.now = now
     if now > _clock.next_report and _clock.report:
         _clock.next_report = now + _BETWEEN_REPORTS
@@ -90,8 +89,21 @@ def count_refusal() -> None:
 
 
 def refusals() -> int:
-    """How often there was TooMuchWork, even where it was caught. A cache must not keep what came of that."""
+    """How often the `limit` refused work or ended a budget early. A cache must not keep what came of that."""
     return _clock.refusals
+
+
+@contextmanager
+def all_or_nothing() -> Iterator[None]:
+    """For work that would pass for whole if the `limit` cut it short, or if it caught a refusal."""
+    before = _clock.refusals
+    try:
+        yield
+    except InputError:
+        if _clock.refusals == before:
+            raise
+    if _clock.refusals > before:
+        raise TooMuchWork
 
 
 def work_left() -> float:
@@ -149,7 +161,10 @@ class Budget:
 
     @property
     def left(self) -> float:
-        return max(min(self.total - self.spent, self._ceiling - _clock.now, work_left()), 0.0)
+        own, allowed = max(min(self.total - self.spent, self._ceiling - _clock.now), 0.0), work_left()
+        if own and not allowed:
+            count_refusal()
+        return min(own, allowed)
 
     def require(self, work: float, refusal: str) -> None:
         """Charges for work that is of no use unless it is finished."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..budget import all_or_nothing
 from ..errors import InputError
 from ..fit import Fit
 from ..numerics.arrays import Array, length
@@ -86,6 +87,7 @@ def _objection(few: Fit, many: Fit) -> str:
     return few.why_not("aic") or many.why_not("aic") or many.fault
 
 
+@all_or_nothing()
 @np.errstate(all="ignore")
 def is_nested(small: Candidate, large: Candidate) -> bool:
     """Whether `large` can draw whatever `small` can. It is tried on curves, so names do not matter."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..bases import Polynomial
-from ..budget import Budget, TooMuchWork, work_left
+from ..budget import Budget, all_or_nothing
 from ..data import error_bars
 from ..errors import InputError
 from ..fit import Fit
@@ -69,9 +69,8 @@ def suggest(
         if on_log_doses and key in ("logistic", "gompertz"):
             found.append(Suggestion(key, NAMED_CURVES[key].name, None, "is for growth, not for log doses"))
         else:
-            found.append(_tried(key, inputs, targets, bars, absolute, logged, each_curve))
-        if not work_left():  # The search was cut short, and the ranking would be wrong.
-            raise TooMuchWork("There was no work left to try every curve.")
+            with all_or_nothing():
+                found.append(_tried(key, inputs, targets, bars, absolute, logged, each_curve))
         progress(len(found) / len(keys))
     fits = {each.key: each.fit for each in found if each.fit and not each.objection}
     scores = {key: _score(fit) + _cost_of_searching(key, fit, inputs) for key, fit in fits.items()}

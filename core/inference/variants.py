@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from ..bases import MAX_WEIGHTS, Basis
-from ..budget import Budget, TooMuchWork
+from ..budget import Budget, all_or_nothing
 from ..errors import InputError
 from ..fit import Fit
 from ..numerics.arrays import Array, Progress, no_progress
@@ -141,12 +141,10 @@ def sweep_errors(
     shared = None if seed is None else Folds(variants.base, seed=seed)
     table, validations, weights = list[tuple[float, float, float]](), list[Validation | None](), []
     for done, (setting, make) in enumerate(variants.makers.items(), 1):
-        try:
-            variant, found = make(), None
-            fit = variant.fit
-        except TooMuchWork:
-            raise
-        except InputError:  # It overflows in these units, or has no minimum.
+        fit = found = None
+        with all_or_nothing(), suppress(InputError):  # It overflows in these units, or has no minimum.
+            fit = (variant := make()).fit
+        if fit is None:
             continue
         # How long a solver takes cannot be foreseen. Each fold will take about as long again.
         folding = FOLDS * bool(shared) * sum(part.work for part in variant.parts if not reducible(part))
@@ -156,7 +154,7 @@ def sweep_errors(
         table.append((setting, score.of(fit), test(fit) if test else np.nan))
         weights.append(np.asarray(variant.parts[0].minimum))
         if shared:
-            with suppress(InputError):
+            with all_or_nothing(), suppress(InputError):
                 folds = shared if penalty else Folds(variant, layout=shared.layout)
                 found = folds.validate(None, **({penalty: setting} if penalty else {}))
         validations.append(found)

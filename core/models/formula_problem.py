@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..budget import Budget, Tally
+from ..budget import Budget, Tally, all_or_nothing
 from ..data import Data, Groups
 from ..error_rules import ErrorRule
 from ..errors import InputError
@@ -64,7 +64,7 @@ class FormulaSolver:
     @lazy
     def solved(self) -> Solved:
         budget = self.budget.in_stages()
-        with self.tally:
+        with self.tally, all_or_nothing():
             if warm := self.warm_start:
                 near = warm.spec.follow(self.rows, warm.values, warm.hurried, budget)
                 if np.isfinite(near.solution.at.sse):
@@ -74,7 +74,7 @@ class FormulaSolver:
     @lazy
     def fit(self) -> FormulaFit:
         solved = self.solved
-        with self.tally:
+        with self.tally, all_or_nothing():
             return fit_of(self.data, self.rows, solved)
 
     def fit_from(self, start: Mapping[str, float]) -> FormulaFit:

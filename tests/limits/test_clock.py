@@ -93,6 +93,29 @@ def test_so_is_what_caught_the_refusal_and_what_was_made_from_that():
     assert in_words() == "True"
 
 
+@pytest.mark.parametrize("share", [0, 0.1, 0.5])
+def test_a_search_that_the_limit_cuts_short_is_refused_and_not_kept(share):
+    x = np.linspace(0, 10, 60)
+    y = np.sin(3 * x) + np.sin(7 * x) + np.random.default_rng(0).normal(0, 0.1, 60)
+    whole, cut = (core.Model(x, y, "a*sin(b*x) + c*sin(d*x)") for _ in range(2))
+    with limit(5e5 + share * whole.work), pytest.raises(TooMuchWork):
+        cut.solve()
+    assert cut.solve().sse == whole.solve().sse
+
+
+def test_intervals_that_the_limit_cut_short_are_finished_after_a_gesture():
+    x = np.arange(9.0)
+    fit, memo = core.Model(x, np.exp(-x / 3) + np.cos(9 * x) / 50, "a*exp(-x/t)").solve(), Memo()
+
+    def low():
+        return memo.get("low", fit, lambda: fit.quantities(budget=Budget.of("intervals"))[1].low)
+
+    with limit(4e5):
+        assert np.isnan(low())
+    memo.retry()
+    assert low() == fit["t"].low
+
+
 def test_the_best_curves_wait_for_a_press_once_the_scene_has_used_the_work():
     session = Session(Scene(sampled(Sample(count=8))).viewed(mode="fit", suggest=True))
     send(session)

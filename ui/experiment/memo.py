@@ -7,6 +7,8 @@ from core import InputError
 from core.budget import ALLOWED, count_refusal, refusals, work_done
 
 T = TypeVar("T")
+_NEARLY_ALL = 0.8
+"""Work that had this share of a reply to itself would get no further in another."""
 
 
 class _Refused(NamedTuple):
@@ -37,7 +39,7 @@ class Memo:
                 self._slots[slot] = key, _Refused(type(error), str(error))
                 raise
             finally:
-                if refusals() > refused and work_done() - began <= 0.9 * ALLOWED["scene"]:
+                if refusals() > refused and work_done() - began <= _NEARLY_ALL * ALLOWED["reply"]:
                     self._provisional.add(slot)
         elif slot in self._provisional:
             count_refusal()  # Whatever is made from it is provisional too.
