@@ -188,6 +188,7 @@ class Fit(CoefficientEstimates):
 
         return BandedCurve(lambda x: linked(x)[0], margins, *self.extremes[:, 0].tolist())
 
+    @np.errstate(all="ignore")
     def error_of_x(self, x: float, group: ArrayLike | None = None) -> float:
         """The standard error of an x that `inverse` found: the error of the curve there, over its slope."""
         step = 1e-6 * (abs(x) or float(np.ptp(self.extremes)))

@@ -129,6 +129,16 @@ def test_a_mean_that_is_held_at_zero_is_said_to_be():
     assert "reaches 0 at x = 0" in fit.no_errors_because
 
 
+@pytest.mark.parametrize("seed", [1, 11])
+def test_a_probability_that_touches_1_still_has_a_lowest_loss(seed):
+    x = np.linspace(0, 9, 30)
+    y = np.random.default_rng(seed).random(30) < 0.3 + 0.1 * x
+    problem = Model(x, y, "a + b*x", loss=Logistic(), standardize=True)
+    p = np.minimum(problem.solve().predict(x), 1)
+    assert p.max() == approx(1)
+    assert problem.floor == approx(-np.log(np.where(y, p, 1 - p)).mean())
+
+
 def test_a_formula_gives_the_probability_of_a_class():
     y = np.where(np.random.default_rng(1).random(40) < 1 / (1 + np.exp(3 - 0.8 * X)), "yes", "no")
     line, fit = (
