@@ -18,7 +18,7 @@ from ..losses import Loss, Squared
 from ..numerics.arrays import Array
 from ..objectives.on_mean import on_mean
 from ..solvers.search.best_fit import Solution, followed, polished, pool_of, refined, searched
-from ..solvers.search.by_group import can_be_brief, starts_by_group
+from ..solvers.search.by_group import GroupStarts, can_be_brief
 from ..solvers.search.diagnostics import listed
 from ..solvers.search.irls import reweighted_fit, reweighted_from
 from ..solvers.search.multistart import SKETCH_ROWS
@@ -33,6 +33,10 @@ from .rows import Rows
 Bounds = Mapping[str, tuple[float | None, float | None]]
 Start = Mapping[str, float] | ArrayLike
 _MOST_SEPARATE_GROUPS = 24
+_BRIEF = 0.004
+"""The share of the budget for a search of a round or two."""
+_RUNNING_OFF = 1e-4
+"""The least singular value of a fit's unit columns. Below it, parameters may be on their way to infinity."""
 
 
 class Solved(NamedTuple):
@@ -178,21 +182,27 @@ class Specification:
         plain = replace(rows, inputs={name: x for name, x in rows.inputs.items() if name[0] != GROUP})
         brief = can_be_brief(self._bare, len(self.grouped.labels))
         some, share = (
-            (plain.in_order().thinned(SKETCH_ROWS // 2), 0.004) if brief else (plain.thinned(QUICK_ROWS), 0.5)
+            (plain.in_order().thinned(SKETCH_ROWS // 2), _BRIEF)
+            if brief
+            else (plain.thinned(QUICK_ROWS), 0.5)
         )
         together = replace(self, loss=Squared(), grouped=Grouped()).solve(some, budget.share(share))
         one, pooled, present = together.spec, together.solution.at.values, np.unique(rows.inputs[GROUP])
 
-        def search(part: Rows) -> Array:
+        def search(part: Rows, fixed: Mapping[str, float]) -> Array:
+            own = replace(one, fixed={**one.fixed, **fixed}) if fixed else one
+            values, share = dict(zip(one.free, pooled, strict=True)), _BRIEF if fixed else 1 / len(present)
             with suppress(InputError):
-                if (found := one.solve(part.thinned(QUICK_ROWS), budget.share(1 / len(present)))).spec is one:
-                    return found.solution.at.values
-            return pooled
+                if (found := own.solve(part.thinned(QUICK_ROWS), budget.share(share))).spec is own:
+                    values |= zip(own.free, found.solution.at.values, strict=True)
+            return one.curve.hinted({**values, **fixed})
 
         parts = [plain[np.flatnonzero(rows.inputs[GROUP] == at)] for at in present]
+        if brief and together.solution.at.singular_values[-1] < _RUNNING_OFF:  # No group would come back.
+            pooled = search(max(parts, key=lambda part: part.spread), {})
         shared, spec = ~np.isin(one.free, self.grouped.separate), replace(self, formula=one.formula)
         starts = []
-        for owns in starts_by_group(one.curve, parts, pooled, shared, search):
+        for owns in GroupStarts(one.curve, parts, pooled, search).best(shared):
             table = np.tile(owns[0], (len(self.grouped.labels), 1))
             table[present.astype(np.intp)] = owns
             pairs = (

@@ -63,6 +63,23 @@ def test_an_inactive_drug_leaves_the_others_their_errors(seed):
     assert np.isfinite(fit.bands(1, groups="ATX")).all()
 
 
+@pytest.mark.parametrize(
+    ("seed", "ec50s"),
+    [
+        pytest.param(38, [5, 40, 200, 900, 5e3, 3e4, np.inf, np.inf], id="half have no plateau"),
+        pytest.param(4, [100, *[np.inf] * 5], id="most are inactive"),
+        pytest.param(2, [100, 5200, 12, 29, 18e3, 19e3, 5100, 6100, np.inf], id="no pooled fit"),
+    ],
+)
+def test_weak_drugs_do_not_mislead_the_search_for_a_shared_plateau(seed, ec50s):
+    drugs, x = np.repeat(range(len(ec50s)), 24), np.tile(DOSES, 3 * len(ec50s))
+    true = hill(x, 0, 100, np.take(ec50s, drugs), 1)
+    y = np.random.default_rng(seed).normal(true, 4).round(1)
+    fit = core.Model(x, y, "dose-response", groups=drugs, shared=["Emax"]).solve()
+    assert fit.sse < np.sum((y - true) ** 2)
+    assert fit.values_in(0)["Emax"] == pytest.approx(100, abs=5)
+
+
 def test_a_long_table_opens_with_a_curve_for_each_drug_and_says_which_is_not_determined():
     page = opened(("drug", "dose", "response"), *long(plate()))
     assert page.session.scene.grouping == "separate"

@@ -1,9 +1,12 @@
 """Starts for a joint fit of groups, from small fits of each group that all run as one stack."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
+from ...lazy import lazy
 from ...models.curve import Curve
 from ...models.rows import Rows
 from ...numerics.arrays import Array, Flags
@@ -16,6 +19,8 @@ _ODD = 3
 """A group whose residuals have so many times the usual variance may be in the wrong valley."""
 _UNEXPLAINED = 0.15
 """So may one with more than this share of its variation left."""
+_BEYOND_CHANCE = 20
+"""In variances. So may one whose squared error rises by this much when the shared values are put in."""
 _NEARLY_FREE = 1.1
 """A start within so many times the squared error of sharing nothing needs no rival."""
 
@@ -27,47 +32,97 @@ def can_be_brief(curve: Curve, groups: int) -> bool:
     )
 
 
-def starts_by_group(
-    curve: Curve,
-    parts: list[Rows],
-    pooled: Array,
-    shared: Flags,
-    search: Callable[[Rows], Array],
-) -> list[Array]:
-    """Values of `curve` for each of the `parts`, equal where they are `shared`. The best come first.
+@dataclass(frozen=True, eq=False)
+class GroupStarts:
+    curve: Curve
+    parts: list[Rows]
+    pooled: Array
+    search: Callable[[Rows, Mapping[str, float]], Array]
+    """Gives the best fit to some rows, with some parameters fixed."""
 
-    Each group runs downhill from the `pooled` fit. They are then searched, worst first, while that helps.
-    """
-    stack = Rows.stack([part.in_order().sketched(_ROWS_EACH) for part in parts])
-    count, sizes = len(parts), np.array([len(part) for part in parts])
-    everywhere = np.tile(pooled, (count, 1))
-    owns, errors = _descended(Projection(curve, split_waves=False), everywhere, stack)
-    variances = errors / np.maximum(sizes - len(pooled), 1)
-    odd = variances > _ODD * np.median(variances)
-    doubted = odd | (errors > _UNEXPLAINED * np.array([part.spread**2 for part in parts]))
-    order = np.argsort(-variances, kind="stable")
-    for at in (order[doubted[order]] if can_be_brief(curve, count) else order).tolist():
-        found, own = search(parts[at]), stack.of_guesses(at)
-        error = np.sum(own.weighted(curve.at(found, own.inputs, len(own)) - own.y) ** 2)
-        if error < errors[at] * (1 - BETTER):
-            owns[at], errors[at] = found, error
-        elif count > _FEW and not (curve.waves or odd[at]):
-            break
-    if not shared.any():
-        return [owns]
-    unshared = errors.sum()
-    starts, held = [], Projection(curve, np.array(curve.names)[shared].tolist(), False)
-    for common in np.median(owns, axis=0), pooled:
-        bounds = [np.where(shared, common, ends)[held.places] for ends in (curve.low, curve.high)]
-        guesses = np.where(shared, common, np.vstack([owns, everywhere]))
-        values, errors = _descended(
-            held, guesses, stack.of_guesses(np.tile(np.arange(count), 2)), (bounds[0], bounds[1])
-        )
-        best = np.arange(count) + count * (errors[count:] < errors[:count] * (1 - BETTER))
-        starts.append((errors[best].sum(), values[best]))
-        if count > _FEW and starts[0][0] < _NEARLY_FREE * unshared:
-            break
-    return [values for _, values in sorted(starts, key=lambda start: start[0])][: 1 + (count <= _FEW)]
+    @lazy
+    def _stack(self) -> Rows:
+        return Rows.stack([part.in_order().sketched(_ROWS_EACH) for part in self.parts])
+
+    @lazy
+    def _totals(self) -> Array:
+        return np.array([part.spread**2 for part in self.parts])
+
+    def _variances(self, errors: Array) -> Array:
+        return np.asarray(errors / [max(len(part) - len(self.pooled), 1) for part in self.parts])
+
+    def _searched(self, at: int, fixed: Mapping[str, float]) -> tuple[Array, float]:
+        found, own = self.search(self.parts[at], fixed), self._stack.of_guesses(at)
+        return found, np.sum(own.weighted(self.curve.at(found, own.inputs, len(own)) - own.y) ** 2)
+
+    @lazy
+    def _apart(self) -> tuple[Array, Array, dict[int, Array]]:
+        """Each group's own fit and its squared error, and what searches found for some.
+
+        Each runs downhill from the `pooled` fit. They are then searched, worst first, while that helps.
+        """
+        curve, count, found = self.curve, len(self.parts), {}
+        everywhere = np.tile(self.pooled, (count, 1))
+        owns, errors = _descended(Projection(curve, split_waves=False), everywhere, self._stack)
+        variances = self._variances(errors)
+        odd = variances > _ODD * np.median(variances)
+        doubted, order = odd | (errors > _UNEXPLAINED * self._totals), np.argsort(-variances, kind="stable")
+        for at in (order[doubted[order]] if can_be_brief(curve, count) else order).tolist():
+            found[at], error = self._searched(at, {})
+            if error < errors[at] * (1 - BETTER):
+                owns[at], errors[at] = found[at], error
+            elif count > _FEW and not (curve.waves or odd[at]):
+                break
+        return owns, errors, found
+
+    def best(self, shared: Flags) -> list[Array]:
+        """Values of the curve for each of the parts, equal where they are `shared`. The best come first."""
+        owns, errors, _ = self._apart
+        if not shared.any():
+            return [owns]
+        wanted, starts = 1 + (len(owns) <= _FEW), []
+        for common in self._candidates(shared):
+            starts.append(self._sharing(common, shared))
+            if len(starts) >= wanted and min(error for error, _ in starts) < _NEARLY_FREE * errors.sum():
+                break
+        return [values for _, values in sorted(starts, key=lambda start: start[0])][:wanted]
+
+    def _candidates(self, shared: Flags) -> Iterator[Array]:
+        """For the shared values: the median of the groups' own, the pooled fit's, and the clearest groups'.
+
+        A group without a signal, such as an inactive drug, says nothing of them. Nor does one that has slid
+        into another form of the same curve, as with a slope below 0 and its two levels swapped.
+        """
+        owns, errors, found = self._apart
+        is_clear = errors <= _UNEXPLAINED * self._totals
+        same_signs = (owns * self.pooled >= 0) | np.isin(self.curve.names, self.curve.linear)
+        if (trusted := is_clear & same_signs.all(axis=1)).any():
+            yield np.where(shared, np.median(owns[trusted], axis=0), self.pooled)
+        yield self.pooled
+        for at in np.argsort(errors / self._totals, kind="stable")[: 1 + (is_clear.sum() > 1)].tolist():
+            yield found[at] if at in found else self.search(self.parts[at], {})
+
+    def _sharing(self, common: Array, shared: Flags) -> tuple[float, Array]:
+        """The squared error and the values, with the shared ones as in `common`."""
+        (owns, apart, _), curve, each = self._apart, self.curve, np.arange(len(self.parts))
+        fixed = dict(compress(zip(curve.names, common.tolist(), strict=True), shared))
+        held = Projection(curve, [*fixed], False)
+        low, high = (np.where(shared, common, ends)[held.places] for ends in (curve.low, curve.high))
+        guesses = np.where(shared, common, np.vstack([owns, np.tile(common, (len(each), 1))]))
+        values, errors = _descended(held, guesses, self._stack.of_guesses(np.tile(each, 2)), (low, high))
+        best = each + len(each) * (errors[len(each) :] < errors[each] * (1 - BETTER))
+        values, errors = values[best], errors[best]
+        rises = errors - apart
+        chance = _BEYOND_CHANCE * np.median(self._variances(apart))
+        for at in np.argsort(-rises, kind="stable")[: np.sum(rises > chance)].tolist():
+            if self._totals[at] - apart[at] < chance:  # It is flat, and a search would only fit its noise.
+                errors[at] = min(errors[at], self._totals[at])
+                continue
+            found, error = self._searched(at, fixed)
+            if not error - apart[at] < rises[at] / 2:
+                break
+            values[at], errors[at] = found, error
+        return errors.sum(), values
 
 
 def _descended(
