@@ -66,7 +66,7 @@ class Plan:
         objective, optimizer = self.problem.objective, self.optimizer
         stretch = int(min(max(_STRETCH * _BETWEEN_REPORTS / 2 / objective.work(_STRETCH), 4), _STRETCH))
         judging = 2 * objective.work(stretch) / stretch
-        searching = objective.search_work if optimizer.evaluations >= 4 else 0
+        searching = objective.search_work if optimizer.searches_line else 0
         asking = optimizer.evaluations * objective.work(1, self.batch_size)
         return self.overhead + asking + searching + judging
 

@@ -40,6 +40,11 @@ class Optimizer(Configurable):
         if "key" in vars(cls):
             OPTIMIZERS[cls.key] = cls
 
+    @property
+    def searches_line(self) -> bool:
+        """Whether a step tries several places, so that its work depends on the loss."""
+        return self.evaluations >= 4
+
     def walk(self, f: Oracle, w: Array) -> Walk:
         """Yield the weights after each step, for ever. Local variables are the optimizer's memory."""
         raise NotImplementedError

@@ -42,7 +42,7 @@ def _longest_step(asked: Plan) -> float:
     objective = asked.problem.objective
     if objective.quadratic:
         return 0.0
-    unforeseen = asked.optimizer.evaluations >= 4 and not objective.search_work
+    unforeseen = asked.optimizer.searches_line and not objective.search_work
     return max(asked.effort, _LONG_SEARCH * objective.effort) if unforeseen else asked.effort
 
 
@@ -73,7 +73,7 @@ def run_of(planned: Plan, scene: Scene, drag: Budget | None, progress: Progress)
     share = 0.4 if planned.problem.geometry.can_arrive else 8
     whole = drag.share(share) if drag else _runs_budget(scene, planned.problem)
     budget = whole.share(1 / len(scene.runners))
-    has_slow_search = planned.optimizer.evaluations >= 4 and planned.effort > ALLOWED["drag"]
+    has_slow_search = planned.optimizer.searches_line and planned.effort > ALLOWED["drag"]
     most = budget.count(planned.effort, least=0 if has_slow_search else 1) if drag else None
     most_work, objective = _OVERDRAFT * whole.total, planned.problem.objective
     if not (drag or objective.quadratic):
