@@ -253,6 +253,7 @@ def beside_a_break(surface: Callable[[Array], Array], grid: Array, least: float)
     return np.isin(at, edges[nearer, np.arange(len(nearer))])
 
 
+@np.errstate(over="ignore")
 def trial_ranges(problem: Problem, now: Array) -> Array:
     """A (low, high) row for each coefficient, in the user's units, around both its best value and `now`."""
     if problem.geometry.box is not None:
