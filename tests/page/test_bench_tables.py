@@ -68,6 +68,7 @@ def test_an_inactive_drug_leaves_the_others_their_errors(seed):
     [
         pytest.param(38, [5, 40, 200, 900, 5e3, 3e4, np.inf, np.inf], id="half have no plateau"),
         pytest.param(4, [100, *[np.inf] * 5], id="most are inactive"),
+        pytest.param(0, [100, np.inf, np.inf], id="the levels swapped fit as well"),
         pytest.param(2, [100, 5200, 12, 29, 18e3, 19e3, 5100, 6100, np.inf], id="no pooled fit"),
     ],
 )

@@ -10,6 +10,7 @@ from ...lazy import lazy
 from ...models.curve import Curve
 from ...models.rows import Rows
 from ...numerics.arrays import Array, Flags
+from .canonical import canonical
 from .projection import BETTER, Projection
 
 _ROWS_EACH = 200
@@ -80,12 +81,30 @@ class GroupStarts:
         owns, errors, _ = self._apart
         if not shared.any():
             return [owns]
-        wanted, starts = 1 + (len(owns) <= _FEW), []
+        wanted, starts, swapped = 1 + (len(owns) <= _FEW), [], []
         for common in self._candidates(shared):
-            starts.append(self._sharing(common, shared))
+            start = self._sharing(common, shared)
+            (swapped if self._is_swapped(start[1], shared) else starts).append(start)
             if len(starts) >= wanted and min(error for error, _ in starts) < _NEARLY_FREE * errors.sum():
                 break
+        least = min((error for error, _ in starts), default=np.inf)
+        starts += [start for start in swapped if start[0] < least - self._chance]
         return [values for _, values in sorted(starts, key=lambda start: start[0])][:wanted]
+
+    @lazy
+    def _chance(self) -> float:
+        return float(_BEYOND_CHANCE * np.median(self._variances(self._apart[1])))
+
+    def _is_swapped(self, values: Array, shared: Flags) -> bool:
+        """Whether the clearest group's curve would by itself be written with other shared values.
+
+        With a Hill slope below 0, Emax is the level at no dose, which inactive drugs share just as well.
+        """
+        at = int(np.argmin(self._apart[1] / self._totals))
+        if (values[at] >= 0)[~np.isin(self.curve.names, self.curve.linear)].all():
+            return False
+        usual = canonical(self.curve, self._stack.of_guesses(at), values[at])
+        return not np.allclose(usual[shared], values[at, shared], BETTER, 0)
 
     def _candidates(self, shared: Flags) -> Iterator[Array]:
         """For the shared values: the median of the groups' own, the pooled fit's, and the clearest groups'.
@@ -113,10 +132,9 @@ class GroupStarts:
         best = each + len(each) * (errors[len(each) :] < errors[each] * (1 - BETTER))
         values, errors = values[best], errors[best]
         rises = errors - apart
-        chance = _BEYOND_CHANCE * np.median(self._variances(apart))
-        for at in np.argsort(-rises, kind="stable")[: np.sum(rises > chance)].tolist():
-            if self._totals[at] - apart[at] < chance:  # It is flat, and a search would only fit its noise.
-                errors[at] = min(errors[at], self._totals[at])
+        for at in np.argsort(-rises, kind="stable")[: np.sum(rises > self._chance)].tolist():
+            if max(self._totals[at] - apart[at], errors[at] - self._totals[at]) < self._chance:
+                errors[at] = min(errors[at], self._totals[at])  # It is flat: a search would fit its noise.
                 continue
             found, error = self._searched(at, fixed)
             if not error - apart[at] < rises[at] / 2:
