@@ -1,7 +1,7 @@
 """Starts for a joint fit of groups, from small fits of each group that all run as one stack."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
@@ -133,8 +133,11 @@ class GroupStarts:
         values, errors = values[best], errors[best]
         rises = errors - apart
         for at in np.argsort(-rises, kind="stable")[: np.sum(rises > self._chance)].tolist():
-            if max(self._totals[at] - apart[at], errors[at] - self._totals[at]) < self._chance:
-                errors[at] = min(errors[at], self._totals[at])  # It is flat: a search would fit its noise.
+            if self._totals[at] - apart[at] < self._chance:  # It is flat: a search would only fit its noise.
+                if errors[at] > self._totals[at] + self._chance:
+                    part = self.parts[at]
+                    values[at] = self.search(replace(part, y=np.full(len(part), part.y.mean())), fixed)
+                errors[at] = min(errors[at], self._totals[at])
                 continue
             found, error = self._searched(at, fixed)
             if not error - apart[at] < rises[at] / 2:
