@@ -8,7 +8,7 @@ import numpy as np
 from ..budget import charge
 from ..models.formula import FormulaModel
 from ..models.groups import GroupedCurve
-from ..numerics.arrays import Array, finite, length
+from ..numerics.arrays import Array, blocks, finite, length
 from ..solvers.orthogonal import Distances
 from .diagnostics import leverages
 from .estimate import Estimate
@@ -19,6 +19,8 @@ Steps = Callable[[Array, Array, Array], tuple[Array, Array, Array]]
 """`_steps`, once it has its residuals and Jacobian."""
 
 _DAMPINGS = np.array([0, 1e-10, 1e-7, 1e-5, 1e-3, 1e-2, 0.1, 1, 10])
+_MOST_OUTPUTS = 500_000
+"""Of a stack of weights, in memory at once."""
 _MOST_DENSE = 16
 """With more weights than this, groups' equations are solved block by block."""
 
@@ -91,11 +93,13 @@ class Deviance:
         """Infinite where the model is undefined."""
         if self.quadratic:
             total = length((w - self.fit.working) @ self.triangle.T) ** 2
+        elif w.ndim > 1 and len(w) > (most := max(_MOST_OUTPUTS // self.rows, 1)):
+            total = np.concatenate([self(w[some]) for some in blocks(len(w), most)])
         else:
-            near = self.distances and self.distances.nearest(w)
-            total = self._row_terms(-near.distances if near else self.fit.model.values(w, self.x))[0].sum(
-                axis=-1
+            outputs = (
+                -self.distances.nearest(w).distances if self.distances else self.fit.model.values(w, self.x)
             )
+            total = self._row_terms(outputs)[0].sum(axis=-1)
         return np.where(np.isnan(total), np.inf, total)
 
     def linearised(self, w: Array) -> tuple[Array, Array]:
@@ -110,9 +114,9 @@ class Deviance:
 
     def steps_at(self, w: Array) -> tuple[Array, Steps]:
         """The length of each column of J, and the steps that follow from r and J."""
-        if blocks := in_blocks(self.fit):
+        if grouped := in_blocks(self.fit):
             _, residuals, root = self._row_terms(self.fit.model.values(w, self.x))
-            equations = GroupEquations(*blocks, w, self.x, residuals, root)
+            equations = GroupEquations(*grouped, w, self.x, residuals, root)
             return equations.lengths, equations.steps
         residuals, jacobian = self.linearised(w)
         return np.sqrt((jacobian**2).sum(axis=1)), partial(_steps, residuals, jacobian)
