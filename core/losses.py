@@ -158,7 +158,9 @@ class Loss(Configurable):
     @property
     def noise(self) -> Noise:
         """What it takes the noise to be, which gives the standard errors."""
-        return KnownNoise() if self.link else LaplaceNoise() if self.corner else Noise()
+        if self.corner:  # The slopes on its two sides settle which quantile it fits.
+            return LaplaceNoise(-self.suited(1).slope(np.array([-1e-200]), np.zeros(1)).item() / self.corner)
+        return KnownNoise() if self.link else Noise()
 
     @property
     def least_squares(self) -> bool:

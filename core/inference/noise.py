@@ -11,7 +11,7 @@ import numpy as np
 
 from ..data import Data
 from ..numerics.arrays import BLOCK_ROWS, EPS, Array, blocks, finite, length
-from ..numerics.distributions import chi_squared_tail, critical_t
+from ..numerics.distributions import chi_squared_tail, critical_t, normal_quantiles
 from ..solvers.reduction import triangle_by_cholesky, triangle_by_householder
 
 if TYPE_CHECKING:
@@ -142,30 +142,37 @@ class NormalNoise(Noise):
 
 
 class LaplaceNoise(Noise):
-    """For a loss with a corner."""
+    """For a loss with a corner, whose curve has a share `below` of the points under it."""
+
+    def __init__(self, below: float = 0.5) -> None:
+        self.below = below
 
     def no_likelihood_because(self, data: Data) -> str:
         return ""
 
     def log_likelihood(self, fit: "Estimate") -> float:
-        size = float(np.abs(self.scaled_residuals(fit)).mean())
-        return -fit.rows * (math.log(2 * size) + 1) - _log_sigmas(fit.data)
+        """Of the asymmetric Laplace distribution."""
+        misses, below = self.scaled_residuals(fit), self.below
+        size = float(np.mean(misses * (below - (misses < 0)))) / (below * (1 - below))
+        return -fit.rows * (math.log(size) + 1) - _log_sigmas(fit.data)
 
     def _measured(self, fit: "Estimate") -> float:
         # The curve passes through as many points as it has weights. Those say nothing of noise.
         return robust_spread(np.sort(np.abs(self.scaled_residuals(fit)))[fit.rank :])
 
     def error_scale(self, fit: "Estimate") -> float:
-        """1 / (2 · the residuals' density at 0), by Epanechnikov's kernel and Hall and Sheather's width."""
-        misses = fit.data.weighted(fit.residuals)
-        share = (1.5 / (2 * math.pi) * critical_t(0.95, math.inf) ** 2 / fit.rows) ** (1 / 3)
+        """√(τ(1 − τ)) / the misses' density at 0, by Epanechnikov's kernel at Hall and Sheather's width."""
+        misses, below = fit.data.weighted(fit.residuals), self.below
+        z = float(normal_quantiles(np.array([below]))[0])
+        shape = 1.5 * math.exp(-z * z) / (2 * math.pi) / (2 * z * z + 1)
+        share = (shape * critical_t(0.95, math.inf) ** 2 / fit.rows) ** (1 / 3)
         low, high = np.percentile(misses, [25, 75])
         spread = min(float(fit.data.weighted(fit.y).std()), float(high - low) / 1.34)
-        if share >= 0.5 or spread <= 1e-12 * float(np.abs(fit.y).max()):
+        if share >= min(below, 1 - below) or spread <= 1e-12 * float(np.abs(fit.y).max()):
             return math.nan
-        width = 2 * critical_t(2 * share, math.inf) * spread
+        width = float(np.ptp(normal_quantiles(below + np.array([-share, share])))) * spread
         density = 0.75 * float(np.maximum(1 - (misses / width) ** 2, 0).mean()) / width
-        return 0.5 / density / fit.data.unit if density else math.nan
+        return math.sqrt(below * (1 - below)) / density / fit.data.unit if density else math.nan
 
     def is_approximate(self, fit: "Estimate", statistic: str) -> bool:
         return True
@@ -175,7 +182,7 @@ class LaplaceNoise(Noise):
             return ""
         roots = fit.data.weighted(np.ones(fit.rows))
         met = np.abs(fit.residuals) <= 1e-9 * np.ptp(fit.y) + 64 * EPS * np.abs(fit.y)
-        signs = np.where(met, 0, np.sign(fit.residuals)) * roots
+        signs = (np.where(met, 0, np.sign(fit.residuals)) + (2 * self.below - 1)) * roots
         pull = sum(signs[at] @ finite(fit.model.slopes(fit.working, fit.x[at])) for at in blocks(fit.rows))
         corners = finite(fit.model.slopes(fit.working, fit.x[met])) * roots[met, None]
         whiten = np.linalg.pinv(fit.triangle, rcond=0)

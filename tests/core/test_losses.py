@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy.optimize import minimize
+from scipy.stats import laplace_asymmetric
 
 import core
 from core.optimizers import Stepped
@@ -140,6 +141,20 @@ def test_a_users_cornered_loss_is_solved_exactly():
     x, y = points_for(Pinball(), 101)
     theirs = sm.QuantReg(y, sm.add_constant(x)).fit(0.8, p_tol=1e-10).params
     assert core.Regression(x, y, loss=Pinball()).solve().coefficients == pytest.approx(theirs, abs=1e-5)
+
+
+def test_a_users_quantile_has_its_own_statistics_and_not_the_medians():
+    x, y = points_for(Pinball(), 101)
+    fit = core.Regression(x, y, loss=Pinball()).solve()
+    theirs = sm.QuantReg(y, sm.add_constant(x)).fit(0.8, vcov="iid", p_tol=1e-10)
+    assert fit.standard_errors == pytest.approx(theirs.bse, rel=1e-4)
+    kappa = np.sqrt(0.8 / 0.2)
+    best = minimize(lambda s: -laplace_asymmetric.logpdf(fit.residuals, kappa, scale=np.exp(s)).sum(), 0)
+    assert fit.log_likelihood == pytest.approx(-best.fun)
+    assert not fit.warnings
+    # Four fifths of ten points lie below anything from 8 to 9. Of nine points, only 8 will do.
+    level = (core.Regression([0] * n, range(1, n + 1), core.Polynomial(0), loss=Pinball()) for n in (10, 9))
+    assert [bool(problem.solve().warnings) for problem in level] == [True, False]
 
 
 def test_a_users_smooth_loss_is_solved_exactly_and_descends():
