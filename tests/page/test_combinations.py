@@ -37,6 +37,18 @@ def test_the_factor_of_a_fit_to_ln_y_has_the_intercepts_interval_under_errors_in
     assert [factor.low, factor.high] == pytest.approx(np.exp([intercept.low, intercept.high]))
 
 
+def test_a_basis_with_errors_in_x_is_not_said_to_have_no_size():
+    page = opened(LINE, pick__x=[0], pick__y=1, pick__x_sigma=2, view__panel="overfitting")
+    assert "Errors in x allow no sweep" in str(page.show["details"])
+
+
+@pytest.mark.parametrize("loss", ["squared", "huber"])
+def test_squared_error_is_a_cure_for_a_long_formula_only_under_another_loss(loss):
+    formula = "%2B".join(f"a{j}*sin(b{j}*x-c{j})*exp(-x/{j + 1})" for j in range(10))
+    show = str(Page(f"data=sample&sample.count=400000&kind=model&model={formula}&loss={loss}&v=3").show)
+    assert "Shorten it," in show and ("use squared error" in show) == (loss == "huber")
+
+
 @pytest.mark.parametrize("kind", ["points", "predictions"])
 def test_a_table_marks_the_points_outside_the_range(kind):
     page = opened(LINE, pick__x=[0], pick__y=1, pick__x_sigma=None, pick__x_range="3 to 7")

@@ -39,7 +39,8 @@ def check_formula(scene: Scene, rows: Split, model: FormulaProblem) -> None:
     curve, passes = model.spec.curve, 3 if scene.loss.least_squares else 7.5
     each = (passes * curve.work(_MANY) + 2 * qr_work(curve, _MANY)) / _MANY
     each += 0.4 if scene.loss.link else 0
-    _check_rows(rows, each, "A formula this long", "Shorten it, use squared error, or filter the rows.")
+    cheaper = "" if scene.loss.least_squares else " use squared error,"
+    _check_rows(rows, each, "A formula this long", f"Shorten it,{cheaper} or filter the rows.")
     _check_x_errors(rows, model.size, curve.work(_MANY) / _MANY)
 
 

@@ -60,7 +60,7 @@ def _value_and_interval(each: Written) -> str:
 
 
 def _caption(fits: list[Result]) -> str:
-    return f"Value and {interval}" if (interval := column_names(fits).get("interval")) else ""
+    return f"Value and {interval.lower()}" if (interval := column_names(fits).get("interval")) else ""
 
 
 def _peaks(peaks: Peaks, fit: Result, quantities: list[Written]) -> list[Spec]:
@@ -113,7 +113,7 @@ def _about_intervals(experiment: Experiment, fits: list[Result]) -> list[str]:
     explained = []
     every = [each for fit in fits for each in (*fit.coefficients, *fit.derived)]
     if any(each.lacks_an_end for each in every) and not experiment.dragging:
-        explained.append("… is an end that was not found: the value is barely fixed, or there are too many.")
+        explained.append("An end shown as … was not found: the value is barely fixed, or there are too many.")
     if any(fit.approximate for fit in fits):
         explained.append("Intervals aim at 95%, but may miss it with this loss, few points or a faint curve.")
     return [*explained, *lacking[:3]]
