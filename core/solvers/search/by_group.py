@@ -81,7 +81,9 @@ class GroupStarts:
         owns, errors, _ = self._apart
         if not shared.any():
             return [owns]
-        wanted, starts, swapped = 1 + (len(owns) <= _FEW), [], []
+        wanted = 1 + (len(owns) <= _FEW)
+        starts: list[tuple[float, Array]] = []
+        swapped: list[tuple[float, Array]] = []
         for common in self._candidates(shared):
             start = self._sharing(common, shared)
             (swapped if self._is_swapped(start[1], shared) else starts).append(start)
