@@ -1,5 +1,6 @@
 import gc
 import logging
+import os
 from logging.handlers import BufferingHandler
 from pathlib import Path
 
@@ -32,6 +33,11 @@ def pytest_collection_modifyitems(items):
         item.add_marker(
             pytest.mark.xdist_group("site" if parts(item)[0] == "site" else "/".join(parts(item)))
         )
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test in a browser often waits."""
+    return os.cpu_count() + 1
 
 
 def pytest_configure():

@@ -152,3 +152,10 @@ def test_a_long_computed_column_takes_little_memory():
     tracemalloc.stop()
     np.testing.assert_array_equal(values, np.searchsorted(np.arange(24) / 24, x))
     assert most < 8 * x.nbytes
+
+
+def test_a_faulty_formula_is_refused_again_from_the_cache():
+    memo = Memo()
+    for _ in range(2):
+        with pytest.raises(core.InputError, match="never closed"):
+            memo.get("formula", None, lambda: parse("(x", ["x"]))

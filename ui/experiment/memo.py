@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
 from core import InputError
-from core.budget import ALLOWED, count_refusal, refusals, work_done
+from core.budget import ALLOWED, TooMuchWork, count_refusal, refusals, work_done
 
 T = TypeVar("T")
 _NEARLY_ALL = 0.8
@@ -36,7 +36,8 @@ class Memo:
             try:
                 self._slots[slot] = key, make()
             except InputError as error:
-                self._slots[slot] = key, _Refused(type(error), str(error))
+                kind = TooMuchWork if isinstance(error, TooMuchWork) else InputError
+                self._slots[slot] = key, _Refused(kind, str(error))
                 raise
             finally:
                 if refusals() > refused and work_done() - began <= _NEARLY_ALL * ALLOWED["reply"]:
