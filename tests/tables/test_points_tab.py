@@ -101,6 +101,24 @@ def test_a_column_of_uncertainties_becomes_the_error_bars(name, last, sigma):
     assert (pick.x, pick.y, pick.sigma) == ((0,), 1, sigma)
 
 
+@pytest.mark.parametrize(
+    ("dx", "dy", "roles", "note"),
+    [
+        ("0", "2", (2, 3), ""),
+        ("1", "0", (2, None), "In “dy”, a cell is 0, so the fit begins without these error bars."),
+        ("", "2", (None, 3), "In “dx”, a cell is empty, so the fit begins without these error bars."),
+        ("0", "0", (None, None), "In “dy” and “dx”, a cell is 0, so"),
+    ],
+)
+def test_error_bars_that_cannot_be_used_are_named(dx, dy, roles, note):
+    page = Page()
+    show = page.upload("a.csv", f"x,y,dx,dy\n0,5,{dx},{dy}\n1,9,0.1,1.5\n2,16,0.2,3\n3,19,0.3,2".encode())
+    points = page.session.scene.points
+    said = [each for each in points.sheet.reading.notes if "error bars" in each]
+    assert (points.pick.x_sigma, points.pick.sigma) == roles and "fault" not in show
+    assert [each[: len(note)] for each in said] == [note] * bool(note)
+
+
 def test_what_is_no_text_leaves_the_scene_and_its_tabs_alone():
     page = Page()
     before = page.session.scene

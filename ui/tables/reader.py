@@ -128,7 +128,7 @@ def read_table(
         message = f"Cannot read {quoted(name)}. {report.warning or error}"
         raise Unreadable(message, source, tuple(report.questions)) from error
     unnamed = set() if NO_NAMES in report.notes else {placeholder(at + 1) for at in range(len(columns))}
-    roles = suggest(usable, unnamed)
+    roles = suggest(usable, unnamed, report)
     if sections:
         title = unique_names([*columns, SECTION])[0][-1]
         columns[title] = np.array(sections.titles, dtype=np.dtypes.StringDType())[sections.of_row]

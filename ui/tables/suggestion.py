@@ -10,6 +10,7 @@ from core.lazy import lazy
 from core.numerics.arrays import Array
 from ui.scene.pick import MAX_STACKED
 from ui.scene.sheet import MAX_GROUPS, MAX_POINTS, Column
+from ui.tables.report import Report
 from ui.text import column_names
 
 # These match a name's words, in lower case with single spaces between.
@@ -142,7 +143,7 @@ class _Traits:
         return 2.5 * is_set + 2 * named + self.is_time * as_time
 
 
-def suggest(columns: Mapping[str, Column], unnamed: set[str]) -> Roles:
+def suggest(columns: Mapping[str, Column], unnamed: set[str], report: Report) -> Roles:
     """`unnamed` are the columns that a header left blank."""
     numeric = [
         _Traits(name, column, name in unnamed) for name, column in columns.items() if not column.labels
@@ -168,8 +169,10 @@ def suggest(columns: Mapping[str, Column], unnamed: set[str]) -> Roles:
     group = _group(columns, x, y)
     if ys := _replicates([each for each in numeric if not each.is_bar], x, y) or _treatments(numeric, x):
         return Roles(x=(x.name,), y=ys, group=group)
-    sigma = _error_bars(numeric, x, y)
-    x_sigma = _error_bars([each for each in numeric if each.name != sigma], y, x, "x")
+    bars = _error_bars(numeric, x, y)
+    x_bars = _error_bars([each for each in numeric if each is not bars], y, x, "x")
+    sigma = _usable(bars, y, report)
+    x_sigma = _usable(x_bars, x, report, or_zero=sigma is not None)  # Beside an error in y, x may be exact.
     return Roles(x=(x.name,), y=(y.name,), sigma=sigma, x_sigma=x_sigma, group=group, doubtful=doubtful)
 
 
@@ -294,7 +297,7 @@ def _stem(each: _Traits) -> str:
     return re.sub(r"^(?!Column)(.+?)\W*\d+\)?$", r"\1", each.column.name)
 
 
-def _error_bars(numeric: list[_Traits], other: _Traits, measure: _Traits, axis: str = "y") -> str | None:
+def _error_bars(numeric: list[_Traits], other: _Traits, measure: _Traits, axis: str = "y") -> _Traits | None:
     """A column that is named as the measure's uncertainty. y's may also be just one that stands after it."""
     after = numeric[numeric.index(measure) + 1 :]
     beside = next((each for each in after if not each.is_named("n")), None)
@@ -305,9 +308,19 @@ def _error_bars(numeric: list[_Traits], other: _Traits, measure: _Traits, axis: 
         own = [*measure.words.split(), axis, "mean"]
         is_own = all(any(word == o or (len(word) > 2 and o.startswith(word)) for o in own) for word in rest)
         if is_own and ((each is beside and (rest or axis == "y")) or rest - {"mean", *other.words.split()}):
-            bars = each.column.values[~np.isnan(measure.column.values)]
-            if (bars > 0).all():
-                return each.name
+            return each
+    return None
+
+
+def _usable(bars: _Traits | None, measure: _Traits, report: Report, or_zero: bool = False) -> str | None:
+    """The name of the column of bars, if it gives one for every value of the measure."""
+    if bars is None:
+        return None
+    sizes = bars.column.values[~np.isnan(measure.column.values)]
+    if (sizes >= 0 if or_zero else sizes > 0).all():
+        return bars.name
+    fault = "empty" if np.isnan(sizes).any() else "below 0" if (sizes < 0).any() else "0"
+    report.remark(bars.name, f"a cell is {fault}, so the fit begins without these error bars")
     return None
 
 
