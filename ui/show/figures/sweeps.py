@@ -83,12 +83,12 @@ def _swept(experiment: Experiment) -> Chart:
         theory = steps_in_theory(problem, plan.start, fine)
         traces.insert(0, line(fine, np.where(theory < 1e9, theory, np.nan), "$muted", "dash", 1.5))
         legend.append(("exact", "theory"))
-        layers.append(Guide("x", plan.best_step, f"best {number(plan.best_step)}"))
+        layers.append(Guide("x", plan.best_step, "best"))  # Its value, and the limit's, stand on the slider.
     elif done.any():
         fastest = sizes[done][measured.argmin()]
         layers.append(Guide("x", fastest, f"best measured {number(fastest)}"))
     if plan.stable_limit:
-        layers.append(Guide("x", plan.stable_limit, f"limit {number(plan.stable_limit)}"))
+        layers.append(Guide("x", plan.stable_limit, "limit"))
     layout = flat(
         axis("step size", log_range(sizes), log=True),
         axis("steps to converge", log_range(np.append(measured / 1.5, [most / 5, 2 * most])), log=True),

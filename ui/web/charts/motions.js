@@ -129,7 +129,9 @@ export function guide(moment, { direction, at }, trace) {
   const ends = [0, 1].map((end) =>
     direction === "x" ? { x, y: end ? top : bottom } : { x: end ? right : left, y },
   );
-  return { ...fromPixels(moment, [first, BREAK, ...ends]), ...label(moment, first, trace) };
+  // The spaces keep the words off a guide that stands close by.
+  const words = direction === "x" ? `\u2002${trace.text?.[0]}\u2002` : undefined;
+  return { ...fromPixels(moment, [first, BREAK, ...ends]), ...label(moment, first, trace, words) };
 }
 
 /** The stroke of an arrow, which begins at its tip. @param {Place} tail @param {Place} tip @param {number} barb */
