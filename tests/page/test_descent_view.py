@@ -251,3 +251,15 @@ def test_a_released_link_opens_its_old_tab_in_one_of_three(old, tab, content):
     details = Page(f"view.panel={old}&v=2").show["details"]
     assert [name for _, name in details["tabs"]] == ["Outcome", "Formulas", "Explore"]
     assert dict(details["tabs"])[details["open"]] == tab and content in str(details["blocks"])
+
+
+def test_a_parameter_too_large_for_descent_is_named_with_a_cure_that_works():
+    years = np.arange(2000, 2021)
+    y = 50 * np.exp(-0.15 * (years - 2010)) + np.sin(years)  # So a is near 1e132.
+    query = {"x": "_".join(map(str, years)), "y": "_".join(map(str, y)), "v": "3", "mode": "descent"}
+    query |= {"kind": "model", "model": "a*exp(b*x)", "standardize": "0"}
+    page = Page()
+    fault = page.send({"type": "address", "query": query})["fault"]
+    assert "a is beyond 1e+100" in fault and "Turn on Standardize" in fault
+    show = page.send({"type": "set", "values": {"standardize": True}})
+    assert show["runners"][0]["verdict"].startswith("Converged")

@@ -12,7 +12,7 @@ from core.descent import Plan, whole_start
 from core.equation import Equation, equation
 from core.lazy import lazy
 from core.link_functions import Link
-from core.numerics.arrays import Array, no_progress
+from core.numerics.arrays import LARGEST, Array, no_progress
 from core.validation import Holdout, stopped_early
 from ui.experiment.kinds import KINDS, Context, Reporter
 from ui.experiment.memo import Memo
@@ -165,6 +165,12 @@ class Experiment:
         if start is not None and len(start) not in (problem.size, problem.geometry.live.sum()):
             raise InputError(f"The start needs {problem.size} weights. Clear it in the sidebar.")
         first = problem.geometry.usual_start if start is None else whole_start(problem, np.array(start))
+        if np.abs(first).max() > LARGEST:
+            huge = problem.labels[int(np.abs(first).argmax())]
+            cure = "Choose a simpler model." if self.scene.standardize else "Turn on Standardize."
+            raise InputError(
+                f"Near the best fit, {huge} is beyond {LARGEST:g}: too large for descent. {cure}"
+            )
         return tuple(first.tolist())
 
     @lazy
