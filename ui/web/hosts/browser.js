@@ -39,14 +39,13 @@ export async function fetched(address, cache) {
   return reply;
 }
 
-/** @param {string} address @param {RequestCache} cache @returns {Promise<Plotter>} */
-async function loadPlotly(address, cache) {
-  const source = await (await fetched(address, cache)).text();
+/** @param {string} src @returns {Promise<Plotter>} */
+async function loadPlotly(src) {
   const page = /** @type {Spec} */ (window);
   page.Plotly = undefined; // Streamlit's own plotly has the same name.
-  // V8 finds this compiled after a reload. A blob's script has a new address each time, and takes a second more.
-  new Function(source)();
-  if (!page.Plotly) throw new Error(`${address} is not plotly.`);
+  // A script with a lasting address is compiled off the main thread as it arrives, and stays so for a reload.
+  await new Promise((onload, onerror) => document.head.append(h("script", { src, onload, onerror })));
+  if (!page.Plotly) throw new Error(`${src} is not plotly.`);
   return page.Plotly;
 }
 
@@ -56,8 +55,11 @@ export function plotlyFrom(address) {
   /** @type {Promise<Plotter> | null} */
   let loading = null;
   return () => {
-    loading ??= loadPlotly(address, "force-cache")
-      .catch(() => loadPlotly(address, "reload"))
+    loading ??= loadPlotly(address)
+      .catch(async () => {
+        await (await fetched(address, "reload")).blob();
+        return loadPlotly(address);
+      })
       .catch((error) => {
         loading = null;
         throw error;
