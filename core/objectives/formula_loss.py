@@ -70,12 +70,20 @@ class FormulaLoss(SummedLoss):
         return super().outer(self._scaled(jacobian), curvatures, rows)
 
     def second_order(self, w: Array, rows: RowIndex, slopes: Array) -> Array:
-        places, program = self.curve.second_derivatives
+        return self._as_matrices(self._second_terms(w, rows, slopes).sum(axis=-1, keepdims=True))[..., 0]
+
+    def _second_terms(self, w: Array, rows: RowIndex, slopes: Array) -> Array:
+        """Each row's slope times those second derivatives of its output that are not always 0."""
         variables = self.curve.variables(self.model.parameters(w), self._inputs(rows)[0])
-        second = stacked(program(variables), slopes.shape)
+        second = stacked(self.curve.second_derivatives[1](variables), slopes.shape)
         second *= self.stretched(slopes, rows)[..., None, :]
         second[np.isnan(second)] = 0
-        each = second.take(places, axis=-2)
+        charge(second.size / 400)
+        return second
+
+    def _as_matrices(self, terms: Array) -> Array:
+        """Shape ([points], weights, weights, rows)."""
+        each = terms.take(self.curve.second_derivatives[0], axis=-2)
         charge(20 + each.size / 200)
         return self._scaled(each * self.model.scales[:, None, None]) if self.model.standardized else each
 
@@ -110,7 +118,8 @@ class FormulaLoss(SummedLoss):
             (output, jacobian), y = self.linearised(w, rows), self.y[rows]
             jacobian = self._scaled(jacobian)
             each = jacobian * (jacobian * self.weighted(self.row_loss.curvature(output, y), rows))[:, None]
-            each += self.second_order(w, rows, self.weighted(self.row_loss.slope(output, y), rows))
+            slopes = self.weighted(self.row_loss.slope(output, y), rows)
+            each += self._as_matrices(self._second_terms(w, rows, slopes))
             return float(length(finite(each).reshape(self.size**2, -1), 0).max())
 
         stride = int(self.work() * self.size / (ALLOWED["start"] / 7)) + 1

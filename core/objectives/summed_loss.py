@@ -69,7 +69,7 @@ class SummedLoss(Objective):
         return slopes @ jacobian.T
 
     def second_order(self, w: Array, rows: RowIndex, slopes: Array) -> Array:
-        """If `curved`: each row's slope times the Hessian of its output, with the rows last."""
+        """If `curved`: the sum of each row's slope times the Hessian of its output."""
         raise NotImplementedError
 
     # Sums over some rows
@@ -106,7 +106,7 @@ class SummedLoss(Objective):
         matrix = self.outer(jacobian, self.row_loss.curvature(output, self.y[rows]), rows)
         if self.curved:
             slopes = self.weighted(self.row_loss.slope(output, self.y[rows]), rows)
-            matrix += self.second_order(w, rows, slopes).sum(axis=-1)
+            matrix += self.second_order(w, rows, slopes)
         return matrix
 
     def summed_squares(self, w: Array, rows: RowIndex) -> Array:

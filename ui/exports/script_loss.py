@@ -58,7 +58,7 @@ class _Formula(_Terms):
         return self.output(w, rows), finite(self.on_rows(self.first_derivatives, w, rows))
 
     def second_order(self, w: Array, rows: RowIndex, slopes: Array) -> Array:
-        return finite(self.on_rows(self.second_derivatives, w, rows)).reshape(len(w), len(w), -1) * slopes
+        return finite(self.on_rows(self.second_derivatives, w, rows)).reshape(len(w), len(w), -1) @ slopes
 
     def on_rows(self, function: _Function, w: Array, rows: RowIndex) -> Array:
         x = self.inputs[rows].T
