@@ -199,7 +199,7 @@ class Specification:
 
         parts = [plain[np.flatnonzero(rows.inputs[GROUP] == at)] for at in present]
         if brief and together.solution.at.singular_values[-1] < _RUNNING_OFF:  # No group would come back.
-            pooled = search(max(parts, key=lambda part: part.spread), {})
+            pooled = search(max(parts, key=lambda part: part.y.std()), {})
         shared, spec = ~np.isin(one.free, self.grouped.separate), replace(self, formula=one.formula)
         starts = []
         for owns in GroupStarts(one.curve, parts, pooled, search).best(shared):

@@ -81,6 +81,16 @@ def test_weak_drugs_do_not_mislead_the_search_for_a_shared_plateau(seed, ec50s):
     assert fit.values_in(0)["Emax"] == pytest.approx(100, abs=5)
 
 
+@pytest.mark.parametrize("unit", [1, 1e-9])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_drug_that_is_recorded_as_all_zeros_does_not_swap_the_plateaus(seed, unit):
+    drugs, x, rng = np.repeat(range(3), 16), np.tile(DOSES, 6), np.random.default_rng(seed)
+    ec50s = 10 ** rng.uniform(0.5, 3, 3)
+    y = np.where(drugs == 2, 0, rng.normal(hill(x, 0, 100, ec50s[drugs], 1), 4)) * unit
+    fit = core.Model(x, y, "dose-response", groups=drugs, shared=["Emax"]).solve()
+    assert fit.values_in(0)["Emax"] / unit == pytest.approx(100, abs=8)
+
+
 def test_a_long_table_opens_with_a_curve_for_each_drug_and_says_which_is_not_determined():
     page = opened(("drug", "dose", "response"), *long(plate()))
     assert page.session.scene.grouping == "separate"

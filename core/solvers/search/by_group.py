@@ -47,7 +47,7 @@ class GroupStarts:
 
     @lazy
     def _totals(self) -> Array:
-        return np.array([part.spread**2 for part in self.parts])
+        return np.array([part.spread**2 if np.ptp(part.y) else 0.0 for part in self.parts])
 
     def _variances(self, errors: Array) -> Array:
         return np.asarray(errors / [max(len(part) - len(self.pooled), 1) for part in self.parts])
@@ -95,14 +95,20 @@ class GroupStarts:
 
     @lazy
     def _chance(self) -> float:
-        return float(_BEYOND_CHANCE * np.median(self._variances(self._apart[1])))
+        noisy = self._variances(self._apart[1])[self._totals > 0]
+        return float(_BEYOND_CHANCE * np.median(noisy)) if len(noisy) else 0.0
+
+    @lazy
+    def _clearest(self) -> list[int]:
+        """The groups, by the share of their variation that is left. A constant one has none to explain."""
+        return list(np.argsort((self._apart[1] + self._chance) / self._totals, kind="stable").tolist())
 
     def _is_swapped(self, values: Array, shared: Flags) -> bool:
         """Whether the clearest group's curve would by itself be written with other shared values.
 
         With a Hill slope below 0, Emax is the level at no dose, which inactive drugs share just as well.
         """
-        at = int(np.argmin(self._apart[1] / self._totals))
+        at = self._clearest[0]
         if (values[at] >= 0)[~np.isin(self.curve.names, self.curve.linear)].all():
             return False
         usual = canonical(self.curve, self._stack.of_guesses(at), values[at])
@@ -115,12 +121,12 @@ class GroupStarts:
         into another form of the same curve, as with a slope below 0 and its two levels swapped.
         """
         owns, errors, found = self._apart
-        is_clear = errors <= _UNEXPLAINED * self._totals
+        is_clear = (errors <= _UNEXPLAINED * self._totals) & (self._totals > self._chance)
         same_signs = (owns * self.pooled >= 0) | np.isin(self.curve.names, self.curve.linear)
         if (trusted := is_clear & same_signs.all(axis=1)).any():
             yield np.where(shared, np.median(owns[trusted], axis=0), self.pooled)
         yield self.pooled
-        for at in np.argsort(errors / self._totals, kind="stable")[: 1 + (is_clear.sum() > 1)].tolist():
+        for at in self._clearest[: 1 + (is_clear.sum() > 1)]:
             yield found[at] if at in found else self.search(self.parts[at], {})
 
     def _sharing(self, common: Array, shared: Flags) -> tuple[float, Array]:
