@@ -148,7 +148,7 @@ class LaplaceNoise(Noise):
         self.below = below
 
     def no_likelihood_because(self, data: Data) -> str:
-        return ""
+        return "" if 0 < self.below < 1 else "A loss that costs nothing on one side has no likelihood."
 
     def log_likelihood(self, fit: "Estimate") -> float:
         """Of the asymmetric Laplace distribution."""
@@ -163,6 +163,8 @@ class LaplaceNoise(Noise):
     def error_scale(self, fit: "Estimate") -> float:
         """√(τ(1 − τ)) / the misses' density at 0, by Epanechnikov's kernel at Hall and Sheather's width."""
         misses, below = fit.data.weighted(fit.residuals), self.below
+        if not 0 < below < 1:
+            return math.nan
         z = float(normal_quantiles(np.array([below]))[0])
         shape = 1.5 * math.exp(-z * z) / (2 * math.pi) / (2 * z * z + 1)
         share = (shape * critical_t(0.95, math.inf) ** 2 / fit.rows) ** (1 / 3)

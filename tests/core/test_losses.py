@@ -157,6 +157,22 @@ def test_a_users_quantile_has_its_own_statistics_and_not_the_medians():
     assert [bool(problem.solve().warnings) for problem in level] == [True, False]
 
 
+def test_a_users_quantile_is_fitted_on_a_formula_too():
+    x, y = points_for(Pinball(), 101)
+    theirs = sm.QuantReg(y, sm.add_constant(x)).fit(0.8, p_tol=1e-10)
+    fit = core.Model(x, y, "a + b*x1 + c*x2", loss=Pinball()).solve()
+    assert fit.coefficients == pytest.approx(theirs.params, rel=1e-4)
+
+
+def test_a_loss_that_is_flat_on_one_side_gives_no_errors_and_says_so():
+    class Hinge(Pinball):
+        def slope(self, output, y):
+            return np.where(output > y, 0.0, -1.0)
+
+    fit = core.Regression(*points_for(Pinball(), 101), loss=Hinge()).solve()
+    assert fit.no_errors_because and np.isnan([*fit.standard_errors, fit.log_likelihood]).all()
+
+
 def test_a_users_smooth_loss_is_solved_exactly_and_descends():
     x = np.linspace(0, 3, 50)
     y = np.random.default_rng(0).poisson(np.exp(1 + x))

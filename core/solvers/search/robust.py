@@ -123,13 +123,14 @@ class Robust:
 
 
 def _cost(loss: Loss, residuals: Array) -> float:
-    return float(np.nan_to_num(loss.value(residuals, np.zeros(1)).sum(), nan=np.inf))
+    return float(np.nan_to_num(loss.value(-residuals, np.zeros(1)).sum(), nan=np.inf))
 
 
 def _reweighted(rows: Rows, loss: Loss, residuals: Array) -> Rows:
     """With the weights ℓ′(r)/r, under which squared error pulls on each row as this loss does."""
     sizes = np.maximum(np.abs(residuals), _LEAST_MISS * robust_spread(residuals) + _resolution(rows))
-    weights = loss.slope(sizes, np.zeros(1)) / sizes
+    misses = np.copysign(sizes, -residuals)  # A quantile's cost differs on the two sides.
+    weights = loss.slope(misses, np.zeros(1)) / misses
     return rows.reweighted(np.sqrt(weights / weights.max()))
 
 
