@@ -119,6 +119,19 @@ def test_error_bars_that_cannot_be_used_are_named(dx, dy, roles, note):
     assert [each[: len(note)] for each in said] == [note] * bool(note)
 
 
+@pytest.mark.parametrize(
+    ("text", "sigma"),
+    [
+        pytest.param("x,y,y sd,y sem\n0,5,,1\n1,9,1.5,.7\n2,16,3,1.4\n3,19,2,1", 3, id="another column"),
+        pytest.param("x,y,dy\n0,5,1\n1,9,.7\n2,16,1.4\n3,19,1\n,30,", 2, id="an unknown needs no bar"),
+    ],
+)
+def test_an_empty_cell_costs_no_bars_that_can_be_used(text, sigma):
+    page = Page()
+    assert "fault" not in page.upload("a.csv", text.encode())
+    assert page.session.scene.points.pick.sigma == sigma
+
+
 def test_what_is_no_text_leaves_the_scene_and_its_tabs_alone():
     page = Page()
     before = page.session.scene

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.lazy import lazy
-from core.numerics.arrays import Array
+from core.numerics.arrays import Array, Flags
 from ui.scene.pick import MAX_STACKED
 from ui.scene.sheet import MAX_GROUPS, MAX_POINTS, Column
 from ui.tables.report import Report
@@ -169,10 +169,10 @@ def suggest(columns: Mapping[str, Column], unnamed: set[str], report: Report) ->
     group = _group(columns, x, y)
     if ys := _replicates([each for each in numeric if not each.is_bar], x, y) or _treatments(numeric, x):
         return Roles(x=(x.name,), y=ys, group=group)
-    bars = _error_bars(numeric, x, y)
-    x_bars = _error_bars([each for each in numeric if each is not bars], y, x, "x")
-    sigma = _usable(bars, y, report)
-    x_sigma = _usable(x_bars, x, report, or_zero=sigma is not None)  # Beside an error in y, x may be exact.
+    bars, fitted = _error_bars(numeric, x, y), ~np.isnan(x.column.values) & ~np.isnan(y.column.values)
+    x_bars = _error_bars([each for each in numeric if each not in bars], y, x, "x")
+    sigma = _usable(bars, fitted, report)
+    x_sigma = _usable(x_bars, fitted, report, or_zero=bool(sigma))  # Beside an error in y, x may be exact.
     return Roles(x=(x.name,), y=(y.name,), sigma=sigma, x_sigma=x_sigma, group=group, doubtful=doubtful)
 
 
@@ -297,10 +297,10 @@ def _stem(each: _Traits) -> str:
     return re.sub(r"^(?!Column)(.+?)\W*\d+\)?$", r"\1", each.column.name)
 
 
-def _error_bars(numeric: list[_Traits], other: _Traits, measure: _Traits, axis: str = "y") -> _Traits | None:
-    """A column that is named as the measure's uncertainty. y's may also be just one that stands after it."""
+def _error_bars(numeric: list[_Traits], other: _Traits, measure: _Traits, axis: str = "y") -> list[_Traits]:
+    """The columns named as the measure's uncertainty. y's may also be just one that stands after it."""
     after = numeric[numeric.index(measure) + 1 :]
-    beside = next((each for each in after if not each.is_named("n")), None)
+    beside, found = next((each for each in after if not each.is_named("n")), None), []
     for each in numeric:
         if not each.is_bar or each in (other, measure):
             continue
@@ -308,19 +308,18 @@ def _error_bars(numeric: list[_Traits], other: _Traits, measure: _Traits, axis: 
         own = [*measure.words.split(), axis, "mean"]
         is_own = all(any(word == o or (len(word) > 2 and o.startswith(word)) for o in own) for word in rest)
         if is_own and ((each is beside and (rest or axis == "y")) or rest - {"mean", *other.words.split()}):
-            return each
-    return None
+            found.append(each)
+    return found
 
 
-def _usable(bars: _Traits | None, measure: _Traits, report: Report, or_zero: bool = False) -> str | None:
-    """The name of the column of bars, if it gives one for every value of the measure."""
-    if bars is None:
-        return None
-    sizes = bars.column.values[~np.isnan(measure.column.values)]
-    if (sizes >= 0 if or_zero else sizes > 0).all():
-        return bars.name
-    fault = "empty" if np.isnan(sizes).any() else "below 0" if (sizes < 0).any() else "0"
-    report.remark(bars.name, f"a cell is {fault}, so the fit begins without these error bars")
+def _usable(bars: list[_Traits], fitted: Flags, report: Report, or_zero: bool = False) -> str | None:
+    """The name of the first that has a bar for every `fitted` row."""
+    for each in bars:
+        sizes = each.column.values[fitted]
+        if (sizes >= 0 if or_zero else sizes > 0).all():
+            return each.name
+        fault = "empty" if np.isnan(sizes).any() else "below 0" if (sizes < 0).any() else "0"
+        report.remark(each.name, f"a cell is {fault}, so the fit begins without these error bars")
     return None
 
 
