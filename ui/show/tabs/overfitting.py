@@ -135,7 +135,8 @@ def _one_model(experiment: Experiment) -> list[Spec]:
     detail = f"On the points that it was fitted to, it is {number(score.of(fit))}."
     if experiment.holdout and experiment.grouping != "separate":
         detail += f" On the test points it is {number(experiment.holdout.error_of(fit))}."
-    fixed = "Errors in x allow no sweep" if experiment.rows.x_errors else "This model has no size to vary"
+    has_size = experiment.scene.kind == "basis" and experiment.rows.x_errors
+    fixed = "Errors in x allow no sweep" if has_size else "This model has no size to vary"
     notes = f"{_method(found)} {fixed}: choose between models under Compare."
     if rows < fit.rows:
         notes += f" This is limited to a random {rows:,} of the rows."
